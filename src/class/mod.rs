@@ -1,0 +1,1 @@
+//! Everything about a class that is not one submission.

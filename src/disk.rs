@@ -1,0 +1,51 @@
+//! Reading and writing the user's files, with errors that name them.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use crate::model::{AuthorError, Fault, Files};
+use crate::text;
+
+/// The largest spec, fixture or table that is read.
+pub const MOST_FILE_BYTES: u64 = 64 << 20;
+
+/// A file that the user named.
+pub fn read(path: &Path) -> Result<Vec<u8>, AuthorError> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| {
+            AuthorError::new(format!("could not read {}: {error}", path.display()))
+                .help("check the name, and that it is a file you may read")
+        })?;
+    if bytes.len() as u64 > MOST_FILE_BYTES {
+        let message = format!("the file is larger than {}", text::size(MOST_FILE_BYTES));
+        return Err(AuthorError::new(message).in_file(path.display()).help("use a smaller one"));
+    }
+    Ok(bytes)
+}
+
+/// Replaces a file in one step, so that an interruption leaves the old contents or the new.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<(), Fault> {
+    let attempt = || -> std::io::Result<()> {
+        // A device or a link, such as /dev/stdout, must be written to, not replaced.
+        if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
+            return fs::write(path, contents);
+        }
+        let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::Builder::new()
+            .prefix(".draft-")
+            .make_in(folder, |name| fs::File::create_new(name))?;
+        draft.write_all(contents)?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|error| Fault::could_not(format_args!("write {}", path.display()), error))
+}
+
+/// Writes `files` beneath `folder`.
+pub fn write_all(folder: &Path, files: &Files) -> Result<(), Fault> {
+    files.iter().try_for_each(|(name, contents)| replace(&folder.join(name), contents))
+}

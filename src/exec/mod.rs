@@ -1,0 +1,1 @@
+//! Running one process under limits and confinement.

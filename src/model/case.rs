@@ -1,0 +1,63 @@
+//! One input that a submission is tried on.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Bytes, Files};
+
+/// How a submission is driven.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Contract {
+    /// A driver calls the members of a Java class.
+    Class,
+    /// A whole program is run, and what it prints is read.
+    Program,
+}
+
+impl fmt::Display for Contract {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Contract::Class => "class",
+            Contract::Program => "program",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Case {
+    /// Unique in its spec.
+    pub name: String,
+    pub hidden: bool,
+    /// For a case that the rules supply themselves, which one: `main` for `@main`.
+    pub own: Option<&'static str>,
+    /// The input, in the clean form that the program receives.
+    pub input: Bytes,
+    pub args: Vec<String>,
+    /// Data files laid in the program's folder.
+    pub files: Files,
+    pub expected: Expected,
+}
+
+impl Case {
+    pub fn new(name: impl Into<String>, input: impl Into<Bytes>) -> Case {
+        Case { name: name.into(), input: input.into(), ..Case::default() }
+    }
+
+    /// The input of rules whose inputs are always text.
+    pub fn input_text(&self) -> &str {
+        std::str::from_utf8(&self.input).unwrap_or_default()
+    }
+}
+
+/// The stored answer of a case. Rules with a reference engine leave it empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Expected {
+    pub output: Option<Bytes>,
+    pub exit_code: i32,
+    pub files: Files,
+}

@@ -1,0 +1,23 @@
+//! Plain data that every other module shares. Nothing here reads, runs or prints.
+
+mod case;
+mod evidence;
+mod files;
+mod limits;
+mod points;
+mod report;
+mod run;
+mod trouble;
+
+pub use case::{Case, Contract, Expected};
+pub use evidence::{
+    Cell, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
+};
+pub use files::{Bytes, Files};
+pub use limits::Limits;
+pub use points::{Credit, Points};
+pub use report::{
+    Adjustment, CaseReport, CriterionReport, Mistake, Note, REPORT_FORMAT, Report, Status, Verdict,
+};
+pub use run::{Call, Cause, Failure, Reply, Run, Task};
+pub use trouble::{AuthorError, Fault, Trouble};

@@ -1,0 +1,200 @@
+//! The record of one graded submission. Every format is drawn from it.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Contract, Finding, Points};
+
+pub const REPORT_FORMAT: u32 = 1;
+
+/// The result of grading one submission.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    /// The version of this layout.
+    pub format: u32,
+    pub assignment: String,
+    pub submission: String,
+    pub status: Status,
+    /// The final score, after any adjustments. Null when the work is ungraded.
+    pub score: Option<Points>,
+    pub max_score: Points,
+    /// Points of cases that this copy of the spec lacks or that were not selected, and of manual
+    /// criteria that nobody has marked yet.
+    pub unassessed_points: Points,
+    /// The sum of the criteria, given when adjustments were made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub raw_score: Option<Points>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Adjustment>,
+    /// Why the work is ungraded, and what to do about it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    pub whymark_version: String,
+    /// Changes whenever the spec or one of its files does.
+    pub spec_digest: String,
+    /// The layers that confined the program.
+    pub confinement: Vec<String>,
+    /// The language and its version, such as `Java 17`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    /// The file that was taken as the program or the class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contract: Option<Contract>,
+    /// Why there was no program to run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build_error: Option<Finding>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
+    pub criteria: Vec<CriterionReport>,
+    pub cases: Vec<CaseReport>,
+    /// Most costly first.
+    pub mistakes: Vec<Mistake>,
+    /// The command that grades this again; `--only NAME` after it repeats one case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+}
+
+impl Report {
+    /// Whether every point that could be assessed was earned.
+    pub fn nothing_lost(&self) -> bool {
+        self.status == Status::Graded && self.criteria.iter().all(CriterionReport::nothing_lost)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Graded,
+    #[default]
+    Ungraded,
+}
+
+/// A change to the score that staff or the late policy made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Adjustment {
+    /// Negative for a penalty.
+    pub points: Points,
+    pub reason: String,
+}
+
+/// A remark on the submission as a whole, which costs nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Note {
+    pub message: String,
+    /// A person should look at this.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub review: bool,
+}
+
+impl Note {
+    pub fn new(message: impl Into<String>) -> Note {
+        Note { message: message.into(), review: false }
+    }
+
+    pub fn for_review(message: impl Into<String>) -> Note {
+        Note { message: message.into(), review: true }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CriterionReport {
+    pub name: String,
+    pub score: Points,
+    pub max_score: Points,
+    pub unassessed_points: Points,
+    pub hidden: bool,
+    /// Staff give these points.
+    pub manual: bool,
+    /// How many of its cases were assessed.
+    pub assessed_cases: usize,
+    /// The cases that lost some of its points.
+    pub failed_cases: Vec<String>,
+    /// Why it paid nothing, or what staff said of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+impl CriterionReport {
+    pub fn nothing_lost(&self) -> bool {
+        self.failed_cases.is_empty() && self.score + self.unassessed_points >= self.max_score
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CaseReport {
+    pub name: String,
+    pub verdict: Verdict,
+    pub hidden: bool,
+    /// This case's share of the points, for information: the total is the sum of the criteria.
+    pub score: Points,
+    pub max_score: Points,
+    /// The first one is the most telling. Empty for a hidden case, except in a staff report.
+    pub findings: Vec<Finding>,
+    /// In a staff report: equal for submissions that fail this case in the same way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<String>,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Passed,
+    Wrong,
+    Crashed,
+    Timeout,
+    Memory,
+    Output,
+    Processes,
+    Disk,
+    BuildFailed,
+    Skipped,
+    Fault,
+}
+
+impl Verdict {
+    /// Whether the submission is to blame for lost points.
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Verdict::Passed | Verdict::Skipped | Verdict::Fault)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Verdict::Passed => "passed",
+            Verdict::Wrong => "wrong",
+            Verdict::Crashed => "crashed",
+            Verdict::Timeout => "timeout",
+            Verdict::Memory => "memory",
+            Verdict::Output => "output",
+            Verdict::Processes => "processes",
+            Verdict::Disk => "disk",
+            Verdict::BuildFailed => "build-failed",
+            Verdict::Skipped => "skipped",
+            Verdict::Fault => "fault",
+        })
+    }
+}
+
+/// A named mistake that explains failed cases.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mistake {
+    /// Stable across releases, such as `path-reversed`.
+    pub code: String,
+    /// What the program seems to do.
+    pub message: String,
+    pub hint: String,
+    /// The cases that it explains.
+    pub cases: Vec<String>,
+    /// The points that those failures cost.
+    pub cost: Points,
+    /// The case that `finding` is about.
+    pub example: String,
+    pub finding: Finding,
+}

@@ -1,0 +1,1 @@
+//! The match-3 assignment.

@@ -1,0 +1,1 @@
+//! Reading submissions from folders, archives and course platforms.

@@ -1,0 +1,9 @@
+//! The one place where bytes become text, and where text is made safe to show.
+
+mod decode;
+mod show;
+mod words;
+
+pub use decode::{Encoding, decode, output, unify_line_ends};
+pub use show::{excerpt, strip_colour, visible};
+pub use words::{count, list, nearest, size};

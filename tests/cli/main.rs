@@ -1,0 +1,8 @@
+//! The `whymark` binary, run as its users run it. One test program keeps linking short.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod class;
+mod match3;
+mod runner;
+mod support;

@@ -1,0 +1,1 @@
+//! Finding, building, limiting and confining programs.

@@ -1,0 +1,100 @@
+//! Running the binary and reading what it says.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A path in the project.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn read(path: impl AsRef<Path>) -> String {
+    let path = path.as_ref();
+    fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+pub fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+    fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
+    fs::write(path, contents).unwrap();
+}
+
+/// A temporary folder that holds these files.
+pub fn folder<C: AsRef<[u8]>>(files: &[(&str, C)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, contents) in files {
+        write(folder.path().join(name), contents);
+    }
+    folder
+}
+
+/// The binary, with a cache that the tests share so that toolchains are prepared once.
+pub fn whymark() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_whymark"));
+    command.env("WHYMARK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    command.env("NO_COLOR", "1").env_remove("GITHUB_STEP_SUMMARY").stdin(Stdio::null());
+    command
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Ran {
+        assert_eq!(self.code, code, "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+}
+
+pub fn run(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    Ran {
+        code: output.status.code().unwrap_or(-1),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+/// `whymark check SPEC PATH --no-cache`, ready for more flags.
+pub fn check_command(spec: impl AsRef<Path>, submission: impl AsRef<Path>) -> Command {
+    let mut command = whymark();
+    command.arg("check").arg(spec.as_ref()).arg(submission.as_ref()).arg("--no-cache");
+    command
+}
+
+/// The JSON report of a fresh run.
+pub fn check(spec: impl AsRef<Path>, submission: impl AsRef<Path>) -> Value {
+    run(check_command(spec, submission).args(["--format", "json"])).json()
+}
+
+#[track_caller]
+pub fn score(report: &Value) -> f64 {
+    report["score"].as_f64().unwrap_or_else(|| panic!("ungraded: {}", report["fault"]))
+}
+
+/// The codes of the named mistakes, sorted.
+pub fn codes(report: &Value) -> Vec<&str> {
+    let mistakes = report["mistakes"].as_array().unwrap();
+    let mut codes: Vec<&str> = mistakes.iter().map(|m| m["code"].as_str().unwrap()).collect();
+    codes.sort_unstable();
+    codes
+}
+
+/// The item with this name among the report's `cases` or `criteria`.
+#[track_caller]
+pub fn named<'a>(report: &'a Value, list: &str, name: &str) -> &'a Value {
+    let found = report[list].as_array().unwrap().iter().find(|item| item["name"] == name);
+    found.unwrap_or_else(|| panic!("no {name} among the {list}"))
+}
