@@ -1,1 +1,34 @@
 //! Reading submissions from folders, archives and course platforms.
+
+mod archive;
+mod entry;
+mod folder;
+mod gather;
+mod limits;
+mod names;
+
+use std::path::Path;
+
+use crate::model::{Files, Note};
+use entry::Entry;
+
+/// One student's work, wholly in memory.
+#[derive(Clone, Debug, Default)]
+pub struct Submission {
+    pub name: String,
+    pub files: Files,
+    /// What was left out, and why.
+    pub notes: Vec<Note>,
+}
+
+/// Why a submission cannot be read. It stays ungraded, for a person to decide.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(String);
+
+/// Reads a folder, a single file or an archive.
+pub fn load(path: &Path) -> Result<Submission, Refusal> {
+    let entry = Entry::on_disk(path)?;
+    let name = entry.submission_name().to_owned();
+    gather::submission(name, vec![entry.at_top()])
+}

@@ -1,0 +1,55 @@
+//! Listing a folder on disk without ever leaving it.
+
+use std::fs;
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::entry::{Content, Entry};
+use super::{Refusal, limits, names};
+
+/// The files beneath `root`, which must be canonical, with paths that start at `prefix`.
+pub fn list(root: &Path, prefix: &str) -> Result<Vec<Entry>, Refusal> {
+    let relative = |path: &Path| {
+        let parts = path.strip_prefix(root).unwrap_or(path).iter();
+        let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
+        names::composed(&parts.join("/"))
+    };
+    let wanted = |item: &DirEntry| !names::is_clutter(&relative(item.path())) && !is_python(item);
+    let mut entries = Vec::new();
+    for (seen, item) in WalkDir::new(root).min_depth(1).into_iter().filter_entry(wanted).enumerate()
+    {
+        if seen >= limits::UNPACKED.entries {
+            return Err(Refusal(format!(
+                "the folder holds more than {} files; name the one that holds just this assignment",
+                limits::UNPACKED.entries
+            )));
+        }
+        let item = item.map_err(|error| {
+            let folder = error.path().map(relative).filter(|path| !path.is_empty());
+            let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
+            Refusal::unreadable(folder.as_deref().unwrap_or("the folder"), &reason)
+        })?;
+        let path = names::join(prefix, &relative(item.path()));
+        let real = if item.path_is_symlink() {
+            fs::canonicalize(item.path()).ok().filter(|real| real.starts_with(root))
+        } else {
+            Some(item.into_path())
+        };
+        let Some(real) = real else {
+            entries.push(Entry { path, size: 0, content: Content::StrayLink });
+            continue;
+        };
+        // Pipes and devices are passed over: reading one might never end.
+        let metadata = fs::metadata(&real).map_err(|error| Refusal::unreadable(&path, &error))?;
+        if metadata.is_file() {
+            entries.push(Entry { path, size: metadata.len(), content: Content::File(real) });
+        }
+    }
+    Ok(entries)
+}
+
+fn is_python(item: &DirEntry) -> bool {
+    names::belongs_to_environment(&item.file_name().to_string_lossy())
+        && item.path().with_file_name(names::ENVIRONMENT_MARK).exists()
+}
