@@ -7,6 +7,7 @@ mod disk;
 mod exec;
 mod grid;
 mod model;
+mod report;
 mod rules;
 mod source;
 mod submission;

@@ -1,0 +1,203 @@
+//! A picture as SVG. Colour never stands alone: cells keep their symbols, and lines differ in dash.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use askama::Template;
+
+use crate::model::{Cell, Highlight, Picture, Role, Shade, Trail};
+use crate::text;
+
+/// The side of a cell in the drawing's own units. Row and column 0 hold the numbers.
+const CELL: usize = 20;
+/// Rows and columns beyond this are cut.
+const MOST_CELLS_ACROSS: usize = 100;
+const MOST_TRAIL_STEPS: usize = 5_000;
+/// In a larger grid, solid and empty cells go without their symbols.
+const MOST_LETTERED_CELLS: usize = 400;
+const COLOURS: [&str; 9] = ["c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8", "c9"];
+
+#[derive(Template)]
+#[template(path = "drawing.html")]
+pub struct Drawing<'a> {
+    picture: &'a Picture,
+    rows: Vec<Vec<char>>,
+    columns: usize,
+    is_cut: bool,
+}
+
+/// Symbols on one line, each at its own place.
+struct Lettering {
+    class: &'static str,
+    xs: String,
+    y: usize,
+    symbols: String,
+}
+
+/// A trail as path data.
+struct Walk {
+    line: String,
+    /// An arrowhead, or a cross where the last step was refused.
+    end: String,
+}
+
+impl<'a> Drawing<'a> {
+    pub fn new(picture: &'a Picture) -> Drawing<'a> {
+        let shown = |row: &String| row.chars().take(MOST_CELLS_ACROSS).collect();
+        let rows: Vec<Vec<char>> = picture.rows.iter().take(MOST_CELLS_ACROSS).map(shown).collect();
+        let is_cut = picture.rows.len() > MOST_CELLS_ACROSS
+            || picture.rows.iter().any(|row| row.chars().nth(MOST_CELLS_ACROSS).is_some());
+        Drawing { picture, columns: rows.iter().map(Vec::len).max().unwrap_or(0), rows, is_cut }
+    }
+
+    /// The width and height, with room for a trail that leaves the grid.
+    fn size(&self) -> (usize, usize) {
+        let margin = if self.picture.trails.is_empty() { 2 } else { CELL };
+        ((self.columns + 1) * CELL + margin, (self.rows.len() + 1) * CELL + margin)
+    }
+
+    /// The width on the page in pixels. Small grids are drawn larger.
+    fn pixels(&self) -> usize {
+        let per_cell = (600 / self.columns.max(self.rows.len()).max(1)).clamp(13, 28);
+        self.size().0 * per_cell / CELL
+    }
+
+    fn class_of(&self, symbol: char) -> &'static str {
+        let swatch = self.picture.palette.iter().find(|swatch| swatch.symbol == symbol);
+        match swatch.map(|swatch| swatch.shade) {
+            None => "plain",
+            Some(Shade::Solid) => "solid",
+            Some(Shade::Empty) => "empty",
+            Some(Shade::Accent) => "accent",
+            Some(Shade::Colour(n)) => COLOURS[usize::from(n.saturating_sub(1)) % COLOURS.len()],
+        }
+    }
+
+    /// Path data for each class of cell. Neighbours of one class are one shape; colours are tiles.
+    fn fills(&self) -> BTreeMap<&'static str, String> {
+        let mut fills: BTreeMap<_, String> = BTreeMap::new();
+        for (row, symbols) in (1..).zip(&self.rows) {
+            let (mut x, y) = (CELL, row * CELL);
+            for run in symbols.chunk_by(|a, b| a == b && !COLOURS.contains(&self.class_of(*a))) {
+                let (class, width) = (self.class_of(run[0]), run.len() * CELL);
+                let path = fills.entry(class).or_default();
+                let _ = if COLOURS.contains(&class) {
+                    write!(path, "M{} {}h12v12h-12z", x + 4, y + 4)
+                } else {
+                    write!(path, "M{x} {y}h{width}v{CELL}h-{width}z")
+                };
+                x += width;
+            }
+        }
+        fills
+    }
+
+    fn letterings(&self) -> Vec<Lettering> {
+        let is_small = self.rows.len() * self.columns <= MOST_LETTERED_CELLS;
+        let mut letterings = Vec::new();
+        for (row, symbols) in (1..).zip(&self.rows) {
+            let mut by_class: BTreeMap<&str, Lettering> = BTreeMap::new();
+            for (column, &symbol) in (1..).zip(symbols) {
+                let class = match self.class_of(symbol) {
+                    "solid" | "empty" if !is_small => continue,
+                    _ if symbol == ' ' => continue,
+                    "solid" => "on-solid",
+                    "empty" => "on-empty",
+                    _ => "symbol",
+                };
+                let (xs, symbols) = (String::new(), String::new());
+                let blank = Lettering { class, xs, y: centre(row), symbols };
+                let lettering = by_class.entry(class).or_insert(blank);
+                let _ = write!(lettering.xs, "{} ", centre(column));
+                lettering.symbols.push(drawable(symbol));
+            }
+            letterings.extend(by_class.into_values());
+        }
+        letterings
+    }
+
+    /// The numbers along a side of so many cells, and their places.
+    fn numbers(&self, cells: usize) -> Vec<(usize, usize)> {
+        let every = if self.columns.max(self.rows.len()) > 20 { 5 } else { 1 };
+        (1..=cells).filter(|n| n % every == 0 || *n == 1).map(|n| (n, centre(n))).collect()
+    }
+
+    fn is_near(&self, cell: &Cell) -> bool {
+        cell.row <= self.rows.len() + 1 && cell.column <= self.columns + 1
+    }
+
+    fn outline(&self, highlight: &Highlight) -> String {
+        let inset = if highlight.role == Role::Actual { 2 } else { 0 };
+        let side = CELL - 2 * inset;
+        let mut path = String::new();
+        for cell in highlight.cells.iter().filter(|cell| self.is_near(cell)) {
+            let (x, y) = (cell.column * CELL + inset, cell.row * CELL + inset);
+            let _ = write!(path, "M{x} {y}h{side}v{side}h-{side}z");
+        }
+        path
+    }
+
+    /// Two trails through the same cells run side by side.
+    fn walk(&self, trail: &Trail) -> Walk {
+        let shift = match trail.role {
+            _ if self.picture.trails.len() == 1 => 0,
+            Role::Actual => 3,
+            Role::Expected => -3,
+        };
+        let cells = trail.cells.iter().take(MOST_TRAIL_STEPS).take_while(|c| self.is_near(c));
+        let place = |index: usize| centre(index) as isize + shift;
+        let points: Vec<_> = cells.map(|cell| (place(cell.column), place(cell.row))).collect();
+        let mut line = String::new();
+        for (index, (x, y)) in points.iter().enumerate() {
+            let _ = write!(line, "{}{x} {y}", if index == 0 { 'M' } else { 'L' });
+        }
+        let end = match points.as_slice() {
+            _ if points.len() < trail.cells.len() => String::new(),
+            [.., (x, y)] if trail.blocked => format!("M{} {}l10 10m0-10l-10 10", x - 5, y - 5),
+            [.., (from_x, from_y), (x, y)] => {
+                let (dx, dy) = ((x - from_x).signum(), (y - from_y).signum());
+                let (tip_x, tip_y) = (x - 6 * dx, y - 6 * dy);
+                let wing = |side| (tip_x - 4 * dx + side * dy, tip_y - 4 * dy + side * dx);
+                let (a, b) = (wing(3), wing(-3));
+                format!("M{} {}L{tip_x} {tip_y}L{} {}", a.0, a.1, b.0, b.1)
+            }
+            _ => String::new(),
+        };
+        Walk { line, end }
+    }
+
+    /// The key to the trails, or to the highlights when there are two kinds.
+    fn key(&self) -> Vec<(&'static str, &'static str)> {
+        let walked = |role| self.picture.trails.iter().any(|trail| trail.role == role);
+        let marked = |role| self.picture.highlights.iter().any(|cells| cells.role == role);
+        let both_marked = marked(Role::Actual) && marked(Role::Expected);
+        let entries = [
+            (walked(Role::Actual), "actual", "your path"),
+            (walked(Role::Expected), "expected", "a right path"),
+            (both_marked, "actual", "your cells"),
+            (both_marked, "expected", "the right cells"),
+        ];
+        entries.into_iter().filter(|entry| entry.0).map(|(_, role, words)| (role, words)).collect()
+    }
+}
+
+fn centre(index: usize) -> usize {
+    index * CELL + CELL / 2
+}
+
+/// A symbol must take exactly one place in its line of text.
+fn drawable(symbol: char) -> char {
+    let is_plain = symbol.is_ascii_graphic()
+        || (symbol.len_utf16() == 1
+            && !symbol.is_whitespace()
+            && unicode_width::UnicodeWidthChar::width(symbol).is_some_and(|width| width > 0)
+            && text::visible(symbol.encode_utf8(&mut [0; 4])).chars().count() == 1);
+    if is_plain { symbol } else { char::REPLACEMENT_CHARACTER }
+}
+
+fn role_class(role: Role) -> &'static str {
+    match role {
+        Role::Actual => "actual",
+        Role::Expected => "expected",
+    }
+}

@@ -1,0 +1,123 @@
+//! One submission's page: the score, the likely causes, and every case folded away.
+
+use std::collections::BTreeSet;
+
+use askama::Template;
+
+use super::finding::FindingView;
+use super::{STYLE, percent, render, signed};
+use crate::model::{CaseReport, CriterionReport, Points, Report, Verdict};
+use crate::text::count;
+
+/// Failed cases beyond this many show their first message and no drawings, to keep the page light.
+const MOST_DRAWN_CASES: usize = 25;
+
+#[derive(Template)]
+#[template(path = "student.html")]
+struct Page<'a> {
+    report: &'a Report,
+    /// The first failure that no named mistake accounts for, and how many such there are.
+    unexplained: Option<(&'a CaseReport, usize)>,
+    /// Cases with something to open.
+    told: Vec<&'a CaseReport>,
+    /// The rest, under a heading each.
+    listed: Vec<(&'static str, Vec<&'a CaseReport>)>,
+}
+
+pub fn student(report: &Report) -> String {
+    let (mut told, quiet): (Vec<&CaseReport>, Vec<&CaseReport>) =
+        report.cases.iter().partition(|case| {
+            !case.findings.is_empty()
+                && !matches!(case.verdict, Verdict::BuildFailed | Verdict::Skipped)
+        });
+    told.sort_by_key(|case| !case.verdict.is_failure());
+    let explained: BTreeSet<&String> = report.mistakes.iter().flat_map(|m| &m.cases).collect();
+    let is_open =
+        |case: &&&CaseReport| case.verdict.is_failure() && !explained.contains(&case.name);
+    let mut open = told.iter().filter(is_open);
+    let unexplained = open.next().map(|first| (*first, 1 + open.count()));
+    let listed = ["Failed", "Passed", "Hidden", "Not run"].into_iter().filter_map(|title| {
+        let cases: Vec<_> = quiet.iter().copied().filter(|case| heading(case) == title).collect();
+        (!cases.is_empty()).then_some((title, cases))
+    });
+    let listed = listed.collect();
+    render(&Page { report, unexplained, told, listed })
+}
+
+fn heading(case: &CaseReport) -> &'static str {
+    match case.verdict {
+        Verdict::Skipped | Verdict::Fault => "Not run",
+        _ if case.hidden => "Hidden",
+        Verdict::Passed => "Passed",
+        _ => "Failed",
+    }
+}
+
+impl Page<'_> {
+    fn passed_cases(&self) -> String {
+        let verdicts = || self.report.cases.iter().map(|case| case.verdict);
+        let passed = verdicts().filter(|verdict| *verdict == Verdict::Passed).count();
+        let failed = verdicts().filter(|verdict| verdict.is_failure()).count();
+        format!("{passed} of {} passed", count(passed + failed, "case"))
+    }
+
+    /// The command that repeats one case.
+    fn command_for(&self, case: &str) -> Option<String> {
+        let case = shlex::try_quote(case).ok()?;
+        Some(format!("{} --only {case}", self.report.command.as_ref()?))
+    }
+}
+
+/// A class for the style sheet, a sign that needs no colour, and its meaning.
+struct Mark(&'static str, &'static str, &'static str);
+
+const PASSED: Mark = Mark("pass", "✓", "passed");
+const FAILED: Mark = Mark("fail", "✗", "failed");
+const OPEN: Mark = Mark("open", "–", "not assessed");
+
+fn criterion_mark(criterion: &CriterionReport) -> Mark {
+    match criterion.nothing_lost() {
+        false => FAILED,
+        true if criterion.unassessed_points > Points::ZERO => OPEN,
+        true => PASSED,
+    }
+}
+
+fn case_mark(case: &CaseReport) -> Mark {
+    match case.verdict {
+        Verdict::Passed => PASSED,
+        verdict if verdict.is_failure() => FAILED,
+        _ => OPEN,
+    }
+}
+
+fn criterion_remark(criterion: &CriterionReport) -> String {
+    let failed = (!criterion.failed_cases.is_empty()).then(|| {
+        let cases = count(criterion.assessed_cases, "case");
+        format!("{} of {cases} failed", criterion.failed_cases.len())
+    });
+    let open = (criterion.unassessed_points > Points::ZERO).then(|| match criterion.manual {
+        true => "not marked yet".to_owned(),
+        false => format!("{} not assessed here", criterion.unassessed_points),
+    });
+    let hidden = criterion.hidden.then(|| "hidden cases".to_owned());
+    let remarks: Vec<_> =
+        [hidden, failed, open, criterion.note.clone()].into_iter().flatten().collect();
+    remarks.join(" · ")
+}
+
+fn verdict_words(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "passed",
+        Verdict::Wrong => "wrong answer",
+        Verdict::Crashed => "crashed",
+        Verdict::Timeout => "out of time",
+        Verdict::Memory => "out of memory",
+        Verdict::Output => "too much output",
+        Verdict::Processes => "too many processes",
+        Verdict::Disk => "too much written to disk",
+        Verdict::BuildFailed => "did not build",
+        Verdict::Skipped => "skipped",
+        Verdict::Fault => "grader fault",
+    }
+}

@@ -1,0 +1,3 @@
+//! Drawing reports. Nothing here computes a grade.
+
+pub mod html;
