@@ -1,0 +1,188 @@
+//! The known ways of going wrong. A program with several is described by a list of them.
+
+mod diagnose;
+mod finding;
+mod moving;
+mod observation;
+mod play;
+mod theory;
+mod wording;
+
+pub use diagnose::diagnose;
+pub use play::play;
+
+use super::Options;
+use super::engine::{Axis, SHORTEST_RUN, points};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mistake {
+    Only(Axis),
+    Capped(Cap),
+    Edge(Edge),
+    /// `scored` says whether the extra cells count towards the points.
+    Flood { spread: Spread, scored: bool },
+    OneAtATime(Unit),
+    NoCascade { refills: bool },
+    CrossingApart,
+    TouchingMerged { any_colour: bool },
+    AllOneGroup,
+    Table { cells: usize, points: i64 },
+    TotalOfFirstStep,
+    TotalOfLastStep,
+    Falls(Way),
+    OnePass(Pass),
+    Refill(Order),
+    Unnamed(Rival),
+}
+
+/// Which three cells of a longer run are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cap {
+    First,
+    Last,
+    /// Six cells are 3 + 3.
+    InThrees,
+    /// As `InThrees`, and a cell taken across is not looked at again.
+    InUnusedThrees,
+}
+
+/// A loop that stops too early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edge {
+    /// The runs that it concerns; `None` for both kinds.
+    pub axis: Option<Axis>,
+    pub end: End,
+    /// How many of the last rows are not searched across, or of the last columns down.
+    pub lines_skipped: usize,
+}
+
+/// What becomes of a run that reaches the end of its line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Kept,
+    /// The last cell is never looked at.
+    Clipped,
+    /// The run in hand is forgotten when the line ends.
+    Lost,
+    /// No run may start at the last three cells.
+    LostIfShort,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spread {
+    FromRuns,
+    /// Three equal cells that touch are enough, in a line or not.
+    AnyPatch,
+    OneCellFromRuns,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Group,
+    Run,
+    Patch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    Up,
+    Left,
+    Right,
+}
+
+/// How a column is swept just once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    /// Everything above the lowest gap moves one place.
+    FromBottom,
+    /// The cell above each gap sinks through it, and leaves a gap behind.
+    FromTop,
+    /// Each cell that is just above a gap moves one place.
+    AllAtOnce,
+    /// Everything above the highest gap moves one place.
+    HighestGap,
+}
+
+/// How an order of filling differs from the right one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Order {
+    pub by_rows: bool,
+    pub from_top: bool,
+    pub from_right: bool,
+}
+
+/// Bugs with no code that look like a known mistake on a few boards. While one of them fits the
+/// evidence as well, the known mistake is not named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rival {
+    FindsNothing,
+    MissesColour(u8),
+    MissesFirstLines,
+    ClipsFirstLines,
+    MissesThrees,
+    MissesLongRuns,
+    DropsFirstCell,
+    DropsLastCell,
+    StopsLater,
+    /// Points that some table would explain, on too few boards to be sure.
+    OtherScoring,
+    RunningTotalAsPoints,
+    NeverFalls,
+}
+
+const CAPS: [Cap; 4] = [Cap::First, Cap::Last, Cap::InThrees, Cap::InUnusedThrees];
+const SPREADS: [Spread; 3] = [Spread::FromRuns, Spread::AnyPatch, Spread::OneCellFromRuns];
+const UNITS: [Unit; 3] = [Unit::Group, Unit::Run, Unit::Patch];
+const WAYS: [Way; 3] = [Way::Up, Way::Left, Way::Right];
+const PASSES: [Pass; 4] = [Pass::FromBottom, Pass::FromTop, Pass::AllAtOnce, Pass::HighestGap];
+const AXES: [Mistake; 2] = [Mistake::Only(Axis::Across), Mistake::Only(Axis::Down)];
+const TOTALS: [Mistake; 2] = [Mistake::TotalOfFirstStep, Mistake::TotalOfLastStep];
+const GROUPINGS: [Mistake; 4] = [
+    Mistake::CrossingApart,
+    Mistake::TouchingMerged { any_colour: false },
+    Mistake::TouchingMerged { any_colour: true },
+    Mistake::AllOneGroup,
+];
+
+fn edges() -> impl Iterator<Item = Edge> {
+    let axes = [None, Some(Axis::Across), Some(Axis::Down)];
+    let ends = [End::Kept, End::Clipped, End::Lost, End::LostIfShort];
+    let pairs = axes.into_iter().flat_map(move |axis| ends.map(|end| (axis, end)));
+    pairs
+        .flat_map(|(axis, end)| [0, 1, 2, 3].map(|lines_skipped| Edge { axis, end, lines_skipped }))
+        .filter(|edge| edge.end != End::Kept || edge.lines_skipped > 0)
+}
+
+fn wrong_orders() -> impl Iterator<Item = Order> {
+    (1..8).map(|bits| Order {
+        by_rows: bits & 1 != 0,
+        from_top: bits & 2 != 0,
+        from_right: bits & 4 != 0,
+    })
+}
+
+/// Every mistake that a spec's cases ought to catch, in each of its variants.
+pub fn catalogue(options: &Options) -> Vec<Mistake> {
+    // Luck seldom brings a large group.
+    let largest = if options.random { 5 } else { SHORTEST_RUN + options.points.len() + 1 };
+    let sizes = SHORTEST_RUN..=largest.min(options.rows * options.columns);
+    let has_one_fault = |edge: &Edge| match edge.end {
+        End::Kept => edge.lines_skipped == 1,
+        _ => edge.lines_skipped == 0,
+    };
+    let mut all = AXES.to_vec();
+    all.extend(CAPS.map(Mistake::Capped));
+    all.extend(edges().filter(has_one_fault).map(Mistake::Edge));
+    all.extend(SPREADS.map(|spread| Mistake::Flood { spread, scored: true }));
+    all.extend(UNITS.map(Mistake::OneAtATime));
+    all.extend(GROUPINGS);
+    all.extend(sizes.map(|cells| Mistake::Table { cells, points: points(cells, options) + 5 }));
+    all.extend(TOTALS);
+    all.extend([true, false].map(|refills| Mistake::NoCascade { refills }));
+    all.extend(WAYS.map(Mistake::Falls));
+    all.extend(PASSES.map(Mistake::OnePass));
+    if !options.random {
+        all.extend(wrong_orders().map(Mistake::Refill));
+    }
+    all
+}

@@ -1,0 +1,140 @@
+//! Reading the games that a program printed, however it dressed them.
+
+mod boards;
+mod lines;
+mod numbers;
+mod stages;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+pub use numbers::Stated;
+
+use super::Options;
+use super::board::Board;
+use super::engine;
+use super::puzzle::Puzzle;
+use super::marks;
+use boards::Rows;
+use lines::{Kind, Row};
+use numbers::Slot;
+use stages::Reader;
+
+/// One game as a program told it.
+#[derive(Debug)]
+pub struct Transcript {
+    pub steps: Vec<ToldStep>,
+    pub end: Result<Ending, Stop>,
+}
+
+#[derive(Debug)]
+pub struct ToldStep {
+    pub filled: Board,
+    pub marked: Board,
+    /// `None` where reading stopped.
+    pub fallen: Option<Board>,
+    pub points: Stated,
+    /// The points that its own marks call for.
+    pub due: i64,
+    /// The bytes of the output in which its points should be.
+    after: Range<usize>,
+}
+
+#[derive(Debug)]
+pub struct Ending {
+    pub settled: Board,
+    pub total: Stated,
+    after: Range<usize>,
+}
+
+/// Where reading stopped.
+#[derive(Debug)]
+pub struct Stop {
+    /// What should have come next.
+    pub expected: String,
+    /// What came instead.
+    pub found: String,
+    /// Counted from 1.
+    pub line: usize,
+}
+
+impl Transcript {
+    pub fn first_board(&self) -> Option<&Board> {
+        self.steps.first().map(|step| &step.filled).or(self.settled())
+    }
+
+    pub fn settled(&self) -> Option<&Board> {
+        self.end.as_ref().ok().map(|ending| &ending.settled)
+    }
+
+    /// The sum of the step points as printed. Where they are missing, what was due stands in.
+    pub fn sum(&self) -> i64 {
+        let points = self.steps.iter().map(|step| step.points.number().unwrap_or(step.due));
+        points.fold(0, i64::saturating_add)
+    }
+}
+
+/// Reads one program's outputs together, so that one way of reading holds for them all.
+pub fn read(outputs: &[(&Puzzle, &[u8])], options: &Options) -> Vec<Transcript> {
+    let texts: Vec<String> = outputs.iter().map(|output| lines::plain_text(output.1)).collect();
+    let puzzles = outputs.iter().map(|output| output.0);
+    let mut rows: Vec<Vec<Row>> = (puzzles.clone().zip(&texts))
+        .map(|(puzzle, text)| lines::rows(text, puzzle.board.width(), options.colours))
+        .collect();
+    if let Some(symbol) = usual_empty_symbol(&rows) {
+        for rows in &mut rows {
+            rows.retain(|row| row.kind != Kind::Doubtful || row.empty.is_none_or(|e| e == symbol));
+        }
+    }
+    let mut games: Vec<Transcript> = (puzzles.zip(&texts).zip(rows))
+        .map(|((puzzle, text), rows)| Reader::new(text, &Rows::new(rows)).game(puzzle, options))
+        .collect();
+    read_points(&mut games, &texts, options);
+    read_totals(&mut games, &texts);
+    games
+}
+
+/// How empty cells are written beside colours. A line of some other symbol is then a decoration.
+fn usual_empty_symbol(outputs: &[Vec<Row>]) -> Option<char> {
+    let mut uses: BTreeMap<char, usize> = BTreeMap::new();
+    for row in outputs.iter().flatten().filter(|row| row.kind == Kind::Certain) {
+        row.empty.into_iter().for_each(|symbol| *uses.entry(symbol).or_default() += 1);
+    }
+    uses.into_iter().max_by_key(|&(_, uses)| uses).map(|(symbol, _)| symbol)
+}
+
+fn read_points(games: &mut [Transcript], texts: &[String], options: &Options) {
+    let mut slots = Vec::new();
+    for (game, text) in games.iter().zip(texts) {
+        slots.extend((1..).zip(&game.steps).map(|(number, step)| Slot {
+            text: text.get(step.after.clone()).unwrap_or_default(),
+            due: step.due,
+            step: number,
+            may_be_left_out: false,
+        }));
+    }
+    let steps = games.iter_mut().flat_map(|game| &mut game.steps);
+    for (step, points) in steps.zip(numbers::read(&slots)) {
+        step.points = points;
+        if let Some(points) = points.number().filter(|&points| points != step.due) {
+            let groups = marks::groups_of_marks(&step.filled, &step.marked, Some(points), options);
+            step.due = engine::score(&groups, options);
+        }
+    }
+}
+
+fn read_totals(games: &mut [Transcript], texts: &[String]) {
+    let slots = games.iter().zip(texts).filter_map(|(game, text)| {
+        Some(Slot {
+            text: text.get(game.end.as_ref().ok()?.after.clone()).unwrap_or_default(),
+            due: game.sum(),
+            step: game.steps.len(),
+            may_be_left_out: game.steps.is_empty(),
+        })
+    });
+    let totals = numbers::read(&slots.collect::<Vec<_>>());
+    for (ending, total) in games.iter_mut().filter_map(|game| game.end.as_mut().ok()).zip(totals) {
+        ending.total = total;
+    }
+}
+

@@ -1,0 +1,184 @@
+//! Finding the score among the numbers printed between two boards.
+//!
+//! `Step 2: 10 points, total 30` can be read in several ways. Each way is a [`Reading`], such as
+//! "the last number before the word `points`". The one that is right most often is held throughout.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// Only so much of each end of a long stretch of text is searched.
+const END_BYTES: usize = 1000;
+/// Only so many numbers from each end of a list can be picked.
+const END_NUMBERS: usize = 8;
+/// This many numbers that never change are a list of guesses.
+const FEWEST_GUESSES: usize = 3;
+
+/// A place where a score should stand.
+pub struct Slot<'a> {
+    pub text: &'a str,
+    /// The score that the student's own boards or points call for.
+    pub due: i64,
+    /// The step that it ends, counted from 1.
+    pub step: usize,
+    pub may_be_left_out: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stated {
+    Number(i64),
+    Missing,
+    Guesses,
+}
+
+impl Stated {
+    pub fn number(self) -> Option<i64> {
+        match self {
+            Stated::Number(number) => Some(number),
+            Stated::Missing | Stated::Guesses => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Reading<'a> {
+    /// `2,850` is two numbers.
+    splits_thousands: bool,
+    among: Among<'a>,
+    from_end: bool,
+    index: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Among<'a> {
+    All,
+    After(&'a str),
+    Before(&'a str),
+    /// Counting only lines that hold a number.
+    Line(usize),
+}
+
+/// What each slot says, under the one reading that suits them best.
+pub fn read(slots: &[Slot<'_>]) -> Vec<Stated> {
+    let mut readings: BTreeMap<Reading<'_>, Vec<(usize, i64)>> = BTreeMap::new();
+    for (index, slot) in slots.iter().enumerate() {
+        for (reading, value) in readings_of(slot.text) {
+            readings.entry(reading).or_default().push((index, value));
+        }
+    }
+    let constants = constants(readings.values(), slots.len());
+    let optional = slots.iter().filter(|slot| slot.may_be_left_out).count();
+    let right = |values: &[(usize, i64)]| {
+        let stated = values.iter().filter(|&&(index, value)| value == slots[index].due).count();
+        stated + optional - values.iter().filter(|value| slots[value.0].may_be_left_out).count()
+    };
+    let candidates = readings.values().rev().filter(|values| !counts_steps(values, slots));
+    let best = candidates.max_by_key(|values| (right(values), closeness(values, slots)));
+
+    let absent =
+        |slot: &Slot<'_>| if slot.may_be_left_out { Stated::Number(0) } else { Stated::Missing };
+    let mut stated: Vec<Stated> = slots.iter().map(absent).collect();
+    let Some(best) = best else { return stated };
+    let is_guess = right(best) < slots.len()
+        && constants.len() >= FEWEST_GUESSES
+        && constant(best, slots.len()).is_some();
+    for &(index, value) in best {
+        stated[index] = if is_guess { Stated::Guesses } else { Stated::Number(value) };
+    }
+    stated
+}
+
+/// Among readings that are equally often right, the one nearest the mark is the one meant.
+fn closeness(values: &[(usize, i64)], slots: &[Slot<'_>]) -> i128 {
+    let per_mille = |&(index, value): &(usize, i64)| {
+        let (a, b) = (i128::from(value).abs() + 1, i128::from(slots[index].due).abs() + 1);
+        1000 * a.min(b) / a.max(b)
+    };
+    values.iter().map(per_mille).sum()
+}
+
+/// Whether these are the numbers of this step or the next, and so no score at all.
+fn counts_steps(values: &[(usize, i64)], slots: &[Slot<'_>]) -> bool {
+    let is_step = |&(index, value): &(usize, i64), ahead: i64| {
+        value != slots[index].due && value == slots[index].step as i64 + ahead
+    };
+    [0, 1].into_iter().any(|ahead| values.iter().all(|value| is_step(value, ahead)))
+}
+
+fn constants<'a>(
+    readings: impl Iterator<Item = &'a Vec<(usize, i64)>>,
+    slots: usize,
+) -> BTreeSet<i64> {
+    readings.filter_map(|values| constant(values, slots)).collect()
+}
+
+/// The value of a reading that gives the same one in each of several slots.
+fn constant(values: &[(usize, i64)], slots: usize) -> Option<i64> {
+    let &(_, first) = values.first()?;
+    (slots > 1 && values.len() == slots && values.iter().all(|value| value.1 == first))
+        .then_some(first)
+}
+
+/// Every way to pick a number from this text, with the number that it gives.
+fn readings_of(text: &str) -> Vec<(Reading<'_>, i64)> {
+    let mut readings = Vec::new();
+    for splits_thousands in [false, true] {
+        for (among, values) in lists(text, splits_thousands) {
+            let forwards = values.iter().enumerate().take(END_NUMBERS).map(|pick| (false, pick));
+            let backwards = values.iter().rev().enumerate().take(END_NUMBERS).map(|p| (true, p));
+            readings.extend(forwards.chain(backwards).map(|(from_end, (index, &value))| {
+                (Reading { splits_thousands, among, from_end, index }, value)
+            }));
+        }
+    }
+    readings
+}
+
+/// The text's numbers, listed under everything that could single them out.
+fn lists(text: &str, splits_thousands: bool) -> BTreeMap<Among<'_>, Vec<i64>> {
+    let mut lists: BTreeMap<Among<'_>, Vec<i64>> = BTreeMap::new();
+    let Some(pattern) = &TOKENS[usize::from(splits_thousands)] else { return lists };
+    let head = text.floor_char_boundary(END_BYTES);
+    let tail = text.ceil_char_boundary(text.len().saturating_sub(END_BYTES));
+    let ends = if tail <= head { [text, ""] } else { [&text[..head], &text[tail..]] };
+    let lines = ends.into_iter().flat_map(str::lines);
+    for (nth, line) in lines.filter(|line| line.bytes().any(|b| b.is_ascii_digit())).enumerate() {
+        let (mut word, mut since_word) = ("", Vec::new());
+        for token in pattern.find_iter(line) {
+            let Some(value) = value(token.as_str(), &line[..token.start()]) else {
+                word = token.as_str();
+                if !since_word.is_empty() {
+                    lists.entry(Among::Before(word)).or_default().append(&mut since_word);
+                }
+                continue;
+            };
+            since_word.push(value);
+            for among in [Among::All, Among::After(word), Among::Line(nth)] {
+                lists.entry(among).or_default().push(value);
+            }
+        }
+    }
+    lists
+}
+
+/// Words and numbers: with thousands joined, and without.
+static TOKENS: LazyLock<[Option<Regex>; 2]> = LazyLock::new(|| {
+    let word = r"[A-Za-z[^\x00-\x7F]]+";
+    let thousands = r"[0-9]{1,3}(?:[,.'’ _][0-9]{3})+(?:\.00?)?";
+    let plain = r"[0-9]+(?:\.[0-9]+)?";
+    [format!("{word}|{thousands}|{plain}"), format!("{word}|{plain}")]
+        .map(|pattern| Regex::new(&pattern).ok())
+});
+
+/// A token's whole number, as in `30`, `30.0` and `2,850`. `None` for a word or a fraction.
+fn value(token: &str, before: &str) -> Option<i64> {
+    let whole = match token.rsplit_once('.') {
+        Some((_, thousand)) if thousand.len() == 3 => token,
+        Some((whole, zeros)) if zeros.bytes().all(|digit| digit == b'0') => whole,
+        Some(_) => return None,
+        None => token,
+    };
+    let size: i64 = whole.chars().filter(char::is_ascii_digit).collect::<String>().parse().ok()?;
+    Some(if before.ends_with(": -") { -size } else { size })
+}

@@ -1,0 +1,182 @@
+//! Following one output from board to board: filled, marked, fallen, and at last settled.
+
+use super::boards::{Found, Rows};
+use super::lines::{Kind, Row};
+use super::{Ending, Stated, Stop, ToldStep, Transcript};
+use crate::rules::match3::board::{Board, Tile, gaps};
+use crate::rules::match3::engine::{self, MOST_STEPS};
+use crate::rules::match3::puzzle::Puzzle;
+use crate::rules::match3::{Options, marks};
+use crate::text::{count, excerpt};
+
+/// A wrong program may take more steps than a right one is allowed.
+const MOST_STEPS_READ: usize = 2 * MOST_STEPS;
+
+/// A place in one output.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    text: &'a str,
+    rows: &'a Rows,
+    /// The index of the first row not yet read.
+    next: usize,
+    /// The byte after the last board read.
+    end: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str, rows: &'a Rows) -> Reader<'a> {
+        Reader { text, rows, next: 0, end: 0 }
+    }
+
+    /// The game's boards. Its numbers are read later, together with those of the other games.
+    pub fn game(mut self, puzzle: &Puzzle, options: &Options) -> Transcript {
+        let mut steps = Vec::new();
+        self.skip_echo(puzzle);
+        let end = self.steps(puzzle, options, &mut steps);
+        Transcript { steps, end }
+    }
+
+    fn steps(
+        &mut self,
+        puzzle: &Puzzle,
+        options: &Options,
+        steps: &mut Vec<ToldStep>,
+    ) -> Result<Ending, Stop> {
+        let (mut before, mut used) = (puzzle.board.clone(), 0);
+        for number in 1..=MOST_STEPS_READ {
+            let guide = engine::fill(&before, puzzle.colours_after(used));
+            used += gaps(&before).len();
+            let Some(Found { board: filled, span, .. }) = self.take_coloured(&guide) else {
+                let expected = match number {
+                    1 => "the first board".to_owned(),
+                    _ => format!("the board after step {}, filled again", number - 1),
+                };
+                return Err(self.stop(expected, &guide));
+            };
+            if let Some(previous) = steps.last_mut() {
+                previous.after.end = span.start;
+            }
+
+            let groups = engine::groups(&engine::runs(&filled));
+            let guide = engine::mark(&filled, &groups);
+            self.skip_repeats(&filled, &guide);
+            let Some(Found { board: marked, .. }) = self.take_marked(&guide) else {
+                if !groups.is_empty() && self.unread().any(|row| row.kind == Kind::Certain) {
+                    return Err(self.stop(format!("step {number}'s board with `*` marks"), &guide));
+                }
+                let after = self.end..self.text.len();
+                return Ok(Ending { settled: filled, total: Stated::Missing, after });
+            };
+
+            let guide = engine::fall(&marked);
+            let fallen = self.take(&guide).map(|found| found.board);
+            let groups = marks::groups_of_marks(&filled, &marked, None, options);
+            steps.push(ToldStep {
+                filled,
+                marked,
+                fallen: fallen.clone(),
+                points: Stated::Missing,
+                due: engine::score(&groups, options),
+                after: self.end..self.text.len(),
+            });
+            before = fallen
+                .ok_or_else(|| self.stop(format!("step {number}'s board after falling"), &guide))?;
+        }
+        Err(Stop {
+            expected: "the settled board".to_owned(),
+            found: format!("the game goes on past {MOST_STEPS_READ} steps"),
+            line: self.line(),
+        })
+    }
+
+    /// Passes over a copy of the unfilled input that is shown before the game begins.
+    fn skip_echo(&mut self, puzzle: &Puzzle) {
+        let mut ahead = *self;
+        let filled = engine::fill(&puzzle.board, puzzle.colours_after(0));
+        if filled != puzzle.board
+            && ahead.take(&puzzle.board).is_some_and(|found| found.board == puzzle.board)
+            && { ahead }.take_coloured(&filled).is_some_and(|found| gaps(&found.board).is_empty())
+        {
+            *self = ahead;
+        }
+    }
+
+    /// Passes over further copies of a filled board, unless one stands where its marks belong.
+    fn skip_repeats(&mut self, filled: &Board, marks: &Board) {
+        // A last step that removes nothing, and then the settled board, make three copies.
+        for _ in 0..3 {
+            let mut ahead = *self;
+            if ahead.take(marks).is_none_or(|found| found.board != *filled) {
+                return;
+            }
+            let following = { ahead }.take_marked(marks).map(|found| found.board);
+            if following.is_some_and(|board| board != *filled && !has_marks(&board)) {
+                return;
+            }
+            *self = ahead;
+        }
+    }
+
+    fn take(&mut self, guide: &Board) -> Option<Found> {
+        let found = self.rows.board(self.next, guide)?;
+        (self.next, self.end) = (found.next, found.span.end);
+        Some(found)
+    }
+
+    /// The next board, which must show some colour, however many decorations come first.
+    fn take_coloured(&mut self, guide: &Board) -> Option<Found> {
+        let first = self.unread().position(|row| row.tiles.iter().any(|tile| !tile.is_gap()))?;
+        let mut ahead = *self;
+        ahead.next += first.saturating_sub(guide.height() - 1);
+        let found = ahead.take(guide)?;
+        *self = ahead;
+        Some(found)
+    }
+
+    /// The next board, unless it is made of nothing but the decorations around the total.
+    fn take_marked(&mut self, guide: &Board) -> Option<Found> {
+        let mut ahead = *self;
+        let found = ahead.take(guide)?;
+        let rows = &self.rows.all[self.next..found.next];
+        let is_real = rows.iter().filter(|row| row.kind != Kind::Doubtful).count() * 2
+            > guide.height()
+            || (has_marks(guide) && found.board.rows().flatten().all(|&tile| tile != Tile::Empty));
+        is_real.then(|| {
+            *self = ahead;
+            found
+        })
+    }
+
+    fn unread(&self) -> impl Iterator<Item = &Row> {
+        self.rows.all.iter().skip(self.next)
+    }
+
+    /// The line after the last board read.
+    fn line(&self) -> usize {
+        self.next.checked_sub(1).map_or(1, |last| self.rows.all[last].line + 2)
+    }
+
+    fn stop(&self, what: String, guide: &Board) -> Stop {
+        let (height, width) = (guide.height(), guide.width());
+        let expected = format!("{what}, as {height} rows of {width} cells");
+        let rows: Vec<&Row> = self.unread().filter(|row| row.kind != Kind::Doubtful).collect();
+        let line = rows.first().map_or(self.line(), |row| row.line + 1);
+        let mut rest = (1..).zip(self.text.lines()).skip(line - 1);
+        let cells = |text: &str| text.chars().filter_map(Tile::of).count();
+        let odd_line = (rest.clone().take(4 * height)).find(|&(number, text)| {
+            cells(text) * 2 >= width && !self.rows.all.iter().any(|row| row.line + 1 == number)
+        });
+        let (line, found) = match odd_line.or_else(|| rest.find(|line| !line.1.trim().is_empty())) {
+            _ if odd_line.is_none() && !rows.is_empty() => {
+                (line, format!("only {} can be read", count(rows.len(), "row")))
+            }
+            Some((line, text)) => (line, format!("it has `{}`", excerpt(text, 50))),
+            None => (line, "the output ends".to_owned()),
+        };
+        Stop { expected, found, line }
+    }
+}
+
+fn has_marks(board: &Board) -> bool {
+    board.rows().flatten().any(|&tile| tile == Tile::Removed)
+}
