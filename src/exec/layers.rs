@@ -1,0 +1,182 @@
+//! Finding out which layers of confinement work here, and opening sandboxes with them.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{env, fs};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Access, Budget, Collect, End, Launch, Sandbox, Stage, registry, system};
+use crate::model::{Fault, Limits};
+use crate::text;
+
+/// Names the layers to switch off, separated by commas.
+const SWITCH: &str = "WHYMARK_DISABLE_LAYERS";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Layer {
+    Landlock,
+    Seccomp,
+    Namespaces,
+    SpareUid,
+}
+
+impl Layer {
+    pub const ALL: [Layer; 4] =
+        [Layer::Landlock, Layer::Seccomp, Layer::Namespaces, Layer::SpareUid];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Layer::Landlock => "landlock",
+            Layer::Seccomp => "seccomp",
+            Layer::Namespaces => "namespaces",
+            Layer::SpareUid => "spare-uid",
+        }
+    }
+
+    pub fn purpose(self) -> &'static str {
+        match self {
+            Layer::Landlock => "limits which files can be read and written",
+            Layer::Seccomp => "refuses the network and risky system calls",
+            Layer::Namespaces => "hides other files and processes",
+            Layer::SpareUid => "runs each program as a user who owns nothing",
+        }
+    }
+}
+
+/// The layers that a real child got through. Dropping it waits for every dropped sandbox to go.
+pub struct Confinement {
+    working: Vec<Layer>,
+    missing: Vec<(Layer, String)>,
+    secrets: Vec<PathBuf>,
+    /// Some toolchain is closed to other users, so it runs without the spare uid.
+    kept_uid: AtomicBool,
+}
+
+impl Confinement {
+    pub fn probe(secrets: &[PathBuf]) -> Result<Confinement, Fault> {
+        let off = switched_off(&env::var(SWITCH).unwrap_or_default())?;
+        let always_secret = [env::home_dir(), env::current_exe().ok()].into_iter().flatten();
+        let secrets = secrets.iter().cloned().chain(always_secret);
+        let mut found = Confinement {
+            working: Vec::new(),
+            missing: Vec::new(),
+            secrets: secrets.filter_map(|path| fs::canonicalize(path).ok()).collect(),
+            kept_uid: AtomicBool::new(false),
+        };
+        let mut hoped_for = Vec::new();
+        for layer in Layer::ALL {
+            let switched = off.contains(&layer).then(|| format!("switched off by {SWITCH}"));
+            match switched.or_else(|| system::lacks(layer).map(String::from)) {
+                Some(reason) => found.missing.push((layer, reason)),
+                None => hoped_for.push(layer),
+            }
+        }
+        if hoped_for.is_empty() || found.try_out(&hoped_for).is_ok() {
+            found.working = hoped_for;
+            return Ok(found);
+        }
+        found.try_out(&[])?;
+        for layer in hoped_for {
+            match found.try_out(&[&found.working[..], &[layer]].concat()) {
+                Ok(()) => found.working.push(layer),
+                Err(Fault(reason)) => {
+                    let without_advice = reason.split(';').next().unwrap_or_default();
+                    found.missing.push((layer, without_advice.to_owned()));
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn try_out(&self, layers: &[Layer]) -> Result<(), Fault> {
+        let mut sandbox = self.open_with(layers.to_vec(), &Access::default())?;
+        sandbox.stage(&Stage::default());
+        let command = ["/bin/sh", "-c", ": > probe"].map(String::from).to_vec();
+        let launch = Launch { command, ..Launch::default() };
+        match sandbox.run(launch, &Budget::of(&Limits::default()), Collect::Nothing)?.end {
+            End::Exited(0) => Ok(()),
+            end => Err(Fault(format!("a trial run in a sandbox ended with {end:?}"))),
+        }
+    }
+
+    pub fn layers(&self) -> Vec<Layer> {
+        let kept_uid = self.kept_uid.load(Ordering::Relaxed);
+        self.working.iter().copied().filter(|&l| !(kept_uid && l == Layer::SpareUid)).collect()
+    }
+
+    /// Why a layer is not in force.
+    pub fn why_missing(&self, layer: Layer) -> Option<&str> {
+        self.missing.iter().find(|(missing, _)| *missing == layer).map(|(_, why)| why.as_str())
+    }
+
+    /// A sentence, when file or network protection is missing.
+    pub fn weakness(&self) -> Option<String> {
+        let has = |layer| self.working.contains(&layer);
+        let mut dangers = Vec::new();
+        if !has(Layer::Namespaces) && !has(Layer::Landlock) {
+            dangers.push(if self.layers().contains(&Layer::SpareUid) {
+                "read and write whatever is open to every user"
+            } else {
+                "read and change your files"
+            });
+        }
+        if !has(Layer::Namespaces) && !has(Layer::Seccomp) {
+            dangers.push("use the network");
+        }
+        let dangers = (!dangers.is_empty()).then(|| text::list(dangers, "and"))?;
+        Some(format!("On this machine a graded program can {dangers}."))
+    }
+
+    /// The layers that a toolchain can run under. Asking makes [`Confinement::layers`] allow for it.
+    pub fn layers_for(&self, access: &Access) -> Vec<Layer> {
+        let mut layers = self.working.clone();
+        let own_root = layers.contains(&Layer::Namespaces);
+        if layers.contains(&Layer::SpareUid)
+            && !access.readable.iter().all(|path| system::is_open_to_all(path, !own_root))
+        {
+            layers.retain(|&layer| layer != Layer::SpareUid);
+            self.kept_uid.store(true, Ordering::Relaxed);
+        }
+        layers
+    }
+
+    pub fn open(&self, access: &Access) -> Result<Sandbox, Fault> {
+        self.open_with(self.layers_for(access), access)
+    }
+
+    /// A sandbox with limits alone, whose folders the grader can reach. Only for our own code.
+    pub fn open_trusted(&self) -> Result<Sandbox, Fault> {
+        self.open_with(Vec::new(), &Access::default())
+    }
+
+    fn open_with(&self, layers: Vec<Layer>, access: &Access) -> Result<Sandbox, Fault> {
+        let readable = [system::readable(), &access.readable].concat();
+        let trees: Vec<PathBuf> = readable.iter().filter_map(|p| p.canonicalize().ok()).collect();
+        let exposed = |secret: &&PathBuf| {
+            !trees.contains(secret) && trees.iter().any(|tree| secret.starts_with(tree))
+        };
+        let hidden = self.secrets.iter().filter(exposed).cloned().collect();
+        Sandbox::open(layers, Access { readable, lent: access.lent.clone() }, hidden)
+    }
+}
+
+impl Drop for Confinement {
+    fn drop(&mut self) {
+        registry::wait_for_dismissed();
+    }
+}
+
+fn switched_off(names: &str) -> Result<Vec<Layer>, Fault> {
+    let mut off = Vec::new();
+    for name in names.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+        let named: Vec<Layer> =
+            Layer::ALL.into_iter().filter(|layer| name == "all" || layer.name() == name).collect();
+        if named.is_empty() {
+            let known = text::list(Layer::ALL.map(Layer::name).into_iter().chain(["all"]), "or");
+            return Err(Fault(format!("{SWITCH} names `{name}`, which is no layer; use {known}")));
+        }
+        off.extend(named);
+    }
+    Ok(off)
+}

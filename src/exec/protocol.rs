@@ -1,0 +1,222 @@
+//! What the grader and a helper say to each other: a JSON header, then files as raw bytes.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Layer;
+use crate::model::{Bytes, Cause, Files, Limits};
+
+/// Holds the token that a program's reports to the grader begin with. See `helper::capture`.
+pub const CHANNEL_VARIABLE: &str = "WHYMARK_CHANNEL";
+/// The file in [`Place::Post`] that becomes standard input.
+pub const INPUT_FILE: &str = "input";
+
+/// The folders of a sandbox.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Place {
+    /// What was built. Read-only.
+    Program,
+    /// Standard input and requests. Read-only.
+    Post,
+    /// Large files lent by the grader. Read-only.
+    Lent,
+    /// The current folder.
+    Work,
+    /// `HOME` and `TMPDIR`.
+    Temp,
+}
+
+impl Place {
+    pub const ALL: [Place; 5] =
+        [Place::Program, Place::Post, Place::Lent, Place::Work, Place::Temp];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Place::Program => "program",
+            Place::Post => "post",
+            Place::Lent => "lent",
+            Place::Work => "work",
+            Place::Temp => "temp",
+        }
+    }
+
+    pub fn is_writable(self) -> bool {
+        matches!(self, Place::Work | Place::Temp)
+    }
+}
+
+/// The first message to a helper.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Layout {
+    pub layers: Vec<Layer>,
+    /// Holds one folder for each [`Place`].
+    pub base: PathBuf,
+    pub readable: Vec<PathBuf>,
+    /// Unreadable, although they lie beneath something readable.
+    pub hidden: Vec<PathBuf>,
+    pub lent: Vec<PathBuf>,
+}
+
+/// Only `Watch` is answered, so that a case costs one round trip. A helper that cannot carry out
+/// an order sends the reason in place of the next answer, and ends.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Order {
+    /// Empty the folders that a case uses, then fill the current one.
+    Reset { copy_program: bool, folders: Vec<String> },
+    /// Write the message's files.
+    Put(Place),
+    Start(Launch, Budget),
+    Watch(Budget, Collect),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Launch {
+    /// The program's path, then its arguments.
+    pub command: Vec<String>,
+    /// Searched before the system's folders.
+    pub path: Vec<PathBuf>,
+    pub environment: BTreeMap<String, String>,
+    /// It serves many turns: each begins with a line on its standard input, which holds the
+    /// channel's token, and ends with an empty frame on the channel.
+    pub resident: bool,
+    /// It is a compiler, which must be able to mark its output as executable.
+    pub builds: bool,
+}
+
+/// What one run, or one turn of a resident, may use.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Budget {
+    pub cpu: Duration,
+    /// Time spent neither running nor waiting for a core.
+    pub idle: Duration,
+    pub memory: u64,
+    pub output: u64,
+    /// Bytes on the channel, which do not count as output.
+    pub reports: u64,
+    pub processes: u32,
+    pub disk: u64,
+    /// How the names begin of a runtime's own threads, whose time is not the student's.
+    pub uncharged: Vec<String>,
+    /// When time is up, ask it to stop and listen briefly, so that it can say where it was.
+    pub last_words: bool,
+}
+
+impl Budget {
+    pub fn of(limits: &Limits) -> Budget {
+        Budget {
+            cpu: limits.time,
+            idle: limits.time.saturating_mul(2).saturating_add(Duration::from_secs(3)),
+            memory: limits.memory,
+            output: limits.output,
+            reports: limits.output.saturating_add(1 << 20),
+            processes: limits.processes,
+            disk: limits.disk,
+            uncharged: Vec::new(),
+            last_words: false,
+        }
+    }
+}
+
+/// Which files of the current folder to bring back.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub enum Collect {
+    #[default]
+    Nothing,
+    Named(Vec<String>),
+    Everything,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    /// By a signal, or its nearest match on Windows: `SIGSEGV`.
+    Signalled(String),
+    Limit(Cause),
+    /// A resident finished its turn. One that left processes behind is no longer alive.
+    Answered {
+        alive: bool,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub end: End,
+    pub cpu: Duration,
+    /// How much of `reports` came before a limit was passed.
+    pub in_time: usize,
+    #[serde(skip)]
+    pub stdout: Bytes,
+    #[serde(skip)]
+    pub stderr: Bytes,
+    /// What came over the channel.
+    #[serde(skip)]
+    pub reports: Bytes,
+    #[serde(skip)]
+    pub files: Files,
+}
+
+impl Outcome {
+    /// The names begin with `/`, which no collected file's does.
+    fn streams(&mut self) -> [(&'static str, &mut Bytes); 3] {
+        [("/out", &mut self.stdout), ("/err", &mut self.stderr), ("/reports", &mut self.reports)]
+    }
+
+    pub fn send(mut self, to: &mut impl Write) -> io::Result<()> {
+        let mut files = std::mem::take(&mut self.files);
+        files.extend(self.streams().map(|(name, bytes)| (name.to_owned(), bytes.clone())));
+        send(to, &Ok::<_, String>(self), &files)
+    }
+
+    pub fn receive(from: &mut impl Read) -> io::Result<Outcome> {
+        let (answer, mut files) = receive::<Result<Outcome, String>>(from)?;
+        let mut outcome = answer.map_err(io::Error::other)?;
+        for (name, bytes) in outcome.streams() {
+            *bytes = files.remove(name).unwrap_or_default();
+        }
+        Ok(Outcome { files, ..outcome })
+    }
+}
+
+pub fn send(to: &mut impl Write, header: &impl Serialize, files: &Files) -> io::Result<()> {
+    write_part(to, &serde_json::to_vec(header)?)?;
+    to.write_all(&(files.len() as u64).to_le_bytes())?;
+    files.iter().try_for_each(|(name, contents)| {
+        write_part(to, name.as_bytes())?;
+        write_part(to, contents)
+    })
+}
+
+pub fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<(T, Files)> {
+    let header = serde_json::from_slice(&read_part(from)?)?;
+    let mut files = Files::new();
+    for _ in 0..read_number(from)? {
+        let name = String::from_utf8_lossy(&read_part(from)?).into_owned();
+        files.insert(name, read_part(from)?.into());
+    }
+    Ok((header, files))
+}
+
+fn write_part(to: &mut impl Write, part: &[u8]) -> io::Result<()> {
+    to.write_all(&(part.len() as u64).to_le_bytes())?;
+    to.write_all(part)
+}
+
+fn read_number(from: &mut impl Read) -> io::Result<u64> {
+    let mut number = [0; 8];
+    from.read_exact(&mut number)?;
+    Ok(u64::from_le_bytes(number))
+}
+
+fn read_part(from: &mut impl Read) -> io::Result<Vec<u8>> {
+    let length = read_number(from)?;
+    let mut part = Vec::with_capacity(length.min(1 << 20) as usize);
+    if from.take(length).read_to_end(&mut part)? as u64 != length {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    Ok(part)
+}

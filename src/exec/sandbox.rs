@@ -1,0 +1,141 @@
+//! The grader's end of a sandbox.
+
+use std::io::{self, BufReader, Write};
+use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::process::{ChildStdout, Command, Stdio};
+
+use super::protocol::{self, Budget, Collect, INPUT_FILE, Launch, Layout, Order, Outcome, Place};
+use super::{HELPER_ARGUMENT, Layer, registry, system};
+use crate::model::{Bytes, Fault, Files};
+
+/// Where the folders are when the sandbox has a file system of its own.
+const PRIVATE_BASE: &str = "/whymark";
+
+/// What a sandbox may read besides the system's programs and libraries.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Access {
+    pub readable: Vec<PathBuf>,
+    /// Files that appear in [`Place::Lent`].
+    pub lent: Vec<PathBuf>,
+}
+
+/// The current folder and the input that a run starts with.
+#[derive(Clone, Debug, Default)]
+pub struct Stage {
+    /// Begin with a copy of what was installed.
+    pub copy_program: bool,
+    pub folders: Vec<String>,
+    pub files: Files,
+    pub input: Bytes,
+}
+
+/// One helper and its folders. Whatever runs in it may leave traces for what runs next, so a
+/// sandbox that has run a student's code never serves another student or another secrecy group.
+pub struct Sandbox {
+    line: registry::Line,
+    answers: BufReader<ChildStdout>,
+    base: String,
+    /// Orders not yet sent.
+    orders: Vec<u8>,
+}
+
+impl Sandbox {
+    pub(super) fn open(
+        layers: Vec<Layer>,
+        access: Access,
+        hidden: Vec<PathBuf>,
+    ) -> Result<Sandbox, Fault> {
+        let started = system::own_binary().and_then(|binary| {
+            let mut command = Command::new(binary);
+            command.arg(HELPER_ARGUMENT).env_clear().envs(system::kept_environment());
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+            system::detach(&mut command);
+            registry::start(&mut command, !layers.contains(&Layer::Namespaces))
+        });
+        let (line, answers, folder) = started.map_err(|error| {
+            Fault(format!(
+                "could not make a sandbox: {error}; check that the temporary folder is writable and not full"
+            ))
+        })?;
+        let base = folder.unwrap_or_else(|| PRIVATE_BASE.into());
+        let mut sandbox = Sandbox {
+            line,
+            answers: BufReader::with_capacity(1 << 16, answers),
+            base: base.to_string_lossy().into_owned(),
+            orders: Vec::new(),
+        };
+        let layout = Layout { layers, base, readable: access.readable, hidden, lent: access.lent };
+        protocol::send(&mut sandbox.orders, &layout, &Files::new())
+            .map_err(|error| Fault::could_not("describe a sandbox", error))?;
+        sandbox.flush();
+        Ok(sandbox)
+    }
+
+    /// The path by which a program finds a file. An empty name gives the folder, with its `/`.
+    pub fn path(&self, place: Place, name: &str) -> String {
+        let name = name.replace('/', std::path::MAIN_SEPARATOR_STR);
+        format!("{}{MAIN_SEPARATOR}{}{MAIN_SEPARATOR}{name}", self.base, place.name())
+    }
+
+    pub fn put(&mut self, place: Place, files: &Files) {
+        self.order(&Order::Put(place), files);
+    }
+
+    /// Clears what the last run left, and lays out the next.
+    pub fn stage(&mut self, stage: &Stage) {
+        let (copy_program, folders) = (stage.copy_program, stage.folders.clone());
+        self.order(&Order::Reset { copy_program, folders }, &Files::new());
+        self.put(Place::Work, &stage.files);
+        self.put(Place::Post, &Files::from([(INPUT_FILE.to_owned(), stage.input.clone())]));
+    }
+
+    /// Starts a program without waiting for it, after ending any that is still there.
+    pub fn start(&mut self, launch: Launch, budget: &Budget) {
+        self.order(&Order::Start(launch, budget.clone()), &Files::new());
+        self.flush();
+    }
+
+    /// Waits until the program ends, passes a limit or, as a resident, finishes one turn.
+    pub fn watch(&mut self, budget: &Budget, collect: Collect) -> Result<Outcome, Fault> {
+        self.order(&Order::Watch(budget.clone(), collect), &Files::new());
+        self.flush();
+        Outcome::receive(&mut self.answers).map_err(|error| {
+            registry::stall_if_interrupted();
+            match error.kind() {
+                io::ErrorKind::UnexpectedEof => {
+                    Fault("the program's supervisor was ended from outside; grade again".into())
+                }
+                _ => Fault(format!("{error}; `whymark doctor` shows what works on this machine")),
+            }
+        })
+    }
+
+    pub fn run(
+        &mut self,
+        launch: Launch,
+        budget: &Budget,
+        collect: Collect,
+    ) -> Result<Outcome, Fault> {
+        self.order(&Order::Start(launch, budget.clone()), &Files::new());
+        self.watch(budget, collect)
+    }
+
+    fn order(&mut self, order: &Order, files: &Files) {
+        // Only a path that is not Unicode can fail here, and the helper then misses the order.
+        let _ = protocol::send(&mut self.orders, order, files);
+    }
+
+    /// A helper that has given up has left its reason in `answers`, so errors can wait.
+    fn flush(&mut self) {
+        let orders = std::mem::take(&mut self.orders);
+        if let Some(line) = registry::lock(&self.line).as_mut() {
+            let _ = line.write_all(&orders);
+        }
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        registry::dismiss(&self.line);
+    }
+}
