@@ -67,7 +67,10 @@ pub struct Layout {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Order {
     /// Empty the folders that a case uses, then fill the current one.
-    Reset { copy_program: bool, folders: Vec<String> },
+    Reset {
+        copy_program: bool,
+        folders: Vec<String>,
+    },
     /// Write the message's files.
     Put(Place),
     Start(Launch, Budget),

@@ -56,10 +56,12 @@ impl Rejection {
         let location = located().next().or_else(|| crash::location_in(&log, files));
         let blamed = located().chain(location.clone()).map(|place| place.file).collect();
         // A quoted line of source may hold the word too, but not in a compiler's form.
-        let first = errors().find(|line| line.contains("rror:") || line.contains("error[") || line.contains("): "));
+        let first = errors()
+            .find(|line| line.contains("rror:") || line.contains("error[") || line.contains("): "));
         let first = first.or(errors().next()).or(log.lines().find(|line| !line.trim().is_empty()));
         let first = first.unwrap_or("the compiler failed and did not say why");
-        let headline = first.split_once("error: ").or(first.split_once("): ")).map_or(first, |split| split.1);
+        let headline =
+            first.split_once("error: ").or(first.split_once("): ")).map_or(first, |split| split.1);
         let headline = text::excerpt(headline.trim(), 200);
         Rejection { headline, location, log, blamed, passed_limit: false }
     }
@@ -85,7 +87,11 @@ impl Rejection {
     }
 }
 
-pub fn build<'a>(workshop: &'a Workshop, project: &Project, toolchain: Toolchain) -> Result<Built<'a>, Fault> {
+pub fn build<'a>(
+    workshop: &'a Workshop,
+    project: &Project,
+    toolchain: Toolchain,
+) -> Result<Built<'a>, Fault> {
     let built = try_plans(workshop, project, toolchain)?;
     // A broken toolchain rejects everything, and that must not become the student's zero.
     if let (Built::Failed(_), Some(language)) = (&built, languages::named(&project.language))
@@ -97,7 +103,11 @@ pub fn build<'a>(workshop: &'a Workshop, project: &Project, toolchain: Toolchain
     Ok(built)
 }
 
-pub fn try_plans<'a>(workshop: &'a Workshop, project: &Project, toolchain: Toolchain) -> Result<Built<'a>, Fault> {
+pub fn try_plans<'a>(
+    workshop: &'a Workshop,
+    project: &Project,
+    toolchain: Toolchain,
+) -> Result<Built<'a>, Fault> {
     let mut plans: Vec<Plan> = project.plans.iter().rev().cloned().collect();
     let mut first: Option<(Plan, Rejection)> = None;
     for _ in 0..MOST_ATTEMPTS {
@@ -105,7 +115,8 @@ pub fn try_plans<'a>(workshop: &'a Workshop, project: &Project, toolchain: Toolc
         let site = Site::new(workshop, project, &toolchain, &plan);
         let rejection = match site.attempt()? {
             Ok(product) => {
-                let notes = first.map(|(wanted, rejection)| fallback_note(&wanted, &plan, &rejection));
+                let notes =
+                    first.map(|(wanted, rejection)| fallback_note(&wanted, &plan, &rejection));
                 return Ok(Built::Ready(Program::new(site, product, notes.into_iter().collect())));
             }
             Err(rejection) => rejection,
@@ -127,9 +138,12 @@ fn fallback_note(wanted: &Plan, used: &Plan, rejection: &Rejection) -> Note {
     let why = rejection.summary();
     if wanted.entry != used.entry {
         let (wanted, used) = (&wanted.entry, &used.entry);
-        return Note::for_review(format!("{wanted} does not compile ({why}), so {used} was graded instead."));
+        return Note::for_review(format!(
+            "{wanted} does not compile ({why}), so {used} was graded instead."
+        ));
     }
-    let left_out = text::list(wanted.sources.iter().filter(|path| !used.sources.contains(path)), "and");
+    let left_out =
+        text::list(wanted.sources.iter().filter(|path| !used.sources.contains(path)), "and");
     Note::new(format!("The program was built without {left_out}, which did not compile ({why})."))
 }
 
@@ -144,7 +158,12 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    fn new(workshop: &'a Workshop, project: &Project, toolchain: &Toolchain, plan: &Plan) -> Site<'a> {
+    fn new(
+        workshop: &'a Workshop,
+        project: &Project,
+        toolchain: &Toolchain,
+        plan: &Plan,
+    ) -> Site<'a> {
         let built_in = languages::named(&project.language).and_then(|language| language.recipe);
         let mut recipe = built_in.map(|recipe| recipe(plan, &project.files));
         if let Some(custom) = &project.custom {
@@ -178,9 +197,14 @@ impl<'a> Site<'a> {
     /// A recipe's command, ready to start.
     pub fn launch(&self, command: &[String], sandbox: &Sandbox, memory: u64) -> Launch {
         let tools = &self.toolchain.tools;
-        let (program, mebibytes) = (sandbox.path(Place::Program, ""), (memory >> 20).max(4).to_string());
+        let (program, mebibytes) =
+            (sandbox.path(Place::Program, ""), (memory >> 20).max(4).to_string());
         let tool = command.first().and_then(|name| tools.get(name));
-        let mut command = recipe::expand(command, &self.plan, &[("program", &program), ("mebibytes", &mebibytes)]);
+        let mut command = recipe::expand(
+            command,
+            &self.plan,
+            &[("program", &program), ("mebibytes", &mebibytes)],
+        );
         match (command.first_mut(), tool) {
             (Some(first), Some(tool)) => *first = tool.program.to_string_lossy().into_owned(),
             (Some(first), None) if first == OUTPUT => *first = sandbox.path(Place::Work, OUTPUT),
@@ -191,7 +215,11 @@ impl<'a> Site<'a> {
         Launch { command, path, environment, ..Launch::default() }
     }
 
-    fn follow(&self, recipe: &Recipe, steps: &[Vec<String>]) -> Result<Result<(Files, String), Rejection>, Fault> {
+    fn follow(
+        &self,
+        recipe: &Recipe,
+        steps: &[Vec<String>],
+    ) -> Result<Result<(Files, String), Rejection>, Fault> {
         let mut files = self.files.clone();
         files.extend(recipe.files.clone());
         let mut folder = String::new();
@@ -226,16 +254,24 @@ impl<'a> Site<'a> {
     fn reject(&self, outcome: &Outcome, sandbox: &Sandbox) -> Result<Rejection, Fault> {
         let said = text::output(&[&outcome.stderr[..], &outcome.stdout[..]].concat());
         // Node adds its own frames and version to a syntax error.
-        let is_noise = |line: &&str| line.contains("node:internal") || line.starts_with("Node.js v");
+        let is_noise =
+            |line: &&str| line.contains("node:internal") || line.starts_with("Node.js v");
         let log: Vec<&str> = said.lines().filter(|line| !is_noise(line)).collect();
         let log = Scrubber::new(sandbox).text(&log.join("\n"));
         let rejection = match &outcome.end {
-            End::Limit(cause) if *cause != Cause::Output => Rejection { log, ..Rejection::limit(*cause) },
+            End::Limit(cause) if *cause != Cause::Output => {
+                Rejection { log, ..Rejection::limit(*cause) }
+            }
             End::Signalled(name) if name == "SIGKILL" => return Err(crash::killed_from_outside()),
             _ => Rejection::read(log, &self.files),
         };
-        if rejection.location.is_none() && !rejection.passed_limit && said.contains("No space left on device") {
-            return Err(Fault("the disk filled up during a build; free some space and grade again".into()));
+        if rejection.location.is_none()
+            && !rejection.passed_limit
+            && said.contains("No space left on device")
+        {
+            return Err(Fault(
+                "the disk filled up during a build; free some space and grade again".into(),
+            ));
         }
         Ok(rejection)
     }

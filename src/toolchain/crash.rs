@@ -13,20 +13,44 @@ const OVERFLOW: &str = "ran out of stack space, most likely in a recursion that 
 
 /// What a crash means, by what its description contains. The first match counts.
 const MEANINGS: [(&[&str], Cause, &str); 12] = [
-    (&["StackOverflowError", "RecursionError", "Maximum call stack size"], Cause::StackOverflow, OVERFLOW),
+    (
+        &["StackOverflowError", "RecursionError", "Maximum call stack size"],
+        Cause::StackOverflow,
+        OVERFLOW,
+    ),
     (&["unable to create native thread", "can't start new thread"], Cause::Processes, ""),
     (
-        &["OutOfMemoryError", "MemoryError", "Allowed memory size", "bad_alloc", "Invalid string length", "allocation failed"],
+        &[
+            "OutOfMemoryError",
+            "MemoryError",
+            "Allowed memory size",
+            "bad_alloc",
+            "Invalid string length",
+            "allocation failed",
+        ],
         Cause::Memory,
         "",
     ),
     (
-        &["OutOfBoundsException", "IndexError", "out of bounds", "out_of_range", "out of range for slice"],
+        &[
+            "OutOfBoundsException",
+            "IndexError",
+            "out of bounds",
+            "out_of_range",
+            "out of range for slice",
+        ],
         Cause::OutOfBounds,
         "used an index outside an array, list or string",
     ),
     (
-        &["NullPointerException", "'NoneType'", "of undefined", "of null", "on null", "`None` value"],
+        &[
+            "NullPointerException",
+            "'NoneType'",
+            "of undefined",
+            "of null",
+            "on null",
+            "`None` value",
+        ],
         Cause::NullValue,
         "used a value that is not there",
     ),
@@ -37,7 +61,14 @@ const MEANINGS: [(&[&str], Cause, &str); 12] = [
         "tried to open a file that is not there",
     ),
     (
-        &["InputMismatchException", "NumberFormatException", "invalid literal for int", "could not convert string", "ParseIntError", "invalid_argument: sto"],
+        &[
+            "InputMismatchException",
+            "NumberFormatException",
+            "invalid literal for int",
+            "could not convert string",
+            "ParseIntError",
+            "invalid_argument: sto",
+        ],
         Cause::OtherCrash,
         "tried to read a number from text that is not one",
     ),
@@ -47,8 +78,16 @@ const MEANINGS: [(&[&str], Cause, &str); 12] = [
         "asked for more input or another item when none was left",
     ),
     (&["KeyError"], Cause::OtherCrash, "looked up a key that is not there"),
-    (&["NameError", "UnboundLocalError", "ReferenceError"], Cause::OtherCrash, "used a name that has no value yet"),
-    (&["ModuleNotFoundError", "Cannot find module"], Cause::OtherCrash, "needs a module that is not installed or submitted"),
+    (
+        &["NameError", "UnboundLocalError", "ReferenceError"],
+        Cause::OtherCrash,
+        "used a name that has no value yet",
+    ),
+    (
+        &["ModuleNotFoundError", "Cannot find module"],
+        Cause::OtherCrash,
+        "needs a module that is not installed or submitted",
+    ),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,7 +144,9 @@ impl Scrubber {
     }
 
     pub fn text(&self, text: &str) -> String {
-        let without = |text: String, folder: &String| text.replace(&format!("file://{folder}"), "").replace(folder, "");
+        let without = |text: String, folder: &String| {
+            text.replace(&format!("file://{folder}"), "").replace(folder, "")
+        };
         let text = self.folders.iter().fold(text.to_owned(), without);
         let mut pieces = text.split(&self.temp);
         let mut plain = pieces.next().unwrap_or_default().to_owned();
@@ -128,7 +169,9 @@ pub fn location_in(text: &str, files: &Files) -> Option<Location> {
             let before = text[..at].trim_end_matches("./");
             let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || "/_-".contains(c));
             let after = &text[at + file.len()..];
-            let digits = [":", " on line ", "\", line ", " line "].iter().find_map(|l| after.strip_prefix(l))?;
+            let digits = [":", " on line ", "\", line ", " line "]
+                .iter()
+                .find_map(|l| after.strip_prefix(l))?;
             let line = digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
             is_whole.then(|| (at, Location { file: file.clone(), line }))
         })
@@ -143,7 +186,9 @@ pub fn passed(cause: Cause, limits: &Limits) -> String {
         Cause::WallTime => "stood waiting for too long and was stopped".into(),
         Cause::Memory => format!("used more than {} of memory", text::size(limits.memory)),
         Cause::Output => format!("printed more than {}", text::size(limits.output)),
-        Cause::Processes => format!("had more than {} processes and threads at once", limits.processes),
+        Cause::Processes => {
+            format!("had more than {} processes and threads at once", limits.processes)
+        }
         Cause::Disk => format!("wrote more than {} of files", text::size(limits.disk)),
         _ => format!("was still running after {seconds} s of processor time"),
     }
@@ -153,12 +198,15 @@ pub fn limit(cause: Cause, limits: &Limits, frames: Vec<Frame>) -> Failure {
     let advice = match cause {
         Cause::WallTime => "Look for a long sleep, or a wait for something that never comes.",
         Cause::Memory => "Look for a list or a string that grows without end, or a huge array.",
-        Cause::Output => "Look for printing in a loop that never ends, and take out debugging output.",
+        Cause::Output => {
+            "Look for printing in a loop that never ends, and take out debugging output."
+        }
         Cause::Processes => "Start fewer, and wait for each to end.",
         Cause::Disk => "Look for writing in a loop that never ends.",
         _ => "Look for a loop that never ends, or a much faster way.",
     };
-    let mut failure = Failure::new(cause, format!("The program {}. {advice}", passed(cause, limits)));
+    let mut failure =
+        Failure::new(cause, format!("The program {}. {advice}", passed(cause, limits)));
     locate(&mut failure, frames);
     failure
 }
@@ -179,7 +227,9 @@ pub fn exception(kind: &str, message: &str, frames: Vec<Frame>, limits: &Limits)
     let meaning = MEANINGS.iter().find(|(signs, ..)| signs.iter().any(|sign| told.contains(sign)));
     let mut failure = match meaning {
         Some(&(_, Cause::StackOverflow, _)) => overflow(&kind),
-        Some(&(_, cause @ (Cause::Memory | Cause::Processes), _)) => limit(cause, limits, Vec::new()),
+        Some(&(_, cause @ (Cause::Memory | Cause::Processes), _)) => {
+            limit(cause, limits, Vec::new())
+        }
         Some(&(_, cause, words)) => Failure::new(cause, format!("The program {words} ({told}).")),
         None => Failure::new(Cause::OtherCrash, format!("The program crashed ({told}).")),
     };
@@ -191,7 +241,10 @@ pub fn signal(name: &str, stderr: &str, files: &Files, limits: &Limits) -> Failu
     if stderr.contains("has overflowed its stack") || name == "STACK_OVERFLOW" {
         return overflow("a stack overflow");
     }
-    if ["heap out of memory", "memory allocation of", "invalid size error"].iter().any(|s| stderr.contains(s)) {
+    if ["heap out of memory", "memory allocation of", "invalid size error"]
+        .iter()
+        .any(|s| stderr.contains(s))
+    {
         return limit(Cause::Memory, limits, Vec::new());
     }
     if let Some((_, thrown)) = stderr.rsplit_once("after throwing an instance of '") {
@@ -207,7 +260,9 @@ pub fn signal(name: &str, stderr: &str, files: &Files, limits: &Limits) -> Failu
             "used memory that is not its own, as with an index outside an array or a null pointer",
         ),
         "SIGFPE" => (Cause::OtherCrash, "divided by zero, or overflowed in a division"),
-        "SIGILL" | "SIGTRAP" => (Cause::OtherCrash, "reached code that cannot run, as when a function returns no value"),
+        "SIGILL" | "SIGTRAP" => {
+            (Cause::OtherCrash, "reached code that cannot run, as when a function returns no value")
+        }
         "SIGABRT" if says(&["free", "malloc", "corrupt", "smashing", "overflow"]) => (
             Cause::BadMemoryAccess,
             "damaged its own memory, as by writing past an array or freeing twice",
@@ -224,13 +279,18 @@ pub fn signal(name: &str, stderr: &str, files: &Files, limits: &Limits) -> Failu
 /// A crash that a runtime only told of on standard error: a Rust panic, or an exception in a
 /// program that a spec's own command started without our hooks.
 pub fn in_stderr(code: i32, stderr: &str, files: &Files, limits: &Limits) -> Option<Failure> {
-    let (told, location) = if let (101, Some((_, panic))) = (code, stderr.rsplit_once(" panicked at ")) {
+    let (told, location) = if let (101, Some((_, panic))) =
+        (code, stderr.rsplit_once(" panicked at "))
+    {
         let (place, rest) = panic.split_once('\n').unwrap_or((panic, ""));
         (format!("panic: {}", rest.lines().next().unwrap_or_default()), location_in(place, files))
-    } else if let (1, Some((_, trace))) = (code, stderr.rsplit_once("Traceback (most recent call")) {
+    } else if let (1, Some((_, trace))) = (code, stderr.rsplit_once("Traceback (most recent call"))
+    {
         let location = trace.lines().rev().find_map(|line| location_in(line, files));
         (trace.lines().skip(1).find(|line| !line.starts_with(' '))?.to_owned(), location)
-    } else if let (1, Some((_, trace))) = (code, stderr.rsplit_once("Exception in thread \"main\" ")) {
+    } else if let (1, Some((_, trace))) =
+        (code, stderr.rsplit_once("Exception in thread \"main\" "))
+    {
         (trace.lines().next()?.to_owned(), location_in(trace, files))
     } else {
         return None;
@@ -246,12 +306,14 @@ pub fn locate(failure: &mut Failure, mut frames: Vec<Frame>) {
         // Which call finds the stack full is chance, so only those that keep coming back are told.
         let mut counts: BTreeMap<&Frame, usize> = BTreeMap::new();
         frames.iter().for_each(|frame| *counts.entry(frame).or_default() += 1);
-        let repeated: Vec<Frame> = counts.into_iter().filter(|c| c.1 > 3).map(|c| c.0.clone()).collect();
+        let repeated: Vec<Frame> =
+            counts.into_iter().filter(|c| c.1 > 3).map(|c| c.0.clone()).collect();
         if !repeated.is_empty() {
             (frames, remark) = (repeated, ", again and again");
         }
     }
-    failure.location = frames.first().map(|frame| Location { file: frame.file.clone(), line: frame.line });
+    failure.location =
+        frames.first().map(|frame| Location { file: frame.file.clone(), line: frame.line });
     let mut lines: Vec<String> = Vec::new();
     for run in frames.chunk_by(|a, b| a == b) {
         let times = if run.len() > 1 { ", several times" } else { remark };

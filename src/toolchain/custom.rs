@@ -86,7 +86,8 @@ impl CustomLanguage {
                     _ => Vec::new(),
                 };
                 let is_name = |name: &&str| !name.is_empty() && !name.starts_with(['.', '{', '-']);
-                programs.extend(names.into_iter().filter(is_name).map(|n| (n.to_owned(), index == 0)));
+                programs
+                    .extend(names.into_iter().filter(is_name).map(|n| (n.to_owned(), index == 0)));
             }
         }
         programs
@@ -103,7 +104,9 @@ fn check_command(key: &str, command: &str) -> Result<(), String> {
         return Err(format!("`{key}` is empty; give a command or leave the key out"));
     }
     let shell_only = ["&&", "||", "|", ";", "<", ">"];
-    if let Some(word) = words.iter().find(|w| shell_only.contains(&w.as_str()) || w.starts_with("*.")) {
+    if let Some(word) =
+        words.iter().find(|w| shell_only.contains(&w.as_str()) || w.starts_with("*."))
+    {
         return Err(format!("`{key}` uses `{word}`, but no shell runs it; write sh -c '...'"));
     }
     let opened = command.match_indices('{').filter(|(at, _)| !command[..*at].ends_with('$'));

@@ -169,7 +169,10 @@ pub static LANGUAGES: [Language; 7] = [
         probe: Probe {
             commands: &["node", "nodejs"],
             home_variable: None,
-            arguments: &["-p", "'Node ' + parseInt(process.versions.node) + '\\n' + process.execPath"],
+            arguments: &[
+                "-p",
+                "'Node ' + parseInt(process.versions.node) + '\\n' + process.execPath",
+            ],
             read: tools::read_lines,
             settings: &[],
             install: "Node.js (on Debian or Ubuntu: apt install nodejs)",

@@ -37,7 +37,8 @@ fn c_family(project: &Files, flags: &str) -> Recipe {
     let includes = folders.iter().flat_map(|folder| ["-idirafter".into(), format!("./{folder}")]);
     let includes: Vec<String> = includes.collect();
     let compile = |options: &str| {
-        let line = format!("{{tool}} {flags} -w -pipe -pthread {options} {{sources}} -o {{output}} -lm");
+        let line =
+            format!("{{tool}} {flags} -w -pipe -pthread {options} {{sources}} -o {{output}} -lm");
         [command(&line), includes.clone()].concat()
     };
     let debug = compile(&format!("-O0 -g -no-pie {HANDLER}"));
@@ -46,7 +47,8 @@ fn c_family(project: &Files, flags: &str) -> Recipe {
 
 pub fn rust(plan: &Plan, project: &Files) -> Recipe {
     let sources = folder(&plan.entry).trim_end_matches("bin/");
-    let manifest = sources.strip_suffix("src/").and_then(|top| project.get(&format!("{top}Cargo.toml")));
+    let manifest =
+        sources.strip_suffix("src/").and_then(|top| project.get(&format!("{top}Cargo.toml")));
     let manifest = manifest.and_then(|bytes| text::decode(bytes).parse::<toml::Table>().ok());
     let setting = |table: &str, key: &str| {
         Some(manifest.as_ref()?.get(table)?.get(key)?.as_str()?.replace('-', "_"))
@@ -116,11 +118,13 @@ impl Debugger {
         *launch.command.first_mut()? = path.clone();
         let outcome = sandbox.run(launch.clone(), budget, Collect::Nothing).ok()?;
         let record = records::read(&outcome.reports).into_iter().find(|r| r.kind() == "signal")?;
-        let addresses = (2..record.len()).filter_map(|at| u64::from_str_radix(&record.text(at), 16).ok());
+        let addresses =
+            (2..record.len()).filter_map(|at| u64::from_str_radix(&record.text(at), 16).ok());
         let addresses: Vec<u64> = addresses.filter(|&address| address < PROGRAM_END).collect();
 
         let known = lock(&self.lines).clone();
-        let new: BTreeSet<u64> = addresses.iter().copied().filter(|a| !known.contains_key(a)).collect();
+        let new: BTreeSet<u64> =
+            addresses.iter().copied().filter(|a| !known.contains_key(a)).collect();
         if !new.is_empty() {
             launch.command = [command("addr2line -a -f -C -i -e"), vec![path]].concat();
             launch.command.extend(new.iter().map(|address| format!("{address:x}")));
@@ -140,14 +144,17 @@ fn read_listing(listing: &str, built_in: &str) -> BTreeMap<u64, Vec<Frame>> {
     let mut found: BTreeMap<u64, Vec<Frame>> = BTreeMap::new();
     let (mut lines, mut address) = (listing.lines(), 0);
     while let Some(function) = lines.next() {
-        if let Some(next) = function.strip_prefix("0x").and_then(|a| u64::from_str_radix(a, 16).ok()) {
+        if let Some(next) =
+            function.strip_prefix("0x").and_then(|a| u64::from_str_radix(a, 16).ok())
+        {
             address = next;
             found.insert(address, Vec::new());
         } else if let Some((file, line)) = lines.next().and_then(|place| place.rsplit_once(':'))
             && let Some(file) = file.strip_prefix(built_in)
             && let Some(Ok(line)) = line.split(' ').next().map(str::parse)
         {
-            let name = function.split('(').next().unwrap_or_default().trim_start_matches("program::");
+            let name =
+                function.split('(').next().unwrap_or_default().trim_start_matches("program::");
             found.entry(address).or_default().push(Frame::new(file, line, name));
         }
     }

@@ -57,7 +57,11 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn open(site: &'a Site, installed: &'a Installed, limits: &Limits) -> Result<Runner<'a>, Fault> {
+    pub fn open(
+        site: &'a Site,
+        installed: &'a Installed,
+        limits: &Limits,
+    ) -> Result<Runner<'a>, Fault> {
         let mut sandbox = site.open()?;
         sandbox.put(Place::Program, &installed.files);
         Ok(Runner { site, installed, limits: *limits, sandbox })
@@ -95,7 +99,8 @@ impl Session for Runner<'_> {
         };
         let recipe = &self.installed.recipe;
         let stage = Stage { copy_program: recipe.runs_in_copy, ..stage(stdin, files, collect) };
-        let budget = Budget { last_words: recipe.last_words, ..budget(&self.limits, recipe.overhead) };
+        let budget =
+            Budget { last_words: recipe.last_words, ..budget(&self.limits, recipe.overhead) };
         let mut launch = self.site.launch(&recipe.run, &self.sandbox, self.limits.memory);
         launch.command.extend(args.iter().cloned());
         self.sandbox.stage(&stage);
@@ -107,7 +112,11 @@ impl Session for Runner<'_> {
         if let Some(failure) = &mut run.failure
             && failure.location.is_none()
             && failure.cause.verdict() == Cause::OtherCrash.verdict()
-            && let Some(scene) = self.installed.debugger.replay(self.site, &mut self.sandbox, (&stage, &launch, &budget))
+            && let Some(scene) = self.installed.debugger.replay(
+                self.site,
+                &mut self.sandbox,
+                (&stage, &launch, &budget),
+            )
         {
             if scene.overflowed && failure.cause == Cause::BadMemoryAccess {
                 *failure = crash::overflow("a segmentation fault");

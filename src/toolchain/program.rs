@@ -38,7 +38,8 @@ impl<'a> Program<'a> {
 
     /// Runs the tasks, which may share sandboxes with each other but never with another call's.
     pub fn run(&self, tasks: &[Task], limits: &Limits) -> Vec<Result<Run, Fault>> {
-        let results: Vec<OnceLock<Result<Run, Fault>>> = tasks.iter().map(|_| OnceLock::new()).collect();
+        let results: Vec<OnceLock<Result<Run, Fault>>> =
+            tasks.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
         let work = || {
             let mut session = None;
@@ -93,8 +94,12 @@ impl<'a> Program<'a> {
         }
         let mut session: Box<dyn Session> = match (kept.take(), &self.product) {
             (Some(session), _) => session,
-            (None, Product::Files(files)) => Box::new(process::Runner::open(&self.site, files, limits)?),
-            (None, Product::Classes(classes)) => Box::new(java::Runner::open(&self.site, classes, limits)?),
+            (None, Product::Files(files)) => {
+                Box::new(process::Runner::open(&self.site, files, limits)?)
+            }
+            (None, Product::Classes(classes)) => {
+                Box::new(java::Runner::open(&self.site, classes, limits)?)
+            }
         };
         let run = session.run(task)?;
         *kept = Some(session);

@@ -137,7 +137,8 @@ pub fn javascript(plan: &Plan, project: &Files) -> Recipe {
     // Newer versions of Node tell a module by its syntax; older ones need to be told.
     let entry = project.get(&plan.entry).map(|bytes| text::decode(bytes)).unwrap_or_default();
     let code = crate::source::code_only(&plan.entry, &entry);
-    let is_module = code.lines().any(|line| line.starts_with("import ") || line.starts_with("export "));
+    let is_module =
+        code.lines().any(|line| line.starts_with("import ") || line.starts_with("export "));
     if !project.contains_key("package.json") {
         files.push(("package.json", if is_module { r#"{"type": "module"}"# } else { "{}" }));
     }

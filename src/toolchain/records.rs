@@ -31,7 +31,9 @@ impl<'a> Record<'a> {
     /// After its kind, an exception's type and its message, a record of a crash lists the file,
     /// line and function of each frame, innermost first.
     pub fn frames(&self) -> Vec<Frame> {
-        let frame = |at| Some(Frame::new(&self.text(at), self.text(at + 1).parse().ok()?, &self.text(at + 2)));
+        let frame = |at| {
+            Some(Frame::new(&self.text(at), self.text(at + 1).parse().ok()?, &self.text(at + 2)))
+        };
         (3..self.len()).step_by(3).filter_map(frame).collect()
     }
 }
@@ -42,7 +44,10 @@ pub fn read(stream: &[u8]) -> Vec<Record<'_>> {
     loop {
         if let Some(after) = rest.strip_prefix(b"\n") {
             rest = after;
-            records.push(Record { fields: std::mem::take(&mut fields), end: stream.len() - rest.len() });
+            records.push(Record {
+                fields: std::mem::take(&mut fields),
+                end: stream.len() - rest.len(),
+            });
         } else if let Some((field, after)) = split_field(rest) {
             fields.push(field);
             rest = after;

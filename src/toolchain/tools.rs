@@ -24,9 +24,11 @@ const CHOOSING_VARIABLES: [&str; 8] = [
     "ASDF_DATA_DIR",
     "DEVELOPER_DIR",
 ];
-const CHOOSING_FILES: [&str; 3] = [".rustup/settings.toml", ".tool-versions", ".config/mise/config.toml"];
+const CHOOSING_FILES: [&str; 3] =
+    [".rustup/settings.toml", ".tool-versions", ".config/mise/config.toml"];
 /// These would make the answer, or whether there is one, depend on the user's shell.
-const NOISY_VARIABLES: [&str; 4] = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "NODE_OPTIONS"];
+const NOISY_VARIABLES: [&str; 4] =
+    ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "NODE_OPTIONS"];
 /// What is read of an installation that shares its folder with other things.
 const TOOL_FOLDERS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"];
 
@@ -67,7 +69,8 @@ impl Tool {
         let mut homes: Vec<PathBuf> = installed.chain(homes).collect();
         // Conda spreads one toolchain over its whole environment.
         homes.extend(real.ancestors().find(|up| up.join("conda-meta").is_dir()).map(PathBuf::from));
-        let mut readable: Vec<PathBuf> = homes.iter().flat_map(|home| readable_parts(home)).collect();
+        let mut readable: Vec<PathBuf> =
+            homes.iter().flat_map(|home| readable_parts(home)).collect();
         readable.push(program.clone());
         let is_setting = |entry: &fs::DirEntry| {
             settings.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start))
@@ -125,7 +128,10 @@ fn on_path(name: &str) -> Option<PathBuf> {
 /// Asks from the top of the disk, where no student's `.python-version` can have a say.
 fn ask(program: &Path, arguments: &[&str]) -> Result<String, String> {
     let mut command = Command::new(program);
-    command.args(arguments).stdin(Stdio::null()).current_dir(program.ancestors().last().unwrap_or(program));
+    command
+        .args(arguments)
+        .stdin(Stdio::null())
+        .current_dir(program.ancestors().last().unwrap_or(program));
     for name in NOISY_VARIABLES {
         command.env_remove(name);
     }
@@ -136,7 +142,8 @@ fn ask(program: &Path, arguments: &[&str]) -> Result<String, String> {
 
 pub fn find(title: &str, probe: &Probe, cache: Option<&Path>) -> Result<Tool, Fault> {
     let home = probe.home_variable.and_then(env::var_os).map(|home| Path::new(&home).join("bin"));
-    let mut problem = format!("`{}` was not found on PATH", probe.commands.first().unwrap_or(&title));
+    let mut problem =
+        format!("`{}` was not found on PATH", probe.commands.first().unwrap_or(&title));
     for command in probe.commands {
         let mut words = command.split(' ');
         let name = words.next().unwrap_or_default();
@@ -152,26 +159,40 @@ pub fn find(title: &str, probe: &Probe, cache: Option<&Path>) -> Result<Tool, Fa
             }
         }
     }
-    Err(Fault(format!("{title} programs cannot be run, because {problem}; install {}", probe.install)))
+    Err(Fault(format!(
+        "{title} programs cannot be run, because {problem}; install {}",
+        probe.install
+    )))
 }
 
-fn interview(found: &Path, arguments: &[&str], probe: &Probe, cache: Option<&Path>) -> Result<Tool, String> {
+fn interview(
+    found: &Path,
+    arguments: &[&str],
+    probe: &Probe,
+    cache: Option<&Path>,
+) -> Result<Tool, String> {
     let mut key = Digest::default();
     key.add(runner_version()).add(found.as_os_str().as_encoded_bytes()).add(stamp(found));
     for name in CHOOSING_VARIABLES {
         key.add(env::var_os(name).unwrap_or_default().as_encoded_bytes());
     }
     let home = env::home_dir().unwrap_or_default();
-    for file in CHOOSING_FILES.map(|name| home.join(name)).into_iter().chain(found.ancestors().nth(2).map(|top| top.join("version"))) {
+    for file in CHOOSING_FILES
+        .map(|name| home.join(name))
+        .into_iter()
+        .chain(found.ancestors().nth(2).map(|top| top.join("version")))
+    {
         key.add(stamp(&file));
     }
     let file = cache.map(|cache| cache.join("toolchains").join(format!("{:.24}.json", key.hex())));
-    let stored = file.as_ref().and_then(|file| serde_json::from_slice::<Tool>(&fs::read(file).ok()?).ok());
+    let stored =
+        file.as_ref().and_then(|file| serde_json::from_slice::<Tool>(&fs::read(file).ok()?).ok());
     if let Some(tool) = stored.filter(|tool| tool.stamp == stamp(&tool.program)) {
         return Ok(tool);
     }
     let said = ask(found, arguments)?;
-    let answer = (probe.read)(found, &said).filter(|answer| answer.program.is_file()).ok_or(said)?;
+    let answer =
+        (probe.read)(found, &said).filter(|answer| answer.program.is_file()).ok_or(said)?;
     let tool = Tool::new(answer, probe.settings);
     if let (Some(file), Ok(json)) = (file, serde_json::to_vec(&tool)) {
         // A cache that cannot be written only costs time.
@@ -201,10 +222,13 @@ pub fn find_other(name: &str) -> Option<Tool> {
     // Nothing is known of its layout, so an installation of its own is read whole.
     let is_shared = |home: &PathBuf| {
         let user = env::home_dir().unwrap_or_default();
-        user.starts_with(home) || home.parent() == Some(&user) && home.to_string_lossy().contains("/.")
+        user.starts_with(home)
+            || home.parent() == Some(&user) && home.to_string_lossy().contains("/.")
     };
-    let own = program.canonicalize().ok().and_then(|real| installation(&real)).filter(|h| !is_shared(h));
-    let mut tool = Tool::new(Answer { version: String::new(), program, homes: Vec::new() }, &[name]);
+    let own =
+        program.canonicalize().ok().and_then(|real| installation(&real)).filter(|h| !is_shared(h));
+    let mut tool =
+        Tool::new(Answer { version: String::new(), program, homes: Vec::new() }, &[name]);
     tool.readable.extend(own);
     Some(tool)
 }
@@ -214,7 +238,8 @@ pub fn read_lines(_: &Path, said: &str) -> Option<Answer> {
     let lines: Vec<&str> = said.lines().collect();
     // A warning may come first.
     let at = lines.iter().position(|line| Path::new(line).is_absolute())?;
-    let homes = lines[at + 1..].iter().map(PathBuf::from).filter(|home| home.is_absolute()).collect();
+    let homes =
+        lines[at + 1..].iter().map(PathBuf::from).filter(|home| home.is_absolute()).collect();
     Some(Answer { version: lines[..at].last()?.to_string(), program: lines[at].into(), homes })
 }
 

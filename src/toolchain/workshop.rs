@@ -108,7 +108,8 @@ impl Workshop {
                 files: Files::new(),
                 collect: Vec::new(),
             };
-            let run = program.run(&[task], &Limits::default()).pop().transpose()?.unwrap_or_default();
+            let run =
+                program.run(&[task], &Limits::default()).pop().transpose()?.unwrap_or_default();
             if !run.stdout.starts_with(b"ok") {
                 let said = run.failure.map_or_else(|| text::output(&run.stderr), |f| f.message);
                 return Err(broken(language, &said));
@@ -165,7 +166,8 @@ impl Workshop {
                 }
             }
         }
-        toolchain.access.readable = toolchain.tools.values().flat_map(|t| t.readable.clone()).collect();
+        toolchain.access.readable =
+            toolchain.tools.values().flat_map(|t| t.readable.clone()).collect();
         self.confinement.layers_for(&toolchain.access);
         Ok(toolchain)
     }

@@ -125,7 +125,8 @@ mod tests {
 
     #[test]
     fn the_limit_covers_both_streams_and_allows_its_last_byte() {
-        let mut capture = Capture::new("t", &Budget::of(&Limits { output: 4, ..Limits::default() }));
+        let mut capture =
+            Capture::new("t", &Budget::of(&Limits { output: 4, ..Limits::default() }));
         capture.take(Stream::Output, b"ab");
         capture.take(Stream::Error, b"cd");
         assert!(!capture.is_flooded());

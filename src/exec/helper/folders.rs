@@ -142,7 +142,9 @@ fn measure(folder: &Path, depth: usize) -> u64 {
         return u64::MAX;
     }
     let size = |entry: fs::DirEntry| match entry.metadata() {
-        Ok(about) if about.is_dir() => measure(&entry.path(), depth + 1).saturating_add(BLOCK_BYTES),
+        Ok(about) if about.is_dir() => {
+            measure(&entry.path(), depth + 1).saturating_add(BLOCK_BYTES)
+        }
         Ok(about) => about.len().max(1).next_multiple_of(BLOCK_BYTES),
         Err(_) => 0,
     };

@@ -138,12 +138,14 @@ impl<'a> Running<'a> {
         let late = remains.and_then(|remains| meter.settle(&remains));
         let full = || self.is_disk_full(budget.disk).then_some(Cause::Disk);
         if !matches!(end, End::Limit(_))
-            && let Some(cause) = capture.is_flooded().then_some(Cause::Output).or(late).or_else(full)
+            && let Some(cause) =
+                capture.is_flooded().then_some(Cause::Output).or(late).or_else(full)
         {
             self.process.end();
             end = End::Limit(cause);
         }
-        let files = if matches!(end, End::Limit(_)) { Files::new() } else { self.folders.collect(collect) };
+        let files =
+            if matches!(end, End::Limit(_)) { Files::new() } else { self.folders.collect(collect) };
         let (stdout, stderr, reports) = capture.finish();
         let in_time = in_time.unwrap_or(reports.len());
         Ok(Outcome { end, cpu: meter.charged(), in_time, stdout, stderr, reports, files })

@@ -163,8 +163,11 @@ impl Process {
     pub fn pump(&mut self, patience: Duration, sink: Sink) -> io::Result<()> {
         let fd = |index: usize| self.pipes[index].1.as_ref().map_or(-1, File::as_raw_fd);
         let bell = BELL[0].load(Ordering::Relaxed);
-        let mut watched = [fd(0), fd(1), bell, libc::STDIN_FILENO]
-            .map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
+        let mut watched = [fd(0), fd(1), bell, libc::STDIN_FILENO].map(|fd| libc::pollfd {
+            fd,
+            events: libc::POLLIN,
+            revents: 0,
+        });
         let milliseconds = patience.as_micros().div_ceil(1000) as i32;
         // SAFETY: the pointer and the length are those of one live array.
         unsafe { libc::poll(watched.as_mut_ptr(), watched.len() as _, milliseconds) };
@@ -178,7 +181,9 @@ impl Process {
             unsafe { libc::read(bell, self.buffer.as_mut_ptr().cast(), self.buffer.len()) };
             while self.reap() == Some(true) {}
         }
-        for index in [output, error].into_iter().zip(0..).filter_map(|(ready, i)| ready.then_some(i)) {
+        for index in
+            [output, error].into_iter().zip(0..).filter_map(|(ready, i)| ready.then_some(i))
+        {
             self.read(index, sink);
         }
         Ok(())

@@ -8,17 +8,31 @@ use crate::exec::{Collect, End, Stage};
 use crate::model::{Bytes, Fault, Files, Location};
 use crate::text;
 use crate::toolchain::build::{self, Rejection, Site};
+use crate::toolchain::crash;
 use crate::toolchain::project::{file_name, folder, java::package_of};
 use crate::toolchain::records::{self, Record};
 use crate::toolchain::slots::lock;
-use crate::toolchain::crash;
 
 /// Code that mentions one of these can tell a shared JVM from its own, or can change it for later
 /// cases. Each of its cases gets a JVM to itself.
 const UNSHAREABLE: [&str; 17] = [
-    "FileDescriptor", "/dev/std", "/dev/fd", "inheritIO", "ProcessBuilder", "getRuntime", "setProperty",
-    "setProperties", "getProperties", "setDefault", "deleteOnExit", "setSecurityManager", "sun.",
-    "inheritedChannel", "ThreadGroup", "java.util.logging", "setAccessible",
+    "FileDescriptor",
+    "/dev/std",
+    "/dev/fd",
+    "inheritIO",
+    "ProcessBuilder",
+    "getRuntime",
+    "setProperty",
+    "setProperties",
+    "getProperties",
+    "setDefault",
+    "deleteOnExit",
+    "setSecurityManager",
+    "sun.",
+    "inheritedChannel",
+    "ThreadGroup",
+    "java.util.logging",
+    "setAccessible",
 ];
 
 /// A compiled submission.
@@ -53,10 +67,19 @@ pub fn compile(site: &Site) -> Result<Result<Classes, Rejection>, Fault> {
     Ok(compiled)
 }
 
-pub fn ask(server: &mut Jvm, files: &Files, sources: &[String]) -> Result<Result<Classes, Rejection>, Fault> {
+pub fn ask(
+    server: &mut Jvm,
+    files: &Files,
+    sources: &[String],
+) -> Result<Result<Classes, Rejection>, Fault> {
     let is_jar = |path: &str| path.ends_with(".jar") && !path.contains("wrapper");
-    let jars: Files = files.iter().filter(|(path, _)| is_jar(path)).map(|(p, b)| (p.clone(), b.clone())).collect();
-    let sources: Vec<(&String, &Bytes)> = sources.iter().filter_map(|path| files.get_key_value(path)).collect();
+    let jars: Files = files
+        .iter()
+        .filter(|(path, _)| is_jar(path))
+        .map(|(p, b)| (p.clone(), b.clone()))
+        .collect();
+    let sources: Vec<(&String, &Bytes)> =
+        sources.iter().filter_map(|path| files.get_key_value(path)).collect();
     // A jar may be the student's own stale build, so jars are brought in only when they are missed.
     let mut compiled = compile_with(server, files, &sources, Files::new())?;
     if !jars.is_empty() && compiled.as_ref().is_err_and(|rejection| !rejection.passed_limit) {
@@ -65,7 +88,12 @@ pub fn ask(server: &mut Jvm, files: &Files, sources: &[String]) -> Result<Result
     Ok(compiled)
 }
 
-fn compile_with(server: &mut Jvm, files: &Files, sources: &[(&String, &Bytes)], jars: Files) -> Result<Result<Classes, Rejection>, Fault> {
+fn compile_with(
+    server: &mut Jvm,
+    files: &Files,
+    sources: &[(&String, &Bytes)],
+    jars: Files,
+) -> Result<Result<Classes, Rejection>, Fault> {
     let mut request = Vec::new();
     records::write(&mut request, jars.keys());
     sources.iter().for_each(|(path, text)| records::write(&mut request, [path.as_bytes(), text]));
@@ -89,14 +117,26 @@ fn compile_with(server: &mut Jvm, files: &Files, sources: &[(&String, &Bytes)], 
     }
 }
 
-fn bundle(classes: Vec<&Record>, files: &Files, sources: &[(&String, &Bytes)], jars: &Files) -> Classes {
+fn bundle(
+    classes: Vec<&Record>,
+    files: &Files,
+    sources: &[(&String, &Bytes)],
+    jars: &Files,
+) -> Classes {
     let resources = files.iter().filter(|(path, _)| !path.ends_with(".java"));
-    let mut installed: Files = resources.map(|(path, bytes)| (format!("files/{path}"), bytes.clone())).collect();
+    let mut installed: Files =
+        resources.map(|(path, bytes)| (format!("files/{path}"), bytes.clone())).collect();
     let mut places: BTreeSet<String> = jars.keys().cloned().collect();
     if !installed.is_empty() {
         for (path, text) in sources {
-            let root = folder(path).strip_suffix(&package_of(path, text).replace('.', "/")).unwrap_or(folder(path));
-            places.extend([root.to_owned(), root.replace("main/java/", "main/resources/"), String::new()]);
+            let root = folder(path)
+                .strip_suffix(&package_of(path, text).replace('.', "/"))
+                .unwrap_or(folder(path));
+            places.extend([
+                root.to_owned(),
+                root.replace("main/java/", "main/resources/"),
+                String::new(),
+            ]);
         }
     }
     let mut bundle = Vec::new();
@@ -105,10 +145,15 @@ fn bundle(classes: Vec<&Record>, files: &Files, sources: &[(&String, &Bytes)], j
     installed.insert("classes".into(), bundle.into());
     let code: String = sources.iter().map(|(_, text)| String::from_utf8_lossy(text)).collect();
     let mut data = files.clone();
-    data.retain(|path, _| !path.ends_with(".java") && code.contains(&format!("{}\"", file_name(path))));
+    data.retain(|path, _| {
+        !path.ends_with(".java") && code.contains(&format!("{}\"", file_name(path)))
+    });
     Classes {
         installed,
-        sources: classes.iter().map(|class| (class.text(1).into_owned(), class.text(3).into_owned())).collect(),
+        sources: classes
+            .iter()
+            .map(|class| (class.text(1).into_owned(), class.text(3).into_owned()))
+            .collect(),
         data,
         can_share_a_jvm: jars.is_empty() && !UNSHAREABLE.iter().any(|word| code.contains(word)),
     }
@@ -125,11 +170,15 @@ fn rejection(errors: &[&Record], files: &Files) -> Rejection {
             let symbol = more.lines().find_map(|line| line.trim().strip_prefix("symbol:"));
             let symbol = symbol.map(|symbol| format!(" ({})", symbol.trim())).unwrap_or_default();
             rejection.headline = text::excerpt(&format!("{headline}{symbol}"), 200);
-            rejection.location = files.contains_key(&file).then(|| Location { file: file.clone(), line });
+            rejection.location =
+                files.contains_key(&file).then(|| Location { file: file.clone(), line });
         }
         rejection.log += &format!("{file}:{line}: error: {headline}\n");
-        let source = files.get(&file).map(|bytes| String::from_utf8_lossy(bytes)).unwrap_or_default();
-        if let Some(shown) = source.lines().nth((line as usize).saturating_sub(1)).filter(|shown| shown.len() < 400) {
+        let source =
+            files.get(&file).map(|bytes| String::from_utf8_lossy(bytes)).unwrap_or_default();
+        if let Some(shown) =
+            source.lines().nth((line as usize).saturating_sub(1)).filter(|shown| shown.len() < 400)
+        {
             let column = error.text(3).parse().unwrap_or(1usize).min(4000);
             rejection.log += &format!("{}\n{:>column$}\n", expand_tabs(shown), "^");
         }
@@ -137,7 +186,8 @@ fn rejection(errors: &[&Record], files: &Files) -> Rejection {
         rejection.blamed.insert(file);
     }
     if errors.is_empty() {
-        rejection.headline = "the compiler gave up, perhaps on code that is nested too deeply".into();
+        rejection.headline =
+            "the compiler gave up, perhaps on code that is nested too deeply".into();
     }
     rejection
 }
@@ -146,5 +196,7 @@ fn rejection(errors: &[&Record], files: &Files) -> Rejection {
 fn expand_tabs(line: &str) -> String {
     let mut pieces = line.split('\t');
     let start = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(start, |done, piece| format!("{done}{}{piece}", " ".repeat(8 - done.chars().count() % 8)))
+    pieces.fold(start, |done, piece| {
+        format!("{done}{}{piece}", " ".repeat(8 - done.chars().count() % 8))
+    })
 }

@@ -38,10 +38,14 @@ enum State {
 
 impl Jvm {
     pub fn open(site: &Site, kit: &Kit, setting: Setting) -> Result<Jvm, Fault> {
-        let access = Access { lent: kit.archive.iter().cloned().collect(), ..site.toolchain.access.clone() };
+        let access =
+            Access { lent: kit.archive.iter().cloned().collect(), ..site.toolchain.access.clone() };
         let mut sandbox = site.workshop.confinement.open(&access)?;
         sandbox.put(Place::Program, &kit.classes);
-        let options = kit.archive.as_ref().map(|_| format!("-XX:SharedArchiveFile={}", sandbox.path(Place::Lent, ARCHIVE)));
+        let options = kit
+            .archive
+            .as_ref()
+            .map(|_| format!("-XX:SharedArchiveFile={}", sandbox.path(Place::Lent, ARCHIVE)));
         let launch = launch(site, &sandbox, &setting, options);
         Ok(Jvm { sandbox, setting, launch, state: State::Stopped })
     }
@@ -49,7 +53,8 @@ impl Jvm {
     /// Starts the JVM, unless it is running, without waiting for it.
     pub fn warm_up(&mut self) {
         if self.state == State::Stopped {
-            self.sandbox.start(Launch { resident: true, ..self.launch.clone() }, &self.setting.budget);
+            self.sandbox
+                .start(Launch { resident: true, ..self.launch.clone() }, &self.setting.budget);
             self.state = State::Starting;
         }
     }
@@ -60,7 +65,13 @@ impl Jvm {
     }
 
     /// Has the resident JVM serve one request.
-    pub fn turn(&mut self, stage: &Stage, request: Vec<u8>, budget: &Budget, collect: Collect) -> Result<Outcome, Fault> {
+    pub fn turn(
+        &mut self,
+        stage: &Stage,
+        request: Vec<u8>,
+        budget: &Budget,
+        collect: Collect,
+    ) -> Result<Outcome, Fault> {
         self.warm_up();
         if self.state == State::Starting {
             // Starting is not the student's doing, so it has a turn and a budget of its own.
@@ -68,12 +79,22 @@ impl Jvm {
         }
         self.post(stage, request);
         let outcome = self.sandbox.watch(budget, collect)?;
-        self.state = if outcome.end == (End::Answered { alive: true }) { State::Ready } else { State::Stopped };
+        self.state = if outcome.end == (End::Answered { alive: true }) {
+            State::Ready
+        } else {
+            State::Stopped
+        };
         Ok(outcome)
     }
 
     /// Has a JVM of its own serve one request and end.
-    pub fn once(&mut self, stage: &Stage, request: Vec<u8>, budget: &Budget, collect: Collect) -> Result<Outcome, Fault> {
+    pub fn once(
+        &mut self,
+        stage: &Stage,
+        request: Vec<u8>,
+        budget: &Budget,
+        collect: Collect,
+    ) -> Result<Outcome, Fault> {
         self.retire();
         self.post(stage, request);
         let mut launch = self.launch.clone();
@@ -88,7 +109,12 @@ impl Jvm {
     }
 
     /// A JVM that is only used to learn which classes it loads.
-    pub fn for_training(site: &Site, mut sandbox: Sandbox, classes: &Files, setting: Setting) -> Jvm {
+    pub fn for_training(
+        site: &Site,
+        mut sandbox: Sandbox,
+        classes: &Files,
+        setting: Setting,
+    ) -> Jvm {
         sandbox.put(Place::Program, classes);
         let list = format!("-XX:DumpLoadedClassList={}", sandbox.path(Place::Lent, setting.class));
         let launch = launch(site, &sandbox, &setting, Some(list));
@@ -97,7 +123,10 @@ impl Jvm {
 }
 
 fn launch(site: &Site, sandbox: &Sandbox, setting: &Setting, option: Option<String>) -> Launch {
-    let words = crate::toolchain::recipe::command(&format!("{{tool}} {COMMON_OPTIONS} {}", setting.options));
+    let words = crate::toolchain::recipe::command(&format!(
+        "{{tool}} {COMMON_OPTIONS} {}",
+        setting.options
+    ));
     let mut launch = site.launch(&words, sandbox, 0);
     let path = |place, name| sandbox.path(place, name);
     launch.command.extend(option);
@@ -118,6 +147,12 @@ fn expect_ready(outcome: &Outcome) -> Result<(), Fault> {
         return Ok(());
     }
     let said = text::output(&[&outcome.stderr[..], &outcome.stdout[..]].concat());
-    let said = if said.trim().is_empty() { format!("{:?}", outcome.end) } else { text::excerpt(said.trim(), 300) };
-    Err(Fault(format!("Java could not start ({said}); check the spec's limits, and run `whymark doctor`")))
+    let said = if said.trim().is_empty() {
+        format!("{:?}", outcome.end)
+    } else {
+        text::excerpt(said.trim(), 300)
+    };
+    Err(Fault(format!(
+        "Java could not start ({said}); check the spec's limits, and run `whymark doctor`"
+    )))
 }

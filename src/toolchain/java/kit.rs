@@ -39,7 +39,11 @@ impl Kit {
         for tool in site.toolchain.tools.values() {
             key.add(&tool.stamp);
         }
-        let folder = site.workshop.cache.as_ref().map(|cache| cache.join(format!("toolchains/java-{:.24}", key.hex())));
+        let folder = site
+            .workshop
+            .cache
+            .as_ref()
+            .map(|cache| cache.join(format!("toolchains/java-{:.24}", key.hex())));
         let Some(folder) = folder.filter(|folder| fs::create_dir_all(folder).is_ok()) else {
             return Ok(Kit { classes: compile_own(site)?, archive: None });
         };
@@ -55,7 +59,9 @@ impl Kit {
         let classes = compile_own(site)?;
         let archive = make_archive(site, &classes, &folder);
         let mut stored = Vec::new();
-        classes.iter().for_each(|(name, bytes)| records::write(&mut stored, [name.as_bytes(), bytes]));
+        classes
+            .iter()
+            .for_each(|(name, bytes)| records::write(&mut stored, [name.as_bytes(), bytes]));
         let size = archive.as_ref().and_then(|path| size_of(path)).unwrap_or_default();
         let seal = seal(&stored, &size);
         records::write(&mut stored, [seal]);
@@ -71,7 +77,10 @@ impl Kit {
         let archive = folder.join(ARCHIVE);
         let size = size_of(&archive).unwrap_or_default();
         (last.text(0) == seal(&stored[..classes.last()?.end], &size)).then(|| Kit {
-            classes: classes.iter().map(|class| (class.text(0).into_owned(), class.bytes(1).into())).collect(),
+            classes: classes
+                .iter()
+                .map(|class| (class.text(0).into_owned(), class.bytes(1).into()))
+                .collect(),
             archive: (!size.is_empty()).then_some(archive),
         })
     }
@@ -112,7 +121,14 @@ fn compile_own(site: &Site) -> Result<Files, Fault> {
 /// Compiles and runs a typical program, then archives the JDK's classes that this loaded. Only our
 /// own code runs here. Any failure just means doing without an archive.
 fn make_archive(site: &Site, classes: &Files, folder: &Path) -> Option<PathBuf> {
-    let trainee = |setting| Some(Jvm::for_training(site, site.workshop.confinement.open_trusted().ok()?, classes, setting));
+    let trainee = |setting| {
+        Some(Jvm::for_training(
+            site,
+            site.workshop.confinement.open_trusted().ok()?,
+            classes,
+            setting,
+        ))
+    };
     let sources = Files::from([(TRAINING.0.to_owned(), TRAINING.1.into())]);
     let mut compiler = trainee(compiler::setting())?;
     let compiled = compiler::ask(&mut compiler, &sources, &[TRAINING.0.to_owned()]).ok()?.ok()?;
@@ -125,12 +141,18 @@ fn make_archive(site: &Site, classes: &Files, folder: &Path) -> Option<PathBuf> 
         jvm.turn(&Stage::default(), Vec::new(), &build::budget(), Collect::Nothing).ok()?;
         let loaded = fs::read_to_string(jvm.sandbox.path(Place::Lent, jvm.setting.class)).ok()?;
         // Ids clash between two lists, and only classes of other loaders, which have a source, need them.
-        let lines = loaded.lines().filter(|line| !line.contains(" source: ") && !line.contains("whymark"));
+        let lines =
+            loaded.lines().filter(|line| !line.contains(" source: ") && !line.contains("whymark"));
         lines.for_each(|line| list.extend([line.split(" id: ").next().unwrap_or_default(), "\n"]));
     }
     let mut sandbox = compiler.sandbox;
-    sandbox.stage(&Stage { files: Files::from([("list".to_owned(), list.into())]), ..Stage::default() });
-    let command = format!("{{tool}} -Xshare:dump -Xmx256m -XX:SharedClassListFile=list -XX:SharedArchiveFile={ARCHIVE}");
+    sandbox.stage(&Stage {
+        files: Files::from([("list".to_owned(), list.into())]),
+        ..Stage::default()
+    });
+    let command = format!(
+        "{{tool}} -Xshare:dump -Xmx256m -XX:SharedClassListFile=list -XX:SharedArchiveFile={ARCHIVE}"
+    );
     let launch = site.launch(&recipe::command(&command), &sandbox, 0);
     let outcome = sandbox.run(launch, &build::budget(), Collect::Nothing).ok()?;
     (outcome.end == End::Exited(0)).then_some(())?;

@@ -24,8 +24,15 @@ const FLOOD_SAMPLE_BYTES: usize = 16 << 10;
 /// `quick` leaves out the optimising compiler, which short calls never gain from.
 pub fn setting(limits: &Limits, quick: bool) -> Setting {
     let heap = limits.memory >> 10;
-    let compiler = if quick { "-XX:TieredStopAtLevel=1" } else { "-XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000" };
-    let options = format!("-Xmx{heap}k -Xms{}k -XX:-OmitStackTraceInFastThrow {compiler}", heap.min(64 << 10));
+    let compiler = if quick {
+        "-XX:TieredStopAtLevel=1"
+    } else {
+        "-XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000"
+    };
+    let options = format!(
+        "-Xmx{heap}k -Xms{}k -XX:-OmitStackTraceInFastThrow {compiler}",
+        heap.min(64 << 10)
+    );
     // The time limit is given with each turn, so it need not match for a JVM to be reused.
     let budget = Budget::of(&Limits { time: Duration::ZERO, output: 0, ..*limits });
     let budget = Budget { processes: limits.processes.saturating_add(OVERHEAD.threads), ..budget };
@@ -50,9 +57,19 @@ pub fn start_spare(site: &Site, kit: &Kit, setting: Setting) {
 /// Runs the training program's `main`.
 pub fn train(jvm: &mut Jvm, classes: &Classes) -> Result<Outcome, Fault> {
     jvm.sandbox.put(Place::Program, &classes.installed);
-    let request = Request { class: "Training", steps: vec![vec!["main".into()]], stage: Stage::default(), collect: Vec::new() };
+    let request = Request {
+        class: "Training",
+        steps: vec![vec!["main".into()]],
+        stage: Stage::default(),
+        collect: Vec::new(),
+    };
     let limits = Limits { time: Duration::from_secs(30), ..Limits::default() };
-    jvm.turn(&request.stage, request.encode(USUAL_STACK, &limits), &process::budget(&limits, OVERHEAD), Collect::Nothing)
+    jvm.turn(
+        &request.stage,
+        request.encode(USUAL_STACK, &limits),
+        &process::budget(&limits, OVERHEAD),
+        Collect::Nothing,
+    )
 }
 
 struct Request<'a> {
@@ -80,9 +97,14 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn open(site: &'a Site, classes: &'a Classes, limits: &Limits) -> Result<Runner<'a>, Fault> {
+    pub fn open(
+        site: &'a Site,
+        classes: &'a Classes,
+        limits: &Limits,
+    ) -> Result<Runner<'a>, Fault> {
         let (kit, setting) = (super::kit(site)?, setting(limits, site.plan.class.is_some()));
-        let spare = lock(&site.workshop.java.spare_driver).take_if(|spare| spare.setting == setting);
+        let spare =
+            lock(&site.workshop.java.spare_driver).take_if(|spare| spare.setting == setting);
         let mut jvm = spare.map_or_else(|| Jvm::open(site, kit, setting.clone()), Ok)?;
         jvm.sandbox.put(Place::Program, &classes.installed);
         if classes.can_share_a_jvm {
@@ -101,7 +123,8 @@ impl<'a> Runner<'a> {
         budget.uncharged = ["C1 Compiler", "C2 Compiler", "VM Thread"].map(String::from).to_vec();
         budget.last_words = true;
         let serve = if is_shared { Jvm::turn } else { Jvm::once };
-        let (encoded, collect) = (request.encode(stack, &self.limits), Collect::Named(request.collect.clone()));
+        let (encoded, collect) =
+            (request.encode(stack, &self.limits), Collect::Named(request.collect.clone()));
         let outcome = serve(&mut self.jvm, &request.stage, encoded, &budget, collect)?;
 
         let scrubber = Scrubber::new(&self.jvm.sandbox);
@@ -112,25 +135,42 @@ impl<'a> Runner<'a> {
             self.jvm.retire();
         }
         let mut run = process::plain_run(&outcome, &scrubber);
-        run.replies = in_time().filter_map(|record| self.reply(record, &scrubber)).take(request.steps.len()).collect();
+        run.replies = in_time()
+            .filter_map(|record| self.reply(record, &scrubber))
+            .take(request.steps.len())
+            .collect();
         run.failure = match (&outcome.end, find("flood"), find("thread-threw")) {
-            (_, Some(flood), _) => Some(crash::limit(Cause::Output, &self.limits, self.frames(flood))),
+            (_, Some(flood), _) => {
+                Some(crash::limit(Cause::Output, &self.limits, self.frames(flood)))
+            }
             (End::Limit(cause), ..) => {
                 let stopped = records.iter().find(|record| record.kind() == "stopped");
-                Some(crash::limit(*cause, &self.limits, stopped.map(|r| self.frames(r)).unwrap_or_default()))
+                Some(crash::limit(
+                    *cause,
+                    &self.limits,
+                    stopped.map(|r| self.frames(r)).unwrap_or_default(),
+                ))
             }
-            (End::Signalled(name), ..) => Some(crash::signal(name, "", &Files::new(), &self.limits)),
+            (End::Signalled(name), ..) => {
+                Some(crash::signal(name, "", &Files::new(), &self.limits))
+            }
             (End::Exited(code), _, None) if run.replies.len() < request.steps.len() => {
-                let message = format!("The program ended itself with System.exit({code}). Return to the caller instead.");
+                let message = format!(
+                    "The program ended itself with System.exit({code}). Return to the caller instead."
+                );
                 let mut failure = Failure::new(Cause::Exit, message);
-                crash::locate(&mut failure, find("exit").map(|exit| self.frames(exit)).unwrap_or_default());
+                crash::locate(
+                    &mut failure,
+                    find("exit").map(|exit| self.frames(exit)).unwrap_or_default(),
+                );
                 Some(failure)
             }
             (_, _, thrown) => thrown.map(|thrown| self.exception(thrown, &scrubber)),
         };
         if find("flood").is_some() {
             let sample = |bytes: &Bytes| Bytes::from(&bytes[..bytes.len().min(FLOOD_SAMPLE_BYTES)]);
-            (run.stdout, run.stderr, run.exit_code) = (sample(&run.stdout), sample(&run.stderr), None);
+            (run.stdout, run.stderr, run.exit_code) =
+                (sample(&run.stdout), sample(&run.stderr), None);
         }
         if let End::Answered { .. } = outcome.end {
             run.exit_code = Some(matches!(run.replies[..], [Reply::Failed(_)]).into());
@@ -144,12 +184,18 @@ impl<'a> Runner<'a> {
             "null" => Reply::Null,
             "bool" => Reply::Bool(record.text(1) == "true"),
             "text" => Reply::Text(record.text(1).into_owned()),
-            "other" => Reply::Other { type_name: record.text(2).into_owned(), text: without_address(&record.text(1)) },
+            "other" => Reply::Other {
+                type_name: record.text(2).into_owned(),
+                text: without_address(&record.text(1)),
+            },
             "missing" => Reply::Missing,
             "unreached" => Reply::NotReached,
             "threw" => Reply::Failed(self.exception(record, scrubber)),
             "too-long" => {
-                let message = format!("The method returned more than {} of text.", text::size(self.limits.output));
+                let message = format!(
+                    "The method returned more than {} of text.",
+                    text::size(self.limits.output)
+                );
                 Reply::Failed(Failure::new(Cause::Output, message))
             }
             _ => return None,
@@ -157,7 +203,12 @@ impl<'a> Runner<'a> {
     }
 
     fn exception(&self, record: &Record, scrubber: &Scrubber) -> Failure {
-        crash::exception(&record.text(1), &scrubber.text(&record.text(2)), self.frames(record), &self.limits)
+        crash::exception(
+            &record.text(1),
+            &scrubber.text(&record.text(2)),
+            self.frames(record),
+            &self.limits,
+        )
     }
 
     /// The driver names each frame's class in place of its file.
@@ -176,14 +227,19 @@ impl<'a> Runner<'a> {
 
     fn run_calls(&mut self, calls: &[Call], files: &Files) -> Result<Run, Fault> {
         let step = |call: &Call| match call {
-            Call::New { object, argument } => ["new".into(), object.to_string()].into_iter().chain(argument.clone()).collect(),
-            Call::Method { object, name } => vec!["call".into(), object.to_string(), name.to_string()],
+            Call::New { object, argument } => {
+                ["new".into(), object.to_string()].into_iter().chain(argument.clone()).collect()
+            }
+            Call::Method { object, name } => {
+                vec!["call".into(), object.to_string(), name.to_string()]
+            }
         };
         let mut data = self.classes.data.clone();
         data.extend(files.clone());
         let class = self.site.plan.class.as_deref().unwrap_or_default();
         let stage = Stage { files: data, ..Stage::default() };
-        let request = Request { class, steps: calls.iter().map(step).collect(), stage, collect: Vec::new() };
+        let request =
+            Request { class, steps: calls.iter().map(step).collect(), stage, collect: Vec::new() };
         let mut run = self.perform(&request, USUAL_STACK)?;
         // What ended the case belongs to the call that was under way, or else to the last one.
         if let Some(failure) = run.failure.take() {
@@ -197,7 +253,12 @@ impl<'a> Runner<'a> {
         Ok(run)
     }
 
-    fn run_main(&mut self, args: &[String], stage: Stage, collect: &[String]) -> Result<Run, Fault> {
+    fn run_main(
+        &mut self,
+        args: &[String],
+        stage: Stage,
+        collect: &[String],
+    ) -> Result<Run, Fault> {
         let Some(class) = &self.site.plan.main_class else {
             return Ok(Run { replies: vec![Reply::Missing], ..Run::default() });
         };
@@ -215,7 +276,8 @@ impl<'a> Runner<'a> {
         };
         let run: Run = attempt(USUAL_STACK)?;
         if run.failures().any(|failure| failure.cause == Cause::StackOverflow) {
-            return attempt(DEEP_STACK).map(|deeper| if deeper.failure.is_none() { deeper } else { run });
+            return attempt(DEEP_STACK)
+                .map(|deeper| if deeper.failure.is_none() { deeper } else { run });
         }
         Ok(run)
     }
@@ -226,9 +288,14 @@ impl Session for Runner<'_> {
         match task {
             Task::Nothing => Ok(Run::default()),
             Task::Calls { calls, files } => self.run_calls(calls, files),
-            Task::Main => self.run_main(&[], Stage { files: self.site.files.clone(), ..Stage::default() }, &[]),
+            Task::Main => self.run_main(
+                &[],
+                Stage { files: self.site.files.clone(), ..Stage::default() },
+                &[],
+            ),
             Task::Program { args, stdin, files, collect } => {
-                let mut run = self.run_main(args, process::stage(stdin, files, collect), collect)?;
+                let mut run =
+                    self.run_main(args, process::stage(stdin, files, collect), collect)?;
                 if run.replies.pop().is_some() {
                     let message = "The program has no main that Java can start. Declare it as public static void main(String[] args).";
                     run.failure = Some(Failure::new(Cause::OtherCrash, message));

@@ -5,15 +5,20 @@ use crate::model::{Bytes, Files};
 use crate::text::{self, Encoding};
 use crate::toolchain::languages::LANGUAGES;
 
-const LITTER_FOLDERS: [&str; 7] = ["__MACOSX", ".git", ".whymark", "__pycache__", ".venv", "site-packages", "CMakeFiles"];
+const LITTER_FOLDERS: [&str; 7] =
+    ["__MACOSX", ".git", ".whymark", "__pycache__", ".venv", "site-packages", "CMakeFiles"];
 /// Stale build products, and documents that no program reads.
-const LITTER_EXTENSIONS: [&str; 12] = ["class", "pyc", "o", "obj", "gch", "rlib", "doc", "docx", "pdf", "pptx", "mp4", "mov"];
+const LITTER_EXTENSIONS: [&str; 12] =
+    ["class", "pyc", "o", "obj", "gch", "rlib", "doc", "docx", "pdf", "pptx", "mp4", "mov"];
 /// How executables and libraries begin on Linux, macOS and Windows.
-const MACHINE_CODE: [&[u8]; 5] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ\x90\0", b"MZx\0"];
+const MACHINE_CODE: [&[u8]; 5] =
+    [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ\x90\0", b"MZx\0"];
 
 /// Code that a program may load, but that is not where it starts.
 pub fn is_foreign(path: &str) -> bool {
-    let is_foreign = |part: &str| part.starts_with('.') || ["node_modules", "vendor", "venv", "target"].contains(&part);
+    let is_foreign = |part: &str| {
+        part.starts_with('.') || ["node_modules", "vendor", "venv", "target"].contains(&part)
+    };
     path.split('/').any(is_foreign)
 }
 
@@ -29,7 +34,10 @@ pub fn clean(submitted: &Files, overlay: &Files) -> Files {
     let kept = submitted.iter().filter(is_kept).chain(overlay);
     let mut files: Files = kept.map(|(path, bytes)| (path.clone(), resave(path, bytes))).collect();
     // An archive can hold both a file `a` and a file `a/b`. A disk cannot.
-    let folders: Vec<String> = files.keys().flat_map(|path| path.match_indices('/').map(|(at, _)| path[..at].to_owned())).collect();
+    let folders: Vec<String> = files
+        .keys()
+        .flat_map(|path| path.match_indices('/').map(|(at, _)| path[..at].to_owned()))
+        .collect();
     for folder in folders {
         files.remove(&folder);
     }
@@ -44,7 +52,9 @@ fn resave(path: &str, bytes: &Bytes) -> Bytes {
     };
     let first_lines = || bytes.split(|&byte| byte == b'\n').take(2).map(String::from_utf8_lossy);
     let names_encoding = || {
-        first_lines().any(|line| line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf"))
+        first_lines().any(|line| {
+            line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf")
+        })
     };
     match Encoding::of(bytes) {
         Encoding::Utf8 { mark: false } if !bytes.contains(&b'\r') => bytes.clone(),

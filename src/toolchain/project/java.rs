@@ -24,20 +24,34 @@ impl<'a> Unit<'a> {
     fn read(source: &'a Source) -> Unit<'a> {
         let words = source.words();
         let (package, imports, types, mains) = Default::default();
-        let mut unit = Unit { source, words: words.iter().copied().collect(), package, imports, types, mains };
+        let mut unit =
+            Unit { source, words: words.iter().copied().collect(), package, imports, types, mains };
         // For each open brace, the type that it opens.
         let mut open: Vec<Option<String>> = Vec::new();
         let mut declared = None;
         for at in 0..words.len() {
-            let dotted = || words[at + 1..].iter().take_while(|w| **w != ";").filter(|w| **w != "static").take(64).copied().collect::<String>();
+            let dotted = || {
+                words[at + 1..]
+                    .iter()
+                    .take_while(|w| **w != ";")
+                    .filter(|w| **w != "static")
+                    .take(64)
+                    .copied()
+                    .collect::<String>()
+            };
             let is_member = at > 0 && words[at - 1] == ".";
             match words[at..] {
                 ["package", ..] if open.is_empty() => unit.package = dotted() + ".",
                 ["import", ..] if open.is_empty() => unit.imports.push(dotted()),
-                ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..] if !is_member => {
+                ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
+                    if !is_member =>
+                {
                     declared = match open.last() {
                         None => Some(name.to_owned()),
-                        Some(outer) => outer.as_ref().filter(|outer| outer.len() < 200).map(|outer| format!("{outer}${name}")),
+                        Some(outer) => outer
+                            .as_ref()
+                            .filter(|outer| outer.len() < 200)
+                            .map(|outer| format!("{outer}${name}")),
                     };
                     unit.types.extend(declared.clone());
                 }
@@ -64,7 +78,8 @@ impl<'a> Unit<'a> {
 
     /// The full name of its main class, preferring `class`, then the one that the file is named for.
     fn main_class(&self, class: &str) -> Option<String> {
-        let best = self.mains.iter().min_by_key(|name| (*name != class, *name != stem(self.path())))?;
+        let best =
+            self.mains.iter().min_by_key(|name| (*name != class, *name != stem(self.path())))?;
         Some(format!("{}{best}", self.package))
     }
 
@@ -76,9 +91,12 @@ impl<'a> Unit<'a> {
         let by_reflection = self.words.contains("forName");
         other.top_types().any(|name| {
             let (full, suffix) = (format!("{}{name}", other.package), format!(".{name}"));
-            let is_named = self.words.contains(name.as_str()) || by_reflection && self.source.text.contains(name);
-            let is_shadowed = self.imports.iter().any(|import| import.ends_with(&suffix) && *import != full);
-            let is_visible = self.package == other.package || !other.package.is_empty() && self.source.text.contains(&other.package);
+            let is_named = self.words.contains(name.as_str())
+                || by_reflection && self.source.text.contains(name);
+            let is_shadowed =
+                self.imports.iter().any(|import| import.ends_with(&suffix) && *import != full);
+            let is_visible = self.package == other.package
+                || !other.package.is_empty() && self.source.text.contains(&other.package);
             is_named && is_visible && !is_shadowed
         })
     }
@@ -104,7 +122,8 @@ fn needed(roots: &[&Unit], all: &[Unit]) -> Vec<String> {
             (folder(other.path()) != folder(user.path()), !is_exact, is_aside(other.path()))
         });
         for other in used {
-            if !found.iter().any(|known| known.path() == other.path() || known.clashes_with(other)) {
+            if !found.iter().any(|known| known.path() == other.path() || known.clashes_with(other))
+            {
                 found.push(other);
             }
         }
@@ -116,29 +135,34 @@ fn needed(roots: &[&Unit], all: &[Unit]) -> Vec<String> {
 pub fn program_plans(entry: &Source, all: &[Source]) -> Vec<Plan> {
     let (unit, units) = (Unit::read(entry), all.iter().map(Unit::read).collect::<Vec<_>>());
     // Where the braces do not add up, the compiler will say so.
-    let main_class = unit.main_class("").or_else(|| Some(format!("{}{}", unit.package, stem(&entry.path))));
+    let main_class =
+        unit.main_class("").or_else(|| Some(format!("{}{}", unit.package, stem(&entry.path))));
     vec![Plan { main_class, ..Plan::new(&entry.path, needed(&[&unit], &units)) }]
 }
 
 /// The plans for the class contract, if some file declares the class.
 pub fn class_plans(name: &str, all: &[Source]) -> Option<(Vec<Plan>, Vec<Note>)> {
     let units: Vec<Unit> = all.iter().map(Unit::read).collect();
-    let declaration = |unit: &Unit| unit.types.iter().find(|t| t.rsplit('$').next() == Some(name)).cloned();
+    let declaration =
+        |unit: &Unit| unit.types.iter().find(|t| t.rsplit('$').next() == Some(name)).cloned();
     let merit = |unit: &Unit| (stem(unit.path()) == name, !is_aside(unit.path()));
-    let mut declaring: Vec<&Unit> = units.iter().filter(|unit| declaration(unit).is_some()).collect();
+    let mut declaring: Vec<&Unit> =
+        units.iter().filter(|unit| declaration(unit).is_some()).collect();
     declaring.sort_by_key(|unit| (Reverse(merit(unit)), Reverse(unit.source.tokens.len())));
     let (&best, others) = declaring.split_first()?;
     let is_tied = |unit: &&Unit| merit(unit) == merit(best);
     let differs = |unit: &Unit| unit.source.text != best.source.text;
     let paths: Vec<&str> = others.iter().map(|unit| unit.path()).collect();
     let is_tie = others.iter().any(|unit| is_tied(unit) && differs(unit));
-    let mut notes = Vec::from_iter(choice_note(&format!("declare {name}"), best.path(), &paths, is_tie));
+    let mut notes =
+        Vec::from_iter(choice_note(&format!("declare {name}"), best.path(), &paths, is_tie));
 
     let mut plans = Vec::new();
     for unit in declaring.iter().copied().filter(is_tied).take(3) {
         let class = declaration(unit)?;
         let plan = |main: Option<&Unit>| {
-            let roots: Vec<&Unit> = std::iter::once(unit).chain(main.filter(|m| m.path() != unit.path())).collect();
+            let roots: Vec<&Unit> =
+                std::iter::once(unit).chain(main.filter(|m| m.path() != unit.path())).collect();
             Plan {
                 main_class: main.and_then(|main| main.main_class(&class)),
                 main_file: main.map(|main| main.path().to_owned()),
@@ -154,7 +178,9 @@ pub fn class_plans(name: &str, all: &[Source]) -> Option<(Vec<Plan>, Vec<Note>)>
         if let (true, Some((first, rest))) = (plans.is_empty(), mains.split_first()) {
             let rest: Vec<&str> = rest.iter().map(|main| main.path()).collect();
             let alone = || Note::new(format!("The main in {} was used.", first.path()));
-            notes.push(choice_note("have a main", first.path(), &rest, is_tie).unwrap_or_else(alone));
+            notes.push(
+                choice_note("have a main", first.path(), &rest, is_tie).unwrap_or_else(alone),
+            );
         }
         plans.extend(mains.into_iter().take(2).map(Some).chain([None]).map(plan));
     }
@@ -163,7 +189,9 @@ pub fn class_plans(name: &str, all: &[Source]) -> Option<(Vec<Plan>, Vec<Note>)>
 
 /// The other files whose `main` reaches the class, best first, and whether the first two tie.
 fn mains_using<'u, 'a>(class: &Unit, units: &'u [Unit<'a>]) -> (Vec<&'u Unit<'a>>, bool) {
-    let reaches = |main: &Unit| main.uses(class) || units.iter().any(|between| main.uses(between) && between.uses(class));
+    let reaches = |main: &Unit| {
+        main.uses(class) || units.iter().any(|between| main.uses(between) && between.uses(class))
+    };
     let fits = |main: &&Unit| !main.mains.is_empty() && !main.clashes_with(class) && reaches(main);
     let merit = |main: &Unit| {
         let is_near = folder(main.path()) == folder(class.path());

@@ -147,7 +147,8 @@ fn groups(files: &Files, options: &BuildOptions) -> Vec<Group> {
         let own = built_in.iter().flat_map(|language| language.extensions).map(|e| e.to_string());
         let added = options.custom.get(name).into_iter().flat_map(CustomLanguage::extensions);
         let extensions: Vec<String> = own.chain(added).collect();
-        let is_source = |path: &str| extensions.contains(&extension(path)) && !clean::is_foreign(path);
+        let is_source =
+            |path: &str| extensions.contains(&extension(path)) && !clean::is_foreign(path);
         let sources = files.iter().filter(|(path, _)| is_source(path));
         let sources = sources.map(|(path, bytes)| Source::new(path, bytes)).collect();
         Group { name: name.to_owned(), built_in, sources }
@@ -158,11 +159,15 @@ fn groups(files: &Files, options: &BuildOptions) -> Vec<Group> {
 /// Decides what to build, or tells the student why nothing can be.
 pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Finding> {
     let files = clean::clean(submitted, &options.overlay);
-    let is_allowed = |group: &Group| options.languages.is_empty() || options.languages.contains(&group.name);
-    let (allowed, forbidden): (Vec<Group>, Vec<Group>) = groups(&files, options).into_iter().partition(is_allowed);
+    let is_allowed =
+        |group: &Group| options.languages.is_empty() || options.languages.contains(&group.name);
+    let (allowed, forbidden): (Vec<Group>, Vec<Group>) =
+        groups(&files, options).into_iter().partition(is_allowed);
     let java = allowed.iter().find(|group| group.name == "java");
     let class_name = options.class_name.filter(|_| options.contract != Some(Contract::Program));
-    let as_class = java.zip(class_name).and_then(|(java, name)| Some((java, java::class_plans(name, &java.sources)?)));
+    let as_class = java
+        .zip(class_name)
+        .and_then(|(java, name)| Some((java, java::class_plans(name, &java.sources)?)));
     let (contract, (group, (plans, mut notes))) = match (as_class, class_name) {
         (Some(found), _) => (Contract::Class, found),
         (None, Some(name)) if options.contract == Some(Contract::Class) => {
@@ -172,10 +177,14 @@ pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Fin
         }
         (None, _) => {
             let found = rank::choose(&allowed, options);
-            (Contract::Program, found.ok_or_else(|| nothing_to_run(submitted, options, &allowed, &forbidden))?)
+            (
+                Contract::Program,
+                found.ok_or_else(|| nothing_to_run(submitted, options, &allowed, &forbidden))?,
+            )
         }
     };
-    let used = |source: &&Source| plans.first().is_some_and(|plan| plan.sources.contains(&source.path));
+    let used =
+        |source: &&Source| plans.first().is_some_and(|plan| plan.sources.contains(&source.path));
     notes.extend(portability::warnings(group.sources.iter().filter(used), &files));
     let custom = options.custom.get(&group.name);
     Ok(Project {
@@ -183,35 +192,55 @@ pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Fin
         contract,
         notes,
         language: group.name.clone(),
-        custom: custom.filter(|custom| contract == Contract::Program && custom.has_commands()).cloned(),
+        custom: custom
+            .filter(|custom| contract == Contract::Program && custom.has_commands())
+            .cloned(),
         files,
         plans,
     })
 }
 
-fn nothing_to_run(submitted: &Files, options: &BuildOptions, allowed: &[Group], forbidden: &[Group]) -> Finding {
+fn nothing_to_run(
+    submitted: &Files,
+    options: &BuildOptions,
+    allowed: &[Group],
+    forbidden: &[Group],
+) -> Finding {
     let first_source = |groups: &[Group]| {
-        groups.iter().find_map(|group| Some((group.title().to_owned(), group.sources.first()?.path.clone())))
+        groups
+            .iter()
+            .find_map(|group| Some((group.title().to_owned(), group.sources.first()?.path.clone())))
     };
     let wanted = text::list(allowed.iter().map(Group::title), "or");
     Finding::new(match (&options.entry, first_source(allowed), first_source(forbidden)) {
         (Some(entry), ..) if !submitted.is_empty() => {
-            format!("The program must start in a file named {entry}, and there is none. Check the name.")
+            format!(
+                "The program must start in a file named {entry}, and there is none. Check the name."
+            )
         }
         (_, Some((title, path)), _) => {
-            let class = options.class_name.filter(|_| title == "Java" && options.contract.is_none());
-            let class = class.map(|name| format!(", or declare the class {name}")).unwrap_or_default();
+            let class =
+                options.class_name.filter(|_| title == "Java" && options.contract.is_none());
+            let class =
+                class.map(|name| format!(", or declare the class {name}")).unwrap_or_default();
             format!("{path} has no main, and no other file has one. Add a main{class}.")
         }
         (_, None, Some((title, path))) => {
-            format!("{path} is written in {title}, but this assignment must be written in {wanted}.")
+            format!(
+                "{path} is written in {title}, but this assignment must be written in {wanted}."
+            )
         }
-        _ if submitted.is_empty() => format!("The submission is empty. Submit a program in {wanted}."),
+        _ if submitted.is_empty() => {
+            format!("The submission is empty. Submit a program in {wanted}.")
+        }
         _ => {
-            let mut names: Vec<String> = submitted.keys().take(5).map(|name| text::excerpt(name, 60)).collect();
+            let mut names: Vec<String> =
+                submitted.keys().take(5).map(|name| text::excerpt(name, 60)).collect();
             names.extend((submitted.len() > 5).then(|| format!("{} more", submitted.len() - 5)));
             let names = text::list(names, "and");
-            format!("No source code was found, only {names}. Submit the source of a program in {wanted}.")
+            format!(
+                "No source code was found, only {names}. Submit the source of a program in {wanted}."
+            )
         }
     })
 }

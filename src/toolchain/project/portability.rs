@@ -11,7 +11,10 @@ pub fn warnings<'a>(sources: impl Iterator<Item = &'a Source>, files: &Files) ->
     let warn = |(source, (line, written)): (&Source, (u32, &str))| {
         let (problem, right) = problem(written, files)?;
         let written = text::excerpt(written, 80);
-        Some(Note::new(format!("{}:{line}: the file name \"{written}\" {problem}. Write \"{right}\".", source.path)))
+        Some(Note::new(format!(
+            "{}:{line}: the file name \"{written}\" {problem}. Write \"{right}\".",
+            source.path
+        )))
     };
     strings.filter_map(warn).take(MOST_WARNINGS).collect()
 }
@@ -28,7 +31,8 @@ fn problem<'a>(written: &str, files: &'a Files) -> Option<(&'static str, &'a str
         let is_whole = path.len() == name.len() || path[..path.len() - name.len()].ends_with('/');
         (is_whole && same(end, name)).then_some(end)
     };
-    let is_absolute = name.get(1..3) == Some(":/") || name.starts_with("/Users/") || name.starts_with("/home/");
+    let is_absolute =
+        name.get(1..3) == Some(":/") || name.starts_with("/Users/") || name.starts_with("/home/");
     if is_absolute {
         let right = files.keys().find(|path| file_name(path) == file_name(name))?;
         Some(("works only on your own computer", right))

@@ -9,12 +9,25 @@ use crate::toolchain::BuildOptions;
 
 const ASIDE_WORDS: [&str; 21] = [
     "old", "draft", "drafts", "backup", "bak", "copy", "wip", "broken", "scratch", "tmp", "temp",
-    "unused", "starter", "template", "test", "tests", "tester", "testing", "setup", "conftest", "notes",
+    "unused", "starter", "template", "test", "tests", "tester", "testing", "setup", "conftest",
+    "notes",
 ];
 const MAIN_NAMES: [&str; 7] = ["main", "solution", "index", "app", "program", "run", "solve"];
 const INPUT_WORDS: [&str; 14] = [
-    "argv", "$argv", "args", "stdin", "STDIN", "input", "Scanner", "BufferedReader", "scanf", "cin",
-    "fgets", "readFileSync", "argparse", "getchar",
+    "argv",
+    "$argv",
+    "args",
+    "stdin",
+    "STDIN",
+    "input",
+    "Scanner",
+    "BufferedReader",
+    "scanf",
+    "cin",
+    "fgets",
+    "readFileSync",
+    "argparse",
+    "getchar",
 ];
 /// More possible entries than this are not compared with each other.
 const MOST_CANDIDATES: usize = 64;
@@ -55,11 +68,18 @@ struct Candidate<'a> {
     merit: Merit,
 }
 
-pub fn choose<'a>(groups: &'a [Group], options: &BuildOptions) -> Option<(&'a Group, (Vec<Plan>, Vec<Note>))> {
+pub fn choose<'a>(
+    groups: &'a [Group],
+    options: &BuildOptions,
+) -> Option<(&'a Group, (Vec<Plan>, Vec<Note>))> {
     let topic = words(&options.assignment).into_iter().find(|word| word.len() >= 3);
-    let is_named = |source: &Source| options.entry.as_ref().map(|e| *e == source.path || e == file_name(&source.path));
+    let is_named = |source: &Source| {
+        options.entry.as_ref().map(|e| *e == source.path || e == file_name(&source.path))
+    };
     let mut candidates: Vec<Candidate> = Vec::new();
-    for (group, source) in groups.iter().flat_map(|group| group.sources.iter().map(move |s| (group, s))) {
+    for (group, source) in
+        groups.iter().flat_map(|group| group.sources.iter().map(move |s| (group, s)))
+    {
         let starts = group.built_in.is_none_or(|language| (language.starts)(source));
         // A script that only defines things can still be run; it just prints nothing.
         let needs_main = ["java", "c", "cpp", "rust"].contains(&group.name.as_str());
@@ -71,9 +91,12 @@ pub fn choose<'a>(groups: &'a [Group], options: &BuildOptions) -> Option<(&'a Gr
             starts,
             is_in_use: !is_aside(&source.path),
             is_top: true,
-            named_for_assignment: topic.as_ref().is_some_and(|t| source.path.to_lowercase().contains(t)),
+            named_for_assignment: topic
+                .as_ref()
+                .is_some_and(|t| source.path.to_lowercase().contains(t)),
             reads_input: source.tokens().any(|(_, word)| INPUT_WORDS.contains(&word)),
-            named_main: MAIN_NAMES.contains(&stem(&source.path).trim_matches('_').to_lowercase().as_str()),
+            named_main: MAIN_NAMES
+                .contains(&stem(&source.path).trim_matches('_').to_lowercase().as_str()),
         };
         candidates.push(Candidate { group, source, merit });
     }
@@ -83,10 +106,17 @@ pub fn choose<'a>(groups: &'a [Group], options: &BuildOptions) -> Option<(&'a Gr
     sort(&mut candidates);
 
     let (best, others) = candidates.split_first()?;
-    let rivals: Vec<&Candidate> = others.iter().filter(|other| other.merit.starts && other.merit.is_top).collect();
+    let rivals: Vec<&Candidate> =
+        others.iter().filter(|other| other.merit.starts && other.merit.is_top).collect();
     let can_stand_in = |other: &&&Candidate| {
-        let like_best = Merit { named_main: best.merit.named_main, reads_input: best.merit.reads_input, ..other.merit };
-        other.group.name == best.group.name && like_best == best.merit && other.merit.reads_input >= best.merit.reads_input
+        let like_best = Merit {
+            named_main: best.merit.named_main,
+            reads_input: best.merit.reads_input,
+            ..other.merit
+        };
+        other.group.name == best.group.name
+            && like_best == best.merit
+            && other.merit.reads_input >= best.merit.reads_input
     };
     let entries = std::iter::once(best).chain(rivals.iter().filter(can_stand_in).copied().take(3));
     let plans = entries.flat_map(|candidate| candidate.group.plans(candidate.source)).collect();
@@ -127,6 +157,7 @@ fn credit_users(candidates: &mut [Candidate]) {
 pub fn choice_note(what: &str, chosen: &str, others: &[&str], is_tie: bool) -> Option<Note> {
     let mut names: Vec<String> = others.iter().take(4).map(|name| name.to_string()).collect();
     names.extend((others.len() > 4).then(|| format!("{} more", others.len() - 4)));
-    let message = format!("Several files {what}: {chosen} was used, and not {}.", text::list(names, "or"));
+    let message =
+        format!("Several files {what}: {chosen} was used, and not {}.", text::list(names, "or"));
     (!others.is_empty()).then_some(Note { message, review: is_tie })
 }

@@ -30,7 +30,17 @@ pub fn python_starts(source: &Source) -> bool {
 
 /// Some statement outside every brace does more than define or export.
 pub fn script_starts(source: &Source) -> bool {
-    let defining = ["function", "class", "import", "export", "module", "exports", "use", "namespace", "declare"];
+    let defining = [
+        "function",
+        "class",
+        "import",
+        "export",
+        "module",
+        "exports",
+        "use",
+        "namespace",
+        "declare",
+    ];
     let (mut depth, mut first) = (0usize, None);
     for word in source.words().into_iter().skip_while(|word| ["<", "?", "php"].contains(word)) {
         let acts = !defining.contains(first.get_or_insert(word));
@@ -57,13 +67,20 @@ pub fn by_import(user: &Source, used: &Source) -> bool {
         "__init__" | "mod" => file_name(folder(&used.path).trim_end_matches('/')),
         name => name,
     };
-    let is_near = folder(&used.path).starts_with(folder(&user.path)) || folder(&user.path).starts_with(folder(&used.path));
+    let is_near = folder(&used.path).starts_with(folder(&user.path))
+        || folder(&user.path).starts_with(folder(&used.path));
     let subfolder = folder(&used.path).strip_prefix(folder(&user.path)).unwrap_or_default();
     let imports = |line: &str| {
-        let words: Vec<&str> = line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|w| !w.is_empty()).collect();
+        let words: Vec<&str> = line
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .filter(|w| !w.is_empty())
+            .collect();
         let named = |part: &str| words.contains(&part);
         // In `from a import b`, b is a file only if a is its folder.
-        let is_member = words.first() == Some(&"from") && subfolder.is_empty() && words.get(1) != Some(&name) && words.get(1) != Some(&"import");
+        let is_member = words.first() == Some(&"from")
+            && subfolder.is_empty()
+            && words.get(1) != Some(&name)
+            && words.get(1) != Some(&"import");
         words.first().is_some_and(|first| ["import", "from", "mod", "pub"].contains(first))
             && !line.trim_start().starts_with(['#', '/'])
             && named(name)
@@ -76,7 +93,8 @@ pub fn by_import(user: &Source, used: &Source) -> bool {
 /// The other file is named in a string on a line that includes or requires.
 pub fn by_file_name(user: &Source, used: &Source) -> bool {
     let names_it = |string: &str| {
-        file_name(string) == file_name(&used.path) || string.starts_with('.') && file_name(string) == stem(&used.path)
+        file_name(string) == file_name(&used.path)
+            || string.starts_with('.') && file_name(string) == stem(&used.path)
     };
     let loads = |line: u32| {
         let line = user.text.lines().nth(line as usize - 1).unwrap_or_default();
@@ -92,7 +110,9 @@ fn reached(entry: &Source, all: &[Source], uses: impl Fn(&Source, &Source) -> bo
     while let Some(&user) = found.get(next) {
         let mut used: Vec<&Source> = all.iter().filter(|other| uses(user, other)).collect();
         // Of files with one name, the nearest is meant.
-        used.sort_by_key(|other| (folder(&other.path) != folder(&user.path), rank::is_aside(&other.path)));
+        used.sort_by_key(|other| {
+            (folder(&other.path) != folder(&user.path), rank::is_aside(&other.path))
+        });
         for other in used {
             if found.iter().all(|known| file_name(&known.path) != file_name(&other.path)) {
                 found.push(other);
@@ -123,14 +143,17 @@ pub fn script_plans(entry: &Source, all: &[Source]) -> Vec<Plan> {
 /// Every file that has no `main` of its own; failing that, fewer and fewer.
 pub fn c_plans(entry: &Source, all: &[Source]) -> Vec<Plan> {
     let is_part = |part: &Source| {
-        !defines_main(part) && !all.iter().any(|user| user.path != part.path && by_file_name(user, part))
+        !defines_main(part)
+            && !all.iter().any(|user| user.path != part.path && by_file_name(user, part))
     };
-    let parts: Vec<&Source> = all.iter().filter(|part| part.path != entry.path && is_part(part)).collect();
+    let parts: Vec<&Source> =
+        all.iter().filter(|part| part.path != entry.path && is_part(part)).collect();
     let with = |keep: &dyn Fn(&Source) -> bool| {
         let kept = parts.iter().filter(|part| keep(part)).map(|part| part.path.clone());
         Plan::new(&entry.path, std::iter::once(entry.path.clone()).chain(kept).collect())
     };
-    let includes_header_of = |user: &Source, used: &Source| user.strings().any(|(_, s)| stem(s) == stem(&used.path));
+    let includes_header_of =
+        |user: &Source, used: &Source| user.strings().any(|(_, s)| stem(s) == stem(&used.path));
     let by_header = reached(entry, all, includes_header_of);
     let choices = [
         with(&|part| !rank::is_aside(&part.path) || by_header.contains(&part.path)),

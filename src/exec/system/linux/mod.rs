@@ -184,7 +184,11 @@ fn choose_spare_uid() -> u32 {
     let map = fs::read_to_string("/proc/self/uid_map").unwrap_or_default();
     let whole_range = map.split_whitespace().nth(2).is_none_or(|count| count == "4294967295");
     // A container often has only 65,536 ids.
-    if whole_range { 2_000_000_000 + std::process::id() } else { 61_000 + std::process::id() % 4000 }
+    if whole_range {
+        2_000_000_000 + std::process::id()
+    } else {
+        61_000 + std::process::id() % 4000
+    }
 }
 
 fn give_up_privileges(spare_uid: Option<u32>) -> io::Result<()> {

@@ -185,7 +185,12 @@ impl Filter {
     }
 
     fn push(&mut self, code: u32, k: u32, skip_if_true: u8, skip_if_false: u8) {
-        self.0.push(libc::sock_filter { code: code as u16, jt: skip_if_true, jf: skip_if_false, k });
+        self.0.push(libc::sock_filter {
+            code: code as u16,
+            jt: skip_if_true,
+            jf: skip_if_false,
+            k,
+        });
     }
 
     fn load(&mut self, offset: u32) {

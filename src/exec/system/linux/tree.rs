@@ -116,7 +116,8 @@ fn memory(pid: i32, file: &str, keys: [&str; 2]) -> Option<u64> {
         let parts = keys.into_iter().map(kilobytes).sum::<Option<u64>>();
         parts.or_else(|| kilobytes("VmRSS:")).map(|total| total << 10)
     };
-    in_thread(pid).or_else(|| numbered(&format!("/proc/{pid}/task")).into_iter().find_map(in_thread))
+    in_thread(pid)
+        .or_else(|| numbered(&format!("/proc/{pid}/task")).into_iter().find_map(in_thread))
 }
 
 /// A child's peak begins at the size of the helper that it was forked from.
