@@ -1,15 +1,20 @@
 //! whymark: an autograder that says why. The `whymark` command is the only supported interface.
 
 mod class;
+mod cli;
 mod dice;
 mod digest;
 mod disk;
 mod exec;
+mod grading;
 mod grid;
 mod model;
 mod report;
 mod rules;
 mod source;
+mod spec;
 mod submission;
 mod text;
 mod toolchain;
+
+pub use cli::run;

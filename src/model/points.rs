@@ -154,6 +154,16 @@ impl Credit {
     pub fn is_none(&self) -> bool {
         self.0.is_zero()
     }
+
+    /// What is missing from full credit.
+    pub fn rest(&self) -> Credit {
+        Credit((BigRational::one() - &self.0).max(BigRational::zero()))
+    }
+
+    /// This credit as a share of `whole`; nothing when `whole` is none.
+    pub fn out_of(&self, whole: &Credit) -> Credit {
+        if whole.is_none() { Credit::none() } else { Credit(&self.0 / &whole.0) }
+    }
 }
 
 impl Add for Credit {

@@ -134,6 +134,9 @@ pub struct CaseReport {
     pub max_score: Points,
     /// The first one is the most telling. Empty for a hidden case, except in a staff report.
     pub findings: Vec<Finding>,
+    /// Named mistakes account for everything that failed here.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub explained: bool,
     /// In a staff report: equal for submissions that fail this case in the same way.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub behaviour: Option<String>,

@@ -3,6 +3,7 @@
 //! Rules are pure. They never print, spawn or read a file.
 
 mod judgement;
+pub mod cave;
 pub mod match3;
 
 use std::time::Duration;

@@ -16,6 +16,14 @@ pub fn list(items: impl IntoIterator<Item = impl Display>, joiner: &str) -> Stri
     }
 }
 
+/// "a, b and 3 more", when there are many more than `most`.
+pub fn some_of(names: &[&str], most: usize) -> String {
+    if names.len() <= most + 1 {
+        return list(names, "and");
+    }
+    format!("{} and {} more", names[..most].join(", "), names.len() - most)
+}
+
 /// The known word that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
@@ -32,4 +40,10 @@ pub fn size(bytes: u64) -> String {
         .into_iter()
         .find(|&(unit, _)| bytes >= unit && bytes.is_multiple_of(unit))
         .map_or_else(|| format!("{bytes} bytes"), |(unit, name)| format!("{} {name}", bytes / unit))
+}
+
+/// A length of time as people write it: "2s", "500 ms", "1,5 seconds", "1m 30s".
+pub fn duration(written: &str) -> Option<std::time::Duration> {
+    let signed: jiff::SignedDuration = written.trim().to_lowercase().parse().ok()?;
+    signed.try_into().ok()
 }

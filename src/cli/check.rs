@@ -1,0 +1,126 @@
+//! `whymark check`: grade one submission.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use globset::{Glob, GlobMatcher};
+
+use super::work::{self, Work};
+use super::{Exit, RunFlags, console, watch};
+use crate::grading::{Grader, Request};
+use crate::model::{AuthorError, Points, Report, Trouble};
+use crate::report::Format;
+use crate::spec::Spec;
+use crate::submission::{Refusal, Submission};
+use crate::{disk, text};
+
+const EXAMPLES: &str = "\
+Examples:
+  whymark check cave .                      grade the work in this folder
+  whymark check cave . --only example       open one case in full
+  whymark check cave . --input mine.txt     judge an input of your own
+  whymark check match3 work.zip --report html=report.html";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    work: work::Args,
+    /// What to print
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Also write a report to a file; may be repeated
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = format_and_file)]
+    report: Vec<(Format, PathBuf)>,
+    /// Run only the cases whose names match, and show them in full
+    #[arg(long, value_name = "GLOB")]
+    only: Option<Glob>,
+    /// Judge this one input instead of the spec's cases
+    #[arg(long, value_name = "FILE", conflicts_with = "only")]
+    input: Option<PathBuf>,
+    /// Grade again whenever a file is saved
+    #[arg(long)]
+    watch: bool,
+    /// Exit with 0 when the score is at least this
+    #[arg(long, value_name = "N")]
+    min_score: Option<Points>,
+    /// Show hidden cases in full
+    #[arg(long)]
+    staff: bool,
+    #[command(flatten)]
+    flags: RunFlags,
+}
+
+fn format_and_file(argument: &str) -> Result<(Format, PathBuf), String> {
+    let formats = Format::value_variants().iter().filter_map(|format| format.to_possible_value());
+    let formats = text::list(formats.map(|format| format.get_name().to_owned()), "or");
+    let parts = argument.split_once('=').filter(|(_, file)| !file.is_empty());
+    parts
+        .and_then(|(format, file)| Some((Format::from_str(format, true).ok()?, file.into())))
+        .ok_or_else(|| format!("write it as in json=report.json; the format is {formats}"))
+}
+
+pub fn run(args: Args) -> Result<Exit, Trouble> {
+    let work = Work::find(args.work)?;
+    let only = args.only.map(|glob| selection(&glob, &work.spec)).transpose()?;
+    let grader = work.grader(&args.flags)?;
+    let input = args.input.as_deref().map(|file| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        grader.case_from(&name, &disk::read(file)?)
+    });
+    let open = only.is_some() || input.is_some();
+    let request = Request { shrink: !open, only, input: input.transpose()? };
+    let command =
+        format!("whymark check{}{}", work.arguments, if args.staff { " --staff" } else { "" });
+
+    let check = |submission: &Result<Submission, Refusal>| {
+        let mut report = grade(&grader, &work.path, submission, &request, args.staff);
+        report.command = request.input.is_none().then(|| command.clone());
+        for (format, file) in &args.report {
+            let rendered = format.render(&report, open);
+            disk::replace(file, anstream::adapter::strip_str(&rendered).to_string().as_bytes())?;
+        }
+        console::print(&args.format.render(&report, open))?;
+        if let Some(fault) = report.fault.as_ref().filter(|_| args.format != Format::Text) {
+            console::warn(&format!("not graded: {fault}"));
+        }
+        Ok(report)
+    };
+    if args.watch {
+        let own_files: Vec<&Path> = args.report.iter().map(|(_, file)| file.as_path()).collect();
+        return watch::run(&work, &own_files, args.format == Format::Text, &check);
+    }
+    let report = check(&work.submission())?;
+    Ok(match (report.score, args.min_score) {
+        (None, _) => Exit::Fault,
+        (Some(score), Some(least)) if score >= least => Exit::Success,
+        (Some(_), None) if report.nothing_lost() => Exit::Success,
+        (Some(_), _) => Exit::PointsLost,
+    })
+}
+
+fn grade(
+    grader: &Grader<'_>,
+    path: &Path,
+    submission: &Result<Submission, Refusal>,
+    request: &Request,
+    staff: bool,
+) -> Report {
+    let _spinner = console::spinner("Checking");
+    let graded = match submission {
+        Ok(submission) => grader.check(submission, request),
+        Err(refusal) => grader
+            .ungraded(&path.file_name().unwrap_or_default().to_string_lossy(), refusal.to_string()),
+    };
+    if staff { graded.staff } else { graded.student }
+}
+
+/// The pattern, or the case that a fixture's file name stands for.
+fn selection(glob: &Glob, spec: &Spec) -> Result<GlobMatcher, AuthorError> {
+    let names = || spec.cases.iter().map(|case| case.name.as_str());
+    let stem = Path::new(glob.glob()).file_stem().and_then(|stem| Glob::new(stem.to_str()?).ok());
+    let mut matchers = [Some(glob), stem.as_ref()].into_iter().flatten().map(Glob::compile_matcher);
+    matchers
+        .find(|matcher| names().any(|name| matcher.is_match(name)))
+        .ok_or_else(|| super::show::no_such_case(glob.glob(), spec))
+}

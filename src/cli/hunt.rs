@@ -1,0 +1,102 @@
+//! `whymark hunt`: search generated inputs for a failure.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::work::{self, Work};
+use super::{Exit, RunFlags, console};
+use crate::grading::{Hunt, Progress, Request, Stop};
+use crate::model::{AuthorError, Fault, Trouble};
+use crate::{disk, report, text};
+
+const EXAMPLES: &str = "\
+Examples:
+  whymark hunt cave . --save small.txt      find a small cave that your program fails on
+  whymark check cave . --input small.txt    try it again after a change";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    work: work::Args,
+    /// Write the failing input to this file
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// How long to search, such as 30s or 2m
+    #[arg(long, value_name = "TIME", default_value = "8s", value_parser = budget)]
+    time: Duration,
+    /// Any text; another seed gives other inputs
+    #[arg(long, default_value = "1")]
+    seed: String,
+    #[command(flatten)]
+    flags: RunFlags,
+}
+
+fn budget(written: &str) -> Result<Duration, &'static str> {
+    let time = text::duration(written).or_else(|| text::duration(&format!("{written}s")));
+    time.filter(|time| time.as_secs() <= 24 * 3600)
+        .ok_or("write a time of at most a day, such as 30s or 2m")
+}
+
+pub fn run(args: Args) -> Result<Exit, Trouble> {
+    let work = Work::find(args.work)?;
+    if work.spec.rules.luck().is_some() || work.spec.rules.kinds().is_empty() {
+        let error = AuthorError::new(format!(
+            "`{}` has no generated inputs to hunt through",
+            work.spec.name
+        ));
+        return Err(error
+            .help("use `whymark check`; docs/spec.md says how a spec gets a generator")
+            .into());
+    }
+    let submission = work.submission().map_err(|refusal| Fault(refusal.to_string()))?;
+    let grader = work.grader(&args.flags)?;
+
+    let spinner = console::spinner("Building");
+    let hunt = grader.hunt(&submission.files, &args.seed, args.time, &|progress| {
+        spinner.set_message(match progress {
+            Progress::Searching { tried } => {
+                format!("{} right so far", text::count(tried, "input"))
+            }
+            Progress::Shrinking { bulk } => {
+                format!("Found a failure; making it smaller (size {bulk})")
+            }
+        });
+    });
+    drop(spinner);
+    let (tried, case) = match hunt {
+        Ok(Hunt { tried, found: Some(case) }) => (tried, case),
+        Ok(Hunt { tried, found: None }) => {
+            let inputs = text::count(tried, "generated input");
+            console::print(&format!(
+                "No failure in {inputs}. To search further, give --time or another --seed.\n"
+            ))?;
+            return Ok(Exit::Success);
+        }
+        Err(Stop::Fault(fault)) => return Err(fault.into()),
+        Err(Stop::Unbuilt(_)) => {
+            console::print(&report::text::render(&grader.grade(&submission).student, false))?;
+            return Ok(Exit::PointsLost);
+        }
+    };
+
+    let (input, drawing) = (case.input.clone(), work.spec.rules.draw(&case));
+    let report =
+        grader.check(&submission, &Request { input: Some(case), ..Request::default() }).student;
+    console::print(&format!(
+        "Found a failure within {}. The smallest input found:\n\n",
+        text::count(tried, "input")
+    ))?;
+    console::print(&report::text::render_evidence(&drawing))?;
+    console::print(&format!("\n{}\n", report::text::render_failures(&report)))?;
+    let next = match &args.save {
+        Some(file) => {
+            disk::replace(file, &input)?;
+            let file = work::quoted(&file.to_string_lossy());
+            format!("Saved. Repeat it: whymark check{} --input {file}\n", work.arguments)
+        }
+        None => format!("To keep this input: whymark hunt{} --save failing.txt\n", work.arguments),
+    };
+    console::print(&text::visible(&next))?;
+    Ok(Exit::PointsLost)
+}

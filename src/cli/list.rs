@@ -1,0 +1,15 @@
+//! `whymark list`: the bundled assignments.
+
+use super::{Exit, console};
+use crate::model::Trouble;
+use crate::spec::{self, Written};
+
+pub fn run() -> Result<Exit, Trouble> {
+    let bundled = spec::bundled();
+    let width = bundled.keys().map(|name| name.len()).max().unwrap_or(0);
+    for (name, text) in bundled {
+        let document = Written { name: name.to_owned(), text: text.to_owned() }.parse()?;
+        console::print(&format!("{name:width$}  {}\n", document.title.unwrap_or_default()))?;
+    }
+    Ok(Exit::Success)
+}

@@ -1,0 +1,133 @@
+//! The command line, one file for each command.
+
+mod check;
+mod console;
+mod doctor;
+mod hunt;
+mod list;
+mod show;
+mod solve;
+mod watch;
+mod work;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::model::Trouble;
+use crate::{exec, grading};
+
+/// An autograder that says why
+#[derive(Parser)]
+#[command(name = "whymark", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  whymark show cave                                  read an assignment
+  whymark check cave .                               check your own work
+  whymark grade cave submissions.zip --out results   grade a class
+  whymark new my-assignment                          write an assignment
+
+Exit codes:
+  0  all is well
+  1  points were lost, or a failure or a problem was found
+  2  the command line, the spec or a fixture is wrong
+  3  whymark could not do its job; the work is ungraded, not zero";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Grade one submission
+    Check(check::Args),
+    /// Print the reference's answer for one input
+    Solve(solve::Args),
+    /// Search generated inputs for a failure, and make it small
+    Hunt(hunt::Args),
+    /// List the bundled assignments
+    List,
+    /// Print an assignment's handout, or the input of one of its cases
+    Show(show::Args),
+    /// Show the toolchains and the confinement found on this machine
+    Doctor,
+    /// Print a completion script for your shell
+    #[command(
+        after_help = "Example:\n  whymark completions bash > ~/.local/share/bash-completion/completions/whymark"
+    )]
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Success = 0,
+    /// Also: `hunt` found a failure, or `verify` a problem.
+    PointsLost = 1,
+    Misuse = 2,
+    Fault = 3,
+}
+
+/// The flags of every command that runs programs.
+#[derive(clap::Args)]
+struct RunFlags {
+    /// How many programs to run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Run everything afresh, without stored results
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl RunFlags {
+    fn jobs(&self) -> usize {
+        self.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            usize::from,
+        )
+    }
+
+    fn options(&self, secrets: Vec<PathBuf>) -> grading::Options {
+        grading::Options { jobs: self.jobs(), use_cache: !self.no_cache, secrets }
+    }
+}
+
+/// Runs the `whymark` command with this process's arguments.
+pub fn run() -> ExitCode {
+    if let Some(code) = exec::run_helper_if_asked() {
+        return code;
+    }
+    let command = Cli::parse().command;
+    // A bug of ours must read as a grader's fault to the scripts that call us.
+    let exit = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dispatch(command))) {
+        Ok(Ok(exit)) => exit,
+        Ok(Err(trouble)) => {
+            console::trouble(&trouble);
+            if matches!(trouble, Trouble::Author(_)) { Exit::Misuse } else { Exit::Fault }
+        }
+        Err(_) => Exit::Fault,
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Command) -> Result<Exit, Trouble> {
+    match command {
+        Command::Check(args) => check::run(args),
+        Command::Solve(args) => solve::run(args),
+        Command::Hunt(args) => hunt::run(args),
+        Command::List => list::run(),
+        Command::Show(args) => show::run(args),
+        Command::Doctor => doctor::run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "whymark", &mut script);
+            console::print_exactly(&script)?;
+            Ok(Exit::Success)
+        }
+    }
+}

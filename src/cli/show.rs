@@ -1,0 +1,57 @@
+//! `whymark show`: a handout, or the exact input of a case.
+
+use super::{Exit, console};
+use crate::model::{AuthorError, Trouble};
+use crate::spec::Spec;
+use crate::text;
+
+const EXAMPLES: &str = "\
+Examples:
+  whymark show cave                               read the handout
+  whymark show cave --case example > cave.txt     get a case's input";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A bundled assignment, a spec file, or a folder with a whymark.toml
+    spec: String,
+    /// Print the exact input of this visible case instead
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<Exit, Trouble> {
+    let spec = Spec::load(&args.spec)?;
+    match (&args.case, &spec.handout) {
+        (Some(name), _) => {
+            let case = spec.cases.iter().find(|case| case.name == *name && !case.hidden);
+            console::print_exactly(&case.ok_or_else(|| no_such_case(name, &spec))?.input)?;
+        }
+        (None, Some(handout)) => console::print(handout)?,
+        (None, None) => {
+            console::print(&format!(
+                "# {}\n\n",
+                spec.document.title.as_ref().unwrap_or(&spec.name)
+            ))?;
+            for criterion in &spec.criteria {
+                if let Some(points) = criterion.points.under(spec.usual_contract()) {
+                    console::print(&format!("- {}: {points} points\n", criterion.name))?;
+                }
+            }
+            console::warn("this spec has no handout; to give it one, add `handout = \"FILE\"`");
+        }
+    }
+    Ok(Exit::Success)
+}
+
+pub fn no_such_case(name: &str, spec: &Spec) -> AuthorError {
+    let visible: Vec<&str> =
+        spec.cases.iter().filter(|case| !case.hidden).map(|case| case.name.as_str()).collect();
+    AuthorError::new(format!("no case is called `{name}`")).help(
+        match text::nearest(name, visible.iter().copied()) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None if visible.is_empty() => "this spec has no visible case".to_owned(),
+            None => format!("the cases are {}", text::some_of(&visible, 60)),
+        },
+    )
+}

@@ -1,0 +1,101 @@
+//! Finding the spec and the submission that `check` and `hunt` are to look at.
+
+use std::path::{Path, PathBuf};
+
+use super::{RunFlags, console};
+use crate::grading::Grader;
+use crate::model::{AuthorError, Trouble};
+use crate::spec::{SPEC_FILE, Spec};
+use crate::submission::{self, Refusal, Submission};
+use crate::toolchain;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A bundled assignment, a spec file, or a folder with a whymark.toml [default: the whymark.toml here or above]
+    spec: Option<String>,
+    /// The submission: a folder, a file or an archive [default: .]
+    path: Option<PathBuf>,
+}
+
+pub struct Work {
+    pub spec: Spec,
+    pub path: PathBuf,
+    /// The arguments that name this work again, quoted for a shell.
+    pub arguments: String,
+}
+
+impl Work {
+    pub fn find(args: Args) -> Result<Work, AuthorError> {
+        let Some(named) = args.spec else {
+            let folder = folder_with_spec()?;
+            let spec = Spec::load(&folder.join(SPEC_FILE).to_string_lossy())?;
+            // In a student kit the whole kit is the work, from whichever folder it is checked.
+            let has_program = || {
+                submission::load(Path::new("."))
+                    .is_ok_and(|here| toolchain::inspect(&here.files, &spec.build).is_ok())
+            };
+            let is_here =
+                folder == Path::new(".") || (!folder.join(".whymark").is_dir() && has_program());
+            return Ok(Work {
+                spec,
+                path: if is_here { ".".into() } else { folder },
+                arguments: String::new(),
+            });
+        };
+        let spec = Spec::load(&named)?;
+        let path = args.path.unwrap_or_else(|| ".".into());
+        if !path.exists() {
+            return Err(AuthorError::new(format!("there is nothing at {}", path.display()))
+                .help("name the folder, the file or the archive that holds the submission"));
+        }
+        let arguments = format!(" {} {}", quoted(&named), quoted(&path.to_string_lossy()));
+        Ok(Work { spec, path, arguments })
+    }
+
+    pub fn grader(&self, flags: &RunFlags) -> Result<Grader<'_>, Trouble> {
+        let grader = Grader::new(&self.spec, flags.options(Vec::new()))?;
+        grader.weakness().iter().for_each(|weakness| console::warn(weakness));
+        Ok(grader)
+    }
+
+    /// Where the spec lies within the submission, its files are no part of the work.
+    pub fn submission(&self) -> Result<Submission, Refusal> {
+        let mut submission = submission::load(&self.path)?;
+        let real = |path: &Path| path.canonicalize().ok();
+        let (Some(folder), Some(top)) = (self.spec.folder().and_then(real), real(&self.path))
+        else {
+            return Ok(submission);
+        };
+        if folder.starts_with(top) {
+            let owned: Vec<PathBuf> =
+                self.spec.files.keys().map(|path| folder.join(path)).collect();
+            submission.files.retain(|name, contents| {
+                let mut same_place = owned
+                    .iter()
+                    .zip(self.spec.files.values())
+                    .filter(|(path, _)| path.ends_with(name));
+                name.rsplit('/').next() != Some(SPEC_FILE)
+                    && !same_place.any(|(_, theirs)| theirs == contents)
+            });
+        }
+        Ok(submission)
+    }
+}
+
+pub fn quoted(word: &str) -> String {
+    if cfg!(windows) {
+        return if word.contains(' ') { format!("\"{word}\"") } else { word.to_owned() };
+    }
+    shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
+}
+
+/// `.`, or as many `..` as it takes.
+fn folder_with_spec() -> Result<PathBuf, AuthorError> {
+    let here = std::env::current_dir().unwrap_or_default();
+    match here.ancestors().position(|folder| folder.join(SPEC_FILE).is_file()) {
+        Some(0) => Ok(".".into()),
+        Some(levels) => Ok(std::iter::repeat_n("..", levels).collect()),
+        None => Err(AuthorError::new(format!("there is no {SPEC_FILE} in this folder or above it"))
+            .help("name the assignment, as in `whymark check cave .`; `whymark list` shows the bundled ones")),
+    }
+}

@@ -1,0 +1,204 @@
+//! A submission being tried: built at most once, and only when a run is not stored.
+
+use std::time::Instant;
+
+use super::Grader;
+use super::cache::{Entry, Slot};
+use crate::digest::Digest;
+use crate::model::{Bytes, Case, Cause, Fault, Files, Finding, Limits, Note, Run, Task};
+use crate::rules::{Attempt, Diagnosis, Judgement, Mark, Work};
+use crate::toolchain::{self, Built, Program, Project};
+
+/// A run that crashed or passed a limit earns nothing, so a flood need not be kept.
+const KEPT_OF_FAILED_RUN: usize = 32 * 1024;
+
+/// Why a submission cannot be tried.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    /// The student's doing: there is nothing to run.
+    Unbuilt(Finding),
+    Fault(Fault),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Stop {
+        Stop::Fault(fault)
+    }
+}
+
+/// What came of some cases that were run and judged together.
+pub struct Tried {
+    pub runs: Vec<Run>,
+    pub judgements: Vec<Judgement>,
+}
+
+pub struct Candidate<'g> {
+    grader: &'g Grader<'g>,
+    pub files: &'g Files,
+    pub project: Project,
+    /// The language and its version.
+    pub label: String,
+    program: Option<Program<'g>>,
+    slot: Option<Slot>,
+    known: Entry,
+}
+
+impl<'g> Candidate<'g> {
+    pub fn new(grader: &'g Grader<'g>, files: &'g Files) -> Result<Candidate<'g>, Stop> {
+        let project = toolchain::inspect(files, &grader.spec.build).map_err(Stop::Unbuilt)?;
+        let identity = grader.workshop.identify(&project)?;
+        let slot = grader.cache.as_deref().map(|cache| {
+            let mut key = Digest::default();
+            key.add(env!("CARGO_PKG_VERSION"))
+                .add(&identity.digest)
+                .add_json(&grader.workshop.layers());
+            for (name, contents) in files {
+                key.add(name).add(contents);
+            }
+            Slot::new(cache, &key.hex())
+        });
+        let known = slot.as_ref().map(Slot::read).unwrap_or_default();
+        Ok(Candidate { grader, files, project, label: identity.label, program: None, slot, known })
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = &Note> {
+        self.project.notes.iter().chain(&self.known.notes)
+    }
+
+    fn work<'a>(&'a self, cases: &[&'a Case], runs: &'a [Run]) -> Work<'a> {
+        let attempts = cases.iter().zip(runs).map(|(case, run)| Attempt { case, run }).collect();
+        Work { contract: self.project.contract, files: self.files, attempts }
+    }
+
+    /// Runs and judges cases of the spec. They must be all hidden or all visible.
+    pub fn try_stored(&mut self, cases: &[&Case]) -> Result<Tried, Stop> {
+        let (spec, started) = (self.grader.spec, Instant::now());
+        if cases.is_empty() {
+            return Ok(Tried { runs: Vec::new(), judgements: Vec::new() });
+        }
+        let mut runs = self.run_unless_stored(cases)?;
+        while let Some((index, pause)) =
+            spec.rules.replay(&self.work(cases, &runs), started.elapsed())
+        {
+            std::thread::sleep(pause);
+            let Some(again) = cases.get(index..=index) else { break };
+            runs.splice(index..=index, self.run(again, &spec.limits)?);
+        }
+        self.judge(cases, runs)
+    }
+
+    /// Runs and judges cases that are not worth storing.
+    pub fn try_afresh(&mut self, cases: &[&Case], limits: &Limits) -> Result<Tried, Stop> {
+        let runs = self.run(cases, limits)?;
+        self.judge(cases, runs)
+    }
+
+    pub fn diagnose(&self, cases: &[&Case], tried: &Tried) -> Result<Vec<Diagnosis>, Fault> {
+        if tried.judgements.iter().flat_map(|judgement| &judgement.marks).all(Mark::passed) {
+            return Ok(Vec::new());
+        }
+        Ok(self.grader.spec.rules.diagnose(&self.work(cases, &tried.runs), &tried.judgements))
+    }
+
+    fn judge(&self, cases: &[&Case], runs: Vec<Run>) -> Result<Tried, Stop> {
+        let judgements = judge(self.grader, &self.work(cases, &runs))?;
+        Ok(Tried { runs, judgements })
+    }
+
+    fn run_unless_stored(&mut self, cases: &[&Case]) -> Result<Vec<Run>, Stop> {
+        let spec = self.grader.spec;
+        if self.slot.is_none() {
+            return self.run(cases, &spec.limits);
+        }
+        let key = |case: &&Case| {
+            let task = spec.rules.task(case, self.project.contract);
+            // What a program saw among hidden cases must never be replayed as a visible one.
+            Digest::default().add_json(&(task, spec.limits, case.hidden)).hex()
+        };
+        let keys: Vec<String> = cases.iter().map(key).collect();
+        let mut runs: Vec<Option<Run>> =
+            keys.iter().map(|key| self.known.runs.get(key).cloned()).collect();
+        let missing: Vec<usize> = (0..cases.len()).filter(|&index| runs[index].is_none()).collect();
+        if !missing.is_empty() {
+            let fresh =
+                self.run(&missing.iter().map(|&i| cases[i]).collect::<Vec<_>>(), &spec.limits)?;
+            for (index, run) in missing.into_iter().zip(fresh) {
+                if run.failures().all(|failure| failure.cause != Cause::WallTime) {
+                    self.known.runs.insert(keys[index].clone(), run.clone());
+                }
+                runs[index] = Some(run);
+            }
+            self.store();
+        }
+        Ok(runs.into_iter().flatten().collect())
+    }
+
+    fn run(&mut self, cases: &[&Case], limits: &Limits) -> Result<Vec<Run>, Stop> {
+        let (rules, contract) = (&self.grader.spec.rules, self.project.contract);
+        let tasks: Vec<Task> = cases.iter().map(|case| rules.task(case, contract)).collect();
+        let runs = self.program()?.run(&tasks, limits);
+        Ok(runs.into_iter().map(|run| run.map(without_flood)).collect::<Result<_, _>>()?)
+    }
+
+    fn program(&mut self) -> Result<&Program<'g>, Stop> {
+        if let Some(error) = &self.known.build_error {
+            return Err(Stop::Unbuilt(error.clone()));
+        }
+        let program = match self.program.take() {
+            Some(program) => program,
+            None => match self.grader.workshop.build(&self.project)? {
+                Built::Ready(program) => {
+                    self.known.notes = program.notes();
+                    program
+                }
+                Built::Failed(error) => {
+                    // Without a line to blame, it may be a limit that a busy machine reached.
+                    if error.location.is_some() {
+                        self.known.build_error = Some(error.clone());
+                        self.store();
+                    }
+                    return Err(Stop::Unbuilt(error));
+                }
+            },
+        };
+        Ok(self.program.insert(program))
+    }
+
+    fn store(&self) {
+        if let Some(slot) = &self.slot {
+            slot.write(&self.known);
+        }
+    }
+}
+
+/// The rules' judgements, with nothing left to a run that crashed or passed a limit.
+pub fn judge(grader: &Grader<'_>, work: &Work<'_>) -> Result<Vec<Judgement>, Fault> {
+    let rules = &grader.spec.rules;
+    let mut judgements = rules.judge(work);
+    for (attempt, judgement) in work.attempts.iter().zip(&mut judgements) {
+        let checks =
+            rules.checks().iter().filter(|check| rules.applies(check, attempt.case, work.contract));
+        if let Some(failure) = &attempt.run.failure {
+            judgement.marks = checks.map(|check| Mark::failed(check, failure)).collect();
+        } else if let Some(check) = checks.into_iter().find(|check| judgement.mark(check).is_none())
+        {
+            return Err(Fault(format!(
+                "the rules left the check `{check}` unjudged; this is a bug in whymark"
+            )));
+        }
+    }
+    Ok(judgements)
+}
+
+fn without_flood(mut run: Run) -> Run {
+    if run.failures().next().is_some() {
+        for stream in [&mut run.stdout, &mut run.stderr] {
+            if stream.len() > KEPT_OF_FAILED_RUN {
+                *stream = Bytes::from(
+                    [&stream[..KEPT_OF_FAILED_RUN], b"\n[... the rest is cut ...]\n"].concat(),
+                );
+            }
+        }
+    }
+    run
+}

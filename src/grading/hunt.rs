@@ -1,0 +1,80 @@
+//! Searching generated inputs for a failure.
+
+use std::time::{Duration, Instant};
+
+use super::Grader;
+use super::candidate::{Candidate, Stop};
+use super::shrink::{Failing, Prober};
+use crate::dice::Dice;
+use crate::model::{Case, Files};
+
+/// Shrinking is worth finishing even when the search took all of its time.
+const LEAST_SHRINKING: Duration = Duration::from_secs(4);
+/// Most mistakes show on small inputs, which are also quick to run and to shrink.
+const SIZES: [usize; 12] = [1, 3, 6, 10, 15, 20, 30, 10, 45, 20, 70, 100];
+
+pub struct Hunt {
+    pub tried: usize,
+    pub found: Option<Case>,
+}
+
+pub enum Progress {
+    Searching { tried: usize },
+    Shrinking { bulk: usize },
+}
+
+impl<'g> Grader<'g> {
+    pub fn hunt(
+        &'g self,
+        files: &'g Files,
+        seed: &str,
+        budget: Duration,
+        progress: &dyn Fn(Progress),
+    ) -> Result<Hunt, Stop> {
+        let deadline = Instant::now() + budget;
+        let mut candidate = Candidate::new(self, files)?;
+        let checks = self.checks_in_use(candidate.project.contract);
+        let mut prober = Prober { grader: self, candidate: &mut candidate, checks };
+        let (mut drawn, mut tried, mut batch_size) = (0, 0, self.jobs);
+        let mut limits = prober.quick_limits();
+        loop {
+            let batch: Vec<Case> =
+                (drawn..drawn + batch_size).filter_map(|n| self.draw(seed, n)).collect();
+            (drawn, tried) = (drawn + batch_size, tried + batch.len());
+            let mut failures = prober.failures(batch, &limits)?;
+            failures.sort_by_key(|failing| self.spec.rules.bulk(failing.case.input_text()));
+            for failing in failures {
+                let Some(Failing { case, way, .. }) = prober.confirm(failing)? else {
+                    // The program is slow but within its rights, so stop hurrying it.
+                    limits = self.spec.limits;
+                    continue;
+                };
+                let deadline = deadline.max(Instant::now() + LEAST_SHRINKING);
+                let smaller = prober
+                    .shrink(&case, way, deadline, &|bulk| progress(Progress::Shrinking { bulk }))?;
+                return Ok(Hunt {
+                    tried,
+                    found: Some(smaller.map_or(case, |smaller| smaller.case)),
+                });
+            }
+            progress(Progress::Searching { tried });
+            if Instant::now() >= deadline {
+                return Ok(Hunt { tried, found: None });
+            }
+            batch_size = (batch_size * 2).min(self.jobs * 12);
+        }
+    }
+
+    /// The input with this number in an endless series that takes every kind at every size.
+    pub fn draw(&self, seed: &str, number: usize) -> Option<Case> {
+        let kinds = self.spec.rules.kinds();
+        let round = number.checked_div(kinds.len())?;
+        let mut dice = Dice::new(&["hunt", seed, &number.to_string()]);
+        let input = self.spec.rules.generate(
+            kinds[number % kinds.len()],
+            SIZES[round % SIZES.len()],
+            &mut dice,
+        )?;
+        Some(Case::new("found", input))
+    }
+}

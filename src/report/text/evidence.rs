@@ -1,0 +1,124 @@
+//! Each kind of evidence as lines of text.
+
+use std::time::Duration;
+
+use similar::{ChangeTag, TextDiff};
+use unicode_width::UnicodeWidthStr;
+
+use super::page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, Page, WIDTH};
+use super::picture;
+use crate::model::Evidence;
+use crate::text;
+
+const INDENT: usize = 5;
+const MOST_LINES: usize = 12;
+const MOST_LINE_CHARACTERS: usize = 100;
+const DIFF_CONTEXT: usize = 2;
+
+/// Unless it is to be `whole`, long evidence is cut, and the cut is marked.
+pub fn draw(page: &mut Page, evidence: &Evidence, whole: bool) {
+    let lines = match evidence {
+        Evidence::Pictures { pictures } => picture::draw(pictures, WIDTH - INDENT, whole),
+        Evidence::Diff { expected, actual, first_line } => {
+            cut(diff(expected, actual, *first_line, whole), whole)
+        }
+        Evidence::Table { header, rows } => cut(table(header, rows), whole),
+        Evidence::Log { title, text } => cut(log(title, text, whole), whole),
+    };
+    page.gap();
+    for line in &lines {
+        page.line(INDENT, line);
+    }
+    page.gap();
+}
+
+fn cut(mut lines: Vec<Line>, whole: bool) -> Vec<Line> {
+    if !whole && lines.len() > MOST_LINES + 2 {
+        let more = lines.len() - MOST_LINES;
+        lines.truncate(MOST_LINES);
+        lines.push(Line::of(FAINT, &format!(" [... {more} more lines ...]")));
+    }
+    lines
+}
+
+fn log(title: &str, text: &str, whole: bool) -> Vec<Line> {
+    let most = if whole { usize::MAX } else { MOST_LINE_CHARACTERS };
+    let line = |line: &str| {
+        Line::of(FAINT, " | ").add(PLAIN, &text::excerpt(&line.replace('\t', "    "), most))
+    };
+    std::iter::once(Line::of(BOLD, &format!(" {title}"))).chain(text.lines().map(line)).collect()
+}
+
+fn table(header: &[String], rows: &[Vec<String>]) -> Vec<Line> {
+    let head = (!header.is_empty()).then_some((BOLD, header));
+    let all: Vec<_> =
+        head.into_iter().chain(rows.iter().map(|row| (PLAIN, row.as_slice()))).collect();
+    let mut lines = vec![Line::default(); all.len()];
+    for column in 0..all.iter().map(|(_, row)| row.len()).max().unwrap_or(0) {
+        let left =
+            lines.iter().map(Line::width).max().unwrap_or(0) + if column == 0 { 1 } else { 3 };
+        for (line, (style, row)) in lines.iter_mut().zip(&all) {
+            *line = std::mem::take(line)
+                .pad_to(left)
+                .add(*style, row.get(column).map_or("", String::as_str));
+        }
+    }
+    lines
+}
+
+fn diff(expected: &str, actual: &str, first_line: usize, whole: bool) -> Vec<Line> {
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(expected, actual);
+    let common = expected.char_indices().zip(actual.chars()).find(|((_, a), b)| a != b);
+    let common = &expected[..common.map_or(expected.len().min(actual.len()), |((at, _), _)| at)];
+    let (line_of_first, before_first) =
+        (common.matches('\n').count(), common.rsplit('\n').next().unwrap_or(""));
+    // A long line is shown from shortly before its first difference.
+    let skipped = match before_first.chars().count() {
+        far if far > 50 && !whole => far - 30,
+        _ => 0,
+    };
+    let ends_differ = expected.ends_with('\n') != actual.ends_with('\n');
+
+    let mut lines = Vec::new();
+    for (number, group) in
+        diff.grouped_ops(if whole { 1000 } else { DIFF_CONTEXT }).iter().enumerate()
+    {
+        if number > 0 {
+            lines.push(Line::of(FAINT, "          ..."));
+        }
+        for change in group.iter().flat_map(|op| diff.iter_changes(op)) {
+            let (label, style, index) = match change.tag() {
+                ChangeTag::Equal => ("", PLAIN, change.new_index()),
+                ChangeTag::Delete => ("expected", GOOD, change.old_index()),
+                ChangeTag::Insert => ("yours", BAD, change.new_index()),
+            };
+            let margin = format!(" {:>3} | ", first_line.saturating_add(index.unwrap_or(0)));
+            let margin = Line::of(style, &format!(" {label:<8}")).add(FAINT, &margin);
+            let skip = if index == Some(line_of_first) { skipped } else { 0 };
+            let bare = change.value().strip_suffix('\n');
+            let body = bare.unwrap_or(change.value());
+            let most = if whole { usize::MAX } else { MOST_LINE_CHARACTERS - 40 };
+            let mut line =
+                margin.clone().add(style, &text::excerpt(&from(skip, &spaces_shown(body)), most));
+            if bare.is_none() && ends_differ {
+                line = line.add(FAINT, "  (no line end)");
+            }
+            lines.push(line);
+            if change.tag() == ChangeTag::Insert && index == Some(line_of_first) {
+                let column = margin.width() + text::visible(&from(skip, before_first)).width();
+                lines.push(Line::default().pad_to(column).add(BAD, "^"));
+            }
+        }
+    }
+    lines
+}
+
+fn from(skip: usize, line: &str) -> String {
+    if skip == 0 { line.to_owned() } else { "...".chars().chain(line.chars().skip(skip)).collect() }
+}
+
+/// Spaces at the end of a line cannot be seen, so each becomes a dot.
+fn spaces_shown(line: &str) -> String {
+    let kept = line.trim_end_matches(' ');
+    format!("{kept}{}", "·".repeat(line.len() - kept.len()))
+}

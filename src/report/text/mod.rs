@@ -1,0 +1,266 @@
+//! The report for a terminal: the likely cause first, one picture, the rest folded away.
+
+mod evidence;
+mod page;
+mod picture;
+
+use std::collections::BTreeMap;
+
+use page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, Page, WARM};
+
+use crate::model::{
+    CaseReport, CriterionReport, Evidence, Finding, Mistake, Points, Report, Verdict,
+};
+use crate::text;
+
+/// Mistakes and failures beyond these get no picture.
+const MOST_PICTURES: usize = 3;
+const MOST_NAMES: usize = 6;
+/// Opening more cases than these in full would bury them all.
+const MOST_OPENED: usize = 5;
+
+/// With colour codes, which the stream that prints it may strip. `open` shows the cases in full.
+pub fn render(report: &Report, open: bool) -> String {
+    let mut page = Page::default();
+    heading(&mut page, report);
+    if let Some(fault) = &report.fault {
+        page.line(0, &Line::of(WARM.bold(), "Not graded. This is not a zero."));
+        page.paragraph(2, PLAIN, fault);
+    } else {
+        rubric(&mut page, report);
+    }
+    if let Some(error) = &report.build_error {
+        page.gap();
+        page.line(0, &Line::of(BAD, "Nothing could be run"));
+        finding(&mut page, "", error, true);
+    }
+    let assessed: Vec<&CaseReport> =
+        report.cases.iter().filter(|case| !case.findings.is_empty()).collect();
+    if open && assessed.len() <= MOST_OPENED {
+        for mistake in &report.mistakes {
+            headline(&mut page, mistake);
+            page.paragraph(2, PLAIN, &format!("Hint: {}", mistake.hint));
+        }
+        for case in assessed {
+            opened(&mut page, case);
+        }
+    } else {
+        folded(&mut page, report);
+    }
+    for note in &report.notes {
+        page.gap();
+        page.paragraph(0, FAINT, &format!("Note: {}", note.message));
+    }
+    page.finish()
+}
+
+/// Only what went wrong, without the score.
+pub fn render_failures(report: &Report) -> String {
+    let mut page = Page::default();
+    folded(&mut page, report);
+    page.finish()
+}
+
+/// One piece of evidence on its own, such as an input.
+pub fn render_evidence(shown: &Evidence) -> String {
+    let mut page = Page::default();
+    evidence::draw(&mut page, shown, true);
+    page.finish()
+}
+
+fn heading(page: &mut Page, report: &Report) {
+    let mut title = Line::of(BOLD, &report.assignment).add(PLAIN, "  ");
+    title = title.add(PLAIN, report.entry.as_ref().unwrap_or(&report.submission));
+    if let Some(language) = &report.language {
+        title = title.add(PLAIN, &format!(" ({language})"));
+    }
+    let score = match report.score {
+        Some(score) => Line::of(
+            if report.nothing_lost() { GOOD.bold() } else { BOLD },
+            &format!("{score} / {}", report.max_score),
+        ),
+        None => Line::of(WARM.bold(), "ungraded"),
+    };
+    page.line(0, &title.across(&score));
+    let layers = if report.confinement.is_empty() {
+        "none".to_owned()
+    } else {
+        report.confinement.join(", ")
+    };
+    page.line(0, &Line::of(FAINT, &format!("confinement: {layers}")));
+    page.gap();
+}
+
+fn rubric(page: &mut Page, report: &Report) {
+    let widest = |of: &dyn Fn(&CriterionReport) -> Line| {
+        report.criteria.iter().map(|c| of(c).width()).max().unwrap_or(0)
+    };
+    let names = widest(&|criterion| Line::of(PLAIN, &criterion.name));
+    let scores = widest(&|criterion| Line::of(PLAIN, &criterion.score.to_string()));
+    let maximums = widest(&|criterion| Line::of(PLAIN, &criterion.max_score.to_string()));
+    for criterion in &report.criteria {
+        let untouched = criterion.assessed_cases == 0 && criterion.unassessed_points > Points::ZERO;
+        let (style, word) = match (untouched, criterion.nothing_lost()) {
+            (true, _) => (FAINT, "--    "),
+            (false, true) => (GOOD, "ok    "),
+            (false, false) => (BAD, "FAIL  "),
+        };
+        let score = if untouched { "-".to_owned() } else { criterion.score.to_string() };
+        let line = Line::of(style, word).add(PLAIN, &criterion.name).pad_to(names + 9);
+        let line =
+            line.add(PLAIN, &format!("{score:>scores$} / {:<maximums$}   ", criterion.max_score));
+        page.line(
+            2,
+            &if report.build_error.is_some() { line } else { line.add(FAINT, &remark(criterion)) },
+        );
+    }
+    for adjustment in &report.adjustments {
+        let sign = if adjustment.points > Points::ZERO { "+" } else { "" };
+        page.paragraph(2, WARM, &format!("{sign}{}: {}", adjustment.points, adjustment.reason));
+    }
+    if report.unassessed_points > Points::ZERO {
+        let why = if report.cases.iter().any(|case| case.verdict == Verdict::Skipped) {
+            "were not assessed in this run"
+        } else if report.criteria.iter().any(|c| !c.manual && c.unassessed_points > Points::ZERO) {
+            "are still hidden: your instructor assesses them"
+        } else {
+            "are given by staff"
+        };
+        page.gap();
+        page.paragraph(
+            2,
+            WARM,
+            &format!("{} of the {} points {why}.", report.unassessed_points, report.max_score),
+        );
+    }
+}
+
+fn remark(criterion: &CriterionReport) -> String {
+    let (failed, assessed) = (criterion.failed_cases.len(), criterion.assessed_cases);
+    match &criterion.note {
+        Some(note) => note.clone(),
+        None if failed > 0 && assessed > 1 => format!("{failed} of {assessed} cases failed"),
+        None if criterion.manual => "given by staff".to_owned(),
+        None if criterion.hidden => "hidden".to_owned(),
+        None => String::new(),
+    }
+}
+
+fn folded(page: &mut Page, report: &Report) {
+    for (number, mistake) in report.mistakes.iter().enumerate() {
+        headline(page, mistake);
+        if number < MOST_PICTURES {
+            finding(page, &format!("On {}: ", mistake.example), &mistake.finding, false);
+        }
+        page.paragraph(2, PLAIN, &format!("Hint: {}", mistake.hint));
+        try_it(page, report, &mistake.example);
+    }
+
+    let is_open = |case: &&CaseReport| {
+        case.verdict.is_failure() && !case.explained && report.build_error.is_none()
+    };
+    let (mut rest, hidden): (Vec<&CaseReport>, Vec<&CaseReport>) =
+        report.cases.iter().filter(is_open).partition(|case| !case.findings.is_empty());
+    let mut pictures = MOST_PICTURES.saturating_sub(report.mistakes.len()).clamp(1, 2);
+    let mut criteria: Vec<&CriterionReport> = report.criteria.iter().collect();
+    criteria.sort_by_key(|criterion| {
+        criterion.score + criterion.unassessed_points - criterion.max_score
+    });
+    let mut shown: Vec<&CaseReport> = Vec::new();
+    for criterion in criteria {
+        let is_its = |case: &CaseReport| criterion.failed_cases.contains(&case.name);
+        let is_news = |case: &CaseReport| shown.iter().all(|other| !alike(case, other));
+        let smallest = (0..rest.len())
+            .filter(|&i| is_its(rest[i]) && is_news(rest[i]))
+            .min_by_key(|&i| bulk(rest[i]));
+        if let Some(index) =
+            smallest.filter(|_| pictures > 0 && !shown.iter().any(|case| is_its(case)))
+        {
+            let case = rest.remove(index);
+            case_heading(page, case);
+            case.findings.iter().take(1).for_each(|first| finding(page, "", first, false));
+            try_it(page, report, &case.name);
+            shown.push(case);
+            pictures -= 1;
+        }
+    }
+    page.gap();
+    by_verdict(page, "Also failed", &rest);
+    by_verdict(page, "Hidden cases", &hidden);
+}
+
+/// Whether two cases begin with the same words about the same line.
+fn alike(case: &CaseReport, other: &CaseReport) -> bool {
+    let first =
+        |case: &CaseReport| case.findings.first().map(|f| (f.message.clone(), f.location.clone()));
+    first(case) == first(other)
+}
+
+/// How much there is to read about a case, its input included.
+fn bulk(case: &CaseReport) -> usize {
+    let size = |first: &Finding| serde_json::to_vec(first).map_or(0, |json| json.len());
+    case.findings.first().map_or(0, size)
+}
+
+fn by_verdict(page: &mut Page, title: &str, cases: &[&CaseReport]) {
+    let mut groups: BTreeMap<Verdict, Vec<&str>> = BTreeMap::new();
+    for case in cases {
+        groups.entry(case.verdict).or_default().push(&case.name);
+    }
+    for (verdict, names) in groups {
+        page.paragraph(
+            0,
+            PLAIN,
+            &format!("{title} ({verdict}): {}", text::some_of(&names, MOST_NAMES)),
+        );
+    }
+}
+
+fn headline(page: &mut Page, mistake: &Mistake) {
+    page.gap();
+    let explains =
+        Line::of(FAINT, &format!("explains {}", text::count(mistake.cases.len(), "case")));
+    let message = Line::of(BAD, &mistake.message);
+    if message.width() + explains.width() + 2 <= page::WIDTH {
+        page.line(0, &message.across(&explains));
+    } else {
+        page.paragraph(0, BAD, &mistake.message);
+        page.line(0, &Line::default().across(&explains));
+    }
+}
+
+fn case_heading(page: &mut Page, case: &CaseReport) {
+    page.gap();
+    let style = if case.verdict.is_failure() { BAD } else { GOOD };
+    page.line(
+        0,
+        &Line::of(BOLD, &format!("Case {}: ", case.name)).add(style, &case.verdict.to_string()),
+    );
+}
+
+fn opened(page: &mut Page, case: &CaseReport) {
+    case_heading(page, case);
+    for told in &case.findings {
+        finding(page, "", told, true);
+    }
+    for detail in case.findings.iter().flat_map(|told| &told.detail) {
+        evidence::draw(page, detail, true);
+    }
+}
+
+fn finding(page: &mut Page, lead: &str, finding: &Finding, whole: bool) {
+    page.paragraph(2, PLAIN, &format!("{lead}{}", finding.message));
+    if let Some(location) = &finding.location {
+        page.line(2, &Line::of(PLAIN, "At ").add(BOLD, &location.to_string()));
+    }
+    for shown in &finding.evidence {
+        evidence::draw(page, shown, whole);
+    }
+}
+
+fn try_it(page: &mut Page, report: &Report, case: &str) {
+    let pattern = globset::escape(case);
+    if let (Some(command), Ok(case)) = (&report.command, shlex::try_quote(&pattern)) {
+        page.line(2, &Line::of(PLAIN, "Try it: ").add(BOLD, &format!("{command} --only {case}")));
+    }
+}

@@ -1,0 +1,68 @@
+//! Caves as evidence.
+
+use super::engine::{End, Move, OPEN, POOL, ROCK, START};
+use super::known::Known;
+use crate::model::{Cell, Picture, Role, Shade, Swatch, Trail};
+
+/// A student's layout may be any size, and only its start is worth keeping.
+const MOST_SIDE: usize = 120;
+
+pub fn rows(title: &str, rows: &[String]) -> Picture {
+    let shades =
+        [(ROCK, Shade::Solid), (OPEN, Shade::Empty), (START, Shade::Accent), (POOL, Shade::Accent)];
+    let is_cut = rows.len() > MOST_SIDE || rows.iter().any(|row| row.chars().count() > MOST_SIDE);
+    Picture {
+        title: title.to_owned(),
+        rows: rows
+            .iter()
+            .take(MOST_SIDE)
+            .map(|row| row.chars().take(MOST_SIDE).collect())
+            .collect(),
+        palette: shades.map(|(symbol, shade)| Swatch { symbol, shade }).into(),
+        caption: if is_cut {
+            format!("cut to {MOST_SIDE} rows and columns")
+        } else {
+            String::new()
+        },
+        ..Picture::default()
+    }
+}
+
+pub fn cave(known: &Known) -> Picture {
+    Picture { rows: known.rows.clone(), ..rows("", &[]) }
+}
+
+/// The cave with a right path on it, if it has one.
+pub fn solved(known: &Known) -> Picture {
+    Picture {
+        trails: known.path.iter().map(|path| trail(known, path, Role::Expected)).collect(),
+        ..cave(known)
+    }
+}
+
+/// The cave with the student's moves as far as they go, and a right path.
+pub fn walked(known: &Known, moves: &[Move], caption: &str) -> Picture {
+    let mut picture = Picture { caption: caption.to_owned(), ..solved(known) };
+    picture.trails.push(trail(known, moves, Role::Actual));
+    picture
+}
+
+fn trail(known: &Known, moves: &[Move], role: Role) -> Trail {
+    let walk = known.cave.walk(moves);
+    let mut cells: Vec<Cell> = walk.cells.into_iter().map(Cell::from).collect();
+    let blocked = match (walk.end, cells.last()) {
+        (
+            End::PastPool(step) | End::IntoRock(step) | End::OffGrid(step) | End::Revisit(step),
+            Some(&last),
+        ) => {
+            let (down, right) = step.offset();
+            cells.push(Cell {
+                row: last.row.saturating_add_signed(down),
+                column: last.column.saturating_add_signed(right),
+            });
+            true
+        }
+        _ => false,
+    };
+    Trail { role, cells, blocked }
+}

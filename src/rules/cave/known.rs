@@ -1,0 +1,48 @@
+//! A cave together with what the judges keep asking about it.
+
+use super::engine::{Cave, End, Move};
+use super::fixture::{EXAMPLE, Fixture};
+
+#[derive(Debug)]
+pub struct Known {
+    pub cave: Cave,
+    pub rows: Vec<String>,
+    /// A shortest path to the pool.
+    pub path: Option<Vec<Move>>,
+    /// The explorer can reach the edge of the grid.
+    pub open_border: bool,
+    pub is_example: bool,
+    shortest_only: bool,
+}
+
+impl Known {
+    pub fn new(cave: Cave, shortest_only: bool) -> Known {
+        let search = cave.search();
+        let on_edge =
+            |at| Move::ALL.iter().any(|step| cave.rock.offset(at, step.offset()).is_none());
+        let mut reached =
+            cave.rock.positions().filter(|&at| at == cave.start || search.reaches(at));
+        Known {
+            rows: cave.rows(),
+            path: cave.pool.and_then(|pool| search.path_to(pool)),
+            open_border: reached.any(on_edge),
+            is_example: cave.to_file() == EXAMPLE,
+            shortest_only,
+            cave,
+        }
+    }
+
+    pub fn read(file: &[u8], shortest_only: bool) -> Option<Known> {
+        Some(Known::new(Fixture::read(file).ok()?.cave, shortest_only))
+    }
+
+    /// Whether these moves are a right answer.
+    pub fn accepts(&self, moves: &[Move]) -> bool {
+        let is_short_enough = |path: &Vec<Move>| !self.shortest_only || moves.len() == path.len();
+        self.path.as_ref().is_some_and(is_short_enough) && self.cave.walk(moves).end == End::AtPool
+    }
+
+    pub fn cells(&self) -> usize {
+        self.cave.rock.height() * self.cave.rock.width()
+    }
+}

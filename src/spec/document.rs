@@ -1,0 +1,198 @@
+//! A spec file as it is written. The doc comments here become the JSON Schema's descriptions.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Contract, Points};
+use crate::rules::{cave, match3};
+use crate::toolchain::CustomLanguage;
+
+pub const SPEC_FORMAT: u32 = 1;
+
+/// An assignment for whymark. Paths are relative to the spec file.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "whymark spec")]
+pub struct Document {
+    /// The version of this layout: 1.
+    pub format: u32,
+    /// A short name for reports.
+    pub name: String,
+    /// One line that says what the student writes.
+    pub title: Option<String>,
+    /// Which kind of assignment this is: `io`, `cave` or `match3`.
+    pub rules: String,
+    /// The file that `whymark show` prints.
+    pub handout: Option<String>,
+    /// A folder of code that students start from.
+    pub starter: Option<String>,
+    /// Decides the generated cases. Whoever knows it can work out the hidden ones.
+    pub seed: Option<Seed>,
+    /// The languages that students may use. All of them when left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub languages: Vec<String>,
+    /// Insists on one contract.
+    pub contract: Option<Contract>,
+    #[serde(default)]
+    pub limits: LimitsTable,
+    pub cave: Option<cave::Options>,
+    pub match3: Option<match3::Options>,
+    /// Adds a language, or fixes the commands of a known one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub language: BTreeMap<String, CustomLanguage>,
+    #[serde(default)]
+    pub criteria: Vec<CriterionTable>,
+    /// Submissions with known results, which `whymark verify` grades.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<ExampleTable>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(untagged, expecting = "a seed is a string or a whole number")]
+pub enum Seed {
+    Text(String),
+    Number(i64),
+}
+
+impl Seed {
+    pub fn text(&self) -> String {
+        match self {
+            Seed::Text(text) => text.clone(),
+            Seed::Number(number) => number.to_string(),
+        }
+    }
+}
+
+/// What one case may use.
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LimitsTable {
+    /// CPU time, such as `"2s"` or `"500ms"`.
+    pub time: Option<String>,
+    /// Memory, such as `"256MiB"`.
+    pub memory: Option<String>,
+    /// Standard output and standard error together, such as `"1MiB"`.
+    pub output: Option<String>,
+    /// Processes and threads alive at once.
+    pub processes: Option<u32>,
+    /// Files written, such as `"32MiB"`.
+    pub disk: Option<String>,
+}
+
+/// One row of the rubric.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CriterionTable {
+    pub name: String,
+    pub points: Worth,
+    /// Globs of fixture files, or the `@` names of the rules' own cases.
+    pub cases: Option<OneOrMore<String>>,
+    /// Which of the rules' checks count. All of them when left out.
+    pub checks: Option<Checks>,
+    /// Cases drawn from the spec's seed.
+    pub generate: Option<Generate>,
+    /// What must hold before this criterion pays anything.
+    pub requires: Option<Requires>,
+    /// One failed case costs all the points.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_or_nothing: bool,
+    /// Students see only the verdicts and points of its cases.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    /// Staff give these points in the adjustments file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub manual: bool,
+    /// In a student kit: for each check, how many hidden cases were left out.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub withheld: BTreeMap<String, u32>,
+}
+
+/// The points of a criterion, which may depend on the contract.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "points are a number with at most two decimals, or `{ class = 10, program = 15 }`"
+)]
+pub enum Worth {
+    Always(Points),
+    ByContract { class: Option<Points>, program: Option<Points> },
+}
+
+impl Worth {
+    /// `None` when the criterion is no part of this contract's rubric.
+    pub fn under(self, contract: Contract) -> Option<Points> {
+        match (self, contract) {
+            (Worth::Always(points), _) => Some(points),
+            (Worth::ByContract { class, .. }, Contract::Class) => class,
+            (Worth::ByContract { program, .. }, Contract::Program) => program,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string, or a list of strings")]
+pub enum OneOrMore<T> {
+    One(T),
+    More(Vec<T>),
+}
+
+impl<T> OneOrMore<T> {
+    pub fn items(&self) -> &[T] {
+        match self {
+            OneOrMore::One(item) => std::slice::from_ref(item),
+            OneOrMore::More(items) => items,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(untagged, expecting = "checks are a list of names, or a table of names and weights")]
+pub enum Checks {
+    /// Checks that weigh the same.
+    Equal(OneOrMore<String>),
+    /// Each check with its weight.
+    Weighted(BTreeMap<String, u32>),
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Generate {
+    /// How many cases.
+    pub count: u32,
+    /// One of the rules' kinds of input. The first when left out.
+    pub kind: Option<String>,
+    /// From 1, as small as possible, to 100, as large as the spec allows. 30 when left out.
+    pub size: Option<u32>,
+    /// Hides these cases, though the criterion's others are visible.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "`requires` is the name of an earlier criterion, or `{ check = \"NAME\", cases = 3 }`"
+)]
+pub enum Requires {
+    /// An earlier criterion, which must lose nothing.
+    Criterion(String),
+    /// A check that must pass on at least so many of the spec's cases.
+    Passes { check: String, cases: u32 },
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExampleTable {
+    /// The submission: a file or a folder.
+    pub path: String,
+    /// The score that it must get.
+    pub score: Option<Points>,
+    /// The codes of exactly the mistakes that it must be told of.
+    pub mistakes: Option<Vec<String>>,
+    /// A verdict that some case must get. With `passed`, every case must.
+    pub verdict: Option<crate::model::Verdict>,
+}

@@ -1,0 +1,105 @@
+//! The text of a spec file: parsing it, and pointing into it.
+
+use toml::de::{DeTable, DeValue};
+
+use super::document::{Document, SPEC_FORMAT};
+use crate::model::AuthorError;
+use crate::text;
+
+#[derive(Clone, Debug)]
+pub struct Written {
+    /// The file as messages name it.
+    pub name: String,
+    pub text: String,
+}
+
+impl Written {
+    pub fn parse(&self) -> Result<Document, AuthorError> {
+        // A later format may have keys that this release does not know, so look at it first.
+        let table: toml::Table = toml::from_str(&self.text).map_err(|e| self.explain(&e))?;
+        match table.get("format").and_then(toml::Value::as_integer) {
+            Some(format) if format != i64::from(SPEC_FORMAT) => {
+                let error = AuthorError::new(format!("this whymark cannot read format {format}"))
+                    .help(format!(
+                        "it reads `format = {SPEC_FORMAT}`; a later one needs a newer whymark"
+                    ));
+                Err(self.point(error, "format"))
+            }
+            _ => toml::from_str(&self.text).map_err(|error| self.explain(&error)),
+        }
+    }
+
+    /// Points an error at the value under a path such as `criteria.2.cases`, or at the nearest
+    /// table above it that is written. An error that names another file is left as it is.
+    pub fn point(&self, error: AuthorError, path: &str) -> AuthorError {
+        if error.0.file.is_some() {
+            return error;
+        }
+        let mut span = 0..0;
+        if let Ok(root) = DeTable::parse(&self.text) {
+            let root = DeValue::Table(root.into_inner());
+            let mut value = &root;
+            for step in path.split('.') {
+                let by_index = || value.get(step.parse::<usize>().ok()?);
+                let Some(inner) = value.get(step).or_else(by_index) else { break };
+                (span, value) = (inner.span(), inner.get_ref());
+            }
+        }
+        error.in_file(&self.name).at(&self.text, span)
+    }
+
+    pub fn error(
+        &self,
+        path: &str,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> AuthorError {
+        self.point(AuthorError::new(message).help(help), path)
+    }
+
+    fn explain(&self, error: &toml::de::Error) -> AuthorError {
+        let message = error.message();
+        let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+        let span = error.span().unwrap_or(0..0);
+        let line = self.text.get(..span.start).map_or(0, |before| before.matches('\n').count());
+        let line = self.text.lines().nth(line).unwrap_or_default();
+        let explained = match quoted.split_first() {
+            Some((key, known)) if message.starts_with("unknown field") => {
+                unknown("key", key, known.iter().copied())
+            }
+            Some((value, known)) if message.starts_with("unknown variant") => {
+                unknown("value", value, known.iter().copied())
+            }
+            Some((key, _)) if message.starts_with("missing field") => {
+                AuthorError::new(format!("the key `{key}` is missing")).help(match *key {
+                    "format" => format!("begin the file with `format = {SPEC_FORMAT}`"),
+                    _ => format!("add a line `{key} = ...` here"),
+                })
+            }
+            _ if line.contains(['“', '”', '‘', '’']) => {
+                AuthorError::new(message).help("use straight quotes, not a word processor's")
+            }
+            _ if line.contains('\\') => {
+                AuthorError::new(message).help("write paths with `/`, or in 'single quotes'")
+            }
+            _ if message.contains("expected a string") => AuthorError::new(message)
+                .help("put the value in quotes, with its unit if it has one"),
+            _ => AuthorError::new(message).help("docs/spec.md shows how each key is written"),
+        };
+        explained.in_file(&self.name).at(&self.text, span)
+    }
+}
+
+/// The error for a name that is not one of the known ones.
+pub fn unknown<'a>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str> + Clone,
+) -> AuthorError {
+    let all = text::list(known.clone().into_iter().map(|name| format!("`{name}`")), "or");
+    AuthorError::new(format!("unknown {what} `{name}`")).help(match text::nearest(name, known) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if all.is_empty() => "there is none to choose here, so remove it".to_owned(),
+        None => format!("use {all}"),
+    })
+}
