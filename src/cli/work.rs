@@ -10,6 +10,7 @@ use crate::submission::{self, Refusal, Submission};
 use crate::toolchain;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Args {
     /// A bundled assignment, a spec file, or a folder with a whymark.toml [default: the whymark.toml here or above]
     spec: Option<String>,
