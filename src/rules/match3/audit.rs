@@ -242,7 +242,9 @@ impl Auditor<'_> {
         let finding = Finding::new(match ending.total {
             Stated::Number(total) if total == sum => return None,
             Stated::Number(total) if game.steps.is_empty() => {
-                return Some(Finding::new(format!("Nothing was removed, but your total is {total}.")));
+                return Some(Finding::new(format!(
+                    "Nothing was removed, but your total is {total}."
+                )));
             }
             Stated::Number(total) => {
                 format!("Your steps add up to {sum}, but your total is {total}.")

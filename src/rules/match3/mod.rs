@@ -94,7 +94,8 @@ impl Match3 {
             && engine::runs(&engine::fill(&puzzle.board, puzzle.colours_after(0))).is_empty()
         {
             let is_full = board::gaps(&puzzle.board).is_empty();
-            checks.retain(|&check| check != POINTS && check != FALL && (check != REFILL || !is_full));
+            checks
+                .retain(|&check| check != POINTS && check != FALL && (check != REFILL || !is_full));
         }
         checks
     }

@@ -147,8 +147,11 @@ impl<'a> Numbers<'a> {
             return Err(self.error(format!("the file ends before {what}")).help(LAYOUT));
         };
         word.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-            self.error(format!("{what} is `{}`", excerpt(word, 20)))
-                .help(format!("use a whole number from {} to {}", range.start(), range.end()))
+            self.error(format!("{what} is `{}`", excerpt(word, 20))).help(format!(
+                "use a whole number from {} to {}",
+                range.start(),
+                range.end()
+            ))
         })
     }
 

@@ -109,7 +109,8 @@ fn fewer_gaps(gaps: &Cells) -> Vec<Cells> {
     let by_row: Vec<_> = gaps.iter().copied().collect();
     let lengths = [1, 2, 4, gaps.len() / 2, gaps.len().saturating_sub(1)];
     let lengths = lengths.into_iter().filter(|length| (1..gaps.len()).contains(length));
-    let first = |length| [&by_column, &by_row].map(|all| all.iter().copied().take(length).collect());
+    let first =
+        |length| [&by_column, &by_row].map(|all| all.iter().copied().take(length).collect());
     lengths.flat_map(first).collect()
 }
 

@@ -81,7 +81,8 @@ impl Sketch {
                 other == piece || self.pieces[other].is_fixed && self.pieces[other].colour == colour
             };
             let makes_run = |colour| lines.iter().any(|line| line.iter().all(|&p| has(p, colour)));
-            let mut choices = (0..options.colours).map(|n| (preferred - 1 + n) % options.colours + 1);
+            let mut choices =
+                (0..options.colours).map(|n| (preferred - 1 + n) % options.colours + 1);
             let colour = choices.find(|&colour| !makes_run(colour))?;
             self.pieces[piece] = Piece { colour, is_fixed: true };
         }

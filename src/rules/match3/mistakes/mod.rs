@@ -20,13 +20,23 @@ pub enum Mistake {
     Capped(Cap),
     Edge(Edge),
     /// `scored` says whether the extra cells count towards the points.
-    Flood { spread: Spread, scored: bool },
+    Flood {
+        spread: Spread,
+        scored: bool,
+    },
     OneAtATime(Unit),
-    NoCascade { refills: bool },
+    NoCascade {
+        refills: bool,
+    },
     CrossingApart,
-    TouchingMerged { any_colour: bool },
+    TouchingMerged {
+        any_colour: bool,
+    },
     AllOneGroup,
-    Table { cells: usize, points: i64 },
+    Table {
+        cells: usize,
+        points: i64,
+    },
     TotalOfFirstStep,
     TotalOfLastStep,
     Falls(Way),

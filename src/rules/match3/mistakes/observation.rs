@@ -24,11 +24,17 @@ pub enum Stage<'a> {
     Points(Marks<'a>, i64),
     /// The board on which the program found nothing more.
     End(Marks<'a>),
-    Fall { marked: &'a Board, fallen: &'a Board },
+    Fall {
+        marked: &'a Board,
+        fallen: &'a Board,
+    },
     Refill(Filling<'a>),
     /// The last fallen board is shown again as the settled one.
     LeftUnfilled,
-    Total { points: Vec<i64>, total: i64 },
+    Total {
+        points: Vec<i64>,
+        total: i64,
+    },
 }
 
 #[derive(Clone)]
@@ -104,7 +110,12 @@ pub fn observe<'a>(attempt: usize, audit: &'a Audit, options: &Options) -> Vec<O
             add(POINTS, index, Stage::Points(marks.clone(), points));
         }
         add(RUNS, index, Stage::Marks(marks));
-        if let Some(fallen) = &step.fallen {
+        // A wholly empty top row may have been read from a blank line, and so proves nothing.
+        let is_unsure = |fallen: &Board| {
+            fallen.rows().take(1).flatten().all(|tile| tile.is_gap())
+                && *fallen == engine::fall(&step.marked)
+        };
+        if let Some(fallen) = step.fallen.as_ref().filter(|fallen| !is_unsure(fallen)) {
             add(FALL, index, Stage::Fall { marked: &step.marked, fallen });
         }
     }

@@ -79,7 +79,10 @@ fn marks_and_points(marks: &Record<'_>, mut points: Record<'_>) -> Vec<Theory> {
     // The marks are a mystery, but where they are right the points can still be explained.
     points.observations.retain(|seen| seen.fits(&[OTHER_SCORING], marks.options));
     let lengths = 0..=longest_theory(points.wrong()).min(MOST_SCORING_MISTAKES);
-    lengths.map(|length| points.scoring(&[], length)).find(|all| !all.is_empty()).unwrap_or_default()
+    lengths
+        .map(|length| points.scoring(&[], length))
+        .find(|all| !all.is_empty())
+        .unwrap_or_default()
 }
 
 /// Enough mistakes together can imitate anything, so several need twice as many wrong stages.

@@ -118,7 +118,8 @@ fn table_headline(variants: &[Mistake]) -> String {
         _ => None,
     };
     let sizes: BTreeSet<usize> = variants.iter().filter_map(size).collect();
-    let mut named: Vec<String> = sizes.iter().take(MOST_SIZES_NAMED).map(usize::to_string).collect();
+    let mut named: Vec<String> =
+        sizes.iter().take(MOST_SIZES_NAMED).map(usize::to_string).collect();
     if sizes.len() > MOST_SIZES_NAMED {
         named.push("more".to_owned());
     }

@@ -3,12 +3,12 @@
 //! A certain row is never passed over, so printing several guesses gains nothing. Doubtful lines
 //! are taken or left, whichever brings the board closest to what the previous stage leads to.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::commonest;
 use super::lines::{Kind, Row};
 use crate::grid::{Grid, Position};
-use crate::rules::match3::board::{Board, Tile};
+use crate::rules::match3::board::{Board, Tile, gaps};
 
 /// How many boards' worth of possible rows are searched for one board.
 const REACH: usize = 8;
@@ -41,12 +41,8 @@ struct Choice {
 impl Rows {
     pub fn new(all: Vec<Row>) -> Rows {
         let lines = || all.iter().filter(|row| row.kind != Kind::Doubtful).map(|row| row.line);
-        let mut distances: BTreeMap<usize, usize> = BTreeMap::new();
-        for (above, below) in lines().zip(lines().skip(1)) {
-            *distances.entry(below - above).or_default() += 1;
-        }
-        let usual = distances.into_iter().rev().max_by_key(|&(_, times)| times);
-        Rows { spacing: usual.map_or(1, |(distance, _)| distance), all }
+        let distances = lines().zip(lines().skip(1)).map(|(above, below)| below - above);
+        Rows { spacing: commonest(distances).unwrap_or(1), all }
     }
 
     /// The first board from this row on, read as much like `guide` as its lines allow.
@@ -54,28 +50,37 @@ impl Rows {
         let (height, width) = (guide.height(), guide.width());
         let window = self.window(from, height);
         let mut choices: Vec<Vec<Option<Choice>>> = Vec::new();
+        let is_full = gaps(guide).is_empty();
         for wanted in guide.rows() {
             let choose = |index: usize| {
                 let choice = match choices.last() {
                     Some(above) => self.continuing(window, index, above)?,
                     None => Choice { cost: cost_of_skipping(&window[..index])?, above: 0 },
                 };
-                Some(Choice { cost: choice.cost + unlikeness(&window[index], wanted), ..choice })
+                let row = &window[index];
+                let doubt = if is_full { doubt_as_full(row) } else { 0 };
+                Some(Choice { cost: choice.cost + doubt + unlikeness(row, wanted), ..choice })
             };
             choices.push((0..window.len()).map(choose).collect());
         }
 
         let endings = choices.last()?.iter().zip(0..);
-        let (_, last) = endings.filter_map(|(end, index)| Some((end.as_ref()?.cost, index))).min()?;
+        let (_, last) =
+            endings.filter_map(|(end, index)| Some((end.as_ref()?.cost, index))).min()?;
         let (mut picked, mut index) = (Vec::new(), last);
         for choices in choices.iter().rev() {
             picked.insert(0, &window[index]);
             index = choices[index]?.above;
         }
+        let first = picked.first()?;
+        let is_even = window[last].line - first.line == (height - 1) * self.spacing;
+        if first.follows_broken_row && !is_even {
+            return None;
+        }
         let tile = |Position { row, column }| picked[row].tiles[column];
         Some(Found {
             board: Grid::from_fn(height, width, tile),
-            span: picked.first()?.span.start..window[last].span.end,
+            span: first.span.start..window[last].span.end,
             next: from + last + 1,
         })
     }
@@ -97,25 +102,40 @@ impl Rows {
                 + 2 * unevenness * row.tiles.len();
             Some(Choice { cost, above })
         };
-        (index.saturating_sub(MOST_LINES_BETWEEN + 1)..index).filter_map(from).min()
+        let nearby = index.saturating_sub(MOST_LINES_BETWEEN + 1)..index;
+        nearby
+            .filter(|&above| window[above].texts_before == row.texts_before)
+            .filter_map(from)
+            .min()
     }
 }
 
-/// Skipping a board of labelled rows costs more than any likeness could make up for.
 fn cost_of_skipping(rows: &[Row]) -> Option<usize> {
     let cost = |row: &Row| match row.kind {
         Kind::Certain => None,
-        Kind::Labelled => Some(2 * row.tiles.len()),
+        Kind::Unusual => Some(1),
         Kind::Doubtful => Some(0),
     };
     rows.iter().map(cost).sum()
 }
 
-/// Wrong marks cost little, since they say nothing about where a board lies.
+/// New colours may be anything, so likeness alone cannot tell a full board from what is around it.
+fn doubt_as_full(row: &Row) -> usize {
+    let gaps = row.tiles.iter().filter(|tile| tile.is_gap()).count();
+    match row.kind {
+        Kind::Certain => gaps,
+        Kind::Unusual => 3 * gaps,
+        Kind::Doubtful => 3 * row.tiles.len(),
+    }
+}
+
+/// Wrong marks cost little, since they say nothing about where a board lies. A line of stars is a
+/// banner sooner than an empty row.
 fn unlikeness(row: &Row, wanted: &[Tile]) -> usize {
     let cost = |(tile, wanted): (&Tile, &Tile)| match (*tile, *wanted) {
         _ if tile == wanted => 0,
         (Tile::Removed, Tile::Colour(_)) | (Tile::Colour(_), Tile::Removed) => 1,
+        (Tile::Removed, Tile::Empty) if row.kind == Kind::Doubtful => 20,
         _ => 2,
     };
     row.tiles.iter().zip(wanted).map(cost).sum()

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::commonest;
+use super::pattern::{Dress, Pattern};
 use crate::rules::match3::board::Tile;
 use crate::text;
 
@@ -9,8 +11,7 @@ use crate::text;
 const LONGEST_ROW_BYTES: usize = 2000;
 /// More blank lines in a row than any board could use.
 const MOST_BLANK_LINES: usize = 64;
-/// The symbol of an empty cell that is printed as a blank.
-const BLANK: char = ' ';
+const CLEAR_SCREEN: [&str; 3] = ["\x1B[2J", "\x1B[3J", "\x1B[H"];
 
 /// A line that could be a row.
 #[derive(Debug)]
@@ -23,14 +24,19 @@ pub struct Row {
     pub kind: Kind,
     /// How it writes an empty cell, if it has one.
     pub empty: Option<char>,
+    /// How many lines of text come before it. The rows of one board have none between them.
+    pub texts_before: usize,
+    /// The line above is as long as this one but is no row, as when it has a strange symbol.
+    pub follows_broken_row: bool,
+    dress: Dress,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Nothing but a row.
+    /// Dressed like most rows of this output.
     Certain,
-    /// Cells with a label, which may be no row at all: `Enter 8 rows: 1 2 3`, `Seed: 123`.
-    Labelled,
+    /// Dressed otherwise, so it may be no row at all: `Enter 8 rows: 1 2 3`, `Refill: 1 2 3`.
+    Unusual,
     /// Just as likely a decoration or a score: dashes, stars, a blank line, column numbers, `15`.
     Doubtful,
 }
@@ -38,8 +44,10 @@ pub enum Kind {
 /// The output with colour codes dropped, and line ends, digits and punctuation in one form.
 pub fn plain_text(stdout: &[u8]) -> String {
     let text = text::unify_line_ends(String::from_utf8_lossy(stdout).into_owned());
-    let text = text::strip_colour(&text);
-    if text.is_ascii() { text.into_owned() } else { text.chars().filter_map(plain).collect() }
+    let text = CLEAR_SCREEN
+        .iter()
+        .fold(text::strip_colour(&text).into_owned(), |text, code| text.replace(code, ""));
+    if text.is_ascii() { text } else { text.chars().filter_map(plain).collect() }
 }
 
 fn plain(c: char) -> Option<char> {
@@ -58,8 +66,10 @@ fn plain(c: char) -> Option<char> {
 /// Every line that could be a row of `width` cells.
 pub fn rows(text: &str, width: usize, colours: u8) -> Vec<Row> {
     let mut rows: Vec<Row> = Vec::new();
-    let mut pattern: Option<Pattern<'_>> = None;
-    let (mut next_start, mut blank_lines) = (0, 0);
+    // Blank cells are found by the layout of the latest row that had none.
+    let mut model: Option<Pattern<'_>> = None;
+    let (mut next_start, mut blank_lines, mut texts_before) = (0, 0, 0);
+    let mut unread_length = None;
     for (line, whole) in text.split('\n').enumerate() {
         let start = next_start;
         next_start += whole.len() + 1;
@@ -68,121 +78,63 @@ pub fn rows(text: &str, width: usize, colours: u8) -> Vec<Row> {
         if content.len() > LONGEST_ROW_BYTES || blank_lines > MOST_BLANK_LINES {
             continue;
         }
-        let with_blanks = pattern.as_ref().and_then(|pattern| pattern.with_blanks(content));
-        let (symbols, span, kind) = if let Some(symbols) = with_blanks {
-            let is_number = content.trim_start().bytes().all(|byte| byte.is_ascii_digit());
-            (symbols, 0..content.len(), if is_number { Kind::Doubtful } else { Kind::Certain })
-        } else if let Some(found) = Pattern::of(content, width) {
-            let row = (found.symbols(), found.span(), found.kind(colours));
-            if row.2 != Kind::Doubtful {
-                pattern = Some(found);
-            }
-            row
-        } else {
+        let follows_broken_row = unread_length.take() == Some(content.len());
+        let Some(Cells { symbols, span, dress, is_doubtful }) = cells(content, width, &mut model)
+        else {
+            texts_before += usize::from(content.contains(char::is_alphanumeric));
+            unread_length = Some(content.len());
             continue;
         };
-        let tiles: Vec<Tile> =
-            symbols.iter().map(|&symbol| Tile::of(symbol).unwrap_or(Tile::Empty)).collect();
-        let empty = symbols.iter().zip(&tiles).find(|cell| *cell.1 == Tile::Empty).map(|c| *c.0);
-        let kind = if tiles.iter().all(|tile| tile.is_gap()) { Kind::Doubtful } else { kind };
-        rows.push(Row { line, span: start + span.start..start + span.end, tiles, kind, empty });
+        let tile = |symbol| Tile::of(symbol).unwrap_or(Tile::Empty);
+        let tiles: Vec<Tile> = symbols.iter().copied().map(tile).collect();
+        let is_doubtful = is_doubtful || tiles.iter().all(|tile| tile.is_gap());
+        rows.push(Row {
+            line,
+            span: start + span.start..start + span.end,
+            tiles,
+            kind: if is_doubtful { Kind::Doubtful } else { Kind::Certain },
+            empty: symbols.into_iter().find(|&symbol| tile(symbol) == Tile::Empty),
+            texts_before,
+            follows_broken_row,
+            dress,
+        });
     }
+    doubt_the_unusual(&mut rows, colours);
     rows
 }
 
-/// A line that shows every cell, and the bytes at which they stand.
-struct Pattern<'a> {
-    line: &'a str,
-    places: Vec<usize>,
+/// The cells that one line seems to hold.
+struct Cells {
+    symbols: Vec<char>,
+    span: Range<usize>,
+    dress: Dress,
+    is_doubtful: bool,
 }
 
-impl<'a> Pattern<'a> {
-    /// The last stretch of the line that holds a row's worth of cells.
-    fn of(line: &'a str, width: usize) -> Option<Pattern<'a>> {
-        if line.len() < width {
-            return None;
-        }
-        let mut places = Vec::new();
-        for (at, c) in line.char_indices().rev().map(|(at, c)| (at, Some(c))).chain([(0, None)]) {
-            match c {
-                Some(c) if Tile::of(c).is_some() => places.push(at),
-                Some(c) if is_spacer(c) => {}
-                _ if places.len() < width => places.clear(),
-                _ => {
-                    places.reverse();
-                    if let Some(first) = first_cell(line, &places, width, c.is_some()) {
-                        return Some(Pattern { line, places: places[first..][..width].to_vec() });
-                    }
-                    places.clear();
-                }
-            }
-        }
-        None
-    }
-
-    fn symbols(&self) -> Vec<char> {
-        self.places.iter().map(|&at| char::from(self.line.as_bytes()[at])).collect()
-    }
-
-    fn span(&self) -> Range<usize> {
-        self.places.first().map_or(0, |&at| at)..self.places.last().map_or(0, |&at| at + 1)
-    }
-
-    fn kind(&self, colours: u8) -> Kind {
-        let digits: Vec<u8> = self.places.iter().map(|&at| self.line.as_bytes()[at]).collect();
-        let counts_up = digits.windows(2).all(|pair| pair[1] == pair[0] + 1 || pair == b"90");
-        let is_no_colour = |digit: &u8| digit.is_ascii_digit() && digit - b'0' > colours;
-        let span = self.span();
-        let mut around = self.line[..span.start].chars().chain(self.line[span.end..].chars());
-        if counts_up && matches!(digits.first(), Some(b'0' | b'1')) {
-            Kind::Doubtful
-        } else if around.all(is_spacer) && !digits.iter().any(is_no_colour)
-        {
-            Kind::Certain
-        } else {
-            Kind::Labelled
-        }
-    }
-
-    /// The cells of a line that is laid out like this one, but leaves some of them blank.
-    fn with_blanks(&self, other: &str) -> Option<Vec<char>> {
-        let (model, other) = (self.line.as_bytes(), other.as_bytes());
-        let symbol = |&at: &usize| other.get(at).map_or(BLANK, |&byte| char::from(byte));
-        if other.len() > model.len() || !self.places.iter().any(|at| symbol(at) == BLANK) {
-            return None;
-        }
-        let fits = other.iter().zip(model).enumerate().all(|(at, (&byte, &like))| {
-            if self.places.binary_search(&at).is_ok() {
-                matches!(byte, b' ' | b'*' | b'1'..=b'9')
-            } else {
-                byte == like || (byte.is_ascii_digit() && like.is_ascii_digit())
-            }
-        });
-        fits.then(|| self.places.iter().map(symbol).collect())
-    }
-}
-
-/// Which of these symbols is the row's first cell. A row number may stand on one side or both, and
-/// a prompt may end in dots.
-fn first_cell(line: &str, places: &[usize], width: usize, follows_text: bool) -> Option<usize> {
-    let extra = places.len() - width;
-    let symbols = |range: Range<usize>| places[range].iter().map(|&at| &line[at..=at]);
-    let apart = |index: usize| places[index] > places[index - 1] + 1;
-    let is_one_word = |count: usize| apart(count) && !(1..count).any(apart);
-    let half = extra / 2;
-    if extra == 0 {
-        Some(0)
-    } else if (extra <= 3 && is_one_word(extra))
-        || (follows_text && symbols(0..extra).all(|symbol| symbol == "."))
+fn cells<'a>(line: &'a str, width: usize, model: &mut Option<Pattern<'a>>) -> Option<Cells> {
+    if let Some(model) = model
+        && let Some(symbols) = model.with_blanks(line)
     {
-        Some(extra)
-    } else {
-        let mirrored = symbols(0..half).eq(symbols(half + width..places.len()));
-        (extra <= 4 && mirrored && is_one_word(half) && apart(half + width)).then_some(half)
+        let is_doubtful = line.trim_start().bytes().all(|byte| byte.is_ascii_digit());
+        let span = model.span().start.min(line.len())..line.len();
+        return Some(Cells { symbols, span, dress: model.dress(), is_doubtful });
     }
+    let pattern = Pattern::of(line, width)?;
+    let (symbols, span, dress) = (pattern.symbols(), pattern.span(), pattern.dress());
+    let is_doubtful = pattern.is_a_ruler();
+    if !is_doubtful && pattern.is_a_good_model() {
+        *model = Some(pattern);
+    }
+    Some(Cells { symbols, span, dress, is_doubtful })
 }
 
-/// What may stand between and around cells: spaces, frames, and the punctuation of a printed list.
-fn is_spacer(c: char) -> bool {
-    matches!(c, ' ' | '\t' | ',' | '|' | '[' | ']' | '(' | ')' | '\'' | '"' | '─'..='╿')
+fn doubt_the_unusual(rows: &mut [Row], colours: u8) {
+    let is_certain = |row: &Row| row.kind == Kind::Certain;
+    let dresses = rows.iter().filter(|row| is_certain(row)).map(|row| &row.dress);
+    let Some(usual) = commonest(dresses).cloned() else { return };
+    for row in rows.iter_mut().filter(|row| is_certain(row) && row.dress != usual) {
+        let has_stray_digit = row.tiles.iter().any(|tile| tile.colour() > Some(colours));
+        let is_unlike = row.dress.label != usual.label && row.dress.spacer != usual.spacer;
+        row.kind = if has_stray_digit || is_unlike { Kind::Doubtful } else { Kind::Unusual };
+    }
 }

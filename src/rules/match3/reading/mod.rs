@@ -3,6 +3,7 @@
 mod boards;
 mod lines;
 mod numbers;
+mod pattern;
 mod stages;
 
 use std::collections::BTreeMap;
@@ -13,8 +14,8 @@ pub use numbers::Stated;
 use super::Options;
 use super::board::Board;
 use super::engine;
-use super::puzzle::Puzzle;
 use super::marks;
+use super::puzzle::Puzzle;
 use boards::Rows;
 use lines::{Kind, Row};
 use numbers::Slot;
@@ -96,11 +97,15 @@ pub fn read(outputs: &[(&Puzzle, &[u8])], options: &Options) -> Vec<Transcript> 
 
 /// How empty cells are written beside colours. A line of some other symbol is then a decoration.
 fn usual_empty_symbol(outputs: &[Vec<Row>]) -> Option<char> {
-    let mut uses: BTreeMap<char, usize> = BTreeMap::new();
-    for row in outputs.iter().flatten().filter(|row| row.kind == Kind::Certain) {
-        row.empty.into_iter().for_each(|symbol| *uses.entry(symbol).or_default() += 1);
-    }
-    uses.into_iter().max_by_key(|&(_, uses)| uses).map(|(symbol, _)| symbol)
+    let certain = outputs.iter().flatten().filter(|row| row.kind == Kind::Certain);
+    commonest(certain.filter_map(|row| row.empty))
+}
+
+/// Of equally common items, the least.
+fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Option<T> {
+    let mut times: BTreeMap<T, usize> = BTreeMap::new();
+    items.for_each(|item| *times.entry(item).or_default() += 1);
+    times.into_iter().rev().max_by_key(|&(_, times)| times).map(|(item, _)| item)
 }
 
 fn read_points(games: &mut [Transcript], texts: &[String], options: &Options) {
@@ -137,4 +142,3 @@ fn read_totals(games: &mut [Transcript], texts: &[String]) {
         ending.total = total;
     }
 }
-

@@ -46,7 +46,10 @@ impl<'a> Reader<'a> {
         for number in 1..=MOST_STEPS_READ {
             let guide = engine::fill(&before, puzzle.colours_after(used));
             used += gaps(&before).len();
-            let Some(Found { board: filled, span, .. }) = self.take_coloured(&guide) else {
+            let was_cleared = number > 1 && before.rows().flatten().all(|tile| tile.is_gap());
+            let found = self.take_coloured(&guide);
+            let found = found.or_else(|| was_cleared.then(|| self.take(&before))?);
+            let Some(Found { board: filled, span, .. }) = found else {
                 let expected = match number {
                     1 => "the first board".to_owned(),
                     _ => format!("the board after step {}, filled again", number - 1),
@@ -125,7 +128,9 @@ impl<'a> Reader<'a> {
 
     /// The next board, which must show some colour, however many decorations come first.
     fn take_coloured(&mut self, guide: &Board) -> Option<Found> {
-        let first = self.unread().position(|row| row.tiles.iter().any(|tile| !tile.is_gap()))?;
+        let is_coloured =
+            |row: &Row| row.kind == Kind::Certain || !row.tiles.iter().any(|tile| tile.is_gap());
+        let first = self.unread().position(is_coloured)?;
         let mut ahead = *self;
         ahead.next += first.saturating_sub(guide.height() - 1);
         let found = ahead.take(guide)?;
@@ -158,23 +163,32 @@ impl<'a> Reader<'a> {
 
     fn stop(&self, what: String, guide: &Board) -> Stop {
         let (height, width) = (guide.height(), guide.width());
-        let expected = format!("{what}, as {height} rows of {width} cells");
-        let rows: Vec<&Row> = self.unread().filter(|row| row.kind != Kind::Doubtful).collect();
-        let line = rows.first().map_or(self.line(), |row| row.line + 1);
-        let mut rest = (1..).zip(self.text.lines()).skip(line - 1);
-        let cells = |text: &str| text.chars().filter_map(Tile::of).count();
-        let odd_line = (rest.clone().take(4 * height)).find(|&(number, text)| {
-            cells(text) * 2 >= width && !self.rows.all.iter().any(|row| row.line + 1 == number)
+        let mut rows = self.unread().filter(|row| row.kind != Kind::Doubtful);
+        let first = rows.next();
+        let mut rest = (1..).zip(self.text.lines()).skip(self.line() - 1);
+        let last_line = first.map_or(self.line() + 3 * height, |row| row.line + height);
+        let broken_row =
+            rest.clone().take_while(|line| line.0 <= last_line).find(|&(line, text)| {
+                looks_like_a_row(text, width) && !self.unread().any(|row| row.line + 1 == line)
+            });
+        let quote = |(line, text)| (line, format!("it has `{}`", excerpt(text, 50)));
+        let too_few = first.map(|first| {
+            let others = rows.take_while(|row| row.texts_before == first.texts_before).count();
+            (first.line + 1, format!("only {} can be read", count(others + 1, "row")))
         });
-        let (line, found) = match odd_line.or_else(|| rest.find(|line| !line.1.trim().is_empty())) {
-            _ if odd_line.is_none() && !rows.is_empty() => {
-                (line, format!("only {} can be read", count(rows.len(), "row")))
-            }
-            Some((line, text)) => (line, format!("it has `{}`", excerpt(text, 50))),
-            None => (line, "the output ends".to_owned()),
-        };
-        Stop { expected, found, line }
+        let (line, found) = (broken_row.map(quote).or(too_few))
+            .or_else(|| rest.find(|line| !line.1.trim().is_empty()).map(quote))
+            .unwrap_or_else(|| (self.line(), "the output ends".to_owned()));
+        Stop { expected: format!("{what}, as {height} rows of {width} cells"), found, line }
     }
+}
+
+/// Whether a line has some digit, many symbols and no word.
+fn looks_like_a_row(text: &str, width: usize) -> bool {
+    let mut pairs = text.chars().zip(text.chars().skip(1));
+    text.contains(|c: char| c.is_ascii_digit())
+        && text.chars().filter(|c| !c.is_whitespace()).count() * 2 > width
+        && !pairs.any(|(a, b)| a.is_alphabetic() && b.is_alphabetic() && a != b)
 }
 
 fn has_marks(board: &Board) -> bool {

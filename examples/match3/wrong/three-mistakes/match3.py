@@ -1,0 +1,81 @@
+import sys
+
+TABLE = {3: 10, 4: 20, 5: 20, 6: 30, 7: 40, 8: 70, 9: 100, 10: 150}
+
+numbers = [int(word) for word in sys.stdin.read().split()]
+rows, cols = numbers[0], numbers[1]
+board = [numbers[2 + r * cols : 2 + (r + 1) * cols] for r in range(rows)]
+colours = numbers[3 + rows * cols :]
+used = 0
+
+
+def show(marked=()):
+    for r in range(rows):
+        print(*("*" if (r, c) in marked else board[r][c] or "." for c in range(cols)))
+    print()
+
+
+def fill():
+    global used
+    for r in range(rows):
+        for c in range(cols):
+            if board[r][c] == 0:
+                board[r][c] = colours[used % len(colours)]
+                used += 1
+
+
+def runs_in(line):
+    runs = []
+    run = []
+    for r, c in line:
+        if run and board[r][c] != board[run[0][0]][run[0][1]]:
+            if len(run) >= 3:
+                runs.append(set(run))
+            run = []
+        run.append((r, c))
+    if len(run) >= 3:
+        runs.append(set(run))
+    return runs
+
+
+def find_groups():
+    runs = []
+    for r in range(rows):
+        runs += runs_in([(r, c) for c in range(cols)])
+    for c in range(cols):
+        runs += runs_in([(r, c) for r in range(rows)])
+    return runs
+
+
+def score(size):
+    return TABLE[size] if size <= 10 else 150 + 50 * (size - 10)
+
+
+def fall():
+    for c in range(cols):
+        left = [board[r][c] for r in range(rows) if board[r][c]]
+        column = [0] * (rows - len(left)) + left
+        for r in range(rows):
+            board[r][c] = column[r]
+
+
+total = 0
+step = 0
+fill()
+while groups := find_groups():
+    step += 1
+    marked = set().union(*groups)
+    print("Step", step)
+    show()
+    show(marked)
+    for r, c in marked:
+        board[r][c] = 0
+    fall()
+    show()
+    points = sum(score(len(group)) for group in groups)
+    print("Points:", points)
+    total += points
+    fill()
+print("Settled")
+show()
+print("Total:", total)
