@@ -72,6 +72,12 @@ impl Entry {
         Entry { path, ..self }
     }
 
+    /// This file under a name that a platform recorded, which may be anything.
+    pub fn renamed(&self, name: &str) -> Entry {
+        let name = name.rsplit(['/', '\\']).next().filter(|name| !matches!(*name, "" | "." | ".."));
+        Entry { path: names::composed(name.unwrap_or(self.name())), ..self.clone() }
+    }
+
     /// Copies the contents, and never more than the listed size.
     pub fn copy_to(&self, sink: &mut dyn Write) -> Result<(), Refusal> {
         let mut copy = |source: &mut dyn Read| {

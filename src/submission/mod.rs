@@ -1,16 +1,22 @@
 //! Reading submissions from folders, archives and course platforms.
 
 mod archive;
+mod download;
 mod entry;
 mod folder;
 mod gather;
+mod item;
 mod limits;
+mod moment;
 mod names;
+mod platform;
 
 use std::path::Path;
 
 use crate::model::{Files, Note};
+pub use download::{Download, Parcel};
 use entry::Entry;
+pub use moment::{DayOrder, Moment, Zone};
 
 /// One student's work, wholly in memory.
 #[derive(Clone, Debug, Default)]

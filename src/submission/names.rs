@@ -8,6 +8,10 @@ const CLOSED_ARCHIVES: [&str; 8] =
     [".rar", ".7z", ".tar.bz2", ".tbz2", ".tar.xz", ".txz", ".tar.zst", ".zipx"];
 const DOCUMENTS: [&str; 11] =
     [".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".pptx", ".mp4", ".mov", ".mkv", ".webm"];
+const PAPERWORK: [&str; 17] = [
+    ".csv", ".tsv", ".xls", ".xlsx", ".ods", ".txt", ".md", ".html", ".htm", ".json", ".yml",
+    ".yaml", ".toml", ".xml", ".log", ".png", ".jpg",
+];
 const CLUTTER: [&str; 7] = [
     "__macosx",
     "__pycache__",
@@ -56,6 +60,17 @@ pub fn is_jar(name: &str) -> bool {
 /// A write-up or a recording, which no program needs.
 pub fn is_document(name: &str) -> bool {
     without(name, &DOCUMENTS).is_some()
+}
+
+/// What an operating system or Git puts in a folder of submissions, unasked.
+pub fn is_system_file(name: &str) -> bool {
+    let known = ["__MACOSX", ".DS_Store", ".git", "Thumbs.db", "desktop.ini"];
+    name.starts_with("._") || known.iter().any(|known| name.eq_ignore_ascii_case(known))
+}
+
+/// Whether a file that lies among a class's submissions could be one of them.
+pub fn could_be_work(name: &str) -> bool {
+    name.contains('.') && !is_document(name) && without(name, &PAPERWORK).is_none()
 }
 
 /// Whether the path leads into what systems, editors and package managers leave behind.

@@ -1,0 +1,220 @@
+//! The record of a graded class: `class.json`. Every staff page and table is drawn from it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Adjustment, Note, Points, Status};
+
+pub const CLASS_FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Class {
+    #[serde(flatten)]
+    pub setting: Setting,
+    /// In order of id.
+    pub students: Vec<Student>,
+    /// Least often passed first.
+    pub cases: Vec<CaseRate>,
+    /// Most common first.
+    pub mistakes: Vec<Cluster>,
+    /// Failures without a named mistake, grouped by identical behaviour. Most common first.
+    pub unnamed_failures: Vec<Cluster>,
+    /// Most alike first.
+    pub similarity: Vec<Pair>,
+    /// What differs from the results that these replaced.
+    pub changes: Vec<Change>,
+}
+
+/// What is known before anyone is graded. The shards of a class differ only in `shard`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setting {
+    pub format: u32,
+    pub assignment: String,
+    pub whymark_version: String,
+    pub spec_digest: String,
+    /// Changes with the ids of the students in the whole download.
+    pub class_digest: String,
+    /// Changes with the late policy, the times and the adjustments.
+    pub policy_digest: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    pub platform: Platform,
+    /// The names of the criteria, in the spec's order.
+    pub criteria: Vec<String>,
+    /// The late policy in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late_policy: Option<String>,
+    /// Entries of the download that belong to no student.
+    pub not_understood: Vec<String>,
+    /// Students on the roster who have no submission.
+    pub no_submission: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// Part `number` of `count`, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub number: usize,
+    pub count: usize,
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+/// Where a download or a gradebook comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Platform {
+    /// None in particular.
+    #[default]
+    Plain,
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+    Gradescope,
+}
+
+impl fmt::Display for Platform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Platform::Plain => "a folder of submissions",
+            Platform::Canvas => "a Canvas download",
+            Platform::Moodle => "a Moodle download",
+            Platform::Blackboard => "a Blackboard download",
+            Platform::Brightspace => "a Brightspace download",
+            Platform::Gradescope => "a Gradescope export",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Person {
+    pub id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Other ids of the same person, such as a login or an email address.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+}
+
+impl Person {
+    pub fn new(id: impl Into<String>) -> Person {
+        Person { id: id.into(), ..Person::default() }
+    }
+
+    pub fn named(self, name: &str) -> Person {
+        Person { name: Some(name.trim().to_owned()).filter(|name| !name.is_empty()), ..self }
+    }
+}
+
+impl fmt::Display for Person {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.name {
+            Some(name) if *name != self.id => write!(f, "{} ({name})", self.id),
+            _ => f.write_str(&self.id),
+        }
+    }
+}
+
+/// One row of the class.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Student {
+    #[serde(flatten)]
+    pub person: Person,
+    /// The student's folder under `students/`: the id, unless that is no safe name.
+    pub folder: String,
+    /// The name of the submission, when several students share it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    pub status: Status,
+    pub score: Option<Points>,
+    pub raw_score: Option<Points>,
+    pub max_score: Points,
+    pub unassessed_points: Points,
+    /// The score of each criterion.
+    pub criteria: Vec<Mark>,
+    pub adjustments: Vec<Adjustment>,
+    /// Given when there is a due date and the time is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub days_late: Option<u32>,
+    /// The codes of the named mistakes.
+    pub mistakes: Vec<String>,
+    pub notes: Vec<Note>,
+    /// The grader failed on this work in the latest run. Any score is that of an earlier run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub faulted: bool,
+    /// There is a page with the hidden cases in full.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_staff_report: bool,
+    pub spec_digest: String,
+    /// Changes with the submitted files.
+    pub submission_digest: String,
+}
+
+impl Student {
+    pub fn needs_review(&self) -> bool {
+        self.notes.iter().any(|note| note.review)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub name: String,
+    pub score: Points,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CaseRate {
+    pub name: String,
+    pub hidden: bool,
+    pub passed: usize,
+    /// How many students' programs were run on it.
+    pub run: usize,
+}
+
+/// Students who go wrong in the same way.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cluster {
+    /// A named mistake's code, or a digest of the behaviour.
+    pub code: String,
+    /// As the first of the students was told it.
+    pub message: String,
+    pub students: Vec<String>,
+}
+
+/// Two submissions that share code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pair {
+    pub a: String,
+    pub b: String,
+    /// From 0 to 1, in thousandths.
+    pub similarity: f64,
+    /// The side-by-side view, relative to the results folder. Only the first pairs have one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub student: String,
+    pub before: Option<Points>,
+    pub after: Option<Points>,
+    pub reason: String,
+}
+
+/// The sources of a pair, for showing side by side.
+pub struct Comparison<'a> {
+    pub pair: &'a Pair,
+    pub sides: [Vec<MarkedFile>; 2],
+}
+
+pub struct MarkedFile {
+    pub path: String,
+    /// Each line, and the number of the shared passage that it is part of.
+    pub lines: Vec<(String, Option<usize>)>,
+}

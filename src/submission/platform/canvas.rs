@@ -1,0 +1,121 @@
+//! Canvas: `doejo_LATE_4021_99187_main.c`, all in one folder.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Item, Parcel, Sorting, is_number, names, typed_text_note};
+use crate::model::{Note, Person};
+use crate::source::is_source;
+
+struct Upload<'a> {
+    item: &'a Item,
+    /// Empty under anonymous grading.
+    student_name: &'a str,
+    user: &'a str,
+    is_late: bool,
+    /// The file's id, which grows with time, and its name. `None` for typed text or a link.
+    file: Option<(u128, &'a str)>,
+}
+
+pub fn sort(items: &[Item]) -> Sorting {
+    let mut sorting = Sorting::default();
+    let mut students: BTreeMap<&str, Vec<Upload>> = BTreeMap::new();
+    for item in items {
+        match upload(item) {
+            Some(upload) => students.entry(upload.user).or_default().push(upload),
+            None => sorting.strays.push(item.name.clone()),
+        }
+    }
+    // Names such as `ann_2026_03_lab.py` fit the pattern by chance, and would all be one student.
+    let is_chance = students.values().any(|uploads| {
+        let ids: BTreeSet<_> = uploads.iter().map(|u| u.file.map(|(id, _)| id)).collect();
+        uploads.windows(2).any(|pair| pair[0].student_name != pair[1].student_name)
+            || (students.len() == 1 && uploads.len() > 1 && ids.len() == 1)
+    });
+    if !is_chance {
+        sorting.parcels = students.into_values().filter_map(parcel).collect();
+    }
+    sorting
+}
+
+fn upload(item: &Item) -> Option<Upload<'_>> {
+    let name = item.name.as_str();
+    let unmarked = name.strip_prefix("LATE_").or(name.strip_prefix("late_"));
+    let anonymous = unmarked.unwrap_or(name).strip_prefix("anon_").and_then(|rest| {
+        let (user, rest) = rest.split_once('_')?;
+        let is_late = unmarked.is_some();
+        Some(Upload { item, student_name: "", user, is_late, file: file_part(rest)? })
+    });
+    anonymous.or_else(|| {
+        let (before, user, rest) = name.match_indices('_').find_map(|(at, _)| {
+            let (user, rest) = name[at + 1..].split_once('_')?;
+            is_number(user).then_some((&name[..at], user, rest))
+        })?;
+        let on_time = before.strip_suffix("_LATE").or(before.strip_suffix("_late"));
+        let student_name = on_time.unwrap_or(before);
+        Some(Upload { item, student_name, user, is_late: on_time.is_some(), file: file_part(rest)? })
+    })
+}
+
+/// `Some(None)` for typed text or a link.
+fn file_part(rest: &str) -> Option<Option<(u128, &str)>> {
+    if matches!(rest, "text.html" | "link.html") {
+        return Some(None);
+    }
+    let (id, name) = rest.split_once('_').filter(|(id, name)| is_number(id) && !name.is_empty())?;
+    Some(Some((id.parse().ok()?, name)))
+}
+
+fn parcel(mut uploads: Vec<Upload>) -> Option<Parcel> {
+    uploads.sort_by_key(|upload| upload.file);
+    let newest = uploads.last()?;
+    let mut parcel = Parcel::of(Person::new(newest.user).named(newest.student_name));
+    parcel.marked_late = uploads.iter().any(|upload| upload.is_late);
+    if uploads.iter().any(|upload| upload.file.is_none()) {
+        parcel.notes.push(typed_text_note());
+    }
+    let mut versions: BTreeMap<String, Vec<(&str, &Item)>> = BTreeMap::new();
+    for upload in &uploads {
+        if let Some((_, name)) = upload.file {
+            versions.entry(unsuffixed(name)).or_default().push((name, upload.item));
+        }
+    }
+    for (bare, versions) in versions {
+        // `part-1.py` and `part-2.py`, or `cave.txt` and `cave-1.txt`, may well be different files.
+        let is_one_file = bare.ends_with(".java")
+            || names::archive_stem(&bare).is_some()
+            || (is_source(&bare) && versions.iter().any(|(name, _)| *name == bare));
+        match versions.as_slice() {
+            [older @ .., (name, item)] if is_one_file => {
+                parcel.entries.extend(item.contents(&bare));
+                if !older.is_empty() {
+                    let message = format!("{bare} was uploaded again; the newest, {name}, counts.");
+                    parcel.notes.push(Note::new(message));
+                }
+            }
+            [(name, item)] => {
+                parcel.entries.extend(item.contents(name));
+                parcel.suffixed.push((name.to_string(), bare));
+            }
+            all => parcel.entries.extend(all.iter().flat_map(|(name, item)| item.contents(name))),
+        }
+    }
+    Some(parcel)
+}
+
+/// The name without the `-1` or `-UUID` that Canvas adds to one it has seen before.
+fn unsuffixed(name: &str) -> String {
+    const UUID_LENGTH: usize = 36;
+    let cut = name.strip_suffix(".tar.gz").map(str::len).or(name.rfind('.'));
+    let (stem, extension) = name.split_at(cut.unwrap_or(name.len()));
+    let is_uuid = |tail: &str| {
+        tail.matches('-').count() == 5 && tail.bytes().all(|b| b == b'-' || b.is_ascii_hexdigit())
+    };
+    let by_uuid = (stem.len().checked_sub(UUID_LENGTH + 1))
+        .and_then(|at| stem.split_at_checked(at))
+        .filter(|(_, tail)| tail.starts_with('-') && is_uuid(tail));
+    let by_number = stem.rsplit_once('-').filter(|(_, tail)| tail.len() <= 2 && is_number(tail));
+    match by_uuid.or(by_number) {
+        Some((bare, _)) if !bare.is_empty() => format!("{bare}{extension}"),
+        _ => name.to_owned(),
+    }
+}
