@@ -24,6 +24,8 @@ pub struct Class {
     pub similarity: Vec<Pair>,
     /// What differs from the results that these replaced.
     pub changes: Vec<Change>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gradebook: Option<Filling>,
 }
 
 /// What is known before anyone is graded. The shards of a class differ only in `shard`.
@@ -205,6 +207,23 @@ pub struct Change {
     pub before: Option<Points>,
     pub after: Option<Points>,
     pub reason: String,
+}
+
+/// How the instructor's gradebook was filled in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Filling {
+    /// Its name in the results folder.
+    pub file: String,
+    pub column: String,
+    /// What scores were scaled to, when that is known.
+    pub out_of: Option<Points>,
+    pub filled: usize,
+    /// Rows that no submission belongs to.
+    pub no_submission: Vec<String>,
+    /// Submissions that no row belongs to.
+    pub no_student: Vec<String>,
+    /// Other students whose cell was not filled, each with the reason.
+    pub left_alone: Vec<String>,
 }
 
 /// The sources of a pair, for showing side by side.

@@ -1,6 +1,7 @@
 //! Plain data that every other module shares. Nothing here reads, runs or prints.
 
 mod case;
+mod class;
 mod evidence;
 mod files;
 mod limits;
@@ -10,6 +11,10 @@ mod run;
 mod trouble;
 
 pub use case::{Case, Contract, Expected};
+pub use class::{
+    CLASS_FORMAT, CaseRate, Change, Class, Cluster, Comparison, Filling, Mark, MarkedFile, Pair, Person,
+    Platform, Setting, Shard, Student,
+};
 pub use evidence::{
     Cell, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
 };

@@ -25,6 +25,8 @@ pub struct Download {
 pub struct Parcel {
     /// Several when the download names the members of a group.
     pub owners: Vec<Person>,
+    /// The group's name, when several students share the work.
+    pub group: Option<String>,
     pub submitted: Option<Moment>,
     /// The platform calls it late, without saying by how much.
     pub marked_late: bool,

@@ -57,6 +57,7 @@ pub fn sort(items: &[Item]) -> Result<Option<Sorting>, Refusal> {
             }
         }
         parcel.entries = folders.get(key.as_str()).map_or(Vec::new(), |f| f.contents(&f.name));
+        parcel.group = (parcel.owners.len() > 1).then(|| key.clone());
         if !parcel.owners.is_empty() {
             sorting.parcels.push(parcel);
         }

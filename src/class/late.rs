@@ -1,0 +1,185 @@
+//! The late policy: a due date, a grace period, and a penalty for each day begun.
+
+use std::fmt;
+use std::str::FromStr;
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Span, Timestamp};
+
+use super::sheet::number;
+use crate::model::{Credit, Points};
+use crate::submission::{Moment, Zone};
+use crate::text;
+
+const DAY_SECONDS: i64 = 24 * 60 * 60;
+
+#[derive(Clone, Debug)]
+pub struct LatePolicy {
+    pub due: Due,
+    pub grace: Grace,
+    pub penalty: Option<Amount>,
+    pub cap: Option<Amount>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Due {
+    /// The last second that is on time.
+    pub last: Timestamp,
+    /// The course's zone, in which times without one are read and days are counted.
+    pub zone: TimeZone,
+}
+
+impl FromStr for Due {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Due, String> {
+        let moment = Moment::parse(written, None)?;
+        let Zone::Known(zone) = &moment.zone else {
+            return Err("add a time zone by name or offset, as in \"2026-03-02 23:59 America/Chicago\"".into());
+        };
+        Ok(Due { last: moment.end(zone)?, zone: zone.clone() })
+    }
+}
+
+impl Due {
+    /// The same time of day, so many days after `from`, whatever the clocks do in between.
+    pub fn days_after(&self, from: Timestamp, days: i64) -> Option<Timestamp> {
+        let span = Span::new().try_days(days).ok()?;
+        self.zone.to_timestamp(self.zone.to_datetime(from).checked_add(span).ok()?).ok()
+    }
+
+    pub fn show(&self, instant: Timestamp) -> String {
+        let clock = self.zone.to_datetime(instant).strftime("%Y-%m-%d %H:%M");
+        format!("{clock} {}", self.zone.to_offset_info(instant).abbreviation())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Grace(SignedDuration);
+
+impl FromStr for Grace {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Grace, String> {
+        let span = written.parse::<Span>().ok();
+        let length = span.and_then(|s| s.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
+        let length = length.or((written == "0").then_some(SignedDuration::ZERO));
+        let length = length.filter(|length| !length.is_negative());
+        length.map(Grace).ok_or_else(|| "give a length of time, such as 15m, 2h or 1d".to_owned())
+    }
+}
+
+/// Points, or a percentage of the assignment's maximum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Amount {
+    size: Points,
+    is_percent: bool,
+}
+
+impl FromStr for Amount {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Amount, String> {
+        let percent = written.trim().strip_suffix('%');
+        match number(percent.unwrap_or(written)) {
+            Ok(size) if size >= Points::ZERO => Ok(Amount { size, is_percent: percent.is_some() }),
+            _ => Err("give points, such as 5, or a share of the maximum, such as 10%".to_owned()),
+        }
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.size, if self.is_percent { "%" } else { " points" })
+    }
+}
+
+impl Amount {
+    fn times(self, count: u32, maximum: Points) -> Points {
+        let size = self.size.share(&Credit::ratio(count.into(), 1));
+        if self.is_percent { maximum.share(&size.fraction_of(Points::whole(100))) } else { size }
+    }
+}
+
+impl LatePolicy {
+    /// The days begun since the deadline. Past the grace period, they count from the deadline itself.
+    pub fn days_late(&self, deadline: Timestamp, submitted: Timestamp) -> u32 {
+        let over = submitted.duration_since(deadline);
+        if over <= self.grace.0 {
+            return 0;
+        }
+        let is_within = |&days: &i64| self.due.days_after(deadline, days).is_none_or(|end| submitted <= end);
+        let days = ((over.as_secs() / DAY_SECONDS).max(1)..).find(is_within);
+        days.and_then(|days| days.try_into().ok()).unwrap_or(u32::MAX)
+    }
+
+    pub fn penalty(&self, days: u32, maximum: Points) -> Points {
+        let penalty = self.penalty.map_or(Points::ZERO, |daily| daily.times(days, maximum));
+        self.cap.map_or(penalty, |cap| penalty.min(cap.times(1, maximum)))
+    }
+
+    /// Why a student lost points.
+    pub fn reason(&self, days: u32, deadline: Timestamp, submitted: Timestamp) -> String {
+        let (submitted, due) = (self.due.show(submitted), self.due.show(deadline));
+        format!("Late by {}: submitted {submitted}, due {due}", text::count(days as usize, "day"))
+    }
+}
+
+impl fmt::Display for LatePolicy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Due {}", self.due.show(self.due.last))?;
+        if !self.grace.0.is_zero() {
+            write!(f, ", with {:#} of grace", self.grace.0)?;
+        }
+        self.penalty.iter().try_for_each(|daily| write!(f, "; {daily} a day"))?;
+        self.cap.iter().try_for_each(|cap| write!(f, ", at most {cap}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn policy(due: &str, grace: &str) -> LatePolicy {
+        let (penalty, cap) = ("12.5%".parse().ok(), "30".parse().ok());
+        LatePolicy { due: due.parse().unwrap(), grace: grace.parse().unwrap(), penalty, cap }
+    }
+
+    fn days(policy: &LatePolicy, submitted: &str) -> u32 {
+        let submitted = Moment::parse(submitted, None).unwrap().start(&policy.due.zone).unwrap();
+        policy.days_late(policy.due.last, submitted)
+    }
+
+    #[test]
+    fn a_deadline_lasts_through_its_minute_and_its_grace() {
+        let strict = policy("2026-03-02 23:59 America/Chicago", "0");
+        assert_eq!(days(&strict, "2026-03-02 23:59:59"), 0);
+        assert_eq!(days(&strict, "2026-03-03 00:00:00"), 1);
+        let kind = policy("2026-03-02 America/Chicago", "15m");
+        assert_eq!(days(&kind, "2026-03-03 00:14:59"), 0);
+        assert_eq!(days(&kind, "2026-03-03 00:15:00"), 1);
+        assert_eq!(days(&kind, "2026-03-04 00:00:00"), 2);
+    }
+
+    #[test]
+    fn a_day_of_23_or_25_hours_is_one_day() {
+        let autumn = policy("2026-10-31 23:59 America/Chicago", "0");
+        assert_eq!(days(&autumn, "2026-11-01 23:30"), 1);
+        let spring = policy("2026-03-07 23:59 America/Chicago", "0");
+        assert_eq!(days(&spring, "2026-03-09 00:30"), 2);
+    }
+
+    #[test]
+    fn the_penalty_grows_to_its_cap() {
+        let policy = policy("2026-03-02 23:59 UTC", "1d");
+        let penalties = [0, 1, 2, 3].map(|days| policy.penalty(days, Points::whole(100)).to_string());
+        assert_eq!(penalties, ["0", "12.5", "25", "30"]);
+    }
+
+    #[test]
+    fn a_due_date_needs_a_zone_that_means_one_thing() {
+        for written in ["2026-03-02 23:59", "2026-03-02 23:59 CST"] {
+            assert!(written.parse::<Due>().unwrap_err().contains("time zone"));
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! The one reader of staff's tables, however a platform or a spreadsheet saved them.
+
+use std::ops::Range;
+use std::path::Path;
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+
+use crate::disk;
+use crate::model::{AuthorError, Points};
+use crate::submission::{DayOrder, Moment};
+use crate::text::{self, Encoding};
+
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+/// The header is looked for among this many rows, below any titles.
+const MOST_TITLE_ROWS: usize = 20;
+const MOST_CELLS: usize = 2_000_000;
+
+pub struct Sheet {
+    pub file: String,
+    /// With its own line ends, so that it can be written back unchanged.
+    text: String,
+    encoding: Encoding,
+    pub separator: char,
+    pub header: Row,
+    /// Those below the header that are not blank.
+    pub rows: Vec<Row>,
+}
+
+#[derive(Default)]
+pub struct Row {
+    cells: Vec<Cell>,
+}
+
+struct Cell {
+    value: Box<str>,
+    /// Its place in the text, quotes included.
+    span: Range<usize>,
+}
+
+impl Row {
+    /// The trimmed value, which is empty when the row or the sheet lacks the column.
+    pub fn get(&self, column: impl Into<Option<usize>>) -> &str {
+        column.into().and_then(|column| self.cells.get(column)).map_or("", |cell| &cell.value)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|cell| &*cell.value)
+    }
+
+    /// As a header: the column with the first of these `titles` that it has.
+    pub fn column(&self, titles: &[&str]) -> Option<usize> {
+        let own: Vec<String> = self.values().map(squashed).collect();
+        titles.iter().find_map(|title| own.iter().position(|own| *own == squashed(title)))
+    }
+}
+
+/// Letters and digits alone, in lower case.
+pub fn squashed(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Sheet {
+    /// The header is the row that `likeness` rates highest, above 0. `example` shows a good one.
+    pub fn read(
+        path: &Path,
+        example: &str,
+        likeness: impl Fn(&Row) -> usize,
+    ) -> Result<Sheet, AuthorError> {
+        Sheet::parse(path.display().to_string(), &disk::read(path)?, example, likeness)
+    }
+
+    pub fn parse(
+        file: String,
+        bytes: &[u8],
+        example: &str,
+        likeness: impl Fn(&Row) -> usize,
+    ) -> Result<Sheet, AuthorError> {
+        let refuse = |message: &str, help: &str| AuthorError::new(message).in_file(&file).help(help);
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+            return Err(refuse("this is a spreadsheet's own format", "save or export it as CSV"));
+        }
+        let encoding = Encoding::of(bytes);
+        let text = encoding.decode(bytes);
+        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
+            let rows = split(&text, separator, MOST_TITLE_ROWS).unwrap_or_default();
+            let rate = |(index, row): (usize, &Row)| (likeness(row), index, row.cells.len(), separator);
+            rows.iter().enumerate().map(rate).collect::<Vec<_>>()
+        });
+        let best = candidates
+            .filter(|(likeness, ..)| *likeness > 0)
+            .min_by_key(|&(likeness, index, cells, _)| (usize::MAX - likeness, index, usize::MAX - cells));
+        let Some((_, index, _, separator)) = best else {
+            let help = format!("begin it with a row such as `{example}`");
+            return Err(refuse("no row names the columns that are needed", &help));
+        };
+        let Some(rows) = split(&text, separator, usize::MAX) else {
+            let message = format!("the table has more than {MOST_CELLS} cells");
+            return Err(refuse(&message, "keep only the rows and columns that are needed"));
+        };
+        let mut rows = rows.into_iter().skip(index);
+        let header = rows.next().unwrap_or_default();
+        let sheet = Sheet { file, text, encoding, separator, header, rows: rows.collect() };
+        sheet.rows.iter().try_for_each(|row| sheet.check_shape(row))?;
+        Ok(sheet)
+    }
+
+    fn check_shape(&self, row: &Row) -> Result<(), AuthorError> {
+        let is_open = |cell: &Cell| {
+            let raw = &self.text[cell.span.clone()];
+            raw.starts_with('"') && raw.matches('"').count() % 2 == 1
+        };
+        if row.cells.iter().any(is_open) {
+            return Err(self.error(row, "a quotation mark is never closed").help("add the other one"));
+        }
+        if row.values().skip(self.header.cells.len()).any(|value| !value.is_empty()) {
+            let help = format!("put quotes around a value that contains `{}`", self.separator);
+            return Err(self.error(row, "this row has more cells than the header").help(help));
+        }
+        Ok(())
+    }
+
+    pub fn column(&self, titles: &[&str]) -> Option<usize> {
+        self.header.column(titles)
+    }
+
+    /// An error that points at a row.
+    pub fn error(&self, row: &Row, message: impl Into<String>) -> AuthorError {
+        let start = row.cells.first().map_or(0, |cell| cell.span.start);
+        let line = text::unify_line_ends(self.text[..start].to_owned()).matches('\n').count() + 1;
+        let text = text::unify_line_ends(self.text.clone());
+        AuthorError::new(message).in_file(&self.file).at_line(&text, line)
+    }
+
+    /// The number in a cell, unless that is empty.
+    pub fn points(&self, row: &Row, column: Option<usize>) -> Result<Option<Points>, AuthorError> {
+        let written = Some(row.get(column)).filter(|written| !written.is_empty());
+        written.map(number).transpose().map_err(|message| self.error(row, message))
+    }
+
+    /// The dates in a column, row by row. Moodle writes `-` where there is none.
+    pub fn moments(&self, column: Option<usize>) -> Result<Vec<Option<Moment>>, AuthorError> {
+        let order = DayOrder::of(self.rows.iter().map(|row| row.get(column)));
+        let moment = |row: &Row| match row.get(column) {
+            "" | "-" => Ok(None),
+            written => Moment::parse(written, order).map(Some).map_err(|why| self.error(row, why)),
+        };
+        self.rows.iter().map(moment).collect()
+    }
+
+    /// The file as it came, but for new values in one column. `values` are in the order of the rows.
+    pub fn rewritten(&self, column: usize, values: &[(&Row, String)]) -> Vec<u8> {
+        let (mut text, mut copied) = (String::new(), 0);
+        for (row, value) in values {
+            let end = row.cells.last().map_or(copied, |cell| cell.span.end);
+            let span = row.cells.get(column).map_or(end..end, |cell| cell.span.clone());
+            let is_quoted = self.text[span.clone()].starts_with('"') || value.contains(self.separator);
+            let quote = if is_quoted { "\"" } else { "" };
+            let lacking = (column + 1).saturating_sub(row.cells.len());
+            text += &self.text[copied..span.start];
+            text.extend(std::iter::repeat_n(self.separator, lacking));
+            text.extend([quote, value, quote]);
+            copied = span.end;
+        }
+        self.encoding.encode(&(text + &self.text[copied..]))
+    }
+}
+
+/// A number with a decimal point or a decimal comma.
+pub fn number(written: &str) -> Result<Points, String> {
+    if written.split_once(',').is_some_and(|(_, decimals)| decimals.len() == 3) {
+        return Err(format!("`{written}` could be thousands or decimals; leave out the comma"));
+    }
+    written.trim_start_matches('\'').replace(',', ".").replace(['−', '–'], "-").parse()
+}
+
+/// The first rows that are not blank. `None` when there are too many cells.
+fn split(text: &str, separator: char, most_rows: usize) -> Option<Vec<Row>> {
+    let mut reader = ReaderBuilder::new().delimiter(separator as u8).build();
+    let (mut rows, mut row, mut cells) = (Vec::new(), Row::default(), 0);
+    let (mut start, mut at) = (0, 0);
+    let (mut buffer, mut value) = ([0; 512], Vec::new());
+    while rows.len() < most_rows {
+        let (result, read, written) = reader.read_field(&text.as_bytes()[at..], &mut buffer);
+        at += read;
+        value.extend_from_slice(&buffer[..written]);
+        let ends_row = match result {
+            ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => continue,
+            ReadFieldResult::End => break,
+            ReadFieldResult::Field { record_end } => record_end,
+        };
+        // What was read includes the line ends before a row, and whatever ended the cell.
+        let end = at - usize::from(read > 0);
+        let raw = text.get(start..end)?;
+        let span = end - raw.trim_start_matches(['\r', '\n']).len()..end;
+        let decoded = String::from_utf8_lossy(&value);
+        // A space before the opening quote keeps the quotes in the value.
+        let trimmed = decoded.trim();
+        let inner = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let inner = inner.filter(|_| raw.starts_with(' ')).unwrap_or(trimmed);
+        row.cells.push(Cell { value: inner.into(), span });
+        value.clear();
+        (start, cells) = (at, cells + 1);
+        if cells > MOST_CELLS {
+            return None;
+        }
+        if ends_row {
+            let row = std::mem::take(&mut row);
+            if row.values().any(|value| !value.is_empty()) {
+                rows.push(row);
+            }
+        }
+    }
+    Some(rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    fn sheet(bytes: &[u8]) -> Result<Sheet, AuthorError> {
+        let likeness = |row: &Row| usize::from(row.column(&["student"]).is_some());
+        Sheet::parse("t.csv".to_owned(), bytes, "student,points", likeness)
+    }
+
+    #[test]
+    fn an_error_names_the_line_whatever_ends_it() {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let saved = "Title\n\nstudent,points\njo,1\nal,2,5\n".replace('\n', line_end);
+            let error = sheet(saved.as_bytes()).err().unwrap().to_string();
+            assert!(error.starts_with("t.csv:5:1: this row has more cells"), "{error}");
+        }
+    }
+
+    #[test]
+    fn an_open_quote_does_not_swallow_the_rows_below() {
+        let error = sheet(b"student,reason\njo,\"late\nal,ill\n").err().unwrap();
+        assert!(error.to_string().starts_with("t.csv:2:1: a quotation mark"), "{error}");
+    }
+
+    #[test]
+    fn one_cell_too_many_is_refused() {
+        let cells = |count: usize| format!("student{}", ",".repeat(count - 1));
+        let with_header = |count| format!("student\n{}{}", "x\n".repeat(30), cells(count - 31));
+        let error = sheet(with_header(MOST_CELLS + 1).as_bytes()).err().unwrap();
+        assert!(error.to_string().contains("more than 2000000 cells"), "{error}");
+    }
+
+    #[test]
+    fn numbers_are_read_with_either_decimal_mark() {
+        for written in ["-2.5", "-2,5", "−2,50", "'-2.5"] {
+            assert_eq!(number(written), Ok(Points::from_hundredths(-250)));
+        }
+        assert!(number("1,000").is_err());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn rewriting_a_column_leaves_every_other_cell(body in "[a1é\u{FEFF} ,;\t\"\r\n]{0,40}") {
+            let Ok(before) = sheet(format!("student,points,note\n{body}").as_bytes()) else {
+                return Ok(());
+            };
+            let values: Vec<_> = before.rows.iter().map(|row| (row, "7,5".to_owned())).collect();
+            let after = sheet(&before.rewritten(1, &values)).unwrap();
+            prop_assert_eq!(before.rows.len(), after.rows.len());
+            for (old, new) in before.rows.iter().zip(&after.rows) {
+                prop_assert_eq!([old.get(0), "7,5", old.get(2)], [new.get(0), new.get(1), new.get(2)]);
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Fingerprints of short runs of tokens, which renaming, layout and comments do not change.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use super::Sources;
+use crate::source::{self, Kind, Token};
+
+/// The tokens in one fingerprint. Moving a method disturbs only this many at each of its ends.
+pub const RUN: usize = 9;
+/// A longer program is stood for by the smallest of its fingerprints: the same sample in every copy.
+const MOST_PRINTS: usize = 4_000;
+
+/// Words that nobody can rename, in the languages that courses use.
+static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    "and as assert bool boolean break byte case catch char class continue def default del do double \
+     elif else elsif end enum except extends false False finally float fn for foreach func function \
+     if impl implements in instanceof int interface is lambda long loop match new nil None not null \
+     nullptr or pass raise range return short sizeof struct super switch throw throws true True try \
+     typedef unless unsigned until void while with yield"
+        .split_whitespace()
+        .collect()
+});
+/// What can be added or left out without changing what a program does.
+const OPTIONAL: [&str; 13] = [
+    "{", "}", ";", "\\", "const", "final", "let", "mut", "private", "protected", "public", "static", "var",
+];
+/// Editors write and reorder the lines that begin with these.
+const PREAMBLE: [&str; 5] = ["import", "from", "package", "use", "using"];
+
+/// A sorted set of fingerprints.
+#[derive(Clone, Debug, Default)]
+pub struct Prints(pub(super) Vec<u64>);
+
+/// The fingerprints of the code that everyone was given.
+pub struct Starter(HashSet<u64>);
+
+impl Starter {
+    pub fn new(sources: &Sources) -> Starter {
+        Starter(sources.iter().flat_map(|(path, text)| Passage::of(path, text).prints).collect())
+    }
+
+    pub(super) fn has(&self, print: u64) -> bool {
+        self.0.contains(&print)
+    }
+}
+
+impl Prints {
+    pub fn new(sources: &Sources, starter: &Starter) -> Prints {
+        let all = sources.iter().flat_map(|(path, text)| Passage::of(path, text).prints);
+        let mut prints: Vec<u64> = all.filter(|&print| !starter.has(print)).collect();
+        prints.sort_unstable();
+        prints.dedup();
+        prints.truncate(MOST_PRINTS);
+        prints.shrink_to_fit();
+        Prints(prints)
+    }
+}
+
+/// One file, in order.
+pub(super) struct Passage {
+    /// The fingerprint of the run that starts at each token.
+    pub prints: Vec<u64>,
+    /// The line of each token.
+    pub lines: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Term {
+    Fixed(u64),
+    /// Something that a copier can rename, by the hash of its spelling.
+    Name(u64),
+}
+
+impl Passage {
+    pub fn of(path: &str, text: &str) -> Passage {
+        let tokens = source::tokens(path, text);
+        let tokens = significant(&tokens, text);
+        let terms: Vec<Term> = tokens.iter().map(|token| term(token, text)).collect();
+        Passage {
+            prints: terms.windows(RUN).map(fingerprint).collect(),
+            lines: tokens.iter().map(|token| token.line).collect(),
+        }
+    }
+}
+
+fn significant<'t>(tokens: &'t [Token], text: &str) -> Vec<&'t Token> {
+    let spelling = |token: &Token| &text[token.span.clone()];
+    let mut kept: Vec<&Token> = Vec::new();
+    // A statement ends with its line or its semicolon, so code on one line is not all a preamble.
+    for statement in tokens.chunk_by(|a, b| a.line == b.line && spelling(a) != ";") {
+        let opening: Vec<&str> = statement.iter().take(2).map(spelling).collect();
+        if opening == ["#", "include"] || opening.first().is_some_and(|word| PREAMBLE.contains(word)) {
+            continue;
+        }
+        for token in statement.iter().filter(|token| !OPTIONAL.contains(&spelling(token))) {
+            if spelling(token) == "." && kept.last().is_some_and(|last| spelling(last) == "this") {
+                kept.pop();
+            } else {
+                kept.push(token);
+            }
+        }
+    }
+    kept
+}
+
+fn term(token: &Token, text: &str) -> Term {
+    const QUOTED_CHARACTER: usize = "'c'".len();
+    let spelling = &text[token.span.clone()];
+    match token.kind {
+        Kind::Word if !KEYWORDS.contains(spelling) => Term::Name(hash(spelling)),
+        // Messages are reworded as easily as names, but a single character is usually data.
+        Kind::Literal if spelling.len() > QUOTED_CHARACTER => Term::Fixed(hash("\"")),
+        Kind::Literal => Term::Fixed(hash(spelling.trim_matches(['"', '\''])) ^ 1),
+        _ => Term::Fixed(hash(spelling)),
+    }
+}
+
+/// A name counts as the place where the run first uses it, so `a = a + b` is `x = x + y` but not
+/// `x = y + x`.
+fn fingerprint(run: &[Term]) -> u64 {
+    run.iter().fold(0, |print, term| {
+        let value = match term {
+            Term::Fixed(hash) => *hash,
+            Term::Name(_) => run.iter().position(|other| other == term).unwrap_or(0) as u64,
+        };
+        mix(print, value)
+    })
+}
+
+fn hash(spelling: &str) -> u64 {
+    spelling.bytes().fold(1, |hash, byte| mix(hash, byte.into()))
+}
+
+/// Not the standard hasher, so that shards from different machines agree.
+fn mix(state: u64, value: u64) -> u64 {
+    let mixed = (state.rotate_left(23) ^ value).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    mixed ^ (mixed >> 29)
+}

@@ -1,0 +1,137 @@
+//! When each student's work was due, and when it came. File dates are never used.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+
+use super::late::{Due, LatePolicy};
+use super::register::{Register, needing};
+use super::sheet::{Row, Sheet};
+use super::terms::{Terms, Timing};
+use crate::model::{AuthorError, Note, Setting};
+use crate::submission::Parcel;
+use crate::text;
+
+pub const SUBMITTED_TITLES: [&str; 8] = [
+    "submitted",
+    "submitted at",
+    "last modified (submission)",
+    "submission time",
+    "submission timestamp",
+    "datetime",
+    "timestamp",
+    "time",
+];
+const DUE_TITLES: [&str; 5] = ["due", "due date", "new due date", "deadline", "until"];
+const DAYS_TITLES: [&str; 2] = ["days", "extra days"];
+
+pub struct Sources<'a> {
+    pub policy: &'a LatePolicy,
+    pub times: Option<&'a Path>,
+    pub extensions: Option<&'a Path>,
+}
+
+/// Fills in the timing of every student in `register`, or says why it cannot.
+pub fn assess(
+    sources: &Sources,
+    parcels: &[Parcel],
+    register: &Register,
+    terms: &mut [Terms],
+    setting: &mut Setting,
+) -> Result<(), AuthorError> {
+    let due = &sources.policy.due;
+    let none = || Ok(vec![None; terms.len()]);
+    let times = sources.times.map_or_else(none, |path| times(path, due, register))?;
+    let extended = |path| extensions(path, due, register, &mut setting.warnings);
+    let deadlines = sources.extensions.map_or_else(none, extended)?;
+    let seats = parcels.iter().flat_map(|parcel| parcel.owners.iter().map(move |_| parcel));
+    let mut untimed = 0;
+    for (place, (parcel, terms)) in seats.zip(terms.iter_mut()).enumerate() {
+        let deadline = deadlines[place].unwrap_or(due.last);
+        terms.notes.extend(deadlines[place].map(|d| Note::new(format!("Due {}.", due.show(d)))));
+        let recorded = parcel.submitted.as_ref().and_then(|moment| moment.start(&due.zone).ok());
+        if let Some(submitted) = times[place].or(recorded) {
+            let days_late = sources.policy.days_late(deadline, submitted);
+            terms.timing = Some(Timing { deadline, submitted, days_late });
+            continue;
+        }
+        untimed += 1;
+        if parcel.marked_late || sources.times.is_some() {
+            let marked = if parcel.marked_late { "Marked late, but no" } else { "No" };
+            let message = format!("{marked} time of submission is known, so no penalty was taken.");
+            terms.notes.push(Note::for_review(message));
+        }
+    }
+    if untimed > 0 {
+        setting.warnings.push(format!(
+            "no time of submission is known for {}, so no late penalty was taken from them; \
+             give the times with --times FILE",
+            text::count(untimed, "student")
+        ));
+    }
+    Ok(())
+}
+
+/// The latest time in the file for each student. It may list others too, as a worksheet does.
+fn times(path: &Path, due: &Due, register: &Register) -> Result<Vec<Option<Timestamp>>, AuthorError> {
+    let sheet = Sheet::read(path, "student,submitted", needing(&SUBMITTED_TITLES))?;
+    let moments = sheet.moments(sheet.column(&SUBMITTED_TITLES))?;
+    let mut times = vec![None; register.people.len()];
+    for (mention, moment) in register.mentions(&sheet)?.into_iter().zip(moments) {
+        let time = moment.map(|moment| moment.start(&due.zone)).transpose();
+        let time = time.map_err(|message| sheet.error(mention.row, message))?;
+        for place in mention.places {
+            times[place] = times[place].max(time);
+        }
+    }
+    Ok(times)
+}
+
+/// Each student's own deadline. Of several, the latest holds.
+fn extensions(
+    path: &Path,
+    due: &Due,
+    register: &Register,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Option<Timestamp>>, AuthorError> {
+    let titles = [&DUE_TITLES[..], &DAYS_TITLES[..]].concat();
+    let sheet = Sheet::read(path, "student,due", needing(&titles))?;
+    let moments = sheet.moments(sheet.column(&DUE_TITLES))?;
+    let days = sheet.column(&DAYS_TITLES);
+    let mut deadlines = vec![None; register.people.len()];
+    for (mention, moment) in register.mentions(&sheet)?.into_iter().zip(moments) {
+        let refuse = |message: String| sheet.error(mention.row, message);
+        let deadline = match (moment, whole_days(&sheet, mention.row, days)?) {
+            (Some(moment), None) => Some(moment.end(&due.zone).map_err(refuse)?),
+            (None, Some(days)) => due.days_after(due.last, days),
+            _ => None,
+        };
+        let Some(deadline) = deadline else {
+            let help = "give either a new date under `due` or a number under `days`";
+            return Err(refuse("this row gives no single extension".to_owned()).help(help));
+        };
+        if deadline < due.last {
+            let message = format!("{} is before the due date", due.show(deadline));
+            return Err(refuse(message).help("check the date, and --due"));
+        }
+        if mention.places.is_empty() {
+            let (person, advice) = (&mention.person, register.advice(&mention.person));
+            warnings.push(format!("{person} has an extension but no submission; {advice}"));
+        }
+        for place in mention.places {
+            deadlines[place] = deadlines[place].max(Some(deadline));
+        }
+    }
+    Ok(deadlines)
+}
+
+fn whole_days(sheet: &Sheet, row: &Row, column: Option<usize>) -> Result<Option<i64>, AuthorError> {
+    match sheet.points(row, column).map(|days| days.map(|days| days.hundredths())) {
+        Ok(None) => Ok(None),
+        Ok(Some(hundredths)) if hundredths % 100 == 0 => Ok(Some(hundredths / 100)),
+        _ => {
+            let message = format!("`{}` is not a whole number of days", row.get(column));
+            Err(sheet.error(row, message).help("for part of a day, give the time under `due`"))
+        }
+    }
+}
