@@ -3,6 +3,7 @@
 mod diff;
 mod drawing;
 mod finding;
+mod staff;
 mod student;
 
 use std::fmt::{self, Write};
@@ -11,6 +12,7 @@ use askama::Template;
 
 use crate::model::Points;
 use crate::text;
+pub use staff::{class, pair};
 pub use student::student;
 
 const STYLE: &str = include_str!("templates/page.css");
@@ -43,4 +45,9 @@ fn signed(points: Points) -> String {
     } else {
         format!("+{points}")
     }
+}
+
+/// Enough of a digest to tell two apart by eye.
+fn short(digest: &str) -> &str {
+    digest.get(..12).unwrap_or(digest)
 }

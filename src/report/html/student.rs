@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use askama::Template;
 
 use super::finding::FindingView;
-use super::{STYLE, percent, render, signed};
+use super::{STYLE, percent, render, short, signed};
 use crate::model::{CaseReport, CriterionReport, Points, Report, Verdict};
 use crate::text::count;
 

@@ -1,0 +1,24 @@
+//! `whymark merge`: one class from the results of its shards.
+
+use std::path::PathBuf;
+
+use super::Exit;
+use super::results::{FORMATS, ResultFlags, sum_up};
+use crate::class::Shards;
+use crate::model::Trouble;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  whymark merge shards/* --out results --gradebook export.csv")]
+pub struct Args {
+    /// The results folder of every `grade --shard K/N` run
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    #[command(flatten)]
+    results: ResultFlags,
+}
+
+pub fn run(args: Args) -> Result<Exit, Trouble> {
+    let shards = Shards::read(&args.shards)?;
+    let export = args.results.export(&shards.setting.assignment)?;
+    sum_up(&shards.merge(&args.results.out, FORMATS, &export)?, &args.results.out)
+}

@@ -1,0 +1,149 @@
+//! What `grade` and `merge` share: where results go, and what is said of them at the end.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use super::{Exit, console};
+use crate::class::{Export, Formats, Gradebook};
+use crate::model::{AuthorError, Class, Fault, Filling, Points, Student, Trouble};
+use crate::report::{html, json};
+use crate::text::{self, count};
+
+pub const FORMATS: Formats = Formats {
+    report_json: json::render,
+    report_html: html::student,
+    class_html: html::class,
+    pair_html: html::pair,
+};
+
+/// The rest of a longer list is in index.html.
+const MOST_LISTED: usize = 20;
+
+#[derive(clap::Args)]
+pub struct ResultFlags {
+    /// The folder for the results. Grading into it again is a regrade
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Your gradebook export from Canvas, Moodle, Blackboard or Brightspace. DIR gets a filled-in copy
+    #[arg(long, value_name = "FILE")]
+    pub gradebook: Option<PathBuf>,
+    /// The gradebook's column for this assignment
+    #[arg(long, value_name = "TITLE", requires = "gradebook")]
+    column: Option<String>,
+    /// Scale scores to this maximum [default: that of the gradebook's column]
+    #[arg(long, value_name = "N", value_parser = maximum)]
+    out_of: Option<Points>,
+}
+
+fn maximum(written: &str) -> Result<Points, String> {
+    let points: Points = written.parse()?;
+    if points > Points::ZERO { Ok(points) } else { Err("give a number above 0".to_owned()) }
+}
+
+impl ResultFlags {
+    pub fn export(&self, assignment: &str) -> Result<Export, AuthorError> {
+        let read = |path| Gradebook::read(path, self.column.as_deref(), assignment);
+        let gradebook = self.gradebook.as_deref().map(read).transpose()?;
+        Ok(Export { gradebook, out_of: self.out_of })
+    }
+}
+
+pub fn sum_up(class: &Class, out: &Path) -> Result<Exit, Trouble> {
+    let warnings = &class.setting.warnings;
+    warnings.iter().take(MOST_LISTED).for_each(|warning| console::warn(warning));
+    if warnings.len() > MOST_LISTED {
+        console::warn(&format!("index.html has {} more", warnings.len() - MOST_LISTED));
+    }
+    console::print(&summary(class, out))?;
+    match class.students.iter().filter(|student| student.faulted).count() {
+        0 => Ok(Exit::Success),
+        faulted => Err(Fault(format!(
+            "the work of {} could not be graded. Earlier grades were kept, and nobody got a zero \
+             for it. Mend the cause given above, and run the same command again",
+            count(faulted, "student")
+        ))
+        .into()),
+    }
+}
+
+fn summary(class: &Class, out: &Path) -> String {
+    let (setting, students) = (&class.setting, &class.students);
+    let graded = students.iter().filter(|student| student.score.is_some()).count();
+    let shard = setting.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+    let mut summary = format!(
+        "{}: {graded} of {} graded, from {}{shard}\n",
+        text::visible(&setting.assignment),
+        count(students.len(), "student"),
+        setting.platform
+    );
+    let mut list = |heading: &str, items: &[String]| add_list(&mut summary, heading, items);
+    let mut flagged: Vec<&Student> = students.iter().filter(|s| s.needs_review()).collect();
+    flagged.sort_by_key(|student| (!student.faulted, student.score.is_some()));
+    list("For a person to decide", &flagged.into_iter().map(flag).collect::<Vec<_>>());
+    list("Entries that belong to no student", &setting.not_understood);
+    list("On the roster, with no submission", &setting.no_submission);
+    let changes = class.changes.iter().map(|change| {
+        let [before, after] = [change.before, change.after].map(or_no_grade);
+        format!("{}: {before} -> {after}: {}", change.student, change.reason)
+    });
+    list("Changed since the last run", &changes.collect::<Vec<_>>());
+    let mistakes = class.mistakes.iter().take(5);
+    let mistakes = mistakes.map(|m| format!("{}: {}", count(m.students.len(), "student"), m.code));
+    list("Most common mistakes", &mistakes.collect::<Vec<_>>());
+    if let Some(gradebook) = &class.gradebook {
+        list("In the gradebook, with no submission", &gradebook.no_submission);
+        list("Submitted, but not in the gradebook", &gradebook.no_student);
+        list("Left as they were in the gradebook", &gradebook.left_alone);
+    }
+    let is_open = |student: &&Student| student.score.is_some() && student.unassessed_points > Points::ZERO;
+    let open = students.iter().filter(is_open).count();
+    let open = (open > 0).then(|| {
+        format!("Points are still unassessed for {}; give manual marks with --adjustments FILE.", count(open, "student"))
+    });
+    let filled = class.gradebook.as_ref().map(|gradebook| filled(gradebook, out));
+    let next = format!("Open {} to see the class.", out.join("index.html").display());
+    summary.push('\n');
+    for line in open.into_iter().chain(filled).chain([next]) {
+        let _ = writeln!(summary, "{}", one_line(&line));
+    }
+    summary
+}
+
+fn flag(student: &Student) -> String {
+    let notes = student.notes.iter().filter(|note| note.review);
+    let notes: Vec<&str> = notes.map(|note| note.message.as_str()).collect();
+    let score = student.score.map(|score| format!("scores {score}. ")).unwrap_or_default();
+    format!("{}: {score}{}", student.person, notes.join(" "))
+}
+
+fn filled(gradebook: &Filling, out: &Path) -> String {
+    let scale = match gradebook.out_of {
+        Some(maximum) => format!("out of {maximum}"),
+        None => "unscaled, as it gives no maximum (see --out-of)".to_owned(),
+    };
+    let (file, scores) = (out.join(&gradebook.file), count(gradebook.filled, "score"));
+    format!("Upload {}: it has {scores} under \"{}\", {scale}.", file.display(), gradebook.column)
+}
+
+fn or_no_grade(score: Option<Points>) -> String {
+    score.map_or("no grade".to_owned(), |score| score.to_string())
+}
+
+fn add_list(summary: &mut String, heading: &str, items: &[String]) {
+    if items.is_empty() {
+        return;
+    }
+    let _ = writeln!(summary, "\n{heading}");
+    for item in items.iter().take(MOST_LISTED) {
+        // The dash keeps a student's name from starting a line, where CI would look for commands.
+        let _ = writeln!(summary, "  - {}", one_line(item));
+    }
+    if items.len() > MOST_LISTED {
+        let _ = writeln!(summary, "  and {} more in index.html", items.len() - MOST_LISTED);
+    }
+}
+
+/// GitHub Actions takes `##[` for a command wherever it stands.
+fn one_line(line: &str) -> String {
+    text::excerpt(line, 600).replace("##[", "# #[")
+}
