@@ -40,7 +40,10 @@ pub fn read(
             return refuse(&format!("{points} is out of range"), &format!("give from 0 to {most}"));
         }
         if manual.is_none() && change.reason.is_empty() {
-            return refuse("this row gives no reason", "add one under `reason`; the student sees it");
+            return refuse(
+                "this row gives no reason",
+                "add one under `reason`; the student sees it",
+            );
         }
         if mention.places.is_empty() {
             let message = format!("{} has no submission", mention.person);

@@ -14,7 +14,9 @@ pub fn between(earlier: &[Student], later: &[Student]) -> Vec<Change> {
     let change = |(id, [old, new]): (&str, [Option<&Student>; 2])| {
         let (before, after) = (old.and_then(|old| old.score), new.and_then(|new| new.score));
         let reason = match (old, new) {
-            (Some(old), Some(new)) if before == after && old.max_score == new.max_score => return None,
+            (Some(old), Some(new)) if before == after && old.max_score == new.max_score => {
+                return None;
+            }
             (Some(old), Some(new)) => reason(old, new),
             (None, _) => "a new submission".to_owned(),
             (_, None) => "no longer among the submissions".to_owned(),

@@ -17,7 +17,9 @@ pub fn name_each<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         let safe = likeness(id);
         let (mut name, mut digest) = (safe.clone(), Digest::default());
         let mut is_fit = safe == id && !id.is_empty() && !is_device(id);
-        while !is_fit || !taken.insert(name.nfkc().collect::<String>().to_uppercase().to_lowercase()) {
+        while !is_fit
+            || !taken.insert(name.nfkc().collect::<String>().to_uppercase().to_lowercase())
+        {
             let stem = if is_device(&safe) { safe.replace('.', "_") } else { safe.clone() };
             (name, is_fit) = (format!("{stem}~{}", &digest.add(id).hex()[..8]), true);
         }
@@ -49,7 +51,12 @@ fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
     matches!(
         stem.as_bytes(),
-        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
     )
 }
 

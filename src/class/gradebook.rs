@@ -26,7 +26,11 @@ struct Column {
 
 impl Gradebook {
     /// Without `wanted`, the column is the only one there is, or the one named as the assignment.
-    pub fn read(path: &Path, wanted: Option<&str>, assignment: &str) -> Result<Gradebook, AuthorError> {
+    pub fn read(
+        path: &Path,
+        wanted: Option<&str>,
+        assignment: &str,
+    ) -> Result<Gradebook, AuthorError> {
         let sheet = Sheet::read(path, "student,score", |row: &Row| Who::of(row).columns())?;
         let (platform, columns) = assignments(&sheet);
         let column = choose(&sheet, columns, wanted, assignment)?;
@@ -88,7 +92,8 @@ impl Gradebook {
         if (self.platform, class.setting.platform) == (Platform::Canvas, Platform::Canvas) {
             // Canvas's own id settles it, even under a group's name, and no namesake stands in.
             let column = self.sheet.column(&["id"]);
-            let places: BTreeMap<&str, usize> = rows.iter().map(|row| row.get(column)).zip(0..).collect();
+            let places: BTreeMap<&str, usize> =
+                rows.iter().map(|row| row.get(column)).zip(0..).collect();
             for (student, found) in class.students.iter().zip(&mut found) {
                 match places.get(student.person.id.as_str()) {
                     _ if student.group.is_some() => {}
@@ -102,7 +107,12 @@ impl Gradebook {
     }
 
     /// What to enter in a row, or why to leave it.
-    fn score(&self, row: &Row, claimants: &[&Student], out_of: Option<Points>) -> Result<Points, String> {
+    fn score(
+        &self,
+        row: &Row,
+        claimants: &[&Student],
+        out_of: Option<Points>,
+    ) -> Result<Points, String> {
         let [student] = claimants else {
             let ids = text::list(claimants.iter().map(|student| &student.person.id), "and");
             return Err(format!("matches several submissions, {ids}"));
@@ -120,7 +130,8 @@ impl Gradebook {
     /// As the file's own numbers do. With none to go by, semicolons tell.
     fn uses_decimal_comma(&self) -> bool {
         let values = self.sheet.rows.iter().flat_map(Row::values);
-        let mut decimals = values.filter(|value| value.contains(['.', ',']) && number(value).is_ok());
+        let mut decimals =
+            values.filter(|value| value.contains(['.', ',']) && number(value).is_ok());
         decimals.next().map_or(self.sheet.separator == ';', |value| value.contains(','))
     }
 }
@@ -150,13 +161,18 @@ fn assignments(sheet: &Sheet) -> (Platform, Vec<Column>) {
         // In any language, the maximum stands after the grade and is the same in every row.
         let is_maximum = |&index: &usize| {
             let value = first_row.map_or("", |row| row.get(index));
-            value.contains(['.', ',']) && number(value).is_ok() && sheet.rows.iter().all(|row| row.get(index) == value)
+            value.contains(['.', ','])
+                && number(value).is_ok()
+                && sheet.rows.iter().all(|row| row.get(index) == value)
         };
         let maximum = sheet.column(&["maximum grade"]);
         let maximum = maximum.or((1..sheet.header.values().count()).rfind(is_maximum));
         let grade = sheet.column(&["grade"]).or(maximum.and_then(|index| index.checked_sub(1)));
         let maximum = first_row.and_then(|row| number(row.get(maximum)).ok());
-        return (Platform::Moodle, those(&|index, header| (Some(index) == grade).then_some((header, maximum))));
+        return (
+            Platform::Moodle,
+            those(&|index, header| (Some(index) == grade).then_some((header, maximum))),
+        );
     }
     let possible = sheet.rows.iter().find(|row| squashed(row.get(0)) == "pointspossible");
     let maximum = |index| possible.and_then(|row| number(row.get(index)).ok());
@@ -177,7 +193,11 @@ fn assignments(sheet: &Sheet) -> (Platform, Vec<Column>) {
     });
     let who = Who::of(&sheet.header);
     let others = those(&|index, header| (!who.covers(index)).then_some((header, maximum(index))));
-    let known = [(Platform::Blackboard, blackboard), (Platform::Brightspace, brightspace), (Platform::Canvas, canvas)];
+    let known = [
+        (Platform::Blackboard, blackboard),
+        (Platform::Brightspace, brightspace),
+        (Platform::Canvas, canvas),
+    ];
     known.into_iter().find(|(_, columns)| !columns.is_empty()).unwrap_or((Platform::Plain, others))
 }
 
@@ -205,11 +225,14 @@ fn choose(
         &|column| wanted.is_some() && words(header(column)).contains(&words(name)),
         &|_| wanted.is_none() && columns.len() == 1,
     ];
-    let passing = |test: &dyn Fn(&Column) -> bool| columns.iter().filter(|c| test(c)).collect::<Vec<_>>();
+    let passing =
+        |test: &dyn Fn(&Column) -> bool| columns.iter().filter(|c| test(c)).collect::<Vec<_>>();
     let found = tests.into_iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default();
     let (message, choices) = match (found.as_slice(), wanted) {
         ([column], _) => return Ok((*column).clone()),
-        ([], Some(wanted)) => (format!("no column for scores is called `{wanted}`"), columns.iter().collect()),
+        ([], Some(wanted)) => {
+            (format!("no column for scores is called `{wanted}`"), columns.iter().collect())
+        }
         ([], None) => ("it is not clear which column to fill".to_owned(), columns.iter().collect()),
         _ => (format!("several columns are called `{name}`"), found),
     };

@@ -35,7 +35,10 @@ impl FromStr for Due {
     fn from_str(written: &str) -> Result<Due, String> {
         let moment = Moment::parse(written, None)?;
         let Zone::Known(zone) = &moment.zone else {
-            return Err("add a time zone by name or offset, as in \"2026-03-02 23:59 America/Chicago\"".into());
+            return Err(
+                "add a time zone by name or offset, as in \"2026-03-02 23:59 America/Chicago\""
+                    .into(),
+            );
         };
         Ok(Due { last: moment.end(zone)?, zone: zone.clone() })
     }
@@ -62,7 +65,8 @@ impl FromStr for Grace {
 
     fn from_str(written: &str) -> Result<Grace, String> {
         let span = written.parse::<Span>().ok();
-        let length = span.and_then(|s| s.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
+        let length =
+            span.and_then(|s| s.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
         let length = length.or((written == "0").then_some(SignedDuration::ZERO));
         let length = length.filter(|length| !length.is_negative());
         length.map(Grace).ok_or_else(|| "give a length of time, such as 15m, 2h or 1d".to_owned())
@@ -108,7 +112,8 @@ impl LatePolicy {
         if over <= self.grace.0 {
             return 0;
         }
-        let is_within = |&days: &i64| self.due.days_after(deadline, days).is_none_or(|end| submitted <= end);
+        let is_within =
+            |&days: &i64| self.due.days_after(deadline, days).is_none_or(|end| submitted <= end);
         let days = ((over.as_secs() / DAY_SECONDS).max(1)..).find(is_within);
         days.and_then(|days| days.try_into().ok()).unwrap_or(u32::MAX)
     }
@@ -172,7 +177,8 @@ mod tests {
     #[test]
     fn the_penalty_grows_to_its_cap() {
         let policy = policy("2026-03-02 23:59 UTC", "1d");
-        let penalties = [0, 1, 2, 3].map(|days| policy.penalty(days, Points::whole(100)).to_string());
+        let penalties =
+            [0, 1, 2, 3].map(|days| policy.penalty(days, Points::whole(100)).to_string());
         assert_eq!(penalties, ["0", "12.5", "25", "30"]);
     }
 

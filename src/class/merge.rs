@@ -24,17 +24,23 @@ impl Shards {
         let mut first: Option<(&Path, Setting, usize)> = None;
         let mut seen: BTreeMap<usize, &Path> = BTreeMap::new();
         for folder in folders {
-            let refuse = |message: String, help| AuthorError::new(message).in_file(folder.display()).help(help);
+            let refuse = |message: String, help| {
+                AuthorError::new(message).in_file(folder.display()).help(help)
+            };
             let stored = Stored(folder.clone());
             let Some(Class { setting, students, .. }) = stored.class()? else {
                 let message = "there are no finished results here".to_owned();
                 return Err(refuse(message, "run this shard again, or check the folder's name"));
             };
             let shard = setting.shard.unwrap_or(Shard { number: 1, count: 1 });
-            let (model, whole, count) = first.get_or_insert_with(|| (folder, setting.clone(), shard.count));
+            let (model, whole, count) =
+                first.get_or_insert_with(|| (folder, setting.clone(), shard.count));
             let differences = [
                 (setting.spec_digest != whole.spec_digest, "a different spec"),
-                (setting.whymark_version != whole.whymark_version, "a different version of whymark"),
+                (
+                    setting.whymark_version != whole.whymark_version,
+                    "a different version of whymark",
+                ),
                 (shard.count != *count, "a different number of shards"),
                 (setting.class_digest != whole.class_digest, "different students"),
                 (setting.policy_digest != whole.policy_digest, "different times or adjustments"),
@@ -53,15 +59,18 @@ impl Shards {
         let missing = (1..=count).filter(|number| !seen.contains_key(number)).take(20);
         let missing: Vec<Shard> = missing.map(|number| Shard { number, count }).collect();
         if !missing.is_empty() {
-            let message = format!("missing from the folders given: shard {}", text::list(missing, "and"));
-            return Err(AuthorError::new(message).help("run it with `grade --shard`, and name its folder too"));
+            let message =
+                format!("missing from the folders given: shard {}", text::list(missing, "and"));
+            return Err(AuthorError::new(message)
+                .help("run it with `grade --shard`, and name its folder too"));
         }
         Ok(Shards { setting: Setting { shard: None, ..setting }, parts })
     }
 
     pub fn merge(self, out: &Path, formats: Formats, export: &Export) -> Result<Class, Trouble> {
         let results = Results::open(out, &self.setting, formats)?;
-        let starter_sources = self.parts.first().map(|(shard, _)| shard.starter()).unwrap_or_default();
+        let starter_sources =
+            self.parts.first().map(|(shard, _)| shard.starter()).unwrap_or_default();
         let starter = Starter::new(&starter_sources);
         let mut tally = Tally::default();
         for (shard, students) in &self.parts {
@@ -77,9 +86,12 @@ impl Shards {
 
 fn copy(shard: &Stored, student: &Student, results: &Results) -> Result<Record, Trouble> {
     let incomplete = || {
-        AuthorError::new(format!("the files of {} are missing or do not match class.json", student.person.id))
-            .in_file(shard.0.display())
-            .help("copy the whole folder, or run this shard again")
+        AuthorError::new(format!(
+            "the files of {} are missing or do not match class.json",
+            student.person.id
+        ))
+        .in_file(shard.0.display())
+        .help("copy the whole folder, or run this shard again")
     };
     let record = shard.record(&student.folder).filter(|record| record.student == *student);
     let record = record.ok_or_else(incomplete)?;

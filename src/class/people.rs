@@ -98,7 +98,8 @@ fn bare_id(written: &str) -> &str {
 /// The number in Moodle's `Participant 7731`.
 pub fn participant(written: &str) -> Option<&str> {
     let word = written.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_moodle = !word.starts_with(char::is_lowercase) && PARTICIPANT.contains(&&*squashed(word));
+    let is_moodle =
+        !word.starts_with(char::is_lowercase) && PARTICIPANT.contains(&&*squashed(word));
     Some(&written[word.len()..]).filter(|number| is_moodle && !number.is_empty())
 }
 
@@ -170,7 +171,8 @@ impl<'a> Directory<'a> {
         };
         let mut places = confirmed(&person.id, self.exact.get(person.id.as_str()));
         if places.is_empty() {
-            places = ids_of(person).flat_map(|id| confirmed(id, self.ids.get(&folded(id)))).collect();
+            places =
+                ids_of(person).flat_map(|id| confirmed(id, self.ids.get(&folded(id)))).collect();
         }
         places.into_iter().collect()
     }
@@ -188,7 +190,10 @@ fn ids_of(person: &Person) -> impl Iterator<Item = &String> {
 /// Spreadsheets drop the zeros before a number.
 fn folded(id: &str) -> String {
     let is_number = id.bytes().all(|digit| digit.is_ascii_digit());
-    if is_number { id.trim_start_matches('0') } else { id }.nfc().flat_map(char::to_lowercase).collect()
+    if is_number { id.trim_start_matches('0') } else { id }
+        .nfc()
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// The words of a name, in lower case and without Latin accents.

@@ -80,7 +80,8 @@ impl Plan {
         setting.class_digest = Digest::default().add_json(&register.people).hex();
         setting.policy_digest = Digest::default().add_json(&(&setting.late_policy, &terms)).hex();
 
-        let mut folders = folders::name_each(register.people.iter().map(|p| p.id.as_str())).into_iter();
+        let mut folders =
+            folders::name_each(register.people.iter().map(|p| p.id.as_str())).into_iter();
         let mut terms = terms.into_iter();
         let work = |parcel: Parcel| {
             let owners = parcel.owners.iter().cloned().zip(folders.by_ref().zip(terms.by_ref()));
@@ -96,7 +97,8 @@ impl Plan {
 
 fn open(submissions: &Path, not_submissions: &[PathBuf]) -> Result<Download, AuthorError> {
     const HELP: &str = "give a folder with one entry for each student, or a platform's download";
-    let excluded: Vec<PathBuf> = not_submissions.iter().filter_map(|p| p.canonicalize().ok()).collect();
+    let excluded: Vec<PathBuf> =
+        not_submissions.iter().filter_map(|p| p.canonicalize().ok()).collect();
     let download = Download::open(submissions, &excluded)
         .map_err(|refusal| AuthorError::new(refusal.to_string()).help(HELP))?;
     if download.parcels.is_empty() {

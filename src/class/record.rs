@@ -52,7 +52,8 @@ impl Record {
         let was_run = |case: &&CaseReport| {
             !matches!(case.verdict, Verdict::Skipped | Verdict::Fault | Verdict::BuildFailed)
         };
-        let outcome = |case: &CaseReport| (case.name.clone(), case.hidden, !case.verdict.is_failure());
+        let outcome =
+            |case: &CaseReport| (case.name.clone(), case.hidden, !case.verdict.is_failure());
         let ids: Vec<&str> = work.seats.iter().map(|seat| seat.person.id.as_str()).collect();
         Record {
             student,
@@ -87,7 +88,8 @@ fn unnamed_failures(report: &Report) -> Option<(String, String)> {
         return Some(("build-failed".to_owned(), "There was no program to run.".to_owned()));
     }
     let explained: BTreeSet<&String> = report.mistakes.iter().flat_map(|m| &m.cases).collect();
-    let is_unnamed = |case: &&CaseReport| case.verdict.is_failure() && !explained.contains(&case.name);
+    let is_unnamed =
+        |case: &&CaseReport| case.verdict.is_failure() && !explained.contains(&case.name);
     let failures: Vec<&CaseReport> = report.cases.iter().filter(is_unnamed).collect();
     let first = failures.first()?;
     let mut digest = Digest::default();

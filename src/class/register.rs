@@ -44,11 +44,15 @@ impl Register {
         let mention = |((row, person), found): ((&'a Row, Person), Match)| {
             let places = match found {
                 Match::One(place) => vec![place],
-                Match::Nobody => self.groups.get(&squashed(&person.id)).cloned().unwrap_or_default(),
+                Match::Nobody => {
+                    self.groups.get(&squashed(&person.id)).cloned().unwrap_or_default()
+                }
                 Match::Several(places) => {
                     let ids = text::list(places.iter().map(|&place| &self.people[place].id), "or");
                     let message = format!("{person} cannot be told from a namesake");
-                    return Err(sheet.error(row, message).help(format!("give an id instead: {ids}")));
+                    return Err(sheet
+                        .error(row, message)
+                        .help(format!("give an id instead: {ids}")));
                 }
             };
             Ok(Mention { row, person, places })

@@ -14,7 +14,8 @@ use super::tally::Tally;
 use super::{changes, folders, tables};
 use crate::disk;
 use crate::model::{
-    AuthorError, CLASS_FORMAT, Class, Comparison, Fault, Note, Points, Report, Setting, Student, Trouble,
+    AuthorError, CLASS_FORMAT, Class, Comparison, Fault, Note, Points, Report, Setting, Student,
+    Trouble,
 };
 
 const CLASS: &str = "class.json";
@@ -70,13 +71,19 @@ impl Stored {
         if !path.exists() {
             return Ok(None);
         }
-        let refuse = |message: &str, help| AuthorError::new(message).in_file(path.display()).help(help);
+        let refuse =
+            |message: &str, help| AuthorError::new(message).in_file(path.display()).help(help);
         if self.json::<Stamp>(CLASS).is_some_and(|stamp| stamp.format > CLASS_FORMAT) {
-            return Err(refuse("a newer whymark wrote this", "update whymark, or use another folder"));
+            return Err(refuse(
+                "a newer whymark wrote this",
+                "update whymark, or use another folder",
+            ));
         }
         let is_sound = |class: &Class| class.students.iter().all(|s| folders::is_safe(&s.folder));
         let class = self.json(CLASS).filter(is_sound);
-        class.map(Some).ok_or_else(|| refuse("this is damaged, or not whymark's", "remove it and grade again"))
+        class
+            .map(Some)
+            .ok_or_else(|| refuse("this is damaged, or not whymark's", "remove it and grade again"))
     }
 
     pub fn record(&self, folder: &str) -> Option<Record> {
@@ -103,13 +110,15 @@ pub struct Results {
 
 impl Results {
     pub fn open(folder: &Path, setting: &Setting, formats: Formats) -> Result<Results, Trouble> {
-        let refuse = |message: String, help| AuthorError::new(message).in_file(folder.display()).help(help);
+        let refuse =
+            |message: String, help| AuthorError::new(message).in_file(folder.display()).help(help);
         if folder.is_file() {
             return Err(refuse("this is a file".to_owned(), "give --out a folder").into());
         }
         let staff = folder.join("staff");
         let lock = fs::create_dir_all(&staff).and_then(|()| File::create(staff.join(".lock")));
-        let lock = lock.map_err(|e| Fault::could_not(format_args!("write {}", folder.display()), e))?;
+        let lock =
+            lock.map_err(|e| Fault::could_not(format_args!("write {}", folder.display()), e))?;
         // Some network file systems have no locks, and go without.
         if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
             let message = "another whymark is writing here".to_owned();
@@ -121,7 +130,9 @@ impl Results {
             Some(shard) => format!("shard {shard} of {}", setting.assignment),
             None => setting.assignment.clone(),
         };
-        if let Some(other) = earlier.as_ref().map(|c| what(&c.setting)).filter(|w| *w != what(setting)) {
+        if let Some(other) =
+            earlier.as_ref().map(|c| what(&c.setting)).filter(|w| *w != what(setting))
+        {
             let message = format!("this holds the results of {other}, not of {}", what(setting));
             return Err(refuse(message, "give --out another folder").into());
         }
@@ -139,7 +150,8 @@ impl Results {
     }
 
     pub fn write_json(&self, name: &str, value: &impl Serialize) -> Result<(), Fault> {
-        let json = serde_json::to_vec(value).map_err(|error| Fault::could_not("store results", error));
+        let json =
+            serde_json::to_vec(value).map_err(|error| Fault::could_not("store results", error));
         self.write(name, json?)
     }
 
@@ -153,7 +165,8 @@ impl Results {
     pub fn keep_earlier_grade(&self, now: &Student) -> Result<Option<Record>, Fault> {
         const KEPT: &str = "This grade is from an earlier run";
         let earlier = (now.faulted && now.score.is_none()).then(|| self.stored.record(&now.folder));
-        let is_grade = |r: &Record| r.student.person.id == now.person.id && r.student.score.is_some();
+        let is_grade =
+            |r: &Record| r.student.person.id == now.person.id && r.student.score.is_some();
         let Some(mut record) = earlier.flatten().filter(is_grade) else { return Ok(None) };
         let kept = &mut record.student;
         let is_outdated =
@@ -187,8 +200,11 @@ impl Results {
         }
         // A gradebook from an earlier run would pass for one with these scores.
         let stale = self.earlier.as_ref().and_then(|earlier| earlier.gradebook.as_ref());
-        if let Some(stale) = stale.filter(|_| class.gradebook.is_none() && !class.changes.is_empty()) {
-            let warning = format!("{} has the old scores; give --gradebook to renew it", stale.file);
+        if let Some(stale) =
+            stale.filter(|_| class.gradebook.is_none() && !class.changes.is_empty())
+        {
+            let warning =
+                format!("{} has the old scores; give --gradebook to renew it", stale.file);
             class.setting.warnings.push(warning);
         }
         self.write_json(STARTER, starter)?;

@@ -52,7 +52,8 @@ impl Roster {
         let mut ids: BTreeSet<String> =
             individual.flat_map(|(_, parcel)| &parcel.owners).map(|o| o.id.clone()).collect();
         for (group, members) in &self.groups {
-            let sent: BTreeSet<usize> = members.iter().filter_map(|&member| homes[member]).collect();
+            let sent: BTreeSet<usize> =
+                members.iter().filter_map(|&member| homes[member]).collect();
             let sole = sent.first().filter(|_| sent.len() == 1);
             let Some(&place) = by_group.get(group.as_str()).or(sole) else { continue };
             let is_new = |&&m: &&usize| homes[m].is_none() && ids.insert(self.people[m].id.clone());

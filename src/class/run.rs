@@ -56,7 +56,8 @@ impl Run<'_> {
         thread::scope(|scope| {
             let workers: Vec<_> = (0..self.threads).map(|_| scope.spawn(worker)).collect();
             let crashed = |_| Err(Fault("whymark crashed; please report this".to_owned()));
-            let ends: Vec<_> = workers.into_iter().map(|w| w.join().unwrap_or_else(crashed)).collect();
+            let ends: Vec<_> =
+                workers.into_iter().map(|w| w.join().unwrap_or_else(crashed)).collect();
             ends.into_iter().collect::<Result<(), Fault>>()
         })?;
         let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -87,12 +88,19 @@ impl Run<'_> {
             }
         };
         // A bug of ours that one submission brings out must not cost the others their grades.
-        catch_unwind(AssertUnwindSafe(attempt))
-            .unwrap_or_else(|_| ungraded("whymark crashed on it; please report this".to_owned(), true))
+        catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| {
+            ungraded("whymark crashed on it; please report this".to_owned(), true)
+        })
     }
 
     /// Writes one student's files.
-    fn publish(&self, work: &Work, seat: &Seat, outcome: &Outcome, results: &Results) -> Result<Record, Fault> {
+    fn publish(
+        &self,
+        work: &Work,
+        seat: &Seat,
+        outcome: &Outcome,
+        results: &Results,
+    ) -> Result<Record, Fault> {
         let papers = Papers::of(&seat.folder);
         let [own, staff] = [&outcome.graded.student, &outcome.graded.staff].map(|report| {
             let mut report = report.clone();
@@ -100,10 +108,12 @@ impl Run<'_> {
             seat.terms.apply(&mut report, self.plan.late.as_ref());
             report
         });
-        let mut record = Record { sources: outcome.sources.clone(), ..Record::new(work, seat, &staff) };
+        let mut record =
+            Record { sources: outcome.sources.clone(), ..Record::new(work, seat, &staff) };
         record.student.faulted = outcome.is_fault && staff.score.is_none();
         record.student.submission_digest = outcome.digest.clone();
-        record.student.has_staff_report = staff.cases.iter().any(|c| c.hidden && !c.findings.is_empty());
+        record.student.has_staff_report =
+            staff.cases.iter().any(|c| c.hidden && !c.findings.is_empty());
         if let Some(kept) = results.keep_earlier_grade(&record.student)? {
             return Ok(kept);
         }

@@ -75,7 +75,8 @@ impl Sheet {
         example: &str,
         likeness: impl Fn(&Row) -> usize,
     ) -> Result<Sheet, AuthorError> {
-        let refuse = |message: &str, help: &str| AuthorError::new(message).in_file(&file).help(help);
+        let refuse =
+            |message: &str, help: &str| AuthorError::new(message).in_file(&file).help(help);
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             return Err(refuse("this is a spreadsheet's own format", "save or export it as CSV"));
         }
@@ -83,12 +84,13 @@ impl Sheet {
         let text = encoding.decode(bytes);
         let candidates = SEPARATORS.into_iter().flat_map(|separator| {
             let rows = split(&text, separator, MOST_TITLE_ROWS).unwrap_or_default();
-            let rate = |(index, row): (usize, &Row)| (likeness(row), index, row.cells.len(), separator);
+            let rate =
+                |(index, row): (usize, &Row)| (likeness(row), index, row.cells.len(), separator);
             rows.iter().enumerate().map(rate).collect::<Vec<_>>()
         });
-        let best = candidates
-            .filter(|(likeness, ..)| *likeness > 0)
-            .min_by_key(|&(likeness, index, cells, _)| (usize::MAX - likeness, index, usize::MAX - cells));
+        let best = candidates.filter(|(likeness, ..)| *likeness > 0).min_by_key(
+            |&(likeness, index, cells, _)| (usize::MAX - likeness, index, usize::MAX - cells),
+        );
         let Some((_, index, _, separator)) = best else {
             let help = format!("begin it with a row such as `{example}`");
             return Err(refuse("no row names the columns that are needed", &help));
@@ -110,7 +112,9 @@ impl Sheet {
             raw.starts_with('"') && raw.matches('"').count() % 2 == 1
         };
         if row.cells.iter().any(is_open) {
-            return Err(self.error(row, "a quotation mark is never closed").help("add the other one"));
+            return Err(self
+                .error(row, "a quotation mark is never closed")
+                .help("add the other one"));
         }
         if row.values().skip(self.header.cells.len()).any(|value| !value.is_empty()) {
             let help = format!("put quotes around a value that contains `{}`", self.separator);
@@ -153,7 +157,8 @@ impl Sheet {
         for (row, value) in values {
             let end = row.cells.last().map_or(copied, |cell| cell.span.end);
             let span = row.cells.get(column).map_or(end..end, |cell| cell.span.clone());
-            let is_quoted = self.text[span.clone()].starts_with('"') || value.contains(self.separator);
+            let is_quoted =
+                self.text[span.clone()].starts_with('"') || value.contains(self.separator);
             let quote = if is_quoted { "\"" } else { "" };
             let lacking = (column + 1).saturating_sub(row.cells.len());
             text += &self.text[copied..span.start];

@@ -46,7 +46,8 @@ impl Terms {
             let penalty = policy.penalty(timing.days_late, report.max_score).min(raw);
             let reason = policy.reason(timing.days_late, timing.deadline, timing.submitted);
             let penalty = Adjustment { points: Points::ZERO - penalty, reason };
-            changes.extend(Some(penalty).filter(|_| timing.days_late > 0 && policy.penalty.is_some()));
+            changes
+                .extend(Some(penalty).filter(|_| timing.days_late > 0 && policy.penalty.is_some()));
         }
         changes.extend(self.adjustments.iter().cloned());
         if let Some(Adjustment { points, reason }) = &self.fixed_score {
@@ -67,7 +68,8 @@ impl Terms {
 
     fn mark_manual_criteria(&self, report: &mut Report) {
         for (name, mark) in &self.marks {
-            for criterion in report.criteria.iter_mut().filter(|criterion| criterion.name == *name) {
+            for criterion in report.criteria.iter_mut().filter(|criterion| criterion.name == *name)
+            {
                 report.unassessed_points = report.unassessed_points - criterion.unassessed_points;
                 criterion.unassessed_points = Points::ZERO;
                 criterion.score = mark.points.min(criterion.max_score);

@@ -73,7 +73,11 @@ pub fn assess(
 }
 
 /// The latest time in the file for each student. It may list others too, as a worksheet does.
-fn times(path: &Path, due: &Due, register: &Register) -> Result<Vec<Option<Timestamp>>, AuthorError> {
+fn times(
+    path: &Path,
+    due: &Due,
+    register: &Register,
+) -> Result<Vec<Option<Timestamp>>, AuthorError> {
     let sheet = Sheet::read(path, "student,submitted", needing(&SUBMITTED_TITLES))?;
     let moments = sheet.moments(sheet.column(&SUBMITTED_TITLES))?;
     let mut times = vec![None; register.people.len()];

@@ -86,7 +86,9 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
     let has_times = export.gradebook.as_ref().is_some_and(|gradebook| gradebook.has_times());
     let mut request = args.request(has_times);
     let secrets = request.not_submissions.iter().chain([&args.submissions]).cloned().collect();
-    request.not_submissions.extend(spec.path.clone().into_iter().chain(spec.folder().map(Into::into)));
+    request
+        .not_submissions
+        .extend(spec.path.clone().into_iter().chain(spec.folder().map(Into::into)));
 
     let grader = Grader::new(&spec, args.run.options(secrets))?;
     check_confinement(&grader, args.allow_unconfined)?;
@@ -101,7 +103,8 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
     // While some submissions are being read or written up, others keep the jobs busy.
     let threads = 2 * args.run.jobs();
     let progress = || bar.inc(1);
-    let run = Run { plan: &plan, grader: &grader, starter: &spec.starter, threads, progress: &progress };
+    let run =
+        Run { plan: &plan, grader: &grader, starter: &spec.starter, threads, progress: &progress };
     let class = run.grade(results, &export);
     bar.finish_and_clear();
     sum_up(&class?, &args.results.out)
@@ -112,7 +115,8 @@ impl Args {
         let (late, results) = (&self.late, &self.results);
         let usual = Some(results.out.join(ADJUSTMENTS)).filter(|path| path.exists());
         let adjustments = self.adjustments.clone().or(usual);
-        let tables = [&results.gradebook, &self.roster, &adjustments, &late.extensions, &late.times];
+        let tables =
+            [&results.gradebook, &self.roster, &adjustments, &late.extensions, &late.times];
         Request {
             submissions: self.submissions.clone(),
             not_submissions: tables.into_iter().flatten().chain([&results.out]).cloned().collect(),

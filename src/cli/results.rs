@@ -95,10 +95,14 @@ fn summary(class: &Class, out: &Path) -> String {
         list("Submitted, but not in the gradebook", &gradebook.no_student);
         list("Left as they were in the gradebook", &gradebook.left_alone);
     }
-    let is_open = |student: &&Student| student.score.is_some() && student.unassessed_points > Points::ZERO;
+    let is_open =
+        |student: &&Student| student.score.is_some() && student.unassessed_points > Points::ZERO;
     let open = students.iter().filter(is_open).count();
     let open = (open > 0).then(|| {
-        format!("Points are still unassessed for {}; give manual marks with --adjustments FILE.", count(open, "student"))
+        format!(
+            "Points are still unassessed for {}; give manual marks with --adjustments FILE.",
+            count(open, "student")
+        )
     });
     let filled = class.gradebook.as_ref().map(|gradebook| filled(gradebook, out));
     let next = format!("Open {} to see the class.", out.join("index.html").display());

@@ -10,6 +10,8 @@ mod limits;
 mod moment;
 mod names;
 mod platform;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

@@ -83,7 +83,8 @@ impl Moment {
     pub fn parse(written: &str, order: Option<DayOrder>) -> Result<Moment, String> {
         let tidy = written.split_whitespace().collect::<Vec<_>>().join(" ");
         let shown = text::excerpt(&tidy, 60);
-        let unreadable = || format!("`{shown}` is not a date and time; write it as 2026-03-02 23:59");
+        let unreadable =
+            || format!("`{shown}` is not a date and time; write it as 2026-03-02 23:59");
         let parts = FORMS.iter().find_map(|form| form.captures(&tidy)).ok_or_else(unreadable)?;
         let part = |name| parts.name(name).map(|part| part.as_str());
         let number = |name| part(name).and_then(|digits| digits.parse::<i8>().ok());
@@ -220,7 +221,8 @@ mod tests {
     fn what_could_mean_two_things_is_refused() {
         assert!(utc("3/2/2026 8:15").unwrap_err().contains("day or the month"));
         assert!(utc("2026-03-02 08:15 CST").unwrap_err().contains("offset"));
-        for written in ["", "soon", "2026-02-30", "2026-03-02 25:00", "46083.5", "2026-03-02 8 x/y"] {
+        for written in ["", "soon", "2026-02-30", "2026-03-02 25:00", "46083.5", "2026-03-02 8 x/y"]
+        {
             assert!(utc(written).is_err(), "{written}");
         }
     }

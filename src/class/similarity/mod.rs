@@ -22,7 +22,8 @@ pub type Sources = BTreeMap<String, String>;
 /// The code among the files: the `entry` first, whatever its language, and then the smallest.
 pub fn sources(files: &Files, entry: Option<&str>) -> Sources {
     let is_entry = |path: &str| Some(path) == entry;
-    let mut code: Vec<_> = files.iter().filter(|(path, _)| is_entry(path) || is_source(path)).collect();
+    let mut code: Vec<_> =
+        files.iter().filter(|(path, _)| is_entry(path) || is_source(path)).collect();
     code.sort_by_key(|(path, contents)| (!is_entry(path), contents.len()));
     let mut room = MOST_SOURCE_BYTES;
     let mut sources = Sources::new();
@@ -36,4 +37,86 @@ pub fn sources(files: &Files, entry: Option<&str>) -> Sources {
         sources.insert(path.clone(), text);
     }
     sources
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use super::*;
+    use crate::model::Pair;
+
+    fn corpus() -> BTreeMap<String, Sources> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/similarity");
+        let programs = fs::read_dir(folder).unwrap().map(|entry| {
+            let path = entry.unwrap().path();
+            let name = path.file_name().unwrap().to_str().unwrap().to_owned();
+            (name.clone(), Sources::from([(name, fs::read_to_string(path).unwrap())]))
+        });
+        programs.filter(|(name, _)| is_source(name)).collect()
+    }
+
+    fn rank(class: &BTreeMap<String, Sources>, starter: &Sources) -> Vec<Pair> {
+        let starter = Starter::new(starter);
+        let prints: Vec<Prints> = class.values().map(|code| Prints::new(code, &starter)).collect();
+        pairs(&class.keys().map(String::as_str).zip(&prints).collect::<Vec<_>>())
+    }
+
+    #[track_caller]
+    fn assert_copies_stand_clear(pairs: &[Pair]) {
+        let (copies, rest) = pairs.split_at(5);
+        assert!(copies.iter().all(|pair| pair.a.replace("-copy", "") == pair.b), "{copies:#?}");
+        assert!(copies[4].similarity > 2.0 * rest[0].similarity, "{:#?}", &pairs[..6]);
+    }
+
+    #[test]
+    fn five_disguised_copies_among_thirty_are_the_top_five() {
+        let class = corpus();
+        assert_eq!(class.len(), 35);
+        let pairs = rank(&class, &Sources::new());
+        assert_copies_stand_clear(&pairs);
+    }
+
+    #[test]
+    fn starter_code_and_what_most_share_do_not_count() {
+        let given = include_str!("ranking.rs").to_owned();
+        let starter = Sources::from([("given.rs".to_owned(), given)]);
+        let with_starter = |count: usize| {
+            let mut class = corpus();
+            class.values_mut().take(count).for_each(|code| code.extend(starter.clone()));
+            class
+        };
+        assert_copies_stand_clear(&rank(&with_starter(10), &starter));
+        assert_copies_stand_clear(&rank(&with_starter(25), &Sources::new()));
+    }
+
+    #[test]
+    fn a_copy_is_found_in_a_class_too_large_to_compare_every_pair() {
+        let corpus = corpus();
+        let crowd =
+            (0..400).map(|n| (format!("m{n}"), corpus[["10.py", "11.py", "13.py"][n % 3]].clone()));
+        let mut class: BTreeMap<String, Sources> = crowd.collect();
+        class
+            .extend([("a".into(), corpus["12.py"].clone()), ("z".into(), corpus["12.py"].clone())]);
+        let pairs = rank(&class, &Sources::new());
+        assert_eq!(
+            (pairs[0].a.as_str(), pairs[0].b.as_str(), pairs[0].similarity),
+            ("a", "z", 1.0)
+        );
+    }
+
+    #[test]
+    fn a_moved_method_is_shown_beside_its_twin() {
+        let corpus = corpus();
+        let starter = Starter::new(&Sources::new());
+        let [a, b] = side_by_side(&corpus["01.java"], &corpus["01-copy.java"], &starter);
+        let passage = |side: &[crate::model::MarkedFile], code: &str| {
+            side[0].lines.iter().find(|(line, _)| line.contains(code)).unwrap().1
+        };
+        assert!(passage(&a, "visited[r][c] = true").is_some());
+        assert_eq!(passage(&a, "visited[r][c] = true"), passage(&b, "seen[y][x] = true"));
+        assert_ne!(passage(&a, "visited[r][c] = true"), passage(&b, "keyboard.next()"));
+        assert_eq!(passage(&a, "import"), None);
+    }
 }

@@ -23,7 +23,8 @@ pub fn side_by_side(a: &Sources, b: &Sources, starter: &Starter) -> [Vec<MarkedF
     let passages = [read(a), read(b)];
     let mut sides = [a, b].map(|sources| {
         let unmarked = |text: &String| text.lines().map(|line| (line.to_owned(), None)).collect();
-        let file = |(path, text): (&String, _)| MarkedFile { path: path.clone(), lines: unmarked(text) };
+        let file =
+            |(path, text): (&String, _)| MarkedFile { path: path.clone(), lines: unmarked(text) };
         sources.iter().map(file).collect::<Vec<_>>()
     });
     for (number, (places, tokens)) in (1..).zip(tile(&passages, starter)) {
@@ -42,13 +43,14 @@ pub fn side_by_side(a: &Sources, b: &Sources, starter: &Starter) -> [Vec<MarkedF
 fn tile(passages: &[Vec<Passage>; 2], starter: &Starter) -> Vec<([Place; 2], usize)> {
     let mut matches = matches(passages, starter);
     matches.sort_by_key(|&(places, tokens)| (Reverse(tokens), places));
-    let mut used = passages.each_ref().map(|files| {
-        files.iter().map(|file| vec![false; file.lines.len()]).collect::<Vec<_>>()
-    });
+    let mut used = passages
+        .each_ref()
+        .map(|files| files.iter().map(|file| vec![false; file.lines.len()]).collect::<Vec<_>>());
     let mut tiles = Vec::new();
     for ([(file_a, a), (file_b, b)], tokens) in matches {
         // Two matches often share a few tokens at their ends, so the free stretch is taken.
-        let is_free = |&offset: &usize| !used[0][file_a][a + offset] && !used[1][file_b][b + offset];
+        let is_free =
+            |&offset: &usize| !used[0][file_a][a + offset] && !used[1][file_b][b + offset];
         let Some(skip) = (0..tokens).find(is_free) else { continue };
         let (a, b, tokens) = (a + skip, b + skip, (skip..tokens).take_while(is_free).count());
         if tokens >= LEAST_TOKENS {

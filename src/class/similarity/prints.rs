@@ -23,7 +23,19 @@ static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
 });
 /// What can be added or left out without changing what a program does.
 const OPTIONAL: [&str; 13] = [
-    "{", "}", ";", "\\", "const", "final", "let", "mut", "private", "protected", "public", "static", "var",
+    "{",
+    "}",
+    ";",
+    "\\",
+    "const",
+    "final",
+    "let",
+    "mut",
+    "private",
+    "protected",
+    "public",
+    "static",
+    "var",
 ];
 /// Editors write and reorder the lines that begin with these.
 const PREAMBLE: [&str; 5] = ["import", "from", "package", "use", "using"];
@@ -90,7 +102,9 @@ fn significant<'t>(tokens: &'t [Token], text: &str) -> Vec<&'t Token> {
     // A statement ends with its line or its semicolon, so code on one line is not all a preamble.
     for statement in tokens.chunk_by(|a, b| a.line == b.line && spelling(a) != ";") {
         let opening: Vec<&str> = statement.iter().take(2).map(spelling).collect();
-        if opening == ["#", "include"] || opening.first().is_some_and(|word| PREAMBLE.contains(word)) {
+        if opening == ["#", "include"]
+            || opening.first().is_some_and(|word| PREAMBLE.contains(word))
+        {
             continue;
         }
         for token in statement.iter().filter(|token| !OPTIONAL.contains(&spelling(token))) {

@@ -30,7 +30,8 @@ pub fn pairs(works: &[(&str, &Prints)]) -> Vec<Pair> {
         index.likely_partners(a, &mut scratch).into_iter().map(move |b| (a.min(b), a.max(b)))
     });
     let candidates: BTreeSet<(usize, usize)> = candidates.collect();
-    let mut measured: Vec<_> = candidates.into_iter().map(|(a, b)| (index.thousandths(a, b), a, b)).collect();
+    let mut measured: Vec<_> =
+        candidates.into_iter().map(|(a, b)| (index.thousandths(a, b), a, b)).collect();
     measured.retain(|&(thousandths, ..)| thousandths > 0);
     measured.sort_by_key(|&(thousandths, ..)| Reverse(thousandths));
     measured.truncate(LEAST_ROOM.max(works.len()));
@@ -62,12 +63,14 @@ impl Index {
         for slice in 0..16 {
             let mut held: Vec<(u64, u32)> = Vec::new();
             for (work, (_, Prints(prints))) in (0..).zip(works) {
-                let [start, end] = [slice, slice + 1].map(|s| prints.partition_point(|p| p >> 60 < s));
+                let [start, end] =
+                    [slice, slice + 1].map(|s| prints.partition_point(|p| p >> 60 < s));
                 held.extend(prints[start..end].iter().map(|&print| (print, work)));
             }
             held.sort_unstable();
             for group in held.chunk_by(|a, b| a.0 == b.0) {
-                let weight = *weights.entry(group.len()).or_insert_with(|| weight(group.len(), class));
+                let weight =
+                    *weights.entry(group.len()).or_insert_with(|| weight(group.len(), class));
                 index.add(weight, group);
             }
         }
@@ -101,7 +104,9 @@ impl Index {
         }
         let mut rated: Vec<_> = met
             .into_iter()
-            .map(|other| (Reverse(self.cosine(std::mem::take(&mut overlap[other]), work, other)), other))
+            .map(|other| {
+                (Reverse(self.cosine(std::mem::take(&mut overlap[other]), work, other)), other)
+            })
             .collect();
         rated.sort_unstable();
         rated.into_iter().take(CANDIDATES).map(|(_, other)| other).collect()

@@ -25,7 +25,8 @@ struct ClassPage<'a> {
 }
 
 pub fn class(class: &Class) -> String {
-    let mut scores: Vec<Points> = class.students.iter().filter_map(|student| student.score).collect();
+    let mut scores: Vec<Points> =
+        class.students.iter().filter_map(|student| student.score).collect();
     scores.sort_unstable();
     render(&ClassPage {
         class,
@@ -61,13 +62,18 @@ impl ClassPage<'_> {
             }
         }
         let tallest = counts.into_iter().max().unwrap_or(0);
-        let bin = |(tenth, students)| Bin { label: tenth * 10, students, height: share(students, tallest) };
+        let bin = |(tenth, students)| Bin {
+            label: tenth * 10,
+            students,
+            height: share(students, tallest),
+        };
         counts.into_iter().enumerate().map(bin).collect()
     }
 
     /// The ungraded first.
     fn to_review(&self) -> Vec<&Student> {
-        let mut students: Vec<_> = self.class.students.iter().filter(|s| s.needs_review()).collect();
+        let mut students: Vec<_> =
+            self.class.students.iter().filter(|s| s.needs_review()).collect();
         students.sort_by_key(|student| student.score.is_some());
         students
     }

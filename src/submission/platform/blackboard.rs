@@ -79,7 +79,8 @@ fn receipt(item: &Item) -> Receipt {
     let written = text::decode(&file.and_then(|file| file.read().ok()).unwrap_or_default());
     // Only the first line is sure to be the platform's: the student's own words come later.
     let student = written.lines().next().and_then(|line| {
-        let (name, username) = line.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
+        let (name, username) =
+            line.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
         Some((name.trim().to_owned(), username.to_owned()))
     });
     let lines: Vec<&str> = written.lines().map(str::trim).collect();

@@ -52,7 +52,13 @@ fn upload(item: &Item) -> Option<Upload<'_>> {
         })?;
         let on_time = before.strip_suffix("_LATE").or(before.strip_suffix("_late"));
         let student_name = on_time.unwrap_or(before);
-        Some(Upload { item, student_name, user, is_late: on_time.is_some(), file: file_part(rest)? })
+        Some(Upload {
+            item,
+            student_name,
+            user,
+            is_late: on_time.is_some(),
+            file: file_part(rest)?,
+        })
     })
 }
 

@@ -22,7 +22,8 @@ struct Described {
 }
 
 pub fn sort(items: &[Item]) -> Result<Option<Sorting>, Refusal> {
-    let Some(metadata) = items.iter().find(|item| item.name == METADATA).and_then(Item::file) else {
+    let Some(metadata) = items.iter().find(|item| item.name == METADATA).and_then(Item::file)
+    else {
         return Ok(None);
     };
     let described = describe(metadata)?;
@@ -50,7 +51,8 @@ pub fn sort(items: &[Item]) -> Result<Option<Sorting>, Refusal> {
         for owner in owners {
             let index = *placed.entry(owner.id.clone()).or_insert(sorting.parcels.len());
             if let Some(newer) = sorting.parcels.get_mut(index) {
-                let message = format!("{} also has the earlier {key}, which was not used.", owner.id);
+                let message =
+                    format!("{} also has the earlier {key}, which was not used.", owner.id);
                 newer.notes.push(Note::for_review(message));
             } else if parcel.owners.iter().all(|other| other.id != owner.id) {
                 parcel.owners.push(owner);

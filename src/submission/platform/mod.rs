@@ -61,7 +61,8 @@ fn latest(mut attempts: Vec<Parcel>) -> Option<Parcel> {
     let chosen = chosen.or(count.checked_sub(1))?;
     let mut parcel = attempts.swap_remove(chosen);
     if chosen + 1 < count {
-        let message = format!("The last attempt has no files, so number {} was graded.", chosen + 1);
+        let message =
+            format!("The last attempt has no files, so number {} was graded.", chosen + 1);
         parcel.notes.push(Note::for_review(message));
     } else if count > 1 {
         let attempts = text::count(count, "attempt");

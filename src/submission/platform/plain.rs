@@ -45,7 +45,9 @@ fn aliases(item: &Item, stem: &str, prefixes: &[String]) -> impl Iterator<Item =
     let is_single_file = !item.is_folder && stem == item.name;
     let bare = stem.rsplit_once('.').filter(|_| is_single_file).map_or(stem, |(bare, _)| bare);
     let logins = prefixes.iter().filter_map(move |prefix| bare.strip_prefix(prefix));
-    [bare].into_iter().chain(logins).filter(|alias| !alias.is_empty()).map(str::to_owned)
+    // The end of `team-7` is a count, not anybody's login.
+    let logins = logins.filter(|login| login.len() > 3 || login.contains(char::is_alphabetic));
+    [bare].into_iter().chain(logins).map(str::to_owned)
 }
 
 /// The beginnings, up to a hyphen or an underscore, that all the sorted names share. A login can

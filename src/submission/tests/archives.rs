@@ -1,0 +1,241 @@
+//! One submission: what is kept, what is left out, and each limit just past its edge.
+
+use std::fs;
+use std::io::Write;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tar::EntryType;
+
+use super::{folder, zip};
+use crate::submission::{Refusal, Submission, limits, load};
+
+fn paths(submission: &Submission) -> Vec<&str> {
+    submission.files.keys().map(String::as_str).collect()
+}
+
+fn load_file(name: &str, contents: &[u8]) -> Result<Submission, Refusal> {
+    load(&folder(&[(name, contents)]).path().join(name))
+}
+
+#[track_caller]
+fn assert_refused(loaded: Result<Submission, Refusal>, words: &str) {
+    let refusal = loaded.map(|submission| submission.files.len()).unwrap_err().to_string();
+    assert!(refusal.contains(words), "{refusal}");
+}
+
+/// Each entry is a kind, a name, and the contents or the target. Names are written unchecked.
+fn tar(entries: &[(EntryType, &str, &str)]) -> Vec<u8> {
+    let mut builder = tar::Builder::new(Vec::new());
+    for &(kind, name, text) in entries {
+        let contents = if kind.is_file() { text } else { "" };
+        let mut header = tar::Header::new_gnu();
+        header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+        if !kind.is_file() {
+            header.set_link_name_literal(text).unwrap();
+        }
+        header.set_entry_type(kind);
+        header.set_size(contents.len() as u64);
+        header.set_cksum();
+        builder.append(&header, contents.as_bytes()).unwrap();
+    }
+    builder.into_inner().unwrap()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A zip whose last file claims this size.
+fn claiming(size: u32) -> Vec<u8> {
+    let mut bytes = zip(&[("big.py", "0123456789")]);
+    let listing = bytes.windows(4).rposition(|magic| magic == b"PK\x01\x02").unwrap();
+    bytes[listing + 24..listing + 28].copy_from_slice(&size.to_le_bytes());
+    bytes
+}
+
+#[test]
+fn wrappers_and_clutter_go_and_src_stays() {
+    let inner = zip(&[
+        ("x-main/src/Cave.java", "code"),
+        ("x-main/.git/HEAD", "ref"),
+        ("x-main/target/Cave.class", "stale"),
+        ("__MACOSX/x-main/src/._Cave.java", "fork"),
+        ("report.docx", "words"),
+    ]);
+    let submission = load_file("jo.ZIP", &zip(&[("hand in/inner.zip", inner)])).unwrap();
+    assert_eq!((submission.name.as_str(), paths(&submission)), ("jo", vec!["src/Cave.java"]));
+}
+
+#[test]
+fn every_kind_of_archive_is_known_by_its_contents() {
+    let tarball = tar(&[(EntryType::Regular, "./hw/main.py", "code")]);
+    let windows = zip(&[("hw\\main.py", "code")]);
+    for (name, bytes) in [("a.tar", &tarball), ("a.tar.gz", &gzip(&tarball)), ("a.tgz", &windows)] {
+        let submission = load_file(name, bytes).unwrap();
+        assert_eq!(
+            (submission.name.as_str(), paths(&submission)),
+            ("a", vec!["main.py"]),
+            "{name}"
+        );
+    }
+    assert_refused(load_file("a.rar", b"Rar!\x1A\x07\x00"), "repack it as a zip");
+}
+
+#[test]
+fn a_working_folder_with_strays_is_still_read() {
+    let old = zip(&[("main.py", "old")]);
+    let big = vec![0; limits::FILE_BYTES as usize + 1];
+    let files: [(&str, &[u8]); 8] = [
+        ("main.py", b"new"),
+        ("backup.zip", &old),
+        ("broken.zip", b"PK"),
+        ("data.bin", &big),
+        ("largest.bin", &big[1..]),
+        ("env/pyvenv.cfg", b"home"),
+        ("env/lib/six.py", b"library"),
+        ("env/mine.py", b"own"),
+    ];
+    let submission = load(folder(&files).path()).unwrap();
+    assert_eq!(paths(&submission), ["env/mine.py", "largest.bin", "main.py"]);
+    assert_eq!(&*submission.files["main.py"], b"new");
+    let notes = format!("{:?}", submission.notes);
+    assert!(
+        ["backup.zip", "broken.zip", "data.bin"].iter().all(|name| notes.contains(name)),
+        "{notes}"
+    );
+}
+
+#[test]
+fn an_archive_joins_the_data_file_sent_with_it() {
+    let files = [("cave.txt", b"cave".to_vec()), ("code.zip", zip(&[("hw/Cave.java", "code")]))];
+    assert_eq!(paths(&load(folder(&files).path()).unwrap()), ["Cave.java", "cave.txt"]);
+}
+
+#[test]
+fn nothing_to_grade_is_for_a_person_to_decide() {
+    assert_refused(load(tempfile::tempdir().unwrap().path()), "empty");
+    assert_refused(load_file("main.py", b""), "empty");
+    assert_refused(load_file("a.zip", &zip(&[("essay.docx", "words")])), "only essay.docx");
+    assert_refused(load_file("a.zip", &zip(&[("main.py", "code")])[..40]), "damaged");
+}
+
+#[test]
+fn an_archive_that_leads_outside_is_refused() {
+    let main = (EntryType::Regular, "main.py", "code");
+    for (entry, words) in [
+        ((EntryType::Regular, "../evil.py", "code"), "outside its archive"),
+        ((EntryType::Regular, "/tmp/evil.py", "code"), "outside its archive"),
+        ((EntryType::Regular, "a\\..\\..\\evil.py", "code"), "outside its archive"),
+        ((EntryType::Symlink, "answers", "../answers"), "links outside"),
+        ((EntryType::Symlink, "answers", "/answers"), "links outside"),
+        ((EntryType::Link, "a/answers", "../answers"), "links outside"),
+    ] {
+        assert_refused(load_file("a.tar", &tar(&[main, entry])), words);
+    }
+    let links = [
+        main,
+        (EntryType::Symlink, "a/soft.py", "../main.py"),
+        (EntryType::Link, "a/hard.py", "main.py"),
+    ];
+    assert_eq!(
+        paths(&load_file("a.tar", &tar(&links)).unwrap()),
+        ["a/hard.py", "a/soft.py", "main.py"]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_a_folder_is_followed_only_within_it() {
+    let top = folder(&[("jo/main.py", "code"), ("answers.txt", "secret")]);
+    for (link, target) in [("own.py", "main.py"), ("theirs.txt", "../answers.txt"), ("up", "..")] {
+        std::os::unix::fs::symlink(target, top.path().join("jo").join(link)).unwrap();
+    }
+    let submission = load(&top.path().join("jo")).unwrap();
+    assert_eq!(paths(&submission), ["main.py", "own.py"]);
+    assert_eq!(submission.notes.iter().filter(|note| note.review).count(), 2);
+}
+
+#[test]
+fn nesting_stops_at_its_limit() {
+    let nest =
+        |depth| (1..depth).fold(zip(&[("main.py", "code")]), |inner, _| zip(&[("a.zip", inner)]));
+    assert_eq!(paths(&load_file("a.zip", &nest(limits::NESTING)).unwrap()), ["main.py"]);
+    assert_refused(load_file("a.zip", &nest(limits::NESTING + 1)), "within 4 other archives");
+}
+
+#[test]
+fn the_number_of_archives_stops_at_its_limit() {
+    let many = |count| {
+        let archives: Vec<_> =
+            (0..count).map(|n| (format!("{n}.zip"), zip(&[("a.txt", "a")]))).collect();
+        load(folder(&archives).path())
+    };
+    assert_eq!(many(limits::ARCHIVES).unwrap().files.len(), limits::ARCHIVES);
+    assert_refused(many(limits::ARCHIVES + 1), "more than 32 archives");
+}
+
+#[test]
+fn size_stops_at_its_limit_whatever_the_archive_claims() {
+    assert_refused(
+        load_file("a.zip", &claiming(limits::UNPACKED.bytes as u32 + 1)),
+        "more than 256 MiB",
+    );
+    assert_refused(load_file("a.zip", &claiming(3)), "cannot be read");
+    let mebibyte = gzip(&vec![0; 1 << 20]);
+    let bomb = [mebibyte.repeat(limits::UNPACKED.bytes as usize >> 20), gzip(b"x")].concat();
+    assert_refused(load_file("a.tar.gz", &bomb), "more than 256 MiB");
+}
+
+#[test]
+fn the_number_of_files_stops_at_its_limits() {
+    let many = |count, extension| {
+        let files: Vec<_> = (0..count).map(|n| (format!("{n}.{extension}"), "x")).collect();
+        load_file("a.zip", &zip(&files))
+    };
+    assert_eq!(many(limits::KEPT.entries + 1, "txt").unwrap().files.len(), limits::KEPT.entries);
+    assert_refused(many(limits::KEPT.entries + 1, "py"), "2000 files or 16 MiB");
+    assert_refused(many(limits::UNPACKED.entries + 1, "txt"), "more than 50000 files");
+}
+
+#[test]
+fn source_code_stops_at_its_limit() {
+    let top = folder(&[("one-more.py", "x")]);
+    for part in 0..limits::KEPT.bytes / limits::FILE_BYTES {
+        let file = fs::File::create(top.path().join(format!("{part}.py"))).unwrap();
+        file.set_len(limits::FILE_BYTES).unwrap();
+    }
+    assert_refused(load(top.path()), "2000 files or 16 MiB");
+}
+
+#[test]
+fn names_that_no_disk_takes_are_left_out() {
+    let long = "n".repeat(limits::NAME_BYTES + 1);
+    let files =
+        [("main.py", "code"), (&long, "x"), ("a", "file"), ("a/b", "folder"), ("nul\0", "x")];
+    assert_eq!(paths(&load_file("a.zip", &zip(&files)).unwrap()), ["a/b", "main.py"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_damaged_archive_never_gives_an_unsafe_path(
+        kind in 0..3usize,
+        damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..4),
+    ) {
+        let tarball = tar(&[(EntryType::Regular, "a/b.py", "code"), (EntryType::Symlink, "a/c", "b.py")]);
+        let zipped = zip(&[("a/b.py", b"code".to_vec()), ("a/c.zip", zip(&[("d/e.c", "code")]))]);
+        let mut bytes = [zipped, gzip(&tarball), tarball][kind].clone();
+        for (place, byte) in damage {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        for path in load_file("a.zip", &bytes).unwrap_or_default().files.keys() {
+            prop_assert!(path.split('/').all(|part| !matches!(part, "" | "." | "..")), "{}", path);
+        }
+    }
+}
