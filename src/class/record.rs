@@ -1,6 +1,6 @@
 //! What is kept of one student, so that a class can be summed up without its reports.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -87,9 +87,7 @@ fn unnamed_failures(report: &Report) -> Option<(String, String)> {
     if report.build_error.is_some() {
         return Some(("build-failed".to_owned(), "There was no program to run.".to_owned()));
     }
-    let explained: BTreeSet<&String> = report.mistakes.iter().flat_map(|m| &m.cases).collect();
-    let is_unnamed =
-        |case: &&CaseReport| case.verdict.is_failure() && !explained.contains(&case.name);
+    let is_unnamed = |case: &&CaseReport| case.verdict.is_failure() && !case.explained;
     let failures: Vec<&CaseReport> = report.cases.iter().filter(is_unnamed).collect();
     let first = failures.first()?;
     let mut digest = Digest::default();

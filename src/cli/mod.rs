@@ -3,8 +3,11 @@
 mod check;
 mod console;
 mod doctor;
+mod grade;
 mod hunt;
 mod list;
+mod merge;
+mod results;
 mod show;
 mod solve;
 mod watch;
@@ -48,6 +51,10 @@ enum Command {
     Solve(solve::Args),
     /// Search generated inputs for a failure, and make it small
     Hunt(hunt::Args),
+    /// Grade a class
+    Grade(Box<grade::Args>),
+    /// Join the results of `grade --shard` runs
+    Merge(merge::Args),
     /// List the bundled assignments
     List,
     /// Print an assignment's handout, or the input of one of its cases
@@ -120,6 +127,8 @@ fn dispatch(command: Command) -> Result<Exit, Trouble> {
         Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Hunt(args) => hunt::run(args),
+        Command::Grade(args) => grade::run(*args),
+        Command::Merge(args) => merge::run(args),
         Command::List => list::run(),
         Command::Show(args) => show::run(args),
         Command::Doctor => doctor::run(),

@@ -1,7 +1,5 @@
 //! One submission's page: the score, the likely causes, and every case folded away.
 
-use std::collections::BTreeSet;
-
 use askama::Template;
 
 use super::finding::FindingView;
@@ -31,10 +29,7 @@ pub fn student(report: &Report) -> String {
                 && !matches!(case.verdict, Verdict::BuildFailed | Verdict::Skipped)
         });
     told.sort_by_key(|case| !case.verdict.is_failure());
-    let explained: BTreeSet<&String> = report.mistakes.iter().flat_map(|m| &m.cases).collect();
-    let is_open =
-        |case: &&&CaseReport| case.verdict.is_failure() && !explained.contains(&case.name);
-    let mut open = told.iter().filter(is_open);
+    let mut open = told.iter().filter(|case| case.verdict.is_failure() && !case.explained);
     let unexplained = open.next().map(|first| (*first, 1 + open.count()));
     let listed = ["Failed", "Passed", "Hidden", "Not run"].into_iter().filter_map(|title| {
         let cases: Vec<_> = quiet.iter().copied().filter(|case| heading(case) == title).collect();
