@@ -158,8 +158,19 @@ impl Scrubber {
     }
 
     pub fn bytes(&self, bytes: &Bytes) -> Bytes {
-        std::str::from_utf8(bytes).map_or_else(|_| bytes.clone(), |text| self.text(text).into())
+        let plain = |text| without_thread_ids(&self.text(text)).into();
+        std::str::from_utf8(bytes).map_or_else(|_| bytes.clone(), plain)
     }
+}
+
+/// Rust's runtime writes `thread 'main' (1234) panicked`.
+fn without_thread_ids(text: &str) -> String {
+    let plain = |line: &str| {
+        let (name, rest) = line.strip_prefix("thread '")?.split_once("' (")?;
+        let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(')')?;
+        Some(format!("thread '{name}'{rest}"))
+    };
+    text.split_inclusive('\n').map(|line| plain(line).unwrap_or_else(|| line.to_owned())).collect()
 }
 
 /// The first place in `text` that names a line of a submitted file, in any tool's manner.

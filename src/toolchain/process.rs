@@ -111,7 +111,7 @@ impl Session for Runner<'_> {
         run.failure = self.failure(&outcome, &run, &scrubber);
         if let Some(failure) = &mut run.failure
             && failure.location.is_none()
-            && failure.cause.verdict() == Cause::OtherCrash.verdict()
+            && !matches!(outcome.end, End::Limit(_))
             && let Some(scene) = self.installed.debugger.replay(
                 self.site,
                 &mut self.sandbox,

@@ -21,7 +21,7 @@ use meter::Meter;
 /// How often a running program is measured. Its output and its end wake the helper at once.
 const TICK: Duration = Duration::from_millis(10);
 /// What a program that is out of time may use to say where it was.
-const LAST_WORDS: Duration = Duration::from_millis(400);
+const LAST_WORDS: Duration = Duration::from_millis(700);
 
 pub fn serve() -> ExitCode {
     let mut answers = BufWriter::with_capacity(1 << 16, io::stdout().lock());

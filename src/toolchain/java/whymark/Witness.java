@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Says where the student's code was when it threw, called {@code System.exit} or ran out of time.
@@ -13,7 +14,8 @@ import java.util.Map;
 final class Witness extends Thread implements Thread.UncaughtExceptionHandler {
     private static final int MOST_FRAMES = 200;
     private static final int MOST_MESSAGE_CHARACTERS = 2000;
-    private static final int SAMPLES = 12;
+    private static final int MOST_SAMPLES = 20;
+    private static final long SAMPLING_NANOSECONDS = 30_000_000;
 
     /** Given up when memory runs out, so that this can still be reported. */
     private static byte[] reserve = new byte[1 << 18];
@@ -101,8 +103,9 @@ final class Witness extends Thread implements Thread.UncaughtExceptionHandler {
     /** The frames that several looks agree on, which end in the method that holds the loop. */
     private static List<StackTraceElement> loopOf(Thread thread) {
         List<StackTraceElement> common = ownFrames(thread.getStackTrace());
-        for (int sample = 1; sample < SAMPLES; sample++) {
-            java.util.concurrent.locks.LockSupport.parkNanos(500_000);
+        long start = System.nanoTime();
+        for (int sample = 1; sample < MOST_SAMPLES && System.nanoTime() - start < SAMPLING_NANOSECONDS; sample++) {
+            LockSupport.parkNanos(500_000);
             List<StackTraceElement> other = ownFrames(thread.getStackTrace());
             int mine = common.size() - 1;
             int theirs = other.size() - 1;
@@ -110,7 +113,9 @@ final class Witness extends Thread implements Thread.UncaughtExceptionHandler {
                 mine--;
                 theirs--;
             }
-            if (mine >= 0 && theirs >= 0) {
+            if (common.isEmpty()) {
+                common = other;
+            } else if (theirs >= 0) {
                 boolean earlier = other.get(theirs).getLineNumber() < common.get(mine).getLineNumber();
                 common = earlier ? other.subList(theirs, other.size()) : common.subList(mine, common.size());
             }
@@ -121,7 +126,7 @@ final class Witness extends Thread implements Thread.UncaughtExceptionHandler {
     private static List<StackTraceElement> ownFrames(StackTraceElement[] frames) {
         List<StackTraceElement> own = new ArrayList<>();
         for (StackTraceElement frame : frames) {
-            if (Loader.isStudents(frame.getClassName())) {
+            if (Loader.isStudents(frame.getClassName()) && frame.getLineNumber() > 0) {
                 own.add(frame);
             }
         }
