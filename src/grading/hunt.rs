@@ -41,9 +41,7 @@ impl<'g> Grader<'g> {
             let batch: Vec<Case> =
                 (drawn..drawn + batch_size).filter_map(|n| self.draw(seed, n)).collect();
             (drawn, tried) = (drawn + batch_size, tried + batch.len());
-            let mut failures = prober.failures(batch, &limits)?;
-            failures.sort_by_key(|failing| self.spec.rules.bulk(failing.case.input_text()));
-            for failing in failures {
+            for failing in prober.failures(batch, &limits)? {
                 let Some(Failing { case, way, .. }) = prober.confirm(failing)? else {
                     // The program is slow but within its rights, so stop hurrying it.
                     limits = self.spec.limits;

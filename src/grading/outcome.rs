@@ -123,22 +123,29 @@ impl Outcome {
         }
         let errors = stream("Standard error", &self.run.stderr);
         match report.findings.first_mut() {
-            Some(first) if !failures.is_empty() => {
-                first.detail.extend(self.background(rules, case))
-            }
+            Some(first) if !failures.is_empty() => self.add_background(first, rules, case),
             _ => report.findings.extend(errors.map(|log| {
                 Finding::new("The program wrote to standard error, which is not judged.").with(log)
             })),
         }
     }
 
-    /// The input and everything that the program printed.
-    pub fn background(&self, rules: &dyn Rules, case: &Case) -> impl Iterator<Item = Evidence> {
-        let input = (case.own.is_none()).then(|| rules.draw(case));
-        input
-            .into_iter()
-            .chain(stream("Your output", &self.run.stdout))
-            .chain(stream("Standard error", &self.run.stderr))
+    /// Adds the input and what the program printed, where the finding does not show them already.
+    fn add_background(&self, finding: &mut Finding, rules: &dyn Rules, case: &Case) {
+        let input = case.own.is_none().then(|| rules.draw(case));
+        let printed =
+            [stream("Your output", &self.run.stdout), stream("Standard error", &self.run.stderr)];
+        let crashed = self.run.failures().any(|failure| failure.message == finding.message);
+        for (number, more) in [input].into_iter().chain(printed).enumerate() {
+            let Some(more) =
+                more.filter(|more| !finding.evidence.iter().any(|shown| shows(shown, more)))
+            else {
+                continue;
+            };
+            // A crash says where in the code; the input says on what.
+            if number == 0 && crashed { &mut finding.evidence } else { &mut finding.detail }
+                .push(more);
+        }
     }
 
     /// A crash or a limit says more than a wrong answer that came with it.
@@ -163,6 +170,17 @@ impl Outcome {
     }
 }
 
+fn shows(shown: &Evidence, more: &Evidence) -> bool {
+    match (shown, more) {
+        (Evidence::Pictures { pictures: shown }, Evidence::Pictures { pictures: more }) => {
+            more.iter().all(|more| shown.iter().any(|shown| shown.rows == more.rows))
+        }
+        (Evidence::Log { title: shown, .. }, Evidence::Log { title: more, .. }) => shown == more,
+        _ => false,
+    }
+}
+
 fn stream(title: &str, bytes: &[u8]) -> Option<Evidence> {
-    (!bytes.is_empty()).then(|| Evidence::log(title, &text::unify_line_ends(text::output(bytes))))
+    let printed = text::unify_line_ends(text::output(bytes));
+    (!printed.is_empty()).then(|| Evidence::log(title, &text::strip_colour(&printed)))
 }

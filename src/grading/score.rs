@@ -155,11 +155,11 @@ impl<'a> Plan<'a> {
                     counted.map(|(index, _)| credit((index, check))).collect();
                 let failed = credits.iter().flatten().filter(|credit| !credit.is_full()).count();
                 (credits.len() >= cases && credits.len() - failed < cases).then(|| {
-                    format!(
-                        "pays once \"{}\" holds in {}",
-                        check.replace('-', " "),
-                        text::count(cases, "case")
-                    )
+                    let passing = self
+                        .rules
+                        .passing(check)
+                        .map_or_else(|| format!("`{check}` passes"), str::to_owned);
+                    format!("pays once {passing} in {}", text::count(cases, "case"))
                 })
             }
         }
@@ -185,4 +185,114 @@ fn weights(criterion: &Criterion, applies: impl Fn(&str, usize) -> bool) -> Vec<
     }
     weights.sort_by_key(|(item, _)| *item);
     weights
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::rules::cave;
+    use crate::spec::Check;
+    use crate::spec::document::Worth;
+
+    fn criterion(hundredths: i64, cases: Vec<usize>) -> Criterion {
+        Criterion {
+            name: format!("Worth {hundredths}"),
+            points: Worth::Always(Points::from_hundredths(hundredths)),
+            cases,
+            checks: vec![Check { name: "start-layout", weight: 1, withheld: 0 }],
+            requires: None,
+            all_or_nothing: false,
+            hidden: false,
+            manual: false,
+        }
+    }
+
+    /// Each case has its credit in thirds, or none when it is not assessed.
+    fn scored(criteria: &[Criterion], thirds: &[Option<u64>]) -> Scored {
+        let cases: Vec<Case> = (0..thirds.len()).map(|n| Case::new(n.to_string(), "")).collect();
+        let rules = cave::rules(cave::Options::default()).unwrap();
+        let plan = Plan::new(criteria, &cases, rules.as_ref(), Contract::Program);
+        plan.score(&|(case, _)| Some(Credit::ratio(thirds[case]?, 3)))
+    }
+
+    fn score_and_unassessed(scored: &Scored) -> Vec<String> {
+        scored.criteria.iter().map(|c| format!("{} {}", c.score, c.unassessed_points)).collect()
+    }
+
+    #[test]
+    fn two_points_over_three_cases_are_exactly_two() {
+        let criteria = [criterion(200, vec![0, 1, 2])];
+        assert_eq!(score_and_unassessed(&scored(&criteria, &[Some(3); 3])), ["2 0"]);
+        assert_eq!(
+            score_and_unassessed(&scored(&criteria, &[Some(3), None, Some(0)])),
+            ["0.67 0.66"]
+        );
+    }
+
+    #[test]
+    fn all_or_nothing_waits_for_every_case() {
+        let criteria = [Criterion { all_or_nothing: true, ..criterion(1000, vec![0, 1]) }];
+        assert_eq!(score_and_unassessed(&scored(&criteria, &[Some(3), Some(3)])), ["10 0"]);
+        assert_eq!(score_and_unassessed(&scored(&criteria, &[Some(3), None])), ["0 10"]);
+        assert_eq!(score_and_unassessed(&scored(&criteria, &[Some(2), None])), ["0 0"]);
+    }
+
+    #[test]
+    fn a_requirement_holds_until_it_is_seen_to_fail() {
+        let gated = |requires| {
+            [
+                criterion(100, vec![0]),
+                Criterion { requires: Some(requires), ..criterion(500, vec![1]) },
+            ]
+        };
+        for requires in
+            [Requirement::Criterion(0), Requirement::Passes { check: "start-layout", cases: 2 }]
+        {
+            assert_eq!(
+                score_and_unassessed(&scored(&gated(requires), &[Some(0), Some(3)])),
+                ["0 0", "0 0"]
+            );
+            assert_eq!(
+                score_and_unassessed(&scored(&gated(requires), &[None, Some(3)])),
+                ["0 1", "5 0"]
+            );
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn parts_sum_to_the_whole_and_stay_within_it(
+            hundredths in 0..100_000i64,
+            thirds in prop::collection::vec(prop::option::of(0..=3u64), 1..20),
+            all_or_nothing: bool,
+        ) {
+            let criteria = [Criterion { all_or_nothing, ..criterion(hundredths, (0..thirds.len()).collect()) }];
+            let Scored { criteria, cases, .. } = scored(&criteria, &thirds);
+            let report = &criteria[0];
+            prop_assert!(report.score >= Points::ZERO && report.unassessed_points >= Points::ZERO);
+            prop_assert!(report.score + report.unassessed_points <= report.max_score);
+            prop_assert_eq!(report.nothing_lost(), thirds.iter().flatten().all(|&third| third == 3));
+            prop_assert_eq!(cases.values().map(|(_, most)| *most).sum::<Points>(), report.max_score);
+            prop_assert!(cases.values().all(|(earned, most)| Points::ZERO <= *earned && earned <= most));
+        }
+
+        #[test]
+        fn withholding_a_case_is_the_same_as_not_assessing_it(
+            hundredths in 0..100_000i64,
+            thirds in prop::collection::vec(0..=3u64, 1..10),
+            withheld in 1..5u32,
+        ) {
+            let visible: Vec<Option<u64>> = thirds.iter().copied().map(Some).collect();
+            let all = [&visible[..], &vec![None; withheld as usize]].concat();
+            let mut copy = criterion(hundredths, (0..visible.len()).collect());
+            copy.checks[0].withheld = withheld;
+            let whole = scored(&[criterion(hundredths, (0..all.len()).collect())], &all);
+            prop_assert_eq!(scored(&[copy], &visible).criteria, whole.criteria);
+        }
+    }
 }

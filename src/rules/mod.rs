@@ -21,6 +21,11 @@ pub trait Rules: Send + Sync {
     /// every student's points are shared over the same cases.
     fn applies(&self, check: &str, case: &Case, contract: Contract) -> bool;
 
+    /// What it means to pass a check, to complete "pays once ... in 3 cases".
+    fn passing(&self, _check: &str) -> Option<&'static str> {
+        None
+    }
+
     /// The Java class that puts a submission under the class contract.
     fn class_name(&self) -> Option<&'static str> {
         None

@@ -44,7 +44,9 @@ fn cut(mut lines: Vec<Line>, whole: bool) -> Vec<Line> {
 fn log(title: &str, text: &str, whole: bool) -> Vec<Line> {
     let most = if whole { usize::MAX } else { MOST_LINE_CHARACTERS };
     let line = |line: &str| {
-        Line::of(FAINT, " | ").add(PLAIN, &text::excerpt(&line.replace('\t', "    "), most))
+        Line::of(FAINT, " |")
+            .add(PLAIN, " ")
+            .add(PLAIN, &text::excerpt(&line.replace('\t', "    "), most))
     };
     std::iter::once(Line::of(BOLD, &format!(" {title}"))).chain(text.lines().map(line)).collect()
 }

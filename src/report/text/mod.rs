@@ -191,8 +191,11 @@ fn folded(page: &mut Page, report: &Report) {
 
 /// Whether two cases begin with the same words about the same line.
 fn alike(case: &CaseReport, other: &CaseReport) -> bool {
-    let first =
-        |case: &CaseReport| case.findings.first().map(|f| (f.message.clone(), f.location.clone()));
+    let first = |case: &CaseReport| {
+        case.findings.first().map(|first| {
+            (first.message.split(' ').take(2).collect::<String>(), first.location.clone())
+        })
+    };
     first(case) == first(other)
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
 
-use super::page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, WARM, WIDTH};
+use super::page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, WARM};
 use crate::model::{Cell, Picture, Role, Shade};
 
 const MOST_ROWS: usize = 14;
@@ -26,7 +26,7 @@ pub fn draw(pictures: &[Picture], room: usize, whole: bool) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     let (mut top, mut left) = (0, 0);
     for picture in pictures {
-        let block = block(picture, whole);
+        let block = captioned(block(picture, whole), &picture.caption, room, pictures.len() == 1);
         let width = block.iter().map(Line::width).max().unwrap_or(0);
         if left > 0 && left + width > room {
             lines.push(Line::default());
@@ -91,10 +91,24 @@ fn block(picture: &Picture, whole: bool) -> Vec<Line> {
             &format!(" (rows {}, columns {})", span(&rows, height), span(&columns, width)),
         ));
     }
-    let room = lines.iter().map(Line::width).max().unwrap_or(0).clamp(WIDTH / 3, WIDTH - 10);
-    let caption =
-        textwrap::wrap(&picture.caption, room).into_iter().filter(|line| !line.is_empty());
-    lines.extend(caption.map(|line| Line::of(WARM, &format!(" {line}"))));
+    lines
+}
+
+/// The caption goes beside a lone picture when there is room, and otherwise under it.
+fn captioned(mut lines: Vec<Line>, caption: &str, room: usize, is_alone: bool) -> Vec<Line> {
+    let width = lines.iter().map(Line::width).max().unwrap_or(0);
+    let beside = Line::of(WARM, caption);
+    match lines.get_mut(1) {
+        Some(second) if is_alone && width + GUTTER + beside.width() <= room => {
+            *second = std::mem::take(second).pad_to(width + GUTTER).then(&beside);
+        }
+        _ => {
+            let wrapped =
+                textwrap::wrap(caption, if is_alone { room } else { width.max(room / 3) });
+            let wrapped = wrapped.iter().filter(|line| !line.is_empty());
+            lines.extend(wrapped.map(|line| Line::of(WARM, &format!(" {line}"))));
+        }
+    }
     lines
 }
 

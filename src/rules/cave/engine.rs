@@ -147,6 +147,19 @@ impl Cave {
         self.search().path_to(self.pool?)
     }
 
+    /// Whether the explorer can reach the edge of the grid.
+    pub fn has_open_border(&self) -> bool {
+        let on_edge =
+            |at| Move::ALL.iter().any(|step| self.rock.offset(at, step.offset()).is_none());
+        self.reachable().any(on_edge)
+    }
+
+    /// The start, and every cell that can be reached from it.
+    pub fn reachable(&self) -> impl Iterator<Item = Position> {
+        let search = self.search();
+        self.rock.positions().filter(move |&at| at == self.start || search.reaches(at))
+    }
+
     pub fn symbol(&self, at: Position) -> char {
         match at {
             _ if self.rock[at] => ROCK,

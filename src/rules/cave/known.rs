@@ -9,7 +9,6 @@ pub struct Known {
     pub rows: Vec<String>,
     /// A shortest path to the pool.
     pub path: Option<Vec<Move>>,
-    /// The explorer can reach the edge of the grid.
     pub open_border: bool,
     pub is_example: bool,
     shortest_only: bool,
@@ -17,15 +16,10 @@ pub struct Known {
 
 impl Known {
     pub fn new(cave: Cave, shortest_only: bool) -> Known {
-        let search = cave.search();
-        let on_edge =
-            |at| Move::ALL.iter().any(|step| cave.rock.offset(at, step.offset()).is_none());
-        let mut reached =
-            cave.rock.positions().filter(|&at| at == cave.start || search.reaches(at));
         Known {
             rows: cave.rows(),
-            path: cave.pool.and_then(|pool| search.path_to(pool)),
-            open_border: reached.any(on_edge),
+            path: cave.path(),
+            open_border: cave.has_open_border(),
             is_example: cave.to_file() == EXAMPLE,
             shortest_only,
             cave,

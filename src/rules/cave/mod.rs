@@ -99,6 +99,10 @@ impl Rules for CaveRules {
         judge::applies(self, check, case, contract)
     }
 
+    fn passing(&self, check: &str) -> Option<&'static str> {
+        (check == judge::FINDS_POOL).then_some("you find the pool")
+    }
+
     fn class_name(&self) -> Option<&'static str> {
         Some(calls::CLASS)
     }

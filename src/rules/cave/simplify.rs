@@ -46,6 +46,10 @@ pub fn simpler(cave: &Cave) -> Vec<Cave> {
     all.retain(|cave| {
         cave.rock.height() > 1 && cave.rock.width() > 1 && cave.rows().concat().contains(ROCK)
     });
+    // Opening the border would bring in mistakes that the larger cave did not show.
+    if !cave.has_open_border() {
+        all.retain(|cave| !cave.has_open_border());
+    }
     all
 }
 

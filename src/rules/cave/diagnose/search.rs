@@ -147,7 +147,7 @@ fn off_the_edge<'s, 'a>(cases: &Cases<'s, 'a>) -> Cases<'s, 'a> {
     let works = walled().any(|seen| seen.reach.found());
     let paths_are_sound = solvable().all(|seen| seen.reach != Reach::Strayed);
     let shows_it = |seen: &&&Seen<'_>| match (&seen.reach, seen.cause()) {
-        (Reach::SteppedOff, _) => paths_are_sound,
+        (Reach::SteppedOff, _) => works && paths_are_sound,
         // An index out of range, or JavaScript's undefined row, may have other causes without a path.
         (Reach::Failed, Some(cause)) if !is_runaway(cause) => {
             works && solvable().all(|other| other.cause() != Some(cause))
@@ -285,8 +285,7 @@ fn is_unmarked(cases: &Cases<'_, '_>, solvable: &Cases<'_, '_>) -> bool {
     endless.len() == failed.len() && (circles || spreads || overflows)
 }
 
+/// Without a loop, there is one passage fewer than there are cells.
 fn has_loop(cave: &Cave) -> bool {
-    let search = cave.search();
-    let reached = cave.rock.positions().filter(|&at| at == cave.start || search.reaches(at));
-    reached.map(|at| cave.exits(at).count()).sum::<usize>() >= 2 * search.reachable
+    cave.reachable().map(|at| cave.exits(at).count()).sum::<usize>() >= 2 * cave.reachable().count()
 }
