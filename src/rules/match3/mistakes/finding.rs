@@ -1,6 +1,6 @@
 //! What a mistaken program removes from a board, and how it groups those cells.
 
-use super::{Cap, Edge, End, Mistake, Rival, Spread, Unit};
+use super::{Cap, Edge, End, Mistake, Rival, Shared, Spread, Unit};
 use crate::grid::Position;
 use crate::rules::match3::board::{Board, Cells};
 use crate::rules::match3::engine::{self, Axis, Run, SHORTEST_RUN};
@@ -44,18 +44,35 @@ pub fn removals(mistakes: &[Mistake], board: &Board, real: &[Run]) -> Vec<Remova
 /// The sizes of the groups that the program scores.
 pub fn group_sizes(mistakes: &[Mistake], board: &Board, removal: &Removal) -> Vec<usize> {
     let Removal { runs, cells } = removal;
+    let sizes = |groups: Vec<Cells>| Some(groups.iter().map(Cells::len).collect());
     let grouping = mistakes.iter().rev().find_map(|mistake| match *mistake {
-        Mistake::CrossingApart => Some(each_run(runs).collect()),
+        Mistake::CrossingApart(shared) => Some(sizes_apart(shared, runs)),
+        Mistake::Unnamed(Rival::ScoresEachThree) => {
+            Some(runs.iter().flat_map(|run| run.cells.windows(SHORTEST_RUN)).map(<[_]>::len).collect())
+        }
         Mistake::TouchingMerged { any_colour: false } | Mistake::Flood { scored: true, .. } => {
-            Some(patches_of(cells, board))
+            sizes(patches_of(cells, board))
         }
         Mistake::TouchingMerged { any_colour: true } => {
-            Some(engine::merge(patches_of(cells, board), |a, b| touch(a, b, board)))
+            sizes(engine::merge(patches_of(cells, board), |a, b| touch(a, b, board)))
         }
-        Mistake::AllOneGroup => Some(vec![cells.clone()]),
+        Mistake::AllOneGroup => Some(vec![cells.len()]),
         _ => None,
     });
-    grouping.unwrap_or_else(|| engine::groups(runs)).iter().map(Cells::len).collect()
+    grouping.or_else(|| sizes(engine::groups(runs))).unwrap_or_default()
+}
+
+fn sizes_apart(shared: Shared, runs: &[Run]) -> Vec<usize> {
+    let mut counted = Cells::new();
+    let size = |run: &Run| {
+        let new = run.cells.iter().filter(|&&at| counted.insert(at)).count();
+        match shared {
+            Shared::InBoth => run.cells.len(),
+            Shared::AcrossAtLeastThree if new > 0 => new.max(SHORTEST_RUN),
+            Shared::Across | Shared::AcrossAtLeastThree => new,
+        }
+    };
+    runs.iter().map(size).filter(|&size| size >= SHORTEST_RUN).collect()
 }
 
 fn each_run(runs: &[Run]) -> impl Iterator<Item = Cells> {

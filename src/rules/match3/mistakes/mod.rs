@@ -28,7 +28,7 @@ pub enum Mistake {
     NoCascade {
         refills: bool,
     },
-    CrossingApart,
+    CrossingApart(Shared),
     TouchingMerged {
         any_colour: bool,
     },
@@ -37,8 +37,7 @@ pub enum Mistake {
         cells: usize,
         points: i64,
     },
-    TotalOfFirstStep,
-    TotalOfLastStep,
+    TotalOfOneStep(Which),
     Falls(Way),
     OnePass(Pass),
     Refill(Order),
@@ -93,6 +92,22 @@ pub enum Unit {
     Patch,
 }
 
+/// Which of two crossing runs counts the cell that they share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shared {
+    InBoth,
+    Across,
+    /// As `Across`, and what is left of the other run scores as three cells at least.
+    AcrossAtLeastThree,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Which {
+    First,
+    Last,
+    Best,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Way {
     Up,
@@ -134,6 +149,8 @@ pub enum Rival {
     DropsFirstCell,
     DropsLastCell,
     StopsLater,
+    /// Every three cells in a line score, so a run of four scores twice.
+    ScoresEachThree,
     /// Points that some table would explain, on too few boards to be sure.
     OtherScoring,
     RunningTotalAsPoints,
@@ -146,9 +163,11 @@ const UNITS: [Unit; 3] = [Unit::Group, Unit::Run, Unit::Patch];
 const WAYS: [Way; 3] = [Way::Up, Way::Left, Way::Right];
 const PASSES: [Pass; 4] = [Pass::FromBottom, Pass::FromTop, Pass::AllAtOnce, Pass::HighestGap];
 const AXES: [Mistake; 2] = [Mistake::Only(Axis::Across), Mistake::Only(Axis::Down)];
-const TOTALS: [Mistake; 2] = [Mistake::TotalOfFirstStep, Mistake::TotalOfLastStep];
-const GROUPINGS: [Mistake; 4] = [
-    Mistake::CrossingApart,
+const STEPS: [Which; 3] = [Which::First, Which::Last, Which::Best];
+const GROUPINGS: [Mistake; 6] = [
+    Mistake::CrossingApart(Shared::InBoth),
+    Mistake::CrossingApart(Shared::Across),
+    Mistake::CrossingApart(Shared::AcrossAtLeastThree),
     Mistake::TouchingMerged { any_colour: false },
     Mistake::TouchingMerged { any_colour: true },
     Mistake::AllOneGroup,
@@ -187,7 +206,7 @@ pub fn catalogue(options: &Options) -> Vec<Mistake> {
     all.extend(UNITS.map(Mistake::OneAtATime));
     all.extend(GROUPINGS);
     all.extend(sizes.map(|cells| Mistake::Table { cells, points: points(cells, options) + 5 }));
-    all.extend(TOTALS);
+    all.extend(STEPS.map(Mistake::TotalOfOneStep));
     all.extend([true, false].map(|refills| Mistake::NoCascade { refills }));
     all.extend(WAYS.map(Mistake::Falls));
     all.extend(PASSES.map(Mistake::OnePass));

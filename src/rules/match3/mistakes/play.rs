@@ -1,7 +1,7 @@
 //! The game as a mistaken program plays it.
 
 use super::finding::{group_sizes, removals};
-use super::{Mistake, moving};
+use super::{Mistake, Which, moving};
 use crate::rules::match3::Options;
 use crate::rules::match3::board::Board;
 use crate::rules::match3::engine::{self, MOST_STEPS};
@@ -54,9 +54,11 @@ pub fn score(mistakes: &[Mistake], sizes: &[usize], options: &Options) -> i64 {
 }
 
 pub fn total(mistakes: &[Mistake], points: &[i64]) -> i64 {
-    match points {
-        [first, ..] if mistakes.contains(&Mistake::TotalOfFirstStep) => *first,
-        [.., last] if mistakes.contains(&Mistake::TotalOfLastStep) => *last,
-        _ => points.iter().copied().fold(0, i64::saturating_add),
-    }
+    let one_step = mistakes.iter().find_map(|mistake| match mistake {
+        Mistake::TotalOfOneStep(Which::First) => points.first(),
+        Mistake::TotalOfOneStep(Which::Last) => points.last(),
+        Mistake::TotalOfOneStep(Which::Best) => points.iter().max(),
+        _ => None,
+    });
+    one_step.copied().unwrap_or_else(|| points.iter().copied().fold(0, i64::saturating_add))
 }

@@ -6,11 +6,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::observation::{Observation, Stage};
-use super::{AXES, CAPS, GROUPINGS, PASSES, SPREADS, TOTALS, UNITS, WAYS};
+use super::{AXES, CAPS, GROUPINGS, PASSES, SPREADS, STEPS, UNITS, WAYS};
 use super::{Mistake, Rival, edges, wrong_orders};
 use crate::rules::match3::{Options, engine};
 
 pub type Theory = Vec<Mistake>;
+/// The points for each size of group.
+type Table = BTreeMap<usize, i64>;
 
 const MOST_FINDING_MISTAKES: usize = 3;
 /// One mistake of grouping, and a wrong table.
@@ -41,7 +43,7 @@ pub fn theories(all: &[Observation<'_>], options: &Options) -> [Vec<Theory>; 4] 
         record(|stage| matches!(stage, Stage::Refill(_)))
             .shortest(&[wrong_orders().map(Mistake::Refill).collect()], &[]),
         record(|stage| matches!(stage, Stage::Total { .. }))
-            .shortest(&[TOTALS.into()], &[Rival::RunningTotalAsPoints]),
+            .shortest(&[STEPS.map(Mistake::TotalOfOneStep).into()], &[Rival::RunningTotalAsPoints]),
     ]
 }
 
@@ -143,33 +145,50 @@ impl Record<'_> {
 
     /// The ways to explain the points by adding this many mistakes to `finder`.
     fn scoring(&self, finder: &[Mistake], added: usize) -> Vec<Theory> {
+        let groupings = [[&GROUPINGS[..], &[Mistake::Unnamed(Rival::ScoresEachThree)]].concat()];
         let grouped = |length| {
-            let groupings = combinations(&[GROUPINGS.into()], length);
+            let groupings = combinations(&groupings, length);
             groupings.into_iter().map(|grouping| [finder, &grouping].concat())
         };
         let mut theories: Vec<Theory> = grouped(added).filter(|all| self.fits(all)).collect();
         for theory in added.checked_sub(1).into_iter().flat_map(grouped) {
-            theories.extend(self.table(&theory).map(|table| [theory, table].concat()));
+            let Some(table) = self.table(&theory) else { continue };
+            let is_regrouped = theory.len() > finder.len();
+            theories.push(match self.wrong_entries(&table, is_regrouped) {
+                Some(entries) => [theory, entries].concat(),
+                None => [finder, &[OTHER_SCORING]].concat(),
+            });
         }
         theories
     }
 
-    /// The wrong entries of a table that gives all these points, if there is one.
-    fn table(&self, theory: &[Mistake]) -> Option<Vec<Mistake>> {
+    /// The points for each size of group that would give all these points, if there are any.
+    fn table(&self, theory: &[Mistake]) -> Option<Table> {
         let mut sums = Vec::new();
-        let mut is_sure = self.games() >= GAMES_TO_TRUST_A_TABLE;
         for seen in &self.observations {
-            let Stage::Points(marks, points) = &seen.stage else { continue };
-            sums.push((marks.group_sizes(theory)?, *points));
-            is_sure |= seen.slip.is_some() && seen.step == 0 && marks.runs.len() == 1;
+            if let Stage::Points(marks, points) = &seen.stage {
+                sums.push((marks.group_sizes(theory)?, *points));
+            }
         }
-        let table = solve(sums)?;
-        let is_a_table = table.values().any(|&points| points != 0);
-        let wrong: Vec<Mistake> = (table.into_iter())
-            .filter(|&(cells, points)| points != engine::points(cells, self.options))
-            .map(|(cells, points)| Mistake::Table { cells, points })
+        solve(sums)
+    }
+
+    /// The table's mistakes, if the evidence is enough to blame the table.
+    fn wrong_entries(&self, table: &Table, is_regrouped: bool) -> Option<Vec<Mistake>> {
+        let is_lone_run = |seen: &&Observation<'_>| {
+            let has_one = matches!(&seen.stage, Stage::Points(marks, _) if marks.runs.len() == 1);
+            has_one && seen.slip.is_some() && seen.step == 0
+        };
+        let is_sure =
+            self.games() >= GAMES_TO_TRUST_A_TABLE || self.observations.iter().any(is_lone_run);
+        // The same points for every step come from no table at all.
+        let values: BTreeSet<i64> = table.values().copied().collect();
+        let is_constant = values.len() == 1 && (is_regrouped || values.contains(&0));
+        let wrong: Vec<Mistake> = (table.iter())
+            .filter(|&(&cells, &points)| points != engine::points(cells, self.options))
+            .map(|(&cells, &points)| Mistake::Table { cells, points })
             .collect();
-        Some(if is_sure && is_a_table && !wrong.is_empty() { wrong } else { vec![OTHER_SCORING] })
+        (is_sure && !is_constant && !wrong.is_empty()).then_some(wrong)
     }
 
     fn games(&self) -> usize {
@@ -178,7 +197,7 @@ impl Record<'_> {
 }
 
 /// The points for each size of group that these sums fix. `None` if they contradict each other.
-fn solve(mut sums: Vec<(Vec<usize>, i64)>) -> Option<BTreeMap<usize, i64>> {
+fn solve(mut sums: Vec<(Vec<usize>, i64)>) -> Option<Table> {
     let mut table = BTreeMap::new();
     loop {
         let has_one_size = |sizes: &[usize]| sizes.iter().all(|size| Some(size) == sizes.first());

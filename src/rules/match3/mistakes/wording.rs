@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cap, Edge, End, Mistake, Order, Pass, Spread, Unit, Way};
+use super::{Cap, Edge, End, Mistake, Order, Pass, Shared, Spread, Unit, Way, Which};
 use crate::rules::match3::engine::Axis;
 use crate::text::list;
 
@@ -19,11 +19,11 @@ impl Mistake {
             Mistake::Flood { .. } => "flood-fill",
             Mistake::OneAtATime(_) => "one-group-per-step",
             Mistake::NoCascade { .. } => "no-cascade",
-            Mistake::CrossingApart => "crossing-runs-apart",
+            Mistake::CrossingApart(_) => "crossing-runs-apart",
             Mistake::TouchingMerged { .. } => "touching-runs-merged",
             Mistake::AllOneGroup => "scored-as-one-group",
             Mistake::Table { .. } => "score-table",
-            Mistake::TotalOfFirstStep | Mistake::TotalOfLastStep => "total-not-summed",
+            Mistake::TotalOfOneStep(_) => "total-not-summed",
             Mistake::Falls(_) => "falls-wrong-way",
             Mistake::OnePass(_) => "falls-one-cell",
             Mistake::Refill(_) => "refill-order",
@@ -51,8 +51,12 @@ impl Mistake {
             Mistake::NoCascade { refills: false } => "without a last refill",
             Mistake::TouchingMerged { any_colour: false } => "same colour",
             Mistake::TouchingMerged { any_colour: true } => "any colour",
-            Mistake::TotalOfFirstStep => "first",
-            Mistake::TotalOfLastStep => "last",
+            Mistake::CrossingApart(Shared::InBoth) => "shared cell in both",
+            Mistake::CrossingApart(Shared::Across) => "shared cell in one",
+            Mistake::CrossingApart(Shared::AcrossAtLeastThree) => "shared cell in one, three at least",
+            Mistake::TotalOfOneStep(Which::First) => "first",
+            Mistake::TotalOfOneStep(Which::Last) => "last",
+            Mistake::TotalOfOneStep(Which::Best) => "best",
             Mistake::Falls(Way::Up) => "up",
             Mistake::Falls(Way::Left) => "left",
             Mistake::Falls(Way::Right) => "right",
@@ -60,8 +64,7 @@ impl Mistake {
             Mistake::OnePass(Pass::FromTop) => "one pass from the top",
             Mistake::OnePass(Pass::AllAtOnce) => "all at once",
             Mistake::OnePass(Pass::HighestGap) => "highest gap",
-            Mistake::Only(_) | Mistake::CrossingApart | Mistake::AllOneGroup => "",
-            Mistake::Unnamed(_) => "",
+            Mistake::Only(_) | Mistake::AllOneGroup | Mistake::Unnamed(_) => "",
         };
         words.to_owned()
     }
@@ -90,7 +93,7 @@ pub fn headline(variants: &[Mistake]) -> String {
         (Mistake::Table { .. }, _) => return table_headline(variants),
         (Mistake::Refill(_), _) => return refill_headline(variants),
         (Mistake::Falls(_), Some(way)) => return format!("Your cells move {way} instead of down"),
-        (Mistake::TotalOfFirstStep | Mistake::TotalOfLastStep, step) => {
+        (Mistake::TotalOfOneStep(_), step) => {
             let step = step.map_or("one".to_owned(), |step| format!("the {step}"));
             return format!("Your total is only {step} step's points");
         }
@@ -101,7 +104,7 @@ pub fn headline(variants: &[Mistake]) -> String {
         (Mistake::Flood { .. }, _) => "You remove equal neighbours that are in no run",
         (Mistake::OneAtATime(_), _) => "You remove only one group in each step",
         (Mistake::NoCascade { .. }, _) => "You stop after the first step",
-        (Mistake::CrossingApart, _) => "You score runs that share a cell as separate groups",
+        (Mistake::CrossingApart(_), _) => "You score runs that share a cell as separate groups",
         (Mistake::TouchingMerged { .. }, _) => "You score runs that only touch as one group",
         (Mistake::AllOneGroup, _) => "You score all of a step's cells as one group",
         (Mistake::Falls(_), None) => "Your cells do not fall straight down",
@@ -149,11 +152,11 @@ pub fn hint(mistake: &Mistake) -> &'static str {
         Mistake::Flood { .. } => "is every cell that you remove one of three in a straight line?",
         Mistake::OneAtATime(_) => "what does your search do after its first find?",
         Mistake::NoCascade { .. } => "what can falling and filling do to a board that had settled?",
-        Mistake::CrossingApart => "in an L or a T, how many groups does the shared cell belong to?",
+        Mistake::CrossingApart(_) => "in an L or a T, how many groups does the shared cell belong to?",
         Mistake::TouchingMerged { .. } => "two runs lie side by side. Do they share a cell?",
         Mistake::AllOneGroup => "when a step has two groups, how often do you look up the table?",
         Mistake::Table { .. } => "compare your table with the handout's, one size at a time.",
-        Mistake::TotalOfFirstStep | Mistake::TotalOfLastStep => {
+        Mistake::TotalOfOneStep(_) => {
             "what happens to your total when a second step is scored?"
         }
         Mistake::Falls(_) => "which index is the row, and is row 0 the top or the bottom?",

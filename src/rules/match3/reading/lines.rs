@@ -11,6 +11,8 @@ use crate::text;
 const LONGEST_ROW_BYTES: usize = 2000;
 /// More blank lines in a row than any board could use.
 const MOST_BLANK_LINES: usize = 64;
+/// Far more than the longest game on the largest board.
+const MOST_ROWS: usize = 50_000;
 const CLEAR_SCREEN: [&str; 3] = ["\x1B[2J", "\x1B[3J", "\x1B[H"];
 
 /// A line that could be a row.
@@ -71,6 +73,9 @@ pub fn rows(text: &str, width: usize, colours: u8) -> Vec<Row> {
     let (mut next_start, mut blank_lines, mut texts_before) = (0, 0, 0);
     let mut unread_length = None;
     for (line, whole) in text.split('\n').enumerate() {
+        if rows.len() == MOST_ROWS {
+            break;
+        }
         let start = next_start;
         next_start += whole.len() + 1;
         let content = whole.trim_end();

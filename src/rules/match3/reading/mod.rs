@@ -17,9 +17,12 @@ use super::engine;
 use super::marks;
 use super::puzzle::Puzzle;
 use boards::Rows;
-use lines::{Kind, Row};
+use lines::Kind;
 use numbers::Slot;
 use stages::Reader;
+
+/// So much of each output is enough to learn its style.
+const SAMPLE_BYTES: usize = 8 * 1024;
 
 /// One game as a program told it.
 #[derive(Debug)]
@@ -78,27 +81,29 @@ impl Transcript {
 /// Reads one program's outputs together, so that one way of reading holds for them all.
 pub fn read(outputs: &[(&Puzzle, &[u8])], options: &Options) -> Vec<Transcript> {
     let texts: Vec<String> = outputs.iter().map(|output| lines::plain_text(output.1)).collect();
-    let puzzles = outputs.iter().map(|output| output.0);
-    let mut rows: Vec<Vec<Row>> = (puzzles.clone().zip(&texts))
-        .map(|(puzzle, text)| lines::rows(text, puzzle.board.width(), options.colours))
-        .collect();
-    if let Some(symbol) = usual_empty_symbol(&rows) {
-        for rows in &mut rows {
-            rows.retain(|row| row.kind != Kind::Doubtful || row.empty.is_none_or(|e| e == symbol));
-        }
-    }
-    let mut games: Vec<Transcript> = (puzzles.zip(&texts).zip(rows))
-        .map(|((puzzle, text), rows)| Reader::new(text, &Rows::new(rows)).game(puzzle, options))
-        .collect();
+    let outputs = || outputs.iter().map(|output| output.0).zip(&texts);
+    let empty = usual_empty_symbol(outputs(), options);
+    let game = |(puzzle, text): (&Puzzle, &String)| {
+        let mut rows = lines::rows(text, puzzle.board.width(), options.colours);
+        rows.retain(|row| row.kind != Kind::Doubtful || row.empty.zip(empty).is_none_or(|(a, b)| a == b));
+        Reader::new(text, &Rows::new(rows)).game(puzzle, options)
+    };
+    let mut games: Vec<Transcript> = outputs().map(game).collect();
     read_points(&mut games, &texts, options);
     read_totals(&mut games, &texts);
     games
 }
 
 /// How empty cells are written beside colours. A line of some other symbol is then a decoration.
-fn usual_empty_symbol(outputs: &[Vec<Row>]) -> Option<char> {
-    let certain = outputs.iter().flatten().filter(|row| row.kind == Kind::Certain);
-    commonest(certain.filter_map(|row| row.empty))
+fn usual_empty_symbol<'a>(
+    outputs: impl Iterator<Item = (&'a Puzzle, &'a String)>,
+    options: &Options,
+) -> Option<char> {
+    let rows = outputs.flat_map(|(puzzle, text)| {
+        let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+        lines::rows(sample, puzzle.board.width(), options.colours)
+    });
+    commonest(rows.filter(|row| row.kind == Kind::Certain).filter_map(|row| row.empty))
 }
 
 /// Of equally common items, the least.

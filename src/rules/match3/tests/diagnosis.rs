@@ -2,9 +2,10 @@
 
 use super::{Options, Trial, fixtures, named, output};
 use crate::dice::Dice;
+use crate::model::Case;
 use crate::rules::Rules;
 use crate::rules::match3::engine::Axis;
-use crate::rules::match3::mistakes::{Cap, Mistake, Order, Rival, Spread, Way, catalogue};
+use crate::rules::match3::mistakes::{Shared, Which, Cap, Mistake, Order, Rival, Spread, Way, catalogue};
 
 #[test]
 fn the_fixtures_name_every_known_mistake_and_explain_every_failure() {
@@ -47,7 +48,7 @@ fn a_single_case_names_what_it_can_tell_apart() {
         (Mistake::Flood { spread: Spread::FromRuns, scored: true }, "stays-neighbour"),
         (Mistake::Table { cells: 4, points: 20 }, "run-across-4"),
         (Mistake::Falls(Way::Up), "run-down-3"),
-        (Mistake::TotalOfLastStep, "example"),
+        (Mistake::TotalOfOneStep(Which::Last), "example"),
     ];
     for (mistake, name) in told_apart {
         let codes = Trial::new(&named(&[name]), |case| output(&[mistake], case)).codes();
@@ -60,8 +61,8 @@ fn several_mistakes_in_one_program_are_all_named() {
     let cases = fixtures();
     let by_rows = Mistake::Refill(Order { by_rows: true, ..Order::default() });
     let programs = [
-        vec![Mistake::Only(Axis::Across), Mistake::Capped(Cap::InThrees), Mistake::TotalOfLastStep],
-        vec![Mistake::CrossingApart, Mistake::Table { cells: 5, points: 25 }, by_rows],
+        vec![Mistake::Only(Axis::Across), Mistake::Capped(Cap::InThrees), Mistake::TotalOfOneStep(Which::Last)],
+        vec![Mistake::CrossingApart(Shared::InBoth), Mistake::Table { cells: 5, points: 25 }, by_rows],
         vec![Mistake::NoCascade { refills: false }, Mistake::AllOneGroup, Mistake::Falls(Way::Up)],
     ];
     for mistakes in programs {
@@ -94,4 +95,16 @@ fn a_running_total_given_as_points_is_not_a_forgotten_sum() {
         _ => output(&[], case),
     });
     assert!(!trial.messages().is_empty() && trial.codes().is_empty());
+}
+
+#[test]
+fn points_that_come_from_no_table_are_not_blamed_on_one() {
+    let cases = fixtures();
+    let each_three = [Mistake::Unnamed(Rival::ScoresEachThree)];
+    assert!(Trial::new(&cases, |case| output(&each_three, case)).codes().is_empty());
+    let always_ten = |case: &Case| {
+        let fixed = |line| if str::starts_with(line, "Points") { "Points: 10\n" } else { line };
+        output(&[], case).split_inclusive('\n').map(fixed).collect()
+    };
+    assert!(Trial::new(&cases, always_ten).codes().is_empty());
 }

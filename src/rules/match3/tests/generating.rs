@@ -67,7 +67,7 @@ fn every_known_mistake_is_found_and_shrinks_to_one_small_step() {
         let steps = rules.played(&input).unwrap().1.steps;
         let needs_a_cascade = matches!(
             mistake,
-            Mistake::NoCascade { .. } | Mistake::TotalOfFirstStep | Mistake::TotalOfLastStep
+            Mistake::NoCascade { .. } | Mistake::TotalOfOneStep(_)
         );
         assert!(steps.len() <= 1 + usize::from(needs_a_cascade), "{mistake:?}\n{input}");
         assert!(steps.iter().all(|step| step.groups().len() <= 2), "{mistake:?}\n{input}");

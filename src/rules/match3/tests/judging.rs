@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Trial, fixtures, named, output, random, standard};
 use crate::model::{Case, Contract, Evidence};
 use crate::rules::Rules;
-use crate::rules::match3::mistakes::{Mistake, Order, Spread, Unit, Way};
+use crate::rules::match3::mistakes::{Which, Mistake, Order, Spread, Unit, Way};
 
 #[test]
 fn a_mistake_costs_its_own_stage_and_the_result() {
@@ -16,7 +16,7 @@ fn a_mistake_costs_its_own_stage_and_the_result() {
         (Mistake::Falls(Way::Left), "fall"),
         (Mistake::Refill(Order { from_top: true, ..Order::default() }), "refill"),
         (Mistake::NoCascade { refills: true }, "cascade"),
-        (Mistake::TotalOfLastStep, "total"),
+        (Mistake::TotalOfOneStep(Which::Last), "total"),
     ];
     for (mistake, check) in costs {
         let trial = Trial::new(&cases, |case| output(&[mistake], case));

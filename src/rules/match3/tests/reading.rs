@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{Trial, named, output, random, seeded};
 use crate::model::{Case, Contract};
 use crate::rules::Rules;
-use crate::rules::match3::mistakes::{Mistake, Order, Way};
+use crate::rules::match3::mistakes::{Shared, Mistake, Order, Way};
 
 /// Cases with a wholly empty row, a wholly empty board, no step, several steps and a large score.
 fn awkward() -> Vec<Case> {
@@ -147,7 +147,7 @@ proptest! {
         style in styles(),
         mistake in prop::sample::select(vec![
             Mistake::Falls(Way::Up),
-            Mistake::CrossingApart,
+            Mistake::CrossingApart(Shared::InBoth),
             Mistake::NoCascade { refills: false },
             Mistake::Refill(Order { by_rows: true, from_top: true, from_right: false }),
         ]),
