@@ -47,9 +47,9 @@ pub fn group_sizes(mistakes: &[Mistake], board: &Board, removal: &Removal) -> Ve
     let sizes = |groups: Vec<Cells>| Some(groups.iter().map(Cells::len).collect());
     let grouping = mistakes.iter().rev().find_map(|mistake| match *mistake {
         Mistake::CrossingApart(shared) => Some(sizes_apart(shared, runs)),
-        Mistake::Unnamed(Rival::ScoresEachThree) => {
-            Some(runs.iter().flat_map(|run| run.cells.windows(SHORTEST_RUN)).map(<[_]>::len).collect())
-        }
+        Mistake::Unnamed(Rival::ScoresEachThree) => Some(
+            runs.iter().flat_map(|run| run.cells.windows(SHORTEST_RUN)).map(<[_]>::len).collect(),
+        ),
         Mistake::TouchingMerged { any_colour: false } | Mistake::Flood { scored: true, .. } => {
             sizes(patches_of(cells, board))
         }
@@ -87,7 +87,13 @@ fn patches_of(cells: &Cells, board: &Board) -> Vec<Cells> {
 fn found(mistake: Mistake, mut runs: Vec<Run>, board: &Board) -> Vec<Run> {
     match mistake {
         Mistake::Only(axis) => runs.retain(|run| run.axis == axis),
-        Mistake::Edge(edge) => runs.retain_mut(|run| survives_edge(edge, run, board)),
+        Mistake::Edges { across, down } => runs.retain_mut(|run| {
+            survives_edge(if run.axis == Axis::Across { across } else { down }, run, board)
+        }),
+        Mistake::CappedOneWay(cap, axis) => {
+            let to_cap: Vec<Run> = runs.extract_if(.., |run| run.axis == axis).collect();
+            runs.extend(capped(cap, &to_cap));
+        }
         Mistake::Capped(cap) => return capped(cap, &runs),
         Mistake::Unnamed(rival) => runs.retain_mut(|run| survives_rival(rival, run, board)),
         _ => {}
@@ -96,10 +102,7 @@ fn found(mistake: Mistake, mut runs: Vec<Run>, board: &Board) -> Vec<Run> {
 }
 
 fn survives_edge(edge: Edge, run: &mut Run, board: &Board) -> bool {
-    let Some(last) = run.cells.last().filter(|_| edge.axis.is_none_or(|axis| axis == run.axis))
-    else {
-        return true;
-    };
+    let Some(last) = run.cells.last() else { return false };
     let (below, beside) = (board.height() - 1 - last.row, board.width() - 1 - last.column);
     let (cells_after, lines_after) =
         if run.axis == Axis::Across { (beside, below) } else { (below, beside) };

@@ -18,7 +18,11 @@ use super::engine::{Axis, SHORTEST_RUN, points};
 pub enum Mistake {
     Only(Axis),
     Capped(Cap),
-    Edge(Edge),
+    CappedOneWay(Cap, Axis),
+    Edges {
+        across: Edge,
+        down: Edge,
+    },
     /// `scored` says whether the extra cells count towards the points.
     Flood {
         spread: Spread,
@@ -55,11 +59,9 @@ pub enum Cap {
     InUnusedThrees,
 }
 
-/// A loop that stops too early.
+/// How the search for runs of one axis stops too early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
-    /// The runs that it concerns; `None` for both kinds.
-    pub axis: Option<Axis>,
     pub end: End,
     /// How many of the last rows are not searched across, or of the last columns down.
     pub lines_skipped: usize,
@@ -126,6 +128,8 @@ pub enum Pass {
     AllAtOnce,
     /// Everything above the highest gap moves one place.
     HighestGap,
+    /// The lowest cell that can move one place does, and no other.
+    LowestCell,
 }
 
 /// How an order of filling differs from the right one.
@@ -157,11 +161,13 @@ pub enum Rival {
     NeverFalls,
 }
 
+const SOUND: Edge = Edge { end: End::Kept, lines_skipped: 0 };
 const CAPS: [Cap; 4] = [Cap::First, Cap::Last, Cap::InThrees, Cap::InUnusedThrees];
 const SPREADS: [Spread; 3] = [Spread::FromRuns, Spread::AnyPatch, Spread::OneCellFromRuns];
 const UNITS: [Unit; 3] = [Unit::Group, Unit::Run, Unit::Patch];
 const WAYS: [Way; 3] = [Way::Up, Way::Left, Way::Right];
-const PASSES: [Pass; 4] = [Pass::FromBottom, Pass::FromTop, Pass::AllAtOnce, Pass::HighestGap];
+const PASSES: [Pass; 5] =
+    [Pass::FromBottom, Pass::FromTop, Pass::AllAtOnce, Pass::HighestGap, Pass::LowestCell];
 const AXES: [Mistake; 2] = [Mistake::Only(Axis::Across), Mistake::Only(Axis::Down)];
 const STEPS: [Which; 3] = [Which::First, Which::Last, Which::Best];
 const GROUPINGS: [Mistake; 6] = [
@@ -173,13 +179,25 @@ const GROUPINGS: [Mistake; 6] = [
     Mistake::AllOneGroup,
 ];
 
-fn edges() -> impl Iterator<Item = Edge> {
-    let axes = [None, Some(Axis::Across), Some(Axis::Down)];
-    let ends = [End::Kept, End::Clipped, End::Lost, End::LostIfShort];
-    let pairs = axes.into_iter().flat_map(move |axis| ends.map(|end| (axis, end)));
-    pairs
-        .flat_map(|(axis, end)| [0, 1, 2, 3].map(|lines_skipped| Edge { axis, end, lines_skipped }))
-        .filter(|edge| edge.end != End::Kept || edge.lines_skipped > 0)
+fn caps() -> Vec<Mistake> {
+    let one_way = |cap| [Axis::Across, Axis::Down].map(|axis| Mistake::CappedOneWay(cap, axis));
+    [&CAPS.map(Mistake::Capped)[..], &one_way(Cap::First), &one_way(Cap::InThrees)].concat()
+}
+
+/// Loops that skip up to this many lines: both alike, one alone, or both blind to the same side.
+fn edges(most_lines_skipped: usize) -> Vec<Mistake> {
+    let last_line = Edge { lines_skipped: 1, ..SOUND };
+    let mut pairs = Vec::new();
+    for end in [End::Kept, End::Clipped, End::Lost, End::LostIfShort] {
+        for lines_skipped in usize::from(end == End::Kept)..=most_lines_skipped {
+            let edge = Edge { end, lines_skipped };
+            pairs.extend([(edge, edge), (edge, SOUND), (SOUND, edge)]);
+            if lines_skipped == 0 {
+                pairs.extend([(edge, last_line), (last_line, edge)]);
+            }
+        }
+    }
+    pairs.into_iter().map(|(across, down)| Mistake::Edges { across, down }).collect()
 }
 
 fn wrong_orders() -> impl Iterator<Item = Order> {
@@ -195,13 +213,9 @@ pub fn catalogue(options: &Options) -> Vec<Mistake> {
     // Luck seldom brings a large group.
     let largest = if options.random { 5 } else { SHORTEST_RUN + options.points.len() + 1 };
     let sizes = SHORTEST_RUN..=largest.min(options.rows * options.columns);
-    let has_one_fault = |edge: &Edge| match edge.end {
-        End::Kept => edge.lines_skipped == 1,
-        _ => edge.lines_skipped == 0,
-    };
     let mut all = AXES.to_vec();
-    all.extend(CAPS.map(Mistake::Capped));
-    all.extend(edges().filter(has_one_fault).map(Mistake::Edge));
+    all.extend(caps());
+    all.extend(edges(0));
     all.extend(SPREADS.map(|spread| Mistake::Flood { spread, scored: true }));
     all.extend(UNITS.map(Mistake::OneAtATime));
     all.extend(GROUPINGS);

@@ -37,6 +37,9 @@ fn sink(tiles: &mut [Tile], pass: Option<Pass>) {
         Some(Pass::FromBottom) => places.rev().collect(),
         Some(Pass::FromTop) => places.collect(),
         Some(Pass::AllAtOnce) => places.filter(|&at| can_drop(tiles, at)).collect(),
+        Some(Pass::LowestCell) => {
+            places.rev().find(|&at| can_drop(tiles, at)).into_iter().collect()
+        }
         Some(Pass::HighestGap) => {
             (1..=places.into_iter().find(|&at| can_drop(tiles, at)).unwrap_or(0)).rev().collect()
         }

@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::observation::{Observation, Stage};
-use super::{AXES, CAPS, GROUPINGS, PASSES, SPREADS, STEPS, UNITS, WAYS};
-use super::{Mistake, Rival, edges, wrong_orders};
+use super::{AXES, GROUPINGS, PASSES, SPREADS, STEPS, UNITS, WAYS};
+use super::{Mistake, Rival, caps, edges, wrong_orders};
 use crate::rules::match3::{Options, engine};
 
 pub type Theory = Vec<Mistake>;
@@ -17,8 +17,8 @@ type Table = BTreeMap<usize, i64>;
 const MOST_FINDING_MISTAKES: usize = 3;
 /// One mistake of grouping, and a wrong table.
 const MOST_SCORING_MISTAKES: usize = 2;
-/// With fewer games, wrong points for anything but a lone run may come from the grouping.
-const GAMES_TO_TRUST_A_TABLE: usize = 4;
+/// On fewer games than this, a loose theory such as a wrong table may fit by chance.
+const GAMES_TO_TRUST: usize = 4;
 const OTHER_SCORING: Mistake = Mistake::Unnamed(Rival::OtherScoring);
 
 /// The stages that one part of a program printed, the wrong ones first: they rule out the most.
@@ -40,11 +40,20 @@ pub fn theories(all: &[Observation<'_>], options: &Options) -> [Vec<Theory>; 4] 
     [
         marks_and_points(&marks, points),
         record(|stage| matches!(stage, Stage::Fall { .. })).shortest(&falls, &[Rival::NeverFalls]),
-        record(|stage| matches!(stage, Stage::Refill(_)))
-            .shortest(&[wrong_orders().map(Mistake::Refill).collect()], &[]),
+        refills(record(|stage| matches!(stage, Stage::Refill(_)))),
         record(|stage| matches!(stage, Stage::Total { .. }))
             .shortest(&[STEPS.map(Mistake::TotalOfOneStep).into()], &[Rival::RunningTotalAsPoints]),
     ]
+}
+
+/// A program may fill its first board with other code than the later ones.
+fn refills(mut record: Record<'_>) -> Vec<Theory> {
+    let starts_rightly =
+        record.observations.iter().all(|seen| seen.step > 0 || seen.slip.is_none());
+    if starts_rightly && record.games() >= GAMES_TO_TRUST {
+        record.observations.retain(|seen| seen.step > 0);
+    }
+    record.shortest(&[wrong_orders().map(Mistake::Refill).collect()], &[])
 }
 
 /// These two are explained together: a program that finds rows only marks a 3 x 3 block rightly,
@@ -53,8 +62,8 @@ fn marks_and_points(marks: &Record<'_>, mut points: Record<'_>) -> Vec<Theory> {
     let flood = |scored| SPREADS.map(|spread| Mistake::Flood { spread, scored });
     let families = [
         AXES.into(),
-        edges().map(Mistake::Edge).collect(),
-        CAPS.map(Mistake::Capped).into(),
+        edges(engine::SHORTEST_RUN),
+        caps(),
         [flood(true), flood(false)].concat(),
         UNITS.map(Mistake::OneAtATime).into(),
         vec![Mistake::NoCascade { refills: true }],
@@ -179,8 +188,7 @@ impl Record<'_> {
             let has_one = matches!(&seen.stage, Stage::Points(marks, _) if marks.runs.len() == 1);
             has_one && seen.slip.is_some() && seen.step == 0
         };
-        let is_sure =
-            self.games() >= GAMES_TO_TRUST_A_TABLE || self.observations.iter().any(is_lone_run);
+        let is_sure = self.games() >= GAMES_TO_TRUST || self.observations.iter().any(is_lone_run);
         // The same points for every step come from no table at all.
         let values: BTreeSet<i64> = table.values().copied().collect();
         let is_constant = values.len() == 1 && (is_regrouped || values.contains(&0));

@@ -14,8 +14,8 @@ impl Mistake {
         Some(match self {
             Mistake::Only(Axis::Across) => "rows-only",
             Mistake::Only(Axis::Down) => "columns-only",
-            Mistake::Capped(_) => "runs-capped-at-three",
-            Mistake::Edge(_) => "edge-runs-missed",
+            Mistake::Capped(_) | Mistake::CappedOneWay(..) => "runs-capped-at-three",
+            Mistake::Edges { .. } => "edge-runs-missed",
             Mistake::Flood { .. } => "flood-fill",
             Mistake::OneAtATime(_) => "one-group-per-step",
             Mistake::NoCascade { .. } => "no-cascade",
@@ -34,7 +34,12 @@ impl Mistake {
     /// What sets it apart from the other mistakes with its code.
     pub fn variant(&self) -> String {
         let words = match *self {
-            Mistake::Edge(edge) => return edge_variant(edge),
+            Mistake::Edges { across, down } => {
+                return format!("across {}, down {}", edge_words(across), edge_words(down));
+            }
+            Mistake::CappedOneWay(cap, axis) => {
+                return format!("{}, {axis} only", Mistake::Capped(cap).variant());
+            }
             Mistake::Table { cells, .. } => return format!("{cells} cells"),
             Mistake::Refill(order) => return order_words(order).join(", "),
             Mistake::Capped(Cap::First) => "first three",
@@ -53,7 +58,9 @@ impl Mistake {
             Mistake::TouchingMerged { any_colour: true } => "any colour",
             Mistake::CrossingApart(Shared::InBoth) => "shared cell in both",
             Mistake::CrossingApart(Shared::Across) => "shared cell in one",
-            Mistake::CrossingApart(Shared::AcrossAtLeastThree) => "shared cell in one, three at least",
+            Mistake::CrossingApart(Shared::AcrossAtLeastThree) => {
+                "shared cell in one, three at least"
+            }
             Mistake::TotalOfOneStep(Which::First) => "first",
             Mistake::TotalOfOneStep(Which::Last) => "last",
             Mistake::TotalOfOneStep(Which::Best) => "best",
@@ -63,6 +70,7 @@ impl Mistake {
             Mistake::OnePass(Pass::FromBottom) => "one pass from the bottom",
             Mistake::OnePass(Pass::FromTop) => "one pass from the top",
             Mistake::OnePass(Pass::AllAtOnce) => "all at once",
+            Mistake::OnePass(Pass::LowestCell) => "lowest cell",
             Mistake::OnePass(Pass::HighestGap) => "highest gap",
             Mistake::Only(_) | Mistake::AllOneGroup | Mistake::Unnamed(_) => "",
         };
@@ -70,14 +78,14 @@ impl Mistake {
     }
 }
 
-fn edge_variant(Edge { axis, end, .. }: Edge) -> String {
-    let fault = match end {
-        End::Kept => "last line skipped",
-        End::Clipped => "last cell skipped",
-        End::Lost => "lost at the end",
-        End::LostIfShort => "threes lost at the end",
-    };
-    axis.map_or_else(|| fault.to_owned(), |axis| format!("{fault}, {axis}"))
+fn edge_words(Edge { end, lines_skipped }: Edge) -> &'static str {
+    match end {
+        End::Kept if lines_skipped == 0 => "right",
+        End::Kept => "skips the last line",
+        End::Clipped => "skips the last cell",
+        End::Lost => "loses the last run",
+        End::LostIfShort => "loses a last three",
+    }
 }
 
 fn order_words(Order { by_rows, from_top, from_right }: Order) -> Vec<&'static str> {
@@ -99,8 +107,10 @@ pub fn headline(variants: &[Mistake]) -> String {
         }
         (Mistake::Only(Axis::Across), _) => "You find runs across, but never down",
         (Mistake::Only(Axis::Down), _) => "You find runs down, but never across",
-        (Mistake::Capped(_), _) => "You take only three cells of a longer run",
-        (Mistake::Edge(_), _) => "You miss runs that reach the last rows or columns",
+        (Mistake::Capped(_) | Mistake::CappedOneWay(..), _) => {
+            "You take only three cells of a longer run"
+        }
+        (Mistake::Edges { .. }, _) => "You miss runs that reach the last rows or columns",
         (Mistake::Flood { .. }, _) => "You remove equal neighbours that are in no run",
         (Mistake::OneAtATime(_), _) => "You remove only one group in each step",
         (Mistake::NoCascade { .. }, _) => "You stop after the first step",
@@ -145,20 +155,22 @@ fn refill_headline(variants: &[Mistake]) -> String {
 pub fn hint(mistake: &Mistake) -> &'static str {
     match mistake {
         Mistake::Only(_) => "which directions does your search for runs look in?",
-        Mistake::Capped(_) => "once you have three in a line, what about the cell after them?",
-        Mistake::Edge(_) => {
+        Mistake::Capped(_) | Mistake::CappedOneWay(..) => {
+            "once you have three in a line, what about the cell after them?"
+        }
+        Mistake::Edges { .. } => {
             "follow your loops on a run that ends in the bottom right corner. Where do they stop?"
         }
         Mistake::Flood { .. } => "is every cell that you remove one of three in a straight line?",
         Mistake::OneAtATime(_) => "what does your search do after its first find?",
         Mistake::NoCascade { .. } => "what can falling and filling do to a board that had settled?",
-        Mistake::CrossingApart(_) => "in an L or a T, how many groups does the shared cell belong to?",
+        Mistake::CrossingApart(_) => {
+            "in an L or a T, how many groups does the shared cell belong to?"
+        }
         Mistake::TouchingMerged { .. } => "two runs lie side by side. Do they share a cell?",
         Mistake::AllOneGroup => "when a step has two groups, how often do you look up the table?",
         Mistake::Table { .. } => "compare your table with the handout's, one size at a time.",
-        Mistake::TotalOfOneStep(_) => {
-            "what happens to your total when a second step is scored?"
-        }
+        Mistake::TotalOfOneStep(_) => "what happens to your total when a second step is scored?",
         Mistake::Falls(_) => "which index is the row, and is row 0 the top or the bottom?",
         Mistake::OnePass(_) => "try a column with three gaps in it. Is one sweep enough?",
         Mistake::Refill(_) => "which empty cell should get the first colour, and which the second?",

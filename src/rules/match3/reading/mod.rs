@@ -85,7 +85,9 @@ pub fn read(outputs: &[(&Puzzle, &[u8])], options: &Options) -> Vec<Transcript> 
     let empty = usual_empty_symbol(outputs(), options);
     let game = |(puzzle, text): (&Puzzle, &String)| {
         let mut rows = lines::rows(text, puzzle.board.width(), options.colours);
-        rows.retain(|row| row.kind != Kind::Doubtful || row.empty.zip(empty).is_none_or(|(a, b)| a == b));
+        rows.retain(|row| {
+            row.kind != Kind::Doubtful || row.empty.zip(empty).is_none_or(|(a, b)| a == b)
+        });
         Reader::new(text, &Rows::new(rows)).game(puzzle, options)
     };
     let mut games: Vec<Transcript> = outputs().map(game).collect();

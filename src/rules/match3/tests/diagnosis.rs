@@ -5,7 +5,9 @@ use crate::dice::Dice;
 use crate::model::Case;
 use crate::rules::Rules;
 use crate::rules::match3::engine::Axis;
-use crate::rules::match3::mistakes::{Shared, Which, Cap, Mistake, Order, Rival, Spread, Way, catalogue};
+use crate::rules::match3::mistakes::{
+    Cap, Mistake, Order, Rival, Shared, Spread, Way, Which, catalogue,
+};
 
 #[test]
 fn the_fixtures_name_every_known_mistake_and_explain_every_failure() {
@@ -46,7 +48,7 @@ fn a_single_case_names_what_it_can_tell_apart() {
         (Mistake::Only(Axis::Across), "example"),
         (Mistake::Capped(Cap::First), "run-across-5"),
         (Mistake::Flood { spread: Spread::FromRuns, scored: true }, "stays-neighbour"),
-        (Mistake::Table { cells: 4, points: 20 }, "run-across-4"),
+        (Mistake::Table { cells: 4, points: 25 }, "run-across-4"),
         (Mistake::Falls(Way::Up), "run-down-3"),
         (Mistake::TotalOfOneStep(Which::Last), "example"),
     ];
@@ -61,8 +63,16 @@ fn several_mistakes_in_one_program_are_all_named() {
     let cases = fixtures();
     let by_rows = Mistake::Refill(Order { by_rows: true, ..Order::default() });
     let programs = [
-        vec![Mistake::Only(Axis::Across), Mistake::Capped(Cap::InThrees), Mistake::TotalOfOneStep(Which::Last)],
-        vec![Mistake::CrossingApart(Shared::InBoth), Mistake::Table { cells: 5, points: 25 }, by_rows],
+        vec![
+            Mistake::Only(Axis::Across),
+            Mistake::Capped(Cap::InThrees),
+            Mistake::TotalOfOneStep(Which::Last),
+        ],
+        vec![
+            Mistake::CrossingApart(Shared::InBoth),
+            Mistake::Table { cells: 5, points: 25 },
+            by_rows,
+        ],
         vec![Mistake::NoCascade { refills: false }, Mistake::AllOneGroup, Mistake::Falls(Way::Up)],
     ];
     for mistakes in programs {

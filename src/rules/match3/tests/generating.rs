@@ -65,10 +65,8 @@ fn every_known_mistake_is_found_and_shrinks_to_one_small_step() {
             input = simpler;
         }
         let steps = rules.played(&input).unwrap().1.steps;
-        let needs_a_cascade = matches!(
-            mistake,
-            Mistake::NoCascade { .. } | Mistake::TotalOfOneStep(_)
-        );
+        let needs_a_cascade =
+            matches!(mistake, Mistake::NoCascade { .. } | Mistake::TotalOfOneStep(_));
         assert!(steps.len() <= 1 + usize::from(needs_a_cascade), "{mistake:?}\n{input}");
         assert!(steps.iter().all(|step| step.groups().len() <= 2), "{mistake:?}\n{input}");
         assert!(!rules.is_hard_to_read(&input) && tried <= 150, "{mistake:?}: {tried} runs");

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Trial, fixtures, named, output, random, standard};
 use crate::model::{Case, Contract, Evidence};
 use crate::rules::Rules;
-use crate::rules::match3::mistakes::{Which, Mistake, Order, Spread, Unit, Way};
+use crate::rules::match3::mistakes::{Mistake, Order, Spread, Unit, Way, Which};
 
 #[test]
 fn a_mistake_costs_its_own_stage_and_the_result() {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{Trial, named, output, random, seeded};
 use crate::model::{Case, Contract};
 use crate::rules::Rules;
-use crate::rules::match3::mistakes::{Shared, Mistake, Order, Way};
+use crate::rules::match3::mistakes::{Mistake, Order, Shared, Way};
 
 /// Cases with a wholly empty row, a wholly empty board, no step, several steps and a large score.
 fn awkward() -> Vec<Case> {
