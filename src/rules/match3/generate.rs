@@ -9,7 +9,7 @@ use super::sketch::Sketch;
 use crate::dice::Dice;
 use crate::grid::{Grid, Position};
 
-pub const KINDS: [&str; 4] = ["shapes", "cascade", "gaps", "random"];
+pub const KINDS: [&str; 5] = ["shapes", "cascade", "gaps", "random", "calm"];
 const TRIES: usize = 200;
 /// With fewer colours, a program that uses them differently could cascade for ever.
 const SHORTEST_REFILL: usize = 23;
@@ -24,6 +24,7 @@ pub fn generate(kind: &str, size: usize, dice: &mut Dice, options: &Options) -> 
                 let gaps = maker.gaps();
                 maker.planted(1, &gaps)
             }
+            "calm" => maker.planted(0, &Cells::new()),
             "random" => maker.random(),
             _ => return None,
         };
@@ -134,13 +135,16 @@ impl Maker<'_> {
         }
     }
 
+    /// At the largest size, half of these leave the whole board empty.
     fn gaps(&mut self) -> Cells {
         let Options { rows, columns, .. } = *self.options;
         let deepest = (rows * self.size).div_ceil(100);
+        let is_level = self.dice.one_in(2);
         let sure = self.dice.below(columns);
         let mut gaps = Cells::new();
         for column in 0..columns {
-            let depth = self.dice.between(usize::from(column == sure), deepest);
+            let least = if is_level { deepest } else { usize::from(column == sure) };
+            let depth = self.dice.between(least, deepest);
             gaps.extend((0..depth).map(|row| Position { row, column }));
         }
         gaps

@@ -1,5 +1,6 @@
 //! Simpler inputs that keep some part of a game and calm the rest of the board.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::board::{Board, Cells, gaps};
@@ -47,7 +48,7 @@ pub fn simplify(puzzle: &Puzzle, options: &Options) -> Vec<Puzzle> {
         let after_single_steps = lighter.len().min(game.steps.len());
         lighter.splice(after_single_steps..after_single_steps, plain);
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     lighter.retain(|other| {
         other.play(options).is_ok_and(|game| bulk(other, &game) < limit)
             && seen.insert(other.to_string())
@@ -78,6 +79,9 @@ fn plans(puzzle: &Puzzle, game: &Game) -> Vec<Plan> {
         plans.push(Plan { gaps, ..keep(first_step.clone()) });
     }
     plans.push(Plan { steps: first_step, ..whole.clone() });
+    for (step, previous) in (1..count).zip(&game.steps) {
+        plans.push(Plan { gaps: gaps(&previous.fallen), ..keep(step..step + 1) });
+    }
     let short = |step| Plan { period: SHORT_PERIOD, ..keep(step..step + 1) };
     let uses_refill_twice = game.steps.iter().map(|step| gaps(&step.marked).len()).sum::<usize>()
         + start_gaps.len()

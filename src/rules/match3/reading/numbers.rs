@@ -146,7 +146,8 @@ fn lists(text: &str, splits_thousands: bool) -> BTreeMap<Among<'_>, Vec<i64>> {
     for (nth, line) in lines.filter(|line| line.bytes().any(|b| b.is_ascii_digit())).enumerate() {
         let (mut word, mut since_word) = ("", Vec::new());
         for token in pattern.find_iter(line) {
-            let Some(value) = value(token.as_str(), &line[..token.start()]) else {
+            let Some(value) = value(token.as_str(), &line[..token.start()], splits_thousands)
+            else {
                 word = token.as_str();
                 if !since_word.is_empty() {
                     lists.entry(Among::Before(word)).or_default().append(&mut since_word);
@@ -172,9 +173,9 @@ static TOKENS: LazyLock<[Option<Regex>; 2]> = LazyLock::new(|| {
 });
 
 /// A token's whole number, as in `30`, `30.0` and `2,850`. `None` for a word or a fraction.
-fn value(token: &str, before: &str) -> Option<i64> {
+fn value(token: &str, before: &str, splits_thousands: bool) -> Option<i64> {
     let whole = match token.rsplit_once('.') {
-        Some((_, thousand)) if thousand.len() == 3 => token,
+        Some((_, thousand)) if thousand.len() == 3 && !splits_thousands => token,
         Some((whole, zeros)) if zeros.bytes().all(|digit| digit == b'0') => whole,
         Some(_) => return None,
         None => token,

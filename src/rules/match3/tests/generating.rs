@@ -15,7 +15,7 @@ fn generated(rules: &Match3, kind: &str, size: usize, number: usize) -> String {
 #[test]
 fn a_seed_gives_the_same_inputs_in_every_release() {
     let mut digest = Digest::default();
-    for kind in ["shapes", "cascade", "gaps", "random"] {
+    for kind in ["shapes", "cascade", "gaps", "random", "calm"] {
         for size in [1, 10, 30, 60, 100] {
             (0..4).for_each(|number| _ = digest.add(generated(&standard(), kind, size, number)));
         }
@@ -33,7 +33,8 @@ fn inputs_are_valid_under_any_options_and_are_judged_right() {
             let input = generated(&rules, kind, size, 0);
             assert_eq!(*rules.clean_input(input.as_bytes()).unwrap(), *input.as_bytes());
             let steps = rules.played(&input).unwrap().1.steps.len();
-            assert!(steps >= if kind == "cascade" { 2 } else { 1 });
+            assert_eq!(steps == 0, kind == "calm");
+            assert!(steps >= 2 || kind != "cascade");
             cases.push(Case::new(kind, input));
         }
         let trial = Trial::new(&cases, |case| rules.solve(&case.input).unwrap());

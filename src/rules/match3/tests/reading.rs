@@ -75,7 +75,7 @@ const POINTS: [&str; 9] = [
     "Step {n}: {p} points\n",
     "得分：{p}\n",
     "Очки за шаг {n}:\n{p}\n",
-    "score={p}.0\n",
+    "score={p}.000\n",
     "Points.......{p}\n",
 ];
 const TOTALS: [&str; 5] = [
