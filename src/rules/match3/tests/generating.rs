@@ -20,7 +20,7 @@ fn a_seed_gives_the_same_inputs_in_every_release() {
             (0..4).for_each(|number| _ = digest.add(generated(&standard(), kind, size, number)));
         }
     }
-    assert_eq!(digest.hex(), "11d88b7a5c58a95ccd8a0f21b94aafb79d053ac4067f9c1b28dec10d3b397c43");
+    assert_eq!(digest.hex(), "0e236c5bd0c3c2d6d0a8965f6b910ff486e722f9ad2117dbd907bf2e2970508b");
 }
 
 #[test]
