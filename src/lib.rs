@@ -1,5 +1,6 @@
 //! whymark: an autograder that says why. The `whymark` command is the only supported interface.
 
+mod authoring;
 mod class;
 mod cli;
 mod dice;

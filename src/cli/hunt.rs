@@ -40,7 +40,7 @@ fn budget(written: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: Args) -> Result<Exit, Trouble> {
     let work = Work::find(args.work)?;
-    if work.spec.rules.luck().is_some() || work.spec.rules.kinds().is_empty() {
+    if !work.spec.can_generate() {
         let error = AuthorError::new(format!(
             "`{}` has no generated inputs to hunt through",
             work.spec.name
@@ -64,9 +64,9 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
         });
     });
     drop(spinner);
-    let (tried, case) = match hunt {
-        Ok(Hunt { tried, found: Some(case) }) => (tried, case),
-        Ok(Hunt { tried, found: None }) => {
+    let (tried, case, size) = match hunt {
+        Ok(Hunt { tried, found: Some(case), size }) => (tried, case, size),
+        Ok(Hunt { tried, found: None, .. }) => {
             let inputs = text::count(tried, "generated input");
             console::print(&format!(
                 "No failure in {inputs}. To search further, give --time or another --seed.\n"
@@ -74,6 +74,7 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
             return Ok(Exit::Success);
         }
         Err(Stop::Fault(fault)) => return Err(fault.into()),
+        Err(Stop::Broken(breakdown)) => return Err(breakdown.into()),
         Err(Stop::Unbuilt(_)) => {
             console::print(&report::text::render(&grader.grade(&submission).student, false))?;
             return Ok(Exit::PointsLost);
@@ -83,8 +84,10 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
     let (input, drawing) = (case.input.clone(), work.spec.rules.draw(&case));
     let report =
         grader.check(&submission, &Request { input: Some(case), ..Request::default() }).student;
+    let smallest =
+        size.map_or_else(|| "input found".to_owned(), |size| format!("size that fails is {size}"));
     console::print(&format!(
-        "Found a failure within {}. The smallest input found:\n\n",
+        "Found a failure within {}. The smallest {smallest}:\n\n",
         text::count(tried, "input")
     ))?;
     console::print(&report::text::render_evidence(&drawing))?;

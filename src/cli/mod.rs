@@ -81,7 +81,7 @@ enum Exit {
 }
 
 /// The flags of every command that runs programs.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 struct RunFlags {
     /// How many programs to run at once [default: the number of cores]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

@@ -1,8 +1,10 @@
 //! `whymark show`: a handout, or the exact input of a case.
 
-use super::{Exit, console};
+use super::work::quoted;
+use super::{Exit, RunFlags, console};
+use crate::grading::Grader;
 use crate::model::{AuthorError, Trouble};
-use crate::spec::Spec;
+use crate::spec::{Source, Spec};
 use crate::text;
 
 const EXAMPLES: &str = "\
@@ -23,10 +25,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit, Trouble> {
     let spec = Spec::load(&args.spec)?;
     match (&args.case, &spec.handout) {
-        (Some(name), _) => {
-            let case = spec.cases.iter().find(|case| case.name == *name && !case.hidden);
-            console::print_exactly(&case.ok_or_else(|| no_such_case(name, &spec))?.input)?;
-        }
+        (Some(name), _) => show_case(name, &spec)?,
         (None, Some(handout)) => console::print(handout)?,
         (None, None) => {
             console::print(&format!(
@@ -42,6 +41,26 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
         }
     }
     Ok(Exit::Success)
+}
+
+/// Only the input goes to standard output, so that it can be saved.
+fn show_case(name: &str, spec: &Spec) -> Result<(), Trouble> {
+    let index = spec.cases.iter().position(|case| case.name == name && !case.hidden);
+    let index = index.ok_or_else(|| no_such_case(name, spec))?;
+    let case = match spec.sources[index] {
+        Source::Drawn(_) => {
+            Grader::new(spec, RunFlags::default().options(Vec::new()))?.cases()?[index].clone()
+        }
+        _ => spec.cases[index].clone(),
+    };
+    if !case.args.is_empty() {
+        let args: Vec<String> = case.args.iter().map(|arg| quoted(arg)).collect();
+        console::say(&format!("Arguments: {}", args.join(" ")));
+    }
+    for (name, contents) in &case.files {
+        console::say(&format!("The data file {name}:\n{}", text::output(contents)));
+    }
+    Ok(console::print_exactly(&case.input)?)
 }
 
 pub fn no_such_case(name: &str, spec: &Spec) -> AuthorError {

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, console};
-use crate::disk;
+use super::{Exit, RunFlags, console};
+use crate::grading::Grader;
 use crate::model::Trouble;
 use crate::spec::Spec;
+use crate::{disk, text};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  whymark solve cave my-cave.txt")]
@@ -17,11 +18,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit, Trouble> {
-    let spec = Spec::load(&args.spec)?;
-    let answer = spec
-        .rules
-        .solve(&disk::read(&args.file)?)
-        .map_err(|error| error.in_file(args.file.display()))?;
-    console::print_exactly(answer.as_bytes())?;
+    let (spec, saved) = (Spec::load(&args.spec)?, disk::read(&args.file)?);
+    let name = args.file.display().to_string();
+    if spec.io.as_ref().is_some_and(|io| io.reference.is_some()) {
+        let grader = Grader::new(&spec, RunFlags::default().options(Vec::new()))?;
+        let expected = grader.case_from(&name, &saved)?.expected;
+        console::print_exactly(&expected.output.unwrap_or_default())?;
+        for (name, contents) in expected.files {
+            console::say(&format!("It also writes {name}:\n{}", text::output(&contents)));
+        }
+    } else {
+        let answer = spec.rules.solve(&saved).map_err(|error| error.in_file(name))?;
+        console::print_exactly(answer.as_bytes())?;
+    }
     Ok(Exit::Success)
 }

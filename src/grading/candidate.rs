@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::Grader;
 use super::cache::{Entry, Slot};
+use super::programs::Breakdown;
 use crate::digest::Digest;
 use crate::model::{Bytes, Case, Cause, Fault, Files, Finding, Limits, Note, Run, Task};
 use crate::rules::{Attempt, Diagnosis, Judgement, Mark, Work};
@@ -18,6 +19,14 @@ pub enum Stop {
     /// The student's doing: there is nothing to run.
     Unbuilt(Finding),
     Fault(Fault),
+    /// One of the instructor's programs failed.
+    Broken(Breakdown),
+}
+
+impl From<Breakdown> for Stop {
+    fn from(breakdown: Breakdown) -> Stop {
+        Stop::Broken(breakdown)
+    }
 }
 
 impl From<Fault> for Stop {
@@ -30,6 +39,15 @@ impl From<Fault> for Stop {
 pub struct Tried {
     pub runs: Vec<Run>,
     pub judgements: Vec<Judgement>,
+}
+
+impl Tried {
+    /// The indexes of the cases that lost some mark.
+    pub fn failed(&self) -> Vec<usize> {
+        (0..self.judgements.len())
+            .filter(|&index| !self.judgements[index].marks.iter().all(Mark::passed))
+            .collect()
+    }
 }
 
 pub struct Candidate<'g> {
@@ -45,7 +63,8 @@ pub struct Candidate<'g> {
 
 impl<'g> Candidate<'g> {
     pub fn new(grader: &'g Grader<'g>, files: &'g Files) -> Result<Candidate<'g>, Stop> {
-        let project = toolchain::inspect(files, &grader.spec.build).map_err(Stop::Unbuilt)?;
+        let options = grader.spec.laid_over(files, grader.spec.build.clone());
+        let project = toolchain::inspect(files, &options).map_err(Stop::Unbuilt)?;
         let identity = grader.workshop.identify(&project)?;
         let slot = grader.cache.as_deref().map(|cache| {
             let mut key = Digest::default();
@@ -97,7 +116,10 @@ impl<'g> Candidate<'g> {
         if tried.judgements.iter().flat_map(|judgement| &judgement.marks).all(Mark::passed) {
             return Ok(Vec::new());
         }
-        Ok(self.grader.spec.rules.diagnose(&self.work(cases, &tried.runs), &tried.judgements))
+        let work = self.work(cases, &tried.runs);
+        let mut diagnoses = self.grader.spec.rules.diagnose(&work, &tried.judgements);
+        diagnoses.extend(self.grader.name_mistakes(&work.attempts, &tried.judgements));
+        Ok(diagnoses)
     }
 
     fn judge(&self, cases: &[&Case], runs: Vec<Run>) -> Result<Tried, Stop> {
@@ -172,7 +194,7 @@ impl<'g> Candidate<'g> {
 }
 
 /// The rules' judgements, with nothing left to a run that crashed or passed a limit.
-pub fn judge(grader: &Grader<'_>, work: &Work<'_>) -> Result<Vec<Judgement>, Fault> {
+pub fn judge(grader: &Grader<'_>, work: &Work<'_>) -> Result<Vec<Judgement>, Stop> {
     let rules = &grader.spec.rules;
     let mut judgements = rules.judge(work);
     for (attempt, judgement) in work.attempts.iter().zip(&mut judgements) {
@@ -184,9 +206,11 @@ pub fn judge(grader: &Grader<'_>, work: &Work<'_>) -> Result<Vec<Judgement>, Fau
         {
             return Err(Fault(format!(
                 "the rules left the check `{check}` unjudged; this is a bug in whymark"
-            )));
+            ))
+            .into());
         }
     }
+    grader.consult_checker(&work.attempts, &mut judgements)?;
     Ok(judgements)
 }
 

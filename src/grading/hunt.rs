@@ -9,13 +9,15 @@ use crate::dice::Dice;
 use crate::model::{Case, Files};
 
 /// Shrinking is worth finishing even when the search took all of its time.
-const LEAST_SHRINKING: Duration = Duration::from_secs(4);
+pub const LEAST_SHRINKING: Duration = Duration::from_secs(4);
 /// Most mistakes show on small inputs, which are also quick to run and to shrink.
-const SIZES: [usize; 12] = [1, 3, 6, 10, 15, 20, 30, 10, 45, 20, 70, 100];
+pub const SIZES: [usize; 12] = [1, 3, 6, 10, 15, 20, 30, 10, 45, 20, 70, 100];
 
 pub struct Hunt {
     pub tried: usize,
     pub found: Option<Case>,
+    /// The size that an instructor's generator was given for it.
+    pub size: Option<usize>,
 }
 
 pub enum Progress {
@@ -33,6 +35,11 @@ impl<'g> Grader<'g> {
     ) -> Result<Hunt, Stop> {
         let deadline = Instant::now() + budget;
         let mut candidate = Candidate::new(self, files)?;
+        if self.spec.io.is_some() {
+            let mut failing =
+                |cases: &[&Case]| Ok(candidate.try_afresh(cases, &self.spec.limits)?.failed());
+            return self.hunt_by_size(seed, budget, &mut failing, progress);
+        }
         let checks = self.checks_in_use(candidate.project.contract);
         let mut prober = Prober { grader: self, candidate: &mut candidate, checks };
         let (mut drawn, mut tried, mut batch_size) = (0, 0, self.jobs);
@@ -53,11 +60,12 @@ impl<'g> Grader<'g> {
                 return Ok(Hunt {
                     tried,
                     found: Some(smaller.map_or(case, |smaller| smaller.case)),
+                    size: None,
                 });
             }
             progress(Progress::Searching { tried });
             if Instant::now() >= deadline {
-                return Ok(Hunt { tried, found: None });
+                return Ok(Hunt { tried, found: None, size: None });
             }
             batch_size = (batch_size * 2).min(self.jobs * 12);
         }

@@ -4,9 +4,11 @@ mod cache;
 mod candidate;
 mod hunt;
 mod outcome;
+mod programs;
 mod record;
 mod score;
 mod shrink;
+mod sizes;
 
 use std::path::PathBuf;
 
@@ -16,13 +18,14 @@ pub use cache::folder as cache_folder;
 pub use candidate::Stop;
 pub use hunt::{Hunt, Progress};
 
-use crate::model::{AuthorError, Case, Contract, Note, Report, Trouble};
+use crate::model::{Case, Contract, Note, Report, Trouble};
 use crate::spec::document::Worth;
 use crate::spec::{Check, Criterion, Spec};
 use crate::submission::Submission;
 use crate::toolchain::{Settings, Workshop};
 use candidate::Candidate;
 use outcome::Outcomes;
+use programs::Programs;
 use score::Plan;
 
 pub struct Options {
@@ -54,6 +57,7 @@ pub struct Request {
 /// Grades any number of submissions, from any number of threads, within one pool of jobs.
 pub struct Grader<'s> {
     spec: &'s Spec,
+    programs: Programs<'s>,
     workshop: Workshop,
     /// Where runs are stored, when they are.
     cache: Option<PathBuf>,
@@ -72,7 +76,7 @@ impl<'s> Grader<'s> {
         let workshop =
             Workshop::new(Settings { jobs: options.jobs, cache: cache.clone(), secrets })?;
         let cache = cache.filter(|_| options.use_cache && spec.rules.luck().is_none());
-        Ok(Grader { spec, workshop, cache, jobs: options.jobs })
+        Ok(Grader { spec, programs: Programs::new(spec), workshop, cache, jobs: options.jobs })
     }
 
     /// What the confinement in force does not protect against.
@@ -92,22 +96,17 @@ impl<'s> Grader<'s> {
         record::ungraded(self.heading(name), &plan, reason.into())
     }
 
-    /// The case for an input file that the user brings.
-    pub fn case_from(&self, name: &str, saved: &[u8]) -> Result<Case, Trouble> {
-        let in_file = |error: AuthorError| error.in_file(name);
-        Ok(Case::new(name, self.spec.rules.clean_input(saved).map_err(in_file)?))
-    }
-
     pub fn check(&self, submission: &Submission, request: &Request) -> Graded {
         let mut candidate = Candidate::new(self, &submission.files);
         let mut report = self.heading(&submission.name);
         let contract =
             candidate.as_ref().map_or(self.spec.usual_contract(), |c| c.project.contract);
 
+        let complete = if request.input.is_some() { Ok(&[][..]) } else { self.cases() };
         let for_input = [self.criterion_for_input(contract)];
         let (criteria, cases) = match &request.input {
             Some(case) => (&for_input[..], std::slice::from_ref(case)),
-            None => (&self.spec.criteria[..], &self.spec.cases[..]),
+            None => (&self.spec.criteria[..], complete.clone().unwrap_or(&self.spec.cases)),
         };
         let plan = Plan::new(criteria, cases, self.spec.rules.as_ref(), contract);
         let is_chosen = |&index: &usize| {
@@ -115,9 +114,10 @@ impl<'s> Grader<'s> {
         };
         let chosen: Vec<usize> = plan.checks_by_case().into_keys().filter(is_chosen).collect();
 
-        let outcomes = match &mut candidate {
-            Ok(candidate) => Outcomes::gather(candidate, cases, &chosen),
-            Err(stop) => Err(stop.clone()),
+        let outcomes = match (complete, &mut candidate) {
+            (Err(breakdown), _) => Err(breakdown.into()),
+            (_, Ok(candidate)) => Outcomes::gather(candidate, cases, &chosen),
+            (_, Err(stop)) => Err(stop.clone()),
         };
         report.notes.extend(submission.notes.iter().cloned());
         if let Ok(candidate) = &candidate {
@@ -130,6 +130,11 @@ impl<'s> Grader<'s> {
 
         match outcomes {
             Err(Stop::Fault(fault)) => record::ungraded(report, &plan, fault.0),
+            Err(Stop::Broken(breakdown)) => {
+                let mut graded = record::ungraded(report, &plan, breakdown.for_student());
+                graded.staff.fault = Some(breakdown.for_staff());
+                graded
+            }
             Err(Stop::Unbuilt(error)) => record::unbuilt(report, &plan, &chosen, error),
             Ok(outcomes) => {
                 let mut graded = self.record(report, &plan, &outcomes);

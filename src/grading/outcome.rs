@@ -63,14 +63,7 @@ impl Outcomes {
 }
 
 fn renumbered(diagnoses: Vec<Diagnosis>, indexes: &[usize]) -> Vec<Diagnosis> {
-    let renumber = |mut diagnosis: Diagnosis| {
-        diagnosis.example = *indexes.get(diagnosis.example)?;
-        for (attempt, _) in &mut diagnosis.explains {
-            *attempt = *indexes.get(*attempt)?;
-        }
-        Some(diagnosis)
-    };
-    diagnoses.into_iter().filter_map(renumber).collect()
+    diagnoses.into_iter().filter_map(|diagnosis| diagnosis.renumbered(indexes)).collect()
 }
 
 /// The diagnoses that cost points, most costly first.

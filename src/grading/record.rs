@@ -43,6 +43,7 @@ impl Grader<'_> {
                 };
                 let is_explained = |check| explained.contains(&(index, check));
                 outcome.tell(told, self.spec.rules.as_ref(), case, checks, is_explained);
+                told.findings.extend(outcome.judgement.for_staff.clone().filter(|_| staff));
                 told.behaviour =
                     (staff && told.verdict.is_failure()).then(|| outcome.behaviour(checks));
             }

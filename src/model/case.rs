@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Files};
+use super::{Bytes, Files, Matching};
 
 /// How a submission is driven.
 #[derive(
@@ -41,6 +41,11 @@ pub struct Case {
     /// Data files laid in the program's folder.
     pub files: Files,
     pub expected: Expected,
+    /// Its files were taken byte for byte, so the style of line ends counts in exact mode.
+    pub raw: bool,
+    /// It is not one of the spec's, so `whymark show` cannot print it.
+    #[serde(skip)]
+    pub brought: bool,
 }
 
 impl Case {
@@ -57,7 +62,9 @@ impl Case {
 /// The stored answer of a case. Rules with a reference engine leave it empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Expected {
+    /// `None` when standard output is not judged, or the reference has yet to give it.
     pub output: Option<Bytes>,
     pub exit_code: i32,
     pub files: Files,
+    pub matching: Matching,
 }

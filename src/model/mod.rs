@@ -5,6 +5,7 @@ mod class;
 mod evidence;
 mod files;
 mod limits;
+mod matching;
 mod points;
 mod report;
 mod run;
@@ -12,14 +13,15 @@ mod trouble;
 
 pub use case::{Case, Contract, Expected};
 pub use class::{
-    CLASS_FORMAT, CaseRate, Change, Class, Cluster, Comparison, Filling, Mark, MarkedFile, Pair, Person,
-    Platform, Setting, Shard, Student,
+    CLASS_FORMAT, CaseRate, Change, Class, Cluster, Comparison, Filling, Mark, MarkedFile, Pair,
+    Person, Platform, Setting, Shard, Student,
 };
 pub use evidence::{
     Cell, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
 };
 pub use files::{Bytes, Files};
 pub use limits::Limits;
+pub use matching::{Amount, Matching, Mode};
 pub use points::{Credit, Points};
 pub use report::{
     Adjustment, CaseReport, CriterionReport, Mistake, Note, REPORT_FORMAT, Report, Status, Verdict,

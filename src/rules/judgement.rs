@@ -22,6 +22,8 @@ pub struct Judgement {
     pub marks: Vec<Mark>,
     /// Something to keep in the report whether or not the case passed.
     pub record: Option<Finding>,
+    /// Something to keep in the staff report alone.
+    pub for_staff: Option<Finding>,
 }
 
 impl Judgement {
@@ -32,7 +34,7 @@ impl Judgement {
 
 impl FromIterator<Mark> for Judgement {
     fn from_iter<I: IntoIterator<Item = Mark>>(marks: I) -> Judgement {
-        Judgement { marks: marks.into_iter().collect(), record: None }
+        Judgement { marks: marks.into_iter().collect(), ..Judgement::default() }
     }
 }
 
@@ -81,4 +83,15 @@ pub struct Diagnosis {
     pub example: usize,
     /// What goes wrong there, with one picture. Reporters put the case's name before it.
     pub finding: Finding,
+}
+
+impl Diagnosis {
+    /// With each attempt's index replaced by the number at that place.
+    pub fn renumbered(mut self, numbers: &[usize]) -> Option<Diagnosis> {
+        self.example = *numbers.get(self.example)?;
+        for (attempt, _) in &mut self.explains {
+            *attempt = *numbers.get(*attempt)?;
+        }
+        Some(self)
+    }
 }

@@ -2,9 +2,11 @@
 //!
 //! Rules are pure. They never print, spawn or read a file.
 
-mod judgement;
 pub mod cave;
+pub mod io;
+mod judgement;
 pub mod match3;
+pub mod source_rules;
 
 use std::time::Duration;
 
@@ -15,7 +17,7 @@ use crate::model::{AuthorError, Bytes, Case, Contract, Evidence, Run, Task};
 
 pub trait Rules: Send + Sync {
     /// The checks that a criterion may pick, in the order in which their findings are shown.
-    fn checks(&self) -> &'static [&'static str];
+    fn checks(&self) -> &[&'static str];
 
     /// Whether a check says anything about this case. It never depends on the submission, so
     /// every student's points are shared over the same cases.

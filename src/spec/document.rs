@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Contract, Points};
+use super::forms::{OneOrMore, TextOrTable};
+use super::io::tables::{CaseTable, IoTable, MistakeTable};
+use crate::model::{Contract, Points, Verdict};
+use crate::rules::source_rules::SourceTable;
 use crate::rules::{cave, match3};
 use crate::toolchain::CustomLanguage;
 
@@ -37,6 +40,7 @@ pub struct Document {
     pub contract: Option<Contract>,
     #[serde(default)]
     pub limits: LimitsTable,
+    pub io: Option<IoTable>,
     pub cave: Option<cave::Options>,
     pub match3: Option<match3::Options>,
     /// Adds a language, or fixes the commands of a known one.
@@ -44,6 +48,9 @@ pub struct Document {
     pub language: BTreeMap<String, CustomLanguage>,
     #[serde(default)]
     pub criteria: Vec<CriterionTable>,
+    /// Wrong solutions that give an `io` assignment its named mistakes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mistakes: Vec<MistakeTable>,
     /// Submissions with known results, which `whymark verify` grades.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<ExampleTable>,
@@ -87,8 +94,10 @@ pub struct LimitsTable {
 pub struct CriterionTable {
     pub name: String,
     pub points: Worth,
-    /// Globs of fixture files, or the `@` names of the rules' own cases.
-    pub cases: Option<OneOrMore<String>>,
+    /// Globs of fixture files, cases written out as tables, or `@` and the name of a case.
+    pub cases: Option<OneOrMore<CaseEntry>>,
+    /// Rules about the source code, in place of cases.
+    pub source: Option<SourceTable>,
     /// Which of the rules' checks count. All of them when left out.
     pub checks: Option<Checks>,
     /// Cases drawn from the spec's seed.
@@ -109,6 +118,8 @@ pub struct CriterionTable {
     pub withheld: BTreeMap<String, u32>,
 }
 
+pub type CaseEntry = TextOrTable<String, CaseTable>;
+
 /// The points of a criterion, which may depend on the contract.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(
@@ -128,22 +139,6 @@ impl Worth {
             (Worth::Always(points), _) => Some(points),
             (Worth::ByContract { class, .. }, Contract::Class) => class,
             (Worth::ByContract { program, .. }, Contract::Program) => program,
-        }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a string, or a list of strings")]
-pub enum OneOrMore<T> {
-    One(T),
-    More(Vec<T>),
-}
-
-impl<T> OneOrMore<T> {
-    pub fn items(&self) -> &[T] {
-        match self {
-            OneOrMore::One(item) => std::slice::from_ref(item),
-            OneOrMore::More(items) => items,
         }
     }
 }
@@ -193,6 +188,6 @@ pub struct ExampleTable {
     pub score: Option<Points>,
     /// The codes of exactly the mistakes that it must be told of.
     pub mistakes: Option<Vec<String>>,
-    /// A verdict that some case must get. With `passed`, every case must.
-    pub verdict: Option<crate::model::Verdict>,
+    /// A verdict that some case must get, or several to choose from. With `passed`, every case must.
+    pub verdict: Option<OneOrMore<Verdict>>,
 }

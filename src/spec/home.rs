@@ -94,6 +94,15 @@ impl Home {
         names.into_iter().map(|name| Ok((name.clone(), self.read(&join(&path, &name))?))).collect()
     }
 
+    /// As `tree`, but a folder that is missing or empty is no mistake.
+    pub fn folder_if_any(&mut self, path: &str) -> Result<Files, AuthorError> {
+        if self.list(&tidy(path), MOST_DEPTH)?.is_empty() {
+            Ok(Files::new())
+        } else {
+            self.tree(path)
+        }
+    }
+
     /// The files that match, with `2` before `10`.
     pub fn glob(&self, pattern: &str) -> Result<Vec<String>, AuthorError> {
         let pattern = tidy(pattern);
@@ -168,7 +177,8 @@ fn embedded(path: &str) -> Option<&'static DirEntry<'static>> {
     }
 }
 
-fn is_litter(name: &str) -> bool {
+/// Whether systems or editors leave files of this name. Listings pass them over.
+pub fn is_litter(name: &str) -> bool {
     name.starts_with('.')
         || name.ends_with('~')
         || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")

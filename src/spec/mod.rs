@@ -3,17 +3,20 @@
 mod cases;
 mod criteria;
 pub mod document;
+pub mod forms;
 mod home;
+pub mod io;
 mod limits;
+mod names;
 mod registry;
 mod written;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use cases::Source;
+pub use cases::{Draw, Source};
 pub use criteria::{Check, Criterion, Requirement};
-pub use home::bundled;
+pub use home::{bundled, is_litter};
 pub use written::Written;
 
 use crate::digest::Digest;
@@ -37,10 +40,13 @@ pub struct Spec {
     /// Every file that the spec names, by its path as the spec gives it.
     pub files: BTreeMap<String, Bytes>,
     pub rules: Box<dyn Rules>,
+    /// `None` under any other rules than `io`.
+    pub io: Option<io::Setup>,
     pub limits: Limits,
     pub build: BuildOptions,
     /// The contracts that a submission may come under.
     pub contracts: Vec<Contract>,
+    /// Under `io` rules, some may lack their input or their answer: `Grader::cases` has them whole.
     pub cases: Vec<Case>,
     /// One for each case.
     pub sources: Vec<Source>,
@@ -90,6 +96,13 @@ impl Spec {
         }
         let mut home = Home::new(path.as_deref().and_then(Path::parent));
         let rules = registry::rules(&document, &written)?;
+        let io = io::Setup::read(&document, &written, &mut home)?;
+        let rules = registry::with_source_rules(
+            rules,
+            &document,
+            &written,
+            io.as_ref().map(|io| &io.overlay),
+        )?;
         let limits = limits::read(&document.limits, &written)?;
         let build = build_options(&document, &written, rules.as_ref())?;
         let contracts = match (document.contract, rules.class_name()) {
@@ -99,7 +112,8 @@ impl Spec {
         };
 
         let seed = document.seed.as_ref().map(Seed::text);
-        let mut gathering = cases::Gathering::new(&written, &mut home, rules.as_ref(), seed);
+        let mut gathering =
+            cases::Gathering::new(&written, &mut home, rules.as_ref(), io.as_ref(), seed);
         let tables = document.criteria.iter();
         let gathered = tables
             .clone()
@@ -116,7 +130,7 @@ impl Spec {
         let criteria = rubric.read(tables.zip(gathered))?;
 
         let mut digest = Digest::default();
-        digest.add_json(&document).add_json(&cases);
+        digest.add_json(&document).add_json(&cases).add_json(&io);
 
         let handout = document.handout.as_ref().map(|path| home.read(path)).transpose();
         let handout =
@@ -136,6 +150,7 @@ impl Spec {
             document,
             files: home.into_files(),
             rules,
+            io,
             limits,
             build,
             contracts,
@@ -156,6 +171,24 @@ impl Spec {
     /// The contract whose rubric is shown when a submission has no program.
     pub fn usual_contract(&self) -> Contract {
         self.document.contract.unwrap_or(Contract::Program)
+    }
+
+    /// Whether there is an endless supply of inputs to search.
+    pub fn can_generate(&self) -> bool {
+        match &self.io {
+            Some(io) => io.generator.is_some(),
+            None => self.rules.luck().is_none() && !self.rules.kinds().is_empty(),
+        }
+    }
+
+    /// The options with the instructor's files that belong over these ones.
+    pub fn laid_over(&self, files: &Files, options: BuildOptions) -> BuildOptions {
+        match &self.io {
+            Some(io) => {
+                BuildOptions { overlay: io::overlay_for(&io.overlay, files, &options), ..options }
+            }
+            None => options,
+        }
     }
 
     /// The folder that holds the spec file.
@@ -195,6 +228,7 @@ fn build_options(
         contract: document.contract,
         languages: document.languages.clone(),
         custom: document.language.clone(),
+        entry: document.io.as_ref().and_then(|io| io.entry.clone()),
         ..BuildOptions::default()
     })
 }

@@ -7,6 +7,7 @@ mod build;
 mod crash;
 mod custom;
 mod java;
+mod kept;
 mod languages;
 mod native;
 mod process;
@@ -21,6 +22,7 @@ mod workshop;
 use std::collections::BTreeMap;
 
 pub use custom::CustomLanguage;
+pub use kept::Kept;
 pub use languages::language_names;
 pub use program::Program;
 pub use project::{Project, inspect};
@@ -44,4 +46,21 @@ pub struct BuildOptions {
     pub overlay: Files,
     /// The file that the program starts in.
     pub entry: Option<String>,
+}
+
+impl BuildOptions {
+    /// Whether the language is built in, or added by the spec.
+    pub fn knows(&self, language: &str) -> bool {
+        languages::named(language).is_some() || self.custom.contains_key(language)
+    }
+
+    /// The language whose source files have this one's extension.
+    pub fn language_of(&self, path: &str) -> Option<&str> {
+        let extension = path.rsplit_once('.')?.1.to_lowercase();
+        let added =
+            self.custom.iter().find(|(_, custom)| custom.extensions().any(|e| e == extension));
+        let built_in =
+            languages::LANGUAGES.iter().find(|l| l.extensions.contains(&extension.as_str()));
+        added.map(|(name, _)| name.as_str()).or(built_in.map(|language| language.name))
+    }
 }

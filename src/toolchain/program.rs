@@ -1,8 +1,8 @@
 //! A built program, and spreading its tasks over the free job slots.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
@@ -21,14 +21,18 @@ pub trait Session {
 }
 
 pub struct Program<'a> {
-    site: Site<'a>,
-    product: Product,
+    pub(super) site: Site<'a>,
+    pub(super) product: Arc<Product>,
     notes: Vec<Note>,
 }
 
 impl<'a> Program<'a> {
-    pub(super) fn new(site: Site<'a>, product: Product, notes: Vec<Note>) -> Program<'a> {
-        Program { site, product, notes }
+    pub(super) fn new(
+        site: Site<'a>,
+        product: impl Into<Arc<Product>>,
+        notes: Vec<Note>,
+    ) -> Program<'a> {
+        Program { site, product: product.into(), notes }
     }
 
     /// What the build has to add to the project's notes.
@@ -77,7 +81,7 @@ impl<'a> Program<'a> {
     }
 
     fn cost_of_a_session(&self) -> Duration {
-        match self.product {
+        match *self.product {
             Product::Files(_) => Duration::from_millis(3),
             Product::Classes(_) => Duration::from_millis(250),
         }
@@ -92,7 +96,7 @@ impl<'a> Program<'a> {
         if *task == Task::Nothing {
             return Ok(Run::default());
         }
-        let mut session: Box<dyn Session> = match (kept.take(), &self.product) {
+        let mut session: Box<dyn Session> = match (kept.take(), &*self.product) {
             (Some(session), _) => session,
             (None, Product::Files(files)) => {
                 Box::new(process::Runner::open(&self.site, files, limits)?)

@@ -1,0 +1,183 @@
+//! A copy of a spec that gives the same grades without its secrets: every case is spelt out, and
+//! the seed, the reference, the generator, the wrong solutions and the examples are gone.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::grading::Grader;
+use crate::model::{Bytes, Case, Files, Trouble};
+use crate::rules::io::{clean_answer, clean_input};
+use crate::rules::source_rules::SOURCE;
+use crate::spec::document::{CaseEntry, Document};
+use crate::spec::forms::OneOrMore;
+use crate::spec::io::Setup;
+use crate::spec::io::tables::{CaseTable, IoTable};
+use crate::spec::{Criterion, Spec, is_litter};
+use crate::text;
+
+/// The document, without a handout or a starter, and the files that it names beneath `folder`.
+/// Unless they are kept, hidden cases are only counted, in `withheld`.
+pub fn explicit_copy(
+    spec: &Spec,
+    grader: &Grader<'_>,
+    folder: &str,
+    keep_hidden: bool,
+) -> Result<(Document, Files), Trouble> {
+    let cases = grader.cases()?;
+    let mut copy = Copier {
+        spec,
+        folder,
+        files: Files::new(),
+        stems: HashSet::new(),
+        tables: BTreeMap::new(),
+    };
+    let mut document = Document {
+        handout: None,
+        starter: None,
+        seed: None,
+        mistakes: Vec::new(),
+        examples: Vec::new(),
+        io: spec
+            .io
+            .as_ref()
+            .zip(spec.document.io.as_ref())
+            .map(|(setup, table)| copy.options(setup, table)),
+        ..spec.document.clone()
+    };
+    for (table, criterion) in document.criteria.iter_mut().zip(&spec.criteria) {
+        let all = criterion.cases.iter().map(|&index| &cases[index]);
+        let (kept, withheld): (Vec<&Case>, Vec<&Case>) =
+            all.partition(|case| keep_hidden || !case.hidden);
+        let mut entries: Vec<CaseEntry> = kept.iter().filter_map(|case| copy.entry(case)).collect();
+        entries.dedup();
+        table.cases = (!entries.is_empty()).then_some(OneOrMore::More(entries));
+        table.generate = None;
+        table.source = table.source.take().filter(|_| withheld.is_empty());
+        for (check, count) in shares(spec, criterion, &withheld) {
+            *table.withheld.entry(check.to_owned()).or_default() += count;
+        }
+    }
+    Ok((document, copy.files))
+}
+
+/// For each check, how many of these cases it applies to.
+fn shares(spec: &Spec, criterion: &Criterion, cases: &[&Case]) -> Vec<(&'static str, u32)> {
+    let share = |check: &'static str| {
+        let paying =
+            spec.contracts.iter().filter(|contract| criterion.points.under(**contract).is_some());
+        let counts = paying.map(|contract| {
+            cases.iter().filter(|case| spec.rules.applies(check, case, *contract)).count()
+        });
+        Some((check, u32::try_from(counts.max().filter(|&count| count > 0)?).ok()?))
+    };
+    criterion.checks.iter().filter_map(|check| share(check.name)).collect()
+}
+
+struct Copier<'a> {
+    spec: &'a Spec,
+    folder: &'a str,
+    files: Files,
+    /// The file names in use, in lower case.
+    stems: HashSet<String>,
+    /// The cases written so far, by name.
+    tables: BTreeMap<String, CaseTable>,
+}
+
+impl Copier<'_> {
+    fn options(&mut self, setup: &Setup, table: &IoTable) -> IoTable {
+        let checker =
+            setup.checker.as_ref().map(|checker| checker.files.clone()).unwrap_or_default();
+        let mut store = |name: &str, files: &Files| {
+            let path = format!("{}/{name}", self.folder);
+            self.add_folder(&path, files);
+            (!files.is_empty()).then_some(path)
+        };
+        IoTable {
+            reference: None,
+            generator: None,
+            writes: Vec::new(),
+            checker: store("checker", &checker),
+            overlay: store("overlay", &setup.overlay),
+            files: store("data", &setup.blank.files),
+            ..table.clone()
+        }
+    }
+
+    fn add_folder(&mut self, path: &str, files: &Files) {
+        self.files.extend(
+            files.iter().map(|(name, contents)| (format!("{path}/{name}"), contents.clone())),
+        );
+    }
+
+    fn entry(&mut self, case: &Case) -> Option<CaseEntry> {
+        if let Some(own) = case.own {
+            return (own != SOURCE).then(|| CaseEntry::Text(format!("@{own}")));
+        }
+        let is_own_name =
+            || self.spec.rules.own_cases().iter().any(|own| own.own == Some(&case.name));
+        let table = match self.tables.get(&case.name) {
+            Some(_) if !case.hidden && !is_own_name() => {
+                return Some(CaseEntry::Text(format!("@{}", case.name)));
+            }
+            Some(table) => table.clone(),
+            None => self.write(case),
+        };
+        self.tables.insert(case.name.clone(), table.clone());
+        Some(CaseEntry::Table(Box::new(table)))
+    }
+
+    fn write(&mut self, case: &Case) -> CaseTable {
+        let plain = case
+            .name
+            .chars()
+            .take(100)
+            .map(|c| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' });
+        let mut stem = format!("{}/cases/{}", self.folder, plain.collect::<String>());
+        while !self.stems.insert(stem.to_lowercase()) {
+            stem += &format!("-{}", self.stems.len());
+        }
+        let from = format!("{stem}.{}", if self.spec.io.is_some() { "in" } else { "txt" });
+        self.files.insert(from.clone(), case.input.clone());
+        let table = CaseTable {
+            name: Some(case.name.clone()),
+            from: Some(from),
+            hidden: case.hidden,
+            ..CaseTable::default()
+        };
+        let Some(Setup { blank, .. }) = &self.spec.io else { return table };
+
+        let (expected, mut own_files) = (&case.expected, case.files.clone());
+        own_files.retain(|name, contents| blank.files.get(name) != Some(contents));
+        self.files.extend(expected.output.clone().map(|output| (format!("{stem}.out"), output)));
+        // A reference may print what reading its answer back would mend, such as a stray byte.
+        let would_change = |answer: &Bytes| {
+            let same_ends = |bytes: &[u8]| text::unify_line_ends(text::output(bytes));
+            same_ends(&clean_answer(answer)) != same_ends(answer)
+        };
+        let raw = case.raw
+            || expected.output.iter().chain(expected.files.values()).any(would_change)
+            || clean_input(&case.input) != case.input;
+        CaseTable {
+            args: (case.args != blank.args).then(|| case.args.clone()),
+            files: self.store_beside(&format!("{stem}.files"), own_files),
+            written: self.store_beside(&format!("{stem}.written"), expected.files.clone()),
+            exit_code: u8::try_from(expected.exit_code)
+                .ok()
+                .filter(|&code| code != 0 || expected.output.is_none()),
+            compare: (expected.matching != blank.expected.matching)
+                .then(|| expected.matching.clone().into()),
+            raw: (raw != blank.raw).then_some(raw),
+            ..table
+        }
+    }
+
+    /// Gives back those that must be written in the spec, since listing a folder passes them over.
+    fn store_beside(&mut self, path: &str, files: Files) -> BTreeMap<String, String> {
+        let (unlisted, listed): (Files, Files) =
+            files.into_iter().partition(|(name, _)| name.split('/').any(is_litter));
+        self.add_folder(path, &listed);
+        unlisted
+            .into_iter()
+            .map(|(name, contents)| (name, String::from_utf8_lossy(&contents).into_owned()))
+            .collect()
+    }
+}

@@ -1,0 +1,109 @@
+//! Completing cases: inputs from the generator, and answers from the reference.
+
+use super::{Breakdown, Reuse, generous};
+use crate::grading::Grader;
+use crate::model::{AuthorError, Bytes, Case, Contract, Files, Task, Trouble};
+use crate::rules::io::clean_input;
+use crate::spec::{Draw, Source};
+
+impl Grader<'_> {
+    /// The spec's cases, each with its input and its answer.
+    pub fn cases(&self) -> Result<&[Case], Breakdown> {
+        if self.spec.io.is_none() {
+            return Ok(&self.spec.cases);
+        }
+        let complete = || {
+            let mut cases = self.spec.cases.clone();
+            let drawn =
+                cases.iter_mut().zip(&self.spec.sources).filter_map(
+                    |(case, source)| match source {
+                        Source::Drawn(draw) => Some((case, *draw)),
+                        _ => None,
+                    },
+                );
+            self.fill_inputs(drawn.collect(), Reuse::Yes)?;
+            self.fill_answers(&mut cases, Reuse::Yes)?;
+            Ok(cases)
+        };
+        self.programs.cases.get_or_init(complete).as_deref().map_err(Clone::clone)
+    }
+
+    /// The case for an input file that the user brings.
+    pub fn case_from(&self, name: &str, saved: &[u8]) -> Result<Case, Trouble> {
+        let input = self.spec.rules.clean_input(saved).map_err(|error| error.in_file(name))?;
+        let Some(io) = &self.spec.io else { return Ok(Case::new(name, input)) };
+        if !io.answers_new_inputs() {
+            return Err(AuthorError::new(
+                "this spec has stored answers only, so it cannot judge a new input",
+            )
+            .help("that takes a `reference` or a `checker` in its `[io]` table")
+            .into());
+        }
+        let mut cases = [Case { name: name.to_owned(), input, brought: true, ..io.blank.clone() }];
+        self.fill_answers(&mut cases, Reuse::Yes).map_err(|breakdown| {
+            match breakdown.is_about_a_case {
+                true => Trouble::from(
+                    AuthorError::new(breakdown.for_staff())
+                        .help("check that the input is a valid one"),
+                ),
+                false => breakdown.into(),
+            }
+        })?;
+        let [case] = cases;
+        Ok(case)
+    }
+
+    /// Cases that are not the spec's, from its generator.
+    pub(in crate::grading) fn drawn(&self, draws: &[Draw]) -> Result<Vec<Case>, Breakdown> {
+        let blank = self.spec.io.as_ref().map(|io| io.blank.clone()).unwrap_or_default();
+        let case = |draw: &Draw| Case {
+            name: format!("seed-{}-size-{}", draw.seed, draw.size),
+            brought: true,
+            ..blank.clone()
+        };
+        let mut cases: Vec<Case> = draws.iter().map(case).collect();
+        self.fill_inputs(cases.iter_mut().zip(draws.iter().copied()).collect(), Reuse::No)?;
+        self.fill_answers(&mut cases, Reuse::No)?;
+        Ok(cases)
+    }
+
+    fn fill_inputs(&self, cases: Vec<(&mut Case, Draw)>, reuse: Reuse) -> Result<(), Breakdown> {
+        let Some(generator) = &self.programs.generator else { return Ok(()) };
+        let task = |(_, draw): &(&mut Case, Draw)| Task::Program {
+            args: vec![draw.seed.to_string(), draw.size.to_string()],
+            stdin: Bytes::default(),
+            files: Files::new(),
+            collect: Vec::new(),
+        };
+        let runs = generator.run(
+            self,
+            &cases.iter().map(task).collect::<Vec<_>>(),
+            &generous(&self.spec.limits),
+            reuse,
+        )?;
+        for ((case, _), run) in cases.into_iter().zip(runs) {
+            generator.must_end(Some(0), &case.name, &run)?;
+            case.input = if case.raw { run.stdout } else { clean_input(&run.stdout) };
+        }
+        Ok(())
+    }
+
+    fn fill_answers(&self, cases: &mut [Case], reuse: Reuse) -> Result<(), Breakdown> {
+        let (Some(io), Some(reference)) = (&self.spec.io, &self.programs.reference) else {
+            return Ok(());
+        };
+        let lacking: Vec<&mut Case> =
+            cases.iter_mut().filter(|case| io.lacks_answer(case)).collect();
+        let tasks: Vec<Task> =
+            lacking.iter().map(|case| self.spec.rules.task(case, Contract::Program)).collect();
+        let runs = reference.run(self, &tasks, &generous(&self.spec.limits), reuse)?;
+        for (case, run) in lacking.into_iter().zip(runs) {
+            reference.must_end(Some(case.expected.exit_code), &case.name, &run)?;
+            case.expected.output.get_or_insert(run.stdout);
+            for (name, contents) in run.files {
+                case.expected.files.entry(name).or_insert(contents);
+            }
+        }
+        Ok(())
+    }
+}

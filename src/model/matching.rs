@@ -1,0 +1,95 @@
+//! How a program's output is held against a stored answer.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+/// How output is compared with the answer.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Matching {
+    #[serde(default)]
+    pub by: Mode,
+    /// Capitals and small letters are alike.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ignore_case: bool,
+    /// With `tokens`: the white space between them must match too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub same_spacing: bool,
+    /// A number may be off by this much, or by this share of the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tolerance: Option<Amount>,
+    /// A number may be off by this much.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub absolute_tolerance: Option<Amount>,
+    /// A number may be off by this share of the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relative_tolerance: Option<Amount>,
+    /// With `checker`: further arguments for it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+    /// With `checker`: the number in its `score.txt` that earns all of a case's points. 1 when left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out_of: Option<Amount>,
+}
+
+impl Matching {
+    pub fn by(mode: Mode) -> Matching {
+        Matching { by: mode, ..Matching::default() }
+    }
+
+    /// How far a number may lie from `answer`. `None` when numbers are compared as text.
+    pub fn leeway(&self, answer: f64) -> Option<f64> {
+        let absolute = self.absolute_tolerance.or(self.tolerance).map(|amount| amount.0);
+        let relative = self.relative_tolerance.or(self.tolerance);
+        absolute.into_iter().chain(relative.map(|share| share.0 * answer.abs())).reduce(f64::max)
+    }
+
+    pub fn has_tolerance(&self) -> bool {
+        self.leeway(0.0).is_some()
+    }
+}
+
+/// What must be equal. The style of line ends never matters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    /// The lines, apart from trailing space and blank lines at the very end.
+    #[default]
+    Lines,
+    /// Every character.
+    Exact,
+    /// The words, however they are spread over lines.
+    Tokens,
+    /// The lines, in any order.
+    AnyOrder,
+    /// The answer is a regular expression that the whole output must match.
+    Regex,
+    /// Rows of cells, however they are spaced.
+    Grid,
+    /// The spec's checker decides.
+    Checker,
+}
+
+/// A number that is 0 or more.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Amount(f64);
+
+// It is never NaN.
+impl Eq for Amount {}
+
+impl Amount {
+    pub fn new(number: f64) -> Option<Amount> {
+        (number.is_finite() && number >= 0.0).then_some(Amount(number))
+    }
+
+    pub fn get(self) -> f64 {
+        self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Amount {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Amount, D::Error> {
+        Amount::new(f64::deserialize(deserializer)?)
+            .ok_or_else(|| de::Error::custom("expected a number that is 0 or more"))
+    }
+}

@@ -1,0 +1,65 @@
+//! A case's input and data files as evidence.
+
+use crate::model::{Case, Evidence};
+use crate::text;
+
+/// Short enough that a terminal report shows the mark of the cut too.
+const BRIEF: Extent = Extent { lines: 9, characters: 90 };
+const AT_LENGTH: Extent = Extent { lines: 100, characters: 400 };
+const MOST_DATA_FILES: usize = 5;
+
+struct Extent {
+    lines: usize,
+    characters: usize,
+}
+
+/// Nothing when there is no input to speak of, or the reader has brought it.
+pub fn input_in_brief(case: &Case) -> Option<Evidence> {
+    let is_bare = case.input.is_empty() && case.args.is_empty();
+    (!is_bare && !case.brought).then(|| input(case, &BRIEF))
+}
+
+pub fn input_at_length(case: &Case) -> Evidence {
+    input(case, &AT_LENGTH)
+}
+
+pub fn data_files(case: &Case) -> impl Iterator<Item = Evidence> {
+    case.files.iter().take(MOST_DATA_FILES).map(|(name, contents)| {
+        Evidence::log(format!("The data file {name}"), &start(contents, &AT_LENGTH).0)
+    })
+}
+
+fn input(case: &Case, extent: &Extent) -> Evidence {
+    let (mut shown, is_cut) = start(&case.input, extent);
+    if is_cut && !case.brought && !case.hidden {
+        shown += &format!("[all of it: whymark show SPEC --case {}]\n", quoted(&case.name));
+    }
+    let args: Vec<String> = case.args.iter().map(|arg| quoted(arg)).collect();
+    let title = match (case.input.is_empty(), args.is_empty()) {
+        (false, true) => "Input".to_owned(),
+        (false, false) => format!("Input, with the arguments: {}", args.join(" ")),
+        (true, true) => "No input".to_owned(),
+        (true, false) => format!("Arguments: {}", args.join(" ")),
+    };
+    Evidence::Log { title, text: shown }
+}
+
+fn quoted(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
+}
+
+/// The first lines with every cut marked, and whether there is one.
+fn start(contents: &[u8], extent: &Extent) -> (String, bool) {
+    let text = text::output(contents);
+    let (mut shown, mut is_cut) = (String::new(), false);
+    for line in text.lines().take(extent.lines) {
+        let end = line.char_indices().nth(extent.characters).map(|(at, _)| at);
+        is_cut |= end.is_some();
+        shown.extend([&line[..end.unwrap_or(line.len())], end.map_or("\n", |_| " [...]\n")]);
+    }
+    let more = text.lines().count().saturating_sub(extent.lines);
+    if more > 0 {
+        shown += &format!("[... {} ...]\n", text::count(more, "more line"));
+    }
+    (shown, is_cut || more > 0)
+}

@@ -1,0 +1,168 @@
+//! Putting an `io` case together from its table, its input file and the files beside that.
+
+use super::Setup;
+use super::tables::CaseTable;
+use crate::model::{AuthorError, Bytes, Case, Files, Mode};
+use crate::rules::io::{clean_answer, clean_input, validate_pattern};
+use crate::spec::home::Home;
+use crate::text;
+
+/// Whether the file belongs to an input beside it, so that a wide glob must pass it over.
+pub fn is_companion(path: &str) -> bool {
+    [".out", ".ans", ".args", ".exit"].iter().any(|end| path.ends_with(end))
+        || [".files/", ".written/"].iter().any(|folder| path.contains(folder))
+}
+
+/// A name in the program's folder.
+pub fn validate_name(name: &str) -> Result<(), AuthorError> {
+    if name.split('/').any(|part| ["", ".", ".."].contains(&part))
+        || name.contains(['\\', ':', '\0'])
+    {
+        return Err(AuthorError::new(format!(
+            "`{name}` is not a name within the program's folder"
+        ))
+        .help("write one such as \"data.txt\" or \"data/a.txt\""));
+    }
+    Ok(())
+}
+
+/// A case's parts as they were saved.
+#[derive(Default)]
+struct Parts {
+    input: Bytes,
+    args: Option<Vec<String>>,
+    files: Files,
+    output: Option<Bytes>,
+    exit_code: Option<u8>,
+    written: Files,
+}
+
+impl Setup {
+    /// The case of the input file at `path`, if there is one. What the table says comes first.
+    pub(in crate::spec) fn case(
+        &self,
+        table: &CaseTable,
+        path: Option<&str>,
+        home: &mut Home,
+    ) -> Result<Case, AuthorError> {
+        let mut parts = path.map(|path| Parts::read(path, home)).transpose()?.unwrap_or_default();
+        parts.amend(table)?;
+        let raw = table.raw.unwrap_or(self.blank.raw);
+        let cleaned =
+            |saved: Bytes, clean: fn(&[u8]) -> Bytes| if raw { saved } else { clean(&saved) };
+        let all_cleaned = |files: Files, clean| {
+            files.into_iter().map(move |(name, saved)| (name, cleaned(saved, clean)))
+        };
+
+        let mut case = Case { input: cleaned(parts.input, clean_input), raw, ..self.blank.clone() };
+        case.args = parts.args.unwrap_or(case.args);
+        case.files.extend(all_cleaned(parts.files, clean_input));
+        case.expected.output = parts.output.map(|saved| cleaned(saved, clean_answer));
+        case.expected.exit_code = parts.exit_code.unwrap_or(0).into();
+        case.expected.files.extend(all_cleaned(parts.written, clean_answer));
+        if let Some(compare) = &table.compare {
+            case.expected.matching = self.matching(compare)?;
+        }
+        if case.args.iter().any(|arg| arg.contains('\0')) {
+            return Err(AuthorError::new("an argument holds a NUL character").help("remove it"));
+        }
+
+        let (expected, called) = (
+            &case.expected,
+            path.map_or_else(|| "this case".to_owned(), |path| home.display(path)),
+        );
+        let asks_something =
+            expected.output.is_some() || parts.exit_code.is_some() || !expected.files.is_empty();
+        if !asks_something && !self.lacks_answer(&case) && expected.matching.by != Mode::Checker {
+            let store = match path {
+                Some(path) => format!("put it in {0}.out or {0}.ans", home.display(stem(path))),
+                None => "add `output`".to_owned(),
+            };
+            let compute = if expected.matching.by == Mode::Regex {
+                ""
+            } else {
+                ", or name a `reference` in `[io]`"
+            };
+            return Err(AuthorError::new(format!("{called} has no answer")).help(store + compute));
+        }
+        if expected.matching.by == Mode::Regex {
+            expected
+                .output
+                .iter()
+                .chain(expected.files.values())
+                .try_for_each(|answer| validate_pattern(answer))
+                .map_err(|why| {
+                    AuthorError::new(format!(
+                        "the answer of {called} is not a regular expression: {why}"
+                    ))
+                    .help("put a `\\` before each of ( ) [ ] { } * + ? . | that stands for itself")
+                })?;
+        }
+        Ok(case)
+    }
+}
+
+fn stem(path: &str) -> &str {
+    path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).map_or(path, |(stem, _)| stem)
+}
+
+impl Parts {
+    fn read(path: &str, home: &mut Home) -> Result<Parts, AuthorError> {
+        let named = |end: &str| format!("{}.{end}", stem(path));
+        let mut beside = |end: &str| {
+            let other = named(end);
+            (other != path && home.is_file(&other)).then(|| home.read(&other)).transpose()
+        };
+        let (out, ans, args, exit) =
+            (beside("out")?, beside("ans")?, beside("args")?, beside("exit")?);
+        let bad = |end: &str, message: &str, help: &str| {
+            AuthorError::new(message).help(help).in_file(home.display(&named(end)))
+        };
+        if out
+            .as_ref()
+            .zip(ans.as_ref())
+            .is_some_and(|(out, ans)| clean_input(out) != clean_input(ans))
+        {
+            return Err(bad(
+                "out",
+                "the .ans file beside this one holds another answer",
+                "remove one of them",
+            ));
+        }
+        let args = args.map(|saved| {
+            shlex::split(&text::decode(&saved)).ok_or_else(|| {
+                bad("args", "a quote is never closed", "write the arguments as for a shell")
+            })
+        });
+        let exit_code = exit.map(|saved| {
+            text::decode(&saved).trim().parse().map_err(|_| {
+                bad("exit", "this is not an exit code", "write one number from 0 to 255")
+            })
+        });
+        Ok(Parts {
+            args: args.transpose()?,
+            exit_code: exit_code.transpose()?,
+            output: out.or(ans),
+            input: home.read(path)?,
+            files: home.folder_if_any(&named("files"))?,
+            written: home.folder_if_any(&named("written"))?,
+        })
+    }
+
+    fn amend(&mut self, table: &CaseTable) -> Result<(), AuthorError> {
+        for (files, given) in [(&mut self.files, &table.files), (&mut self.written, &table.written)]
+        {
+            for (name, text) in given {
+                validate_name(name)?;
+                files.insert(name.clone(), text.as_str().into());
+            }
+        }
+        if let Some(input) = &table.input {
+            self.input = input.as_str().into();
+        }
+        self.args = table.args.clone().or(self.args.take());
+        self.output = table.output.as_deref().map(Bytes::from).or(self.output.take());
+        self.exit_code = table.exit_code.or(self.exit_code);
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! The tables of an `io` spec as they are written. The doc comments become the JSON Schema's.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Matching, Mode};
+use crate::spec::forms::TextOrTable;
+
+/// The name of a way to compare, or a table with its options.
+pub type Compare = TextOrTable<Mode, Matching>;
+
+impl From<Matching> for Compare {
+    fn from(how: Matching) -> Compare {
+        if how == Matching::by(how.by) {
+            Compare::Text(how.by)
+        } else {
+            Compare::Table(Box::new(how))
+        }
+    }
+}
+
+/// The options of `rules = "io"`. A program is one source file, or a folder of them.
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct IoTable {
+    /// How output is compared: `lines` when left out, or `checker` if there is one.
+    pub compare: Option<Compare>,
+    /// A right program. It answers every case that has no stored answer.
+    pub reference: Option<String>,
+    /// A program that prints an input, given a seed and a size from 1 to 100.
+    pub generator: Option<String>,
+    /// A program that judges output, by the ICPC output validator protocol.
+    pub checker: Option<String>,
+    /// A file or a folder to lay over each submission, such as a driver.
+    pub overlay: Option<String>,
+    /// The file that the program starts in. Found by itself when left out.
+    pub entry: Option<String>,
+    /// The arguments of every case that gives none of its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+    /// A file or a folder of data files that every case gets.
+    pub files: Option<String>,
+    /// The input is also laid in the program's folder under this name.
+    pub input_file: Option<String>,
+    /// Files that a program must write as the reference does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub writes: Vec<String>,
+    /// Use fixtures byte for byte, without mending their encoding and line ends.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub raw: bool,
+}
+
+/// One case written out, or settings for some fixtures. Other rules than `io` take only the first four keys.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CaseTable {
+    /// What reports call it. Other criteria can use the case as `"@NAME"`.
+    pub name: Option<String>,
+    /// A glob of input files. The other keys apply to each of them.
+    pub from: Option<String>,
+    /// Standard input.
+    pub input: Option<String>,
+    /// Hides it, though the criterion's other cases are visible.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    /// The program's arguments.
+    pub args: Option<Vec<String>>,
+    /// Data files laid in the program's folder: each name with its text.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
+    /// The answer on standard output.
+    pub output: Option<String>,
+    /// The code that the program must end with. 0 when left out.
+    pub exit_code: Option<u8>,
+    /// Files that the program must write: each name with its text.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub written: BTreeMap<String, String>,
+    /// Replaces the spec's way of comparing.
+    pub compare: Option<Compare>,
+    /// Replaces the spec's `raw`.
+    pub raw: Option<bool>,
+}
+
+/// A wrong solution. A student whose program behaves like it is told of the mistake.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MistakeTable {
+    /// A stable name for reports, such as `starts-at-zero`. Several solutions may share one.
+    pub code: String,
+    /// One sentence on what the student's program seems to do.
+    pub message: String,
+    /// A nudge that does not give the solution away.
+    pub hint: String,
+    /// The program: a file or a folder.
+    pub solution: String,
+}
