@@ -1,15 +1,18 @@
 //! `whymark check`: grade one submission.
 
+use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use globset::{Glob, GlobMatcher};
+use walkdir::WalkDir;
 
 use super::work::{self, Work};
 use super::{Exit, RunFlags, console, watch};
 use crate::grading::{Grader, Request};
-use crate::model::{AuthorError, Points, Report, Trouble};
-use crate::report::Format;
+use crate::model::{AuthorError, Fault, Points, Report, Trouble};
+use crate::report::{self, Format, View};
 use crate::spec::Spec;
 use crate::submission::{Refusal, Submission};
 use crate::{disk, text};
@@ -76,11 +79,7 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
     let check = |submission: &Result<Submission, Refusal>| {
         let mut report = grade(&grader, &work.path, submission, &request, args.staff);
         report.command = request.input.is_none().then(|| command.clone());
-        for (format, file) in &args.report {
-            let rendered = format.render(&report, open);
-            disk::replace(file, anstream::adapter::strip_str(&rendered).to_string().as_bytes())?;
-        }
-        console::print(&args.format.render(&report, open))?;
+        deliver(&report, args.format, &args.report, open, &work.path)?;
         if let Some(fault) = report.fault.as_ref().filter(|_| args.format != Format::Text) {
             console::warn(&format!("not graded: {fault}"));
         }
@@ -97,6 +96,38 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
         (Some(_), None) if report.nothing_lost() => Exit::Success,
         (Some(_), _) => Exit::PointsLost,
     })
+}
+
+fn deliver(report: &Report, printed: Format, files: &[(Format, PathBuf)], open: bool, path: &Path) -> Result<(), Fault> {
+    let mut view = View { open, ..View::default() };
+    if printed == Format::Github || files.iter().any(|(format, _)| *format == Format::Github) {
+        view.source_folder = source_folder(path, report).unwrap_or_default();
+        if let Some(summary) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|name| !name.is_empty()) {
+            let file = fs::OpenOptions::new().create(true).append(true).open(&summary);
+            file.and_then(|mut file| file.write_all(report::markdown::render(report).as_bytes()))
+                .map_err(|error| Fault::could_not("write the job summary", error))?;
+        }
+    }
+    for (format, file) in files {
+        match report::text::unstyled(&format.render(report, &view)) {
+            // An earlier result must not pass for this one.
+            nothing if nothing.is_empty() && file.is_file() => drop(fs::remove_file(file)),
+            nothing if nothing.is_empty() => {}
+            rendered => disk::replace(file, rendered.as_bytes())?,
+        }
+    }
+    console::print(&printed.render(report, &view))
+}
+
+/// Where the report's file names begin, seen from the repository's top. Wrapper folders are no
+/// part of those names, so the entry file is looked for.
+fn source_folder(path: &Path, report: &Report) -> Option<String> {
+    let entry = report.entry.as_ref()?;
+    let files = WalkDir::new(path).max_depth(16).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let found = files.filter(|file| file.ends_with(entry)).min_by_key(|file| file.components().count())?;
+    let top = std::env::var_os("GITHUB_WORKSPACE").map_or_else(|| PathBuf::from("."), PathBuf::from);
+    let within = found.canonicalize().ok()?.strip_prefix(top.canonicalize().ok()?).ok()?.to_string_lossy().replace('\\', "/");
+    within.strip_suffix(entry.as_str()).map(str::to_owned)
 }
 
 fn grade(

@@ -6,6 +6,7 @@ mod doctor;
 mod grade;
 mod hunt;
 mod list;
+mod manual;
 mod merge;
 mod results;
 mod show;
@@ -69,6 +70,9 @@ enum Command {
         /// The shell that will read it
         shell: clap_complete::Shell,
     },
+    /// Print the man page
+    #[command(after_help = "Example:\n  whymark man > ~/.local/share/man/man1/whymark.1")]
+    Man,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,11 +136,7 @@ fn dispatch(command: Command) -> Result<Exit, Trouble> {
         Command::List => list::run(),
         Command::Show(args) => show::run(args),
         Command::Doctor => doctor::run(),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "whymark", &mut script);
-            console::print_exactly(&script)?;
-            Ok(Exit::Success)
-        }
+        Command::Completions { shell } => manual::completions(shell, Cli::command()),
+        Command::Man => manual::man_page(Cli::command()),
     }
 }

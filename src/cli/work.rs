@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{RunFlags, console};
 use crate::grading::Grader;
 use crate::model::{AuthorError, Trouble};
-use crate::spec::{SPEC_FILE, Spec};
+use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
 use crate::submission::{self, Refusal, Submission};
 use crate::toolchain;
 
@@ -36,7 +36,7 @@ impl Work {
                     .is_ok_and(|here| toolchain::inspect(&here.files, &spec.build).is_ok())
             };
             let is_here =
-                folder == Path::new(".") || (!folder.join(".whymark").is_dir() && has_program());
+                folder == Path::new(".") || (!folder.join(KIT_FOLDER).is_dir() && has_program());
             return Ok(Work {
                 spec,
                 path: if is_here { ".".into() } else { folder },

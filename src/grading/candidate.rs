@@ -1,5 +1,6 @@
 //! A submission being tried: built at most once, and only when a run is not stored.
 
+use std::borrow::Cow;
 use std::time::Instant;
 
 use super::Grader;
@@ -52,7 +53,7 @@ impl Tried {
 
 pub struct Candidate<'g> {
     grader: &'g Grader<'g>,
-    pub files: &'g Files,
+    pub files: Cow<'g, Files>,
     pub project: Project,
     /// The language and its version.
     pub label: String,
@@ -63,15 +64,16 @@ pub struct Candidate<'g> {
 
 impl<'g> Candidate<'g> {
     pub fn new(grader: &'g Grader<'g>, files: &'g Files) -> Result<Candidate<'g>, Stop> {
-        let options = grader.spec.laid_over(files, grader.spec.build.clone());
-        let project = toolchain::inspect(files, &options).map_err(Stop::Unbuilt)?;
+        let files = grader.spec.without_unused_starters(files);
+        let options = grader.spec.laid_over(&files, grader.spec.build.clone());
+        let project = toolchain::inspect(&files, &options).map_err(Stop::Unbuilt)?;
         let identity = grader.workshop.identify(&project)?;
         let slot = grader.cache.as_deref().map(|cache| {
             let mut key = Digest::default();
             key.add(env!("CARGO_PKG_VERSION"))
                 .add(&identity.digest)
                 .add_json(&grader.workshop.layers());
-            for (name, contents) in files {
+            for (name, contents) in files.iter() {
                 key.add(name).add(contents);
             }
             Slot::new(cache, &key.hex())
@@ -86,7 +88,7 @@ impl<'g> Candidate<'g> {
 
     fn work<'a>(&'a self, cases: &[&'a Case], runs: &'a [Run]) -> Work<'a> {
         let attempts = cases.iter().zip(runs).map(|(case, run)| Attempt { case, run }).collect();
-        Work { contract: self.project.contract, files: self.files, attempts }
+        Work { contract: self.project.contract, files: &self.files, attempts }
     }
 
     /// Runs and judges cases of the spec. They must be all hidden or all visible.

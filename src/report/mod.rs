@@ -1,10 +1,15 @@
 //! The formats of a report. They draw what the report holds, and never compute a grade.
 
+mod classroom50;
+mod github;
+mod gradescope;
 pub mod html;
 pub mod json;
+mod junit;
+pub mod markdown;
 pub mod text;
 
-use crate::model::Report;
+use crate::model::{CaseReport, Report};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -14,15 +19,53 @@ pub enum Format {
     Json,
     /// One page that needs no network
     Html,
+    /// For a comment or a job summary
+    Markdown,
+    /// JUnit XML, for GitLab and other CI systems
+    Junit,
+    /// For a GitHub Actions step: the log, annotations and the job summary
+    Github,
+    /// Gradescope's results.json
+    Gradescope,
+    /// Classroom 50's result.json
+    Classroom50,
+}
+
+/// What a format may need to know besides the report.
+#[derive(Default)]
+pub struct View {
+    /// Show the cases in full, where the format would fold them away.
+    pub open: bool,
+    /// The path from the repository's top to the submission's, with a `/` after it.
+    pub source_folder: String,
 }
 
 impl Format {
-    /// `open` asks for cases in full where the format would fold them away.
-    pub fn render(self, report: &Report, open: bool) -> String {
+    /// Empty when the format has no way to tell of this result.
+    pub fn render(self, report: &Report, view: &View) -> String {
         match self {
-            Format::Text => text::render(report, open),
+            Format::Text => text::render(report, view.open),
             Format::Json => json::render(report),
             Format::Html => html::student(report),
+            Format::Markdown => markdown::render(report),
+            Format::Junit => junit::render(report),
+            Format::Github => github::render(report, view),
+            Format::Gradescope => gradescope::render(report),
+            Format::Classroom50 => classroom50::render(report),
         }
     }
+}
+
+/// The failed cases that have something to show, and that no named mistake accounts for.
+fn unexplained(report: &Report) -> impl Iterator<Item = &CaseReport> {
+    report.cases.iter().filter(|case| case.verdict.is_failure() && !case.explained && !case.findings.is_empty())
+}
+
+/// The text within so many bytes, with any cut marked.
+fn within(text: &str, most: usize) -> String {
+    const MARK: &str = "\n[... cut ...]";
+    if text.len() <= most {
+        return text.to_owned();
+    }
+    format!("{}{MARK}", &text[..text.floor_char_boundary(most.saturating_sub(MARK.len()))])
 }

@@ -9,6 +9,7 @@ pub mod io;
 mod limits;
 mod names;
 mod registry;
+mod starter;
 mod written;
 
 use std::collections::BTreeMap;
@@ -28,6 +29,9 @@ use document::{Document, Seed};
 use home::Home;
 
 pub const SPEC_FILE: &str = "whymark.toml";
+
+/// Where a student kit keeps everything but its spec file.
+pub const KIT_FOLDER: &str = ".whymark";
 
 pub struct Spec {
     pub name: String,

@@ -189,6 +189,11 @@ pub fn language_names() -> Vec<&'static str> {
     LANGUAGES.iter().map(|language| language.name).collect()
 }
 
+/// The extensions of a built-in language's source files.
+pub fn extensions(name: &str) -> &'static [&'static str] {
+    named(name).map_or(&[], |language| language.extensions)
+}
+
 pub fn named(name: &str) -> Option<&'static Language> {
     LANGUAGES.iter().find(|language| language.name == name)
 }

@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 
 pub use custom::CustomLanguage;
 pub use kept::Kept;
-pub use languages::language_names;
+pub use languages::{extensions, language_names};
 pub use program::Program;
 pub use project::{Project, inspect};
 pub use workshop::{Built, Identity, Settings, Workshop};

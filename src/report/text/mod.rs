@@ -18,6 +18,7 @@ const MOST_PICTURES: usize = 3;
 const MOST_NAMES: usize = 6;
 /// Opening more cases than these in full would bury them all.
 const MOST_OPENED: usize = 5;
+const UNTOUCHED: &str = "--";
 
 /// With colour codes, which the stream that prints it may strip. `open` shows the cases in full.
 pub fn render(report: &Report, open: bool) -> String {
@@ -29,11 +30,7 @@ pub fn render(report: &Report, open: bool) -> String {
     } else {
         rubric(&mut page, report);
     }
-    if let Some(error) = &report.build_error {
-        page.gap();
-        page.line(0, &Line::of(BAD, "Nothing could be run"));
-        finding(&mut page, "", error, true);
-    }
+    build_error(&mut page, report);
     let assessed: Vec<&CaseReport> =
         report.cases.iter().filter(|case| !case.findings.is_empty()).collect();
     if open && assessed.len() <= MOST_OPENED {
@@ -47,18 +44,28 @@ pub fn render(report: &Report, open: bool) -> String {
     } else {
         folded(&mut page, report);
     }
-    for note in &report.notes {
-        page.gap();
-        page.paragraph(0, FAINT, &format!("Note: {}", note.message));
-    }
+    notes(&mut page, report);
     page.finish()
 }
 
 /// Only what went wrong, without the score.
 pub fn render_failures(report: &Report) -> String {
     let mut page = Page::default();
+    build_error(&mut page, report);
     folded(&mut page, report);
+    notes(&mut page, report);
     page.finish()
+}
+
+/// One finding without colour, for a format that holds plain text.
+pub fn render_finding(lead: &str, told: &Finding) -> String {
+    let mut page = Page::default();
+    finding(&mut page, lead, told, false);
+    unstyled(&page.finish())
+}
+
+pub fn unstyled(styled: &str) -> String {
+    anstream::adapter::strip_str(styled).to_string()
 }
 
 /// One piece of evidence on its own, such as an input.
@@ -99,14 +106,12 @@ fn rubric(page: &mut Page, report: &Report) {
     let scores = widest(&|criterion| Line::of(PLAIN, &criterion.score.to_string()));
     let maximums = widest(&|criterion| Line::of(PLAIN, &criterion.max_score.to_string()));
     for criterion in &report.criteria {
-        let untouched = criterion.assessed_cases == 0 && criterion.unassessed_points > Points::ZERO;
-        let (style, word) = match (untouched, criterion.nothing_lost()) {
-            (true, _) => (FAINT, "--    "),
-            (false, true) => (GOOD, "ok    "),
-            (false, false) => (BAD, "FAIL  "),
+        let word = standing(criterion);
+        let (style, score) = match word {
+            UNTOUCHED => (FAINT, "-".to_owned()),
+            _ => (if criterion.nothing_lost() { GOOD } else { BAD }, criterion.score.to_string()),
         };
-        let score = if untouched { "-".to_owned() } else { criterion.score.to_string() };
-        let line = Line::of(style, word).add(PLAIN, &criterion.name).pad_to(names + 9);
+        let line = Line::of(style, word).pad_to(6).add(PLAIN, &criterion.name).pad_to(names + 9);
         let line =
             line.add(PLAIN, &format!("{score:>scores$} / {:<maximums$}   ", criterion.max_score));
         page.line(
@@ -119,23 +124,49 @@ fn rubric(page: &mut Page, report: &Report) {
         page.paragraph(2, WARM, &format!("{sign}{}: {}", adjustment.points, adjustment.reason));
     }
     if report.unassessed_points > Points::ZERO {
-        let why = if report.cases.iter().any(|case| case.verdict == Verdict::Skipped) {
-            "were not assessed in this run"
-        } else if report.criteria.iter().any(|c| !c.manual && c.unassessed_points > Points::ZERO) {
-            "are still hidden: your instructor assesses them"
-        } else {
-            "are given by staff"
-        };
         page.gap();
-        page.paragraph(
-            2,
-            WARM,
-            &format!("{} of the {} points {why}.", report.unassessed_points, report.max_score),
-        );
+        page.paragraph(2, WARM, &unassessed(report));
     }
 }
 
-fn remark(criterion: &CriterionReport) -> String {
+pub fn unassessed(report: &Report) -> String {
+    let why = if report.cases.iter().any(|case| case.verdict == Verdict::Skipped) {
+        "were not assessed in this run"
+    } else if report.criteria.iter().any(|c| !c.manual && c.unassessed_points > Points::ZERO) {
+        "are still hidden: your instructor assesses them"
+    } else {
+        "are given by staff"
+    };
+    format!("{} of the {} points {why}.", report.unassessed_points, report.max_score)
+}
+
+/// The word that stands before a criterion.
+pub fn standing(criterion: &CriterionReport) -> &'static str {
+    if criterion.assessed_cases == 0 && criterion.unassessed_points > Points::ZERO {
+        UNTOUCHED
+    } else if criterion.nothing_lost() {
+        "ok"
+    } else {
+        "FAIL"
+    }
+}
+
+fn build_error(page: &mut Page, report: &Report) {
+    if let Some(error) = &report.build_error {
+        page.gap();
+        page.line(0, &Line::of(BAD, "Nothing could be run"));
+        finding(page, "", error, true);
+    }
+}
+
+fn notes(page: &mut Page, report: &Report) {
+    for note in &report.notes {
+        page.gap();
+        page.paragraph(0, FAINT, &format!("Note: {}", note.message));
+    }
+}
+
+pub fn remark(criterion: &CriterionReport) -> String {
     let (failed, assessed) = (criterion.failed_cases.len(), criterion.assessed_cases);
     match &criterion.note {
         Some(note) => note.clone(),

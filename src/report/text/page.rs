@@ -29,7 +29,14 @@ impl Line {
     }
 
     pub fn add(mut self, style: Style, text: &str) -> Line {
-        let shown = text::visible(text).replace('\n', "\\n");
+        let mut shown = text::visible(text).replace('\n', "\\n");
+        // A GitHub Actions log obeys `##[` anywhere in a line, and `::` at its start.
+        if shown.contains("##[") {
+            shown = shown.replace("##[", "##\\[");
+        }
+        if self.styled.trim().is_empty() && shown.trim_start().starts_with("::") {
+            shown = shown.replacen("::", "\\::", 1);
+        }
         self.width += shown.width();
         if shown.trim().is_empty() {
             self.styled.push_str(&shown);

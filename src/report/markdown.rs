@@ -1,0 +1,76 @@
+//! GitHub-flavoured Markdown. A student's text is escaped, or fenced so that it cannot get out.
+
+use std::fmt::Write;
+
+use super::{text as plain, unexplained, within};
+use crate::model::{Finding, Points, Report};
+use crate::text;
+
+/// With these, the whole stays well under the 1 MiB at which GitHub drops a job summary.
+const MOST_BLOCKS: usize = 20;
+const MOST_BLOCK_BYTES: usize = 8 * 1024;
+const MOST_ROWS: usize = 200;
+const MOST_SENTENCE_CHARACTERS: usize = 400;
+
+pub fn render(report: &Report) -> String {
+    let score = report.score.map_or("not graded".to_owned(), |score| format!("{score} / {}", report.max_score));
+    let mut page = format!("## {}: {score}\n\n", escaped(&report.assignment));
+    if let Some(fault) = &report.fault {
+        return format!("{page}This is not a zero. {}\n", escaped(fault));
+    }
+    page.push_str("| | Criterion | Score | |\n|---|---|--:|---|\n");
+    for criterion in report.criteria.iter().take(MOST_ROWS) {
+        let (word, name, remark) = (plain::standing(criterion), escaped(&criterion.name), escaped(&plain::remark(criterion)));
+        let _ = writeln!(page, "| {word} | {name} | {} / {} | {remark} |", criterion.score, criterion.max_score);
+    }
+    if report.unassessed_points > Points::ZERO {
+        let _ = write!(page, "\n{}\n", plain::unassessed(report));
+    }
+    if let Some(error) = &report.build_error {
+        let _ = write!(page, "\n### Nothing could be run\n\n{}", fenced("", error));
+    }
+    for mistake in report.mistakes.iter().take(MOST_BLOCKS) {
+        let (message, cases) = (escaped(&mistake.message), text::count(mistake.cases.len(), "case"));
+        let example = fenced(&format!("On {}: ", mistake.example), &mistake.finding);
+        let _ = write!(page, "\n### {message}\n\nThis explains {cases}.\n\n{example}\nHint: {}\n", escaped(&mistake.hint));
+    }
+    let others: Vec<_> = unexplained(report).collect();
+    if !others.is_empty() {
+        let _ = write!(page, "\n<details>\n<summary>{}</summary>\n", text::count(others.len(), "other failed case"));
+        for case in others.iter().take(MOST_BLOCKS) {
+            let first = case.findings.first().map(|first| fenced("", first)).unwrap_or_default();
+            let _ = write!(page, "\n**{}** ({})\n\n{first}", escaped(&case.name), case.verdict);
+        }
+        if others.len() > MOST_BLOCKS {
+            let _ = write!(page, "\nOnly the first {MOST_BLOCKS} are shown.\n");
+        }
+        page.push_str("\n</details>\n");
+    }
+    for note in report.notes.iter().take(MOST_BLOCKS) {
+        let _ = write!(page, "\nNote: {}\n", escaped(&note.message));
+    }
+    page
+}
+
+fn escaped(words: &str) -> String {
+    let mut escaped = String::new();
+    for c in text::excerpt(words, MOST_SENTENCE_CHARACTERS).chars() {
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            // GitHub makes a mention of `@name` even when it is escaped.
+            '@' => escaped.push_str("@&#8203;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '!' | '$' | ':' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+fn fenced(lead: &str, finding: &Finding) -> String {
+    let body = within(&plain::render_finding(lead, finding), MOST_BLOCK_BYTES);
+    let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}text\n{}\n{fence}\n", body.trim_end())
+}
