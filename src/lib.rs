@@ -10,6 +10,7 @@ mod exec;
 mod grading;
 mod grid;
 mod model;
+mod publish;
 mod report;
 mod rules;
 mod source;

@@ -8,6 +8,7 @@ mod hunt;
 mod list;
 mod manual;
 mod merge;
+mod publish;
 mod results;
 mod show;
 mod solve;
@@ -56,6 +57,8 @@ enum Command {
     Grade(Box<grade::Args>),
     /// Join the results of `grade --shard` runs
     Merge(merge::Args),
+    /// Write a student kit, or a bundle for a course platform
+    Publish(publish::Args),
     /// List the bundled assignments
     List,
     /// Print an assignment's handout, or the input of one of its cases
@@ -133,6 +136,7 @@ fn dispatch(command: Command) -> Result<Exit, Trouble> {
         Command::Hunt(args) => hunt::run(args),
         Command::Grade(args) => grade::run(*args),
         Command::Merge(args) => merge::run(args),
+        Command::Publish(args) => publish::run(args),
         Command::List => list::run(),
         Command::Show(args) => show::run(args),
         Command::Doctor => doctor::run(),

@@ -5,5 +5,7 @@
 mod check;
 mod class;
 mod match3;
+mod project;
+mod publish;
 mod runner;
 mod support;

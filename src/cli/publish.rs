@@ -1,0 +1,51 @@
+//! `whymark publish`: a student kit, or a course platform's bundle.
+
+use std::path::PathBuf;
+
+use super::{Exit, RunFlags, console};
+use crate::disk;
+use crate::grading::Grader;
+use crate::model::{AuthorError, Fault, Trouble};
+use crate::publish::{self, Target};
+use crate::spec::Spec;
+
+const EXAMPLES: &str = "\
+Examples:
+  whymark publish cave --for student --out starter
+  whymark publish ./my-assignment --for gradescope --out bundle";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A bundled assignment, a spec file, or a folder with a whymark.toml
+    spec: String,
+    /// Who it is for
+    #[arg(long = "for", value_enum, value_name = "TARGET")]
+    target: Target,
+    /// The folder to write, which must be new or empty
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The x86-64 Linux build of whymark to carry [default: this one]
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Exit, Trouble> {
+    let spec = Spec::load(&args.spec)?;
+    // A case that an earlier kit showed may be hidden now, and must not linger.
+    let mut entries = std::fs::read_dir(&args.out).into_iter().flatten().flatten();
+    if args.out.is_file() || entries.any(|entry| entry.file_name() != ".git") {
+        let error = AuthorError::new(format!("{} is not an empty folder", args.out.display()));
+        return Err(error.help("name a new folder, or empty this one; a .git folder may stay").into());
+    }
+    let binary = match args.binary {
+        Some(binary) => binary,
+        None => std::env::current_exe().map_err(|error| Fault::could_not("find whymark's own file", error))?,
+    };
+    let grader = Grader::new(&spec, RunFlags { jobs: None, no_cache: false }.options(Vec::new()))?;
+    let bundle = publish::bundle(&spec, &grader, args.target, &binary)?;
+    disk::write_all(&args.out, &bundle.files)?;
+    bundle.warnings.iter().for_each(|warning| console::warn(warning));
+    console::print(&format!("Wrote {}.\n{}\n", args.out.display(), bundle.next_step))?;
+    Ok(Exit::Success)
+}

@@ -1,0 +1,70 @@
+//! Gradescope's autograder zip. Only staff can see into it, so it holds the whole spec.
+
+use std::io::{Cursor, Write};
+use std::time::Duration;
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::binary::Binary;
+use super::{Bundle, toolchains};
+use crate::model::{AuthorError, Fault, Files, Trouble};
+use crate::spec::{SPEC_FILE, Spec};
+
+/// Gradescope's defaults are 10 minutes on half a processor, and 768 MB for everything.
+const PROCESSOR_TIME: Duration = Duration::from_secs(300);
+const MEMORY_FOR_PROGRAM: u64 = 512 << 20;
+
+pub fn bundle(spec: &Spec, binary: &Binary) -> Result<Bundle, Trouble> {
+    let (spec_path, mut files) = spec_tree(spec)?;
+    files.extend([
+        ("setup.sh".to_owned(), include_str!("templates/setup.sh").into()),
+        ("run_autograder".to_owned(), include_str!("templates/run_autograder").replace("@SPEC@", &spec_path).into()),
+        ("install-toolchains".to_owned(), toolchains::SCRIPT.into()),
+        ("toolchains.txt".to_owned(), toolchains::list(spec)),
+        ("whymark".to_owned(), binary.bytes()),
+    ]);
+    let zipped = zip(&files).map_err(|error| Fault::could_not("write the zip", error))?;
+
+    let mut warnings = Vec::new();
+    if spec.limits.time.saturating_mul(spec.cases.len() as u32) > PROCESSOR_TIME {
+        warnings.push("a program that loops on every case could pass Gradescope's default of 10 minutes, and would get 0; raise the timeout there".to_owned());
+    }
+    if spec.limits.memory > MEMORY_FOR_PROGRAM {
+        warnings.push("the memory limit leaves too little of Gradescope's default 768 MB; choose a larger container there".to_owned());
+    }
+    if !spec.document.language.is_empty() {
+        warnings.push("setup.sh installs only the built-in languages; add what the spec's own languages need".to_owned());
+    }
+    let automatic = spec.criteria.iter().filter(|criterion| !criterion.manual);
+    let points: crate::model::Points = automatic.filter_map(|criterion| criterion.points.under(spec.usual_contract())).sum();
+    let next_step = format!("Upload autograder.zip under Configure Autograder, and set the autograder's points to {points}.");
+    Ok(Bundle { files: Files::from([("autograder.zip".to_owned(), zipped.into())]), warnings, next_step })
+}
+
+/// The spec's path and its files, deep enough that each `..` in it stays inside.
+fn spec_tree(spec: &Spec) -> Result<(String, Files), AuthorError> {
+    let climbs = |path: &str| path.split('/').take_while(|part| *part == "..").count();
+    let depth = spec.files.keys().map(|path| climbs(path)).max().unwrap_or(0);
+    let folder = |depth: usize| format!("spec/{}", "inner/".repeat(depth));
+    let spec_path = folder(depth) + SPEC_FILE;
+    let mut files = Files::from([(spec_path.clone(), spec.written.text.as_str().into())]);
+    for (path, contents) in &spec.files {
+        if std::path::Path::new(path).has_root() {
+            return Err(AuthorError::new(format!("the spec names {path}, which Gradescope will not have"))
+                .help("make the path relative to the spec file"));
+        }
+        files.insert(folder(depth - climbs(path)) + path.trim_start_matches("../"), contents.clone());
+    }
+    Ok((spec_path, files))
+}
+
+fn zip(files: &Files) -> zip::result::ZipResult<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        let mode = if name.starts_with("spec/") { 0o644 } else { 0o755 };
+        zip.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).unix_permissions(mode))?;
+        zip.write_all(contents)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}

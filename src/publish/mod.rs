@@ -1,0 +1,55 @@
+//! One spec, laid out for students or for a course platform.
+
+mod binary;
+mod classroom50;
+mod gradescope;
+mod student;
+mod toolchains;
+
+use std::path::Path;
+
+use crate::grading::Grader;
+use crate::model::{Bytes, Fault, Files, Trouble};
+use crate::spec::Spec;
+use crate::spec::document::Document;
+use binary::Binary;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Target {
+    /// A starter repository with the visible cases, and CI for GitHub and GitLab
+    Student,
+    /// An autograder zip for Gradescope
+    Gradescope,
+    /// An autograder folder for Classroom 50
+    Classroom50,
+}
+
+pub struct Bundle {
+    pub files: Files,
+    pub warnings: Vec<String>,
+    /// What to do with the files.
+    pub next_step: String,
+}
+
+/// `binary` is the Linux build of whymark to carry.
+pub fn bundle(spec: &Spec, grader: &Grader<'_>, target: Target, binary: &Path) -> Result<Bundle, Trouble> {
+    let binary = Binary::read(binary)?;
+    let mut bundle = match target {
+        Target::Student => student::kit(spec, grader, &binary)?,
+        Target::Gradescope => gradescope::bundle(spec, &binary)?,
+        Target::Classroom50 => classroom50::bundle(spec, grader, &binary)?,
+    };
+    if let Some((major, minor)) = binary.needs_glibc {
+        bundle.next_step += &format!("\nThe binary needs glibc {major}.{minor} or later, which Ubuntu has from 22.04 on.");
+    }
+    if !binary.is_this_release() {
+        let version = env!("CARGO_PKG_VERSION");
+        bundle.warnings.push(format!("the binary does not look like whymark {version}, so it may grade differently"));
+    }
+    Ok(bundle)
+}
+
+fn spec_file(document: &Document, comment: &str) -> Result<Bytes, Fault> {
+    let toml = toml::to_string(document).map_err(|error| Fault::could_not("write the spec", error))?;
+    Ok(format!("# {comment}\n\n{toml}").into())
+}

@@ -1,0 +1,50 @@
+//! The starter repository. Nothing hidden may be in it.
+
+use super::binary::Binary;
+use super::{Bundle, spec_file, toolchains};
+use crate::authoring;
+use crate::grading::Grader;
+use crate::model::{Bytes, Trouble};
+use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
+
+const GITIGNORE: &str = "*.class\n*.o\n__pycache__/\ntarget/\nwhymark-junit.xml\nwhymark-report.html\n";
+
+pub fn kit(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundle, Trouble> {
+    let (mut document, mut files) = authoring::explicit_copy(spec, grader, KIT_FOLDER, false)?;
+    let own = |name: &str| format!("{KIT_FOLDER}/{name}");
+
+    let title = format!("# {}\n", document.title.as_ref().unwrap_or(&spec.name));
+    let handout = spec.handout.clone().unwrap_or(title);
+    let readme = format!("{}\n\n{}", handout.trim_end(), include_str!("templates/how-to-check.md"));
+    document.handout = Some(own("handout.md"));
+    // The untouched copy lets `check` tell which starter a student has taken up.
+    document.starter = (!spec.starter.is_empty()).then(|| own("starter"));
+    files.extend(spec.starter.iter().map(|(name, contents)| (own(&format!("starter/{name}")), contents.clone())));
+
+    let comment = "The visible part of the assignment. Official grades come from the instructor's own spec.";
+    let ours: [(String, Bytes); 11] = [
+        (SPEC_FILE.to_owned(), spec_file(&document, comment)?),
+        ("README.md".to_owned(), readme.into()),
+        (".gitignore".to_owned(), GITIGNORE.into()),
+        (".github/workflows/whymark.yml".to_owned(), include_str!("templates/github.yml").into()),
+        (".gitlab-ci.yml".to_owned(), include_str!("templates/gitlab.yml").into()),
+        // Git on Windows would otherwise change the line ends of the cases and the scripts.
+        (own(".gitattributes"), "* -text\n".into()),
+        (own("handout.md"), handout.into()),
+        (own("ci"), include_str!("templates/ci").into()),
+        (own("install-toolchains"), toolchains::SCRIPT.into()),
+        (own("toolchains.txt"), toolchains::list(spec)),
+        (own("whymark.gz"), binary.gzipped()?),
+    ];
+    files.extend(ours);
+    for (name, contents) in spec.starters().into_iter().flatten() {
+        files.entry(name).or_insert(contents);
+    }
+
+    let mut warnings = Vec::new();
+    if spec.cases.iter().all(|case| case.hidden) {
+        warnings.push("every case is hidden, so students can check nothing with this kit".to_owned());
+    }
+    let next_step = "Commit all of it, the files that begin with a dot too, as the students' template repository.".to_owned();
+    Ok(Bundle { files, warnings, next_step })
+}

@@ -1,0 +1,4 @@
+//! The project as a whole: its structure and its manual.
+
+mod imports;
+mod manual;

@@ -1,0 +1,80 @@
+//! Report formats for CI and course platforms, and the bundles that `publish` writes.
+
+mod formats;
+mod kit;
+mod platforms;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use tempfile::TempDir;
+
+use crate::support::{Ran, folder, run, whymark};
+
+/// A small assignment with a visible and a hidden criterion, whose points do not divide evenly.
+const SPEC: &str = r#"
+format = 1
+name = "sum"
+rules = "io"
+languages = ["python", "c"]
+limits = { time = "500ms" }
+
+[[criteria]]
+name = "Small"
+points = 2
+cases = "../cases/small-*.in"
+
+[[criteria]]
+name = "Large"
+points = 8
+cases = "../cases/large.in"
+hidden = true
+"#;
+const HIDDEN_INPUT: &str = "918273645";
+
+const RIGHT: (&str, &str) = ("sum.py", "print(sum(map(int, input().split())))\n");
+const WRONG: (&str, &str) = ("sum.py", "line = input()\nprint(line if len(line) > 3 else sum(map(int, line.split())))\n");
+const BROKEN: (&str, &str) = ("sum.c", "#include <stdio.h>\nint main(void) { return nothing; }\n");
+const HANGING: (&str, &str) = ("sum.py", "while True:\n    pass\n");
+
+/// The folder that holds the assignment, and the spec within it.
+fn assignment() -> (TempDir, PathBuf) {
+    let files = folder(&[
+        ("spec/whymark.toml", SPEC),
+        ("cases/small-1.in", "1 2\n"),
+        ("cases/small-1.out", "3\n"),
+        ("cases/small-2.in", "2 2\n"),
+        ("cases/small-2.out", "4\n"),
+        ("cases/small-3.in", "-1 2\n"),
+        ("cases/small-3.out", "1\n"),
+        ("cases/large.in", &format!("{HIDDEN_INPUT} 1\n")),
+        ("cases/large.out", "918273646\n"),
+    ]);
+    let spec = files.path().join("spec");
+    (files, spec)
+}
+
+/// A debug build fits Classroom 50's limit only without its symbols.
+static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let stripped = Path::new(env!("CARGO_TARGET_TMPDIR")).join("whymark-stripped");
+    run(Command::new("strip").arg("-o").arg(&stripped).arg(env!("CARGO_BIN_EXE_whymark"))).exits(0);
+    stripped
+});
+
+fn publish(spec: impl AsRef<Path>, target: &str, out: &Path) -> Ran {
+    let mut command = whymark();
+    run(command.arg("publish").arg(spec.as_ref()).args(["--for", target, "--out"]).arg(out).arg("--binary").arg(&*BINARY))
+}
+
+/// A command with the tests' environment, for a script that starts the binary.
+fn script(program: &str) -> Command {
+    let mut command = Command::new(program);
+    for (name, value) in whymark().get_envs() {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+    command
+}
