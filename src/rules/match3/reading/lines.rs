@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use super::commonest;
 use super::pattern::{Dress, Pattern};
-use crate::rules::match3::board::Tile;
+use crate::rules::match3::board::{Board, Tile};
+use crate::rules::match3::engine::MOST_STEPS;
 use crate::text;
 
 /// No row of a board is longer, whatever stands around its cells.
 const LONGEST_ROW_BYTES: usize = 2000;
 /// More blank lines in a row than any board could use.
 const MOST_BLANK_LINES: usize = 64;
-/// Far more than the longest game on the largest board.
-const MOST_ROWS: usize = 50_000;
+/// So many boards' worth of rows hold the longest game, with three blank lines to each row.
+const MOST_BOARDS: usize = 4 * 3 * (MOST_STEPS + 1);
 const CLEAR_SCREEN: [&str; 3] = ["\x1B[2J", "\x1B[3J", "\x1B[H"];
 
 /// A line that could be a row.
@@ -65,15 +66,15 @@ fn plain(c: char) -> Option<char> {
     }
 }
 
-/// Every line that could be a row of `width` cells.
-pub fn rows(text: &str, width: usize, colours: u8) -> Vec<Row> {
+/// Every line that could be a row of a board like this one.
+pub fn rows(text: &str, like: &Board, colours: u8) -> Vec<Row> {
     let mut rows: Vec<Row> = Vec::new();
     // Blank cells are found by the layout of the latest row that had none.
     let mut model: Option<Pattern<'_>> = None;
     let (mut next_start, mut blank_lines, mut texts_before) = (0, 0, 0);
     let mut unread_length = None;
     for (line, whole) in text.split('\n').enumerate() {
-        if rows.len() == MOST_ROWS {
+        if rows.len() == MOST_BOARDS * like.height() {
             break;
         }
         let start = next_start;
@@ -84,7 +85,8 @@ pub fn rows(text: &str, width: usize, colours: u8) -> Vec<Row> {
             continue;
         }
         let follows_broken_row = unread_length.take() == Some(content.len());
-        let Some(Cells { symbols, span, dress, is_doubtful }) = cells(content, width, &mut model)
+        let Some(Cells { symbols, span, dress, is_doubtful }) =
+            cells(content, like.width(), &mut model)
         else {
             texts_before += usize::from(content.contains(char::is_alphanumeric));
             unread_length = Some(content.len());

@@ -84,7 +84,7 @@ pub fn read(outputs: &[(&Puzzle, &[u8])], options: &Options) -> Vec<Transcript> 
     let outputs = || outputs.iter().map(|output| output.0).zip(&texts);
     let empty = usual_empty_symbol(outputs(), options);
     let game = |(puzzle, text): (&Puzzle, &String)| {
-        let mut rows = lines::rows(text, puzzle.board.width(), options.colours);
+        let mut rows = lines::rows(text, &puzzle.board, options.colours);
         rows.retain(|row| {
             row.kind != Kind::Doubtful || row.empty.zip(empty).is_none_or(|(a, b)| a == b)
         });
@@ -103,7 +103,7 @@ fn usual_empty_symbol<'a>(
 ) -> Option<char> {
     let rows = outputs.flat_map(|(puzzle, text)| {
         let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
-        lines::rows(sample, puzzle.board.width(), options.colours)
+        lines::rows(sample, &puzzle.board, options.colours)
     });
     commonest(rows.filter(|row| row.kind == Kind::Certain).filter_map(|row| row.empty))
 }

@@ -146,3 +146,15 @@ fn random_colours_must_be_in_range() {
     let trial = Trial { rules: random(), ..Trial::new(&games, program) };
     assert_eq!(trial.checks_that(false), ["variety"]);
 }
+
+#[test]
+fn the_random_games_catch_every_known_mistake() {
+    let games = random().own_cases();
+    for (index, known) in random().known_mistakes(Contract::Program).iter().enumerate() {
+        let differs = |game| {
+            let imitate = |mistake| random().imitate(mistake, game, Contract::Program);
+            imitate(Some(index)) != imitate(None)
+        };
+        assert!(games.iter().any(differs), "{known:?}");
+    }
+}

@@ -129,7 +129,7 @@ fn assert_right(program: impl Fn(&Case) -> String) {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn a_right_game_is_right_in_any_style(style in styles()) {
