@@ -210,7 +210,7 @@ fn wrong_orders() -> impl Iterator<Item = Order> {
 
 /// Every mistake that a spec's cases ought to catch, in each of its variants.
 pub fn catalogue(options: &Options) -> Vec<Mistake> {
-    // Luck seldom brings a large group.
+    // Luck seldom brings a large group, or two runs of one colour side by side.
     let largest = if options.random { 5 } else { SHORTEST_RUN + options.points.len() + 1 };
     let sizes = SHORTEST_RUN..=largest.min(options.rows * options.columns);
     let mut all = AXES.to_vec();
@@ -224,7 +224,9 @@ pub fn catalogue(options: &Options) -> Vec<Mistake> {
     all.extend([true, false].map(|refills| Mistake::NoCascade { refills }));
     all.extend(WAYS.map(Mistake::Falls));
     all.extend(PASSES.map(Mistake::OnePass));
-    if !options.random {
+    if options.random {
+        all.retain(|&mistake| mistake != Mistake::TouchingMerged { any_colour: false });
+    } else {
         all.extend(wrong_orders().map(Mistake::Refill));
     }
     all
