@@ -7,6 +7,8 @@ mod dice;
 mod digest;
 mod disk;
 mod exec;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod grading;
 mod grid;
 mod model;

@@ -98,11 +98,19 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
     })
 }
 
-fn deliver(report: &Report, printed: Format, files: &[(Format, PathBuf)], open: bool, path: &Path) -> Result<(), Fault> {
+fn deliver(
+    report: &Report,
+    printed: Format,
+    files: &[(Format, PathBuf)],
+    open: bool,
+    path: &Path,
+) -> Result<(), Fault> {
     let mut view = View { open, ..View::default() };
     if printed == Format::Github || files.iter().any(|(format, _)| *format == Format::Github) {
         view.source_folder = source_folder(path, report).unwrap_or_default();
-        if let Some(summary) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|name| !name.is_empty()) {
+        if let Some(summary) =
+            std::env::var_os("GITHUB_STEP_SUMMARY").filter(|name| !name.is_empty())
+        {
             let file = fs::OpenOptions::new().create(true).append(true).open(&summary);
             file.and_then(|mut file| file.write_all(report::markdown::render(report).as_bytes()))
                 .map_err(|error| Fault::could_not("write the job summary", error))?;
@@ -123,10 +131,19 @@ fn deliver(report: &Report, printed: Format, files: &[(Format, PathBuf)], open: 
 /// part of those names, so the entry file is looked for.
 fn source_folder(path: &Path, report: &Report) -> Option<String> {
     let entry = report.entry.as_ref()?;
-    let files = WalkDir::new(path).max_depth(16).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    let found = files.filter(|file| file.ends_with(entry)).min_by_key(|file| file.components().count())?;
-    let top = std::env::var_os("GITHUB_WORKSPACE").map_or_else(|| PathBuf::from("."), PathBuf::from);
-    let within = found.canonicalize().ok()?.strip_prefix(top.canonicalize().ok()?).ok()?.to_string_lossy().replace('\\', "/");
+    let files =
+        WalkDir::new(path).max_depth(16).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let found =
+        files.filter(|file| file.ends_with(entry)).min_by_key(|file| file.components().count())?;
+    let top =
+        std::env::var_os("GITHUB_WORKSPACE").map_or_else(|| PathBuf::from("."), PathBuf::from);
+    let within = found
+        .canonicalize()
+        .ok()?
+        .strip_prefix(top.canonicalize().ok()?)
+        .ok()?
+        .to_string_lossy()
+        .replace('\\', "/");
     within.strip_suffix(entry.as_str()).map(str::to_owned)
 }
 

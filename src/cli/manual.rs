@@ -28,10 +28,15 @@ fn page(command: Command) -> std::io::Result<String> {
     for section in [Man::render_title, Man::render_name_section, Man::render_synopsis_section] {
         section(&man, &mut top)?;
     }
-    let mut page = String::from_utf8_lossy(&top).into_owned() + &verbatim(".SH DESCRIPTION", &command);
+    let mut page =
+        String::from_utf8_lossy(&top).into_owned() + &verbatim(".SH DESCRIPTION", &command);
     for subcommand in command.get_subcommands() {
         let (man, mut body) = (Man::new(subcommand.clone()), Vec::new());
-        for section in [Man::render_description_section, Man::render_synopsis_section, Man::render_options_section] {
+        for section in [
+            Man::render_description_section,
+            Man::render_synopsis_section,
+            Man::render_options_section,
+        ] {
             section(&man, &mut body)?;
         }
         page += &format!(".SH \"WHYMARK {}\"\n", subcommand.get_name().to_uppercase());
@@ -46,6 +51,8 @@ fn page(command: Command) -> std::io::Result<String> {
 
 /// A command's examples, with their layout kept.
 fn verbatim(opening: &str, command: &Command) -> String {
-    let examples = command.get_after_help().map(|text| text.to_string().replace('\\', "\\e").replace('-', "\\-"));
+    let examples = command
+        .get_after_help()
+        .map(|text| text.to_string().replace('\\', "\\e").replace('-', "\\-"));
     examples.map_or_else(String::new, |examples| format!("{opening}\n.nf\n{examples}\n.fi\n"))
 }

@@ -36,11 +36,14 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
     let mut entries = std::fs::read_dir(&args.out).into_iter().flatten().flatten();
     if args.out.is_file() || entries.any(|entry| entry.file_name() != ".git") {
         let error = AuthorError::new(format!("{} is not an empty folder", args.out.display()));
-        return Err(error.help("name a new folder, or empty this one; a .git folder may stay").into());
+        return Err(error
+            .help("name a new folder, or empty this one; a .git folder may stay")
+            .into());
     }
     let binary = match args.binary {
         Some(binary) => binary,
-        None => std::env::current_exe().map_err(|error| Fault::could_not("find whymark's own file", error))?,
+        None => std::env::current_exe()
+            .map_err(|error| Fault::could_not("find whymark's own file", error))?,
     };
     let grader = Grader::new(&spec, RunFlags { jobs: None, no_cache: false }.options(Vec::new()))?;
     let bundle = publish::bundle(&spec, &grader, args.target, &binary)?;

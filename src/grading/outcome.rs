@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::candidate::{Candidate, Stop};
 use super::score::{Item, Scored};
 use crate::digest::Digest;
-use crate::model::{Case, CaseReport, Credit, Evidence, Finding, Mistake, Points, Run, Verdict};
+use crate::model::{Case, CaseReport, Credit, Evidence, Finding, Mistake, Run, Verdict};
 use crate::rules::{Diagnosis, Judgement, Mark, Rules};
 use crate::text;
 
@@ -69,18 +69,15 @@ fn renumbered(diagnoses: Vec<Diagnosis>, indexes: &[usize]) -> Vec<Diagnosis> {
 /// The diagnoses that cost points, most costly first.
 pub fn mistakes(diagnoses: &[Diagnosis], cases: &[Case], scored: &Scored) -> Vec<Mistake> {
     let mistake = |diagnosis: &Diagnosis| {
-        let costly: BTreeMap<&Item, &Points> = diagnosis
-            .explains
-            .iter()
-            .filter_map(|item| scored.losses.get_key_value(item))
-            .collect();
-        let explained: BTreeSet<usize> = costly.keys().map(|(case, _)| *case).collect();
+        let costly: BTreeSet<&Item> =
+            diagnosis.explains.iter().filter(|item| scored.is_costly(item)).collect();
+        let explained: BTreeSet<usize> = costly.iter().map(|(case, _)| *case).collect();
         (!explained.is_empty()).then(|| Mistake {
             code: diagnosis.code.clone(),
             message: diagnosis.message.clone(),
             hint: diagnosis.hint.clone(),
             cases: explained.iter().map(|&case| cases[case].name.clone()).collect(),
-            cost: costly.into_values().copied().sum(),
+            cost: scored.cost(costly.into_iter()),
             example: cases[diagnosis.example].name.clone(),
             finding: diagnosis.finding.clone(),
         })

@@ -32,8 +32,19 @@ pub struct Scored {
     pub criteria: Vec<CriterionReport>,
     /// For each case in use: the points that it earned, and the most that it could.
     pub cases: BTreeMap<usize, (Points, Points)>,
-    /// What each failed item cost.
-    pub losses: BTreeMap<Item, Points>,
+    /// What each failed item cost, as an exact number of hundredths.
+    losses: BTreeMap<Item, Credit>,
+}
+
+impl Scored {
+    pub fn is_costly(&self, item: &Item) -> bool {
+        self.losses.contains_key(item)
+    }
+
+    pub fn cost<'i>(&self, items: impl Iterator<Item = &'i Item>) -> Points {
+        Points::from_hundredths(1)
+            .share(&items.filter_map(|item| self.losses.get(item).cloned()).sum())
+    }
 }
 
 impl<'a> Plan<'a> {
@@ -98,8 +109,9 @@ impl<'a> Plan<'a> {
                 here = here + weight * &credit;
                 if !credit.is_full() {
                     let loss = weight * &credit.rest();
-                    let cost = scored.losses.entry(*item).or_default();
-                    *cost = *cost + row.points.share(&loss);
+                    let hundredths = Credit::ratio(row.points.hundredths().unsigned_abs(), 1);
+                    let cost = scored.losses.entry(*item).or_insert_with(Credit::none);
+                    *cost = cost.clone() + &hundredths * &loss;
                     lost = lost + loss;
                 }
             }

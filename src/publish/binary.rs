@@ -13,7 +13,8 @@ use crate::model::{AuthorError, Bytes, Fault};
 const MOST_BYTES: u64 = 512 << 20;
 /// The C library of Ubuntu 22.04, which is the oldest of the platforms' default systems.
 const OLDEST_GLIBC: (u32, u32) = (2, 35);
-const HOW_TO_GET_ONE: &str = "give a static x86-64 Linux build with --binary FILE; docs/install.md says how to make one";
+const HOW_TO_GET_ONE: &str =
+    "give a static x86-64 Linux build with --binary FILE; docs/install.md says how to make one";
 
 pub struct Binary {
     bytes: Vec<u8>,
@@ -23,17 +24,21 @@ pub struct Binary {
 
 impl Binary {
     pub fn read(path: &Path) -> Result<Binary, AuthorError> {
-        let refusal = |why: String| AuthorError::new(why).in_file(path.display()).help(HOW_TO_GET_ONE);
+        let refusal =
+            |why: String| AuthorError::new(why).in_file(path.display()).help(HOW_TO_GET_ONE);
         let bytes = crate::disk::read_up_to(path, MOST_BYTES)?;
         let elf = ElfFile64::<Endianness>::parse(&bytes[..]).ok().filter(|elf| {
             // 0 is System V and 3 is GNU; Linux programs carry either.
             elf.architecture() == Architecture::X86_64 && matches!(bytes.get(7), Some(0 | 3))
         });
-        let elf = elf.ok_or_else(|| refusal("this is not a program for x86-64 Linux".to_owned()))?;
+        let elf =
+            elf.ok_or_else(|| refusal("this is not a program for x86-64 Linux".to_owned()))?;
         let needs_glibc = newest_glibc(&elf);
         if let Some((major, minor)) = needs_glibc.filter(|needed| *needed > OLDEST_GLIBC) {
             let (has_major, has_minor) = OLDEST_GLIBC;
-            return Err(refusal(format!("this program needs glibc {major}.{minor}, but Ubuntu 22.04 has {has_major}.{has_minor}")));
+            return Err(refusal(format!(
+                "this program needs glibc {major}.{minor}, but Ubuntu 22.04 has {has_major}.{has_minor}"
+            )));
         }
         Ok(Binary { bytes, needs_glibc })
     }
@@ -64,7 +69,11 @@ fn newest_glibc(elf: &ElfFile64<'_, Endianness>) -> Option<(u32, u32)> {
     while let Ok(Some((_, mut versions))) = libraries.next() {
         while let Ok(Some(version)) = versions.next() {
             let name = String::from_utf8_lossy(version.name(endian, strings).unwrap_or_default());
-            let mut numbers = name.strip_prefix("GLIBC_").unwrap_or_default().split('.').map(|number| number.parse().ok());
+            let mut numbers = name
+                .strip_prefix("GLIBC_")
+                .unwrap_or_default()
+                .split('.')
+                .map(|number| number.parse().ok());
             newest = newest.max(numbers.next().flatten().zip(numbers.next().flatten()));
         }
     }

@@ -19,15 +19,31 @@ pub fn bundle(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundl
     let (mut document, mut files) = authoring::explicit_copy(spec, grader, "spec", true)?;
     document.handout = None;
     document.starter = (!spec.starter.is_empty()).then(|| "spec/starter".to_owned());
-    files.extend(spec.starter.iter().map(|(name, contents)| (format!("spec/starter/{name}"), contents.clone())));
-    files.insert(SPEC_FILE.to_owned(), spec_file(&document, "Written by `whymark publish`. Change the original, and publish again.")?);
+    files.extend(
+        spec.starter
+            .iter()
+            .map(|(name, contents)| (format!("spec/starter/{name}"), contents.clone())),
+    );
+    files.insert(
+        SPEC_FILE.to_owned(),
+        spec_file(
+            &document,
+            "Written by `whymark publish`. Change the original, and publish again.",
+        )?,
+    );
     files.insert("autograder.py".to_owned(), include_str!("templates/autograder.py").into());
 
     let binary = binary.gzipped()?;
     let size = packed_size(&files) + binary.len();
     if size > MOST_BYTES {
-        let message = format!("the bundle comes to {size} bytes, and Classroom 50 takes at most {}", text::size(MOST_BYTES as u64));
-        let help = format!("the binary is {} bytes of that; use a release build, or fewer or smaller cases", binary.len());
+        let message = format!(
+            "the bundle comes to {size} bytes, and Classroom 50 takes at most {}",
+            text::size(MOST_BYTES as u64)
+        );
+        let help = format!(
+            "the binary is {} bytes of that; use a release build, or fewer or smaller cases",
+            binary.len()
+        );
         return Err(AuthorError::new(message).help(help).into());
     }
     files.insert("whymark.gz".to_owned(), binary);
@@ -49,6 +65,9 @@ pub fn bundle(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundl
 fn packed_size(files: &Files) -> usize {
     const HEADER_BYTES: usize = 100;
     let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
-    let written = files.values().try_for_each(|contents| packed.write_all(contents)).and_then(|()| packed.finish());
+    let written = files
+        .values()
+        .try_for_each(|contents| packed.write_all(contents))
+        .and_then(|()| packed.finish());
     written.map_or(MOST_BYTES, |packed| packed.len()) + files.len() * HEADER_BYTES
 }

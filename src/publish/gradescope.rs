@@ -19,7 +19,10 @@ pub fn bundle(spec: &Spec, binary: &Binary) -> Result<Bundle, Trouble> {
     let (spec_path, mut files) = spec_tree(spec)?;
     files.extend([
         ("setup.sh".to_owned(), include_str!("templates/setup.sh").into()),
-        ("run_autograder".to_owned(), include_str!("templates/run_autograder").replace("@SPEC@", &spec_path).into()),
+        (
+            "run_autograder".to_owned(),
+            include_str!("templates/run_autograder").replace("@SPEC@", &spec_path).into(),
+        ),
         ("install-toolchains".to_owned(), toolchains::SCRIPT.into()),
         ("toolchains.txt".to_owned(), toolchains::list(spec)),
         ("whymark".to_owned(), binary.bytes()),
@@ -34,12 +37,22 @@ pub fn bundle(spec: &Spec, binary: &Binary) -> Result<Bundle, Trouble> {
         warnings.push("the memory limit leaves too little of Gradescope's default 768 MB; choose a larger container there".to_owned());
     }
     if !spec.document.language.is_empty() {
-        warnings.push("setup.sh installs only the built-in languages; add what the spec's own languages need".to_owned());
+        warnings.push(
+            "setup.sh installs only the built-in languages; add what the spec's own languages need"
+                .to_owned(),
+        );
     }
     let automatic = spec.criteria.iter().filter(|criterion| !criterion.manual);
-    let points: crate::model::Points = automatic.filter_map(|criterion| criterion.points.under(spec.usual_contract())).sum();
-    let next_step = format!("Upload autograder.zip under Configure Autograder, and set the autograder's points to {points}.");
-    Ok(Bundle { files: Files::from([("autograder.zip".to_owned(), zipped.into())]), warnings, next_step })
+    let points: crate::model::Points =
+        automatic.filter_map(|criterion| criterion.points.under(spec.usual_contract())).sum();
+    let next_step = format!(
+        "Upload autograder.zip under Configure Autograder, and set the autograder's points to {points}."
+    );
+    Ok(Bundle {
+        files: Files::from([("autograder.zip".to_owned(), zipped.into())]),
+        warnings,
+        next_step,
+    })
 }
 
 /// The spec's path and its files, deep enough that each `..` in it stays inside.
@@ -51,10 +64,15 @@ fn spec_tree(spec: &Spec) -> Result<(String, Files), AuthorError> {
     let mut files = Files::from([(spec_path.clone(), spec.written.text.as_str().into())]);
     for (path, contents) in &spec.files {
         if std::path::Path::new(path).has_root() {
-            return Err(AuthorError::new(format!("the spec names {path}, which Gradescope will not have"))
-                .help("make the path relative to the spec file"));
+            return Err(AuthorError::new(format!(
+                "the spec names {path}, which Gradescope will not have"
+            ))
+            .help("make the path relative to the spec file"));
         }
-        files.insert(folder(depth - climbs(path)) + path.trim_start_matches("../"), contents.clone());
+        files.insert(
+            folder(depth - climbs(path)) + path.trim_start_matches("../"),
+            contents.clone(),
+        );
     }
     Ok((spec_path, files))
 }
@@ -63,7 +81,12 @@ fn zip(files: &Files) -> zip::result::ZipResult<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in files {
         let mode = if name.starts_with("spec/") { 0o644 } else { 0o755 };
-        zip.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).unix_permissions(mode))?;
+        zip.start_file(
+            name,
+            SimpleFileOptions::default()
+                .compression_method(CompressionMethod::Deflated)
+                .unix_permissions(mode),
+        )?;
         zip.write_all(contents)?;
     }
     Ok(zip.finish()?.into_inner())

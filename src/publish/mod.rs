@@ -32,7 +32,12 @@ pub struct Bundle {
 }
 
 /// `binary` is the Linux build of whymark to carry.
-pub fn bundle(spec: &Spec, grader: &Grader<'_>, target: Target, binary: &Path) -> Result<Bundle, Trouble> {
+pub fn bundle(
+    spec: &Spec,
+    grader: &Grader<'_>,
+    target: Target,
+    binary: &Path,
+) -> Result<Bundle, Trouble> {
     let binary = Binary::read(binary)?;
     let mut bundle = match target {
         Target::Student => student::kit(spec, grader, &binary)?,
@@ -40,16 +45,21 @@ pub fn bundle(spec: &Spec, grader: &Grader<'_>, target: Target, binary: &Path) -
         Target::Classroom50 => classroom50::bundle(spec, grader, &binary)?,
     };
     if let Some((major, minor)) = binary.needs_glibc {
-        bundle.next_step += &format!("\nThe binary needs glibc {major}.{minor} or later, which Ubuntu has from 22.04 on.");
+        bundle.next_step += &format!(
+            "\nThe binary needs glibc {major}.{minor} or later, which Ubuntu has from 22.04 on."
+        );
     }
     if !binary.is_this_release() {
         let version = env!("CARGO_PKG_VERSION");
-        bundle.warnings.push(format!("the binary does not look like whymark {version}, so it may grade differently"));
+        bundle.warnings.push(format!(
+            "the binary does not look like whymark {version}, so it may grade differently"
+        ));
     }
     Ok(bundle)
 }
 
 fn spec_file(document: &Document, comment: &str) -> Result<Bytes, Fault> {
-    let toml = toml::to_string(document).map_err(|error| Fault::could_not("write the spec", error))?;
+    let toml =
+        toml::to_string(document).map_err(|error| Fault::could_not("write the spec", error))?;
     Ok(format!("# {comment}\n\n{toml}").into())
 }

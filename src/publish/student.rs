@@ -7,7 +7,8 @@ use crate::grading::Grader;
 use crate::model::{Bytes, Trouble};
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
 
-const GITIGNORE: &str = "*.class\n*.o\n__pycache__/\ntarget/\nwhymark-junit.xml\nwhymark-report.html\n";
+const GITIGNORE: &str =
+    "*.class\n*.o\n__pycache__/\ntarget/\nwhymark-junit.xml\nwhymark-report.html\n";
 
 pub fn kit(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundle, Trouble> {
     let (mut document, mut files) = authoring::explicit_copy(spec, grader, KIT_FOLDER, false)?;
@@ -19,9 +20,14 @@ pub fn kit(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundle, 
     document.handout = Some(own("handout.md"));
     // The untouched copy lets `check` tell which starter a student has taken up.
     document.starter = (!spec.starter.is_empty()).then(|| own("starter"));
-    files.extend(spec.starter.iter().map(|(name, contents)| (own(&format!("starter/{name}")), contents.clone())));
+    files.extend(
+        spec.starter
+            .iter()
+            .map(|(name, contents)| (own(&format!("starter/{name}")), contents.clone())),
+    );
 
-    let comment = "The visible part of the assignment. Official grades come from the instructor's own spec.";
+    let comment =
+        "The visible part of the assignment. Official grades come from the instructor's own spec.";
     let ours: [(String, Bytes); 11] = [
         (SPEC_FILE.to_owned(), spec_file(&document, comment)?),
         ("README.md".to_owned(), readme.into()),
@@ -43,7 +49,8 @@ pub fn kit(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundle, 
 
     let mut warnings = Vec::new();
     if spec.cases.iter().all(|case| case.hidden) {
-        warnings.push("every case is hidden, so students can check nothing with this kit".to_owned());
+        warnings
+            .push("every case is hidden, so students can check nothing with this kit".to_owned());
     }
     let next_step = "Commit all of it, the files that begin with a dot too, as the students' template repository.".to_owned();
     Ok(Bundle { files, warnings, next_step })

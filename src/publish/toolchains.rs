@@ -22,8 +22,12 @@ pub fn list(spec: &Spec) -> Bytes {
     let allowed = &spec.document.languages;
     let is_needed = |(name, ..): &&(&str, &str, &str)| {
         let extensions = crate::toolchain::extensions(name);
-        let is_written_in = |path: &String| path.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension));
-        allowed.is_empty() || allowed.iter().any(|other| other == name) || spec.files.keys().any(is_written_in)
+        let is_written_in = |path: &String| {
+            path.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
+        };
+        allowed.is_empty()
+            || allowed.iter().any(|other| other == name)
+            || spec.files.keys().any(is_written_in)
     };
     let line = |(name, command, package): &(&str, &str, &str)| {
         format!("{command} {package} {}\n", crate::toolchain::extensions(name).join(" "))

@@ -18,9 +18,7 @@ pub fn render(report: &Report) -> String {
     let commit = or("COMMIT_URL", "about:blank");
 
     let points = whole_points(&report.criteria);
-    let test = |(criterion, (score, most)): (&CriterionReport, &(i64, i64))| {
-        json!({"test-name": criterion.name, "passed": criterion.nothing_lost(), "score": score, "max-score": most})
-    };
+    let test = |(criterion, (score, most)): (&CriterionReport, &(i64, i64))| json!({"test-name": criterion.name, "passed": criterion.nothing_lost(), "score": score, "max-score": most});
     pretty::render(&json!({
         "schema": "classroom50/result/v1",
         "classroom": or("CLASSROOM", "local"),
@@ -53,7 +51,10 @@ fn whole_points(criteria: &[CriterionReport]) -> Vec<(i64, i64)> {
     for _ in points.iter().map(|(score, _)| score).sum::<i64>()..total {
         let open = points.iter_mut().zip(criteria).filter(|((score, most), _)| score < most);
         let owed = |(points, criterion): &(&mut (i64, i64), &CriterionReport)| {
-            Reverse((criterion.score == criterion.max_score, criterion.score.hundredths() - points.0 * 100))
+            Reverse((
+                criterion.score == criterion.max_score,
+                criterion.score.hundredths() - points.0 * 100,
+            ))
         };
         if let Some(((score, _), _)) = open.min_by_key(owed) {
             *score += 1;

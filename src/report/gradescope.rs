@@ -10,17 +10,23 @@ const MOST_OUTPUT_BYTES: usize = 64 * 1024;
 pub fn render(report: &Report) -> String {
     let Some(score) = report.score else {
         // Any score or test here would be recorded as a grade.
-        let output = format!("Not graded. This is not a zero. {}", report.fault.as_deref().unwrap_or_default());
+        let output = format!(
+            "Not graded. This is not a zero. {}",
+            report.fault.as_deref().unwrap_or_default()
+        );
         return pretty::render(&json!({"output": output, "output_format": "text"}));
     };
     // Gradescope has rubrics of its own for what staff mark by hand.
     let criteria = report.criteria.iter().filter(|criterion| !criterion.manual);
-    let mut tests: Vec<Value> = criteria.zip(1..).map(|(criterion, number)| test(criterion, number)).collect();
+    let mut tests: Vec<Value> =
+        criteria.zip(1..).map(|(criterion, number)| test(criterion, number)).collect();
 
     // Every student sees the top-level output at once, so nothing hidden may shape it.
     let mut visible = report.clone();
     visible.cases.retain(|case| !case.hidden);
-    visible.mistakes.retain(|mistake| visible.cases.iter().any(|case| case.name == mistake.example));
+    visible
+        .mistakes
+        .retain(|mistake| visible.cases.iter().any(|case| case.name == mistake.example));
     visible.command = None;
     if report.cases.iter().any(|case| case.hidden && !case.findings.is_empty()) {
         tests.push(json!({"name": "Report for staff", "visibility": "hidden", "output": output(&plain::render(report, false))}));

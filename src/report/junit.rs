@@ -23,25 +23,38 @@ pub fn render(report: &Report) -> String {
 }
 
 fn write(xml: &mut Xml, report: &Report) -> io::Result<()> {
-    let count = |counts: fn(Verdict) -> bool| report.cases.iter().filter(|case| counts(case.verdict)).count().to_string();
+    let count = |counts: fn(Verdict) -> bool| {
+        report.cases.iter().filter(|case| counts(case.verdict)).count().to_string()
+    };
     let (name, tests) = (one_line(&report.assignment), report.cases.len().to_string());
-    let (failures, errors) = (count(Verdict::is_failure), count(|verdict| verdict == Verdict::Fault));
-    let totals = [("name", name.as_str()), ("tests", &tests), ("failures", &failures), ("errors", &errors)];
+    let (failures, errors) =
+        (count(Verdict::is_failure), count(|verdict| verdict == Verdict::Fault));
+    let totals =
+        [("name", name.as_str()), ("tests", &tests), ("failures", &failures), ("errors", &errors)];
 
-    let mut properties = vec![("max_score".to_owned(), report.max_score), ("unassessed_points".to_owned(), report.unassessed_points)];
+    let mut properties = vec![
+        ("max_score".to_owned(), report.max_score),
+        ("unassessed_points".to_owned(), report.unassessed_points),
+    ];
     if let Some(score) = report.score {
         properties.insert(0, ("score".to_owned(), score));
-        properties.extend(report.criteria.iter().map(|c| (format!("score: {}", one_line(&c.name)), c.score)));
+        properties.extend(
+            report.criteria.iter().map(|c| (format!("score: {}", one_line(&c.name)), c.score)),
+        );
     }
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     xml.create_element("testsuites").with_attributes(totals).write_inner_content(|xml| {
         let suite = xml.create_element("testsuite").with_attributes(totals);
-        let suite = suite.with_attribute(("skipped", count(|verdict| verdict == Verdict::Skipped).as_str()));
+        let suite = suite
+            .with_attribute(("skipped", count(|verdict| verdict == Verdict::Skipped).as_str()));
         suite.write_inner_content(|xml| {
             xml.create_element("properties").write_inner_content(|xml| {
                 properties.iter().try_for_each(|(name, points)| {
                     let property = xml.create_element("property");
-                    property.with_attributes([("name", name.as_str()), ("value", &points.to_string())]).write_empty().map(drop)
+                    property
+                        .with_attributes([("name", name.as_str()), ("value", &points.to_string())])
+                        .write_empty()
+                        .map(drop)
                 })
             })?;
             report.cases.iter().try_for_each(|case| write_case(xml, report, case))
@@ -53,16 +66,22 @@ fn write(xml: &mut Xml, report: &Report) -> io::Result<()> {
 
 fn write_case(xml: &mut Xml, report: &Report, case: &CaseReport) -> io::Result<()> {
     let (class, name) = (one_line(&report.assignment), one_line(&case.name));
-    let element = xml.create_element("testcase").with_attributes([("classname", class.as_str()), ("name", &name)]);
+    let element = xml
+        .create_element("testcase")
+        .with_attributes([("classname", class.as_str()), ("name", &name)]);
     let (kind, body) = match case.verdict {
         Verdict::Passed => return element.write_empty().map(drop),
         Verdict::Skipped => ("skipped", "This case was not selected.".to_owned()),
-        Verdict::Fault => ("error", format!("Not graded. {}", text::visible(report.fault.as_deref().unwrap_or_default()))),
+        Verdict::Fault => (
+            "error",
+            format!("Not graded. {}", text::visible(report.fault.as_deref().unwrap_or_default())),
+        ),
         _ => ("failure", failure(report, case)),
     };
     let body = within(&body, MOST_CASE_BYTES.min(MOST_TEXT_BYTES / report.cases.len()));
     element.write_inner_content(|xml| {
-        let inner = xml.create_element(kind).with_attribute(("message", case.verdict.to_string().as_str()));
+        let inner =
+            xml.create_element(kind).with_attribute(("message", case.verdict.to_string().as_str()));
         inner.write_text_content(BytesText::new(&body)).map(drop)
     })?;
     Ok(())
@@ -71,11 +90,21 @@ fn write_case(xml: &mut Xml, report: &Report, case: &CaseReport) -> io::Result<(
 /// GitLab shows only the text of a failure, so everything goes there.
 fn failure(report: &Report, case: &CaseReport) -> String {
     let hidden = if case.hidden { " (a hidden case)" } else { "" };
-    let mut body = format!("{}{hidden}: {} of {} points\n", case.verdict, case.score, case.max_score);
+    let mut body =
+        format!("{}{hidden}: {} of {} points\n", case.verdict, case.score, case.max_score);
     for mistake in report.mistakes.iter().filter(|mistake| mistake.cases.contains(&case.name)) {
-        body.push_str(&format!("{}. Hint: {}\n", one_line(&mistake.message), one_line(&mistake.hint)));
+        body.push_str(&format!(
+            "{}. Hint: {}\n",
+            one_line(&mistake.message),
+            one_line(&mistake.hint)
+        ));
     }
-    body.extend(case.findings.first().or(report.build_error.as_ref()).map(|finding| plain::render_finding("", finding)));
+    body.extend(
+        case.findings
+            .first()
+            .or(report.build_error.as_ref())
+            .map(|finding| plain::render_finding("", finding)),
+    );
     body
 }
 

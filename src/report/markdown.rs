@@ -13,15 +13,25 @@ const MOST_ROWS: usize = 200;
 const MOST_SENTENCE_CHARACTERS: usize = 400;
 
 pub fn render(report: &Report) -> String {
-    let score = report.score.map_or("not graded".to_owned(), |score| format!("{score} / {}", report.max_score));
+    let score = report
+        .score
+        .map_or("not graded".to_owned(), |score| format!("{score} / {}", report.max_score));
     let mut page = format!("## {}: {score}\n\n", escaped(&report.assignment));
     if let Some(fault) = &report.fault {
         return format!("{page}This is not a zero. {}\n", escaped(fault));
     }
     page.push_str("| | Criterion | Score | |\n|---|---|--:|---|\n");
     for criterion in report.criteria.iter().take(MOST_ROWS) {
-        let (word, name, remark) = (plain::standing(criterion), escaped(&criterion.name), escaped(&plain::remark(criterion)));
-        let _ = writeln!(page, "| {word} | {name} | {} / {} | {remark} |", criterion.score, criterion.max_score);
+        let (word, name, remark) = (
+            plain::standing(criterion),
+            escaped(&criterion.name),
+            escaped(&plain::remark(criterion)),
+        );
+        let _ = writeln!(
+            page,
+            "| {word} | {name} | {} / {} | {remark} |",
+            criterion.score, criterion.max_score
+        );
     }
     if report.unassessed_points > Points::ZERO {
         let _ = write!(page, "\n{}\n", plain::unassessed(report));
@@ -30,13 +40,22 @@ pub fn render(report: &Report) -> String {
         let _ = write!(page, "\n### Nothing could be run\n\n{}", fenced("", error));
     }
     for mistake in report.mistakes.iter().take(MOST_BLOCKS) {
-        let (message, cases) = (escaped(&mistake.message), text::count(mistake.cases.len(), "case"));
+        let (message, cases) =
+            (escaped(&mistake.message), text::count(mistake.cases.len(), "case"));
         let example = fenced(&format!("On {}: ", mistake.example), &mistake.finding);
-        let _ = write!(page, "\n### {message}\n\nThis explains {cases}.\n\n{example}\nHint: {}\n", escaped(&mistake.hint));
+        let _ = write!(
+            page,
+            "\n### {message}\n\nThis explains {cases}.\n\n{example}\nHint: {}\n",
+            escaped(&mistake.hint)
+        );
     }
     let others: Vec<_> = unexplained(report).collect();
     if !others.is_empty() {
-        let _ = write!(page, "\n<details>\n<summary>{}</summary>\n", text::count(others.len(), "other failed case"));
+        let _ = write!(
+            page,
+            "\n<details>\n<summary>{}</summary>\n",
+            text::count(others.len(), "other failed case")
+        );
         for case in others.iter().take(MOST_BLOCKS) {
             let first = case.findings.first().map(|first| fenced("", first)).unwrap_or_default();
             let _ = write!(page, "\n**{}** ({})\n\n{first}", escaped(&case.name), case.verdict);
@@ -61,7 +80,9 @@ fn escaped(words: &str) -> String {
             '&' => escaped.push_str("&amp;"),
             // GitHub makes a mention of `@name` even when it is escaped.
             '@' => escaped.push_str("@&#8203;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '!' | '$' | ':' => escaped.extend(['\\', c]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '!' | '$' | ':' => {
+                escaped.extend(['\\', c])
+            }
             _ => escaped.push(c),
         }
     }

@@ -120,6 +120,13 @@ impl Cave {
         Walk { cells, end: if Some(here) == self.pool { End::AtPool } else { End::Elsewhere } }
     }
 
+    /// Whether the moves are a path to the pool.
+    pub fn is_path(&self, moves: &[Move]) -> bool {
+        // Diagnosis asks this of many readings, and most do not even end in the right place.
+        let end = moves.iter().try_fold(self.start, |here, &step| self.step(here, step));
+        end.is_some() && end == self.pool && self.walk(moves).end == End::AtPool
+    }
+
     /// Searches by the steps that `allowed` lets through, given the move and the cell it enters.
     pub fn search_where(&self, allowed: impl Fn(Move, Position) -> bool) -> Search {
         let mut search =

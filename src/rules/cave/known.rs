@@ -1,6 +1,6 @@
 //! A cave together with what the judges keep asking about it.
 
-use super::engine::{Cave, End, Move};
+use super::engine::{Cave, Move};
 use super::fixture::{EXAMPLE, Fixture};
 
 #[derive(Debug)]
@@ -33,7 +33,7 @@ impl Known {
     /// Whether these moves are a right answer.
     pub fn accepts(&self, moves: &[Move]) -> bool {
         let is_short_enough = |path: &Vec<Move>| !self.shortest_only || moves.len() == path.len();
-        self.path.as_ref().is_some_and(is_short_enough) && self.cave.walk(moves).end == End::AtPool
+        self.path.as_ref().is_some_and(is_short_enough) && self.cave.is_path(moves)
     }
 
     pub fn cells(&self) -> usize {

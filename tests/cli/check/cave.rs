@@ -36,6 +36,12 @@ fn capitals_cost_three_points() {
 }
 
 #[test]
+fn a_mistake_costs_exactly_what_it_loses() {
+    let report = check("cave", project("examples/cave/wrong/joined-rows"));
+    assert_eq!((score(&report), &report["mistakes"][0]["cost"]), (98.0, &2.into()));
+}
+
+#[test]
 fn a_reversed_path_keeps_half_of_its_points() {
     let as_class = class(&[(
         "return path.toString();",

@@ -22,11 +22,18 @@ fn blocks(page: &Path, kind: &str) -> Vec<String> {
 
 #[test]
 fn the_readme_shows_a_real_report() {
-    let ran = run(check_command("cave", "examples/cave/wrong/reversed").current_dir(project(""))).exits(1);
+    let ran = run(check_command("cave", "examples/cave/wrong/reversed").current_dir(project("")))
+        .exits(1);
     let shown = blocks(&project("README.md"), "text").remove(0);
     // The first two lines name the machine's Python and its confinement.
-    assert_eq!(ran.stdout.lines().skip(2).collect::<Vec<_>>(), shown.lines().skip(2).collect::<Vec<_>>());
-    assert_eq!(ran.stdout.lines().next().unwrap().rsplit("  ").next(), shown.lines().next().unwrap().rsplit("  ").next());
+    assert_eq!(
+        ran.stdout.lines().skip(2).collect::<Vec<_>>(),
+        shown.lines().skip(2).collect::<Vec<_>>()
+    );
+    assert_eq!(
+        ran.stdout.lines().next().unwrap().rsplit("  ").next(),
+        shown.lines().next().unwrap().rsplit("  ").next()
+    );
 }
 
 #[test]
@@ -34,7 +41,12 @@ fn every_link_leads_somewhere() {
     let links = Regex::new(r"\]\(([^)#:]+)(#[^)]*)?\)").unwrap();
     for page in pages() {
         for link in links.captures_iter(&read(&page)) {
-            assert!(page.with_file_name(&link[1]).exists(), "{} links to {}", page.display(), &link[1]);
+            assert!(
+                page.with_file_name(&link[1]).exists(),
+                "{} links to {}",
+                page.display(),
+                &link[1]
+            );
         }
     }
 }
@@ -42,34 +54,54 @@ fn every_link_leads_somewhere() {
 /// A folder with the files that the manual's commands speak of.
 fn lay_out(place: &Path) {
     let wrong = read(project("examples/cave/wrong/reversed/explorer.py"));
-    for name in ["explorer.py", "examples/cave/wrong/reversed/explorer.py", "class/doejo_4021_1_explorer.py"] {
+    for name in [
+        "explorer.py",
+        "examples/cave/wrong/reversed/explorer.py",
+        "class/doejo_4021_1_explorer.py",
+    ] {
         write(place.join(name), &wrong);
     }
     let zip = ["-m", "zipfile", "-c", "../submissions.zip", "doejo_4021_1_explorer.py"];
     run(Command::new("python3").args(zip).current_dir(place.join("class"))).exits(0);
-    write(place.join("export.csv"), "Student,ID,Section,Lab 2 (5150)\nPoints Possible,,,20\n\"Doe, Jo\",4021,A,\n");
+    write(place.join("times.csv"), "student,submitted\n4021,2026-03-03 08:15\n");
+    write(place.join("extensions.csv"), "student,days\n4021,2\n");
+    write(
+        place.join("export.csv"),
+        "Student,ID,Section,Lab 2 (5150)\nPoints Possible,,,20\n\"Doe, Jo\",4021,A,\n",
+    );
 }
 
 #[test]
 fn every_command_in_the_manual_runs() {
     let binary = Path::new(env!("CARGO_BIN_EXE_whymark"));
-    let search_path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let search_path =
+        format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
     // These pages have tests of their own, which set up what their commands need.
-    let has_own_test = |page: &Path| ["tutorial.md", "import.md"].iter().any(|name| page.ends_with(name));
+    let has_own_test =
+        |page: &Path| ["tutorial.md", "import.md"].iter().any(|name| page.ends_with(name));
     let mut ran = 0;
     for page in pages().iter().filter(|page| !has_own_test(page)) {
         let place = folder::<&str>(&[]);
         lay_out(place.path());
-        for (block, kind) in ["csv"].iter().flat_map(|kind| blocks(page, kind).into_iter().map(move |block| (block, kind))) {
-            let _ = (block, kind);
-        }
         let scripts = blocks(page, "sh").into_iter().filter(|block| !block.starts_with("#!"));
-        for command in scripts.collect::<String>().replace("\\\n", "").lines().filter(|line| line.starts_with("whymark ")) {
+        for command in scripts
+            .collect::<String>()
+            .replace("\\\n", "")
+            .lines()
+            .filter(|line| line.starts_with("whymark "))
+        {
             let mut shell = Command::new("bash");
-            shell.envs(whymark().get_envs().filter_map(|(name, value)| Some((name, value?)))).env("PATH", &search_path);
+            shell
+                .envs(whymark().get_envs().filter_map(|(name, value)| Some((name, value?))))
+                .env("PATH", &search_path);
             let outcome = run(shell.args(["-c", command]).current_dir(place.path()));
-            let may_find_fault = ["whymark check", "whymark hunt"].iter().any(|start| command.starts_with(start));
-            assert!(outcome.code == 0 || (outcome.code == 1 && may_find_fault), "{}: {command}: {outcome:#?}", page.display());
+            let may_find_fault =
+                ["whymark check", "whymark hunt"].iter().any(|start| command.starts_with(start));
+            assert!(
+                outcome.code == 0 || (outcome.code == 1 && may_find_fault),
+                "{}: {command}: {outcome:#?}",
+                page.display()
+            );
             ran += 1;
         }
     }

@@ -14,10 +14,18 @@ raise ValueError(text)
 "#,
 );
 
-fn checked(program: (&str, &str), flags: &[&str], prepare: impl Fn(&mut Command, &Path)) -> (Ran, tempfile::TempDir) {
-    let ((_files, spec), work) = (assignment(), folder(&[(&*format!("lab/one/{}", program.0), program.1)]));
+fn checked(
+    program: (&str, &str),
+    flags: &[&str],
+    prepare: impl Fn(&mut Command, &Path),
+) -> (Ran, tempfile::TempDir) {
+    let ((_files, spec), work) =
+        (assignment(), folder(&[(&*format!("lab/one/{}", program.0), program.1)]));
     let mut command = check_command(spec, "lab");
-    prepare(command.args(flags).current_dir(work.path()).env_remove("GITHUB_WORKSPACE"), work.path());
+    prepare(
+        command.args(flags).current_dir(work.path()).env_remove("GITHUB_WORKSPACE"),
+        work.path(),
+    );
     (run(&mut command), work)
 }
 
@@ -32,17 +40,30 @@ suite = x.parse(sys.argv[1]).find('testsuite')
 cases = {c.get('name'): [[part.tag, part.text] for part in c] for c in suite.iter('testcase')}
 print(json.dumps({'counts': suite.attrib, 'cases': cases, **{p.get('name'): p.get('value') for p in suite.iter('property')}}))";
     let file = folder(&[("report.xml", xml)]);
-    run(Command::new("python3").args(["-c", reader]).arg(file.path().join("report.xml"))).exits(0).json()
+    run(Command::new("python3").args(["-c", reader]).arg(file.path().join("report.xml")))
+        .exits(0)
+        .json()
 }
 
 #[test]
 fn junit_is_read_back_by_another_parser() {
     let read = read_back(&printed(WRONG, "junit"));
-    assert_eq!((&read["counts"]["tests"], &read["counts"]["failures"], &read["score"]), (&"4".into(), &"2".into(), &"1.33".into()));
+    assert_eq!(
+        (&read["counts"]["tests"], &read["counts"]["failures"], &read["score"]),
+        (&"4".into(), &"2".into(), &"1.33".into())
+    );
     assert_eq!(read["cases"]["small-1"], serde_json::json!([]));
     assert!(read["cases"]["small-3"][0][1].as_str().unwrap().contains("-1 2"));
-    assert_eq!(read["cases"]["large"], serde_json::json!([["failure", "wrong (a hidden case): 0 of 8 points\n"]]));
-    assert!(read_back(&printed(HOSTILE, "junit"))["cases"]["small-1"][0][1].as_str().unwrap().contains("ValueError"));
+    assert_eq!(
+        read["cases"]["large"],
+        serde_json::json!([["failure", "wrong (a hidden case): 0 of 8 points\n"]])
+    );
+    assert!(
+        read_back(&printed(HOSTILE, "junit"))["cases"]["small-1"][0][1]
+            .as_str()
+            .unwrap()
+            .contains("ValueError")
+    );
 }
 
 #[test]
@@ -51,7 +72,8 @@ fn several_formats_come_from_one_run_and_agree() {
     let flags = formats.map(|format| format!("--report={format}={format}.out"));
     let (ran, work) = checked(RIGHT, &flags.each_ref().map(String::as_str), |_, _| {});
     ran.exits(0);
-    let [json, junit, markdown, gradescope, classroom50, text] = formats.map(|format| read(work.path().join(format!("{format}.out"))));
+    let [json, junit, markdown, gradescope, classroom50, text] =
+        formats.map(|format| read(work.path().join(format!("{format}.out"))));
     for (record, list) in [(json, "criteria"), (gradescope, "tests"), (classroom50, "tests")] {
         assert_eq!(serde_json::from_str::<Value>(&record).unwrap()[list][0]["score"], 2);
     }
@@ -65,7 +87,11 @@ fn a_student_cannot_issue_a_workflow_command() {
         let log = checked(HOSTILE, &["--format", format, "--only", "small-1"], |_, _| {}).0.stdout;
         assert!(log.contains("forged") && !log.contains("##["), "{format}: {log}");
         for command in log.lines().filter(|line| line.trim_start().starts_with("::")) {
-            assert!(command.starts_with("::error file=lab/one/sum.py,") || command.starts_with("::notice title=Score::"), "{command}");
+            assert!(
+                command.starts_with("::error file=lab/one/sum.py,")
+                    || command.starts_with("::notice title=Score::"),
+                "{command}"
+            );
         }
     }
 }
@@ -91,7 +117,11 @@ fn github_annotates_the_line_and_adds_to_the_summary() {
         std::fs::write(work.join("summary.md"), "earlier\n").unwrap();
         command.env("GITHUB_STEP_SUMMARY", work.join("summary.md"));
     });
-    assert!(ran.exits(1).stdout.contains("\n::error file=lab/one/sum.c,line=2,title=Nothing could be run::"));
+    assert!(
+        ran.exits(1)
+            .stdout
+            .contains("\n::error file=lab/one/sum.c,line=2,title=Nothing could be run::")
+    );
     assert!(read(work.path().join("summary.md")).starts_with("earlier\n## sum: 0 / 10\n"));
 }
 
@@ -101,7 +131,8 @@ fn no_format_tells_a_student_a_hidden_input() {
         assert!(!printed(WRONG, format).contains(HIDDEN_INPUT), "{format}");
     }
     let results = checked(WRONG, &["--format", "gradescope", "--staff"], |_, _| {}).0.json();
-    let seen = results["tests"].as_array().unwrap().iter().filter(|test| test["visibility"] != "hidden");
+    let seen =
+        results["tests"].as_array().unwrap().iter().filter(|test| test["visibility"] != "hidden");
     assert!(seen.chain([&results["output"]]).all(|part| !part.to_string().contains(HIDDEN_INPUT)));
     assert!(results.to_string().contains(HIDDEN_INPUT));
 }
@@ -116,7 +147,10 @@ fn a_grader_fault_is_never_a_zero() {
     let results = faulted("gradescope").json();
     assert!(results.get("score").is_none() && results.get("tests").is_none());
     let junit = read_back(&faulted("junit").stdout);
-    assert_eq!((&junit["counts"]["errors"], &junit["counts"]["failures"], junit.get("score")), (&"4".into(), &"0".into(), None));
+    assert_eq!(
+        (&junit["counts"]["errors"], &junit["counts"]["failures"], junit.get("score")),
+        (&"4".into(), &"0".into(), None)
+    );
     assert!(faulted("markdown").stdout.contains("This is not a zero"));
     assert!(faulted("github").stdout.contains("::error title=Not graded"));
 }

@@ -15,46 +15,88 @@ fn a_kit_hides_what_it_must_and_scores_the_rest_alike() {
 
     // A program that fails everywhere makes the staff report draw every hidden cave.
     let silent = folder(&[("main.py", "print()")]);
-    let staff = run(whymark().arg("check").arg(&spec).arg(silent.path()).args(["--staff", "--format", "json"])).json();
+    let staff = run(whymark()
+        .arg("check")
+        .arg(&spec)
+        .arg(silent.path())
+        .args(["--staff", "--format", "json"]))
+    .json();
     let hidden = staff["cases"].as_array().unwrap().iter().filter(|case| case["hidden"] == true);
     let rows = |case: &serde_json::Value| {
-        let rows = case["findings"][0]["detail"][0]["pictures"][0]["rows"].as_array().unwrap().iter();
+        let rows =
+            case["findings"][0]["detail"][0]["pictures"][0]["rows"].as_array().unwrap().iter();
         rows.map(|row| row.as_str().unwrap()).collect::<Vec<_>>().join("\n")
     };
     let mut secrets: Vec<String> = hidden.map(rows).collect();
     assert!(!secrets.is_empty());
-    secrets.push(read(spec.join("whymark.toml")).parse::<toml::Table>().unwrap()["seed"].as_str().unwrap().to_owned());
-    for file in walkdir::WalkDir::new(&kit).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+    secrets.push(
+        read(spec.join("whymark.toml")).parse::<toml::Table>().unwrap()["seed"]
+            .as_str()
+            .unwrap()
+            .to_owned(),
+    );
+    for file in walkdir::WalkDir::new(&kit)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
+    {
         let text = String::from_utf8_lossy(&fs::read(file.path()).unwrap()).replace("\\n", "\n");
         assert!(secrets.iter().all(|secret| !text.contains(secret)), "{}", file.path().display());
     }
 
-    let in_kit = || run(whymark().args(["check", "--format", "json"]).current_dir(&kit)).exits(1).json();
+    let in_kit =
+        || run(whymark().args(["check", "--format", "json"]).current_dir(&kit)).exits(1).json();
     assert_eq!(score(&in_kit()), 0.0);
 
     // The Java starter stays where it is, untouched.
-    fs::copy(project("examples/cave/wrong/no-bounds/explorer.py"), kit.join("explorer.py")).unwrap();
+    fs::copy(project("examples/cave/wrong/no-bounds/explorer.py"), kit.join("explorer.py"))
+        .unwrap();
     let (local, official) = (in_kit(), check(&spec, &kit));
-    assert_eq!(named(&local, "criteria", "Open borders"), named(&official, "criteria", "Open borders"));
-    assert!((score(&local) + local["unassessed_points"].as_f64().unwrap() - score(&official)).abs() < 0.001);
+    assert_eq!(
+        named(&local, "criteria", "Open borders"),
+        named(&official, "criteria", "Open borders")
+    );
+    assert!(
+        (score(&local) + local["unassessed_points"].as_f64().unwrap() - score(&official)).abs()
+            < 0.001
+    );
 
     fs::copy(project("examples/cave/right/python/explorer.py"), kit.join("explorer.py")).unwrap();
-    let log = run(script("bash").args([".whymark/ci", "--format", "github"]).env_remove("WHYMARK_SOURCE").current_dir(&kit)).exits(0).stdout;
+    let log = run(script("bash")
+        .args([".whymark/ci", "--format", "github"])
+        .env_remove("WHYMARK_SOURCE")
+        .current_dir(&kit))
+    .exits(0)
+    .stdout;
     assert!(log.contains("points are still hidden"), "{log}");
 
     let workflow = kit.join(".github/workflows/whymark.yml");
     run(Command::new(project("target/tools/bin/actionlint")).arg(workflow)).exits(0);
-    let gitlab = yaml_rust2::YamlLoader::load_from_str(&read(kit.join(".gitlab-ci.yml"))).unwrap().remove(0);
-    run(script("bash").args(["-c", gitlab["whymark"]["script"][0].as_str().unwrap()]).current_dir(&kit)).exits(0);
-    assert!(kit.join(gitlab["whymark"]["artifacts"]["reports"]["junit"].as_str().unwrap()).is_file());
+    let gitlab =
+        yaml_rust2::YamlLoader::load_from_str(&read(kit.join(".gitlab-ci.yml"))).unwrap().remove(0);
+    run(script("bash")
+        .args(["-c", gitlab["whymark"]["script"][0].as_str().unwrap()])
+        .current_dir(&kit))
+    .exits(0);
+    assert!(
+        kit.join(gitlab["whymark"]["artifacts"]["reports"]["junit"].as_str().unwrap()).is_file()
+    );
 }
 
 #[test]
 fn the_man_page_and_the_completions_cover_every_command() {
     let printed = |args: &[&str]| run(whymark().args(args)).exits(0).stdout;
     let (man, completions) = (printed(&["man"]), printed(&["completions", "bash"]));
-    for command in ["check", "solve", "hunt", "grade", "merge", "new", "verify", "publish", "show"] {
-        assert!(man.contains(&format!("WHYMARK {}", command.to_uppercase())) && completions.contains(command), "{command}");
-        assert!(printed(&[command, "--help"]).contains(&format!("  whymark {command} ")), "{command} has no example");
+    for command in ["check", "solve", "hunt", "grade", "merge", "new", "verify", "publish", "show"]
+    {
+        assert!(
+            man.contains(&format!("WHYMARK {}", command.to_uppercase()))
+                && completions.contains(command),
+            "{command}"
+        );
+        assert!(
+            printed(&[command, "--help"]).contains(&format!("  whymark {command} ")),
+            "{command} has no example"
+        );
     }
 }

@@ -34,7 +34,8 @@ hidden = true
 const HIDDEN_INPUT: &str = "918273645";
 
 const RIGHT: (&str, &str) = ("sum.py", "print(sum(map(int, input().split())))\n");
-const WRONG: (&str, &str) = ("sum.py", "line = input()\nprint(line if len(line) > 3 else sum(map(int, line.split())))\n");
+const WRONG: (&str, &str) =
+    ("sum.py", "line = input()\nprint(line if len(line) > 3 else sum(map(int, line.split())))\n");
 const BROKEN: (&str, &str) = ("sum.c", "#include <stdio.h>\nint main(void) { return nothing; }\n");
 const HANGING: (&str, &str) = ("sum.py", "while True:\n    pass\n");
 
@@ -64,7 +65,13 @@ static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
 
 fn publish(spec: impl AsRef<Path>, target: &str, out: &Path) -> Ran {
     let mut command = whymark();
-    run(command.arg("publish").arg(spec.as_ref()).args(["--for", target, "--out"]).arg(out).arg("--binary").arg(&*BINARY))
+    run(command
+        .arg("publish")
+        .arg(spec.as_ref())
+        .args(["--for", target, "--out"])
+        .arg(out)
+        .arg("--binary")
+        .arg(&*BINARY))
 }
 
 /// A command with the tests' environment, for a script that starts the binary.

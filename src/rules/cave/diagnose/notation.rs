@@ -19,12 +19,13 @@ pub fn slips(seen: &[Seen<'_>]) -> Vec<Slip> {
     let mended = |slips: &[Slip]| -> Vec<bool> {
         given
             .iter()
-            .map(|(cave, moves)| {
-                undone(moves, slips).iter().any(|path| cave.walk(path).end == End::AtPool)
-            })
+            .map(|(cave, moves)| undone(moves, slips).iter().any(|path| cave.is_path(path)))
             .collect()
     };
     let as_given = mended(&[]);
+    if !as_given.contains(&false) {
+        return Vec::new();
+    }
     let count = |right: &[bool]| right.iter().filter(|right| **right).count();
 
     let mut fitting: Vec<(usize, Vec<Slip>)> = Vec::new();

@@ -1,0 +1,99 @@
+//! Entry points for the targets in `fuzz/`. Each must return on any bytes, and never panic.
+
+use std::sync::LazyLock;
+
+use crate::model::{Bytes, Case, CaseReport, Contract, Files, Points, Reply, Report, Run, Verdict};
+use crate::rules::{Attempt, Work};
+use crate::spec::{Spec, Written};
+use crate::submission::Download;
+use crate::{report, source, text};
+
+static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
+    crate::spec::bundled().into_keys().filter_map(|name| Spec::load(name).ok()).collect()
+});
+
+/// Cave files, match-3 inputs, spec files and source code.
+pub fn fixtures(saved: &[u8]) {
+    for spec in SPECS.iter() {
+        if let Err(error) = spec.rules.solve(saved) {
+            let _ = error.to_string();
+        }
+        if let Ok(clean) = spec.rules.clean_input(saved) {
+            assert_eq!(spec.rules.clean_input(&clean).as_ref(), Ok(&clean));
+        }
+    }
+    let text = text::decode(saved);
+    for name in ["a.java", "a.py", "a.rs", "a.js", "a.php", "a.cpp"] {
+        source::code_only(name, &text);
+    }
+    let _ = Written { name: String::new(), text }.parse();
+}
+
+/// What a program prints or returns. The first bytes pick the spec and the case, and the rest is
+/// spliced into the right answer so that the judges get past its first line.
+pub fn output(data: &[u8]) {
+    let [spec, case, from, length, inserted @ ..] = data else { return };
+    let spec = &SPECS[usize::from(*spec) % SPECS.len()];
+    let case: &Case = &spec.cases[usize::from(*case) % spec.cases.len()];
+    for &contract in &spec.contracts {
+        let mut run: Run = spec.rules.imitate(None, case, contract);
+        let spliced = |right: &[u8]| {
+            let from = right.len() * usize::from(*from) / 256;
+            let to = from + (right.len() - from) * usize::from(*length) / 255;
+            [&right[..from], inserted, &right[to..]].concat()
+        };
+        run.stdout = Bytes::from(spliced(&run.stdout));
+        for reply in &mut run.replies {
+            if let Reply::Text(returned) = reply {
+                *returned = text::output(&spliced(returned.as_bytes()));
+            }
+        }
+        let work =
+            Work { contract, files: &Files::new(), attempts: vec![Attempt { case, run: &run }] };
+        let judgements = spec.rules.judge(&work);
+        let diagnosed =
+            spec.rules.diagnose(&work, &judgements).into_iter().map(|diagnosis| diagnosis.finding);
+        let findings = judgements
+            .into_iter()
+            .flat_map(|judgement| judgement.marks)
+            .filter_map(|mark| mark.finding);
+        let told = CaseReport {
+            name: case.name.clone(),
+            verdict: Verdict::Wrong,
+            hidden: false,
+            score: Points::ZERO,
+            max_score: Points::ZERO,
+            findings: findings.chain(diagnosed).collect(),
+            explained: false,
+            behaviour: None,
+        };
+        let report =
+            Report { cases: vec![told], contract: Some(Contract::Program), ..Report::default() };
+        let shown = report::text::unstyled(&report::text::render(&report, true))
+            + &report::markdown::render(&report);
+        assert!(!shown.contains(|c: char| c.is_control() && c != '\n'));
+        report::html::student(&report);
+    }
+}
+
+/// The names in an LMS download, one on each line.
+pub fn download_names(data: &[u8]) {
+    let attempt = || -> Option<()> {
+        let mut file = tempfile::Builder::new().suffix(".zip").tempfile().ok()?;
+        let mut zip = zip::ZipWriter::new(&mut file);
+        for name in String::from_utf8_lossy(data).lines().take(8) {
+            let options = zip::write::SimpleFileOptions::default()
+                .compression_method(zip::CompressionMethod::Stored);
+            zip.start_file(name, options).ok()?;
+            std::io::Write::write_all(&mut zip, data).ok()?;
+        }
+        zip.finish().ok()?;
+        Download::open(file.path(), &[])
+            .ok()?
+            .parcels
+            .iter()
+            .for_each(|parcel| drop(parcel.load()));
+        Some(())
+    };
+    attempt();
+}
