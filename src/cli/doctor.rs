@@ -1,14 +1,50 @@
 //! `whymark doctor`: the toolchains and the confinement found on this machine.
 
+use anstyle::AnsiColor;
+
 use super::{Exit, console};
-use crate::grading;
+use crate::exec::Layer;
 use crate::model::Trouble;
 use crate::toolchain::{Settings, Workshop};
+use crate::{grading, text};
 
+/// Few people need every language, so one that is missing does not change the exit code.
 pub fn run() -> Result<Exit, Trouble> {
-    let workshop =
-        Workshop::new(Settings { jobs: 1, cache: grading::cache_folder(), secrets: Vec::new() })?;
-    console::print(&format!("Confinement: {}\n", workshop.layers().join(", ")))?;
-    workshop.weakness().iter().for_each(|weakness| console::warn(weakness));
+    let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+    let cache = grading::cache_folder();
+    let workshop = Workshop::new(Settings { jobs, cache: cache.clone(), secrets: Vec::new() })?;
+    let mut page = format!("whymark {}\n\nLanguages\n", env!("CARGO_PKG_VERSION"));
+    let spinner = console::spinner("Building and running a small program in each language");
+    for (title, found) in workshop.survey() {
+        page += &match found {
+            Ok((label, program)) => row(true, &label, &program.to_string_lossy()),
+            Err(fault) => row(false, title, &fault.0),
+        };
+    }
+    spinner.finish_and_clear();
+
+    page += "\nConfinement\n";
+    page += &row(true, "limits", "stop a program that uses too much, and all that it started");
+    for layer in Layer::ALL {
+        page += &match workshop.confinement().why_missing(layer) {
+            None => row(true, layer.name(), layer.purpose()),
+            Some(reason) => row(false, layer.name(), reason),
+        };
+    }
+    page += &match workshop.weakness() {
+        None => "\nGraded programs cannot reach your files or the network.\n".to_owned(),
+        Some(weakness) => format!(
+            "\n{weakness}\nThat is fine for checking your own work. To grade other people's, use \
+             Linux 5.13 or later (WSL2 will do), or give `grade` --allow-unconfined.\n"
+        ),
+    };
+    let cache = cache.map_or("none; set WHYMARK_CACHE".into(), |path| path.display().to_string());
+    console::print(&format!("{page}\nCache: {}\n", text::visible(&cache)))?;
     Ok(Exit::Success)
+}
+
+fn row(works: bool, name: &str, remark: &str) -> String {
+    let (word, colour) = if works { ("ok", AnsiColor::Green) } else { ("no", AnsiColor::Yellow) };
+    let style = colour.on_default().bold();
+    format!("  {style}{word}{style:#}  {name:<21} {}\n", text::visible(remark))
 }

@@ -1,8 +1,8 @@
 //! Finding out which layers of confinement work here, and opening sandboxes with them.
 
+use std::env;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 
@@ -61,7 +61,7 @@ impl Confinement {
         let mut found = Confinement {
             working: Vec::new(),
             missing: Vec::new(),
-            secrets: secrets.filter_map(|path| fs::canonicalize(path).ok()).collect(),
+            secrets: secrets.collect(),
             kept_uid: AtomicBool::new(false),
         };
         let mut hoped_for = Vec::new();
@@ -107,6 +107,9 @@ impl Confinement {
 
     /// Why a layer is not in force.
     pub fn why_missing(&self, layer: Layer) -> Option<&str> {
+        if self.working.contains(&layer) && !self.layers().contains(&layer) {
+            return Some("not used for a toolchain in a folder that only root can enter");
+        }
         self.missing.iter().find(|(missing, _)| *missing == layer).map(|(_, why)| why.as_str())
     }
 
@@ -153,10 +156,12 @@ impl Confinement {
     fn open_with(&self, layers: Vec<Layer>, access: &Access) -> Result<Sandbox, Fault> {
         let readable = [system::readable(), &access.readable].concat();
         let trees: Vec<PathBuf> = readable.iter().filter_map(|p| p.canonicalize().ok()).collect();
-        let exposed = |secret: &&PathBuf| {
+        let exposed = |secret: &PathBuf| {
             !trees.contains(secret) && trees.iter().any(|tree| secret.starts_with(tree))
         };
-        let hidden = self.secrets.iter().filter(exposed).cloned().collect();
+        // Looked up each time, since a folder of results may not exist at first.
+        let hidden =
+            self.secrets.iter().filter_map(|p| p.canonicalize().ok()).filter(exposed).collect();
         Sandbox::open(layers, Access { readable, lent: access.lent.clone() }, hidden)
     }
 }

@@ -26,7 +26,7 @@ pub use kept::Kept;
 pub use languages::{extensions, language_names};
 pub use program::Program;
 pub use project::{Project, inspect};
-pub use workshop::{Built, Identity, Settings, Workshop};
+pub use workshop::{Built, Settings, Workshop};
 
 use crate::model::{Contract, Files};
 

@@ -1,0 +1,171 @@
+//! The Java class contract: what real submissions look like, and trouble that costs one case alone.
+
+use serde_json::Value;
+
+use super::{assert_verdicts, line_of, report_of};
+use crate::support::{check, check_command, folder, named, project, read, score};
+
+const SOLVE: &str = "public boolean solve() {";
+
+fn reference() -> String {
+    read(project("examples/cave/right/java-class/CaveExplorer.java"))
+}
+
+#[track_caller]
+fn changed(source: &str, from: &str, to: &str) -> String {
+    assert!(source.contains(from), "the example no longer has {from}");
+    source.replacen(from, to, 1)
+}
+
+fn submission(files: &[(&str, &[u8])]) -> tempfile::TempDir {
+    let cave = read(project("examples/cave/right/java-class/my-cave.txt"));
+    folder(&[files, &[("my-cave.txt", cave.as_bytes())]].concat())
+}
+
+fn graded(files: &[(&str, &[u8])]) -> Value {
+    check("cave", submission(files).path())
+}
+
+#[track_caller]
+fn assert_full_marks(report: &Value) {
+    assert_eq!((score(report), &report["contract"]), (100.0, &"class".into()), "{report:#}");
+}
+
+/// Code for the start of `solve()` that runs only in the cave of one case.
+fn only_in(case: &str, code: &str) -> String {
+    let cave = read(project(&format!("fixtures/cave/path/{case}.txt")));
+    let layout: String = cave.lines().skip(1).map(|row| format!("{row}\\n")).collect();
+    format!("\nif (toString().equals(\"{layout}\")) {{ {code} }} // {case}\n")
+}
+
+fn assert_trouble_stays_in_its_case(remark: &str, only: &str) {
+    let troubles = [
+        ("wide", "crashed", "System.exit(0);", "System.exit(0)"),
+        (
+            "tall",
+            "timeout",
+            "for (long n = 0; n < 1L << 36; n++) path.setLength(path.indexOf(\"\"));",
+            "still running",
+        ),
+        ("spiral", "crashed", "solve();", "recursion"),
+        (
+            "staircase",
+            "output",
+            "for (int n = 0; n < 1 << 26; n++) System.out.println(\"debugging\");",
+            "printed more",
+        ),
+    ];
+    let code: String = troubles.iter().map(|trouble| only_in(trouble.0, trouble.2)).collect();
+    let source = changed(&reference(), SOLVE, &format!("{SOLVE} // {remark}{code}"));
+    let submission = submission(&[("CaveExplorer.java", source.as_bytes())]);
+    let report = report_of(check_command("cave", submission.path()).args(["--only", only]));
+    for (name, verdict, _, words) in troubles {
+        assert_verdicts(&report, &[(name, verdict)]);
+        let findings = named(&report, "cases", name)["findings"].as_array().unwrap();
+        let finding = findings.iter().find(|finding| finding.to_string().contains(words));
+        let finding = finding.unwrap_or_else(|| panic!("{name}: {findings:#?}"));
+        // A shared JVM also knows where the printing was.
+        if verdict != "output" || remark.is_empty() {
+            assert_eq!(
+                finding["location"]["line"],
+                line_of(&format!("// {name}"), &source),
+                "{finding:#}"
+            );
+        }
+    }
+    let cases = report["cases"].as_array().unwrap();
+    let failed = cases
+        .iter()
+        .filter(|case| !["passed", "skipped"].contains(&case["verdict"].as_str().unwrap()));
+    assert_eq!(failed.count(), troubles.len(), "{report:#}");
+    // The calls before the trouble still count.
+    assert_eq!(
+        named(&report, "criteria", "Starting layout")["failed_cases"]
+            .as_array()
+            .map_or(0, Vec::len),
+        0
+    );
+}
+
+#[test]
+fn an_exit_a_hang_an_overflow_and_a_flood_each_cost_one_case() {
+    assert_trouble_stays_in_its_case("", "*");
+}
+
+#[test]
+fn the_same_holds_for_code_that_gets_a_jvm_for_each_case() {
+    assert_trouble_stays_in_its_case("FileDescriptor", "{wide,tall,spiral,staircase,example}");
+}
+
+#[test]
+fn printing_and_meddling_with_the_streams_costs_nothing() {
+    let meddling = "if (!started) { System.out.print(\"4:done\\n\"); System.err.print(\"\\1\\0\\n8:finished\"); \
+                    System.out.close(); System.setErr(null); System.setIn(null); }";
+    let source =
+        changed(&reference(), SOLVE, &format!("static boolean started; {SOLVE} {meddling}"));
+    let source =
+        changed(&source, "CaveExplorer[] explorers", "started = true; CaveExplorer[] explorers");
+    assert_full_marks(&graded(&[("CaveExplorer.java", source.as_bytes())]));
+}
+
+#[test]
+fn any_way_of_saving_compiles_in_any_locale() {
+    let source = reference();
+    let utf16: Vec<u8> =
+        format!("\u{FEFF}{source}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [
+        format!("// café\n{source}").into_bytes(),
+        [b"// it\x92s mine\r\n", source.as_bytes()].concat(),
+        format!("\u{FEFF}{source}").into_bytes(),
+        utf16,
+    ] {
+        let submission = submission(&[("CaveExplorer.java", &saved)]);
+        let mut command = check_command("cave", submission.path());
+        assert_full_marks(&report_of(
+            command.env("LC_ALL", "C").env("JAVA_TOOL_OPTIONS", "-Xmx1k"),
+        ));
+    }
+}
+
+#[test]
+fn a_package_a_download_name_private_members_drafts_and_litter_are_all_accepted() {
+    let source = changed(&reference(), SOLVE, "private Boolean solve() {");
+    let source = changed(&source, "public CaveExplorer(String", "CaveExplorer(String");
+    let report = graded(&[
+        ("CaveExplorer (1).java", format!("package hw3;\n{source}").as_bytes()),
+        ("Draft.java", b"package hw3; public class Draft { oops"),
+        ("hw2/Main.java", b"public class Main { public static void main(String[] a) { oops } }"),
+        ("CaveExplorer.class", b"stale"),
+        ("__MACOSX/._CaveExplorer.java", b"\0\x05\x16\x07"),
+        ("report.docx", b"PK\x03\x04"),
+    ]);
+    assert_full_marks(&report);
+}
+
+#[test]
+fn a_main_elsewhere_that_does_not_compile_costs_only_main() {
+    let source = changed(&reference(), "void main(", "void demonstrate(");
+    let main =
+        b"class Main {\n public static void main(String[] a) { new CaveExplorer().oops(); } }";
+    let report = graded(&[("CaveExplorer.java", source.as_bytes()), ("Main.java", main)]);
+    assert_eq!(score(&report), 95.0);
+    assert!(
+        report["notes"].to_string().contains("Main.java:2: cannot find symbol"),
+        "{}",
+        report["notes"]
+    );
+}
+
+#[test]
+fn a_constructor_finds_the_students_own_file() {
+    let source = changed(
+        &reference(),
+        "public CaveExplorer() {",
+        "public CaveExplorer() throws FileNotFoundException { this(\"./src/first.txt\"); }\n private CaveExplorer(int unused) {",
+    );
+    let first = read(project("fixtures/cave/path/example.txt"));
+    assert_full_marks(&graded(&[
+        ("src/CaveExplorer.java", source.as_bytes()),
+        ("src/first.txt", first.as_bytes()),
+    ]));
+}
