@@ -100,7 +100,7 @@ fn the_same_holds_for_code_that_gets_a_jvm_for_each_case() {
 #[test]
 fn printing_and_meddling_with_the_streams_costs_nothing() {
     let meddling = "if (!started) { System.out.print(\"4:done\\n\"); System.err.print(\"\\1\\0\\n8:finished\"); \
-                    System.out.close(); System.setErr(null); System.setIn(null); }";
+                    System.out.close(); System.setErr(System.out); System.setIn(null); }";
     let source =
         changed(&reference(), SOLVE, &format!("static boolean started; {SOLVE} {meddling}"));
     let source =
