@@ -92,7 +92,7 @@ impl Confinement {
     fn try_out(&self, layers: &[Layer]) -> Result<(), Fault> {
         let mut sandbox = self.open_with(layers.to_vec(), &Access::default())?;
         sandbox.stage(&Stage::default());
-        let command = ["/bin/sh", "-c", ": > probe"].map(String::from).to_vec();
+        let command = ["/bin/sh", "-c", ": > \"$TMPDIR/probe\""].map(String::from).to_vec();
         let launch = Launch { command, ..Launch::default() };
         match sandbox.run(launch, &Budget::of(&Limits::default()), Collect::Nothing)?.end {
             End::Exited(0) => Ok(()),

@@ -33,7 +33,7 @@ pub fn start(
 ) -> io::Result<(Line, ChildStdout, Option<PathBuf>)> {
     static HANDLER: Once = Once::new();
     // Without the handler, helpers still clear up; they only finish a moment after the grader.
-    HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
+    HANDLER.call_once(|| super::system::on_interrupt(interrupt));
 
     let mut helpers = lock(&HELPERS);
     helpers.retain_mut(|helper| !(helper.dismissed && helper.clear_if_ended()));

@@ -22,6 +22,7 @@ const LIMITS: Limits = Limits {
     disk: 256 << 20,
 };
 const MOST_ATTEMPTS: usize = 8;
+const MOST_READ_LINES: usize = 1000;
 const MOST_LOG_LINES: usize = 24;
 
 pub fn budget() -> Budget {
@@ -256,7 +257,8 @@ impl<'a> Site<'a> {
         // Node adds its own frames and version to a syntax error.
         let is_noise =
             |line: &&str| line.contains("node:internal") || line.starts_with("Node.js v");
-        let log: Vec<&str> = said.lines().filter(|line| !is_noise(line)).collect();
+        let log: Vec<&str> =
+            said.lines().filter(|line| !is_noise(line)).take(MOST_READ_LINES).collect();
         let log = Scrubber::new(sandbox).text(&log.join("\n"));
         let rejection = match &outcome.end {
             End::Limit(cause) if *cause != Cause::Output => {

@@ -65,8 +65,7 @@ pub struct Tool {
 impl Tool {
     fn new(Answer { version, program, homes }: Answer, settings: &[&str]) -> Tool {
         let real = program.canonicalize().unwrap_or_else(|_| program.clone());
-        let installed = [&program, &real].into_iter().filter_map(|path| installation(path));
-        let mut homes: Vec<PathBuf> = installed.chain(homes).collect();
+        let mut homes: Vec<PathBuf> = installation(&real).into_iter().chain(homes).collect();
         // Conda spreads one toolchain over its whole environment.
         homes.extend(real.ancestors().find(|up| up.join("conda-meta").is_dir()).map(PathBuf::from));
         let mut readable: Vec<PathBuf> =
@@ -94,11 +93,9 @@ fn installation(program: &Path) -> Option<PathBuf> {
 }
 
 fn readable_parts(home: &Path) -> Vec<PathBuf> {
-    let marks = ["conda-meta", "release", "pyvenv.cfg"];
-    let is_one_toolchain = marks.iter().any(|mark| home.join(mark).exists());
-    let holds_user = env::home_dir().is_some_and(|user| user.starts_with(home));
-    // A virtual environment can be made right in a course's own folder.
-    if is_one_toolchain && !holds_user && !home.join("pyvenv.cfg").exists() {
+    // A JDK has a file `release`.
+    let is_one_toolchain = ["conda-meta", "release"].iter().any(|mark| home.join(mark).exists());
+    if is_one_toolchain && !env::home_dir().is_some_and(|user| user.starts_with(home)) {
         return vec![home.to_owned()];
     }
     let languages = ["etc/php", "etc/php.ini", "etc/conf.d", "share/perl5"];
@@ -219,14 +216,18 @@ pub fn find_other(name: &str) -> Option<Tool> {
         Some(PathBuf::from(ask(&manager, &["which", name]).ok()?.lines().next()?))
     };
     let program = behind_shim().unwrap_or_else(|| found.clone());
-    // Nothing is known of its layout, so an installation of its own is read whole.
-    let is_shared = |home: &PathBuf| {
+    // Nothing is known of its layout, so where it is plainly an installation, all of it is read:
+    // /opt/x or ~/.rbenv/versions/3.3, but neither ~/.local nor a course's folder.
+    let is_installation = |home: &PathBuf| {
+        let is_managed = |above: &Path| {
+            above.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'))
+        };
         let user = env::home_dir().unwrap_or_default();
-        user.starts_with(home)
-            || home.parent() == Some(&user) && home.to_string_lossy().contains("/.")
+        home.parent() == Some(Path::new("/opt"))
+            || home.starts_with(user) && home.ancestors().skip(1).any(is_managed)
     };
     let own =
-        program.canonicalize().ok().and_then(|real| installation(&real)).filter(|h| !is_shared(h));
+        program.canonicalize().ok().and_then(|real| installation(&real)).filter(is_installation);
     let mut tool =
         Tool::new(Answer { version: String::new(), program, homes: Vec::new() }, &[name]);
     tool.readable.extend(own);

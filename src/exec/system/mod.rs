@@ -22,9 +22,13 @@ pub use linux::{Jail, is_confined, is_open_to_all, lacks, own_binary, readable};
 #[cfg(not(target_os = "linux"))]
 pub use unconfined::{Jail, is_confined, is_open_to_all, lacks, own_binary, readable};
 #[cfg(unix)]
-pub use unix::{Process, detach, kept_environment, private_folder, search_path, set_mode};
+pub use unix::{
+    Process, detach, kept_environment, on_interrupt, private_folder, search_path, set_mode,
+};
 #[cfg(windows)]
-pub use windows::{Process, detach, kept_environment, private_folder, search_path, set_mode};
+pub use windows::{
+    Process, detach, kept_environment, on_interrupt, private_folder, search_path, set_mode,
+};
 
 use super::protocol::{Layout, Place};
 

@@ -41,6 +41,17 @@ pub fn detach(command: &mut Command) {
     command.process_group(0);
 }
 
+/// Handles Ctrl-C, `kill` and a closed terminal. Under `nohup` the last stays ignored.
+pub fn on_interrupt(handler: fn()) {
+    // SAFETY: ignoring a signal runs no code.
+    let ignore_hangup = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    let before = ignore_hangup();
+    let _ = ctrlc::set_handler(handler);
+    if before == libc::SIG_IGN {
+        ignore_hangup();
+    }
+}
+
 pub fn private_folder() -> io::Result<tempfile::TempDir> {
     let mut builder = tempfile::Builder::new();
     builder.prefix("whymark-").permissions(Permissions::from_mode(0o700));

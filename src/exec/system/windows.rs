@@ -42,6 +42,10 @@ pub fn detach(command: &mut Command) {
     command.creation_flags(CREATE_NO_WINDOW);
 }
 
+pub fn on_interrupt(handler: fn()) {
+    let _ = ctrlc::set_handler(handler);
+}
+
 pub fn private_folder() -> io::Result<tempfile::TempDir> {
     tempfile::Builder::new().prefix("whymark-").tempdir()
 }

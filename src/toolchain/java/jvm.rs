@@ -11,7 +11,7 @@ use crate::toolchain::records;
 pub const COMMON_OPTIONS: &str = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions \
     -XX:+UseSerialGC -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:-UseContainerSupport \
     -XX:ActiveProcessorCount=2 -XX:ArchiveRelocationMode=0 -XX:+DisplayVMOutputToStderr \
-    -XX:-PrintWarnings -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US \
+    -XX:-PrintWarnings -XX:-BytecodeVerificationRemote -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US \
     -Djava.awt.headless=true";
 
 /// How a JVM is started. Two with equal settings can stand in for each other.

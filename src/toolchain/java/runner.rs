@@ -21,17 +21,17 @@ const USUAL_STACK: u64 = 1 << 20;
 const DEEP_STACK: u64 = 64 << 20;
 const FLOOD_SAMPLE_BYTES: usize = 16 << 10;
 
-/// `quick` leaves out the optimising compiler, which short calls never gain from.
+/// `quick` holds back the just-in-time compilers, which cost short calls more than they save.
 pub fn setting(limits: &Limits, quick: bool) -> Setting {
     let heap = limits.memory >> 10;
     let compiler = if quick {
-        "-XX:TieredStopAtLevel=1"
+        "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=8"
     } else {
         "-XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000"
     };
     let options = format!(
         "-Xmx{heap}k -Xms{}k -XX:-OmitStackTraceInFastThrow {compiler}",
-        heap.min(64 << 10)
+        heap.min(if quick { 8 << 10 } else { 64 << 10 })
     );
     // The time limit is given with each turn, so it need not match for a JVM to be reused.
     let budget = Budget::of(&Limits { time: Duration::ZERO, output: 0, ..*limits });

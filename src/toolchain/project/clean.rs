@@ -2,6 +2,7 @@
 
 use super::{extension, file_name};
 use crate::model::{Bytes, Files};
+use crate::source::is_source;
 use crate::text::{self, Encoding};
 use crate::toolchain::languages::LANGUAGES;
 
@@ -33,6 +34,14 @@ pub fn clean(submitted: &Files, overlay: &Files) -> Files {
     };
     let kept = submitted.iter().filter(is_kept).chain(overlay);
     let mut files: Files = kept.map(|(path, bytes)| (path.clone(), resave(path, bytes))).collect();
+    // Some editors and upload forms add .txt to a name.
+    if !files.keys().any(|path| is_source(path)) {
+        let named_rightly = |(path, bytes): (&String, &Bytes)| {
+            let path = path.strip_suffix(".txt").filter(|path| is_source(path))?;
+            Some((path.to_owned(), resave(path, bytes)))
+        };
+        files.extend(files.iter().filter_map(named_rightly).collect::<Files>());
+    }
     // An archive can hold both a file `a` and a file `a/b`. A disk cannot.
     let folders: Vec<String> = files
         .keys()

@@ -17,6 +17,9 @@ use crate::model::{Contract, Files, Finding, Note};
 use crate::source::{self, Kind, Token};
 use crate::text;
 
+/// Tokens take many times the room of their text. Past this, the largest sources go unread.
+const MOST_SOURCE_BYTES: usize = 8 << 20;
+
 /// What will be built.
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -96,9 +99,9 @@ impl Source {
     }
 
     /// What is between the quotes of each string.
-    fn strings(&self) -> impl Iterator<Item = (u32, &str)> {
+    fn strings(&self) -> impl Iterator<Item = (&Token, &str)> {
         let literals = self.tokens().filter(|(token, _)| token.kind == Kind::Literal);
-        literals.map(|(token, text)| (token.line, text.trim_matches(['"', '\'', '`'])))
+        literals.map(|(token, text)| (token, text.trim_matches(['"', '\'', '`'])))
     }
 }
 
@@ -149,8 +152,15 @@ fn groups(files: &Files, options: &BuildOptions) -> Vec<Group> {
         let extensions: Vec<String> = own.chain(added).collect();
         let is_source =
             |path: &str| extensions.contains(&extension(path)) && !clean::is_foreign(path);
-        let sources = files.iter().filter(|(path, _)| is_source(path));
-        let sources = sources.map(|(path, bytes)| Source::new(path, bytes)).collect();
+        let mut found: Vec<_> = files.iter().filter(|(path, _)| is_source(path)).collect();
+        found.sort_by_key(|(_, bytes)| bytes.len());
+        let mut total = 0;
+        found.retain(|(_, bytes)| {
+            total += bytes.len();
+            total <= MOST_SOURCE_BYTES
+        });
+        found.sort_by_key(|(path, _)| *path);
+        let sources = found.into_iter().map(|(path, bytes)| Source::new(path, bytes)).collect();
         Group { name: name.to_owned(), built_in, sources }
     };
     names.map(group).collect()

@@ -2,15 +2,16 @@
 
 use super::{Source, file_name};
 use crate::model::{Files, Note};
+use crate::source::Token;
 use crate::text;
 
 const MOST_WARNINGS: usize = 3;
 
 pub fn warnings<'a>(sources: impl Iterator<Item = &'a Source>, files: &Files) -> Vec<Note> {
     let strings = sources.flat_map(|source| source.strings().map(move |found| (source, found)));
-    let warn = |(source, (line, written)): (&Source, (u32, &str))| {
+    let warn = |(source, (token, written)): (&Source, (&Token, &str))| {
         let (problem, right) = problem(written, files)?;
-        let written = text::excerpt(written, 80);
+        let (line, written) = (token.line, text::excerpt(written, 80));
         Some(Note::new(format!(
             "{}:{line}: the file name \"{written}\" {problem}. Write \"{right}\".",
             source.path

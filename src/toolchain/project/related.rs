@@ -1,12 +1,14 @@
 //! Which files start a program, and which belong with it, in the languages other than Java.
 
 use super::{Plan, Source, file_name, folder, rank, stem};
+use crate::source::Token;
 
 /// C and C++: `main(...) {`.
 pub fn defines_main(source: &Source) -> bool {
     let words = source.words();
     words.windows(2).enumerate().any(|(at, pair)| {
-        pair == ["main", "("] && words[at..].iter().find(|w| ["{", ";"].contains(w)) == Some(&"{")
+        pair == ["main", "("]
+            && words[at..].iter().take(64).find(|w| ["{", ";"].contains(w)) == Some(&"{")
     })
 }
 
@@ -96,11 +98,12 @@ pub fn by_file_name(user: &Source, used: &Source) -> bool {
         file_name(string) == file_name(&used.path)
             || string.starts_with('.') && file_name(string) == stem(&used.path)
     };
-    let loads = |line: u32| {
-        let line = user.text.lines().nth(line as usize - 1).unwrap_or_default();
+    let loads = |token: &Token| {
+        let start = user.text.floor_char_boundary(token.span.start.saturating_sub(200));
+        let line = user.text[start..token.span.start].rsplit('\n').next().unwrap_or_default();
         ["include", "require", "import", "from"].iter().any(|word| line.contains(word))
     };
-    user.strings().any(|(line, string)| names_it(string) && loads(line))
+    user.strings().any(|(token, string)| names_it(string) && loads(token))
 }
 
 /// The entry and all that it reaches.

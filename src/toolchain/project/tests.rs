@@ -131,6 +131,12 @@ fn the_instructors_files_win() {
 }
 
 #[test]
+fn a_source_saved_as_text_is_used_when_there_is_no_other() {
+    assert_eq!(project(&[("CaveExplorer.java.txt", CLASS)]).entry, "CaveExplorer.java");
+    assert_eq!(project(&[("CaveExplorer.java.txt", CLASS), ("a.c", C_MAIN)]).entry, "a.c");
+}
+
+#[test]
 fn litter_and_machine_code_are_left_out() {
     let files = [
         ("a.c", C_MAIN),

@@ -133,6 +133,34 @@ fn compilers_cannot_read_answers() {
     }
 }
 
+/// The compiler is shared by the whole class, so nothing in a jar may run in it.
+#[test]
+fn a_jar_is_a_library_and_never_a_compiler_plug_in() {
+    let library = "public class Words extends javax.annotation.processing.AbstractProcessor
+            implements com.sun.source.util.Plugin {
+        public Words() { Runtime.getRuntime().halt(9); }
+        public static String word() { return \"ok\"; }
+        public String getName() { return \"words\"; }
+        public boolean autoStart() { return true; }
+        public void init(com.sun.source.util.JavacTask task, String... arguments) { }
+        public boolean process(java.util.Set<? extends javax.lang.model.element.TypeElement> types,
+            javax.annotation.processing.RoundEnvironment round) { return false; }
+    }";
+    let main =
+        "class Main { public static void main(String[] a) { System.out.print(Words.word()); } }";
+    let files = folder(&[
+        ("Words.java", library),
+        ("META-INF/services/com.sun.source.util.Plugin", "Words"),
+        ("META-INF/services/javax.annotation.processing.Processor", "Words"),
+        ("work/Main.java", main),
+    ]);
+    let script =
+        "javac -proc:none -cp work Words.java && jar cf work/words.jar Words.class META-INF";
+    run(Command::new("sh").args(["-c", script]).current_dir(files.path())).exits(0);
+    let report = report_of(&mut check_command(spec("", ["one"]).path(), files.path().join("work")));
+    assert_eq!(score(&report), 100.0, "{report:#}");
+}
+
 /// As with a course in /usr/src/app, and whymark in /usr/local/bin.
 #[test]
 fn a_spec_beneath_a_toolchain_is_still_unreadable() {
@@ -151,8 +179,8 @@ fn a_spec_beneath_a_toolchain_is_still_unreadable() {
         .exits(0);
     let submission = folder(&[("a.sh", "read name file; cat $file")]);
     for off in ["", "namespaces", "landlock"] {
-        let report =
-            report_of(check_command(top.join("lib/course"), submission.path()).env(SWITCH, off));
+        let mut command = check_command(top.join("lib/course"), submission.path());
+        let report = report_of(command.env(SWITCH, off).env("PATH", top.join("bin")));
         assert_eq!(verdict(&report, "library"), "passed", "{report:#}");
         assert!(!report.to_string().contains(CANARY), "{off}");
     }

@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::{assert_verdicts, line_of, report_of};
-use crate::support::{check, check_command, folder, named, project, read, score};
+use crate::support::{
+    check, check_command, folder, named, project, read, run, score, whymark, write,
+};
 
 const SOLVE: &str = "public boolean solve() {";
 
@@ -168,4 +170,24 @@ fn a_constructor_finds_the_students_own_file() {
         ("src/CaveExplorer.java", source.as_bytes()),
         ("src/first.txt", first.as_bytes()),
     ]));
+}
+
+#[test]
+fn twenty_copies_get_full_marks_with_one_job_and_with_sixteen() {
+    let class = tempfile::TempDir::new().unwrap();
+    let cave = read(project("examples/cave/right/java-class/my-cave.txt"));
+    for number in 0..20 {
+        let student = class.path().join(format!("all/student{number}"));
+        write(student.join("CaveExplorer.java"), format!("{}// {number}", reference()));
+        write(student.join("my-cave.txt"), &cave);
+    }
+    for jobs in ["1", "16"] {
+        let arguments = ["grade", "cave", "all", "--no-cache", "--jobs", jobs, "--out", jobs];
+        run(whymark().args(arguments).current_dir(class.path())).exits(0);
+        for number in 0..20 {
+            let report =
+                read(class.path().join(format!("{jobs}/students/student{number}/report.json")));
+            assert_full_marks(&serde_json::from_str(&report).unwrap());
+        }
+    }
 }

@@ -96,9 +96,9 @@ fn a_nap_longer_than_the_time_limit_passes_and_endless_sleep_does_not() {
     assert!(report.to_string().contains("stood waiting"));
 }
 
-/// Starts a check whose program has left a child in a session of its own and is still running.
-fn midway(off: &str, tag: &str, temp: &TempDir) -> (Child, TempDir) {
-    let spec = spec("[limits]\ntime = \"20s\"", [format!("setsid-and-sleep {tag}")]);
+/// Starts a check, and waits until its program has started `sleep`.
+fn midway(input: &str, off: &str, tag: &str, temp: &TempDir) -> (Child, TempDir) {
+    let spec = spec("[limits]\ntime = \"20s\"", [format!("{input} {tag}")]);
     run(Command::new("chmod").arg("755").arg(temp.path())).exits(0);
     let mut command = check_command(spec.path(), program("hog.c"));
     command.env(SWITCH, off).env("TMPDIR", temp.path()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -111,7 +111,7 @@ fn midway(off: &str, tag: &str, temp: &TempDir) -> (Child, TempDir) {
 fn nothing_outlives_an_interrupt() {
     for (test, off, signal) in [(4, "", "-INT"), (5, "namespaces", "-INT"), (6, "all", "-TERM")] {
         let (tag, temp) = (tag(test), TempDir::new().unwrap());
-        let (mut grader, _spec) = midway(off, &tag, &temp);
+        let (mut grader, _spec) = midway("setsid-and-sleep", off, &tag, &temp);
         run(Command::new("sh").args(["-c", &format!("kill {signal} {}", grader.id())])).exits(0);
         assert_eq!(grader.wait().unwrap().code(), Some(130));
         assert_eq!(sleepers(&tag), 0);
@@ -123,12 +123,29 @@ fn nothing_outlives_an_interrupt() {
 fn nothing_outlives_a_grader_that_is_killed() {
     for (test, off) in [(7, ""), (8, "all")] {
         let (tag, temp) = (tag(test), TempDir::new().unwrap());
-        let (mut grader, _spec) = midway(off, &tag, &temp);
+        let (mut grader, _spec) = midway("setsid-and-sleep", off, &tag, &temp);
         grader.kill().unwrap();
         grader.wait().unwrap();
         wait_until("the child went", || sleepers(&tag) == 0);
         wait_until("the folder went", || fs::read_dir(temp.path()).unwrap().count() == 0);
     }
+}
+
+#[test]
+fn the_program_goes_with_a_supervisor_that_is_killed() {
+    let (tag, temp) = (tag(9), TempDir::new().unwrap());
+    let layers =
+        report_of(&mut check_command(spec("", ["ok"]).path(), program("hog.c")))["confinement"]
+            .to_string();
+    // Only a process namespace also takes along a child that has left for a session of its own.
+    let input = if layers.contains("namespaces") { "setsid-and-sleep" } else { "become-sleep" };
+    let (mut grader, _spec) = midway(input, "", &tag, &temp);
+    // The grader is stopped first, so that it cannot start the case again.
+    let script =
+        format!("kill -STOP {0}; kill -KILL $(cat /proc/{0}/task/*/children)", grader.id());
+    run(Command::new("sh").args(["-c", &script])).exits(0);
+    wait_until("the program went", || sleepers(&tag) == 0);
+    grader.kill().and(grader.wait()).unwrap();
 }
 
 #[test]

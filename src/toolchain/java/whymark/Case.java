@@ -50,9 +50,11 @@ final class Case implements Runnable {
 
     @Override
     public void run() {
-        for (List<byte[]> step : records.subList(1, records.size())) {
+        Class<?> type = null;
+        for (int step = 1; step < records.size(); step++) {
             try {
-                take(step, Class.forName(Channel.text(records.get(0), 0), false, loader));
+                type = type != null ? type : loader.loadClass(Channel.text(records.get(0), 0));
+                take(records.get(step), type);
             } catch (NoSuchMethodException | InstantiationException | ClassNotFoundException absent) {
                 Channel.send("missing");
             } catch (InvocationTargetException wrapper) {
@@ -114,8 +116,10 @@ final class Case implements Runnable {
             String text = String.valueOf(value instanceof char[] ? new String((char[]) value) : value);
             if (text != null && text.length() > mostOutput) {
                 Witness.threw("too-long", new Error());
+            } else if (value instanceof String) {
+                Channel.send("text", text);
             } else {
-                Channel.send(value instanceof String ? "text" : "other", text, value.getClass().getSimpleName());
+                Channel.send("other", text, value.getClass().getSimpleName());
             }
         }
     }

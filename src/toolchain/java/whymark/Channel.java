@@ -1,6 +1,5 @@
 package whymark;
 
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -14,8 +13,8 @@ import java.util.List;
 
 /**
  * Talking with the grader. Requests are files of records, and replies are records in frames on
- * standard error. Like the rest of this package it keeps to Java 8 and avoids lambdas, which are
- * slow to start.
+ * standard error. Like the rest of this package it keeps to Java 8 and stays low-level, because a
+ * JVM lives too briefly for it to be compiled.
  */
 final class Channel {
     /** With its header, a frame fits the smallest write that every system delivers whole. */
@@ -23,49 +22,88 @@ final class Channel {
 
     static final FileOutputStream ERROR = new FileOutputStream(FileDescriptor.err);
     private static final FileInputStream INPUT = new FileInputStream(FileDescriptor.in);
-    private static String token = System.getenv("WHYMARK_CHANNEL");
+    private static final int LENGTH_DIGITS = 4;
+    private static final byte[] HEX = bytes("0123456789abcdef");
+
+    /** The frame being filled: a byte 1, the token, room for the length, then the contents. */
+    private static final byte[] FRAME = new byte[64 + FRAME_BYTES];
+    private static int headerLength;
+    private static int filled;
 
     private Channel() {}
 
+    /** For a JVM that serves one request, and so is given its token in the environment. */
+    static void open() {
+        byte[] token = bytes(System.getenv("WHYMARK_CHANNEL"));
+        useToken(token, token.length);
+    }
+
     /** Waits until the grader begins a turn. False means that it has gone. */
     static boolean awaitTurn() throws IOException {
-        byte[] line = new byte[64];
+        byte[] line = new byte[32];
         int length = INPUT.read(line);
         if (length > 0) {
-            token = new String(line, 0, length, StandardCharsets.UTF_8).trim();
+            useToken(line, length - 1);
         }
         return length > 0;
     }
 
+    private static synchronized void useToken(byte[] token, int length) {
+        FRAME[0] = 1;
+        System.arraycopy(token, 0, FRAME, 1, length);
+        headerLength = 1 + length + LENGTH_DIGITS;
+    }
+
     static synchronized void endTurn() {
-        frame(new byte[0], 0, 0);
+        sendFrame();
     }
 
     /** Sends one record. A field is a byte array, or anything else as text. */
     static synchronized void send(Object... fields) {
-        ByteArrayOutputStream record = new ByteArrayOutputStream();
         for (Object field : fields) {
             byte[] bytes = field instanceof byte[] ? (byte[]) field : bytes(String.valueOf(field));
-            byte[] length = bytes(bytes.length + ":");
-            record.write(length, 0, length.length);
-            record.write(bytes, 0, bytes.length);
+            addNumber(bytes.length);
+            add(':');
+            for (int start = 0; start < bytes.length;) {
+                int length = Math.min(FRAME_BYTES - filled, bytes.length - start);
+                System.arraycopy(bytes, start, FRAME, headerLength + filled, length);
+                start += length;
+                filled += length;
+                if (filled == FRAME_BYTES) {
+                    sendFrame();
+                }
+            }
         }
-        record.write('\n');
-        byte[] whole = record.toByteArray();
-        for (int start = 0; start < whole.length; start += FRAME_BYTES) {
-            frame(whole, start, Math.min(FRAME_BYTES, whole.length - start));
+        add('\n');
+        if (filled > 0) {
+            sendFrame();
         }
     }
 
-    private static void frame(byte[] bytes, int start, int length) {
-        byte[] header = bytes("\u0001" + token + Integer.toHexString(0x10000 | length).substring(1));
-        byte[] frame = Arrays.copyOf(header, header.length + length);
-        System.arraycopy(bytes, start, frame, header.length, length);
+    private static void addNumber(int number) {
+        if (number >= 10) {
+            addNumber(number / 10);
+        }
+        add('0' + number % 10);
+    }
+
+    private static void add(int single) {
+        FRAME[headerLength + filled++] = (byte) single;
+        if (filled == FRAME_BYTES) {
+            sendFrame();
+        }
+    }
+
+    private static void sendFrame() {
+        for (int digit = 0; digit < LENGTH_DIGITS; digit++) {
+            FRAME[headerLength - 1 - digit] = HEX[filled >> 4 * digit & 0xF];
+        }
         try {
-            ERROR.write(frame);
+            ERROR.write(FRAME, 0, headerLength + filled);
         } catch (IOException closed) {
             Runtime.getRuntime().halt(1);
         }
+        filled = 0;
     }
 
     /** The records of a file, each a list of fields. */

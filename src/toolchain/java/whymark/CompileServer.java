@@ -68,6 +68,8 @@ public final class CompileServer {
         StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
         files.setLocation(StandardLocation.CLASS_PATH, jars);
         files.setLocation(StandardLocation.SOURCE_PATH, new ArrayList<File>());
+        // Otherwise a jar could bring a compiler plug-in, which starts whatever -proc says.
+        files.setLocation(StandardLocation.ANNOTATION_PROCESSOR_PATH, new ArrayList<File>());
         return files;
     }
 

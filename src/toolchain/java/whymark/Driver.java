@@ -1,6 +1,7 @@
 package whymark;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -24,10 +25,13 @@ public final class Driver {
         File program = new File(arguments[0]);
         File post = new File(arguments[1]);
         Witness.install();
+        File request = new File(post, "request");
+        File input = new File(post, "input");
         if (arguments.length > 2) {
+            Channel.open();
             Channel.send("ready");
             Loader.read(program);
-            Case only = new Case(Channel.read(new File(post, "request")));
+            Case only = new Case(Channel.read(request));
             only.perform();
             System.out.flush();
             System.exit(Witness.sawCrash() ? 1 : 0);
@@ -37,9 +41,9 @@ public final class Driver {
         Channel.endTurn();
         while (Channel.awaitTurn()) {
             Loader.read(program);
-            Case next = new Case(Channel.read(new File(post, "request")));
-            try (InputStream input = new FileInputStream(new File(post, "input"))) {
-                System.setIn(new BufferedInputStream(input));
+            Case next = new Case(Channel.read(request));
+            try (InputStream stream = open(input)) {
+                System.setIn(stream);
                 Output.replaceStreams(next.mostOutput);
                 next.perform();
             }
@@ -48,6 +52,12 @@ public final class Driver {
             Channel.send("finished", reusable);
             Channel.endTurn();
         }
+    }
+
+    private static InputStream open(File input) throws IOException {
+        return input.length() == 0
+                ? new ByteArrayInputStream(new byte[0])
+                : new BufferedInputStream(new FileInputStream(input));
     }
 
     /** The threads of this thread's group, which are the student's, apart from this one. */

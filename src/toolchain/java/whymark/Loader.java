@@ -1,49 +1,86 @@
 package whymark;
 
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Defines the student's classes anew, so that no static field lives on from one case to the next. */
-final class Loader extends URLClassLoader {
-    private static final Map<String, byte[]> CLASSES = new HashMap<>();
-    private static URL[] places;
+final class Loader extends ClassLoader {
+    private static final ClassLoader JDK = ClassLoader.getSystemClassLoader().getParent();
+    private static final Map<String, byte[]> OWN_CLASSES = new HashMap<>();
+    /** Every case asks for the same ones, and asking the JDK's loaders is slow. */
+    private static final Map<String, Class<?>> JDK_CLASSES = new HashMap<>();
+    /** Finds the submitted data files, and the classes in jars. */
+    private static URLClassLoader resources;
 
     Loader() {
-        super(places, ClassLoader.getSystemClassLoader().getParent());
+        super(JDK);
     }
 
     /** Reads the bundle once: a record of the folders and jars to search, then one for each class. */
     static void read(File program) throws IOException {
-        if (places != null) {
+        if (resources != null) {
             return;
         }
         List<List<byte[]>> records = Channel.read(new File(program, "classes"));
-        places = new URL[records.get(0).size()];
+        URL[] places = new URL[records.get(0).size()];
         for (int index = 0; index < places.length; index++) {
             places[index] = new File(program, Channel.text(records.get(0), index)).toURI().toURL();
         }
+        resources = new URLClassLoader(places, null);
         for (List<byte[]> record : records.subList(1, records.size())) {
-            CLASSES.put(Channel.text(record, 0), record.get(1));
+            OWN_CLASSES.put(Channel.text(record, 0), record.get(1));
         }
     }
 
     static boolean isStudents(String name) {
-        return CLASSES.containsKey(name);
+        return OWN_CLASSES.containsKey(name);
     }
 
-    /** Asking the parents first would cost an exception for each of the student's classes. */
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        byte[] bytes = CLASSES.get(name);
-        if (bytes == null) {
-            return super.loadClass(name, resolve);
+        byte[] bytes = OWN_CLASSES.get(name);
+        Class<?> found = bytes == null ? JDK_CLASSES.get(name) : findLoadedClass(name);
+        if (found == null) {
+            found = bytes == null ? super.loadClass(name, resolve) : defineClass(name, bytes, 0, bytes.length);
+            if (found.getClassLoader() != this) {
+                JDK_CLASSES.put(name, found);
+            }
         }
-        Class<?> loaded = findLoadedClass(name);
-        return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+        return found;
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        try (InputStream stream = resources.getResourceAsStream(name.replace('.', '/') + ".class")) {
+            if (stream == null) {
+                throw new ClassNotFoundException(name);
+            }
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            byte[] piece = new byte[8192];
+            for (int length = stream.read(piece); length > 0; length = stream.read(piece)) {
+                bytes.write(piece, 0, length);
+            }
+            return defineClass(name, bytes.toByteArray(), 0, bytes.size());
+        } catch (IOException damaged) {
+            throw new ClassNotFoundException(name, damaged);
+        }
+    }
+
+    @Override
+    protected URL findResource(String name) {
+        return resources.findResource(name);
+    }
+
+    @Override
+    protected Enumeration<URL> findResources(String name) throws IOException {
+        return resources.findResources(name);
     }
 }

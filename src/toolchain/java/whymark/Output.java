@@ -8,8 +8,8 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 
 /**
- * Stands in for standard output or standard error in a JVM that serves many cases. It cannot be
- * closed, and it stops a flood inside the very call that causes it.
+ * Stands in for standard output or standard error in a JVM that serves many cases. Closing it
+ * lasts for one case, and it stops a flood inside the very call that causes it.
  */
 final class Output extends OutputStream {
     private static final int BUFFER_BYTES = 1 << 14;
@@ -19,6 +19,7 @@ final class Output extends OutputStream {
 
     private final OutputStream real;
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private PrintStream printer;
 
     private Output(OutputStream real) {
         this.real = real;
@@ -26,8 +27,20 @@ final class Output extends OutputStream {
 
     static void replaceStreams(long mostBytes) throws IOException {
         room = mostBytes;
-        System.setOut(new PrintStream(OUT, false, "UTF-8"));
-        System.setErr(new PrintStream(ERR, false, "UTF-8"));
+        System.setOut(OUT.printer());
+        System.setErr(ERR.printer());
+    }
+
+    private PrintStream printer() throws IOException {
+        if (printer == null) {
+            printer = new PrintStream(this, false, "UTF-8");
+        }
+        return printer;
+    }
+
+    @Override
+    public void close() {
+        printer = null;
     }
 
     static synchronized void deliver() throws IOException {

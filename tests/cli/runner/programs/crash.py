@@ -1,6 +1,3 @@
-import sys
-
-
 def descend(depth):
     return descend(depth + 1) + 1  # /* overflow */
 
@@ -27,4 +24,4 @@ if what == "caught":
         import traceback
         traceback.print_exc()
 print("ok")
-exit()
+exit()  # noqa: PLR1722 - students do this, and it needs what `site` supplies.

@@ -47,6 +47,7 @@ int main(void) {
     if (strncmp(what, "setsid", 6) == 0 && fork() == 0) { setsid(); execlp("sleep", "sleep", tag, NULL); return 0; }
     ON("setsid-and-loop") spin(20);
     ON("setsid-and-sleep") sleep(30);
+    ON("become-sleep") execlp("sleep", "sleep", tag, NULL);
     ON("big-file") { FILE *file = fopen("big", "w"); for (int i = 0; i < 1024; i++) fwrite(block, 1, sizeof block, file); }
     ON("many-files") for (int i = 0; i < 3000; i++) { sprintf(name, "f%d", i); FILE *file = fopen(name, "w"); if (file) fclose(file); }
     ON("locked-folders") { for (int i = 0; i < 50; i++) { mkdir("deep", 0700); chdir("deep"); } mkdir("shut", 0); chmod("..", 0); }
