@@ -13,6 +13,16 @@ pub fn orders() -> impl Iterator<Item = Order> {
     all.filter(|order| Move::ALL.iter().all(|step| order.contains(step)))
 }
 
+/// Each direction, and each pair of directions, that a search might never try.
+pub fn bans() -> impl Iterator<Item = Vec<Move>> {
+    let pairs = (0..4).flat_map(|a| (a + 1..4).map(move |b| vec![Move::ALL[a], Move::ALL[b]]));
+    Move::ALL.into_iter().map(|step| vec![step]).chain(pairs)
+}
+
+pub fn solvable_without(cave: &Cave, never: &[Move]) -> bool {
+    cave.pool.is_some_and(|pool| cave.search_where(|step, _| !never.contains(&step)).reaches(pool))
+}
+
 /// An explorer who always takes the first way that is open, and never turns back.
 #[derive(Clone, Copy)]
 pub struct Walker<'a> {

@@ -1,6 +1,7 @@
 //! Naming mistakes from behaviour alone. A mistake is named only when it accounts for failures
 //! and no case contradicts it: a wrong name is worse than none.
 
+mod endless;
 mod notation;
 mod reach;
 mod search;

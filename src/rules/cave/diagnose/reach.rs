@@ -16,6 +16,8 @@ pub struct Seen<'a> {
     pub reach: Reach,
 }
 
+pub type Cases<'s, 'a> = Vec<&'s Seen<'a>>;
+
 impl Seen<'_> {
     pub fn known(&self) -> &Known {
         &self.answer.known

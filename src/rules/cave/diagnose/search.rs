@@ -1,19 +1,13 @@
 //! Mistakes in the search, told from which caves it solves and which it does not.
 
-use super::Casebook;
-use super::reach::{Reach, Seen, is_runaway};
-use crate::model::Cause;
+use super::reach::{Cases, Reach, Seen, is_runaway};
+use super::{Casebook, endless};
 use crate::rules::cave::engine::{Cave, Move};
 use crate::rules::cave::judge::{CHECKS, EXACT_STRING, FINAL_LAYOUT, FINDS_POOL, PATH, SOLVED};
 use crate::rules::cave::known::Known;
 use crate::rules::cave::mistakes::Mistake;
-use crate::rules::cave::searches::{self, Avoids, Ending, Walker};
+use crate::rules::cave::searches::{self, Avoids, Ending, Walker, solvable_without};
 use crate::text;
-
-/// No search that ends could run out of time or stack among so few cells.
-const FEW_CELLS: usize = 30;
-
-type Cases<'s, 'a> = Vec<&'s Seen<'a>>;
 
 /// A search that solves exactly the caves that the program solves.
 #[derive(Default)]
@@ -136,10 +130,6 @@ fn leaves_square(known: &Known) -> bool {
     known.path.is_some() && known.cave.pool.is_some_and(|pool| !within.reaches(pool))
 }
 
-fn solvable_without(cave: &Cave, never: &[Move]) -> bool {
-    cave.pool.is_some_and(|pool| cave.search_where(|step, _| !never.contains(&step)).reaches(pool))
-}
-
 /// The open caves that go wrong in a way that no walled cave does.
 fn off_the_edge<'s, 'a>(cases: &Cases<'s, 'a>) -> Cases<'s, 'a> {
     let walled = || cases.iter().filter(|seen| !seen.known().open_border);
@@ -166,7 +156,7 @@ fn off_the_edge<'s, 'a>(cases: &Cases<'s, 'a>) -> Cases<'s, 'a> {
 fn model(cases: &Cases<'_, '_>, corridor: bool) -> Option<Model> {
     let solvable: Cases<'_, '_> =
         cases.iter().filter(|seen| seen.known().path.is_some()).copied().collect();
-    if is_unmarked(cases, &solvable) {
+    if endless::is_unmarked(cases) {
         return Some(Model { unmarked: true, ..Model::default() });
     }
     let lost: Cases<'_, '_> = solvable.iter().filter(|seen| !seen.reach.found()).copied().collect();
@@ -183,10 +173,8 @@ fn model(cases: &Cases<'_, '_>, corridor: bool) -> Option<Model> {
     let only = |sets: Vec<Vec<Move>>| {
         <[Vec<Move>; 1]>::try_from(sets).ok().map(|[never]| never).filter(|_| lost.len() > 1)
     };
-    let singles = Move::ALL.map(|step| vec![step]);
-    let pairs = (0..4).flat_map(|a| (a + 1..4).map(move |b| vec![Move::ALL[a], Move::ALL[b]]));
     let barring = |never: &Vec<Move>| predicts(&|cave| solvable_without(cave, never));
-    if let Some(never) = only(singles.iter().cloned().chain(pairs).filter(barring).collect()) {
+    if let Some(never) = only(searches::bans().filter(barring).collect()) {
         return Some(Model { never, ..Model::default() });
     }
     if corridor || lost.len() < 2 {
@@ -209,83 +197,12 @@ fn model(cases: &Cases<'_, '_>, corridor: bool) -> Option<Model> {
     if gives_up(&Vec::new()) || lost.iter().all(|seen| stops_at_dead_end(seen)) {
         return Some(Model { gives_up: true, ..Model::default() });
     }
-    only(singles.into_iter().filter(gives_up).collect()).map(|never| Model {
-        never,
-        gives_up: true,
-        unmarked: false,
-    })
+    only(searches::bans().filter(|never| never.len() == 1).filter(gives_up).collect())
+        .map(|never| Model { never, gives_up: true, unmarked: false })
 }
 
 fn stops_at_dead_end(seen: &Seen<'_>) -> bool {
     let (Reach::GaveUp(moves), cave) = (&seen.reach, &seen.known().cave) else { return false };
     let cells = cave.walk(moves).cells;
     cells.last().is_some_and(|&last| cave.exits(last).all(|(_, next)| cells.contains(&next)))
-}
-
-fn is_unmarked(cases: &Cases<'_, '_>, solvable: &Cases<'_, '_>) -> bool {
-    let failed: Cases<'_, '_> =
-        cases.iter().filter(|seen| seen.reach == Reach::Failed).copied().collect();
-    if failed.len() < 2 || !solvable.iter().any(|seen| seen.reach.found()) {
-        return false;
-    }
-    // A path that grows for ever may overrun its array before any limit is reached.
-    let walks_like = |walker: Walker<'_>| {
-        let endless = |seen: &&Seen<'_>| {
-            (walker.walk(&seen.known().cave) == Ending::Endless) == (seen.reach == Reach::Failed)
-        };
-        solvable.iter().all(endless)
-            && solvable.iter().filter(|seen| seen.reach == Reach::Failed).count() > 1
-    };
-    let kinds = [
-        (false, Avoids::Nothing),
-        (true, Avoids::Nothing),
-        (false, Avoids::Start),
-        (true, Avoids::Start),
-    ];
-    if searches::orders().any(|order| {
-        kinds
-            .iter()
-            .any(|&(sees_pool, avoids)| walks_like(Walker { order: &order, sees_pool, avoids }))
-    }) {
-        return true;
-    }
-    let endless: Cases<'_, '_> =
-        failed.iter().filter(|seen| seen.cause().is_some_and(is_runaway)).copied().collect();
-    let is_small = |seen: &&Seen<'_>| seen.known().cave.search().reachable <= FEW_CELLS;
-    let has_loop = |seen: &&Seen<'_>| has_loop(&seen.known().cave);
-    let length = |seen: &&Seen<'_>| seen.known().path.as_ref().map(Vec::len);
-    let can_move =
-        |seen: &&&Seen<'_>| seen.known().path.is_none() && seen.known().cave.search().reachable > 2;
-
-    // It remembers only the last cell, and so goes round a loop.
-    let circles = endless.iter().all(has_loop) && endless.iter().any(is_small);
-    // A breadth-first search without marks still finds a near pool.
-    let shortest_lost = endless.iter().filter_map(length).min();
-    let spreads = cases.iter().filter(can_move).all(|seen| seen.reach == Reach::Failed)
-        && cases.iter().any(|seen| can_move(&seen))
-        && shortest_lost.is_some_and(|shortest| {
-            shortest > 8
-                && solvable
-                    .iter()
-                    .all(|seen| length(seen) < Some(3 * shortest) || !seen.reach.found())
-        });
-    let overflows = endless
-        .iter()
-        .filter(|seen| {
-            seen.cause() == Some(Cause::StackOverflow) && is_small(seen) && length(seen).is_some()
-        })
-        .count()
-        > 1
-        && endless.iter().any(|seen| !seen.known().open_border)
-        && !Move::ALL.iter().any(|&step| {
-            solvable
-                .iter()
-                .all(|seen| solvable_without(&seen.known().cave, &[step]) == seen.reach.found())
-        });
-    endless.len() == failed.len() && (circles || spreads || overflows)
-}
-
-/// Without a loop, there is one passage fewer than there are cells.
-fn has_loop(cave: &Cave) -> bool {
-    cave.reachable().map(|at| cave.exits(at).count()).sum::<usize>() >= 2 * cave.reachable().count()
 }
