@@ -8,10 +8,12 @@ mod hunt;
 mod list;
 mod manual;
 mod merge;
+mod new;
 mod publish;
 mod results;
 mod show;
 mod solve;
+mod verify;
 mod watch;
 mod work;
 
@@ -59,6 +61,10 @@ enum Command {
     Merge(merge::Args),
     /// Write a student kit, or a bundle for a course platform
     Publish(publish::Args),
+    /// Start an assignment of your own
+    New(new::Args),
+    /// Check that an assignment is sound, fair and strong
+    Verify(verify::Args),
     /// List the bundled assignments
     List,
     /// Print an assignment's handout, or the input of one of its cases
@@ -137,6 +143,8 @@ fn dispatch(command: Command) -> Result<Exit, Trouble> {
         Command::Grade(args) => grade::run(*args),
         Command::Merge(args) => merge::run(args),
         Command::Publish(args) => publish::run(args),
+        Command::New(args) => new::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::List => list::run(),
         Command::Show(args) => show::run(args),
         Command::Doctor => doctor::run(),

@@ -6,6 +6,7 @@ mod hunt;
 mod outcome;
 mod programs;
 mod record;
+mod rehearsal;
 mod score;
 mod shrink;
 mod sizes;
@@ -17,6 +18,8 @@ use globset::GlobMatcher;
 pub use cache::folder as cache_folder;
 pub use candidate::Stop;
 pub use hunt::{Hunt, Progress};
+pub use programs::Blame;
+pub use rehearsal::{Actor, Rehearsal};
 
 use crate::model::{Case, Contract, Note, Report, Trouble};
 use crate::spec::document::Worth;

@@ -58,7 +58,10 @@ impl Format {
 
 /// The failed cases that have something to show, and that no named mistake accounts for.
 fn unexplained(report: &Report) -> impl Iterator<Item = &CaseReport> {
-    report.cases.iter().filter(|case| case.verdict.is_failure() && !case.explained && !case.findings.is_empty())
+    report
+        .cases
+        .iter()
+        .filter(|case| case.verdict.is_failure() && !case.explained && !case.findings.is_empty())
 }
 
 /// The text within so many bytes, with any cut marked.

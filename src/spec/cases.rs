@@ -34,6 +34,12 @@ pub enum Source {
     },
 }
 
+impl Source {
+    pub fn draw(&self) -> Option<Draw> {
+        if let Source::Drawn(draw) = self { Some(*draw) } else { None }
+    }
+}
+
 /// The arguments of an instructor's generator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Draw {

@@ -15,7 +15,7 @@ use crate::toolchain::CustomLanguage;
 pub const SPEC_FORMAT: u32 = 1;
 
 /// An assignment for whymark. Paths are relative to the spec file.
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(title = "whymark spec")]
 pub struct Document {
@@ -89,7 +89,7 @@ pub struct LimitsTable {
 }
 
 /// One row of the rubric.
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CriterionTable {
     pub name: String,
@@ -130,6 +130,12 @@ pub type CaseEntry = TextOrTable<String, CaseTable>;
 pub enum Worth {
     Always(Points),
     ByContract { class: Option<Points>, program: Option<Points> },
+}
+
+impl Default for Worth {
+    fn default() -> Worth {
+        Worth::Always(Points::ZERO)
+    }
 }
 
 impl Worth {

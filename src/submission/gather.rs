@@ -158,7 +158,7 @@ fn drop_environments(listing: &mut Listing) {
 }
 
 /// The path that a link in an archive points to.
-fn resolve(link: &str, target: &str) -> Result<String, Refusal> {
+pub fn resolve(link: &str, target: &str) -> Result<String, Refusal> {
     let outside = || Refusal::of(link, "links outside its archive; pack the file itself");
     if target.starts_with(['/', '\\']) {
         return Err(outside());

@@ -12,6 +12,7 @@ mod names;
 mod platform;
 #[cfg(test)]
 mod tests;
+mod whole;
 
 use std::path::Path;
 
@@ -19,6 +20,7 @@ use crate::model::{Files, Note};
 pub use download::{Download, Parcel};
 use entry::Entry;
 pub use moment::{DayOrder, Moment, Zone};
+pub use whole::load_whole;
 
 /// One student's work, wholly in memory.
 #[derive(Clone, Debug, Default)]

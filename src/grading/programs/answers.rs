@@ -1,10 +1,10 @@
 //! Completing cases: inputs from the generator, and answers from the reference.
 
-use super::{Breakdown, Reuse, generous};
+use super::{Blame, Breakdown, Reuse, generous};
 use crate::grading::Grader;
 use crate::model::{AuthorError, Bytes, Case, Contract, Files, Task, Trouble};
 use crate::rules::io::clean_input;
-use crate::spec::{Draw, Source};
+use crate::spec::Draw;
 
 impl Grader<'_> {
     /// The spec's cases, each with its input and its answer.
@@ -14,13 +14,10 @@ impl Grader<'_> {
         }
         let complete = || {
             let mut cases = self.spec.cases.clone();
-            let drawn =
-                cases.iter_mut().zip(&self.spec.sources).filter_map(
-                    |(case, source)| match source {
-                        Source::Drawn(draw) => Some((case, *draw)),
-                        _ => None,
-                    },
-                );
+            let drawn = cases
+                .iter_mut()
+                .zip(&self.spec.sources)
+                .filter_map(|(case, source)| Some((case, source.draw()?)));
             self.fill_inputs(drawn.collect(), Reuse::Yes)?;
             self.fill_answers(&mut cases, Reuse::Yes)?;
             Ok(cases)
@@ -40,14 +37,11 @@ impl Grader<'_> {
             .into());
         }
         let mut cases = [Case { name: name.to_owned(), input, brought: true, ..io.blank.clone() }];
-        self.fill_answers(&mut cases, Reuse::Yes).map_err(|breakdown| {
-            match breakdown.is_about_a_case {
-                true => Trouble::from(
-                    AuthorError::new(breakdown.for_staff())
-                        .help("check that the input is a valid one"),
-                ),
-                false => breakdown.into(),
-            }
+        self.fill_answers(&mut cases, Reuse::Yes).map_err(|breakdown| match breakdown.blame {
+            Blame::Case => Trouble::from(
+                AuthorError::new(breakdown.for_staff()).help("check that the input is a valid one"),
+            ),
+            _ => breakdown.into(),
         })?;
         let [case] = cases;
         Ok(case)

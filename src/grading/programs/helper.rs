@@ -17,8 +17,18 @@ pub struct Breakdown {
     /// Safe for a student: nothing in it comes from a case's contents or the program's.
     pub summary: String,
     pub detail: String,
-    /// The program was built and ran, so the case may be to blame.
-    pub is_about_a_case: bool,
+    pub blame: Blame,
+    pub is_of_checker: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blame {
+    /// A toolchain is missing, or the like.
+    Machine,
+    /// The program does not build.
+    Source,
+    /// The program ran, and failed on one case.
+    Case,
 }
 
 impl Breakdown {
@@ -124,7 +134,7 @@ impl<'s> Helper<'s> {
             format!(" Its standard error ends:\n{last}")
         };
         Breakdown {
-            is_about_a_case: true,
+            blame: Blame::Case,
             ..self.breakdown(&format!("failed on {case}"), format!("{what}{told}"))
         }
     }
@@ -185,17 +195,18 @@ impl<'s> Helper<'s> {
 
     /// A missing toolchain is no secret, and a student with a kit may have to install it.
     fn cannot_run(&self, fault: Fault) -> Breakdown {
-        self.breakdown(
-            &format!("could not be run: {fault}"),
-            "Mend that, then try again.".to_owned(),
-        )
+        Breakdown {
+            blame: Blame::Machine,
+            ..self.breakdown(&format!("could not be run: {fault}"), String::new())
+        }
     }
 
     fn breakdown(&self, what: &str, detail: String) -> Breakdown {
         Breakdown {
             summary: format!("the assignment's {} {what}", self.role),
-            detail: format!("({}) {detail}", self.source.path),
-            is_about_a_case: false,
+            detail: format!("It is {}. {detail}", self.source.path).trim_end().to_owned(),
+            blame: Blame::Source,
+            is_of_checker: self.role == "checker",
         }
     }
 }

@@ -7,7 +7,7 @@ mod opinions;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-pub use helper::{Breakdown, Helper, Reuse};
+pub use helper::{Blame, Breakdown, Helper, Reuse};
 
 use crate::model::{Case, Limits};
 use crate::spec::Spec;

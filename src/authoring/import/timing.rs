@@ -1,0 +1,67 @@
+//! A package's time limit, which it often leaves to follow from its accepted submissions.
+
+use std::time::Duration;
+
+use super::package::{Package, cannot_import};
+use crate::grading::{Grader, Stop};
+use crate::model::{AuthorError, Trouble};
+use crate::spec::Spec;
+use crate::text;
+
+/// The limit while the accepted submissions are timed.
+pub const TRIAL_SECONDS: f64 = 20.0;
+pub const ACCEPTED: &str = "submissions/accepted/";
+
+/// In seconds.
+pub fn stated(package: &Package) -> Result<Option<f64>, AuthorError> {
+    let of_domjudge = || {
+        let ini = text::decode(package.files.get("domjudge-problem.ini")?);
+        let (_, value) = ini
+            .lines()
+            .filter_map(|line| line.split_once('='))
+            .find(|(key, _)| key.trim() == "timelimit")?;
+        value.trim().trim_matches(['\'', '"']).parse().ok()
+    };
+    Ok(package.problem.number("limits.time_limit")?.or_else(of_domjudge))
+}
+
+/// The accepted examples that pass, each with the time of its slowest case, the fastest first.
+pub fn measure(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<(Duration, String)>, Trouble> {
+    let (mut times, mut fault) = (Vec::new(), None);
+    for (table, files) in spec
+        .document
+        .examples
+        .iter()
+        .zip(&spec.examples)
+        .filter(|(table, _)| table.path.starts_with(ACCEPTED))
+    {
+        match grader.slowest_case(files) {
+            Ok(time) => times.extend(time.map(|time| (time, table.path.clone()))),
+            Err(Stop::Broken(breakdown)) => return Err(breakdown.into()),
+            // The others will do, if this one's toolchain is missing.
+            Err(Stop::Fault(missing)) => fault = Some(missing),
+            Err(Stop::Unbuilt(_)) => {}
+        }
+    }
+    times.sort();
+    match fault {
+        Some(fault) if times.is_empty() => Err(fault.into()),
+        _ => Ok(times),
+    }
+}
+
+/// In seconds, by the package format's own rule.
+pub fn derived(package: &Package, slowest: Option<Duration>) -> Result<f64, AuthorError> {
+    let problem = &package.problem;
+    let slowest = slowest.ok_or_else(|| {
+        let what = "a package with no `time_limit`, and no accepted submission that passes here to take one from";
+        cannot_import(what, &problem.file).help("add `time_limit` under `limits`, in seconds")
+    })?;
+    let is_legacy = problem.is_legacy();
+    let multiplier = problem
+        .number("limits.time_multiplier")?
+        .or(problem.number("limits.time_multipliers.ac_to_time_limit")?);
+    let step = problem.number("limits.time_resolution")?.filter(|step| *step > 0.0).unwrap_or(1.0);
+    let least = slowest.as_secs_f64() * multiplier.unwrap_or(if is_legacy { 5.0 } else { 2.0 });
+    Ok((least / step).ceil().max(1.0) * step)
+}

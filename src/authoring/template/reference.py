@@ -1,0 +1,2 @@
+input()
+print(max(int(word) for word in input().split()))
