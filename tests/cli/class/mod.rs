@@ -1,1 +1,138 @@
-//! Grading a whole class.
+//! `grade` and `merge`, on a small assignment of adding two numbers.
+
+mod format_1;
+mod gradebooks;
+mod large;
+mod pages;
+mod policy;
+mod regrade;
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::{Ran, folder, read, run, whymark, write};
+
+/// The shell starts faster than any other language.
+const SPEC: &str = r#"
+format = 1
+name = "sum"
+rules = "io"
+
+[limits]
+time = "1s"
+
+[language.shell]
+extensions = ["sh"]
+run = "sh {entry}"
+
+[[criteria]]
+name = "Small"
+points = 40
+cases = "small.in"
+
+[[criteria]]
+name = "Negative"
+points = 60
+cases = "negative.in"
+hidden = true
+"#;
+
+const RIGHT: &str = "read a b\necho $((a + b))\n";
+/// Scores 40.
+const UNSIGNED: &str = "read a b\necho $((${a#-} + b))\n";
+/// Scores 0.
+const PRODUCT: &str = "read a b\necho $((a * b))\n";
+
+/// A working folder with the spec in `spec/`, where commands are run.
+struct Course(TempDir);
+
+impl Course {
+    fn new() -> Course {
+        Course(folder(&[
+            ("spec/whymark.toml", SPEC),
+            ("spec/small.in", "2 3\n"),
+            ("spec/small.out", "5\n"),
+            ("spec/negative.in", "-70701 1\n"),
+            ("spec/negative.out", "-70700\n"),
+        ]))
+    }
+
+    /// With these files in `class/`.
+    fn with(submissions: &[(&str, &str)]) -> Course {
+        let course = Course::new();
+        for (name, contents) in submissions {
+            course.write(&format!("class/{name}"), contents);
+        }
+        course
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        write(self.path(name), contents);
+    }
+
+    fn read(&self, name: &str) -> String {
+        read(self.path(name))
+    }
+
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// `line` is split as a shell would split it.
+    fn command(&self, line: &str) -> Command {
+        let mut command = whymark();
+        command.current_dir(self.0.path()).args(shlex::split(line).unwrap());
+        command
+    }
+
+    fn whymark(&self, line: &str) -> Ran {
+        run(&mut self.command(line))
+    }
+
+    fn grade(&self, flags: &str) -> Ran {
+        self.whymark(&format!("grade ./spec class --out results {flags}"))
+    }
+
+    /// The rows of `results/grades.csv`, by student and then by column.
+    fn grades(&self) -> BTreeMap<String, BTreeMap<String, String>> {
+        let mut table = csv::Reader::from_path(self.path("results/grades.csv")).unwrap();
+        let rows = table.deserialize::<BTreeMap<String, String>>().map(Result::unwrap);
+        rows.map(|row| (row["student"].clone(), row)).collect()
+    }
+
+    /// Such as "ann=100 bo=40".
+    fn scores(&self) -> String {
+        let scores = self.grades().into_iter().map(|(id, row)| format!("{id}={}", row["score"]));
+        scores.collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        writer.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+        writer.write_all(contents.as_ref()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+/// Every file beneath a folder, by relative path.
+fn tree(top: &Path) -> BTreeMap<PathBuf, String> {
+    let entries = walkdir::WalkDir::new(top).into_iter().map(Result::unwrap);
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.map(|file| (file.path().strip_prefix(top).unwrap().into(), read(file.path()))).collect()
+}
+
+#[track_caller]
+fn assert_says(text: &str, words: &str) {
+    assert!(text.contains(words), "no `{words}` in:\n{text}");
+}

@@ -1,0 +1,93 @@
+//! Grading into the same folder again: after a change, a fault, or a kill.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use super::{Course, RIGHT, SPEC, UNSIGNED, assert_says, tree};
+use crate::support::run;
+
+#[test]
+fn a_regrade_says_whose_score_changed_and_why() {
+    let course = Course::with(&[("ann/a.sh", RIGHT), ("bo/a.sh", UNSIGNED), ("cy/a.sh", UNSIGNED)]);
+    assert!(!course.grade("").exits(0).stdout.contains("Changed"));
+    course.write("class/cy/a.sh", RIGHT);
+    let said = course.grade("").exits(0).stdout;
+    assert_says(&said, "cy: 40 -> 100: the submission changed; Negative went from 0 to 60");
+
+    course.write("spec/whymark.toml", SPEC.replace("40", "70").replace("60", "30"));
+    let said = course.grade("").exits(0).stdout;
+    assert_says(&said, "bo: 40 -> 70: the spec changed; Small went from 40 to 70");
+    assert_eq!(course.json("results/class.json")["changes"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn without_javac_the_earlier_grades_stay() {
+    let java = "class Main { public static void main(String[] a) { System.out.println(5); } }";
+    let course = Course::with(&[("ann/Main.java", java)]);
+    course.grade("").exits(0);
+    let reports = tree(&course.path("results/students/ann"));
+
+    course.write("class/bo/Main.java", java);
+    let mut command = course.command("grade ./spec class --out results");
+    let ran = run(command.env("PATH", course.path("spec")).env_remove("JAVA_HOME")).exits(3);
+    assert_says(&ran.stdout, "javac");
+    assert_eq!(course.scores(), "ann=40 bo=");
+    assert_says(&course.grades()["ann"]["notes"], "from an earlier run");
+    assert_eq!(tree(&course.path("results/students/ann")), reports);
+
+    course.grade("").exits(0);
+    assert_eq!(course.scores(), "ann=40 bo=40");
+    assert_eq!(course.grades()["ann"]["notes"], "");
+}
+
+#[test]
+fn after_a_kill_the_same_command_carries_on() {
+    let course = Course::new();
+    let fresh = course.path("").display().to_string();
+    for number in 10..30 {
+        course.write(&format!("class/s{number}/a.sh"), format!("# {fresh} {number}\nsleep 0.05\n{RIGHT}"));
+    }
+    let mut command = course.command("grade ./spec class --out results --jobs 1");
+    let mut grader = command.stdout(Stdio::null()).spawn().unwrap();
+    while !course.path("results/students/s10/report.html").exists() {
+        assert!(grader.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    grader.kill().unwrap();
+    grader.wait().unwrap();
+    assert!(!course.path("results/class.json").exists());
+
+    course.grade("").exits(0);
+    let grades = course.grades();
+    assert!(grades.len() == 20 && grades.values().all(|row| row["score"] == "100"));
+}
+
+#[test]
+fn the_results_of_another_assignment_are_not_overwritten() {
+    let course = Course::with(&[("ann/a.sh", RIGHT)]);
+    course.grade("").exits(0);
+    course.write("spec/whymark.toml", SPEC.replace("\"sum\"", "\"other\""));
+    assert_says(&course.grade("").exits(2).stderr, "holds the results of sum");
+}
+
+#[test]
+fn results_among_the_submissions_are_not_a_student() {
+    let course = Course::with(&[("ann/a.sh", RIGHT)]);
+    for _ in 0..2 {
+        let ran = course.whymark("grade ./spec class --out class/results").exits(0);
+        assert_says(&ran.stdout, "1 of 1 student graded");
+    }
+}
+
+#[test]
+fn unconfined_grading_must_be_asked_for() {
+    let course = Course::with(&[("ann/a.sh", RIGHT)]);
+    let grade = |flags: &str| {
+        let mut command = course.command(&format!("grade ./spec class --out results {flags}"));
+        run(command.env("WHYMARK_DISABLE_LAYERS", "landlock,seccomp,namespaces,spare-uid"))
+    };
+    assert_says(&grade("").exits(3).stderr, "--allow-unconfined");
+    assert!(!course.path("results").exists());
+    assert_says(&grade("--allow-unconfined").exits(0).stderr, "warning");
+    assert_eq!(course.scores(), "ann=100");
+}
