@@ -9,6 +9,7 @@ use super::terms::Terms;
 use super::{adjustments, folders, times};
 use crate::digest::Digest;
 use crate::model::{AuthorError, CLASS_FORMAT, Note, Person, Report, Setting, Shard};
+use crate::spec::Spec;
 use crate::submission::{Download, Parcel};
 
 /// What the instructor asked for.
@@ -44,8 +45,8 @@ pub struct Seat {
 }
 
 impl Plan {
-    /// `blank` is a report of no work at all, which shows the spec's criteria.
-    pub fn new(request: Request, blank: &Report) -> Result<Plan, AuthorError> {
+    /// `blank` is a report of no work at all, which shows what each criterion is worth.
+    pub fn new(request: Request, spec: &Spec, blank: &Report) -> Result<Plan, AuthorError> {
         let Download { platform, mut parcels, not_understood } =
             open(&request.submissions, &request.not_submissions)?;
         let mut setting = Setting {
@@ -55,7 +56,8 @@ impl Plan {
             spec_digest: blank.spec_digest.clone(),
             shard: request.shard,
             platform,
-            criteria: blank.criteria.iter().map(|criterion| criterion.name.clone()).collect(),
+
+            criteria: spec.criteria.iter().map(|criterion| criterion.name.clone()).collect(),
             late_policy: request.late.as_ref().map(LatePolicy::to_string),
             not_understood,
             ..Setting::default()

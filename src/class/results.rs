@@ -199,12 +199,13 @@ impl Results {
             class.gradebook = Some(filling);
         }
         // A gradebook from an earlier run would pass for one with these scores.
-        let stale = self.earlier.as_ref().and_then(|earlier| earlier.gradebook.as_ref());
-        if let Some(stale) =
-            stale.filter(|_| class.gradebook.is_none() && !class.changes.is_empty())
+        let names = fs::read_dir(&self.stored.0).into_iter().flatten().flatten();
+        let mut names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        if let Some(stale) = names.find(|name| name.starts_with("gradebook."))
+            && class.gradebook.is_none()
+            && !class.changes.is_empty()
         {
-            let warning =
-                format!("{} has the old scores; give --gradebook to renew it", stale.file);
+            let warning = format!("{stale} has the old scores; give --gradebook to renew it");
             class.setting.warnings.push(warning);
         }
         self.write_json(STARTER, starter)?;

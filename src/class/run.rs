@@ -12,12 +12,14 @@ use super::similarity::{self, Prints, Sources, Starter};
 use super::tally::Tally;
 use crate::digest::Digest;
 use crate::grading::{Graded, Grader};
-use crate::model::{Class, Fault, Files, Status};
+use crate::model::{Class, Fault, Files, Report, Status};
 
 pub struct Run<'a> {
     pub plan: &'a Plan,
     pub grader: &'a Grader<'a>,
     pub starter: &'a Files,
+    /// How students can check their own work, if they have the spec.
+    pub command: Option<String>,
     /// How many submissions to have in hand at once.
     pub threads: usize,
     /// Called when a submission is done.
@@ -25,8 +27,10 @@ pub struct Run<'a> {
 }
 
 /// One submission's result, before anyone's terms are applied.
+#[derive(Clone)]
 struct Outcome {
-    graded: Graded,
+    own: Report,
+    staff: Report,
     /// The grader failed, as opposed to the submission being unreadable.
     is_fault: bool,
     digest: String,
@@ -40,9 +44,9 @@ impl Run<'_> {
         let (next, tally) = (AtomicUsize::new(0), Mutex::new(Tally::default()));
         let worker = || -> Result<(), Fault> {
             while let Some(work) = self.plan.works.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let outcome = self.outcome(work);
-                for seat in &work.seats {
-                    let record = self.publish(work, seat, &outcome, &results);
+                let outcomes = std::iter::repeat_n(self.outcome(work), work.seats.len());
+                for (seat, outcome) in work.seats.iter().zip(outcomes) {
+                    let record = self.publish(work, seat, outcome, &results);
                     // A full disk stops the other workers too.
                     let stop = |_: &Fault| next.store(self.plan.works.len(), Ordering::Relaxed);
                     let record = record.inspect_err(stop)?;
@@ -65,26 +69,21 @@ impl Run<'_> {
     }
 
     fn outcome(&self, work: &Work) -> Outcome {
-        let ungraded = |reason: String, is_fault| Outcome {
-            graded: self.grader.ungraded("", reason),
-            is_fault,
-            digest: String::new(),
-            sources: Sources::new(),
+        let ungraded = |reason: String, is_fault| {
+            let Graded { student: own, staff } = self.grader.ungraded("", reason);
+            Outcome { own, staff, is_fault, digest: String::new(), sources: Sources::new() }
         };
         let attempt = || match work.parcel.load() {
             Err(refusal) => ungraded(refusal.to_string(), false),
             Ok(submission) => {
-                let graded = self.grader.grade(&submission);
+                let Graded { student: own, staff } = self.grader.grade(&submission);
                 let mut digest = Digest::default();
                 for (path, contents) in &submission.files {
                     digest.add(path).add(contents);
                 }
-                Outcome {
-                    is_fault: graded.staff.status == Status::Ungraded,
-                    digest: digest.hex(),
-                    sources: similarity::sources(&submission.files, graded.staff.entry.as_deref()),
-                    graded,
-                }
+                let sources = similarity::sources(&submission.files, staff.entry.as_deref());
+                let is_fault = staff.status == Status::Ungraded;
+                Outcome { own, staff, is_fault, digest: digest.hex(), sources }
             }
         };
         // A bug of ours that one submission brings out must not cost the others their grades.
@@ -98,20 +97,19 @@ impl Run<'_> {
         &self,
         work: &Work,
         seat: &Seat,
-        outcome: &Outcome,
+        outcome: Outcome,
         results: &Results,
     ) -> Result<Record, Fault> {
         let papers = Papers::of(&seat.folder);
-        let [own, staff] = [&outcome.graded.student, &outcome.graded.staff].map(|report| {
-            let mut report = report.clone();
+        let [own, staff] = [outcome.own, outcome.staff].map(|mut report| {
+            report.command = self.command.clone();
             report.submission = seat.person.id.clone();
             seat.terms.apply(&mut report, self.plan.late.as_ref());
             report
         });
-        let mut record =
-            Record { sources: outcome.sources.clone(), ..Record::new(work, seat, &staff) };
+        let mut record = Record { sources: outcome.sources, ..Record::new(work, seat, &staff) };
         record.student.faulted = outcome.is_fault && staff.score.is_none();
-        record.student.submission_digest = outcome.digest.clone();
+        record.student.submission_digest = outcome.digest;
         record.student.has_staff_report =
             staff.cases.iter().any(|c| c.hidden && !c.findings.is_empty());
         if let Some(kept) = results.keep_earlier_grade(&record.student)? {

@@ -56,9 +56,8 @@ pub fn assess(
             continue;
         }
         untimed += 1;
-        if parcel.marked_late || sources.times.is_some() {
-            let marked = if parcel.marked_late { "Marked late, but no" } else { "No" };
-            let message = format!("{marked} time of submission is known, so no penalty was taken.");
+        if parcel.marked_late {
+            let message = "Marked late, but no time is known, so no penalty was taken.";
             terms.notes.push(Note::for_review(message));
         }
     }

@@ -92,8 +92,8 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
 
     let grader = Grader::new(&spec, args.run.options(secrets))?;
     check_confinement(&grader, args.allow_unconfined)?;
-    let mut plan = Plan::new(request, &grader.ungraded("", "").staff)?;
-    plan.setting.criteria = spec.criteria.iter().map(|criterion| criterion.name.clone()).collect();
+    let plan = Plan::new(request, &spec, &grader.ungraded("", "").staff)?;
+
     let results = Results::open(&args.results.out, &plan.setting, FORMATS)?;
 
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} to go");
@@ -103,8 +103,15 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
     // While some submissions are being read or written up, others keep the jobs busy.
     let threads = 2 * args.run.jobs();
     let progress = || bar.inc(1);
-    let run =
-        Run { plan: &plan, grader: &grader, starter: &spec.starter, threads, progress: &progress };
+    let command = spec.path.is_none().then(|| format!("whymark check {} .", spec.name));
+    let run = Run {
+        plan: &plan,
+        grader: &grader,
+        starter: &spec.starter,
+        command,
+        threads,
+        progress: &progress,
+    };
     let class = run.grade(results, &export);
     bar.finish_and_clear();
     sum_up(&class?, &args.results.out)

@@ -5,9 +5,12 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
+use lzma_rust2::XzReader;
 use zip::ZipArchive;
 use zip::read::Config;
+use zip::result::ZipError;
 use zip::unstable::read::ZipIterable;
 
 use super::entry::{Content, Entry};
@@ -17,6 +20,9 @@ use crate::text;
 
 /// An archive within another is held in memory up to this size, and in a nameless file beyond it.
 const SPOOL_BYTES: usize = 1 << 20;
+
+/// Enough for the highest of xz's presets.
+const XZ_MEMORY_KIB: u32 = 72 << 10;
 
 pub trait Stream: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Stream for T {}
@@ -49,6 +55,8 @@ impl Archive {
     }
 }
 
+type Opened = Result<(Archive, Vec<Listed>), Problem>;
+
 enum Problem {
     Damaged(String),
     TooLarge,
@@ -57,9 +65,18 @@ enum Problem {
     OtherKind,
 }
 
-impl<E: std::error::Error> From<E> for Problem {
-    fn from(error: E) -> Problem {
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Problem {
         Problem::Damaged(error.to_string())
+    }
+}
+
+impl From<ZipError> for Problem {
+    fn from(error: ZipError) -> Problem {
+        Problem::Damaged(match error {
+            ZipError::InvalidArchive(_) => "cut short, or not a zip at all".to_owned(),
+            other => other.to_string(),
+        })
     }
 }
 
@@ -111,40 +128,42 @@ fn explain(path: &str, problem: Problem, limit: Allowance) -> Refusal {
         Problem::TooLarge => beyond(&text::size(limit.bytes)),
         Problem::TooMany => beyond(&format_args!("{} files", limit.entries)),
         Problem::Encrypted => "needs a password; pack it again without one".to_owned(),
-        Problem::OtherKind => "is not a zip, tar or tar.gz archive; repack it as a zip".to_owned(),
+        Problem::OtherKind => {
+            "is neither a zip nor a tarball known here; repack it as a zip".to_owned()
+        }
     };
     Refusal::of(path, complaint)
 }
 
-fn open(mut stream: Box<dyn Stream>, limit: Allowance) -> Result<(Archive, Vec<Listed>), Problem> {
+fn open(mut stream: Box<dyn Stream>, limit: Allowance) -> Opened {
     let mut start = Vec::new();
     stream.rewind()?;
     stream.as_mut().take(512).read_to_end(&mut start)?;
     stream.rewind()?;
     match start.as_slice() {
-        [0x1F, 0x8B, ..] => {
-            let mut spool = tempfile::spooled_tempfile(SPOOL_BYTES);
-            let mut inflated = MultiGzDecoder::new(stream).take(limit.bytes + 1);
-            if io::copy(&mut inflated, &mut spool)? > limit.bytes {
-                return Err(Problem::TooLarge);
-            }
-            spool.rewind()?;
-            open_tar(Box::new(spool), limit)
-        }
         _ if start.get(257..262) == Some(b"ustar") => open_tar(stream, limit),
-        [b'R', b'a', b'r', b'!', ..]
-        | [b'7', b'z', 0xBC, ..]
-        | [b'B', b'Z', b'h', ..]
-        | [0xFD, b'7', b'z', ..]
-        | [0x28, 0xB5, 0x2F, 0xFD, ..] => Err(Problem::OtherKind),
+        [0x1F, 0x8B, ..] => open_compressed_tar(MultiGzDecoder::new(stream), limit),
+        [b'B', b'Z', b'h', ..] => open_compressed_tar(MultiBzDecoder::new(stream), limit),
+        [0xFD, b'7', b'z', ..] => {
+            open_compressed_tar(XzReader::new_mem_limit(stream, true, XZ_MEMORY_KIB), limit)
+        }
+        [b'R', b'a', b'r', b'!', ..] | [b'7', b'z', 0xBC, ..] | [0x28, 0xB5, 0x2F, 0xFD, ..] => {
+            Err(Problem::OtherKind)
+        }
         _ => open_zip(stream, limit),
     }
 }
 
-fn open_zip(
-    mut stream: Box<dyn Stream>,
-    limit: Allowance,
-) -> Result<(Archive, Vec<Listed>), Problem> {
+fn open_compressed_tar(tar: impl Read, limit: Allowance) -> Opened {
+    let mut spool = tempfile::spooled_tempfile(SPOOL_BYTES);
+    if io::copy(&mut tar.take(limit.bytes + 1), &mut spool)? > limit.bytes {
+        return Err(Problem::TooLarge);
+    }
+    spool.rewind()?;
+    open_tar(Box::new(spool), limit)
+}
+
+fn open_zip(mut stream: Box<dyn Stream>, limit: Allowance) -> Opened {
     // Counted first, because opening holds the whole list in memory.
     let counted = ZipIterable::try_new(&mut stream, Config::default());
     if counted.is_ok_and(|zip| zip.len() > limit.entries) {
@@ -177,10 +196,7 @@ fn open_zip(
     Ok((Archive::Zip(Mutex::new(zip)), listed))
 }
 
-fn open_tar(
-    mut stream: Box<dyn Stream>,
-    limit: Allowance,
-) -> Result<(Archive, Vec<Listed>), Problem> {
+fn open_tar(mut stream: Box<dyn Stream>, limit: Allowance) -> Opened {
     check_tar_headers(&mut stream)?;
     stream.rewind()?;
     let mut listed = Vec::new();

@@ -64,7 +64,7 @@ impl Unpacker {
                 Ok(inner) if inner.values().any(|entry| loose.contains(entry.name())) => {
                     let path = text::excerpt(&path, 200);
                     let message = format!("{path} was left out: the files beside it were used.");
-                    self.notes.push(Note::new(message));
+                    self.notes.push(Note::for_review(message));
                 }
                 Ok(inner) => place(&mut files, &archive, inner, is_alone),
                 Err(refusal) => refusals.push(refusal),

@@ -2,10 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-const ARCHIVES: [&str; 5] = [".tar.gz", ".tgz", ".tar", ".zip", ".jar"];
+const ARCHIVES: [&str; 9] =
+    [".zip", ".jar", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"];
 /// Archives that are recognised only in order to say that they cannot be opened.
-const CLOSED_ARCHIVES: [&str; 8] =
-    [".rar", ".7z", ".tar.bz2", ".tbz2", ".tar.xz", ".txz", ".tar.zst", ".zipx"];
+const CLOSED_ARCHIVES: [&str; 4] = [".rar", ".7z", ".tar.zst", ".zipx"];
 const DOCUMENTS: [&str; 11] =
     [".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".pptx", ".mp4", ".mov", ".mkv", ".webm"];
 const PAPERWORK: [&str; 17] = [

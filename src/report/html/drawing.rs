@@ -58,7 +58,8 @@ impl<'a> Drawing<'a> {
 
     /// The width on the page in pixels. Small grids are drawn larger.
     fn pixels(&self) -> usize {
-        let per_cell = (600 / self.columns.max(self.rows.len()).max(1)).clamp(13, 28);
+        let largest = if self.picture.trails.is_empty() { 27 } else { 36 };
+        let per_cell = (600 / self.columns.max(self.rows.len()).max(1)).clamp(13, largest);
         self.size().0 * per_cell / CELL
     }
 
@@ -100,6 +101,7 @@ impl<'a> Drawing<'a> {
             for (column, &symbol) in (1..).zip(symbols) {
                 let class = match self.class_of(symbol) {
                     "solid" | "empty" if !is_small => continue,
+                    "empty" if !self.picture.trails.is_empty() => continue,
                     _ if symbol == ' ' => continue,
                     "solid" => "on-solid",
                     "empty" => "on-empty",
@@ -148,15 +150,27 @@ impl<'a> Drawing<'a> {
         let place = |index: usize| centre(index) as isize + shift;
         let points: Vec<_> = cells.map(|cell| (place(cell.column), place(cell.row))).collect();
         let mut line = String::new();
-        for (index, (x, y)) in points.iter().enumerate() {
+        let heading = |from: (isize, isize), to: (isize, isize)| {
+            ((to.0 - from.0).signum(), (to.1 - from.1).signum())
+        };
+        // The ends stop short of their cells' symbols.
+        let inset = |at: (isize, isize), towards| {
+            let (dx, dy) = heading(at, towards);
+            (at.0 + 6 * dx, at.1 + 6 * dy)
+        };
+        let mut corners = points.clone();
+        if let ([first, second, ..], [.., before, last]) = (&points[..], &points[..]) {
+            corners[0] = inset(*first, *second);
+            corners[points.len() - 1] = inset(*last, *before);
+        }
+        for (index, (x, y)) in corners.iter().enumerate() {
             let _ = write!(line, "{}{x} {y}", if index == 0 { 'M' } else { 'L' });
         }
         let end = match points.as_slice() {
             _ if points.len() < trail.cells.len() => String::new(),
             [.., (x, y)] if trail.blocked => format!("M{} {}l10 10m0-10l-10 10", x - 5, y - 5),
-            [.., (from_x, from_y), (x, y)] => {
-                let (dx, dy) = ((x - from_x).signum(), (y - from_y).signum());
-                let (tip_x, tip_y) = (x - 6 * dx, y - 6 * dy);
+            [.., before, last] => {
+                let ((dx, dy), (tip_x, tip_y)) = (heading(*before, *last), inset(*last, *before));
                 let wing = |side| (tip_x - 4 * dx + side * dy, tip_y - 4 * dy + side * dx);
                 let (a, b) = (wing(3), wing(-3));
                 format!("M{} {}L{tip_x} {tip_y}L{} {}", a.0, a.1, b.0, b.1)

@@ -5,7 +5,7 @@ use askama::Template;
 use super::finding::FindingView;
 use super::{STYLE, percent, render, short, signed};
 use crate::model::{CaseReport, CriterionReport, Points, Report, Verdict};
-use crate::text::count;
+use crate::text::{count, excerpt};
 
 /// Failed cases beyond this many show their first message and no drawings, to keep the page light.
 const MOST_DRAWN_CASES: usize = 25;
@@ -28,7 +28,7 @@ pub fn student(report: &Report) -> String {
             !case.findings.is_empty()
                 && !matches!(case.verdict, Verdict::BuildFailed | Verdict::Skipped)
         });
-    told.sort_by_key(|case| !case.verdict.is_failure());
+    told.sort_by_key(|case| (!case.verdict.is_failure(), case.explained));
     let mut open = told.iter().filter(|case| case.verdict.is_failure() && !case.explained);
     let unexplained = open.next().map(|first| (*first, 1 + open.count()));
     let listed = ["Failed", "Passed", "Hidden", "Not run"].into_iter().filter_map(|title| {
@@ -99,6 +99,16 @@ fn criterion_remark(criterion: &CriterionReport) -> String {
     let remarks: Vec<_> =
         [hidden, failed, open, criterion.note.clone()].into_iter().flatten().collect();
     remarks.join(" · ")
+}
+
+/// What a folded case says of itself.
+fn gist(case: &CaseReport) -> String {
+    match (case.verdict, case.findings.first()) {
+        (Verdict::Wrong, Some(finding)) => {
+            excerpt(finding.message.lines().next().unwrap_or_default(), 120)
+        }
+        (verdict, _) => verdict_words(verdict).to_owned(),
+    }
 }
 
 fn verdict_words(verdict: Verdict) -> &'static str {

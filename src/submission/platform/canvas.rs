@@ -111,7 +111,7 @@ fn parcel(mut uploads: Vec<Upload>) -> Option<Parcel> {
 /// The name without the `-1` or `-UUID` that Canvas adds to one it has seen before.
 fn unsuffixed(name: &str) -> String {
     const UUID_LENGTH: usize = 36;
-    let cut = name.strip_suffix(".tar.gz").map(str::len).or(name.rfind('.'));
+    let cut = names::archive_stem(name).map(str::len).or(name.rfind('.'));
     let (stem, extension) = name.split_at(cut.unwrap_or(name.len()));
     let is_uuid = |tail: &str| {
         tail.matches('-').count() == 5 && tail.bytes().all(|b| b == b'-' || b.is_ascii_hexdigit())

@@ -73,7 +73,15 @@ fn wrappers_and_clutter_go_and_src_stays() {
 fn every_kind_of_archive_is_known_by_its_contents() {
     let tarball = tar(&[(EntryType::Regular, "./hw/main.py", "code")]);
     let windows = zip(&[("hw\\main.py", "code")]);
-    for (name, bytes) in [("a.tar", &tarball), ("a.tar.gz", &gzip(&tarball)), ("a.tgz", &windows)] {
+    let bzip = include_bytes!("../../../tests/data/archives/main.tar.bz2").to_vec();
+    let xz = include_bytes!("../../../tests/data/archives/main.tar.xz").to_vec();
+    for (name, bytes) in [
+        ("a.tar", &tarball),
+        ("a.tar.gz", &gzip(&tarball)),
+        ("a.tar.bz2", &bzip),
+        ("a.tar.xz", &xz),
+        ("a.tgz", &windows),
+    ] {
         let submission = load_file(name, bytes).unwrap();
         assert_eq!(
             (submission.name.as_str(), paths(&submission)),

@@ -30,5 +30,8 @@ fn old_adjustments_and_results_regrade_without_a_change() {
 fn old_results_still_merge() {
     let course = kept_course();
     course.whymark("merge results --out merged").exits(0);
-    assert_eq!(course.json("merged/class.json")["students"], course.json("results/class.json")["students"]);
+    assert_eq!(
+        course.json("merged/class.json")["students"],
+        course.json("results/class.json")["students"]
+    );
 }

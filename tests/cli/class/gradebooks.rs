@@ -6,12 +6,21 @@ use super::{Course, RIGHT, UNSIGNED, assert_says};
 
 /// In `export`, `{old|new}` is a cell before and after. Gives what was printed.
 #[track_caller]
-fn assert_filled(course: &Course, flags: &str, export: &str, encode: fn(&str) -> Vec<u8>) -> String {
+fn assert_filled(
+    course: &Course,
+    flags: &str,
+    export: &str,
+    encode: fn(&str) -> Vec<u8>,
+) -> String {
     let cell = regex::Regex::new(r"\{([^|{}]*)\|([^|{}]*)\}").unwrap();
     course.write("export.csv", encode(&cell.replace_all(export, "$1")));
     let said = course.grade(&format!("--gradebook export.csv {flags}")).exits(0).stdout;
     let filled = fs::read(course.path("results/gradebook.csv")).unwrap();
-    assert!(filled == encode(&cell.replace_all(export, "$2")), "{}", String::from_utf8_lossy(&filled));
+    assert!(
+        filled == encode(&cell.replace_all(export, "$2")),
+        "{}",
+        String::from_utf8_lossy(&filled)
+    );
     said
 }
 
@@ -76,7 +85,9 @@ fn blackboard_in_utf_16() {
     let course = Course::with(&[("Lab 2_jdoe_attempt_2026-03-02-08-15-00_a.sh", UNSIGNED)]);
     let export = "\u{FEFF}\"Last Name\"\t\"First Name\"\t\"Username\"\t\"Total [Total Pts: up to 50 Score] |1\"\t\"Lab 2 [Total Pts: 20 Score] |31337\"\n\
         \"Doe\"\t\"Jo\"\t\"jdoe\"\t\"\"\t\"{Needs Grading|8}\"\n";
-    assert_filled(&course, "", export, |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    assert_filled(&course, "", export, |text| {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    });
 }
 
 #[test]
@@ -87,7 +98,10 @@ fn brightspace_by_name_but_never_between_namesakes() {
     ]);
     let export = "OrgDefinedId,Username,Last Name,First Name,Lab 2 Points Grade <Numeric MaxPoints:20>,End-of-Line Indicator\n\
         #00417,#jnunez,Nunez,Jose,{|8},#\n#5512,#jdoe,Doe,Jo,,#\n#00419,#jdoe2,Doe,Jo,,#\n";
-    assert_says(&assert_filled(&course, "", export, utf8), "5513 (Jo Doe): cannot be told from a namesake");
+    assert_says(
+        &assert_filled(&course, "", export, utf8),
+        "5513 (Jo Doe): cannot be told from a namesake",
+    );
 
     course.write("roster.csv", "id,username\n5512,jnunez\n5513,jdoe2\n");
     let export = "Username,Lab 2 Points Grade,End-of-Line Indicator\n#jnunez,{|10},#\n#jdoe,,#\n#jdoe2,{|25},#\n";

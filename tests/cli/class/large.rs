@@ -47,7 +47,10 @@ fn trouble_costs_only_its_own_row_and_shards_add_up_to_the_whole() {
         assert_eq!((&*grades[id]["status"], &*grades[id]["score"]), ("ungraded", ""));
         assert_says(&grades[id]["notes"], words);
     }
-    assert_eq!(course.json("results/students/looping/report.json")["cases"][0]["verdict"], "timeout");
+    assert_eq!(
+        course.json("results/students/looping/report.json")["cases"][0]["verdict"],
+        "timeout"
+    );
 
     for shard in 1..=3 {
         course.whymark(&format!("grade ./spec class --shard {shard}/3 --out part{shard}")).exits(0);
@@ -66,13 +69,17 @@ fn merge_notices_shards_that_do_not_belong_together() {
     let shard = |shard: &str, out: &str| {
         course.whymark(&format!("grade ./spec class --shard {shard} --out {out}")).exits(0);
     };
-    let refusal = |folders: &str| course.whymark(&format!("merge {folders} --out all")).exits(2).stderr;
+    let refusal =
+        |folders: &str| course.whymark(&format!("merge {folders} --out all")).exits(2).stderr;
     shard("1/2", "one");
     shard("2/2", "two");
     assert_says(&refusal("one"), "shard 2/2");
     assert_says(&refusal("one one two"), "give each shard once");
     assert_says(&refusal("one spec"), "no finished results");
-    assert_says(&course.whymark("grade ./spec class --shard 2/2 --out one").exits(2).stderr, "shard 1/2");
+    assert_says(
+        &course.whymark("grade ./spec class --shard 2/2 --out one").exits(2).stderr,
+        "shard 1/2",
+    );
 
     course.write("class/cy/main.sh", RIGHT);
     shard("2/2", "more");

@@ -12,13 +12,22 @@ const MARKUP: &str = "<img src=x onerror=alert(1)>";
 fn in_browser(page: &Path, width: u32, probe: &str) -> String {
     let scratch = tempfile::tempdir().unwrap();
     // The copy lets the probe run. It also lets any script run that a student slipped in.
-    let opened = std::fs::read_to_string(page).unwrap().replace("Content-Security-Policy", "Probed");
-    let script = format!("<script>document.body.textContent = `[[${{(() => {{ {probe} }})()}}]]`</script>");
+    let opened =
+        std::fs::read_to_string(page).unwrap().replace("Content-Security-Policy", "Probed");
+    let script =
+        format!("<script>document.body.textContent = `[[${{(() => {{ {probe} }})()}}]]`</script>");
     let copy = scratch.path().join("page.html");
     let narrowed = format!("<style>html {{ width: {width}px }}</style>");
-    std::fs::write(&copy, opened.replace("</body>", &format!("{narrowed}{script}</body>"))).unwrap();
+    std::fs::write(&copy, opened.replace("</body>", &format!("{narrowed}{script}</body>")))
+        .unwrap();
     let mut chromium = Command::new("chromium");
-    chromium.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
+    chromium.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-sync",
+    ]);
     chromium.args(["--disable-background-networking", "--disable-component-update", "--dump-dom"]);
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::uid(&copy.metadata().unwrap()) == 0 {
@@ -33,7 +42,12 @@ fn in_browser(page: &Path, width: u32, probe: &str) -> String {
 
 #[test]
 fn the_class_table_sorts_and_searches_and_fits_a_phone() {
-    let course = Course::with(&[("ann/a.sh", UNSIGNED), ("bo/a.sh", RIGHT), ("zoë/a.sh", PRODUCT), ("di.zip", "x")]);
+    let course = Course::with(&[
+        ("ann/a.sh", UNSIGNED),
+        ("bo/a.sh", RIGHT),
+        ("zoë/a.sh", PRODUCT),
+        ("di.zip", "x"),
+    ]);
     course.grade("").exits(0);
     let probe = "
         const ids = () => [...document.querySelectorAll('#students tbody tr:not([hidden]) td:first-child')]
@@ -66,13 +80,19 @@ fn a_students_page_draws_both_paths_and_is_the_one_that_check_gives() {
         let lines = page.lines().map(str::trim).filter(|l| !l.is_empty() && !l.contains("Try it:"));
         lines.collect::<Vec<_>>().join("\n")
     };
-    assert_eq!(without_commands(&checked), without_commands(&course.read("results/students/jo/report.html")));
+    assert_eq!(
+        without_commands(&checked),
+        without_commands(&course.read("results/students/jo/report.html"))
+    );
 }
 
 #[test]
 fn a_students_text_stays_text() {
-    let program = format!("# </p>{MARKUP}\nprintf '{MARKUP}\\033[2J\\377\\000'\nread a b c d e f g h i j k l\n");
-    let ids = [MARKUP, "=HYPERLINK(1)", "a;@SUM(1)", "\x1B[2J##[error]x", "Jo", "jo", "nul", "a\"b#?%41"];
+    let program = format!(
+        "# </p>{MARKUP}\nprintf '{MARKUP}\\033[2J\\377\\000'\nread a b c d e f g h i j k l\n"
+    );
+    let ids =
+        [MARKUP, "=HYPERLINK(1)", "a;@SUM(1)", "\x1B[2J##[error]x", "Jo", "jo", "nul", "a\"b#?%41"];
     let course = Course::new();
     let mut files: Vec<_> = ids.iter().map(|id| (format!("{id}/{MARKUP}.sh"), &*program)).collect();
     files.extend((0..9).map(|n| (format!("s{n}/a.sh"), RIGHT)));
@@ -83,15 +103,18 @@ fn a_students_text_stays_text() {
     assert_says(&ran.stdout, "belong to no student\n  - ..");
 
     let results = tree(&course.path("results"));
-    let reports = results.keys().filter(|path| path.starts_with("students") && path.ends_with("report.json"));
-    let folders: std::collections::BTreeSet<_> = reports.map(|p| p.to_str().unwrap().to_lowercase()).collect();
+    let reports =
+        results.keys().filter(|path| path.starts_with("students") && path.ends_with("report.json"));
+    let folders: std::collections::BTreeSet<_> =
+        reports.map(|p| p.to_str().unwrap().to_lowercase()).collect();
     assert_eq!(folders.len(), ids.len() + 9);
     for (path, contents) in &results {
         assert!(!contents.contains(['\x1B', '\0']), "{}", path.display());
         match path.extension().and_then(|extension| extension.to_str()) {
             Some("html") => assert!(!contents.contains("<img"), "{}", path.display()),
             Some("csv") => {
-                let mut cells = contents.split([',', ';', '\n']).map(|cell| cell.trim_start_matches('"'));
+                let mut cells =
+                    contents.split([',', ';', '\n']).map(|cell| cell.trim_start_matches('"'));
                 assert!(!cells.any(|cell| cell.starts_with(['=', '@', '+', '-'])), "{contents}");
             }
             _ => {}
@@ -116,7 +139,11 @@ fn a_students_folder_holds_no_hidden_input_and_nobody_else() {
     let own = tree(&course.path("results/students/leaker"));
     assert_eq!(own.len(), 2);
     for contents in own.values() {
-        assert!(["70701", "70700", "neighbour", "similar"].iter().all(|secret| !contents.contains(secret)));
+        assert!(
+            ["70701", "70700", "neighbour", "similar"]
+                .iter()
+                .all(|secret| !contents.contains(secret))
+        );
     }
     assert_says(&course.read("results/staff/reports/leaker.html"), "70701");
     assert!(course.read("results/similarity.csv").starts_with("a,b,similarity\nleaker,neighbour,"));
@@ -128,7 +155,10 @@ fn a_students_folder_holds_no_hidden_input_and_nobody_else() {
 fn two_points_over_three_cases_are_exactly_two() {
     let course = Course::with(&[("ann/a.sh", RIGHT)]);
     let (head, _) = super::SPEC.split_once("[[criteria]]").unwrap();
-    course.write("spec/whymark.toml", format!("{head}[[criteria]]\nname = \"All\"\npoints = 2\ncases = \"*.in\"\n"));
+    course.write(
+        "spec/whymark.toml",
+        format!("{head}[[criteria]]\nname = \"All\"\npoints = 2\ncases = \"*.in\"\n"),
+    );
     course.write("spec/third.in", "1 1\n");
     course.write("spec/third.out", "2\n");
     course.grade("").exits(0);
@@ -141,7 +171,10 @@ fn two_points_over_three_cases_are_exactly_two() {
 fn java_in_wrappers_and_zips_scores_as_it_does_bare() {
     let source = tree(&project("examples/cave/right/JAVA"));
     let within = |prefix: &str| -> Vec<(String, Vec<u8>)> {
-        source.iter().map(|(path, code)| (format!("{prefix}{}", path.display()), code.clone().into())).collect()
+        source
+            .iter()
+            .map(|(path, code)| (format!("{prefix}{}", path.display()), code.clone().into()))
+            .collect()
     };
     let mut from_a_mac = within("a/");
     from_a_mac.push(("__MACOSX/a/._CaveExplorer.java".to_owned(), b"\0\x05\x16\x07".to_vec()));

@@ -4,10 +4,13 @@ use serde_json::json;
 
 use super::{Course, RIGHT, SPEC, UNSIGNED, assert_says};
 
-const LATE: &str = "--due '2026-03-02 23:59 America/Chicago' --grace 15m --late-penalty 10% --late-cap 25%";
+const LATE: &str =
+    "--due '2026-03-02 23:59 America/Chicago' --grace 15m --late-penalty 10% --late-cap 25%";
 
 fn four_students() -> Course {
-    Course::with(&["ann", "bo", "cy", "di"].map(|id| format!("{id}/a.sh")).each_ref().map(|f| (&**f, RIGHT)))
+    Course::with(
+        &["ann", "bo", "cy", "di"].map(|id| format!("{id}/a.sh")).each_ref().map(|f| (&**f, RIGHT)),
+    )
 }
 
 #[test]
@@ -15,7 +18,8 @@ fn lateness_costs_by_the_day_up_to_the_cap() {
     let course = four_students();
     course.write("times.csv", "student,submitted\nann,2026-03-03 00:10\nbo,2026-03-04T06:00:01Z\ncy,2026-03-09 12:00\ndi,2026-03-05 12:00\n");
     course.write("extensions.csv", "student,due,days\ndi,,2\ndee,2026-03-05,\n");
-    let ran = course.grade(&format!("{LATE} --times times.csv --extensions extensions.csv")).exits(0);
+    let ran =
+        course.grade(&format!("{LATE} --times times.csv --extensions extensions.csv")).exits(0);
     assert_eq!(course.scores(), "ann=100 bo=80 cy=75 di=90");
     assert_says(&ran.stderr, "dee has an extension but no submission");
 
@@ -35,13 +39,19 @@ fn a_platforms_own_times_are_used_and_file_dates_never_are() {
     let course = Course::with(&[("doejo_LATE_4021_9_a.sh", RIGHT), ("roeal_4022_10_a.sh", RIGHT)]);
     assert_says(&course.grade(LATE).exits(0).stderr, "--times");
     assert_eq!(course.scores(), "4021=100 4022=100");
-    assert_eq!(course.grades().values().map(|row| &*row["review"]).collect::<Vec<_>>(), ["yes", ""]);
+    assert_eq!(
+        course.grades().values().map(|row| &*row["review"]).collect::<Vec<_>>(),
+        ["yes", ""]
+    );
 }
 
 #[test]
 fn adjustments_and_manual_marks_survive_regrades() {
     let course = Course::with(&[("ann/a.sh", RIGHT), ("bo/a.sh", UNSIGNED), ("cy.zip", "broken")]);
-    course.write("spec/whymark.toml", format!("{SPEC}\n[[criteria]]\nname = \"Style\"\npoints = 10\nmanual = true\n"));
+    course.write(
+        "spec/whymark.toml",
+        format!("{SPEC}\n[[criteria]]\nname = \"Style\"\npoints = 10\nmanual = true\n"),
+    );
     assert_says(&course.grade("").exits(0).stdout, "unassessed for 2 students");
     assert_eq!(course.grades()["ann"]["unassessed_points"], "10");
 
@@ -57,7 +67,10 @@ fn adjustments_and_manual_marks_survive_regrades() {
     let report = course.json("results/students/ann/report.json");
     assert_eq!((&report["raw_score"], &report["unassessed_points"]), (&json!(108.5), &json!(0)));
     assert_eq!(report["criteria"][2]["note"], "Clear names");
-    assert_eq!(report["adjustments"][1], json!({"points": -3.5, "reason": "Scores stay between 0 and 110"}));
+    assert_eq!(
+        report["adjustments"][1],
+        json!({"points": -3.5, "reason": "Scores stay between 0 and 110"})
+    );
 }
 
 #[test]
@@ -100,7 +113,8 @@ fn a_slip_in_a_table_stops_the_run_and_names_its_line() {
 
 #[test]
 fn a_roster_gives_a_groups_grade_to_each_member() {
-    let course = Course::with(&[("team-red/a.sh", RIGHT), ("cy/a.sh", UNSIGNED), ("ed/a.sh", RIGHT)]);
+    let course =
+        Course::with(&[("team-red/a.sh", RIGHT), ("cy/a.sh", UNSIGNED), ("ed/a.sh", RIGHT)]);
     course.write("roster.csv", "student,name,group\nann,Ann A,Team Red\nbo,Bo B,Team Red\ncy,Cy C,Blue\ndi,Di D,Blue\ned,Ed E,\nflo,Flo F,\n");
     course.write("a.csv", "student,points,reason\nTeam Red,-10,Both\nBo B,-5,One\n");
     let ran = course.grade("--roster roster.csv --adjustments a.csv").exits(0);

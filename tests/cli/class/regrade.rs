@@ -45,7 +45,10 @@ fn after_a_kill_the_same_command_carries_on() {
     let course = Course::new();
     let fresh = course.path("").display().to_string();
     for number in 10..30 {
-        course.write(&format!("class/s{number}/a.sh"), format!("# {fresh} {number}\nsleep 0.05\n{RIGHT}"));
+        course.write(
+            &format!("class/s{number}/a.sh"),
+            format!("# {fresh} {number}\nsleep 0.05\n{RIGHT}"),
+        );
     }
     let mut command = course.command("grade ./spec class --out results --jobs 1");
     let mut grader = command.stdout(Stdio::null()).spawn().unwrap();

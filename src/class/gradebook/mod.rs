@@ -1,27 +1,22 @@
 //! Filling in the instructor's own gradebook export, and changing nothing else in it.
 
+mod columns;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::people::{Match, Who, find_each, participant};
+use super::people::{Match, Who, find_each};
 use super::sheet::{Row, Sheet, number, squashed};
 use super::times::SUBMITTED_TITLES;
 use crate::model::{AuthorError, Class, Filling, Person, Platform, Points, Student};
 use crate::text;
+use columns::Column;
 
 pub struct Gradebook {
     sheet: Sheet,
     platform: Platform,
     column: Column,
     file_name: String,
-}
-
-#[derive(Clone)]
-struct Column {
-    index: usize,
-    /// Without the platform's id and notes.
-    title: String,
-    maximum: Option<Points>,
 }
 
 impl Gradebook {
@@ -32,8 +27,7 @@ impl Gradebook {
         assignment: &str,
     ) -> Result<Gradebook, AuthorError> {
         let sheet = Sheet::read(path, "student,score", |row: &Row| Who::of(row).columns())?;
-        let (platform, columns) = assignments(&sheet);
-        let column = choose(&sheet, columns, wanted, assignment)?;
+        let (platform, column) = columns::find(&sheet, wanted, assignment)?;
         let extension = path.extension().map_or("csv".into(), |e| e.to_string_lossy());
         Ok(Gradebook { sheet, platform, column, file_name: format!("gradebook.{extension}") })
     }
@@ -144,103 +138,4 @@ pub fn scaled(score: Points, maximum: Points, out_of: Points) -> Points {
 pub fn is_not_a_student(row: &Row) -> bool {
     matches!(&*squashed(row.get(0)), "pointspossible" | "studenttest" | "teststudent")
         || (row.get(0).is_empty() && row.values().any(|value| value.ends_with(" Posting")))
-}
-
-/// Whose export this is, and its columns that take a score.
-fn assignments(sheet: &Sheet) -> (Platform, Vec<Column>) {
-    let those = |read: &dyn Fn(usize, &str) -> Option<(&str, Option<Points>)>| -> Vec<Column> {
-        let column = |(index, header)| {
-            let (title, maximum) = read(index, header)?;
-            let maximum = maximum.filter(|maximum| *maximum > Points::ZERO);
-            Some(Column { index, title: title.trim().to_owned(), maximum })
-        };
-        sheet.header.values().enumerate().filter_map(column).collect()
-    };
-    let first_row = sheet.rows.first();
-    if first_row.is_some_and(|row| row.values().any(|value| participant(value).is_some())) {
-        // In any language, the maximum stands after the grade and is the same in every row.
-        let is_maximum = |&index: &usize| {
-            let value = first_row.map_or("", |row| row.get(index));
-            value.contains(['.', ','])
-                && number(value).is_ok()
-                && sheet.rows.iter().all(|row| row.get(index) == value)
-        };
-        let maximum = sheet.column(&["maximum grade"]);
-        let maximum = maximum.or((1..sheet.header.values().count()).rfind(is_maximum));
-        let grade = sheet.column(&["grade"]).or(maximum.and_then(|index| index.checked_sub(1)));
-        let maximum = first_row.and_then(|row| number(row.get(maximum)).ok());
-        return (
-            Platform::Moodle,
-            those(&|index, header| (Some(index) == grade).then_some((header, maximum))),
-        );
-    }
-    let possible = sheet.rows.iter().find(|row| squashed(row.get(0)) == "pointspossible");
-    let maximum = |index| possible.and_then(|row| number(row.get(index)).ok());
-    let canvas = those(&|index, header| {
-        let (title, id) = header.strip_suffix(')')?.rsplit_once('(')?;
-        let is_canvas = id.parse::<u64>().is_ok() && sheet.column(&["id"]).is_some();
-        is_canvas.then_some((title, maximum(index)))
-    });
-    let blackboard = those(&|_, header| {
-        let (title, _) = header.rsplit_once('|')?;
-        let (title, note) = title.rsplit_once('[').unwrap_or((title, ""));
-        // The maximum of a calculated column is "up to" some number.
-        (!note.contains("up to")).then_some((title, number_after(note, ":")))
-    });
-    let brightspace = those(&|_, header| {
-        let (title, note) = header.rsplit_once(" Points Grade")?;
-        Some((title, number_after(note, "MaxPoints:")))
-    });
-    let who = Who::of(&sheet.header);
-    let others = those(&|index, header| (!who.covers(index)).then_some((header, maximum(index))));
-    let known = [
-        (Platform::Blackboard, blackboard),
-        (Platform::Brightspace, brightspace),
-        (Platform::Canvas, canvas),
-    ];
-    known.into_iter().find(|(_, columns)| !columns.is_empty()).unwrap_or((Platform::Plain, others))
-}
-
-fn number_after(note: &str, label: &str) -> Option<Points> {
-    let rest = note.split_once(label)?.1.trim_start();
-    let written = rest.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',').next()?;
-    number(written).or_else(|_| number(&written.replace(',', ""))).ok()
-}
-
-fn choose(
-    sheet: &Sheet,
-    columns: Vec<Column>,
-    wanted: Option<&str>,
-    assignment: &str,
-) -> Result<Column, AuthorError> {
-    let header = |column: &Column| sheet.header.get(column.index);
-    let name = wanted.unwrap_or(assignment);
-    let words = |text: &str| {
-        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        format!(" {} ", words.collect::<Vec<_>>().join(" ").to_lowercase())
-    };
-    let tests: [&dyn Fn(&Column) -> bool; 4] = [
-        &|column| header(column) == name || column.title == name,
-        &|column| [header(column), &column.title].map(words).contains(&words(name)),
-        &|column| wanted.is_some() && words(header(column)).contains(&words(name)),
-        &|_| wanted.is_none() && columns.len() == 1,
-    ];
-    let passing =
-        |test: &dyn Fn(&Column) -> bool| columns.iter().filter(|c| test(c)).collect::<Vec<_>>();
-    let found = tests.into_iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default();
-    let (message, choices) = match (found.as_slice(), wanted) {
-        ([column], _) => return Ok((*column).clone()),
-        ([], Some(wanted)) => {
-            (format!("no column for scores is called `{wanted}`"), columns.iter().collect())
-        }
-        ([], None) => ("it is not clear which column to fill".to_owned(), columns.iter().collect()),
-        _ => (format!("several columns are called `{name}`"), found),
-    };
-    let help = if choices.is_empty() {
-        "create the assignment on the platform, and export the gradebook again".to_owned()
-    } else {
-        let titles = choices.iter().map(|column| format!("\"{}\"", header(column)));
-        format!("give --column with {}", text::list(titles, "or"))
-    };
-    Err(AuthorError::new(message).in_file(&sheet.file).help(help))
 }
