@@ -1,6 +1,6 @@
 //! A picture as SVG. Colour never stands alone: cells keep their symbols, and lines differ in dash.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Write;
 
 use askama::Template;
@@ -69,7 +69,9 @@ impl<'a> Drawing<'a> {
             None => "plain",
             Some(Shade::Solid) => "solid",
             Some(Shade::Empty) => "empty",
-            Some(Shade::Accent) => "accent",
+            // Among colours, only darkness stands out.
+ Some(Shade::Accent) if self.is_colourful() => "dark",
+Some(Shade::Accent) => "accent",
             Some(Shade::Colour(n)) => COLOURS[usize::from(n.saturating_sub(1)) % COLOURS.len()],
         }
     }
@@ -104,6 +106,7 @@ impl<'a> Drawing<'a> {
                     "empty" if !self.picture.trails.is_empty() => continue,
                     _ if symbol == ' ' => continue,
                     "solid" => "on-solid",
+"dark" => "on-dark",
                     "empty" => "on-empty",
                     _ => "symbol",
                 };
@@ -128,15 +131,40 @@ impl<'a> Drawing<'a> {
         cell.row <= self.rows.len() + 1 && cell.column <= self.columns + 1
     }
 
+    /// The border around the highlighted cells.
     fn outline(&self, highlight: &Highlight) -> String {
-        let inset = if highlight.role == Role::Actual { 2 } else { 0 };
-        let side = CELL - 2 * inset;
+        let near = || highlight.cells.iter().filter(|cell| self.is_near(cell));
+        let inside: HashSet<(usize, usize)> = near().map(|cell| (cell.row, cell.column)).collect();
         let mut path = String::new();
-        for cell in highlight.cells.iter().filter(|cell| self.is_near(cell)) {
-            let (x, y) = (cell.column * CELL + inset, cell.row * CELL + inset);
-            let _ = write!(path, "M{x} {y}h{side}v{side}h-{side}z");
+        for &Cell { row, column } in near() {
+            let (x, y) = (column * CELL, row * CELL);
+            let sides = [
+                ((row.wrapping_sub(1), column), x, y, 'h'),
+                ((row + 1, column), x, y + CELL, 'h'),
+                ((row, column.wrapping_sub(1)), x, y, 'v'),
+                ((row, column + 1), x + CELL, y, 'v'),
+            ];
+            for (_, x, y, way) in sides.into_iter().filter(|side| !inside.contains(&side.0)) {
+                let _ = write!(path, "M{x} {y}{way}{CELL}");
+            }
         }
         path
+    }
+
+    /// On a board of many colours, a veil over the other cells lets the highlighted ones stand out.
+    fn veil(&self) -> Option<String> {
+        let cells = self.picture.highlights.iter().flat_map(|highlight| &highlight.cells);
+        let cells = cells.filter(|cell| self.is_near(cell));
+        let holes: BTreeSet<_> = cells.map(|cell| (cell.column * CELL, cell.row * CELL)).collect();
+        let (width, height) = (self.columns * CELL, self.rows.len() * CELL);
+        (self.is_colourful() && !holes.is_empty()).then(|| {
+            let holes = holes.iter().map(|(x, y)| format!("M{x} {y}v{CELL}h{CELL}v-{CELL}z"));
+            format!("M{CELL} {CELL}h{width}v{height}h-{width}z{}", holes.collect::<String>())
+        })
+    }
+
+    fn is_colourful(&self) -> bool {
+        self.picture.palette.iter().any(|swatch| matches!(swatch.shade, Shade::Colour(_)))
     }
 
     /// Two trails through the same cells run side by side.

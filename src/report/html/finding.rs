@@ -6,21 +6,37 @@ use super::diff::DiffView;
 use super::drawing::Drawing;
 use crate::model::{Evidence, Finding};
 
+/// Drawings are most of a page's weight, so only the first cases in a list have them.
+const CASES_DRAWN_IN_FULL: usize = 5;
+const CASES_DRAWN: usize = 25;
+
 #[derive(Template)]
 #[template(path = "finding.html")]
 pub struct FindingView<'a> {
     finding: &'a Finding,
-    /// Whether the detail is shown, or folded away.
-    in_full: bool,
+    evidence: Vec<EvidenceView<'a>>,
+    detail: Vec<EvidenceView<'a>>,
+    folds_detail: bool,
 }
 
 impl<'a> FindingView<'a> {
-    pub fn short(finding: &'a Finding) -> FindingView<'a> {
-        FindingView { finding, in_full: false }
+    /// On its own, with its detail folded away.
+    pub fn alone(finding: &'a Finding) -> FindingView<'a> {
+        FindingView { folds_detail: true, ..FindingView::listed(finding, 0) }
     }
 
-    pub fn full(finding: &'a Finding) -> FindingView<'a> {
-        FindingView { finding, in_full: true }
+    /// In the case at this place in the list, counted from 0.
+    pub fn listed(finding: &'a Finding, place: usize) -> FindingView<'a> {
+        let views = |all: &'a [Evidence], drawn: usize| {
+            let shown = all.iter().filter(|e| place < drawn || !matches!(e, Evidence::Pictures { .. }));
+            shown.map(|evidence| EvidenceView { evidence }).collect()
+        };
+        FindingView {
+            finding,
+            evidence: views(&finding.evidence, CASES_DRAWN),
+            detail: views(&finding.detail, CASES_DRAWN_IN_FULL),
+            folds_detail: false,
+        }
     }
 }
 
@@ -28,12 +44,6 @@ impl<'a> FindingView<'a> {
 #[template(path = "evidence.html")]
 struct EvidenceView<'a> {
     evidence: &'a Evidence,
-}
-
-impl<'a> EvidenceView<'a> {
-    fn new(evidence: &'a Evidence) -> EvidenceView<'a> {
-        EvidenceView { evidence }
-    }
 }
 
 /// Tabs in a log or in source code are layout, not something to point out.

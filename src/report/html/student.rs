@@ -7,9 +7,6 @@ use super::{STYLE, percent, render, short, signed};
 use crate::model::{CaseReport, CriterionReport, Points, Report, Verdict};
 use crate::text::{count, excerpt};
 
-/// Failed cases beyond this many show their first message and no drawings, to keep the page light.
-const MOST_DRAWN_CASES: usize = 25;
-
 #[derive(Template)]
 #[template(path = "student.html")]
 struct Page<'a> {
