@@ -165,7 +165,7 @@ impl<'a> Directory<'a> {
     fn by_id(&self, person: &Person) -> Vec<usize> {
         // Platforms number people each in their own way, so a bare number can match by chance.
         let confirmed = |id: &str, places: Option<&Vec<usize>>| {
-            let is_number = id.bytes().all(|digit| digit.is_ascii_digit());
+            let is_number = digits(id).is_some();
             let fits = |&place: &usize| !is_number || !names_differ(person, &self.people[place]);
             places.into_iter().flatten().copied().filter(fits).collect::<BTreeSet<usize>>()
         };
@@ -187,13 +187,21 @@ fn ids_of(person: &Person) -> impl Iterator<Item = &String> {
     [&person.id].into_iter().chain(&person.aliases)
 }
 
-/// Spreadsheets drop the zeros before a number.
+/// An id in the one form that all ways of writing it share.
 fn folded(id: &str) -> String {
-    let is_number = id.bytes().all(|digit| digit.is_ascii_digit());
-    if is_number { id.trim_start_matches('0') } else { id }
-        .nfc()
-        .flat_map(char::to_lowercase)
-        .collect()
+    let id: String = id.nfkc().flat_map(char::to_lowercase).collect();
+    digits(&id).unwrap_or(id)
+}
+
+/// Spreadsheets take an id for a number, and make `07731` into `7731`, `7,731` or `7731.0`.
+fn digits(id: &str) -> Option<String> {
+    let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| id.strip_suffix(zeros));
+    let groups: Vec<&str> = whole.unwrap_or(id).split([',', '.', ' ']).collect();
+    let digits = groups.concat();
+    let is_number = !digits.is_empty()
+        && digits.bytes().all(|digit| digit.is_ascii_digit())
+        && groups.iter().skip(1).all(|group| group.len() == 3);
+    is_number.then(|| format!("{:0>1}", digits.trim_start_matches('0')))
 }
 
 /// The words of a name, in lower case and without Latin accents.
@@ -243,6 +251,13 @@ mod tests {
         let sought = people(&[("a", "jose nunez"), ("王伟", ""), ("417", ""), ("b", "Jo Doe")]);
         let found = [Match::One(0), Match::One(1), Match::One(2), Match::Nobody];
         assert_eq!(find_each(&sought, &known), found);
+    }
+
+    #[test]
+    fn an_id_survives_a_spreadsheet() {
+        let sought = people(&[("7731.0", ""), ("7,731", ""), ("7\u{A0}731", ""), ("77.31", "")]);
+        let found = [Match::One(0), Match::One(0), Match::One(0), Match::Nobody];
+        assert_eq!(find_each(&sought, &people(&[("07731", "")])), found);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::{Seat, Work};
 use super::similarity::Sources;
 use crate::digest::Digest;
-use crate::model::{CaseReport, Mark, Note, Points, Report, Student, Verdict};
+use crate::model::{CaseReport, CriterionReport, Mark, Note, Points, Report, Student, Verdict};
 use crate::text;
 
 /// Work that builds but earns less than one part in this many is flagged for a look.
@@ -30,7 +30,9 @@ pub struct Record {
 impl Record {
     /// `report` is the staff's, with the seat's terms applied.
     pub fn new(work: &Work, seat: &Seat, report: &Report) -> Record {
-        let marks = report.criteria.iter().filter(|_| report.score.is_some());
+        let is_assessed =
+            |c: &&CriterionReport| c.unassessed_points < c.max_score || c.max_score == Points::ZERO;
+        let marks = report.criteria.iter().filter(is_assessed).filter(|_| report.score.is_some());
         let notes = [&remarks(report), &report.notes, &work.parcel.notes, &seat.terms.notes];
         let student = Student {
             person: seat.person.clone(),

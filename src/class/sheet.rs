@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::disk;
 use crate::model::{AuthorError, Points};
@@ -56,7 +57,7 @@ impl Row {
 
 /// Letters and digits alone, in lower case.
 pub fn squashed(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 impl Sheet {
@@ -175,7 +176,13 @@ pub fn number(written: &str) -> Result<Points, String> {
     if written.split_once(',').is_some_and(|(_, decimals)| decimals.len() == 3) {
         return Err(format!("`{written}` could be thousands or decimals; leave out the comma"));
     }
-    written.trim_start_matches('\'').replace(',', ".").replace(['−', '–'], "-").parse()
+    written
+        .trim_start_matches('\'')
+        .nfkc()
+        .collect::<String>()
+        .replace(',', ".")
+        .replace(['−', '–'], "-")
+        .parse()
 }
 
 /// The first rows that are not blank. `None` when there are too many cells.

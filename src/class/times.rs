@@ -45,7 +45,7 @@ pub fn assess(
     let extended = |path| extensions(path, due, register, &mut setting.warnings);
     let deadlines = sources.extensions.map_or_else(none, extended)?;
     let seats = parcels.iter().flat_map(|parcel| parcel.owners.iter().map(move |_| parcel));
-    let mut untimed = 0;
+    let mut untimed = Vec::new();
     for (place, (parcel, terms)) in seats.zip(terms.iter_mut()).enumerate() {
         let deadline = deadlines[place].unwrap_or(due.last);
         terms.notes.extend(deadlines[place].map(|d| Note::new(format!("Due {}.", due.show(d)))));
@@ -55,17 +55,17 @@ pub fn assess(
             terms.timing = Some(Timing { deadline, submitted, days_late });
             continue;
         }
-        untimed += 1;
+        untimed.push(register.people[place].id.clone());
         if parcel.marked_late {
             let message = "Marked late, but no time is known, so no penalty was taken.";
             terms.notes.push(Note::for_review(message));
         }
     }
-    if untimed > 0 {
+    if !untimed.is_empty() {
         setting.warnings.push(format!(
             "no time of submission is known for {}, so no late penalty was taken from them; \
-             give the times with --times FILE",
-            text::count(untimed, "student")
+             give their ids and times in a --times file",
+            text::some_of(&untimed)
         ));
     }
     Ok(())

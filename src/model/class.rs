@@ -138,7 +138,7 @@ pub struct Student {
     pub raw_score: Option<Points>,
     pub max_score: Points,
     pub unassessed_points: Points,
-    /// The score of each criterion.
+    /// The score of each criterion that was assessed.
     pub criteria: Vec<Mark>,
     pub adjustments: Vec<Adjustment>,
     /// Given when there is a due date and the time is known.

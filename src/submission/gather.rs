@@ -19,7 +19,7 @@ pub fn submission(name: String, entries: Vec<Entry>) -> Result<Submission, Refus
     let Unpacker { mut notes, mut unused, .. } = unpacker;
     let (kept, left_out) = choose(listing)?;
     if !left_out.is_empty() {
-        let message = format!("Left out for size or number: {}.", some_of(&left_out));
+        let message = format!("Left out for size or number: {}.", text::some_of(&left_out));
         notes.push(Note { message, review: left_out.iter().any(|path| is_source(path)) });
     }
     let mut files = Files::new();
@@ -31,7 +31,7 @@ pub fn submission(name: String, entries: Vec<Entry>) -> Result<Submission, Refus
         return Err(Refusal(if unused.is_empty() {
             "the submission is empty; check that the right files were sent".to_owned()
         } else {
-            let unused = some_of(&unused);
+            let unused = text::some_of(&unused);
             format!("the submission holds no program, only {unused}; it needs the source files")
         }));
     }
@@ -230,11 +230,4 @@ fn choose(listing: Listing) -> Result<(Listing, Vec<String>), Refusal> {
         }
     }
     Ok((kept, left_out))
-}
-
-/// "a, b, c and 4 more".
-fn some_of(paths: &[String]) -> String {
-    const SHOWN: usize = 3;
-    let more = (paths.len() > SHOWN).then(|| format!("{} more", paths.len() - SHOWN));
-    text::list(paths.iter().take(SHOWN).map(|path| text::excerpt(path, 80)).chain(more), "and")
 }

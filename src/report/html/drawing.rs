@@ -70,8 +70,8 @@ impl<'a> Drawing<'a> {
             Some(Shade::Solid) => "solid",
             Some(Shade::Empty) => "empty",
             // Among colours, only darkness stands out.
- Some(Shade::Accent) if self.is_colourful() => "dark",
-Some(Shade::Accent) => "accent",
+            Some(Shade::Accent) if self.is_colourful() => "dark",
+            Some(Shade::Accent) => "accent",
             Some(Shade::Colour(n)) => COLOURS[usize::from(n.saturating_sub(1)) % COLOURS.len()],
         }
     }
@@ -106,7 +106,7 @@ Some(Shade::Accent) => "accent",
                     "empty" if !self.picture.trails.is_empty() => continue,
                     _ if symbol == ' ' => continue,
                     "solid" => "on-solid",
-"dark" => "on-dark",
+                    "dark" => "on-dark",
                     "empty" => "on-empty",
                     _ => "symbol",
                 };

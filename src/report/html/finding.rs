@@ -28,7 +28,8 @@ impl<'a> FindingView<'a> {
     /// In the case at this place in the list, counted from 0.
     pub fn listed(finding: &'a Finding, place: usize) -> FindingView<'a> {
         let views = |all: &'a [Evidence], drawn: usize| {
-            let shown = all.iter().filter(|e| place < drawn || !matches!(e, Evidence::Pictures { .. }));
+            let shown =
+                all.iter().filter(|e| place < drawn || !matches!(e, Evidence::Pictures { .. }));
             shown.map(|evidence| EvidenceView { evidence }).collect()
         };
         FindingView {

@@ -65,7 +65,7 @@ fn the_class_table_sorts_and_searches_and_fits_a_phone() {
 #[test]
 fn a_students_page_draws_both_paths_and_is_the_one_that_check_gives() {
     let course = Course::new();
-    for (path, code) in tree(&project("examples/cave/wrong/EXAMPLE")) {
+    for (path, code) in tree(&project("examples/cave/wrong/reversed")) {
         course.write(&format!("class/jo/{}", path.display()), code);
     }
     course.whymark("grade cave class --out results").exits(0);
@@ -169,7 +169,7 @@ fn two_points_over_three_cases_are_exactly_two() {
 
 #[test]
 fn java_in_wrappers_and_zips_scores_as_it_does_bare() {
-    let source = tree(&project("examples/cave/right/JAVA"));
+    let source = tree(&project("examples/cave/right/java-class"));
     let within = |prefix: &str| -> Vec<(String, Vec<u8>)> {
         source
             .iter()
