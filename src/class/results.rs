@@ -196,6 +196,8 @@ impl Results {
         if let Some(gradebook) = &export.gradebook {
             let (filled, filling) = gradebook.fill(&class, export.out_of);
             self.write(&filling.file, filled)?;
+            let unscaled = "the gradebook gives no maximum, so scores are not scaled; see --out-of";
+            class.setting.warnings.extend(filling.out_of.is_none().then(|| unscaled.to_owned()));
             class.gradebook = Some(filling);
         }
         // A gradebook from an earlier run would pass for one with these scores.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::people::{Match, Who, find_each};
-use super::sheet::{Row, Sheet};
+use super::sheet::{Row, Sheet, squashed};
 use crate::model::{AuthorError, Note, Person, Platform, Setting};
 use crate::submission::Parcel;
 
@@ -21,7 +21,7 @@ impl Roster {
         let sheet = Sheet::read(path, "student,name,group", |row: &Row| Who::of(row).columns())?;
         let (who, group) = (Who::of(&sheet.header), sheet.column(&GROUP_TITLES));
         let mut roster = Roster { people: Vec::new(), groups: BTreeMap::new() };
-        let mut seen = BTreeMap::new();
+        let (mut seen, mut spellings) = (BTreeMap::new(), BTreeMap::new());
         for row in sheet.rows.iter().filter(|row| !super::gradebook::is_not_a_student(row)) {
             let Some(person) = who.person(row) else {
                 return Err(sheet.error(row, "this row names no student").help("give an id"));
@@ -34,8 +34,10 @@ impl Roster {
                     return Err(sheet.error(row, message).help("keep one row for each student"));
                 }
             }
-            if !row.get(group).is_empty() {
-                let members = roster.groups.entry(row.get(group).to_owned()).or_default();
+            // A dash stands for no group.
+            if !squashed(row.get(group)).is_empty() {
+                let name = *spellings.entry(squashed(row.get(group))).or_insert(row.get(group));
+                let members = roster.groups.entry(name.to_owned()).or_default();
                 members.push(roster.people.len());
             }
             roster.people.push(person);

@@ -204,7 +204,7 @@ fn split(text: &str, separator: char, most_rows: usize) -> Option<Vec<Row>> {
         let end = at - usize::from(read > 0);
         let raw = text.get(start..end)?;
         let span = end - raw.trim_start_matches(['\r', '\n']).len()..end;
-        let decoded = String::from_utf8_lossy(&value);
+        let decoded = String::from_utf8_lossy(&value).replace('\u{A0}', " ");
         // A space before the opening quote keeps the quotes in the value.
         let trimmed = decoded.trim();
         let inner = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));

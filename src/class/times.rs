@@ -55,7 +55,7 @@ pub fn assess(
             terms.timing = Some(Timing { deadline, submitted, days_late });
             continue;
         }
-        untimed.push(register.people[place].id.clone());
+        untimed.push(register.people[place].id.as_str());
         if parcel.marked_late {
             let message = "Marked late, but no time is known, so no penalty was taken.";
             terms.notes.push(Note::for_review(message));
@@ -65,7 +65,7 @@ pub fn assess(
         setting.warnings.push(format!(
             "no time of submission is known for {}, so no late penalty was taken from them; \
              give their ids and times in a --times file",
-            text::some_of(&untimed)
+            text::some_of(&untimed, 3)
         ));
     }
     Ok(())

@@ -123,7 +123,7 @@ fn flag(student: &Student) -> String {
 fn filled(gradebook: &Filling, out: &Path) -> String {
     let scale = match gradebook.out_of {
         Some(maximum) => format!("out of {maximum}"),
-        None => "unscaled, as it gives no maximum (see --out-of)".to_owned(),
+        None => "not scaled".to_owned(),
     };
     let (file, scores) = (out.join(&gradebook.file), count(gradebook.filled, "score"));
     format!("Upload {}: it has {scores} under \"{}\", {scale}.", file.display(), gradebook.column)

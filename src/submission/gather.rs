@@ -19,7 +19,7 @@ pub fn submission(name: String, entries: Vec<Entry>) -> Result<Submission, Refus
     let Unpacker { mut notes, mut unused, .. } = unpacker;
     let (kept, left_out) = choose(listing)?;
     if !left_out.is_empty() {
-        let message = format!("Left out for size or number: {}.", text::some_of(&left_out));
+        let message = format!("Left out for size or number: {}.", some_of(&left_out));
         notes.push(Note { message, review: left_out.iter().any(|path| is_source(path)) });
     }
     let mut files = Files::new();
@@ -31,7 +31,7 @@ pub fn submission(name: String, entries: Vec<Entry>) -> Result<Submission, Refus
         return Err(Refusal(if unused.is_empty() {
             "the submission is empty; check that the right files were sent".to_owned()
         } else {
-            let unused = text::some_of(&unused);
+            let unused = some_of(&unused);
             format!("the submission holds no program, only {unused}; it needs the source files")
         }));
     }
@@ -230,4 +230,9 @@ fn choose(listing: Listing) -> Result<(Listing, Vec<String>), Refusal> {
         }
     }
     Ok((kept, left_out))
+}
+
+fn some_of(paths: &[String]) -> String {
+    let shown: Vec<String> = paths.iter().map(|path| text::excerpt(path, 80)).collect();
+    text::some_of(&shown.iter().map(String::as_str).collect::<Vec<_>>(), 3)
 }

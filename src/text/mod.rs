@@ -6,4 +6,4 @@ mod words;
 
 pub use decode::{Encoding, decode, output, unify_line_ends};
 pub use show::{excerpt, strip_colour, visible};
-pub use words::{count, duration, list, nearest, size, some_of, some_of};
+pub use words::{count, duration, list, nearest, size, some_of};

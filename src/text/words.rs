@@ -24,13 +24,6 @@ pub fn some_of(names: &[&str], most: usize) -> String {
     format!("{} and {} more", names[..most].join(", "), names.len() - most)
 }
 
-/// "a, b, c and 4 more", with each cut short and made safe to show.
-pub fn some_of(names: &[String]) -> String {
-    const SHOWN: usize = 3;
-    let more = (names.len() > SHOWN).then(|| format!("{} more", names.len() - SHOWN));
-    list(names.iter().take(SHOWN).map(|name| super::excerpt(name, 80)).chain(more), "and")
-}
-
 /// The known word that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();

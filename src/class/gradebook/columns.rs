@@ -1,7 +1,7 @@
 //! Telling from a gradebook's header whose export it is, and which column takes the scores.
 
 use crate::class::people::{Who, participant};
-use crate::class::sheet::{Sheet, number, squashed};
+use crate::class::sheet::{Row, Sheet, number};
 use crate::model::{AuthorError, Platform, Points};
 use crate::text;
 
@@ -77,8 +77,10 @@ fn blackboard(sheet: &Sheet, index: usize) -> Option<(&str, Option<Points>)> {
 
 /// `Lab 2 Points Grade <Numeric MaxPoints:20>`.
 fn brightspace(sheet: &Sheet, index: usize) -> Option<(&str, Option<Points>)> {
-    let (title, note) = sheet.header.get(index).rsplit_once(" Points Grade")?;
-    Some((title, number_after(note, "MaxPoints:")))
+    let header = sheet.header.get(index);
+    let lower = header.to_ascii_lowercase();
+    let end = lower.rfind(" points grade")?;
+    Some((&header[..end], number_after(&lower[end..], "points:")))
 }
 
 /// `Lab 2 (5150)`.
@@ -92,15 +94,22 @@ fn plain(sheet: &Sheet, index: usize) -> Option<(&str, Option<Points>)> {
     Some((sheet.header.get(index), points_possible(sheet, index)))
 }
 
+pub fn is_points_possible(row: &Row) -> bool {
+    row.values().take(8).any(|value| value.eq_ignore_ascii_case("points possible"))
+}
+
 /// Canvas puts this row first, or after the posting policies.
 fn points_possible(sheet: &Sheet, index: usize) -> Option<Points> {
-    let row = sheet.rows.iter().take(3).find(|row| squashed(row.get(0)) == "pointspossible")?;
-    number_after(row.get(index), "")
+    let row = sheet.rows.iter().take(3).find(|row| is_points_possible(row))?;
+    maximum(row.get(index))
 }
 
 fn number_after(note: &str, label: &str) -> Option<Points> {
-    let rest = note.split_once(label)?.1.trim_start();
-    let written = rest.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',').next()?;
+    maximum(note.split_once(label)?.1.trim_start().split([' ', ']', '>']).next()?)
+}
+
+/// Platforms write two decimals at most, so `1,000` is a thousand.
+fn maximum(written: &str) -> Option<Points> {
     number(written).or_else(|_| number(&written.replace(',', ""))).ok()
 }
 

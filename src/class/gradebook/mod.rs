@@ -54,6 +54,10 @@ impl Gradebook {
         for (student, found) in class.students.iter().zip(self.find(class, &rows, &people)) {
             match found {
                 Match::One(place) => claims[place].push(student),
+                Match::Nobody if self.is_group(student) => {
+                    let why = "a group; give the worksheet as --roster too, to name its members";
+                    filling.left_alone.push(format!("{}: {why}", student.person));
+                }
                 Match::Nobody => filling.no_student.push(student.person.to_string()),
                 Match::Several(places) => {
                     places.iter().for_each(|&place| is_disputed[place] = true);
@@ -83,21 +87,35 @@ impl Gradebook {
     fn find(&self, class: &Class, rows: &[&Row], people: &[Person]) -> Vec<Match> {
         let sought: Vec<Person> = class.students.iter().map(|s| s.person.clone()).collect();
         let mut found = find_each(&sought, people);
-        if (self.platform, class.setting.platform) == (Platform::Canvas, Platform::Canvas) {
-            // Canvas's own id settles it, even under a group's name, and no namesake stands in.
-            let column = self.sheet.column(&["id"]);
-            let places: BTreeMap<&str, usize> =
-                rows.iter().map(|row| row.get(column)).zip(0..).collect();
-            for (student, found) in class.students.iter().zip(&mut found) {
-                match places.get(student.person.id.as_str()) {
-                    _ if student.group.is_some() => {}
-                    Some(&place) => *found = Match::One(place),
-                    None if student.person.aliases.is_empty() => *found = Match::Nobody,
-                    None => {}
-                }
+        let own_ids: BTreeMap<&str, usize> = match self.platform {
+            _ if self.platform != class.setting.platform => return found,
+            Platform::Canvas => {
+                let column = self.sheet.column(&["id"]);
+                rows.iter().map(|row| row.get(column)).zip(0..).collect()
+            }
+            Platform::Moodle => people.iter().map(|person| person.id.as_str()).zip(0..).collect(),
+            _ => return found,
+        };
+        // The platform's own id settles it, and no namesake stands in. Ids from a roster may be others.
+        for (student, found) in class.students.iter().zip(&mut found) {
+            let place = own_ids.get(student.person.id.as_str()).copied();
+            match place.map(Match::One) {
+                _ if student.group.is_some() => {}
+                Some(own) if own == *found || !self.is_group(student) => *found = own,
+                None if !student.person.aliases.is_empty() => {}
+                _ => *found = Match::Nobody,
             }
         }
         found
+    }
+
+    /// Moodle gives a group's submission the group's name and number, and no member's.
+    fn is_group(&self, student: &Student) -> bool {
+        let who = Who::of(&self.sheet.header);
+        let names_it =
+            |(column, value)| Some(value) == student.person.name.as_deref() && !who.covers(column);
+        self.platform == Platform::Moodle
+            && self.sheet.rows.iter().any(|row| row.values().enumerate().any(names_it))
     }
 
     /// What to enter in a row, or why to leave it.
@@ -136,6 +154,7 @@ pub fn scaled(score: Points, maximum: Points, out_of: Points) -> Points {
 
 /// Canvas's rows of maximums and of posting policies, and its test student.
 pub fn is_not_a_student(row: &Row) -> bool {
-    matches!(&*squashed(row.get(0)), "pointspossible" | "studenttest" | "teststudent")
+    columns::is_points_possible(row)
+        || row.get(0) == "Student, Test"
         || (row.get(0).is_empty() && row.values().any(|value| value.ends_with(" Posting")))
 }

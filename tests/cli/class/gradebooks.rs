@@ -74,6 +74,16 @@ fn moodle_with_the_worksheets_own_times() {
 }
 
 #[test]
+fn a_moodle_groups_number_is_no_participants() {
+    let course = Course::with(&[("Team Red_58_assignsubmission_file/a.sh", RIGHT)]);
+    let worksheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 58,Ed Poe,Team Blue,,10\n\
+        Participant 59,Jo Doe,Team Red,{|10},10\nParticipant 60,Al Roe,Team Red,{|10},10\n";
+    let said = assert_filled(&course, "", &worksheet.replace("{|10}", ""), utf8);
+    assert_says(&said, "give the worksheet as --roster");
+    assert_filled(&course, "--roster export.csv", worksheet, utf8);
+}
+
+#[test]
 fn moodle_in_german_from_a_spreadsheet() {
     let course = Course::with(&[("Jörg Weiß_7731_assignsubmission_file/a.sh", UNSIGNED)]);
     let worksheet = "ID;Vollständiger Name;Bewertung;Bestwertung;Kommentar\r\nTeilnehmer/in7731;Jörg Weiß;{|4,8};12,00;";
