@@ -41,15 +41,15 @@ impl Download {
     /// Recognises a folder or an archive. `excluded` are canonical paths that are no submissions.
     pub fn open(path: &Path, excluded: &[PathBuf]) -> Result<Download, Refusal> {
         let top = Entry::on_disk(path)?;
-        let is_packed = !top.is_folder();
-        let mut folder = if is_packed { unpacked(&top)? } else { Item::of(top) };
+        let archive_name = (!top.is_folder()).then(|| top.submission_name());
+        let mut folder = if top.is_folder() { Item::of(top.clone()) } else { unpacked(&top)? };
         let (mut plain, mut is_class) = (None, true);
         for _ in 0..=MOST_WRAPPERS {
             let items = folder.children(excluded)?;
             if let Some(download) = platform::recognise(&items)? {
                 return Ok(download.sorted());
             }
-            is_class &= plain.is_none() || wraps_a_class(&folder, &items, is_packed);
+            is_class &= plain.is_none() || wraps_a_class(&folder, &items, archive_name);
             if is_class {
                 plain = Some(items.clone());
             }
@@ -72,11 +72,14 @@ fn unpacked(archive: &Entry) -> Result<Item, Refusal> {
 }
 
 /// Whether the only folder in a download holds the class, rather than the work of a class of one.
-fn wraps_a_class(folder: &Item, items: &[Item], is_packed: bool) -> bool {
+fn wraps_a_class(folder: &Item, items: &[Item], archive_name: Option<&str>) -> bool {
     let is_project = items.iter().any(|item| item.name == "src");
     let has_loose_sources = items.iter().any(|item| !item.is_folder && is_source(&item.name));
+    let works = items.iter().filter(|item| platform::could_be_work(item)).count();
+    let is_named_so = archive_name == Some(&folder.name) && works > 1;
     folder.name.to_lowercase().contains("submissions")
-        || (is_packed && !is_project && !has_loose_sources)
+        || (!is_project && is_named_so)
+        || (!is_project && !has_loose_sources && (archive_name.is_some() || works > 2))
 }
 
 impl Parcel {

@@ -108,7 +108,9 @@ impl Index {
                 (Reverse(self.cosine(std::mem::take(&mut overlap[other]), work, other)), other)
             })
             .collect();
-        rated.sort_unstable();
+        if rated.len() > CANDIDATES {
+            rated.select_nth_unstable(CANDIDATES);
+        }
         rated.into_iter().take(CANDIDATES).map(|(_, other)| other).collect()
     }
 

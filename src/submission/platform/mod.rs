@@ -50,7 +50,7 @@ pub fn recognise(items: &[Item]) -> Result<Option<Download>, Refusal> {
     }))
 }
 
-fn could_be_work(item: &Item) -> bool {
+pub fn could_be_work(item: &Item) -> bool {
     !item.name.starts_with('.') && (item.is_folder || names::could_be_work(&item.name))
 }
 

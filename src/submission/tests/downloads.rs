@@ -102,6 +102,14 @@ fn a_class_of_one_is_not_taken_for_a_wrapper() {
 }
 
 #[test]
+fn a_wrapper_is_not_taken_for_a_class_of_one() {
+    let top = folder(&[("lab.zip", zip(&[("lab/ann.py", "code"), ("lab/bo.py", "code")]))]);
+    assert_eq!(Download::open(&top.path().join("lab.zip"), &[]).unwrap().parcels.len(), 2);
+    let top = folder(&["lab/ann/a.py", "lab/bo/a.py", "lab/cy/a.py"].map(|name| (name, "code")));
+    assert_eq!(Download::open(top.path(), &[]).unwrap().parcels.len(), 3);
+}
+
+#[test]
 fn canvas() {
     let files = [
         ("doejo_LATE_4021_99187_Cave-1.java", "resubmitted"),
