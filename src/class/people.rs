@@ -227,14 +227,17 @@ fn name_forms(person: &Person) -> BTreeSet<String> {
     forms.filter(|form| form.contains(char::is_alphabetic)).collect()
 }
 
-/// Both have a name, and no word of one is in the other.
+/// Both have a name, and they share no word. Canvas runs a name's words together.
 fn names_differ(a: &Person, b: &Person) -> bool {
-    let (Some(a), Some(b)) = (&a.name, &b.name) else { return false };
-    let (a, b) = (name_parts(a), name_parts(b));
-    let is_within = |parts: &[String], whole: String| {
-        parts.iter().any(|part| part.len() > 1 && whole.contains(part))
+    let (Some(first), Some(second)) = (&a.name, &b.name) else { return false };
+    let agree = |ours: &[String], theirs: &[String]| {
+        let words = || ours.iter().filter(|word| word.len() > 1);
+        words().any(|word| theirs.contains(word))
+            || matches!(theirs, [whole] if words().filter(|word| whole.contains(*word)).count() > 1)
     };
-    a != b && !is_within(&a, b.concat()) && !is_within(&b, a.concat())
+    let (first, second) = (name_parts(first), name_parts(second));
+    let is_same = first == second || !name_forms(a).is_disjoint(&name_forms(b));
+    !is_same && !agree(&first, &second) && !agree(&second, &first)
 }
 
 #[cfg(test)]
@@ -271,7 +274,9 @@ mod tests {
 
     #[test]
     fn a_number_that_matches_by_chance_is_no_match() {
-        let found = find_each(&people(&[("58", "Team Red")]), &people(&[("58", "Jo Doe")]));
+        let found = find_each(&people(&[("58", "Team Red")]), &people(&[("58", "Ed Poe")]));
         assert_eq!(found, [Match::Nobody]);
+        let found = find_each(&people(&[("7", "doejoanne")]), &people(&[("7", "Jo A. Doe")]));
+        assert_eq!(found, [Match::One(0)]);
     }
 }

@@ -2,7 +2,7 @@
 
 mod columns;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::people::{Match, Who, find_each};
@@ -50,14 +50,15 @@ impl Gradebook {
             ..Filling::default()
         };
         let mut claims: Vec<Vec<&Student>> = vec![Vec::new(); rows.len()];
+        let groups = self.group_names(&who);
         let mut is_disputed = vec![false; rows.len()];
         for (student, found) in class.students.iter().zip(self.find(class, &rows, &people)) {
             match found {
-                Match::One(place) => claims[place].push(student),
-                Match::Nobody if self.is_group(student) => {
+                _ if student.person.name.as_deref().is_some_and(|name| groups.contains(name)) => {
                     let why = "a group; give the worksheet as --roster too, to name its members";
                     filling.left_alone.push(format!("{}: {why}", student.person));
                 }
+                Match::One(place) => claims[place].push(student),
                 Match::Nobody => filling.no_student.push(student.person.to_string()),
                 Match::Several(places) => {
                     places.iter().for_each(|&place| is_disputed[place] = true);
@@ -101,21 +102,19 @@ impl Gradebook {
             let place = own_ids.get(student.person.id.as_str()).copied();
             match place.map(Match::One) {
                 _ if student.group.is_some() => {}
-                Some(own) if own == *found || !self.is_group(student) => *found = own,
+                Some(own) => *found = own,
                 None if !student.person.aliases.is_empty() => {}
-                _ => *found = Match::Nobody,
+                None => *found = Match::Nobody,
             }
         }
         found
     }
 
-    /// Moodle gives a group's submission the group's name and number, and no member's.
-    fn is_group(&self, student: &Student) -> bool {
-        let who = Who::of(&self.sheet.header);
-        let names_it =
-            |(column, value)| Some(value) == student.person.name.as_deref() && !who.covers(column);
-        self.platform == Platform::Moodle
-            && self.sheet.rows.iter().any(|row| row.values().enumerate().any(names_it))
+    /// What might be a group's name. Moodle puts that, and the group's number, on a group's work.
+    fn group_names(&self, who: &Who) -> HashSet<&str> {
+        let rows = self.sheet.rows.iter().filter(|_| self.platform == Platform::Moodle);
+        let cells = rows.flat_map(|row| row.values().enumerate());
+        cells.filter(|(column, _)| !who.covers(*column)).map(|(_, value)| value).collect()
     }
 
     /// What to enter in a row, or why to leave it.

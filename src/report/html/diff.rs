@@ -26,7 +26,7 @@ impl DiffView {
         let expected: Vec<&str> = expected.split_inclusive('\n').collect();
         let actual: Vec<&str> = actual.split_inclusive('\n').collect();
         let alike = expected.iter().zip(&actual).take_while(|(a, b)| a == b).count();
-        let skipped = alike.saturating_sub(CONTEXT);
+        let skipped = worth_folding(alike.saturating_sub(CONTEXT));
         let window = |lines: &[&str]| skipped..lines.len().min(skipped + MOST_COMPARED_LINES);
         let is_cut = expected.len().max(actual.len()) > skipped + MOST_COMPARED_LINES;
         let (expected, actual) = (&expected[window(&expected)], &actual[window(&actual)]);
@@ -36,7 +36,7 @@ impl DiffView {
         for operation in similar::capture_diff_slices(Algorithm::Myers, expected, actual) {
             let (tag, old, new) = operation.as_tag_tuple();
             if tag == DiffTag::Equal {
-                let folded = new.len().saturating_sub(2 * CONTEXT);
+                let folded = worth_folding(new.len().saturating_sub(2 * CONTEXT));
                 for (offset, index) in new.enumerate() {
                     if offset < CONTEXT || offset >= CONTEXT + folded {
                         rows.push(line("", number(index), actual[index], None));
@@ -61,6 +61,10 @@ impl DiffView {
     }
 }
 
+fn worth_folding(lines: usize) -> usize {
+    if lines > CONTEXT { lines } else { 0 }
+}
+
 fn gap(lines: usize) -> Row {
     Row::Gap(crate::text::count(lines, "equal line"))
 }
@@ -71,10 +75,8 @@ fn line(side: &'static str, number: usize, text: &str, counterpart: Option<&str>
     let start = shared_bytes(text.chars(), other.chars());
     let end = text.len() - shared_bytes(text[start..].chars().rev(), other[start..].chars().rev());
     let (before, marked, after) = (&text[..start], &text[start..end], &text[end..]);
-    let mut marked = head(marked).replace('\n', "⏎");
-    if marked.trim_end_matches('⏎').trim().is_empty() {
-        marked = marked.replace(' ', "·");
-    }
+    let space = if marked.trim().is_empty() { "·" } else { " " };
+    let marked = head(marked).replace(' ', space).replace('\n', "\\n");
     let before = if counterpart.is_some() { tail(before) } else { head(before) };
     let unended = |stretch: String| stretch.trim_end_matches('\n').to_owned();
     Row::Line { side, number, before: unended(before), marked, after: unended(head(after)) }
@@ -112,7 +114,7 @@ mod tests {
     fn differences_in_spacing_are_made_visible() {
         assert_eq!(
             marks("a\nb\n", "a \nb"),
-            ["expected 1 []", "yours 1 [·]", "expected 2 [⏎]", "yours 2 []"]
+            ["expected 1 []", "yours 1 [·]", "expected 2 [\\n]", "yours 2 []"]
         );
     }
 

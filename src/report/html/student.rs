@@ -123,3 +123,48 @@ fn verdict_words(verdict: Verdict) -> &'static str {
         Verdict::Fault => "grader fault",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn every_kind_of_evidence_is_drawn() {
+        let cell = |row, column| json!({"row": row, "column": column});
+        let picture = json!({
+            "title": "Yours", "rows": ["S.", "R<\u{1B}"], "caption": "ragged",
+            "palette": [{"symbol": "R", "shade": "solid"}, {"symbol": "S", "shade": {"colour": 2}}],
+            "highlights": [{"role": "expected", "cells": [cell(1, 1), cell(1, 2), cell(900, 1)]}],
+            "trails": [{"role": "actual", "cells": [cell(1, 1), cell(0, 1)], "blocked": true}],
+        });
+        let finding = json!({
+            "message": "It prints <b>.", "location": {"file": "a.py", "line": 3},
+            "evidence": [
+                {"kind": "pictures", "pictures": [picture]},
+                {"kind": "diff", "expected": "a\nb\n", "actual": "a\nb \n", "first_line": 7},
+            ],
+            "detail": [
+                {"kind": "table", "header": ["Cells"], "rows": [["4"]]},
+                {"kind": "log", "title": "Your output", "text": "\n\tx\u{0}\n"},
+            ],
+        });
+        let case = |name, verdict, hidden| json!({"name": name, "verdict": verdict, "hidden": hidden, "score": 0, "max_score": 5, "findings": []});
+        let report = json!({
+            "format": 1, "assignment": "sum", "submission": "jo", "status": "graded", "score": 3,
+            "max_score": 10, "unassessed_points": 0, "raw_score": 5, "whymark_version": "1",
+            "adjustments": [{"points": -2, "reason": "Late"}], "spec_digest": "d", "confinement": [],
+            "command": "whymark check sum .",
+            "criteria": [{
+                "name": "All", "score": 5, "max_score": 10, "unassessed_points": 0, "hidden": false,
+                "manual": false, "assessed_cases": 2, "failed_cases": ["secret"],
+            }],
+            "cases": [case("first one", "passed", false), case("secret", "timeout", true)],
+            "mistakes": [{
+                "code": "slip", "message": "A slip", "hint": "look", "cases": ["first one"], "cost": 5,
+                "example": "first one", "finding": finding,
+            }],
+        });
+        let page = super::student(&serde_json::from_value(report).unwrap());
+        insta::assert_snapshot!(page.split_once("<body>").unwrap().1);
+    }
+}

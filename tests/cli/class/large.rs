@@ -59,7 +59,8 @@ fn trouble_costs_only_its_own_row_and_shards_add_up_to_the_whole() {
     let (whole, merged) = (tree(&course.path("results")), tree(&course.path("merged")));
     assert!(whole.keys().eq(merged.keys()));
     for (path, contents) in whole {
-        assert_eq!(contents, merged[&path], "{}", path.display());
+        let difference = contents.lines().zip(merged[&path].lines()).find(|(a, b)| a != b);
+        assert!(contents == merged[&path], "{}: {difference:?}", path.display());
     }
 }
 
