@@ -70,7 +70,10 @@ impl Run<'_> {
 
     fn outcome(&self, work: &Work) -> Outcome {
         let ungraded = |reason: String, is_fault| {
-            let Graded { student: own, staff } = self.grader.ungraded("", reason);
+            // Nothing ran, so nothing was confined.
+            let own =
+                Report { confinement: Vec::new(), ..self.grader.ungraded("", reason).student };
+            let staff = own.clone();
             Outcome { own, staff, is_fault, digest: String::new(), sources: Sources::new() }
         };
         let attempt = || match work.parcel.load() {
