@@ -8,6 +8,7 @@ use super::cache::{Entry, Slot};
 use super::programs::Breakdown;
 use crate::digest::Digest;
 use crate::model::{Bytes, Case, Cause, Fault, Files, Finding, Limits, Note, Run, Task};
+use crate::rules::source_rules::SOURCE;
 use crate::rules::{Attempt, Diagnosis, Judgement, Mark, Work};
 use crate::toolchain::{self, Built, Program, Project};
 
@@ -64,10 +65,15 @@ pub struct Candidate<'g> {
 
 impl<'g> Candidate<'g> {
     pub fn new(grader: &'g Grader<'g>, files: &'g Files) -> Result<Candidate<'g>, Stop> {
-        let files = grader.spec.without_unused_starters(files);
+        let mut files = grader.spec.without_unused_starters(files);
         let options = grader.spec.laid_over(&files, grader.spec.build.clone());
         let project = toolchain::inspect(&files, &options).map_err(Stop::Unbuilt)?;
         let identity = grader.workshop.identify(&project)?;
+        if grader.spec.rules.checks().contains(&SOURCE) {
+            // An old draft must neither break a source rule nor satisfy one. Its name still counts.
+            let drafts = files.to_mut().iter_mut().filter(|(path, _)| project.has_no_use_for(path));
+            drafts.for_each(|(_, contents)| *contents = Bytes::default());
+        }
         let slot = grader.cache.as_deref().map(|cache| {
             let mut key = Digest::default();
             key.add(env!("CARGO_PKG_VERSION"))

@@ -88,7 +88,7 @@ impl Grader<'_> {
             let mark = judgement
                 .marks
                 .iter()
-                .find(|mark| scored.losses.contains_key(&(*index, mark.check)))?;
+                .find(|mark| scored.is_costly(&(*index, mark.check)))?;
             Some((&cases[*index], mark.finding.clone()?))
         };
         Ok(Rehearsal {

@@ -136,6 +136,11 @@ impl Home {
                 walk.into_iter().filter_entry(|e| !is_litter(&e.file_name().to_string_lossy()));
             for entry in entries.take(MOST_LISTED + 1) {
                 match entry {
+                    Ok(entry) if entry.file_type().is_dir() && entry.depth() == MOST_DEPTH => {
+                        let message =
+                            format!("{} is {MOST_DEPTH} folders deep", entry.path().display());
+                        return Err(AuthorError::new(message).help("move its files further up"));
+                    }
                     Ok(entry) if entry.file_type().is_dir() => {}
                     Ok(entry) => names.push(relative(entry.path(), &top)),
                     Err(_) if !top.is_dir() => break,

@@ -9,6 +9,8 @@ pub mod io;
 mod limits;
 mod names;
 mod registry;
+#[cfg(test)]
+mod schema;
 mod starter;
 mod written;
 

@@ -10,24 +10,31 @@ use crate::{source, text, toolchain};
 impl Spec {
     /// One starter for each folder that is named after a language, or else the whole as one.
     pub fn starters(&self) -> Vec<Files> {
-        let mut by_language: BTreeMap<&str, Files> = BTreeMap::new();
+        self.starters_by_language().into_values().collect()
+    }
+
+    /// Files beside the languages' folders, such as a README, belong to each of them.
+    pub fn starters_by_language(&self) -> BTreeMap<Option<&str>, Files> {
+        let (mut by_language, mut shared): (BTreeMap<Option<&str>, Files>, Files) =
+            Default::default();
         for (path, contents) in &self.starter {
-            let is_language = |name: &str| {
-                toolchain::language_names().contains(&name)
-                    || self.document.language.contains_key(name)
+            match path.split_once('/').filter(|(folder, _)| self.build.knows(folder)) {
+                Some((language, name)) => by_language
+                    .entry(Some(language))
+                    .or_default()
+                    .insert(name.to_owned(), contents.clone()),
+                None => shared.insert(path.clone(), contents.clone()),
             };
-            let Some((language, name)) =
-                path.split_once('/').filter(|(folder, _)| is_language(folder))
-            else {
-                return vec![self.starter.clone()];
-            };
-            by_language.entry(language).or_default().insert(name.to_owned(), contents.clone());
+        }
+        if by_language.is_empty() && !shared.is_empty() {
+            return BTreeMap::from([(None, shared)]);
         }
         let allowed = &self.document.languages;
         by_language.retain(|language, _| {
-            allowed.is_empty() || allowed.iter().any(|name| name == language)
+            allowed.is_empty() || allowed.iter().any(|name| Some(name.as_str()) == *language)
         });
-        by_language.into_values().collect()
+        by_language.values_mut().for_each(|files| files.extend(shared.clone()));
+        by_language
     }
 
     /// The submission without the starters that its author did not take up. An untouched Java
@@ -62,7 +69,10 @@ impl Spec {
         }
         let mut rest = files.clone();
         rest.retain(|path, _| !unused.contains(&path));
-        if toolchain::inspect(&rest, &self.build).is_ok() {
+        let has_source = rest.keys().any(|path| self.build.language_of(path).is_some());
+        if has_source
+            && toolchain::inspect(&rest, &self.laid_over(&rest, self.build.clone())).is_ok()
+        {
             Cow::Owned(rest)
         } else {
             Cow::Borrowed(files)

@@ -6,6 +6,10 @@ use super::document::{Document, SPEC_FORMAT};
 use crate::model::AuthorError;
 use crate::text;
 
+/// Easily written one table too high.
+const COMPARE_KEYS: [&str; 4] =
+    ["tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case"];
+
 #[derive(Clone, Debug)]
 pub struct Written {
     /// The file as messages name it.
@@ -64,6 +68,10 @@ impl Written {
         let line = self.text.get(..span.start).map_or(0, |before| before.matches('\n').count());
         let line = self.text.lines().nth(line).unwrap_or_default();
         let explained = match quoted.split_first() {
+            Some((key, known)) if known.contains(&"compare") && COMPARE_KEYS.contains(key) => {
+                AuthorError::new(format!("the key `{key}` belongs inside `compare`"))
+                    .help(format!("write `compare = {{ {key} = ... }}`"))
+            }
             Some((key, known)) if message.starts_with("unknown field") => {
                 unknown("key", key, known.iter().copied())
             }
@@ -79,6 +87,9 @@ impl Written {
             _ if line.contains(['“', '”', '‘', '’']) => {
                 AuthorError::new(message).help("use straight quotes, not a word processor's")
             }
+            _ if has_decimal_comma(line) => {
+                AuthorError::new(message).help("write numbers with a decimal point, not a comma")
+            }
             _ if line.contains('\\') => {
                 AuthorError::new(message).help("write paths with `/`, or in 'single quotes'")
             }
@@ -88,6 +99,13 @@ impl Written {
         };
         explained.in_file(&self.name).at(&self.text, span)
     }
+}
+
+fn has_decimal_comma(line: &str) -> bool {
+    let mut values = line.split('=').skip(1).filter_map(|value| value.trim_start().split_once(','));
+    values.any(|(whole, rest)| {
+        whole.parse::<i64>().is_ok() && rest.starts_with(|c: char| c.is_ascii_digit())
+    })
 }
 
 /// The error for a name that is not one of the known ones.

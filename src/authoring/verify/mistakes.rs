@@ -41,12 +41,13 @@ fn ways(spec: &Spec) -> Vec<Way> {
 }
 
 pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
-    let (ways, mut seen, mut remarks) = (ways(spec), BTreeSet::new(), Vec::new());
-    for code in ways.iter().map(|way| &way.code).filter(|code| seen.insert(*code)) {
-        let of_code: Vec<&Way> = ways.iter().filter(|way| way.code == *code).collect();
-        remarks.push(remark(code, &of_code, spec, grader).or_else(|stop| broken(code, stop))?);
-    }
-    Ok(remarks)
+    let (ways, mut seen) = (ways(spec), BTreeSet::new());
+    let codes = ways.iter().map(|way| &way.code).filter(|code| seen.insert(*code));
+    let of_code = |code: &String| {
+        let its_ways: Vec<&Way> = ways.iter().filter(|way| way.code == *code).collect();
+        Ok(remark(code, &its_ways, spec, grader).or_else(|stop| broken(code, stop))?)
+    };
+    codes.map(of_code).collect()
 }
 
 fn remark(code: &str, ways: &[&Way], spec: &Spec, grader: &Grader<'_>) -> Result<Remark, Stop> {

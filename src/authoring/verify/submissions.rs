@@ -1,6 +1,6 @@
 //! The starter gets about nothing, and each example gets what the spec says that it should.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{Remark, Standing};
 use crate::grading::{Grader, Stop};
@@ -28,25 +28,8 @@ fn grade(grader: &Grader<'_>, name: &str, files: &Files) -> Result<(Points, Repo
 
 pub fn starters(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
     let Some(path) = &spec.document.starter else { return Ok(Vec::new()) };
-    // Files beside the languages' folders, such as a README, belong to each of them.
-    let (mut by_language, mut shared): (BTreeMap<&str, Files>, Files) = Default::default();
-    for (name, contents) in &spec.starter {
-        match name.split_once('/').filter(|(top, _)| spec.build.knows(top)) {
-            Some((language, rest)) => {
-                by_language.entry(language).or_default().insert(rest.to_owned(), contents.clone())
-            }
-            None => shared.insert(name.clone(), contents.clone()),
-        };
-    }
-    let with_shared = |(language, files): (&str, Files)| {
-        (format!("{path}/{language}"), shared.clone().into_iter().chain(files).collect())
-    };
-    let mut starters: Vec<(String, Files)> = by_language.into_iter().map(with_shared).collect();
-    if starters.is_empty() {
-        starters.push((path.clone(), shared));
-    }
-
-    let remark = |(name, files): (String, Files)| {
+    let remark = |(language, files): (Option<&str>, Files)| {
+        let name = language.map_or_else(|| path.clone(), |language| format!("{path}/{language}"));
         let (score, report) = grade(grader, &name, &files)?;
         let earned = format!("earns {score} of {}", report.max_score);
         let paying = report
@@ -73,7 +56,7 @@ pub fn starters(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
             }
         })
     };
-    starters.into_iter().map(remark).collect()
+    spec.starters_by_language().into_iter().map(remark).collect()
 }
 
 pub fn examples(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {

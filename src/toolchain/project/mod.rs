@@ -59,6 +59,24 @@ impl Plan {
 }
 
 impl Project {
+    /// Whether a source file is named like a draft or a test, and nothing that may run draws on it.
+    pub fn has_no_use_for(&self, path: &str) -> bool {
+        let is_idle = |path: &str| {
+            rank::is_aside(path)
+                && self
+                    .plans
+                    .iter()
+                    .take(1)
+                    .all(|plan| !plan.sources.iter().any(|used| used == path))
+                && self.plans.iter().all(|plan| plan.entry != path)
+        };
+        let mut in_use =
+            self.files.iter().filter(|(other, _)| source::is_source(other) && !is_idle(other));
+        source::is_source(path)
+            && is_idle(path)
+            && !in_use.any(|(_, saved)| text::decode(saved).contains(stem(path)))
+    }
+
     pub(super) fn add_to(&self, digest: &mut Digest) {
         digest.add(&self.language).add_json(&self.custom).add_json(&self.plans);
         for (name, contents) in &self.files {

@@ -1,0 +1,17 @@
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.Scanner;
+
+/** Calls the student's method that the first argument names, and prints what it returns. */
+public class Driver {
+    public static void main(String[] args) {
+        int[] values = new Scanner(System.in).tokens().mapToInt(Integer::parseInt).toArray();
+        PrintStream out = System.out;
+        System.setOut(System.err);
+        if (args[0].equals("arrange")) {
+            out.println(Arrays.toString(Sorting.arrange(values)));
+        } else {
+            out.println(Sorting.find(values, Integer.parseInt(args[1])));
+        }
+    }
+}
