@@ -3,9 +3,16 @@
 use super::*;
 use crate::support::{project, read, score};
 
+/// Just the header of a Linux program, since packing the real one takes seconds.
+fn small_binary() -> [u8; 64] {
+    let mut header = [0; 64];
+    header[..24].copy_from_slice(b"\x7FELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x02\0\x3E\0\x01\0\0\0");
+    header
+}
+
 /// The kit takes the place of the spec, which it gives back as text.
 fn replace_with_kit(place: &TempDir) -> String {
-    write(place.path().join("small-binary"), b"\x7FELF");
+    write(place.path().join("small-binary"), small_binary());
     in_folder(place, "publish spec --for student --out kit --binary small-binary").exits(0);
     std::fs::remove_dir_all(place.path().join("spec")).unwrap();
     std::fs::rename(place.path().join("kit"), place.path().join("spec")).unwrap();
@@ -38,7 +45,7 @@ fn visible_cases_keep_their_names_findings_and_points() {
 #[test]
 fn a_kit_keeps_the_drivers_and_ignores_the_starter_that_was_not_taken_up() {
     let (place, spec) =
-        (folder(&[("small-binary", b"\x7FELF")]), project("examples/assignments/sorting"));
+        (folder(&[("small-binary", small_binary())]), project("examples/assignments/sorting"));
     let flags = ["--for", "student", "--out", "kit", "--binary", "small-binary"];
     run(whymark().current_dir(&place).arg("publish").arg(&spec).args(flags)).exits(0);
     write(place.path().join("kit/Sorting.java"), read(spec.join("right/java/Sorting.java")));
