@@ -32,6 +32,8 @@ pub struct Answer {
     pub failure: Option<Failure>,
     /// A right path was printed, but before the final layout.
     pub path_came_early: bool,
+    /// The start of the last line that was printed after the layouts.
+    pub last_line: Option<String>,
 }
 
 pub struct Members {
@@ -111,6 +113,11 @@ fn printed(run: &Run, known: &Arc<Known>) -> (Answer, String) {
             None if !text.trim().is_empty() => Ok(Said::NoPath),
             _ => Err(lack("starting", "no layout")),
         },
+        last_line: text[end..]
+            .lines()
+            .map(str::trim)
+            .rfind(|line| !line.is_empty())
+            .map(|line| text::excerpt(line, 40)),
         members: None,
         failure: run.failure.clone(),
         path_came_early: mentions(between.unwrap_or_default())
@@ -190,6 +197,7 @@ fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut known: Arc<Known>) -> 
         members: Some(Members { strings, solved, second_path: path(5) }),
         failure: attempt.run.failures().next().cloned(),
         path_came_early: false,
+        last_line: None,
         known,
     }
 }

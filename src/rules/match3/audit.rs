@@ -328,7 +328,9 @@ fn runs_left(steps: usize, settled: &Board) -> Option<Finding> {
     let &at = cells.first()?;
     let run = run_through(at, settled);
     let message = match steps {
-        0 => format!("You remove nothing, but the board has {run} from {at}."),
+        0 => format!(
+            "You remove nothing, but the board has {run} from {at}. With no step to judge, the later stages earn nothing in this game."
+        ),
         _ => format!("You stop after step {steps}, but the board still has {run} from {at}."),
     };
     let board = pointing_at(picture("Your last board", settled), Role::Expected, &cells);

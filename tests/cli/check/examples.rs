@@ -1,68 +1,73 @@
-//! Every example submission gets its known result.
+//! Every example submission, and every program of the blind corpus, gets its known result.
 
 use std::fs;
 use std::path::PathBuf;
 
 use crate::support::{check, codes, project, read, score};
 
-fn examples(spec: &str, kind: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(project("examples").join(spec).join(kind)).unwrap();
-    entries.map(|entry| entry.unwrap().path()).collect()
+fn programs(folder: &str) -> Vec<PathBuf> {
+    let programs: Vec<PathBuf> =
+        fs::read_dir(project(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!programs.is_empty());
+    programs
 }
 
-fn right_ones_get_everything(spec: &str, folder: &str, except: &str) {
-    for example in examples(folder, "right").iter().filter(|example| !example.ends_with(except)) {
-        let report = check(spec, example);
-        assert_eq!((score(&report), codes(&report)), (100.0, vec![]), "{}", example.display());
+fn get_everything(spec: &str, programs: &[PathBuf]) {
+    for program in programs {
+        let report = check(spec, program);
+        assert_eq!((score(&report), codes(&report)), (100.0, vec![]), "{}", program.display());
     }
 }
 
-fn wrong_ones_get_their_codes(spec: &str) {
-    for example in examples(spec, "wrong") {
-        let (report, expected) = (check(spec, &example), read(example.join("expected.txt")));
+fn get_their_results(spec: &str, corpus: &str) {
+    get_everything(spec, &programs(&format!("{corpus}/{spec}/right")));
+    get_their_codes(spec, &programs(&format!("{corpus}/{spec}/wrong")));
+}
+
+fn get_their_codes(spec: &str, programs: &[PathBuf]) {
+    for program in programs {
+        let (report, expected) = (check(spec, program), read(program.join("expected.txt")));
         let mut expected: Vec<&str> = expected.split_whitespace().collect();
         expected.sort_unstable();
-        assert_eq!(codes(&report), expected, "{}", example.display());
-        assert!(score(&report) < 100.0, "{}", example.display());
+        assert_eq!(codes(&report), expected, "{}", program.display());
+        assert!(score(&report) < 100.0, "{}", program.display());
     }
 }
 
 #[test]
-fn right_cave_explorers() {
-    right_ones_get_everything("cave", "cave", "none");
+fn cave() {
+    get_their_results("cave", "examples");
 }
 
 #[test]
-fn right_maze_explorers() {
-    right_ones_get_everything("cave-maze", "cave", "java-walk");
+fn cave_maze() {
+    let mut searches = programs("examples/cave/right");
+    searches.retain(|program| !program.ends_with("java-walk"));
+    get_everything("cave-maze", &searches);
+    get_their_codes("cave-maze", &programs("examples/cave-maze/wrong"));
 }
 
 #[test]
-fn right_match3_games() {
-    right_ones_get_everything("match3", "match3", "none");
+fn match3() {
+    get_their_results("match3", "examples");
 }
 
 #[test]
-fn right_random_games() {
-    right_ones_get_everything("match3-random", "match3-random", "none");
+fn match3_random() {
+    get_their_results("match3-random", "examples");
 }
 
 #[test]
-fn wrong_cave_explorers() {
-    wrong_ones_get_their_codes("cave");
+fn blind_cave() {
+    get_their_results("cave", "tests/data/blind");
 }
 
 #[test]
-fn wrong_maze_explorers() {
-    wrong_ones_get_their_codes("cave-maze");
+fn blind_cave_maze() {
+    get_their_results("cave-maze", "tests/data/blind");
 }
 
 #[test]
-fn wrong_match3_games() {
-    wrong_ones_get_their_codes("match3");
-}
-
-#[test]
-fn wrong_random_games() {
-    wrong_ones_get_their_codes("match3-random");
+fn blind_match3() {
+    get_their_results("match3", "tests/data/blind");
 }

@@ -99,8 +99,8 @@ pub fn name(book: &mut Casebook<'_>, seen: &[Seen<'_>], slips: &[Slip]) {
         // On one cave another slip may fit as well, and the picture must name this one.
         if let Some(example) = cases.iter().find(|seen| seen.index == diagnosis.example) {
             let is_alone = slips.len() == 1 && example.reach == Reach::Found;
-            diagnosis.finding =
-                path_finding(example.answer, if is_alone { slip.remark() } else { "" });
+            let but = if is_alone { "" } else { " but for your other mistakes" };
+            diagnosis.finding = path_finding(example.answer, &format!("{}{but}", slip.remark()));
         }
     }
 

@@ -56,7 +56,7 @@ fn compare(
         }
         (None, Some((at, yours))) => {
             let rule = if check == FINAL_LAYOUT {
-                " Any mark will do, but rock stays where it is."
+                " Rock stays where it is, and a mark is anything but R."
             } else {
                 ""
             };

@@ -33,7 +33,11 @@ pub fn judge(check: &'static str, answer: &Answer, is_built_in: bool) -> Got<Mar
 
 pub fn finds_pool(answer: &Answer) -> Got<Mark> {
     let mark = judge(FINDS_POOL, answer, false)?;
-    Ok(if mark.credit.is_none() { mark } else { Mark::right(FINDS_POOL) })
+    // Walking on past the pool spoils the path, but no constant answer gets that far.
+    let walks_past =
+        |given: &Given| matches!(answer.known.cave.walk(&given.moves).end, End::PastPool(_));
+    let found = !mark.credit.is_none() || answer.given().is_some_and(walks_past);
+    Ok(if found { Mark::right(FINDS_POOL) } else { mark })
 }
 
 pub fn lower_case(answer: &Answer) -> Got<Mark> {
@@ -85,9 +89,14 @@ pub fn finding(answer: &Answer, remark: &str) -> Finding {
         Said::NoPath if answer.members.is_some() => {
             "getPath() returned \"\", but the pool can be reached.".to_owned()
         }
-        Said::NoPath => {
-            "No line after your final layout holds a path, but the pool can be reached.".to_owned()
-        }
+        Said::NoPath => match &answer.last_line {
+            Some(line) => format!(
+                "You give no path, but the pool can be reached. Your last line is \"{line}\"."
+            ),
+            None => {
+                "You give no path after your final layout, but the pool can be reached.".to_owned()
+            }
+        },
         Said::Null(_) => format!("You gave {gave} for the path, but the pool can be reached."),
         Said::Guesses(_) => {
             format!("The line with your path holds several: {gave}. Give exactly one.")

@@ -60,6 +60,7 @@ fn the_path_may_be_put_in_any_words() {
 #[test]
 fn what_is_not_the_path_is_wrong() {
     assert_eq!(ending("Path: PATH", "Path: null"), ["no-path"]);
+    assert_eq!(ending("Path: PATHn", "Path:"), ["path"]);
     assert_eq!(ending("Path: nullPATH", "Path:"), ["finds-pool", "path"]);
     assert_eq!(ending("PATH\nPath: west west", ""), ["finds-pool", "path"]);
 }
