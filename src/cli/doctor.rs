@@ -17,7 +17,7 @@ pub fn run() -> Result<Exit, Trouble> {
     let spinner = console::spinner("Building and running a small program in each language");
     for (title, found) in workshop.survey() {
         page += &match found {
-            Ok((label, program)) => row(true, &label, &program.to_string_lossy()),
+            Ok(found) => row(true, &found.label, &found.program.to_string_lossy()),
             Err(fault) => row(false, title, &fault.0),
         };
     }

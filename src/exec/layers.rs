@@ -118,11 +118,8 @@ impl Confinement {
         let has = |layer| self.working.contains(&layer);
         let mut dangers = Vec::new();
         if !has(Layer::Namespaces) && !has(Layer::Landlock) {
-            dangers.push(if self.layers().contains(&Layer::SpareUid) {
-                "read and write whatever is open to every user"
-            } else {
-                "read and change your files"
-            });
+            // A spare uid keeps out only what other users cannot open either.
+            dangers.push("read and change your files");
         }
         if !has(Layer::Namespaces) && !has(Layer::Seccomp) {
             dangers.push("use the network");

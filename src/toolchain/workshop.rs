@@ -36,6 +36,12 @@ pub enum Built<'a> {
     Failed(Finding),
 }
 
+/// A toolchain that was seen to work.
+pub struct Found {
+    pub label: String,
+    pub program: PathBuf,
+}
+
 /// The programs that one project is built and run with.
 #[derive(Clone, Default)]
 pub struct Toolchain {
@@ -96,9 +102,8 @@ impl Workshop {
         build::build(self, project, self.toolchain(project)?)
     }
 
-    /// Builds and runs a small program in each built-in language. Gives the language's title, then
-    /// its label and the program that was found, or what is wrong.
-    pub fn survey(&self) -> Vec<(&'static str, Result<(String, PathBuf), Fault>)> {
+    /// Builds and runs a small program in each built-in language. Each is given by its title.
+    pub fn survey(&self) -> Vec<(&'static str, Result<Found, Fault>)> {
         let try_out = |language: &'static Language| {
             let tool = self.tool(language)?;
             let program = self.build_sample(language)?;
@@ -114,7 +119,7 @@ impl Workshop {
                 let said = run.failure.map_or_else(|| text::output(&run.stderr), |f| f.message);
                 return Err(broken(language, &said));
             }
-            Ok((language.label(&tool.version), tool.program))
+            Ok(Found { label: language.label(&tool.version), program: tool.program })
         };
         std::thread::scope(|scope| {
             let trials = LANGUAGES.each_ref().map(|l| (l.title, scope.spawn(move || try_out(l))));

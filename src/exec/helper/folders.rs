@@ -5,8 +5,6 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use crate::exec::protocol::{Collect, Place};
 use crate::exec::system;
 use crate::model::{Bytes, Files};
@@ -36,7 +34,7 @@ impl Folders {
             empty(&folder)?;
         }
         if copy_program {
-            self.put(Place::Work, &self.read_all(Place::Program))?;
+            self.put(Place::Work, &self.read_all(Place::Program)?)?;
         }
         folders.iter().try_for_each(|name| self.make_folder(Place::Work, checked(name)?))
     }
@@ -70,26 +68,31 @@ impl Folders {
         Ok(())
     }
 
-    pub fn collect(&self, collect: &Collect) -> Files {
+    pub fn collect(&self, collect: &Collect) -> io::Result<Files> {
         match collect {
-            Collect::Nothing => Files::new(),
+            Collect::Nothing => Ok(Files::new()),
             Collect::Everything => self.read_all(Place::Work),
             Collect::Named(names) => {
                 let read = |name: &String| Some((name.clone(), self.read(Place::Work, name)?));
-                names.iter().filter_map(read).collect()
+                Ok(names.iter().filter_map(read).collect())
             }
         }
     }
 
-    fn read_all(&self, place: Place) -> Files {
-        let top = self.path(place);
-        let entries = WalkDir::new(&top).max_depth(DEEPEST).into_iter().flatten();
-        let read = |entry: walkdir::DirEntry| {
-            let name = entry.path().strip_prefix(&top).ok()?.to_str()?;
-            let name = name.replace(std::path::MAIN_SEPARATOR, "/");
-            self.read(place, &name).map(|contents| (name, contents))
-        };
-        entries.filter_map(read).collect()
+    fn read_all(&self, place: Place) -> io::Result<Files> {
+        let (mut files, mut folders) = (Files::new(), vec![String::new()]);
+        while let Some(folder) = folders.pop() {
+            for entry in list(&self.path(place).join(&folder))? {
+                let entry = entry?;
+                let name = format!("{folder}{}", entry.file_name().to_string_lossy());
+                if entry.file_type()?.is_dir() {
+                    folders.push(name + "/");
+                } else if let Some(contents) = self.read(place, &name) {
+                    files.insert(name, contents);
+                }
+            }
+        }
+        Ok(files)
     }
 
     /// A plain file that really lies in the folder.

@@ -144,8 +144,11 @@ impl<'a> Running<'a> {
             self.process.end();
             end = End::Limit(cause);
         }
-        let files =
-            if matches!(end, End::Limit(_)) { Files::new() } else { self.folders.collect(collect) };
+        let files = if matches!(end, End::Limit(_)) {
+            Files::new()
+        } else {
+            self.folders.collect(collect).map_err(because("read what was written"))?
+        };
         let (stdout, stderr, reports) = capture.finish();
         let in_time = in_time.unwrap_or(reports.len());
         Ok(Outcome { end, cpu: meter.charged(), in_time, stdout, stderr, reports, files })

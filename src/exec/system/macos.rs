@@ -57,10 +57,8 @@ pub fn has_offspring(leader: i32) -> bool {
 }
 
 /// Kills the group, and says how many were in it.
-pub fn kill(leader: i32, leader_is_alive: bool) -> u32 {
+pub fn kill(leader: i32) -> u32 {
     let found = group(leader).len() as u32;
-    if leader_is_alive || found > 0 {
-        signal(-leader, libc::SIGKILL);
-    }
+    signal(-leader, libc::SIGKILL);
     found
 }

@@ -18,9 +18,9 @@ use std::time::Duration;
 use std::{fs, io};
 
 #[cfg(target_os = "linux")]
-pub use linux::{Jail, is_confined, is_open_to_all, lacks, own_binary, readable};
+pub use linux::{Jail, is_open_to_all, lacks, own_binary, readable};
 #[cfg(not(target_os = "linux"))]
-pub use unconfined::{Jail, is_confined, is_open_to_all, lacks, own_binary, readable};
+pub use unconfined::{Jail, is_open_to_all, lacks, own_binary, readable};
 #[cfg(unix)]
 pub use unix::{
     Process, detach, kept_environment, on_interrupt, private_folder, search_path, set_mode,
@@ -73,6 +73,15 @@ pub struct Remains {
     pub peak_memory: u64,
     /// How many were there at the end.
     pub processes: u32,
+}
+
+/// Whether this process was started by a graded program.
+pub fn is_confined() -> bool {
+    #[cfg(unix)]
+    if unix::has_fixed_limits() {
+        return true;
+    }
+    std::env::var_os(CONFINED_VARIABLE).is_some()
 }
 
 fn make_places(base: &Path) -> io::Result<()> {

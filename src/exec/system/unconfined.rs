@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{CONFINED_VARIABLE, Process, furnish};
+use super::{Process, furnish};
 use crate::exec::protocol::Layout;
 use crate::exec::{Budget, Launch, Layer};
 
@@ -14,10 +14,6 @@ pub fn readable() -> &'static [PathBuf] {
 
 pub fn own_binary() -> io::Result<PathBuf> {
     std::env::current_exe()
-}
-
-pub fn is_confined() -> bool {
-    std::env::var_os(CONFINED_VARIABLE).is_some()
 }
 
 pub fn lacks(_: Layer) -> Option<&'static str> {

@@ -21,7 +21,10 @@ use crate::model::Cause;
 
 /// Roomy enough for deep recursion, yet endless recursion overflows before it runs out of memory.
 const STACK_BYTES: u64 = 64 << 20;
-const OPEN_FILES: u64 = 512;
+/// Every graded program gets these. A hard limit cannot be raised again, and nobody else has all
+/// three so low, so they are also a mark that the program cannot shed.
+const FIXED_LIMITS: [(i32, u64); 3] =
+    [(libc::RLIMIT_CORE as _, 0), (libc::RLIMIT_MEMLOCK as _, 0), (libc::RLIMIT_NOFILE as _, 512)];
 /// Lets a file grow past the disk limit, so that passing the limit can be seen.
 pub const DISK_SLACK: u64 = 1 << 20;
 
@@ -67,7 +70,11 @@ pub fn check<T: Into<i64> + Copy>(result: T) -> io::Result<T> {
     if result.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
-pub fn hard_limit(resource: i32) -> u64 {
+pub fn has_fixed_limits() -> bool {
+    FIXED_LIMITS.iter().all(|&(resource, most)| hard_limit(resource) <= most)
+}
+
+fn hard_limit(resource: i32) -> u64 {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: libc::RLIM_INFINITY };
     // SAFETY: the pointer is to a live value of the right type.
     unsafe { libc::getrlimit(resource as _, &mut limit) };
@@ -129,8 +136,8 @@ impl Process {
         let pipe = || -> io::Result<(Option<File>, io::PipeWriter)> {
             let (reader, writer) = io::pipe()?;
             never_block(reader.as_raw_fd())?;
-            // Only a pipe's owner can open it again as /dev/stdout.
-            owner.map_or(Ok(()), |uid| std::os::unix::fs::fchown(&writer, Some(uid), None))?;
+            // Only a pipe's owner can open it again as /dev/stdout. Older gVisor refuses the change.
+            let _ = std::os::unix::fs::fchown(&writer, owner, None);
             Ok((Some(OwnedFd::from(reader).into()), writer))
         };
         let ((stdout, stdout_writer), (stderr, stderr_writer)) = (pipe()?, pipe()?);
@@ -142,8 +149,7 @@ impl Process {
                 libc::umask(0o022);
                 check(libc::setsid())?;
             }
-            limit(libc::RLIMIT_CORE as _, 0);
-            limit(libc::RLIMIT_NOFILE as _, OPEN_FILES);
+            FIXED_LIMITS.iter().for_each(|&(resource, most)| limit(resource, most));
             limit(libc::RLIMIT_STACK as _, stack);
             limit(libc::RLIMIT_FSIZE as _, file_size.saturating_add(DISK_SLACK));
             confine()
@@ -190,7 +196,7 @@ impl Process {
         if rang {
             // SAFETY: the pointer and the length are those of one live buffer.
             unsafe { libc::read(bell, self.buffer.as_mut_ptr().cast(), self.buffer.len()) };
-            while self.reap() == Some(true) {}
+            self.reap();
         }
         for index in
             [output, error].into_iter().zip(0..).filter_map(|(ready, i)| ready.then_some(i))
@@ -221,24 +227,25 @@ impl Process {
         false
     }
 
-    /// Collects one dead child, if there is one. `None` means that no child is left.
-    fn reap(&mut self) -> Option<bool> {
-        let mut status = 0;
-        // SAFETY: `rusage` is plain numbers, and both pointers are to live values.
-        let (pid, usage) = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
-        };
-        if pid <= 0 {
-            return (pid == 0).then_some(false);
+    /// Collects the children that have died, and says whether any is left.
+    fn reap(&mut self) -> bool {
+        loop {
+            let mut status = 0;
+            // SAFETY: `rusage` is plain numbers, and both pointers are to live values.
+            let (pid, usage) = unsafe {
+                let mut usage: libc::rusage = std::mem::zeroed();
+                (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+            };
+            if pid <= 0 {
+                return pid == 0;
+            }
+            let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+            self.remains.cpu += time(usage.ru_utime) + time(usage.ru_stime);
+            self.remains.peak_memory = self.remains.peak_memory.max(tree::peak_memory(&usage));
+            if pid == self.pid {
+                self.status.get_or_insert(status);
+            }
         }
-        let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
-        self.remains.cpu += time(usage.ru_utime) + time(usage.ru_stime);
-        self.remains.peak_memory = self.remains.peak_memory.max(tree::peak_memory(&usage));
-        if pid == self.pid {
-            self.status.get_or_insert(status);
-        }
-        Some(true)
     }
 
     pub fn ended(&mut self) -> Option<End> {
@@ -280,15 +287,11 @@ impl Process {
 
     /// Kills and collects the program and every descendant.
     pub fn end(&mut self) -> Remains {
-        while !std::mem::replace(&mut self.swept, true) {
-            let found = tree::kill(self.pid, self.status.is_none());
-            self.remains.processes = self.remains.processes.max(found);
-            while let Some(reaped) = self.reap() {
-                if !reaped {
-                    std::thread::sleep(Duration::from_micros(500));
-                    self.swept = false;
-                    break;
-                }
+        while !self.swept {
+            self.remains.processes = self.remains.processes.max(tree::kill(self.pid));
+            self.swept = !self.reap();
+            if !self.swept {
+                std::thread::sleep(Duration::from_micros(500));
             }
         }
         self.remains

@@ -78,6 +78,7 @@ class InstalledPackages:
 
 def start() -> None:
     top, entry = sys.argv[1], sys.argv[1] + sys.argv[2]
+    package = sys.argv[2].rpartition("/")[0].replace("/", ".")
     sys.argv[:3] = [entry]
     sys.path[:1] = [entry[: max(entry.rfind("/"), entry.rfind("\\"))], top[:-1]]
     sys.meta_path.append(InstalledPackages())
@@ -86,7 +87,8 @@ def start() -> None:
     _signal.signal(_signal.SIGTERM, stopped)
     vars(builtins).update(exit=leave, quit=leave)
     module = type(sys)("__main__")
-    vars(module).update(__file__=entry, __builtins__=builtins)
+    # Relative imports then work as they do under `python -m`.
+    vars(module).update(__file__=entry, __builtins__=builtins, __package__=package or None)
     sys.modules["_whymark"], sys.modules["__main__"] = sys.modules["__main__"], module
     with open(entry, "rb") as file:
         code = compile(file.read(), entry, "exec")

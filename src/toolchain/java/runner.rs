@@ -24,15 +24,14 @@ const FLOOD_SAMPLE_BYTES: usize = 16 << 10;
 /// `quick` holds back the just-in-time compilers, which cost short calls more than they save.
 pub fn setting(limits: &Limits, quick: bool) -> Setting {
     let heap = limits.memory >> 10;
-    let compiler = if quick {
-        "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=8"
+    let (first_heap, tuning) = if quick {
+        (8 << 10, "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=8")
     } else {
-        "-XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000"
+        // One array may fill most of the heap, and a loop can always be stopped to see its line.
+        (64 << 10, "-XX:NewRatio=7 -XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000")
     };
-    let options = format!(
-        "-Xmx{heap}k -Xms{}k -XX:-OmitStackTraceInFastThrow {compiler}",
-        heap.min(if quick { 8 << 10 } else { 64 << 10 })
-    );
+    let first_heap = heap.min(first_heap);
+    let options = format!("-Xmx{heap}k -Xms{first_heap}k -XX:-OmitStackTraceInFastThrow {tuning}");
     // The time limit is given with each turn, so it need not match for a JVM to be reused.
     let budget = Budget::of(&Limits { time: Duration::ZERO, output: 0, ..*limits });
     let budget = Budget { processes: limits.processes.saturating_add(OVERHEAD.threads), ..budget };

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::rank::{choice_note, is_aside};
-use super::{Plan, Source, folder, stem};
+use super::{Choice, Plan, Source, folder, stem};
 use crate::model::Note;
 
 /// What one file declares.
@@ -141,7 +141,7 @@ pub fn program_plans(entry: &Source, all: &[Source]) -> Vec<Plan> {
 }
 
 /// The plans for the class contract, if some file declares the class.
-pub fn class_plans(name: &str, all: &[Source]) -> Option<(Vec<Plan>, Vec<Note>)> {
+pub fn class_plans(name: &str, all: &[Source]) -> Option<Choice> {
     let units: Vec<Unit> = all.iter().map(Unit::read).collect();
     let declaration =
         |unit: &Unit| unit.types.iter().find(|t| t.rsplit('$').next() == Some(name)).cloned();
@@ -184,7 +184,7 @@ pub fn class_plans(name: &str, all: &[Source]) -> Option<(Vec<Plan>, Vec<Note>)>
         }
         plans.extend(mains.into_iter().take(2).map(Some).chain([None]).map(plan));
     }
-    Some((plans, notes))
+    Some(Choice { plans, notes })
 }
 
 /// The other files whose `main` reaches the class, best first, and whether the first two tie.

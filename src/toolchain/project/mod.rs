@@ -90,6 +90,12 @@ impl Project {
     }
 }
 
+/// The plans that were chosen, and what the report should say about the choice.
+pub struct Choice {
+    plans: Vec<Plan>,
+    notes: Vec<Note>,
+}
+
 /// A source file, split into tokens.
 pub struct Source {
     pub path: String,
@@ -196,7 +202,7 @@ pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Fin
     let as_class = java
         .zip(class_name)
         .and_then(|(java, name)| Some((java, java::class_plans(name, &java.sources)?)));
-    let (contract, (group, (plans, mut notes))) = match (as_class, class_name) {
+    let (contract, (group, Choice { plans, mut notes })) = match (as_class, class_name) {
         (Some(found), _) => (Contract::Class, found),
         (None, Some(name)) if options.contract == Some(Contract::Class) => {
             return Err(Finding::new(format!(

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Group, Plan, Source, file_name, folder, stem};
+use super::{Choice, Group, Source, file_name, folder, stem};
 use crate::model::Note;
 use crate::text;
 use crate::toolchain::BuildOptions;
@@ -68,10 +68,7 @@ struct Candidate<'a> {
     merit: Merit,
 }
 
-pub fn choose<'a>(
-    groups: &'a [Group],
-    options: &BuildOptions,
-) -> Option<(&'a Group, (Vec<Plan>, Vec<Note>))> {
+pub fn choose<'a>(groups: &'a [Group], options: &BuildOptions) -> Option<(&'a Group, Choice)> {
     let topic = words(&options.assignment).into_iter().find(|word| word.len() >= 3);
     let is_named = |source: &Source| {
         options.entry.as_ref().map(|e| *e == source.path || e == file_name(&source.path))
@@ -123,7 +120,7 @@ pub fn choose<'a>(
     let is_tie = rivals.iter().any(|other| other.merit == best.merit);
     let rivals: Vec<&str> = rivals.iter().map(|other| other.source.path.as_str()).collect();
     let note = choice_note("could be the program", &best.source.path, &rivals, is_tie);
-    Some((best.group, (plans, note.into_iter().collect())))
+    Some((best.group, Choice { plans, notes: note.into_iter().collect() }))
 }
 
 fn sort(candidates: &mut [Candidate]) {

@@ -176,7 +176,7 @@ fn the_grader_stays_small_while_forty_cases_flood_it() {
 #[test]
 fn java_passes_in_little_memory_and_a_hog_does_not() {
     let expected =
-        [("ok", "passed"), ("garbage", "passed"), ("memory", "memory"), ("crumbs", "memory")];
+        [("ok", "passed"), ("garbage", "passed"), ("array", "passed"), ("memory", "memory"), ("crumbs", "memory")];
     let spec = spec("[limits]\nmemory = \"64MiB\"\ntime = \"5s\"", expected.map(|(name, _)| name));
     assert_verdicts(&report_of(&mut check_command(spec.path(), program("Crash.java"))), &expected);
 }

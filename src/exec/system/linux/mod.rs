@@ -12,15 +12,12 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{fs, io};
 
-use super::unix::{self, Process, check, hard_limit, limit};
-use super::{CONFINED_VARIABLE, furnish, set_mode};
+use super::unix::{self, Process, check, limit};
+use super::{furnish, set_mode};
 use crate::exec::helper::because;
 use crate::exec::protocol::Layout;
 use crate::exec::{Budget, Launch, Layer};
 
-/// Graded programs get this hard limit on file locks, which Linux stores and does not enforce.
-/// It can be lowered but not raised, so it marks them in a way that they cannot shed.
-const LOCKS_MARK: u64 = 7;
 /// Lets a program pass the process limit, so that passing it can be seen.
 const PROCESS_SLACK: u64 = 16;
 /// Room for the user's other programs to start threads, where the kernel counts them with ours.
@@ -54,11 +51,6 @@ pub fn readable() -> &'static [PathBuf] {
 /// This path stays right even if the binary is replaced while it runs.
 pub fn own_binary() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
-}
-
-pub fn is_confined() -> bool {
-    hard_limit(libc::RLIMIT_LOCKS as _) <= LOCKS_MARK
-        || std::env::var_os(CONFINED_VARIABLE).is_some()
 }
 
 fn is_root() -> bool {
@@ -113,8 +105,9 @@ impl Jail {
         if has(Layer::Landlock) && !has(Layer::Namespaces) {
             rules.bind_helper().map_err(because("apply Landlock"))?;
         }
-        // Orphans come to the helper, and programs of the same user cannot look into it.
-        prctl(libc::PR_SET_CHILD_SUBREAPER, 1).map_err(because("adopt orphans"))?;
+        // Orphans are to come to the helper. Older gVisor refuses, and then process groups must do.
+        let _ = prctl(libc::PR_SET_CHILD_SUBREAPER, 1);
+        // Programs of the same user cannot look into the helper.
         prctl(libc::PR_SET_DUMPABLE, 0)?;
         unix::hang_bell()?;
         let (layers, base) = (layout.layers.clone(), layout.base.clone());
@@ -142,7 +135,6 @@ impl Jail {
         Process::spawn(command, budget, spare_uid, move || {
             // If memory runs short before the helper notices, the kernel is to choose this process.
             let _ = fs::write("/proc/self/oom_score_adj", "1000");
-            limit(libc::RLIMIT_LOCKS as _, LOCKS_MARK);
             limit(libc::RLIMIT_NPROC as _, processes);
             prctl(libc::PR_SET_NO_NEW_PRIVS, 1)?;
             rules.as_ref().map_or(Ok(()), files::Rules::bind_program)?;

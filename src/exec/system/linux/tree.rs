@@ -139,12 +139,9 @@ pub fn has_offspring(leader: i32) -> bool {
 }
 
 /// Kills every descendant, and says how many there were.
-pub fn kill(leader: i32, leader_is_alive: bool) -> u32 {
-    // The group goes at one stroke, however fast it forks. Its number is only sure to be ours
-    // while its leader has not been collected.
-    if leader_is_alive {
-        signal(-leader, libc::SIGKILL);
-    }
+pub fn kill(leader: i32) -> u32 {
+    // The group goes at one stroke, however fast it forks.
+    signal(-leader, libc::SIGKILL);
     let kill_with_group = |pid| {
         // SAFETY: the call touches no memory.
         let group = unsafe { libc::getpgid(pid) };
