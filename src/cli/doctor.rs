@@ -17,7 +17,11 @@ pub fn run() -> Result<Exit, Trouble> {
     let spinner = console::spinner("Building and running a small program in each language");
     for (title, found) in workshop.survey() {
         page += &match found {
-            Ok(found) => row(true, &found.label, &found.program.to_string_lossy()),
+            Ok(found) => {
+                let is_private = found.layers != workshop.layers();
+                let remark = if is_private { " (closed to other users, so no spare-uid)" } else { "" };
+                row(true, &found.label, &format!("{}{remark}", found.program.display()))
+            }
             Err(fault) => row(false, title, &fault.0),
         };
     }

@@ -2,7 +2,6 @@
 
 use std::env;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 
@@ -49,8 +48,6 @@ pub struct Confinement {
     working: Vec<Layer>,
     missing: Vec<(Layer, String)>,
     secrets: Vec<PathBuf>,
-    /// Some toolchain is closed to other users, so it runs without the spare uid.
-    kept_uid: AtomicBool,
 }
 
 impl Confinement {
@@ -62,7 +59,6 @@ impl Confinement {
             working: Vec::new(),
             missing: Vec::new(),
             secrets: secrets.collect(),
-            kept_uid: AtomicBool::new(false),
         };
         let mut hoped_for = Vec::new();
         for layer in Layer::ALL {
@@ -100,16 +96,8 @@ impl Confinement {
         }
     }
 
-    pub fn layers(&self) -> Vec<Layer> {
-        let kept_uid = self.kept_uid.load(Ordering::Relaxed);
-        self.working.iter().copied().filter(|&l| !(kept_uid && l == Layer::SpareUid)).collect()
-    }
-
     /// Why a layer is not in force.
     pub fn why_missing(&self, layer: Layer) -> Option<&str> {
-        if self.working.contains(&layer) && !self.layers().contains(&layer) {
-            return Some("not used for a toolchain in a folder that only root can enter");
-        }
         self.missing.iter().find(|(missing, _)| *missing == layer).map(|(_, why)| why.as_str())
     }
 
@@ -128,7 +116,8 @@ impl Confinement {
         Some(format!("On this machine a graded program can {dangers}."))
     }
 
-    /// The layers that a toolchain can run under. Asking makes [`Confinement::layers`] allow for it.
+    /// The layers that a toolchain can run under. One that is closed to other users cannot have
+    /// the spare uid.
     pub fn layers_for(&self, access: &Access) -> Vec<Layer> {
         let mut layers = self.working.clone();
         let own_root = layers.contains(&Layer::Namespaces);
@@ -136,7 +125,6 @@ impl Confinement {
             && !access.readable.iter().all(|path| system::is_open_to_all(path, !own_root))
         {
             layers.retain(|&layer| layer != Layer::SpareUid);
-            self.kept_uid.store(true, Ordering::Relaxed);
         }
         layers
     }

@@ -58,6 +58,8 @@ pub struct Candidate<'g> {
     pub project: Project,
     /// The language and its version.
     pub label: String,
+    /// The confinement that it runs under.
+    pub layers: Vec<String>,
     program: Option<Program<'g>>,
     slot: Option<Slot>,
     known: Entry,
@@ -76,16 +78,23 @@ impl<'g> Candidate<'g> {
         }
         let slot = grader.cache.as_deref().map(|cache| {
             let mut key = Digest::default();
-            key.add(env!("CARGO_PKG_VERSION"))
-                .add(&identity.digest)
-                .add_json(&grader.workshop.layers());
+            key.add(env!("CARGO_PKG_VERSION")).add(&identity.digest);
             for (name, contents) in files.iter() {
                 key.add(name).add(contents);
             }
             Slot::new(cache, &key.hex())
         });
         let known = slot.as_ref().map(Slot::read).unwrap_or_default();
-        Ok(Candidate { grader, files, project, label: identity.label, program: None, slot, known })
+        Ok(Candidate {
+            grader,
+            files,
+            project,
+            label: identity.label,
+            layers: identity.layers,
+            program: None,
+            slot,
+            known,
+        })
     }
 
     pub fn notes(&self) -> impl Iterator<Item = &Note> {

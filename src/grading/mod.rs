@@ -125,6 +125,7 @@ impl<'s> Grader<'s> {
         report.notes.extend(submission.notes.iter().cloned());
         if let Ok(candidate) = &candidate {
             report.language = Some(candidate.label.clone());
+            report.confinement = candidate.layers.clone();
             report.entry = Some(candidate.project.entry.clone());
             report.contract = Some(contract);
             report.notes.extend(candidate.notes().cloned());

@@ -118,7 +118,7 @@ pub fn python(_: &Plan, _: &Files) -> Recipe {
     Recipe {
         environment: environment.map(|(name, value)| (name.into(), value.into())).into(),
         last_words: true,
-        overhead: Overhead::new(30, 8, 0),
+        overhead: Overhead::new(30, 16, 0),
         ..script(&files, vec![check], run)
     }
 }

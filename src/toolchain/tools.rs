@@ -41,7 +41,7 @@ pub struct Probe {
     pub arguments: &'static [&'static str],
     /// Reads the command's answer.
     pub read: fn(&Path, &str) -> Option<Answer>,
-    /// How the names of its files in /etc begin.
+    /// The names of its files in /etc, without any version.
     pub settings: &'static [&'static str],
     /// Completes "install ...".
     pub install: &'static str,
@@ -71,8 +71,11 @@ impl Tool {
         let mut readable: Vec<PathBuf> =
             homes.iter().flat_map(|home| readable_parts(home)).collect();
         readable.push(program.clone());
+        // /etc/php and /etc/java-17-openjdk, but not /etc/phpmyadmin.
         let is_setting = |entry: &fs::DirEntry| {
-            settings.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start))
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let mut rests = settings.iter().filter_map(|setting| name.strip_prefix(setting));
+            rests.any(|rest| !rest.starts_with(char::is_alphabetic))
         };
         let in_etc = fs::read_dir("/etc").into_iter().flatten().flatten();
         readable.extend(in_etc.filter(is_setting).map(|entry| entry.path()));
@@ -229,7 +232,7 @@ pub fn find_other(name: &str) -> Option<Tool> {
     let own =
         program.canonicalize().ok().and_then(|real| installation(&real)).filter(is_installation);
     let mut tool =
-        Tool::new(Answer { version: String::new(), program, homes: Vec::new() }, &[name]);
+        Tool::new(Answer { version: String::new(), program, homes: Vec::new() }, &[]);
     tool.readable.extend(own);
     Some(tool)
 }

@@ -26,7 +26,9 @@ pub struct Settings {
 pub struct Identity {
     /// "Java 17".
     pub label: String,
-    /// Covers the sources, the commands, the toolchain and the runner.
+    /// The names of the layers that its toolchain runs under.
+    pub layers: Vec<String>,
+    /// Covers the sources, the commands, the toolchain, the layers and the runner.
     pub digest: String,
 }
 
@@ -40,6 +42,7 @@ pub enum Built<'a> {
 pub struct Found {
     pub label: String,
     pub program: PathBuf,
+    pub layers: Vec<String>,
 }
 
 /// The programs that one project is built and run with.
@@ -80,9 +83,13 @@ impl Workshop {
         &self.confinement
     }
 
-    /// The names of the layers in force.
+    /// The names of the layers that work here. A project's own are in its [`Identity`].
     pub fn layers(&self) -> Vec<String> {
-        self.confinement.layers().into_iter().map(|layer| layer.name().to_owned()).collect()
+        self.layers_for(&Access::default())
+    }
+
+    fn layers_for(&self, access: &Access) -> Vec<String> {
+        self.confinement.layers_for(access).iter().map(|layer| layer.name().to_owned()).collect()
     }
 
     /// A sentence, when file or network protection is missing.
@@ -92,10 +99,11 @@ impl Workshop {
 
     pub fn identify(&self, project: &Project) -> Result<Identity, Fault> {
         let toolchain = self.toolchain(project)?;
+        let layers = self.layers_for(&toolchain.access);
         let mut digest = Digest::default();
-        digest.add(tools::runner_version()).add_json(&toolchain.tools).add_json(&self.layers());
+        digest.add(tools::runner_version()).add_json(&toolchain.tools).add_json(&layers);
         project.add_to(&mut digest);
-        Ok(Identity { label: toolchain.label, digest: digest.hex() })
+        Ok(Identity { label: toolchain.label, layers, digest: digest.hex() })
     }
 
     pub fn build(&self, project: &Project) -> Result<Built<'_>, Fault> {
@@ -119,7 +127,8 @@ impl Workshop {
                 let said = run.failure.map_or_else(|| text::output(&run.stderr), |f| f.message);
                 return Err(broken(language, &said));
             }
-            Ok(Found { label: language.label(&tool.version), program: tool.program })
+            let layers = self.layers_for(&Access { readable: tool.readable, lent: Vec::new() });
+            Ok(Found { label: language.label(&tool.version), program: tool.program, layers })
         };
         std::thread::scope(|scope| {
             let trials = LANGUAGES.each_ref().map(|l| (l.title, scope.spawn(move || try_out(l))));
@@ -173,7 +182,6 @@ impl Workshop {
         }
         toolchain.access.readable =
             toolchain.tools.values().flat_map(|t| t.readable.clone()).collect();
-        self.confinement.layers_for(&toolchain.access);
         Ok(toolchain)
     }
 

@@ -10,8 +10,6 @@ use crate::model::Cause;
 const UNCHARGED_ALLOWANCE: Duration = Duration::from_millis(1500);
 /// However busy the machine is, a run ends after this many times its limits.
 const WALL_FACTOR: u32 = 30;
-/// A peak also counts the pages of code, which the limit does not.
-const CODE_BYTES: u64 = 32 << 20;
 
 pub struct Meter<'a> {
     pub budget: &'a Budget,
@@ -79,7 +77,7 @@ impl<'a> Meter<'a> {
         }
         if remains.processes > self.budget.processes {
             Some(Cause::Processes)
-        } else if remains.peak_memory > self.budget.memory.saturating_add(CODE_BYTES) {
+        } else if remains.peak_memory > self.budget.memory {
             Some(Cause::Memory)
         } else {
             (self.charged() > self.budget.cpu).then_some(Cause::CpuTime)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::jvm::{Jvm, Setting};
-use super::runner;
+use super::{data, runner};
 use crate::exec::{Collect, End, Stage};
 use crate::model::{Bytes, Fault, Files, Location};
 use crate::text;
@@ -41,7 +41,9 @@ pub struct Classes {
     pub installed: Files,
     /// The file that each class came from.
     pub sources: BTreeMap<String, String>,
-    /// The submitted files that the code names, which a constructor may want to read.
+    /// The folder that `main` runs in.
+    pub project: Files,
+    /// Those of its files that the code names, which a constructor may want to read.
     pub data: Files,
     pub can_share_a_jvm: bool,
 }
@@ -144,7 +146,9 @@ fn bundle(
     classes.iter().for_each(|class| records::write(&mut bundle, [class.bytes(1), class.bytes(2)]));
     installed.insert("classes".into(), bundle.into());
     let code: String = sources.iter().map(|(_, text)| String::from_utf8_lossy(text)).collect();
-    let mut data = files.clone();
+    let entry = sources.first().map_or("", |(path, _)| path);
+    let project = data::with_copies(files, entry, &code);
+    let mut data = project.clone();
     data.retain(|path, _| {
         !path.ends_with(".java") && code.contains(&format!("{}\"", file_name(path)))
     });
@@ -154,6 +158,7 @@ fn bundle(
             .iter()
             .map(|class| (class.text(1).into_owned(), class.text(3).into_owned()))
             .collect(),
+        project,
         data,
         can_share_a_jvm: jars.is_empty() && !UNSHAREABLE.iter().any(|word| code.contains(word)),
     }

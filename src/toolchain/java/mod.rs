@@ -1,6 +1,7 @@
 //! Java: a warm compiler shared by all submissions, and a driver that serves many cases in one JVM.
 
 mod compiler;
+mod data;
 mod jvm;
 mod kit;
 mod runner;

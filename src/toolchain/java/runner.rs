@@ -289,7 +289,7 @@ impl Session for Runner<'_> {
             Task::Calls { calls, files } => self.run_calls(calls, files),
             Task::Main => self.run_main(
                 &[],
-                Stage { files: self.site.files.clone(), ..Stage::default() },
+                Stage { files: self.classes.project.clone(), ..Stage::default() },
                 &[],
             ),
             Task::Program { args, stdin, files, collect } => {

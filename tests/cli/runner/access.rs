@@ -161,6 +161,14 @@ fn a_jar_is_a_library_and_never_a_compiler_plug_in() {
     assert_eq!(score(&report), 100.0, "{report:#}");
 }
 
+#[test]
+fn a_tool_named_like_a_file_in_etc_does_not_open_that_file() {
+    let language = "[language.shell]\nextensions = [\"sh\"]\nrun = \"sh {entry}\"";
+    let submission = folder(&[("a.sh", "cat /etc/shells 2>/dev/null || echo ok")]);
+    let report = report_of(&mut check_command(spec(language, ["one"]).path(), submission.path()));
+    assert_eq!(score(&report), 100.0, "{report:#}");
+}
+
 /// As with a course in /usr/src/app, and whymark in /usr/local/bin.
 #[test]
 fn a_spec_beneath_a_toolchain_is_still_unreadable() {

@@ -173,6 +173,19 @@ fn a_constructor_finds_the_students_own_file() {
 }
 
 #[test]
+fn main_finds_its_file_in_a_project_that_was_flattened_or_wrapped() {
+    let names = ["CaveExplorer.java", "Main.java", "cave_layout.txt"];
+    let texts = names.map(|name| read(project(&format!("examples/cave/right/java-walk/src/{name}"))));
+    for place in ["", "Project/src/"] {
+        let submission = folder(&[("README.md", "Mine.")]);
+        for (name, text) in names.iter().zip(&texts) {
+            write(submission.path().join(place).join(name), text);
+        }
+        assert_full_marks(&check("cave", submission.path()));
+    }
+}
+
+#[test]
 fn twenty_copies_get_full_marks_with_one_job_and_with_sixteen() {
     let class = tempfile::TempDir::new().unwrap();
     let cave = read(project("examples/cave/right/java-class/my-cave.txt"));

@@ -64,7 +64,10 @@ fn a_link_error_reads_the_same_every_time() {
 fn programs_of_several_files_build_beside_broken_drafts() {
     let greet = "#include <stdio.h>\nvoid greet(void) { puts(\"ok\"); }";
     let main = "#include \"greet.h\"\nint main(void) { greet(); }";
-    assert_passes("", &[("hw/__main__.py", "from .word import WORD\nprint(WORD)"), ("hw/word.py", "WORD = 'ok'")]);
+    assert_passes(
+        "",
+        &[("hw/__main__.py", "from .word import WORD\nprint(WORD)"), ("hw/word.py", "WORD = 'ok'")],
+    );
     assert_passes(
         "",
         &[

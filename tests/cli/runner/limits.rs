@@ -40,6 +40,7 @@ fn excesses_get_their_verdicts(test: u32, check: impl Fn(&std::path::Path) -> Co
         ("flood", "output"),
         ("flood-stderr", "output"),
         ("memory", "memory"),
+        ("memory-barely", "memory"),
         ("shared-memory", "memory"),
         ("memory-in-children", "memory"),
         ("memory-before-fork", "passed"),
@@ -175,8 +176,13 @@ fn the_grader_stays_small_while_forty_cases_flood_it() {
 
 #[test]
 fn java_passes_in_little_memory_and_a_hog_does_not() {
-    let expected =
-        [("ok", "passed"), ("garbage", "passed"), ("array", "passed"), ("memory", "memory"), ("crumbs", "memory")];
+    let expected = [
+        ("ok", "passed"),
+        ("garbage", "passed"),
+        ("array", "passed"),
+        ("memory", "memory"),
+        ("crumbs", "memory"),
+    ];
     let spec = spec("[limits]\nmemory = \"64MiB\"\ntime = \"5s\"", expected.map(|(name, _)| name));
     assert_verdicts(&report_of(&mut check_command(spec.path(), program("Crash.java"))), &expected);
 }
