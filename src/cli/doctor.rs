@@ -19,7 +19,8 @@ pub fn run() -> Result<Exit, Trouble> {
         page += &match found {
             Ok(found) => {
                 let is_private = found.layers != workshop.layers();
-                let remark = if is_private { " (closed to other users, so no spare-uid)" } else { "" };
+                let remark =
+                    if is_private { " (closed to other users, so no spare-uid)" } else { "" };
                 row(true, &found.label, &format!("{}{remark}", found.program.display()))
             }
             Err(fault) => row(false, title, &fault.0),

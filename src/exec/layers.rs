@@ -55,11 +55,8 @@ impl Confinement {
         let off = switched_off(&env::var(SWITCH).unwrap_or_default())?;
         let always_secret = [env::home_dir(), env::current_exe().ok()].into_iter().flatten();
         let secrets = secrets.iter().cloned().chain(always_secret);
-        let mut found = Confinement {
-            working: Vec::new(),
-            missing: Vec::new(),
-            secrets: secrets.collect(),
-        };
+        let mut found =
+            Confinement { working: Vec::new(), missing: Vec::new(), secrets: secrets.collect() };
         let mut hoped_for = Vec::new();
         for layer in Layer::ALL {
             let switched = off.contains(&layer).then(|| format!("switched off by {SWITCH}"));

@@ -231,8 +231,7 @@ pub fn find_other(name: &str) -> Option<Tool> {
     };
     let own =
         program.canonicalize().ok().and_then(|real| installation(&real)).filter(is_installation);
-    let mut tool =
-        Tool::new(Answer { version: String::new(), program, homes: Vec::new() }, &[]);
+    let mut tool = Tool::new(Answer { version: String::new(), program, homes: Vec::new() }, &[]);
     tool.readable.extend(own);
     Some(tool)
 }

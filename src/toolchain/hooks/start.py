@@ -78,7 +78,7 @@ class InstalledPackages:
 
 def start() -> None:
     top, entry = sys.argv[1], sys.argv[1] + sys.argv[2]
-    package = sys.argv[2].rpartition("/")[0].replace("/", ".")
+    package = ".".join(["_submission", *sys.argv[2].split("/")[:-1]])
     sys.argv[:3] = [entry]
     sys.path[:1] = [entry[: max(entry.rfind("/"), entry.rfind("\\"))], top[:-1]]
     sys.meta_path.append(InstalledPackages())
@@ -86,9 +86,11 @@ def start() -> None:
     sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
     _signal.signal(_signal.SIGTERM, stopped)
     vars(builtins).update(exit=leave, quit=leave)
+    # With the top folder as a package, relative imports work as they do under `python -m`.
+    sys.modules["_submission"] = type(sys)("_submission")
+    sys.modules["_submission"].__path__ = [top[:-1]]
     module = type(sys)("__main__")
-    # Relative imports then work as they do under `python -m`.
-    vars(module).update(__file__=entry, __builtins__=builtins, __package__=package or None)
+    vars(module).update(__file__=entry, __builtins__=builtins, __package__=package)
     sys.modules["_whymark"], sys.modules["__main__"] = sys.modules["__main__"], module
     with open(entry, "rb") as file:
         code = compile(file.read(), entry, "exec")

@@ -15,13 +15,17 @@ pub fn with_copies(files: &Files, entry: &str, code: &str) -> Files {
     let src = format!("/{entry}").rfind("/src/");
     let top = src.map_or(folder(entry), |at| &entry[..at]);
     let is_data = |path: &&String| {
-        !source::is_source(path) && !path.starts_with('.') && !path.contains("/.") && files[*path].len() <= LARGEST_FILE_BYTES
+        !source::is_source(path)
+            && !path.starts_with('.')
+            && !path.contains("/.")
+            && files[*path].len() <= LARGEST_FILE_BYTES
     };
     let mut data: Vec<&String> = files.keys().filter(is_data).collect();
     data.sort_by_key(|path| !path.starts_with(top));
     data.truncate(MOST_FILES);
 
-    let in_project = data.iter().filter_map(|&path| Some((path.strip_prefix(top)?.to_owned(), path)));
+    let in_project =
+        data.iter().filter_map(|&path| Some((path.strip_prefix(top)?.to_owned(), path)));
     let elsewhere = data.iter().flat_map(|&path| {
         let name = file_name(path);
         let usual = [name.to_owned(), format!("src/{name}")];
@@ -41,7 +45,9 @@ fn written_paths(code: &str, name: &str) -> impl Iterator<Item = String> + use<>
     let ending = format!("/{name}\"");
     let path = |(at, _): (usize, &str)| {
         let folder = code[..at].rsplit('"').next()?.trim_start_matches("./");
-        let is_plain = |part: &str| !["", ".", ".."].contains(&part) && !part.contains(['\\', ':', '\n', '\0']);
+        let is_plain = |part: &str| {
+            !["", ".", ".."].contains(&part) && !part.contains(['\\', ':', '\n', '\0'])
+        };
         (folder.len() < 200 && folder.split('/').all(is_plain)).then(|| format!("{folder}/{name}"))
     };
     code.match_indices(&ending).take(8).filter_map(path).collect::<Vec<_>>().into_iter()
@@ -49,7 +55,8 @@ fn written_paths(code: &str, name: &str) -> impl Iterator<Item = String> + use<>
 
 fn is_free(files: &Files, path: &str) -> bool {
     let beneath = format!("{path}/");
-    let is_folder = files.range(beneath.clone()..).next().is_some_and(|(other, _)| other.starts_with(&beneath));
+    let is_folder =
+        files.range(beneath.clone()..).next().is_some_and(|(other, _)| other.starts_with(&beneath));
     let is_beneath_a_file = path.match_indices('/').any(|(at, _)| files.contains_key(&path[..at]));
     !files.contains_key(path) && !is_folder && !is_beneath_a_file
 }
@@ -71,7 +78,10 @@ mod tests {
         assert_eq!(found(&["a.txt"], "A.java", "src/a.txt").unwrap(), "a.txt");
         assert_eq!(found(&["a.txt"], "A.java", "data/caves/a.txt").unwrap(), "a.txt");
         let two_projects = ["Old/src/a.txt", "Proj/src/a.txt"];
-        assert_eq!(found(&two_projects, "Proj/src/p/A.java", "src/a.txt").unwrap(), "Proj/src/a.txt");
+        assert_eq!(
+            found(&two_projects, "Proj/src/p/A.java", "src/a.txt").unwrap(),
+            "Proj/src/a.txt"
+        );
     }
 
     #[test]

@@ -175,7 +175,8 @@ fn a_constructor_finds_the_students_own_file() {
 #[test]
 fn main_finds_its_file_in_a_project_that_was_flattened_or_wrapped() {
     let names = ["CaveExplorer.java", "Main.java", "cave_layout.txt"];
-    let texts = names.map(|name| read(project(&format!("examples/cave/right/java-walk/src/{name}"))));
+    let texts =
+        names.map(|name| read(project(&format!("examples/cave/right/java-walk/src/{name}"))));
     for place in ["", "Project/src/"] {
         let submission = folder(&[("README.md", "Mine.")]);
         for (name, text) in names.iter().zip(&texts) {
