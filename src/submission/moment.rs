@@ -177,6 +177,8 @@ fn zone_named(written: &str) -> Result<Zone, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     fn utc(written: &str) -> Result<String, String> {
         let course = TimeZone::get("America/New_York").unwrap();
@@ -232,5 +234,23 @@ mod tests {
         assert_eq!(DayOrder::of(["3/2/2026", "3/14/2026"]), Some(DayOrder::MonthFirst));
         assert_eq!(DayOrder::of(["14/3/2026", "3/14/2026"]), None);
         assert_eq!(DayOrder::of(["3/2/2026", "2026-03-14"]), None);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_moment_never_ends_before_it_starts(
+            written in "(0000|2026|9999)-(01|03|11|12)-(01|08|31)( [0-2][0-9](:[0-6]9){0,2})?( ?[ap]m)?( ?[-+Zé\\[][0-9:é]{0,5})?",
+        ) {
+            let course = TimeZone::get("America/New_York").unwrap();
+            if let Ok(moment) = Moment::parse(&written, None)
+                && let (Ok(start), Ok(end)) = (moment.start(&course), moment.end(&course))
+            {
+                prop_assert!(start <= end);
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod format_1;
 mod gradebooks;
 mod large;
+mod limits;
 mod pages;
 mod policy;
 mod regrade;
