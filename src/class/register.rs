@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
+
 use super::people::{Match, Who, find_each};
 use super::sheet::{Row, Sheet, squashed};
 use crate::model::{AuthorError, Person};
@@ -58,6 +60,14 @@ impl Register {
             Ok(Mention { row, person, places })
         };
         sheet.rows.iter().zip(people).zip(found).map(mention).collect()
+    }
+
+    /// A group's work came at one time, so members without a time get the latest of the others'.
+    pub fn share_within_groups(&self, times: &mut [Option<Timestamp>]) {
+        for members in self.groups.values() {
+            let latest = members.iter().filter_map(|&member| times[member]).max();
+            members.iter().for_each(|&member| times[member] = times[member].or(latest));
+        }
     }
 
     /// What to try when a row matches nobody.

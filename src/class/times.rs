@@ -41,7 +41,8 @@ pub fn assess(
 ) -> Result<(), AuthorError> {
     let due = &sources.policy.due;
     let none = || Ok(vec![None; terms.len()]);
-    let times = sources.times.map_or_else(none, |path| times(path, due, register))?;
+    let mut times = sources.times.map_or_else(none, |path| times(path, due, register))?;
+    register.share_within_groups(&mut times);
     let extended = |path| extensions(path, due, register, &mut setting.warnings);
     let deadlines = sources.extensions.map_or_else(none, extended)?;
     let seats = parcels.iter().flat_map(|parcel| parcel.owners.iter().map(move |_| parcel));

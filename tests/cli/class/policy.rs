@@ -122,4 +122,8 @@ fn a_roster_gives_a_groups_grade_to_each_member() {
     assert_says(&ran.stdout, "no submission\n  - flo (Flo F)");
     assert_eq!(course.json("results/students/bo/report.json")["submission"], "bo");
     assert!(!course.read("results/similarity.csv").contains("ann,bo"));
+
+    course.write("times.csv", "student,submitted\nann,2026-03-03 12:00\n");
+    course.grade(&format!("--roster roster.csv {LATE} --times times.csv")).exits(0);
+    assert_eq!(course.scores(), "ann=90 bo=90 cy=40 di=40 ed=100");
 }
