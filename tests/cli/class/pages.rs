@@ -169,7 +169,7 @@ fn two_points_over_three_cases_are_exactly_two() {
 
 #[test]
 fn java_in_wrappers_and_zips_scores_as_it_does_bare() {
-    let source = tree(&project("examples/cave/right/java-walk"));
+    let source = tree(&project("examples/cave/right/java-class"));
     let within = |prefix: &str| -> Vec<(String, Vec<u8>)> {
         source
             .iter()
@@ -177,10 +177,10 @@ fn java_in_wrappers_and_zips_scores_as_it_does_bare() {
             .collect()
     };
     let mut from_a_mac = within("a/");
-    from_a_mac.push(("__MACOSX/a/src/._CaveExplorer.java".to_owned(), b"\0\x05\x16\x07".to_vec()));
+    from_a_mac.push(("__MACOSX/a/._CaveExplorer.java".to_owned(), b"\0\x05\x16\x07".to_vec()));
     let course = Course::new();
     course.write("class/mac.zip", zip(&from_a_mac));
-    course.write("class/nested.zip", zip(&[("inner.zip", zip(&within("x-main/")))]));
+    course.write("class/nested.zip", zip(&[("inner.zip", zip(&within("x-main/src/")))]));
     course.whymark("grade cave class --out results").exits(0);
     assert_eq!(course.scores(), "mac=100 nested=100");
 }
