@@ -33,7 +33,7 @@ fn assignment(spec: &str, files: &[(&str, &str)]) -> TempDir {
 
 /// Runs whymark in the folder, with arguments as a shell would split them.
 fn in_folder(place: impl AsRef<Path>, arguments: &str) -> Ran {
-    run(whymark().current_dir(place).args(shlex::split(arguments).unwrap()))
+    run(whymark().current_dir(&place).args(shlex::split(arguments).unwrap()))
 }
 
 /// Checks a Python program against the folder's spec.
