@@ -85,10 +85,8 @@ impl Grader<'_> {
         let scored =
             plan.score(&|(case, check)| Some(judged.get(&case)?.mark(check)?.credit.clone()));
         let failure = |(index, judgement): (&usize, &Judgement)| {
-            let mark = judgement
-                .marks
-                .iter()
-                .find(|mark| scored.is_costly(&(*index, mark.check)))?;
+            let mark =
+                judgement.marks.iter().find(|mark| scored.is_costly(&(*index, mark.check)))?;
             Some((&cases[*index], mark.finding.clone()?))
         };
         Ok(Rehearsal {

@@ -87,6 +87,8 @@ impl Written {
             _ if line.contains(['“', '”', '‘', '’']) => {
                 AuthorError::new(message).help("use straight quotes, not a word processor's")
             }
+            _ if line.contains('\u{A0}') => AuthorError::new(message)
+                .help("this line has a no-break space; type its spaces again"),
             _ if has_decimal_comma(line) => {
                 AuthorError::new(message).help("write numbers with a decimal point, not a comma")
             }

@@ -38,7 +38,9 @@ pub fn import(path: &Path, name: &str, options: grading::Options) -> Result<Draf
         .map_err(|error| Fault::could_not("make a temporary folder", error))?;
     disk::write_all(trial.path(), &draft.files)?;
     let spec = Spec::load(&trial.path().to_string_lossy())?;
-    let times = timing::measure(&spec, &Grader::new(&spec, options)?)?;
+    let times = timing::measure(&spec, &Grader::new(&spec, options)?);
+    // With a stated limit the runs only choose a reference, and `verify` will tell what stopped them.
+    let times = if stated.is_some() { times.unwrap_or_default() } else { times? };
     document.io.get_or_insert_default().reference =
         times.first().map(|(_, fastest)| fastest.clone());
     let seconds = match stated {

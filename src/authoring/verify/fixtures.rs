@@ -19,6 +19,20 @@ pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
     let counted = format!("{}, {hidden} of them hidden", text::count(cases.len(), "valid case"));
     let mut remarks = vec![Remark::new(Standing::Sound, "count", counted)];
     remarks.extend(duplicates(spec, cases));
+    let is_blank = |case: &&Case| {
+        let expected = &case.expected;
+        expected.output.as_ref().is_some_and(|output| output.is_empty())
+            && expected.exit_code == 0
+            && expected.files.is_empty()
+            && expected.matching.by != Mode::Checker
+    };
+    let blank: Vec<String> = cases.iter().filter(is_blank).map(|case| case.name.clone()).collect();
+    if !blank.is_empty() {
+        remarks.push(Remark {
+            cases: blank,
+            ..Remark::new(Standing::Note, "answers", "a program that does nothing passes")
+        });
+    }
     if let Some(name) = grader.unrepeatable_case()? {
         let told = format!(
             "gives another input for {name} each time; draw every random number from the seed that it is passed"

@@ -61,6 +61,14 @@ impl Grader<'_> {
         Ok(cases)
     }
 
+    /// Nobody has said how a new input should end, so any code that the spec knows of will do.
+    fn may_end_with(&self, code: i32, case: &Case) -> bool {
+        let cases = || self.spec.cases.iter().zip(&self.spec.sources);
+        let is_new = case.brought
+            || cases().any(|(other, source)| other.name == case.name && source.draw().is_some());
+        is_new && cases().any(|(other, _)| other.expected.exit_code == code)
+    }
+
     fn fill_inputs(&self, cases: Vec<(&mut Case, Draw)>, reuse: Reuse) -> Result<(), Breakdown> {
         let Some(generator) = &self.programs.generator else { return Ok(()) };
         let task = |(_, draw): &(&mut Case, Draw)| Task::Program {
@@ -92,6 +100,11 @@ impl Grader<'_> {
             lacking.iter().map(|case| self.spec.rules.task(case, Contract::Program)).collect();
         let runs = reference.run(self, &tasks, &generous(&self.spec.limits), reuse)?;
         for (case, run) in lacking.into_iter().zip(runs) {
+            if let Some(code) =
+                run.exit_code.filter(|&code| code != 0 && self.may_end_with(code, case))
+            {
+                case.expected.exit_code = code;
+            }
             reference.must_end(Some(case.expected.exit_code), &case.name, &run)?;
             case.expected.output.get_or_insert(run.stdout);
             for (name, contents) in run.files {

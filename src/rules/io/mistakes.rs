@@ -81,13 +81,13 @@ pub fn diagnose(
     diagnoses
 }
 
-/// Any two programs that always crash, say nothing or say the same are alike, whatever their bugs.
+/// One case is little to go by, and programs that always crash or say nothing are alike whatever their bugs.
 fn is_telling(matches: &Cases, attempts: &[Attempt<'_>], passed: &Cases) -> bool {
-    let ended =
-        matches.union(passed).map(|&index| attempts[index].run).filter(|run| run.failure.is_none());
-    let said: BTreeSet<_> = ended.map(|run| (&run.stdout, &run.files)).collect();
-    let has_crash = matches.iter().any(|&index| attempts[index].run.failure.is_some());
-    !matches.is_empty() && said.len() + usize::from(has_crash && !passed.is_empty()) > 1
+    let speaks = |run: &&Run| {
+        run.failure.is_none() && !(run.stdout.trim_ascii().is_empty() && run.files.is_empty())
+    };
+    let spoken = matches.iter().map(|&index| attempts[index].run).filter(speaks).count();
+    !matches.is_empty() && (!passed.is_empty() || spoken > 1)
 }
 
 fn diagnosis(
@@ -143,7 +143,7 @@ mod tests {
     #[test]
     fn the_same_wrong_answers_earn_the_name() {
         assert_eq!(named("ab00", &["ab00", "1bcd", "abc0"]), ["ab00"]);
-        assert_eq!(named("ABCD", &["ABCD"]), ["ABCD"]);
+        assert_eq!(named("0000", &["ABCD", "0000"]), ["0000"]);
     }
 
     #[test]
@@ -151,7 +151,7 @@ mod tests {
         for student in ["abc0", "ab10", "xb00", "0000", "abcd"] {
             assert_eq!(named(student, &["ab00"]), [""; 0], "{student}");
         }
-        assert_eq!(named("0000", &["0000"]), [""; 0]);
+        assert_eq!(named("    ", &["    "]), [""; 0]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! What an `io` spec adds: the instructor's programs, and cases with stored answers.
 
+mod fitting;
 mod fixture;
 mod overlay;
 pub mod tables;

@@ -1,5 +1,6 @@
 //! Which of the instructor's files are laid over a submission, and where.
 
+use super::fitting;
 use crate::model::Files;
 use crate::toolchain::BuildOptions;
 
@@ -7,6 +8,9 @@ use crate::toolchain::BuildOptions;
 const ANY_LANGUAGE: &str = "default";
 
 pub fn overlay_for(overlay: &Files, submitted: &Files, options: &BuildOptions) -> Files {
+    if overlay.is_empty() {
+        return Files::new();
+    }
     let is_ours = |path: &str| overlay.keys().any(|ours| file_name(ours) == file_name(path));
     let sources: Vec<(&str, &str)> = submitted
         .keys()
@@ -36,7 +40,7 @@ pub fn overlay_for(overlay: &Files, submitted: &Files, options: &BuildOptions) -
         };
         files.values().any(|contents| mentions(&String::from_utf8_lossy(contents)))
     };
-    match folders.min_by_key(|folder| folder.matches('/').count()) {
+    let mut files: Files = match folders.min_by_key(|folder| folder.matches('/').count()) {
         Some(folder)
             if !folder.is_empty()
                 && !is_imported_by_folder(folder)
@@ -48,7 +52,12 @@ pub fn overlay_for(overlay: &Files, submitted: &Files, options: &BuildOptions) -
                 .collect()
         }
         _ => files,
-    }
+    };
+    fitting::fit(
+        &mut files,
+        &submitted.iter().filter(|(path, _)| !is_ours(path)).collect::<Vec<_>>(),
+    );
+    files
 }
 
 fn file_name(path: &str) -> &str {

@@ -1,7 +1,7 @@
 //! What a case can give a program, and ask of it.
 
 use super::*;
-use crate::support::score;
+use crate::support::{check, project, read, score};
 
 const TWO_CRITERIA: &str = r#"
 [limits]
@@ -163,12 +163,44 @@ fn source_rules_work_with_other_rules_too() {
 
 #[test]
 fn a_driver_finds_the_functions_wherever_they_lie() {
-    let spec = crate::support::project("examples/assignments/sorting");
-    let functions = crate::support::read(spec.join("reference/sorting.py"));
+    let spec = project("examples/assignments/sorting");
+    let functions = read(spec.join("reference/sorting.py"));
     let work = folder(&[
         ("README.md", "Mine"),
         ("src/sorting.py", &functions),
         ("src/driver.py", "print(sorted([]))"),
     ]);
-    assert_eq!(score(&crate::support::check(&spec, work.path())), 100.0);
+    assert_eq!(score(&check(&spec, work.path())), 100.0);
+}
+
+#[test]
+fn a_java_driver_joins_the_students_package() {
+    let spec = project("examples/assignments/sorting");
+    let class =
+        format!("// Mine\npackage edu.hw3;\n{}", read(spec.join("right/java/Sorting.java")));
+    let work = folder(&[("src/edu/hw3/Sorting.java", class)]);
+    assert_eq!(score(&check(&spec, work.path())), 100.0);
+}
+
+#[test]
+fn a_main_left_beside_c_functions_costs_nothing() {
+    let spec =
+        "[io]\noverlay = 'driver'\n[[criteria]]\nname = 'A'\npoints = 1\ncases = { output = '8' }";
+    let driver =
+        "#include <stdio.h>\n#include \"twice.h\"\nint main(void) { printf(\"%d\", twice(4)); }";
+    let place =
+        assignment(spec, &[("driver/test.c", driver), ("driver/twice.h", "int twice(int);")]);
+    write(
+        place.path().join("work/twice.c"),
+        "int twice(int x) { return 2 * x; }\nint main() { return 1; }",
+    );
+    in_folder(&place, "check spec work").exits(0);
+}
+
+#[test]
+fn a_new_input_may_end_with_an_exit_code_that_the_spec_knows() {
+    let place = folder(&[("line.txt", "1\n0 0\n")]);
+    let spec = project("examples/assignments/polygon");
+    let ran = run(whymark().arg("solve").arg(spec).arg(place.path().join("line.txt")));
+    assert_eq!(ran.exits(0).stdout, "Not a polygon\n");
 }

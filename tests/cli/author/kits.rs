@@ -1,7 +1,7 @@
 //! A student's copy of an `io` spec grades the visible cases as the original does.
 
 use super::*;
-use crate::support::{project, read, score};
+use crate::support::{check, project, read, score};
 
 /// Just the header of a Linux program, since packing the real one takes seconds.
 fn small_binary() -> [u8; 64] {
@@ -50,6 +50,6 @@ fn a_kit_keeps_the_drivers_and_ignores_the_starter_that_was_not_taken_up() {
     run(whymark().current_dir(&place).arg("publish").arg(&spec).args(flags)).exits(0);
     write(place.path().join("kit/Sorting.java"), read(spec.join("right/java/Sorting.java")));
     assert_eq!(score(&in_folder(place.path().join("kit"), "check --format json").json()), 100.0);
-    let against_original = crate::support::check(&spec, place.path().join("kit"));
+    let against_original = check(&spec, place.path().join("kit"));
     assert_eq!(score(&against_original), 100.0);
 }

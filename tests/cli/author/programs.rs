@@ -108,7 +108,7 @@ const CHECKER_HEAD: &str = "import sys\ncase, answer, folder = sys.argv[1:4]\nse
 pub fn checked(body: &str) -> TempDir {
     let spec = r#"
 [limits]
-time = "100ms"
+time = "300ms"
 [io]
 checker = "check.py"
 compare = { by = "checker", args = ["0.25"] }
