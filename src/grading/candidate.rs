@@ -73,8 +73,10 @@ impl<'g> Candidate<'g> {
         let identity = grader.workshop.identify(&project)?;
         if grader.spec.rules.checks().contains(&SOURCE) {
             // An old draft must neither break a source rule nor satisfy one. Its name still counts.
-            let drafts = files.to_mut().iter_mut().filter(|(path, _)| project.has_no_use_for(path));
-            drafts.for_each(|(_, contents)| *contents = Bytes::default());
+            let drafts =
+                project.unused_drafts().into_iter().filter(|path| files.contains_key(*path));
+            let emptied: Files = drafts.map(|path| (path.clone(), Bytes::default())).collect();
+            files.to_mut().extend(emptied);
         }
         let slot = grader.cache.as_deref().map(|cache| {
             let mut key = Digest::default();

@@ -238,3 +238,55 @@ fn build_options(
         ..BuildOptions::default()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+    use proptest::test_runner::RngSeed;
+
+    const SOUND: &str = r#"format = 1
+name = "é"
+rules = "io"
+limits = { time = "2s", memory = "64MiB", processes = 4 }
+io = { compare = { by = "tokens", tolerance = 0.5 }, args = ["a"] }
+[[criteria]]
+name = "A"
+points = 2.5
+cases = [{ name = "a", input = "1", output = "(2)", compare = "regex", files = { "d" = "" } }, "@a"]
+[[criteria]]
+name = "B"
+points = 1
+requires = "A"
+source.forbid = { names = ["a.b"], imports = ["c"], patterns = ["d+"], files = ["*.e"] }
+"#;
+
+    fn read(text: String) -> Result<Spec, AuthorError> {
+        Spec::read(Written { name: SPEC_FILE.to_owned(), text }, None)
+    }
+
+    #[test]
+    fn a_written_document_reads_back_the_same() {
+        let spec = read(SOUND.to_owned()).unwrap();
+        assert_eq!(read(toml::to_string(&spec.document).unwrap()).unwrap().digest, spec.digest);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_damaged_spec_is_read_or_refused_with_a_place_and_a_remedy(
+            at in any::<Index>(),
+            length in 0..4usize,
+            damage in r#"[-09.,é@*(\[\]{}="\n\\/ ]{0,2}"#,
+        ) {
+            let start = SOUND.floor_char_boundary(at.index(SOUND.len()));
+            let mut text = SOUND.to_owned();
+            text.replace_range(start..SOUND.ceil_char_boundary(start + length), &damage);
+            if let Err(error) = read(text) {
+                prop_assert!(error.position().is_some() && error.0.help.is_some(), "{error}");
+            }
+        }
+    }
+}

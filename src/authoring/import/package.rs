@@ -110,6 +110,8 @@ impl Package {
                 .problem
                 .text(&format!("constants.{name}"))
                 .or_else(|| self.problem.text(&format!("constants.{name}.value")));
+            // The format allows no constant within another, and a chain of them could grow without end.
+            let value = value.filter(|value| !value.contains(['{', '}']));
             let is_test = |path: &str| path.starts_with("data/") && !path.ends_with(".yaml");
             for (_, contents) in self.files.iter_mut().filter(|(path, _)| !is_test(path)) {
                 if let (Ok(text), Some(value)) = (std::str::from_utf8(contents), &value) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Remark, Standing};
 use crate::digest::Digest;
 use crate::grading::{Blame, Grader, Stop};
-use crate::model::{Case, Contract, Mode, Run};
+use crate::model::{Case, Contract, Expected, Mode, Run};
 use crate::spec::{Source, Spec};
 use crate::text;
 
@@ -19,20 +19,7 @@ pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
     let counted = format!("{}, {hidden} of them hidden", text::count(cases.len(), "valid case"));
     let mut remarks = vec![Remark::new(Standing::Sound, "count", counted)];
     remarks.extend(duplicates(spec, cases));
-    let is_blank = |case: &&Case| {
-        let expected = &case.expected;
-        expected.output.as_ref().is_some_and(|output| output.is_empty())
-            && expected.exit_code == 0
-            && expected.files.is_empty()
-            && expected.matching.by != Mode::Checker
-    };
-    let blank: Vec<String> = cases.iter().filter(is_blank).map(|case| case.name.clone()).collect();
-    if !blank.is_empty() {
-        remarks.push(Remark {
-            cases: blank,
-            ..Remark::new(Standing::Note, "answers", "a program that does nothing passes")
-        });
-    }
+    remarks.extend(odd_answers(cases));
     if let Some(name) = grader.unrepeatable_case()? {
         let told = format!(
             "gives another input for {name} each time; draw every random number from the seed that it is passed"
@@ -43,6 +30,28 @@ pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
         remarks.push(checker(cases, grader)?);
     }
     Ok(remarks)
+}
+
+/// Answers that may be meant, but that more often come of how a file was saved.
+fn odd_answers(cases: &[Case]) -> Vec<Remark> {
+    let remark = |told: &str, is_odd: fn(&[u8], &Expected) -> bool| {
+        let odd = cases.iter().filter(|case| {
+            case.expected.output.as_ref().is_some_and(|output| is_odd(output, &case.expected))
+        });
+        let cases: Vec<String> = odd.map(|case| case.name.clone()).collect();
+        (!cases.is_empty())
+            .then(|| Remark { cases, ..Remark::new(Standing::Note, "answers", told) })
+    };
+    let blank = remark("a program that does nothing passes", |output, expected| {
+        output.is_empty()
+            && expected.exit_code == 0
+            && expected.files.is_empty()
+            && expected.matching.by != Mode::Checker
+    });
+    let unended = remark("a program that ends its last line fails", |output, expected| {
+        expected.matching.by == Mode::Exact && output.last().is_some_and(|last| *last != b'\n')
+    });
+    blank.into_iter().chain(unended).collect()
 }
 
 fn duplicates(spec: &Spec, cases: &[Case]) -> Vec<Remark> {

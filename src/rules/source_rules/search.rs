@@ -253,6 +253,8 @@ impl<'a> Source<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     /// Where the rules are broken: a line, or 0 for something that is missing.
     fn breach(rules: &str, path: &str, text: &str) -> Option<u32> {
@@ -288,5 +290,17 @@ mod tests {
     fn a_required_file_may_lie_in_any_folder() {
         assert_eq!(breach("require.files = ['README.*']", "hw/Readme.md", ""), None);
         assert_eq!(breach("require.files = ['README.*']", "main.py", ""), Some(0));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 100, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_name_on_the_first_line_is_found_whatever_follows(
+            rest in r#"(import |from |use |#include|f'|f"|\$\{|as|[a{}()<>,;.:*'"`é\\\n ]){0,40}"#,
+            path in "a\\.(java|py|rs|js|php|cpp)",
+        ) {
+            prop_assert_eq!(breach("forbid.names = ['goto']", &path, &format!("goto\n{rest}")), Some(1));
+        }
     }
 }

@@ -59,22 +59,21 @@ impl Plan {
 }
 
 impl Project {
-    /// Whether a source file is named like a draft or a test, and nothing that may run draws on it.
-    pub fn has_no_use_for(&self, path: &str) -> bool {
-        let is_idle = |path: &str| {
+    /// The source files that are named like drafts or tests, and that nothing in use draws on.
+    pub fn unused_drafts(&self) -> Vec<&String> {
+        let is_idle = |path: &String| {
             rank::is_aside(path)
-                && self
-                    .plans
-                    .iter()
-                    .take(1)
-                    .all(|plan| !plan.sources.iter().any(|used| used == path))
-                && self.plans.iter().all(|plan| plan.entry != path)
+                && self.plans.first().is_none_or(|plan| !plan.sources.contains(path))
+                && self.plans.iter().all(|plan| plan.entry != *path)
         };
-        let mut in_use =
-            self.files.iter().filter(|(other, _)| source::is_source(other) && !is_idle(other));
-        source::is_source(path)
-            && is_idle(path)
-            && !in_use.any(|(_, saved)| text::decode(saved).contains(stem(path)))
+        let sources = self.files.iter().filter(|(path, _)| source::is_source(path));
+        let (idle, in_use): (Vec<_>, Vec<_>) = sources.partition(|(path, _)| is_idle(path));
+        let texts: Vec<String> = in_use.iter().map(|(_, saved)| text::decode(saved)).collect();
+        let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+        let mentioned: BTreeSet<&str> = texts.iter().flat_map(|text| text.split(is_gap)).collect();
+        let is_mentioned =
+            |path: &String| stem(path).split(is_gap).all(|word| mentioned.contains(word));
+        idle.into_iter().map(|(path, _)| path).filter(|path| !is_mentioned(path)).collect()
     }
 
     pub(super) fn add_to(&self, digest: &mut Digest) {

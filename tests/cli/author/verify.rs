@@ -117,3 +117,23 @@ fn a_checker_is_tried_on_senseless_output() {
         assert_says(&in_folder(programs::checked(body), "verify spec").exits(1).stdout, flaw);
     }
 }
+
+#[test]
+fn answers_that_look_badly_saved_are_noted() {
+    let spec = "[io]\ncompare = 'exact'\n[[criteria]]\nname = 'A'\npoints = 1\ncases = '*.in'";
+    let place = assignment(spec, &[("a.in", "1"), ("a.out", ""), ("b.in", "2"), ("b.out", "2")]);
+    let shown = in_folder(&place, "verify spec").exits(0).stdout;
+    assert_says(
+        &shown,
+        "does nothing passes a note answers a program that ends its last line fails b",
+    );
+}
+
+#[test]
+fn a_copy_of_the_cave_is_sound_whatever_its_seed_draws() {
+    let place = TempDir::new().unwrap();
+    in_folder(&place, "new copy --from cave").exits(0);
+    let spec = place.path().join("copy/whymark.toml");
+    write(&spec, read(&spec).replace("\ngenerate", "\n# generate"));
+    in_folder(&place, "verify copy").exits(0);
+}
