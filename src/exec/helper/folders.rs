@@ -119,6 +119,14 @@ impl Drop for Folders {
     }
 }
 
+/// Whether the files are sure to fit in the slack that a cap on the disk leaves.
+pub fn are_few(files: &Files) -> bool {
+    let size = |(name, contents): (&String, &Bytes)| {
+        contents.len() as u64 + BLOCK_BYTES * name.split('/').count() as u64
+    };
+    files.iter().map(size).sum::<u64>() <= 32 * BLOCK_BYTES
+}
+
 /// Only the sandbox's own user can enter the base, so what is inside may be open to all.
 fn mode(place: Place) -> u32 {
     if place.is_writable() { 0o777 } else { 0o755 }

@@ -42,11 +42,15 @@ fn obey(orders: &mut impl Read, answers: &mut impl Write) -> io::Result<std::con
     loop {
         match protocol::receive(orders)? {
             (Order::Reset { copy_program, folders: empty }, _) => {
-                jail.lift_disk_cap()?;
+                if copy_program {
+                    jail.lift_disk_cap()?;
+                }
                 folders.reset(copy_program, &empty).map_err(because("clear the scratch folder"))?;
             }
             (Order::Put(place), files) => {
-                jail.lift_disk_cap()?;
+                if !folders::are_few(&files) {
+                    jail.lift_disk_cap()?;
+                }
                 folders.put(place, &files).map_err(because("fill the scratch folder"))?;
             }
             (Order::Start(launch, budget), _) => {

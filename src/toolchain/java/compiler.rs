@@ -49,8 +49,9 @@ pub struct Classes {
 }
 
 pub fn setting() -> Setting {
-    let options = "-XX:TieredStopAtLevel=1 -Xms96m -Xmx1g -Xss8m".into();
-    Setting { class: "CompileServer", options, budget: build::budget() }
+    let options =
+        "-XX:TieredStopAtLevel=1 -Xms96m -Xmx1g -Xss8m -XX:+UseTransparentHugePages".into();
+    Setting { class: "CompileServer", options, any_locale_data: false, budget: build::budget() }
 }
 
 pub fn compile(site: &Site) -> Result<Result<Classes, Rejection>, Fault> {

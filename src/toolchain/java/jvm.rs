@@ -6,12 +6,13 @@ use crate::model::{Fault, Files};
 use crate::text;
 use crate::toolchain::build::{self, Site};
 use crate::toolchain::records;
+use crate::toolchain::tools::Tool;
 
 /// The same on every machine, quick to start, and silent on standard output.
 pub const COMMON_OPTIONS: &str = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions \
     -XX:+UseSerialGC -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:-UseContainerSupport \
     -XX:ActiveProcessorCount=2 -XX:ArchiveRelocationMode=0 -XX:+DisplayVMOutputToStderr \
-    -XX:-PrintWarnings -XX:-BytecodeVerificationRemote -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US \
+    -Xlog:disable -XX:-PrintWarnings -XX:-BytecodeVerificationRemote -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US \
     -Djava.awt.headless=true";
 
 /// How a JVM is started. Two with equal settings can stand in for each other.
@@ -19,6 +20,8 @@ pub const COMMON_OPTIONS: &str = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDi
 pub struct Setting {
     pub class: &'static str,
     pub options: String,
+    /// Nothing that it formats is judged, so it can use the older locale data, which loads faster.
+    pub any_locale_data: bool,
     pub budget: Budget,
 }
 
@@ -130,6 +133,10 @@ fn launch(site: &Site, sandbox: &Sandbox, setting: &Setting, option: Option<Stri
     let mut launch = site.launch(&words, sandbox, 0);
     let path = |place, name| sandbox.path(place, name);
     launch.command.extend(option);
+    let has_old_data = |tool: &Tool| tool.version.parse().is_ok_and(|v: u32| (9..=20).contains(&v));
+    if setting.any_locale_data && site.toolchain.tools.values().all(has_old_data) {
+        launch.command.push("-Djava.locale.providers=COMPAT".into());
+    }
     launch.command.extend([
         format!("-Djava.io.tmpdir={}", path(Place::Temp, "")),
         format!("-Duser.home={}", path(Place::Temp, "")),

@@ -132,11 +132,15 @@ fn make_archive(site: &Site, classes: &Files, folder: &Path) -> Option<PathBuf> 
     let sources = Files::from([(TRAINING.0.to_owned(), TRAINING.1.into())]);
     let mut compiler = trainee(compiler::setting())?;
     let compiled = compiler::ask(&mut compiler, &sources, &[TRAINING.0.to_owned()]).ok()?.ok()?;
-    let mut driver = trainee(runner::setting(&Limits::default(), true))?;
-    runner::train(&mut driver, &compiled).ok()?;
+    let mut drivers = Vec::new();
+    for quick in [true, false] {
+        let mut driver = trainee(runner::setting(&Limits::default(), quick))?;
+        runner::train(&mut driver, &compiled).ok()?;
+        drivers.push(driver);
+    }
 
     let mut list = String::new();
-    for jvm in [&mut driver, &mut compiler] {
+    for jvm in drivers.iter_mut().chain([&mut compiler]) {
         // A request that cannot be read ends the JVM in good order, which completes its list.
         jvm.turn(&Stage::default(), Vec::new(), &build::budget(), Collect::Nothing).ok()?;
         let loaded = fs::read_to_string(jvm.sandbox.path(Place::Lent, jvm.setting.class)).ok()?;

@@ -35,7 +35,7 @@ pub fn setting(limits: &Limits, quick: bool) -> Setting {
     // The time limit is given with each turn, so it need not match for a JVM to be reused.
     let budget = Budget::of(&Limits { time: Duration::ZERO, output: 0, ..*limits });
     let budget = Budget { processes: limits.processes.saturating_add(OVERHEAD.threads), ..budget };
-    Setting { class: "Driver", options, budget }
+    Setting { class: "Driver", options, any_locale_data: quick, budget }
 }
 
 /// A guess for the first driver, which is started before the limits are known.

@@ -150,7 +150,8 @@ impl Jail {
     }
 
     pub fn cap_disk(&self, bytes: u64) -> io::Result<()> {
-        self.resize(Some(bytes.saturating_add(unix::DISK_SLACK)))
+        // Rounded, so that it seldom has to change from one case to the next.
+        self.resize(Some((bytes / unix::DISK_SLACK + 2).saturating_mul(unix::DISK_SLACK)))
     }
 
     pub fn lift_disk_cap(&self) -> io::Result<()> {
