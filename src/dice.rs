@@ -36,6 +36,7 @@ impl Dice {
         items.get(self.below(items.len()))
     }
 
+    #[cfg(test)]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

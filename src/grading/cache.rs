@@ -10,9 +10,11 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 
 use crate::disk;
-use crate::model::{Finding, Note, Run};
+use crate::model::{Cause, Finding, Note, Run};
 
 const KEPT_FOR: Duration = Duration::from_secs(60 * 24 * 3600);
+/// An entry is read and written whole, so this bounds the memory that each job needs for it.
+const MOST_ENTRY_BYTES: usize = 16 << 20;
 
 /// The cache folder, made if need be so that only its owner can read it.
 pub fn folder() -> Option<PathBuf> {
@@ -49,6 +51,21 @@ pub struct Entry {
     pub runs: BTreeMap<String, Run>,
 }
 
+impl Entry {
+    /// Keeps the run, unless it depends on the machine's load or the entry is full.
+    pub fn keep(&mut self, key: &str, run: &Run) {
+        let size = |run: &Run| {
+            run.stdout.len()
+                + run.stderr.len()
+                + run.files.values().map(|file| file.len()).sum::<usize>()
+        };
+        let fits = self.runs.values().chain([run]).map(size).sum::<usize>() <= MOST_ENTRY_BYTES;
+        if fits && run.failures().all(|failure| failure.cause != Cause::WallTime) {
+            self.runs.insert(key.to_owned(), run.clone());
+        }
+    }
+}
+
 /// The place of one [`Entry`].
 pub struct Slot {
     shelf: PathBuf,
@@ -83,5 +100,22 @@ impl Slot {
                 let _ = fs::remove_file(other.path());
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Failure;
+
+    #[test]
+    fn only_runs_that_would_repeat_and_that_fit_are_kept() {
+        let failed = |cause| Run { failure: Some(Failure::new(cause, "")), ..Run::default() };
+        let mut entry = Entry::default();
+        entry.keep("asleep", &failed(Cause::WallTime));
+        entry.keep("looping", &failed(Cause::CpuTime));
+        entry.keep("full", &Run::printing(vec![0; MOST_ENTRY_BYTES]));
+        entry.keep("over", &Run::printing("1"));
+        assert_eq!(entry.runs.keys().collect::<Vec<_>>(), ["full", "looping"]);
     }
 }

@@ -7,7 +7,7 @@ use super::Grader;
 use super::cache::{Entry, Slot};
 use super::programs::Breakdown;
 use crate::digest::Digest;
-use crate::model::{Bytes, Case, Cause, Fault, Files, Finding, Limits, Note, Run, Task};
+use crate::model::{Bytes, Case, Fault, Files, Finding, Limits, Note, Run, Task};
 use crate::rules::source_rules::SOURCE;
 use crate::rules::{Attempt, Diagnosis, Judgement, Mark, Work};
 use crate::toolchain::{self, Built, Program, Project};
@@ -164,9 +164,7 @@ impl<'g> Candidate<'g> {
             let fresh =
                 self.run(&missing.iter().map(|&i| cases[i]).collect::<Vec<_>>(), &spec.limits)?;
             for (index, run) in missing.into_iter().zip(fresh) {
-                if run.failures().all(|failure| failure.cause != Cause::WallTime) {
-                    self.known.runs.insert(keys[index].clone(), run.clone());
-                }
+                self.known.keep(&keys[index], &run);
                 runs[index] = Some(run);
             }
             self.store();
