@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::{RunFlags, console};
 use crate::grading::Grader;
-use crate::model::{AuthorError, Trouble};
+use crate::model::{AuthorError, Bytes, Trouble};
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
 use crate::submission::{self, Refusal, Submission};
-use crate::toolchain;
+use crate::{source, toolchain};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -43,6 +43,18 @@ impl Work {
                 arguments: String::new(),
             });
         };
+        if source::is_source(&named) || named.ends_with(".zip") {
+            let in_kit = folder_with_spec().is_ok();
+            let example = if in_kit {
+                "whymark check".to_owned()
+            } else {
+                format!("whymark check cave {}", quoted(&named))
+            };
+            return Err(AuthorError::new(format!(
+                "{named} is a submission, but the assignment comes first"
+            ))
+            .help(format!("try `{example}`; `whymark list` shows the bundled assignments")));
+        }
         let spec = Spec::load(&named)?;
         let path = args.path.unwrap_or_else(|| ".".into());
         if !path.exists() {
@@ -67,17 +79,19 @@ impl Work {
         else {
             return Ok(submission);
         };
-        if folder.starts_with(top) {
-            let owned: Vec<PathBuf> =
-                self.spec.files.keys().map(|path| folder.join(path)).collect();
-            submission.files.retain(|name, contents| {
-                let mut same_place = owned
-                    .iter()
-                    .zip(self.spec.files.values())
-                    .filter(|(path, _)| path.ends_with(name));
-                name.rsplit('/').next() != Some(SPEC_FILE)
-                    && !same_place.any(|(_, theirs)| theirs == contents)
-            });
+        if let Ok(within) = folder.strip_prefix(top) {
+            // A name lacks the folders that only wrap the submission.
+            let is_owned = |name: &str, contents: &Bytes| {
+                let mut places =
+                    within.ancestors().filter_map(|wrapper| within.strip_prefix(wrapper).ok());
+                places.any(|place| {
+                    let path = Path::new(name).strip_prefix(place).ok().and_then(Path::to_str);
+                    path.is_some_and(|path| {
+                        path == SPEC_FILE || self.spec.files.get(path) == Some(contents)
+                    })
+                })
+            };
+            submission.files.retain(|name, contents| !is_owned(name, contents));
         }
         Ok(submission)
     }

@@ -7,7 +7,7 @@ use super::Grader;
 use super::cache::{Entry, Slot};
 use super::programs::Breakdown;
 use crate::digest::Digest;
-use crate::model::{Bytes, Case, Fault, Files, Finding, Limits, Note, Run, Task};
+use crate::model::{Bytes, Case, Contract, Fault, Files, Finding, Limits, Note, Run, Task};
 use crate::rules::source_rules::SOURCE;
 use crate::rules::{Attempt, Diagnosis, Judgement, Mark, Work};
 use crate::toolchain::{self, Built, Program, Project};
@@ -101,6 +101,22 @@ impl<'g> Candidate<'g> {
 
     pub fn notes(&self) -> impl Iterator<Item = &Note> {
         self.project.notes.iter().chain(&self.known.notes)
+    }
+
+    /// A Java class is graded in preference to any program, which its author may not expect.
+    pub fn passed_over(&self) -> Option<Note> {
+        let build = &self.grader.spec.build;
+        let is_other =
+            |path: &&String| build.language_of(path).is_some_and(|language| language != "java");
+        let other = self
+            .files
+            .keys()
+            .filter(|_| self.project.contract == Contract::Class)
+            .find(is_other)?;
+        let entry = &self.project.entry;
+        Some(Note::for_review(format!(
+            "{entry} was graded, not {other}. To hand in that one instead, remove {entry}."
+        )))
     }
 
     fn work<'a>(&'a self, cases: &[&'a Case], runs: &'a [Run]) -> Work<'a> {

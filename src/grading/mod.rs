@@ -129,6 +129,7 @@ impl<'s> Grader<'s> {
             report.entry = Some(candidate.project.entry.clone());
             report.contract = Some(contract);
             report.notes.extend(candidate.notes().cloned());
+            report.notes.extend(candidate.passed_over());
         }
         report.notes.extend(self.spec.rules.luck().map(Note::new));
 

@@ -1,11 +1,18 @@
 //! Starter code, which may come in several languages for the student to choose from.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::Spec;
-use crate::model::Files;
+use crate::model::{Bytes, Files};
 use crate::{source, text, toolchain};
+
+/// More than a first try at a starter would change, and far less than any solution.
+const MOST_IDLE_CHANGES: usize = 60;
+const MOST_COMPARED_BYTES: usize = 256 * 1024;
+
+/// Submitted files, each with the number of tokens in which it differs from the starter's.
+type Edits<'f> = BTreeMap<&'f String, usize>;
 
 impl Spec {
     /// One starter for each folder that is named after a language, or else the whole as one.
@@ -41,29 +48,30 @@ impl Spec {
     /// starter would otherwise be graded in place of a finished Python program.
     pub fn without_unused_starters<'f>(&self, files: &'f Files) -> Cow<'f, Files> {
         let starters = self.starters();
-        let copy_of = |name: &String, contents: &[u8]| {
-            let is_named = |path: &str| {
-                path.strip_suffix(name.as_str())
-                    .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+        if starters.len() < 2 {
+            return Cow::Borrowed(files);
+        }
+        let edits: Vec<Edits<'_>> =
+            starters.iter().filter_map(|starter| edits(starter, files)).collect();
+        let work_in_other_language = |edited: &Edits<'_>| -> usize {
+            let language = |path: &str| self.build.language_of(path);
+            let is_other = |path: &str| {
+                language(path).is_some() && edited.keys().all(|own| language(own) != language(path))
             };
-            let mut copies = files.iter().filter(|(path, theirs)| {
-                is_named(path) && text::decode(theirs).trim() == text::decode(contents).trim()
-            });
-            copies.next().map(|(path, _)| path)
+            let work = |(path, saved): (&String, &Bytes)| {
+                edits
+                    .iter()
+                    .find_map(|edited| edited.get(path).copied())
+                    .unwrap_or_else(|| changed_tokens(path, b"", saved))
+            };
+            files.iter().filter(|(path, _)| is_other(path)).map(work).sum()
         };
-        let untouched = |starter: &Files| -> Option<Vec<&String>> {
-            starter
-                .iter()
-                .filter(|(name, _)| source::is_source(name))
-                .map(|(name, contents)| copy_of(name, contents))
-                .collect()
+        let is_unused = |edited: &&Edits<'_>| match edited.values().sum() {
+            0 => true,
+            changes => changes <= MOST_IDLE_CHANGES && work_in_other_language(edited) > 3 * changes,
         };
-        let unused: Vec<&String> = starters
-            .iter()
-            .filter(|_| starters.len() > 1)
-            .filter_map(untouched)
-            .flatten()
-            .collect();
+        let unused: Vec<&String> =
+            edits.iter().filter(is_unused).flat_map(|edited| edited.keys().copied()).collect();
         if unused.is_empty() {
             return Cow::Borrowed(files);
         }
@@ -78,4 +86,31 @@ impl Spec {
             Cow::Borrowed(files)
         }
     }
+}
+
+/// The submitted copies of a starter's sources, unless one of them is gone.
+fn edits<'f>(starter: &Files, files: &'f Files) -> Option<Edits<'f>> {
+    let edited = |(name, original): (&String, &Bytes)| {
+        let is_copy = |path: &str| {
+            path.strip_suffix(name.as_str())
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+        };
+        let copies = files.iter().filter(|(path, _)| is_copy(path));
+        copies
+            .map(|(path, saved)| (path, changed_tokens(path, original, saved)))
+            .min_by_key(|(_, changes)| *changes)
+    };
+    starter.iter().filter(|(name, _)| source::is_source(name)).map(edited).collect()
+}
+
+/// How many tokens were added or removed. Comments and layout do not count.
+fn changed_tokens(path: &str, before: &[u8], after: &[u8]) -> usize {
+    let mut surplus: HashMap<String, isize> = HashMap::new();
+    for (saved, sign) in [(before, -1), (after, 1)] {
+        let text = text::decode(&saved[..saved.len().min(MOST_COMPARED_BYTES)]);
+        for token in source::tokens(path, &text) {
+            *surplus.entry(text[token.span].to_owned()).or_default() += sign;
+        }
+    }
+    surplus.values().map(|count| count.unsigned_abs()).sum()
 }

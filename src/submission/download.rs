@@ -89,7 +89,8 @@ impl Parcel {
 
     pub fn load(&self) -> Result<Submission, Refusal> {
         let name = self.owners.first().map(|owner| owner.id.clone()).unwrap_or_default();
-        let mut submission = gather::submission(name, self.entries.clone())?;
+        let (mut submission, emptiness) = gather::submission(name, self.entries.clone())?;
+        emptiness.map_or(Ok(()), Err)?;
         for (given, bare) in &self.suffixed {
             // A name that the student's own code uses is the student's.
             let quoted = [format!("{given}\""), format!("{given}'")];

@@ -12,7 +12,11 @@ use crate::text;
 /// Entries by path. Of two with one path the later stays, as when an archive is unpacked.
 type Listing = BTreeMap<String, Entry>;
 
-pub fn submission(name: String, entries: Vec<Entry>) -> Result<Submission, Refusal> {
+/// The submission, and a complaint if nothing at all is in it.
+pub fn submission(
+    name: String,
+    entries: Vec<Entry>,
+) -> Result<(Submission, Option<Refusal>), Refusal> {
     let mut unpacker =
         Unpacker { left: limits::UNPACKED, opened: 0, notes: Vec::new(), unused: Vec::new() };
     let listing = unpacker.expand(entries, 0)?;
@@ -26,16 +30,16 @@ pub fn submission(name: String, entries: Vec<Entry>) -> Result<Submission, Refus
     for (path, entry) in unwrapped(kept) {
         files.insert(path, entry.read()?.into());
     }
-    if files.values().all(|contents| contents.is_empty()) {
-        unused.extend(left_out);
-        return Err(Refusal(if unused.is_empty() {
+    unused.extend(left_out);
+    let emptiness = files.values().all(|contents| contents.is_empty()).then(|| {
+        Refusal(if unused.is_empty() {
             "the submission is empty; check that the right files were sent".to_owned()
         } else {
             let unused = some_of(&unused);
             format!("the submission holds no program, only {unused}; it needs the source files")
-        }));
-    }
-    Ok(Submission { name, files, notes })
+        })
+    });
+    Ok((Submission { name, files, notes }, emptiness))
 }
 
 struct Unpacker {

@@ -40,5 +40,8 @@ pub struct Refusal(String);
 pub fn load(path: &Path) -> Result<Submission, Refusal> {
     let entry = Entry::on_disk(path)?;
     let name = entry.submission_name().to_owned();
-    gather::submission(name, vec![entry.at_top()])
+    let (mut submission, emptiness) = gather::submission(name, vec![entry.at_top()])?;
+    // In a class, a person decides on empty work. Here its author is reading, and can send more.
+    submission.notes.extend(emptiness.map(|complaint| Note::new(format!("{complaint}."))));
+    Ok(submission)
 }

@@ -84,7 +84,7 @@ fn heading(page: &mut Page, report: &Report) {
     let score = match report.score {
         Some(score) => Line::of(
             if report.nothing_lost() { GOOD.bold() } else { BOLD },
-            &format!("{score} / {}", report.max_score),
+            &format!("{score} / {}", out_of(report, report.max_score, report.unassessed_points)),
         ),
         None => Line::of(WARM.bold(), "ungraded"),
     };
@@ -98,13 +98,26 @@ fn heading(page: &mut Page, report: &Report) {
     page.gap();
 }
 
+fn is_partial(report: &Report) -> bool {
+    report.cases.iter().any(|case| case.verdict == Verdict::Skipped)
+}
+
+/// A few chosen cases are scored out of their own points, or passing them would look like failing.
+fn out_of(report: &Report, max_score: Points, unassessed: Points) -> Points {
+    if is_partial(report) { max_score - unassessed } else { max_score }
+}
+
 fn rubric(page: &mut Page, report: &Report) {
     let widest = |of: &dyn Fn(&CriterionReport) -> Line| {
         report.criteria.iter().map(|c| of(c).width()).max().unwrap_or(0)
     };
     let names = widest(&|criterion| Line::of(PLAIN, &criterion.name));
     let scores = widest(&|criterion| Line::of(PLAIN, &criterion.score.to_string()));
-    let maximums = widest(&|criterion| Line::of(PLAIN, &criterion.max_score.to_string()));
+    let most = |criterion: &CriterionReport| match standing(criterion) {
+        UNTOUCHED => criterion.max_score,
+        _ => out_of(report, criterion.max_score, criterion.unassessed_points),
+    };
+    let maximums = widest(&|criterion| Line::of(PLAIN, &most(criterion).to_string()));
     for criterion in &report.criteria {
         let word = standing(criterion);
         let (style, score) = match word {
@@ -113,7 +126,7 @@ fn rubric(page: &mut Page, report: &Report) {
         };
         let line = Line::of(style, word).pad_to(6).add(PLAIN, &criterion.name).pad_to(names + 9);
         let line =
-            line.add(PLAIN, &format!("{score:>scores$} / {:<maximums$}   ", criterion.max_score));
+            line.add(PLAIN, &format!("{score:>scores$} / {:<maximums$}   ", most(criterion)));
         page.line(
             2,
             &if report.build_error.is_some() { line } else { line.add(FAINT, &remark(criterion)) },
@@ -130,7 +143,7 @@ fn rubric(page: &mut Page, report: &Report) {
 }
 
 pub fn unassessed(report: &Report) -> String {
-    let why = if report.cases.iter().any(|case| case.verdict == Verdict::Skipped) {
+    let why = if is_partial(report) {
         "were not assessed in this run"
     } else if report.criteria.iter().any(|c| !c.manual && c.unassessed_points > Points::ZERO) {
         "are still hidden: your instructor assesses them"

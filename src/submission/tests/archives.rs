@@ -124,7 +124,7 @@ fn an_archive_joins_the_data_file_sent_with_it() {
 
 #[test]
 fn nothing_to_grade_is_for_a_person_to_decide() {
-    assert_refused(load(tempfile::tempdir().unwrap().path()), "empty");
+    assert!(load(tempfile::tempdir().unwrap().path()).unwrap().notes[0].message.contains("empty"));
     assert_refused(load_file("main.py", b""), "empty");
     assert_refused(load_file("a.zip", &zip(&[("essay.docx", "words")])), "only essay.docx");
     assert_refused(load_file("a.zip", &zip(&[("main.py", "code")])[..40]), "damaged");

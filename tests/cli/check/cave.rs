@@ -62,7 +62,7 @@ fn a_walk_that_never_turns_back_loses_points_only_in_a_maze() {
 
 #[test]
 fn doing_nothing_earns_nothing() {
-    assert_eq!(score(&python("pass\n")), 0.0);
+    assert_eq!((score(&python("pass\n")), score(&python(""))), (0.0, 0.0));
     let starter = read(project("specs/starters/cave/java/CaveExplorer.java"));
     for source in [
         starter.replace("return false", "return true"),
@@ -82,6 +82,15 @@ fn constant_answers_and_echoes_earn_little() {
     assert!(score(&python(&format!("print('{example}{example}wwsse')"))) <= 30.0);
     assert!(score(&python("import sys\nprint(sys.stdin.read() * 2)")) <= 30.0);
     assert!(score(&check("cave", project("examples/cave/wrong/file-unused"))) <= 30.0);
+}
+
+#[test]
+fn a_program_that_a_class_hides_is_mentioned() {
+    let work = folder(&[
+        ("CaveExplorer.java", edited(CLASS, &[])),
+        ("walk.py", edited("python/explorer.py", &[])),
+    ]);
+    assert!(check("cave", work.path())["notes"].to_string().contains("was graded, not walk.py"));
 }
 
 #[test]

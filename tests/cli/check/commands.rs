@@ -24,6 +24,7 @@ fn exit_codes_keep_three_kinds_of_trouble_apart() {
 fn a_bad_command_line_says_what_to_do() {
     for (args, advice) in [
         (&["check", "cav"][..], "did you mean the bundled spec `cave`?"),
+        (&["check", "main.py"], "whymark check cave main.py"),
         (&["check"], "whymark check cave ."),
         (&["check", "cave", "nowhere"], "there is nothing at nowhere"),
         (&["check", "cave", ".", "--only", "exmple"], "did you mean `example`?"),

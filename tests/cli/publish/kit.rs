@@ -46,9 +46,13 @@ fn a_kit_hides_what_it_must_and_scores_the_rest_alike() {
 
     let in_kit =
         || run(whymark().args(["check", "--format", "json"]).current_dir(&kit)).exits(1).json();
-    assert_eq!(score(&in_kit()), 0.0);
+    let untouched = in_kit();
+    assert_eq!((score(&untouched), &untouched["entry"]), (0.0, &"CaveExplorer.java".into()));
 
-    // The Java starter stays where it is, untouched.
+    // The Java starter stays where it is, with only a first try in it.
+    let tried =
+        read(kit.join("CaveExplorer.java")).replace("return false;", "return true; // Hello");
+    fs::write(kit.join("CaveExplorer.java"), tried).unwrap();
     fs::copy(project("examples/cave/wrong/no-bounds/explorer.py"), kit.join("explorer.py"))
         .unwrap();
     let (local, official) = (in_kit(), check(&spec, &kit));

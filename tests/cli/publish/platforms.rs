@@ -54,6 +54,8 @@ fn gradescope_gives_the_local_score() {
         );
         assert!(!results.to_string().contains(HIDDEN_INPUT));
     }
+    submit(("essay.docx", "words")).exits(0);
+    assert!(json(&results_file)["output"].as_str().unwrap().contains("essay.docx"));
     submit(("work.zip", "not an archive")).exits(3);
     assert!(!results_file.exists());
 }
@@ -80,6 +82,7 @@ fn classroom50_gives_the_local_score_in_whole_points() {
         );
         run(command.arg(bundle.path().join("autograder.py")).current_dir(checkout))
     };
+    let whole_seconds = Regex::new(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$").unwrap();
     for program in [RIGHT, WRONG, BROKEN, HANGING] {
         let checkout = folder(&[program, ("result.json", "{\"score\": 99}")]);
         let local = score(&check(&spec, checkout.path()));
@@ -95,11 +98,7 @@ fn classroom50_gives_the_local_score_in_whole_points() {
             (&result["schema"], &result["classroom"], &result["assignment"]),
             (&"classroom50/result/v1".into(), &"cs1".into(), &"lab".into())
         );
-        assert!(
-            Regex::new(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
-                .unwrap()
-                .is_match(result["datetime"].as_str().unwrap())
-        );
+        assert!(whole_seconds.is_match(result["datetime"].as_str().unwrap()));
         assert_eq!(
             (result["score"].as_i64(), result["max-score"].as_i64()),
             (Some(local.round() as i64), Some(10))

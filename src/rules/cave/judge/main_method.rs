@@ -68,7 +68,7 @@ fn caves(options: &Options, text: &str, files: &Files) -> Vec<Known> {
         let mut readings =
             heights.filter_map(|height| fixture::from_rows(&shape.rows[..height]).ok());
         let is_known =
-            |known: &Known| layouts::fitting(&text[shape.span.clone()], known).first().is_some();
+            |known: &Known| !layouts::fitting(&text[shape.span.clone()], known).is_empty();
         if caves.iter().any(is_known) {
             continue;
         }

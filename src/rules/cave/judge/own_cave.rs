@@ -44,7 +44,14 @@ pub fn judge(options: &Options, files: &Files) -> Mark {
         });
     }
     let none = || {
-        Finding::new("There is no cave file among your files. Add one of your own that has a path.")
+        let alone = if files.len() == 1 {
+            " Only one file was checked: to include others, name their folder."
+        } else {
+            ""
+        };
+        Finding::new(format!(
+            "There is no cave file among your files. Add one of your own that has a path.{alone}"
+        ))
     };
     Mark::wrong(OWN_CAVE, finding.unwrap_or_else(none))
 }

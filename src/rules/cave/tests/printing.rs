@@ -83,7 +83,8 @@ fn layouts_may_be_dressed_in_any_way() {
             .map(|c| if c == '\n' { "\n".into() } else { format!("{c} ") })
             .collect::<String>()
     };
-    let styles: [&dyn Fn(&str, &str, &str) -> String; 10] = [
+    type Style<'a> = &'a dyn Fn(&str, &str, &str) -> String;
+    let styles: [Style<'_>; 10] = [
         &|start, last, path| format!("{start}{last}{path}"),
         &|start, last, path| format!("Enter 8 rows: {start}Final: {last}Path: {path}"),
         &|start, last, path| format!("{}{}Path: {path}", start.trim_end(), last.trim_end()),
