@@ -52,6 +52,11 @@ pub fn is_source(path: &str) -> bool {
     family(path).is_some()
 }
 
+/// The name of a source file to which an editor or an upload form added `.txt`.
+pub fn without_txt(path: &str) -> Option<&str> {
+    path.strip_suffix(".txt").filter(|path| is_source(path))
+}
+
 /// The tokens of `text`, without comments. The file's name tells the language.
 pub fn tokens(path: &str, text: &str) -> Vec<Token> {
     let family = family(path).unwrap_or(Family::Braces);

@@ -17,6 +17,10 @@ static TEMPLATE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/authoring/templ
 /// What a criterion gets when the spec has no generated cases.
 const ADDED_CASES: &str = "generate = { count = 5, hidden = true }";
 
+/// Every bundled handout holds its rubric.
+const FIXED_HANDOUT: &str =
+    "does not follow the spec: if you change points, limits or options, change them there too.";
+
 /// Bytes of a text, and what takes their place.
 type Edit = (Range<usize>, String);
 
@@ -50,6 +54,13 @@ pub fn editable_copy(spec: &Spec) -> Result<Draft, Trouble> {
     if spec.can_generate() {
         hide_generated_cases(spec, root, &mut edits)?;
     }
+    let bundled_handout = spec.document.handout.as_deref().filter(|_| spec.path.is_none());
+    let mut notes = Vec::new();
+    if let Some((path, value)) = bundled_handout.zip(root.get("handout")) {
+        let line = text[..value.span().start].rfind('\n').map_or(0, |end| end + 1);
+        edits.push((line..line, format!("# The handout {FIXED_HANDOUT}\n")));
+        notes.push(format!("the handout, {path}, holds the rubric and {FIXED_HANDOUT}"));
+    }
     edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
     let mut copy = text.clone();
     edits.into_iter().for_each(|(span, new)| copy.replace_range(span, &new));
@@ -57,7 +68,11 @@ pub fn editable_copy(spec: &Spec) -> Result<Draft, Trouble> {
     let mut files = Files::from([(SPEC_FILE.to_owned(), copy.into())]);
     // An absolute path is as good from the new folder.
     for (path, contents) in spec.files.iter().filter(|(path, _)| !Path::new(path).has_root()) {
-        if files.insert(at_home(path).to_owned(), contents.clone()).is_some() {
+        let contents = match std::str::from_utf8(contents) {
+            Ok(text) if spec.path.is_none() => with_commands_for_a_kit(text, &spec.name).into(),
+            _ => contents.clone(),
+        };
+        if files.insert(at_home(path).to_owned(), contents).is_some() {
             let error = AuthorError::new(format!(
                 "two of the spec's files would both be copied to {}",
                 at_home(path)
@@ -66,7 +81,19 @@ pub fn editable_copy(spec: &Spec) -> Result<Draft, Trouble> {
         }
     }
     let secret = "keep this folder from students: its seed gives away the hidden cases. `whymark publish` writes their copy.";
-    Ok(Draft { files, notes: spec.can_generate().then(|| secret.to_owned()).into_iter().collect() })
+    notes.extend(spec.can_generate().then(|| secret.to_owned()));
+    Ok(Draft { files, notes })
+}
+
+/// A command that names the bundled spec would grade by it. In the students' kit, one that names
+/// no spec finds the copy.
+fn with_commands_for_a_kit(text: &str, name: &str) -> String {
+    let both_ways = format!("Run `whymark check {name} .` in your folder. Inside a starter");
+    text.replace(&both_ways, "Inside your starter")
+        .replace("In your program's folder, run", "Inside your starter repository, run")
+        .replace(&format!("whymark check {name} ."), "whymark check")
+        .replace(&format!("whymark hunt {name} ."), "whymark hunt")
+        .replace(&format!("whymark show {name}"), "whymark show .")
 }
 
 fn at_home(path: &str) -> &str {

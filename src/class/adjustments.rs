@@ -45,8 +45,12 @@ pub fn read(
                 "add one under `reason`; the student sees it",
             );
         }
-        if mention.places.is_empty() {
+        if mention.places.is_empty() && mention.is_absent {
             let message = format!("{} has no submission", mention.person);
+            return refuse(&message, "remove the row, and enter their score in your gradebook");
+        }
+        if mention.places.is_empty() {
+            let message = format!("{} matches nobody who submitted", mention.person);
             return refuse(&message, &register.advice(&mention.person));
         }
         for &place in &mention.places {

@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, Timestamp};
 
 use super::sheet::number;
+use super::terms::LATE;
 use crate::model::{Credit, Points};
 use crate::submission::{Moment, Zone};
 use crate::text;
@@ -34,13 +35,16 @@ impl FromStr for Due {
 
     fn from_str(written: &str) -> Result<Due, String> {
         let moment = Moment::parse(written, None)?;
-        let Zone::Known(zone) = &moment.zone else {
-            return Err(
-                "add a time zone by name or offset, as in \"2026-03-02 23:59 America/Chicago\""
-                    .into(),
-            );
-        };
-        Ok(Due { last: moment.end(zone)?, zone: zone.clone() })
+        const EXAMPLES: &str =
+            "as in \"2026-03-02 23:59 America/Chicago\" or \"2026-03-02 23:59 -06:00\"";
+        match &moment.zone {
+            Zone::Known(zone) => Ok(Due { last: moment.end(zone)?, zone: zone.clone() }),
+            Zone::Abbreviation(given) => Err(format!(
+                "`{given}` is ambiguous, since countries use the same abbreviations for different \
+                 time zones; give a name or an offset, {EXAMPLES}"
+            )),
+            Zone::Unstated => Err(format!("add a time zone by name or offset, {EXAMPLES}")),
+        }
     }
 }
 
@@ -126,7 +130,7 @@ impl LatePolicy {
     /// Why a student lost points.
     pub fn reason(&self, days: u32, deadline: Timestamp, submitted: Timestamp) -> String {
         let (submitted, due) = (self.due.show(submitted), self.due.show(deadline));
-        format!("Late by {}: submitted {submitted}, due {due}", text::count(days as usize, "day"))
+        format!("{LATE}{}: submitted {submitted}, due {due}", text::count(days as usize, "day"))
     }
 }
 
@@ -184,8 +188,9 @@ mod tests {
 
     #[test]
     fn a_due_date_needs_a_zone_that_means_one_thing() {
-        for written in ["2026-03-02 23:59", "2026-03-02 23:59 CST"] {
-            assert!(written.parse::<Due>().unwrap_err().contains("time zone"));
+        for (zone, words) in [("", "add a time zone"), ("CST", "`CST` is ambiguous")] {
+            let said = format!("2026-03-02 23:59 {zone}").parse::<Due>().unwrap_err();
+            assert!(said.contains(words) && said.contains("America/Chicago"), "{said}");
         }
     }
 }

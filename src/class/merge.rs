@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::gradebook::Gradebook;
 use super::record::Record;
 use super::results::{Export, Formats, Papers, Results, Stored};
 use super::similarity::{Prints, Starter};
@@ -68,6 +69,7 @@ impl Shards {
     }
 
     pub fn merge(self, out: &Path, formats: Formats, export: &Export) -> Result<Class, Trouble> {
+        self.check_times(export)?;
         let results = Results::open(out, &self.setting, formats)?;
         let starter_sources =
             self.parts.first().map(|(shard, _)| shard.starter()).unwrap_or_default();
@@ -81,6 +83,21 @@ impl Shards {
             }
         }
         Ok(results.finish(tally, self.setting, &starter_sources, export)?)
+    }
+
+    /// A single run would take its times from the worksheet, but the shards' reports are written.
+    fn check_times(&self, export: &Export) -> Result<(), AuthorError> {
+        let students: Vec<&Student> = self.parts.iter().flat_map(|(_, part)| part).collect();
+        let lacks_times = self.setting.late_policy.is_some()
+            && students.iter().all(|student| student.days_late.is_none());
+        let has_them = |book: &Gradebook| book.has_time_of(&students, self.setting.platform);
+        if lacks_times && export.gradebook.as_ref().is_some_and(has_them) {
+            let message = "the shards were graded with --due but without this worksheet's times, \
+                           so late work has lost nothing";
+            return Err(AuthorError::new(message)
+                .help("run every shard again with the same --gradebook, and then merge"));
+        }
+        Ok(())
     }
 }
 

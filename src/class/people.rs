@@ -110,6 +110,26 @@ pub enum Match {
     Nobody,
 }
 
+impl Match {
+    pub fn places(&self) -> &[usize] {
+        match self {
+            Match::One(place) => std::slice::from_ref(place),
+            Match::Several(places) => places,
+            Match::Nobody => &[],
+        }
+    }
+}
+
+/// Each person's ids that nobody else has. A spreadsheet can turn a whole column into `1.23E+08`.
+pub fn distinct_ids(people: &[Person]) -> Vec<Vec<&String>> {
+    let holders = Directory::of(people).ids;
+    let is_only = |place: usize, id: &str| {
+        holders.get(&folded(id)).is_some_and(|places| places.iter().all(|other| *other == place))
+    };
+    let each = people.iter().enumerate();
+    each.map(|(place, person)| ids_of(person).filter(|id| is_only(place, id)).collect()).collect()
+}
+
 /// For each of `sought`, its place among `known`.
 pub fn find_each(sought: &[Person], known: &[Person]) -> Vec<Match> {
     let directory = Directory::of(known);
@@ -183,7 +203,7 @@ impl<'a> Directory<'a> {
     }
 }
 
-fn ids_of(person: &Person) -> impl Iterator<Item = &String> {
+pub fn ids_of(person: &Person) -> impl Iterator<Item = &String> {
     [&person.id].into_iter().chain(&person.aliases)
 }
 

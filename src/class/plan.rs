@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::gradebook::Gradebook;
 use super::late::LatePolicy;
 use super::register::Register;
 use super::roster::Roster;
@@ -13,11 +14,12 @@ use crate::spec::Spec;
 use crate::submission::{Download, Parcel};
 
 /// What the instructor asked for.
-pub struct Request {
+pub struct Request<'a> {
     pub submissions: PathBuf,
     /// Paths that may lie among the submissions without being one.
     pub not_submissions: Vec<PathBuf>,
     pub roster: Option<PathBuf>,
+    pub gradebook: Option<&'a Gradebook>,
     pub late: Option<LatePolicy>,
     pub times: Option<PathBuf>,
     pub extensions: Option<PathBuf>,
@@ -62,10 +64,15 @@ impl Plan {
             not_understood,
             ..Setting::default()
         };
+        let mut absent = Vec::new();
         if let Some(path) = &request.roster {
-            Roster::read(path)?.enrol(&mut parcels, &mut setting);
+            absent = Roster::read(path)?.enrol(&mut parcels, &mut setting);
+            setting.no_submission = absent.iter().map(Person::to_string).collect();
         }
-        let register = Register::of(&parcels);
+        if let Some(gradebook) = request.gradebook {
+            absent.extend(gradebook.enrol(&mut parcels, platform));
+        }
+        let register = Register::of(&parcels, absent);
         let mut terms = vec![Terms::default(); register.people.len()];
         if let Some(policy) = &request.late {
             let (times, extensions) = (request.times.as_deref(), request.extensions.as_deref());

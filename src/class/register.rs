@@ -4,16 +4,21 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::people::{Match, Who, find_each};
+use super::people::{Match, Who, find_each, ids_of};
 use super::sheet::{Row, Sheet, squashed};
 use crate::model::{AuthorError, Person};
 use crate::submission::Parcel;
 use crate::text;
 
+const WHICH_IDS: &str =
+    "use the id that grades.csv gives, or give a --gradebook or --roster that has this one";
+
 pub struct Register {
     /// The owners of the submissions, in order.
     pub people: Vec<Person>,
     groups: BTreeMap<String, Vec<usize>>,
+    /// Those on the roster or in the gradebook who have no submission.
+    absent: Vec<Person>,
 }
 
 /// A row, and the places in the register of those it is about: nobody, one student, or a group.
@@ -21,11 +26,13 @@ pub struct Mention<'a> {
     pub row: &'a Row,
     pub person: Person,
     pub places: Vec<usize>,
+    /// Without places: it is about a known student who has no submission.
+    pub is_absent: bool,
 }
 
 impl Register {
-    pub fn of(parcels: &[Parcel]) -> Register {
-        let mut register = Register { people: Vec::new(), groups: BTreeMap::new() };
+    pub fn of(parcels: &[Parcel], absent: Vec<Person>) -> Register {
+        let mut register = Register { people: Vec::new(), groups: BTreeMap::new(), absent };
         for parcel in parcels {
             let start = register.people.len();
             register.people.extend(parcel.owners.iter().cloned());
@@ -42,8 +49,9 @@ impl Register {
         let nameless = |row| sheet.error(row, "this row names no student").help("give an id");
         let people = sheet.rows.iter().map(|row| who.person(row).ok_or_else(|| nameless(row)));
         let people: Vec<Person> = people.collect::<Result<_, _>>()?;
-        let found = find_each(&people, &self.people);
-        let mention = |((row, person), found): ((&'a Row, Person), Match)| {
+        let found = find_each(&people, &self.people).into_iter();
+        let found = found.zip(find_each(&people, &self.absent));
+        let mention = |((row, person), (found, absent)): ((&'a Row, Person), (Match, Match))| {
             let places = match found {
                 Match::One(place) => vec![place],
                 Match::Nobody => {
@@ -57,7 +65,7 @@ impl Register {
                         .help(format!("give an id instead: {ids}")));
                 }
             };
-            Ok(Mention { row, person, places })
+            Ok(Mention { row, person, places, is_absent: absent != Match::Nobody })
         };
         sheet.rows.iter().zip(people).zip(found).map(mention).collect()
     }
@@ -72,9 +80,9 @@ impl Register {
 
     /// What to try when a row matches nobody.
     pub fn advice(&self, person: &Person) -> String {
-        match text::nearest(&person.id, self.people.iter().map(|known| known.id.as_str())) {
-            Some(id) => format!("did you mean {id}?"),
-            None => "use the id that grades.csv gives".to_owned(),
+        match text::nearest(&person.id, self.people.iter().flat_map(ids_of).map(String::as_str)) {
+            Some(id) => format!("did you mean {id}? If not, {WHICH_IDS}"),
+            None => WHICH_IDS.to_owned(),
         }
     }
 }

@@ -189,11 +189,16 @@ impl Results {
         export: &Export,
     ) -> Result<Class, Fault> {
         let (mut class, folders) = tally.finish(setting);
+        let mut is_rescaled = false;
         if let Some(earlier) = &self.earlier {
             class.changes = changes::between(&earlier.students, &class.students);
+            let warning = changes::of_maximum(&earlier.students, &class.students);
+            is_rescaled = warning.is_some();
+            class.setting.warnings.extend(warning);
         }
         self.write_pairs(&mut class, &folders, starter)?;
         if let Some(gradebook) = &export.gradebook {
+            gradebook.name_students(&mut class);
             let (filled, filling) = gradebook.fill(&class, export.out_of);
             self.write(&filling.file, filled)?;
             let unscaled = "the gradebook gives no maximum, so scores are not scaled; see --out-of";
@@ -205,7 +210,7 @@ impl Results {
         let mut names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
         if let Some(stale) = names.find(|name| name.starts_with("gradebook."))
             && class.gradebook.is_none()
-            && !class.changes.is_empty()
+            && (is_rescaled || !class.changes.is_empty())
         {
             let warning = format!("{stale} has the old scores; give --gradebook to renew it");
             class.setting.warnings.push(warning);

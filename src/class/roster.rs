@@ -45,8 +45,8 @@ impl Roster {
         Ok(roster)
     }
 
-    /// Makes the roster's students the owners of their submissions, and lists those who have none.
-    pub fn enrol(&self, parcels: &mut [Parcel], setting: &mut Setting) {
+    /// Makes the roster's students the owners of their submissions, and returns those who have none.
+    pub fn enrol(&self, parcels: &mut [Parcel], setting: &mut Setting) -> Vec<Person> {
         let by_group = self.named_after_groups(parcels, setting);
         let of_groups: BTreeSet<usize> = by_group.values().copied().collect();
         let mut homes = self.identify(parcels, &of_groups, setting);
@@ -77,7 +77,7 @@ impl Roster {
             }
         }
         let homeless = self.people.iter().zip(homes).filter(|(_, home)| home.is_none());
-        setting.no_submission = homeless.map(|(person, _)| person.to_string()).collect();
+        homeless.map(|(person, _)| person.clone()).collect()
     }
 
     /// The submissions that go by a group's name.

@@ -6,6 +6,11 @@ use serde::Serialize;
 use super::late::LatePolicy;
 use crate::model::{Adjustment, Note, Points, Report, Status};
 
+/// How the reasons for whymark's own adjustments begin. A regrade tells them apart by it.
+pub const LATE: &str = "Late by ";
+pub const SCORE_SET: &str = "Score set to ";
+pub const BOUNDED: &str = "Scores stay between 0 and ";
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Terms {
     /// Known when there is a due date and a time of submission.
@@ -51,14 +56,14 @@ impl Terms {
         }
         changes.extend(self.adjustments.iter().cloned());
         if let Some(Adjustment { points, reason }) = &self.fixed_score {
-            let reason = format!("Score set to {points}: {reason}");
+            let reason = format!("{SCORE_SET}{points}: {reason}");
             changes.push(Adjustment { points: *points - total(&changes), reason });
             report.notes.extend(report.fault.take().map(Note::new));
             (report.status, report.unassessed_points) = (Status::Graded, Points::ZERO);
         }
         let score = total(&changes).min(report.max_score).max(Points::ZERO);
         if score != total(&changes) {
-            let reason = format!("Scores stay between 0 and {}", report.max_score);
+            let reason = format!("{BOUNDED}{}", report.max_score);
             changes.push(Adjustment { points: score - total(&changes), reason });
         }
         report.score = Some(score);

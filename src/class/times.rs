@@ -8,7 +8,7 @@ use super::late::{Due, LatePolicy};
 use super::register::{Register, needing};
 use super::sheet::{Row, Sheet};
 use super::terms::{Terms, Timing};
-use crate::model::{AuthorError, Note, Setting};
+use crate::model::{AuthorError, Note, Person, Setting};
 use crate::submission::Parcel;
 use crate::text;
 
@@ -24,6 +24,7 @@ pub const SUBMITTED_TITLES: [&str; 8] = [
 ];
 const DUE_TITLES: [&str; 5] = ["due", "due date", "new due date", "deadline", "until"];
 const DAYS_TITLES: [&str; 2] = ["days", "extra days"];
+const MOST_NAMED: usize = 10;
 
 pub struct Sources<'a> {
     pub policy: &'a LatePolicy,
@@ -41,7 +42,8 @@ pub fn assess(
 ) -> Result<(), AuthorError> {
     let due = &sources.policy.due;
     let none = || Ok(vec![None; terms.len()]);
-    let mut times = sources.times.map_or_else(none, |path| times(path, due, register))?;
+    let timed = |path| times(path, due, register, &mut setting.warnings);
+    let mut times = sources.times.map_or_else(none, timed)?;
     register.share_within_groups(&mut times);
     let extended = |path| extensions(path, due, register, &mut setting.warnings);
     let deadlines = sources.extensions.map_or_else(none, extended)?;
@@ -77,16 +79,39 @@ fn times(
     path: &Path,
     due: &Due,
     register: &Register,
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<Option<Timestamp>>, AuthorError> {
     let sheet = Sheet::read(path, "student,submitted", needing(&SUBMITTED_TITLES))?;
     let moments = sheet.moments(sheet.column(&SUBMITTED_TITLES))?;
     let mut times = vec![None; register.people.len()];
+    let (mut absent, mut unknown) = (Vec::new(), Vec::new());
     for (mention, moment) in register.mentions(&sheet)?.into_iter().zip(moments) {
         let time = moment.map(|moment| moment.start(&due.zone)).transpose();
         let time = time.map_err(|message| sheet.error(mention.row, message))?;
+        if time.is_some() && mention.places.is_empty() {
+            if mention.is_absent { &mut absent } else { &mut unknown }.push(mention.person);
+        }
         for place in mention.places {
             times[place] = times[place].max(time);
         }
+    }
+    let (file, named) = (&sheet.file, |people: &[Person]| {
+        let people: Vec<String> = people.iter().map(Person::to_string).collect();
+        text::some_of(&people.iter().map(String::as_str).collect::<Vec<_>>(), MOST_NAMED)
+    });
+    if let Some(first) = unknown.first() {
+        warnings.push(format!(
+            "{file}: nobody who submitted matches {}, so no time was taken from there; for {}, {}",
+            named(&unknown),
+            first.id,
+            register.advice(first)
+        ));
+    }
+    if !absent.is_empty() {
+        warnings.push(format!(
+            "{file}: there is a time but no submission for {}; check that the download is complete",
+            named(&absent)
+        ));
     }
     Ok(times)
 }
@@ -118,9 +143,16 @@ fn extensions(
             let message = format!("{} is before the due date", due.show(deadline));
             return Err(refuse(message).help("check the date, and --due"));
         }
-        if mention.places.is_empty() {
-            let (person, advice) = (&mention.person, register.advice(&mention.person));
-            warnings.push(format!("{person} has an extension but no submission; {advice}"));
+        let (file, person) = (&sheet.file, &mention.person);
+        if mention.places.is_empty() && mention.is_absent {
+            warnings.push(format!(
+                "{file}: {person} has an extension but no submission; grade again when it comes"
+            ));
+        } else if mention.places.is_empty() {
+            warnings.push(format!(
+                "{file}: {person} matches nobody who submitted, so this extension was not given; {}",
+                register.advice(person)
+            ));
         }
         for place in mention.places {
             deadlines[place] = deadlines[place].max(Some(deadline));

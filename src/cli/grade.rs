@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::results::{FORMATS, ResultFlags, sum_up};
 use super::{Exit, RunFlags, console};
-use crate::class::{Amount, Due, Grace, LatePolicy, Plan, Request, Results, Run};
+use crate::class::{Amount, Due, Grace, Gradebook, LatePolicy, Plan, Request, Results, Run};
 use crate::grading::Grader;
 use crate::model::{Fault, Shard, Trouble};
 use crate::spec::Spec;
@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     adjustments: Option<PathBuf>,
     /// Grade only the Kth of N parts of the class, for `merge` to join
-    #[arg(long, value_name = "K/N", value_parser = shard, conflicts_with = "gradebook")]
+    #[arg(long, value_name = "K/N", value_parser = shard)]
     shard: Option<Shard>,
     /// Run the programs even if they could read your files or use the network
     #[arg(long)]
@@ -82,9 +82,8 @@ fn shard(written: &str) -> Result<Shard, String> {
 
 pub fn run(args: Args) -> Result<Exit, Trouble> {
     let spec = Spec::load(&args.spec)?;
-    let export = args.results.export(&spec.name)?;
-    let has_times = export.gradebook.as_ref().is_some_and(|gradebook| gradebook.has_times());
-    let mut request = args.request(has_times);
+    let mut export = args.results.export(&spec.name)?;
+    let mut request = args.request(export.gradebook.as_ref());
     let secrets = request.not_submissions.iter().chain([&args.submissions]).cloned().collect();
     request
         .not_submissions
@@ -93,6 +92,8 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
     let grader = Grader::new(&spec, args.run.options(secrets))?;
     check_confinement(&grader, args.allow_unconfined)?;
     let plan = Plan::new(request, &spec, &grader.ungraded("", "").staff)?;
+    // A shard reads the gradebook for its ids and times. Filling it in is left to `merge`.
+    export.gradebook.take_if(|_| args.shard.is_some());
 
     let results = Results::open(&args.results.out, &plan.setting, FORMATS)?;
 
@@ -118,7 +119,8 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
 }
 
 impl Args {
-    fn request(&self, gradebook_has_times: bool) -> Request {
+    fn request<'a>(&self, gradebook: Option<&'a Gradebook>) -> Request<'a> {
+        let gradebook_has_times = gradebook.is_some_and(Gradebook::has_times);
         let (late, results) = (&self.late, &self.results);
         let usual = Some(results.out.join(ADJUSTMENTS)).filter(|path| path.exists());
         let adjustments = self.adjustments.clone().or(usual);
@@ -128,6 +130,7 @@ impl Args {
             submissions: self.submissions.clone(),
             not_submissions: tables.into_iter().flatten().chain([&results.out]).cloned().collect(),
             roster: self.roster.clone(),
+            gradebook,
             late: late.due.clone().map(|due| LatePolicy {
                 due,
                 grace: late.grace.unwrap_or_default(),

@@ -16,6 +16,7 @@ use std::process::ExitCode;
 
 pub use layers::{Confinement, Layer};
 pub use protocol::{Budget, Collect, End, Launch, Outcome, Place};
+pub use registry::lock;
 pub use sandbox::{Access, Sandbox, Stage};
 
 const HELPER_ARGUMENT: &str = "--internal-sandbox-helper";

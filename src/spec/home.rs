@@ -169,8 +169,12 @@ impl Home {
     }
 
     fn missing(&self, path: &str) -> AuthorError {
-        AuthorError::new(format!("there is no file at {}", self.display(path)))
-            .help("paths are relative to the spec file")
+        let help = if path.contains(['*', '?']) {
+            "this key takes a plain path, not a glob; a folder's path gives all of its files"
+        } else {
+            "paths are relative to the spec file"
+        };
+        AuthorError::new(format!("there is no file at {}", self.display(path))).help(help)
     }
 }
 

@@ -10,6 +10,9 @@ use crate::text;
 const COMPARE_KEYS: [&str; 4] =
     ["tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case"];
 
+/// The tables that a spec may have several of.
+const REPEATED_TABLES: [&str; 3] = ["criteria", "mistakes", "examples"];
+
 #[derive(Clone, Debug)]
 pub struct Written {
     /// The file as messages name it.
@@ -84,6 +87,12 @@ impl Written {
                     _ => format!("add a line `{key} = ...` here"),
                 })
             }
+            _ if let Some(error) = wrong_brackets(line, message) => error,
+            _ if message.starts_with("duplicate key") => {
+                let key = self.text.get(span.clone()).unwrap_or_default();
+                AuthorError::new(format!("`{key}` is set twice")).help("keep one of the two")
+            }
+            _ if let Some(error) = wrong_kind(message, self.text.get(span.clone())) => error,
             _ if line.contains(['“', '”', '‘', '’']) => {
                 AuthorError::new(message).help("use straight quotes, not a word processor's")
             }
@@ -95,12 +104,76 @@ impl Written {
             _ if line.contains('\\') => {
                 AuthorError::new(message).help("write paths with `/`, or in 'single quotes'")
             }
-            _ if message.contains("expected a string") => AuthorError::new(message)
-                .help("put the value in quotes, with its unit if it has one"),
             _ => AuthorError::new(message).help("docs/spec.md shows how each key is written"),
         };
         explained.in_file(&self.name).at(&self.text, span)
     }
+}
+
+/// The error for `[criteria]` in place of `[[criteria]]`, or `[[io]]` in place of `[io]`.
+fn wrong_brackets(line: &str, message: &str) -> Option<AuthorError> {
+    let header = line.split('#').next()?.trim();
+    let name = header.strip_prefix('[')?.strip_suffix(']')?.trim_matches(['[', ']', ' ']);
+    let (right, why) = match (REPEATED_TABLES.contains(&name), header.starts_with("[[")) {
+        (true, false) => (format!("[[{name}]]"), "double brackets, since there may be several"),
+        (true, true) if message.starts_with("duplicate key") => {
+            (format!("[[{name}]]"), "double brackets each time, and an earlier one lacks them")
+        }
+        (false, true) if message.starts_with("invalid ") && !name.contains(['"', '\'', ',']) => {
+            (format!("[{name}]"), "single brackets, since there is only one")
+        }
+        _ => return None,
+    };
+    Some(AuthorError::new(format!("`{name}` takes {why}")).help(format!("write `{right}`")))
+}
+
+/// Serde's `invalid type: string "1", expected f64` and its like, in an author's words.
+fn wrong_kind(message: &str, value: Option<&str>) -> Option<AuthorError> {
+    let rest = message.strip_prefix("invalid type: ").or(message.strip_prefix("invalid value: "))?;
+    let (found, wanted) = rest.rsplit_once(", expected ")?;
+    let value = value.filter(|value| !value.contains('\n')).unwrap_or("...");
+    let bare = value.trim_matches(['"', '\'']);
+    let found = match found.split(' ').next()? {
+        "string" => "text in quotes",
+        "sequence" => "a list",
+        "map" => "a table",
+        _ => &format!("`{value}`"),
+    };
+    let unquoted = |fits: bool, example: &str| {
+        if fits && bare != value {
+            format!("write {bare} without the quotes")
+        } else {
+            format!("write {example}")
+        }
+    };
+    let is_whole = bare.parse::<u64>().is_ok();
+    let (wanted, help) = match wanted {
+        "f32" | "f64" => ("a number", unquoted(bare.parse::<f64>().is_ok(), "one such as 0.5")),
+        "u8" => ("a whole number from 0 to 255", unquoted(is_whole, "one such as 2")),
+        "u16" | "u32" | "u64" | "usize" | "i32" | "i64" => {
+            ("a whole number that is not negative or huge", unquoted(is_whole, "one such as 2"))
+        }
+        "a boolean" => (
+            "true or false",
+            unquoted(bare.parse::<bool>().is_ok(), "`true` or `false`, without quotes"),
+        ),
+        "a sequence" if bare == value => ("a list", "put the items in square brackets".to_owned()),
+        "a sequence" => {
+            let words = toml::Value::from(bare.split_whitespace().collect::<Vec<_>>());
+            ("a list", format!("put each item by itself in square brackets, as in {words}"))
+        }
+        _ if wanted == "a map" || wanted.starts_with("struct ") => {
+            ("a table", "write `{ key = value }`; docs/spec.md lists the keys".to_owned())
+        }
+        "a string" if found == "a list" => {
+            ("one text", "give one value, without square brackets".to_owned())
+        }
+        _ if wanted.starts_with("a string") => {
+            (wanted, "put the value in quotes, with its unit if it has one".to_owned())
+        }
+        _ => (wanted, "docs/spec.md shows how each key is written".to_owned()),
+    };
+    Some(AuthorError::new(format!("this must be {wanted}, not {found}")).help(help))
 }
 
 fn has_decimal_comma(line: &str) -> bool {

@@ -7,10 +7,9 @@ use super::crash::{self, Scrubber};
 use super::program::Product;
 use super::project::Plan;
 use super::recipe::{self, OUTPUT, Recipe};
-use super::slots::lock;
 use super::workshop::Toolchain;
 use super::{Built, Program, Project, Workshop, java, languages, process};
-use crate::exec::{Budget, Collect, End, Launch, Outcome, Place, Sandbox, Stage};
+use crate::exec::{Budget, Collect, End, Launch, Outcome, Place, Sandbox, Stage, lock};
 use crate::model::{Bytes, Cause, Evidence, Fault, Files, Finding, Limits, Location, Note};
 use crate::text;
 

@@ -9,9 +9,8 @@ use std::sync::{Mutex, OnceLock};
 use super::crash::Frame;
 use super::project::{Plan, folder, stem};
 use super::recipe::{OUTPUT, Recipe, argument, command};
-use super::slots::lock;
 use super::{build, records};
-use crate::exec::{Budget, Collect, Launch, Place, Sandbox, Stage};
+use crate::exec::{Budget, Collect, Launch, Place, Sandbox, Stage, lock};
 use crate::model::{Bytes, Files};
 use crate::text;
 

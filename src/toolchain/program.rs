@@ -67,7 +67,10 @@ impl<'a> Program<'a> {
                     while is_finished.recv_timeout(patience) == Err(RecvTimeoutError::Timeout) {
                         let waiting = tasks.len().saturating_sub(next.load(Ordering::Relaxed));
                         for slot in std::iter::from_fn(|| slots.try_take()).take(waiting) {
-                            scope.spawn(move || (work(), drop(slot)));
+                            scope.spawn(move || {
+                                let _held = slot;
+                                work();
+                            });
                         }
                         patience = patience.max(Duration::from_millis(50));
                     }

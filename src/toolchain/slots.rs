@@ -1,10 +1,8 @@
 //! A count of how many jobs may run at once.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::exec::lock;
 
 pub struct Slots {
     free: Mutex<usize>,

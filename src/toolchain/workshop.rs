@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use super::languages::{self, LANGUAGES, Language};
-use super::slots::{Slots, lock};
+use super::slots::Slots;
 use super::tools::{self, Tool};
 use super::{BuildOptions, Program, Project, build, inspect, java};
 use crate::digest::Digest;
-use crate::exec::{Access, Confinement};
+use crate::exec::{Access, Confinement, lock};
 use crate::model::{Fault, Files, Finding, Limits, Task};
 use crate::text;
 

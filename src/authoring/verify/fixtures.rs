@@ -6,6 +6,7 @@ use super::{Remark, Standing};
 use crate::digest::Digest;
 use crate::grading::{Blame, Grader, Stop};
 use crate::model::{Case, Contract, Expected, Mode, Run};
+use crate::rules::source_rules::SOURCE;
 use crate::spec::{Source, Spec};
 use crate::text;
 
@@ -15,8 +16,10 @@ const MOST_PROBED: usize = 2;
 
 pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
     let cases = grader.cases()?;
-    let hidden = cases.iter().filter(|case| case.hidden).count();
-    let counted = format!("{}, {hidden} of them hidden", text::count(cases.len(), "valid case"));
+    let to_run = || cases.iter().filter(|case| case.own != Some(SOURCE));
+    let hidden = to_run().filter(|case| case.hidden).count();
+    let counted =
+        format!("{}, {hidden} of them hidden", text::count(to_run().count(), "valid case"));
     let mut remarks = vec![Remark::new(Standing::Sound, "count", counted)];
     remarks.extend(duplicates(spec, cases));
     remarks.extend(odd_answers(cases));
@@ -96,7 +99,8 @@ fn checker(cases: &[Case], grader: &Grader<'_>) -> Result<Remark, Stop> {
         .take(MOST_PROBED)
         .collect();
     if checked.is_empty() {
-        return Ok(Remark::new(Standing::Note, "checker", "no case is compared by it"));
+        let told = "is never run, since `compare` names another way for every case; remove `compare` to use it, or else remove `checker`";
+        return Ok(Remark::new(Standing::Note, "checker", told));
     }
     for output in RUBBISH {
         let run = |case: &&Case| Run {

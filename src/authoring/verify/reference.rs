@@ -3,6 +3,7 @@
 use super::{Remark, Standing};
 use crate::grading::{Actor, Grader, Rehearsal, Stop};
 use crate::model::{Case, Limits, Run};
+use crate::rules::io::exit_code_advice;
 use crate::spec::Spec;
 use crate::text;
 
@@ -28,12 +29,16 @@ pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
 fn judge(subject: &str, first: &Rehearsal<'_>, second: &Rehearsal<'_>, spec: &Spec) -> Remark {
     let problem = |told: String| Remark::new(Standing::Problem, subject, told);
     if let Some((case, finding)) = first.failures.first() {
+        let run = first.runs.iter().find(|(other, _)| other.name == case.name);
+        let advice =
+            run.filter(|_| spec.io.is_some()).and_then(|(case, run)| exit_code_advice(case, run));
         let told = format!(
-            "loses {} points in {}. On {}: {}",
+            "loses {} points in {}. On {}: {}{}",
             first.lost,
             text::count(first.failures.len(), "case"),
             case.name,
-            finding.message
+            finding.message,
+            advice.map(|advice| format!(" {advice}")).unwrap_or_default()
         );
         return Remark { evidence: finding.evidence.clone(), ..problem(told) };
     }

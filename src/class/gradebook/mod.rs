@@ -1,16 +1,17 @@
 //! Filling in the instructor's own gradebook export, and changing nothing else in it.
 
 mod columns;
+mod students;
 
-use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use super::people::{Match, Who, find_each};
+use super::people::{Match, Who};
 use super::sheet::{Row, Sheet, number, squashed};
 use super::times::SUBMITTED_TITLES;
-use crate::model::{AuthorError, Class, Filling, Person, Platform, Points, Student};
+use crate::model::{AuthorError, Class, Filling, Platform, Points, Student};
 use crate::text;
 use columns::Column;
+use students::Sought;
 
 pub struct Gradebook {
     sheet: Sheet,
@@ -39,10 +40,7 @@ impl Gradebook {
 
     /// The filled-in file, and an account of it.
     pub fn fill(&self, class: &Class, out_of: Option<Points>) -> (Vec<u8>, Filling) {
-        let who = Who::of(&self.sheet.header);
-        let rows = self.sheet.rows.iter().filter(|row| !is_not_a_student(row));
-        let (rows, people): (Vec<&Row>, Vec<Person>) =
-            rows.filter_map(|row| Some((row, who.person(row)?))).unzip();
+        let (rows, people) = self.listed();
         let mut filling = Filling {
             file: self.file_name.clone(),
             column: self.sheet.header.get(self.column.index).to_owned(),
@@ -50,9 +48,10 @@ impl Gradebook {
             ..Filling::default()
         };
         let mut claims: Vec<Vec<&Student>> = vec![Vec::new(); rows.len()];
-        let groups = self.group_names(&who);
+        let groups = self.group_names();
         let mut is_disputed = vec![false; rows.len()];
-        for (student, found) in class.students.iter().zip(self.find(class, &rows, &people)) {
+        let found = self.find(&Sought::all(class), class.setting.platform);
+        for (student, found) in class.students.iter().zip(found) {
             match found {
                 _ if student.person.name.as_deref().is_some_and(|name| groups.contains(name)) => {
                     let why = "a group; give the worksheet as --roster too, to name its members";
@@ -82,39 +81,6 @@ impl Gradebook {
         }
         filling.filled = values.len();
         (self.sheet.rewritten(self.column.index, &values), filling)
-    }
-
-    /// Each student's row.
-    fn find(&self, class: &Class, rows: &[&Row], people: &[Person]) -> Vec<Match> {
-        let sought: Vec<Person> = class.students.iter().map(|s| s.person.clone()).collect();
-        let mut found = find_each(&sought, people);
-        let own_ids: BTreeMap<&str, usize> = match self.platform {
-            _ if self.platform != class.setting.platform => return found,
-            Platform::Canvas => {
-                let column = self.sheet.column(&["id"]);
-                rows.iter().map(|row| row.get(column)).zip(0..).collect()
-            }
-            Platform::Moodle => people.iter().map(|person| person.id.as_str()).zip(0..).collect(),
-            _ => return found,
-        };
-        // The platform's own id settles it, and no namesake stands in. Ids from a roster may be others.
-        for (student, found) in class.students.iter().zip(&mut found) {
-            let place = own_ids.get(student.person.id.as_str()).copied();
-            match place.map(Match::One) {
-                _ if student.group.is_some() => {}
-                Some(own) => *found = own,
-                None if !student.person.aliases.is_empty() => {}
-                None => *found = Match::Nobody,
-            }
-        }
-        found
-    }
-
-    /// What might be a group's name. Moodle puts that, and the group's number, on a group's work.
-    fn group_names(&self, who: &Who) -> HashSet<&str> {
-        let rows = self.sheet.rows.iter().filter(|_| self.platform == Platform::Moodle);
-        let cells = rows.flat_map(|row| row.values().enumerate());
-        cells.filter(|(column, _)| !who.covers(*column)).map(|(_, value)| value).collect()
     }
 
     /// What to enter in a row, or why to leave it.

@@ -3,11 +3,12 @@
 mod passages;
 mod prints;
 mod ranking;
+mod twins;
 
 use std::collections::BTreeMap;
 
 use crate::model::Files;
-use crate::source::is_source;
+use crate::source::{is_source, without_txt};
 use crate::text;
 pub use passages::side_by_side;
 pub use prints::{Prints, Starter};
@@ -22,8 +23,11 @@ pub type Sources = BTreeMap<String, String>;
 /// The code among the files: the `entry` first, whatever its language, and then the smallest.
 pub fn sources(files: &Files, entry: Option<&str>) -> Sources {
     let is_entry = |path: &str| Some(path) == entry;
-    let mut code: Vec<_> =
-        files.iter().filter(|(path, _)| is_entry(path) || is_source(path)).collect();
+    let named = files.iter().map(|(path, contents)| {
+        let meant = without_txt(path).filter(|meant| !files.contains_key(*meant));
+        (meant.unwrap_or(path), contents)
+    });
+    let mut code: Vec<_> = named.filter(|(path, _)| is_entry(path) || is_source(path)).collect();
     code.sort_by_key(|(path, contents)| (!is_entry(path), contents.len()));
     let mut room = MOST_SOURCE_BYTES;
     let mut sources = Sources::new();
@@ -34,7 +38,7 @@ pub fn sources(files: &Files, entry: Option<&str>) -> Sources {
         let mut text = text::decode(contents);
         text.truncate(text.floor_char_boundary(room));
         room = room.saturating_sub(contents.len().max(text.len()));
-        sources.insert(path.clone(), text);
+        sources.insert(path.to_owned(), text);
     }
     sources
 }
@@ -104,6 +108,37 @@ mod tests {
             (pairs[0].a.as_str(), pairs[0].b.as_str(), pairs[0].similarity),
             ("a", "z", 1.0)
         );
+    }
+
+    #[test]
+    fn twins_come_first_even_when_they_are_most_of_the_class() {
+        let corpus = corpus();
+        for (twins, others) in [(2, 0), (5, 1), (7, 3), (200, 20)] {
+            let others = corpus.iter().filter(|(name, _)| name.ends_with(".java")).take(others);
+            let mut class: BTreeMap<_, _> = others.map(|(n, c)| (n.clone(), c.clone())).collect();
+            class.retain(|name, _| !name.contains("copy"));
+            class.extend((0..twins).map(|n| (format!("twin{n}"), corpus["12.py"].clone())));
+            let mut edited = corpus["12.py"].clone();
+            edited.values_mut().for_each(|code| code.push_str("\nprint(1 + 2, 3)\n"));
+            class.insert("twin-edited".to_owned(), edited);
+            let pairs = rank(&class, &Sources::new());
+            assert_eq!(pairs[0].similarity, 1.0);
+            for name in class.keys() {
+                let best = pairs.iter().find(|pair| pair.a == *name || pair.b == *name);
+                let is_high = best.is_some_and(|pair| pair.similarity > 0.9);
+                assert_eq!(is_high, name.starts_with("twin"), "{name} among {twins}: {best:?}");
+            }
+            let given = rank(&class, &corpus["12.py"]);
+            assert!(given.iter().all(|pair| pair.similarity < 0.9), "{given:?}");
+        }
+    }
+
+    #[test]
+    fn a_source_saved_as_text_is_compared_under_its_own_name() {
+        let files = ["x.py.txt", "A.java.txt", "cave.txt"];
+        let files = files.map(|name| (name.to_owned(), "code".to_owned().into()));
+        let sources = sources(&files.into_iter().collect(), Some("x.py"));
+        assert_eq!(sources.keys().collect::<Vec<_>>(), ["A.java", "x.py"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
-use super::Prints;
+use super::{Prints, twins};
 use crate::model::Pair;
 
 /// Among the holders of a fingerprint, each is tried against this many on either side.
@@ -22,20 +22,24 @@ const LEAST_ROOM: usize = 500;
 /// A fingerprint that a submission shares with others, as its number among those.
 type Shared = u32;
 
-/// The cosine of each pair's weighted fingerprints, highest first.
+/// The cosine of each pair's weighted fingerprints, highest first. For twins it may be unweighted.
 pub fn pairs(works: &[(&str, &Prints)]) -> Vec<Pair> {
     let index = Index::new(works);
     let mut scratch = vec![0; works.len()];
     let candidates = (0..works.len()).flat_map(|a| {
         index.likely_partners(a, &mut scratch).into_iter().map(move |b| (a.min(b), a.max(b)))
     });
-    let candidates: BTreeSet<(usize, usize)> = candidates.collect();
-    let mut measured: Vec<_> =
-        candidates.into_iter().map(|(a, b)| (index.thousandths(a, b), a, b)).collect();
+    let prints: Vec<&Prints> = works.iter().map(|(_, prints)| *prints).collect();
+    let candidates: BTreeSet<_> = candidates.chain(twins::candidates(&prints)).collect();
+    let measure = |(a, b): (usize, usize)| {
+        let weighted = index.thousandths(a, b);
+        (weighted.max(twins::thousandths(prints[a], prints[b]).unwrap_or(0)), weighted, a, b)
+    };
+    let mut measured: Vec<_> = candidates.into_iter().map(measure).collect();
     measured.retain(|&(thousandths, ..)| thousandths > 0);
-    measured.sort_by_key(|&(thousandths, ..)| Reverse(thousandths));
+    measured.sort_by_key(|&(thousandths, weighted, ..)| Reverse((thousandths, weighted)));
     measured.truncate(LEAST_ROOM.max(works.len()));
-    let pair = |(thousandths, a, b): (u32, usize, usize)| Pair {
+    let pair = |(thousandths, _, a, b): (u32, u32, usize, usize)| Pair {
         a: works[a].0.to_owned(),
         b: works[b].0.to_owned(),
         similarity: f64::from(thousandths) / 1000.0,

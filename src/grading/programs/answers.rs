@@ -3,7 +3,7 @@
 use super::{Blame, Breakdown, Reuse, generous};
 use crate::grading::Grader;
 use crate::model::{AuthorError, Bytes, Case, Contract, Files, Task, Trouble};
-use crate::rules::io::clean_input;
+use crate::rules::io::{clean_input, exit_code_advice};
 use crate::spec::Draw;
 
 impl Grader<'_> {
@@ -37,10 +37,16 @@ impl Grader<'_> {
             .into());
         }
         let mut cases = [Case { name: name.to_owned(), input, brought: true, ..io.blank.clone() }];
+        let lacks_arguments =
+            io.blank.args.is_empty() && self.spec.cases.iter().any(|case| !case.args.is_empty());
+        let help = if lacks_arguments {
+            "this spec's cases take arguments, but `solve` and `check --input` pass none; \
+             only `args` in the spec's `[io]` table reach a new input"
+        } else {
+            "check that the input is a valid one"
+        };
         self.fill_answers(&mut cases, Reuse::Yes).map_err(|breakdown| match breakdown.blame {
-            Blame::Case => Trouble::from(
-                AuthorError::new(breakdown.for_staff()).help("check that the input is a valid one"),
-            ),
+            Blame::Case => Trouble::from(AuthorError::new(breakdown.for_staff()).help(help)),
             _ => breakdown.into(),
         })?;
         let [case] = cases;
@@ -63,10 +69,13 @@ impl Grader<'_> {
 
     /// Nobody has said how a new input should end, so any code that the spec knows of will do.
     fn may_end_with(&self, code: i32, case: &Case) -> bool {
-        let cases = || self.spec.cases.iter().zip(&self.spec.sources);
-        let is_new = case.brought
-            || cases().any(|(other, source)| other.name == case.name && source.draw().is_some());
-        is_new && cases().any(|(other, _)| other.expected.exit_code == code)
+        self.is_new(case) && self.spec.cases.iter().any(|other| other.expected.exit_code == code)
+    }
+
+    fn is_new(&self, case: &Case) -> bool {
+        let mut cases = self.spec.cases.iter().zip(&self.spec.sources);
+        case.brought
+            || cases.any(|(other, source)| other.name == case.name && source.draw().is_some())
     }
 
     fn fill_inputs(&self, cases: Vec<(&mut Case, Draw)>, reuse: Reuse) -> Result<(), Breakdown> {
@@ -105,7 +114,13 @@ impl Grader<'_> {
             {
                 case.expected.exit_code = code;
             }
-            reference.must_end(Some(case.expected.exit_code), &case.name, &run)?;
+            let ended = reference.must_end(Some(case.expected.exit_code), &case.name, &run);
+            ended.map_err(|mut breakdown| {
+                if let Some(advice) = exit_code_advice(case, &run).filter(|_| !self.is_new(case)) {
+                    breakdown.detail = format!("{}\n{advice}", breakdown.detail);
+                }
+                breakdown
+            })?;
             case.expected.output.get_or_insert(run.stdout);
             for (name, contents) in run.files {
                 case.expected.files.entry(name).or_insert(contents);

@@ -9,8 +9,14 @@ use crate::text;
 pub fn mark(case: &Case, run: &Run) -> Mark {
     let (wanted, given) = (case.expected.exit_code, run.exit_code.unwrap_or(0));
     if given != wanted {
-        let mut finding =
-            Finding::new(format!("The program ended with exit code {given} instead of {wanted}."));
+        // The checker has not seen this output, so nothing can be said for it.
+        let is_else_right = case.expected.matching.by != Mode::Checker
+            && wrong_output(case, run).or_else(|| wrong_file(case, run)).is_none()
+            && (case.expected.output.is_some() || !case.expected.files.is_empty());
+        let opening = if is_else_right { "Only the exit code is wrong: the" } else { "The" };
+        let mut finding = Finding::new(format!(
+            "{opening} program ended with exit code {given} instead of {wanted}, which this case expects."
+        ));
         if !run.stderr.is_empty() {
             let errors = text::unify_line_ends(text::output(&run.stderr));
             finding.evidence.push(Evidence::log("Standard error", &errors));
@@ -22,6 +28,15 @@ pub fn mark(case: &Case, run: &Run) -> Mark {
         Some(finding) => Mark::wrong(ANSWER, with_input(finding, case)),
         None => Mark::right(ANSWER),
     }
+}
+
+/// For the author, when the reference ends by itself with another code than the case expects.
+pub fn exit_code_advice(case: &Case, run: &Run) -> Option<String> {
+    let code =
+        run.exit_code.filter(|&code| code != case.expected.exit_code && run.failure.is_none())?;
+    Some(format!(
+        "If that is meant, give the case `exit_code = {code}`, or put {code} in a .exit file beside its input."
+    ))
 }
 
 pub fn with_input(mut finding: Finding, case: &Case) -> Finding {

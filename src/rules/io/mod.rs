@@ -11,7 +11,7 @@ mod saved;
 mod shown;
 
 pub use compare::validate_pattern;
-pub use judge::behaves_alike;
+pub use judge::{behaves_alike, exit_code_advice};
 pub use saved::{clean_answer, clean_input};
 
 use super::{Diagnosis, Judgement, KnownMistake, Rules, Work};

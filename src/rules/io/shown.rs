@@ -32,7 +32,10 @@ pub fn data_files(case: &Case) -> impl Iterator<Item = Evidence> {
 fn input(case: &Case, extent: &Extent) -> Evidence {
     let (mut shown, is_cut) = start(&case.input, extent);
     if is_cut && !case.brought && !case.hidden {
-        shown += &format!("[all of it: whymark show SPEC --case {}]\n", quoted(&case.name));
+        shown += &format!(
+            "[to see all of it, run whymark show on this assignment with --case {}]\n",
+            quoted(&case.name)
+        );
     }
     let args: Vec<String> = case.args.iter().map(|arg| quoted(arg)).collect();
     let title = match (case.input.is_empty(), args.is_empty()) {

@@ -2,6 +2,7 @@
 
 mod imports;
 mod search;
+mod slips;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::imports::{Import, dotted, imports};
+use super::slips;
 use crate::model::{AuthorError, Evidence, Files, Finding, Location};
 use crate::source::{self, Kind};
 use crate::text;
@@ -77,12 +78,11 @@ impl SourceRules {
                 [("file", files), ("name", names), ("import", imports), ("pattern", patterns)]
             {
                 for (number, written) in list.iter().enumerate() {
+                    let key = format!("{side}.{kind}s.{number}");
+                    slips::refuse(kind, written).map_err(|error| (key.clone(), error))?;
                     let thing = Thing::new(kind, written).map_err(|why| {
                         let error = AuthorError::new(format!("this {kind} cannot be used: {why}"));
-                        (
-                            format!("{side}.{kind}s.{number}"),
-                            error.help("docs/spec.md shows source rules"),
-                        )
+                        (key, error.help("docs/spec.md shows source rules"))
                     })?;
                     rules.push(Rule {
                         is_required: side == "require",
@@ -152,7 +152,8 @@ impl Thing {
             }
             "name" => Thing::Code(name(written)?),
             "import" => {
-                let path = dotted(written.trim_matches(['<', '>', '"']).trim_end_matches(".*"));
+                let bare = written.trim_matches(['<', '>', '"']).trim_start_matches("node:");
+                let path = dotted(bare).trim_end_matches(".*").to_owned();
                 let last_part = name(path.rsplit('.').next().unwrap_or(&path))?;
                 Thing::Import { in_full: name(written)?, last_part, path }
             }
@@ -284,6 +285,16 @@ mod tests {
         assert_eq!(breach(rules, "A.java", "java.util.Arrays.fill(a);"), Some(1));
         assert_eq!(breach(rules, "a.py", "import numpyish\nfrom numpy.linalg import inv"), Some(2));
         assert_eq!(breach(rules, "a.cpp", "#include <algorithm>"), Some(1));
+    }
+
+    #[test]
+    fn a_rule_may_be_written_as_its_language_writes_it() {
+        assert_eq!(breach("forbid.names = ['sum(']", "a.py", "sum = 0\nx = sum (a)"), Some(2));
+        assert_eq!(breach("forbid.imports = ['node:fs']", "a.js", "require('fs')"), Some(1));
+        assert_eq!(
+            breach("forbid.imports = ['std::io::*']", "a.rs", "use std::io::Read;"),
+            Some(1)
+        );
     }
 
     #[test]

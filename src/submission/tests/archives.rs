@@ -226,6 +226,33 @@ fn names_that_no_disk_takes_are_left_out() {
     assert_eq!(paths(&load_file("a.zip", &zip(&files)).unwrap()), ["a/b", "main.py"]);
 }
 
+#[test]
+fn a_path_one_byte_past_the_limit_is_left_out() {
+    let folders = format!("{}/", "d".repeat(199)).repeat(3);
+    let path = |bytes: usize| folders.clone() + &"n".repeat(bytes - folders.len());
+    let (longest, too_long) = (path(768), path(769));
+    let files = [("main.py", "code"), (&longest, "x"), (&too_long, "x")];
+    let submission = load_file("a.zip", &zip(&files)).unwrap();
+    assert_eq!(paths(&submission), [&longest, "main.py"]);
+    assert_eq!(submission.notes.len(), 1);
+}
+
+#[test]
+fn a_folder_one_entry_past_the_limit_is_refused() {
+    let top = folder(&[("main.py", "code"), ("empty", "")]);
+    // Links are made faster than files, and some file systems allow few to one file.
+    let name = |number: usize| top.path().join(number.to_string());
+    for number in 2..50_000 {
+        match number {
+            _ if number == 2 || number % 500 == 0 => fs::write(name(number), "").unwrap(),
+            _ => fs::hard_link(name(number - 1), name(number)).unwrap(),
+        }
+    }
+    assert!(load(top.path()).unwrap().files.contains_key("main.py"));
+    fs::write(name(50_000), "").unwrap();
+    assert_refused(load(top.path()), "more than 50000 files");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()

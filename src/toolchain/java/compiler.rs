@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::jvm::{Jvm, Setting};
 use super::{data, runner};
-use crate::exec::{Collect, End, Stage};
+use crate::exec::{Collect, End, Stage, lock};
 use crate::model::{Bytes, Fault, Files, Location};
 use crate::text;
 use crate::toolchain::build::{self, Rejection, Site};
 use crate::toolchain::crash;
 use crate::toolchain::project::{file_name, folder, java::package_of};
 use crate::toolchain::records::{self, Record};
-use crate::toolchain::slots::lock;
 
 /// Code that mentions one of these can tell a shared JVM from its own, or can change it for later
 /// cases. Each of its cases gets a JVM to itself.

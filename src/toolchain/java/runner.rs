@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::jvm::{Jvm, Setting};
 use super::kit::Kit;
 use super::{Classes, OVERHEAD};
-use crate::exec::{Budget, Collect, End, Outcome, Place, Stage};
+use crate::exec::{Budget, Collect, End, Outcome, Place, Stage, lock};
 use crate::model::{Bytes, Call, Cause, Failure, Fault, Files, Limits, Reply, Run, Task};
 use crate::text;
 use crate::toolchain::build::Site;
@@ -13,7 +13,6 @@ use crate::toolchain::crash::{self, Frame, Scrubber};
 use crate::toolchain::process;
 use crate::toolchain::program::Session;
 use crate::toolchain::records::{self, Record};
-use crate::toolchain::slots::lock;
 
 /// The stack that `java` gives by default. Endless recursion fills it before it fills the heap.
 const USUAL_STACK: u64 = 1 << 20;
@@ -192,7 +191,7 @@ impl<'a> Runner<'a> {
             "threw" => Reply::Failed(self.exception(record, scrubber)),
             "too-long" => {
                 let message = format!(
-                    "The method returned more than {} of text.",
+                    "The methods returned more than {} of text.",
                     text::size(self.limits.output)
                 );
                 Reply::Failed(Failure::new(Cause::Output, message))

@@ -2,7 +2,7 @@
 
 use super::{extension, file_name};
 use crate::model::{Bytes, Files};
-use crate::source::is_source;
+use crate::source::{is_source, without_txt};
 use crate::text::{self, Encoding};
 use crate::toolchain::languages::LANGUAGES;
 
@@ -34,10 +34,9 @@ pub fn clean(submitted: &Files, overlay: &Files) -> Files {
     };
     let kept = submitted.iter().filter(is_kept).chain(overlay);
     let mut files: Files = kept.map(|(path, bytes)| (path.clone(), resave(path, bytes))).collect();
-    // Some editors and upload forms add .txt to a name.
     if !files.keys().any(|path| is_source(path)) {
         let named_rightly = |(path, bytes): (&String, &Bytes)| {
-            let path = path.strip_suffix(".txt").filter(|path| is_source(path))?;
+            let path = without_txt(path)?;
             Some((path.to_owned(), resave(path, bytes)))
         };
         files.extend(files.iter().filter_map(named_rightly).collect::<Files>());

@@ -60,6 +60,12 @@ fn an_unexpected_exit_code_is_a_crash_with_standard_error_shown() {
     for words in ["0 / 100", "crashed", "exit code 3 instead of 0", "| no luck"] {
         assert_says(&shown, words);
     }
+    assert_says(&shown, "Only the exit code is wrong");
+    let silent = submit(&sums(), "raise SystemExit(3)", "").exits(1).stdout;
+    assert_says(
+        &silent,
+        "The program ended with exit code 3 instead of 0, which this case expects.",
+    );
 }
 
 #[test]
@@ -83,9 +89,12 @@ fn a_large_case_is_cut_and_its_exact_input_can_be_had() {
     let shown = submit(&place, "import sys\nprint(sys.stdin.read().replace('.22', '#22'))", "")
         .exits(1)
         .stdout;
-    for words in
-        ["Line 23 of your output", "[... 31 more lines ...]", "whymark show SPEC --case big", "#22"]
-    {
+    for words in [
+        "Line 23 of your output",
+        "[... 31 more lines ...]",
+        "run whymark show on this assignment with --case big",
+        "#22",
+    ] {
         assert_says(&shown, words);
     }
     assert_eq!(in_folder(&place, "show spec --case big").exits(0).stdout, rows);

@@ -53,10 +53,27 @@ fn a_copy_of_a_bundled_spec_has_a_secret_seed_and_hidden_cases() {
         assert!(cases.iter().all(|case| !case["name"].as_str().unwrap().starts_with("generated")));
     }
     in_folder(&place, "new random --from match3-random").exits(0);
-    assert_eq!(
-        in_folder(&place, "show random").stdout,
-        in_folder(&place, "show match3-random").stdout
-    );
+    let title =
+        |spec| in_folder(&place, &format!("show {spec}")).stdout.lines().next().map(String::from);
+    assert_eq!(title("random"), title("match3-random"));
+}
+
+#[test]
+fn a_copied_handout_speaks_of_the_copy_and_is_said_not_to_follow_it() {
+    for name in ["cave", "cave-maze", "match3", "match3-random"] {
+        let place = folder(&[("notes.txt", "")]);
+        let ran = in_folder(&place, &format!("new mine --from {name}")).exits(0);
+        assert_says(&(ran.stdout + &ran.stderr), "holds the rubric and does not follow the spec");
+        assert_says(&read(place.path().join("mine/whymark.toml")), "# The handout does not follow");
+        let handout = in_folder(&place, "show mine").exits(0).stdout;
+        assert_says(&handout, "Inside your starter repository, run");
+        let commands = || handout.split("whymark ").skip(1).filter_map(|rest| rest.lines().next());
+        assert!(commands().count() > 0 && commands().all(|command| !command.contains(name)));
+        let original = read(project(&format!("specs/{name}.md")));
+        let changed = original.lines().zip(handout.lines()).filter(|(old, new)| old != new);
+        assert_eq!(original.lines().count(), handout.lines().count());
+        assert!(changed.count() <= commands().count() + 1);
+    }
 }
 
 #[test]

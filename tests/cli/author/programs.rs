@@ -178,3 +178,36 @@ fn a_failing_reference_is_no_zero() {
     );
     assert_says(&in_folder(&place, "verify spec").exits(1).stdout, "ValueError");
 }
+
+/// Its cases take arguments, and its reference ends with 2 when it gets none.
+fn with_arguments(io: &str, case: &str) -> TempDir {
+    let spec = format!(
+        "[io]\nreference = 'echo.py'\n{io}\n\
+        [[criteria]]\nname = 'A'\npoints = 1\ncases = [{{ args = ['a'] }}, {case}]\n\
+        [[criteria]]\nname = 'B'\npoints = 1\nsource.forbid.names = ['eval']"
+    );
+    let echo = "import sys\nprint(sys.argv[1:])\nsys.exit(0 if sys.argv[1:] else 2)";
+    assignment(&spec, &[("echo.py", echo)])
+}
+
+#[test]
+fn a_reference_that_ends_with_another_code_is_told_how_to_allow_it() {
+    for case in ["{ input = '1' }", "{ output = '[]' }"] {
+        let told = in_folder(with_arguments("", case), "verify spec").stdout;
+        assert_says(&told, "give the case `exit_code = 2`");
+    }
+}
+
+#[test]
+fn verify_counts_no_source_rule_and_says_why_a_checker_is_idle() {
+    let place = with_arguments("checker = 'echo.py'\ncompare = 'lines'", "{ args = ['b'] }");
+    let told = in_folder(&place, "verify spec").exits(0).stdout;
+    assert_says(&told, "2 valid cases");
+    assert_says(&told, "remove `compare` to use it");
+}
+
+#[test]
+fn solve_says_that_it_passes_no_arguments() {
+    let told = in_folder(with_arguments("", "{ args = ['b'] }"), "solve spec spec/echo.py");
+    assert_says(&told.exits(2).stderr, "`solve` and `check --input` pass none");
+}

@@ -42,6 +42,23 @@ fn each_slip_is_pointed_at() {
         ("cases = 'a.in'\n[io]\ngenerator = 'p.py'", "9:13", "add `reference`"),
         ("cases = 'a.in'\n[io]\ntolerance = 0.1", "9:1", "compare = { tolerance"),
         ("cases = 'a.in'\n[io]\ncompare = { tolerance = 0,1 }", "9:", "decimal point"),
+        (
+            "cases = 'a.in'\n[io]\ncompare = { tolerance = '0.1' }",
+            "9:25",
+            "write 0.1 without the quotes",
+        ),
+        ("cases = { output = '', args = 'a b' }", "7:31", r#"as in ["a", "b"]"#),
+        ("cases = { exit_code = 300 }", "7:23", "from 0 to 255, not `300`"),
+        ("hidden = 'yes'", "7:10", "must be true or false, not text in quotes"),
+        ("generate = 5", "7:12", "must be a table, not `5`"),
+        ("[limits]\ntime = 2", "8:8", "with its unit"),
+        ("points = 2", "7:1", "`points` is set twice"),
+        ("[criteria]", "7:", "write `[[criteria]]`"),
+        ("[mistakes]\ncode = 'a'", "7:", "write `[[mistakes]]`"),
+        ("[examples]\n[[examples]]", "8:", "an earlier one lacks them"),
+        ("[[limits]]\ntime = '1s'", "7:", "write `[limits]`"),
+        ("cases = 'a.in'\n[io]\nfiles = 'data/*.csv'", "9:9", "not a glob"),
+        ("source.forbid.imports = ['import os']", "7:26", r#"write `["os"]`"#),
     ];
     for (lines, place, words) in slips {
         let told = in_folder(assignment(&format!("{CRITERION}{lines}"), &files), "verify spec")

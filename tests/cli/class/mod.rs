@@ -2,6 +2,7 @@
 
 mod format_1;
 mod gradebooks;
+mod ids;
 mod large;
 mod limits;
 mod pages;

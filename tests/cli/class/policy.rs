@@ -21,7 +21,7 @@ fn lateness_costs_by_the_day_up_to_the_cap() {
     let ran =
         course.grade(&format!("{LATE} --times times.csv --extensions extensions.csv")).exits(0);
     assert_eq!(course.scores(), "ann=100 bo=80 cy=75 di=90");
-    assert_says(&ran.stderr, "dee has an extension but no submission");
+    assert_says(&ran.stderr, "dee matches nobody who submitted, so this extension was not given");
 
     let report = course.json("results/students/di/report.json");
     let reason = "Late by 1 day: submitted 2026-03-05 12:00 CST, due 2026-03-04 23:59 CST";

@@ -94,3 +94,25 @@ fn unconfined_grading_must_be_asked_for() {
     assert_says(&grade("--allow-unconfined").exits(0).stderr, "warning");
     assert_eq!(course.scores(), "ann=100");
 }
+
+#[test]
+fn a_regrade_lists_only_scores_that_moved_and_in_plain_words() {
+    let course = Course::with(&[("ann/a.sh", RIGHT), ("bo/a.sh", RIGHT), ("cy.zip", "broken")]);
+    let adjust = |rows: &str| {
+        course.write("results/adjustments.csv", format!("student,points,score,reason\n{rows}"));
+    };
+    adjust("ann,5,,Extra\nbo,,70,Shown\n");
+    course.grade("").exits(0);
+    course.write("spec/whymark.toml", SPEC.replace("40", "50"));
+    let ran = course.grade("").exits(0);
+    let ann = "ann: 100 -> 110: the spec changed; Small went from 40 to 50; the score stops at 110";
+    assert_says(&ran.stdout, &format!("Changed since the last run\n  - {ann}\n\n"));
+    assert_says(&ran.stderr, "the maximum went from 100 to 110");
+
+    adjust("ann,-2,,No header\n");
+    course.write("t.csv", "student,submitted\nbo,2026-03-03\n");
+    let said =
+        course.grade("--due '2026-03-02 UTC' --late-penalty 5 --times t.csv").exits(0).stdout;
+    assert_says(&said, "108: +5 for \"Extra\" was removed; -2 for \"No header\" was added\n");
+    assert_says(&said, "105: the late penalty went from 0 to 5; staff no longer set the score\n");
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::commonest;
-use super::pattern::{Dress, Pattern};
+use super::pattern::{Dress, Pattern, overlong_cell};
 use crate::rules::match3::board::{Board, Tile};
 use crate::rules::match3::engine::MOST_STEPS;
 use crate::text;
@@ -29,7 +29,7 @@ pub struct Row {
     pub empty: Option<char>,
     /// How many lines of text come before it. The rows of one board have none between them.
     pub texts_before: usize,
-    /// The line above is as long as this one but is no row, as when it has a strange symbol.
+    /// The line above is much like this one but is no row, as when it has a strange cell.
     pub follows_broken_row: bool,
     dress: Dress,
 }
@@ -72,7 +72,7 @@ pub fn rows(text: &str, like: &Board, colours: u8) -> Vec<Row> {
     // Blank cells are found by the layout of the latest row that had none.
     let mut model: Option<Pattern<'_>> = None;
     let (mut next_start, mut blank_lines, mut texts_before) = (0, 0, 0);
-    let mut unread_length = None;
+    let mut unread: Option<&str> = None;
     for (line, whole) in text.split('\n').enumerate() {
         if rows.len() == MOST_BOARDS * like.height() {
             break;
@@ -84,14 +84,17 @@ pub fn rows(text: &str, like: &Board, colours: u8) -> Vec<Row> {
         if content.len() > LONGEST_ROW_BYTES || blank_lines > MOST_BLANK_LINES {
             continue;
         }
-        let follows_broken_row = unread_length.take() == Some(content.len());
+        let unread_above = unread.take();
         let Some(Cells { symbols, span, dress, is_doubtful }) =
             cells(content, like.width(), &mut model)
         else {
             texts_before += usize::from(content.contains(char::is_alphanumeric));
-            unread_length = Some(content.len());
+            unread = Some(content);
             continue;
         };
+        let follows_broken_row = unread_above.is_some_and(|above| {
+            above.len() == content.len() || overlong_cell(above, like.width()).is_some()
+        });
         let tile = |symbol| Tile::of(symbol).unwrap_or(Tile::Empty);
         let tiles: Vec<Tile> = symbols.iter().copied().map(tile).collect();
         let is_doubtful = is_doubtful || tiles.iter().all(|tile| tile.is_gap());

@@ -109,12 +109,30 @@ fn first_cell(line: &str, places: &[usize], width: usize, follows_text: bool) ->
     let (places, extra) = (&places[dots..], spare.len() - dots);
     let apart = |index: usize| places[index] > places[index - 1] + 1;
     let is_one_word = |count: usize| apart(count) && !(1..count).any(apart);
-    if extra == 0 || (extra <= 3 && is_one_word(extra)) {
+    // `1 3 23 3` is four cells, one of them wrong, and not the row `3 2 3 3` with the number 1.
+    let words = 1 + (1..places.len()).filter(|&index| apart(index)).count();
+    let is_whole = |first: usize| {
+        let spaces = (first + 1..first + width).filter(|&index| apart(index)).count();
+        words < width || spaces == 0 || spaces == width - 1
+    };
+    if extra == 0 || (extra <= 3 && is_one_word(extra) && is_whole(extra)) {
         return Some(dots + extra);
     }
     let half = extra / 2;
     let mirrored = places[..half].iter().map(symbol).eq(places[half + width..].iter().map(symbol));
-    (extra <= 4 && mirrored && is_one_word(half) && apart(half + width)).then_some(dots + half)
+    (extra <= 4 && mirrored && is_one_word(half) && apart(half + width) && is_whole(half))
+        .then_some(dots + half)
+}
+
+/// In a line that has a row's worth of spaced cells, the first that is too long to be one.
+pub fn overlong_cell(line: &str, width: usize) -> Option<&str> {
+    let words: Vec<&str> = line.split(is_spacer).filter(|word| !word.is_empty()).collect();
+    // A label such as `Row 1:` may come first.
+    let cells = &words[words.len().checked_sub(width).filter(|&label| label <= 2)?..];
+    let are_symbols = cells.iter().flat_map(|cell| cell.chars()).all(|c| Tile::of(c).is_some());
+    let counts_from = |first: usize| (first..).zip(cells).all(|(n, cell)| cell.parse() == Ok(n));
+    let overlong = cells.iter().copied().find(|cell| cell.len() > 1);
+    overlong.filter(|_| are_symbols && !counts_from(0) && !counts_from(1))
 }
 
 /// What may stand between and around cells: spaces, frames, and the punctuation of a printed list.

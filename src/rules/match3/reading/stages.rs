@@ -2,6 +2,7 @@
 
 use super::boards::{Found, Rows};
 use super::lines::{Kind, Row};
+use super::pattern::overlong_cell;
 use super::{Ending, Stated, Stop, ToldStep, Transcript};
 use crate::rules::match3::board::{Board, Tile, gaps};
 use crate::rules::match3::engine::{self, MOST_STEPS};
@@ -169,9 +170,14 @@ impl<'a> Reader<'a> {
         let last_line = first.map_or(self.line() + 3 * height, |row| row.line + height);
         let broken_row =
             rest.clone().take_while(|line| line.0 <= last_line).find(|&(line, text)| {
-                looks_like_a_row(text, width) && !self.unread().any(|row| row.line + 1 == line)
+                (looks_like_a_row(text, width) || overlong_cell(text, width).is_some())
+                    && !self.unread().any(|row| row.line + 1 == line)
             });
-        let quote = |(line, text)| (line, format!("it has `{}`", excerpt(text, 50)));
+        let quote = |(line, text)| {
+            let why = overlong_cell(text, width)
+                .map(|cell| format!(", and {} is not a colour", excerpt(cell, 20)));
+            (line, format!("it has `{}`{}", excerpt(text, 50), why.unwrap_or_default()))
+        };
         let too_few = first.map(|first| {
             let others = rows.take_while(|row| row.texts_before == first.texts_before).count();
             (first.line + 1, format!("only {} can be read", count(others + 1, "row")))

@@ -254,6 +254,23 @@ fn unreadable_output_says_where_and_what_was_expected() {
 }
 
 #[test]
+fn a_cell_of_two_digits_is_told_as_that_wherever_it_stands() {
+    let cases = named(&["example"]);
+    let plain = output(&[], &cases[0]);
+    let rows = plain.lines().enumerate().filter(|(_, line)| line.len() == 15);
+    for ((broken, row), column) in rows.flat_map(|row| [0, 2, 7].map(|column| (row, column))) {
+        let mut cells: Vec<&str> = row.split(' ').collect();
+        cells[column] = "23";
+        let row = cells.join(" ");
+        let mut lines: Vec<&str> = plain.lines().collect();
+        lines[broken] = &row;
+        let told = Trial::new(&cases, |_| lines.join("\n")).messages().remove(0);
+        assert!(told.starts_with(&format!("Reading stopped at line {} ", broken + 1)), "{told}");
+        assert!(told.contains(&format!("`{row}`, and 23 is not a colour.")), "{told}");
+    }
+}
+
+#[test]
 fn a_mebibyte_of_junk_is_judged_in_good_time() {
     let cases = named(&["refill-empty-start"]);
     let started = std::time::Instant::now();

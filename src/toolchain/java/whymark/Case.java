@@ -18,6 +18,8 @@ final class Case implements Runnable {
     private final Loader loader = new Loader();
     private final Object[] objects = new Object[MOST_OBJECTS];
     private boolean ranMain;
+    /** Characters returned so far, which the output limit also bounds. */
+    private long returned;
 
     Case(List<List<byte[]>> records) {
         this.records = records;
@@ -114,7 +116,8 @@ final class Case implements Runnable {
             Channel.send("bool", value);
         } else {
             String text = String.valueOf(value instanceof char[] ? new String((char[]) value) : value);
-            if (text != null && text.length() > mostOutput) {
+            returned += text == null ? 0 : text.length();
+            if (returned > mostOutput) {
                 Witness.threw("too-long", new Error());
             } else if (value instanceof String) {
                 Channel.send("text", text);
