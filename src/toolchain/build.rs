@@ -1,6 +1,7 @@
 //! Building a project: trying its plans in turn, and saying why none worked.
 
 use std::collections::BTreeSet;
+use std::thread;
 use std::time::Duration;
 
 use super::crash::{self, Scrubber};
@@ -21,6 +22,7 @@ const LIMITS: Limits = Limits {
     disk: 256 << 20,
 };
 const MOST_ATTEMPTS: usize = 8;
+const OPENED_AHEAD: usize = 2;
 const MOST_READ_LINES: usize = 1000;
 const MOST_LOG_LINES: usize = 24;
 
@@ -179,8 +181,18 @@ impl<'a> Site<'a> {
             return Ok(java::compile(self)?.map(Product::Classes));
         };
         let _slot = self.workshop.slots.take();
-        let built = self.follow(recipe, &recipe.steps)?;
-        Ok(built.map(|(files, _)| Product::Files(process::Installed::new(files, recipe.clone()))))
+        let (built, ready) = thread::scope(|scope| {
+            let opening = scope.spawn(|| self.open_ahead());
+            (self.follow(recipe, &recipe.steps), opening.join().unwrap_or_default())
+        });
+        let install = |(files, _)| process::Installed::new(files, recipe.clone(), ready);
+        Ok(built?.map(install).map(Product::Files))
+    }
+
+    /// Sandboxes for the first cases, if a core is free to set them up during the build.
+    fn open_ahead(&self) -> Vec<Sandbox> {
+        let Some(_slot) = self.workshop.slots.try_take() else { return Vec::new() };
+        (0..OPENED_AHEAD).map_while(|_| self.open().ok()).collect()
     }
 
     /// The program with debugging information, and the folder that it was built in.

@@ -1,5 +1,7 @@
 //! Running a program as one process for each case.
 
+use std::sync::Mutex;
+
 use super::build::Site;
 use super::crash::{self, Scrubber};
 use super::native::Debugger;
@@ -7,7 +9,7 @@ use super::program::Session;
 use super::project::folder;
 use super::recipe::{Overhead, Recipe};
 use super::records;
-use crate::exec::{Budget, Collect, End, Outcome, Place, Sandbox, Stage};
+use crate::exec::{Budget, Collect, End, Outcome, Place, Sandbox, Stage, lock};
 use crate::model::{Bytes, Cause, Failure, Fault, Files, Limits, Run, Task};
 
 /// What a recipe built.
@@ -15,11 +17,13 @@ pub struct Installed {
     files: Files,
     recipe: Recipe,
     debugger: Debugger,
+    /// Sandboxes that nothing has run in yet.
+    ready: Mutex<Vec<Sandbox>>,
 }
 
 impl Installed {
-    pub fn new(files: Files, recipe: Recipe) -> Installed {
-        Installed { files, recipe, debugger: Debugger::default() }
+    pub fn new(files: Files, recipe: Recipe, ready: Vec<Sandbox>) -> Installed {
+        Installed { files, recipe, debugger: Debugger::default(), ready: Mutex::new(ready) }
     }
 }
 
@@ -62,7 +66,8 @@ impl<'a> Runner<'a> {
         installed: &'a Installed,
         limits: &Limits,
     ) -> Result<Runner<'a>, Fault> {
-        let mut sandbox = site.open()?;
+        let ready = lock(&installed.ready).pop();
+        let mut sandbox = ready.map_or_else(|| site.open(), Ok)?;
         sandbox.put(Place::Program, &installed.files);
         Ok(Runner { site, installed, limits: *limits, sandbox })
     }

@@ -20,6 +20,8 @@ use meter::Meter;
 
 /// How often a running program is measured. Its output and its end wake the helper at once.
 const TICK: Duration = Duration::from_millis(10);
+/// A resident is a JVM, which bounds its own heap and has many threads to measure.
+const RESIDENT_TICK: Duration = Duration::from_millis(50);
 /// What a program that is out of time may use to say where it was.
 const LAST_WORDS: Duration = Duration::from_millis(700);
 
@@ -159,7 +161,8 @@ impl<'a> Running<'a> {
     }
 
     fn follow(&mut self, capture: &mut Capture, meter: &mut Meter, turn: bool) -> io::Result<End> {
-        let mut next_reading = Instant::now() + TICK;
+        let tick = if self.resident { RESIDENT_TICK } else { TICK };
+        let mut next_reading = Instant::now() + tick;
         loop {
             let patience = next_reading.saturating_duration_since(Instant::now());
             self.process.pump(patience, &mut |stream, bytes| capture.take(stream, bytes))?;
@@ -178,7 +181,7 @@ impl<'a> Running<'a> {
                 if let Some(cause) = full().or_else(|| meter.read(&usage)) {
                     return Ok(End::Limit(cause));
                 }
-                next_reading = Instant::now() + TICK;
+                next_reading = Instant::now() + tick;
             }
         }
     }

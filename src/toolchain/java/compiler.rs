@@ -48,8 +48,9 @@ pub struct Classes {
 }
 
 pub fn setting() -> Setting {
-    let options =
-        "-XX:TieredStopAtLevel=1 -Xms96m -Xmx1g -Xss8m -XX:+UseTransparentHugePages".into();
+    let options = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms160m -Xmn128m -Xmx1g -Xss8m \
+        -XX:+UseTransparentHugePages"
+        .into();
     Setting { class: "CompileServer", options, any_locale_data: false, budget: build::budget() }
 }
 

@@ -10,10 +10,10 @@ use crate::toolchain::tools::Tool;
 
 /// The same on every machine, quick to start, and silent on standard output.
 pub const COMMON_OPTIONS: &str = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions \
-    -XX:+UseSerialGC -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:-UseContainerSupport \
+    -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:-UseContainerSupport \
     -XX:ActiveProcessorCount=2 -XX:ArchiveRelocationMode=0 -XX:+DisplayVMOutputToStderr \
-    -Xlog:disable -XX:-PrintWarnings -XX:-BytecodeVerificationRemote -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US \
-    -Djava.awt.headless=true";
+    -Xlog:disable -XX:-PrintWarnings -XX:-BytecodeVerificationRemote \
+    -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.awt.headless=true";
 
 /// How a JVM is started. Two with equal settings can stand in for each other.
 #[derive(Clone, PartialEq, Eq)]

@@ -15,11 +15,12 @@ use crate::{disk, text};
 
 pub const ARCHIVE: &str = "archive.jsa";
 
-const SOURCES: [(&str, &str); 7] = [
+const SOURCES: [(&str, &str); 8] = [
     ("Case.java", include_str!("whymark/Case.java")),
     ("Channel.java", include_str!("whymark/Channel.java")),
     ("CompileServer.java", include_str!("whymark/CompileServer.java")),
     ("Driver.java", include_str!("whymark/Driver.java")),
+    ("Library.java", include_str!("whymark/Library.java")),
     ("Loader.java", include_str!("whymark/Loader.java")),
     ("Output.java", include_str!("whymark/Output.java")),
     ("Witness.java", include_str!("whymark/Witness.java")),
@@ -99,7 +100,7 @@ fn compile_own(site: &Site) -> Result<Files, Fault> {
     let files = SOURCES.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
     sandbox.stage(&Stage { files, folders: vec!["driver".into()], ..Stage::default() });
     let mut command = recipe::command(&format!(
-        "{{tool}} {COMMON_OPTIONS} -XX:TieredStopAtLevel=1 com.sun.tools.javac.Main -XDstringConcat=inline -d driver"
+        "{{tool}} {COMMON_OPTIONS} -XX:+UseSerialGC -XX:TieredStopAtLevel=1 com.sun.tools.javac.Main -XDstringConcat=inline -d driver"
     ));
     command.extend(SOURCES.map(|(name, _)| name.to_owned()));
     let mut launch = site.launch(&command, &sandbox, 0);

@@ -20,17 +20,27 @@ const USUAL_STACK: u64 = 1 << 20;
 const DEEP_STACK: u64 = 64 << 20;
 const FLOOD_SAMPLE_BYTES: usize = 16 << 10;
 
-/// `quick` holds back the just-in-time compilers, which cost short calls more than they save.
+/// For short calls. The just-in-time compilers cost them more than they save, and before Java 19
+/// only G1 starts from the archive's ready-made objects.
+const QUICK_TUNING: &str = "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=8 \
+    -XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:G1ConcRefinementThreads=0";
+/// One array may fill most of the heap, and a loop can always be stopped to see its line.
+const PROGRAM_TUNING: &str =
+    "-XX:+UseSerialGC -XX:NewRatio=7 -XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000";
+/// How the names of the JVM's own threads begin.
+const HOUSEKEEPERS: [&str; 5] = ["C1 Compiler", "C2 Compiler", "VM Thread", "GC Thread", "G1 "];
+
 pub fn setting(limits: &Limits, quick: bool) -> Setting {
     let heap = limits.memory >> 10;
-    let (first_heap, tuning) = if quick {
-        (8 << 10, "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=8")
-    } else {
-        // One array may fill most of the heap, and a loop can always be stopped to see its line.
-        (64 << 10, "-XX:NewRatio=7 -XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000")
-    };
+    let (first_heap, tuning) =
+        if quick { (32 << 10, QUICK_TUNING) } else { (64 << 10, PROGRAM_TUNING) };
     let first_heap = heap.min(first_heap);
-    let options = format!("-Xmx{heap}k -Xms{first_heap}k -XX:-OmitStackTraceInFastThrow {tuning}");
+    let mut options =
+        format!("-Xmx{heap}k -Xms{first_heap}k -XX:-OmitStackTraceInFastThrow {tuning}");
+    if quick {
+        // Room for a typical submission's cases without a collection.
+        options += &format!(" -XX:NewSize={}k", first_heap / 2);
+    }
     // The time limit is given with each turn, so it need not match for a JVM to be reused.
     let budget = Budget::of(&Limits { time: Duration::ZERO, output: 0, ..*limits });
     let budget = Budget { processes: limits.processes.saturating_add(OVERHEAD.threads), ..budget };
@@ -118,7 +128,7 @@ impl<'a> Runner<'a> {
         let mut budget = process::budget(&self.limits, OVERHEAD);
         budget.cpu = if is_shared { self.limits.time } else { budget.cpu };
         budget.reports = budget.reports.saturating_mul(request.steps.len() as u64 * 3);
-        budget.uncharged = ["C1 Compiler", "C2 Compiler", "VM Thread"].map(String::from).to_vec();
+        budget.uncharged = HOUSEKEEPERS.map(String::from).to_vec();
         budget.last_words = true;
         let serve = if is_shared { Jvm::turn } else { Jvm::once };
         let (encoded, collect) =

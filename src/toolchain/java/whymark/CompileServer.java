@@ -17,6 +17,7 @@ import javax.tools.DiagnosticListener;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
@@ -39,7 +40,7 @@ public final class CompileServer {
 
     public static void main(String[] arguments) throws IOException, URISyntaxException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        StandardJavaFileManager shared = open(compiler, new ArrayList<File>());
+        Library shared = new Library(open(compiler, new ArrayList<File>()));
         Channel.awaitTurn();
         Channel.send("ready");
         Channel.endTurn();
@@ -96,9 +97,9 @@ public final class CompileServer {
     }
 
     /** Sends each class and each error to the grader as it comes. */
-    private static final class Results extends ForwardingJavaFileManager<StandardJavaFileManager>
+    private static final class Results extends ForwardingJavaFileManager<JavaFileManager>
             implements DiagnosticListener<JavaFileObject> {
-        Results(StandardJavaFileManager files) {
+        Results(JavaFileManager files) {
             super(files);
         }
 
