@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use tar::EntryType;
 
 use super::{folder, zip};
-use crate::submission::{Refusal, Submission, limits, load};
+use crate::submission::{Download, Refusal, Submission, limits, load};
 
 fn paths(submission: &Submission) -> Vec<&str> {
     submission.files.keys().map(String::as_str).collect()
@@ -123,10 +123,16 @@ fn an_archive_joins_the_data_file_sent_with_it() {
 }
 
 #[test]
-fn nothing_to_grade_is_for_a_person_to_decide() {
+fn nothing_to_grade_is_told_to_a_student_and_in_a_class_is_for_a_person_to_decide() {
     assert!(load(tempfile::tempdir().unwrap().path()).unwrap().notes[0].message.contains("empty"));
-    assert_refused(load_file("main.py", b""), "empty");
-    assert_refused(load_file("a.zip", &zip(&[("essay.docx", "words")])), "only essay.docx");
+    let essay = zip(&[("essay.docx", "words")]);
+    for (name, contents, words) in
+        [("a.py", &[][..], "empty"), ("a.zip", &essay, "only essay.docx")]
+    {
+        assert!(load_file(name, contents).unwrap().notes[0].message.contains(words));
+        let class = folder(&[(name, contents)]);
+        assert_refused(Download::open(class.path(), &[]).unwrap().parcels[0].load(), words);
+    }
     assert_refused(load_file("a.zip", &zip(&[("main.py", "code")])[..40]), "damaged");
 }
 

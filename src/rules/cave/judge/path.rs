@@ -33,9 +33,12 @@ pub fn judge(check: &'static str, answer: &Answer, is_built_in: bool) -> Got<Mar
 
 pub fn finds_pool(answer: &Answer) -> Got<Mark> {
     let mark = judge(FINDS_POOL, answer, false)?;
-    // Walking on past the pool spoils the path, but no constant answer gets that far.
-    let walks_past =
-        |given: &Given| matches!(answer.known.cave.walk(&given.moves).end, End::PastPool(_));
+    // Walking on past the pool spoils the path. A constant answer would go on into rock.
+    let cave = &answer.known.cave;
+    let walks_past = |given: &Given| {
+        let end = given.moves.iter().try_fold(cave.start, |here, &step| cave.step(here, step));
+        end.is_some() && matches!(cave.walk(&given.moves).end, End::PastPool(_))
+    };
     let found = !mark.credit.is_none() || answer.given().is_some_and(walks_past);
     Ok(if found { Mark::right(FINDS_POOL) } else { mark })
 }
