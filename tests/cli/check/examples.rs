@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::support::{check, codes, project, read, score};
+use tempfile::TempDir;
+
+use crate::support::{check, codes, project, read, run, score, whymark};
 
 fn programs(folder: &str) -> Vec<PathBuf> {
     let programs: Vec<PathBuf> =
@@ -21,12 +23,19 @@ fn get_everything(spec: &str, programs: &[PathBuf]) {
 
 fn get_their_results(spec: &str, corpus: &str) {
     get_everything(spec, &programs(&format!("{corpus}/{spec}/right")));
-    get_their_codes(spec, &programs(&format!("{corpus}/{spec}/wrong")));
+    get_their_codes(spec, &format!("{corpus}/{spec}/wrong"));
 }
 
-fn get_their_codes(spec: &str, programs: &[PathBuf]) {
-    for program in programs {
-        let (report, expected) = (check(spec, program), read(program.join("expected.txt")));
+/// As a class, which is quicker: it shares a compiler, and shrinks nothing.
+fn get_their_codes(spec: &str, folder: &str) {
+    let results = TempDir::new().unwrap();
+    let mut grade = whymark();
+    grade.args(["grade", spec, "--no-cache", "--out"]).arg(results.path()).arg(project(folder));
+    run(&mut grade).exits(0);
+    for program in programs(folder) {
+        let papers = results.path().join("students").join(program.file_name().unwrap());
+        let report = serde_json::from_str(&read(papers.join("report.json"))).unwrap();
+        let expected = read(program.join("expected.txt"));
         let mut expected: Vec<&str> = expected.split_whitespace().collect();
         expected.sort_unstable();
         assert_eq!(codes(&report), expected, "{}", program.display());
@@ -44,7 +53,7 @@ fn cave_maze() {
     let mut searches = programs("examples/cave/right");
     searches.retain(|program| !program.ends_with("java-walk"));
     get_everything("cave-maze", &searches);
-    get_their_codes("cave-maze", &programs("examples/cave-maze/wrong"));
+    get_their_codes("cave-maze", "examples/cave-maze/wrong");
 }
 
 #[test]

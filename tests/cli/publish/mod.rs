@@ -6,7 +6,6 @@ mod platforms;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
@@ -56,22 +55,8 @@ fn assignment() -> (TempDir, PathBuf) {
     (files, spec)
 }
 
-/// A debug build fits Classroom 50's limit only without its symbols.
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    let stripped = Path::new(env!("CARGO_TARGET_TMPDIR")).join("whymark-stripped");
-    run(Command::new("strip").arg("-o").arg(&stripped).arg(env!("CARGO_BIN_EXE_whymark"))).exits(0);
-    stripped
-});
-
 fn publish(spec: impl AsRef<Path>, target: &str, out: &Path) -> Ran {
-    let mut command = whymark();
-    run(command
-        .arg("publish")
-        .arg(spec.as_ref())
-        .args(["--for", target, "--out"])
-        .arg(out)
-        .arg("--binary")
-        .arg(&*BINARY))
+    run(whymark().arg("publish").arg(spec.as_ref()).args(["--for", target, "--out"]).arg(out))
 }
 
 /// A command with the tests' environment, for a script that starts the binary.

@@ -7,7 +7,7 @@ use std::process::Command;
 use regex::Regex;
 use serde_json::Value;
 
-use super::{BINARY, BROKEN, HANGING, HIDDEN_INPUT, RIGHT, WRONG, assignment, publish, script};
+use super::{BROKEN, HANGING, HIDDEN_INPUT, RIGHT, WRONG, assignment, publish, script};
 use crate::support::{check, folder, read, run, score, whymark, write};
 
 fn json(path: &Path) -> Value {
@@ -121,7 +121,7 @@ fn classroom50_gives_the_local_score_in_whole_points() {
 
 #[test]
 fn a_binary_that_would_not_start_is_refused() {
-    let ours = fs::read(&*BINARY).unwrap();
+    let ours = fs::read(env!("CARGO_BIN_EXE_whymark")).unwrap();
     let mut for_arm = ours.clone();
     for_arm[18] = 183;
     let too_new = regex::bytes::Regex::new(r"GLIBC_2\.3\d")

@@ -49,6 +49,12 @@ fn assert_trouble_stays_in_its_case(remark: &str, only: &str) {
             "for (long n = 0; n < 1L << 36; n++) path.setLength(path.indexOf(\"\"));",
             "still running",
         ),
+        (
+            "long",
+            "memory",
+            "for (Object[] all = null; path != null;) all = new Object[] {all, new byte[1 << 16]};",
+            "memory",
+        ),
         ("spiral", "crashed", "solve();", "recursion"),
         (
             "staircase",
@@ -90,13 +96,13 @@ fn assert_trouble_stays_in_its_case(remark: &str, only: &str) {
 }
 
 #[test]
-fn an_exit_a_hang_an_overflow_and_a_flood_each_cost_one_case() {
+fn an_exit_a_hang_a_hog_an_overflow_and_a_flood_each_cost_one_case() {
     assert_trouble_stays_in_its_case("", "*");
 }
 
 #[test]
 fn the_same_holds_for_code_that_gets_a_jvm_for_each_case() {
-    assert_trouble_stays_in_its_case("FileDescriptor", "{wide,tall,spiral,staircase,example}");
+    assert_trouble_stays_in_its_case("FileDescriptor", "{wide,tall,long,spiral,staircase,example}");
 }
 
 #[test]
@@ -184,6 +190,25 @@ fn main_finds_its_file_in_a_project_that_was_flattened_or_wrapped() {
         }
         assert_full_marks(&check("cave", submission.path()));
     }
+}
+
+#[test]
+fn nothing_of_one_students_build_is_there_for_the_next() {
+    let lender =
+        "package lent; public class Words { public static String ok() { return \"ok\"; } }";
+    let main = "public class Main { public static void main(String[] a) { System.out.print(lent.Words.ok()); } }";
+    let mut files = vec![("all/a/lent/Words.java", lender), ("all/a/Main.java", main)];
+    files
+        .extend(["all/b/Main.java", "all/c/Main.java", "all/d/Main.java"].map(|name| (name, main)));
+    let (class, spec) = (folder(&files), super::spec("", ["one"]));
+    let mut grade = whymark();
+    grade.arg("grade").arg(spec.path()).args(["all", "--no-cache", "--jobs", "1", "--out", "out"]);
+    run(grade.current_dir(class.path())).exits(0);
+    let scores = ["a", "b", "c", "d"].map(|id| {
+        let report = read(class.path().join(format!("out/students/{id}/report.json")));
+        score(&serde_json::from_str(&report).unwrap())
+    });
+    assert_eq!(scores, [100.0, 0.0, 0.0, 0.0]);
 }
 
 #[test]
