@@ -134,8 +134,14 @@ impl Home {
             let walk = WalkDir::new(&top).follow_links(true).min_depth(1).max_depth(depth);
             let entries =
                 walk.into_iter().filter_entry(|e| !is_litter(&e.file_name().to_string_lossy()));
-            for entry in entries.take(MOST_LISTED + 1) {
+            for (count, entry) in (1..).zip(entries) {
                 match entry {
+                    _ if count > MOST_LISTED => {
+                        let message = format!(
+                            "more than {MOST_LISTED} files and folders lie beneath this path"
+                        );
+                        return Err(AuthorError::new(message).help("name a smaller folder"));
+                    }
                     Ok(entry) if entry.file_type().is_dir() && entry.depth() == MOST_DEPTH => {
                         let message =
                             format!("{} is {MOST_DEPTH} folders deep", entry.path().display());
@@ -158,12 +164,6 @@ impl Home {
                 folders.extend(next.dirs());
             }
             names.retain(|name| !name.split('/').any(is_litter));
-        }
-        if names.len() > MOST_LISTED {
-            return Err(AuthorError::new(format!(
-                "more than {MOST_LISTED} files lie beneath this path"
-            ))
-            .help("name a smaller folder"));
         }
         Ok(names)
     }

@@ -73,18 +73,45 @@ fn each_slip_is_pointed_at() {
     assert_says(&told, "b.exit: this is not an exit code");
 }
 
+/// The cap on memory shows that nothing past the limit was taken in first.
+fn refusal_within(megabytes: u32, spec: &str, prepare: &dyn Fn(&Path)) -> String {
+    let place = assignment(spec, &[("p.py", ""), ("a.out", "")]);
+    prepare(&place.path().join("spec"));
+    let binary = env!("CARGO_BIN_EXE_whymark");
+    let capped = format!("ulimit -v {megabytes}000; exec '{binary}' show spec");
+    run(std::process::Command::new("sh").args(["-c", &capped]).current_dir(&place)).exits(2).stderr
+}
+
+#[test]
+fn files_just_past_a_limit_are_refused_and_never_left_out() {
+    let crowd = |spec: &Path| {
+        write(spec.join("d/inner/a.in"), "");
+        let name = |number: usize| spec.join(format!("d/{number}"));
+        // Links are made faster than files, and some file systems allow few to one file.
+        for number in 0..99_999 {
+            match number % 500 {
+                0 => write(name(number), ""),
+                _ => std::fs::hard_link(name(number - 1), name(number)).unwrap(),
+            }
+        }
+    };
+    let told = refusal_within(600, &format!("{CRITERION}cases = 'd/**/*.in'"), &crowd);
+    assert_says(&told, "more than 100000 files and folders");
+
+    let heap = |spec: &Path| {
+        write(spec.join("d/one-byte-more"), "1");
+        for number in 0..16 {
+            let file = std::fs::File::create(spec.join(format!("d/{number}"))).unwrap();
+            file.set_len(64 << 20).unwrap();
+        }
+    };
+    let spec = format!("[io]\nfiles = 'd'\n{CRITERION}cases = {{ output = '' }}");
+    assert_says(&refusal_within(1600, &spec, &heap), "more than 1 GiB");
+}
+
 #[test]
 fn a_spec_just_past_a_limit_is_refused() {
-    let told = |spec: &str, prepare: &dyn Fn(&Path)| {
-        let place = assignment(spec, &[("p.py", ""), ("a.out", "")]);
-        prepare(&place.path().join("spec"));
-        // A cap on memory shows that nothing past the limit was taken in first.
-        let capped =
-            format!("ulimit -v 600000; exec '{}' show spec", env!("CARGO_BIN_EXE_whymark"));
-        run(std::process::Command::new("sh").args(["-c", &capped]).current_dir(&place))
-            .exits(2)
-            .stderr
-    };
+    let told = |spec: &str, prepare: &dyn Fn(&Path)| refusal_within(600, spec, prepare);
     let drawn = |count: u64| {
         format!(
             "seed = 1\n[io]\nreference = 'p.py'\ngenerator = 'p.py'\n{CRITERION}cases = {{ input = '' }}\ngenerate.count = {count}"
