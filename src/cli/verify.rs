@@ -73,7 +73,6 @@ fn line(remark: &Remark, width: usize, all: bool) -> String {
         .initial_indent(&first)
         .subsequent_indent(&rest)
         .break_words(false)
-        .word_separator(textwrap::WordSeparator::AsciiSpace)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     let evidence =
         remark.evidence.iter().map(|shown| format!("\n{}", report::text::render_evidence(shown)));

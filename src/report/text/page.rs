@@ -86,9 +86,7 @@ impl Page {
 
     pub fn paragraph(&mut self, indent: usize, style: Style, text: &str) {
         let options = textwrap::Options::new(WIDTH - indent)
-            .word_splitter(textwrap::WordSplitter::NoHyphenation)
-            .word_separator(textwrap::WordSeparator::AsciiSpace)
-            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
         for line in textwrap::wrap(&text::visible(text), options) {
             self.line(indent, &Line::of(style, &line));
         }
