@@ -5,8 +5,12 @@ use std::path::Path;
 use super::register::{Register, needing};
 use super::sheet::{Row, Sheet, squashed};
 use super::terms::Terms;
+use crate::digest::Digest;
 use crate::model::{Adjustment, AuthorError, CriterionReport, Points};
-use crate::text;
+use crate::{disk, text};
+
+/// The name under which a results folder keeps them.
+pub const USUAL_FILE: &str = "adjustments.csv";
 
 const POINTS_TITLES: [&str; 2] = ["points", "adjustment"];
 
@@ -63,7 +67,7 @@ pub fn read(
                 None if is_final => terms.fixed_score.replace(change.clone()).is_some(),
                 None => {
                     terms.adjustments.push(change.clone());
-                    false
+                    terms.adjustments.iter().filter(|other| **other == change).count() > 1
                 }
             };
             if is_repeat {
@@ -73,6 +77,11 @@ pub fn read(
         }
     }
     Ok(())
+}
+
+/// Lets `merge` tell whether the shards were graded with this file.
+pub fn digest(path: &Path) -> Result<String, AuthorError> {
+    Ok(Digest::default().add(text::decode(&disk::read(path)?)).hex())
 }
 
 fn manual_criterion<'c>(

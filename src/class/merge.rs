@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::adjustments;
 use super::gradebook::Gradebook;
 use super::record::Record;
 use super::results::{Export, Formats, Papers, Results, Stored};
@@ -70,6 +71,7 @@ impl Shards {
 
     pub fn merge(self, out: &Path, formats: Formats, export: &Export) -> Result<Class, Trouble> {
         self.check_times(export)?;
+        self.check_adjustments(&out.join(adjustments::USUAL_FILE))?;
         let results = Results::open(out, &self.setting, formats)?;
         let starter_sources =
             self.parts.first().map(|(shard, _)| shard.starter()).unwrap_or_default();
@@ -83,6 +85,16 @@ impl Shards {
             }
         }
         Ok(results.finish(tally, self.setting, &starter_sources, export)?)
+    }
+
+    /// A single run would use the file that lies in the results folder.
+    fn check_adjustments(&self, usual: &Path) -> Result<(), AuthorError> {
+        if usual.exists() && self.setting.adjustments_digest != Some(adjustments::digest(usual)?) {
+            return Err(AuthorError::new("the shards were not graded with these adjustments")
+                .in_file(usual.display())
+                .help("run every shard again with this file as --adjustments, or move it away"));
+        }
+        Ok(())
     }
 
     /// A single run would take its times from the worksheet, but the shards' reports are written.

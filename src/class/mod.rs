@@ -21,6 +21,7 @@ mod tally;
 mod terms;
 mod times;
 
+pub use adjustments::USUAL_FILE as ADJUSTMENTS;
 pub use gradebook::Gradebook;
 pub use late::{Amount, Due, Grace, LatePolicy};
 pub use merge::Shards;

@@ -58,7 +58,6 @@ impl Plan {
             spec_digest: blank.spec_digest.clone(),
             shard: request.shard,
             platform,
-
             criteria: spec.criteria.iter().map(|criterion| criterion.name.clone()).collect(),
             late_policy: request.late.as_ref().map(LatePolicy::to_string),
             not_understood,
@@ -85,6 +84,7 @@ impl Plan {
         }
         if let Some(path) = &request.adjustments {
             adjustments::read(path, &blank.criteria, &register, &mut terms)?;
+            setting.adjustments_digest = Some(adjustments::digest(path)?);
         }
         setting.class_digest = Digest::default().add_json(&register.people).hex();
         setting.policy_digest = Digest::default().add_json(&(&setting.late_policy, &terms)).hex();

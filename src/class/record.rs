@@ -33,7 +33,14 @@ impl Record {
         let is_assessed =
             |c: &&CriterionReport| c.unassessed_points < c.max_score || c.max_score == Points::ZERO;
         let marks = report.criteria.iter().filter(is_assessed).filter(|_| report.score.is_some());
-        let notes = [&remarks(report), &report.notes, &work.parcel.notes, &seat.terms.notes];
+        let mut remarks = remarks(report);
+        let has_points = !(seat.terms.adjustments.is_empty() && seat.terms.marks.is_empty());
+        if report.score.is_none() && has_points {
+            let message = "The points in your adjustments count once there is a grade; \
+                           a row with `score` gives one.";
+            remarks.push(Note::for_review(message));
+        }
+        let notes = [&remarks, &report.notes, &work.parcel.notes, &seat.terms.notes];
         let student = Student {
             person: seat.person.clone(),
             folder: seat.folder.clone(),

@@ -70,7 +70,7 @@ impl Register {
         sheet.rows.iter().zip(people).zip(found).map(mention).collect()
     }
 
-    /// A group's work came at one time, so members without a time get the latest of the others'.
+    /// Members of a group who have no time get the latest of the others'.
     pub fn share_within_groups(&self, times: &mut [Option<Timestamp>]) {
         for members in self.groups.values() {
             let latest = members.iter().filter_map(|&member| times[member]).max();

@@ -5,11 +5,12 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::late::{Due, LatePolicy};
+use super::people::participant;
 use super::register::{Register, needing};
 use super::sheet::{Row, Sheet};
 use super::terms::{Terms, Timing};
 use crate::model::{AuthorError, Note, Person, Setting};
-use crate::submission::Parcel;
+use crate::submission::{Moment, Parcel};
 use crate::text;
 
 pub const SUBMITTED_TITLES: [&str; 8] = [
@@ -41,12 +42,18 @@ pub fn assess(
     setting: &mut Setting,
 ) -> Result<(), AuthorError> {
     let due = &sources.policy.due;
-    let none = || Ok(vec![None; terms.len()]);
-    let timed = |path| times(path, due, register, &mut setting.warnings);
-    let mut times = sources.times.map_or_else(none, timed)?;
+    let (mut times, mut deadlines) = (vec![None; terms.len()], vec![None; terms.len()]);
+    if let Some(path) = sources.times {
+        let sheet = Sheet::read(path, "student,submitted", needing(&SUBMITTED_TITLES))?;
+        times = read_times(&sheet, due, register, &mut setting.warnings)?;
+        read_statuses(&sheet, due, register, &mut deadlines, terms)?;
+    }
     register.share_within_groups(&mut times);
-    let extended = |path| extensions(path, due, register, &mut setting.warnings);
-    let deadlines = sources.extensions.map_or_else(none, extended)?;
+    if let Some(path) = sources.extensions {
+        read_extensions(path, due, register, &mut deadlines, &mut setting.warnings)?;
+    }
+    let mut group_deadlines = deadlines.clone();
+    register.share_within_groups(&mut group_deadlines);
     let seats = parcels.iter().flat_map(|parcel| parcel.owners.iter().map(move |_| parcel));
     let mut untimed = Vec::new();
     for (place, (parcel, terms)) in seats.zip(terms.iter_mut()).enumerate() {
@@ -56,6 +63,11 @@ pub fn assess(
         if let Some(submitted) = times[place].or(recorded) {
             let days_late = sources.policy.days_late(deadline, submitted);
             terms.timing = Some(Timing { deadline, submitted, days_late });
+            if days_late > 0 && group_deadlines[place] > deadlines[place] {
+                let message = "Late, though another member of the group has an extension; \
+                               to share it, give it under the group's name.";
+                terms.notes.push(Note::for_review(message));
+            }
             continue;
         }
         untimed.push(register.people[place].id.as_str());
@@ -75,17 +87,16 @@ pub fn assess(
 }
 
 /// The latest time in the file for each student. It may list others too, as a worksheet does.
-fn times(
-    path: &Path,
+fn read_times(
+    sheet: &Sheet,
     due: &Due,
     register: &Register,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Option<Timestamp>>, AuthorError> {
-    let sheet = Sheet::read(path, "student,submitted", needing(&SUBMITTED_TITLES))?;
     let moments = sheet.moments(sheet.column(&SUBMITTED_TITLES))?;
     let mut times = vec![None; register.people.len()];
     let (mut absent, mut unknown) = (Vec::new(), Vec::new());
-    for (mention, moment) in register.mentions(&sheet)?.into_iter().zip(moments) {
+    for (mention, moment) in register.mentions(sheet)?.into_iter().zip(moments) {
         let time = moment.map(|moment| moment.start(&due.zone)).transpose();
         let time = time.map_err(|message| sheet.error(mention.row, message))?;
         if time.is_some() && mention.places.is_empty() {
@@ -116,18 +127,45 @@ fn times(
     Ok(times)
 }
 
+/// Moodle's worksheet tells of drafts and extensions in its status, as in
+/// `Submitted for grading - Extension granted until: Friday, 6 March 2026, 11:59 PM`.
+fn read_statuses(
+    sheet: &Sheet,
+    due: &Due,
+    register: &Register,
+    deadlines: &mut [Option<Timestamp>],
+    terms: &mut [Terms],
+) -> Result<(), AuthorError> {
+    let column = sheet.column(&["status"]);
+    let mentions = register.mentions(sheet)?.into_iter();
+    for mention in mentions.filter(|m| m.row.values().any(|value| participant(value).is_some())) {
+        let status = mention.row.get(column);
+        // In any language, only an extension has a date, and it comes last.
+        let until = status.rsplit_once(" - ").and_then(|(_, last)| Moment::parse(last, None).ok());
+        let until = until.and_then(|until| until.end(&due.zone).ok());
+        let is_doubtful =
+            status.starts_with("Draft") || (status.contains("Extension") && until.is_none());
+        let doubt = || format!("Moodle's status is \"{}\".", text::excerpt(status, 200));
+        for place in mention.places {
+            deadlines[place] = deadlines[place].max(until.filter(|until| *until > due.last));
+            terms[place].notes.extend(is_doubtful.then(doubt).map(Note::for_review));
+        }
+    }
+    Ok(())
+}
+
 /// Each student's own deadline. Of several, the latest holds.
-fn extensions(
+fn read_extensions(
     path: &Path,
     due: &Due,
     register: &Register,
+    deadlines: &mut [Option<Timestamp>],
     warnings: &mut Vec<String>,
-) -> Result<Vec<Option<Timestamp>>, AuthorError> {
+) -> Result<(), AuthorError> {
     let titles = [&DUE_TITLES[..], &DAYS_TITLES[..]].concat();
     let sheet = Sheet::read(path, "student,due", needing(&titles))?;
     let moments = sheet.moments(sheet.column(&DUE_TITLES))?;
     let days = sheet.column(&DAYS_TITLES);
-    let mut deadlines = vec![None; register.people.len()];
     for (mention, moment) in register.mentions(&sheet)?.into_iter().zip(moments) {
         let refuse = |message: String| sheet.error(mention.row, message);
         let deadline = match (moment, whole_days(&sheet, mention.row, days)?) {
@@ -158,7 +196,7 @@ fn extensions(
             deadlines[place] = deadlines[place].max(Some(deadline));
         }
     }
-    Ok(deadlines)
+    Ok(())
 }
 
 fn whole_days(sheet: &Sheet, row: &Row, column: Option<usize>) -> Result<Option<i64>, AuthorError> {

@@ -6,7 +6,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::results::{FORMATS, ResultFlags, sum_up};
 use super::{Exit, RunFlags, console};
-use crate::class::{Amount, Due, Grace, Gradebook, LatePolicy, Plan, Request, Results, Run};
+use crate::class::{
+    ADJUSTMENTS, Amount, Due, Grace, Gradebook, LatePolicy, Plan, Request, Results, Run,
+};
 use crate::grading::Grader;
 use crate::model::{Fault, Shard, Trouble};
 use crate::spec::Spec;
@@ -17,9 +19,6 @@ Examples:
   whymark grade cave submissions.zip --out results --gradebook export.csv --column \"Lab 2\"
   whymark grade cave submissions --out results --due \"2026-03-02 23:59 America/Chicago\" \\
       --late-penalty 10% --times times.csv";
-
-/// The adjustments that a results folder's regrades use without being told.
-const ADJUSTMENTS: &str = "adjustments.csv";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

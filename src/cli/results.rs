@@ -121,6 +121,9 @@ fn flag(student: &Student) -> String {
 }
 
 fn filled(gradebook: &Filling, out: &Path) -> String {
+    if gradebook.filled == 0 {
+        return "No score could be entered in the gradebook, so there is nothing to upload.".into();
+    }
     let scale = match gradebook.out_of {
         Some(maximum) => format!("out of {maximum}"),
         None => "not scaled".to_owned(),

@@ -39,6 +39,9 @@ pub struct Setting {
     pub class_digest: String,
     /// Changes with the late policy, the times and the adjustments.
     pub policy_digest: String,
+    /// That of the adjustments file, if there was one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjustments_digest: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     pub platform: Platform,

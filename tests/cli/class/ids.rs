@@ -88,3 +88,32 @@ fn merge_takes_names_from_the_gradebook() {
     course.whymark("merge part --out results --gradebook export.csv").exits(0);
     assert_eq!(course.grades()["102"]["name"], "Roe, Al");
 }
+
+#[test]
+fn a_worksheets_extension_is_honoured_and_its_draft_is_flagged() {
+    let course = moodle_course();
+    course.write(
+        "ws.csv",
+        "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n\
+         Participant 7731,Jo Doe,\"Submitted for grading - 1 day 8 hours late - \
+         Extension granted until: Wednesday, 4 March 2026, 11:59 PM\",,100,2026-03-06 08:15\n\
+         Participant 7732,Al Roe,Draft (not submitted) - 3 days 8 hours late,,100,2026-03-06 08:15\n",
+    );
+    let said = course.grade(&format!("{LATE} --gradebook ws.csv")).exits(0).stdout;
+    assert_eq!(course.scores(), "7731=80 7732=60");
+    assert_says(&said, "7732 (Al Roe): scores 60. Moodle's status is \"Draft");
+    assert_eq!(course.grades()["7731"]["review"], "");
+}
+
+#[test]
+fn merge_refuses_adjustments_that_the_shards_never_saw() {
+    let course = canvas_course();
+    course.write("results/adjustments.csv", "student,points,reason\n101,-5,why\n");
+    course.whymark("grade ./spec class --shard 1/1 --out part").exits(0);
+    let said = course.whymark("merge part --out results").exits(2).stderr;
+    assert_says(&said, "not graded with these adjustments");
+    let again = "grade ./spec class --shard 1/1 --out part --adjustments results/adjustments.csv";
+    course.whymark(again).exits(0);
+    course.whymark("merge part --out results").exits(0);
+    assert_eq!(course.scores(), "101=95 102=100");
+}

@@ -126,4 +126,23 @@ fn a_roster_gives_a_groups_grade_to_each_member() {
     course.write("times.csv", "student,submitted\nann,2026-03-03 12:00\n");
     course.grade(&format!("--roster roster.csv {LATE} --times times.csv")).exits(0);
     assert_eq!(course.scores(), "ann=90 bo=90 cy=40 di=40 ed=100");
+
+    course.write("e.csv", "student,days\nann,1\n");
+    course
+        .grade(&format!("--roster roster.csv {LATE} --times times.csv --extensions e.csv"))
+        .exits(0);
+    assert_eq!(course.scores(), "ann=100 bo=90 cy=40 di=40 ed=100");
+    assert_says(&course.grades()["bo"]["notes"], "another member of the group has an extension");
+}
+
+#[test]
+fn points_are_neither_lost_nor_given_twice_in_silence() {
+    let course = Course::with(&[("cy.zip", "broken")]);
+    course.write("export.csv", "student,score\ncy,\n");
+    course.write("a.csv", "student,points,reason\ncy,5,bonus\n");
+    let said = course.grade("--adjustments a.csv --gradebook export.csv").exits(0).stdout;
+    assert_says(&said, "count once there is a grade");
+    assert_says(&said, "nothing to upload");
+    course.write("a.csv", "student,points,reason\ncy,5,bonus\ncy,5,bonus\n");
+    assert_says(&course.grade("--adjustments a.csv").exits(2).stderr, "a.csv:3");
 }
