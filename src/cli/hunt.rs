@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
             work.spec.name
         ));
         return Err(error
-            .help("use `whymark check`; docs/spec.md says how a spec gets a generator")
+            .help("use `whymark check`. A starter repository has no generator; an author names one with `generator` in `[io]`")
             .into());
     }
     let submission = work.submission().map_err(|refusal| Fault(refusal.to_string()))?;

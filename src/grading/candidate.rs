@@ -10,6 +10,7 @@ use crate::digest::Digest;
 use crate::model::{Bytes, Case, Contract, Fault, Files, Finding, Limits, Note, Run, Task};
 use crate::rules::source_rules::SOURCE;
 use crate::rules::{Attempt, Diagnosis, Judgement, Mark, Work};
+use crate::text;
 use crate::toolchain::{self, Built, Program, Project};
 
 /// A run that crashed or passed a limit earns nothing, so a flood need not be kept.
@@ -77,6 +78,11 @@ impl<'g> Candidate<'g> {
                 project.unused_drafts().into_iter().filter(|path| files.contains_key(*path));
             let emptied: Files = drafts.map(|path| (path.clone(), Bytes::default())).collect();
             files.to_mut().extend(emptied);
+            // Nor is the README that a kit came with the student's.
+            let readme = grader.spec.kit_readme();
+            files.to_mut().retain(|path, saved| {
+                !path.ends_with("README.md") || text::decode(saved).trim_end() != readme.trim_end()
+            });
         }
         let slot = grader.cache.as_deref().map(|cache| {
             let mut key = Digest::default();

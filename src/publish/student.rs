@@ -14,9 +14,6 @@ pub fn kit(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundle, 
     let (mut document, mut files) = authoring::explicit_copy(spec, grader, KIT_FOLDER, false)?;
     let own = |name: &str| format!("{KIT_FOLDER}/{name}");
 
-    let title = format!("# {}\n", document.title.as_ref().unwrap_or(&spec.name));
-    let handout = spec.handout.clone().unwrap_or(title);
-    let readme = format!("{}\n\n{}", handout.trim_end(), include_str!("templates/how-to-check.md"));
     document.handout = Some(own("handout.md"));
     // The untouched copy lets `check` tell which starter a student has taken up.
     document.starter = (!spec.starter.is_empty()).then(|| own("starter"));
@@ -30,13 +27,13 @@ pub fn kit(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundle, 
         "The visible part of the assignment. Official grades come from the instructor's own spec.";
     let ours: [(String, Bytes); 11] = [
         (SPEC_FILE.to_owned(), spec_file(&document, comment)?),
-        ("README.md".to_owned(), readme.into()),
+        ("README.md".to_owned(), spec.kit_readme().into()),
         (".gitignore".to_owned(), GITIGNORE.into()),
         (".github/workflows/whymark.yml".to_owned(), include_str!("templates/github.yml").into()),
         (".gitlab-ci.yml".to_owned(), include_str!("templates/gitlab.yml").into()),
         // Git on Windows would otherwise change the line ends of the cases and the scripts.
         (own(".gitattributes"), "* -text\n".into()),
-        (own("handout.md"), handout.into()),
+        (own("handout.md"), spec.kit_handout().into()),
         (own("ci"), include_str!("templates/ci").into()),
         (own("install-toolchains"), toolchains::SCRIPT.into()),
         (own("toolchains.txt"), toolchains::list(spec)),

@@ -44,6 +44,15 @@ impl Spec {
         by_language
     }
 
+    pub fn kit_handout(&self) -> String {
+        let title = || format!("# {}\n", self.document.title.as_ref().unwrap_or(&self.name));
+        self.handout.clone().unwrap_or_else(title)
+    }
+
+    pub fn kit_readme(&self) -> String {
+        format!("{}\n\n{}", self.kit_handout().trim_end(), include_str!("how-to-check.md"))
+    }
+
     /// The submission without the starters that its author did not take up. An untouched Java
     /// starter would otherwise be graded in place of a finished Python program.
     pub fn without_unused_starters<'f>(&self, files: &'f Files) -> Cow<'f, Files> {

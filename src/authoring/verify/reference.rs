@@ -4,8 +4,12 @@ use super::{Remark, Standing};
 use crate::grading::{Actor, Grader, Rehearsal, Stop};
 use crate::model::{Case, Limits, Run};
 use crate::rules::io::exit_code_advice;
+use crate::rules::source_rules::SOURCE;
 use crate::spec::Spec;
 use crate::text;
+
+const SOURCE_ADVICE: &str =
+    "Source rules bind the reference too; for more files, make it a folder.";
 
 pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
     let Some(io) = &spec.io else {
@@ -30,8 +34,13 @@ fn judge(subject: &str, first: &Rehearsal<'_>, second: &Rehearsal<'_>, spec: &Sp
     let problem = |told: String| Remark::new(Standing::Problem, subject, told);
     if let Some((case, finding)) = first.failures.first() {
         let run = first.runs.iter().find(|(other, _)| other.name == case.name);
-        let advice =
-            run.filter(|_| spec.io.is_some()).and_then(|(case, run)| exit_code_advice(case, run));
+        let advice = run.filter(|_| spec.io.is_some()).and_then(|(case, run)| {
+            if case.own == Some(SOURCE) {
+                Some(SOURCE_ADVICE.to_owned())
+            } else {
+                exit_code_advice(case, run)
+            }
+        });
         let told = format!(
             "loses {} points in {}. On {}: {}{}",
             first.lost,

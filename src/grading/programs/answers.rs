@@ -33,7 +33,7 @@ impl Grader<'_> {
             return Err(AuthorError::new(
                 "this spec has stored answers only, so it cannot judge a new input",
             )
-            .help("that takes a `reference` or a `checker` in its `[io]` table, and no comparing by `regex`")
+            .help("in a starter repository, use `--only` with one of its cases. An author's spec needs a `reference` or a `checker` in `[io]`, and no comparing by `regex`")
             .into());
         }
         let mut cases = [Case { name: name.to_owned(), input, brought: true, ..io.blank.clone() }];

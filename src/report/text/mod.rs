@@ -143,14 +143,21 @@ fn rubric(page: &mut Page, report: &Report) {
 }
 
 pub fn unassessed(report: &Report) -> String {
-    let why = if is_partial(report) {
-        "were not assessed in this run"
-    } else if report.criteria.iter().any(|c| !c.manual && c.unassessed_points > Points::ZERO) {
-        "are still hidden: your instructor assesses them"
+    let (all, most) = (report.unassessed_points, report.max_score);
+    let manual: Points =
+        report.criteria.iter().filter(|c| c.manual).map(|c| c.unassessed_points).sum();
+    if is_partial(report) {
+        format!("{all} of the {most} points were not assessed in this run.")
+    } else if manual == all {
+        format!("{all} of the {most} points are given by staff.")
+    } else if manual == Points::ZERO {
+        format!("{all} of the {most} points are still hidden: your instructor assesses them.")
     } else {
-        "are given by staff"
-    };
-    format!("{} of the {} points {why}.", report.unassessed_points, report.max_score)
+        format!(
+            "{} of the {most} points are still hidden, and staff give {manual} more.",
+            all - manual
+        )
+    }
 }
 
 /// The word that stands before a criterion.

@@ -206,7 +206,7 @@ fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut known: Arc<Known>) -> 
 pub fn reply<'r>(run: &'r Run, index: usize, member: &str, is_built_in: bool) -> Got<&'r Reply> {
     let absent = |what: String| {
         Lack::Absent(Finding::new(format!(
-            "{CLASS} has no {what}. Add it as the handout describes."
+            "{CLASS} has no {what}. Add it as in the handout, or check its spelling and capitals."
         )))
     };
     match run.replies.get(index) {

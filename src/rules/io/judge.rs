@@ -8,15 +8,21 @@ use crate::text;
 /// Output that is for the checker passes here.
 pub fn mark(case: &Case, run: &Run) -> Mark {
     let (wanted, given) = (case.expected.exit_code, run.exit_code.unwrap_or(0));
+    let difference = wrong_output(case, run).or_else(|| wrong_file(case, run));
     if given != wanted {
         // The checker has not seen this output, so nothing can be said for it.
         let is_else_right = case.expected.matching.by != Mode::Checker
-            && wrong_output(case, run).or_else(|| wrong_file(case, run)).is_none()
+            && difference.is_none()
             && (case.expected.output.is_some() || !case.expected.files.is_empty());
         let opening = if is_else_right { "Only the exit code is wrong: the" } else { "The" };
         let mut finding = Finding::new(format!(
             "{opening} program ended with exit code {given} instead of {wanted}, which this case expects."
         ));
+        // After a failure the output is only a symptom.
+        if let Some(difference) = difference.filter(|_| given == 0) {
+            let message = format!("{} {}", finding.message, difference.message);
+            finding = Finding { message, ..difference };
+        }
         if !run.stderr.is_empty() {
             let errors = text::unify_line_ends(text::output(&run.stderr));
             finding.evidence.push(Evidence::log("Standard error", &errors));
@@ -24,7 +30,7 @@ pub fn mark(case: &Case, run: &Run) -> Mark {
         let verdict = if given == 0 { Verdict::Wrong } else { Verdict::Crashed };
         return Mark { verdict, ..Mark::wrong(ANSWER, with_input(finding, case)) };
     }
-    match wrong_output(case, run).or_else(|| wrong_file(case, run)) {
+    match difference {
         Some(finding) => Mark::wrong(ANSWER, with_input(finding, case)),
         None => Mark::right(ANSWER),
     }

@@ -46,7 +46,7 @@ impl Rules for Io {
 
     fn solve(&self, _: &[u8]) -> Result<String, AuthorError> {
         Err(AuthorError::new("this spec has no reference solution to answer a new input")
-            .help("its author can name one with `reference` in the `[io]` table"))
+            .help("use `whymark check`. A starter repository has no reference; an author names one with `reference` in `[io]`"))
     }
 
     fn task(&self, case: &Case, _: Contract) -> Task {

@@ -270,8 +270,12 @@ impl Auditor<'_> {
             let message = format!("The game should settle on another board, with {end}.");
             Some(Finding::new(message).with(side_by_side(&ending.settled, &right.settled)))
         } else {
-            (ending.total != Stated::Number(right.total))
-                .then(|| Finding::new(format!("The game should end with {end}.")))
+            let yours = match ending.total.number() {
+                Some(total) if total == right.total => return None,
+                Some(total) => format!("your total is {total}"),
+                None => "no total was found after your settled board".to_owned(),
+            };
+            Some(Finding::new(format!("The game should end with {end}, but {yours}.")))
         }
     }
 }

@@ -54,6 +54,15 @@ fn fixtures_and_answers_are_all_that_a_spec_needs() {
 }
 
 #[test]
+fn a_missing_exit_code_does_not_hide_wrong_output() {
+    let spec =
+        "[[criteria]]\nname = 'A'\npoints = 1\ncases = { output = 'No marks', exit_code = 1 }";
+    let shown = submit(&assignment(spec, &[]), "print(0)", "").exits(1).stdout;
+    assert_says(&shown, "exit code 0 instead of 1");
+    assert_says(&shown, "No marks");
+}
+
+#[test]
 fn an_unexpected_exit_code_is_a_crash_with_standard_error_shown() {
     let program = format!("import sys\n{ADDS}print('no luck', file=sys.stderr)\nsys.exit(3)\n");
     let shown = submit(&sums(), &program, "").exits(1).stdout;

@@ -133,3 +133,9 @@ fn the_report_is_the_same_with_any_number_of_jobs() {
     };
     assert_eq!(report("1"), report("7"));
 }
+
+#[test]
+fn a_cave_may_be_opened_as_a_resource() {
+    let edit = ("new File(fileName)", "CaveExplorer.class.getResourceAsStream(fileName)");
+    assert_eq!(score(&class(&[edit])), 100.0);
+}

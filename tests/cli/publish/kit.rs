@@ -104,3 +104,22 @@ fn the_man_page_and_the_completions_cover_every_command() {
         );
     }
 }
+
+#[test]
+fn a_kits_readme_earns_nothing_and_manual_points_are_not_hidden_ones() {
+    let (scratch, spec) = super::assignment();
+    let more = "[[criteria]]\nname = 'Readme'\npoints = 5\nsource.require.files = ['README.*']\n\
+                [[criteria]]\nname = 'Style'\npoints = 3\nmanual = true\n";
+    fs::write(spec.join("whymark.toml"), format!("{}{more}", super::SPEC)).unwrap();
+    let kit = scratch.path().join("kit");
+    publish(&spec, "student", &kit).exits(0);
+    fs::write(kit.join(super::RIGHT.0), super::RIGHT.1).unwrap();
+    let shown = run(whymark().arg("check").current_dir(&kit)).exits(1).stdout;
+    assert!(
+        shown.contains("8 of the 18 points are still hidden, and staff give 3 more."),
+        "{shown}"
+    );
+    assert_eq!(score(&check(&spec, &kit)), 10.0);
+    fs::write(kit.join("README.md"), read(kit.join("README.md")) + "My notes.").unwrap();
+    assert_eq!(score(&check(&spec, &kit)), 15.0);
+}

@@ -33,10 +33,11 @@ pub fn judge(check: &'static str, answer: &Answer, is_built_in: bool) -> Got<Mar
 
 pub fn finds_pool(answer: &Answer) -> Got<Mark> {
     let mark = judge(FINDS_POOL, answer, false)?;
-    // Walking on past the pool spoils the path. A constant answer would go on into rock.
+    // Walking on past the pool spoils the path. A constant answer would go far into rock.
     let cave = &answer.known.cave;
     let walks_past = |given: &Given| {
-        let end = given.moves.iter().try_fold(cave.start, |here, &step| cave.step(here, step));
+        let mut all_but_last = given.moves.iter().take(given.moves.len().saturating_sub(1));
+        let end = all_but_last.try_fold(cave.start, |here, &step| cave.step(here, step));
         end.is_some() && matches!(cave.walk(&given.moves).end, End::PastPool(_))
     };
     let found = !mark.credit.is_none() || answer.given().is_some_and(walks_past);
@@ -87,6 +88,10 @@ pub fn finding(answer: &Answer, remark: &str) -> Finding {
         }
         Said::NoPath if answer.path_came_early => {
             "Your path is right, but it comes before the final layout. Print it after that."
+                .to_owned()
+        }
+        Said::NoPath if answer.members.as_ref().is_some_and(|members| members.solved == Ok(true)) => {
+            "getPath() returned \"\", though solve() had just returned true. It should give the moves that this search found."
                 .to_owned()
         }
         Said::NoPath if answer.members.is_some() => {

@@ -84,19 +84,24 @@ impl<'a> Pattern<'a> {
         if other.is_empty() && !self.line[..self.span().start].trim().is_empty() {
             return None;
         }
-        let (model, other) = (self.line.as_bytes(), other.as_bytes());
-        let symbol = |&at: &usize| other.get(at).map_or(BLANK, |&byte| char::from(byte));
-        if other.len() > model.len() || !self.places.iter().any(|at| symbol(at) == BLANK) {
-            return None;
-        }
-        let fits = other.iter().zip(model).enumerate().all(|(at, (&byte, &like))| {
-            if self.places.binary_search(&at).is_ok() {
-                matches!(byte, b' ' | b'*' | b'1'..=b'9')
-            } else {
-                byte == like || (byte.is_ascii_digit() && like.is_ascii_digit())
+        let model = self.line.as_bytes();
+        // Between tabs or commas, a blank cell need not take any room.
+        let may_be_left_out = matches!(self.places[..], [a, b, ..] if model[a + 1..b].iter().any(|&byte| byte != b' '));
+        let (mut rest, mut symbols) = (other.bytes().peekable(), Vec::new());
+        for (at, &like) in model.iter().enumerate() {
+            if self.places.get(symbols.len()) == Some(&at) {
+                let cell = rest.next_if(|byte| matches!(byte, b' ' | b'*' | b'1'..=b'9'));
+                if cell.is_none() && rest.peek().is_some() && !may_be_left_out {
+                    return None;
+                }
+                symbols.push(cell.map_or(BLANK, char::from));
+            } else if let Some(byte) = rest.next()
+                && !(byte == like || (byte.is_ascii_digit() && like.is_ascii_digit()))
+            {
+                return None;
             }
-        });
-        fits.then(|| self.places.iter().map(symbol).collect())
+        }
+        (rest.peek().is_none() && symbols.contains(&BLANK)).then_some(symbols)
     }
 }
 

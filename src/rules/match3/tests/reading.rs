@@ -282,3 +282,26 @@ fn a_mebibyte_of_junk_is_judged_in_good_time() {
     // Linear work takes a few seconds without optimisation; quadratic work would take hours.
     assert!(started.elapsed().as_secs() < 120);
 }
+
+#[test]
+fn a_blank_cell_between_tabs_or_commas_may_take_no_room() {
+    let cases = awkward();
+    for spacer in ["\t", ",", ", ", "|"] {
+        let row = |line: &str| match line.len() {
+            15 => line.replace(' ', spacer).replace('.', "") + "\n",
+            _ => format!("{line}\n"),
+        };
+        let trial = Trial::new(&cases, |case| output(&[], case).lines().map(row).collect());
+        assert_eq!(trial.messages(), [""; 0], "{spacer:?}");
+    }
+}
+
+#[test]
+fn a_total_before_the_settled_board_is_said_not_to_be_found() {
+    let cases = named(&["example"]);
+    let plain = output(&[], &cases[0]);
+    let early = plain.replace("Total: 45\n", "").replace("Settled", "Total: 45\nSettled");
+    let marks = Trial::new(&cases, |_| early.clone()).judge().remove(0).marks;
+    let told: Vec<String> = marks.into_iter().filter_map(|m| Some(m.finding?.message)).collect();
+    assert!(told.len() == 2 && told.iter().all(|told| told.contains("settled board")), "{told:?}");
+}

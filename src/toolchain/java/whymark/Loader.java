@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Enumeration;
@@ -74,9 +75,16 @@ final class Loader extends ClassLoader {
         }
     }
 
+    /** A case's files are resources too, as they are to `java` when they lie beside the class. */
     @Override
     protected URL findResource(String name) {
-        return resources.findResource(name);
+        URL submitted = resources.findResource(name);
+        File given = new File(new File(name).getName());
+        try {
+            return submitted == null && given.isFile() ? given.toURI().toURL() : submitted;
+        } catch (MalformedURLException unnameable) {
+            return null;
+        }
     }
 
     @Override
