@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
     let (tried, case, size) = match hunt {
         Ok(Hunt { tried, found: Some(case), size }) => (tried, case, size),
         Ok(Hunt { tried, found: None, .. }) => {
-            let inputs = text::count(tried, "generated input");
+            let inputs = text::count(tried, "input");
             console::print(&format!(
                 "No failure in {inputs}. To search further, give --time or another --seed.\n"
             ))?;

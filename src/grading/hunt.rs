@@ -12,6 +12,8 @@ use crate::model::{Case, Files};
 pub const LEAST_SHRINKING: Duration = Duration::from_secs(4);
 /// Most mistakes show on small inputs, which are also quick to run and to shrink.
 pub const SIZES: [usize; 12] = [1, 3, 6, 10, 15, 20, 30, 10, 45, 20, 70, 100];
+/// After these come the spec's visible cases, which hold shapes that the dice seldom give.
+const FIRST_DRAWN: usize = 20;
 
 pub struct Hunt {
     pub tried: usize,
@@ -42,12 +44,16 @@ impl<'g> Grader<'g> {
         }
         let checks = self.checks_in_use(candidate.project.contract);
         let mut prober = Prober { grader: self, candidate: &mut candidate, checks };
-        let (mut drawn, mut tried, mut batch_size) = (0, 0, self.jobs);
+        let (mut tried, mut batch_size) = (0, self.jobs);
+        let drawn = |number| self.draw(seed, number);
+        let visible = self.spec.cases.iter().filter(|case| !case.hidden && case.own.is_none());
+        let visible = visible.map(|case| Some(Case::new("found", case.input.clone())));
+        let mut inputs =
+            (0..FIRST_DRAWN).map(drawn).chain(visible).chain((FIRST_DRAWN..).map(drawn));
         let mut limits = prober.quick_limits();
         loop {
-            let batch: Vec<Case> =
-                (drawn..drawn + batch_size).filter_map(|n| self.draw(seed, n)).collect();
-            (drawn, tried) = (drawn + batch_size, tried + batch.len());
+            let batch: Vec<Case> = inputs.by_ref().take(batch_size).flatten().collect();
+            tried += batch.len();
             for failing in prober.failures(batch, &limits)? {
                 let Some(Failing { case, way, .. }) = prober.confirm(failing)? else {
                     // The program is slow but within its rights, so stop hurrying it.

@@ -93,3 +93,12 @@ fn hunt_shrinks_bugs_without_a_code_to_the_steps_that_they_need() {
         run(check_command("match3", wrong(bug)).arg("--input").arg(&saved)).exits(1);
     }
 }
+
+#[test]
+fn hunt_finds_what_only_a_named_case_shows() {
+    let right = read(project("examples/match3/right/python/match3.py"));
+    let wrong = folder(&[("match3.py", right.replace("(size - 10)", "min(size - 10, 53)"))]);
+    let mut hunt = whymark();
+    let said = run(hunt.args(["hunt", "match3", "--time", "2m"]).arg(wrong.path())).exits(1).stdout;
+    assert!(said.contains("should score 2850"), "{said}");
+}
