@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::work::{self, Work};
 use super::{Exit, RunFlags, console};
-use crate::grading::{Hunt, Progress, Request, Stop};
+use crate::grading::{Hunt, Progress, Stop};
 use crate::model::{AuthorError, Fault, Trouble};
 use crate::{disk, report, text};
 
@@ -53,7 +53,7 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
     let grader = work.grader(&args.flags)?;
 
     let spinner = console::spinner("Building");
-    let hunt = grader.hunt(&submission.files, &args.seed, args.time, &|progress| {
+    let hunt = grader.hunt(&submission, &args.seed, args.time, &|progress| {
         spinner.set_message(match progress {
             Progress::Searching { tried } => {
                 format!("{} right so far", text::count(tried, "input"))
@@ -64,9 +64,9 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
         });
     });
     drop(spinner);
-    let (tried, case, size) = match hunt {
-        Ok(Hunt { tried, found: Some(case), size }) => (tried, case, size),
-        Ok(Hunt { tried, found: None, .. }) => {
+    let (tried, case, size, report) = match hunt {
+        Ok((Hunt { tried, found: Some(case), size }, Some(report))) => (tried, case, size, report),
+        Ok((Hunt { tried, .. }, _)) => {
             let inputs = text::count(tried, "input");
             console::print(&format!(
                 "No failure in {inputs}. To search further, give --time or another --seed.\n"
@@ -81,20 +81,17 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
         }
     };
 
-    let (input, drawing) = (case.input.clone(), work.spec.rules.draw(&case));
-    let report =
-        grader.check(&submission, &Request { input: Some(case), ..Request::default() }).student;
     let smallest =
         size.map_or_else(|| "input found".to_owned(), |size| format!("size that fails is {size}"));
     console::print(&format!(
         "Found a failure within {}. The smallest {smallest}:\n\n",
         text::count(tried, "input")
     ))?;
-    console::print(&report::text::render_evidence(&drawing))?;
+    console::print(&report::text::render_evidence(&work.spec.rules.draw(&case)))?;
     console::print(&format!("\n{}\n", report::text::render_failures(&report)))?;
     let next = match &args.save {
         Some(file) => {
-            disk::replace(file, &input)?;
+            disk::replace(file, &case.input)?;
             let file = work::quoted(&file.to_string_lossy());
             format!("Saved. Repeat it: whymark check{} --input {file}\n", work.arguments)
         }

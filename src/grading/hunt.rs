@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::Grader;
 use super::candidate::{Candidate, Stop};
 use super::shrink::{Failing, Prober};
+use super::{Grader, Request};
 use crate::dice::Dice;
-use crate::model::{Case, Files};
+use crate::model::{Case, Report};
+use crate::submission::Submission;
 
 /// Shrinking is worth finishing even when the search took all of its time.
 pub const LEAST_SHRINKING: Duration = Duration::from_secs(4);
@@ -28,22 +29,38 @@ pub enum Progress {
 }
 
 impl<'g> Grader<'g> {
+    /// With a failure comes the report on it, from the same build.
     pub fn hunt(
         &'g self,
-        files: &'g Files,
+        submission: &'g Submission,
+        seed: &str,
+        budget: Duration,
+        progress: &dyn Fn(Progress),
+    ) -> Result<(Hunt, Option<Report>), Stop> {
+        let mut candidate = Candidate::new(self, &submission.files)?;
+        let hunt = self.search(&mut candidate, seed, budget, progress)?;
+        let report = hunt.found.clone().map(|case| {
+            let request = Request { input: Some(case), ..Request::default() };
+            self.check_candidate(submission, Ok(candidate), &request).student
+        });
+        Ok((hunt, report))
+    }
+
+    fn search(
+        &'g self,
+        candidate: &mut Candidate<'g>,
         seed: &str,
         budget: Duration,
         progress: &dyn Fn(Progress),
     ) -> Result<Hunt, Stop> {
         let deadline = Instant::now() + budget;
-        let mut candidate = Candidate::new(self, files)?;
         if self.spec.io.is_some() {
             let mut failing =
                 |cases: &[&Case]| Ok(candidate.try_afresh(cases, &self.spec.limits)?.failed());
             return self.hunt_by_size(seed, budget, &mut failing, progress);
         }
         let checks = self.checks_in_use(candidate.project.contract);
-        let mut prober = Prober { grader: self, candidate: &mut candidate, checks };
+        let mut prober = Prober { grader: self, candidate, checks };
         let (mut tried, mut batch_size) = (0, self.jobs);
         let drawn = |number| self.draw(seed, number);
         let visible = self.spec.cases.iter().filter(|case| !case.hidden && case.own.is_none());

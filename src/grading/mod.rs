@@ -100,7 +100,15 @@ impl<'s> Grader<'s> {
     }
 
     pub fn check(&self, submission: &Submission, request: &Request) -> Graded {
-        let mut candidate = Candidate::new(self, &submission.files);
+        self.check_candidate(submission, Candidate::new(self, &submission.files), request)
+    }
+
+    fn check_candidate<'g>(
+        &'g self,
+        submission: &Submission,
+        mut candidate: Result<Candidate<'g>, Stop>,
+        request: &Request,
+    ) -> Graded {
         let mut report = self.heading(&submission.name);
         let contract =
             candidate.as_ref().map_or(self.spec.usual_contract(), |c| c.project.contract);
