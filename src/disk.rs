@@ -8,11 +8,11 @@ use crate::model::{AuthorError, Fault, Files};
 use crate::text;
 
 /// The largest spec, fixture or table that is read.
-pub const MOST_FILE_BYTES: u64 = 64 << 20;
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// A file that the user named.
 pub fn read(path: &Path) -> Result<Vec<u8>, AuthorError> {
-    read_up_to(path, MOST_FILE_BYTES)
+    read_up_to(path, MAX_FILE_BYTES)
 }
 
 pub fn read_up_to(path: &Path, most_bytes: u64) -> Result<Vec<u8>, AuthorError> {

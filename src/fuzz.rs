@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use crate::model::{Bytes, Case, CaseReport, Contract, Files, Points, Reply, Report, Run, Verdict};
 use crate::rules::{Attempt, Work};
-use crate::spec::{Spec, Written};
+use crate::spec::{Spec, SpecSource};
 use crate::submission::Download;
-use crate::{report, source, text};
+use crate::{report, syntax, text};
 
 static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
     crate::spec::bundled().into_keys().filter_map(|name| Spec::load(name).ok()).collect()
@@ -24,9 +24,9 @@ pub fn fixtures(saved: &[u8]) {
     }
     let text = text::decode(saved);
     for name in ["a.java", "a.py", "a.rs", "a.js", "a.php", "a.cpp"] {
-        source::code_only(name, &text);
+        syntax::code_only(name, &text);
     }
-    let _ = Written { name: String::new(), text }.parse();
+    let _ = SpecSource { name: String::new(), text }.parse();
 }
 
 /// What a program prints or returns. The first bytes pick the spec and the case, and the rest is

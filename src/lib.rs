@@ -3,22 +3,23 @@
 mod authoring;
 mod class;
 mod cli;
-mod dice;
 mod digest;
 mod disk;
-mod exec;
 #[cfg(fuzzing)]
 pub mod fuzz;
-mod grading;
+mod graders;
 mod grid;
+mod languages;
 mod model;
+mod pipeline;
 mod publish;
 mod report;
+mod rng;
 mod rules;
-mod source;
+mod sandbox;
 mod spec;
 mod submission;
+mod syntax;
 mod text;
-mod toolchain;
 
 pub use cli::run;

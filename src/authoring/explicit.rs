@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::grading::Grader;
-use crate::model::{Bytes, Case, Files, Trouble};
+use crate::graders::source::SOURCE;
+use crate::model::{Bytes, Case, Error, Files};
+use crate::pipeline::Pipeline;
 use crate::rules::io::{clean_answer, clean_input};
-use crate::rules::source_rules::SOURCE;
 use crate::spec::document::{CaseEntry, Document};
 use crate::spec::forms::OneOrMore;
 use crate::spec::io::Setup;
@@ -18,10 +18,10 @@ use crate::text;
 /// Unless they are kept, hidden cases are only counted, in `withheld`.
 pub fn explicit_copy(
     spec: &Spec,
-    grader: &Grader<'_>,
+    grader: &Pipeline<'_>,
     folder: &str,
     keep_hidden: bool,
-) -> Result<(Document, Files), Trouble> {
+) -> Result<(Document, Files), Error> {
     let cases = grader.cases()?;
     let mut copy = Copier {
         spec,

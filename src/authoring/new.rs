@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::Draft;
 use crate::digest::Digest;
-use crate::model::{AuthorError, Fault, Files, Trouble};
+use crate::model::{AuthorError, Error, Fault, Files};
 use crate::spec::{SPEC_FILE, Spec, is_litter};
 
 static TEMPLATE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/authoring/template");
@@ -44,7 +44,7 @@ pub fn template(name: &str) -> Result<Draft, Fault> {
 }
 
 /// The spec's own text, comments and all, with its files beside it and its generated cases secret.
-pub fn editable_copy(spec: &Spec) -> Result<Draft, Trouble> {
+pub fn editable_copy(spec: &Spec) -> Result<Draft, Error> {
     let text = &spec.written.text;
     let root =
         DeTable::parse(text).map_err(|error| Fault::could_not("read the spec again", error))?;

@@ -8,7 +8,7 @@ use crate::digest::Digest;
 use crate::text;
 
 /// Leaves room for a tag and a suffix within the usual 255 bytes.
-const MOST_BYTES: usize = 200;
+const MAX_BYTES: usize = 200;
 
 /// The id itself wherever that will do. Otherwise a likeness of it, with a tag that the id decides.
 pub fn name_each<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<String> {
@@ -34,7 +34,7 @@ pub fn is_safe(name: &str) -> bool {
 }
 
 fn likeness(id: &str) -> String {
-    let id = &id[..id.floor_char_boundary(MOST_BYTES)];
+    let id = &id[..id.floor_char_boundary(MAX_BYTES)];
     let safe = |(at, c): (usize, char)| {
         let is_at_edge = at == 0 || at + c.len_utf8() == id.len();
         let is_unsafe = c.is_control()

@@ -10,7 +10,7 @@ use super::record::Record;
 use super::results::{Export, Formats, Papers, Results, Stored};
 use super::similarity::{Prints, Starter};
 use super::tally::Tally;
-use crate::model::{AuthorError, Class, Setting, Shard, Student, Trouble};
+use crate::model::{AuthorError, Class, Error, Setting, Shard, Student};
 use crate::text;
 
 /// Every shard of one class.
@@ -69,7 +69,7 @@ impl Shards {
         Ok(Shards { setting: Setting { shard: None, ..setting }, parts })
     }
 
-    pub fn merge(self, out: &Path, formats: Formats, export: &Export) -> Result<Class, Trouble> {
+    pub fn merge(self, out: &Path, formats: Formats, export: &Export) -> Result<Class, Error> {
         self.check_times(export)?;
         self.check_adjustments(&out.join(adjustments::USUAL_FILE))?;
         let results = Results::open(out, &self.setting, formats)?;
@@ -113,7 +113,7 @@ impl Shards {
     }
 }
 
-fn copy(shard: &Stored, student: &Student, results: &Results) -> Result<Record, Trouble> {
+fn copy(shard: &Stored, student: &Student, results: &Results) -> Result<Record, Error> {
     let incomplete = || {
         AuthorError::new(format!(
             "the files of {} are missing or do not match class.json",

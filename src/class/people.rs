@@ -47,7 +47,7 @@ const PARTICIPANT: [&str; 10] = [
     "参加者",
 ];
 /// Longer names are compared in the order written.
-const MOST_NAME_PARTS: usize = 8;
+const MAX_NAME_PARTS: usize = 8;
 
 /// The columns of a sheet that say who a row is about.
 pub struct Who {
@@ -241,7 +241,7 @@ fn name_forms(person: &Person) -> BTreeSet<String> {
     let forms = written.into_iter().flat_map(|name| {
         let parts = name_parts(name);
         let has_digits = name.contains(|c: char| c.is_ascii_digit());
-        let starts = if has_digits { parts.len().min(1) } else { parts.len().min(MOST_NAME_PARTS) };
+        let starts = if has_digits { parts.len().min(1) } else { parts.len().min(MAX_NAME_PARTS) };
         (0..starts).map(move |start| parts[start..].concat() + &parts[..start].concat())
     });
     forms.filter(|form| form.contains(char::is_alphabetic)).collect()

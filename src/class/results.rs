@@ -14,8 +14,8 @@ use super::tally::Tally;
 use super::{changes, folders, tables};
 use crate::disk;
 use crate::model::{
-    AuthorError, CLASS_FORMAT, Class, Comparison, Fault, Note, Points, Report, Setting, Student,
-    Trouble,
+    AuthorError, CLASS_FORMAT, Class, Comparison, Error, Fault, Note, Points, Report, Setting,
+    Student,
 };
 
 const CLASS: &str = "class.json";
@@ -109,7 +109,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn open(folder: &Path, setting: &Setting, formats: Formats) -> Result<Results, Trouble> {
+    pub fn open(folder: &Path, setting: &Setting, formats: Formats) -> Result<Results, Error> {
         let refuse =
             |message: String, help| AuthorError::new(message).in_file(folder.display()).help(help);
         if folder.is_file() {

@@ -11,12 +11,12 @@ use super::results::{Export, Papers, Results};
 use super::similarity::{self, Prints, Sources, Starter};
 use super::tally::Tally;
 use crate::digest::Digest;
-use crate::grading::{Graded, Grader};
 use crate::model::{Class, Fault, Files, Report, Status};
+use crate::pipeline::{Pipeline, Reports};
 
 pub struct Run<'a> {
     pub plan: &'a Plan,
-    pub grader: &'a Grader<'a>,
+    pub grader: &'a Pipeline<'a>,
     pub starter: &'a Files,
     /// How students can check their own work, if they have the spec.
     pub command: Option<String>,
@@ -79,7 +79,7 @@ impl Run<'_> {
         let attempt = || match work.parcel.load() {
             Err(refusal) => ungraded(refusal.to_string(), false),
             Ok(submission) => {
-                let Graded { student: own, staff } = self.grader.grade(&submission);
+                let Reports { student: own, staff } = self.grader.grade(&submission);
                 let mut digest = Digest::default();
                 for (path, contents) in &submission.files {
                     digest.add(path).add(contents);

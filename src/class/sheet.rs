@@ -13,8 +13,8 @@ use crate::text::{self, Encoding};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// The header is looked for among this many rows, below any titles.
-const MOST_TITLE_ROWS: usize = 20;
-const MOST_CELLS: usize = 2_000_000;
+const MAX_TITLE_ROWS: usize = 20;
+const MAX_CELLS: usize = 2_000_000;
 
 pub struct Sheet {
     pub file: String,
@@ -83,12 +83,12 @@ impl Sheet {
         }
         let encoding = Encoding::of(bytes);
         let text = encoding.decode(bytes);
-        if most_cells(&text) > MOST_CELLS {
-            let message = format!("the table has more than {MOST_CELLS} cells");
+        if most_cells(&text) > MAX_CELLS {
+            let message = format!("the table has more than {MAX_CELLS} cells");
             return Err(refuse(&message, "keep only the rows and columns that are needed"));
         }
         let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-            let rows = split(&text, separator, MOST_TITLE_ROWS);
+            let rows = split(&text, separator, MAX_TITLE_ROWS);
             let rate =
                 |(index, row): (usize, &Row)| (likeness(row), index, row.cells.len(), separator);
             rows.iter().enumerate().map(rate).collect::<Vec<_>>()

@@ -25,7 +25,7 @@ pub const SUBMITTED_TITLES: [&str; 8] = [
 ];
 const DUE_TITLES: [&str; 5] = ["due", "due date", "new due date", "deadline", "until"];
 const DAYS_TITLES: [&str; 2] = ["days", "extra days"];
-const MOST_NAMED: usize = 10;
+const MAX_NAMED: usize = 10;
 
 pub struct Sources<'a> {
     pub policy: &'a LatePolicy,
@@ -108,7 +108,7 @@ fn read_times(
     }
     let (file, named) = (&sheet.file, |people: &[Person]| {
         let people: Vec<String> = people.iter().map(Person::to_string).collect();
-        text::some_of(&people.iter().map(String::as_str).collect::<Vec<_>>(), MOST_NAMED)
+        text::some_of(&people.iter().map(String::as_str).collect::<Vec<_>>(), MAX_NAMED)
     });
     if let Some(first) = unknown.first() {
         warnings.push(format!(

@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 
 use super::work::{self, Work};
 use super::{Exit, RunFlags, console, watch};
-use crate::grading::{Grader, Request};
-use crate::model::{AuthorError, Fault, Points, Report, Trouble};
+use crate::model::{AuthorError, Error, Fault, Points, Report};
+use crate::pipeline::{Pipeline, Request};
 use crate::report::{self, Format, View};
 use crate::spec::Spec;
 use crate::submission::{Refusal, Submission};
@@ -63,7 +63,7 @@ fn format_and_file(argument: &str) -> Result<(Format, PathBuf), String> {
         .ok_or_else(|| format!("write it as in json=report.json; the format is {formats}"))
 }
 
-pub fn run(args: Args) -> Result<Exit, Trouble> {
+pub fn run(args: Args) -> Result<Exit, Error> {
     let work = Work::find(args.work)?;
     let only = args.only.map(|glob| selection(&glob, &work.spec)).transpose()?;
     let grader = work.grader(&args.flags)?;
@@ -148,7 +148,7 @@ fn source_folder(path: &Path, report: &Report) -> Option<String> {
 }
 
 fn grade(
-    grader: &Grader<'_>,
+    grader: &Pipeline<'_>,
     path: &Path,
     submission: &Result<Submission, Refusal>,
     request: &Request,

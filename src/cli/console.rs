@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::AnsiColor;
 use indicatif::ProgressBar;
 
-use crate::model::{AuthorError, Fault, Trouble};
+use crate::model::{AuthorError, Error, Fault};
 use crate::text;
 
 /// Colour codes are dropped unless a terminal wants them.
@@ -47,10 +47,10 @@ pub fn spinner(message: &str) -> ProgressBar {
     spinner
 }
 
-pub fn trouble(trouble: &Trouble) {
+pub fn trouble(trouble: &Error) {
     let rendered = match trouble {
-        Trouble::Author(error) => annotated(error),
-        Trouble::Fault(fault) => {
+        Error::Author(error) => annotated(error),
+        Error::Fault(fault) => {
             Renderer::styled().render(&[Group::with_title(Level::ERROR.primary_title(&fault.0))])
         }
     };

@@ -3,22 +3,22 @@
 use anstyle::AnsiColor;
 
 use super::{Exit, console};
-use crate::exec::Layer;
-use crate::model::Trouble;
-use crate::toolchain::{Settings, Workshop};
-use crate::{grading, text};
+use crate::languages::{BuildPool, PoolOptions};
+use crate::model::Error;
+use crate::sandbox::Layer;
+use crate::{pipeline, text};
 
 /// Few people need every language, so one that is missing does not change the exit code.
-pub fn run() -> Result<Exit, Trouble> {
+pub fn run() -> Result<Exit, Error> {
     let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-    let cache = grading::cache_folder();
-    let workshop = Workshop::new(Settings { jobs, cache: cache.clone(), secrets: Vec::new() })?;
+    let cache = pipeline::cache_folder();
+    let pool = BuildPool::new(PoolOptions { jobs, cache: cache.clone(), secrets: Vec::new() })?;
     let mut page = format!("whymark {}\n\nLanguages\n", env!("CARGO_PKG_VERSION"));
     let spinner = console::spinner("Building and running a small program in each language");
-    for (title, found) in workshop.survey() {
+    for (title, found) in pool.survey() {
         page += &match found {
             Ok(found) => {
-                let is_private = found.layers != workshop.layers();
+                let is_private = found.layers != pool.layers();
                 let remark =
                     if is_private { " (closed to other users, so no spare-uid)" } else { "" };
                 row(true, &found.label, &format!("{}{remark}", found.program.display()))
@@ -31,12 +31,12 @@ pub fn run() -> Result<Exit, Trouble> {
     page += "\nConfinement\n";
     page += &row(true, "limits", "stop a program that uses too much, and all that it started");
     for layer in Layer::ALL {
-        page += &match workshop.confinement().why_missing(layer) {
+        page += &match pool.confinement().why_missing(layer) {
             None => row(true, layer.name(), layer.purpose()),
             Some(reason) => row(false, layer.name(), reason),
         };
     }
-    page += &match workshop.weakness() {
+    page += &match pool.weakness() {
         None => "\nGraded programs cannot reach your files or the network.\n".to_owned(),
         Some(weakness) => format!(
             "\n{weakness}\nThat is fine for checking your own work. To grade other people's, use \

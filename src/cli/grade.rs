@@ -9,8 +9,8 @@ use super::{Exit, RunFlags, console};
 use crate::class::{
     ADJUSTMENTS, Amount, Due, Grace, Gradebook, LatePolicy, Plan, Request, Results, Run,
 };
-use crate::grading::Grader;
-use crate::model::{Fault, Shard, Trouble};
+use crate::model::{Error, Fault, Shard};
+use crate::pipeline::Pipeline;
 use crate::spec::Spec;
 
 const EXAMPLES: &str = "\
@@ -79,7 +79,7 @@ fn shard(written: &str) -> Result<Shard, String> {
     }
 }
 
-pub fn run(args: Args) -> Result<Exit, Trouble> {
+pub fn run(args: Args) -> Result<Exit, Error> {
     let spec = Spec::load(&args.spec)?;
     let mut export = args.results.export(&spec.name)?;
     let mut request = args.request(export.gradebook.as_ref());
@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
         .not_submissions
         .extend(spec.path.clone().into_iter().chain(spec.folder().map(Into::into)));
 
-    let grader = Grader::new(&spec, args.run.options(secrets))?;
+    let grader = Pipeline::new(&spec, args.run.options(secrets))?;
     check_confinement(&grader, args.allow_unconfined)?;
     let plan = Plan::new(request, &spec, &grader.ungraded("", "").staff)?;
     // A shard reads the gradebook for its ids and times. Filling it in is left to `merge`.
@@ -144,7 +144,7 @@ impl Args {
     }
 }
 
-fn check_confinement(grader: &Grader, is_allowed: bool) -> Result<(), Fault> {
+fn check_confinement(grader: &Pipeline, is_allowed: bool) -> Result<(), Fault> {
     match grader.weakness() {
         Some(weakness) if is_allowed => console::warn(&weakness),
         Some(weakness) => {

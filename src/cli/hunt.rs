@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::work::{self, Work};
 use super::{Exit, RunFlags, console};
-use crate::grading::{Hunt, Progress, Stop};
-use crate::model::{AuthorError, Fault, Trouble};
+use crate::model::{AuthorError, Error, Fault};
+use crate::pipeline::{Hunt, Progress, Stop};
 use crate::{disk, report, text};
 
 const EXAMPLES: &str = "\
@@ -38,7 +38,7 @@ fn budget(written: &str) -> Result<Duration, &'static str> {
         .ok_or("write a time of at most a day, such as 30s or 2m")
 }
 
-pub fn run(args: Args) -> Result<Exit, Trouble> {
+pub fn run(args: Args) -> Result<Exit, Error> {
     let work = Work::find(args.work)?;
     if !work.spec.can_generate() {
         let error = AuthorError::new(format!(

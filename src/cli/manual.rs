@@ -4,16 +4,16 @@ use clap::Command;
 use clap_mangen::Man;
 
 use super::{Exit, console};
-use crate::model::{Fault, Trouble};
+use crate::model::{Error, Fault};
 
-pub fn completions(shell: clap_complete::Shell, mut command: Command) -> Result<Exit, Trouble> {
+pub fn completions(shell: clap_complete::Shell, mut command: Command) -> Result<Exit, Error> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "whymark", &mut script);
     console::print_exactly(&script)?;
     Ok(Exit::Success)
 }
 
-pub fn man_page(command: Command) -> Result<Exit, Trouble> {
+pub fn man_page(command: Command) -> Result<Exit, Error> {
     let page = page(command).map_err(|error| Fault::could_not("write the man page", error))?;
     console::print_exactly(page.as_bytes())?;
     Ok(Exit::Success)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::results::{FORMATS, ResultFlags, sum_up};
 use crate::class::Shards;
-use crate::model::Trouble;
+use crate::model::Error;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  whymark merge shards/* --out results --gradebook export.csv")]
@@ -17,7 +17,7 @@ pub struct Args {
     results: ResultFlags,
 }
 
-pub fn run(args: Args) -> Result<Exit, Trouble> {
+pub fn run(args: Args) -> Result<Exit, Error> {
     let shards = Shards::read(&args.shards)?;
     let export = args.results.export(&shards.setting.assignment)?;
     sum_up(&shards.merge(&args.results.out, FORMATS, &export)?, &args.results.out)

@@ -23,8 +23,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::model::Trouble;
-use crate::{exec, grading};
+use crate::model::Error;
+use crate::{pipeline, sandbox};
 
 /// An autograder that says why
 #[derive(Parser)]
@@ -112,14 +112,14 @@ impl RunFlags {
         )
     }
 
-    fn options(&self, secrets: Vec<PathBuf>) -> grading::Options {
-        grading::Options { jobs: self.jobs(), use_cache: !self.no_cache, secrets }
+    fn options(&self, secrets: Vec<PathBuf>) -> pipeline::Options {
+        pipeline::Options { jobs: self.jobs(), use_cache: !self.no_cache, secrets }
     }
 }
 
 /// Runs the `whymark` command with this process's arguments.
 pub fn run() -> ExitCode {
-    if let Some(code) = exec::run_helper_if_asked() {
+    if let Some(code) = sandbox::run_helper_if_asked() {
         return code;
     }
     let command = Cli::parse().command;
@@ -128,14 +128,14 @@ pub fn run() -> ExitCode {
         Ok(Ok(exit)) => exit,
         Ok(Err(trouble)) => {
             console::trouble(&trouble);
-            if matches!(trouble, Trouble::Author(_)) { Exit::Misuse } else { Exit::Fault }
+            if matches!(trouble, Error::Author(_)) { Exit::Misuse } else { Exit::Fault }
         }
         Err(_) => Exit::Fault,
     };
     ExitCode::from(exit as u8)
 }
 
-fn dispatch(command: Command) -> Result<Exit, Trouble> {
+fn dispatch(command: Command) -> Result<Exit, Error> {
     match command {
         Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),

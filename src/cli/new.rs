@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::work::quoted;
 use super::{Exit, RunFlags, console};
 use crate::authoring;
-use crate::model::{AuthorError, Trouble};
+use crate::model::{AuthorError, Error};
 use crate::spec::{self, SPEC_FILE, Spec};
 use crate::{disk, text};
 
@@ -26,7 +26,7 @@ pub struct Args {
     from: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<Exit, Trouble> {
+pub fn run(args: Args) -> Result<Exit, Error> {
     let dir = &args.dir;
     let is_free = match fs::read_dir(dir) {
         // A repository that was just made for the assignment is empty enough.

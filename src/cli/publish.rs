@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::{Exit, RunFlags, console};
 use crate::disk;
-use crate::grading::Grader;
-use crate::model::{AuthorError, Fault, Trouble};
+use crate::model::{AuthorError, Error, Fault};
+use crate::pipeline::Pipeline;
 use crate::publish::{self, Target};
 use crate::spec::Spec;
 
@@ -30,7 +30,7 @@ pub struct Args {
     binary: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<Exit, Trouble> {
+pub fn run(args: Args) -> Result<Exit, Error> {
     let spec = Spec::load(&args.spec)?;
     // A case that an earlier kit showed may be hidden now, and must not linger.
     let mut entries = std::fs::read_dir(&args.out).into_iter().flatten().flatten();
@@ -45,7 +45,8 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
         None => std::env::current_exe()
             .map_err(|error| Fault::could_not("find whymark's own file", error))?,
     };
-    let grader = Grader::new(&spec, RunFlags { jobs: None, no_cache: false }.options(Vec::new()))?;
+    let grader =
+        Pipeline::new(&spec, RunFlags { jobs: None, no_cache: false }.options(Vec::new()))?;
     let bundle = publish::bundle(&spec, &grader, args.target, &binary)?;
     disk::write_all(&args.out, &bundle.files)?;
     bundle.warnings.iter().for_each(|warning| console::warn(warning));

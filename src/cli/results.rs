@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Exit, console};
 use crate::class::{Export, Formats, Gradebook};
-use crate::model::{AuthorError, Class, Fault, Filling, Points, Student, Trouble};
+use crate::model::{AuthorError, Class, Error, Fault, Filling, Points, Student};
 use crate::report::{html, json};
 use crate::text::{self, count};
 
@@ -17,7 +17,7 @@ pub const FORMATS: Formats = Formats {
 };
 
 /// The rest of a longer list is in index.html.
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct ResultFlags {
@@ -48,11 +48,11 @@ impl ResultFlags {
     }
 }
 
-pub fn sum_up(class: &Class, out: &Path) -> Result<Exit, Trouble> {
+pub fn sum_up(class: &Class, out: &Path) -> Result<Exit, Error> {
     let warnings = &class.setting.warnings;
-    warnings.iter().take(MOST_LISTED).for_each(|warning| console::warn(warning));
-    if warnings.len() > MOST_LISTED {
-        console::warn(&format!("index.html has {} more", warnings.len() - MOST_LISTED));
+    warnings.iter().take(MAX_LISTED).for_each(|warning| console::warn(warning));
+    if warnings.len() > MAX_LISTED {
+        console::warn(&format!("index.html has {} more", warnings.len() - MAX_LISTED));
     }
     console::print(&summary(class, out))?;
     match class.students.iter().filter(|student| student.faulted).count() {
@@ -141,12 +141,12 @@ fn add_list(summary: &mut String, heading: &str, items: &[String]) {
         return;
     }
     let _ = writeln!(summary, "\n{heading}");
-    for item in items.iter().take(MOST_LISTED) {
+    for item in items.iter().take(MAX_LISTED) {
         // The dash keeps a student's name from starting a line, where CI would look for commands.
         let _ = writeln!(summary, "  - {}", one_line(item));
     }
-    if items.len() > MOST_LISTED {
-        let _ = writeln!(summary, "  and {} more in index.html", items.len() - MOST_LISTED);
+    if items.len() > MAX_LISTED {
+        let _ = writeln!(summary, "  and {} more in index.html", items.len() - MAX_LISTED);
     }
 }
 

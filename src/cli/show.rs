@@ -2,8 +2,8 @@
 
 use super::work::quoted;
 use super::{Exit, RunFlags, console};
-use crate::grading::Grader;
-use crate::model::{AuthorError, Trouble};
+use crate::model::{AuthorError, Error};
+use crate::pipeline::Pipeline;
 use crate::spec::{Source, Spec};
 use crate::text;
 
@@ -22,7 +22,7 @@ pub struct Args {
     case: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<Exit, Trouble> {
+pub fn run(args: Args) -> Result<Exit, Error> {
     let spec = Spec::load(&args.spec)?;
     match (&args.case, &spec.handout) {
         (Some(name), _) => show_case(name, &spec)?,
@@ -44,12 +44,12 @@ pub fn run(args: Args) -> Result<Exit, Trouble> {
 }
 
 /// Only the input goes to standard output, so that it can be saved.
-fn show_case(name: &str, spec: &Spec) -> Result<(), Trouble> {
+fn show_case(name: &str, spec: &Spec) -> Result<(), Error> {
     let index = spec.cases.iter().position(|case| case.name == name && !case.hidden);
     let index = index.ok_or_else(|| no_such_case(name, spec))?;
     let case = match spec.sources[index] {
         Source::Drawn(_) => {
-            Grader::new(spec, RunFlags::default().options(Vec::new()))?.cases()?[index].clone()
+            Pipeline::new(spec, RunFlags::default().options(Vec::new()))?.cases()?[index].clone()
         }
         _ => spec.cases[index].clone(),
     };

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::{Exit, RunFlags, console};
-use crate::grading::Grader;
-use crate::model::Trouble;
+use crate::model::Error;
+use crate::pipeline::Pipeline;
 use crate::spec::Spec;
 use crate::{disk, text};
 
@@ -17,11 +17,11 @@ pub struct Args {
     file: PathBuf,
 }
 
-pub fn run(args: Args) -> Result<Exit, Trouble> {
+pub fn run(args: Args) -> Result<Exit, Error> {
     let (spec, saved) = (Spec::load(&args.spec)?, disk::read(&args.file)?);
     let name = args.file.display().to_string();
     if spec.io.as_ref().is_some_and(|io| io.reference.is_some()) {
-        let grader = Grader::new(&spec, RunFlags::default().options(Vec::new()))?;
+        let grader = Pipeline::new(&spec, RunFlags::default().options(Vec::new()))?;
         let expected = grader.case_from(&name, &saved)?.expected;
         console::print_exactly(&expected.output.unwrap_or_default())?;
         for (name, contents) in expected.files {

@@ -4,8 +4,8 @@ use anstyle::{AnsiColor, Style};
 
 use super::{Exit, RunFlags, console};
 use crate::authoring::{self, Remark, Section, Standing};
-use crate::grading::Grader;
-use crate::model::Trouble;
+use crate::model::Error;
+use crate::pipeline::Pipeline;
 use crate::spec::Spec;
 use crate::{report, text};
 
@@ -26,9 +26,9 @@ pub struct Args {
     flags: RunFlags,
 }
 
-pub fn run(args: Args) -> Result<Exit, Trouble> {
+pub fn run(args: Args) -> Result<Exit, Error> {
     let spec = Spec::load(&args.spec)?;
-    let grader = Grader::new(&spec, args.flags.options(Vec::new()))?;
+    let grader = Pipeline::new(&spec, args.flags.options(Vec::new()))?;
     grader.weakness().iter().for_each(|weakness| console::warn(weakness));
     let (spinner, mut problems) = (console::spinner("Verifying"), 0);
     authoring::verify(&spec, &grader, &mut |section| {

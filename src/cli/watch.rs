@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use super::work::Work;
 use super::{Exit, console};
-use crate::model::{Report, Trouble};
+use crate::model::{Error, Report};
 use crate::submission::{Refusal, Submission};
 use crate::text;
 
 const PAUSE: Duration = Duration::from_millis(200);
-const MOST_NAMES: usize = 5;
+const MAX_NAMES: usize = 5;
 
 type Loaded = Result<Submission, Refusal>;
 
@@ -22,8 +22,8 @@ pub fn run(
     work: &Work,
     own_files: &[&Path],
     is_text: bool,
-    check: &dyn Fn(&Loaded) -> Result<Report, Trouble>,
-) -> Result<Exit, Trouble> {
+    check: &dyn Fn(&Loaded) -> Result<Report, Error>,
+) -> Result<Exit, Error> {
     let load = || {
         let mut submission = work.submission()?;
         let is_own = |name: &str| {
@@ -87,7 +87,7 @@ fn changes(before: &Report, after: &Report) -> Vec<String> {
             failing.cases.iter().filter(|case| case.verdict.is_failure() && passes(&case.name));
         let names: Vec<&str> = changed.map(|case| case.name.as_str()).collect();
         if !names.is_empty() {
-            lines.push(format!("  {label}: {}", text::some_of(&names, MOST_NAMES)));
+            lines.push(format!("  {label}: {}", text::some_of(&names, MAX_NAMES)));
         }
     }
     for (label, has, lacks) in [("Gone", before, after), ("New", after, before)] {

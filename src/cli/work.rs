@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{RunFlags, console};
-use crate::grading::Grader;
-use crate::model::{AuthorError, Bytes, Trouble};
+use crate::model::{AuthorError, Bytes, Error};
+use crate::pipeline::Pipeline;
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
 use crate::submission::{self, Refusal, Submission};
-use crate::{source, toolchain};
+use crate::{languages, syntax};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -33,7 +33,7 @@ impl Work {
             // In a student kit the whole kit is the work, from whichever folder it is checked.
             let has_program = || {
                 submission::load(Path::new("."))
-                    .is_ok_and(|here| toolchain::inspect(&here.files, &spec.build).is_ok())
+                    .is_ok_and(|here| languages::inspect(&here.files, &spec.build).is_ok())
             };
             let is_here =
                 folder == Path::new(".") || (!folder.join(KIT_FOLDER).is_dir() && has_program());
@@ -43,7 +43,7 @@ impl Work {
                 arguments: String::new(),
             });
         };
-        if source::is_source(&named) || named.ends_with(".zip") {
+        if syntax::is_source(&named) || named.ends_with(".zip") {
             let in_kit = folder_with_spec().is_ok();
             let example = if in_kit {
                 "whymark check".to_owned()
@@ -65,8 +65,8 @@ impl Work {
         Ok(Work { spec, path, arguments })
     }
 
-    pub fn grader(&self, flags: &RunFlags) -> Result<Grader<'_>, Trouble> {
-        let grader = Grader::new(&self.spec, flags.options(Vec::new()))?;
+    pub fn grader(&self, flags: &RunFlags) -> Result<Pipeline<'_>, Error> {
+        let grader = Pipeline::new(&self.spec, flags.options(Vec::new()))?;
         grader.weakness().iter().for_each(|weakness| console::warn(weakness));
         Ok(grader)
     }

@@ -2,6 +2,7 @@
 
 mod case;
 mod class;
+mod error;
 mod evidence;
 mod files;
 mod limits;
@@ -9,13 +10,13 @@ mod matching;
 mod points;
 mod report;
 mod run;
-mod trouble;
 
 pub use case::{Case, Contract, Expected};
 pub use class::{
     CLASS_FORMAT, CaseRate, Change, Class, Cluster, Comparison, Filling, Mark, MarkedFile, Pair,
     Person, Platform, Setting, Shard, Student,
 };
+pub use error::{AuthorError, Error, Fault};
 pub use evidence::{
     Cell, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
 };
@@ -27,4 +28,3 @@ pub use report::{
     Adjustment, CaseReport, CriterionReport, Mistake, Note, REPORT_FORMAT, Report, Status, Verdict,
 };
 pub use run::{Call, Cause, Failure, Reply, Run, Task};
-pub use trouble::{AuthorError, Fault, Trouble};

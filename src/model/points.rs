@@ -12,7 +12,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// Keeps sums of any number of scores far from overflow, and exact as JSON numbers.
-const MOST_POINTS: i64 = 1_000_000_000;
+const MAX_POINTS: i64 = 1_000_000_000;
 
 /// A score, in hundredths of a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,10 +91,10 @@ impl FromStr for Points {
             return Err(format!("`{text}` has more than two decimals; round it to hundredths"));
         }
         match format!("{whole}{decimals:0<2}").parse::<i64>() {
-            Ok(size) if size <= MOST_POINTS * 100 => {
+            Ok(size) if size <= MAX_POINTS * 100 => {
                 Ok(Points(if text.starts_with('-') { -size } else { size }))
             }
-            _ => Err(format!("`{text}` is too large; points go up to {MOST_POINTS}")),
+            _ => Err(format!("`{text}` is too large; points go up to {MAX_POINTS}")),
         }
     }
 }
@@ -212,7 +212,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn points_survive_text_and_json(hundredths in -MOST_POINTS * 100..MOST_POINTS * 100) {
+        fn points_survive_text_and_json(hundredths in -MAX_POINTS * 100..MAX_POINTS * 100) {
             let points = Points(hundredths);
             prop_assert_eq!(points.to_string().parse(), Ok(points));
             let json = serde_json::to_string(&points).unwrap();

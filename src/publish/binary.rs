@@ -10,7 +10,7 @@ use object::{Architecture, Endianness, Object};
 
 use crate::model::{AuthorError, Bytes, Fault};
 
-const MOST_BYTES: u64 = 512 << 20;
+const MAX_BYTES: u64 = 512 << 20;
 /// The C library of Ubuntu 22.04, which is the oldest of the platforms' default systems.
 const OLDEST_GLIBC: (u32, u32) = (2, 35);
 const HOW_TO_GET_ONE: &str =
@@ -26,7 +26,7 @@ impl Binary {
     pub fn read(path: &Path) -> Result<Binary, AuthorError> {
         let refusal =
             |why: String| AuthorError::new(why).in_file(path.display()).help(HOW_TO_GET_ONE);
-        let bytes = crate::disk::read_up_to(path, MOST_BYTES)?;
+        let bytes = crate::disk::read_up_to(path, MAX_BYTES)?;
         let elf = ElfFile64::<Endianness>::parse(&bytes[..]).ok().filter(|elf| {
             // 0 is System V and 3 is GNU; Linux programs carry either.
             elf.architecture() == Architecture::X86_64 && matches!(bytes.get(7), Some(0 | 3))

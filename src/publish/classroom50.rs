@@ -8,14 +8,14 @@ use flate2::write::GzEncoder;
 
 use super::binary::Binary;
 use super::{Bundle, spec_file};
-use crate::grading::Grader;
-use crate::model::{AuthorError, Files, Trouble};
+use crate::model::{AuthorError, Error, Files};
+use crate::pipeline::Pipeline;
 use crate::spec::{SPEC_FILE, Spec};
 use crate::{authoring, text};
 
-const MOST_BYTES: usize = 10 << 20;
+const MAX_BYTES: usize = 10 << 20;
 
-pub fn bundle(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundle, Trouble> {
+pub fn bundle(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle, Error> {
     let (mut document, mut files) = authoring::explicit_copy(spec, grader, "spec", true)?;
     document.handout = None;
     document.starter = (!spec.starter.is_empty()).then(|| "spec/starter".to_owned());
@@ -35,10 +35,10 @@ pub fn bundle(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundl
 
     let binary = binary.gzipped()?;
     let size = packed_size(&files) + binary.len();
-    if size > MOST_BYTES {
+    if size > MAX_BYTES {
         let message = format!(
             "the bundle comes to {size} bytes, and Classroom 50 takes at most {}",
-            text::size(MOST_BYTES as u64)
+            text::size(MAX_BYTES as u64)
         );
         let help = format!(
             "the binary is {} bytes of that; use a release build, or fewer or smaller cases",
@@ -69,5 +69,5 @@ fn packed_size(files: &Files) -> usize {
         .values()
         .try_for_each(|contents| packed.write_all(contents))
         .and_then(|()| packed.finish());
-    written.map_or(MOST_BYTES, |packed| packed.len()) + files.len() * HEADER_BYTES
+    written.map_or(MAX_BYTES, |packed| packed.len()) + files.len() * HEADER_BYTES
 }

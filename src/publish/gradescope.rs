@@ -8,14 +8,14 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::binary::Binary;
 use super::{Bundle, toolchains};
-use crate::model::{AuthorError, Fault, Files, Trouble};
+use crate::model::{AuthorError, Error, Fault, Files};
 use crate::spec::{SPEC_FILE, Spec};
 
 /// Gradescope's defaults are 10 minutes on half a processor, and 768 MB for everything.
 const PROCESSOR_TIME: Duration = Duration::from_secs(300);
 const MEMORY_FOR_PROGRAM: u64 = 512 << 20;
 
-pub fn bundle(spec: &Spec, binary: &Binary) -> Result<Bundle, Trouble> {
+pub fn bundle(spec: &Spec, binary: &Binary) -> Result<Bundle, Error> {
     let (spec_path, mut files) = spec_tree(spec)?;
     files.extend([
         ("setup.sh".to_owned(), include_str!("templates/setup.sh").into()),

@@ -8,8 +8,8 @@ mod toolchains;
 
 use std::path::Path;
 
-use crate::grading::Grader;
-use crate::model::{Bytes, Fault, Files, Trouble};
+use crate::model::{Bytes, Error, Fault, Files};
+use crate::pipeline::Pipeline;
 use crate::spec::Spec;
 use crate::spec::document::Document;
 use binary::Binary;
@@ -34,10 +34,10 @@ pub struct Bundle {
 /// `binary` is the Linux build of whymark to carry.
 pub fn bundle(
     spec: &Spec,
-    grader: &Grader<'_>,
+    grader: &Pipeline<'_>,
     target: Target,
     binary: &Path,
-) -> Result<Bundle, Trouble> {
+) -> Result<Bundle, Error> {
     let binary = Binary::read(binary)?;
     let mut bundle = match target {
         Target::Student => student::kit(spec, grader, &binary)?,

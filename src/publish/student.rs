@@ -3,14 +3,14 @@
 use super::binary::Binary;
 use super::{Bundle, spec_file, toolchains};
 use crate::authoring;
-use crate::grading::Grader;
-use crate::model::{Bytes, Trouble};
+use crate::model::{Bytes, Error};
+use crate::pipeline::Pipeline;
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
 
 const GITIGNORE: &str =
     "*.class\n*.o\n__pycache__/\ntarget/\nwhymark-junit.xml\nwhymark-report.html\n";
 
-pub fn kit(spec: &Spec, grader: &Grader<'_>, binary: &Binary) -> Result<Bundle, Trouble> {
+pub fn kit(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle, Error> {
     let (mut document, mut files) = authoring::explicit_copy(spec, grader, KIT_FOLDER, false)?;
     let own = |name: &str| format!("{KIT_FOLDER}/{name}");
 

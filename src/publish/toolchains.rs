@@ -21,7 +21,7 @@ const PACKAGES: [(&str, &str, &str); 7] = [
 pub fn list(spec: &Spec) -> Bytes {
     let allowed = &spec.document.languages;
     let is_needed = |(name, ..): &&(&str, &str, &str)| {
-        let extensions = crate::toolchain::extensions(name);
+        let extensions = crate::languages::extensions(name);
         let is_written_in = |path: &String| {
             path.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
         };
@@ -30,7 +30,7 @@ pub fn list(spec: &Spec) -> Bytes {
             || spec.files.keys().any(is_written_in)
     };
     let line = |(name, command, package): &(&str, &str, &str)| {
-        format!("{command} {package} {}\n", crate::toolchain::extensions(name).join(" "))
+        format!("{command} {package} {}\n", crate::languages::extensions(name).join(" "))
     };
     PACKAGES.iter().filter(is_needed).map(line).collect::<String>().into()
 }
@@ -41,6 +41,6 @@ mod tests {
 
     #[test]
     fn every_language_has_a_package() {
-        assert_eq!(PACKAGES.map(|(name, ..)| name)[..], crate::toolchain::language_names());
+        assert_eq!(PACKAGES.map(|(name, ..)| name)[..], crate::languages::language_names());
     }
 }

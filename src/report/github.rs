@@ -5,8 +5,8 @@ use crate::model::{Finding, Report};
 use crate::text;
 
 /// What GitHub keeps of one step.
-const MOST_ERRORS: usize = 10;
-const MOST_MESSAGE_BYTES: usize = 4096;
+const MAX_ERRORS: usize = 10;
+const MAX_MESSAGE_BYTES: usize = 4096;
 
 pub fn render(report: &Report, view: &View) -> String {
     let mut log = plain::render(report, view.open);
@@ -33,7 +33,7 @@ pub fn render(report: &Report, view: &View) -> String {
             errors.push((format!("Case {}: {}", case.name, case.verdict), first, String::new()));
         }
     }
-    for (title, finding, after) in errors.into_iter().take(MOST_ERRORS) {
+    for (title, finding, after) in errors.into_iter().take(MAX_ERRORS) {
         let mut properties = Vec::new();
         let file =
             finding.location.as_ref().map(|location| &location.file).or(report.entry.as_ref());
@@ -74,6 +74,6 @@ fn command(name: &str, properties: &[(&str, String)], message: &str) -> String {
     format!(
         "::{name} {}::{}\n",
         properties.join(","),
-        data(&within(message.trim(), MOST_MESSAGE_BYTES))
+        data(&within(message.trim(), MAX_MESSAGE_BYTES))
     )
 }

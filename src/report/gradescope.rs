@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{json as pretty, text as plain, within};
 use crate::model::{CriterionReport, Points, Report};
 
-const MOST_OUTPUT_BYTES: usize = 64 * 1024;
+const MAX_OUTPUT_BYTES: usize = 64 * 1024;
 
 pub fn render(report: &Report) -> String {
     let Some(score) = report.score else {
@@ -63,5 +63,5 @@ fn test(criterion: &CriterionReport, number: usize) -> Value {
 }
 
 fn output(styled: &str) -> String {
-    within(plain::unstyled(styled).trim(), MOST_OUTPUT_BYTES)
+    within(plain::unstyled(styled).trim(), MAX_OUTPUT_BYTES)
 }

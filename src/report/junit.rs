@@ -10,8 +10,8 @@ use crate::model::{CaseReport, Report, Verdict};
 use crate::text;
 
 /// GitLab takes files of up to 30 MB. Escaping may make text six times as long.
-const MOST_TEXT_BYTES: usize = 4 << 20;
-const MOST_CASE_BYTES: usize = 16 * 1024;
+const MAX_TEXT_BYTES: usize = 4 << 20;
+const MAX_CASE_BYTES: usize = 16 * 1024;
 
 type Xml = Writer<Vec<u8>>;
 
@@ -78,7 +78,7 @@ fn write_case(xml: &mut Xml, report: &Report, case: &CaseReport) -> io::Result<(
         ),
         _ => ("failure", failure(report, case)),
     };
-    let body = within(&body, MOST_CASE_BYTES.min(MOST_TEXT_BYTES / report.cases.len()));
+    let body = within(&body, MAX_CASE_BYTES.min(MAX_TEXT_BYTES / report.cases.len()));
     element.write_inner_content(|xml| {
         let inner =
             xml.create_element(kind).with_attribute(("message", case.verdict.to_string().as_str()));

@@ -7,10 +7,10 @@ use crate::model::{Finding, Points, Report};
 use crate::text;
 
 /// With these, the whole stays well under the 1 MiB at which GitHub drops a job summary.
-const MOST_BLOCKS: usize = 20;
-const MOST_BLOCK_BYTES: usize = 8 * 1024;
-const MOST_ROWS: usize = 200;
-const MOST_SENTENCE_CHARACTERS: usize = 400;
+const MAX_BLOCKS: usize = 20;
+const MAX_BLOCK_BYTES: usize = 8 * 1024;
+const MAX_ROWS: usize = 200;
+const MAX_SENTENCE_CHARACTERS: usize = 400;
 
 pub fn render(report: &Report) -> String {
     let score = report
@@ -21,7 +21,7 @@ pub fn render(report: &Report) -> String {
         return format!("{page}This is not a zero. {}\n", escaped(fault));
     }
     page.push_str("| | Criterion | Score | |\n|---|---|--:|---|\n");
-    for criterion in report.criteria.iter().take(MOST_ROWS) {
+    for criterion in report.criteria.iter().take(MAX_ROWS) {
         let (word, name, remark) = (
             plain::standing(criterion),
             escaped(&criterion.name),
@@ -39,7 +39,7 @@ pub fn render(report: &Report) -> String {
     if let Some(error) = &report.build_error {
         let _ = write!(page, "\n### Nothing could be run\n\n{}", fenced("", error));
     }
-    for mistake in report.mistakes.iter().take(MOST_BLOCKS) {
+    for mistake in report.mistakes.iter().take(MAX_BLOCKS) {
         let (message, cases) =
             (escaped(&mistake.message), text::count(mistake.cases.len(), "case"));
         let example = fenced(&format!("On {}: ", mistake.example), &mistake.finding);
@@ -56,16 +56,16 @@ pub fn render(report: &Report) -> String {
             "\n<details>\n<summary>{}</summary>\n",
             text::count(others.len(), "other failed case")
         );
-        for case in others.iter().take(MOST_BLOCKS) {
+        for case in others.iter().take(MAX_BLOCKS) {
             let first = case.findings.first().map(|first| fenced("", first)).unwrap_or_default();
             let _ = write!(page, "\n**{}** ({})\n\n{first}", escaped(&case.name), case.verdict);
         }
-        if others.len() > MOST_BLOCKS {
-            let _ = write!(page, "\nOnly the first {MOST_BLOCKS} are shown.\n");
+        if others.len() > MAX_BLOCKS {
+            let _ = write!(page, "\nOnly the first {MAX_BLOCKS} are shown.\n");
         }
         page.push_str("\n</details>\n");
     }
-    for note in report.notes.iter().take(MOST_BLOCKS) {
+    for note in report.notes.iter().take(MAX_BLOCKS) {
         let _ = write!(page, "\nNote: {}\n", escaped(&note.message));
     }
     page
@@ -73,7 +73,7 @@ pub fn render(report: &Report) -> String {
 
 fn escaped(words: &str) -> String {
     let mut escaped = String::new();
-    for c in text::excerpt(words, MOST_SENTENCE_CHARACTERS).chars() {
+    for c in text::excerpt(words, MAX_SENTENCE_CHARACTERS).chars() {
         match c {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
@@ -90,7 +90,7 @@ fn escaped(words: &str) -> String {
 }
 
 fn fenced(lead: &str, finding: &Finding) -> String {
-    let body = within(&plain::render_finding(lead, finding), MOST_BLOCK_BYTES);
+    let body = within(&plain::render_finding(lead, finding), MAX_BLOCK_BYTES);
     let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}text\n{}\n{fence}\n", body.trim_end())

@@ -6,14 +6,13 @@ pub mod cave;
 pub mod io;
 mod judgement;
 pub mod match3;
-pub mod source_rules;
 
 use std::time::Duration;
 
 pub use judgement::{Attempt, Diagnosis, Judgement, Mark, Work};
 
-use crate::dice::Dice;
 use crate::model::{AuthorError, Bytes, Case, Contract, Evidence, Run, Task};
+use crate::rng::SeededRng;
 
 pub trait Rules: Send + Sync {
     /// The checks that a criterion may pick, in the order in which their findings are shown.
@@ -68,8 +67,8 @@ pub trait Rules: Send + Sync {
     /// A valid input in its clean form. `size` runs from 1, as small as possible, to 100, as large
     /// as the spec allows. `None` when the spec's options leave no room for one.
     ///
-    /// Stored seeds depend on this: the same dice must give the same input in every release.
-    fn generate(&self, kind: &str, size: usize, dice: &mut Dice) -> Option<String>;
+    /// Stored seeds depend on this: the same rng must give the same input in every release.
+    fn generate(&self, kind: &str, size: usize, rng: &mut SeededRng) -> Option<String>;
 
     /// Inputs of lower `bulk` than this one, boldest first. The caller drops the invalid ones.
     fn simplify(&self, input: &str) -> Vec<String>;

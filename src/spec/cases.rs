@@ -8,13 +8,14 @@ use super::home::Home;
 use super::io::tables::CaseTable;
 use super::io::{Setup, is_companion};
 use super::names::{self, Naming};
-use super::written::{Written, unknown};
-use crate::dice::Dice;
+use super::written::{SpecSource, unknown};
 use crate::digest::Digest;
+use crate::graders::source;
 use crate::model::{AuthorError, Case};
-use crate::rules::{Rules, source_rules};
+use crate::rng::SeededRng;
+use crate::rules::Rules;
 
-const MOST_CASES: usize = 10_000;
+const MAX_CASES: usize = 10_000;
 const DEFAULT_SIZE: u32 = 30;
 
 /// Where a case comes from.
@@ -49,13 +50,13 @@ pub struct Draw {
 
 impl Draw {
     /// The seed fits a signed 32-bit number, which every language can read.
-    pub fn new(dice: &mut Dice, size: usize) -> Draw {
-        Draw { seed: dice.below(1 << 31), size }
+    pub fn new(rng: &mut SeededRng, size: usize) -> Draw {
+        Draw { seed: rng.below(1 << 31), size }
     }
 }
 
 pub struct Gathering<'a> {
-    written: &'a Written,
+    written: &'a SpecSource,
     home: &'a mut Home,
     rules: &'a dyn Rules,
     io: Option<&'a Setup>,
@@ -67,7 +68,7 @@ pub struct Gathering<'a> {
 
 impl<'a> Gathering<'a> {
     pub fn new(
-        written: &'a Written,
+        written: &'a SpecSource,
         home: &'a mut Home,
         rules: &'a dyn Rules,
         io: Option<&'a Setup>,
@@ -103,7 +104,7 @@ impl<'a> Gathering<'a> {
             indexes.extend(found.map_err(|e| written.point(e, &format!("{at}.generate")))?);
         }
         if table.source.is_some() {
-            let found = self.own(source_rules::case(&table.name), table.hidden);
+            let found = self.own(source::case(&table.name), table.hidden);
             indexes.push(found.map_err(|e| written.point(e, &format!("{at}.name")))?);
         }
         indexes.sort_unstable();
@@ -229,18 +230,18 @@ impl<'a> Gathering<'a> {
                 .help("add `seed = \"...\"` at the top of the spec, with a long random text")
         })?;
         let size = generate.size.unwrap_or(DEFAULT_SIZE) as usize;
-        if !(1..=100).contains(&size) || !(1..=MOST_CASES).contains(&(generate.count as usize)) {
+        if !(1..=100).contains(&size) || !(1..=MAX_CASES).contains(&(generate.count as usize)) {
             return Err(AuthorError::new("the size or the count is out of range")
-                .help(format!("`size` runs from 1 to 100, and `count` from 1 to {MOST_CASES}")));
+                .help(format!("`size` runs from 1 to 100, and `count` from 1 to {MAX_CASES}")));
         }
         let prefix = if hidden { "hidden" } else { "generated" };
         let infix = kind.map(|kind| format!("-{kind}")).unwrap_or_default();
         let mut add = |number| {
             // The name is part of the seed, so neither may change once released.
             let name = format!("{prefix}{infix}-{size}-{number}");
-            let mut dice = Dice::new(&[&seed, &name]);
+            let mut rng = SeededRng::new(&[&seed, &name]);
             let Some(kind) = kind else {
-                let key = (Source::Drawn(Draw::new(&mut dice, size)), name.clone());
+                let key = (Source::Drawn(Draw::new(&mut rng, size)), name.clone());
                 let blank = self.io.map(|io| io.blank.clone()).unwrap_or_default();
                 return self.add(key, Naming::Fixed, hidden, |_| Ok(Case { name, ..blank }));
             };
@@ -250,7 +251,7 @@ impl<'a> Gathering<'a> {
                 hidden,
                 |this| {
                     this.rules
-                        .generate(kind, size, &mut dice)
+                        .generate(kind, size, &mut rng)
                         .map(|input| Case::new(name, input))
                         .ok_or_else(|| {
                             AuthorError::new(format!(
@@ -295,8 +296,8 @@ impl<'a> Gathering<'a> {
             self.cases[index].0.hidden &= hidden;
             return Ok(index);
         }
-        if self.cases.len() == MOST_CASES {
-            return Err(AuthorError::new(format!("the spec has more than {MOST_CASES} cases"))
+        if self.cases.len() == MAX_CASES {
+            return Err(AuthorError::new(format!("the spec has more than {MAX_CASES} cases"))
                 .help("use fewer"));
         }
         let case = Case { hidden, ..make(self)? };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::document::{Checks, CriterionTable, Requires, Worth};
-use super::written::{Written, unknown};
+use super::written::{SpecSource, unknown};
 use crate::model::{AuthorError, Case, Contract, Points};
 use crate::rules::Rules;
 
@@ -39,7 +39,7 @@ pub enum Requirement {
 }
 
 pub struct Rubric<'a> {
-    pub written: &'a Written,
+    pub written: &'a SpecSource,
     pub rules: &'a dyn Rules,
     pub cases: &'a [Case],
     pub contracts: &'a [Contract],

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::{OneOrMore, TextOrTable};
 use super::io::tables::{CaseTable, IoTable, MistakeTable};
+use crate::graders::source::SourceTable;
+use crate::languages::CustomLanguage;
 use crate::model::{Contract, Points, Verdict};
-use crate::rules::source_rules::SourceTable;
 use crate::rules::{cave, match3};
-use crate::toolchain::CustomLanguage;
 
 pub const SPEC_FORMAT: u32 = 1;
 

@@ -14,9 +14,9 @@ static SPECS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/specs");
 static FIXTURES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures");
 
 /// All the files of one spec are held in memory.
-const MOST_BYTES: usize = 1 << 30;
-const MOST_LISTED: usize = 100_000;
-const MOST_DEPTH: usize = 32;
+const MAX_BYTES: usize = 1 << 30;
+const MAX_LISTED: usize = 100_000;
+const MAX_DEPTH: usize = 32;
 
 /// The bundled specs' names and texts, in order of name.
 pub fn bundled() -> BTreeMap<&'static str, &'static str> {
@@ -71,8 +71,8 @@ impl Home {
             (None, _) => return Err(self.missing(&path)),
         };
         self.bytes += bytes.len();
-        if self.bytes > MOST_BYTES {
-            let most = text::size(MOST_BYTES as u64);
+        if self.bytes > MAX_BYTES {
+            let most = text::size(MAX_BYTES as u64);
             return Err(AuthorError::new(format!("the spec's files come to more than {most}"))
                 .help("use fewer or smaller fixtures"));
         }
@@ -87,7 +87,7 @@ impl Home {
             let name = path.rsplit('/').next().unwrap_or(&path);
             return Ok(Files::from([(name.to_owned(), self.read(&path)?)]));
         }
-        let names = self.list(&path, MOST_DEPTH)?;
+        let names = self.list(&path, MAX_DEPTH)?;
         if names.is_empty() {
             return Err(self.missing(&path));
         }
@@ -96,7 +96,7 @@ impl Home {
 
     /// As `tree`, but a folder that is missing or empty is no mistake.
     pub fn folder_if_any(&mut self, path: &str) -> Result<Files, AuthorError> {
-        if self.list(&tidy(path), MOST_DEPTH)?.is_empty() {
+        if self.list(&tidy(path), MAX_DEPTH)?.is_empty() {
             Ok(Files::new())
         } else {
             self.tree(path)
@@ -119,7 +119,7 @@ impl Home {
                 .help("write one such as \"fixtures/*.in\"")
         })?;
         let matcher = matcher.compile_matcher();
-        let depth = if rest.contains("**") { MOST_DEPTH } else { rest.matches('/').count() + 1 };
+        let depth = if rest.contains("**") { MAX_DEPTH } else { rest.matches('/').count() + 1 };
         let mut names = self.list(folder, depth)?;
         names.retain(|name| matcher.is_match(name));
         names.sort_by_cached_key(|name| natural_order(name));
@@ -136,15 +136,15 @@ impl Home {
                 walk.into_iter().filter_entry(|e| !is_litter(&e.file_name().to_string_lossy()));
             for (count, entry) in (1..).zip(entries) {
                 match entry {
-                    _ if count > MOST_LISTED => {
+                    _ if count > MAX_LISTED => {
                         let message = format!(
-                            "more than {MOST_LISTED} files and folders lie beneath this path"
+                            "more than {MAX_LISTED} files and folders lie beneath this path"
                         );
                         return Err(AuthorError::new(message).help("name a smaller folder"));
                     }
-                    Ok(entry) if entry.file_type().is_dir() && entry.depth() == MOST_DEPTH => {
+                    Ok(entry) if entry.file_type().is_dir() && entry.depth() == MAX_DEPTH => {
                         let message =
-                            format!("{} is {MOST_DEPTH} folders deep", entry.path().display());
+                            format!("{} is {MAX_DEPTH} folders deep", entry.path().display());
                         return Err(AuthorError::new(message).help("move its files further up"));
                     }
                     Ok(entry) if entry.file_type().is_dir() => {}

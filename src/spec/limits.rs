@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::document::LimitsTable;
-use super::written::Written;
+use super::written::SpecSource;
 use crate::model::{AuthorError, Limits};
 use crate::text;
 
@@ -14,7 +14,7 @@ const OUTPUT: RangeInclusive<u64> = 1..=256 << 20;
 const DISK: RangeInclusive<u64> = 1 << 10..=1 << 40;
 const PROCESSES: RangeInclusive<u32> = 1..=4096;
 
-pub fn read(table: &LimitsTable, written: &Written) -> Result<Limits, AuthorError> {
+pub fn read(table: &LimitsTable, written: &SpecSource) -> Result<Limits, AuthorError> {
     let size = |key: &str, value: &Option<String>, allowed: RangeInclusive<u64>, default: u64| {
         let Some(value) = value else { return Ok(default) };
         bytes(value).filter(|size| allowed.contains(size)).ok_or_else(|| {

@@ -20,12 +20,12 @@ use std::path::{Path, PathBuf};
 pub use cases::{Draw, Source};
 pub use criteria::{Check, Criterion, Requirement};
 pub use home::{bundled, is_litter};
-pub use written::Written;
+pub use written::SpecSource;
 
 use crate::digest::Digest;
+use crate::languages::{self, BuildOptions};
 use crate::model::{AuthorError, Bytes, Case, Contract, Files, Limits, Points};
 use crate::rules::Rules;
-use crate::toolchain::{self, BuildOptions};
 use crate::{disk, text};
 use document::{Document, Seed};
 use home::Home;
@@ -41,7 +41,7 @@ pub struct Spec {
     pub digest: String,
     /// The spec file. `None` for a bundled spec.
     pub path: Option<PathBuf>,
-    pub written: Written,
+    pub written: SpecSource,
     pub document: Document,
     /// Every file that the spec names, by its path as the spec gives it.
     pub files: BTreeMap<String, Bytes>,
@@ -52,7 +52,7 @@ pub struct Spec {
     pub build: BuildOptions,
     /// The contracts that a submission may come under.
     pub contracts: Vec<Contract>,
-    /// Under `io` rules, some may lack their input or their answer: `Grader::cases` has them whole.
+    /// Under `io` rules, some may lack their input or their answer: `Pipeline::cases` has them whole.
     pub cases: Vec<Case>,
     /// One for each case.
     pub sources: Vec<Source>,
@@ -68,7 +68,7 @@ impl Spec {
     pub fn load(name_or_path: &str) -> Result<Spec, AuthorError> {
         if let Some(text) = bundled().get(name_or_path) {
             let name = format!("specs/{name_or_path}.toml");
-            return Spec::read(Written { name, text: (*text).to_owned() }, None);
+            return Spec::read(SpecSource { name, text: (*text).to_owned() }, None);
         }
         let given = Path::new(name_or_path);
         let path = if given.is_dir() { given.join(SPEC_FILE) } else { given.to_owned() };
@@ -88,10 +88,10 @@ impl Spec {
             );
         }
         let text = text::decode(&disk::read(&path)?);
-        Spec::read(Written { name: path.display().to_string(), text }, Some(path))
+        Spec::read(SpecSource { name: path.display().to_string(), text }, Some(path))
     }
 
-    fn read(written: Written, path: Option<PathBuf>) -> Result<Spec, AuthorError> {
+    fn read(written: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> {
         let document = written.parse()?;
         if document.name.trim().is_empty() {
             return Err(written.error(
@@ -190,9 +190,10 @@ impl Spec {
     /// The options with the instructor's files that belong over these ones.
     pub fn laid_over(&self, files: &Files, options: BuildOptions) -> BuildOptions {
         match &self.io {
-            Some(io) => {
-                BuildOptions { overlay: io::overlay_for(&io.overlay, files, &options), ..options }
-            }
+            Some(io) => BuildOptions {
+                overlay: languages::overlay_for(&io.overlay, files, &options),
+                ..options
+            },
             None => options,
         }
     }
@@ -206,7 +207,7 @@ impl Spec {
 
 fn build_options(
     document: &Document,
-    written: &Written,
+    written: &SpecSource,
     rules: &dyn Rules,
 ) -> Result<BuildOptions, AuthorError> {
     for (name, language) in &document.language {
@@ -218,7 +219,7 @@ fn build_options(
             )
         })?;
     }
-    let mut known: Vec<&str> = toolchain::language_names();
+    let mut known: Vec<&str> = languages::language_names();
     known.extend(document.language.keys().map(String::as_str));
     if let Some(n) = document.languages.iter().position(|name| !known.contains(&name.as_str())) {
         let error = written::unknown("language", &document.languages[n], known);
@@ -229,9 +230,9 @@ fn build_options(
         return Err(written.error("contract", message, "remove this line"));
     }
     Ok(BuildOptions {
-        class_name: rules.class_name(),
+        class: (rules.class_name().filter(|_| document.contract != Some(Contract::Program)))
+            .map(|name| languages::EntryClass { name, is_required: document.contract.is_some() }),
         assignment: document.name.clone(),
-        contract: document.contract,
         languages: document.languages.clone(),
         custom: document.language.clone(),
         entry: document.io.as_ref().and_then(|io| io.entry.clone()),
@@ -263,7 +264,7 @@ source.forbid = { names = ["a.b"], imports = ["c"], patterns = ["d+"], files = [
 "#;
 
     fn read(text: String) -> Result<Spec, AuthorError> {
-        Spec::read(Written { name: SPEC_FILE.to_owned(), text }, None)
+        Spec::read(SpecSource { name: SPEC_FILE.to_owned(), text }, None)
     }
 
     #[test]

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::document::Document;
-use super::written::{Written, unknown};
+use super::written::{SpecSource, unknown};
+use crate::graders::source::{SOURCE, SourceRules, WithSourceRules};
 use crate::model::{AuthorError, Files};
-use crate::rules::source_rules::{SOURCE, SourceRules, WithSourceRules};
 use crate::rules::{Rules, cave, match3};
 
 type Make<'a> = &'a dyn Fn() -> Result<Box<dyn Rules>, AuthorError>;
 
-pub fn rules(document: &Document, written: &Written) -> Result<Box<dyn Rules>, AuthorError> {
+pub fn rules(document: &Document, written: &SpecSource) -> Result<Box<dyn Rules>, AuthorError> {
     // Each row: the name, whether its table of options is written, and how to make the rules.
     let registry: &[(&str, bool, Make<'_>)] = &[
         ("io", document.io.is_some(), &|| {
@@ -38,7 +38,7 @@ pub fn rules(document: &Document, written: &Written) -> Result<Box<dyn Rules>, A
 pub fn with_source_rules(
     rules: Box<dyn Rules>,
     document: &Document,
-    written: &Written,
+    written: &SpecSource,
     overlay: Option<&Files>,
 ) -> Result<Box<dyn Rules>, AuthorError> {
     let mut by_case = BTreeMap::new();

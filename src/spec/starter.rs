@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Spec;
 use crate::model::{Bytes, Files};
-use crate::{source, text, toolchain};
+use crate::{languages, syntax, text};
 
 /// More than a first try at a starter would change, and far less than any solution.
-const MOST_IDLE_CHANGES: usize = 60;
-const MOST_COMPARED_BYTES: usize = 256 * 1024;
+const MAX_IDLE_CHANGES: usize = 60;
+const MAX_COMPARED_BYTES: usize = 256 * 1024;
 
 /// Submitted files, each with the number of tokens in which it differs from the starter's.
 type Edits<'f> = BTreeMap<&'f String, usize>;
@@ -77,7 +77,7 @@ impl Spec {
         };
         let is_unused = |edited: &&Edits<'_>| match edited.values().sum() {
             0 => true,
-            changes => changes <= MOST_IDLE_CHANGES && work_in_other_language(edited) > 3 * changes,
+            changes => changes <= MAX_IDLE_CHANGES && work_in_other_language(edited) > 3 * changes,
         };
         let unused: Vec<&String> =
             edits.iter().filter(is_unused).flat_map(|edited| edited.keys().copied()).collect();
@@ -88,7 +88,7 @@ impl Spec {
         rest.retain(|path, _| !unused.contains(&path));
         let has_source = rest.keys().any(|path| self.build.language_of(path).is_some());
         if has_source
-            && toolchain::inspect(&rest, &self.laid_over(&rest, self.build.clone())).is_ok()
+            && languages::inspect(&rest, &self.laid_over(&rest, self.build.clone())).is_ok()
         {
             Cow::Owned(rest)
         } else {
@@ -109,15 +109,15 @@ fn edits<'f>(starter: &Files, files: &'f Files) -> Option<Edits<'f>> {
             .map(|(path, saved)| (path, changed_tokens(path, original, saved)))
             .min_by_key(|(_, changes)| *changes)
     };
-    starter.iter().filter(|(name, _)| source::is_source(name)).map(edited).collect()
+    starter.iter().filter(|(name, _)| syntax::is_source(name)).map(edited).collect()
 }
 
 /// How many tokens were added or removed. Comments and layout do not count.
 fn changed_tokens(path: &str, before: &[u8], after: &[u8]) -> usize {
     let mut surplus: HashMap<String, isize> = HashMap::new();
     for (saved, sign) in [(before, -1), (after, 1)] {
-        let text = text::decode(&saved[..saved.len().min(MOST_COMPARED_BYTES)]);
-        for token in source::tokens(path, &text) {
+        let text = text::decode(&saved[..saved.len().min(MAX_COMPARED_BYTES)]);
+        for token in syntax::tokens(path, &text) {
             *surplus.entry(text[token.span].to_owned()).or_default() += sign;
         }
     }

@@ -14,13 +14,13 @@ const COMPARE_KEYS: [&str; 4] =
 const REPEATED_TABLES: [&str; 3] = ["criteria", "mistakes", "examples"];
 
 #[derive(Clone, Debug)]
-pub struct Written {
+pub struct SpecSource {
     /// The file as messages name it.
     pub name: String,
     pub text: String,
 }
 
-impl Written {
+impl SpecSource {
     pub fn parse(&self) -> Result<Document, AuthorError> {
         // A later format may have keys that this release does not know, so look at it first.
         let table: toml::Table = toml::from_str(&self.text).map_err(|e| self.explain(&e))?;

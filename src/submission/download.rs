@@ -6,11 +6,11 @@ use super::entry::Entry;
 use super::item::Item;
 use super::{Moment, Refusal, Submission, archive, gather, limits, platform};
 use crate::model::{Note, Person, Platform};
-use crate::source::is_source;
+use crate::syntax::is_source;
 use crate::text;
 
 /// How many lone folders may wrap a download.
-const MOST_WRAPPERS: usize = 4;
+const MAX_WRAPPERS: usize = 4;
 
 pub struct Download {
     pub platform: Platform,
@@ -44,7 +44,7 @@ impl Download {
         let archive_name = (!top.is_folder()).then(|| top.submission_name());
         let mut folder = if top.is_folder() { Item::of(top.clone()) } else { unpacked(&top)? };
         let (mut plain, mut is_class) = (None, true);
-        for _ in 0..=MOST_WRAPPERS {
+        for _ in 0..=MAX_WRAPPERS {
             let items = folder.children(excluded)?;
             if let Some(download) = platform::recognise(&items)? {
                 return Ok(download.sorted());

@@ -6,7 +6,7 @@ use super::entry::{Content, Entry};
 use super::limits::{self, Allowance};
 use super::{Refusal, Submission, archive, folder, names};
 use crate::model::{Files, Note};
-use crate::source::is_source;
+use crate::syntax::is_source;
 use crate::text;
 
 /// Entries by path. Of two with one path the later stays, as when an archive is unpacked.

@@ -3,7 +3,7 @@
 use super::package::{Package, Settings, cannot_import};
 use crate::model::{Amount, AuthorError, Matching, Mode};
 
-const MOST_DEPTH: usize = 16;
+const MAX_DEPTH: usize = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Test {
@@ -37,9 +37,9 @@ impl Group {
         has_checker: bool,
     ) -> Result<Group, AuthorError> {
         let folder = if name.is_empty() { "data/".to_owned() } else { format!("data/{name}/") };
-        if name.matches('/').count() > MOST_DEPTH {
+        if name.matches('/').count() > MAX_DEPTH {
             return Err(cannot_import(
-                format_args!("groups nested more than {MOST_DEPTH} deep"),
+                format_args!("groups nested more than {MAX_DEPTH} deep"),
                 &folder,
             ));
         }

@@ -10,8 +10,8 @@ mod timing;
 use std::path::Path;
 
 use super::Draft;
-use crate::grading::{self, Grader};
-use crate::model::{AuthorError, Fault, Files, Matching, Mode, Trouble};
+use crate::model::{AuthorError, Error, Fault, Files, Matching, Mode};
+use crate::pipeline::{self, Pipeline};
 use crate::spec::document::{Document, LimitsTable, SPEC_FORMAT};
 use crate::spec::io::tables::IoTable;
 use crate::spec::{SPEC_FILE, Spec};
@@ -25,7 +25,7 @@ const KNOWN_KEYS: &str = "problem_format_version type name uuid author source so
     keywords limits validation validator_flags grading version credits embargo_until languages \
     allow_file_writing constants";
 
-pub fn import(path: &Path, name: &str, options: grading::Options) -> Result<Draft, Trouble> {
+pub fn import(path: &Path, name: &str, options: pipeline::Options) -> Result<Draft, Error> {
     let package = Package::read(path)?;
     refuse_other_kinds(&package)?;
     let mut draft = Draft { files: Files::new(), notes: Vec::new() };
@@ -38,7 +38,7 @@ pub fn import(path: &Path, name: &str, options: grading::Options) -> Result<Draf
         .map_err(|error| Fault::could_not("make a temporary folder", error))?;
     disk::write_all(trial.path(), &draft.files)?;
     let spec = Spec::load(&trial.path().to_string_lossy())?;
-    let times = timing::measure(&spec, &Grader::new(&spec, options)?);
+    let times = timing::measure(&spec, &Pipeline::new(&spec, options)?);
     // With a stated limit the runs only choose a reference, and `verify` will tell what stopped them.
     let times = if stated.is_some() { times.unwrap_or_default() } else { times? };
     document.io.get_or_insert_default().reference =

@@ -10,7 +10,7 @@ use crate::model::{AuthorError, Files};
 use crate::{submission, text};
 
 const PROBLEM_FILE: &str = "problem.yaml";
-const MOST_YAML_DEPTH: usize = 32;
+const MAX_YAML_DEPTH: usize = 32;
 
 pub struct Package {
     pub files: Files,
@@ -91,7 +91,7 @@ impl Package {
             match event {
                 Event::StreamEnd => break,
                 Event::Alias(_) => return Err(invalid("aliases are not supported", place.line())),
-                Event::MappingStart(..) | Event::SequenceStart(..) if depth == MOST_YAML_DEPTH => {
+                Event::MappingStart(..) | Event::SequenceStart(..) if depth == MAX_YAML_DEPTH => {
                     return Err(invalid("it is nested too deeply", place.line()));
                 }
                 Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,

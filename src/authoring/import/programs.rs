@@ -1,11 +1,11 @@
 //! A package's programs: its validator, its included files and its example submissions.
 
 use super::package::{Package, cannot_import};
+use crate::languages::BuildOptions;
 use crate::model::{AuthorError, Files, Verdict};
 use crate::spec::document::ExampleTable;
 use crate::spec::forms::OneOrMore;
 use crate::text;
-use crate::toolchain::BuildOptions;
 
 const CRASHES: [Verdict; 5] =
     [Verdict::Crashed, Verdict::Memory, Verdict::Output, Verdict::Processes, Verdict::Disk];

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::package::{Package, cannot_import};
-use crate::grading::{Grader, Stop};
-use crate::model::{AuthorError, Trouble};
+use crate::model::{AuthorError, Error};
+use crate::pipeline::{Pipeline, Stop};
 use crate::spec::Spec;
 use crate::text;
 
@@ -26,7 +26,7 @@ pub fn stated(package: &Package) -> Result<Option<f64>, AuthorError> {
 }
 
 /// The accepted examples that pass, each with the time of its slowest case, the fastest first.
-pub fn measure(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<(Duration, String)>, Trouble> {
+pub fn measure(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<(Duration, String)>, Error> {
     let (mut times, mut fault) = (Vec::new(), None);
     for (table, files) in spec
         .document

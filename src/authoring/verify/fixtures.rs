@@ -4,17 +4,17 @@ use std::collections::HashMap;
 
 use super::{Remark, Standing};
 use crate::digest::Digest;
-use crate::grading::{Blame, Grader, Stop};
+use crate::graders::source::SOURCE;
 use crate::model::{Case, Contract, Expected, Mode, Run};
-use crate::rules::source_rules::SOURCE;
+use crate::pipeline::{Blame, Pipeline, Stop};
 use crate::spec::{Source, Spec};
 use crate::text;
 
 /// What students' programs really print, and what no checker should accept.
 const RUBBISH: [&[u8]; 3] = [b"", b"Enter a number: ?? \xFF\n", b"-99999999999999999999999\n"];
-const MOST_PROBED: usize = 2;
+const MAX_PROBED: usize = 2;
 
-pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
+pub fn check(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop> {
     let cases = grader.cases()?;
     let to_run = || cases.iter().filter(|case| case.own != Some(SOURCE));
     let hidden = to_run().filter(|case| case.hidden).count();
@@ -91,12 +91,12 @@ fn duplicates(spec: &Spec, cases: &[Case]) -> Vec<Remark> {
 }
 
 /// A checker that a student's output can crash leaves that student ungraded.
-fn checker(cases: &[Case], grader: &Grader<'_>) -> Result<Remark, Stop> {
+fn checker(cases: &[Case], grader: &Pipeline<'_>) -> Result<Remark, Stop> {
     let problem = |told: String| Ok(Remark::new(Standing::Problem, "checker", told));
     let checked: Vec<&Case> = cases
         .iter()
         .filter(|case| case.expected.matching.by == Mode::Checker)
-        .take(MOST_PROBED)
+        .take(MAX_PROBED)
         .collect();
     if checked.is_empty() {
         let told = "is never run, since `compare` names another way for every case; remove `compare` to use it, or else remove `checker`";

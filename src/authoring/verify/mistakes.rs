@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Remark, Standing, broken};
-use crate::grading::{Actor, Grader, Rehearsal, Stop};
 use crate::model::{Case, Evidence, Mode, Points};
+use crate::pipeline::{Actor, Pipeline, Rehearsal, Stop};
 use crate::spec::Spec;
 use crate::text;
 
@@ -40,7 +40,7 @@ fn ways(spec: &Spec) -> Vec<Way> {
     ways
 }
 
-pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
+pub fn check(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop> {
     let (ways, mut seen) = (ways(spec), BTreeSet::new());
     let codes = ways.iter().map(|way| &way.code).filter(|code| seen.insert(*code));
     let of_code = |code: &String| {
@@ -50,7 +50,7 @@ pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
     codes.map(of_code).collect()
 }
 
-fn remark(code: &str, ways: &[&Way], spec: &Spec, grader: &Grader<'_>) -> Result<Remark, Stop> {
+fn remark(code: &str, ways: &[&Way], spec: &Spec, grader: &Pipeline<'_>) -> Result<Remark, Stop> {
     let rehearsals = ways.iter().map(|&way| grader.rehearse(way.actor).map(|done| (way, done)));
     let rehearsals: Vec<(&Way, Rehearsal<'_>)> = rehearsals.collect::<Result<_, _>>()?;
     let slipping: Vec<&Way> = rehearsals
@@ -93,7 +93,7 @@ fn slips_through(
     which: &str,
     actor: Actor,
     spec: &Spec,
-    grader: &Grader<'_>,
+    grader: &Pipeline<'_>,
 ) -> Result<Remark, Stop> {
     if spec.rules.luck().is_some() {
         return Ok(Remark::new(

@@ -5,8 +5,8 @@ mod mistakes;
 mod reference;
 mod submissions;
 
-use crate::grading::{Blame, Grader, Stop};
-use crate::model::{Evidence, Fault, Trouble};
+use crate::model::{Error, Evidence, Fault};
+use crate::pipeline::{Blame, Pipeline, Stop};
 use crate::spec::Spec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,14 +44,14 @@ pub struct Section {
     pub remarks: Vec<Remark>,
 }
 
-type Check = fn(&Spec, &Grader<'_>) -> Result<Vec<Remark>, Stop>;
+type Check = fn(&Spec, &Pipeline<'_>) -> Result<Vec<Remark>, Stop>;
 
 /// Hands over each section as soon as it is done.
 pub fn verify(
     spec: &Spec,
-    grader: &Grader<'_>,
+    grader: &Pipeline<'_>,
     tell: &mut dyn FnMut(Section) -> Result<(), Fault>,
-) -> Result<(), Trouble> {
+) -> Result<(), Error> {
     let checks: [(&str, Check); 5] = [
         ("Cases", fixtures::check),
         ("Reference", reference::check),

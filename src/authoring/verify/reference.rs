@@ -1,17 +1,17 @@
 //! The reference gets full marks, twice alike, well inside the limits.
 
 use super::{Remark, Standing};
-use crate::grading::{Actor, Grader, Rehearsal, Stop};
+use crate::graders::source::SOURCE;
 use crate::model::{Case, Limits, Run};
+use crate::pipeline::{Actor, Pipeline, Rehearsal, Stop};
 use crate::rules::io::exit_code_advice;
-use crate::rules::source_rules::SOURCE;
 use crate::spec::Spec;
 use crate::text;
 
 const SOURCE_ADVICE: &str =
     "Source rules bind the reference too; for more files, make it a folder.";
 
-pub fn check(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
+pub fn check(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop> {
     let Some(io) = &spec.io else {
         let under = |&contract| {
             let (subject, actor) = (format!("{contract} contract"), Actor::Engine(None, contract));

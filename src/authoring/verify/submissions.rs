@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Remark, Standing};
-use crate::grading::{Grader, Stop};
 use crate::model::{Credit, Fault, Files, Points, Report, Verdict};
+use crate::pipeline::{Pipeline, Stop};
 use crate::spec::Spec;
 use crate::spec::document::ExampleTable;
 use crate::submission::Submission;
@@ -13,7 +13,7 @@ use crate::text;
 /// A starter may earn one part in this many of the points.
 const STARTER_SHARE: u64 = 10;
 
-fn grade(grader: &Grader<'_>, name: &str, files: &Files) -> Result<(Points, Report), Stop> {
+fn grade(grader: &Pipeline<'_>, name: &str, files: &Files) -> Result<(Points, Report), Stop> {
     let submission = Submission { name: name.to_owned(), files: files.clone(), notes: Vec::new() };
     let report = grader.grade(&submission).staff;
     match (report.score, &report.fault) {
@@ -26,7 +26,7 @@ fn grade(grader: &Grader<'_>, name: &str, files: &Files) -> Result<(Points, Repo
     }
 }
 
-pub fn starters(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
+pub fn starters(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop> {
     let Some(path) = &spec.document.starter else { return Ok(Vec::new()) };
     let remark = |(language, files): (Option<&str>, Files)| {
         let name = language.map_or_else(|| path.clone(), |language| format!("{path}/{language}"));
@@ -59,7 +59,7 @@ pub fn starters(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
     spec.starters_by_language().into_iter().map(remark).collect()
 }
 
-pub fn examples(spec: &Spec, grader: &Grader<'_>) -> Result<Vec<Remark>, Stop> {
+pub fn examples(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop> {
     let remark = |(table, files): (&ExampleTable, &Files)| {
         let (score, report) = grade(grader, &table.path, files)?;
         let codes: BTreeSet<&str> =

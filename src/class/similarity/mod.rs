@@ -8,14 +8,14 @@ mod twins;
 use std::collections::BTreeMap;
 
 use crate::model::Files;
-use crate::source::{is_source, without_txt};
+use crate::syntax::{is_source, without_txt};
 use crate::text;
 pub use passages::side_by_side;
 pub use prints::{Prints, Starter};
 pub use ranking::pairs;
 
 /// How much of one submission's source code is compared.
-const MOST_SOURCE_BYTES: usize = 256 << 10;
+const MAX_SOURCE_BYTES: usize = 256 << 10;
 
 /// Source code by path.
 pub type Sources = BTreeMap<String, String>;
@@ -29,7 +29,7 @@ pub fn sources(files: &Files, entry: Option<&str>) -> Sources {
     });
     let mut code: Vec<_> = named.filter(|(path, _)| is_entry(path) || is_source(path)).collect();
     code.sort_by_key(|(path, contents)| (!is_entry(path), contents.len()));
-    let mut room = MOST_SOURCE_BYTES;
+    let mut room = MAX_SOURCE_BYTES;
     let mut sources = Sources::new();
     for (path, contents) in code {
         if room == 0 {

@@ -8,9 +8,9 @@ use super::{Sources, Starter};
 use crate::model::MarkedFile;
 
 /// Shorter matches are mostly the idioms of the language.
-const LEAST_TOKENS: usize = 16;
+const MIN_TOKENS: usize = 16;
 /// A fingerprint that recurs is followed from only its first few places.
-const MOST_STARTS: usize = 8;
+const MAX_STARTS: usize = 8;
 
 /// A token: its file, and its place there.
 type Place = (usize, usize);
@@ -53,7 +53,7 @@ fn tile(passages: &[Vec<Passage>; 2], starter: &Starter) -> Vec<([Place; 2], usi
             |&offset: &usize| !used[0][file_a][a + offset] && !used[1][file_b][b + offset];
         let Some(skip) = (0..tokens).find(is_free) else { continue };
         let (a, b, tokens) = (a + skip, b + skip, (skip..tokens).take_while(is_free).count());
-        if tokens >= LEAST_TOKENS {
+        if tokens >= MIN_TOKENS {
             used[0][file_a][a..a + tokens].fill(true);
             used[1][file_b][b..b + tokens].fill(true);
             tiles.push(([(file_a, a), (file_b, b)], tokens));
@@ -68,7 +68,7 @@ fn matches([ours, theirs]: &[Vec<Passage>; 2], starter: &Starter) -> Vec<([Place
     for (file, passage) in theirs.iter().enumerate() {
         for (at, &print) in passage.prints.iter().enumerate().filter(|(_, p)| !starter.has(**p)) {
             let places = starts.entry(print).or_default();
-            if places.len() < MOST_STARTS {
+            if places.len() < MAX_STARTS {
                 places.push((file, at));
             }
         }

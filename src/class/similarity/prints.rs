@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::Sources;
-use crate::source::{self, Kind, Token};
+use crate::syntax::{self, Kind, Token};
 
 /// The tokens in one fingerprint. Moving a method disturbs only this many at each of its ends.
 pub const RUN: usize = 9;
 /// A longer program is stood for by the smallest of its fingerprints: the same sample in every copy.
-const MOST_PRINTS: usize = 4_000;
+const MAX_PRINTS: usize = 4_000;
 
 /// Words that nobody can rename, in the languages that courses use.
 static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
@@ -63,7 +63,7 @@ impl Prints {
         let mut prints: Vec<u64> = all.filter(|&print| !starter.has(print)).collect();
         prints.sort_unstable();
         prints.dedup();
-        prints.truncate(MOST_PRINTS);
+        prints.truncate(MAX_PRINTS);
         prints.shrink_to_fit();
         Prints(prints)
     }
@@ -86,7 +86,7 @@ enum Term {
 
 impl Passage {
     pub fn of(path: &str, text: &str) -> Passage {
-        let tokens = source::tokens(path, text);
+        let tokens = syntax::tokens(path, text);
         let tokens = significant(&tokens, text);
         let terms: Vec<Term> = tokens.iter().map(|token| term(token, text)).collect();
         Passage {

@@ -15,9 +15,9 @@ const FEW: usize = 4;
 /// The weight of a fingerprint that only two submissions have.
 const RARE: f64 = 1_000.0;
 /// Less own code than this many rare fingerprints is too little to call two submissions the same.
-const LEAST_EVIDENCE: f64 = 20.0;
+const MIN_EVIDENCE: f64 = 20.0;
 /// The table has this many pairs, or one for each submission if that is more.
-const LEAST_ROOM: usize = 500;
+const MIN_ROOM: usize = 500;
 
 /// A fingerprint that a submission shares with others, as its number among those.
 type Shared = u32;
@@ -38,7 +38,7 @@ pub fn pairs(works: &[(&str, &Prints)]) -> Vec<Pair> {
     let mut measured: Vec<_> = candidates.into_iter().map(measure).collect();
     measured.retain(|&(thousandths, ..)| thousandths > 0);
     measured.sort_by_key(|&(thousandths, weighted, ..)| Reverse((thousandths, weighted)));
-    measured.truncate(LEAST_ROOM.max(works.len()));
+    measured.truncate(MIN_ROOM.max(works.len()));
     let pair = |(thousandths, _, a, b): (u32, u32, usize, usize)| Pair {
         a: works[a].0.to_owned(),
         b: works[b].0.to_owned(),
@@ -129,7 +129,7 @@ impl Index {
 
     /// In thousandths.
     fn cosine(&self, overlap: u64, a: usize, b: usize) -> u32 {
-        let size = |work: usize| (self.totals[work] as f64).max(LEAST_EVIDENCE * RARE);
+        let size = |work: usize| (self.totals[work] as f64).max(MIN_EVIDENCE * RARE);
         (1000.0 * overlap as f64 / (size(a) * size(b)).sqrt()).round() as u32
     }
 }

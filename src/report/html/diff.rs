@@ -5,10 +5,10 @@ use similar::{Algorithm, DiffTag};
 
 /// Equal lines shown on each side of a difference.
 const CONTEXT: usize = 3;
-const MOST_COMPARED_LINES: usize = 1_000;
-const MOST_ROWS: usize = 120;
+const MAX_COMPARED_LINES: usize = 1_000;
+const MAX_ROWS: usize = 120;
 /// Characters shown of each of a line's three stretches.
-const MOST_STRETCH: usize = 160;
+const MAX_STRETCH: usize = 160;
 
 #[derive(Template)]
 #[template(path = "diff.html")]
@@ -27,8 +27,8 @@ impl DiffView {
         let actual: Vec<&str> = actual.split_inclusive('\n').collect();
         let alike = expected.iter().zip(&actual).take_while(|(a, b)| a == b).count();
         let skipped = worth_folding(alike.saturating_sub(CONTEXT));
-        let window = |lines: &[&str]| skipped..lines.len().min(skipped + MOST_COMPARED_LINES);
-        let is_cut = expected.len().max(actual.len()) > skipped + MOST_COMPARED_LINES;
+        let window = |lines: &[&str]| skipped..lines.len().min(skipped + MAX_COMPARED_LINES);
+        let is_cut = expected.len().max(actual.len()) > skipped + MAX_COMPARED_LINES;
         let (expected, actual) = (&expected[window(&expected)], &actual[window(&actual)]);
         let number = |index: usize| first_line.saturating_add(skipped + index);
 
@@ -53,8 +53,8 @@ impl DiffView {
                 rows.extend(given.map(|t| line("yours", number(new.start + offset), t, wanted)));
             }
         }
-        if is_cut || rows.len() > MOST_ROWS {
-            rows.truncate(MOST_ROWS);
+        if is_cut || rows.len() > MAX_ROWS {
+            rows.truncate(MAX_ROWS);
             rows.push(Row::Gap("the rest is cut".to_owned()));
         }
         DiffView { rows }
@@ -87,12 +87,12 @@ fn shared_bytes(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) ->
 }
 
 fn head(text: &str) -> String {
-    let cut = text.char_indices().nth(MOST_STRETCH);
+    let cut = text.char_indices().nth(MAX_STRETCH);
     cut.map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
 }
 
 fn tail(text: &str) -> String {
-    let cut = text.char_indices().nth_back(MOST_STRETCH);
+    let cut = text.char_indices().nth_back(MAX_STRETCH);
     cut.map_or_else(|| text.to_owned(), |(at, _)| format!("…{}", &text[at..]))
 }
 

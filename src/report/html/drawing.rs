@@ -11,10 +11,10 @@ use crate::text;
 /// The side of a cell in the drawing's own units. Row and column 0 hold the numbers.
 const CELL: usize = 20;
 /// Rows and columns beyond this are cut.
-const MOST_CELLS_ACROSS: usize = 100;
-const MOST_TRAIL_STEPS: usize = 5_000;
+const MAX_CELLS_ACROSS: usize = 100;
+const MAX_TRAIL_STEPS: usize = 5_000;
 /// In a larger grid, solid and empty cells go without their symbols.
-const MOST_LETTERED_CELLS: usize = 400;
+const MAX_LETTERED_CELLS: usize = 400;
 const COLOURS: [&str; 9] = ["c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8", "c9"];
 
 #[derive(Template)]
@@ -43,10 +43,10 @@ struct Walk {
 
 impl<'a> Drawing<'a> {
     pub fn new(picture: &'a Picture) -> Drawing<'a> {
-        let shown = |row: &String| row.chars().take(MOST_CELLS_ACROSS).collect();
-        let rows: Vec<Vec<char>> = picture.rows.iter().take(MOST_CELLS_ACROSS).map(shown).collect();
-        let is_cut = picture.rows.len() > MOST_CELLS_ACROSS
-            || picture.rows.iter().any(|row| row.chars().nth(MOST_CELLS_ACROSS).is_some());
+        let shown = |row: &String| row.chars().take(MAX_CELLS_ACROSS).collect();
+        let rows: Vec<Vec<char>> = picture.rows.iter().take(MAX_CELLS_ACROSS).map(shown).collect();
+        let is_cut = picture.rows.len() > MAX_CELLS_ACROSS
+            || picture.rows.iter().any(|row| row.chars().nth(MAX_CELLS_ACROSS).is_some());
         Drawing { picture, columns: rows.iter().map(Vec::len).max().unwrap_or(0), rows, is_cut }
     }
 
@@ -96,7 +96,7 @@ impl<'a> Drawing<'a> {
     }
 
     fn letterings(&self) -> Vec<Lettering> {
-        let is_small = self.rows.len() * self.columns <= MOST_LETTERED_CELLS;
+        let is_small = self.rows.len() * self.columns <= MAX_LETTERED_CELLS;
         let mut letterings = Vec::new();
         for (row, symbols) in (1..).zip(&self.rows) {
             let mut by_class: BTreeMap<&str, Lettering> = BTreeMap::new();
@@ -174,7 +174,7 @@ impl<'a> Drawing<'a> {
             Role::Actual => 3,
             Role::Expected => -3,
         };
-        let cells = trail.cells.iter().take(MOST_TRAIL_STEPS).take_while(|c| self.is_near(c));
+        let cells = trail.cells.iter().take(MAX_TRAIL_STEPS).take_while(|c| self.is_near(c));
         let place = |index: usize| centre(index) as isize + shift;
         let points: Vec<_> = cells.map(|cell| (place(cell.column), place(cell.row))).collect();
         let mut line = String::new();

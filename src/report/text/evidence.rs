@@ -11,8 +11,8 @@ use crate::model::Evidence;
 use crate::text;
 
 const INDENT: usize = 5;
-const MOST_LINES: usize = 12;
-const MOST_LINE_CHARACTERS: usize = 100;
+const MAX_LINES: usize = 12;
+const MAX_LINE_CHARACTERS: usize = 100;
 const DIFF_CONTEXT: usize = 2;
 
 /// Unless it is to be `whole`, long evidence is cut, and the cut is marked.
@@ -33,16 +33,16 @@ pub fn draw(page: &mut Page, evidence: &Evidence, whole: bool) {
 }
 
 fn cut(mut lines: Vec<Line>, whole: bool) -> Vec<Line> {
-    if !whole && lines.len() > MOST_LINES + 2 {
-        let more = lines.len() - MOST_LINES;
-        lines.truncate(MOST_LINES);
+    if !whole && lines.len() > MAX_LINES + 2 {
+        let more = lines.len() - MAX_LINES;
+        lines.truncate(MAX_LINES);
         lines.push(Line::of(FAINT, &format!(" [... {more} more lines ...]")));
     }
     lines
 }
 
 fn log(title: &str, text: &str, whole: bool) -> Vec<Line> {
-    let most = if whole { usize::MAX } else { MOST_LINE_CHARACTERS };
+    let most = if whole { usize::MAX } else { MAX_LINE_CHARACTERS };
     let line = |line: &str| {
         Line::of(FAINT, " |")
             .add(PLAIN, " ")
@@ -99,7 +99,7 @@ fn diff(expected: &str, actual: &str, first_line: usize, whole: bool) -> Vec<Lin
             let skip = if index == Some(line_of_first) { skipped } else { 0 };
             let bare = change.value().strip_suffix('\n');
             let body = bare.unwrap_or(change.value());
-            let most = if whole { usize::MAX } else { MOST_LINE_CHARACTERS - 40 };
+            let most = if whole { usize::MAX } else { MAX_LINE_CHARACTERS - 40 };
             let mut line =
                 margin.clone().add(style, &text::excerpt(&from(skip, &spaces_shown(body)), most));
             if bare.is_none() && ends_differ {

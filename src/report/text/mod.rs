@@ -14,10 +14,10 @@ use crate::model::{
 use crate::text;
 
 /// Mistakes and failures beyond these get no picture.
-const MOST_PICTURES: usize = 3;
-const MOST_NAMES: usize = 6;
+const MAX_PICTURES: usize = 3;
+const MAX_NAMES: usize = 6;
 /// Opening more cases than these in full would bury them all.
-const MOST_OPENED: usize = 5;
+const MAX_OPENED: usize = 5;
 const UNTOUCHED: &str = "--";
 
 /// With colour codes, which the stream that prints it may strip. `open` shows the cases in full.
@@ -33,7 +33,7 @@ pub fn render(report: &Report, open: bool) -> String {
     build_error(&mut page, report);
     let assessed: Vec<&CaseReport> =
         report.cases.iter().filter(|case| !case.findings.is_empty()).collect();
-    if open && assessed.len() <= MOST_OPENED {
+    if open && assessed.len() <= MAX_OPENED {
         for mistake in &report.mistakes {
             headline(&mut page, mistake);
             page.paragraph(2, PLAIN, &format!("Hint: {}", mistake.hint));
@@ -200,7 +200,7 @@ pub fn remark(criterion: &CriterionReport) -> String {
 fn folded(page: &mut Page, report: &Report) {
     for (number, mistake) in report.mistakes.iter().enumerate() {
         headline(page, mistake);
-        if number < MOST_PICTURES {
+        if number < MAX_PICTURES {
             finding(page, &format!("On {}: ", mistake.example), &mistake.finding, false);
         }
         page.paragraph(2, PLAIN, &format!("Hint: {}", mistake.hint));
@@ -212,7 +212,7 @@ fn folded(page: &mut Page, report: &Report) {
     };
     let (mut rest, hidden): (Vec<&CaseReport>, Vec<&CaseReport>) =
         report.cases.iter().filter(is_open).partition(|case| !case.findings.is_empty());
-    let mut pictures = MOST_PICTURES.saturating_sub(report.mistakes.len()).clamp(1, 2);
+    let mut pictures = MAX_PICTURES.saturating_sub(report.mistakes.len()).clamp(1, 2);
     let mut criteria: Vec<&CriterionReport> = report.criteria.iter().collect();
     criteria.sort_by_key(|criterion| {
         criterion.score + criterion.unassessed_points - criterion.max_score
@@ -265,7 +265,7 @@ fn by_verdict(page: &mut Page, title: &str, cases: &[&CaseReport]) {
         page.paragraph(
             0,
             PLAIN,
-            &format!("{title} ({verdict}): {}", text::some_of(&names, MOST_NAMES)),
+            &format!("{title} ({verdict}): {}", text::some_of(&names, MAX_NAMES)),
         );
     }
 }

@@ -8,8 +8,8 @@ use anstyle::{AnsiColor, Style};
 use super::page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, WARM};
 use crate::model::{Cell, Picture, Role, Shade};
 
-const MOST_ROWS: usize = 14;
-const MOST_COLUMNS: usize = 32;
+const MAX_ROWS: usize = 14;
+const MAX_COLUMNS: usize = 32;
 const GUTTER: usize = 4;
 
 const COLOURS: [AnsiColor; 6] = [
@@ -60,9 +60,9 @@ fn block(picture: &Picture, whole: bool) -> Vec<Line> {
     let (height, width) = (grid.len(), grid.iter().map(Vec::len).max().unwrap_or(0));
     let all_rows = focus.row.min(1)..focus.row.clamp(height, height + 1) + 1;
     let all_columns = focus.column.min(1)..focus.column.clamp(width, width + 1) + 1;
-    let rows = if whole { all_rows.clone() } else { window(&all_rows, focus.row, MOST_ROWS) };
+    let rows = if whole { all_rows.clone() } else { window(&all_rows, focus.row, MAX_ROWS) };
     let columns =
-        if whole { all_columns.clone() } else { window(&all_columns, focus.column, MOST_COLUMNS) };
+        if whole { all_columns.clone() } else { window(&all_columns, focus.column, MAX_COLUMNS) };
 
     let mut lines = Vec::new();
     if !picture.title.is_empty() {

@@ -5,25 +5,17 @@ use super::known::Known;
 use crate::model::{Cell, Picture, Role, Shade, Swatch, Trail};
 
 /// A student's layout may be any size, and only its start is worth keeping.
-const MOST_SIDE: usize = 120;
+const MAX_SIDE: usize = 120;
 
 pub fn rows(title: &str, rows: &[String]) -> Picture {
     let shades =
         [(ROCK, Shade::Solid), (OPEN, Shade::Empty), (START, Shade::Accent), (POOL, Shade::Accent)];
-    let is_cut = rows.len() > MOST_SIDE || rows.iter().any(|row| row.chars().count() > MOST_SIDE);
+    let is_cut = rows.len() > MAX_SIDE || rows.iter().any(|row| row.chars().count() > MAX_SIDE);
     Picture {
         title: title.to_owned(),
-        rows: rows
-            .iter()
-            .take(MOST_SIDE)
-            .map(|row| row.chars().take(MOST_SIDE).collect())
-            .collect(),
+        rows: rows.iter().take(MAX_SIDE).map(|row| row.chars().take(MAX_SIDE).collect()).collect(),
         palette: shades.map(|(symbol, shade)| Swatch { symbol, shade }).into(),
-        caption: if is_cut {
-            format!("cut to {MOST_SIDE} rows and columns")
-        } else {
-            String::new()
-        },
+        caption: if is_cut { format!("cut to {MAX_SIDE} rows and columns") } else { String::new() },
         ..Picture::default()
     }
 }

@@ -8,7 +8,7 @@ use crate::grid::{Grid, Position};
 use crate::model::AuthorError;
 use crate::text;
 
-const FEWEST_CORRIDOR_MOVES: usize = 4;
+const MIN_CORRIDOR_MOVES: usize = 4;
 
 pub const EXAMPLE: &str = "5 6\nRRRRRR\nR..SRR\nR.RRRR\nR.MRRR\nRRRRRR\n";
 
@@ -195,9 +195,9 @@ pub fn breach(cave: &Cave, options: &Options, past_pool: bool) -> Option<Problem
         );
     }
     let path = search.path_to(cave.pool?)?;
-    if path.len() < FEWEST_CORRIDOR_MOVES || path.iter().all(|step| *step == path[0]) {
+    if path.len() < MIN_CORRIDOR_MOVES || path.iter().all(|step| *step == path[0]) {
         let message =
-            format!("a path has at least {FEWEST_CORRIDOR_MOVES} moves in at least 2 directions");
+            format!("a path has at least {MIN_CORRIDOR_MOVES} moves in at least 2 directions");
         return problem(cave.pool, message, "move the pool further away, and round a corner");
     }
     None

@@ -1,13 +1,13 @@
-//! Caves from a seed. Stored seeds depend on every use of the dice here, so none may change.
+//! Caves from a seed. Stored seeds depend on every use of the rng here, so none may change.
 
 use super::engine::{Cave, Move};
 use super::{Options, fixture};
-use crate::dice::Dice;
 use crate::grid::{Grid, Position};
+use crate::rng::SeededRng;
 
 const TRIES: usize = 200;
 /// A search that takes its marks back is right, but slow among many loops.
-const MOST_EXTRA_OPENINGS: usize = 2;
+const MAX_EXTRA_OPENINGS: usize = 2;
 
 pub fn kinds(options: &Options) -> Vec<&'static str> {
     if options.corridor {
@@ -17,27 +17,27 @@ pub fn kinds(options: &Options) -> Vec<&'static str> {
     }
 }
 
-pub fn generate(options: &Options, kind: &str, size: usize, dice: &mut Dice) -> Option<Cave> {
+pub fn generate(options: &Options, kind: &str, size: usize, rng: &mut SeededRng) -> Option<Cave> {
     (0..TRIES).find_map(|_| {
-        attempt(options, kind, size, dice)
+        attempt(options, kind, size, rng)
             .filter(|cave| fixture::breach(cave, options, true).is_none())
     })
 }
 
-fn attempt(options: &Options, kind: &str, size: usize, dice: &mut Dice) -> Option<Cave> {
+fn attempt(options: &Options, kind: &str, size: usize, rng: &mut SeededRng) -> Option<Cave> {
     let wall = usize::from(kind != "open-border");
     let longest =
         (4 + 2 * wall + size * options.max_side.saturating_sub(6) / 100).min(options.max_side);
     let shortest = (longest / 2).max(2 + 2 * wall).min(longest);
-    let (height, width) = (dice.between(shortest, longest), dice.between(shortest, longest));
+    let (height, width) = (rng.between(shortest, longest), rng.between(shortest, longest));
     let inside = |at: Position| {
         (wall..height.saturating_sub(wall)).contains(&at.row)
             && (wall..width.saturating_sub(wall)).contains(&at.column)
     };
     let rock = Grid::from_fn(height, width, |_| true);
     let places: Vec<Position> = rock.positions().filter(|at| inside(*at)).collect();
-    let mut cave = Cave { rock, start: *dice.pick(&places)?, pool: None };
-    dig(&mut cave, inside, options.max_reachable.saturating_sub(MOST_EXTRA_OPENINGS), dice);
+    let mut cave = Cave { rock, start: *rng.pick(&places)?, pool: None };
+    dig(&mut cave, inside, options.max_reachable.saturating_sub(MAX_EXTRA_OPENINGS), rng);
 
     let search = cave.search();
     let route = cave.walk(&search.path_to(search.farthest)?).cells;
@@ -47,39 +47,39 @@ fn attempt(options: &Options, kind: &str, size: usize, dice: &mut Dice) -> Optio
         route.iter().for_each(|&at| cave.rock[at] = false);
     }
     let last = route.len() - 1;
-    let pool = if dice.one_in(3) { dice.between(last.div_ceil(2), last) } else { last };
+    let pool = if rng.one_in(3) { rng.between(last.div_ceil(2), last) } else { last };
     cave.pool = Some(route[pool]);
     if !is_corridor {
-        for _ in 0..dice.between(0, MOST_EXTRA_OPENINGS) {
+        for _ in 0..rng.between(0, MAX_EXTRA_OPENINGS) {
             let between: Vec<Position> = places
                 .iter()
                 .copied()
                 .filter(|&at| cave.rock[at] && cave.exits(at).count() == 2)
                 .collect();
-            dice.pick(&between).into_iter().for_each(|&at| cave.rock[at] = false);
+            rng.pick(&between).into_iter().for_each(|&at| cave.rock[at] = false);
         }
     }
     match kind {
-        "no-path" if dice.one_in(3) => cave.pool = None,
-        "no-path" => cave.rock[*route.get(1..pool).and_then(|way| dice.pick(way))?] = true,
+        "no-path" if rng.one_in(3) => cave.pool = None,
+        "no-path" => cave.rock[*route.get(1..pool).and_then(|way| rng.pick(way))?] = true,
         _ => {}
     }
     (cave.path().is_none() == (kind == "no-path")).then_some(cave)
 }
 
 /// Digs passages from the start that never touch each other, so that they form a tree.
-fn dig(cave: &mut Cave, inside: impl Fn(Position) -> bool, most_cells: usize, dice: &mut Dice) {
+fn dig(cave: &mut Cave, inside: impl Fn(Position) -> bool, most_cells: usize, rng: &mut SeededRng) {
     cave.rock[cave.start] = false;
     let (mut ends, mut cells) = (vec![cave.start], 1);
     while !ends.is_empty() && cells < most_cells {
         // Now and then go on from an older end, so that branches begin all along the way.
-        let index = if dice.one_in(8) { dice.below(ends.len()) } else { ends.len() - 1 };
+        let index = if rng.one_in(8) { rng.below(ends.len()) } else { ends.len() - 1 };
         let neighbours =
             Move::ALL.iter().filter_map(|step| cave.rock.offset(ends[index], step.offset()));
         let diggable: Vec<Position> = neighbours
             .filter(|&at| inside(at) && cave.rock[at] && cave.exits(at).count() == 1)
             .collect();
-        match dice.pick(&diggable) {
+        match rng.pick(&diggable) {
             Some(&next) => {
                 cave.rock[next] = false;
                 ends.push(next);

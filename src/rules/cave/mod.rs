@@ -25,15 +25,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Diagnosis, Judgement, KnownMistake, Rules, Work};
-use crate::dice::Dice;
 use crate::model::{AuthorError, Bytes, Case, Contract, Evidence, Run, Task};
+use crate::rng::SeededRng;
 use fixture::Fixture;
 use known::Known;
 use mistakes::Way;
 
 const LARGEST_SIDE: usize = 2000;
 const READABLE_SIDE: usize = 12;
-const MOST_REMEMBERED: usize = 2000;
+const MAX_REMEMBERED: usize = 2000;
 
 /// The options of the cave rules.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
@@ -77,7 +77,7 @@ impl CaveRules {
         if let Some(known) = remembered.get(&case.input) {
             return Some(Arc::clone(known));
         }
-        if remembered.len() >= MOST_REMEMBERED {
+        if remembered.len() >= MAX_REMEMBERED {
             remembered.clear();
         }
         let known = Arc::new(Known::read(&case.input, self.options.shortest)?);
@@ -146,8 +146,8 @@ impl Rules for CaveRules {
         generate::kinds(&self.options)
     }
 
-    fn generate(&self, kind: &str, size: usize, dice: &mut Dice) -> Option<String> {
-        Some(generate::generate(&self.options, kind, size, dice)?.to_file())
+    fn generate(&self, kind: &str, size: usize, rng: &mut SeededRng) -> Option<String> {
+        Some(generate::generate(&self.options, kind, size, rng)?.to_file())
     }
 
     fn simplify(&self, input: &str) -> Vec<String> {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::engine::{Cave, ROCK};
 use crate::grid::{Grid, Position};
 
-const MOST_WINDOWS: usize = 12;
-const MOST_SINGLE_CELLS: usize = 80;
+const MAX_WINDOWS: usize = 12;
+const MAX_SINGLE_CELLS: usize = 80;
 
 pub fn bulk(cave: &Cave) -> usize {
     cave.rock.positions().map(|at| if cave.rock[at] { 2 } else { 3 }).sum()
@@ -36,7 +36,7 @@ pub fn simpler(cave: &Cave) -> Vec<Cave> {
         .rock
         .positions()
         .filter(|&at| !cave.rock[at] && at != cave.start && Some(at) != cave.pool);
-    let filled = open.take(MOST_SINGLE_CELLS).map(|at| {
+    let filled = open.take(MAX_SINGLE_CELLS).map(|at| {
         let mut filled = cave.clone();
         filled.rock[at] = true;
         sealed(&filled)
@@ -65,7 +65,7 @@ fn stretches(cave: &Cave) -> Vec<Cave> {
         .into_iter()
         .filter(|&l| 0 < l && l < moves)
     {
-        let stride = (moves - length).div_ceil(MOST_WINDOWS).max(1);
+        let stride = (moves - length).div_ceil(MAX_WINDOWS).max(1);
         for first in (0..moves - length).step_by(stride).chain([moves - length]) {
             let mut part = Cave {
                 start: route[first],

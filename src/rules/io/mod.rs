@@ -15,8 +15,8 @@ pub use judge::{behaves_alike, exit_code_advice};
 pub use saved::{clean_answer, clean_input};
 
 use super::{Diagnosis, Judgement, KnownMistake, Rules, Work};
-use crate::dice::Dice;
 use crate::model::{AuthorError, Bytes, Case, Contract, Evidence, Run, Task};
+use crate::rng::SeededRng;
 
 /// The exit code, the output and the written files together: a case is not half right.
 pub const ANSWER: &str = "answer";
@@ -85,7 +85,7 @@ impl Rules for Io {
         Vec::new()
     }
 
-    fn generate(&self, _: &str, _: usize, _: &mut Dice) -> Option<String> {
+    fn generate(&self, _: &str, _: usize, _: &mut SeededRng) -> Option<String> {
         None
     }
 

@@ -6,7 +6,7 @@ use crate::text;
 /// Short enough that a terminal report shows the mark of the cut too.
 const BRIEF: Extent = Extent { lines: 9, characters: 90 };
 const AT_LENGTH: Extent = Extent { lines: 100, characters: 400 };
-const MOST_DATA_FILES: usize = 5;
+const MAX_DATA_FILES: usize = 5;
 
 struct Extent {
     lines: usize,
@@ -24,7 +24,7 @@ pub fn input_at_length(case: &Case) -> Evidence {
 }
 
 pub fn data_files(case: &Case) -> impl Iterator<Item = Evidence> {
-    case.files.iter().take(MOST_DATA_FILES).map(|(name, contents)| {
+    case.files.iter().take(MAX_DATA_FILES).map(|(name, contents)| {
         Evidence::log(format!("The data file {name}"), &start(contents, &AT_LENGTH).0)
     })
 }

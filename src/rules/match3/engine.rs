@@ -9,7 +9,7 @@ use crate::grid::Position;
 
 pub const SHORTEST_RUN: usize = 3;
 /// A game that has not settled after this many steps is taken never to settle.
-pub const MOST_STEPS: usize = 100;
+pub const MAX_STEPS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Axis {
@@ -42,7 +42,7 @@ pub fn play(
 ) -> Option<Game> {
     let mut steps = Vec::new();
     let mut filled = fill(start, &mut colours);
-    while steps.len() <= MOST_STEPS {
+    while steps.len() <= MAX_STEPS {
         let groups = groups(&runs(&filled));
         if groups.is_empty() {
             let total = steps.iter().map(|step: &Step| step.points).sum();

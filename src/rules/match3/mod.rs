@@ -25,11 +25,11 @@ use std::time::Duration;
 pub use options::Options;
 
 use super::{Attempt, Diagnosis, Judgement, KnownMistake, Mark, Rules, Work};
-use crate::dice::Dice;
 use crate::grid::Grid;
 use crate::model::{
     AuthorError, Bytes, Case, Cause, Contract, Evidence, Failure, Files, Finding, Run, Task,
 };
+use crate::rng::SeededRng;
 use crate::text;
 use audit::Audit;
 use board::Tile;
@@ -198,10 +198,10 @@ impl Rules for Match3 {
         let options = &self.options;
         let mistake = mistake.and_then(|index| mistakes::catalogue(options).get(index).copied());
         let game = self.puzzle(case).and_then(|puzzle| {
-            let mut dice = Dice::new(&[&case.name]);
+            let mut rng = SeededRng::new(&[&case.name]);
             let mut given = puzzle.colours_after(0);
             let colours = std::iter::from_fn(|| match options.random {
-                true => Some(generate::colour(&mut dice, options)),
+                true => Some(generate::colour(&mut rng, options)),
                 false => given.next(),
             });
             mistakes::play(mistake.as_slice(), &puzzle.board, colours, options)
@@ -217,8 +217,8 @@ impl Rules for Match3 {
         if self.options.random { Vec::new() } else { generate::KINDS.into() }
     }
 
-    fn generate(&self, kind: &str, size: usize, dice: &mut Dice) -> Option<String> {
-        let puzzle = generate::generate(kind, size, dice, &self.options);
+    fn generate(&self, kind: &str, size: usize, rng: &mut SeededRng) -> Option<String> {
+        let puzzle = generate::generate(kind, size, rng, &self.options);
         puzzle.filter(|_| !self.options.random).map(|puzzle| puzzle.to_string())
     }
 

@@ -9,7 +9,7 @@ use crate::model::AuthorError;
 
 const SIDES: RangeInclusive<usize> = 3..=30;
 /// A colour is printed as one digit.
-pub const MOST_COLOURS: u8 = 9;
+pub const MAX_COLOURS: u8 = 9;
 
 /// The options of the match-3 rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -48,7 +48,7 @@ impl Options {
         let ranges = [
             ("rows", self.rows, SIDES),
             ("columns", self.columns, SIDES),
-            ("colours", self.colours.into(), 3..=MOST_COLOURS.into()),
+            ("colours", self.colours.into(), 3..=MAX_COLOURS.into()),
         ];
         for (key, value, range) in ranges {
             if !range.contains(&value) {

@@ -8,8 +8,8 @@ use super::reading::{Stated, Transcript};
 use crate::model::{Evidence, Highlight, Picture, Role, Shade, Swatch};
 
 /// A longer cascade is cut short in the step-by-step view.
-const MOST_STEPS_DRAWN: usize = 20;
-const MOST_COLOURS_LISTED: usize = 16;
+const MAX_STEPS_DRAWN: usize = 20;
+const MAX_COLOURS_LISTED: usize = 16;
 
 pub fn picture(title: impl Into<String>, board: &Board) -> Picture {
     let shade = |tile: Tile| match tile {
@@ -26,7 +26,7 @@ pub fn picture(title: impl Into<String>, board: &Board) -> Picture {
 }
 
 pub fn input(Puzzle { board, refill }: &Puzzle) -> Evidence {
-    let listed: Vec<String> = refill.iter().take(MOST_COLOURS_LISTED).map(u8::to_string).collect();
+    let listed: Vec<String> = refill.iter().take(MAX_COLOURS_LISTED).map(u8::to_string).collect();
     let cut = if refill.len() > listed.len() { " ..." } else { "" };
     let caption = format!("Refill: {}{cut}", listed.join(" "));
     Evidence::pictures([Picture { caption, ..picture("Input", board) }])
@@ -64,7 +64,7 @@ pub fn points_by_group(groups: &[Cells], filled: &Board, options: &Options) -> E
 /// The student's game as it was read, a row of boards for each step.
 pub fn cascade(game: &Transcript) -> Vec<Evidence> {
     let mut evidence = Vec::new();
-    for (number, step) in (1..).zip(&game.steps).take(MOST_STEPS_DRAWN) {
+    for (number, step) in (1..).zip(&game.steps).take(MAX_STEPS_DRAWN) {
         let marks = engine::mark(&step.filled, &engine::groups(&engine::runs(&step.filled)));
         let mut pictures = vec![
             picture(format!("Your step {number}"), &step.filled),
@@ -79,7 +79,7 @@ pub fn cascade(game: &Transcript) -> Vec<Evidence> {
     }
     if let Ok(ending) = &game.end {
         let title = match game.steps.len() {
-            steps if steps > MOST_STEPS_DRAWN => format!("Settled, after step {steps}"),
+            steps if steps > MAX_STEPS_DRAWN => format!("Settled, after step {steps}"),
             _ => "Settled".to_owned(),
         };
         let caption = caption("Total", ending.total, game.sum());

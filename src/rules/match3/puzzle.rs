@@ -5,15 +5,15 @@ use std::ops::{Range, RangeInclusive};
 
 use super::Options;
 use super::board::{self, Board, Tile};
-use super::engine::{self, MOST_STEPS};
+use super::engine::{self, MAX_STEPS};
 use super::game::Game;
-use super::options::MOST_COLOURS;
+use super::options::MAX_COLOURS;
 use crate::grid::Grid;
 use crate::model::AuthorError;
 use crate::text::{count, excerpt};
 
 const LONGEST_SIDE: usize = 100;
-const MOST_REFILL_COLOURS: usize = 100_000;
+const MAX_REFILL_COLOURS: usize = 100_000;
 const LAYOUT: &str = "give the numbers of rows and columns, the board, \
     the number of refill colours, and the colours";
 
@@ -42,7 +42,7 @@ impl Puzzle {
 
     pub fn play(&self, options: &Options) -> Result<Game, AuthorError> {
         engine::play(&self.board, self.colours_after(0), options).ok_or_else(|| {
-            AuthorError::new(format!("this game does not settle within {MOST_STEPS} steps"))
+            AuthorError::new(format!("this game does not settle within {MAX_STEPS} steps"))
                 .help("vary the refill colours, so that they stop making new runs")
         })
     }
@@ -80,7 +80,7 @@ impl<'a> Numbers<'a> {
                 .help("use the spec's size, or set `rows` and `columns` in [match3]"));
         }
         let header_end = self.span.end;
-        let colours = options.map_or(MOST_COLOURS, |options| options.colours).into();
+        let colours = options.map_or(MAX_COLOURS, |options| options.colours).into();
         self.contents(height, width, colours)
             .map_err(|error| self.uneven_row(header_end, height, width).unwrap_or(error))
     }
@@ -102,7 +102,7 @@ impl<'a> Numbers<'a> {
                     .help("empty cells (0) may lie only at the top of a column"));
             }
         }
-        let length = self.number("the number of refill colours", 1..=MOST_REFILL_COLOURS)?;
+        let length = self.number("the number of refill colours", 1..=MAX_REFILL_COLOURS)?;
         let mut refill = Vec::new();
         for nth in 1..=length {
             let what = format!("refill colour {nth} of {length}");

@@ -9,7 +9,7 @@ use super::game::{Game, Step};
 use super::puzzle::Puzzle;
 use super::sketch::Sketch;
 use super::{Options, generate};
-use crate::dice::Dice;
+use crate::rng::SeededRng;
 
 /// A refill of this length is as easy to take in as a shorter one.
 const HANDY_REFILL: usize = 23;
@@ -43,8 +43,8 @@ pub fn simplify(puzzle: &Puzzle, options: &Options) -> Vec<Puzzle> {
         lighter.extend(plan.build(&game, options));
     }
     if game.steps.len() > 1 {
-        let dice = &mut Dice::new(&["plain cascades"]);
-        let plain = (0..3).filter_map(|_| generate::generate("cascade", 1, dice, options));
+        let rng = &mut SeededRng::new(&["plain cascades"]);
+        let plain = (0..3).filter_map(|_| generate::generate("cascade", 1, rng, options));
         let after_single_steps = lighter.len().min(game.steps.len());
         lighter.splice(after_single_steps..after_single_steps, plain);
     }
@@ -159,8 +159,8 @@ impl Plan {
             }
             sketch.remove(&cells, filled(step + 1));
         }
-        let dice = &mut Dice::new(&["spare colours"]);
-        let spare = (0..HANDY_REFILL).map(|_| generate::colour(dice, options));
+        let rng = &mut SeededRng::new(&["spare colours"]);
+        let spare = (0..HANDY_REFILL).map(|_| generate::colour(rng, options));
         sketch.finish(&spare.collect::<Vec<_>>(), options)
     }
 }

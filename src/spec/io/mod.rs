@@ -1,18 +1,15 @@
 //! What an `io` spec adds: the instructor's programs, and cases with stored answers.
 
-mod fitting;
 mod fixture;
-mod overlay;
 pub mod tables;
 
 use serde::Serialize;
 
 pub use fixture::is_companion;
-pub use overlay::overlay_for;
 
 use super::document::Document;
 use super::home::Home;
-use super::written::Written;
+use super::written::SpecSource;
 use crate::model::{AuthorError, Case, Expected, Files, Matching, Mode};
 use crate::rules::io::{Io, clean_input};
 use tables::{Compare, IoTable};
@@ -47,7 +44,7 @@ impl Setup {
     /// `None` under any other rules.
     pub(super) fn read(
         document: &Document,
-        written: &Written,
+        written: &SpecSource,
         home: &mut Home,
     ) -> Result<Option<Setup>, AuthorError> {
         if document.rules != "io" {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Item, Parcel, Sorting, is_number, names, typed_text_note};
 use crate::model::{Note, Person};
-use crate::source::is_source;
+use crate::syntax::is_source;
 
 struct Upload<'a> {
     item: &'a Item,

@@ -13,7 +13,7 @@ use crate::submission::entry::Entry;
 
 const METADATA: &str = "submission_metadata.yml";
 /// The file holds every attempt's results, so it is read as a stream.
-const MOST_METADATA_BYTES: u64 = 2 << 30;
+const MAX_METADATA_BYTES: u64 = 2 << 30;
 
 #[derive(Default)]
 struct Described {
@@ -92,7 +92,7 @@ enum Place {
 
 fn describe(metadata: &Entry) -> Result<BTreeMap<String, Described>, Refusal> {
     let unreadable = |error: &dyn std::fmt::Display| Refusal::unreadable(METADATA, error);
-    if metadata.size > MOST_METADATA_BYTES {
+    if metadata.size > MAX_METADATA_BYTES {
         return Err(unreadable(&"it is too large"));
     }
     let mut spool = tempfile::spooled_tempfile(1 << 20);

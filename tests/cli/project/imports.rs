@@ -48,7 +48,7 @@ fn imports_point_one_way() {
             for used in first_parts.captures_iter(&nested.replace_all(&path[1], "")) {
                 let used = &used[1];
                 assert!(used == module || layers[used] < *own, "{file} imports {used}");
-                let knows_assignments = ["rules", "spec", "grading"].contains(&used);
+                let knows_assignments = ["rules", "spec", "pipeline"].contains(&used);
                 assert!(module != "report" || !knows_assignments, "{file} imports {used}");
             }
         }
@@ -56,8 +56,8 @@ fn imports_point_one_way() {
 }
 
 #[test]
-fn only_exec_may_allow_unsafe_code() {
+fn only_the_sandbox_may_allow_unsafe_code() {
     for (module, file, text) in sources() {
-        assert!(module == "exec" || !text.contains("unsafe_code"), "{file}");
+        assert!(module == "sandbox" || !text.contains("unsafe_code"), "{file}");
     }
 }

@@ -10,7 +10,7 @@ use crate::rules::cave::engine::{self, ROCK};
 use crate::rules::cave::known::Known;
 use crate::text;
 
-const MOST_DIFF_BYTES: usize = 8 * 1024;
+const MAX_DIFF_BYTES: usize = 8 * 1024;
 
 pub fn starting(answer: &Answer) -> Got<Mark> {
     let rows = &got(&answer.start)?.rows;
@@ -94,7 +94,7 @@ pub fn exact_string(answer: &Answer, members: &Members) -> Got<Mark> {
             } else {
                 "toString() must return each row followed by \\n, with nothing else added."
             };
-            let kept = |text: &str| text[..text.floor_char_boundary(MOST_DIFF_BYTES)].to_owned();
+            let kept = |text: &str| text[..text.floor_char_boundary(MAX_DIFF_BYTES)].to_owned();
             let diff =
                 Evidence::Diff { expected: kept(&wanted), actual: kept(returned), first_line: 1 };
             return Ok(Mark::wrong(EXACT_STRING, Finding::new(message).with(diff)));

@@ -14,8 +14,8 @@ use crate::text;
 
 const EXPLORERS: usize = 2;
 /// These bound the work on a flood of layouts.
-const MOST_CAVES: usize = 24;
-const MOST_ROWS: usize = 120;
+const MAX_CAVES: usize = 24;
+const MAX_ROWS: usize = 120;
 
 /// What was shown of one explorer.
 struct Shown {
@@ -33,7 +33,7 @@ pub fn judge(options: &Options, run: &Run, files: &Files) -> Judgement {
     let text = if run.failure.is_some() { String::new() } else { output::plain(&run.stdout) };
     let caves = caves(options, &text, files);
     let shown: Vec<Shown> =
-        caves.iter().flat_map(|known| explorers(&text, known)).take(MOST_CAVES).collect();
+        caves.iter().flat_map(|known| explorers(&text, known)).take(MAX_CAVES).collect();
     let mark = |check, what: &str, has: fn(&Shown) -> bool| {
         let count = shown.iter().filter(|explorer| has(explorer)).count();
         if count >= EXPLORERS {
@@ -62,9 +62,9 @@ fn caves(options: &Options, text: &str, files: &Files) -> Vec<Known> {
     let mut caves: Vec<Known> =
         named.filter_map(|saved| Known::read(saved, options.shortest)).collect();
     caves.retain(|known| !layouts::fitting(text, known).is_empty());
-    for shape in layouts::shapes(text, 0..text.len(), 0).iter().take(MOST_CAVES) {
+    for shape in layouts::shapes(text, 0..text.len(), 0).iter().take(MAX_CAVES) {
         // With nothing between two layouts, only the first rows are the starting one.
-        let heights = (2..=shape.rows.len().min(MOST_ROWS)).rev();
+        let heights = (2..=shape.rows.len().min(MAX_ROWS)).rev();
         let mut readings =
             heights.filter_map(|height| fixture::from_rows(&shape.rows[..height]).ok());
         let is_known =
@@ -131,5 +131,5 @@ fn explorers(text: &str, known: &Known) -> Vec<Shown> {
                 && if path { has_path(&text[last.span.end..]) } else { group.len() > 1 },
         }
     };
-    groups.iter().take(MOST_CAVES).map(shown).collect()
+    groups.iter().take(MAX_CAVES).map(shown).collect()
 }

@@ -5,14 +5,14 @@ use crate::rules::Mark;
 use crate::rules::cave::Options;
 use crate::rules::cave::calls::OWN_CAVE;
 use crate::rules::cave::fixture::Fixture;
-use crate::{source, text};
+use crate::{syntax, text};
 
-const MOST_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 /// The submitted files that seem meant as caves: mostly the letters of one.
 pub fn cave_files(files: &Files) -> impl Iterator<Item = (&String, &[u8])> {
     let is_meant = |(name, saved): &(&String, &[u8])| {
-        if source::is_source(name) || saved.len() > MOST_BYTES {
+        if syntax::is_source(name) || saved.len() > MAX_BYTES {
             return false;
         }
         let text = text::decode(saved);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::rules::cave::path::{Given, Said, moves_of};
 
 /// Bounds the work on a flood of output. The path is at the end, so that is what is kept.
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 const LONGEST_ORDINARY_WORD: usize = 6;
 
 pub struct Mention {
@@ -22,7 +22,7 @@ pub struct Mention {
 
 pub fn mentions(text: &str) -> Vec<Mention> {
     let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-    let kept = lines.iter().enumerate().skip(lines.len().saturating_sub(MOST_LINES));
+    let kept = lines.iter().enumerate().skip(lines.len().saturating_sub(MAX_LINES));
     kept.flat_map(|(number, line)| in_line(line, number)).collect()
 }
 

@@ -10,8 +10,8 @@ use std::path::Path;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{Options, rules};
-use crate::dice::Dice;
 use crate::model::{Case, Contract, Files, Run};
+use crate::rng::SeededRng;
 use crate::rules::{Attempt, Diagnosis, Judgement, Rules, Work};
 
 fn corridor() -> Box<dyn Rules> {
@@ -28,7 +28,9 @@ fn seeded(cases: u32) -> Config {
 
 fn generated(rules: &dyn Rules, kind: usize, size: usize, seed: u32) -> String {
     let kinds = rules.kinds();
-    rules.generate(kinds[kind % kinds.len()], size, &mut Dice::new(&[&seed.to_string()])).unwrap()
+    rules
+        .generate(kinds[kind % kinds.len()], size, &mut SeededRng::new(&[&seed.to_string()]))
+        .unwrap()
 }
 
 /// The bundled fixtures in these folders.

@@ -6,7 +6,7 @@ use crate::model::{Cell, Evidence, Finding, Highlight, Picture, Role};
 use crate::text;
 
 /// A larger grid is shown as a diff, which can be cut.
-const MOST_DRAWN: usize = 30;
+const MAX_DRAWN: usize = 30;
 
 pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
     let (answer_rows, given_rows) = (rows(pair.answer), rows(pair.given));
@@ -52,7 +52,7 @@ pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
     let picture = |title: &str, rows: &[&str], role| {
         let rows: Vec<String> = rows.iter().map(|row| cells(row, true).concat()).collect();
         let is_small =
-            rows.len() <= MOST_DRAWN && rows.iter().all(|row| row.chars().count() <= MOST_DRAWN);
+            rows.len() <= MAX_DRAWN && rows.iter().all(|row| row.chars().count() <= MAX_DRAWN);
         let highlights = vec![Highlight { role, cells: vec![cell] }];
         (by_character && is_small).then(|| Picture {
             title: title.to_owned(),

@@ -7,7 +7,7 @@ use super::{Pair, first_difference, trimmed_lines, window};
 use crate::model::{Evidence, Finding};
 use crate::text;
 
-const MOST_LISTED: usize = 5;
+const MAX_LISTED: usize = 5;
 
 pub fn in_order(pair: &Pair<'_>) -> Option<Finding> {
     difference(pair, &trimmed_lines(pair.answer), &trimmed_lines(pair.given), "\n")
@@ -72,8 +72,8 @@ pub fn in_any_order(pair: &Pair<'_>) -> Option<Finding> {
             true => "(a blank line)".to_owned(),
             false => text::excerpt(line, 60),
         };
-        rows.extend(lines.iter().take(MOST_LISTED).map(shown).map(row));
-        let more = lines.len().saturating_sub(MOST_LISTED);
+        rows.extend(lines.iter().take(MAX_LISTED).map(shown).map(row));
+        let more = lines.len().saturating_sub(MAX_LISTED);
         rows.extend((more > 0).then(|| row(format!("[... {more} more ...]"))));
     }
     let message = format!(

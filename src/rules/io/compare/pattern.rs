@@ -7,7 +7,7 @@ use crate::model::{Evidence, Finding};
 use crate::text;
 
 /// Finding the line to blame compiles the pattern once for each line.
-const MOST_LINES_TRIED: usize = 100;
+const MAX_LINES_TRIED: usize = 100;
 
 /// Why this answer is not a regular expression, if it is not.
 pub fn validate_pattern(answer: &[u8]) -> Result<(), String> {
@@ -35,7 +35,7 @@ pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
     if matched(&lines, r"\z") == Ok(true) {
         return None;
     }
-    let mut tried = 0..lines.len().min(MOST_LINES_TRIED);
+    let mut tried = 0..lines.len().min(MAX_LINES_TRIED);
     let subject = pair.subject;
     let message = match tried.find(|&last| matched(&lines[..=last], "$") == Ok(false)) {
         Some(at) => format!(

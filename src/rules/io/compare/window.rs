@@ -6,7 +6,7 @@ use crate::text;
 const LINES_BEFORE: usize = 2;
 const LINES_FROM: usize = 5;
 const CHARACTERS_BEFORE: usize = 40;
-const MOST_CHARACTERS: usize = 400;
+const MAX_CHARACTERS: usize = 400;
 
 /// `at` is the index of the first line that differs. A line may bring its own line end.
 ///
@@ -20,7 +20,7 @@ pub fn diff(
 ) -> Evidence {
     let (first, end) = (at.saturating_sub(LINES_BEFORE), at + LINES_FROM);
     let skipped = match (answer.get(at), given.get(at)) {
-        (Some(a), Some(b)) if a.len().max(b.len()) > MOST_CHARACTERS => {
+        (Some(a), Some(b)) if a.len().max(b.len()) > MAX_CHARACTERS => {
             let common = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
             common.saturating_sub(CHARACTERS_BEFORE)
         }
@@ -43,7 +43,7 @@ pub fn diff(
 
 fn cut(line: &str, skipped: usize) -> String {
     let mut rest = line.chars().skip(skipped);
-    let kept: String = rest.by_ref().take(MOST_CHARACTERS).collect();
+    let kept: String = rest.by_ref().take(MAX_CHARACTERS).collect();
     let before = if skipped > 0 { "[...]" } else { "" };
     let after = match rest.next() {
         None => "",

@@ -4,7 +4,7 @@ use super::finding::{group_sizes, removals};
 use super::{Mistake, Which, moving};
 use crate::rules::match3::Options;
 use crate::rules::match3::board::Board;
-use crate::rules::match3::engine::{self, MOST_STEPS};
+use crate::rules::match3::engine::{self, MAX_STEPS};
 use crate::rules::match3::game::{Game, Step};
 
 /// `None` if the board never settles.
@@ -21,7 +21,7 @@ pub fn play(
         if removal.cells.is_empty() || (stops_early(mistakes) && !steps.is_empty()) {
             break;
         }
-        if steps.len() == MOST_STEPS {
+        if steps.len() == MAX_STEPS {
             return None;
         }
         let points = score(mistakes, &group_sizes(mistakes, &board, &removal), options);

@@ -14,9 +14,9 @@ pub type Theory = Vec<Mistake>;
 /// The points for each size of group.
 type Table = BTreeMap<usize, i64>;
 
-const MOST_FINDING_MISTAKES: usize = 3;
+const MAX_FINDING_MISTAKES: usize = 3;
 /// One mistake of grouping, and a wrong table.
-const MOST_SCORING_MISTAKES: usize = 2;
+const MAX_SCORING_MISTAKES: usize = 2;
 /// On fewer games than this, a loose theory such as a wrong table may fit by chance.
 const GAMES_TO_TRUST: usize = 4;
 const OTHER_SCORING: Mistake = Mistake::Unnamed(Rival::OtherScoring);
@@ -71,10 +71,10 @@ fn marks_and_points(marks: &Record<'_>, mut points: Record<'_>) -> Vec<Theory> {
     let rivals = finding_rivals(marks.options);
     let longest = longest_theory(marks.wrong() + points.wrong());
     let mut finders: Vec<Theory> = Vec::new();
-    for length in 0..=longest.min(MOST_FINDING_MISTAKES + MOST_SCORING_MISTAKES) {
+    for length in 0..=longest.min(MAX_FINDING_MISTAKES + MAX_SCORING_MISTAKES) {
         // Once the marks are explained, one more mistake of finding may hide in the points.
         let is_worth_trying = finders.first().is_none_or(|shortest| length <= shortest.len() + 1);
-        if length <= MOST_FINDING_MISTAKES && is_worth_trying {
+        if length <= MAX_FINDING_MISTAKES && is_worth_trying {
             finders.extend(marks.fitting(&families, &rivals, length));
         }
         let whole = finders.iter().flat_map(|finder| points.scoring(finder, length - finder.len()));
@@ -89,7 +89,7 @@ fn marks_and_points(marks: &Record<'_>, mut points: Record<'_>) -> Vec<Theory> {
     }
     // The marks are a mystery, but where they are right the points can still be explained.
     points.observations.retain(|seen| seen.fits(&[OTHER_SCORING], marks.options));
-    let lengths = 0..=longest_theory(points.wrong()).min(MOST_SCORING_MISTAKES);
+    let lengths = 0..=longest_theory(points.wrong()).min(MAX_SCORING_MISTAKES);
     lengths
         .map(|length| points.scoring(&[], length))
         .find(|all| !all.is_empty())

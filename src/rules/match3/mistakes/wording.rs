@@ -7,7 +7,7 @@ use crate::rules::match3::engine::Axis;
 use crate::text::list;
 
 /// A headline names no more sizes of group than this.
-const MOST_SIZES_NAMED: usize = 5;
+const MAX_SIZES_NAMED: usize = 5;
 
 impl Mistake {
     pub fn code(&self) -> Option<&'static str> {
@@ -131,9 +131,8 @@ fn table_headline(variants: &[Mistake]) -> String {
         _ => None,
     };
     let sizes: BTreeSet<usize> = variants.iter().filter_map(size).collect();
-    let mut named: Vec<String> =
-        sizes.iter().take(MOST_SIZES_NAMED).map(usize::to_string).collect();
-    if sizes.len() > MOST_SIZES_NAMED {
+    let mut named: Vec<String> = sizes.iter().take(MAX_SIZES_NAMED).map(usize::to_string).collect();
+    if sizes.len() > MAX_SIZES_NAMED {
         named.push("more".to_owned());
     }
     format!("You give the wrong points for a group of {} cells", list(named, "or"))

@@ -13,7 +13,7 @@ use crate::rules::match3::board::{Board, Tile, gaps};
 /// How many boards' worth of possible rows are searched for one board.
 const REACH: usize = 8;
 /// How many doubtful lines may lie between two rows of a board.
-const MOST_LINES_BETWEEN: usize = 4;
+const MAX_LINES_BETWEEN: usize = 4;
 
 /// The lines of one output that could be rows.
 pub struct Rows {
@@ -102,7 +102,7 @@ impl Rows {
                 + 2 * unevenness * row.tiles.len();
             Some(Choice { cost, above })
         };
-        let nearby = index.saturating_sub(MOST_LINES_BETWEEN + 1)..index;
+        let nearby = index.saturating_sub(MAX_LINES_BETWEEN + 1)..index;
         nearby
             .filter(|&above| window[above].texts_before == row.texts_before)
             .filter_map(from)

@@ -5,15 +5,15 @@ use std::ops::Range;
 use super::commonest;
 use super::pattern::{Dress, Pattern, overlong_cell};
 use crate::rules::match3::board::{Board, Tile};
-use crate::rules::match3::engine::MOST_STEPS;
+use crate::rules::match3::engine::MAX_STEPS;
 use crate::text;
 
 /// No row of a board is longer, whatever stands around its cells.
 const LONGEST_ROW_BYTES: usize = 2000;
 /// More blank lines in a row than any board could use.
-const MOST_BLANK_LINES: usize = 64;
+const MAX_BLANK_LINES: usize = 64;
 /// So many boards' worth of rows hold the longest game, with three blank lines to each row.
-const MOST_BOARDS: usize = 4 * 3 * (MOST_STEPS + 1);
+const MAX_BOARDS: usize = 4 * 3 * (MAX_STEPS + 1);
 const CLEAR_SCREEN: [&str; 3] = ["\x1B[2J", "\x1B[3J", "\x1B[H"];
 
 /// A line that could be a row.
@@ -74,14 +74,14 @@ pub fn rows(text: &str, like: &Board, colours: u8) -> Vec<Row> {
     let (mut next_start, mut blank_lines, mut texts_before) = (0, 0, 0);
     let mut unread: Option<&str> = None;
     for (line, whole) in text.split('\n').enumerate() {
-        if rows.len() == MOST_BOARDS * like.height() {
+        if rows.len() == MAX_BOARDS * like.height() {
             break;
         }
         let start = next_start;
         next_start += whole.len() + 1;
         let content = whole.trim_end();
         blank_lines = if content.is_empty() { blank_lines + 1 } else { 0 };
-        if content.len() > LONGEST_ROW_BYTES || blank_lines > MOST_BLANK_LINES {
+        if content.len() > LONGEST_ROW_BYTES || blank_lines > MAX_BLANK_LINES {
             continue;
         }
         let unread_above = unread.take();

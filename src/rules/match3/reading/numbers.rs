@@ -13,7 +13,7 @@ const END_BYTES: usize = 1000;
 /// Only so many numbers from each end of a list can be picked.
 const END_NUMBERS: usize = 8;
 /// This many numbers that never change are a list of guesses.
-const FEWEST_GUESSES: usize = 3;
+const MIN_GUESSES: usize = 3;
 
 /// A place where a score should stand.
 pub struct Slot<'a> {
@@ -81,7 +81,7 @@ pub fn read(slots: &[Slot<'_>]) -> Vec<Stated> {
     let mut stated: Vec<Stated> = slots.iter().map(absent).collect();
     let Some(best) = best else { return stated };
     let is_guess = right(best) < slots.len()
-        && constants.len() >= FEWEST_GUESSES
+        && constants.len() >= MIN_GUESSES
         && constant(best, slots.len()).is_some();
     for &(index, value) in best {
         stated[index] = if is_guess { Stated::Guesses } else { Stated::Number(value) };

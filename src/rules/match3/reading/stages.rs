@@ -5,13 +5,13 @@ use super::lines::{Kind, Row};
 use super::pattern::overlong_cell;
 use super::{Ending, Stated, Stop, ToldStep, Transcript};
 use crate::rules::match3::board::{Board, Tile, gaps};
-use crate::rules::match3::engine::{self, MOST_STEPS};
+use crate::rules::match3::engine::{self, MAX_STEPS};
 use crate::rules::match3::puzzle::Puzzle;
 use crate::rules::match3::{Options, marks};
 use crate::text::{count, excerpt};
 
 /// A wrong program may take more steps than a right one is allowed.
-const MOST_STEPS_READ: usize = 2 * MOST_STEPS;
+const MAX_STEPS_READ: usize = 2 * MAX_STEPS;
 
 /// A place in one output.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
         steps: &mut Vec<ToldStep>,
     ) -> Result<Ending, Stop> {
         let (mut before, mut used) = (puzzle.board.clone(), 0);
-        for number in 1..=MOST_STEPS_READ {
+        for number in 1..=MAX_STEPS_READ {
             let guide = engine::fill(&before, puzzle.colours_after(used));
             used += gaps(&before).len();
             let was_cleared = number > 1 && before.rows().flatten().all(|tile| tile.is_gap());
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
         }
         Err(Stop {
             expected: "the settled board".to_owned(),
-            found: format!("the game goes on past {MOST_STEPS_READ} steps"),
+            found: format!("the game goes on past {MAX_STEPS_READ} steps"),
             line: self.line(),
         })
     }

@@ -1,8 +1,8 @@
 //! Naming mistakes, and never one that a program does not have.
 
 use super::{Options, Trial, fixtures, named, output};
-use crate::dice::Dice;
 use crate::model::Case;
+use crate::rng::SeededRng;
 use crate::rules::Rules;
 use crate::rules::match3::engine::Axis;
 use crate::rules::match3::mistakes::{
@@ -25,14 +25,14 @@ fn the_fixtures_name_every_known_mistake_and_explain_every_failure() {
 
 #[test]
 fn a_single_case_never_names_a_look_alike() {
-    let (cases, dice) = (fixtures(), &mut Dice::new(&["single cases"]));
+    let (cases, rng) = (fixtures(), &mut SeededRng::new(&["single cases"]));
     let rivals = [Rival::FindsNothing, Rival::MissesFirstLines, Rival::MissesLongRuns];
     let mut mistakes = catalogue(&Options::default());
     mistakes.extend(rivals.map(Mistake::Unnamed));
     for mistake in mistakes {
         let mut failing: Vec<_> =
             cases.iter().filter(|case| output(&[mistake], case) != output(&[], case)).collect();
-        dice.shuffle(&mut failing);
+        rng.shuffle(&mut failing);
         for case in failing.into_iter().take(6) {
             let trial = Trial::new(std::slice::from_ref(case), |case| output(&[mistake], case));
             for code in trial.codes() {

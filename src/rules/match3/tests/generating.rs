@@ -1,14 +1,14 @@
 //! Generated inputs, and shrinking them.
 
 use super::{Match3, Options, Trial, output, standard};
-use crate::dice::Dice;
 use crate::digest::Digest;
 use crate::model::Case;
+use crate::rng::SeededRng;
 use crate::rules::Rules;
 use crate::rules::match3::mistakes::{Mistake, catalogue};
 
 fn generated(rules: &Match3, kind: &str, size: usize, number: usize) -> String {
-    let input = rules.generate(kind, size, &mut Dice::new(&["test", &number.to_string()]));
+    let input = rules.generate(kind, size, &mut SeededRng::new(&["test", &number.to_string()]));
     input.unwrap_or_else(|| panic!("no {kind} of size {size} under {:?}", rules.options))
 }
 

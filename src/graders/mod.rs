@@ -1,0 +1,3 @@
+//! The ways of grading a criterion.
+
+pub mod source;

@@ -1,0 +1,149 @@
+//! A language that a spec adds, or a built-in one whose commands it fixes.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::builtin;
+use super::recipe::{PLACEHOLDERS, Recipe};
+use crate::text;
+
+/// Adds a language, or fixes the commands of a built-in one.
+///
+/// A command is split into words as a shell would, but no shell runs it. It may use `{entry}` (the
+/// file that the program starts in), `{sources}` (every source file), `{class}` (Java's main class,
+/// or else the entry's name without its extension) and `{output}` (a name for the built program).
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CustomLanguage {
+    /// The extensions of its source files, such as `["rb"]`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extensions: Vec<String>,
+    /// Run once, in a copy of the submission.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
+    /// Run for each case, in a copy of the folder as the build left it. The case's arguments follow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
+}
+
+impl CustomLanguage {
+    pub fn validate(&self, name: &str) -> Result<(), String> {
+        for (key, command) in [("build", &self.build), ("run", &self.run)] {
+            command.iter().try_for_each(|command| check_command(key, command))?;
+        }
+        let is_plain = |c: char| c.is_alphanumeric() || "+-_".contains(c);
+        let odd = |extension: &String| extension.is_empty() || !extension.chars().all(is_plain);
+        if let Some(extension) = self.extensions().find(odd) {
+            return Err(format!("`{extension}` is not an extension; write it like \"rb\""));
+        }
+        if builtin::named(name).is_none() && (self.extensions.is_empty() || self.run.is_none()) {
+            let known = text::list(builtin::language_names(), "and");
+            return Err(format!(
+                "`{name}` is not built in, so it needs `extensions` and `run`; the built-in languages are {known}"
+            ));
+        }
+        if name == "java" && self.build.is_some() != self.run.is_some() {
+            return Err("Java needs both `build` and `run`, or neither".into());
+        }
+        let writes_output = self.build.as_ref().is_none_or(|build| build.contains("{output}"));
+        if ["c", "cpp", "rust"].contains(&name) && self.run.is_none() && !writes_output {
+            return Err("`build` must write the program to {output}, or `run` must be given".into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn extensions(&self) -> impl Iterator<Item = String> {
+        self.extensions.iter().map(|extension| extension.trim_start_matches('.').to_lowercase())
+    }
+
+    pub(super) fn has_commands(&self) -> bool {
+        self.build.is_some() || self.run.is_some()
+    }
+
+    /// The built-in recipe, if there is one, with the spec's commands in place of its own.
+    pub(super) fn amend(&self, mut recipe: Recipe) -> Recipe {
+        if let Some(build) = &self.build {
+            recipe.steps = vec![words(build)];
+            recipe.debug_steps.clear();
+        }
+        if let Some(run) = &self.run {
+            recipe.run = words(run);
+            recipe.debug_steps.clear();
+            (recipe.keeps_everything, recipe.runs_in_copy, recipe.last_words) = (true, true, false);
+        }
+        recipe
+    }
+
+    /// Each word of the commands that could name a program, and whether a command begins with it.
+    pub(super) fn programs(&self) -> Vec<(String, bool)> {
+        let mut programs = Vec::new();
+        for command in [&self.build, &self.run].into_iter().flatten() {
+            for (index, word) in words(command).iter().enumerate() {
+                let names: Vec<&str> = match index {
+                    0 => vec![word],
+                    // The script of `sh -c`.
+                    _ if word.contains(' ') => word.split([' ', ';', '&', '|']).collect(),
+                    _ => Vec::new(),
+                };
+                let is_name = |name: &&str| !name.is_empty() && !name.starts_with(['.', '{', '-']);
+                programs
+                    .extend(names.into_iter().filter(is_name).map(|n| (n.to_owned(), index == 0)));
+            }
+        }
+        programs
+    }
+}
+
+fn words(command: &str) -> Vec<String> {
+    shlex::split(command).unwrap_or_default()
+}
+
+fn check_command(key: &str, command: &str) -> Result<(), String> {
+    let words = shlex::split(command).ok_or(format!("`{key}` has a quote that is never closed"))?;
+    if words.is_empty() {
+        return Err(format!("`{key}` is empty; give a command or leave the key out"));
+    }
+    let shell_only = ["&&", "||", "|", ";", "<", ">"];
+    if let Some(word) =
+        words.iter().find(|w| shell_only.contains(&w.as_str()) || w.starts_with("*."))
+    {
+        return Err(format!("`{key}` uses `{word}`, but no shell runs it; write sh -c '...'"));
+    }
+    let opened = command.match_indices('{').filter(|(at, _)| !command[..*at].ends_with('$'));
+    let mut names = opened.filter_map(|(at, _)| Some(command[at + 1..].split_once('}')?.0));
+    let is_word = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphabetic());
+    match names.find(|name| is_word(name) && !PLACEHOLDERS.contains(name)) {
+        None => Ok(()),
+        Some(unknown) => {
+            let known = text::list(PLACEHOLDERS.map(|name| format!("{{{name}}}")), "or");
+            Err(format!("`{key}` uses {{{unknown}}}, which means nothing here; use {known}"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn complaint(name: &str, table: &str) -> String {
+        toml::from_str::<CustomLanguage>(table).unwrap().validate(name).err().unwrap_or_default()
+    }
+
+    #[test]
+    fn sound_languages_pass() {
+        assert_eq!(complaint("perl", "extensions = ['.pl']\nrun = 'perl {entry}'"), "");
+        assert_eq!(complaint("c", "build = 'gcc -Wall {sources} -o {output}'"), "");
+        assert_eq!(complaint("c", "build = \"sh -c 'make && ls ${HOME}'\"\nrun = './a'"), "");
+    }
+
+    #[test]
+    fn each_slip_is_named() {
+        assert!(complaint("perl", "run = 'perl {entry}'").contains("needs `extensions`"));
+        assert!(complaint("c", "build = 'gcc {source}'").contains("{source}"));
+        assert!(complaint("c", "build = 'gcc {sources}'").contains("{output}"));
+        assert!(complaint("c", "build = 'gcc *.c -o {output}'").contains("no shell"));
+        assert!(complaint("c", "run = 'a \"b'").contains("quote"));
+        assert!(complaint("c", "run = ''").contains("empty"));
+        assert!(complaint("java", "run = 'java Main'").contains("both"));
+    }
+}

@@ -1,0 +1,206 @@
+//! Choosing what to build from folders like those that students hand in.
+
+use super::*;
+
+const CLASS: &str = "public class CaveExplorer { boolean solve() { return true; } }";
+const C_MAIN: &str = "int main(void) { return getchar(); }";
+
+fn inspected(files: &[(&str, &str)], options: BuildOptions) -> Result<Project, Finding> {
+    let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
+    inspect(
+        &files,
+        &BuildOptions {
+            assignment: "cave".into(),
+            class: Some(EntryClass { name: "CaveExplorer", is_required: false }),
+            ..options
+        },
+    )
+}
+
+fn project(files: &[(&str, &str)]) -> Project {
+    inspected(files, BuildOptions::default()).unwrap()
+}
+
+fn complaint(files: &[(&str, &str)], options: BuildOptions) -> String {
+    inspected(files, options).unwrap_err().message
+}
+
+fn with_main(class: &str, body: &str) -> String {
+    format!("class {class} {{ public static void main(String[] args) {{ {body} }} }}")
+}
+
+#[test]
+fn the_file_of_the_exact_name_declares_the_class() {
+    let found = project(&[
+        ("CaveExplorer (1).java", CLASS),
+        ("old/CaveExplorer.java", CLASS),
+        ("src/CaveExplorer.java", CLASS),
+    ]);
+    assert_eq!((found.entry.as_str(), found.is_class), ("src/CaveExplorer.java", true));
+    assert_eq!(found.plans[0].sources, ["src/CaveExplorer.java"]);
+    assert!(!found.notes[0].review);
+}
+
+#[test]
+fn two_different_files_with_an_equal_claim_are_flagged() {
+    let found = project(&[
+        ("a/CaveExplorer.java", CLASS),
+        ("b/CaveExplorer.java", "class CaveExplorer {}"),
+    ]);
+    assert!(found.notes[0].review);
+}
+
+#[test]
+fn a_class_named_in_a_comment_or_a_string_is_not_declared() {
+    let main = with_main("Main", "// class CaveExplorer\n String s = \"class CaveExplorer\";");
+    assert!(!project(&[("Main.java", &main)]).is_class);
+}
+
+#[test]
+fn the_main_that_uses_the_class_is_taken() {
+    let (other, user) = (with_main("Main", ""), with_main("Demo", "new CaveExplorer();"));
+    let plan =
+        project(&[("CaveExplorer.java", CLASS), ("Main.java", &other), ("Demo.java", &user)])
+            .plans
+            .remove(0);
+    assert_eq!(plan.main_class.as_deref(), Some("Demo"));
+    assert_eq!(plan.sources, ["CaveExplorer.java", "Demo.java"]);
+}
+
+#[test]
+fn packages_and_nesting_give_the_full_name() {
+    let source = "package a.b; class Outer { static class CaveExplorer { } static void main(String[] a) { } }";
+    let plan = project(&[("Outer.java", source)]).plans.remove(0);
+    assert_eq!(plan.class.as_deref(), Some("a.b.Outer$CaveExplorer"));
+    assert_eq!(plan.main_class.as_deref(), Some("a.b.Outer"));
+}
+
+#[test]
+fn only_the_java_files_that_are_reached_are_compiled() {
+    let class = "import java.util.Stack; class CaveExplorer { Stack<Cell> cells; }";
+    let files = [
+        ("CaveExplorer.java", class),
+        ("Cell.java", "record Cell(Way way) {}"),
+        ("CellOld.java", "class Cell { oops"),
+        ("Stack.java", "class Stack { oops"),
+        ("Way.java", "enum Way { UP }"),
+        ("hw1/Way.java", "package hw1; class Way { oops"),
+    ];
+    assert_eq!(project(&files).plans[0].sources, ["CaveExplorer.java", "Cell.java", "Way.java"]);
+}
+
+#[test]
+fn the_program_is_told_from_helpers_tests_and_drafts() {
+    let reads = "import sys\nprint(sys.stdin.read())\n";
+    let choices: [(&[(&str, &str)], &str); 9] = [
+        (&[("main.py", "print('Hi, PyCharm')"), ("cave.py", reads)], "cave.py"),
+        (&[("run_it.py", "import cave\ncave.go()"), ("cave.py", reads)], "run_it.py"),
+        (&[("test_cave.py", "import hw\nhw.go()"), ("hw.py", reads)], "hw.py"),
+        (&[("cave_old.py", reads), ("hw3.py", reads)], "hw3.py"),
+        (&[("cave.py", "SIZE = max(1, 2)\ndef f():\n    input()\n"), ("go.py", reads)], "go.py"),
+        (&[("plot.py", "print(1)"), ("hw.c", C_MAIN)], "hw.c"),
+        (&[("hw1/main.c", C_MAIN), ("hw2-cave/main.c", C_MAIN)], "hw2-cave/main.c"),
+        (
+            &[("cave.js", "module.exports = function () {};"), ("z.js", "require('./cave')();")],
+            "z.js",
+        ),
+        (
+            &[("node_modules/cave/index.js", "f(process.argv);"), ("a.php", "<?php echo 1;")],
+            "a.php",
+        ),
+    ];
+    for (files, entry) in choices {
+        assert_eq!(project(files).entry, entry);
+    }
+}
+
+#[test]
+fn c_files_are_linked_unless_they_are_programs_or_included() {
+    let main = format!("#include \"inline.c\"\n{C_MAIN}");
+    let files = [
+        ("main.c", &*main),
+        ("grid.c", "int main(); int g;"),
+        ("inline.c", "int i;"),
+        ("other.c", C_MAIN),
+    ];
+    assert_eq!(project(&files).plans[0].sources, ["main.c", "grid.c"]);
+}
+
+#[test]
+fn the_instructors_files_win() {
+    let overlay = Files::from([("driver.c".to_owned(), C_MAIN.into())]);
+    let files = [("cave.c", C_MAIN), ("driver.c", "oops")];
+    let found = inspected(&files, BuildOptions { overlay, ..BuildOptions::default() }).unwrap();
+    assert_eq!((found.entry.as_str(), &found.files["driver.c"]), ("driver.c", &C_MAIN.into()));
+}
+
+#[test]
+fn a_source_saved_as_text_is_used_when_there_is_no_other() {
+    assert_eq!(project(&[("CaveExplorer.java.txt", CLASS)]).entry, "CaveExplorer.java");
+    assert_eq!(project(&[("CaveExplorer.java.txt", CLASS), ("a.c", C_MAIN)]).entry, "a.c");
+}
+
+#[test]
+fn litter_and_machine_code_are_left_out() {
+    let files = [
+        ("a.c", C_MAIN),
+        ("._a.c", ""),
+        ("A.class", ""),
+        ("whymark", "\x7FELF"),
+        ("x", ""),
+        ("x/y", ""),
+    ];
+    assert_eq!(project(&files).files.keys().collect::<Vec<_>>(), ["a.c", "x/y"]);
+}
+
+#[test]
+fn each_way_of_having_nothing_to_run_says_what_to_do() {
+    let usual = BuildOptions::default;
+    assert!(complaint(&[], usual()).contains("is empty"));
+    assert!(
+        complaint(&[("Cave.class", ""), ("a.docx", "")], usual())
+            .contains("only Cave.class and a.docx")
+    );
+    assert!(
+        complaint(&[("Cave.java", "class Cave {}")], usual())
+            .contains("or declare the class CaveExplorer")
+    );
+    let java_only = BuildOptions { languages: vec!["java".into()], ..usual() };
+    assert!(complaint(&[("a.c", C_MAIN)], java_only).contains("must be written in Java"));
+    let class_only = BuildOptions {
+        class: Some(EntryClass { name: "CaveExplorer", is_required: true }),
+        ..usual()
+    };
+    assert!(complaint(&[("a.c", C_MAIN)], class_only).contains("declares the class"));
+    let named = BuildOptions { entry: Some("b.c".into()), ..usual() };
+    assert!(complaint(&[("a.c", C_MAIN)], named).contains("named b.c"));
+}
+
+#[test]
+fn file_names_that_work_only_at_home_are_pointed_out() {
+    let warning = |name: &str| {
+        let main = with_main("Main", &format!("\nopen(\"{name}\");"));
+        project(&[("Main.java", &main), ("src/cave.txt", "")]).notes.pop().map(|note| note.message)
+    };
+    assert_eq!(warning("./src/cave.txt"), None);
+    assert_eq!(warning("other.txt"), None);
+    assert!(warning("src\\\\cave.txt").unwrap().starts_with("Main.java:2: "));
+    assert!(warning("src/Cave.TXT").unwrap().contains("upper and lower case"));
+    assert!(warning("C:\\\\Users\\\\me\\\\cave.txt").unwrap().ends_with("Write \"src/cave.txt\"."));
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn no_source_text_upsets_it(
+        text in "(class |CaveExplorer|void |main|package |import |from |[(){};.\"\\\\/é\n]|a\\.txt){0,30}",
+        name in "(é/)?[aé]\\.(java|py|c|js|php|rs)",
+    ) {
+        let _ = inspected(&[(&name, &text), ("b.java", &text), ("é/a.txt", "")], BuildOptions::default());
+    }
+}

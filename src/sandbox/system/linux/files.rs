@@ -1,0 +1,94 @@
+//! Landlock: which files can be read and written.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    RulesetError, RulesetStatus, Scope, path_beneath_rules,
+};
+
+use super::DEVICES;
+use crate::sandbox::protocol::Layout;
+use crate::sandbox::{Layer, Place};
+
+/// The rights asked for. An older kernel grants those that it knows.
+const WANTED: ABI = ABI::V6;
+pub const VERSION_WITH_TRUNCATION: i64 = 3;
+pub const VERSION_WITH_SIGNALS: i64 = 6;
+
+pub fn landlock_version() -> i64 {
+    const ASK_VERSION: u32 = 1;
+    let nothing = std::ptr::null::<u8>();
+    // SAFETY: with this flag the call reads no memory.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, nothing, 0usize, ASK_VERSION) as _ }
+}
+
+#[derive(Clone)]
+pub struct Rules {
+    base: PathBuf,
+    readable: Vec<PathBuf>,
+}
+
+impl Rules {
+    pub fn new(layout: &Layout) -> Rules {
+        let mut readable = Vec::new();
+        if layout.layers.contains(&Layer::Namespaces) {
+            // Nothing else is in the sandbox's own file system.
+            readable.push("/".into());
+        } else {
+            for tree in layout.readable.iter().filter_map(|path| path.canonicalize().ok()) {
+                carve(tree, &layout.hidden, &mut readable);
+            }
+            let machine = ["/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"];
+            readable.extend(machine.map(PathBuf::from));
+        }
+        Rules { base: layout.base.clone(), readable }
+    }
+
+    /// Keeps a link that a program planted from leading the helper out of the sandbox.
+    pub fn bind_helper(&self) -> io::Result<()> {
+        self.bind(Ruleset::default(), &[], &[self.base.clone(), "/proc".into()])
+    }
+
+    pub fn bind_program(&self) -> io::Result<()> {
+        let ruleset = Ruleset::default()
+            .handle_access(AccessNet::from_all(WANTED))
+            .and_then(|ruleset| ruleset.scope(Scope::from_all(WANTED)))
+            .map_err(io::Error::other)?;
+        let writable = [Place::Work, Place::Temp].map(|place| self.base.join(place.name()));
+        self.bind(ruleset, &[&self.base, Path::new("/proc/self")], &writable)
+    }
+
+    fn bind(&self, ruleset: Ruleset, readable: &[&Path], writable: &[PathBuf]) -> io::Result<()> {
+        let (read, all): (BitFlags<AccessFs>, _) =
+            (AccessFs::from_read(WANTED), AccessFs::from_all(WANTED));
+        let attempt = || -> Result<RulesetStatus, RulesetError> {
+            let rules = ruleset.handle_access(all)?.create()?;
+            let rules = rules
+                .add_rules(path_beneath_rules(&self.readable, read))?
+                .add_rules(path_beneath_rules(readable, read))?
+                .add_rules(path_beneath_rules(DEVICES, all))?
+                .add_rules(path_beneath_rules(writable, all))?;
+            Ok(rules.restrict_self()?.ruleset)
+        };
+        match attempt().map_err(io::Error::other)? {
+            RulesetStatus::NotEnforced => Err(io::ErrorKind::Unsupported.into()),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Landlock grants whole trees, so a tree that holds a secret is granted piece by piece around it.
+fn carve(tree: PathBuf, hidden: &[PathBuf], pieces: &mut Vec<PathBuf>) {
+    if !hidden.iter().any(|secret| secret.starts_with(&tree)) {
+        pieces.push(tree);
+    } else if !hidden.contains(&tree) {
+        for entry in fs::read_dir(tree).into_iter().flatten().flatten() {
+            // A link is judged by where it leads.
+            if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
+                carve(entry.path(), hidden, pieces);
+            }
+        }
+    }
+}

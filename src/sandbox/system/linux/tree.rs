@@ -1,0 +1,161 @@
+//! Finding, measuring and killing the helper's descendants, through /proc.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::sandbox::Budget;
+use crate::sandbox::system::Usage;
+use crate::sandbox::system::unix::signal;
+
+/// The unit of times in /proc, which is the same on every supported processor.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
+
+/// One line of /proc/PID/stat.
+struct Stat {
+    name: String,
+    state: char,
+    parent: i32,
+    own_time: Duration,
+    /// Of the children that it has waited for.
+    children_time: Duration,
+}
+
+impl Stat {
+    fn read(path: String) -> Option<Stat> {
+        let line = String::from_utf8_lossy(&fs::read(path).ok()?).into_owned();
+        // The name may hold spaces and brackets of its own.
+        let (name, rest) = line.split_once('(')?.1.rsplit_once(')')?;
+        let fields: Vec<&str> = rest.split_ascii_whitespace().take(15).collect();
+        let time = |index: usize| CLOCK_TICK.checked_mul(fields.get(index)?.parse().ok()?);
+        Some(Stat {
+            name: name.to_owned(),
+            state: fields.first()?.chars().next()?,
+            parent: fields.get(1)?.parse().ok()?,
+            own_time: time(11)? + time(12)?,
+            children_time: time(13)? + time(14)?,
+        })
+    }
+}
+
+fn numbered(folder: &str) -> Vec<i32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+}
+
+fn own_pid() -> i32 {
+    std::process::id() as i32
+}
+
+fn children_of_thread(pid: i32, thread: i32) -> Vec<i32> {
+    let list = fs::read_to_string(format!("/proc/{pid}/task/{thread}/children"));
+    list.unwrap_or_default().split_whitespace().filter_map(|child| child.parse().ok()).collect()
+}
+
+/// Parents come before their children.
+fn descendants() -> Vec<i32> {
+    let own = own_pid();
+    let lists_children = Path::new(&format!("/proc/{own}/task/{own}/children")).exists();
+    let everyone = if lists_children { Vec::new() } else { numbered("/proc") };
+    let with_parent = |pid| Some((pid, Stat::read(format!("/proc/{pid}/stat"))?.parent));
+    let parents: Vec<(i32, i32)> = everyone.into_iter().filter_map(with_parent).collect();
+    let children = |pid: i32| -> Vec<i32> {
+        if !lists_children {
+            return parents.iter().filter(|pair| pair.1 == pid).map(|pair| pair.0).collect();
+        }
+        let threads = numbered(&format!("/proc/{pid}/task"));
+        threads.into_iter().flat_map(|thread| children_of_thread(pid, thread)).collect()
+    };
+    let mut found = children(own);
+    let mut next = 0;
+    while let Some(&pid) = found.get(next) {
+        found.extend(children(pid));
+        next += 1;
+    }
+    found
+}
+
+pub fn usage(_leader: i32, budget: &Budget) -> Usage {
+    let mut usage = Usage::default();
+    let processes = descendants();
+    for &pid in &processes {
+        let Some(process) = Stat::read(format!("/proc/{pid}/stat")) else { continue };
+        usage.cpu += process.own_time + process.children_time;
+        usage.memory += memory(pid, "status", ["RssAnon:", "RssShmem:"]).unwrap_or(0);
+        let threads = numbered(&format!("/proc/{pid}/task"));
+        let read = |thread| Stat::read(format!("/proc/{pid}/task/{thread}/stat"));
+        for thread in threads.into_iter().filter_map(read) {
+            usage.tasks += 1;
+            usage.wants_a_core |= matches!(thread.state, 'R' | 'D');
+            if budget.uncharged.iter().any(|start| thread.name.starts_with(start)) {
+                usage.uncharged += thread.own_time;
+            }
+        }
+    }
+    // Pages shared after a fork were counted once for each process. Dividing them up is slow.
+    if usage.memory > budget.memory && processes.len() > 1 {
+        let share = |&pid: &i32| {
+            memory(pid, "smaps_rollup", ["Pss_Anon:", "Pss_Shmem:"])
+                .or_else(|| memory(pid, "status", ["RssAnon:", "RssShmem:"]))
+        };
+        usage.memory = processes.iter().filter_map(share).sum();
+    }
+    usage
+}
+
+fn memory(pid: i32, file: &str, keys: [&str; 2]) -> Option<u64> {
+    // A process whose first thread has ended shows its memory only under the others.
+    let in_thread = |thread: i32| {
+        let text = fs::read(format!("/proc/{pid}/task/{thread}/{file}")).ok()?;
+        let text = String::from_utf8_lossy(&text);
+        let kilobytes = |key: &str| -> Option<u64> {
+            let line = text.lines().find_map(|line| line.strip_prefix(key))?;
+            line.split_whitespace().next()?.parse().ok()
+        };
+        // gVisor gives only the total.
+        let parts = keys.into_iter().map(kilobytes).sum::<Option<u64>>();
+        parts.or_else(|| kilobytes("VmRSS:")).map(|total| total << 10)
+    };
+    in_thread(pid)
+        .or_else(|| numbered(&format!("/proc/{pid}/task")).into_iter().find_map(in_thread))
+}
+
+/// A child's peak begins at the size of the helper that it was forked from.
+pub fn peak_memory(usage: &libc::rusage) -> u64 {
+    // SAFETY: `rusage` is plain numbers, and the pointer is to a live value.
+    let own = unsafe {
+        let mut own: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut own);
+        own
+    };
+    if usage.ru_maxrss > own.ru_maxrss { (usage.ru_maxrss as u64) << 10 } else { 0 }
+}
+
+/// A quick look, good once the threads that ran the student's code have ended: their children
+/// then belong to the first thread, and orphans to the helper.
+pub fn has_offspring(leader: i32) -> bool {
+    !children_of_thread(leader, leader).is_empty()
+        || children_of_thread(own_pid(), own_pid()).len() > 1
+}
+
+/// Kills every descendant, and says how many there were.
+pub fn kill(leader: i32) -> u32 {
+    // The group goes at one stroke, however fast it forks.
+    signal(-leader, libc::SIGKILL);
+    let kill_with_group = |pid| {
+        // SAFETY: the call touches no memory.
+        let group = unsafe { libc::getpgid(pid) };
+        // The program began a session, so each of its groups holds only descendants.
+        signal(if group > 1 { -group } else { pid }, libc::SIGKILL);
+    };
+    let found = descendants();
+    found.iter().copied().for_each(kill_with_group);
+    found.len() as u32
+}
+
+/// How many processes and threads the whole machine has.
+pub fn all_tasks() -> u64 {
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let count = load.split_once('/').and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
+    count.unwrap_or(u64::from(u16::MAX))
+}

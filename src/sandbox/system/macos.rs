@@ -1,0 +1,64 @@
+//! Measuring and killing a program's process group on macOS.
+
+use std::time::Duration;
+
+use super::Usage;
+use super::unix::signal;
+use crate::sandbox::Budget;
+
+const MAX_PROCESSES: usize = 1024;
+
+unsafe extern "C" {
+    /// Gives the numerator and the denominator that turn the kernel's ticks into nanoseconds.
+    fn mach_timebase_info(ratio: *mut [u32; 2]) -> libc::c_int;
+}
+
+fn group(leader: i32) -> Vec<i32> {
+    let mut pids = vec![0; MAX_PROCESSES];
+    let bytes = size_of_val(&pids[..]) as i32;
+    // SAFETY: the pointer and the size are those of one live buffer.
+    unsafe { libc::proc_listpgrppids(leader, pids.as_mut_ptr().cast(), bytes) };
+    pids.retain(|&pid| pid > 0);
+    pids
+}
+
+fn task(pid: i32) -> Option<libc::proc_taskinfo> {
+    let bytes = size_of::<libc::proc_taskinfo>() as i32;
+    // SAFETY: `proc_taskinfo` is plain numbers; the pointer and the size are those of a live one.
+    unsafe {
+        let mut task: libc::proc_taskinfo = std::mem::zeroed();
+        let filled =
+            libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), bytes);
+        (filled == bytes).then_some(task)
+    }
+}
+
+pub fn usage(leader: i32, _: &Budget) -> Usage {
+    let mut ratio = [1, 1];
+    // SAFETY: the pointer is to a live value with the layout that the call fills.
+    unsafe { mach_timebase_info(&mut ratio) };
+    let mut usage = Usage::default();
+    for task in group(leader).into_iter().filter_map(task) {
+        let ticks = Duration::from_nanos(task.pti_total_user + task.pti_total_system);
+        usage.cpu += ticks * ratio[0] / ratio[1].max(1);
+        usage.memory += task.pti_resident_size;
+        usage.tasks += task.pti_threadnum as u32;
+        usage.wants_a_core |= task.pti_numrunning > 0;
+    }
+    usage
+}
+
+pub fn peak_memory(_: &libc::rusage) -> u64 {
+    0
+}
+
+pub fn has_offspring(leader: i32) -> bool {
+    group(leader).len() > 1
+}
+
+/// Kills the group, and says how many were in it.
+pub fn kill(leader: i32) -> u32 {
+    let found = group(leader).len() as u32;
+    signal(-leader, libc::SIGKILL);
+    found
+}

@@ -1,0 +1,203 @@
+//! Starting, hearing and ending a process tree on Windows, with a Job Object.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::ptr::{null, null_mut};
+use std::time::Duration;
+use std::{env, thread};
+
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectBasicAccountingInformation,
+    JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
+    TerminateJobObject,
+};
+use windows_sys::Win32::System::Pipes::PeekNamedPipe;
+use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
+
+use super::{Remains, Sink, Stream, Usage, grader_gone};
+use crate::sandbox::{Budget, End};
+
+/// Anonymous pipes cannot be waited on, so they are looked at this often.
+const GLANCE: Duration = Duration::from_millis(1);
+
+/// Many programs cannot start without these.
+pub fn kept_environment() -> Vec<(&'static str, OsString)> {
+    let names = ["SystemRoot", "SystemDrive", "windir", "PATHEXT", "ComSpec"];
+    names.into_iter().filter_map(|name| Some((name, env::var_os(name)?))).collect()
+}
+
+pub fn search_path() -> Vec<PathBuf> {
+    env::var_os("SystemRoot").map(|root| Path::new(&root).join("System32")).into_iter().collect()
+}
+
+/// A hidden console of its own keeps the terminal's Ctrl-C from a helper, which must clear up.
+pub fn detach(command: &mut Command) {
+    command.creation_flags(CREATE_NO_WINDOW);
+}
+
+pub fn on_interrupt(handler: fn()) {
+    let _ = ctrlc::set_handler(handler);
+}
+
+pub fn private_folder() -> io::Result<tempfile::TempDir> {
+    tempfile::Builder::new().prefix("whymark-").tempdir()
+}
+
+pub fn set_mode(path: &Path, _: u32) -> io::Result<()> {
+    fs::symlink_metadata(path).map(drop)
+}
+
+fn check(succeeded: i32) -> io::Result<()> {
+    if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// How many bytes can be read at once. An error means that the pipe is closed.
+fn waiting(pipe: &impl AsRawHandle) -> io::Result<usize> {
+    let mut bytes = 0;
+    // SAFETY: the handle is open, and the only pointer that is not null is to a live number.
+    check(unsafe {
+        PeekNamedPipe(pipe.as_raw_handle(), null_mut(), 0, null_mut(), &mut bytes, null_mut())
+    })?;
+    Ok(bytes as usize)
+}
+
+/// A program and its descendants. Dropping it ends them all.
+pub struct Process {
+    child: Child,
+    job: OwnedHandle,
+    pipes: [(Stream, Option<File>); 2],
+}
+
+impl Process {
+    pub fn spawn(mut command: Command) -> io::Result<Process> {
+        // SAFETY: null asks for the defaults, and a handle that is not null is ours to close.
+        let job = unsafe {
+            let job = CreateJobObjectW(null(), null());
+            check((!job.is_null()).into())?;
+            OwnedHandle::from_raw_handle(job)
+        };
+        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+        limits.BasicLimitInformation.LimitFlags =
+            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+        // SAFETY: the pointer and the size are those of a live value of the class's type.
+        check(unsafe {
+            SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size)
+        })?;
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let stdout = child.stdout.take().map(|pipe| OwnedHandle::from(pipe).into());
+        let stderr = child.stderr.take().map(|pipe| OwnedHandle::from(pipe).into());
+        let mut process =
+            Process { child, job, pipes: [(Stream::Output, stdout), (Stream::Error, stderr)] };
+        // SAFETY: both handles are open.
+        let joined = check(unsafe {
+            AssignProcessToJobObject(process.job.as_raw_handle(), process.child.as_raw_handle())
+        });
+        // A program that has already ended cannot join.
+        if process.ended().is_none() {
+            joined?;
+        }
+        Ok(process)
+    }
+
+    /// Writes a line to a resident. One that has died is noticed by its end.
+    pub fn tell(&mut self, line: &str) {
+        if let Some(stdin) = &mut self.child.stdin {
+            let _ = stdin.write_all(format!("{line}\n").as_bytes());
+        }
+    }
+
+    pub fn pump(&mut self, patience: Duration, sink: Sink) -> io::Result<()> {
+        waiting(&io::stdin()).map_err(|_| grader_gone())?;
+        if !self.read(sink) {
+            thread::sleep(patience.min(GLANCE));
+        }
+        Ok(())
+    }
+
+    pub fn drain(&mut self, sink: Sink) {
+        self.read(sink);
+    }
+
+    fn read(&mut self, sink: Sink) -> bool {
+        let mut heard = false;
+        for (stream, pipe) in &mut self.pipes {
+            let Some(pipe) = pipe else { continue };
+            let mut bytes = vec![0; waiting(pipe).unwrap_or(0)];
+            if !bytes.is_empty() && pipe.read_exact(&mut bytes).is_ok() {
+                sink(*stream, &bytes);
+                heard = true;
+            }
+        }
+        heard
+    }
+
+    pub fn ended(&mut self) -> Option<End> {
+        let code = self.child.try_wait().ok()??.code()?;
+        let name = match code as u32 {
+            0xC000_0005 => "SIGSEGV",
+            0xC000_001D => "SIGILL",
+            0xC000_0094 | 0xC000_0095 => "SIGFPE",
+            0xC000_00FD => "STACK_OVERFLOW",
+            0xC000_0374 | 0xC000_0409 => "SIGABRT",
+            _ => return Some(End::Exited(code)),
+        };
+        Some(End::Signalled(name.to_owned()))
+    }
+
+    fn measure(&self) -> Usage {
+        let mut account = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        let (class, size) = (JobObjectBasicAccountingInformation, size_of_val(&account) as u32);
+        // SAFETY: the pointer and the size are those of a live value of the class's type.
+        unsafe {
+            QueryInformationJobObject(
+                self.job.as_raw_handle(),
+                class,
+                (&raw mut account).cast(),
+                size,
+                null_mut(),
+            )
+        };
+        let tenths_of_microseconds = (account.TotalUserTime + account.TotalKernelTime) as u64;
+        let cpu = Duration::from_micros(tenths_of_microseconds / 10);
+        Usage { cpu, tasks: account.ActiveProcesses, ..Usage::default() }
+    }
+
+    pub fn usage(&mut self, _: &Budget) -> Usage {
+        self.measure()
+    }
+
+    pub fn has_offspring(&self) -> bool {
+        self.measure().tasks > 1
+    }
+
+    /// Windows has no gentle way to ask.
+    pub fn ask_to_stop(&mut self) {
+        self.end();
+    }
+
+    pub fn end(&mut self) -> Remains {
+        let Usage { cpu, tasks, .. } = self.measure();
+        // SAFETY: the handle is open.
+        unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+        // A folder cannot be cleared while a dying process holds a file in it.
+        for _ in (0..1000).take_while(|_| self.measure().tasks > 0) {
+            thread::sleep(GLANCE);
+        }
+        Remains { cpu, peak_memory: 0, processes: tasks }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
