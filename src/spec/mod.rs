@@ -174,6 +174,16 @@ impl Spec {
         criteria::total(&self.criteria, self.usual_contract())
     }
 
+    /// The points that need no marking by staff.
+    pub fn automatic_points(&self) -> Points {
+        let automatic = self.criteria.iter().filter(|criterion| !criterion.manual);
+        automatic.filter_map(|criterion| criterion.points.under(self.usual_contract())).sum()
+    }
+
+    pub fn text(&self) -> &str {
+        &self.written.text
+    }
+
     /// The contract whose rubric is shown when a submission has no program.
     pub fn usual_contract(&self) -> Contract {
         self.document.contract.unwrap_or(Contract::Program)
