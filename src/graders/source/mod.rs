@@ -1,8 +1,7 @@
 //! Rules about a submission's source, which a criterion can add to any kind of assignment.
 
-mod imports;
+mod lint;
 mod search;
-mod slips;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;

@@ -7,10 +7,9 @@ use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::imports::{Import, dotted, imports};
-use super::slips;
+use super::lint;
 use crate::model::{AuthorError, Evidence, Files, Finding, Location};
-use crate::syntax::{self, Kind};
+use crate::syntax::{self, Import, ParsedFile};
 use crate::text;
 
 /// Rules about the source. All must hold for the criterion to pay.
@@ -19,15 +18,16 @@ use crate::text;
 pub struct SourceTable {
     /// Each of these must be somewhere in the submission.
     #[serde(default)]
-    pub require: Things,
+    pub require: Targets,
     /// None of these may be anywhere in it.
     #[serde(default)]
-    pub forbid: Things,
+    pub forbid: Targets,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Things {
+#[schemars(rename = "Things")]
+pub struct Targets {
     /// Globs, which match in any folder.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
@@ -47,11 +47,11 @@ pub struct SourceRules(Vec<Rule>);
 struct Rule {
     is_required: bool,
     /// Completes "The submission has ...".
-    called: String,
-    thing: Thing,
+    description: String,
+    matcher: Matcher,
 }
 
-enum Thing {
+enum Matcher {
     File(GlobMatcher),
     Code(Regex),
     /// With the ways to use it that no import names: in full, or by its last part after a `*`.
@@ -73,21 +73,21 @@ impl SourceRules {
     pub fn new(table: &SourceTable) -> Result<SourceRules, (String, AuthorError)> {
         let mut rules = Vec::new();
         for (side, things) in [("require", &table.require), ("forbid", &table.forbid)] {
-            let Things { files, names, imports, patterns } = things;
+            let Targets { files, names, imports, patterns } = things;
             for (kind, list) in
                 [("file", files), ("name", names), ("import", imports), ("pattern", patterns)]
             {
                 for (number, written) in list.iter().enumerate() {
                     let key = format!("{side}.{kind}s.{number}");
-                    slips::refuse(kind, written).map_err(|error| (key.clone(), error))?;
-                    let thing = Thing::new(kind, written).map_err(|why| {
+                    lint::check(kind, written).map_err(|error| (key.clone(), error))?;
+                    let matcher = Matcher::new(kind, written).map_err(|why| {
                         let error = AuthorError::new(format!("this {kind} cannot be used: {why}"));
                         (key, error.help("docs/spec.md shows source rules"))
                     })?;
                     rules.push(Rule {
                         is_required: side == "require",
-                        called: format!("the {kind} `{written}`"),
-                        thing,
+                        description: format!("the {kind} `{written}`"),
+                        matcher,
                     });
                 }
             }
@@ -104,32 +104,32 @@ impl SourceRules {
 
     /// The first rule that is broken, with a list of any others.
     pub fn breach(&self, files: &Files, replaced: &BTreeSet<String>) -> Option<Finding> {
-        let is_theirs = |path: &str| !replaced.contains(path.rsplit('/').next().unwrap_or(path));
-        let sources = files.iter().filter(|(path, _)| syntax::is_source(path) && is_theirs(path));
+        let is_students = |path: &str| !replaced.contains(path.rsplit('/').next().unwrap_or(path));
+        let sources = files.iter().filter(|(path, _)| syntax::is_source(path) && is_students(path));
         let sources: Vec<Source<'_>> =
-            sources.map(|(path, saved)| Source::new(path, &text::decode(saved))).collect();
+            sources.map(|(path, saved)| Source::new(path, saved)).collect();
         let mut breaches = self.0.iter().filter_map(|rule| {
-            match (rule.is_required, rule.thing.find(files, &sources)) {
+            match (rule.is_required, rule.matcher.find(files, &sources)) {
                 (true, None) => Some(Finding::new(format!(
                     "The submission must have {}, and does not.",
-                    rule.called
+                    rule.description
                 ))),
                 (false, Some(location)) => Some(Finding {
                     location: Some(location),
                     ..Finding::new(format!(
                         "The submission has {}, which this assignment does not allow.",
-                        rule.called
+                        rule.description
                     ))
                 }),
                 _ => None,
             }
         });
         let mut first = breaches.next()?;
-        let told = |other: Finding| {
+        let describe = |other: Finding| {
             other.location.iter().map(|place| format!("{place}: ")).collect::<String>()
                 + &other.message
         };
-        let others: Vec<String> = breaches.map(told).collect();
+        let others: Vec<String> = breaches.map(describe).collect();
         first
             .evidence
             .extend((!others.is_empty()).then(|| Evidence::log("Also", &others.join("\n"))));
@@ -137,8 +137,8 @@ impl SourceRules {
     }
 }
 
-impl Thing {
-    fn new(kind: &str, written: &str) -> Result<Thing, String> {
+impl Matcher {
+    fn new(kind: &str, written: &str) -> Result<Matcher, String> {
         if written.trim().is_empty() {
             return Err("it is empty".to_owned());
         }
@@ -148,21 +148,22 @@ impl Thing {
                     .literal_separator(true)
                     .case_insensitive(true)
                     .build();
-                Thing::File(glob.map_err(|error| error.kind().to_string())?.compile_matcher())
+                Matcher::File(glob.map_err(|error| error.kind().to_string())?.compile_matcher())
             }
-            "name" => Thing::Code(name(written)?),
+            "name" => Matcher::Code(name(written)?),
             "import" => {
                 let bare = written.trim_matches(['<', '>', '"']).trim_start_matches("node:");
-                let path = dotted(bare).trim_end_matches(".*").to_owned();
+                let path =
+                    bare.replace("::", ".").replace('\\', ".").trim_end_matches(".*").to_owned();
                 let last_part = name(path.rsplit('.').next().unwrap_or(&path))?;
-                Thing::Import { in_full: name(written)?, last_part, path }
+                Matcher::Import { in_full: name(written)?, last_part, path }
             }
-            _ => Thing::Code(pattern(written)?),
+            _ => Matcher::Code(pattern(written)?),
         })
     }
 
     fn find(&self, files: &Files, sources: &[Source<'_>]) -> Option<Location> {
-        if let Thing::File(glob) = self {
+        if let Matcher::File(glob) = self {
             return files
                 .keys()
                 .find(|path| glob.is_match(path))
@@ -181,9 +182,9 @@ impl Thing {
             u32::try_from(source.code[..start].matches('\n').count() + 1).ok()
         };
         match self {
-            Thing::File(_) => None,
-            Thing::Code(regex) => matching(regex),
-            Thing::Import { path, in_full, last_part } => {
+            Matcher::File(_) => None,
+            Matcher::Code(regex) => matching(regex),
+            Matcher::Import { path, in_full, last_part } => {
                 let beneath = |import: &&Import| {
                     import
                         .path
@@ -224,30 +225,9 @@ fn name(written: &str) -> Result<Regex, String> {
 }
 
 impl<'a> Source<'a> {
-    fn new(path: &'a str, text: &str) -> Source<'a> {
-        let mut code = syntax::code_only(path, text);
-        // What stands between the braces of an f-string or a template is code.
-        for token in
-            syntax::tokens(path, text).into_iter().filter(|token| token.kind == Kind::Literal)
-        {
-            let (before, literal) = (&text[..token.span.start], &text[token.span.clone()]);
-            let prefix = &before[before.trim_end_matches(char::is_alphanumeric).len()..];
-            let opening = match prefix.to_lowercase().as_str() {
-                "f" | "rf" | "fr" => "{",
-                _ if literal.starts_with('`') => "${",
-                _ => continue,
-            };
-            let mut at = 0;
-            while let Some(found) = literal[at..].find(opening) {
-                let start = at + found + opening.len();
-                at = literal[start..].find('}').map_or(literal.len(), |length| start + length);
-                if !literal[start..].starts_with('{') {
-                    let inner = syntax::code_only(path, &literal[start..at]);
-                    code.replace_range(token.span.start + start..token.span.start + at, &inner);
-                }
-            }
-        }
-        Source { path, code, imports: imports(path, text) }
+    fn new(path: &'a str, saved: &[u8]) -> Source<'a> {
+        let file = ParsedFile::new(path, text::decode(saved));
+        Source { path, code: file.code(), imports: syntax::imports(&file) }
     }
 }
 

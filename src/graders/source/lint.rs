@@ -1,38 +1,38 @@
-//! Rules that are written so that they would not match what their author means.
+//! Refusing source rules that would not match what their author means.
 
-use super::imports::imports;
 use crate::model::AuthorError;
+use crate::syntax::{ParsedFile, imports};
 
 /// No name has these, and many a regular expression does.
 const REGEX_SIGNS: [&str; 6] = [r"\(", r"\.", r"\s*", r"\s+", r"\w+", ".*"];
 
-pub fn refuse(kind: &str, written: &str) -> Result<(), AuthorError> {
-    let slip = match kind {
+pub fn check(kind: &str, written: &str) -> Result<(), AuthorError> {
+    let problem = match kind {
         "file" => in_file(written),
         "name" => in_name(written.trim()),
         "import" => in_import(written),
         _ => None,
     };
-    slip.map_or(Ok(()), |(why, help)| {
+    problem.map_or(Ok(()), |(why, help)| {
         Err(AuthorError::new(format!("the {kind} `{written}` {why}")).help(help))
     })
 }
 
 /// What is wrong, and what to write.
-type Slip = Option<(&'static str, String)>;
+type Problem = Option<(&'static str, String)>;
 
-fn write<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
+fn suggest<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
     format!("write `{}`", toml::Value::from(items.into_iter().collect::<Vec<_>>()))
 }
 
-fn in_file(written: &str) -> Slip {
+fn in_file(written: &str) -> Problem {
     let parts = written.split('/').filter(|part| !["", ".", ".."].contains(part));
     let beneath = written.ends_with('/').then_some("**");
     let plain = parts.chain(beneath).collect::<Vec<_>>().join("/");
-    (plain != written).then(|| ("can match no file of a submission", write([plain.as_str()])))
+    (plain != written).then(|| ("can match no file of a submission", suggest([plain.as_str()])))
 }
 
-fn in_name(written: &str) -> Slip {
+fn in_name(written: &str) -> Problem {
     let listed = || written.split([',', '|']).map(str::trim);
     let call = ["()", "(...)"].iter().find_map(|brackets| written.strip_suffix(brackets));
     if written.contains(['"', '\'']) {
@@ -43,28 +43,28 @@ fn in_name(written: &str) -> Slip {
     } else if REGEX_SIGNS.iter().any(|sign| written.contains(sign)) || written.ends_with(r"\b") {
         Some(("is taken letter for letter", "put a regular expression under `patterns`".into()))
     } else if let Some(name) = call.filter(|name| !name.is_empty()) {
-        let help = format!("{}, or \"{name}(\" for calls only", write([name]));
+        let help = format!("{}, or \"{name}(\" for calls only", suggest([name]));
         Some(("would miss every call that has arguments", help))
     } else if listed().count() > 1 && !written.contains('(') && !listed().any(str::is_empty) {
-        Some(("is several names in one", write(listed())))
+        Some(("is several names in one", suggest(listed())))
     } else {
         None
     }
 }
 
-fn in_import(written: &str) -> Slip {
+fn in_import(written: &str) -> Problem {
     let path = written.trim_end_matches(".*").trim_end_matches("::*");
     if !path.contains(|c: char| c.is_whitespace() || ";,()'#*|{".contains(c)) {
         return None;
     }
     let is_python = written.starts_with("from ") || !written.contains([';', '#', '\'', '"', ':']);
-    let file = if is_python { "rule.py" } else { "rule.c" };
-    let meant = imports(file, written.trim_start_matches('#'));
+    let file = if is_python { "rule.py" } else { "rule" };
+    let meant = imports(&ParsedFile::new(file, written.trim_start_matches('#')));
     let help = if meant.is_empty() {
         "write each module, package or header by itself, as in `[\"statistics\", \"math.h\"]`"
             .into()
     } else {
-        write(meant.iter().map(|import| import.path.as_str()))
+        suggest(meant.iter().map(|import| import.path.as_str()))
     };
     Some(("can never match, since no module has that name", help))
 }
@@ -74,7 +74,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_slip_is_told_with_what_to_write() {
+    fn a_rule_that_cannot_match_is_refused_with_a_suggestion() {
         for (kind, written, help) in [
             ("import", "import statistics", r#"["statistics"]"#),
             ("import", "from os import path", r#"["os.path"]"#),
@@ -88,7 +88,7 @@ mod tests {
             ("file", "./README.md", r#"["README.md"]"#),
             ("file", "tests/", r#"["tests/**"]"#),
         ] {
-            let told = refuse(kind, written).unwrap_err().0.help.unwrap();
+            let told = check(kind, written).unwrap_err().0.help.unwrap();
             assert!(told.contains(help), "{written}: {told}");
         }
     }
@@ -96,10 +96,10 @@ mod tests {
     #[test]
     fn what_can_match_is_let_through() {
         for name in ["sum(", ".sort", "std::sort", "char*", "||", "[::-1]", "while True"] {
-            assert!(refuse("name", name).is_ok(), "{name}");
+            assert!(check("name", name).is_ok(), "{name}");
         }
         for import in ["java.util.*", "std::io::*", "<sys/types.h>", "@scope/left-pad", r"A\B"] {
-            assert!(refuse("import", import).is_ok(), "{import}");
+            assert!(check("import", import).is_ok(), "{import}");
         }
     }
 }

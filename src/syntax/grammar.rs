@@ -1,0 +1,52 @@
+//! Which grammar reads a file, by its extension.
+
+use tree_sitter::Language;
+
+#[derive(Clone)]
+pub struct Grammar {
+    pub tree_sitter: Option<Language>,
+    /// With `quotes`, for text that no tree describes: macro bodies, errors and other languages.
+    pub line_comment: &'static str,
+    pub quotes: &'static [char],
+}
+
+impl Grammar {
+    /// Also the guess for a file of an unknown language.
+    pub const C_LIKE: Grammar =
+        Grammar { tree_sitter: None, line_comment: "//", quotes: &['"', '\''] };
+    const SHELL_LIKE: Grammar =
+        Grammar { tree_sitter: None, line_comment: "#", quotes: &['"', '\''] };
+
+    pub fn of(path: &str) -> Option<Grammar> {
+        let (_, extension) = path.rsplit_once('.')?;
+        Some(match extension.to_ascii_lowercase().as_str() {
+            "c" => Self::C_LIKE.with(tree_sitter_c::LANGUAGE),
+            "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" => {
+                Self::C_LIKE.with(tree_sitter_cpp::LANGUAGE)
+            }
+            "java" => Self::C_LIKE.with(tree_sitter_java::LANGUAGE),
+            "js" | "mjs" | "cjs" | "ts" => Self::C_LIKE.with(tree_sitter_javascript::LANGUAGE),
+            "php" => Self::C_LIKE.with(tree_sitter_php::LANGUAGE_PHP),
+            "py" | "py3" => Self::SHELL_LIKE.with(tree_sitter_python::LANGUAGE),
+            // A single quote may begin a lifetime.
+            "rs" => Grammar { quotes: &['"'], ..Self::C_LIKE }.with(tree_sitter_rust::LANGUAGE),
+            "cs" | "go" | "kt" | "scala" | "swift" => Self::C_LIKE,
+            "rb" | "pl" | "r" | "sh" => Self::SHELL_LIKE,
+            _ => return None,
+        })
+    }
+
+    fn with(self, language: impl Into<Language>) -> Grammar {
+        Grammar { tree_sitter: Some(language.into()), ..self }
+    }
+}
+
+/// Whether the name is that of a source file in a language known here.
+pub fn is_source(path: &str) -> bool {
+    Grammar::of(path).is_some()
+}
+
+/// The name of a source file to which an editor or an upload form added `.txt`.
+pub fn without_txt(path: &str) -> Option<&str> {
+    path.strip_suffix(".txt").filter(|path| is_source(path))
+}
