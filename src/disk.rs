@@ -15,16 +15,16 @@ pub fn read(path: &Path) -> Result<Vec<u8>, AuthorError> {
     read_up_to(path, MAX_FILE_BYTES)
 }
 
-pub fn read_up_to(path: &Path, most_bytes: u64) -> Result<Vec<u8>, AuthorError> {
+pub fn read_up_to(path: &Path, max_bytes: u64) -> Result<Vec<u8>, AuthorError> {
     let mut bytes = Vec::new();
     fs::File::open(path)
-        .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
         .map_err(|error| {
             AuthorError::new(format!("could not read {}: {error}", path.display()))
                 .help("check the name, and that it is a file you may read")
         })?;
-    if bytes.len() as u64 > most_bytes {
-        let message = format!("the file is larger than {}", text::size(most_bytes));
+    if bytes.len() as u64 > max_bytes {
+        let message = format!("the file is larger than {}", text::size(max_bytes));
         return Err(AuthorError::new(message).in_file(path.display()).help("use a smaller one"));
     }
     Ok(bytes)

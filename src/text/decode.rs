@@ -2,52 +2,86 @@
 
 use std::fmt::Write;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Detection is slow, and more text than this does not improve it.
+const MAX_SAMPLE_BYTES: usize = 256 << 10;
 
 /// How a file was saved, so that it can be written back the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
-    Utf8 { mark: bool },
-    Utf16 { big_endian: bool, mark: bool },
+    Utf8 {
+        mark: bool,
+    },
+    Utf16 {
+        big_endian: bool,
+        mark: bool,
+    },
     Windows1252,
+    /// Another code page, such as GBK or Windows-1251.
+    Other(&'static encoding_rs::Encoding),
 }
 
 impl Encoding {
     pub fn of(bytes: &[u8]) -> Encoding {
-        match bytes {
-            [0xEF, 0xBB, 0xBF, ..] => Encoding::Utf8 { mark: true },
-            [0xFF, 0xFE, ..] => Encoding::Utf16 { big_endian: false, mark: true },
-            [0xFE, 0xFF, ..] => Encoding::Utf16 { big_endian: true, mark: true },
-            _ if high_bytes_are_zero(bytes, 1) => {
-                Encoding::Utf16 { big_endian: false, mark: false }
-            }
-            _ if high_bytes_are_zero(bytes, 0) => Encoding::Utf16 { big_endian: true, mark: false },
-            _ if std::str::from_utf8(bytes).is_ok() => Encoding::Utf8 { mark: false },
-            _ => Encoding::Windows1252,
+        let marked = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+        let (encoding, mark) = (marked.unwrap_or_else(|| detect(bytes)), marked.is_some());
+        match encoding.name() {
+            "UTF-8" => Encoding::Utf8 { mark },
+            "UTF-16LE" | "UTF-16BE" => Encoding::Utf16 { big_endian: encoding == UTF_16BE, mark },
+            "windows-1252" => Encoding::Windows1252,
+            _ => Encoding::Other(encoding),
         }
     }
 
-    /// The text without its byte-order mark, and with its line ends as they are.
-    pub fn decode(self, bytes: &[u8]) -> String {
-        let scheme = match self {
-            Encoding::Utf8 { .. } => encoding_rs::UTF_8,
+    fn codec(self) -> &'static encoding_rs::Encoding {
+        match self {
+            Encoding::Utf8 { .. } => UTF_8,
             Encoding::Utf16 { big_endian: true, .. } => UTF_16BE,
             Encoding::Utf16 { big_endian: false, .. } => UTF_16LE,
             Encoding::Windows1252 => WINDOWS_1252,
-        };
-        scheme.decode_without_bom_handling(bytes).0.trim_start_matches('\u{FEFF}').to_owned()
+            Encoding::Other(encoding) => encoding,
+        }
+    }
+
+    /// The text without byte-order marks at its start, and with its line ends as they are.
+    pub fn decode(self, bytes: &[u8]) -> String {
+        self.codec().decode(bytes).0.trim_start_matches('\u{FEFF}').to_owned()
     }
 
     pub fn encode(self, text: &str) -> Vec<u8> {
         let marked = |mark: bool| if mark { format!("\u{FEFF}{text}") } else { text.to_owned() };
         match self {
             Encoding::Utf8 { mark } => marked(mark).into_bytes(),
+            // encoding_rs does not write UTF-16.
             Encoding::Utf16 { big_endian, mark } => {
                 let order = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
                 marked(mark).encode_utf16().flat_map(order).collect()
             }
-            Encoding::Windows1252 => WINDOWS_1252.encode(text).0.into_owned(),
+            _ => self.codec().encode(text).0.into_owned(),
         }
+    }
+}
+
+/// chardetng decides, but for two forms that it misreads: UTF-16 without a byte-order mark, and
+/// Windows-1252 with few accents or with rows of one symbol, such as `····`.
+fn detect(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+    let may_be_another_script =
+        |run: &[u8]| !run.iter().any(u8::is_ascii) && run[0] != run[1] && run[..2] != run[2..];
+    if high_bytes_are_zero(bytes, 1) {
+        UTF_16LE
+    } else if high_bytes_are_zero(bytes, 0) {
+        UTF_16BE
+    } else if str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else if !bytes.windows(4).any(may_be_another_script) {
+        WINDOWS_1252
+    } else {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes[..bytes.len().min(MAX_SAMPLE_BYTES)], bytes.len() <= MAX_SAMPLE_BYTES);
+        // A Western domain makes it prefer Windows-1252 where the text could be either.
+        detector.guess(Some(b"fr"), Utf8Detection::Deny)
     }
 }
 
@@ -106,6 +140,29 @@ mod tests {
                 assert_eq!(Encoding::of(&saved), encoding);
                 assert_eq!(decode(&saved), "café\nit’s here\n");
             }
+        }
+    }
+
+    #[test]
+    fn any_two_western_snippets_are_read_as_windows_1252() {
+        let snippets = "naïve £5 25°C Müller Peña it’s “a” – ½ x² Søren Åsa João €5 µs ¿Qué? Größe \
+            Þór ±1 … Núñez È ÄÖÜ ·×·× Hélène © ¡Hola! Ça où Šimon ········ ×××× élève ação";
+        for first in snippets.split(' ') {
+            for second in snippets.split(' ') {
+                let text = format!("{first}\n{second}\n");
+                assert_eq!(decode(&Encoding::Windows1252.encode(&text)), text);
+            }
+        }
+        assert_eq!(decode(&Encoding::Windows1252.encode("äöüß, éèàç")), "äöüß, éèàç");
+    }
+
+    #[test]
+    fn other_code_pages_are_read_and_written_back() {
+        for (codec, text) in [(encoding_rs::GBK, "总和为5"), (encoding_rs::WINDOWS_1251, "Сумма 5")]
+        {
+            let saved = codec.encode(text).0;
+            assert_eq!(decode(&saved), text);
+            assert_eq!(Encoding::of(&saved).encode(text), *saved);
         }
     }
 

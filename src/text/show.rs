@@ -29,9 +29,9 @@ fn is_invisible(c: char) -> bool {
     c != '\n' && (c.is_control() || unseen)
 }
 
-/// At most `most` characters of the text on one line, for quoting in a message.
-pub fn excerpt(text: &str, most: usize) -> String {
-    let kept: String = text.chars().take(most).collect();
+/// At most `max` characters of the text on one line, for quoting in a message.
+pub fn excerpt(text: &str, max: usize) -> String {
+    let kept: String = text.chars().take(max).collect();
     let cut = if kept.len() < text.len() { "..." } else { "" };
     format!("{}{cut}", visible(&kept).replace('\n', "\\n"))
 }

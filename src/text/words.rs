@@ -16,12 +16,12 @@ pub fn list(items: impl IntoIterator<Item = impl Display>, joiner: &str) -> Stri
     }
 }
 
-/// "a, b and 3 more", when there are many more than `most`.
-pub fn some_of(names: &[&str], most: usize) -> String {
-    if names.len() <= most + 1 {
+/// "a, b and 3 more", when there are many more than `max`.
+pub fn some_of(names: &[&str], max: usize) -> String {
+    if names.len() <= max + 1 {
         return list(names, "and");
     }
-    format!("{} and {} more", names[..most].join(", "), names.len() - most)
+    format!("{} and {} more", names[..max].join(", "), names.len() - max)
 }
 
 /// The known word that `word` is most likely a misspelling of.
