@@ -1,31 +1,25 @@
 //! Running other people's programs: limits, capture and confinement.
 //!
 //! The grader never starts such a program itself. It starts its own binary again as a small,
-//! single-threaded *helper*, which enters a [`Sandbox`], takes orders over a pipe, and starts,
-//! watches and ends each program. A helper whose pipe closes ends everything that it started and
+//! single-threaded *helper*, which enters a [`Sandbox`], reads requests from a pipe, and starts,
+//! monitors and kills each program. A helper whose pipe closes kills everything that it started and
 //! removes its folder, so even a grader that is killed leaves nothing running.
 
+mod client;
+mod confinement;
 mod helper;
-mod layers;
+mod layer;
 mod protocol;
 mod registry;
-mod sandbox;
 mod system;
 
-use std::process::ExitCode;
-
-pub use layers::{Confinement, Layer};
+pub use client::{Access, Sandbox, Stage};
+pub use confinement::Confinement;
+pub use helper::run_helper_if_asked;
+pub use layer::Layer;
 pub use protocol::{Budget, Collect, End, Launch, Outcome, Place};
-pub use registry::lock;
-pub use sandbox::{Access, Sandbox, Stage};
 
-const HELPER_ARGUMENT: &str = "--internal-sandbox-helper";
-
-/// Does the helper's work if this process was started as one. `main` calls this first.
-pub fn run_helper_if_asked() -> Option<ExitCode> {
-    if system::is_confined() {
-        eprintln!("whymark does not run inside a program that it is grading.");
-        return Some(ExitCode::from(3));
-    }
-    (std::env::args_os().nth(1)? == HELPER_ARGUMENT).then(helper::serve)
+/// Locks a mutex even if a thread panicked while it held it.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -1,4 +1,4 @@
-//! What the grader and a helper say to each other: a JSON header, then files as raw bytes.
+//! The messages between the grader and a helper: a JSON header, then files as raw bytes.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::Layer;
 use crate::model::{Bytes, Cause, Files, Limits};
 
+/// The argument with which the binary runs as a helper.
+pub const HELPER_ARGUMENT: &str = "--internal-sandbox-helper";
 /// Holds the token that a program's reports to the grader begin with. See `helper::capture`.
 pub const CHANNEL_VARIABLE: &str = "WHYMARK_CHANNEL";
 /// The file in [`Place::Post`] that becomes standard input.
@@ -23,7 +25,7 @@ pub enum Place {
     Program,
     /// Standard input and requests. Read-only.
     Post,
-    /// Large files lent by the grader. Read-only.
+    /// Large files of the grader's, linked and not copied. Read-only.
     Lent,
     /// The current folder.
     Work,
@@ -45,14 +47,15 @@ impl Place {
         }
     }
 
-    pub fn is_writable(self) -> bool {
-        matches!(self, Place::Work | Place::Temp)
+    /// Only the sandbox's own user can enter the base, so what is inside may be open to all.
+    pub fn mode(self) -> u32 {
+        if matches!(self, Place::Work | Place::Temp) { 0o777 } else { 0o755 }
     }
 }
 
 /// The first message to a helper.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Layout {
+pub struct Config {
     pub layers: Vec<Layer>,
     /// Holds one folder for each [`Place`].
     pub base: PathBuf,
@@ -63,9 +66,9 @@ pub struct Layout {
 }
 
 /// Only `Watch` is answered, so that a case costs one round trip. A helper that cannot carry out
-/// an order sends the reason in place of the next answer, and ends.
+/// a request sends the reason in place of the next answer, and ends.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Order {
+pub enum Request {
     /// Empty the folders that a case uses, then fill the current one.
     Reset {
         copy_program: bool,
@@ -84,7 +87,7 @@ pub struct Launch {
     /// Searched before the system's folders.
     pub path: Vec<PathBuf>,
     pub environment: BTreeMap<String, String>,
-    /// It serves many turns: each begins with a line on its standard input, which holds the
+    /// A long-lived server. Each of its turns begins with a line on its standard input, which holds the
     /// channel's token, and ends with an empty frame on the channel.
     pub resident: bool,
     /// It is a compiler, which must be able to mark its output as executable.
@@ -103,9 +106,9 @@ pub struct Budget {
     pub reports: u64,
     pub processes: u32,
     pub disk: u64,
-    /// How the names begin of a runtime's own threads, whose time is not the student's.
+    /// Name prefixes of a runtime's own threads, whose time is not the student's.
     pub uncharged: Vec<String>,
-    /// When time is up, ask it to stop and listen briefly, so that it can say where it was.
+    /// On a timeout, send SIGTERM first and wait briefly, so that it can report a stack trace.
     pub last_words: bool,
 }
 

@@ -3,65 +3,70 @@
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Once};
 use std::{fs, io, process, thread};
+
+use parking_lot::Mutex;
+
+use super::system;
 
 const INTERRUPTED_EXIT_CODE: i32 = 130;
 
-/// A helper's standard input. Closing it tells the helper to clear up and end.
-pub type Line = Arc<Mutex<Option<ChildStdin>>>;
+/// A helper's standard input. Closing it tells the helper to clean up and exit.
+pub type RequestPipe = Arc<Mutex<Option<ChildStdin>>>;
 
 struct Helper {
     child: Child,
-    line: Line,
+    requests: RequestPipe,
     folder: Option<PathBuf>,
     /// Its sandbox was dropped, so its folder is no longer in use.
-    dismissed: bool,
+    is_closed: bool,
 }
 
 static HELPERS: Mutex<Vec<Helper>> = Mutex::new(Vec::new());
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Locks a mutex even if a thread panicked while it held it.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Starts a helper, with a private folder of its own if it needs one.
 pub fn start(
     command: &mut Command,
     needs_folder: bool,
-) -> io::Result<(Line, ChildStdout, Option<PathBuf>)> {
+) -> io::Result<(RequestPipe, ChildStdout, Option<PathBuf>)> {
     static HANDLER: Once = Once::new();
-    // Without the handler, helpers still clear up; they only finish a moment after the grader.
-    HANDLER.call_once(|| super::system::on_interrupt(interrupt));
+    // Without the handler, helpers still clean up; they only finish a moment after the grader.
+    HANDLER.call_once(|| drop(system::on_interrupt(interrupt)));
 
-    let mut helpers = lock(&HELPERS);
-    helpers.retain_mut(|helper| !(helper.dismissed && helper.clear_if_ended()));
-    let folder = needs_folder.then(super::system::private_folder).transpose()?;
+    let mut helpers = HELPERS.lock();
+    helpers.retain_mut(|helper| !(helper.is_closed && helper.reap_if_exited()));
+    let folder = needs_folder.then(system::private_folder).transpose()?;
     let mut child = command.spawn()?;
-    let answers = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
-    let line = Arc::new(Mutex::new(child.stdin.take()));
+    let responses = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+    let requests = Arc::new(Mutex::new(child.stdin.take()));
     let folder = folder.map(tempfile::TempDir::keep);
-    helpers.push(Helper { child, line: line.clone(), folder: folder.clone(), dismissed: false });
-    Ok((line, answers, folder))
+    helpers.push(Helper {
+        child,
+        requests: requests.clone(),
+        folder: folder.clone(),
+        is_closed: false,
+    });
+    Ok((requests, responses, folder))
 }
 
-/// Tells a helper to end. Taking namespaces down is slow, so nobody waits for it yet.
-pub fn dismiss(line: &Line) {
-    lock(line).take();
-    for helper in lock(&HELPERS).iter_mut().filter(|helper| Arc::ptr_eq(&helper.line, line)) {
-        helper.dismissed = true;
+/// Tells a helper to exit. Destroying namespaces is slow, so nobody waits for it yet.
+pub fn close(requests: &RequestPipe) {
+    requests.lock().take();
+    for helper in HELPERS.lock().iter_mut().filter(|helper| Arc::ptr_eq(&helper.requests, requests))
+    {
+        helper.is_closed = true;
     }
 }
 
-pub fn wait_for_dismissed() {
-    let mut helpers = lock(&HELPERS);
-    helpers.extract_if(.., |helper| helper.dismissed).for_each(|mut helper| helper.wait());
+pub fn wait_for_closed() {
+    let mut helpers = HELPERS.lock();
+    helpers.extract_if(.., |helper| helper.is_closed).for_each(|mut helper| helper.wait());
 }
 
 /// Never returns after Ctrl-C, so that an interrupted run is not recorded as a fault.
-pub fn stall_if_interrupted() {
+pub fn park_if_interrupted() {
     while INTERRUPTED.load(Ordering::SeqCst) {
         thread::park();
     }
@@ -69,16 +74,16 @@ pub fn stall_if_interrupted() {
 
 fn interrupt() {
     INTERRUPTED.store(true, Ordering::SeqCst);
-    let mut helpers = lock(&HELPERS);
+    let mut helpers = HELPERS.lock();
     for helper in helpers.iter() {
-        lock(&helper.line).take();
+        helper.requests.lock().take();
     }
     helpers.iter_mut().for_each(Helper::wait);
     process::exit(INTERRUPTED_EXIT_CODE);
 }
 
 impl Helper {
-    fn clear_if_ended(&mut self) -> bool {
+    fn reap_if_exited(&mut self) -> bool {
         let ended = !matches!(self.child.try_wait(), Ok(None));
         if ended {
             self.wait();

@@ -3,7 +3,7 @@
 //! Our drivers and crash hooks run inside the student's process and report over the *channel*:
 //! frames written to standard error, each a byte 1, a random token, four hex digits of length and
 //! that many bytes. A frame is short enough for a pipe to deliver it whole, and printing cannot
-//! hit upon the token. An empty frame ends a resident's turn.
+//! guess the token. An empty frame ends a resident's turn.
 
 use crate::model::Bytes;
 use crate::sandbox::Budget;
@@ -11,19 +11,19 @@ use crate::sandbox::system::Stream;
 
 const FRAME_START: u8 = 1;
 const LENGTH_DIGITS: usize = 4;
-/// How much of a flood is worth showing.
-const FLOOD_SAMPLE_BYTES: usize = 16 << 10;
+/// How much is kept of output that passed the limit.
+const OVERFLOW_SAMPLE_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
 pub struct Capture {
     marker: Vec<u8>,
-    most_output: u64,
-    most_reports: u64,
+    max_output: u64,
+    max_reports: u64,
     stdout: Vec<u8>,
     stderr: Vec<u8>,
     reports: Vec<u8>,
     /// The end of standard error, while it may be the start of a frame.
-    undecided: Vec<u8>,
+    partial_frame: Vec<u8>,
     turn_over: bool,
     output_closed: bool,
 }
@@ -32,27 +32,27 @@ impl Capture {
     pub fn new(token: &str, budget: &Budget) -> Capture {
         Capture {
             marker: [&[FRAME_START], token.as_bytes()].concat(),
-            most_output: budget.output,
-            most_reports: budget.reports,
+            max_output: budget.output,
+            max_reports: budget.reports,
             ..Capture::default()
         }
     }
 
-    pub fn take(&mut self, stream: Stream, bytes: &[u8]) {
+    pub fn push(&mut self, stream: Stream, bytes: &[u8]) {
         match stream {
-            _ if self.is_flooded() => {}
+            _ if self.is_over_limit() => {}
             Stream::Output if self.output_closed => {}
             Stream::Output => self.stdout.extend_from_slice(bytes),
             Stream::Error => {
-                let mut pending = std::mem::take(&mut self.undecided);
+                let mut pending = std::mem::take(&mut self.partial_frame);
                 pending.extend_from_slice(bytes);
-                self.undecided = self.sort(&pending).to_vec();
+                self.partial_frame = self.split_frames(&pending).to_vec();
             }
         }
     }
 
-    /// Files each byte as a report or as error output, and returns those that it cannot yet tell.
-    fn sort<'a>(&mut self, mut rest: &'a [u8]) -> &'a [u8] {
+    /// Separates reports from error output. Returns the end, if that may be an incomplete frame.
+    fn split_frames<'a>(&mut self, mut rest: &'a [u8]) -> &'a [u8] {
         while !rest.is_empty() {
             let mut plain = rest.iter().take_while(|&&byte| byte != FRAME_START).count();
             if plain == 0 && self.marker.starts_with(rest) {
@@ -77,9 +77,9 @@ impl Capture {
         rest
     }
 
-    pub fn is_flooded(&self) -> bool {
-        (self.stdout.len() + self.stderr.len()) as u64 > self.most_output
-            || self.reports.len() as u64 > self.most_reports
+    pub fn is_over_limit(&self) -> bool {
+        (self.stdout.len() + self.stderr.len()) as u64 > self.max_output
+            || self.reports.len() as u64 > self.max_reports
     }
 
     pub fn take_end_of_turn(&mut self) -> bool {
@@ -94,12 +94,12 @@ impl Capture {
 
     /// Standard output, standard error and the reports.
     pub fn finish(mut self) -> (Bytes, Bytes, Bytes) {
-        if self.is_flooded() {
-            let sample = FLOOD_SAMPLE_BYTES.min(self.most_output as usize);
+        if self.is_over_limit() {
+            let sample = OVERFLOW_SAMPLE_BYTES.min(self.max_output as usize);
             self.stdout.truncate(sample);
             self.stderr.truncate(sample);
-        } else if !self.undecided.starts_with(&self.marker) {
-            self.stderr.append(&mut self.undecided);
+        } else if !self.partial_frame.starts_with(&self.marker) {
+            self.stderr.append(&mut self.partial_frame);
         }
         (self.stdout.into(), self.stderr.into(), self.reports.into())
     }
@@ -115,7 +115,7 @@ mod tests {
         let stream = b"a\x01to\x01token0003x\x01zb\x01tokenno!!\x01token0000\x01t";
         for size in 1..=stream.len() {
             let mut capture = Capture::new("token", &Budget::of(&Limits::default()));
-            stream.chunks(size).for_each(|chunk| capture.take(Stream::Error, chunk));
+            stream.chunks(size).for_each(|chunk| capture.push(Stream::Error, chunk));
             assert!(capture.take_end_of_turn());
             let (_, stderr, reports) = capture.finish();
             assert_eq!(stderr, "a\x01tob\x01tokenno!!\x01t".into());
@@ -127,10 +127,10 @@ mod tests {
     fn the_limit_covers_both_streams_and_allows_its_last_byte() {
         let mut capture =
             Capture::new("t", &Budget::of(&Limits { output: 4, ..Limits::default() }));
-        capture.take(Stream::Output, b"ab");
-        capture.take(Stream::Error, b"cd");
-        assert!(!capture.is_flooded());
-        capture.take(Stream::Output, b"e");
-        assert!(capture.is_flooded());
+        capture.push(Stream::Output, b"ab");
+        capture.push(Stream::Error, b"cd");
+        assert!(!capture.is_over_limit());
+        capture.push(Stream::Output, b"e");
+        assert!(capture.is_over_limit());
     }
 }

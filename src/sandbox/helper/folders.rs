@@ -12,7 +12,7 @@ use crate::sandbox::system;
 /// Every file and folder counts as at least this, so that the disk limit also bounds their number.
 const BLOCK_BYTES: u64 = 4096;
 /// Folders nested deeper than this count as a full disk.
-const DEEPEST: usize = 200;
+const MAX_DEPTH: usize = 200;
 
 pub struct Folders {
     base: PathBuf,
@@ -30,18 +30,18 @@ impl Folders {
     pub fn reset(&self, copy_program: bool, folders: &[String]) -> io::Result<()> {
         for place in [Place::Work, Place::Temp, Place::Post] {
             let folder = self.path(place);
-            system::set_mode(&folder, mode(place))?;
+            system::set_mode(&folder, place.mode())?;
             empty(&folder)?;
         }
         if copy_program {
             self.put(Place::Work, &self.read_all(Place::Program)?)?;
         }
-        folders.iter().try_for_each(|name| self.make_folder(Place::Work, checked(name)?))
+        folders.iter().try_for_each(|name| self.make_folder(Place::Work, relative_path(name)?))
     }
 
     pub fn put(&self, place: Place, files: &Files) -> io::Result<()> {
         files.iter().try_for_each(|(name, contents)| {
-            let name = checked(name)?;
+            let name = relative_path(name)?;
             name.parent().map_or(Ok(()), |parent| self.make_folder(place, parent))?;
             let path = self.path(place).join(name);
             let mut file = fs::File::create_new(&path).or_else(|_| {
@@ -49,7 +49,7 @@ impl Folders {
                 fs::File::create_new(&path)
             })?;
             file.write_all(contents)?;
-            system::set_mode(&path, mode(place))
+            system::set_mode(&path, place.mode())
         })
     }
 
@@ -63,7 +63,7 @@ impl Folders {
                 Err(_) => {}
             }
             fs::create_dir(&path)?;
-            system::set_mode(&path, mode(place))?;
+            system::set_mode(&path, place.mode())?;
         }
         Ok(())
     }
@@ -98,10 +98,11 @@ impl Folders {
     /// A plain file that really lies in the folder.
     fn read(&self, place: Place, name: &str) -> Option<Bytes> {
         let top = self.path(place).canonicalize().ok()?;
-        let path = top.join(checked(name).ok()?).canonicalize().ok()?;
-        let about = fs::metadata(&path).ok().filter(|m| m.is_file() && path.starts_with(&top))?;
+        let path = top.join(relative_path(name).ok()?).canonicalize().ok()?;
+        let metadata =
+            fs::metadata(&path).ok().filter(|m| m.is_file() && path.starts_with(&top))?;
         let mut contents = Vec::new();
-        fs::File::open(path).ok()?.take(about.len()).read_to_end(&mut contents).ok()?;
+        fs::File::open(path).ok()?.take(metadata.len()).read_to_end(&mut contents).ok()?;
         Some(contents.into())
     }
 
@@ -119,20 +120,15 @@ impl Drop for Folders {
     }
 }
 
-/// Whether the files are sure to fit in the slack that a cap on the disk leaves.
-pub fn are_few(files: &Files) -> bool {
+/// Whether the files are sure to fit in the slack above the file system's size limit.
+pub fn fit_in_slack(files: &Files) -> bool {
     let size = |(name, contents): (&String, &Bytes)| {
         contents.len() as u64 + BLOCK_BYTES * name.split('/').count() as u64
     };
     files.iter().map(size).sum::<u64>() <= 32 * BLOCK_BYTES
 }
 
-/// Only the sandbox's own user can enter the base, so what is inside may be open to all.
-fn mode(place: Place) -> u32 {
-    if place.is_writable() { 0o777 } else { 0o755 }
-}
-
-fn checked(name: &str) -> io::Result<&Path> {
+fn relative_path(name: &str) -> io::Result<&Path> {
     let path = Path::new(name);
     if path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         return Ok(path);
@@ -149,14 +145,14 @@ fn list(folder: &Path) -> io::Result<fs::ReadDir> {
 }
 
 fn measure(folder: &Path, depth: usize) -> u64 {
-    if depth > DEEPEST {
+    if depth > MAX_DEPTH {
         return u64::MAX;
     }
     let size = |entry: fs::DirEntry| match entry.metadata() {
-        Ok(about) if about.is_dir() => {
+        Ok(metadata) if metadata.is_dir() => {
             measure(&entry.path(), depth + 1).saturating_add(BLOCK_BYTES)
         }
-        Ok(about) => about.len().max(1).next_multiple_of(BLOCK_BYTES),
+        Ok(metadata) => metadata.len().max(1).next_multiple_of(BLOCK_BYTES),
         Err(_) => 0,
     };
     match list(folder) {
@@ -187,12 +183,12 @@ fn empty(top: &Path) -> io::Result<()> {
             }
             system::set_mode(&path, 0o777)?;
             if folder != top {
-                let mut spots = (moved..).map(|number| (number, top.join(format!(".{number}"))));
-                let free = spots.find(|(_, spot)| fs::symlink_metadata(spot).is_err());
-                let (number, spot) = free.ok_or(io::ErrorKind::StorageFull)?;
+                let mut targets = (moved..).map(|number| (number, top.join(format!(".{number}"))));
+                let free = targets.find(|(_, target)| fs::symlink_metadata(target).is_err());
+                let (number, target) = free.ok_or(io::ErrorKind::StorageFull)?;
                 // The first version of Landlock refuses the move; the folder then stays in place.
-                match fs::rename(&path, &spot) {
-                    Ok(()) => (path, moved) = (spot, number + 1),
+                match fs::rename(&path, &target) {
+                    Ok(()) => (path, moved) = (target, number + 1),
                     Err(_) => {
                         fs::remove_dir_all(path)?;
                         continue;

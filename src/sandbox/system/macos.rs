@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use rustix::process::{Pid, Signal, kill_process_group};
+
 use super::Usage;
-use super::unix::signal;
 use crate::sandbox::Budget;
 
 const MAX_PROCESSES: usize = 1024;
@@ -13,11 +14,11 @@ unsafe extern "C" {
     fn mach_timebase_info(ratio: *mut [u32; 2]) -> libc::c_int;
 }
 
-fn group(leader: i32) -> Vec<i32> {
+fn group(leader: Pid) -> Vec<i32> {
     let mut pids = vec![0; MAX_PROCESSES];
     let bytes = size_of_val(&pids[..]) as i32;
     // SAFETY: the pointer and the size are those of one live buffer.
-    unsafe { libc::proc_listpgrppids(leader, pids.as_mut_ptr().cast(), bytes) };
+    unsafe { libc::proc_listpgrppids(leader.as_raw_pid(), pids.as_mut_ptr().cast(), bytes) };
     pids.retain(|&pid| pid > 0);
     pids
 }
@@ -33,9 +34,9 @@ fn task(pid: i32) -> Option<libc::proc_taskinfo> {
     }
 }
 
-pub fn usage(leader: i32, _: &Budget) -> Usage {
+pub fn usage(leader: Pid, _: &Budget) -> Usage {
     let mut ratio = [1, 1];
-    // SAFETY: the pointer is to a live value with the layout that the call fills.
+    // SAFETY: the pointer is to a live value with the config that the call fills.
     unsafe { mach_timebase_info(&mut ratio) };
     let mut usage = Usage::default();
     for task in group(leader).into_iter().filter_map(task) {
@@ -43,7 +44,7 @@ pub fn usage(leader: i32, _: &Budget) -> Usage {
         usage.cpu += ticks * ratio[0] / ratio[1].max(1);
         usage.memory += task.pti_resident_size;
         usage.tasks += task.pti_threadnum as u32;
-        usage.wants_a_core |= task.pti_numrunning > 0;
+        usage.is_runnable |= task.pti_numrunning > 0;
     }
     usage
 }
@@ -52,13 +53,14 @@ pub fn peak_memory(_: &libc::rusage) -> u64 {
     0
 }
 
-pub fn has_offspring(leader: i32) -> bool {
+pub fn has_descendants(leader: Pid) -> bool {
     group(leader).len() > 1
 }
 
 /// Kills the group, and says how many were in it.
-pub fn kill(leader: i32) -> u32 {
+pub fn kill(leader: Pid) -> u32 {
     let found = group(leader).len() as u32;
-    signal(-leader, libc::SIGKILL);
+    // It fails only if the group is empty.
+    let _ = kill_process_group(leader, Signal::KILL);
     found
 }

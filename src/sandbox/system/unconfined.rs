@@ -1,11 +1,12 @@
-//! The jail of a system that has limits and none of the layers: macOS and Windows.
+//! A system that has limits and none of the layers: macOS and Windows.
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Process, furnish};
-use crate::sandbox::protocol::Layout;
+use super::Process;
+use super::folders::create_shared_folders;
+use crate::sandbox::protocol::Config;
 use crate::sandbox::{Budget, Launch, Layer};
 
 pub fn readable() -> &'static [PathBuf] {
@@ -16,7 +17,7 @@ pub fn own_binary() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-pub fn lacks(_: Layer) -> Option<&'static str> {
+pub fn why_unavailable(_: Layer) -> Option<&'static str> {
     Some("only on Linux")
 }
 
@@ -24,14 +25,14 @@ pub fn is_open_to_all(_: &Path, _with_ancestors: bool) -> bool {
     true
 }
 
-pub struct Jail;
+pub struct Isolation;
 
-impl Jail {
-    pub fn enter(layout: &Layout) -> io::Result<Jail> {
-        furnish(layout)?;
+impl Isolation {
+    pub fn enter(config: &Config) -> io::Result<Isolation> {
+        create_shared_folders(config)?;
         #[cfg(unix)]
-        super::unix::hang_bell()?;
-        Ok(Jail)
+        super::unix::install_sigchld_handler()?;
+        Ok(Isolation)
     }
 
     pub fn spawn(&self, command: Command, _: &Launch, _budget: &Budget) -> io::Result<Process> {
@@ -45,11 +46,11 @@ impl Jail {
         None
     }
 
-    pub fn cap_disk(&self, _: u64) -> io::Result<()> {
+    pub fn limit_disk(&self, _: u64) -> io::Result<()> {
         Ok(())
     }
 
-    pub fn lift_disk_cap(&self) -> io::Result<()> {
+    pub fn lift_disk_limit(&self) -> io::Result<()> {
         Ok(())
     }
 }

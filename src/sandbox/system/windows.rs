@@ -1,4 +1,4 @@
-//! Starting, hearing and ending a process tree on Windows, with a Job Object.
+//! Starting, reading and killing a process tree on Windows, with a Job Object.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -21,14 +21,15 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 
-use super::{Remains, Sink, Stream, Usage, grader_gone};
+use super::error::grader_exited;
+use super::{FinalUsage, Sink, Stream, Usage};
 use crate::sandbox::{Budget, End};
 
-/// Anonymous pipes cannot be waited on, so they are looked at this often.
-const GLANCE: Duration = Duration::from_millis(1);
+/// Anonymous pipes cannot be waited on, so they are polled this often.
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 /// Many programs cannot start without these.
-pub fn kept_environment() -> Vec<(&'static str, OsString)> {
+pub fn inherited_environment() -> Vec<(&'static str, OsString)> {
     let names = ["SystemRoot", "SystemDrive", "windir", "PATHEXT", "ComSpec"];
     names.into_iter().filter_map(|name| Some((name, env::var_os(name)?))).collect()
 }
@@ -37,13 +38,13 @@ pub fn search_path() -> Vec<PathBuf> {
     env::var_os("SystemRoot").map(|root| Path::new(&root).join("System32")).into_iter().collect()
 }
 
-/// A hidden console of its own keeps the terminal's Ctrl-C from a helper, which must clear up.
+/// A hidden console of its own keeps the terminal's Ctrl-C from a helper, which must clean up.
 pub fn detach(command: &mut Command) {
     command.creation_flags(CREATE_NO_WINDOW);
 }
 
-pub fn on_interrupt(handler: fn()) {
-    let _ = ctrlc::set_handler(handler);
+pub fn on_interrupt(handler: fn()) -> io::Result<()> {
+    ctrlc::set_handler(handler).map_err(io::Error::other)
 }
 
 pub fn private_folder() -> io::Result<tempfile::TempDir> {
@@ -59,7 +60,7 @@ fn check(succeeded: i32) -> io::Result<()> {
 }
 
 /// How many bytes can be read at once. An error means that the pipe is closed.
-fn waiting(pipe: &impl AsRawHandle) -> io::Result<usize> {
+fn bytes_available(pipe: &impl AsRawHandle) -> io::Result<usize> {
     let mut bytes = 0;
     // SAFETY: the handle is open, and the only pointer that is not null is to a live number.
     check(unsafe {
@@ -108,16 +109,16 @@ impl Process {
     }
 
     /// Writes a line to a resident. One that has died is noticed by its end.
-    pub fn tell(&mut self, line: &str) {
+    pub fn send_line(&mut self, line: &str) {
         if let Some(stdin) = &mut self.child.stdin {
             let _ = stdin.write_all(format!("{line}\n").as_bytes());
         }
     }
 
-    pub fn pump(&mut self, patience: Duration, sink: Sink) -> io::Result<()> {
-        waiting(&io::stdin()).map_err(|_| grader_gone())?;
+    pub fn poll(&mut self, timeout: Duration, sink: Sink) -> io::Result<()> {
+        bytes_available(&io::stdin()).map_err(|_| grader_exited())?;
         if !self.read(sink) {
-            thread::sleep(patience.min(GLANCE));
+            thread::sleep(timeout.min(POLL_INTERVAL));
         }
         Ok(())
     }
@@ -127,16 +128,16 @@ impl Process {
     }
 
     fn read(&mut self, sink: Sink) -> bool {
-        let mut heard = false;
+        let mut has_read = false;
         for (stream, pipe) in &mut self.pipes {
             let Some(pipe) = pipe else { continue };
-            let mut bytes = vec![0; waiting(pipe).unwrap_or(0)];
+            let mut bytes = vec![0; bytes_available(pipe).unwrap_or(0)];
             if !bytes.is_empty() && pipe.read_exact(&mut bytes).is_ok() {
                 sink(*stream, &bytes);
-                heard = true;
+                has_read = true;
             }
         }
-        heard
+        has_read
     }
 
     pub fn ended(&mut self) -> Option<End> {
@@ -174,30 +175,30 @@ impl Process {
         self.measure()
     }
 
-    pub fn has_offspring(&self) -> bool {
+    pub fn has_descendants(&self) -> bool {
         self.measure().tasks > 1
     }
 
-    /// Windows has no gentle way to ask.
-    pub fn ask_to_stop(&mut self) {
-        self.end();
+    /// Windows has no SIGTERM.
+    pub fn terminate(&mut self) {
+        self.kill_all();
     }
 
-    pub fn end(&mut self) -> Remains {
+    pub fn kill_all(&mut self) -> FinalUsage {
         let Usage { cpu, tasks, .. } = self.measure();
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
         let _ = self.child.kill().and_then(|()| self.child.wait());
         // A folder cannot be cleared while a dying process holds a file in it.
         for _ in (0..1000).take_while(|_| self.measure().tasks > 0) {
-            thread::sleep(GLANCE);
+            thread::sleep(POLL_INTERVAL);
         }
-        Remains { cpu, peak_memory: 0, processes: tasks }
+        FinalUsage { cpu, peak_memory: 0, processes: tasks }
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.end();
+        self.kill_all();
     }
 }

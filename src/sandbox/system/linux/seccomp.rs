@@ -1,13 +1,13 @@
 //! The system calls that a graded program is refused.
 //!
-//! The filter is assembled here because it needs several different answers and a guard against
+//! The filter is assembled here because it needs several different actions and a guard against
 //! x32 calls in one program, and each further program would be paid for at every start.
 
 use std::io;
 
 use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET, BPF_W, c_long};
 
-use crate::sandbox::system::unix::check;
+use crate::sandbox::system::error::check;
 
 /// The kernel's name for this processor's calling convention.
 pub const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
@@ -23,9 +23,9 @@ pub const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
 const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
 const REFUSE: u32 = libc::SECCOMP_RET_ERRNO | libc::EPERM as u32;
 /// "No such call" makes a library fall back on an older one.
-const DISOWN: u32 = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
+const NOT_IMPLEMENTED: u32 = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
 /// Reports success and does nothing.
-const PRETEND: u32 = libc::SECCOMP_RET_ERRNO;
+const FAKE_SUCCESS: u32 = libc::SECCOMP_RET_ERRNO;
 
 /// Calls from this number up are newer than this list, or belong to x32. `fchmodat2` is the first.
 const FIRST_UNKNOWN_CALL: u32 = 452;
@@ -57,7 +57,7 @@ const REFUSED: &[c_long] = &[
 
 /// `clone3` and `openat2` hide their flags from a filter; the others make sockets, or memory and
 /// disk space that cannot be measured.
-const DISOWNED: &[c_long] = &[
+const UNIMPLEMENTED: &[c_long] = &[
     libc::SYS_clone3,
     libc::SYS_openat2,
     libc::SYS_io_uring_setup,
@@ -99,10 +99,10 @@ const NEW_NAMESPACES: i32 = libc::CLONE_NEWUSER
     | libc::CLONE_NEWUTS
     | libc::CLONE_NEWCGROUP;
 
-/// What no other layer in force protects. Closing these by filter has a cost, such as a program
+/// What no other layer in force protects. Refusing these has a cost, such as a program
 /// that cannot signal its own children, so it is done only where needed.
 #[derive(Clone, Copy)]
-pub struct Gaps {
+pub struct ExtraRestrictions {
     pub signals: bool,
     pub truncation: bool,
     /// The modes, owners and times of files outside.
@@ -113,21 +113,21 @@ pub struct Gaps {
     pub shared_memory: bool,
 }
 
-pub fn apply(gaps: Gaps) -> io::Result<()> {
+pub fn apply(extra: ExtraRestrictions) -> io::Result<()> {
     let mut filter = Filter::new(ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?);
-    filter.answer(REFUSED, REFUSE);
-    filter.answer(DISOWNED, DISOWN);
+    filter.on_calls(REFUSED, REFUSE);
+    filter.on_calls(UNIMPLEMENTED, NOT_IMPLEMENTED);
     filter.by_argument(libc::SYS_clone, 0, &[(BPF_JSET, NEW_NAMESPACES, REFUSE)], ALLOW);
     // A pair of datagram sockets could be pointed at a named one.
     filter.by_argument(libc::SYS_socketpair, 1, &[(BPF_JSET, libc::SOCK_DGRAM, REFUSE)], ALLOW);
-    if gaps.signals {
+    if extra.signals {
         let pid = std::process::id() as i32;
         let own = [0, pid, -pid].map(|target| (BPF_JEQ, target, ALLOW));
         for call in [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill] {
             filter.by_argument(call, 0, &own, REFUSE);
         }
         let queued = [libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo];
-        filter.answer(&[&queued[..], &[libc::SYS_pidfd_send_signal]].concat(), REFUSE);
+        filter.on_calls(&[&queued[..], &[libc::SYS_pidfd_send_signal]].concat(), REFUSE);
         // A descriptor's owner is sent SIGIO.
         const F_SETOWN_EX: i32 = 15;
         let owners = [libc::F_SETOWN, F_SETOWN_EX].map(|command| (BPF_JEQ, command, REFUSE));
@@ -135,18 +135,18 @@ pub fn apply(gaps: Gaps) -> io::Result<()> {
         let socket_owners = [0x8901, 0x8902].map(|request| (BPF_JEQ, request, REFUSE));
         filter.by_argument(libc::SYS_ioctl, 1, &socket_owners, ALLOW);
     }
-    if gaps.truncation {
-        filter.answer(&[libc::SYS_truncate], REFUSE);
+    if extra.truncation {
+        filter.on_calls(&[libc::SYS_truncate], REFUSE);
         let flags = [(BPF_JSET, libc::O_ACCMODE, ALLOW), (BPF_JSET, libc::O_TRUNC, REFUSE)];
         filter.by_argument(libc::SYS_openat, 2, &flags, ALLOW);
         #[cfg(target_arch = "x86_64")]
         filter.by_argument(libc::SYS_open, 1, &flags, ALLOW);
     }
-    if gaps.attributes {
-        filter.answer(&[ATTRIBUTES, OLD_ATTRIBUTES].concat(), PRETEND);
+    if extra.attributes {
+        filter.on_calls(&[ATTRIBUTES, OLD_ATTRIBUTES].concat(), FAKE_SUCCESS);
     }
-    if gaps.priorities {
-        filter.answer(&[libc::SYS_setpriority, libc::SYS_ioprio_set], PRETEND);
+    if extra.priorities {
+        filter.on_calls(&[libc::SYS_setpriority, libc::SYS_ioprio_set], FAKE_SUCCESS);
         for call in [
             libc::SYS_prlimit64,
             libc::SYS_sched_setaffinity,
@@ -157,11 +157,11 @@ pub fn apply(gaps: Gaps) -> io::Result<()> {
             filter.by_argument(call, 0, &[(BPF_JEQ, 0, ALLOW)], REFUSE);
         }
     }
-    if gaps.shared_memory {
-        filter.answer(&[libc::SYS_shmget, libc::SYS_shmat, libc::SYS_shmctl], REFUSE);
-        filter.answer(&[libc::SYS_semget, libc::SYS_semop, libc::SYS_semctl], REFUSE);
-        filter.answer(&[libc::SYS_msgget, libc::SYS_msgsnd, libc::SYS_msgrcv], REFUSE);
-        filter.answer(&[libc::SYS_msgctl, libc::SYS_mq_open, libc::SYS_mq_unlink], REFUSE);
+    if extra.shared_memory {
+        filter.on_calls(&[libc::SYS_shmget, libc::SYS_shmat, libc::SYS_shmctl], REFUSE);
+        filter.on_calls(&[libc::SYS_semget, libc::SYS_semop, libc::SYS_semctl], REFUSE);
+        filter.on_calls(&[libc::SYS_msgget, libc::SYS_msgsnd, libc::SYS_msgrcv], REFUSE);
+        filter.on_calls(&[libc::SYS_msgctl, libc::SYS_mq_open, libc::SYS_mq_unlink], REFUSE);
     }
     filter.install()
 }
@@ -178,9 +178,9 @@ impl Filter {
         let mut filter = Filter(Vec::new());
         filter.load(Filter::CONVENTION);
         filter.push(BPF_JMP | BPF_JEQ, architecture, 1, 0);
-        filter.push(BPF_RET, DISOWN, 0, 0);
+        filter.push(BPF_RET, NOT_IMPLEMENTED, 0, 0);
         filter.load(Filter::CALL);
-        filter.answer_if(BPF_JGE, FIRST_UNKNOWN_CALL, DISOWN);
+        filter.return_if(BPF_JGE, FIRST_UNKNOWN_CALL, NOT_IMPLEMENTED);
         filter
     }
 
@@ -197,20 +197,20 @@ impl Filter {
         self.push(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0);
     }
 
-    fn answer_if(&mut self, test: u32, value: u32, answer: u32) {
+    fn return_if(&mut self, test: u32, value: u32, action: u32) {
         self.push(BPF_JMP | test, value, 0, 1);
-        self.push(BPF_RET, answer, 0, 0);
+        self.push(BPF_RET, action, 0, 0);
     }
 
-    fn answer(&mut self, calls: &[c_long], answer: u32) {
-        calls.iter().for_each(|&call| self.answer_if(BPF_JEQ, call as u32, answer));
+    fn on_calls(&mut self, calls: &[c_long], action: u32) {
+        calls.iter().for_each(|&call| self.return_if(BPF_JEQ, call as u32, action));
     }
 
-    /// Gives the answer of the first `(test, value, answer)` that the call's argument passes.
+    /// Takes the action of the first `(test, value, action)` that the call's argument passes.
     fn by_argument(&mut self, call: c_long, index: u32, tests: &[(u32, i32, u32)], otherwise: u32) {
         self.push(BPF_JMP | BPF_JEQ, call as u32, 0, 2 * tests.len() as u8 + 2);
         self.load(Filter::ARGUMENTS + 8 * index);
-        tests.iter().for_each(|&(test, value, answer)| self.answer_if(test, value as u32, answer));
+        tests.iter().for_each(|&(test, value, action)| self.return_if(test, value as u32, action));
         self.push(BPF_RET, otherwise, 0, 0);
     }
 

@@ -3,47 +3,14 @@
 use std::env;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Access, Budget, Collect, End, Launch, Sandbox, Stage, registry, system};
+use super::{Access, Budget, Collect, End, Launch, Layer, Sandbox, Stage, registry, system};
 use crate::model::{Fault, Limits};
 use crate::text;
 
 /// Names the layers to switch off, separated by commas.
-const SWITCH: &str = "WHYMARK_DISABLE_LAYERS";
+const DISABLE_VARIABLE: &str = "WHYMARK_DISABLE_LAYERS";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Layer {
-    Landlock,
-    Seccomp,
-    Namespaces,
-    SpareUid,
-}
-
-impl Layer {
-    pub const ALL: [Layer; 4] =
-        [Layer::Landlock, Layer::Seccomp, Layer::Namespaces, Layer::SpareUid];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Layer::Landlock => "landlock",
-            Layer::Seccomp => "seccomp",
-            Layer::Namespaces => "namespaces",
-            Layer::SpareUid => "spare-uid",
-        }
-    }
-
-    pub fn purpose(self) -> &'static str {
-        match self {
-            Layer::Landlock => "limits which files can be read and written",
-            Layer::Seccomp => "refuses the network and risky system calls",
-            Layer::Namespaces => "hides other files and processes",
-            Layer::SpareUid => "runs each program as a user who owns nothing",
-        }
-    }
-}
-
-/// The layers that a real child got through. Dropping it waits for every dropped sandbox to go.
+/// The layers under which a trial run succeeded. Dropping it waits for closed helpers to exit.
 pub struct Confinement {
     working: Vec<Layer>,
     missing: Vec<(Layer, String)>,
@@ -52,26 +19,27 @@ pub struct Confinement {
 
 impl Confinement {
     pub fn probe(secrets: &[PathBuf]) -> Result<Confinement, Fault> {
-        let off = switched_off(&env::var(SWITCH).unwrap_or_default())?;
+        let off = disabled_layers(&env::var(DISABLE_VARIABLE).unwrap_or_default())?;
         let always_secret = [env::home_dir(), env::current_exe().ok()].into_iter().flatten();
         let secrets = secrets.iter().cloned().chain(always_secret);
         let mut found =
             Confinement { working: Vec::new(), missing: Vec::new(), secrets: secrets.collect() };
-        let mut hoped_for = Vec::new();
+        let mut candidates = Vec::new();
         for layer in Layer::ALL {
-            let switched = off.contains(&layer).then(|| format!("switched off by {SWITCH}"));
-            match switched.or_else(|| system::lacks(layer).map(String::from)) {
+            let switched =
+                off.contains(&layer).then(|| format!("switched off by {DISABLE_VARIABLE}"));
+            match switched.or_else(|| system::why_unavailable(layer).map(String::from)) {
                 Some(reason) => found.missing.push((layer, reason)),
-                None => hoped_for.push(layer),
+                None => candidates.push(layer),
             }
         }
-        if hoped_for.is_empty() || found.try_out(&hoped_for).is_ok() {
-            found.working = hoped_for;
+        if candidates.is_empty() || found.trial_run(&candidates).is_ok() {
+            found.working = candidates;
             return Ok(found);
         }
-        found.try_out(&[])?;
-        for layer in hoped_for {
-            match found.try_out(&[&found.working[..], &[layer]].concat()) {
+        found.trial_run(&[])?;
+        for layer in candidates {
+            match found.trial_run(&[&found.working[..], &[layer]].concat()) {
                 Ok(()) => found.working.push(layer),
                 Err(Fault(reason)) => {
                     let without_advice = reason.split(';').next().unwrap_or_default();
@@ -82,7 +50,7 @@ impl Confinement {
         Ok(found)
     }
 
-    fn try_out(&self, layers: &[Layer]) -> Result<(), Fault> {
+    fn trial_run(&self, layers: &[Layer]) -> Result<(), Fault> {
         let mut sandbox = self.open_with(layers.to_vec(), &Access::default())?;
         sandbox.stage(&Stage::default());
         let command = ["/bin/sh", "-c", ": > \"$TMPDIR/probe\""].map(String::from).to_vec();
@@ -93,7 +61,7 @@ impl Confinement {
         }
     }
 
-    /// Why a layer is not in force.
+    /// Why a layer is not in use.
     pub fn why_missing(&self, layer: Layer) -> Option<&str> {
         self.missing.iter().find(|(missing, _)| *missing == layer).map(|(_, why)| why.as_str())
     }
@@ -117,9 +85,9 @@ impl Confinement {
     /// the spare uid.
     pub fn layers_for(&self, access: &Access) -> Vec<Layer> {
         let mut layers = self.working.clone();
-        let own_root = layers.contains(&Layer::Namespaces);
+        let has_private_root = layers.contains(&Layer::Namespaces);
         if layers.contains(&Layer::SpareUid)
-            && !access.readable.iter().all(|path| system::is_open_to_all(path, !own_root))
+            && !access.readable.iter().all(|path| system::is_open_to_all(path, !has_private_root))
         {
             layers.retain(|&layer| layer != Layer::SpareUid);
         }
@@ -150,18 +118,20 @@ impl Confinement {
 
 impl Drop for Confinement {
     fn drop(&mut self) {
-        registry::wait_for_dismissed();
+        registry::wait_for_closed();
     }
 }
 
-fn switched_off(names: &str) -> Result<Vec<Layer>, Fault> {
+fn disabled_layers(names: &str) -> Result<Vec<Layer>, Fault> {
     let mut off = Vec::new();
     for name in names.split(',').map(str::trim).filter(|name| !name.is_empty()) {
         let named: Vec<Layer> =
             Layer::ALL.into_iter().filter(|layer| name == "all" || layer.name() == name).collect();
         if named.is_empty() {
             let known = text::list(Layer::ALL.map(Layer::name).into_iter().chain(["all"]), "or");
-            return Err(Fault(format!("{SWITCH} names `{name}`, which is no layer; use {known}")));
+            return Err(Fault(format!(
+                "{DISABLE_VARIABLE} names `{name}`, which is no layer; use {known}"
+            )));
         }
         off.extend(named);
     }

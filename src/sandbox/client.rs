@@ -4,8 +4,10 @@ use std::io::{self, BufReader, Write};
 use std::path::{MAIN_SEPARATOR, PathBuf};
 use std::process::{ChildStdout, Command, Stdio};
 
-use super::protocol::{self, Budget, Collect, INPUT_FILE, Launch, Layout, Order, Outcome, Place};
-use super::{HELPER_ARGUMENT, Layer, registry, system};
+use super::protocol::{
+    self, Budget, Collect, Config, HELPER_ARGUMENT, INPUT_FILE, Launch, Outcome, Place, Request,
+};
+use super::{Layer, registry, system};
 use crate::model::{Bytes, Fault, Files};
 
 /// Where the folders are when the sandbox has a file system of its own.
@@ -30,13 +32,13 @@ pub struct Stage {
 }
 
 /// One helper and its folders. Whatever runs in it may leave traces for what runs next, so a
-/// sandbox that has run a student's code never serves another student or another secrecy group.
+/// sandbox that has run a student's code never serves another student, nor both hidden and visible cases.
 pub struct Sandbox {
-    line: registry::Line,
-    answers: BufReader<ChildStdout>,
+    requests: registry::RequestPipe,
+    responses: BufReader<ChildStdout>,
     base: String,
-    /// Orders not yet sent.
-    orders: Vec<u8>,
+    /// Requests not yet sent.
+    pending: Vec<u8>,
 }
 
 impl Sandbox {
@@ -47,25 +49,25 @@ impl Sandbox {
     ) -> Result<Sandbox, Fault> {
         let started = system::own_binary().and_then(|binary| {
             let mut command = Command::new(binary);
-            command.arg(HELPER_ARGUMENT).env_clear().envs(system::kept_environment());
+            command.arg(HELPER_ARGUMENT).env_clear().envs(system::inherited_environment());
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
             system::detach(&mut command);
             registry::start(&mut command, !layers.contains(&Layer::Namespaces))
         });
-        let (line, answers, folder) = started.map_err(|error| {
+        let (requests, responses, folder) = started.map_err(|error| {
             Fault(format!(
                 "could not make a sandbox: {error}; check that the temporary folder is writable and not full"
             ))
         })?;
         let base = folder.unwrap_or_else(|| PRIVATE_BASE.into());
         let mut sandbox = Sandbox {
-            line,
-            answers: BufReader::with_capacity(1 << 16, answers),
+            requests,
+            responses: BufReader::with_capacity(1 << 16, responses),
             base: base.to_string_lossy().into_owned(),
-            orders: Vec::new(),
+            pending: Vec::new(),
         };
-        let layout = Layout { layers, base, readable: access.readable, hidden, lent: access.lent };
-        protocol::send(&mut sandbox.orders, &layout, &Files::new())
+        let config = Config { layers, base, readable: access.readable, hidden, lent: access.lent };
+        protocol::send(&mut sandbox.pending, &config, &Files::new())
             .map_err(|error| Fault::could_not("describe a sandbox", error))?;
         sandbox.flush();
         Ok(sandbox)
@@ -78,29 +80,29 @@ impl Sandbox {
     }
 
     pub fn put(&mut self, place: Place, files: &Files) {
-        self.order(&Order::Put(place), files);
+        self.enqueue(&Request::Put(place), files);
     }
 
     /// Clears what the last run left, and lays out the next.
     pub fn stage(&mut self, stage: &Stage) {
         let (copy_program, folders) = (stage.copy_program, stage.folders.clone());
-        self.order(&Order::Reset { copy_program, folders }, &Files::new());
+        self.enqueue(&Request::Reset { copy_program, folders }, &Files::new());
         self.put(Place::Work, &stage.files);
         self.put(Place::Post, &Files::from([(INPUT_FILE.to_owned(), stage.input.clone())]));
     }
 
     /// Starts a program without waiting for it, after ending any that is still there.
     pub fn start(&mut self, launch: Launch, budget: &Budget) {
-        self.order(&Order::Start(launch, budget.clone()), &Files::new());
+        self.enqueue(&Request::Start(launch, budget.clone()), &Files::new());
         self.flush();
     }
 
     /// Waits until the program ends, passes a limit or, as a resident, finishes one turn.
     pub fn watch(&mut self, budget: &Budget, collect: Collect) -> Result<Outcome, Fault> {
-        self.order(&Order::Watch(budget.clone(), collect), &Files::new());
+        self.enqueue(&Request::Watch(budget.clone(), collect), &Files::new());
         self.flush();
-        Outcome::receive(&mut self.answers).map_err(|error| {
-            registry::stall_if_interrupted();
+        Outcome::receive(&mut self.responses).map_err(|error| {
+            registry::park_if_interrupted();
             match error.kind() {
                 io::ErrorKind::UnexpectedEof => {
                     Fault("the program's supervisor was ended from outside; grade again".into())
@@ -116,26 +118,26 @@ impl Sandbox {
         budget: &Budget,
         collect: Collect,
     ) -> Result<Outcome, Fault> {
-        self.order(&Order::Start(launch, budget.clone()), &Files::new());
+        self.enqueue(&Request::Start(launch, budget.clone()), &Files::new());
         self.watch(budget, collect)
     }
 
-    fn order(&mut self, order: &Order, files: &Files) {
-        // Only a path that is not Unicode can fail here, and the helper then misses the order.
-        let _ = protocol::send(&mut self.orders, order, files);
+    fn enqueue(&mut self, request: &Request, files: &Files) {
+        // Only a path that is not Unicode can fail here, and the helper then misses the request.
+        let _ = protocol::send(&mut self.pending, request, files);
     }
 
-    /// A helper that has given up has left its reason in `answers`, so errors can wait.
+    /// A helper that has failed has left its reason in `responses`, so errors can wait.
     fn flush(&mut self) {
-        let orders = std::mem::take(&mut self.orders);
-        if let Some(line) = registry::lock(&self.line).as_mut() {
-            let _ = line.write_all(&orders);
+        let pending = std::mem::take(&mut self.pending);
+        if let Some(requests) = self.requests.lock().as_mut() {
+            let _ = requests.write_all(&pending);
         }
     }
 }
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        registry::dismiss(&self.line);
+        registry::close(&self.requests);
     }
 }

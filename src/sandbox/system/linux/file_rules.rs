@@ -8,12 +8,12 @@ use landlock::{
     RulesetError, RulesetStatus, Scope, path_beneath_rules,
 };
 
-use super::DEVICES;
-use crate::sandbox::protocol::Layout;
+use super::host::DEVICES;
+use crate::sandbox::protocol::Config;
 use crate::sandbox::{Layer, Place};
 
 /// The rights asked for. An older kernel grants those that it knows.
-const WANTED: ABI = ABI::V6;
+const REQUESTED_ABI: ABI = ABI::V6;
 pub const VERSION_WITH_TRUNCATION: i64 = 3;
 pub const VERSION_WITH_SIGNALS: i64 = 6;
 
@@ -25,44 +25,49 @@ pub fn landlock_version() -> i64 {
 }
 
 #[derive(Clone)]
-pub struct Rules {
+pub struct FileRules {
     base: PathBuf,
     readable: Vec<PathBuf>,
 }
 
-impl Rules {
-    pub fn new(layout: &Layout) -> Rules {
+impl FileRules {
+    pub fn new(config: &Config) -> FileRules {
         let mut readable = Vec::new();
-        if layout.layers.contains(&Layer::Namespaces) {
+        if config.layers.contains(&Layer::Namespaces) {
             // Nothing else is in the sandbox's own file system.
             readable.push("/".into());
         } else {
-            for tree in layout.readable.iter().filter_map(|path| path.canonicalize().ok()) {
-                carve(tree, &layout.hidden, &mut readable);
+            for tree in config.readable.iter().filter_map(|path| path.canonicalize().ok()) {
+                split_around_secrets(tree, &config.hidden, &mut readable);
             }
             let machine = ["/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"];
             readable.extend(machine.map(PathBuf::from));
         }
-        Rules { base: layout.base.clone(), readable }
+        FileRules { base: config.base.clone(), readable }
     }
 
     /// Keeps a link that a program planted from leading the helper out of the sandbox.
-    pub fn bind_helper(&self) -> io::Result<()> {
-        self.bind(Ruleset::default(), &[], &[self.base.clone(), "/proc".into()])
+    pub fn restrict_helper(&self) -> io::Result<()> {
+        self.restrict(Ruleset::default(), &[], &[self.base.clone(), "/proc".into()])
     }
 
-    pub fn bind_program(&self) -> io::Result<()> {
+    pub fn restrict_program(&self) -> io::Result<()> {
         let ruleset = Ruleset::default()
-            .handle_access(AccessNet::from_all(WANTED))
-            .and_then(|ruleset| ruleset.scope(Scope::from_all(WANTED)))
+            .handle_access(AccessNet::from_all(REQUESTED_ABI))
+            .and_then(|ruleset| ruleset.scope(Scope::from_all(REQUESTED_ABI)))
             .map_err(io::Error::other)?;
         let writable = [Place::Work, Place::Temp].map(|place| self.base.join(place.name()));
-        self.bind(ruleset, &[&self.base, Path::new("/proc/self")], &writable)
+        self.restrict(ruleset, &[&self.base, Path::new("/proc/self")], &writable)
     }
 
-    fn bind(&self, ruleset: Ruleset, readable: &[&Path], writable: &[PathBuf]) -> io::Result<()> {
+    fn restrict(
+        &self,
+        ruleset: Ruleset,
+        readable: &[&Path],
+        writable: &[PathBuf],
+    ) -> io::Result<()> {
         let (read, all): (BitFlags<AccessFs>, _) =
-            (AccessFs::from_read(WANTED), AccessFs::from_all(WANTED));
+            (AccessFs::from_read(REQUESTED_ABI), AccessFs::from_all(REQUESTED_ABI));
         let attempt = || -> Result<RulesetStatus, RulesetError> {
             let rules = ruleset.handle_access(all)?.create()?;
             let rules = rules
@@ -80,14 +85,14 @@ impl Rules {
 }
 
 /// Landlock grants whole trees, so a tree that holds a secret is granted piece by piece around it.
-fn carve(tree: PathBuf, hidden: &[PathBuf], pieces: &mut Vec<PathBuf>) {
+fn split_around_secrets(tree: PathBuf, hidden: &[PathBuf], pieces: &mut Vec<PathBuf>) {
     if !hidden.iter().any(|secret| secret.starts_with(&tree)) {
         pieces.push(tree);
     } else if !hidden.contains(&tree) {
         for entry in fs::read_dir(tree).into_iter().flatten().flatten() {
             // A link is judged by where it leads.
             if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
-                carve(entry.path(), hidden, pieces);
+                split_around_secrets(entry.path(), hidden, pieces);
             }
         }
     }

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
+
 use crate::sandbox::Budget;
 use crate::sandbox::system::Usage;
-use crate::sandbox::system::unix::signal;
 
 /// The unit of times in /proc, which is the same on every supported processor.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
@@ -38,7 +39,7 @@ impl Stat {
     }
 }
 
-fn numbered(folder: &str) -> Vec<i32> {
+fn numeric_entries(folder: &str) -> Vec<i32> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
@@ -56,14 +57,14 @@ fn children_of_thread(pid: i32, thread: i32) -> Vec<i32> {
 fn descendants() -> Vec<i32> {
     let own = own_pid();
     let lists_children = Path::new(&format!("/proc/{own}/task/{own}/children")).exists();
-    let everyone = if lists_children { Vec::new() } else { numbered("/proc") };
+    let everyone = if lists_children { Vec::new() } else { numeric_entries("/proc") };
     let with_parent = |pid| Some((pid, Stat::read(format!("/proc/{pid}/stat"))?.parent));
     let parents: Vec<(i32, i32)> = everyone.into_iter().filter_map(with_parent).collect();
     let children = |pid: i32| -> Vec<i32> {
         if !lists_children {
             return parents.iter().filter(|pair| pair.1 == pid).map(|pair| pair.0).collect();
         }
-        let threads = numbered(&format!("/proc/{pid}/task"));
+        let threads = numeric_entries(&format!("/proc/{pid}/task"));
         threads.into_iter().flat_map(|thread| children_of_thread(pid, thread)).collect()
     };
     let mut found = children(own);
@@ -75,18 +76,18 @@ fn descendants() -> Vec<i32> {
     found
 }
 
-pub fn usage(_leader: i32, budget: &Budget) -> Usage {
+pub fn usage(_leader: Pid, budget: &Budget) -> Usage {
     let mut usage = Usage::default();
     let processes = descendants();
     for &pid in &processes {
         let Some(process) = Stat::read(format!("/proc/{pid}/stat")) else { continue };
         usage.cpu += process.own_time + process.children_time;
         usage.memory += memory(pid, "status", ["RssAnon:", "RssShmem:"]).unwrap_or(0);
-        let threads = numbered(&format!("/proc/{pid}/task"));
+        let threads = numeric_entries(&format!("/proc/{pid}/task"));
         let read = |thread| Stat::read(format!("/proc/{pid}/task/{thread}/stat"));
         for thread in threads.into_iter().filter_map(read) {
             usage.tasks += 1;
-            usage.wants_a_core |= matches!(thread.state, 'R' | 'D');
+            usage.is_runnable |= matches!(thread.state, 'R' | 'D');
             if budget.uncharged.iter().any(|start| thread.name.starts_with(start)) {
                 usage.uncharged += thread.own_time;
             }
@@ -117,39 +118,38 @@ fn memory(pid: i32, file: &str, keys: [&str; 2]) -> Option<u64> {
         parts.or_else(|| kilobytes("VmRSS:")).map(|total| total << 10)
     };
     in_thread(pid)
-        .or_else(|| numbered(&format!("/proc/{pid}/task")).into_iter().find_map(in_thread))
+        .or_else(|| numeric_entries(&format!("/proc/{pid}/task")).into_iter().find_map(in_thread))
 }
 
 /// A child's peak begins at the size of the helper that it was forked from.
 pub fn peak_memory(usage: &libc::rusage) -> u64 {
     // SAFETY: `rusage` is plain numbers, and the pointer is to a live value.
-    let own = unsafe {
+    let (result, own) = unsafe {
         let mut own: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_SELF, &mut own);
-        own
+        (libc::getrusage(libc::RUSAGE_SELF, &mut own), own)
     };
-    if usage.ru_maxrss > own.ru_maxrss { (usage.ru_maxrss as u64) << 10 } else { 0 }
+    if result == 0 && usage.ru_maxrss > own.ru_maxrss { (usage.ru_maxrss as u64) << 10 } else { 0 }
 }
 
-/// A quick look, good once the threads that ran the student's code have ended: their children
+/// A quick check, right once the threads that ran the student's code have ended: their children
 /// then belong to the first thread, and orphans to the helper.
-pub fn has_offspring(leader: i32) -> bool {
-    !children_of_thread(leader, leader).is_empty()
+pub fn has_descendants(leader: Pid) -> bool {
+    !children_of_thread(leader.as_raw_pid(), leader.as_raw_pid()).is_empty()
         || children_of_thread(own_pid(), own_pid()).len() > 1
 }
 
 /// Kills every descendant, and says how many there were.
-pub fn kill(leader: i32) -> u32 {
-    // The group goes at one stroke, however fast it forks.
-    signal(-leader, libc::SIGKILL);
-    let kill_with_group = |pid| {
-        // SAFETY: the call touches no memory.
-        let group = unsafe { libc::getpgid(pid) };
-        // The program began a session, so each of its groups holds only descendants.
-        signal(if group > 1 { -group } else { pid }, libc::SIGKILL);
-    };
+pub fn kill(leader: Pid) -> u32 {
+    // Killing a group is atomic, however fast it forks. A kill fails only if its target has ended.
+    let _ = kill_process_group(leader, Signal::KILL);
     let found = descendants();
-    found.iter().copied().for_each(kill_with_group);
+    for pid in found.iter().copied().filter_map(Pid::from_raw) {
+        // The program began a session, so each of its groups holds only descendants.
+        let _ = match getpgid(Some(pid)) {
+            Ok(group) if !group.is_init() => kill_process_group(group, Signal::KILL),
+            _ => kill_process(pid, Signal::KILL),
+        };
+    }
     found.len() as u32
 }
 

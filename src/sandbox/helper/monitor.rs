@@ -4,33 +4,33 @@ use std::time::{Duration, Instant};
 
 use crate::model::Cause;
 use crate::sandbox::Budget;
-use crate::sandbox::system::{Remains, Usage};
+use crate::sandbox::system::{FinalUsage, Usage};
 
 /// What a runtime's own threads may use on top of the student's time.
 const UNCHARGED_ALLOWANCE: Duration = Duration::from_millis(1500);
 /// However busy the machine is, a run ends after this many times its limits.
 const WALL_FACTOR: u32 = 30;
 
-pub struct Meter<'a> {
+pub struct LimitMonitor<'a> {
     pub budget: &'a Budget,
     started: Instant,
-    last_reading: Instant,
-    /// Total and uncharged time when the turn began. A resident's is taken at the first reading,
+    last_sample: Instant,
+    /// Total and uncharged time when the turn began. A resident's is taken at the first sample,
     /// so that a short turn needs no measuring at all.
-    origin: Option<(Duration, Duration)>,
+    baseline: Option<(Duration, Duration)>,
     total: Duration,
     uncharged: Duration,
     idle: Duration,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(budget: &'a Budget, already_running: bool) -> Meter<'a> {
+impl<'a> LimitMonitor<'a> {
+    pub fn new(budget: &'a Budget, already_running: bool) -> LimitMonitor<'a> {
         let now = Instant::now();
-        Meter {
+        LimitMonitor {
             budget,
             started: now,
-            last_reading: now,
-            origin: (!already_running).then(Default::default),
+            last_sample: now,
+            baseline: (!already_running).then(Default::default),
             total: Duration::ZERO,
             uncharged: Duration::ZERO,
             idle: Duration::ZERO,
@@ -41,19 +41,19 @@ impl<'a> Meter<'a> {
         self.total.saturating_sub(self.uncharged)
     }
 
-    pub fn read(&mut self, usage: &Usage) -> Option<Cause> {
+    pub fn check(&mut self, usage: &Usage) -> Option<Cause> {
         let (total_before, uncharged_before) =
-            *self.origin.get_or_insert((usage.cpu, usage.uncharged));
+            *self.baseline.get_or_insert((usage.cpu, usage.uncharged));
         let total = self.total.max(usage.cpu.saturating_sub(total_before));
-        let interval = std::mem::replace(&mut self.last_reading, Instant::now()).elapsed();
-        if !usage.wants_a_core {
+        let interval = std::mem::replace(&mut self.last_sample, Instant::now()).elapsed();
+        if !usage.is_runnable {
             self.idle += interval.saturating_sub(total - self.total);
         }
         self.total = total;
         self.uncharged = self.uncharged.max(usage.uncharged.saturating_sub(uncharged_before));
 
         let budget = self.budget;
-        let longest = budget.cpu.saturating_add(budget.idle).saturating_mul(WALL_FACTOR);
+        let max_wall_time = budget.cpu.saturating_add(budget.idle).saturating_mul(WALL_FACTOR);
         if usage.tasks > budget.processes {
             Some(Cause::Processes)
         } else if usage.memory > budget.memory {
@@ -63,21 +63,21 @@ impl<'a> Meter<'a> {
         } else if self.uncharged > budget.cpu.saturating_add(UNCHARGED_ALLOWANCE) {
             // A collector that works this hard on a large heap is failing to find room.
             Some(if usage.memory > budget.memory / 2 { Cause::Memory } else { Cause::CpuTime })
-        } else if self.idle > budget.idle || self.started.elapsed() > longest {
+        } else if self.idle > budget.idle || self.started.elapsed() > max_wall_time {
             Some(Cause::WallTime)
         } else {
             None
         }
     }
 
-    /// Takes in the final account of a program that has gone.
-    pub fn settle(&mut self, remains: &Remains) -> Option<Cause> {
-        if let Some((total_before, _)) = self.origin {
-            self.total = self.total.max(remains.cpu.saturating_sub(total_before));
+    /// Checks the totals of a program that has ended.
+    pub fn check_final(&mut self, usage: &FinalUsage) -> Option<Cause> {
+        if let Some((total_before, _)) = self.baseline {
+            self.total = self.total.max(usage.cpu.saturating_sub(total_before));
         }
-        if remains.processes > self.budget.processes {
+        if usage.processes > self.budget.processes {
             Some(Cause::Processes)
-        } else if remains.peak_memory > self.budget.memory {
+        } else if usage.peak_memory > self.budget.memory {
             Some(Cause::Memory)
         } else {
             (self.charged() > self.budget.cpu).then_some(Cause::CpuTime)

@@ -1,0 +1,154 @@
+//! One running program: starting it, and waiting until it ends or passes a limit.
+
+use std::fs::File;
+use std::io;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use super::capture::Capture;
+use super::folders::Folders;
+use super::monitor::LimitMonitor;
+use crate::model::{Cause, Files};
+use crate::sandbox::protocol::{CHANNEL_VARIABLE, INPUT_FILE};
+use crate::sandbox::system::{self, Isolation, Process, context};
+use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place};
+
+/// How often a running program is measured. Its output and its end wake the helper at once.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// A resident is a JVM, which bounds its own heap and has many threads to measure.
+const RESIDENT_SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
+/// What a program that is out of time may use to report a stack trace.
+const GRACE_PERIOD: Duration = Duration::from_millis(700);
+
+pub struct RunningProgram<'a> {
+    isolation: &'a Isolation,
+    folders: &'a Folders,
+    process: Process,
+    token: String,
+    resident: bool,
+    /// What the grader itself put on the disk.
+    disk_before: u64,
+}
+
+impl<'a> RunningProgram<'a> {
+    pub fn start(
+        isolation: &'a Isolation,
+        folders: &'a Folders,
+        launch: &Launch,
+        budget: &Budget,
+    ) -> io::Result<RunningProgram<'a>> {
+        let (program, arguments) =
+            launch.command.split_first().ok_or(io::Error::other("the command is empty"))?;
+        let token = format!("{:016x}", getrandom::u64().map_err(io::Error::other)?);
+        let temp = folders.path(Place::Temp);
+        let path = launch.path.iter().cloned().chain(system::search_path());
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(folders.path(Place::Work));
+        command.env_clear().envs(system::inherited_environment()).envs(system::FIXED_ENVIRONMENT);
+        command.envs(["HOME", "TMPDIR", "TEMP", "TMP"].map(|name| (name, &temp)));
+        command.env("PATH", std::env::join_paths(path).map_err(io::Error::other)?);
+        command.envs(&launch.environment);
+        if launch.resident {
+            command.stdin(Stdio::piped());
+        } else {
+            command.stdin(File::open(folders.path(Place::Post).join(INPUT_FILE))?);
+            command.env(CHANNEL_VARIABLE, &token);
+        }
+        let disk_before = disk_used(isolation, folders);
+        isolation.limit_disk(disk_before.saturating_add(budget.disk))?;
+        let process = isolation
+            .spawn(command, launch, budget)
+            .map_err(context(format!("start {program}")))?;
+        Ok(RunningProgram {
+            isolation,
+            folders,
+            process,
+            token,
+            resident: launch.resident,
+            disk_before,
+        })
+    }
+
+    pub fn watch(&mut self, budget: &Budget, collect: &Collect) -> io::Result<Outcome> {
+        let mut capture = Capture::new(&self.token, budget);
+        let mut monitor = LimitMonitor::new(budget, self.resident);
+        if self.resident {
+            self.disk_before = disk_used(self.isolation, self.folders);
+            self.isolation.limit_disk(self.disk_before.saturating_add(budget.disk))?;
+            self.process.send_line(&self.token);
+        }
+        let mut end = self.wait(&mut capture, &mut monitor, self.resident)?;
+        let mut in_time = None;
+        if let End::Limit(cause) = end {
+            in_time = Some(capture.stop_keeping_output());
+            if budget.last_words && matches!(cause, Cause::CpuTime | Cause::WallTime) {
+                self.process.terminate();
+                let grace = Budget { cpu: GRACE_PERIOD, idle: GRACE_PERIOD, ..budget.clone() };
+                self.wait(&mut capture, &mut LimitMonitor::new(&grace, true), true)?;
+            }
+        }
+        if end == (End::Answered { alive: true }) && self.process.has_descendants() {
+            end = End::Answered { alive: false };
+        }
+        let totals = (end != End::Answered { alive: true }).then(|| self.process.kill_all());
+        self.process.drain(&mut |stream, bytes| capture.push(stream, bytes));
+
+        // A program can pass a limit and end between two samples.
+        let late = totals.and_then(|totals| monitor.check_final(&totals));
+        let full = || self.is_disk_full(budget.disk).then_some(Cause::Disk);
+        if !matches!(end, End::Limit(_))
+            && let Some(cause) =
+                capture.is_over_limit().then_some(Cause::Output).or(late).or_else(full)
+        {
+            self.process.kill_all();
+            end = End::Limit(cause);
+        }
+        let files = if matches!(end, End::Limit(_)) {
+            Files::new()
+        } else {
+            self.folders.collect(collect).map_err(context("read what was written"))?
+        };
+        let (stdout, stderr, reports) = capture.finish();
+        let in_time = in_time.unwrap_or(reports.len());
+        Ok(Outcome { end, cpu: monitor.charged(), in_time, stdout, stderr, reports, files })
+    }
+
+    fn wait(
+        &mut self,
+        capture: &mut Capture,
+        monitor: &mut LimitMonitor,
+        turn: bool,
+    ) -> io::Result<End> {
+        let interval = if self.resident { RESIDENT_SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
+        let mut next_sample = Instant::now() + interval;
+        loop {
+            let timeout = next_sample.saturating_duration_since(Instant::now());
+            self.process.poll(timeout, &mut |stream, bytes| capture.push(stream, bytes))?;
+            if capture.is_over_limit() {
+                return Ok(End::Limit(Cause::Output));
+            }
+            if turn && capture.take_end_of_turn() {
+                return Ok(End::Answered { alive: true });
+            }
+            if let Some(end) = self.process.ended() {
+                return Ok(end);
+            }
+            if Instant::now() >= next_sample {
+                let usage = self.process.usage(monitor.budget);
+                let full = || self.is_disk_full(monitor.budget.disk).then_some(Cause::Disk);
+                if let Some(cause) = full().or_else(|| monitor.check(&usage)) {
+                    return Ok(End::Limit(cause));
+                }
+                next_sample = Instant::now() + interval;
+            }
+        }
+    }
+
+    fn is_disk_full(&self, limit: u64) -> bool {
+        disk_used(self.isolation, self.folders).saturating_sub(self.disk_before) > limit
+    }
+}
+
+fn disk_used(isolation: &Isolation, folders: &Folders) -> u64 {
+    isolation.disk_used().unwrap_or_else(|| folders.measure())
+}

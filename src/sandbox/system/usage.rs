@@ -1,0 +1,34 @@
+//! What every system reports of a running program.
+
+use std::time::Duration;
+
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+/// Takes a program's output as it comes.
+pub type Sink<'a> = &'a mut dyn FnMut(Stream, &[u8]);
+
+/// One measurement of a program and all its descendants.
+#[derive(Debug, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    /// The part of `cpu` used by the runtime's own threads.
+    pub uncharged: Duration,
+    pub memory: u64,
+    /// Processes and threads.
+    pub tasks: u32,
+    /// Some thread is running, or waiting its turn on a busy machine.
+    pub is_runnable: bool,
+}
+
+/// The totals of the processes that have ended.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FinalUsage {
+    pub cpu: Duration,
+    pub peak_memory: u64,
+    /// How many were there at the end.
+    pub processes: u32,
+}
