@@ -15,7 +15,7 @@ pub fn run() -> Result<Exit, Error> {
     let pool = BuildPool::new(PoolOptions { jobs, cache: cache.clone(), secrets: Vec::new() })?;
     let mut page = format!("whymark {}\n\nLanguages\n", env!("CARGO_PKG_VERSION"));
     let spinner = console::spinner("Building and running a small program in each language");
-    for (title, found) in pool.survey() {
+    for (title, found) in pool.test_toolchains() {
         page += &match found {
             Ok(found) => {
                 let is_private = found.layers != pool.layers();

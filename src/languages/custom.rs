@@ -3,8 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::build::{Builder, Overhead, PLACEHOLDERS, Recipe};
 use super::builtin;
-use super::recipe::{PLACEHOLDERS, Recipe};
+use super::plan::BuildPlan;
+use crate::model::Files;
 use crate::text;
 
 /// Adds a language, or fixes the commands of a built-in one.
@@ -32,24 +34,33 @@ impl CustomLanguage {
             command.iter().try_for_each(|command| check_command(key, command))?;
         }
         let is_plain = |c: char| c.is_alphanumeric() || "+-_".contains(c);
-        let odd = |extension: &String| extension.is_empty() || !extension.chars().all(is_plain);
-        if let Some(extension) = self.extensions().find(odd) {
+        let is_invalid =
+            |extension: &String| extension.is_empty() || !extension.chars().all(is_plain);
+        if let Some(extension) = self.extensions().find(is_invalid) {
             return Err(format!("`{extension}` is not an extension; write it like \"rb\""));
         }
-        if builtin::named(name).is_none() && (self.extensions.is_empty() || self.run.is_none()) {
+        let Some(language) = builtin::named(name) else {
+            if !self.extensions.is_empty() && self.run.is_some() {
+                return Ok(());
+            }
             let known = text::list(builtin::language_names(), "and");
             return Err(format!(
                 "`{name}` is not built in, so it needs `extensions` and `run`; the built-in languages are {known}"
             ));
+        };
+        let lacks_output = self.build.as_ref().is_some_and(|build| !build.contains("{output}"));
+        match language.builder(&BuildPlan::default(), &Files::new()) {
+            Builder::Server(_) if self.build.is_some() != self.run.is_some() => {
+                let title = language.definition().title;
+                Err(format!("{title} needs both `build` and `run`, or neither"))
+            }
+            Builder::Commands(own)
+                if !own.keeps_all_files && self.run.is_none() && lacks_output =>
+            {
+                Err("`build` must write the program to {output}, or `run` must be given".into())
+            }
+            _ => Ok(()),
         }
-        if name == "java" && self.build.is_some() != self.run.is_some() {
-            return Err("Java needs both `build` and `run`, or neither".into());
-        }
-        let writes_output = self.build.as_ref().is_none_or(|build| build.contains("{output}"));
-        if ["c", "cpp", "rust"].contains(&name) && self.run.is_none() && !writes_output {
-            return Err("`build` must write the program to {output}, or `run` must be given".into());
-        }
-        Ok(())
     }
 
     pub(super) fn extensions(&self) -> impl Iterator<Item = String> {
@@ -61,7 +72,11 @@ impl CustomLanguage {
     }
 
     /// The built-in recipe, if there is one, with the spec's commands in place of its own.
-    pub(super) fn amend(&self, mut recipe: Recipe) -> Recipe {
+    pub(super) fn recipe(&self, built_in: Option<Builder>) -> Recipe {
+        let mut recipe = match built_in {
+            Some(Builder::Commands(recipe)) => recipe,
+            _ => Recipe { overhead: Overhead::VIRTUAL_MACHINE, ..Recipe::default() },
+        };
         if let Some(build) = &self.build {
             recipe.steps = vec![words(build)];
             recipe.debug_steps.clear();
@@ -69,7 +84,9 @@ impl CustomLanguage {
         if let Some(run) = &self.run {
             recipe.run = words(run);
             recipe.debug_steps.clear();
-            (recipe.keeps_everything, recipe.runs_in_copy, recipe.last_words) = (true, true, false);
+            recipe.keeps_all_files = true;
+            recipe.runs_in_copy = true;
+            recipe.traces_timeouts = false;
         }
         recipe
     }
@@ -125,25 +142,25 @@ fn check_command(key: &str, command: &str) -> Result<(), String> {
 mod tests {
     use super::*;
 
-    fn complaint(name: &str, table: &str) -> String {
+    fn error(name: &str, table: &str) -> String {
         toml::from_str::<CustomLanguage>(table).unwrap().validate(name).err().unwrap_or_default()
     }
 
     #[test]
-    fn sound_languages_pass() {
-        assert_eq!(complaint("perl", "extensions = ['.pl']\nrun = 'perl {entry}'"), "");
-        assert_eq!(complaint("c", "build = 'gcc -Wall {sources} -o {output}'"), "");
-        assert_eq!(complaint("c", "build = \"sh -c 'make && ls ${HOME}'\"\nrun = './a'"), "");
+    fn valid_languages_pass() {
+        assert_eq!(error("perl", "extensions = ['.pl']\nrun = 'perl {entry}'"), "");
+        assert_eq!(error("c", "build = 'gcc -Wall {sources} -o {output}'"), "");
+        assert_eq!(error("c", "build = \"sh -c 'make && ls ${HOME}'\"\nrun = './a'"), "");
     }
 
     #[test]
-    fn each_slip_is_named() {
-        assert!(complaint("perl", "run = 'perl {entry}'").contains("needs `extensions`"));
-        assert!(complaint("c", "build = 'gcc {source}'").contains("{source}"));
-        assert!(complaint("c", "build = 'gcc {sources}'").contains("{output}"));
-        assert!(complaint("c", "build = 'gcc *.c -o {output}'").contains("no shell"));
-        assert!(complaint("c", "run = 'a \"b'").contains("quote"));
-        assert!(complaint("c", "run = ''").contains("empty"));
-        assert!(complaint("java", "run = 'java Main'").contains("both"));
+    fn each_mistake_is_named() {
+        assert!(error("perl", "run = 'perl {entry}'").contains("needs `extensions`"));
+        assert!(error("c", "build = 'gcc {source}'").contains("{source}"));
+        assert!(error("c", "build = 'gcc {sources}'").contains("{output}"));
+        assert!(error("c", "build = 'gcc *.c -o {output}'").contains("no shell"));
+        assert!(error("c", "run = 'a \"b'").contains("quote"));
+        assert!(error("c", "run = ''").contains("empty"));
+        assert!(error("java", "run = 'java Main'").contains("both"));
     }
 }

@@ -1,16 +1,21 @@
-//! What all the builds and runs of one command share: job slots, toolchains and warm processes.
+//! Finding the toolchain for a project, and building with it. One pool serves a whole command.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::builtin::{self, LANGUAGES, Language};
-use super::slots::Slots;
-use super::tools::{self, Tool};
-use super::{BuildOptions, Program, Project, build, inspect, java};
+use parking_lot::Mutex;
+
+use super::build::Resources;
+use super::language::Definition;
+use super::options::BuildOptions;
+use super::program::{Built, Program};
+use super::project::{Project, inspect};
+use super::toolchain::{self, Tool, Toolchain};
+use super::{builtin, fallback};
 use crate::digest::Digest;
-use crate::model::{Fault, Files, Finding, Limits, Task};
-use crate::sandbox::{Access, Confinement, lock};
+use crate::model::{Fault, Files, Limits, Task};
+use crate::sandbox::{Access, Confinement};
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -32,55 +37,35 @@ pub struct Identity {
     pub digest: String,
 }
 
-#[allow(clippy::large_enum_variant, reason = "there is one for each submission, briefly")]
-pub enum Built {
-    Ready(Program),
-    Failed(Finding),
-}
-
-/// A toolchain that was seen to work.
-pub struct Found {
+/// A toolchain that built and ran its sample program.
+pub struct WorkingToolchain {
     pub label: String,
     pub program: PathBuf,
     pub layers: Vec<String>,
 }
 
-/// The programs that one project is built and run with.
-#[derive(Clone, Default)]
-pub struct Toolchain {
-    pub label: String,
-    /// By the name that a command calls them. The language's own is `{tool}`.
-    pub tools: BTreeMap<String, Tool>,
-    pub access: Access,
-}
-
 pub struct BuildPool {
-    pub(super) slots: Slots,
-    pub(super) cache: Option<PathBuf>,
-    pub(super) java: java::Shared,
+    resources: Arc<Resources>,
     tools: Mutex<BTreeMap<&'static str, Result<Tool, Fault>>>,
-    /// Which languages were seen to build their sample.
-    pub(super) proven: Mutex<BTreeMap<&'static str, Result<(), Fault>>>,
-    /// Dropped last, since it waits for the sandboxes above.
-    pub(super) confinement: Confinement,
+    /// Whether each language's sample program builds, once that has been tried.
+    sample_builds: Mutex<BTreeMap<&'static str, Result<(), Fault>>>,
 }
 
 impl BuildPool {
-    pub fn new(settings: PoolOptions) -> Result<Arc<BuildPool>, Fault> {
-        let cache = settings.cache.and_then(|cache| std::path::absolute(cache).ok());
-        let secrets: Vec<PathBuf> = settings.secrets.into_iter().chain(cache.clone()).collect();
+    pub fn new(options: PoolOptions) -> Result<Arc<BuildPool>, Fault> {
+        let cache = options.cache.and_then(|cache| std::path::absolute(cache).ok());
+        let secrets: Vec<PathBuf> = options.secrets.into_iter().chain(cache.clone()).collect();
+        let resources =
+            Arc::new(Resources::new(options.jobs, cache, Confinement::probe(&secrets)?));
         Ok(Arc::new(BuildPool {
-            slots: Slots::new(settings.jobs),
-            cache,
-            java: java::Shared::new(settings.jobs),
+            resources,
             tools: Mutex::default(),
-            proven: Mutex::default(),
-            confinement: Confinement::probe(&secrets)?,
+            sample_builds: Mutex::default(),
         }))
     }
 
     pub fn confinement(&self) -> &Confinement {
-        &self.confinement
+        &self.resources.confinement
     }
 
     /// The names of the layers that work here. A project's own are in its [`Identity`].
@@ -89,77 +74,91 @@ impl BuildPool {
     }
 
     fn layers_for(&self, access: &Access) -> Vec<String> {
-        self.confinement.layers_for(access).iter().map(|layer| layer.name().to_owned()).collect()
+        self.resources
+            .confinement
+            .layers_for(access)
+            .iter()
+            .map(|layer| layer.name().to_owned())
+            .collect()
     }
 
     /// A sentence, when file or network protection is missing.
     pub fn weakness(&self) -> Option<String> {
-        self.confinement.weakness()
+        self.resources.confinement.weakness()
     }
 
     pub fn identify(&self, project: &Project) -> Result<Identity, Fault> {
         let toolchain = self.toolchain(project)?;
         let layers = self.layers_for(&toolchain.access);
         let mut digest = Digest::default();
-        digest.add(tools::runner_version()).add_json(&toolchain.tools).add_json(&layers);
+        digest.add(toolchain::runner_version()).add_json(&toolchain.tools).add_json(&layers);
         project.add_to(&mut digest);
         Ok(Identity { label: toolchain.label, layers, digest: digest.hex() })
     }
 
-    pub fn build(self: &Arc<Self>, project: &Project) -> Result<Built, Fault> {
-        build::build(self, project, self.toolchain(project)?)
+    pub fn build(&self, project: &Project) -> Result<Built, Fault> {
+        let built = fallback::build(&self.resources, project, self.toolchain(project)?)?;
+        // A broken toolchain rejects everything, and that must not become the student's zero.
+        if let (Built::Failed(_), Some(language)) = (&built, builtin::named(&project.language))
+            && project.custom.as_ref().is_none_or(|custom| custom.build.is_none())
+        {
+            let language = language.definition();
+            let build_sample = || self.build_sample(language).map(drop);
+            self.sample_builds.lock().entry(language.name).or_insert_with(build_sample).clone()?;
+        }
+        Ok(built)
     }
 
-    /// Builds and runs a small program in each built-in language. Each is given by its title.
-    pub fn survey(self: &Arc<Self>) -> Vec<(&'static str, Result<Found, Fault>)> {
-        let try_out = |language: &'static Language| {
-            let tool = self.tool(language)?;
-            let program = self.build_sample(language)?;
-            let task = Task::Program {
-                args: Vec::new(),
-                stdin: Default::default(),
-                files: Files::new(),
-                collect: Vec::new(),
-            };
-            let run =
-                program.run(&[task], &Limits::default()).pop().transpose()?.unwrap_or_default();
-            if !run.stdout.starts_with(b"ok") {
-                let said = run.failure.map_or_else(|| text::output(&run.stderr), |f| f.message);
-                return Err(broken(language, &said));
-            }
-            let layers = self.layers_for(&Access { readable: tool.readable, lent: Vec::new() });
-            Ok(Found { label: language.label(&tool.version), program: tool.program, layers })
-        };
+    /// Builds and runs the sample program of each built-in language, which is given by its title.
+    pub fn test_toolchains(&self) -> Vec<(&'static str, Result<WorkingToolchain, Fault>)> {
         std::thread::scope(|scope| {
-            let trials = LANGUAGES.each_ref().map(|l| (l.title, scope.spawn(move || try_out(l))));
-            let failed = |_| Err(Fault("the trial itself failed".into()));
-            trials.map(|(title, trial)| (title, trial.join().unwrap_or_else(failed))).into()
+            let start = |language: &'static Definition| {
+                (language.title, scope.spawn(move || self.run_sample(language)))
+            };
+            let tests: Vec<_> = builtin::definitions().map(start).collect();
+            let panicked = |_| Err(Fault("the trial itself failed".into()));
+            tests
+                .into_iter()
+                .map(|(title, test)| (title, test.join().unwrap_or_else(panicked)))
+                .collect()
         })
     }
 
-    pub(super) fn build_sample(
-        self: &Arc<Self>,
-        language: &'static Language,
-    ) -> Result<Program, Fault> {
+    fn run_sample(&self, language: &Definition) -> Result<WorkingToolchain, Fault> {
+        let tool = self.tool(language)?;
+        let (args, stdin, files, collect) = Default::default();
+        let tasks = [Task::Program { args, stdin, files, collect }];
+        let mut runs = self.build_sample(language)?.run(&tasks, &Limits::default());
+        let run = runs.pop().transpose()?.unwrap_or_default();
+        if !run.stdout.starts_with(b"ok") {
+            let reason = run.failure.map_or_else(|| text::output(&run.stderr), |f| f.message);
+            return Err(broken_toolchain(language, &reason));
+        }
+        let layers = self.layers_for(&Access { readable: tool.readable, lent: Vec::new() });
+        Ok(WorkingToolchain { label: language.label(&tool.version), program: tool.program, layers })
+    }
+
+    fn build_sample(&self, language: &Definition) -> Result<Program, Fault> {
         let (name, source) = language.sample;
         let files = Files::from([(name.to_owned(), source.into())]);
         let project = inspect(&files, &BuildOptions::default());
-        let project = project.map_err(|finding| broken(language, &finding.message))?;
-        match build::try_plans(self, &project, self.toolchain(&project)?)? {
+        let project = project.map_err(|finding| broken_toolchain(language, &finding.message))?;
+        match fallback::build(&self.resources, &project, self.toolchain(&project)?)? {
             Built::Ready(program) => Ok(program),
-            Built::Failed(finding) => Err(broken(language, &finding.message)),
+            Built::Failed(finding) => Err(broken_toolchain(language, &finding.message)),
         }
     }
 
-    fn tool(&self, language: &'static Language) -> Result<Tool, Fault> {
-        let find = || tools::find(language.title, &language.probe, self.cache.as_deref());
-        lock(&self.tools).entry(language.name).or_insert_with(find).clone()
+    fn tool(&self, language: &Definition) -> Result<Tool, Fault> {
+        let find = || language.probe.find(language.title, self.resources.cache.as_deref());
+        self.tools.lock().entry(language.name).or_insert_with(find).clone()
     }
 
     fn toolchain(&self, project: &Project) -> Result<Toolchain, Fault> {
         let mut toolchain = Toolchain { label: project.language.clone(), ..Toolchain::default() };
         let custom = project.custom.clone().unwrap_or_default();
         if let Some(language) = builtin::named(&project.language) {
+            let language = language.definition();
             let is_needed = custom.build.is_none() || custom.run.is_none();
             match self.tool(language) {
                 Ok(tool) => {
@@ -171,7 +170,7 @@ impl BuildPool {
             }
         }
         for (name, is_command) in custom.programs() {
-            match self.tool_called(&name) {
+            match self.tool_named(&name) {
                 Some(tool) => drop(toolchain.tools.insert(name, tool)),
                 // The build may make it.
                 None if !is_command || name.contains('/') && !name.starts_with('/') => {}
@@ -188,25 +187,27 @@ impl BuildPool {
         Ok(toolchain)
     }
 
-    /// A built-in language's tool is found as it always is, so that its shim is seen through.
-    fn tool_called(&self, name: &str) -> Option<Tool> {
-        let is_own = |language: &&Language| {
+    /// A built-in language's tool is found by its probe, which resolves shims.
+    fn tool_named(&self, name: &str) -> Option<Tool> {
+        let is_own = |language: &&Definition| {
             language.probe.commands.first() == Some(&name) || language.name == name
         };
-        let Some(language) = LANGUAGES.iter().find(is_own) else { return tools::find_other(name) };
+        let Some(language) = builtin::definitions().find(is_own) else {
+            return toolchain::find_command(name);
+        };
         let mut tool = self.tool(language).ok()?;
-        if name == "javac" {
-            tool.program.set_file_name(format!("javac{}", std::env::consts::EXE_SUFFIX));
+        if language.probe.siblings.contains(&name) {
+            tool.program = toolchain::executable_in(&tool.folder(), name)?;
         }
         Some(tool)
     }
 }
 
-fn broken(language: &Language, said: &str) -> Fault {
+fn broken_toolchain(language: &Definition, reason: &str) -> Fault {
     Fault(format!(
         "{} programs cannot be run, because even a tiny one fails ({}); install or repair {}",
         language.title,
-        text::excerpt(said.trim(), 300),
-        language.probe.install
+        text::excerpt(reason.trim(), 300),
+        language.probe.install_hint
     ))
 }

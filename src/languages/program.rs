@@ -6,32 +6,23 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use super::build::Site;
-use super::{java, process};
-use crate::model::{Fault, Limits, Note, Run, Task};
+use super::build::{BuildContext, Executable, Session};
+use crate::model::{Fault, Finding, Limits, Note, Run, Task};
 
-pub enum Product {
-    Files(process::Installed),
-    Classes(java::Classes),
-}
-
-/// A sandbox with the program in it, which runs one task after another.
-pub trait Session {
-    fn run(&mut self, task: &Task) -> Result<Run, Fault>;
+#[allow(clippy::large_enum_variant, reason = "there is one for each submission, briefly")]
+pub enum Built {
+    Ready(Program),
+    Failed(Finding),
 }
 
 pub struct Program {
-    /// Dropped before the site, whose pool waits for the sandboxes that this holds.
-    product: Product,
-    site: Site,
-    notes: Vec<Note>,
+    /// Dropped before the context, whose resources wait for the sandboxes that this holds.
+    pub(super) executable: Box<dyn Executable>,
+    pub(super) context: BuildContext,
+    pub(super) notes: Vec<Note>,
 }
 
 impl Program {
-    pub(super) fn new(site: Site, product: Product, notes: Vec<Note>) -> Program {
-        Program { site, product, notes }
-    }
-
     /// What the build has to add to the project's notes.
     pub fn notes(&self) -> Vec<Note> {
         self.notes.clone()
@@ -47,66 +38,52 @@ impl Program {
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some((task, result)) = tasks.get(index).zip(results.get(index)) else { break };
-                // What one case left in the sandbox must not cost the next its result.
+                // A fault may come from what an earlier case left, so retry in a new sandbox.
                 let mut attempt = || self.run_one(&mut session, task, limits);
                 result.get_or_init(|| attempt().or_else(|_| attempt()));
             }
         };
-        let slots = &self.site.pool.slots;
+        let slots = &self.context.resources.slots;
         thread::scope(|scope| {
-            let slot = slots.take();
+            let slot = slots.acquire();
             let (finished, is_finished) = mpsc::channel::<()>();
             if tasks.len() > 1 {
                 let (work, next) = (&work, &next);
                 // Another sandbox is opened only once the work has lasted longer than that takes.
                 scope.spawn(move || {
-                    let mut patience = self.cost_of_a_session();
-                    while is_finished.recv_timeout(patience) == Err(RecvTimeoutError::Timeout) {
+                    let mut delay = self.executable.startup_time();
+                    while is_finished.recv_timeout(delay) == Err(RecvTimeoutError::Timeout) {
                         let waiting = tasks.len().saturating_sub(next.load(Ordering::Relaxed));
-                        for slot in std::iter::from_fn(|| slots.try_take()).take(waiting) {
+                        for slot in std::iter::from_fn(|| slots.try_acquire()).take(waiting) {
                             scope.spawn(move || {
                                 let _held = slot;
                                 work();
                             });
                         }
-                        patience = patience.max(Duration::from_millis(50));
+                        delay = delay.max(Duration::from_millis(50));
                     }
                 });
             }
             work();
             drop((slot, finished));
         });
-        let lost = || Err(Fault("a case was never run; grade again".into()));
-        results.into_iter().map(|result| result.into_inner().unwrap_or_else(lost)).collect()
-    }
-
-    fn cost_of_a_session(&self) -> Duration {
-        match self.product {
-            Product::Files(_) => Duration::from_millis(3),
-            Product::Classes(_) => Duration::from_millis(250),
-        }
+        let never_run = || Err(Fault("a case was never run; grade again".into()));
+        results.into_iter().map(|result| result.into_inner().unwrap_or_else(never_run)).collect()
     }
 
     fn run_one<'s>(
         &'s self,
-        kept: &mut Option<Box<dyn Session + 's>>,
+        open_session: &mut Option<Box<dyn Session + 's>>,
         task: &Task,
         limits: &Limits,
     ) -> Result<Run, Fault> {
         if *task == Task::Nothing {
             return Ok(Run::default());
         }
-        let mut session: Box<dyn Session> = match (kept.take(), &self.product) {
-            (Some(session), _) => session,
-            (None, Product::Files(files)) => {
-                Box::new(process::Runner::open(&self.site, files, limits)?)
-            }
-            (None, Product::Classes(classes)) => {
-                Box::new(java::Runner::open(&self.site, classes, limits)?)
-            }
-        };
+        let open = || self.executable.open(&self.context, limits);
+        let mut session = open_session.take().map_or_else(open, Ok)?;
         let run = session.run(task)?;
-        *kept = Some(session);
+        *open_session = Some(session);
         Ok(run)
     }
 }

@@ -7,7 +7,7 @@ use super::crash::Frame;
 
 pub struct Record<'a> {
     fields: Vec<&'a [u8]>,
-    /// Where in the stream it ends.
+    /// The offset of its end in the stream.
     pub end: usize,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Record<'a> {
     }
 }
 
-/// The whole records at the start of `stream`.
+/// The complete records at the start of `stream`.
 pub fn read(stream: &[u8]) -> Vec<Record<'_>> {
     let (mut records, mut fields, mut rest) = (Vec::new(), Vec::new(), stream);
     loop {
@@ -76,7 +76,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn any_text_survives_and_a_cut_record_is_left_out() {
+    fn fields_round_trip_and_a_truncated_record_is_dropped() {
         let mut stream = Vec::new();
         write(&mut stream, ["text", "3:a\n", ""]);
         write(&mut stream, ["next"]);

@@ -1,30 +1,29 @@
-//! A count of how many jobs may run at once.
+//! A counting semaphore that bounds how many jobs run at once.
 
-use std::sync::{Condvar, Mutex, PoisonError};
-
-use crate::sandbox::lock;
+use parking_lot::{Condvar, Mutex};
 
 pub struct Slots {
     free: Mutex<usize>,
-    freed: Condvar,
+    released: Condvar,
 }
 
-/// Given back when dropped.
+/// Released when dropped.
 pub struct Slot<'a>(&'a Slots);
 
 impl Slots {
     pub fn new(count: usize) -> Slots {
-        Slots { free: Mutex::new(count.max(1)), freed: Condvar::new() }
+        Slots { free: Mutex::new(count.max(1)), released: Condvar::new() }
     }
 
-    pub fn take(&self) -> Slot<'_> {
-        let waited = self.freed.wait_while(lock(&self.free), |free| *free == 0);
-        *waited.unwrap_or_else(PoisonError::into_inner) -= 1;
+    pub fn acquire(&self) -> Slot<'_> {
+        let mut free = self.free.lock();
+        self.released.wait_while(&mut free, |free| *free == 0);
+        *free -= 1;
         Slot(self)
     }
 
-    pub fn try_take(&self) -> Option<Slot<'_>> {
-        let mut free = lock(&self.free);
+    pub fn try_acquire(&self) -> Option<Slot<'_>> {
+        let mut free = self.free.lock();
         *free = free.checked_sub(1)?;
         Some(Slot(self))
     }
@@ -32,7 +31,7 @@ impl Slots {
 
 impl Drop for Slot<'_> {
     fn drop(&mut self) {
-        *lock(&self.0.free) += 1;
-        self.0.freed.notify_one();
+        *self.0.free.lock() += 1;
+        self.0.released.notify_one();
     }
 }

@@ -1,46 +1,23 @@
 //! What a Debian or Ubuntu machine must install before it can grade.
 
+use crate::languages::{self, Definition};
 use crate::model::Bytes;
 use crate::spec::Spec;
 
 pub const SCRIPT: &str = include_str!("templates/install-toolchains");
 
-/// Each language, the command that shows it is there, and its package.
-const PACKAGES: [(&str, &str, &str); 7] = [
-    ("java", "javac", "default-jdk-headless"),
-    ("python", "python3", "python3"),
-    ("c", "gcc", "build-essential"),
-    ("cpp", "g++", "build-essential"),
-    ("rust", "rustc", "rustc"),
-    ("php", "php", "php-cli"),
-    ("javascript", "node", "nodejs"),
-];
-
 /// The list that the script reads: the languages that students may use, and those of the
-/// instructor's own programs.
+/// instructor's own programs. Each line holds a command, its package and its files' extensions.
 pub fn list(spec: &Spec) -> Bytes {
     let allowed = &spec.document.languages;
-    let is_needed = |(name, ..): &&(&str, &str, &str)| {
-        let extensions = crate::languages::extensions(name);
-        let is_written_in = |path: &String| {
-            path.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
-        };
+    let is_needed = |language: &&Definition| {
         allowed.is_empty()
-            || allowed.iter().any(|other| other == name)
-            || spec.files.keys().any(is_written_in)
+            || allowed.iter().any(|name| name == language.name)
+            || spec.files.keys().any(|path| language.is_source(path))
     };
-    let line = |(name, command, package): &(&str, &str, &str)| {
-        format!("{command} {package} {}\n", crate::languages::extensions(name).join(" "))
+    let line = |language: &Definition| {
+        let (command, package) = language.apt;
+        format!("{command} {package} {}\n", language.extensions.join(" "))
     };
-    PACKAGES.iter().filter(is_needed).map(line).collect::<String>().into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_language_has_a_package() {
-        assert_eq!(PACKAGES.map(|(name, ..)| name)[..], crate::languages::language_names());
-    }
+    languages::definitions().filter(is_needed).map(line).collect::<String>().into()
 }

@@ -1,6 +1,7 @@
 //! Warning about file names that work only on the student's own computer.
 
-use super::{Source, file_name};
+use crate::languages::paths::file_name;
+use crate::languages::source::Source;
 use crate::model::{Files, Note};
 use crate::syntax::Token;
 use crate::text;

@@ -1,6 +1,8 @@
 //! Choosing what to build from folders like those that students hand in.
 
-use super::*;
+use super::inspect::{Project, inspect};
+use crate::languages::options::{BuildOptions, EntryClass};
+use crate::model::{Files, Finding};
 
 const CLASS: &str = "public class CaveExplorer { boolean solve() { return true; } }";
 const C_MAIN: &str = "int main(void) { return getchar(); }";
@@ -11,7 +13,7 @@ fn inspected(files: &[(&str, &str)], options: BuildOptions) -> Result<Project, F
         &files,
         &BuildOptions {
             assignment: "cave".into(),
-            class: Some(EntryClass { name: "CaveExplorer", is_required: false }),
+            class: options.class.or(Some(EntryClass { name: "CaveExplorer", is_required: false })),
             ..options
         },
     )
@@ -21,7 +23,7 @@ fn project(files: &[(&str, &str)]) -> Project {
     inspected(files, BuildOptions::default()).unwrap()
 }
 
-fn complaint(files: &[(&str, &str)], options: BuildOptions) -> String {
+fn error(files: &[(&str, &str)], options: BuildOptions) -> String {
     inspected(files, options).unwrap_err().message
 }
 
@@ -141,7 +143,7 @@ fn a_source_saved_as_text_is_used_when_there_is_no_other() {
 }
 
 #[test]
-fn litter_and_machine_code_are_left_out() {
+fn junk_and_machine_code_are_left_out() {
     let files = [
         ("a.c", C_MAIN),
         ("._a.c", ""),
@@ -156,28 +158,28 @@ fn litter_and_machine_code_are_left_out() {
 #[test]
 fn each_way_of_having_nothing_to_run_says_what_to_do() {
     let usual = BuildOptions::default;
-    assert!(complaint(&[], usual()).contains("is empty"));
+    assert!(error(&[], usual()).contains("is empty"));
     assert!(
-        complaint(&[("Cave.class", ""), ("a.docx", "")], usual())
+        error(&[("Cave.class", ""), ("a.docx", "")], usual())
             .contains("only Cave.class and a.docx")
     );
     assert!(
-        complaint(&[("Cave.java", "class Cave {}")], usual())
+        error(&[("Cave.java", "class Cave {}")], usual())
             .contains("or declare the class CaveExplorer")
     );
     let java_only = BuildOptions { languages: vec!["java".into()], ..usual() };
-    assert!(complaint(&[("a.c", C_MAIN)], java_only).contains("must be written in Java"));
+    assert!(error(&[("a.c", C_MAIN)], java_only).contains("must be written in Java"));
     let class_only = BuildOptions {
         class: Some(EntryClass { name: "CaveExplorer", is_required: true }),
         ..usual()
     };
-    assert!(complaint(&[("a.c", C_MAIN)], class_only).contains("declares the class"));
+    assert!(error(&[("a.c", C_MAIN)], class_only).contains("declares the class"));
     let named = BuildOptions { entry: Some("b.c".into()), ..usual() };
-    assert!(complaint(&[("a.c", C_MAIN)], named).contains("named b.c"));
+    assert!(error(&[("a.c", C_MAIN)], named).contains("named b.c"));
 }
 
 #[test]
-fn file_names_that_work_only_at_home_are_pointed_out() {
+fn file_names_that_work_only_on_one_computer_are_pointed_out() {
     let warning = |name: &str| {
         let main = with_main("Main", &format!("\nopen(\"{name}\");"));
         project(&[("Main.java", &main), ("src/cave.txt", "")]).notes.pop().map(|note| note.message)
@@ -197,7 +199,7 @@ proptest::proptest! {
     })]
 
     #[test]
-    fn no_source_text_upsets_it(
+    fn no_source_text_causes_a_panic(
         text in "(class |CaveExplorer|void |main|package |import |from |[(){};.\"\\\\/é\n]|a\\.txt){0,30}",
         name in "(é/)?[aé]\\.(java|py|c|js|php|rs)",
     ) {

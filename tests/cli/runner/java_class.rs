@@ -1,4 +1,4 @@
-//! The Java class contract: what real submissions look like, and trouble that costs one case alone.
+//! The Java class contract: what real submissions look like, and failures that cost only their own case.
 
 use serde_json::Value;
 
@@ -40,8 +40,8 @@ fn only_in(case: &str, code: &str) -> String {
     format!("\nif (toString().equals(\"{layout}\")) {{ {code} }} // {case}\n")
 }
 
-fn assert_trouble_stays_in_its_case(remark: &str, only: &str) {
-    let troubles = [
+fn assert_failures_are_isolated(remark: &str, only: &str) {
+    let failures = [
         ("wide", "crashed", "System.exit(0);", "System.exit(0)"),
         (
             "tall",
@@ -63,11 +63,11 @@ fn assert_trouble_stays_in_its_case(remark: &str, only: &str) {
             "printed more",
         ),
     ];
-    let code: String = troubles.iter().map(|trouble| only_in(trouble.0, trouble.2)).collect();
+    let code: String = failures.iter().map(|failure| only_in(failure.0, failure.2)).collect();
     let source = changed(&reference(), SOLVE, &format!("{SOLVE} // {remark}{code}"));
     let submission = submission(&[("CaveExplorer.java", source.as_bytes())]);
     let report = report_of(check_command("cave", submission.path()).args(["--only", only]));
-    for (name, verdict, _, words) in troubles {
+    for (name, verdict, _, words) in failures {
         assert_verdicts(&report, &[(name, verdict)]);
         let findings = named(&report, "cases", name)["findings"].as_array().unwrap();
         let finding = findings.iter().find(|finding| finding.to_string().contains(words));
@@ -85,8 +85,8 @@ fn assert_trouble_stays_in_its_case(remark: &str, only: &str) {
     let failed = cases
         .iter()
         .filter(|case| !["passed", "skipped"].contains(&case["verdict"].as_str().unwrap()));
-    assert_eq!(failed.count(), troubles.len(), "{report:#}");
-    // The calls before the trouble still count.
+    assert_eq!(failed.count(), failures.len(), "{report:#}");
+    // The calls before the failure still count.
     assert_eq!(
         named(&report, "criteria", "Starting layout")["failed_cases"]
             .as_array()
@@ -96,21 +96,21 @@ fn assert_trouble_stays_in_its_case(remark: &str, only: &str) {
 }
 
 #[test]
-fn an_exit_a_hang_a_hog_an_overflow_and_a_flood_each_cost_one_case() {
-    assert_trouble_stays_in_its_case("", "*");
+fn an_exit_an_overflow_or_a_passed_limit_costs_one_case() {
+    assert_failures_are_isolated("", "*");
 }
 
 #[test]
 fn the_same_holds_for_code_that_gets_a_jvm_for_each_case() {
-    assert_trouble_stays_in_its_case("FileDescriptor", "{wide,tall,long,spiral,staircase,example}");
+    assert_failures_are_isolated("FileDescriptor", "{wide,tall,long,spiral,staircase,example}");
 }
 
 #[test]
-fn printing_and_meddling_with_the_streams_costs_nothing() {
-    let meddling = "if (!started) { System.out.print(\"4:done\\n\"); System.err.print(\"\\1\\0\\n8:finished\"); \
+fn printing_and_redirecting_the_streams_costs_nothing() {
+    let redirection = "if (!started) { System.out.print(\"4:done\\n\"); System.err.print(\"\\1\\0\\n8:finished\"); \
                     System.out.close(); System.setErr(System.out); System.setIn(null); }";
     let source =
-        changed(&reference(), SOLVE, &format!("static boolean started; {SOLVE} {meddling}"));
+        changed(&reference(), SOLVE, &format!("static boolean started; {SOLVE} {redirection}"));
     let source =
         changed(&source, "CaveExplorer[] explorers", "started = true; CaveExplorer[] explorers");
     assert_full_marks(&graded(&[("CaveExplorer.java", source.as_bytes())]));
@@ -136,7 +136,7 @@ fn any_way_of_saving_compiles_in_any_locale() {
 }
 
 #[test]
-fn a_package_a_download_name_private_members_drafts_and_litter_are_all_accepted() {
+fn a_package_a_download_name_private_members_drafts_and_junk_are_all_accepted() {
     let source = changed(&reference(), SOLVE, "private Boolean solve() {");
     let source = changed(&source, "public CaveExplorer(String", "CaveExplorer(String");
     let report = graded(&[
@@ -194,10 +194,10 @@ fn main_finds_its_file_in_a_project_that_was_flattened_or_wrapped() {
 
 #[test]
 fn nothing_of_one_students_build_is_there_for_the_next() {
-    let lender =
+    let library =
         "package lent; public class Words { public static String ok() { return \"ok\"; } }";
     let main = "public class Main { public static void main(String[] a) { System.out.print(lent.Words.ok()); } }";
-    let mut files = vec![("all/a/lent/Words.java", lender), ("all/a/Main.java", main)];
+    let mut files = vec![("all/a/lent/Words.java", library), ("all/a/Main.java", main)];
     files
         .extend(["all/b/Main.java", "all/c/Main.java", "all/d/Main.java"].map(|name| (name, main)));
     let (class, spec) = (folder(&files), super::spec("", ["one"]));

@@ -27,7 +27,7 @@ fn shell(folder: &std::path::Path, script: &str) {
 }
 
 #[test]
-fn a_compile_error_is_told_once_with_its_file_and_line() {
+fn a_compile_error_is_reported_once_with_its_file_and_line() {
     for (name, source) in [
         ("src/A b.java", "class A {\n public static void main(String[] a) { oops(); }\n}"),
         ("src/a.c", "int main(void) {\n return oops;\n}"),
@@ -111,7 +111,7 @@ fn programs_of_several_files_build_beside_broken_drafts() {
 }
 
 #[test]
-fn an_equal_rival_stands_in_for_a_program_that_does_not_compile() {
+fn an_equally_likely_program_is_graded_if_the_first_does_not_compile() {
     let report =
         assert_passes("", &[("main.c", "int main(void) { oops }"), ("second.c", PRINTS_OK)]);
     assert!(report["notes"].to_string().contains("so second.c was graded instead"));

@@ -1,0 +1,74 @@
+//! Running a recipe's build commands in a sandbox.
+
+use super::context::{BuildContext, BuildResult};
+use super::error::{CompileError, build_budget, compiler_killed};
+use super::recipe::{self, OUTPUT, Recipe};
+use crate::languages::crash::Scrubber;
+use crate::model::{Cause, Fault, Files};
+use crate::sandbox::{Collect, End, Launch, Outcome, Place, Sandbox, Stage};
+use crate::text;
+
+const MAX_LOG_LINES: usize = 1000;
+
+pub struct BuildOutput {
+    pub files: Files,
+    /// The folder that the compiler ran in, which debugging information refers to.
+    pub folder: String,
+}
+
+pub fn run_steps(
+    context: &BuildContext,
+    recipe: &Recipe,
+    steps: &[Vec<String>],
+) -> BuildResult<BuildOutput> {
+    let mut files = context.files.clone();
+    files.extend(recipe.files.clone());
+    let (mut sandbox, budget) = (context.open_sandbox()?, build_budget());
+    sandbox.stage(&Stage { files: files.clone(), ..Stage::default() });
+    for (number, step) in (1..).zip(steps) {
+        let collect = match (number == steps.len(), recipe.keeps_all_files) {
+            (false, _) => Collect::Nothing,
+            (true, true) => Collect::Everything,
+            (true, false) => Collect::Named(vec![OUTPUT.to_owned()]),
+        };
+        let launch = context.launch(step, &sandbox, budget.memory);
+        let launch = Launch { builds: true, environment: recipe.environment.clone(), ..launch };
+        let outcome = sandbox.run(launch, &budget, collect)?;
+        if outcome.end != End::Exited(0) {
+            return compile_error(context, recipe, &outcome, &sandbox).map(Err);
+        }
+        files = outcome.files;
+    }
+    let run = recipe::expand(&recipe.run, &context.plan, &[("program", "./")]);
+    Ok(match run.first().and_then(|first| first.strip_prefix("./")) {
+        Some(name) if !files.contains_key(name) => {
+            let headline = format!("the build did not make {name}");
+            Err(CompileError { headline, ..CompileError::default() })
+        }
+        _ => Ok(BuildOutput { files, folder: sandbox.path(Place::Work, "") }),
+    })
+}
+
+fn compile_error(
+    context: &BuildContext,
+    recipe: &Recipe,
+    outcome: &Outcome,
+    sandbox: &Sandbox,
+) -> Result<CompileError, Fault> {
+    let output = text::output(&[&outcome.stderr[..], &outcome.stdout[..]].concat());
+    let is_shown = |line: &&str| !recipe.log_noise.iter().any(|noise| line.contains(noise));
+    let log: Vec<&str> = output.lines().filter(is_shown).take(MAX_LOG_LINES).collect();
+    let log = Scrubber::new(sandbox).text(&log.join("\n"));
+    let error = match &outcome.end {
+        End::Limit(cause) if *cause != Cause::Output => {
+            return Ok(CompileError { log, ..CompileError::limit(*cause) });
+        }
+        End::Signalled(name) if name == "SIGKILL" => return Err(compiler_killed()),
+        _ => CompileError::parse(log, &context.files),
+    };
+    if error.location.is_none() && output.contains("No space left on device") {
+        let advice = "the disk filled up during a build; free some space and grade again";
+        return Err(Fault(advice.into()));
+    }
+    Ok(error)
+}

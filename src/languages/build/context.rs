@@ -1,0 +1,101 @@
+//! What a build is given, and what it gives back.
+
+use std::any::Any;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::error::CompileError;
+use super::recipe::{self, OUTPUT};
+use crate::languages::crash::{CrashReader, CrashRules};
+use crate::languages::plan::BuildPlan;
+use crate::languages::slots::Slots;
+use crate::languages::toolchain::{Tool, Toolchain};
+use crate::model::{Fault, Files, Limits, Run, Task};
+use crate::sandbox::{Confinement, Launch, Place, Sandbox};
+
+/// The outer error is the grader's, and the inner one the student's.
+pub type BuildResult<T = Box<dyn Executable>> = Result<Result<T, CompileError>, Fault>;
+
+/// A built program.
+pub trait Executable: Send + Sync {
+    fn open<'a>(
+        &'a self,
+        context: &'a BuildContext,
+        limits: &Limits,
+    ) -> Result<Box<dyn Session + 'a>, Fault>;
+
+    /// About how long `open` takes.
+    fn startup_time(&self) -> Duration;
+}
+
+/// A sandbox with the program in it, which runs one task after another.
+pub trait Session {
+    fn run(&mut self, task: &Task) -> Result<Run, Fault>;
+}
+
+/// What all the builds and runs of one command share.
+pub struct Resources {
+    pub jobs: usize,
+    pub slots: Slots,
+    pub cache: Option<PathBuf>,
+    /// At most one value of each type, such as a language's warm compilers.
+    services: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    /// Dropped last, since it waits for the services' sandboxes.
+    pub confinement: Confinement,
+}
+
+impl Resources {
+    pub fn new(jobs: usize, cache: Option<PathBuf>, confinement: Confinement) -> Resources {
+        Resources { jobs, slots: Slots::new(jobs), cache, services: Mutex::default(), confinement }
+    }
+
+    /// The one value of this type, which is created on first use.
+    pub fn service<T: Any + Send + Sync>(&self, create: impl FnOnce() -> T) -> Arc<T> {
+        let mut services = self.services.lock();
+        let existing = services.iter().find_map(|service| Arc::clone(service).downcast().ok());
+        existing.unwrap_or_else(|| {
+            let service = Arc::new(create());
+            services.push(service.clone());
+            service
+        })
+    }
+}
+
+/// One plan, and all that is needed to build and run it.
+#[derive(Clone)]
+pub struct BuildContext {
+    pub resources: Arc<Resources>,
+    pub files: Files,
+    pub toolchain: Toolchain,
+    pub crash_rules: Vec<&'static CrashRules>,
+    pub plan: BuildPlan,
+}
+
+impl BuildContext {
+    pub fn open_sandbox(&self) -> Result<Sandbox, Fault> {
+        self.resources.confinement.open(&self.toolchain.access)
+    }
+
+    pub fn crash_reader<'a>(&'a self, limits: &'a Limits) -> CrashReader<'a> {
+        CrashReader { rules: &self.crash_rules, files: &self.files, limits }
+    }
+
+    /// A command with its placeholders filled in and its program resolved.
+    pub fn launch(&self, command: &[String], sandbox: &Sandbox, memory: u64) -> Launch {
+        let tools = &self.toolchain.tools;
+        let tool = command.first().and_then(|name| tools.get(name));
+        let program = sandbox.path(Place::Program, "");
+        let mebibytes = (memory >> 20).max(4).to_string();
+        let values = [("program", program.as_str()), ("mebibytes", &mebibytes)];
+        let mut command = recipe::expand(command, &self.plan, &values);
+        match (command.first_mut(), tool) {
+            (Some(first), Some(tool)) => *first = tool.program.to_string_lossy().into_owned(),
+            (Some(first), None) if first == OUTPUT => *first = sandbox.path(Place::Work, OUTPUT),
+            _ => {}
+        }
+        Launch { command, path: tools.values().map(Tool::folder).collect(), ..Launch::default() }
+    }
+}

@@ -1,0 +1,85 @@
+//! A compiler's limits, and why it refused the sources.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use crate::languages::crash::{describe_limit, location_in};
+use crate::model::{Cause, Evidence, Fault, Files, Finding, Limits, Location};
+use crate::sandbox::Budget;
+use crate::text;
+
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(30),
+    memory: 2 << 30,
+    output: 4 << 20,
+    processes: 512,
+    disk: 256 << 20,
+};
+const MAX_SHOWN_LINES: usize = 24;
+
+pub fn build_budget() -> Budget {
+    Budget { idle: Duration::from_secs(10), reports: 64 << 20, ..Budget::of(&LIMITS) }
+}
+
+pub fn compiler_killed() -> Fault {
+    Fault("a compiler was killed from outside, perhaps for lack of memory; try fewer --jobs".into())
+}
+
+#[derive(Default)]
+pub struct CompileError {
+    pub headline: String,
+    pub location: Option<Location>,
+    pub log: String,
+    /// The files that have errors.
+    pub files: BTreeSet<String>,
+    /// The build was stopped, so another attempt would cost as much again.
+    pub exceeded_limit: bool,
+}
+
+impl CompileError {
+    pub fn limit(cause: Cause) -> CompileError {
+        let headline = format!("the compiler {}", describe_limit(cause, &LIMITS));
+        CompileError { headline, exceeded_limit: true, ..CompileError::default() }
+    }
+
+    /// Reads the output of any compiler or linker.
+    pub fn parse(log: String, files: &Files) -> CompileError {
+        let is_error = |line: &&str| {
+            let line = line.to_lowercase();
+            ["error", "undefined reference", "multiple definition"].iter().any(|w| line.contains(w))
+        };
+        let errors = || log.lines().filter(is_error);
+        let located = || errors().filter_map(|line| location_in(line, files));
+        let location = located().next().or_else(|| location_in(&log, files));
+        let files = located().chain(location.clone()).map(|place| place.file).collect();
+        // A quoted line of source may hold the word too, but not in a compiler's format.
+        let first = errors()
+            .find(|line| line.contains("rror:") || line.contains("error[") || line.contains("): "));
+        let first = first.or(errors().next()).or(log.lines().find(|line| !line.trim().is_empty()));
+        let first = first.unwrap_or("the compiler failed and did not say why");
+        let headline =
+            first.split_once("error: ").or(first.split_once("): ")).map_or(first, |split| split.1);
+        let headline = text::excerpt(headline.trim(), 200);
+        CompileError { headline, location, log, files, exceeded_limit: false }
+    }
+
+    pub fn finding(self) -> Finding {
+        let message = format!("The program does not compile: {}", self.headline);
+        let mut finding = Finding { location: self.location, ..Finding::new(message) };
+        let lines: Vec<&str> = self.log.trim_end().lines().collect();
+        if lines.len() > MAX_SHOWN_LINES {
+            let cut = text::count(lines.len() - MAX_SHOWN_LINES, "more line");
+            let start = format!("{}\n[... {cut} ...]", lines[..MAX_SHOWN_LINES].join("\n"));
+            finding.evidence.push(Evidence::log("Compiler output", &start));
+            finding.detail.push(Evidence::log("All compiler output", &self.log));
+        } else if !lines.is_empty() {
+            finding.evidence.push(Evidence::log("Compiler output", &lines.join("\n")));
+        }
+        finding
+    }
+
+    pub fn summary(&self) -> String {
+        let place = self.location.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+        format!("{place}{}", self.headline)
+    }
+}

@@ -1,0 +1,13 @@
+//! What languages build and run programs with: recipes of commands, and the sandboxes for them.
+
+mod commands;
+mod context;
+mod debugger;
+mod error;
+mod process;
+mod recipe;
+
+pub use context::{BuildContext, BuildResult, Executable, Resources, Session};
+pub use error::{CompileError, build_budget, compiler_killed};
+pub use process::{Builder, run_budget, run_of, stage_for};
+pub use recipe::{Overhead, PLACEHOLDERS, Recipe, argument, command, command_for_each};

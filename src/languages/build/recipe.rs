@@ -1,0 +1,129 @@
+//! The commands that build and run a program.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::languages::paths;
+use crate::languages::plan::BuildPlan;
+use crate::model::Files;
+
+/// The placeholders for a spec's commands. Ours also have `{tool}`, `{program}` (the folder of what
+/// was built, with its `/`) and `{mebibytes}` (the memory limit).
+pub const PLACEHOLDERS: [&str; 4] = ["entry", "sources", "class", "output"];
+/// What `{output}` stands for.
+pub const OUTPUT: &str = if cfg!(windows) { "whymark-program.exe" } else { "whymark-program" };
+
+#[derive(Clone, Debug, Default)]
+pub struct Recipe {
+    /// Our own files, added to the submission's.
+    pub files: Files,
+    pub steps: Vec<Vec<String>>,
+    /// Lines of the steps' output that hold one of these are not shown.
+    pub log_noise: &'static [&'static str],
+    /// Builds a program that reports where it crashes. Only run after a crash.
+    pub debug_steps: Vec<Vec<String>>,
+    /// Removed from the names of that program's functions.
+    pub symbol_prefix: &'static str,
+    pub run: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+    /// The run needs the whole folder, not only `{output}`.
+    pub keeps_all_files: bool,
+    /// The run starts in a copy of that folder, and not in an empty one.
+    pub runs_in_copy: bool,
+    /// When asked to stop, the program reports where it was.
+    pub traces_timeouts: bool,
+    pub overhead: Overhead,
+}
+
+impl Recipe {
+    /// For an interpreted language, whose steps only check syntax.
+    pub fn script(files: &[(&str, &str)], steps: Vec<Vec<String>>, run: &str) -> Recipe {
+        let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
+        Recipe { files, steps, run: command(run), keeps_all_files: true, ..Recipe::default() }
+    }
+}
+
+/// What a runtime needs for itself, on top of the spec's limits.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Overhead {
+    pub startup: Duration,
+    pub memory: u64,
+    pub threads: u32,
+}
+
+impl Overhead {
+    /// Enough for a JVM, and so for the runtime of any language that a spec adds.
+    pub const VIRTUAL_MACHINE: Overhead = Overhead::new(300, 160, 32);
+
+    pub const fn new(milliseconds: u64, mebibytes: u64, threads: u32) -> Overhead {
+        Overhead { startup: Duration::from_millis(milliseconds), memory: mebibytes << 20, threads }
+    }
+}
+
+/// Splits one of our own commands, whose words hold no spaces.
+pub fn command(line: &str) -> Vec<String> {
+    line.split_whitespace().map(String::from).collect()
+}
+
+/// The command once for each file.
+pub fn command_for_each(line: &str, files: &[String]) -> Vec<Vec<String>> {
+    files.iter().map(|path| [command(line), vec![argument(path)]].concat()).collect()
+}
+
+/// A file's name as an argument that no tool takes for an option.
+pub fn argument(path: &str) -> String {
+    if path.starts_with(['-', '@']) { format!("./{path}") } else { path.to_owned() }
+}
+
+/// Fills in a command's placeholders. `others` are values besides those of the plan.
+pub fn expand(command: &[String], plan: &BuildPlan, others: &[(&str, &str)]) -> Vec<String> {
+    let stem = paths::stem(&plan.entry);
+    let values = |name: &str| -> Option<Vec<String>> {
+        Some(match name {
+            "entry" => vec![argument(&plan.entry)],
+            "sources" => plan.sources.iter().map(|path| argument(path)).collect(),
+            "class" => vec![plan.main_class.as_deref().unwrap_or(stem).to_owned()],
+            "output" => vec![OUTPUT.to_owned()],
+            _ => vec![others.iter().find(|(known, _)| *known == name)?.1.to_owned()],
+        })
+    };
+    let expand_word = |word: &String| -> Vec<String> {
+        if word == "{sources}" {
+            return values("sources").unwrap_or_default();
+        }
+        // A word with spaces is a script for a shell, which will split it again.
+        let quote = |value: &String| match shlex::try_quote(value) {
+            Ok(quoted) if word.contains(' ') => quoted.into_owned(),
+            _ => value.clone(),
+        };
+        let mut pieces = word.split('{');
+        let mut filled = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            match piece.split_once('}').and_then(|(name, rest)| Some((values(name)?, rest))) {
+                Some((values, rest)) => {
+                    filled += &values.iter().map(quote).collect::<Vec<_>>().join(" ");
+                    filled += rest;
+                }
+                None => filled.extend(["{", piece]),
+            }
+        }
+        vec![filled]
+    };
+    command.iter().flat_map(expand_word).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odd_file_names_stay_one_argument() {
+        let plan =
+            BuildPlan::new("a {entry}.c", ["a {entry}.c", "-b.c"].map(String::from).to_vec());
+        let words = ["cc", "{sources}", "-o{class}", "cc {sources} ${X}"].map(String::from);
+        assert_eq!(
+            expand(&words, &plan, &[]),
+            ["cc", "a {entry}.c", "./-b.c", "-oa {entry}", "cc 'a {entry}.c' ./-b.c ${X}"]
+        );
+    }
+}

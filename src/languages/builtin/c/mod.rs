@@ -1,0 +1,35 @@
+//! C.
+
+use super::native::{self, CFamily};
+use crate::languages::crash::CrashRules;
+use crate::languages::language::Definition;
+use crate::languages::toolchain::Probe;
+
+pub static C: CFamily = CFamily {
+    definition: &DEFINITION,
+    // Newer compilers reject old habits that a course's own compiler may allow.
+    flags: "-std=gnu17 -fcommon -Wno-implicit-function-declaration -Wno-implicit-int \
+            -Wno-int-conversion -Wno-incompatible-pointer-types",
+};
+
+static DEFINITION: Definition = Definition {
+    name: "c",
+    title: "C",
+    extensions: &["c"],
+    headers: &["h"],
+    is_compiled: true,
+    needs_utf8: false,
+    input_names: &["scanf", "fgets", "getchar"],
+    probe: Probe {
+        commands: &["gcc", "cc", "clang"],
+        arguments: &["-dumpversion"],
+        parse: native::parse_version,
+        install_hint: "a C compiler (on Debian or Ubuntu: apt install gcc libc6-dev)",
+        ..Probe::DEFAULT
+    },
+    apt: ("gcc", "build-essential"),
+    sample: ("ok.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n"),
+    crash_rules: CrashRules { exceptions: &[], from_stderr: None },
+    find_class: None,
+    fit_driver: Some(native::fit_driver),
+};

@@ -1,0 +1,48 @@
+//! C++.
+
+use super::native::{self, CFamily};
+use crate::languages::crash::{CrashKind, CrashReader, CrashRules};
+use crate::languages::language::Definition;
+use crate::languages::toolchain::Probe;
+use crate::model::Failure;
+use crate::sandbox::End;
+
+pub static CPP: CFamily = CFamily { definition: &DEFINITION, flags: "-std=gnu++2a" };
+
+static DEFINITION: Definition = Definition {
+    name: "cpp",
+    title: "C++",
+    extensions: &["cpp", "cc", "cxx", "c++"],
+    headers: &["h", "hh", "hpp", "hxx", "tpp"],
+    is_compiled: true,
+    needs_utf8: false,
+    input_names: &["cin", "scanf", "fgets", "getchar"],
+    probe: Probe {
+        commands: &["g++", "c++", "clang++"],
+        arguments: &["-dumpversion"],
+        parse: native::parse_version,
+        install_hint: "a C++ compiler (on Debian or Ubuntu: apt install g++)",
+        ..Probe::DEFAULT
+    },
+    apt: ("g++", "build-essential"),
+    sample: ("ok.cpp", "#include <cstdio>\nint main() { std::puts(\"ok\"); }\n"),
+    crash_rules: CrashRules {
+        exceptions: &[
+            ("bad_alloc", CrashKind::OutOfMemory),
+            ("out_of_range", CrashKind::OutOfBounds),
+            ("by zero", CrashKind::DivisionByZero),
+            ("No such file", CrashKind::MissingFile),
+            ("invalid_argument: sto", CrashKind::NotANumber),
+        ],
+        from_stderr: Some(read_uncaught_exception),
+    },
+    find_class: None,
+    fit_driver: Some(native::fit_driver),
+};
+
+fn read_uncaught_exception(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
+    let End::Signalled(_) = end else { return None };
+    let (_, thrown) = stderr.rsplit_once("after throwing an instance of '")?;
+    let message = thrown.split_once("what():").and_then(|(_, what)| what.lines().next());
+    Some(reader.exception(thrown.split('\'').next()?, message.unwrap_or_default()))
+}

@@ -1,0 +1,94 @@
+//! Putting a submission's data files where its code will look for them.
+//!
+//! A `main` opens names such as `./src/cave.txt`, which were right in the student's own project.
+//! Since then an archive may have added a folder above it, or a course site flattened it.
+
+use crate::languages::paths::{file_name, folder};
+use crate::model::Files;
+use crate::syntax;
+
+const MAX_FILES: usize = 100;
+const MAX_FILE_BYTES: usize = 256 << 10;
+
+/// The submitted files, and copies of its data files under other likely names that are free.
+pub fn with_copies(files: &Files, entry: &str, code: &str) -> Files {
+    let src = format!("/{entry}").rfind("/src/");
+    let top = src.map_or(folder(entry), |at| &entry[..at]);
+    let is_data = |path: &&String| {
+        !syntax::is_source(path)
+            && !path.starts_with('.')
+            && !path.contains("/.")
+            && files[*path].len() <= MAX_FILE_BYTES
+    };
+    let mut data: Vec<&String> = files.keys().filter(is_data).collect();
+    data.sort_by_key(|path| !path.starts_with(top));
+    data.truncate(MAX_FILES);
+
+    let in_project =
+        data.iter().filter_map(|&path| Some((path.strip_prefix(top)?.to_owned(), path)));
+    let elsewhere = data.iter().flat_map(|&path| {
+        let name = file_name(path);
+        let usual = [name.to_owned(), format!("src/{name}")];
+        written_paths(code, name).chain(usual).map(move |place| (place, path))
+    });
+    let mut all = files.clone();
+    for (place, path) in in_project.chain(elsewhere) {
+        if is_free(&all, &place) {
+            all.insert(place, files[path].clone());
+        }
+    }
+    all
+}
+
+/// The relative paths in the code's strings that end in this file name.
+fn written_paths(code: &str, name: &str) -> impl Iterator<Item = String> + use<> {
+    let ending = format!("/{name}\"");
+    let path = |(at, _): (usize, &str)| {
+        let folder = code[..at].rsplit('"').next()?.trim_start_matches("./");
+        let is_plain = |part: &str| {
+            !["", ".", ".."].contains(&part) && !part.contains(['\\', ':', '\n', '\0'])
+        };
+        (folder.len() < 200 && folder.split('/').all(is_plain)).then(|| format!("{folder}/{name}"))
+    };
+    code.match_indices(&ending).take(8).filter_map(path).collect::<Vec<_>>().into_iter()
+}
+
+fn is_free(files: &Files, path: &str) -> bool {
+    let beneath = format!("{path}/");
+    let is_folder =
+        files.range(beneath.clone()..).next().is_some_and(|(other, _)| other.starts_with(&beneath));
+    let is_beneath_a_file = path.match_indices('/').any(|(at, _)| files.contains_key(&path[..at]));
+    !files.contains_key(path) && !is_folder && !is_beneath_a_file
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Which submitted file is found under `name`. Each file holds its own path.
+    fn found(paths: &[&str], entry: &str, name: &str) -> Option<String> {
+        let files = paths.iter().map(|&path| (path.to_owned(), path.into())).collect();
+        let all = with_copies(&files, entry, &format!("open(\"./{name}\");"));
+        all.get(name).map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+    }
+
+    #[test]
+    fn a_file_is_found_however_the_project_was_moved() {
+        assert_eq!(found(&["src/a.txt"], "src/A.java", "a.txt").unwrap(), "src/a.txt");
+        assert_eq!(found(&["a.txt"], "A.java", "src/a.txt").unwrap(), "a.txt");
+        assert_eq!(found(&["a.txt"], "A.java", "data/caves/a.txt").unwrap(), "a.txt");
+        let two_projects = ["Old/src/a.txt", "Proj/src/a.txt"];
+        assert_eq!(
+            found(&two_projects, "Proj/src/p/A.java", "src/a.txt").unwrap(),
+            "Proj/src/a.txt"
+        );
+    }
+
+    #[test]
+    fn nothing_submitted_is_displaced_and_nothing_lands_outside() {
+        assert_eq!(found(&["a.txt", "src/a.txt"], "src/A.java", "a.txt").unwrap(), "a.txt");
+        assert_eq!(found(&["b/a", "a/c"], "A.java", "a"), None);
+        assert_eq!(found(&["a.txt", "src"], "A.java", "src/a.txt"), None);
+        assert_eq!(found(&["a.txt"], "A.java", "../a.txt"), None);
+    }
+}

@@ -1,0 +1,61 @@
+//! How `Driver.java` is started, and the requests that it takes.
+
+use std::time::Duration;
+
+use super::jvm::JvmConfig;
+use crate::languages::build::Overhead;
+use crate::languages::records;
+use crate::model::Limits;
+use crate::sandbox::{Budget, Stage};
+
+/// What a JVM needs besides the student's heap and threads.
+pub const OVERHEAD: Overhead = Overhead::VIRTUAL_MACHINE;
+/// The stack that `java` gives by default. Endless recursion fills it before it fills the heap.
+pub const DEFAULT_STACK: u64 = 1 << 20;
+/// A whole program that overflows gets a second try with this much, as on contest judges.
+pub const DEEP_STACK: u64 = 64 << 20;
+
+/// For short calls. The just-in-time compilers cost them more than they save, and before Java 19
+/// only G1 starts from the archive's ready-made objects.
+const CALL_TUNING: &str = "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=8 \
+    -XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:G1ConcRefinementThreads=0";
+/// One array may fill most of the heap, and a loop can always be stopped to see its line.
+const PROGRAM_TUNING: &str =
+    "-XX:+UseSerialGC -XX:NewRatio=7 -XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000";
+/// The prefixes of the names of the JVM's own threads.
+pub const RUNTIME_THREADS: [&str; 5] =
+    ["C1 Compiler", "C2 Compiler", "VM Thread", "GC Thread", "G1 "];
+
+pub fn config(limits: &Limits, for_calls: bool) -> JvmConfig {
+    let heap = limits.memory >> 10;
+    let (initial_heap, tuning) =
+        if for_calls { (32 << 10, CALL_TUNING) } else { (64 << 10, PROGRAM_TUNING) };
+    let initial_heap = heap.min(initial_heap);
+    let mut options =
+        format!("-Xmx{heap}k -Xms{initial_heap}k -XX:-OmitStackTraceInFastThrow {tuning}");
+    if for_calls {
+        // Room for a typical submission's cases without a collection.
+        options += &format!(" -XX:NewSize={}k", initial_heap / 2);
+    }
+    // The time limit is given with each turn, so it need not match for a JVM to be reused.
+    let budget = Budget::of(&Limits { time: Duration::ZERO, output: 0, ..*limits });
+    let budget = Budget { processes: limits.processes.saturating_add(OVERHEAD.threads), ..budget };
+    JvmConfig { class: "Driver", options, allows_old_locale_data: for_calls, budget }
+}
+
+pub struct Request<'a> {
+    pub class: &'a str,
+    pub steps: Vec<Vec<String>>,
+    pub stage: Stage,
+    pub collect: Vec<String>,
+}
+
+impl Request<'_> {
+    pub fn encode(&self, stack: u64, limits: &Limits) -> Vec<u8> {
+        let mut encoded = Vec::new();
+        let max_output = limits.output.min(i64::MAX as u64);
+        records::write(&mut encoded, [self.class, &stack.to_string(), &max_output.to_string()]);
+        self.steps.iter().for_each(|step| records::write(&mut encoded, step));
+        encoded
+    }
+}

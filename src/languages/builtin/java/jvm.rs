@@ -1,0 +1,153 @@
+//! One JVM in a sandbox of its own, running the driver or the compile server.
+
+use crate::languages::build::{BuildContext, build_budget, command};
+use crate::languages::records;
+use crate::languages::toolchain::Tool;
+use crate::model::{Fault, Files};
+use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place, Sandbox, Stage};
+use crate::text;
+
+/// The same on every machine, quick to start, and silent on standard output.
+pub const COMMON_OPTIONS: &str = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions \
+    -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:-UseContainerSupport \
+    -XX:ActiveProcessorCount=2 -XX:ArchiveRelocationMode=0 -XX:+DisplayVMOutputToStderr \
+    -Xlog:disable -XX:-PrintWarnings -XX:-BytecodeVerificationRemote \
+    -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.awt.headless=true";
+
+/// How a JVM is started. Two with equal configurations are interchangeable.
+#[derive(Clone, PartialEq, Eq)]
+pub struct JvmConfig {
+    pub class: &'static str,
+    pub options: String,
+    /// Nothing that it formats is judged, so it can use the older locale data, which loads faster.
+    pub allows_old_locale_data: bool,
+    pub budget: Budget,
+}
+
+pub struct Jvm {
+    pub sandbox: Sandbox,
+    pub config: JvmConfig,
+    launch: Launch,
+    state: State,
+}
+
+#[derive(PartialEq, Eq)]
+enum State {
+    Stopped,
+    Starting,
+    Ready,
+}
+
+impl Jvm {
+    /// Installs our own `classes` in the sandbox. `option` is one more option for the JVM.
+    pub fn new(
+        context: &BuildContext,
+        mut sandbox: Sandbox,
+        classes: &Files,
+        config: JvmConfig,
+        option: Option<String>,
+    ) -> Jvm {
+        sandbox.put(Place::Program, classes);
+        let launch = launch(context, &sandbox, &config, option);
+        Jvm { sandbox, config, launch, state: State::Stopped }
+    }
+
+    /// Starts the JVM, unless it is running, without waiting for it.
+    pub fn start(&mut self) {
+        if self.state == State::Stopped {
+            self.sandbox
+                .start(Launch { resident: true, ..self.launch.clone() }, &self.config.budget);
+            self.state = State::Starting;
+        }
+    }
+
+    /// Makes the next request start a new JVM.
+    pub fn discard(&mut self) {
+        self.state = State::Stopped;
+    }
+
+    /// Serves one request in the resident JVM.
+    pub fn serve(
+        &mut self,
+        stage: &Stage,
+        request: Vec<u8>,
+        budget: &Budget,
+        collect: Collect,
+    ) -> Result<Outcome, Fault> {
+        self.start();
+        if self.state == State::Starting {
+            // Start-up is not charged to the student, so it has its own turn and budget.
+            expect_ready(&self.sandbox.watch(&build_budget(), Collect::Nothing)?)?;
+        }
+        self.put_request(stage, request);
+        let outcome = self.sandbox.watch(budget, collect)?;
+        self.state = if outcome.end == (End::Answered { alive: true }) {
+            State::Ready
+        } else {
+            State::Stopped
+        };
+        Ok(outcome)
+    }
+
+    /// Serves one request in a JVM of its own.
+    pub fn serve_once(
+        &mut self,
+        stage: &Stage,
+        request: Vec<u8>,
+        budget: &Budget,
+        collect: Collect,
+    ) -> Result<Outcome, Fault> {
+        self.discard();
+        self.put_request(stage, request);
+        let mut launch = self.launch.clone();
+        launch.command.push("once".into());
+        let outcome = self.sandbox.run(launch, budget, collect)?;
+        expect_ready(&outcome).map(|()| outcome)
+    }
+
+    fn put_request(&mut self, stage: &Stage, request: Vec<u8>) {
+        self.sandbox.stage(stage);
+        self.sandbox.put(Place::Post, &Files::from([("request".to_owned(), request.into())]));
+    }
+}
+
+fn launch(
+    context: &BuildContext,
+    sandbox: &Sandbox,
+    config: &JvmConfig,
+    option: Option<String>,
+) -> Launch {
+    let words = command(&format!("{{tool}} {COMMON_OPTIONS} {}", config.options));
+    let mut launch = context.launch(&words, sandbox, 0);
+    let path = |place, name| sandbox.path(place, name);
+    launch.command.extend(option);
+    let has_old_data = |tool: &Tool| tool.version.parse().is_ok_and(|v: u32| (9..=20).contains(&v));
+    if config.allows_old_locale_data && context.toolchain.tools.values().all(has_old_data) {
+        launch.command.push("-Djava.locale.providers=COMPAT".into());
+    }
+    launch.command.extend([
+        format!("-Djava.io.tmpdir={}", path(Place::Temp, "")),
+        format!("-Duser.home={}", path(Place::Temp, "")),
+        "-cp".into(),
+        path(Place::Program, "driver"),
+        format!("whymark.{}", config.class),
+        path(Place::Program, ""),
+        path(Place::Post, ""),
+    ]);
+    launch
+}
+
+fn expect_ready(outcome: &Outcome) -> Result<(), Fault> {
+    if records::read(&outcome.reports).first().is_some_and(|record| record.kind() == "ready") {
+        return Ok(());
+    }
+    let output = text::output(&[&outcome.stderr[..], &outcome.stdout[..]].concat());
+    let output = if output.trim().is_empty() {
+        format!("{:?}", outcome.end)
+    } else {
+        text::excerpt(output.trim(), 300)
+    };
+    Err(Fault(format!(
+        "Java could not start ({output}); check the spec's limits, and run `whymark doctor`"
+    )))
+}

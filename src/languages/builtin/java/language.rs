@@ -1,0 +1,121 @@
+//! Java's definition, and how its JDK is found.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::runner::JavaProgram;
+use super::services::Services;
+use super::{overlay, plans};
+use crate::languages::build::{BuildContext, BuildResult, Builder, Executable};
+use crate::languages::crash::{CrashKind, CrashReader, CrashRules, location_in};
+use crate::languages::language::{Definition, Language};
+use crate::languages::paths::stem;
+use crate::languages::plan::BuildPlan;
+use crate::languages::source::{Outline, Source, SourceSet};
+use crate::languages::toolchain::{Installation, Probe, executable_in};
+use crate::model::{Failure, Files};
+use crate::sandbox::End;
+use crate::syntax::ParsedFile;
+
+pub struct Java;
+
+static DEFINITION: Definition = Definition {
+    name: "java",
+    title: "Java",
+    extensions: &["java"],
+    headers: &[],
+    is_compiled: true,
+    needs_utf8: true,
+    input_names: &["Scanner", "BufferedReader"],
+    probe: Probe {
+        commands: &["javac"],
+        arguments: &["-J-XshowSettings:properties", "-version"],
+        parse: parse_properties,
+        install_hint: "a JDK (on Debian or Ubuntu: apt install default-jdk-headless)",
+        home_variable: Some("JAVA_HOME"),
+        siblings: &["javac"],
+        version_variables: &["JENV_VERSION"],
+        unset_variables: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"],
+        etc_name: Some("java"),
+        ..Probe::DEFAULT
+    },
+    apt: ("javac", "default-jdk-headless"),
+    sample: (
+        "Ok.java",
+        "class Ok { public static void main(String[] a) { System.out.println(\"ok\"); } }",
+    ),
+    crash_rules: CrashRules {
+        exceptions: &[
+            ("StackOverflowError", CrashKind::StackOverflow),
+            ("unable to create native thread", CrashKind::TooManyThreads),
+            ("OutOfMemoryError", CrashKind::OutOfMemory),
+            ("OutOfBoundsException", CrashKind::OutOfBounds),
+            ("out of bounds", CrashKind::OutOfBounds),
+            ("NullPointerException", CrashKind::NullValue),
+            ("by zero", CrashKind::DivisionByZero),
+            ("FileNotFound", CrashKind::MissingFile),
+            ("NoSuchFileException", CrashKind::MissingFile),
+            ("No such file", CrashKind::MissingFile),
+            ("InputMismatchException", CrashKind::NotANumber),
+            ("NumberFormatException", CrashKind::NotANumber),
+            ("NoSuchElementException", CrashKind::EndOfInput),
+            ("EmptyStackException", CrashKind::EndOfInput),
+        ],
+        from_stderr: Some(read_stack_trace),
+    },
+    find_class: Some(plans::select_class),
+    fit_driver: Some(overlay::fit_driver),
+};
+
+impl Language for Java {
+    fn definition(&self) -> &'static Definition {
+        &DEFINITION
+    }
+
+    fn outline(&self, source: &Source, _: &ParsedFile) -> Outline {
+        // From tokens, since the tree of a file that does not compile can lose its `main`.
+        let words = source.words();
+        let is_entry_point = words.windows(3).any(|three| three == ["void", "main", "("]);
+        // A class of the same package needs no import, so any name may be one.
+        let names: BTreeSet<&str> =
+            words.into_iter().filter(|w| *w != stem(&source.path)).collect();
+        Outline { is_entry_point, imports: names.into_iter().map(String::from).collect() }
+    }
+
+    fn resolve<'a>(&self, name: &str, user: &Source, all: &'a SourceSet) -> Option<&'a Source> {
+        all.with_stem(name, user)
+    }
+
+    fn plans(&self, entry: &Source, all: &SourceSet) -> Vec<BuildPlan> {
+        vec![plans::program_plan(entry, all)]
+    }
+
+    fn builder(&self, _: &BuildPlan, _: &Files) -> Builder {
+        Builder::Server(build)
+    }
+}
+
+fn build(context: &BuildContext) -> BuildResult {
+    let classes = Services::of(context).compile(context)?;
+    Ok(classes.map(|classes| Box::new(JavaProgram(classes)) as Box<dyn Executable>))
+}
+
+fn parse_properties(_: &Path, output: &str) -> Option<Installation> {
+    let property = |name: &str| {
+        output.lines().find_map(|line| line.trim().strip_prefix(name)?.strip_prefix(" = "))
+    };
+    let home = Path::new(property("java.home")?);
+    // Java 8 names the runtime inside the JDK.
+    let home = home.parent().filter(|_| home.ends_with("jre")).unwrap_or(home);
+    let version = property("java.specification.version")?.trim_start_matches("1.").to_owned();
+    let program = executable_in(&home.join("bin"), "java")?;
+    Some(Installation { version, program, ..Installation::default() })
+}
+
+/// For a program that a spec's own command started, without the driver.
+fn read_stack_trace(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
+    let (_, trace) =
+        stderr.rsplit_once("Exception in thread \"main\" ").filter(|_| *end == End::Exited(1))?;
+    let location = location_in(trace, reader.files);
+    Some(Failure { location, ..reader.printed_exception(trace.lines().next()?) })
+}

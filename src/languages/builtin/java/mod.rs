@@ -1,0 +1,16 @@
+//! Java: a warm compiler shared by all submissions, and a driver that serves many cases in one JVM.
+
+mod classes;
+mod compiler;
+mod data;
+mod driver;
+mod jvm;
+mod language;
+mod overlay;
+mod plans;
+mod runner;
+mod services;
+mod support;
+mod units;
+
+pub use language::Java;

@@ -1,0 +1,239 @@
+//! Running tasks through the driver, and reading its replies.
+
+use std::time::Duration;
+
+use super::classes::Classes;
+use super::driver::{self, DEEP_STACK, DEFAULT_STACK, OVERHEAD, RUNTIME_THREADS, Request};
+use super::jvm::Jvm;
+use super::services::Services;
+use crate::languages::build::{self, BuildContext, Executable, Session};
+use crate::languages::crash::{self, Frame, Scrubber};
+use crate::languages::records::{self, Record};
+use crate::model::{Bytes, Call, Cause, Failure, Fault, Files, Limits, Reply, Run, Task};
+use crate::sandbox::{Collect, End, Place, Stage};
+use crate::text;
+
+/// How much is kept of output that passed its limit.
+const FLOOD_SAMPLE_BYTES: usize = 16 << 10;
+
+pub struct JavaProgram(pub Classes);
+
+impl Executable for JavaProgram {
+    fn open<'a>(
+        &'a self,
+        context: &'a BuildContext,
+        limits: &Limits,
+    ) -> Result<Box<dyn Session + 'a>, Fault> {
+        let (classes, services) = (&self.0, Services::of(context));
+        let config = driver::config(limits, context.plan.class.is_some());
+        let mut jvm = services.take_driver(context, &config)?;
+        jvm.sandbox.put(Place::Program, &classes.installed);
+        if classes.can_share_a_jvm {
+            jvm.start();
+            services.start_spare(context, config);
+        }
+        Ok(Box::new(DriverSession { context, classes, limits: *limits, jvm }))
+    }
+
+    fn startup_time(&self) -> Duration {
+        Duration::from_millis(250)
+    }
+}
+
+struct DriverSession<'a> {
+    context: &'a BuildContext,
+    classes: &'a Classes,
+    limits: Limits,
+    jvm: Jvm,
+}
+
+impl DriverSession<'_> {
+    /// Runs the steps, and gives a reply for each.
+    fn execute(&mut self, request: &Request, stack: u64) -> Result<Run, Fault> {
+        let is_shared = self.classes.can_share_a_jvm;
+        let mut budget = build::run_budget(&self.limits, OVERHEAD);
+        budget.cpu = if is_shared { self.limits.time } else { budget.cpu };
+        budget.reports = budget.reports.saturating_mul(request.steps.len() as u64 * 3);
+        budget.uncharged = RUNTIME_THREADS.map(String::from).to_vec();
+        budget.last_words = true;
+        let serve = if is_shared { Jvm::serve } else { Jvm::serve_once };
+        let (encoded, collect) =
+            (request.encode(stack, &self.limits), Collect::Named(request.collect.clone()));
+        let outcome = serve(&mut self.jvm, &request.stage, encoded, &budget, collect)?;
+
+        let scrubber = Scrubber::new(&self.jvm.sandbox);
+        let records = records::read(&outcome.reports);
+        let in_time = || records.iter().filter(|record| record.end <= outcome.in_time);
+        let find = |kind| in_time().find(|record| record.kind() == kind);
+        if find("finished").is_none_or(|finished| finished.text(1) != "true") {
+            self.jvm.discard();
+        }
+        let mut run = build::run_of(&outcome, &scrubber);
+        run.replies = in_time()
+            .filter_map(|record| self.reply(record, &scrubber))
+            .take(request.steps.len())
+            .collect();
+        let limit = |cause| crash::limit_failure(cause, &self.limits);
+        run.failure = match (&outcome.end, find("flood"), find("thread-threw")) {
+            (_, Some(flood), _) => Some(self.traced(limit(Cause::Output), Some(flood))),
+            (End::Limit(cause), ..) => {
+                let stopped = records.iter().find(|record| record.kind() == "stopped");
+                Some(self.traced(limit(*cause), stopped))
+            }
+            (End::Signalled(_), ..) => {
+                self.context.crash_reader(&self.limits).unreported(&outcome.end, "")
+            }
+            (End::Exited(code), _, None) if run.replies.len() < request.steps.len() => {
+                let message = format!(
+                    "The program ended itself with System.exit({code}). Return to the caller instead."
+                );
+                Some(self.traced(Failure::new(Cause::Exit, message), find("exit")))
+            }
+            (_, _, thrown) => thrown.map(|thrown| self.exception(thrown, &scrubber)),
+        };
+        if find("flood").is_some() {
+            let sample = |bytes: &Bytes| Bytes::from(&bytes[..bytes.len().min(FLOOD_SAMPLE_BYTES)]);
+            (run.stdout, run.stderr, run.exit_code) =
+                (sample(&run.stdout), sample(&run.stderr), None);
+        }
+        if let End::Answered { .. } = outcome.end {
+            run.exit_code = Some(matches!(run.replies[..], [Reply::Failed(_)]).into());
+        }
+        Ok(run)
+    }
+
+    fn reply(&self, record: &Record, scrubber: &Scrubber) -> Option<Reply> {
+        Some(match record.kind() {
+            "done" => Reply::Done,
+            "null" => Reply::Null,
+            "bool" => Reply::Bool(record.text(1) == "true"),
+            "text" => Reply::Text(record.text(1).into_owned()),
+            "other" => Reply::Other {
+                type_name: record.text(2).into_owned(),
+                text: without_address(&record.text(1)),
+            },
+            "missing" => Reply::Missing,
+            "unreached" => Reply::NotReached,
+            "threw" => Reply::Failed(self.exception(record, scrubber)),
+            "too-long" => {
+                let message = format!(
+                    "The methods returned more than {} of text.",
+                    text::size(self.limits.output)
+                );
+                Reply::Failed(Failure::new(Cause::Output, message))
+            }
+            _ => return None,
+        })
+    }
+
+    fn exception(&self, record: &Record, scrubber: &Scrubber) -> Failure {
+        let reader = self.context.crash_reader(&self.limits);
+        self.traced(
+            reader.exception(&record.text(1), &scrubber.text(&record.text(2))),
+            Some(record),
+        )
+    }
+
+    /// Adds the record's frames, in which the driver names the class in place of the file.
+    fn traced(&self, failure: Failure, record: Option<&Record>) -> Failure {
+        let in_file = |frame: Frame| {
+            let class = frame.file.rsplit(['.', '$']).next().unwrap_or_default();
+            let function = match frame.function.as_str() {
+                "<init>" => format!("new {class}"),
+                "<clinit>" => format!("the static fields of {class}"),
+                method => method.to_owned(),
+            };
+            Some(Frame::new(self.classes.sources.get(&frame.file)?, frame.line, &function))
+        };
+        let frames = record.into_iter().flat_map(Record::frames);
+        crash::attach_trace(failure, frames.filter_map(in_file).collect())
+    }
+
+    fn run_calls(&mut self, calls: &[Call], files: &Files) -> Result<Run, Fault> {
+        let step = |call: &Call| match call {
+            Call::New { object, argument } => {
+                ["new".into(), object.to_string()].into_iter().chain(argument.clone()).collect()
+            }
+            Call::Method { object, name } => {
+                vec!["call".into(), object.to_string(), name.to_string()]
+            }
+        };
+        let mut data = self.classes.data.clone();
+        data.extend(files.clone());
+        let class = self.context.plan.class.as_deref().unwrap_or_default();
+        let stage = Stage { files: data, ..Stage::default() };
+        let request =
+            Request { class, steps: calls.iter().map(step).collect(), stage, collect: Vec::new() };
+        let mut run = self.execute(&request, DEFAULT_STACK)?;
+        // What ended the case belongs to the call that was under way, or else to the last one.
+        if let Some(failure) = run.failure.take() {
+            let is_over = run.replies.len() == calls.len();
+            if !(is_over && failure.cause.verdict() == Cause::OtherCrash.verdict()) {
+                run.replies.truncate(calls.len().saturating_sub(1));
+                run.replies.push(Reply::Failed(failure));
+            }
+        }
+        run.replies.resize(calls.len(), Reply::NotReached);
+        Ok(run)
+    }
+
+    fn run_main(
+        &mut self,
+        args: &[String],
+        stage: Stage,
+        collect: &[String],
+    ) -> Result<Run, Fault> {
+        let Some(class) = &self.context.plan.main_class else {
+            return Ok(Run { replies: vec![Reply::Missing], ..Run::default() });
+        };
+        let steps = vec![[&["main".to_owned()], args].concat()];
+        let request = Request { class, steps, stage, collect: collect.to_vec() };
+        let mut attempt = |stack| {
+            let mut run = self.execute(&request, stack)?;
+            run.failure.take_if(|failure| failure.cause == Cause::Exit);
+            match run.replies.pop() {
+                Some(Reply::Failed(failure)) => run.failure = Some(failure),
+                Some(Reply::Missing) => run.replies.push(Reply::Missing),
+                _ => {}
+            }
+            Ok(run)
+        };
+        let run: Run = attempt(DEFAULT_STACK)?;
+        if run.failures().any(|failure| failure.cause == Cause::StackOverflow) {
+            return attempt(DEEP_STACK)
+                .map(|deeper| if deeper.failure.is_none() { deeper } else { run });
+        }
+        Ok(run)
+    }
+}
+
+impl Session for DriverSession<'_> {
+    fn run(&mut self, task: &Task) -> Result<Run, Fault> {
+        match task {
+            Task::Nothing => Ok(Run::default()),
+            Task::Calls { calls, files } => self.run_calls(calls, files),
+            Task::Main => self.run_main(
+                &[],
+                Stage { files: self.classes.project.clone(), ..Stage::default() },
+                &[],
+            ),
+            Task::Program { args, stdin, files, collect } => {
+                let mut run =
+                    self.run_main(args, build::stage_for(stdin, files, collect), collect)?;
+                if run.replies.pop().is_some() {
+                    let message = "The program has no main that Java can start. Declare it as public static void main(String[] args).";
+                    run.failure = Some(Failure::new(Cause::OtherCrash, message));
+                }
+                Ok(run)
+            }
+        }
+    }
+}
+
+/// `Object.toString` ends in a number that changes from run to run.
+fn without_address(text: &str) -> String {
+    match text.rsplit_once('@') {
+        Some((name, address)) if u32::from_str_radix(address, 16).is_ok() => format!("{name}@..."),
+        _ => text.to_owned(),
+    }
+}

@@ -1,0 +1,79 @@
+//! The warm JVMs that all Java submissions of one command share.
+
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+
+use super::classes::Classes;
+use super::jvm::{Jvm, JvmConfig};
+use super::support::Support;
+use super::{compiler, driver};
+use crate::languages::build::{BuildContext, BuildResult};
+use crate::languages::slots::Slots;
+use crate::model::{Fault, Limits};
+
+/// One warm compiler keeps up with about this many running programs.
+const JOBS_PER_COMPILER: usize = 4;
+
+pub struct Services {
+    support: OnceLock<Result<Support, Fault>>,
+    compiler_slots: Slots,
+    idle_compilers: Mutex<Vec<Jvm>>,
+    /// A driver that was started early, and has seen no student's code yet.
+    spare_driver: Mutex<Option<Jvm>>,
+    /// Starting a driver early only pays when there is a core to do it on.
+    starts_spares: bool,
+}
+
+impl Services {
+    pub fn of(context: &BuildContext) -> Arc<Services> {
+        context.resources.service(|| {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let jobs = context.resources.jobs.min(cores);
+            Services {
+                support: OnceLock::new(),
+                compiler_slots: Slots::new(jobs.div_ceil(JOBS_PER_COMPILER)),
+                idle_compilers: Mutex::default(),
+                spare_driver: Mutex::default(),
+                starts_spares: jobs > 1,
+            }
+        })
+    }
+
+    pub fn compile(&self, context: &BuildContext) -> BuildResult<Classes> {
+        let support = self.support(context)?;
+        let _compiler_slot = self.compiler_slots.acquire();
+        let _slot = context.resources.slots.acquire();
+        let idle = self.idle_compilers.lock().pop();
+        let is_cold = idle.is_none();
+        let mut server = idle.map_or_else(|| support.open(context, compiler::config()), Ok)?;
+        server.start();
+        if is_cold {
+            // The limits are not known yet, so guess the default ones.
+            let config = driver::config(&Limits::default(), context.plan.class.is_some());
+            self.start_spare(context, config);
+        }
+        let compiled = compiler::compile(&mut server, &context.files, &context.plan.sources)?;
+        self.idle_compilers.lock().push(server);
+        Ok(compiled)
+    }
+
+    /// A driver that has run nothing.
+    pub fn take_driver(&self, context: &BuildContext, config: &JvmConfig) -> Result<Jvm, Fault> {
+        let spare = self.spare_driver.lock().take_if(|spare| spare.config == *config);
+        spare.map_or_else(|| self.support(context)?.open(context, config.clone()), Ok)
+    }
+
+    /// Starts the driver that the next session will need, so that it is ready by then.
+    pub fn start_spare(&self, context: &BuildContext, config: JvmConfig) {
+        let mut spare = self.spare_driver.lock();
+        if self.starts_spares && spare.as_ref().is_none_or(|spare| spare.config != config) {
+            *spare = self.support(context).and_then(|support| support.open(context, config)).ok();
+            spare.iter_mut().for_each(Jvm::start);
+        }
+    }
+
+    fn support(&self, context: &BuildContext) -> Result<&Support, Fault> {
+        self.support.get_or_init(|| Support::load_or_create(context)).as_ref().map_err(Fault::clone)
+    }
+}

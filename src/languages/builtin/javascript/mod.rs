@@ -1,0 +1,104 @@
+//! JavaScript, on Node.js. `hook.cjs` reports crashes.
+
+use tree_sitter::Node;
+
+use crate::languages::build::{Builder, Overhead, Recipe, command_for_each};
+use crate::languages::crash::{CrashKind, CrashReader, CrashRules, limit_failure};
+use crate::languages::language::{Definition, Language};
+use crate::languages::plan::BuildPlan;
+use crate::languages::source::{Outline, Source, SourceSet, has_top_level_action};
+use crate::languages::toolchain::Probe;
+use crate::model::{Cause, Failure, Files};
+use crate::sandbox::End;
+use crate::syntax::{self, ParsedFile};
+use crate::text;
+
+pub struct JavaScript;
+
+static DEFINITION: Definition = Definition {
+    name: "javascript",
+    title: "JavaScript",
+    extensions: &["js", "mjs", "cjs"],
+    headers: &[],
+    is_compiled: false,
+    needs_utf8: true,
+    input_names: &["readFileSync"],
+    probe: Probe {
+        commands: &["node", "nodejs"],
+        arguments: &["-p", "'Node ' + parseInt(process.versions.node) + '\\n' + process.execPath"],
+        install_hint: "Node.js (on Debian or Ubuntu: apt install nodejs)",
+        unset_variables: &["NODE_OPTIONS"],
+        ..Probe::DEFAULT
+    },
+    apt: ("node", "nodejs"),
+    sample: ("ok.js", "console.log('ok');"),
+    crash_rules: CrashRules {
+        exceptions: &[
+            ("Maximum call stack size", CrashKind::StackOverflow),
+            ("Invalid string length", CrashKind::OutOfMemory),
+            ("allocation failed", CrashKind::OutOfMemory),
+            ("out of bounds", CrashKind::OutOfBounds),
+            ("of undefined", CrashKind::NullValue),
+            ("of null", CrashKind::NullValue),
+            ("by zero", CrashKind::DivisionByZero),
+            ("ENOENT", CrashKind::MissingFile),
+            ("ReferenceError", CrashKind::UndefinedName),
+            ("Cannot find module", CrashKind::MissingModule),
+        ],
+        from_stderr: Some(read_full_heap),
+    },
+    find_class: None,
+    fit_driver: None,
+};
+
+impl Language for JavaScript {
+    fn definition(&self) -> &'static Definition {
+        &DEFINITION
+    }
+
+    fn outline(&self, source: &Source, parsed: &ParsedFile) -> Outline {
+        let is_definition = |node: Node| match node.kind() {
+            "class_declaration" | "export_statement" => true,
+            "expression_statement" => {
+                let code = &source.text[node.byte_range()];
+                code.starts_with("module.") || code.starts_with("exports.")
+            }
+            kind => kind.contains("function"),
+        };
+        Outline {
+            is_entry_point: has_top_level_action(parsed, &["arguments"], is_definition),
+            imports: source.strings_after(&["require", "import", "from"]),
+        }
+    }
+
+    fn resolve<'a>(&self, path: &str, user: &Source, all: &'a SourceSet) -> Option<&'a Source> {
+        all.at_written_path(path, user)
+    }
+
+    fn builder(&self, plan: &BuildPlan, project: &Files) -> Builder {
+        let mut files = vec![(".whymark/hook.cjs", include_str!("hook.cjs"))];
+        // Newer versions of Node recognise a module by its syntax; older ones need to be told.
+        let entry = project.get(&plan.entry).map(|bytes| text::decode(bytes)).unwrap_or_default();
+        let code = syntax::code_only(&plan.entry, &entry);
+        let is_module =
+            code.lines().any(|line| line.starts_with("import ") || line.starts_with("export "));
+        if !project.contains_key("package.json") {
+            files.push(("package.json", if is_module { r#"{"type": "module"}"# } else { "{}" }));
+        }
+        let run = "{tool} --max-old-space-size={mebibytes} --require {program}.whymark/hook.cjs \
+                   {program}{entry}";
+        Builder::Commands(Recipe {
+            overhead: Overhead::new(100, 128, 16),
+            // Node adds its own frames and version to a syntax error.
+            log_noise: &["node:internal", "Node.js v"],
+            ..Recipe::script(&files, command_for_each("{tool} --check", &plan.sources), run)
+        })
+    }
+}
+
+/// V8 aborts when its heap is full, so the hook cannot report that.
+fn read_full_heap(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
+    let is_full = stderr.contains("heap out of memory") || stderr.contains("invalid size error");
+    (is_full && matches!(end, End::Signalled(_)))
+        .then(|| limit_failure(Cause::Memory, reader.limits))
+}

@@ -1,0 +1,41 @@
+//! The built-in languages. To add one, give it a folder here and a place in [`LANGUAGES`].
+
+mod c;
+mod cpp;
+mod java;
+mod javascript;
+mod native;
+mod php;
+mod python;
+mod rust;
+
+use super::language::{Definition, Language};
+
+pub static LANGUAGES: &[&dyn Language] = &[
+    &java::Java,
+    &python::Python,
+    &c::C,
+    &cpp::CPP,
+    &rust::Rust,
+    &php::Php,
+    &javascript::JavaScript,
+];
+
+pub fn named(name: &str) -> Option<&'static dyn Language> {
+    LANGUAGES.iter().copied().find(|language| language.definition().name == name)
+}
+
+pub fn definitions() -> impl Iterator<Item = &'static Definition> {
+    LANGUAGES.iter().map(|language| language.definition())
+}
+
+/// A built-in language's own definition. One that a spec adds may run on any built-in language's
+/// runtime, so it gets them all.
+pub fn definitions_for(name: &str) -> impl Iterator<Item = &'static Definition> {
+    let is_added = named(name).is_none();
+    definitions().filter(move |language| is_added || language.name == name)
+}
+
+pub fn language_names() -> Vec<&'static str> {
+    definitions().map(|language| language.name).collect()
+}

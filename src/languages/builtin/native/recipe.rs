@@ -1,0 +1,17 @@
+//! The recipe of a program that runs as machine code.
+
+use crate::languages::build::{Recipe, command};
+use crate::model::Files;
+
+/// The signal handler that a debugging build links in.
+pub const CRASH_HANDLER: &str = ".whymark/crash.c";
+
+pub fn recipe(steps: Vec<Vec<String>>, debug_steps: Vec<Vec<String>>) -> Recipe {
+    Recipe {
+        files: Files::from([(CRASH_HANDLER.to_owned(), include_str!("crash.c").into())]),
+        steps,
+        debug_steps: if cfg!(target_os = "linux") { debug_steps } else { Vec::new() },
+        run: command("{program}{output}"),
+        ..Recipe::default()
+    }
+}

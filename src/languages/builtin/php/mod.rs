@@ -1,0 +1,84 @@
+//! PHP. `hook.php` reports crashes.
+
+use tree_sitter::Node;
+
+use crate::languages::build::{Builder, Overhead, Recipe, command_for_each};
+use crate::languages::crash::{CrashKind, CrashRules};
+use crate::languages::language::{Definition, Language};
+use crate::languages::plan::BuildPlan;
+use crate::languages::source::{Outline, Source, SourceSet, has_top_level_action};
+use crate::languages::toolchain::Probe;
+use crate::model::Files;
+use crate::syntax::ParsedFile;
+
+pub struct Php;
+
+static DEFINITION: Definition = Definition {
+    name: "php",
+    title: "PHP",
+    extensions: &["php"],
+    headers: &[],
+    is_compiled: false,
+    needs_utf8: false,
+    input_names: &["$argv", "fgets"],
+    probe: Probe {
+        commands: &["php"],
+        arguments: &[
+            "-r",
+            "echo PHP_MAJOR_VERSION, '.', PHP_MINOR_VERSION, PHP_EOL, PHP_BINARY, PHP_EOL;",
+        ],
+        install_hint: "PHP (on Debian or Ubuntu: apt install php-cli)",
+        etc_name: Some("php"),
+        prefix_parts: &["etc/php", "etc/php.ini", "etc/conf.d"],
+        ..Probe::DEFAULT
+    },
+    apt: ("php", "php-cli"),
+    sample: ("ok.php", "<?php echo \"ok\\n\";"),
+    crash_rules: CrashRules {
+        exceptions: &[
+            ("Maximum call stack size", CrashKind::StackOverflow),
+            ("Allowed memory size", CrashKind::OutOfMemory),
+            ("OutOfBoundsException", CrashKind::OutOfBounds),
+            ("on null", CrashKind::NullValue),
+            ("by zero", CrashKind::DivisionByZero),
+            ("No such file", CrashKind::MissingFile),
+        ],
+        from_stderr: None,
+    },
+    find_class: None,
+    fit_driver: None,
+};
+
+const ACTIONS: [&str; 3] = ["arguments", "echo_statement", "print_intrinsic"];
+
+impl Language for Php {
+    fn definition(&self) -> &'static Definition {
+        &DEFINITION
+    }
+
+    fn outline(&self, source: &Source, parsed: &ParsedFile) -> Outline {
+        let is_definition = |node: Node| {
+            node.kind() == "function_definition" || node.kind().ends_with("_declaration")
+        };
+        Outline {
+            is_entry_point: has_top_level_action(parsed, &ACTIONS, is_definition),
+            imports: source.strings_after(&["include", "require"]),
+        }
+    }
+
+    fn resolve<'a>(&self, path: &str, user: &Source, all: &'a SourceSet) -> Option<&'a Source> {
+        all.at_written_path(path, user)
+    }
+
+    fn builder(&self, plan: &BuildPlan, _: &Files) -> Builder {
+        let php = "{tool} -d display_errors=stderr -d log_errors=0";
+        let checks = command_for_each(&format!("{php} -l"), &plan.sources);
+        let run = format!(
+            "{php} -d memory_limit={{mebibytes}}M -d include_path=\"{{program}}\" \
+             -d auto_prepend_file=\"{{program}}.whymark/hook.php\" {{program}}{{entry}}"
+        );
+        let files = [(".whymark/hook.php", include_str!("hook.php"))];
+        let overhead = Overhead::new(30, 32, 0);
+        Builder::Commands(Recipe { overhead, ..Recipe::script(&files, checks, &run) })
+    }
+}

@@ -1,0 +1,136 @@
+//! Python. `check.py` checks the syntax, and `start.py` runs the program and reports its crashes.
+
+use std::collections::BTreeSet;
+
+use tree_sitter::Node;
+
+use crate::languages::build::{Builder, Overhead, Recipe, command};
+use crate::languages::crash::{CrashKind, CrashReader, CrashRules, location_in};
+use crate::languages::language::{Definition, Language};
+use crate::languages::paths::folder;
+use crate::languages::plan::BuildPlan;
+use crate::languages::source::{Outline, Source, SourceSet, has_top_level_action};
+use crate::languages::toolchain::Probe;
+use crate::model::{Failure, Files};
+use crate::sandbox::End;
+use crate::syntax::{self, ParsedFile};
+
+pub struct Python;
+
+static DEFINITION: Definition = Definition {
+    name: "python",
+    title: "Python",
+    extensions: &["py", "py3"],
+    headers: &[],
+    is_compiled: false,
+    needs_utf8: true,
+    input_names: &["argparse"],
+    probe: Probe {
+        commands: if cfg!(windows) { &["py -3", "python"] } else { &["python3", "python"] },
+        arguments: &[
+            "-E",
+            "-c",
+            "import sys; print('%d.%d' % sys.version_info[:2], sys.executable, sys.prefix, \
+             sys.base_prefix, sep='\\n')",
+        ],
+        install_hint: "Python 3 (on Debian or Ubuntu: apt install python3)",
+        version_variables: &["PYENV_VERSION", "PYENV_ROOT"],
+        etc_name: Some("python"),
+        prefix_parts: &["pyvenv.cfg"],
+        ..Probe::DEFAULT
+    },
+    apt: ("python3", "python3"),
+    sample: ("ok.py", "print('ok')"),
+    crash_rules: CrashRules {
+        exceptions: &[
+            ("RecursionError", CrashKind::StackOverflow),
+            ("can't start new thread", CrashKind::TooManyThreads),
+            ("MemoryError", CrashKind::OutOfMemory),
+            ("allocation failed", CrashKind::OutOfMemory),
+            ("IndexError", CrashKind::OutOfBounds),
+            ("'NoneType'", CrashKind::NullValue),
+            ("by zero", CrashKind::DivisionByZero),
+            ("FileNotFound", CrashKind::MissingFile),
+            ("invalid literal for int", CrashKind::NotANumber),
+            ("could not convert string", CrashKind::NotANumber),
+            ("EOFError", CrashKind::EndOfInput),
+            ("KeyError", CrashKind::MissingKey),
+            ("NameError", CrashKind::UndefinedName),
+            ("UnboundLocalError", CrashKind::UndefinedName),
+            ("ModuleNotFoundError", CrashKind::MissingModule),
+        ],
+        from_stderr: Some(read_traceback),
+    },
+    find_class: None,
+    fit_driver: None,
+};
+
+const ACTIONS: [&str; 6] = [
+    "call",
+    "if_statement",
+    "for_statement",
+    "while_statement",
+    "try_statement",
+    "print_statement",
+];
+
+impl Language for Python {
+    fn definition(&self) -> &'static Definition {
+        &DEFINITION
+    }
+
+    fn outline(&self, source: &Source, parsed: &ParsedFile) -> Outline {
+        let is_constant = |name: Node| !source.text[name.byte_range()].contains(char::is_lowercase);
+        let is_definition = |node: Node| match node.kind() {
+            "assignment" => node.child_by_field_name("left").is_some_and(is_constant),
+            kind => kind.ends_with("_definition"),
+        };
+        // `import a.b` loads `a` too.
+        let mut modules = BTreeSet::new();
+        for import in syntax::imports(parsed) {
+            let ends = import.path.match_indices('.').map(|(at, _)| at).chain([import.path.len()]);
+            modules.extend(ends.map(|end| import.path[..end].replace('.', "/")));
+        }
+        Outline {
+            is_entry_point: has_top_level_action(parsed, &ACTIONS, is_definition),
+            imports: modules.into_iter().collect(),
+        }
+    }
+
+    /// Looks in the user's folder, then in each folder above it.
+    fn resolve<'a>(&self, module: &str, user: &Source, all: &'a SourceSet) -> Option<&'a Source> {
+        let parent = |base: &&str| base.strip_suffix('/').map(|base| folder(base).len());
+        let mut bases = std::iter::successors(Some(folder(&user.path)), |base| {
+            parent(base).map(|end| &user.path[..end])
+        });
+        bases.find_map(|base| {
+            all.at(&format!("{base}{module}/__init__")).or_else(|| all.at(&[base, module].concat()))
+        })
+    }
+
+    fn builder(&self, _: &BuildPlan, _: &Files) -> Builder {
+        let files = [
+            (".whymark/start.py", include_str!("start.py")),
+            (".whymark/check.py", include_str!("check.py")),
+        ];
+        let check = command("{tool} -S -s -B .whymark/check.py {sources}");
+        let run = "{tool} -S -s -B {program}.whymark/start.py {program} {entry}";
+        // The order of a set must not change from run to run.
+        let environment = [("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1")];
+        Builder::Commands(Recipe {
+            environment: environment.map(|(name, value)| (name.into(), value.into())).into(),
+            traces_timeouts: true,
+            overhead: Overhead::new(30, 16, 0),
+            ..Recipe::script(&files, vec![check], run)
+        })
+    }
+}
+
+/// For a program that a spec's own command started, without `start.py`.
+fn read_traceback(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
+    let (_, trace) =
+        stderr.rsplit_once("Traceback (most recent call").filter(|_| *end == End::Exited(1))?;
+    let exception = trace.lines().skip(1).find(|line| !line.starts_with(' '))?;
+    let location = trace.lines().rev().find_map(|line| location_in(line, reader.files));
+    Some(Failure { location, ..reader.printed_exception(exception) })
+}

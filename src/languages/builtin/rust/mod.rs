@@ -1,0 +1,143 @@
+//! Rust, built by `rustc` alone. A Cargo project without dependencies works too.
+
+use std::path::Path;
+
+use super::native::{self, CRASH_HANDLER};
+use crate::languages::build::{Builder, Recipe, argument, command};
+use crate::languages::crash::{self, CrashKind, CrashReader, CrashRules};
+use crate::languages::language::{Definition, Language};
+use crate::languages::paths::folder;
+use crate::languages::plan::BuildPlan;
+use crate::languages::source::{Outline, Source, SourceSet};
+use crate::languages::toolchain::{self, Installation, Probe};
+use crate::model::{Cause, Failure, Files};
+use crate::sandbox::End;
+use crate::syntax::ParsedFile;
+use crate::text;
+
+pub struct Rust;
+
+static DEFINITION: Definition = Definition {
+    name: "rust",
+    title: "Rust",
+    extensions: &["rs"],
+    headers: &[],
+    is_compiled: true,
+    needs_utf8: true,
+    input_names: &[],
+    probe: Probe {
+        commands: &["rustc"],
+        arguments: &["--print", "sysroot"],
+        parse: parse_sysroot,
+        install_hint: "Rust (with rustup, or on Debian or Ubuntu: apt install rustc)",
+        version_variables: &["RUSTUP_TOOLCHAIN", "RUSTUP_HOME"],
+        version_files: &[".rustup/settings.toml"],
+        ..Probe::DEFAULT
+    },
+    apt: ("rustc", "rustc"),
+    sample: ("ok.rs", "fn main() { println!(\"ok\"); }"),
+    crash_rules: CrashRules {
+        exceptions: &[
+            ("out of bounds", CrashKind::OutOfBounds),
+            ("out of range for slice", CrashKind::OutOfBounds),
+            ("`None` value", CrashKind::NullValue),
+            ("by zero", CrashKind::DivisionByZero),
+            ("divisor of zero", CrashKind::DivisionByZero),
+            ("No such file", CrashKind::MissingFile),
+            ("ParseIntError", CrashKind::NotANumber),
+        ],
+        from_stderr: Some(read_crash),
+    },
+    find_class: None,
+    fit_driver: None,
+};
+
+impl Language for Rust {
+    fn definition(&self) -> &'static Definition {
+        &DEFINITION
+    }
+
+    fn outline(&self, source: &Source, _: &ParsedFile) -> Outline {
+        let words = source.words();
+        let has_main = words.windows(3).any(|three| three == ["fn", "main", "("]);
+        let modules = words.windows(2).filter(|pair| pair[0] == "mod");
+        Outline {
+            is_entry_point: has_main && source.path != "build.rs",
+            imports: modules.map(|pair| pair[1].to_owned()).collect(),
+        }
+    }
+
+    fn resolve<'a>(&self, module: &str, user: &Source, all: &'a SourceSet) -> Option<&'a Source> {
+        let location = [folder(&user.path), module].concat();
+        all.at(&location).or_else(|| all.at(&format!("{location}/mod")))
+    }
+
+    /// The compiler finds the modules itself.
+    fn plans(&self, entry: &Source, _: &SourceSet) -> Vec<BuildPlan> {
+        vec![BuildPlan::with_parts(&entry.path, [])]
+    }
+
+    fn builder(&self, plan: &BuildPlan, files: &Files) -> Builder {
+        let sources = folder(&plan.entry).trim_end_matches("bin/");
+        let manifest =
+            sources.strip_suffix("src/").and_then(|top| files.get(&format!("{top}Cargo.toml")));
+        let manifest = manifest.and_then(|bytes| text::decode(bytes).parse::<toml::Table>().ok());
+        let setting = |table: &str, key: &str| {
+            Some(manifest.as_ref()?.get(table)?.get(key)?.as_str()?.replace('-', "_"))
+                .filter(|value| value.chars().all(|c| c.is_alphanumeric() || c == '_'))
+        };
+        let edition = setting("package", "edition").unwrap_or("2021".into());
+        let library = format!("{sources}lib.rs");
+        let library_name = setting("lib", "name").or_else(|| setting("package", "name"));
+        let library_name = library_name.filter(|_| files.contains_key(&library));
+        let steps = |options: &str, linking: &str| {
+            let rustc = format!("{{tool}} --edition {edition} --cap-lints allow {options}");
+            let mut program =
+                format!("{rustc} {linking} --crate-name program {{entry}} -o {{output}}");
+            let mut steps = Vec::new();
+            if let Some(name) = &library_name {
+                let line = format!("{rustc} --crate-type lib --crate-name {name}");
+                steps.push([command(&line), vec![argument(&library)]].concat());
+                program += &format!(" --extern {name}=lib{name}.rlib");
+            }
+            [steps, vec![command(&program)]].concat()
+        };
+        let handler = vec![command(&format!("cc -c {CRASH_HANDLER} -o crash.o"))];
+        let debug = "-g -C panic=abort -C relocation-model=static -C overflow-checks=off";
+        let recipe = native::recipe(
+            steps("-C opt-level=2", "-C strip=debuginfo"),
+            [handler, steps(debug, "-C link-arg=crash.o")].concat(),
+        );
+        Builder::Commands(Recipe { symbol_prefix: "program::", ..recipe })
+    }
+}
+
+fn parse_sysroot(_: &Path, output: &str) -> Option<Installation> {
+    let program =
+        toolchain::executable_in(&Path::new(output.lines().next()?).join("bin"), "rustc")?;
+    let full = toolchain::query(&program, &["--version"], &[]).ok()?;
+    let version = full.split(' ').nth(1)?.splitn(3, '.').take(2).collect::<Vec<_>>().join(".");
+    // It links with the C compiler, which may be installed elsewhere.
+    let linker = toolchain::on_path("cc").and_then(|linker| toolchain::install_prefix(&linker));
+    Some(Installation { version, program, prefixes: linker.into_iter().collect() })
+}
+
+fn read_crash(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
+    match end {
+        End::Signalled(_) if stderr.contains("has overflowed its stack") => {
+            Some(crash::stack_overflow("a stack overflow"))
+        }
+        End::Signalled(_) if stderr.contains("memory allocation of") => {
+            Some(crash::limit_failure(Cause::Memory, reader.limits))
+        }
+        End::Exited(101) => {
+            let mut panic = stderr.rsplit_once(" panicked at ")?.1.lines();
+            let location = panic.next().and_then(|place| crash::location_in(place, reader.files));
+            Some(Failure {
+                location,
+                ..reader.exception("panic", panic.next().unwrap_or_default())
+            })
+        }
+        _ => None,
+    }
+}

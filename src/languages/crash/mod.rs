@@ -1,0 +1,11 @@
+//! Crashes and limits in plain words, the same for every language.
+
+mod explain;
+mod scrub;
+mod trace;
+
+pub use explain::{
+    CrashKind, CrashReader, CrashRules, describe_limit, limit_failure, stack_overflow,
+};
+pub use scrub::Scrubber;
+pub use trace::{Frame, attach_trace, location_in};

@@ -1,0 +1,74 @@
+//! Trying a project's plans in turn until one compiles.
+
+use std::sync::Arc;
+
+use super::build::{BuildContext, Builder, CompileError, Resources};
+use super::builtin;
+use super::plan::BuildPlan;
+use super::program::{Built, Program};
+use super::project::Project;
+use super::toolchain::Toolchain;
+use crate::model::{Fault, Note};
+use crate::text;
+
+const MAX_ATTEMPTS: usize = 8;
+
+/// If no plan compiles, the error is that of the first.
+pub fn build(
+    resources: &Arc<Resources>,
+    project: &Project,
+    toolchain: Toolchain,
+) -> Result<Built, Fault> {
+    let language = builtin::named(&project.language);
+    let is_compiled = language.is_some_and(|language| language.definition().is_compiled);
+    let mut context = BuildContext {
+        resources: Arc::clone(resources),
+        files: project.files.clone(),
+        toolchain,
+        crash_rules: builtin::definitions_for(&project.language).map(|l| &l.crash_rules).collect(),
+        plan: BuildPlan::default(),
+    };
+    let mut plans: Vec<BuildPlan> = project.plans.iter().rev().cloned().collect();
+    let mut first: Option<(BuildPlan, CompileError)> = None;
+    for _ in 0..MAX_ATTEMPTS {
+        let Some(plan) = plans.pop() else { break };
+        let built_in = language.map(|language| language.builder(&plan, &project.files));
+        let builder = match (&project.custom, built_in) {
+            (Some(custom), built_in) => Builder::Commands(custom.recipe(built_in)),
+            (None, Some(built_in)) => built_in,
+            (None, None) => break,
+        };
+        context.plan = plan.clone();
+        let error = match builder.build(&context)? {
+            Ok(executable) => {
+                let note = first.map(|(wanted, error)| fallback_note(&wanted, &plan, &error));
+                let notes = note.into_iter().collect();
+                return Ok(Built::Ready(Program { executable, context, notes }));
+            }
+            Err(error) => error,
+        };
+        plans.retain(|other| !error.exceeded_limit && !other.requires_any(&error.files));
+        // A draft that was included by a guess must not spoil the build, so try without it.
+        let mut smaller = plan.clone();
+        smaller.sources.retain(|path| !error.files.contains(path));
+        if is_compiled && smaller != plan && !plan.requires_any(&error.files) {
+            plans.retain(|other| *other != smaller);
+            plans.push(smaller);
+        }
+        first.get_or_insert((plan, error));
+    }
+    Ok(Built::Failed(first.map(|(_, error)| error).unwrap_or_default().finding()))
+}
+
+fn fallback_note(wanted: &BuildPlan, used: &BuildPlan, error: &CompileError) -> Note {
+    let why = error.summary();
+    if wanted.entry != used.entry {
+        let (wanted, used) = (&wanted.entry, &used.entry);
+        return Note::for_review(format!(
+            "{wanted} does not compile ({why}), so {used} was graded instead."
+        ));
+    }
+    let left_out =
+        text::list(wanted.sources.iter().filter(|path| !used.sources.contains(path)), "and");
+    Note::new(format!("The program was built without {left_out}, which did not compile ({why})."))
+}

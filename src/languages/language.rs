@@ -1,0 +1,83 @@
+//! What every built-in language supplies.
+
+use super::build::Builder;
+use super::crash::CrashRules;
+use super::paths;
+use super::plan::{BuildPlan, Selection};
+use super::source::{Outline, Source, SourceSet, reachable};
+use super::toolchain::Probe;
+use crate::model::Files;
+use crate::syntax::ParsedFile;
+
+pub trait Language: Sync {
+    fn definition(&self) -> &'static Definition;
+
+    /// Whether a program could start in a file, and what the file imports.
+    fn outline(&self, source: &Source, parsed: &ParsedFile) -> Outline;
+
+    /// The submitted file, if any, that one of `user`'s imports means.
+    fn resolve<'a>(&self, import: &str, user: &Source, all: &'a SourceSet) -> Option<&'a Source>;
+
+    /// How one plan is built and run.
+    fn builder(&self, plan: &BuildPlan, files: &Files) -> Builder;
+
+    /// The ways to build a program that starts in `entry`, best first.
+    fn plans(&self, entry: &Source, all: &SourceSet) -> Vec<BuildPlan> {
+        vec![BuildPlan::new(&entry.path, reachable(entry, |user| self.dependencies(user, all)))]
+    }
+
+    /// The other files that `user` imports.
+    fn dependencies<'a>(&self, user: &Source, all: &'a SourceSet) -> Vec<&'a Source> {
+        let imports = user.outline.imports.iter();
+        let resolved = imports.filter_map(|import| self.resolve(import, user, all));
+        resolved.filter(|used| used.path != user.path).collect()
+    }
+}
+
+/// The facts about a language, and the features that only some languages have.
+pub struct Definition {
+    /// As a spec writes it.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub extensions: &'static [&'static str],
+    /// The extensions of source files that are not compiled on their own.
+    pub headers: &'static [&'static str],
+    /// It needs a `main`, and its compiler notices when a needed file is left out.
+    pub is_compiled: bool,
+    /// The compiler takes only UTF-8. Otherwise the bytes of a string are left as they were saved.
+    pub needs_utf8: bool,
+    /// Names that show that a file reads input, besides those common to all languages.
+    pub input_names: &'static [&'static str],
+    pub probe: Probe,
+    /// A command that shows the toolchain is installed, and its package on Debian and Ubuntu.
+    pub apt: (&'static str, &'static str),
+    /// The name and text of a program that prints `ok`, to tell whether the toolchain works.
+    pub sample: (&'static str, &'static str),
+    pub crash_rules: CrashRules,
+    /// Finds the named class, in a language whose classes can be called.
+    pub find_class: Option<fn(&str, &SourceSet) -> Option<Selection>>,
+    /// Edits an overlay so that it builds with the student's files, which are the last argument.
+    pub fit_driver: Option<fn(&Definition, &mut Files, &Files)>,
+}
+
+impl Definition {
+    pub fn is_source(&self, path: &str) -> bool {
+        self.extensions.contains(&paths::extension(path).as_str())
+    }
+
+    pub fn is_header(&self, path: &str) -> bool {
+        self.headers.contains(&paths::extension(path).as_str())
+    }
+
+    /// Those of the files that are in this language, as tokens.
+    pub fn sources(&self, files: &Files) -> impl Iterator<Item = Source> {
+        let own = files.iter().filter(|(path, _)| self.is_source(path));
+        own.map(|(path, bytes)| Source::new(path, bytes))
+    }
+
+    /// "Java 17", or "C, gcc 12" where the version is a tool's and not the language's.
+    pub fn label(&self, version: &str) -> String {
+        let is_own = version.starts_with(|c: char| c.is_ascii_digit());
+        format!("{}{} {version}", self.title, if is_own { "" } else { "," })
+    }
+}

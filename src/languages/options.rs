@@ -1,0 +1,49 @@
+//! What a spec says about how submissions are built.
+
+use std::collections::BTreeMap;
+
+use super::custom::CustomLanguage;
+use super::{builtin, paths};
+use crate::model::Files;
+
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
+    /// The assignment's name. Among several programs, one that is named after it is preferred.
+    pub assignment: String,
+    pub class: Option<EntryClass>,
+    /// The languages allowed. Empty allows all.
+    pub languages: Vec<String>,
+    pub custom: BTreeMap<String, CustomLanguage>,
+    /// The instructor's files, laid over the submission.
+    pub overlay: Files,
+    /// The file that the program starts in.
+    pub entry: Option<String>,
+}
+
+/// A class whose methods are called, in place of running a program, when a submission declares it.
+#[derive(Clone, Copy, Debug)]
+pub struct EntryClass {
+    pub name: &'static str,
+    /// A submission without the class is refused, even if it holds a program.
+    pub is_required: bool,
+}
+
+impl BuildOptions {
+    /// Whether the language is built in, or added by the spec.
+    pub fn knows(&self, language: &str) -> bool {
+        builtin::named(language).is_some() || self.custom.contains_key(language)
+    }
+
+    /// The language whose source files have this one's extension.
+    pub fn language_of(&self, path: &str) -> Option<&str> {
+        let extension = paths::extension(path);
+        let added =
+            self.custom.iter().find(|(_, custom)| custom.extensions().any(|e| e == extension));
+        let built_in = builtin::definitions().find(|language| language.is_source(path));
+        added.map(|(name, _)| name.as_str()).or(built_in.map(|language| language.name))
+    }
+
+    pub(super) fn allows(&self, language: &str) -> bool {
+        self.languages.is_empty() || self.languages.iter().any(|allowed| allowed == language)
+    }
+}

@@ -1,0 +1,54 @@
+//! The files to compile for one entry point.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::model::Note;
+use crate::text;
+
+/// One way to build a project.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct BuildPlan {
+    pub entry: String,
+    /// The files for the compiler, the entry first.
+    pub sources: Vec<String>,
+    /// The class that has `main`, in a language that starts from one.
+    pub main_class: Option<String>,
+    /// The file of `main_class`, where it may differ from the entry.
+    pub main_file: Option<String>,
+    /// The full name of the class whose methods are called.
+    pub class: Option<String>,
+}
+
+impl BuildPlan {
+    pub fn new(entry: &str, sources: Vec<String>) -> BuildPlan {
+        BuildPlan { entry: entry.to_owned(), sources, ..BuildPlan::default() }
+    }
+
+    /// The entry, then those of `parts` that are not the entry.
+    pub fn with_parts<'a>(entry: &str, parts: impl IntoIterator<Item = &'a String>) -> BuildPlan {
+        let parts = parts.into_iter().filter(|part| *part != entry).cloned();
+        BuildPlan::new(entry, std::iter::once(entry.to_owned()).chain(parts).collect())
+    }
+
+    /// Whether it cannot do without one of these files.
+    pub fn requires_any(&self, files: &BTreeSet<String>) -> bool {
+        files.contains(&self.entry) || self.main_file.iter().any(|file| files.contains(file))
+    }
+}
+
+/// The plans to try, best first, and what the report should say about the choice.
+pub struct Selection {
+    pub plans: Vec<BuildPlan>,
+    pub notes: Vec<Note>,
+}
+
+/// Says which of several files was chosen. A tie is flagged for staff.
+pub fn choice_note(what: &str, chosen: &str, others: &[&str], is_tie: bool) -> Option<Note> {
+    let mut names: Vec<String> = others.iter().take(4).map(|name| name.to_string()).collect();
+    names.extend((others.len() > 4).then(|| format!("{} more", others.len() - 4)));
+    let message =
+        format!("Several files {what}: {chosen} was used, and not {}.", text::list(names, "or"));
+    (!others.is_empty()).then_some(Note { message, review: is_tie })
+}

@@ -1,0 +1,72 @@
+//! Sorting a submission's source files by language.
+
+use super::clean;
+use crate::languages::builtin;
+use crate::languages::language::Language;
+use crate::languages::options::BuildOptions;
+use crate::languages::paths;
+use crate::languages::plan::BuildPlan;
+use crate::languages::source::{Outline, Source, SourceSet};
+use crate::model::Files;
+
+/// Tokens take many times the room of their text. Past this, the largest sources go unread.
+const MAX_SOURCE_BYTES: usize = 8 << 20;
+
+/// The files of one language in a submission.
+pub struct Group {
+    pub name: String,
+    /// `None` for a language that the spec adds.
+    pub built_in: Option<&'static dyn Language>,
+    pub sources: SourceSet,
+}
+
+impl Group {
+    /// One group for each language, the spec's own first.
+    pub fn all(files: &Files, options: &BuildOptions) -> Vec<Group> {
+        let added = options.custom.keys().filter(|name| builtin::named(name).is_none());
+        let names = added.map(String::as_str).chain(builtin::language_names());
+        names.map(|name| Group::new(name, files, options)).collect()
+    }
+
+    fn new(name: &str, files: &Files, options: &BuildOptions) -> Group {
+        let built_in = builtin::named(name);
+        let added: Vec<String> =
+            options.custom.get(name).iter().flat_map(|c| c.extensions()).collect();
+        let is_source = |path: &str| {
+            built_in.is_some_and(|language| language.definition().is_source(path))
+                || added.contains(&paths::extension(path))
+        };
+        let mut found: Vec<_> =
+            files.iter().filter(|(path, _)| is_source(path) && !clean::is_vendored(path)).collect();
+        found.sort_by_key(|(_, bytes)| bytes.len());
+        let mut total = 0;
+        found.retain(|(_, bytes)| {
+            total += bytes.len();
+            total <= MAX_SOURCE_BYTES
+        });
+        let sources = found.into_iter().map(|(path, bytes)| {
+            Source::outlined(path, bytes, |source, parsed| match built_in {
+                Some(language) => language.outline(source, parsed),
+                None => Outline { is_entry_point: true, imports: Vec::new() },
+            })
+        });
+        Group { name: name.to_owned(), built_in, sources: SourceSet::new(sources.collect()) }
+    }
+
+    pub fn title(&self) -> &str {
+        self.built_in.map_or(&self.name, |language| language.definition().title)
+    }
+
+    pub fn dependencies(&self, source: &Source) -> Vec<&Source> {
+        self.built_in
+            .map(|language| language.dependencies(source, &self.sources))
+            .unwrap_or_default()
+    }
+
+    pub fn plans(&self, entry: &Source) -> Vec<BuildPlan> {
+        match self.built_in {
+            Some(language) => language.plans(entry, &self.sources),
+            None => vec![BuildPlan::with_parts(&entry.path, self.sources.iter().map(|s| &s.path))],
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Choosing a submission's language, entry point and build plans.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::group::Group;
+use super::{clean, portability, rank};
+use crate::digest::Digest;
+use crate::languages::builtin;
+use crate::languages::custom::CustomLanguage;
+use crate::languages::options::{BuildOptions, EntryClass};
+use crate::languages::paths::{is_draft, stem};
+use crate::languages::plan::{BuildPlan, Selection};
+use crate::model::{Files, Finding, Note};
+use crate::{syntax, text};
+
+/// What will be built.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// The file that the program starts in, or that declares the class.
+    pub entry: String,
+    /// The submission declares the options' class, so its methods can be called.
+    pub is_class: bool,
+    pub notes: Vec<Note>,
+    pub(in crate::languages) language: String,
+    /// The spec's own commands, where they apply.
+    pub(in crate::languages) custom: Option<CustomLanguage>,
+    pub(in crate::languages) files: Files,
+    /// Best first. A later one is tried only if those before it do not compile.
+    pub(in crate::languages) plans: Vec<BuildPlan>,
+}
+
+impl Project {
+    /// The source files that are named like drafts or tests, and that no file in use mentions.
+    pub fn unused_drafts(&self) -> Vec<&String> {
+        let built = self.plans.first().into_iter().flat_map(|plan| &plan.sources);
+        let planned: HashSet<&String> = built.chain(self.plans.iter().map(|p| &p.entry)).collect();
+        let is_idle = |path: &String| is_draft(path) && !planned.contains(path);
+        let sources = self.files.iter().filter(|(path, _)| syntax::is_source(path));
+        let (idle, in_use): (Vec<_>, Vec<_>) = sources.partition(|(path, _)| is_idle(path));
+        let texts: Vec<String> = in_use.iter().map(|(_, bytes)| text::decode(bytes)).collect();
+        let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+        let mentioned: BTreeSet<&str> = texts.iter().flat_map(|text| text.split(is_gap)).collect();
+        let is_mentioned =
+            |path: &String| stem(path).split(is_gap).all(|word| mentioned.contains(word));
+        idle.into_iter().map(|(path, _)| path).filter(|path| !is_mentioned(path)).collect()
+    }
+
+    pub(in crate::languages) fn add_to(&self, digest: &mut Digest) {
+        digest.add(&self.language).add_json(&self.custom).add_json(&self.plans);
+        for (name, contents) in &self.files {
+            digest.add(name).add(contents);
+        }
+    }
+}
+
+/// Decides what to build, or tells the student why nothing can be.
+pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Finding> {
+    let files = clean::clean(submitted, &options.overlay);
+    let (allowed, forbidden): (Vec<Group>, Vec<Group>) =
+        Group::all(&files, options).into_iter().partition(|group| options.allows(&group.name));
+    let as_class = allowed.iter().find_map(|group| {
+        let find_class = group.built_in?.definition().find_class?;
+        Some((group, find_class(options.class?.name, &group.sources)?))
+    });
+    let (is_class, (group, Selection { plans, mut notes })) = match (as_class, options.class) {
+        (Some(found), _) => (true, found),
+        (None, Some(EntryClass { name, is_required: true })) => {
+            return Err(missing_class(name));
+        }
+        (None, _) => {
+            let found = rank::choose(&allowed, options);
+            (false, found.ok_or_else(|| nothing_to_run(submitted, options, &allowed, &forbidden))?)
+        }
+    };
+    let built: HashSet<&String> = plans.first().into_iter().flat_map(|p| &p.sources).collect();
+    let built = group.sources.iter().filter(|source| built.contains(&source.path));
+    notes.extend(portability::warnings(built, &files));
+    let custom = options.custom.get(&group.name);
+    Ok(Project {
+        entry: plans.first().map(|plan| plan.entry.clone()).unwrap_or_default(),
+        is_class,
+        notes,
+        language: group.name.clone(),
+        custom: custom.filter(|custom| !is_class && custom.has_commands()).cloned(),
+        files,
+        plans,
+    })
+}
+
+fn missing_class(name: &str) -> Finding {
+    let languages = || builtin::definitions().filter(|language| language.find_class.is_some());
+    let title = text::list(languages().map(|language| language.title), "or");
+    let extensions = languages().flat_map(|language| language.extensions);
+    let extension = text::list(extensions.map(|extension| format!(".{extension}")), "or");
+    Finding::new(format!(
+        "No {title} file declares the class {name}. Check its spelling, and submit the {extension} file."
+    ))
+}
+
+fn nothing_to_run(
+    submitted: &Files,
+    options: &BuildOptions,
+    allowed: &[Group],
+    forbidden: &[Group],
+) -> Finding {
+    fn first_source(groups: &[Group]) -> Option<(&Group, &String)> {
+        groups.iter().find_map(|group| Some((group, &group.sources.iter().next()?.path)))
+    }
+    let wanted = text::list(allowed.iter().map(Group::title), "or");
+    Finding::new(match (&options.entry, first_source(allowed), first_source(forbidden)) {
+        (Some(entry), ..) if !submitted.is_empty() => {
+            format!(
+                "The program must start in a file named {entry}, and there is none. Check the name."
+            )
+        }
+        (_, Some((group, path)), _) => {
+            let has_classes = group.built_in.is_some_and(|l| l.definition().find_class.is_some());
+            let class = options.class.map(|class| class.name).filter(|_| has_classes);
+            let class =
+                class.map(|name| format!(", or declare the class {name}")).unwrap_or_default();
+            format!("{path} has no main, and no other file has one. Add a main{class}.")
+        }
+        (_, None, Some((group, path))) => {
+            let title = group.title();
+            format!(
+                "{path} is written in {title}, but this assignment must be written in {wanted}."
+            )
+        }
+        _ if submitted.is_empty() => {
+            format!("The submission is empty. Submit a program in {wanted}.")
+        }
+        _ => {
+            let mut names: Vec<String> =
+                submitted.keys().take(5).map(|name| text::excerpt(name, 60)).collect();
+            names.extend((submitted.len() > 5).then(|| format!("{} more", submitted.len() - 5)));
+            let names = text::list(names, "and");
+            format!(
+                "No source code was found, only {names}. Submit the source of a program in {wanted}."
+            )
+        }
+    })
+}
