@@ -14,6 +14,7 @@ mod model;
 mod pipeline;
 mod publish;
 mod report;
+mod results;
 mod rng;
 mod rules;
 mod sandbox;

@@ -1,47 +1,49 @@
-//! Staff's own points: changes with a reason, marks for manual criteria, and scores set outright.
+//! Reading the adjustments file: added points, marks for manual criteria, and fixed scores.
 
 use std::path::Path;
 
-use super::register::{Register, needing};
-use super::sheet::{Row, Sheet, squashed};
-use super::terms::Terms;
+use super::identity::rate_header_with;
+use super::index::StudentIndex;
 use crate::digest::Digest;
 use crate::model::{Adjustment, AuthorError, CriterionReport, Points};
-use crate::{disk, text};
-
-/// The name under which a results folder keeps them.
-pub const USUAL_FILE: &str = "adjustments.csv";
+use crate::results::ScorePolicy;
+use crate::submission::table::{Row, Table, normalize};
+use crate::text;
 
 const POINTS_TITLES: [&str; 2] = ["points", "adjustment"];
 
-/// Adds each row to the `terms` of the students in `register`.
-pub fn read(
+/// Adds each row to the policies of the students that it names.
+pub fn apply(
     path: &Path,
+    bytes: &[u8],
     criteria: &[CriterionReport],
-    register: &Register,
-    terms: &mut [Terms],
+    students: &StudentIndex,
+    policies: &mut [ScorePolicy],
 ) -> Result<(), AuthorError> {
-    let example = "student,points,reason";
-    let sheet = Sheet::read(path, example, needing(&["points", "adjustment", "score"]))?;
-    let (points, score) = (sheet.column(&POINTS_TITLES), sheet.column(&["score"]));
-    let criterion = sheet.column(&["criterion"]);
-    let reason = sheet.column(&["reason", "comment", "note"]);
+    let rate = rate_header_with(&["points", "adjustment", "score"]);
+    let table = Table::parse(path.display().to_string(), bytes, "student,points,reason", rate)?;
+    let (points, score) = (table.column(&POINTS_TITLES), table.column(&["score"]));
+    let criterion = table.column(&["criterion"]);
+    let reason = table.column(&["reason", "comment", "note"]);
     let maximum: Points = criteria.iter().map(|criterion| criterion.max_score).sum();
-    for mention in register.mentions(&sheet)? {
-        let row = mention.row;
-        let refuse = |message: &str, help: &str| Err(sheet.error(row, message).help(help));
-        let (points, is_final) = match (sheet.points(row, points)?, sheet.points(row, score)?) {
+    for matched in students.match_rows(&table)? {
+        let row = matched.row;
+        let refuse = |message: &str, help: &str| Err(table.error(row, message).help(help));
+        let (points, is_final) = match (table.points(row, points)?, table.points(row, score)?) {
             (Some(points), None) => (points, false),
             (None, Some(score)) => (score, true),
-            // A sheet for marking starts out with every student and no points.
+            // A marking sheet starts out with every student and no points.
             (None, None) => continue,
             _ => return refuse("this row gives both points and a score", "give one of them"),
         };
         let change = Adjustment { points, reason: text::unify_line_ends(row.get(reason).into()) };
-        let manual = manual_criterion(&sheet, row, row.get(criterion), criteria)?;
-        let most = manual.map(|manual| manual.max_score).or(is_final.then_some(maximum));
-        if let Some(most) = most.filter(|most| !(Points::ZERO..=*most).contains(&points)) {
-            return refuse(&format!("{points} is out of range"), &format!("give from 0 to {most}"));
+        let manual = manual_criterion(&table, row, row.get(criterion), criteria)?;
+        let limit = manual.map(|manual| manual.max_score).or(is_final.then_some(maximum));
+        if let Some(limit) = limit.filter(|limit| !(Points::ZERO..=*limit).contains(&points)) {
+            return refuse(
+                &format!("{points} is out of range"),
+                &format!("give from 0 to {limit}"),
+            );
         }
         if manual.is_none() && change.reason.is_empty() {
             return refuse(
@@ -49,29 +51,29 @@ pub fn read(
                 "add one under `reason`; the student sees it",
             );
         }
-        if mention.places.is_empty() && mention.is_absent {
-            let message = format!("{} has no submission", mention.person);
+        if matched.indices.is_empty() && matched.is_absent {
+            let message = format!("{} has no submission", matched.person);
             return refuse(&message, "remove the row, and enter their score in your gradebook");
         }
-        if mention.places.is_empty() {
-            let message = format!("{} matches nobody who submitted", mention.person);
-            return refuse(&message, &register.advice(&mention.person));
+        if matched.indices.is_empty() {
+            let message = format!("{} matches nobody who submitted", matched.person);
+            return refuse(&message, &students.advice(&matched.person));
         }
-        for &place in &mention.places {
-            let terms = &mut terms[place];
+        for &index in &matched.indices {
+            let policy = &mut policies[index];
             let is_repeat = match manual {
                 Some(manual) => {
-                    terms.marks.push((manual.name.clone(), change.clone()));
-                    terms.marks.iter().filter(|(name, _)| *name == manual.name).count() > 1
+                    policy.marks.push((manual.name.clone(), change.clone()));
+                    policy.marks.iter().filter(|(name, _)| *name == manual.name).count() > 1
                 }
-                None if is_final => terms.fixed_score.replace(change.clone()).is_some(),
+                None if is_final => policy.fixed_score.replace(change.clone()).is_some(),
                 None => {
-                    terms.adjustments.push(change.clone());
-                    terms.adjustments.iter().filter(|other| **other == change).count() > 1
+                    policy.adjustments.push(change.clone());
+                    policy.adjustments.iter().filter(|other| **other == change).count() > 1
                 }
             };
             if is_repeat {
-                let message = format!("an earlier row sets this for {}", register.people[place]);
+                let message = format!("an earlier row sets this for {}", students.people[index]);
                 return refuse(&message, "keep one of the two");
             }
         }
@@ -80,12 +82,12 @@ pub fn read(
 }
 
 /// Lets `merge` tell whether the shards were graded with this file.
-pub fn digest(path: &Path) -> Result<String, AuthorError> {
-    Ok(Digest::default().add(text::decode(&disk::read(path)?)).hex())
+pub fn digest(bytes: &[u8]) -> String {
+    Digest::default().add(text::decode(bytes)).hex()
 }
 
 fn manual_criterion<'c>(
-    sheet: &Sheet,
+    table: &Table,
     row: &Row,
     name: &str,
     criteria: &'c [CriterionReport],
@@ -95,12 +97,12 @@ fn manual_criterion<'c>(
     }
     let manual = || criteria.iter().filter(|criterion| criterion.manual);
     let found = manual().find(|criterion| criterion.name == name);
-    let found = found.or_else(|| manual().find(|c| squashed(&c.name) == squashed(name)));
+    let found = found.or_else(|| manual().find(|c| normalize(&c.name) == normalize(name)));
     found.map(Some).ok_or_else(|| {
         let names = manual().map(|criterion| format!("`{}`", criterion.name));
         let choices = names.chain(["leave `criterion` empty to adjust the total".to_owned()]);
         let help = text::list(choices, "or");
         let help = if manual().next().is_some() { format!("name {help}") } else { help };
-        sheet.error(row, format!("`{name}` is not a manual criterion of this spec")).help(help)
+        table.error(row, format!("`{name}` is not a manual criterion of this spec")).help(help)
     })
 }

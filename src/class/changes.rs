@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::terms::{BOUNDED, LATE, SCORE_SET};
-use crate::model::{Adjustment, Change, Points, Student};
+use crate::model::{Adjustment, AdjustmentKind, Points, ScoreChange, Student};
 
-pub fn between(earlier: &[Student], later: &[Student]) -> Vec<Change> {
+pub fn score_changes(previous: &[Student], current: &[Student]) -> Vec<ScoreChange> {
     let mut students: BTreeMap<&str, [Option<&Student>; 2]> = BTreeMap::new();
-    for (side, class) in [earlier, later].into_iter().enumerate() {
+    for (side, class) in [previous, current].into_iter().enumerate() {
         for student in class {
             students.entry(&student.person.id).or_default()[side] = Some(student);
         }
@@ -20,15 +19,15 @@ pub fn between(earlier: &[Student], later: &[Student]) -> Vec<Change> {
             (None, _) => "a new submission".to_owned(),
             (_, None) => "no longer among the submissions".to_owned(),
         };
-        Some(Change { student: id.to_owned(), before, after, reason })
+        Some(ScoreChange { student: id.to_owned(), before, after, reason })
     };
     students.into_iter().filter_map(change).collect()
 }
 
 /// A new maximum changes what every score is worth, even one that stays the same.
-pub fn of_maximum(earlier: &[Student], later: &[Student]) -> Option<String> {
+pub fn maximum_warning(previous: &[Student], current: &[Student]) -> Option<String> {
     let maximum = |class: &[Student]| class.iter().find(|s| !s.faulted).map(|s| s.max_score);
-    let (before, after) = maximum(earlier).zip(maximum(later))?;
+    let (before, after) = maximum(previous).zip(maximum(current))?;
     (before != after).then(|| {
         format!(
             "the maximum went from {before} to {after}, so even an unchanged score is another \
@@ -48,54 +47,55 @@ fn reason(old: &Student, new: &Student) -> String {
     match (old.score, new.score) {
         (None, _) => parts.push("it has a grade now".to_owned()),
         (_, None) => parts.push("it cannot be graded now".to_owned()),
-        _ => parts.extend(criteria(old, new)),
+        _ => parts.extend(criterion_changes(old, new)),
     }
     if new.score.is_some() {
-        parts.extend(lateness(old, new));
-        parts.extend(by_staff(old, new));
-        parts.extend(set_score(old, new));
-        let held = new.score.filter(|_| beginning(new, BOUNDED).is_some());
-        parts.extend(held.map(|score| format!("the score stops at {score}")));
+        parts.extend(late_penalty_change(old, new));
+        parts.extend(staff_changes(old, new, "removed"));
+        parts.extend(staff_changes(new, old, "added"));
+        parts.extend(fixed_score_change(old, new));
+        let clamped = new.score.filter(|_| new.adjustment_kinds.contains(&AdjustmentKind::Clamp));
+        parts.extend(clamped.map(|score| format!("the score stops at {score}")));
     }
     parts.join("; ")
 }
 
-fn beginning<'s>(student: &'s Student, words: &str) -> Option<&'s Adjustment> {
-    student.adjustments.iter().find(|change| change.reason.starts_with(words))
+fn of_kind(student: &Student, kind: AdjustmentKind) -> impl Iterator<Item = &Adjustment> {
+    let adjustments = student.adjustments.iter().zip(&student.adjustment_kinds);
+    adjustments.filter(move |(_, other)| **other == kind).map(|(adjustment, _)| adjustment)
 }
 
-fn lateness(old: &Student, new: &Student) -> Option<String> {
-    let penalty = |student| beginning(student, LATE).map_or(Points::ZERO, |late| late.points);
-    let [before, after] = [old, new].map(|student| Points::ZERO - penalty(student));
+fn late_penalty_change(old: &Student, new: &Student) -> Option<String> {
+    let [before, after] = [old, new].map(|student| {
+        Points::ZERO - of_kind(student, AdjustmentKind::Late).map(|late| late.points).sum()
+    });
     (before != after).then(|| format!("the late penalty went from {before} to {after}"))
 }
 
-fn by_staff(old: &Student, new: &Student) -> Vec<String> {
-    let only_in = |one: &Student, other: &Student, verb: &str| {
-        let mut unpaired: Vec<&Adjustment> = other.adjustments.iter().collect();
-        let mut parts = Vec::new();
-        for change @ Adjustment { points, reason } in &one.adjustments {
-            if let Some(twin) = unpaired.iter().position(|other| *other == change) {
-                unpaired.swap_remove(twin);
-            } else if ![LATE, SCORE_SET, BOUNDED].iter().any(|own| reason.starts_with(own)) {
-                let sign = if *points > Points::ZERO { "+" } else { "" };
-                parts.push(format!("{sign}{points} for \"{reason}\" was {verb}"));
-            }
-        }
-        parts
+/// Staff's adjustments that `one` has and `other` lacks.
+fn staff_changes(one: &Student, other: &Student, verb: &str) -> Vec<String> {
+    let others: Vec<&Adjustment> = of_kind(other, AdjustmentKind::Staff).collect();
+    let describe = |Adjustment { points, reason }: &Adjustment| {
+        let sign = if *points > Points::ZERO { "+" } else { "" };
+        format!("{sign}{points} for \"{reason}\" was {verb}")
     };
-    [only_in(old, new, "removed"), only_in(new, old, "added")].concat()
+    of_kind(one, AdjustmentKind::Staff).filter(|own| !others.contains(own)).map(describe).collect()
 }
 
-fn set_score(old: &Student, new: &Student) -> Option<String> {
-    match [old, new].map(|student| beginning(student, SCORE_SET)) {
-        [_, Some(set)] => Some(set.reason.replacen(SCORE_SET, "staff set the score to ", 1)),
-        [Some(_), None] => Some("staff no longer set the score".to_owned()),
-        [None, None] => None,
+fn fixed_score_change(old: &Student, new: &Student) -> Option<String> {
+    let [before, after] = [old, new].map(|student| {
+        student.adjustment_kinds.iter().find_map(|kind| match kind {
+            AdjustmentKind::FixedScore(fixed) => Some(fixed),
+            _ => None,
+        })
+    });
+    match after {
+        Some(fixed) => Some(format!("staff set the score to {}: {}", fixed.points, fixed.reason)),
+        None => before.map(|_| "staff no longer set the score".to_owned()),
     }
 }
 
-fn criteria(old: &Student, new: &Student) -> Vec<String> {
+fn criterion_changes(old: &Student, new: &Student) -> Vec<String> {
     let score = |student: &Student, name: &str| {
         student.criteria.iter().find(|mark| mark.name == name).map(|mark| mark.score)
     };

@@ -6,39 +6,39 @@ use std::str::FromStr;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, Timestamp};
 
-use super::sheet::number;
-use super::terms::LATE;
-use crate::model::{Credit, Points};
-use crate::submission::{Moment, Zone};
+use crate::model::Points;
+use crate::results::{LatePenalty, PenaltyAmount, Timing};
+use crate::submission::table::parse_number;
+use crate::submission::{ParsedTime, Zone};
 use crate::text;
 
 const DAY_SECONDS: i64 = 24 * 60 * 60;
 
 #[derive(Clone, Debug)]
 pub struct LatePolicy {
-    pub due: Due,
-    pub grace: Grace,
-    pub penalty: Option<Amount>,
-    pub cap: Option<Amount>,
+    pub due: DueDate,
+    pub grace: GracePeriod,
+    pub penalty: Option<PenaltyAmount>,
+    pub cap: Option<PenaltyAmount>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Due {
+pub struct DueDate {
     /// The last second that is on time.
     pub last: Timestamp,
     /// The course's zone, in which times without one are read and days are counted.
     pub zone: TimeZone,
 }
 
-impl FromStr for Due {
+impl FromStr for DueDate {
     type Err = String;
 
-    fn from_str(written: &str) -> Result<Due, String> {
-        let moment = Moment::parse(written, None)?;
+    fn from_str(written: &str) -> Result<DueDate, String> {
+        let time = ParsedTime::parse(written, None)?;
         const EXAMPLES: &str =
             "as in \"2026-03-02 23:59 America/Chicago\" or \"2026-03-02 23:59 -06:00\"";
-        match &moment.zone {
-            Zone::Known(zone) => Ok(Due { last: moment.end(zone)?, zone: zone.clone() }),
+        match &time.zone {
+            Zone::Known(zone) => Ok(DueDate { last: time.end(zone)?, zone: zone.clone() }),
             Zone::Abbreviation(given) => Err(format!(
                 "`{given}` is ambiguous, since countries use the same abbreviations for different \
                  time zones; give a name or an offset, {EXAMPLES}"
@@ -48,70 +48,48 @@ impl FromStr for Due {
     }
 }
 
-impl Due {
-    /// The same time of day, so many days after `from`, whatever the clocks do in between.
+impl DueDate {
+    /// The same time of day, `days` after `from`, across any change of daylight saving time.
     pub fn days_after(&self, from: Timestamp, days: i64) -> Option<Timestamp> {
         let span = Span::new().try_days(days).ok()?;
         self.zone.to_timestamp(self.zone.to_datetime(from).checked_add(span).ok()?).ok()
     }
 
-    pub fn show(&self, instant: Timestamp) -> String {
+    pub fn format(&self, instant: Timestamp) -> String {
         let clock = self.zone.to_datetime(instant).strftime("%Y-%m-%d %H:%M");
         format!("{clock} {}", self.zone.to_offset_info(instant).abbreviation())
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Grace(SignedDuration);
+pub struct GracePeriod(SignedDuration);
 
-impl FromStr for Grace {
+impl FromStr for GracePeriod {
     type Err = String;
 
-    fn from_str(written: &str) -> Result<Grace, String> {
+    fn from_str(written: &str) -> Result<GracePeriod, String> {
         let span = written.parse::<Span>().ok();
         let length =
             span.and_then(|s| s.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
         let length = length.or((written == "0").then_some(SignedDuration::ZERO));
         let length = length.filter(|length| !length.is_negative());
-        length.map(Grace).ok_or_else(|| "give a length of time, such as 15m, 2h or 1d".to_owned())
+        length
+            .map(GracePeriod)
+            .ok_or_else(|| "give a length of time, such as 15m, 2h or 1d".to_owned())
     }
 }
 
-/// Points, or a percentage of the assignment's maximum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Amount {
-    size: Points,
-    is_percent: bool,
-}
-
-impl FromStr for Amount {
-    type Err = String;
-
-    fn from_str(written: &str) -> Result<Amount, String> {
-        let percent = written.trim().strip_suffix('%');
-        match number(percent.unwrap_or(written)) {
-            Ok(size) if size >= Points::ZERO => Ok(Amount { size, is_percent: percent.is_some() }),
-            _ => Err("give points, such as 5, or a share of the maximum, such as 10%".to_owned()),
-        }
-    }
-}
-
-impl fmt::Display for Amount {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.size, if self.is_percent { "%" } else { " points" })
-    }
-}
-
-impl Amount {
-    fn times(self, count: u32, maximum: Points) -> Points {
-        let size = self.size.share(&Credit::ratio(count.into(), 1));
-        if self.is_percent { maximum.share(&size.fraction_of(Points::whole(100))) } else { size }
-    }
+/// Points, or a percentage such as `10%`.
+pub fn parse_penalty(written: &str) -> Result<PenaltyAmount, String> {
+    let percent = written.trim().strip_suffix('%');
+    let size = parse_number(percent.unwrap_or(written)).ok().filter(|size| *size >= Points::ZERO);
+    size.map(|size| PenaltyAmount { size, is_percent: percent.is_some() })
+        .ok_or_else(|| "give points, such as 5, or a share of the maximum, such as 10%".to_owned())
 }
 
 impl LatePolicy {
     /// The days begun since the deadline. Past the grace period, they count from the deadline itself.
-    pub fn days_late(&self, deadline: Timestamp, submitted: Timestamp) -> u32 {
+    fn days_late(&self, deadline: Timestamp, submitted: Timestamp) -> u32 {
         let over = submitted.duration_since(deadline);
         if over <= self.grace.0 {
             return 0;
@@ -122,26 +100,29 @@ impl LatePolicy {
         days.and_then(|days| days.try_into().ok()).unwrap_or(u32::MAX)
     }
 
-    pub fn penalty(&self, days: u32, maximum: Points) -> Points {
-        let penalty = self.penalty.map_or(Points::ZERO, |daily| daily.times(days, maximum));
-        self.cap.map_or(penalty, |cap| penalty.min(cap.times(1, maximum)))
-    }
-
-    /// Why a student lost points.
-    pub fn reason(&self, days: u32, deadline: Timestamp, submitted: Timestamp) -> String {
-        let (submitted, due) = (self.due.show(submitted), self.due.show(deadline));
-        format!("{LATE}{}: submitted {submitted}, due {due}", text::count(days as usize, "day"))
+    pub fn timing(&self, deadline: Timestamp, submitted: Timestamp) -> Timing {
+        let days_late = self.days_late(deadline, submitted);
+        let penalty = self.penalty.filter(|_| days_late > 0).map(|per_day| {
+            let (submitted, due) = (self.due.format(submitted), self.due.format(deadline));
+            let days = text::count(days_late as usize, "day");
+            let reason = format!("Late by {days}: submitted {submitted}, due {due}");
+            LatePenalty { per_day, cap: self.cap, reason }
+        });
+        Timing { days_late, penalty }
     }
 }
 
 impl fmt::Display for LatePolicy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Due {}", self.due.show(self.due.last))?;
+        write!(f, "Due {}", self.due.format(self.due.last))?;
         if !self.grace.0.is_zero() {
             write!(f, ", with {:#} of grace", self.grace.0)?;
         }
-        self.penalty.iter().try_for_each(|daily| write!(f, "; {daily} a day"))?;
-        self.cap.iter().try_for_each(|cap| write!(f, ", at most {cap}"))
+        let unit = |amount: &PenaltyAmount| if amount.is_percent { "%" } else { " points" };
+        self.penalty
+            .iter()
+            .try_for_each(|daily| write!(f, "; {}{} a day", daily.size, unit(daily)))?;
+        self.cap.iter().try_for_each(|cap| write!(f, ", at most {}{}", cap.size, unit(cap)))
     }
 }
 
@@ -150,12 +131,13 @@ mod tests {
     use super::*;
 
     fn policy(due: &str, grace: &str) -> LatePolicy {
-        let (penalty, cap) = ("12.5%".parse().ok(), "30".parse().ok());
+        let (penalty, cap) = (None, None);
         LatePolicy { due: due.parse().unwrap(), grace: grace.parse().unwrap(), penalty, cap }
     }
 
     fn days(policy: &LatePolicy, submitted: &str) -> u32 {
-        let submitted = Moment::parse(submitted, None).unwrap().start(&policy.due.zone).unwrap();
+        let submitted =
+            ParsedTime::parse(submitted, None).unwrap().start(&policy.due.zone).unwrap();
         policy.days_late(policy.due.last, submitted)
     }
 
@@ -179,17 +161,9 @@ mod tests {
     }
 
     #[test]
-    fn the_penalty_grows_to_its_cap() {
-        let policy = policy("2026-03-02 23:59 UTC", "1d");
-        let penalties =
-            [0, 1, 2, 3].map(|days| policy.penalty(days, Points::whole(100)).to_string());
-        assert_eq!(penalties, ["0", "12.5", "25", "30"]);
-    }
-
-    #[test]
     fn a_due_date_needs_a_zone_that_means_one_thing() {
         for (zone, words) in [("", "add a time zone"), ("CST", "`CST` is ambiguous")] {
-            let said = format!("2026-03-02 23:59 {zone}").parse::<Due>().unwrap_err();
+            let said = format!("2026-03-02 23:59 {zone}").parse::<DueDate>().unwrap_err();
             assert!(said.contains(words) && said.contains("America/Chicago"), "{said}");
         }
     }

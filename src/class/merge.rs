@@ -1,63 +1,58 @@
 //! Joining the results of a class that was graded in shards.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::adjustments;
 use super::gradebook::Gradebook;
-use super::record::Record;
-use super::results::{Export, Formats, Papers, Results, Stored};
-use super::similarity::{Prints, Starter};
-use super::tally::Tally;
-use crate::model::{AuthorError, Class, Error, Setting, Shard, Student};
+use super::output::{ClassOutput, GradebookExport, Renderers};
+use crate::model::{AuthorError, Class, ClassInfo, Error, Shard, Student};
+use crate::results::{ResultsReader, ResultsWriter};
 use crate::text;
 
 /// Every shard of one class.
 pub struct Shards {
     /// That of the whole class.
-    pub setting: Setting,
-    parts: Vec<(Stored, Vec<Student>)>,
+    pub info: ClassInfo,
+    parts: Vec<(ResultsReader, Vec<Student>)>,
 }
 
 impl Shards {
     pub fn read(folders: &[PathBuf]) -> Result<Shards, AuthorError> {
         let mut parts = Vec::new();
-        let mut first: Option<(&Path, Setting, usize)> = None;
+        let mut first: Option<(&Path, ClassInfo, usize)> = None;
         let mut seen: BTreeMap<usize, &Path> = BTreeMap::new();
         for folder in folders {
             let refuse = |message: String, help| {
                 AuthorError::new(message).in_file(folder.display()).help(help)
             };
-            let stored = Stored(folder.clone());
-            let Some(Class { setting, students, .. }) = stored.class()? else {
+            let reader = ResultsReader::new(folder);
+            let Some(Class { info, students, .. }) = reader.class()? else {
                 let message = "there are no finished results here".to_owned();
                 return Err(refuse(message, "run this shard again, or check the folder's name"));
             };
-            let shard = setting.shard.unwrap_or(Shard { number: 1, count: 1 });
-            let (model, whole, count) =
-                first.get_or_insert_with(|| (folder, setting.clone(), shard.count));
+            let shard = info.shard.unwrap_or(Shard::WHOLE);
+            let (first_folder, whole, count) =
+                first.get_or_insert_with(|| (folder, info.clone(), shard.count));
             let differences = [
-                (setting.spec_digest != whole.spec_digest, "a different spec"),
-                (
-                    setting.whymark_version != whole.whymark_version,
-                    "a different version of whymark",
-                ),
+                (info.spec_digest != whole.spec_digest, "a different spec"),
+                (info.whymark_version != whole.whymark_version, "a different version of whymark"),
                 (shard.count != *count, "a different number of shards"),
-                (setting.class_digest != whole.class_digest, "different students"),
-                (setting.policy_digest != whole.policy_digest, "different times or adjustments"),
+                (info.class_digest != whole.class_digest, "different students"),
+                (info.policy_digest != whole.policy_digest, "different times or adjustments"),
             ];
             if let Some((_, what)) = differences.iter().find(|(differs, _)| *differs) {
-                let message = format!("this was graded with {what} from {}", model.display());
+                let message =
+                    format!("this was graded with {what} from {}", first_folder.display());
                 return Err(refuse(message, "run every shard with the same command and files"));
             }
             if let Some(other) = seen.insert(shard.number, folder) {
                 let message = format!("this is shard {shard}, and so is {}", other.display());
                 return Err(refuse(message, "give each shard once"));
             }
-            parts.push((stored, students));
+            parts.push((reader, students));
         }
-        let (_, setting, count) = first.unwrap_or((Path::new(""), Setting::default(), 1));
+        let (_, info, count) = first.unwrap_or((Path::new(""), ClassInfo::default(), 1));
         let missing = (1..=count).filter(|number| !seen.contains_key(number)).take(20);
         let missing: Vec<Shard> = missing.map(|number| Shard { number, count }).collect();
         if !missing.is_empty() {
@@ -66,43 +61,42 @@ impl Shards {
             return Err(AuthorError::new(message)
                 .help("run it with `grade --shard`, and name its folder too"));
         }
-        Ok(Shards { setting: Setting { shard: None, ..setting }, parts })
+        Ok(Shards { info: ClassInfo { shard: None, ..info }, parts })
     }
 
-    pub fn merge(self, out: &Path, formats: Formats, export: &Export) -> Result<Class, Error> {
+    pub fn merge(
+        self,
+        out: &Path,
+        renderers: Renderers,
+        export: &GradebookExport,
+    ) -> Result<Class, Error> {
         self.check_times(export)?;
-        self.check_adjustments(&out.join(adjustments::USUAL_FILE))?;
-        let results = Results::open(out, &self.setting, formats)?;
-        let starter_sources =
-            self.parts.first().map(|(shard, _)| shard.starter()).unwrap_or_default();
-        let starter = Starter::new(&starter_sources);
-        let mut tally = Tally::default();
+        self.check_adjustments(&ResultsReader::new(out))?;
+        let starter = self.parts.first().map(|(shard, _)| shard.starter()).unwrap_or_default();
+        let output = ClassOutput::new(ResultsWriter::open(out, &self.info)?, renderers, starter);
         for (shard, students) in &self.parts {
-            for student in students {
-                let record = copy(shard, student, &results)?;
-                let prints = Prints::new(&record.sources, &starter);
-                tally.add(record, prints);
-            }
+            students.iter().try_for_each(|student| copy_student(shard, student, &output))?;
         }
-        Ok(results.finish(tally, self.setting, &starter_sources, export)?)
+        Ok(output.finish(self.info, export)?)
     }
 
-    /// A single run would use the file that lies in the results folder.
-    fn check_adjustments(&self, usual: &Path) -> Result<(), AuthorError> {
-        if usual.exists() && self.setting.adjustments_digest != Some(adjustments::digest(usual)?) {
+    /// A single run would use the adjustments in the results folder.
+    fn check_adjustments(&self, results: &ResultsReader) -> Result<(), AuthorError> {
+        let digest = results.adjustments()?.map(|bytes| adjustments::digest(&bytes));
+        if digest.is_some() && digest != self.info.adjustments_digest {
             return Err(AuthorError::new("the shards were not graded with these adjustments")
-                .in_file(usual.display())
+                .in_file(results.adjustments_path().display())
                 .help("run every shard again with this file as --adjustments, or move it away"));
         }
         Ok(())
     }
 
-    /// A single run would take its times from the worksheet, but the shards' reports are written.
-    fn check_times(&self, export: &Export) -> Result<(), AuthorError> {
+    /// A single run would take its times from the worksheet, but the shards have set the policies.
+    fn check_times(&self, export: &GradebookExport) -> Result<(), AuthorError> {
         let students: Vec<&Student> = self.parts.iter().flat_map(|(_, part)| part).collect();
-        let lacks_times = self.setting.late_policy.is_some()
+        let lacks_times = self.info.late_policy.is_some()
             && students.iter().all(|student| student.days_late.is_none());
-        let has_them = |book: &Gradebook| book.has_time_of(&students, self.setting.platform);
+        let has_them = |book: &Gradebook| book.has_time_of(&students, &self.info.platform);
         if lacks_times && export.gradebook.as_ref().is_some_and(has_them) {
             let message = "the shards were graded with --due but without this worksheet's times, \
                            so late work has lost nothing";
@@ -113,27 +107,23 @@ impl Shards {
     }
 }
 
-fn copy(shard: &Stored, student: &Student, results: &Results) -> Result<Record, Error> {
+fn copy_student(
+    shard: &ResultsReader,
+    student: &Student,
+    output: &ClassOutput,
+) -> Result<(), Error> {
     let incomplete = || {
-        AuthorError::new(format!(
-            "the files of {} are missing or do not match class.json",
-            student.person.id
-        ))
-        .in_file(shard.0.display())
-        .help("copy the whole folder, or run this shard again")
+        let id = &student.person.id;
+        AuthorError::new(format!("the files of {id} are missing or do not match class.json"))
+            .in_file(shard.folder.display())
+            .help("copy the whole folder, or run this shard again")
     };
     let record = shard.record(&student.folder).filter(|record| record.student == *student);
     let record = record.ok_or_else(incomplete)?;
-    if let Some(kept) = results.keep_earlier_grade(student)? {
-        return Ok(kept);
-    }
-    let papers = Papers::of(&student.folder);
-    let staff = student.has_staff_report.then_some(&papers.staff_html);
-    for name in [&papers.json, &papers.html, &papers.record].into_iter().chain(staff) {
-        results.write(name, fs::read(shard.0.join(name)).map_err(|_| incomplete())?)?;
-    }
-    if staff.is_none() {
-        results.remove(&papers.staff_html);
-    }
-    Ok(record)
+    let stored_pages = match record.inputs {
+        // A grade that the shard kept from an earlier run is copied with its note.
+        Some(_) if !student.faulted || student.score.is_none() => None,
+        _ => Some(shard.pages(student).ok_or_else(incomplete)?),
+    };
+    Ok(output.add(record, stored_pages)?)
 }

@@ -1,30 +1,28 @@
-//! Everything about a class that is not one submission: who sent what and when, staff's
-//! adjustments, the results folder, the gradebook, and similarity.
+//! Grading a whole class: who submitted what and when, staff's adjustments, final scores, the
+//! gradebook, and similarity.
 
 mod adjustments;
 mod changes;
-mod folders;
+mod grade;
 mod gradebook;
+mod identity;
+mod index;
 mod late;
+mod matching;
 mod merge;
-mod people;
+mod output;
 mod plan;
 mod record;
-mod register;
-mod results;
 mod roster;
-mod run;
-mod sheet;
+mod score;
 mod similarity;
+mod summary;
 mod tables;
-mod tally;
-mod terms;
-mod times;
+mod timing;
 
-pub use adjustments::USUAL_FILE as ADJUSTMENTS;
+pub use grade::ClassGrader;
 pub use gradebook::Gradebook;
-pub use late::{Amount, Due, Grace, LatePolicy};
+pub use late::{DueDate, GracePeriod, LatePolicy, parse_penalty};
 pub use merge::Shards;
-pub use plan::{Plan, Request};
-pub use results::{Export, Formats, Results};
-pub use run::Run;
+pub use output::{GradebookExport, Renderers};
+pub use plan::{GradingPlan, GradingRequest};

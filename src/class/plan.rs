@@ -1,118 +1,128 @@
-//! Everything that is settled before a program runs, so that a slip in a table costs no time.
+//! Everything that is decided before a program runs, so that an error in a table is found at once.
 
 use std::path::{Path, PathBuf};
 
 use super::gradebook::Gradebook;
+use super::index::StudentIndex;
 use super::late::LatePolicy;
-use super::register::Register;
 use super::roster::Roster;
-use super::terms::Terms;
-use super::{adjustments, folders, times};
+use super::{adjustments, timing};
 use crate::digest::Digest;
-use crate::model::{AuthorError, CLASS_FORMAT, Note, Person, Report, Setting, Shard};
+use crate::disk;
+use crate::model::{AuthorError, CLASS_FORMAT, ClassInfo, Note, Person, Report, Shard};
+use crate::results::{ResultsReader, ScorePolicy, folder_names};
 use crate::spec::Spec;
-use crate::submission::{Download, Parcel};
+use crate::submission::{Download, SubmissionRef};
 
-/// What the instructor asked for.
-pub struct Request<'a> {
-    pub submissions: PathBuf,
-    /// Paths that may lie among the submissions without being one.
-    pub not_submissions: Vec<PathBuf>,
-    pub roster: Option<PathBuf>,
+/// The instructor's options.
+pub struct GradingRequest<'a> {
+    pub submissions: &'a Path,
+    /// Paths that may be among the submissions without being one.
+    pub excluded: Vec<PathBuf>,
+    pub results: &'a ResultsReader,
+    pub roster: Option<&'a Path>,
     pub gradebook: Option<&'a Gradebook>,
     pub late: Option<LatePolicy>,
-    pub times: Option<PathBuf>,
-    pub extensions: Option<PathBuf>,
-    pub adjustments: Option<PathBuf>,
+    pub times: Option<&'a Path>,
+    pub extensions: Option<&'a Path>,
+    /// Without this, the file in the results folder is used, if there is one.
+    pub adjustments: Option<&'a Path>,
     pub shard: Option<Shard>,
 }
 
-pub struct Plan {
-    pub setting: Setting,
-    pub late: Option<LatePolicy>,
-    /// This shard's submissions.
-    pub works: Vec<Work>,
+pub struct GradingPlan {
+    pub info: ClassInfo,
+    /// Those of this shard.
+    pub jobs: Vec<GradingJob>,
 }
 
 /// One submission, which is graded once however many students share it.
-pub struct Work {
-    pub parcel: Parcel,
-    pub seats: Vec<Seat>,
+pub struct GradingJob {
+    pub submission: SubmissionRef,
+    pub students: Vec<Enrollment>,
 }
 
-pub struct Seat {
+#[derive(Clone)]
+pub struct Enrollment {
     pub person: Person,
+    /// The name of the student's folder in the results.
     pub folder: String,
-    pub terms: Terms,
+    pub policy: ScorePolicy,
 }
 
-impl Plan {
-    /// `blank` is a report of no work at all, which shows what each criterion is worth.
-    pub fn new(request: Request, spec: &Spec, blank: &Report) -> Result<Plan, AuthorError> {
-        let Download { platform, mut parcels, not_understood } =
-            open(&request.submissions, &request.not_submissions)?;
-        let mut setting = Setting {
+impl GradingPlan {
+    /// `blank` is an ungraded report, which shows what each criterion is worth.
+    pub fn new(
+        request: GradingRequest,
+        spec: &Spec,
+        blank: &Report,
+    ) -> Result<GradingPlan, AuthorError> {
+        let Download { platform, mut submissions, not_understood } = open_download(&request)?;
+        let mut info = ClassInfo {
             format: CLASS_FORMAT,
             assignment: blank.assignment.clone(),
             whymark_version: blank.whymark_version.clone(),
             spec_digest: blank.spec_digest.clone(),
             shard: request.shard,
-            platform,
-            criteria: spec.criteria.iter().map(|criterion| criterion.name.clone()).collect(),
+            platform: platform.id.to_owned(),
+            criteria: spec.document.criteria.iter().map(|c| c.name.clone()).collect(),
             late_policy: request.late.as_ref().map(LatePolicy::to_string),
             not_understood,
-            ..Setting::default()
+            ..ClassInfo::default()
         };
         let mut absent = Vec::new();
-        if let Some(path) = &request.roster {
-            absent = Roster::read(path)?.enrol(&mut parcels, &mut setting);
-            setting.no_submission = absent.iter().map(Person::to_string).collect();
+        if let Some(path) = request.roster {
+            absent = Roster::read(path)?.enroll(&mut submissions, &mut info);
+            info.no_submission = absent.iter().map(Person::to_string).collect();
         }
         if let Some(gradebook) = request.gradebook {
-            absent.extend(gradebook.enrol(&mut parcels, platform));
+            absent.extend(gradebook.enroll(&mut submissions, platform.id));
         }
-        let register = Register::of(&parcels, absent);
-        let mut terms = vec![Terms::default(); register.people.len()];
-        if let Some(policy) = &request.late {
-            let (times, extensions) = (request.times.as_deref(), request.extensions.as_deref());
-            let sources = times::Sources { policy, times, extensions };
-            times::assess(&sources, &parcels, &register, &mut terms, &mut setting)?;
+        let index = StudentIndex::new(&submissions, absent);
+        let mut policies = if let Some(policy) = &request.late {
+            let times = request.times.map(timing::read_times_table).transpose()?;
+            let worksheet = request.gradebook.filter(|gradebook| gradebook.has_times());
+            let times = times.as_ref().or(worksheet.map(|gradebook| &gradebook.table));
+            let sources = timing::TimingSources { policy, times, extensions: request.extensions };
+            timing::late_policies(&sources, &submissions, &index, &mut info.warnings)?
         } else {
-            for parcel in parcels.iter_mut().filter(|parcel| parcel.marked_late) {
-                parcel.notes.push(Note::new("Marked late by the platform."));
+            for submission in submissions.iter_mut().filter(|submission| submission.marked_late) {
+                submission.notes.push(Note::new("Marked late by the platform."));
             }
-        }
-        if let Some(path) = &request.adjustments {
-            adjustments::read(path, &blank.criteria, &register, &mut terms)?;
-            setting.adjustments_digest = Some(adjustments::digest(path)?);
-        }
-        setting.class_digest = Digest::default().add_json(&register.people).hex();
-        setting.policy_digest = Digest::default().add_json(&(&setting.late_policy, &terms)).hex();
-
-        let mut folders =
-            folders::name_each(register.people.iter().map(|p| p.id.as_str())).into_iter();
-        let mut terms = terms.into_iter();
-        let work = |parcel: Parcel| {
-            let owners = parcel.owners.iter().cloned().zip(folders.by_ref().zip(terms.by_ref()));
-            let seats = owners.map(|(person, (folder, terms))| Seat { person, folder, terms });
-            Work { seats: seats.collect(), parcel }
+            vec![ScorePolicy::default(); index.people.len()]
         };
-        let Shard { number, count } = request.shard.unwrap_or(Shard { number: 1, count: 1 });
-        let works = parcels.into_iter().map(work).enumerate();
-        let works = works.filter(|(place, _)| place % count + 1 == number).map(|(_, work)| work);
-        Ok(Plan { works: works.collect(), setting, late: request.late })
+        let adjustments = match request.adjustments {
+            Some(path) => Some((path.to_owned(), disk::read(path)?)),
+            None => request.results.adjustments()?.map(|b| (request.results.adjustments_path(), b)),
+        };
+        if let Some((path, bytes)) = adjustments {
+            adjustments::apply(&path, &bytes, &blank.criteria, &index, &mut policies)?;
+            info.adjustments_digest = Some(adjustments::digest(&bytes));
+        }
+        info.class_digest = Digest::default().add_json(&index.people).hex();
+        info.policy_digest = Digest::default().add_json(&(&info.late_policy, &policies)).hex();
+
+        let folders = folder_names(index.people.iter().map(|person| person.id.as_str()));
+        let mut enrollments = (index.people.into_iter().zip(folders).zip(policies))
+            .map(|((person, folder), policy)| Enrollment { person, folder, policy });
+        let jobs = submissions.into_iter().map(|submission| GradingJob {
+            students: enrollments.by_ref().take(submission.owners.len()).collect(),
+            submission,
+        });
+        let Shard { number, count } = request.shard.unwrap_or(Shard::WHOLE);
+        let jobs = jobs.enumerate().filter(|(position, _)| position % count + 1 == number);
+        Ok(GradingPlan { jobs: jobs.map(|(_, job)| job).collect(), info })
     }
 }
 
-fn open(submissions: &Path, not_submissions: &[PathBuf]) -> Result<Download, AuthorError> {
+fn open_download(request: &GradingRequest) -> Result<Download, AuthorError> {
     const HELP: &str = "give a folder with one entry for each student, or a platform's download";
-    let excluded: Vec<PathBuf> =
-        not_submissions.iter().filter_map(|p| p.canonicalize().ok()).collect();
-    let download = Download::open(submissions, &excluded)
-        .map_err(|refusal| AuthorError::new(refusal.to_string()).help(HELP))?;
-    if download.parcels.is_empty() {
+    let excluded: Vec<_> = request.excluded.iter().filter_map(|p| p.canonicalize().ok()).collect();
+    let download = Download::open(request.submissions, &excluded)
+        .map_err(|error| AuthorError::new(error.to_string()).help(HELP))?;
+    if download.submissions.is_empty() {
         let error = AuthorError::new("no submissions were found in it");
-        return Err(error.in_file(submissions.display()).help(HELP));
+        return Err(error.in_file(request.submissions.display()).help(HELP));
     }
     Ok(download)
 }

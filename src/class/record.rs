@@ -1,82 +1,82 @@
-//! What is kept of one student, so that a class can be summed up without its reports.
+//! Deriving a student's row, and what the class's summary needs, from the inputs of their score.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
-use super::plan::{Seat, Work};
-use super::similarity::Sources;
+use super::score::final_report;
 use crate::digest::Digest;
-use crate::model::{CaseReport, CriterionReport, Mark, Note, Points, Report, Student, Verdict};
+use crate::model::{
+    CaseReport, CriterionReport, CriterionScore, Note, Points, Report, Student, Verdict,
+};
+use crate::results::{ScoreInputs, StudentRecord};
 use crate::text;
 
 /// Work that builds but earns less than one part in this many is flagged for a look.
 const LOW_SHARE: i64 = 5;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Record {
-    pub student: Student,
-    /// The submission's name in the similarity table: the ids of all its students.
-    pub work: String,
-    /// The cases that were run: the name, whether it is hidden, and whether it passed.
-    pub cases: Vec<(String, bool, bool)>,
-    /// The message of each named mistake, by code.
-    pub mistakes: BTreeMap<String, String>,
-    /// The failures that no named mistake explains: a digest of them all, and the first in words.
-    pub unnamed: Option<(String, String)>,
-    pub sources: Sources,
-}
+/// The scored record, the student's final report and the staff's. Of `record`, only the student's
+/// identity and the sources are used.
+pub fn score_student(
+    record: StudentRecord,
+    inputs: ScoreInputs,
+) -> (StudentRecord, Report, Report) {
+    let ScoreInputs { automatic, policy, download_notes } = &inputs;
+    let Student { person, folder, group, .. } = record.student;
+    let finalize = |automatic| {
+        let (report, kinds) = final_report(automatic, policy);
+        (Report { submission: person.id.clone(), ..report }, kinds)
+    };
+    let (report, adjustment_kinds) = finalize(&automatic.staff_report);
+    let (student_report, _) =
+        finalize(automatic.student_report.as_ref().unwrap_or(&automatic.staff_report));
 
-impl Record {
-    /// `report` is the staff's, with the seat's terms applied.
-    pub fn new(work: &Work, seat: &Seat, report: &Report) -> Record {
-        let is_assessed =
-            |c: &&CriterionReport| c.unassessed_points < c.max_score || c.max_score == Points::ZERO;
-        let marks = report.criteria.iter().filter(is_assessed).filter(|_| report.score.is_some());
-        let mut remarks = remarks(report);
-        let has_points = !(seat.terms.adjustments.is_empty() && seat.terms.marks.is_empty());
-        if report.score.is_none() && has_points {
-            let message = "The points in your adjustments count once there is a grade; \
-                           a row with `score` gives one.";
-            remarks.push(Note::for_review(message));
-        }
-        let notes = [&remarks, &report.notes, &work.parcel.notes, &seat.terms.notes];
-        let student = Student {
-            person: seat.person.clone(),
-            folder: seat.folder.clone(),
-            group: work.parcel.group.clone(),
-            status: report.status,
-            score: report.score,
-            raw_score: report.raw_score.or(report.score),
-            max_score: report.max_score,
-            unassessed_points: report.unassessed_points,
-            criteria: marks.map(|c| Mark { name: c.name.clone(), score: c.score }).collect(),
-            adjustments: report.adjustments.clone(),
-            days_late: seat.terms.timing.map(|timing| timing.days_late),
-            mistakes: report.mistakes.iter().map(|mistake| mistake.code.clone()).collect(),
-            notes: notes.into_iter().flatten().cloned().collect(),
-            spec_digest: report.spec_digest.clone(),
-            ..Student::default()
-        };
-        let was_run = |case: &&CaseReport| {
-            !matches!(case.verdict, Verdict::Skipped | Verdict::Fault | Verdict::BuildFailed)
-        };
-        let outcome =
-            |case: &CaseReport| (case.name.clone(), case.hidden, !case.verdict.is_failure());
-        let ids: Vec<&str> = work.seats.iter().map(|seat| seat.person.id.as_str()).collect();
-        Record {
-            student,
-            work: ids.join(" + "),
-            cases: report.cases.iter().filter(was_run).map(outcome).collect(),
-            mistakes: report.mistakes.iter().map(|m| (m.code.clone(), m.message.clone())).collect(),
-            unnamed: unnamed_failures(report),
-            sources: Sources::new(),
-        }
+    let mut notes = review_notes(&report);
+    if report.score.is_none() && !(policy.adjustments.is_empty() && policy.marks.is_empty()) {
+        notes.push(Note::for_review(
+            "The points in your adjustments count once there is a grade; \
+             a row with `score` gives one.",
+        ));
     }
+    notes.extend([&report.notes, download_notes, &policy.notes].into_iter().flatten().cloned());
+    let is_assessed =
+        |c: &&CriterionReport| c.unassessed_points < c.max_score || c.max_score == Points::ZERO;
+    let criteria = report.criteria.iter().filter(is_assessed).filter(|_| report.score.is_some());
+    let student = Student {
+        person,
+        folder,
+        group,
+        status: report.status,
+        score: report.score,
+        raw_score: report.raw_score.or(report.score),
+        max_score: report.max_score,
+        unassessed_points: report.unassessed_points,
+        criteria: criteria
+            .map(|c| CriterionScore { name: c.name.clone(), score: c.score })
+            .collect(),
+        adjustments: report.adjustments.clone(),
+        adjustment_kinds,
+        days_late: policy.timing.as_ref().map(|timing| timing.days_late),
+        mistakes: report.mistakes.iter().map(|mistake| mistake.code.clone()).collect(),
+        notes,
+        faulted: automatic.is_fault && report.score.is_none(),
+        has_staff_report: report.cases.iter().any(|case| case.hidden && !case.findings.is_empty()),
+        spec_digest: report.spec_digest.clone(),
+        submission_digest: automatic.submission_digest.clone(),
+    };
+    let was_run = |case: &&CaseReport| {
+        !matches!(case.verdict, Verdict::Skipped | Verdict::Fault | Verdict::BuildFailed)
+    };
+    let outcome = |case: &CaseReport| (case.name.clone(), case.hidden, !case.verdict.is_failure());
+    let record = StudentRecord {
+        student,
+        cases: report.cases.iter().filter(was_run).map(outcome).collect(),
+        mistakes: report.mistakes.iter().map(|m| (m.code.clone(), m.message.clone())).collect(),
+        unnamed: unnamed_failures(&report),
+        inputs: Some(inputs),
+        ..record
+    };
+    (record, student_report, report)
 }
 
-/// What a person should know of the result itself.
-fn remarks(report: &Report) -> Vec<Note> {
+/// Why staff should look at this result, if they should.
+fn review_notes(report: &Report) -> Vec<Note> {
     let automatic = || report.criteria.iter().filter(|criterion| !criterion.manual);
     let earned: Points = automatic().map(|criterion| criterion.score).sum();
     let assessed: Points = automatic().map(|c| c.max_score - c.unassessed_points).sum();

@@ -3,40 +3,40 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::people::{Match, Who, find_each};
-use super::sheet::{Row, Sheet, squashed};
-use crate::model::{AuthorError, Note, Person, Platform, Setting};
-use crate::submission::Parcel;
+use super::identity::{IdentityColumns, rate_header};
+use super::matching::{Match, match_people};
+use crate::model::{AuthorError, ClassInfo, Note, Person};
+use crate::submission::SubmissionRef;
+use crate::submission::platform::{PLAIN, is_metadata_row};
+use crate::submission::table::{Table, normalize};
 
 const GROUP_TITLES: [&str; 4] = ["group", "team", "group name", "team name"];
 
 pub struct Roster {
     people: Vec<Person>,
-    /// The members of each group, as places among `people`.
+    /// The members of each group, as indices among `people`.
     groups: BTreeMap<String, Vec<usize>>,
 }
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Roster, AuthorError> {
-        let sheet = Sheet::read(path, "student,name,group", |row: &Row| Who::of(row).columns())?;
-        let (who, group) = (Who::of(&sheet.header), sheet.column(&GROUP_TITLES));
+        let table = Table::read(path, "student,name,group", rate_header)?;
+        let (identity, group) = (IdentityColumns::new(&table.header), table.column(&GROUP_TITLES));
         let mut roster = Roster { people: Vec::new(), groups: BTreeMap::new() };
         let (mut seen, mut spellings) = (BTreeMap::new(), BTreeMap::new());
-        for row in sheet.rows.iter().filter(|row| !super::gradebook::is_not_a_student(row)) {
-            let Some(person) = who.person(row) else {
-                return Err(sheet.error(row, "this row names no student").help("give an id"));
-            };
+        for row in table.rows.iter().filter(|row| !is_metadata_row(row)) {
+            let person = identity.required_person(&table, row)?;
             match seen.insert(person.id.clone(), (person.clone(), row.get(group))) {
                 None => {}
                 Some(earlier) if earlier == (person.clone(), row.get(group)) => continue,
                 Some(_) => {
                     let message = format!("{} is on the roster twice", person.id);
-                    return Err(sheet.error(row, message).help("keep one row for each student"));
+                    return Err(table.error(row, message).help("keep one row for each student"));
                 }
             }
             // A dash stands for no group.
-            if !squashed(row.get(group)).is_empty() {
-                let name = *spellings.entry(squashed(row.get(group))).or_insert(row.get(group));
+            if !normalize(row.get(group)).is_empty() {
+                let name = *spellings.entry(normalize(row.get(group))).or_insert(row.get(group));
                 let members = roster.groups.entry(name.to_owned()).or_default();
                 members.push(roster.people.len());
             }
@@ -46,89 +46,102 @@ impl Roster {
     }
 
     /// Makes the roster's students the owners of their submissions, and returns those who have none.
-    pub fn enrol(&self, parcels: &mut [Parcel], setting: &mut Setting) -> Vec<Person> {
-        let by_group = self.named_after_groups(parcels, setting);
-        let of_groups: BTreeSet<usize> = by_group.values().copied().collect();
-        let mut homes = self.identify(parcels, &of_groups, setting);
-        let individual = parcels.iter().enumerate().filter(|(place, _)| !of_groups.contains(place));
-        let mut ids: BTreeSet<String> =
-            individual.flat_map(|(_, parcel)| &parcel.owners).map(|o| o.id.clone()).collect();
+    pub fn enroll(&self, submissions: &mut [SubmissionRef], info: &mut ClassInfo) -> Vec<Person> {
+        let by_group = self.named_after_groups(submissions, info);
+        let group_submissions: BTreeSet<usize> = by_group.values().copied().collect();
+        let mut submission_of = self.identify(submissions, &group_submissions, info);
+        let individual =
+            submissions.iter().enumerate().filter(|(index, _)| !group_submissions.contains(index));
+        let mut ids: BTreeSet<String> = individual
+            .flat_map(|(_, submission)| &submission.owners)
+            .map(|o| o.id.clone())
+            .collect();
         for (group, members) in &self.groups {
             let sent: BTreeSet<usize> =
-                members.iter().filter_map(|&member| homes[member]).collect();
+                members.iter().filter_map(|&member| submission_of[member]).collect();
             let sole = sent.first().filter(|_| sent.len() == 1);
-            let Some(&place) = by_group.get(group.as_str()).or(sole) else { continue };
-            let is_new = |&&m: &&usize| homes[m].is_none() && ids.insert(self.people[m].id.clone());
+            let Some(&index) = by_group.get(group.as_str()).or(sole) else { continue };
+            let is_new =
+                |&&m: &&usize| submission_of[m].is_none() && ids.insert(self.people[m].id.clone());
             let joining: Vec<usize> = members.iter().filter(is_new).copied().collect();
             if joining.is_empty() {
                 continue;
             }
-            let parcel = &mut parcels[place];
-            if of_groups.contains(&place) {
-                parcel.owners.clear();
-            } else if let Some(sender) = parcel.owners.first() {
+            let submission = &mut submissions[index];
+            if group_submissions.contains(&index) {
+                submission.owners.clear();
+            } else if let Some(sender) = submission.owners.first() {
                 let message = format!("Sent by {}, and counted for all of {group}.", sender.id);
-                parcel.notes.push(Note::for_review(message));
+                submission.notes.push(Note::for_review(message));
             }
-            parcel.group = Some(group.clone());
+            submission.group = Some(group.clone());
             for member in joining {
-                parcel.owners.push(self.people[member].clone());
-                homes[member] = Some(place);
+                submission.owners.push(self.people[member].clone());
+                submission_of[member] = Some(index);
             }
         }
-        let homeless = self.people.iter().zip(homes).filter(|(_, home)| home.is_none());
-        homeless.map(|(person, _)| person.clone()).collect()
+        let absent =
+            self.people.iter().zip(submission_of).filter(|(_, submission)| submission.is_none());
+        absent.map(|(person, _)| person.clone()).collect()
     }
 
-    /// The submissions that go by a group's name.
-    fn named_after_groups(&self, parcels: &[Parcel], setting: &Setting) -> BTreeMap<&str, usize> {
+    /// The submissions that are named after a group, by group.
+    fn named_after_groups(
+        &self,
+        submissions: &[SubmissionRef],
+        info: &ClassInfo,
+    ) -> BTreeMap<&str, usize> {
         // A platform's own number for a submission says nothing about a group called "7".
-        let label = |parcel: &Parcel| match parcel.owners.as_slice() {
-            [owner] if setting.platform == Platform::Plain => owner.clone(),
+        let label = |submission: &SubmissionRef| match submission.owners.as_slice() {
+            [owner] if info.platform == PLAIN.id => owner.clone(),
             [owner] => Person::new(owner.name.as_ref().unwrap_or(&owner.id)),
             _ => Person::default(),
         };
-        let labels: Vec<Person> = parcels.iter().map(label).collect();
+        let labels: Vec<Person> = submissions.iter().map(label).collect();
         let groups: Vec<Person> = self.groups.keys().map(Person::new).collect();
         let mut taken = BTreeSet::new();
-        let found = self.groups.keys().zip(find_each(&groups, &labels));
+        let found = self.groups.keys().zip(match_people(&groups, &labels));
         found
             .filter_map(|(group, found)| match found {
-                Match::One(place) if taken.insert(place) => Some((group.as_str(), place)),
+                Match::One(index) if taken.insert(index) => Some((group.as_str(), index)),
                 _ => None,
             })
             .collect()
     }
 
-    /// Adds what the roster knows to each owner. Gives the submission of each person on it.
+    /// Copies the roster's names and ids to the owners. Returns the submission of each person on it.
     fn identify(
         &self,
-        parcels: &mut [Parcel],
-        of_groups: &BTreeSet<usize>,
-        setting: &mut Setting,
+        submissions: &mut [SubmissionRef],
+        group_submissions: &BTreeSet<usize>,
+        info: &mut ClassInfo,
     ) -> Vec<Option<usize>> {
-        let individual = parcels.iter_mut().enumerate().filter(|(p, _)| !of_groups.contains(p));
+        let individual =
+            submissions.iter_mut().enumerate().filter(|(p, _)| !group_submissions.contains(p));
         let owners: Vec<(usize, &mut Person)> = individual
-            .flat_map(|(place, parcel)| parcel.owners.iter_mut().map(move |owner| (place, owner)))
+            .flat_map(|(index, submission)| {
+                submission.owners.iter_mut().map(move |owner| (index, owner))
+            })
             .collect();
-        let sought: Vec<Person> = owners.iter().map(|(_, owner)| (*owner).clone()).collect();
-        let mut homes = vec![None; self.people.len()];
-        for ((place, owner), found) in owners.into_iter().zip(find_each(&sought, &self.people)) {
+        let queries: Vec<Person> = owners.iter().map(|(_, owner)| (*owner).clone()).collect();
+        let mut submission_of = vec![None; self.people.len()];
+        for ((index, owner), found) in owners.into_iter().zip(match_people(&queries, &self.people))
+        {
             match found {
-                Match::One(index) => {
-                    let listed = &self.people[index];
+                Match::One(row) => {
+                    let listed = &self.people[row];
                     let ids = [&listed.id].into_iter().chain(&listed.aliases);
                     owner.aliases.extend(ids.filter(|id| **id != owner.id).cloned());
                     owner.name = listed.name.clone().or(owner.name.take());
-                    homes[index] = Some(place);
+                    submission_of[row] = Some(index);
                 }
-                Match::Several(_) => setting.warnings.push(format!(
+                Match::Several(_) => info.warnings.push(format!(
                     "{owner} cannot be told from a namesake on the roster; put {} in their row",
                     owner.id
                 )),
-                Match::Nobody => setting.warnings.push(format!("{owner} is not on the roster")),
+                Match::Nobody => info.warnings.push(format!("{owner} is not on the roster")),
             }
         }
-        homes
+        submission_of
     }
 }

@@ -18,7 +18,7 @@ const TRAILING: [&str; 9] = [
 ];
 
 pub fn grades(class: &Class, out_of: Option<Points>) -> Vec<u8> {
-    let mut criteria: Vec<&str> = class.setting.criteria.iter().map(String::as_str).collect();
+    let mut criteria: Vec<&str> = class.info.criteria.iter().map(String::as_str).collect();
     // A grade that was kept from an earlier run can have other criteria.
     for mark in class.students.iter().flat_map(|student| &student.criteria) {
         if !criteria.contains(&mark.name.as_str()) {
@@ -27,7 +27,7 @@ pub fn grades(class: &Class, out_of: Option<Points>) -> Vec<u8> {
     }
     let title = |name: &&str| match LEADING.contains(name) || TRAILING.contains(name) {
         true => format!("{name} (criterion)"),
-        false => inert(name),
+        false => escape_formula(name),
     };
     let header = LEADING.map(String::from).into_iter().chain(criteria.iter().map(title));
     let header: Vec<String> = header.chain(TRAILING.map(String::from)).collect();
@@ -41,21 +41,21 @@ fn row(student: &Student, criteria: &[&str], out_of: Option<Points>) -> Vec<Stri
     let mark = |name: &&str| student.criteria.iter().find(|m| m.name == *name).map(|m| m.score);
     let notes: Vec<&str> = student.notes.iter().map(|note| note.message.as_str()).collect();
     let mut row = vec![
-        inert(&student.person.id),
+        escape_formula(&student.person.id),
         or_blank(student.score),
         student.max_score.to_string(),
         status.to_owned(),
     ];
     row.extend(criteria.iter().map(mark).map(or_blank));
     row.extend([
-        inert(student.person.name.as_deref().unwrap_or_default()),
-        inert(student.group.as_deref().unwrap_or_default()),
+        escape_formula(student.person.name.as_deref().unwrap_or_default()),
+        escape_formula(student.group.as_deref().unwrap_or_default()),
         or_blank(student.raw_score),
         student.unassessed_points.to_string(),
         or_blank(student.days_late),
-        inert(&student.mistakes.join(" ")),
+        escape_formula(&student.mistakes.join(" ")),
         or_blank(student.needs_review().then_some("yes")),
-        inert(&notes.join(" ")),
+        escape_formula(&notes.join(" ")),
         or_blank(student.score.zip(out_of).map(|(score, to)| scaled(score, student.max_score, to))),
     ]);
     row
@@ -63,7 +63,9 @@ fn row(student: &Student, criteria: &[&str], out_of: Option<Points>) -> Vec<Stri
 
 pub fn similarity(class: &Class) -> Vec<u8> {
     let rows = class.similarity.iter();
-    let rows = rows.map(|pair| [inert(&pair.a), inert(&pair.b), format!("{:.3}", pair.similarity)]);
+    let rows = rows.map(|pair| {
+        [escape_formula(&pair.a), escape_formula(&pair.b), format!("{:.3}", pair.similarity)]
+    });
     table([["a", "b", "similarity"].map(String::from)].into_iter().chain(rows))
 }
 
@@ -82,11 +84,11 @@ fn or_blank(value: Option<impl ToString>) -> String {
 
 /// The text on one line, with `'` before anything that would start a formula. Where the list
 /// separator is `;`, a spreadsheet starts a new cell after each.
-fn inert(text: &str) -> String {
+fn escape_formula(text: &str) -> String {
     let line = text::visible(text).replace('\n', " ");
     let guarded = line.split(';').map(|cell| {
-        let is_live = cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-        format!("{}{cell}", if is_live { "'" } else { "" })
+        let is_formula = cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        format!("{}{cell}", if is_formula { "'" } else { "" })
     });
     guarded.collect::<Vec<_>>().join(";")
 }

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::results::{FORMATS, ResultFlags, sum_up};
+use super::results::{RENDERERS, ResultFlags, print_summary};
 use super::{Exit, RunFlags, console};
 use crate::class::{
-    ADJUSTMENTS, Amount, Due, Grace, Gradebook, LatePolicy, Plan, Request, Results, Run,
+    ClassGrader, DueDate, GracePeriod, GradingPlan, GradingRequest, LatePolicy, parse_penalty,
 };
 use crate::model::{Error, Fault, Shard};
 use crate::pipeline::Pipeline;
+use crate::results::{PenaltyAmount, ResultsReader, ResultsWriter};
 use crate::spec::Spec;
 
 const EXAMPLES: &str = "\
@@ -53,16 +54,16 @@ pub struct Args {
 struct LateFlags {
     /// The due date with its time zone, such as "2026-03-02 23:59 America/Chicago"
     #[arg(long, value_name = "TIME")]
-    due: Option<Due>,
+    due: Option<DueDate>,
     /// How long after the due date is still on time, such as 15m
     #[arg(long, value_name = "LENGTH", requires = "due")]
-    grace: Option<Grace>,
+    grace: Option<GracePeriod>,
     /// What each day begun costs: points, or a share of the maximum such as 10%
-    #[arg(long, value_name = "AMOUNT", requires = "due")]
-    late_penalty: Option<Amount>,
+    #[arg(long, value_name = "AMOUNT", value_parser = parse_penalty, requires = "due")]
+    late_penalty: Option<PenaltyAmount>,
     /// The most that lateness can cost
-    #[arg(long, value_name = "AMOUNT", requires = "late_penalty")]
-    late_cap: Option<Amount>,
+    #[arg(long, value_name = "AMOUNT", value_parser = parse_penalty, requires = "late_penalty")]
+    late_cap: Option<PenaltyAmount>,
     /// A CSV file of students' own due dates
     #[arg(long, value_name = "FILE", requires = "due")]
     extensions: Option<PathBuf>,
@@ -82,70 +83,61 @@ fn shard(written: &str) -> Result<Shard, String> {
 pub fn run(args: Args) -> Result<Exit, Error> {
     let spec = Spec::load(&args.spec)?;
     let mut export = args.results.export(&spec.name)?;
-    let mut request = args.request(export.gradebook.as_ref());
-    let secrets = request.not_submissions.iter().chain([&args.submissions]).cloned().collect();
-    request
-        .not_submissions
-        .extend(spec.path.clone().into_iter().chain(spec.folder().map(Into::into)));
+    let (late, results) = (&args.late, ResultsReader::new(&args.results.out));
+    let tables =
+        [&args.results.gradebook, &args.roster, &args.adjustments, &late.extensions, &late.times];
+    let mut excluded: Vec<PathBuf> = tables.into_iter().flatten().cloned().collect();
+    excluded.extend(Some(results.adjustments_path()).filter(|path| path.exists()));
+    excluded.push(args.results.out.clone());
+    let secrets = excluded.iter().chain([&args.submissions]).cloned().collect();
+    excluded.extend(spec.path.clone().into_iter().chain(spec.folder().map(Into::into)));
 
-    let grader = Pipeline::new(&spec, args.run.options(secrets))?;
-    check_confinement(&grader, args.allow_unconfined)?;
-    let plan = Plan::new(request, &spec, &grader.ungraded("", "").staff)?;
-    // A shard reads the gradebook for its ids and times. Filling it in is left to `merge`.
+    let pipeline = Pipeline::new(&spec, args.run.options(secrets))?;
+    check_confinement(&pipeline, args.allow_unconfined)?;
+    let request = GradingRequest {
+        submissions: &args.submissions,
+        excluded,
+        results: &results,
+        roster: args.roster.as_deref(),
+        gradebook: export.gradebook.as_ref(),
+        late: late.due.clone().map(|due| LatePolicy {
+            due,
+            grace: late.grace.unwrap_or_default(),
+            penalty: late.late_penalty,
+            cap: late.late_cap,
+        }),
+        times: late.times.as_deref(),
+        extensions: late.extensions.as_deref(),
+        adjustments: args.adjustments.as_deref(),
+        shard: args.shard,
+    };
+    let plan = GradingPlan::new(request, &spec, &pipeline.ungraded("", "").staff)?;
+    // A shard reads the gradebook for its ids and times. GradebookSummary it in is left to `merge`.
     export.gradebook.take_if(|_| args.shard.is_some());
 
-    let results = Results::open(&args.results.out, &plan.setting, FORMATS)?;
+    let writer = ResultsWriter::open(&args.results.out, &plan.info)?;
 
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} to go");
-    let bar = ProgressBar::new(plan.works.len() as u64)
+    let bar = ProgressBar::new(plan.jobs.len() as u64)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     bar.tick();
-    // While some submissions are being read or written up, others keep the jobs busy.
-    let threads = 2 * args.run.jobs();
-    let progress = || bar.inc(1);
-    let command = spec.path.is_none().then(|| format!("whymark check {} .", spec.name));
-    let run = Run {
+    let grader = ClassGrader {
         plan: &plan,
-        grader: &grader,
+        pipeline: &pipeline,
         starter: &spec.starter,
-        command,
-        threads,
-        progress: &progress,
+        renderers: RENDERERS,
+        command: spec.path.is_none().then(|| format!("whymark check {} .", spec.name)),
+        // While some submissions are being read or written, others keep the jobs busy.
+        threads: 2 * args.run.jobs(),
+        progress: &|| bar.inc(1),
     };
-    let class = run.grade(results, &export);
+    let class = grader.grade(writer, &export);
     bar.finish_and_clear();
-    sum_up(&class?, &args.results.out)
+    print_summary(&class?, &results)
 }
 
-impl Args {
-    fn request<'a>(&self, gradebook: Option<&'a Gradebook>) -> Request<'a> {
-        let gradebook_has_times = gradebook.is_some_and(Gradebook::has_times);
-        let (late, results) = (&self.late, &self.results);
-        let usual = Some(results.out.join(ADJUSTMENTS)).filter(|path| path.exists());
-        let adjustments = self.adjustments.clone().or(usual);
-        let tables =
-            [&results.gradebook, &self.roster, &adjustments, &late.extensions, &late.times];
-        Request {
-            submissions: self.submissions.clone(),
-            not_submissions: tables.into_iter().flatten().chain([&results.out]).cloned().collect(),
-            roster: self.roster.clone(),
-            gradebook,
-            late: late.due.clone().map(|due| LatePolicy {
-                due,
-                grace: late.grace.unwrap_or_default(),
-                penalty: late.late_penalty,
-                cap: late.late_cap,
-            }),
-            times: late.times.clone().or(results.gradebook.clone().filter(|_| gradebook_has_times)),
-            extensions: late.extensions.clone(),
-            adjustments,
-            shard: self.shard,
-        }
-    }
-}
-
-fn check_confinement(grader: &Pipeline, is_allowed: bool) -> Result<(), Fault> {
-    match grader.weakness() {
+fn check_confinement(pipeline: &Pipeline, is_allowed: bool) -> Result<(), Fault> {
+    match pipeline.weakness() {
         Some(weakness) if is_allowed => console::warn(&weakness),
         Some(weakness) => {
             return Err(Fault(format!(

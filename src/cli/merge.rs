@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::Exit;
-use super::results::{FORMATS, ResultFlags, sum_up};
+use super::results::{RENDERERS, ResultFlags, print_summary};
 use crate::class::Shards;
 use crate::model::Error;
+use crate::results::ResultsReader;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  whymark merge shards/* --out results --gradebook export.csv")]
@@ -19,6 +20,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit, Error> {
     let shards = Shards::read(&args.shards)?;
-    let export = args.results.export(&shards.setting.assignment)?;
-    sum_up(&shards.merge(&args.results.out, FORMATS, &export)?, &args.results.out)
+    let export = args.results.export(&shards.info.assignment)?;
+    let class = shards.merge(&args.results.out, RENDERERS, &export)?;
+    print_summary(&class, &ResultsReader::new(&args.results.out))
 }

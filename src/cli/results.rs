@@ -1,15 +1,17 @@
-//! What `grade` and `merge` share: where results go, and what is said of them at the end.
+//! What `grade` and `merge` share: where results go, and the summary printed at the end.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Exit, console};
-use crate::class::{Export, Formats, Gradebook};
-use crate::model::{AuthorError, Class, Error, Fault, Filling, Points, Student};
+use crate::class::{Gradebook, GradebookExport, Renderers};
+use crate::model::{AuthorError, Class, Error, Fault, GradebookSummary, Points, Student};
 use crate::report::{html, json};
+use crate::results::ResultsReader;
+use crate::submission::platform;
 use crate::text::{self, count};
 
-pub const FORMATS: Formats = Formats {
+pub const RENDERERS: Renderers = Renderers {
     report_json: json::render,
     report_html: html::student,
     class_html: html::class,
@@ -24,7 +26,7 @@ pub struct ResultFlags {
     /// The folder for the results. Grading into it again is a regrade
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Your gradebook export from Canvas, Moodle, Blackboard or Brightspace. DIR gets a filled-in copy
+    /// Your gradebook export from Canvas, Moodle, Blackboard or Brightspace. DIR gets a upload_line-in copy
     #[arg(long, value_name = "FILE")]
     pub gradebook: Option<PathBuf>,
     /// The gradebook's column for this assignment
@@ -41,20 +43,20 @@ fn maximum(written: &str) -> Result<Points, String> {
 }
 
 impl ResultFlags {
-    pub fn export(&self, assignment: &str) -> Result<Export, AuthorError> {
+    pub fn export(&self, assignment: &str) -> Result<GradebookExport, AuthorError> {
         let read = |path| Gradebook::read(path, self.column.as_deref(), assignment);
         let gradebook = self.gradebook.as_deref().map(read).transpose()?;
-        Ok(Export { gradebook, out_of: self.out_of })
+        Ok(GradebookExport { gradebook, out_of: self.out_of })
     }
 }
 
-pub fn sum_up(class: &Class, out: &Path) -> Result<Exit, Error> {
-    let warnings = &class.setting.warnings;
+pub fn print_summary(class: &Class, results: &ResultsReader) -> Result<Exit, Error> {
+    let warnings = &class.info.warnings;
     warnings.iter().take(MAX_LISTED).for_each(|warning| console::warn(warning));
     if warnings.len() > MAX_LISTED {
         console::warn(&format!("index.html has {} more", warnings.len() - MAX_LISTED));
     }
-    console::print(&summary(class, out))?;
+    console::print(&summary(class, results))?;
     match class.students.iter().filter(|student| student.faulted).count() {
         0 => Ok(Exit::Success),
         faulted => Err(Fault(format!(
@@ -66,22 +68,22 @@ pub fn sum_up(class: &Class, out: &Path) -> Result<Exit, Error> {
     }
 }
 
-fn summary(class: &Class, out: &Path) -> String {
-    let (setting, students) = (&class.setting, &class.students);
+fn summary(class: &Class, results: &ResultsReader) -> String {
+    let (info, students) = (&class.info, &class.students);
     let graded = students.iter().filter(|student| student.score.is_some()).count();
-    let shard = setting.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+    let shard = info.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
     let mut summary = format!(
         "{}: {graded} of {} graded, from {}{shard}\n",
-        text::visible(&setting.assignment),
+        text::visible(&info.assignment),
         count(students.len(), "student"),
-        setting.platform
+        platform::by_id(&info.platform).description
     );
     let mut list = |heading: &str, items: &[String]| add_list(&mut summary, heading, items);
     let mut flagged: Vec<&Student> = students.iter().filter(|s| s.needs_review()).collect();
     flagged.sort_by_key(|student| (!student.faulted, student.score.is_some()));
-    list("For a person to decide", &flagged.into_iter().map(flag).collect::<Vec<_>>());
-    list("Entries that belong to no student", &setting.not_understood);
-    list("On the roster, with no submission", &setting.no_submission);
+    list("For a person to decide", &flagged.into_iter().map(review_line).collect::<Vec<_>>());
+    list("Entries that belong to no student", &info.not_understood);
+    list("On the roster, with no submission", &info.no_submission);
     let changes = class.changes.iter().map(|change| {
         let [before, after] = [change.before, change.after].map(or_no_grade);
         format!("{}: {before} -> {after}: {}", change.student, change.reason)
@@ -95,32 +97,32 @@ fn summary(class: &Class, out: &Path) -> String {
         list("Submitted, but not in the gradebook", &gradebook.no_student);
         list("Left as they were in the gradebook", &gradebook.left_alone);
     }
-    let is_open =
+    let is_unassessed =
         |student: &&Student| student.score.is_some() && student.unassessed_points > Points::ZERO;
-    let open = students.iter().filter(is_open).count();
-    let open = (open > 0).then(|| {
+    let unassessed = students.iter().filter(is_unassessed).count();
+    let unassessed = (unassessed > 0).then(|| {
         format!(
             "Points are still unassessed for {}; give manual marks with --adjustments FILE.",
-            count(open, "student")
+            count(unassessed, "student")
         )
     });
-    let filled = class.gradebook.as_ref().map(|gradebook| filled(gradebook, out));
-    let next = format!("Open {} to see the class.", out.join("index.html").display());
+    let upload_line = class.gradebook.as_ref().map(|gradebook| upload_line(gradebook, results));
+    let next = format!("Open {} to see the class.", results.index_path().display());
     summary.push('\n');
-    for line in open.into_iter().chain(filled).chain([next]) {
+    for line in unassessed.into_iter().chain(upload_line).chain([next]) {
         let _ = writeln!(summary, "{}", one_line(&line));
     }
     summary
 }
 
-fn flag(student: &Student) -> String {
+fn review_line(student: &Student) -> String {
     let notes = student.notes.iter().filter(|note| note.review);
     let notes: Vec<&str> = notes.map(|note| note.message.as_str()).collect();
     let score = student.score.map(|score| format!("scores {score}. ")).unwrap_or_default();
     format!("{}: {score}{}", student.person, notes.join(" "))
 }
 
-fn filled(gradebook: &Filling, out: &Path) -> String {
+fn upload_line(gradebook: &GradebookSummary, results: &ResultsReader) -> String {
     if gradebook.filled == 0 {
         return "No score could be entered in the gradebook, so there is nothing to upload.".into();
     }
@@ -128,7 +130,7 @@ fn filled(gradebook: &Filling, out: &Path) -> String {
         Some(maximum) => format!("out of {maximum}"),
         None => "not scaled".to_owned(),
     };
-    let (file, scores) = (out.join(&gradebook.file), count(gradebook.filled, "score"));
+    let (file, scores) = (results.gradebook_path(gradebook), count(gradebook.filled, "score"));
     format!("Upload {}: it has {scores} under \"{}\", {scale}.", file.display(), gradebook.column)
 }
 

@@ -1,4 +1,4 @@
-//! The record of a graded class: `class.json`. Every staff page and table is drawn from it.
+//! The record of a graded class: `class.json`. Every staff page and table is rendered from it.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ pub const CLASS_FORMAT: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Class {
     #[serde(flatten)]
-    pub setting: Setting,
+    pub info: ClassInfo,
     /// In order of id.
     pub students: Vec<Student>,
     /// Least often passed first.
@@ -20,17 +20,17 @@ pub struct Class {
     pub mistakes: Vec<Cluster>,
     /// Failures without a named mistake, grouped by identical behaviour. Most common first.
     pub unnamed_failures: Vec<Cluster>,
-    /// Most alike first.
-    pub similarity: Vec<Pair>,
+    /// Most similar first.
+    pub similarity: Vec<SimilarPair>,
     /// What differs from the results that these replaced.
-    pub changes: Vec<Change>,
+    pub changes: Vec<ScoreChange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub gradebook: Option<Filling>,
+    pub gradebook: Option<GradebookSummary>,
 }
 
 /// What is known before anyone is graded. The shards of a class differ only in `shard`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Setting {
+pub struct ClassInfo {
     pub format: u32,
     pub assignment: String,
     pub whymark_version: String,
@@ -44,7 +44,8 @@ pub struct Setting {
     pub adjustments_digest: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    pub platform: Platform,
+    /// The id of the platform that the download comes from.
+    pub platform: String,
     /// The names of the criteria, in the spec's order.
     pub criteria: Vec<String>,
     /// The late policy in words.
@@ -57,6 +58,16 @@ pub struct Setting {
     pub warnings: Vec<String>,
 }
 
+impl ClassInfo {
+    /// The assignment, and the shard if this is one.
+    pub fn title(&self) -> String {
+        match self.shard {
+            Some(shard) => format!("shard {shard} of {}", self.assignment),
+            None => self.assignment.clone(),
+        }
+    }
+}
+
 /// Part `number` of `count`, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
@@ -64,36 +75,13 @@ pub struct Shard {
     pub count: usize,
 }
 
+impl Shard {
+    pub const WHOLE: Shard = Shard { number: 1, count: 1 };
+}
+
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.number, self.count)
-    }
-}
-
-/// Where a download or a gradebook comes from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Platform {
-    /// None in particular.
-    #[default]
-    Plain,
-    Canvas,
-    Moodle,
-    Blackboard,
-    Brightspace,
-    Gradescope,
-}
-
-impl fmt::Display for Platform {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Platform::Plain => "a folder of submissions",
-            Platform::Canvas => "a Canvas download",
-            Platform::Moodle => "a Moodle download",
-            Platform::Blackboard => "a Blackboard download",
-            Platform::Brightspace => "a Brightspace download",
-            Platform::Gradescope => "a Gradescope export",
-        })
     }
 }
 
@@ -142,8 +130,11 @@ pub struct Student {
     pub max_score: Points,
     pub unassessed_points: Points,
     /// The score of each criterion that was assessed.
-    pub criteria: Vec<Mark>,
+    pub criteria: Vec<CriterionScore>,
     pub adjustments: Vec<Adjustment>,
+    /// One for each of `adjustments`. Release 1 did not store them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adjustment_kinds: Vec<AdjustmentKind>,
     /// Given when there is a due date and the time is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub days_late: Option<u32>,
@@ -168,7 +159,19 @@ impl Student {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mark {
+#[serde(rename_all = "kebab-case")]
+pub enum AdjustmentKind {
+    Late,
+    /// Points that staff added or took off.
+    Staff,
+    /// Brings the total to the score that staff set, which this holds with their reason.
+    FixedScore(Adjustment),
+    /// Keeps the total between 0 and the maximum.
+    Clamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CriterionScore {
     pub name: String,
     pub score: Points,
 }
@@ -182,19 +185,19 @@ pub struct CaseRate {
     pub run: usize,
 }
 
-/// Students who go wrong in the same way.
+/// Students who fail in the same way.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cluster {
     /// A named mistake's code, or a digest of the behaviour.
     pub code: String,
-    /// As the first of the students was told it.
+    /// The message that the first of the students got.
     pub message: String,
     pub students: Vec<String>,
 }
 
 /// Two submissions that share code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pair {
+pub struct SimilarPair {
     pub a: String,
     pub b: String,
     /// From 0 to 1, in thousandths.
@@ -205,7 +208,7 @@ pub struct Pair {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
+pub struct ScoreChange {
     pub student: String,
     pub before: Option<Points>,
     pub after: Option<Points>,
@@ -214,7 +217,7 @@ pub struct Change {
 
 /// How the instructor's gradebook was filled in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Filling {
+pub struct GradebookSummary {
     /// Its name in the results folder.
     pub file: String,
     pub column: String,
@@ -230,8 +233,8 @@ pub struct Filling {
 }
 
 /// The sources of a pair, for showing side by side.
-pub struct Comparison<'a> {
-    pub pair: &'a Pair,
+pub struct PairComparison<'a> {
+    pub pair: &'a SimilarPair,
     pub sides: [Vec<MarkedFile>; 2],
 }
 

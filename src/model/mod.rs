@@ -12,10 +12,7 @@ mod report;
 mod run;
 
 pub use case::{Case, Contract, Expected};
-pub use class::{
-    CLASS_FORMAT, CaseRate, Change, Class, Cluster, Comparison, Filling, Mark, MarkedFile, Pair,
-    Person, Platform, Setting, Shard, Student,
-};
+pub use class::*;
 pub use error::{AuthorError, Error, Fault};
 pub use evidence::{
     Cell, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,

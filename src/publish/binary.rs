@@ -1,4 +1,4 @@
-//! The Linux binary that a bundle carries, and whether it will start where it is going.
+//! The Linux binary that a bundle carries, and whether it will run on the target system.
 
 use std::io::Write;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::model::{AuthorError, Bytes, Fault};
 const MAX_BYTES: u64 = 512 << 20;
 /// The C library of Ubuntu 22.04, which is the oldest of the platforms' default systems.
 const OLDEST_GLIBC: (u32, u32) = (2, 35);
-const HOW_TO_GET_ONE: &str =
+const HELP: &str =
     "give a static x86-64 Linux build with --binary FILE; docs/install.md says how to make one";
 
 pub struct Binary {
@@ -24,19 +24,17 @@ pub struct Binary {
 
 impl Binary {
     pub fn read(path: &Path) -> Result<Binary, AuthorError> {
-        let refusal =
-            |why: String| AuthorError::new(why).in_file(path.display()).help(HOW_TO_GET_ONE);
+        let error = |why: String| AuthorError::new(why).in_file(path.display()).help(HELP);
         let bytes = crate::disk::read_up_to(path, MAX_BYTES)?;
         let elf = ElfFile64::<Endianness>::parse(&bytes[..]).ok().filter(|elf| {
             // 0 is System V and 3 is GNU; Linux programs carry either.
             elf.architecture() == Architecture::X86_64 && matches!(bytes.get(7), Some(0 | 3))
         });
-        let elf =
-            elf.ok_or_else(|| refusal("this is not a program for x86-64 Linux".to_owned()))?;
+        let elf = elf.ok_or_else(|| error("this is not a program for x86-64 Linux".to_owned()))?;
         let needs_glibc = newest_glibc(&elf);
         if let Some((major, minor)) = needs_glibc.filter(|needed| *needed > OLDEST_GLIBC) {
             let (has_major, has_minor) = OLDEST_GLIBC;
-            return Err(refusal(format!(
+            return Err(error(format!(
                 "this program needs glibc {major}.{minor}, but Ubuntu 22.04 has {has_major}.{has_minor}"
             )));
         }

@@ -42,9 +42,7 @@ pub fn bundle(spec: &Spec, binary: &Binary) -> Result<Bundle, Error> {
                 .to_owned(),
         );
     }
-    let automatic = spec.criteria.iter().filter(|criterion| !criterion.manual);
-    let points: crate::model::Points =
-        automatic.filter_map(|criterion| criterion.points.under(spec.usual_contract())).sum();
+    let points = spec.automatic_points();
     let next_step = format!(
         "Upload autograder.zip under Configure Autograder, and set the autograder's points to {points}."
     );
@@ -57,11 +55,11 @@ pub fn bundle(spec: &Spec, binary: &Binary) -> Result<Bundle, Error> {
 
 /// The spec's path and its files, deep enough that each `..` in it stays inside.
 fn spec_tree(spec: &Spec) -> Result<(String, Files), AuthorError> {
-    let climbs = |path: &str| path.split('/').take_while(|part| *part == "..").count();
-    let depth = spec.files.keys().map(|path| climbs(path)).max().unwrap_or(0);
+    let parent_count = |path: &str| path.split('/').take_while(|part| *part == "..").count();
+    let depth = spec.files.keys().map(|path| parent_count(path)).max().unwrap_or(0);
     let folder = |depth: usize| format!("spec/{}", "inner/".repeat(depth));
     let spec_path = folder(depth) + SPEC_FILE;
-    let mut files = Files::from([(spec_path.clone(), spec.written.text.as_str().into())]);
+    let mut files = Files::from([(spec_path.clone(), spec.text().into())]);
     for (path, contents) in &spec.files {
         if std::path::Path::new(path).has_root() {
             return Err(AuthorError::new(format!(
@@ -70,7 +68,7 @@ fn spec_tree(spec: &Spec) -> Result<(String, Files), AuthorError> {
             .help("make the path relative to the spec file"));
         }
         files.insert(
-            folder(depth - climbs(path)) + path.trim_start_matches("../"),
+            folder(depth - parent_count(path)) + path.trim_start_matches("../"),
             contents.clone(),
         );
     }

@@ -1,4 +1,4 @@
-//! One spec, laid out for students or for a course platform.
+//! Packaging a spec for students or for a course platform.
 
 mod binary;
 mod classroom50;

@@ -12,34 +12,34 @@ const GITIGNORE: &str =
 
 pub fn kit(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle, Error> {
     let (mut document, mut files) = authoring::explicit_copy(spec, grader, KIT_FOLDER, false)?;
-    let own = |name: &str| format!("{KIT_FOLDER}/{name}");
+    let in_kit = |name: &str| format!("{KIT_FOLDER}/{name}");
 
-    document.handout = Some(own("handout.md"));
-    // The untouched copy lets `check` tell which starter a student has taken up.
-    document.starter = (!spec.starter.is_empty()).then(|| own("starter"));
+    document.handout = Some(in_kit("handout.md"));
+    // The untouched copy lets `check` tell which starter a student is using.
+    document.starter = (!spec.starter.is_empty()).then(|| in_kit("starter"));
     files.extend(
         spec.starter
             .iter()
-            .map(|(name, contents)| (own(&format!("starter/{name}")), contents.clone())),
+            .map(|(name, contents)| (in_kit(&format!("starter/{name}")), contents.clone())),
     );
 
     let comment =
         "The visible part of the assignment. Official grades come from the instructor's own spec.";
-    let ours: [(String, Bytes); 11] = [
+    let kit_files: [(String, Bytes); 11] = [
         (SPEC_FILE.to_owned(), spec_file(&document, comment)?),
         ("README.md".to_owned(), spec.kit_readme().into()),
         (".gitignore".to_owned(), GITIGNORE.into()),
         (".github/workflows/whymark.yml".to_owned(), include_str!("templates/github.yml").into()),
         (".gitlab-ci.yml".to_owned(), include_str!("templates/gitlab.yml").into()),
         // Git on Windows would otherwise change the line ends of the cases and the scripts.
-        (own(".gitattributes"), "* -text\n".into()),
-        (own("handout.md"), spec.kit_handout().into()),
-        (own("ci"), include_str!("templates/ci").into()),
-        (own("install-toolchains"), toolchains::SCRIPT.into()),
-        (own("toolchains.txt"), toolchains::list(spec)),
-        (own("whymark.gz"), binary.gzipped()?),
+        (in_kit(".gitattributes"), "* -text\n".into()),
+        (in_kit("handout.md"), spec.kit_handout().into()),
+        (in_kit("ci"), include_str!("templates/ci").into()),
+        (in_kit("install-toolchains"), toolchains::SCRIPT.into()),
+        (in_kit("toolchains.txt"), toolchains::list(spec)),
+        (in_kit("whymark.gz"), binary.gzipped()?),
     ];
-    files.extend(ours);
+    files.extend(kit_files);
     for (name, contents) in spec.starters().into_iter().flatten() {
         files.entry(name).or_insert(contents);
     }

@@ -12,26 +12,26 @@ pub fn render(report: &Report) -> String {
     if report.score.is_none() {
         return String::new();
     }
-    // The platform sets these. The stand-ins keep a trial run elsewhere within the schema.
-    let given = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let or = |name: &str, stand_in: &str| given(name).unwrap_or_else(|| stand_in.to_owned());
+    // The platform sets these. The defaults keep a trial run elsewhere within the schema.
+    let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let or = |name: &str, default: &str| variable(name).unwrap_or_else(|| default.to_owned());
     let commit = or("COMMIT_URL", "about:blank");
 
     let points = whole_points(&report.criteria);
-    let test = |(criterion, (score, most)): (&CriterionReport, &(i64, i64))| json!({"test-name": criterion.name, "passed": criterion.nothing_lost(), "score": score, "max-score": most});
+    let test = |(criterion, (score, maximum)): (&CriterionReport, &(i64, i64))| json!({"test-name": criterion.name, "passed": criterion.nothing_lost(), "score": score, "max-score": maximum});
     pretty::render(&json!({
         "schema": "classroom50/result/v1",
         "classroom": or("CLASSROOM", "local"),
         "assignment": or("ASSIGNMENT", &report.assignment),
         "assignment_type": or("ASSIGNMENT_TYPE", "individual"),
-        "owner": given("OWNER").unwrap_or_else(|| or("USERNAME", "local")),
+        "owner": variable("OWNER").unwrap_or_else(|| or("USERNAME", "local")),
         "submission": or("SUBMISSION_TAG", "submit/local"),
         "commit": commit,
         "release": or("RELEASE_URL", &commit),
         "review": or("REVIEW_URL", &commit),
         "datetime": jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
         "score": points.iter().map(|(score, _)| score).sum::<i64>(),
-        "max-score": points.iter().map(|(_, most)| most).sum::<i64>(),
+        "max-score": points.iter().map(|(_, maximum)| maximum).sum::<i64>(),
         "tests": report.criteria.iter().zip(&points).map(test).collect::<Vec<Value>>(),
     }))
 }
@@ -42,21 +42,21 @@ fn whole_points(criteria: &[CriterionReport]) -> Vec<(i64, i64)> {
     let mut so_far = Points::ZERO;
     let mut points: Vec<(i64, i64)> = Vec::new();
     for criterion in criteria {
-        let most = rounded(so_far + criterion.max_score) - rounded(so_far);
+        let maximum = rounded(so_far + criterion.max_score) - rounded(so_far);
         so_far = so_far + criterion.max_score;
-        points.push(((criterion.score.hundredths() / 100).min(most), most));
+        points.push(((criterion.score.hundredths() / 100).min(maximum), maximum));
     }
     // What rounding down has left over goes to those that it cost most.
     let total = rounded(criteria.iter().map(|criterion| criterion.score).sum());
     for _ in points.iter().map(|(score, _)| score).sum::<i64>()..total {
-        let open = points.iter_mut().zip(criteria).filter(|((score, most), _)| score < most);
-        let owed = |(points, criterion): &(&mut (i64, i64), &CriterionReport)| {
+        let open = points.iter_mut().zip(criteria).filter(|((score, maximum), _)| score < maximum);
+        let rounding_loss = |(points, criterion): &(&mut (i64, i64), &CriterionReport)| {
             Reverse((
                 criterion.score == criterion.max_score,
                 criterion.score.hundredths() - points.0 * 100,
             ))
         };
-        if let Some(((score, _), _)) = open.min_by_key(owed) {
+        if let Some(((score, _), _)) = open.min_by_key(rounding_loss) {
             *score += 1;
         }
     }
@@ -78,7 +78,7 @@ mod tests {
                 ..CriterionReport::default()
             };
             let points = whole_points(&rows.iter().map(criterion).collect::<Vec<_>>());
-            prop_assert!(points.iter().all(|(score, most)| (0..=*most).contains(score)));
+            prop_assert!(points.iter().all(|(score, maximum)| (0..=*maximum).contains(score)));
             let (earned, lost): (i64, i64) = (rows.iter().map(|row| row.0).sum(), rows.iter().map(|row| row.1).sum());
             prop_assert_eq!(points.iter().map(|row| row.0).sum::<i64>(), (earned + 50) / 100);
             prop_assert_eq!(points.iter().map(|row| row.1).sum::<i64>(), (earned + lost + 50) / 100);

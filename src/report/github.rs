@@ -1,6 +1,6 @@
 //! A GitHub Actions log: the text report, then annotations. The job summary is the Markdown format.
 
-use super::{View, text as plain, unexplained, within};
+use super::{View, text as plain, truncate, unexplained};
 use crate::model::{Finding, Report};
 use crate::text;
 
@@ -74,6 +74,6 @@ fn command(name: &str, properties: &[(&str, String)], message: &str) -> String {
     format!(
         "::{name} {}::{}\n",
         properties.join(","),
-        data(&within(message.trim(), MAX_MESSAGE_BYTES))
+        data(&truncate(message.trim(), MAX_MESSAGE_BYTES))
     )
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{json as pretty, text as plain, within};
+use super::{json as pretty, text as plain, truncate};
 use crate::model::{CriterionReport, Points, Report};
 
 const MAX_OUTPUT_BYTES: usize = 64 * 1024;
@@ -21,7 +21,7 @@ pub fn render(report: &Report) -> String {
     let mut tests: Vec<Value> =
         criteria.zip(1..).map(|(criterion, number)| test(criterion, number)).collect();
 
-    // Every student sees the top-level output at once, so nothing hidden may shape it.
+    // Every student sees the top-level output at once, so nothing hidden may affect it.
     let mut visible = report.clone();
     visible.cases.retain(|case| !case.hidden);
     visible
@@ -63,5 +63,5 @@ fn test(criterion: &CriterionReport, number: usize) -> Value {
 }
 
 fn output(styled: &str) -> String {
-    within(plain::unstyled(styled).trim(), MAX_OUTPUT_BYTES)
+    truncate(plain::unstyled(styled).trim(), MAX_OUTPUT_BYTES)
 }

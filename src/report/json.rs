@@ -1,29 +1,29 @@
-//! The record, from which every other format is drawn.
+//! The report as JSON, which holds everything that the other formats show.
 
 use std::io::{self, Write};
 
 use serde_json::Serializer;
 use serde_json::ser::Formatter;
 
-/// A piece of evidence lies this deep. Spread over lines, its cells would be most of the file.
-const DEEPEST_INDENTED: usize = 6;
+/// Evidence is at this depth. Indented, its cells would be most of the file.
+const MAX_INDENTED_DEPTH: usize = 6;
 
 pub fn render(value: &impl serde::Serialize) -> String {
     let mut json = Vec::new();
     // Plain data with string keys cannot fail to serialise.
-    let _ = value.serialize(&mut Serializer::with_formatter(&mut json, Shallow::default()));
-    // GitHub Actions obeys `##[` anywhere in a log. It can only stand inside a string here.
+    let _ = value.serialize(&mut Serializer::with_formatter(&mut json, ShallowIndent::default()));
+    // GitHub Actions obeys `##[` anywhere in a log. It can only occur inside a string here.
     String::from_utf8_lossy(&json).replace("##[", "#\\u0023[") + "\n"
 }
 
 /// Indents the outer levels, and keeps the inner ones on one line.
 #[derive(Default)]
-struct Shallow {
+struct ShallowIndent {
     depth: usize,
     has_items: bool,
 }
 
-impl Shallow {
+impl ShallowIndent {
     fn open(&mut self, json: &mut (impl Write + ?Sized), bracket: &[u8]) -> io::Result<()> {
         (self.depth, self.has_items) = (self.depth + 1, false);
         json.write_all(bracket)
@@ -44,11 +44,15 @@ impl Shallow {
     }
 
     fn new_line(&self, json: &mut (impl Write + ?Sized), levels: usize) -> io::Result<()> {
-        if self.depth > DEEPEST_INDENTED { Ok(()) } else { write!(json, "\n{:1$}", "", 2 * levels) }
+        if self.depth > MAX_INDENTED_DEPTH {
+            Ok(())
+        } else {
+            write!(json, "\n{:1$}", "", 2 * levels)
+        }
     }
 }
 
-impl Formatter for Shallow {
+impl Formatter for ShallowIndent {
     fn begin_array<W: Write + ?Sized>(&mut self, json: &mut W) -> io::Result<()> {
         self.open(json, b"[")
     }
@@ -74,7 +78,7 @@ impl Formatter for Shallow {
     }
 
     fn begin_object_value<W: Write + ?Sized>(&mut self, json: &mut W) -> io::Result<()> {
-        json.write_all(if self.depth > DEEPEST_INDENTED { b":" } else { b": " })
+        json.write_all(if self.depth > MAX_INDENTED_DEPTH { b":" } else { b": " })
     }
 
     fn end_object<W: Write + ?Sized>(&mut self, json: &mut W) -> io::Result<()> {

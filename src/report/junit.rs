@@ -5,7 +5,7 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{text as plain, within};
+use super::{text as plain, truncate};
 use crate::model::{CaseReport, Report, Verdict};
 use crate::text;
 
@@ -78,7 +78,7 @@ fn write_case(xml: &mut Xml, report: &Report, case: &CaseReport) -> io::Result<(
         ),
         _ => ("failure", failure(report, case)),
     };
-    let body = within(&body, MAX_CASE_BYTES.min(MAX_TEXT_BYTES / report.cases.len()));
+    let body = truncate(&body, MAX_CASE_BYTES.min(MAX_TEXT_BYTES / report.cases.len()));
     element.write_inner_content(|xml| {
         let inner =
             xml.create_element(kind).with_attribute(("message", case.verdict.to_string().as_str()));

@@ -1,8 +1,8 @@
-//! GitHub-flavoured Markdown. A student's text is escaped, or fenced so that it cannot get out.
+//! GitHub-flavoured Markdown. A student's text is escaped, or fenced so that it is never markup.
 
 use std::fmt::Write;
 
-use super::{text as plain, unexplained, within};
+use super::{text as plain, truncate, unexplained};
 use crate::model::{Finding, Points, Report};
 use crate::text;
 
@@ -23,7 +23,7 @@ pub fn render(report: &Report) -> String {
     page.push_str("| | Criterion | Score | |\n|---|---|--:|---|\n");
     for criterion in report.criteria.iter().take(MAX_ROWS) {
         let (word, name, remark) = (
-            plain::standing(criterion),
+            plain::status_label(criterion),
             escaped(&criterion.name),
             escaped(&plain::remark(criterion)),
         );
@@ -90,7 +90,7 @@ fn escaped(words: &str) -> String {
 }
 
 fn fenced(lead: &str, finding: &Finding) -> String {
-    let body = within(&plain::render_finding(lead, finding), MAX_BLOCK_BYTES);
+    let body = truncate(&plain::render_finding(lead, finding), MAX_BLOCK_BYTES);
     let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}text\n{}\n{fence}\n", body.trim_end())

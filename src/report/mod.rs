@@ -1,4 +1,4 @@
-//! The formats of a report. They draw what the report holds, and never compute a grade.
+//! The formats of a report. They render what the report holds, and never compute a grade.
 
 mod classroom50;
 mod github;
@@ -34,14 +34,14 @@ pub enum Format {
 /// What a format may need to know besides the report.
 #[derive(Default)]
 pub struct View {
-    /// Show the cases in full, where the format would fold them away.
+    /// Show the cases in full, where the format would collapse them.
     pub open: bool,
     /// The path from the repository's top to the submission's, with a `/` after it.
     pub source_folder: String,
 }
 
 impl Format {
-    /// Empty when the format has no way to tell of this result.
+    /// Empty when the format cannot express this result.
     pub fn render(self, report: &Report, view: &View) -> String {
         match self {
             Format::Text => text::render(report, view.open),
@@ -64,11 +64,11 @@ fn unexplained(report: &Report) -> impl Iterator<Item = &CaseReport> {
         .filter(|case| case.verdict.is_failure() && !case.explained && !case.findings.is_empty())
 }
 
-/// The text within so many bytes, with any cut marked.
-fn within(text: &str, most: usize) -> String {
+/// The text cut to `max_bytes`, with the cut marked.
+fn truncate(text: &str, max_bytes: usize) -> String {
     const MARK: &str = "\n[... cut ...]";
-    if text.len() <= most {
+    if text.len() <= max_bytes {
         return text.to_owned();
     }
-    format!("{}{MARK}", &text[..text.floor_char_boundary(most.saturating_sub(MARK.len()))])
+    format!("{}{MARK}", &text[..text.floor_char_boundary(max_bytes.saturating_sub(MARK.len()))])
 }

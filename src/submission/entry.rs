@@ -1,13 +1,14 @@
-//! A file that has been listed but not yet read, wherever it lies.
+//! A file that has been listed but not yet read, on disk or in an archive.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::archive::Archive;
-use super::{Refusal, names};
-use crate::text;
+use super::archive::{self, Archive, ArchiveError, Member, MemberKind, Stream};
+use super::error::LoadError;
+use super::limits::Quota;
+use super::names;
 
 #[derive(Clone)]
 pub struct Entry {
@@ -24,20 +25,20 @@ pub enum Content {
     /// A folder on disk that is yet to be walked.
     Folder(PathBuf),
     /// A link on disk to something outside the submission, or to nothing.
-    StrayLink,
-    /// A file in an archive, and its place there.
-    Packed(Arc<Archive>, u64),
+    ExternalLink,
+    /// A file in an archive, and its position there.
+    Archived(Arc<Archive>, u64),
     /// A link in an archive, and where it points.
-    PackedLink(String),
-    PackedFolder,
-    /// Something in an archive whose name leads out of it.
-    Escaping,
+    ArchivedLink(String),
+    ArchivedFolder,
+    /// An archive member whose path is absolute or holds `..`.
+    UnsafePath,
 }
 
 impl Entry {
     /// The file or folder that the user named, under its own name.
-    pub fn on_disk(path: &Path) -> Result<Entry, Refusal> {
-        let unreadable = |error| Refusal::unreadable(&path.display().to_string(), &error);
+    pub fn on_disk(path: &Path) -> Result<Entry, LoadError> {
+        let unreadable = |error| LoadError::unreadable(&path.display().to_string(), &error);
         let metadata = fs::metadata(path).map_err(unreadable)?;
         let real = fs::canonicalize(path).map_err(unreadable)?;
         let name = path.file_name().or(real.file_name()).unwrap_or("submission".as_ref());
@@ -46,7 +47,7 @@ impl Entry {
             kind if kind.is_file() => Content::File(real.clone()),
             _ => return Err(unreadable(io::Error::other("it is neither a file nor a folder"))),
         };
-        Ok(Entry { path: names::composed(&name.to_string_lossy()), size: metadata.len(), content })
+        Ok(Entry { path: names::nfc(&name.to_string_lossy()), size: metadata.len(), content })
     }
 
     pub fn name(&self) -> &str {
@@ -54,7 +55,7 @@ impl Entry {
     }
 
     pub fn is_folder(&self) -> bool {
-        matches!(self.content, Content::Folder(_) | Content::PackedFolder)
+        matches!(self.content, Content::Folder(_) | Content::ArchivedFolder)
     }
 
     pub fn is_archive(&self) -> bool {
@@ -66,20 +67,20 @@ impl Entry {
         names::archive_stem(self.name()).filter(|_| self.is_archive()).unwrap_or(self.name())
     }
 
-    /// This entry as a whole submission: a folder is its top, and a file lies in its top.
-    pub fn at_top(self) -> Entry {
+    /// This entry as a whole submission: a folder becomes the root, and a file is put in the root.
+    pub fn into_root(self) -> Entry {
         let path = if self.is_folder() { "" } else { self.name() }.to_owned();
         Entry { path, ..self }
     }
 
-    /// This file under a name that a platform recorded, which may be anything.
+    /// This file under a name that a platform recorded, which is untrusted.
     pub fn renamed(&self, name: &str) -> Entry {
         let name = name.rsplit(['/', '\\']).next().filter(|name| !matches!(*name, "" | "." | ".."));
-        Entry { path: names::composed(name.unwrap_or(self.name())), ..self.clone() }
+        Entry { path: names::nfc(name.unwrap_or(self.name())), ..self.clone() }
     }
 
     /// Copies the contents, and never more than the listed size.
-    pub fn copy_to(&self, sink: &mut dyn Write) -> Result<(), Refusal> {
+    pub fn copy_to(&self, sink: &mut dyn Write) -> Result<(), LoadError> {
         let mut copy = |source: &mut dyn Read| {
             if io::copy(&mut source.take(self.size.saturating_add(1)), sink)? == self.size {
                 Ok(())
@@ -89,26 +90,47 @@ impl Entry {
         };
         let copied = match &self.content {
             Content::File(path) => fs::File::open(path).and_then(|mut file| copy(&mut file)),
-            Content::Packed(archive, place) => archive.read(*place, self.size, &mut copy),
+            Content::Archived(archive, position) => archive.read(*position, self.size, &mut copy),
             _ => Err(io::Error::other("it is not a file")),
         };
-        copied.map_err(|error| Refusal::unreadable(&self.path, &error))
+        copied.map_err(|error| LoadError::unreadable(&self.path, &error))
     }
 
-    pub fn read(&self) -> Result<Vec<u8>, Refusal> {
+    pub fn read(&self) -> Result<Vec<u8>, LoadError> {
         let mut bytes = Vec::new();
         self.copy_to(&mut bytes).map(|()| bytes)
     }
-}
 
-impl Refusal {
-    /// `complaint` is the rest of a sentence that begins with the file's name.
-    pub(super) fn of(path: &str, complaint: impl std::fmt::Display) -> Refusal {
-        Refusal(format!("{} {complaint}", text::excerpt(path, 200)))
+    /// Opens this file as an archive, and lists its members.
+    pub fn list_archive(&self, limit: Quota) -> Result<Vec<Entry>, LoadError> {
+        if self.size > limit.bytes {
+            return Err(ArchiveError::TooLarge.into_load_error(&self.path, limit));
+        }
+        let stream: Box<dyn Stream> = if let Content::File(path) = &self.content {
+            let file = fs::File::open(path).map_err(|e| LoadError::unreadable(&self.path, &e))?;
+            Box::new(BufReader::new(file))
+        } else {
+            let mut spool = tempfile::spooled_tempfile(archive::SPOOL_BYTES);
+            self.copy_to(&mut spool)?;
+            Box::new(spool)
+        };
+        let (archive, members) =
+            archive::open(stream, limit).map_err(|e| e.into_load_error(&self.path, limit))?;
+        let archive = Arc::new(archive);
+        Ok(members.into_iter().filter_map(|member| Entry::archived(member, &archive)).collect())
     }
 
-    pub(super) fn unreadable(path: &str, error: &dyn std::fmt::Display) -> Refusal {
-        let error = text::excerpt(&error.to_string(), 200);
-        Refusal::of(path, format_args!("cannot be read ({error}); check it, or get a new copy"))
+    fn archived(Member { name, size, kind }: Member, archive: &Arc<Archive>) -> Option<Entry> {
+        let parts: Vec<&str> = archive::parts(&name).collect();
+        let path = names::nfc(&parts.join("/"));
+        let has_drive = matches!(name.as_bytes(), [_, b':', b'/' | b'\\', ..]);
+        let is_unsafe = has_drive || name.starts_with(['/', '\\']) || parts.contains(&"..");
+        let content = match kind {
+            _ if is_unsafe => Content::UnsafePath,
+            MemberKind::File { position } => Content::Archived(Arc::clone(archive), position),
+            MemberKind::Folder => Content::ArchivedFolder,
+            MemberKind::Link(target) => Content::ArchivedLink(names::nfc(&target)),
+        };
+        (!path.is_empty()).then_some(Entry { path, size, content })
     }
 }

@@ -1,4 +1,4 @@
-//! Listing a folder on disk without ever leaving it.
+//! Listing a folder on disk without following links out of it.
 
 use std::fs;
 use std::path::Path;
@@ -6,21 +6,22 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use super::entry::{Content, Entry};
-use super::{Refusal, limits, names};
+use super::error::LoadError;
+use super::{limits, names};
 
 /// The files beneath `root`, which must be canonical, with paths that start at `prefix`.
-pub fn list(root: &Path, prefix: &str) -> Result<Vec<Entry>, Refusal> {
+pub fn list(root: &Path, prefix: &str) -> Result<Vec<Entry>, LoadError> {
     let relative = |path: &Path| {
         let parts = path.strip_prefix(root).unwrap_or(path).iter();
         let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
-        names::composed(&parts.join("/"))
+        names::nfc(&parts.join("/"))
     };
-    let wanted = |item: &DirEntry| !names::is_clutter(&relative(item.path())) && !is_python(item);
+    let wanted = |item: &DirEntry| !names::is_ignored(&relative(item.path())) && !is_in_venv(item);
     let mut entries = Vec::new();
     for (seen, item) in WalkDir::new(root).min_depth(1).into_iter().filter_entry(wanted).enumerate()
     {
         if seen >= limits::UNPACKED.entries {
-            return Err(Refusal(format!(
+            return Err(LoadError::new(format!(
                 "the folder holds more than {} files; name the one that holds just this assignment",
                 limits::UNPACKED.entries
             )));
@@ -28,7 +29,7 @@ pub fn list(root: &Path, prefix: &str) -> Result<Vec<Entry>, Refusal> {
         let item = item.map_err(|error| {
             let folder = error.path().map(relative).filter(|path| !path.is_empty());
             let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
-            Refusal::unreadable(folder.as_deref().unwrap_or("the folder"), &reason)
+            LoadError::unreadable(folder.as_deref().unwrap_or("the folder"), &reason)
         })?;
         let path = names::join(prefix, &relative(item.path()));
         let real = if item.path_is_symlink() {
@@ -37,11 +38,11 @@ pub fn list(root: &Path, prefix: &str) -> Result<Vec<Entry>, Refusal> {
             Some(item.into_path())
         };
         let Some(real) = real else {
-            entries.push(Entry { path, size: 0, content: Content::StrayLink });
+            entries.push(Entry { path, size: 0, content: Content::ExternalLink });
             continue;
         };
-        // Pipes and devices are passed over: reading one might never end.
-        let metadata = fs::metadata(&real).map_err(|error| Refusal::unreadable(&path, &error))?;
+        // Pipes and devices are skipped: reading one might never end.
+        let metadata = fs::metadata(&real).map_err(|error| LoadError::unreadable(&path, &error))?;
         if metadata.is_file() {
             entries.push(Entry { path, size: metadata.len(), content: Content::File(real) });
         }
@@ -49,7 +50,7 @@ pub fn list(root: &Path, prefix: &str) -> Result<Vec<Entry>, Refusal> {
     Ok(entries)
 }
 
-fn is_python(item: &DirEntry) -> bool {
-    names::belongs_to_environment(&item.file_name().to_string_lossy())
-        && item.path().with_file_name(names::ENVIRONMENT_MARK).exists()
+fn is_in_venv(item: &DirEntry) -> bool {
+    names::is_venv_entry(&item.file_name().to_string_lossy())
+        && item.path().with_file_name(names::VENV_CONFIG).exists()
 }

@@ -1,29 +1,34 @@
-//! The files and folders at one level of a download, whether it is packed or not.
+//! The files and folders at one level of a download, on disk or in an archive.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
 use super::entry::{Content, Entry};
-use super::{Refusal, limits, names};
+use super::error::LoadError;
+use super::{limits, names};
 
 #[derive(Clone)]
-pub struct Item {
+pub struct DownloadItem {
     pub name: String,
     pub is_folder: bool,
     /// A folder's contents, relative to it, or the one file.
     entries: Vec<Entry>,
 }
 
-impl Item {
-    pub fn of(entry: Entry) -> Item {
+impl DownloadItem {
+    pub fn new(entry: Entry) -> DownloadItem {
         let (name, is_folder) = (entry.name().to_owned(), entry.is_folder());
-        Item { name, is_folder, entries: vec![entry.at_top()] }
+        DownloadItem { name, is_folder, entries: vec![entry.into_root()] }
     }
 
     /// An archive's entries, as a folder.
-    pub fn unpacked(name: &str, entries: Vec<Entry>) -> Item {
-        Item { name: name.to_owned(), is_folder: true, entries }
+    pub fn unpacked(name: &str, entries: Vec<Entry>) -> DownloadItem {
+        DownloadItem { name: name.to_owned(), is_folder: true, entries }
+    }
+
+    pub fn could_be_submission(&self) -> bool {
+        !self.name.starts_with('.') && (self.is_folder || names::could_be_submission(&self.name))
     }
 
     pub fn file(&self) -> Option<&Entry> {
@@ -38,27 +43,31 @@ impl Item {
         }
     }
 
-    /// What lies in this folder, in order of name, without `excluded` and the system's own files.
-    pub fn children(&self, excluded: &[PathBuf]) -> Result<Vec<Item>, Refusal> {
+    /// The items in this folder, in order of name, without `excluded` and system files.
+    pub fn children(&self, excluded: &[PathBuf]) -> Result<Vec<DownloadItem>, LoadError> {
         let mut items = match self.entries.as_slice() {
             [Entry { content: Content::Folder(folder), .. }] => {
-                let unreadable = |error| Refusal::unreadable(&self.name, &error);
+                let unreadable = |error| LoadError::unreadable(&self.name, &error);
                 let mut items = Vec::new();
                 for child in fs::read_dir(folder).map_err(unreadable)? {
                     let path = child.map_err(unreadable)?.path();
                     if items.len() >= limits::DOWNLOAD.entries {
-                        return Err(Refusal::of(&self.name, "has too many entries; split it"));
+                        return Err(LoadError::about(&self.name, "has too many entries; split it"));
                     }
                     if !excluded.contains(&path) {
-                        items.push(Item::of(Entry::on_disk(&path).unwrap_or_else(|_| {
+                        items.push(DownloadItem::new(Entry::on_disk(&path).unwrap_or_else(|_| {
                             let name = path.file_name().unwrap_or_default().to_string_lossy();
-                            Entry { path: name.into_owned(), size: 0, content: Content::StrayLink }
+                            Entry {
+                                path: name.into_owned(),
+                                size: 0,
+                                content: Content::ExternalLink,
+                            }
                         })));
                     }
                 }
                 items
             }
-            entries => by_first_part(entries),
+            entries => group_by_top_level(entries),
         };
         items.retain(|item| !names::is_system_file(&item.name));
         items.sort_by(|a, b| a.name.cmp(&b.name));
@@ -66,7 +75,7 @@ impl Item {
     }
 }
 
-fn by_first_part(entries: &[Entry]) -> Vec<Item> {
+fn group_by_top_level(entries: &[Entry]) -> Vec<DownloadItem> {
     let mut items: BTreeMap<(&str, bool), Vec<Entry>> = BTreeMap::new();
     for entry in entries.iter().filter(|entry| !entry.path.is_empty()) {
         match entry.path.split_once('/') {
@@ -78,7 +87,7 @@ fn by_first_part(entries: &[Entry]) -> Vec<Item> {
             None => drop(items.insert((&entry.path, false), vec![entry.clone()])),
         }
     }
-    let item = |((name, is_folder), entries): ((&str, _), _)| Item {
+    let item = |((name, is_folder), entries): ((&str, _), _)| DownloadItem {
         name: name.to_owned(),
         is_folder,
         entries,

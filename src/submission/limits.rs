@@ -1,31 +1,31 @@
 //! How much of a submission or a download is read. docs/class-downloads.md states the same figures.
 
 /// A larger file is left out.
-pub const FILE_BYTES: u64 = 4 << 20;
+pub const MAX_FILE_BYTES: u64 = 4 << 20;
 /// What is kept of one submission. Source files come first, then the smallest of the rest.
-pub const KEPT: Allowance = Allowance { bytes: 16 << 20, entries: 2_000 };
+pub const KEPT: Quota = Quota { bytes: 16 << 20, entries: 2_000 };
 /// What all the archives in one submission may unpack to.
-pub const UNPACKED: Allowance = Allowance { bytes: 256 << 20, entries: 50_000 };
+pub const UNPACKED: Quota = Quota { bytes: 256 << 20, entries: 50_000 };
 /// What a whole class's download may unpack to.
-pub const DOWNLOAD: Allowance = Allowance { bytes: 64 << 30, entries: 500_000 };
+pub const DOWNLOAD: Quota = Quota { bytes: 64 << 30, entries: 500_000 };
 /// Archives in one submission.
-pub const ARCHIVES: usize = 32;
+pub const MAX_ARCHIVES: usize = 32;
 /// Archives within archives, the outermost included.
-pub const NESTING: usize = 4;
+pub const MAX_NESTING: usize = 4;
 /// The longest name that common file systems take.
-pub const NAME_BYTES: usize = 255;
+pub const MAX_NAME_BYTES: usize = 255;
 /// Leaves room for the scratch folder's own path on every system.
-pub const PATH_BYTES: usize = 768;
+pub const MAX_PATH_BYTES: usize = 768;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Allowance {
+pub struct Quota {
     pub bytes: u64,
     pub entries: usize,
 }
 
-impl Allowance {
-    /// Takes one entry of this size out of the allowance, if it fits.
-    pub fn spend(&mut self, bytes: u64) -> bool {
+impl Quota {
+    /// Takes one entry of this size out of the quota, if it fits.
+    pub fn try_take(&mut self, bytes: u64) -> bool {
         let fits = self.entries > 0 && bytes <= self.bytes;
         if fits {
             self.entries -= 1;

@@ -3,33 +3,33 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::prints::{Passage, RUN};
-use super::{Sources, Starter};
+use super::fingerprints::{KGRAM_TOKENS, StarterCode, TokenizedFile};
 use crate::model::MarkedFile;
+use crate::results::Sources;
 
 /// Shorter matches are mostly the idioms of the language.
 const MIN_TOKENS: usize = 16;
-/// A fingerprint that recurs is followed from only its first few places.
+/// A fingerprint that recurs is followed from only its first few positions.
 const MAX_STARTS: usize = 8;
 
-/// A token: its file, and its place there.
-type Place = (usize, usize);
+/// A token: its file, and its index there.
+type Position = (usize, usize);
 
 /// Both submissions, with the passages that they share numbered in the order of the first.
-pub fn side_by_side(a: &Sources, b: &Sources, starter: &Starter) -> [Vec<MarkedFile>; 2] {
-    let read = |sources: &Sources| -> Vec<Passage> {
-        sources.iter().map(|(path, text)| Passage::of(path, text)).collect()
+pub fn side_by_side(a: &Sources, b: &Sources, starter: &StarterCode) -> [Vec<MarkedFile>; 2] {
+    let read = |sources: &Sources| -> Vec<TokenizedFile> {
+        sources.iter().map(|(path, text)| TokenizedFile::new(path, text)).collect()
     };
-    let passages = [read(a), read(b)];
+    let files = [read(a), read(b)];
     let mut sides = [a, b].map(|sources| {
         let unmarked = |text: &String| text.lines().map(|line| (line.to_owned(), None)).collect();
         let file =
             |(path, text): (&String, _)| MarkedFile { path: path.clone(), lines: unmarked(text) };
         sources.iter().map(file).collect::<Vec<_>>()
     });
-    for (number, (places, tokens)) in (1..).zip(tile(&passages, starter)) {
-        for (side, (file, start)) in places.into_iter().enumerate() {
-            let lines = &passages[side][file].lines;
+    for (number, (positions, tokens)) in (1..).zip(tile(&files, starter)) {
+        for (side, (file, start)) in positions.into_iter().enumerate() {
+            let lines = &files[side][file].lines;
             let (first, last) = (lines[start] as usize, lines[start + tokens - 1] as usize);
             for (_, passage) in sides[side][file].lines.iter_mut().take(last).skip(first - 1) {
                 passage.get_or_insert(number);
@@ -39,11 +39,11 @@ pub fn side_by_side(a: &Sources, b: &Sources, starter: &Starter) -> [Vec<MarkedF
     sides
 }
 
-/// Matches that do not overlap, the longest taken first. Each is two places and a number of tokens.
-fn tile(passages: &[Vec<Passage>; 2], starter: &Starter) -> Vec<([Place; 2], usize)> {
-    let mut matches = matches(passages, starter);
-    matches.sort_by_key(|&(places, tokens)| (Reverse(tokens), places));
-    let mut used = passages
+/// Matches that do not overlap, the longest taken first. Each is two positions and a number of tokens.
+fn tile(files: &[Vec<TokenizedFile>; 2], starter: &StarterCode) -> Vec<([Position; 2], usize)> {
+    let mut matches = matches(files, starter);
+    matches.sort_by_key(|&(positions, tokens)| (Reverse(tokens), positions));
+    let mut used = files
         .each_ref()
         .map(|files| files.iter().map(|file| vec![false; file.lines.len()]).collect::<Vec<_>>());
     let mut tiles = Vec::new();
@@ -63,30 +63,35 @@ fn tile(passages: &[Vec<Passage>; 2], starter: &Starter) -> Vec<([Place; 2], usi
     tiles
 }
 
-fn matches([ours, theirs]: &[Vec<Passage>; 2], starter: &Starter) -> Vec<([Place; 2], usize)> {
-    let mut starts: HashMap<u64, Vec<Place>> = HashMap::new();
-    for (file, passage) in theirs.iter().enumerate() {
-        for (at, &print) in passage.prints.iter().enumerate().filter(|(_, p)| !starter.has(**p)) {
-            let places = starts.entry(print).or_default();
-            if places.len() < MAX_STARTS {
-                places.push((file, at));
+fn matches(
+    [ours, theirs]: &[Vec<TokenizedFile>; 2],
+    starter: &StarterCode,
+) -> Vec<([Position; 2], usize)> {
+    let mut starts: HashMap<u64, Vec<Position>> = HashMap::new();
+    for (file, tokenized) in theirs.iter().enumerate() {
+        for (at, &hash) in
+            tokenized.hashes.iter().enumerate().filter(|(_, p)| !starter.contains(**p))
+        {
+            let positions = starts.entry(hash).or_default();
+            if positions.len() < MAX_STARTS {
+                positions.push((file, at));
             }
         }
     }
     let mut matches = Vec::new();
-    for (file, passage) in ours.iter().enumerate() {
+    for (file, tokenized) in ours.iter().enumerate() {
         let mut at = 0;
-        while let Some(print) = passage.prints.get(at) {
-            let length = |&(other, start): &Place| {
-                let both = passage.prints[at..].iter().zip(&theirs[other].prints[start..]);
-                both.take_while(|(a, b)| a == b && !starter.has(**a)).count()
+        while let Some(hash) = tokenized.hashes.get(at) {
+            let length = |&(other, start): &Position| {
+                let both = tokenized.hashes[at..].iter().zip(&theirs[other].hashes[start..]);
+                both.take_while(|(a, b)| a == b && !starter.contains(**a)).count()
             };
-            let places = starts.get(print).into_iter().flatten();
-            let longest = places.map(|place| (length(place), Reverse(*place))).max();
-            if let Some((prints, Reverse(place))) = longest {
-                matches.push(([(file, at), place], prints + RUN - 1));
+            let positions = starts.get(hash).into_iter().flatten();
+            let longest = positions.map(|index| (length(index), Reverse(*index))).max();
+            if let Some((hashes, Reverse(index))) = longest {
+                matches.push(([(file, at), index], hashes + KGRAM_TOKENS - 1));
             }
-            at += longest.map_or(1, |(prints, _)| prints);
+            at += longest.map_or(1, |(hashes, _)| hashes);
         }
     }
     matches

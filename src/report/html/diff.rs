@@ -7,8 +7,8 @@ use similar::{Algorithm, DiffTag};
 const CONTEXT: usize = 3;
 const MAX_COMPARED_LINES: usize = 1_000;
 const MAX_ROWS: usize = 120;
-/// Characters shown of each of a line's three stretches.
-const MAX_STRETCH: usize = 160;
+/// Characters shown of each of a line's three segments.
+const MAX_SEGMENT: usize = 160;
 
 #[derive(Template)]
 #[template(path = "diff.html")]
@@ -25,8 +25,8 @@ impl DiffView {
     pub fn new(expected: &str, actual: &str, first_line: usize) -> DiffView {
         let expected: Vec<&str> = expected.split_inclusive('\n').collect();
         let actual: Vec<&str> = actual.split_inclusive('\n').collect();
-        let alike = expected.iter().zip(&actual).take_while(|(a, b)| a == b).count();
-        let skipped = worth_folding(alike.saturating_sub(CONTEXT));
+        let common = expected.iter().zip(&actual).take_while(|(a, b)| a == b).count();
+        let skipped = lines_to_collapse(common.saturating_sub(CONTEXT));
         let window = |lines: &[&str]| skipped..lines.len().min(skipped + MAX_COMPARED_LINES);
         let is_cut = expected.len().max(actual.len()) > skipped + MAX_COMPARED_LINES;
         let (expected, actual) = (&expected[window(&expected)], &actual[window(&actual)]);
@@ -36,12 +36,12 @@ impl DiffView {
         for operation in similar::capture_diff_slices(Algorithm::Myers, expected, actual) {
             let (tag, old, new) = operation.as_tag_tuple();
             if tag == DiffTag::Equal {
-                let folded = worth_folding(new.len().saturating_sub(2 * CONTEXT));
+                let collapsed = lines_to_collapse(new.len().saturating_sub(2 * CONTEXT));
                 for (offset, index) in new.enumerate() {
-                    if offset < CONTEXT || offset >= CONTEXT + folded {
+                    if offset < CONTEXT || offset >= CONTEXT + collapsed {
                         rows.push(line("", number(index), actual[index], None));
                     } else if offset == CONTEXT {
-                        rows.push(gap(folded));
+                        rows.push(gap(collapsed));
                     }
                 }
                 continue;
@@ -61,7 +61,7 @@ impl DiffView {
     }
 }
 
-fn worth_folding(lines: usize) -> usize {
+fn lines_to_collapse(lines: usize) -> usize {
     if lines > CONTEXT { lines } else { 0 }
 }
 
@@ -69,30 +69,37 @@ fn gap(lines: usize) -> Row {
     Row::Gap(crate::text::count(lines, "equal line"))
 }
 
-/// A line, with what sets it apart from its `counterpart` marked.
+/// A line, with the part that differs from its `counterpart` marked.
 fn line(side: &'static str, number: usize, text: &str, counterpart: Option<&str>) -> Row {
     let other = counterpart.unwrap_or(text);
-    let start = shared_bytes(text.chars(), other.chars());
-    let end = text.len() - shared_bytes(text[start..].chars().rev(), other[start..].chars().rev());
+    let start = common_prefix_bytes(text.chars(), other.chars());
+    let end =
+        text.len() - common_prefix_bytes(text[start..].chars().rev(), other[start..].chars().rev());
     let (before, marked, after) = (&text[..start], &text[start..end], &text[end..]);
     let space = if marked.trim().is_empty() { "·" } else { " " };
     let marked = head(marked).replace(' ', space).replace('\n', "\\n");
     let before = if counterpart.is_some() { tail(before) } else { head(before) };
-    let unended = |stretch: String| stretch.trim_end_matches('\n').to_owned();
-    Row::Line { side, number, before: unended(before), marked, after: unended(head(after)) }
+    let without_newline = |segment: String| segment.trim_end_matches('\n').to_owned();
+    Row::Line {
+        side,
+        number,
+        before: without_newline(before),
+        marked,
+        after: without_newline(head(after)),
+    }
 }
 
-fn shared_bytes(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+fn common_prefix_bytes(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
     a.zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
 }
 
 fn head(text: &str) -> String {
-    let cut = text.char_indices().nth(MAX_STRETCH);
+    let cut = text.char_indices().nth(MAX_SEGMENT);
     cut.map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at]))
 }
 
 fn tail(text: &str) -> String {
-    let cut = text.char_indices().nth_back(MAX_STRETCH);
+    let cut = text.char_indices().nth_back(MAX_SEGMENT);
     cut.map_or_else(|| text.to_owned(), |(at, _)| format!("…{}", &text[at..]))
 }
 

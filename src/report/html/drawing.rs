@@ -1,4 +1,4 @@
-//! A picture as SVG. Colour never stands alone: cells keep their symbols, and lines differ in dash.
+//! A picture as SVG. Colour is never the only cue: cells keep their symbols, and lines differ in dash.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Write;
@@ -13,8 +13,8 @@ const CELL: usize = 20;
 /// Rows and columns beyond this are cut.
 const MAX_CELLS_ACROSS: usize = 100;
 const MAX_TRAIL_STEPS: usize = 5_000;
-/// In a larger grid, solid and empty cells go without their symbols.
-const MAX_LETTERED_CELLS: usize = 400;
+/// In a larger grid, solid and empty cells are drawn without their symbols.
+const MAX_LABELLED_CELLS: usize = 400;
 const COLOURS: [&str; 9] = ["c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8", "c9"];
 
 #[derive(Template)]
@@ -26,8 +26,8 @@ pub struct Drawing<'a> {
     is_cut: bool,
 }
 
-/// Symbols on one line, each at its own place.
-struct Lettering {
+/// An SVG text element: symbols on one line, each with its own x coordinate.
+struct TextRun {
     class: &'static str,
     xs: String,
     y: usize,
@@ -35,7 +35,7 @@ struct Lettering {
 }
 
 /// A trail as path data.
-struct Walk {
+struct TrailPath {
     line: String,
     /// An arrowhead, or a cross where the last step was refused.
     end: String,
@@ -95,11 +95,11 @@ impl<'a> Drawing<'a> {
         fills
     }
 
-    fn letterings(&self) -> Vec<Lettering> {
-        let is_small = self.rows.len() * self.columns <= MAX_LETTERED_CELLS;
-        let mut letterings = Vec::new();
+    fn text_runs(&self) -> Vec<TextRun> {
+        let is_small = self.rows.len() * self.columns <= MAX_LABELLED_CELLS;
+        let mut text_runs = Vec::new();
         for (row, symbols) in (1..).zip(&self.rows) {
-            let mut by_class: BTreeMap<&str, Lettering> = BTreeMap::new();
+            let mut by_class: BTreeMap<&str, TextRun> = BTreeMap::new();
             for (column, &symbol) in (1..).zip(symbols) {
                 let class = match self.class_of(symbol) {
                     "solid" | "empty" if !is_small => continue,
@@ -111,29 +111,29 @@ impl<'a> Drawing<'a> {
                     _ => "symbol",
                 };
                 let (xs, symbols) = (String::new(), String::new());
-                let blank = Lettering { class, xs, y: centre(row), symbols };
-                let lettering = by_class.entry(class).or_insert(blank);
-                let _ = write!(lettering.xs, "{} ", centre(column));
-                lettering.symbols.push(drawable(symbol));
+                let blank = TextRun { class, xs, y: centre(row), symbols };
+                let run = by_class.entry(class).or_insert(blank);
+                let _ = write!(run.xs, "{} ", centre(column));
+                run.symbols.push(printable(symbol));
             }
-            letterings.extend(by_class.into_values());
+            text_runs.extend(by_class.into_values());
         }
-        letterings
+        text_runs
     }
 
-    /// The numbers along a side of so many cells, and their places.
+    /// The axis labels along a side of `cells` cells, and their coordinates.
     fn numbers(&self, cells: usize) -> Vec<(usize, usize)> {
         let every = if self.columns.max(self.rows.len()) > 20 { 5 } else { 1 };
         (1..=cells).filter(|n| n % every == 0 || *n == 1).map(|n| (n, centre(n))).collect()
     }
 
-    fn is_near(&self, cell: &Cell) -> bool {
+    fn is_in_view(&self, cell: &Cell) -> bool {
         cell.row <= self.rows.len() + 1 && cell.column <= self.columns + 1
     }
 
     /// The border around the highlighted cells.
     fn outline(&self, highlight: &Highlight) -> String {
-        let near = || highlight.cells.iter().filter(|cell| self.is_near(cell));
+        let near = || highlight.cells.iter().filter(|cell| self.is_in_view(cell));
         let inside: HashSet<(usize, usize)> = near().map(|cell| (cell.row, cell.column)).collect();
         let mut path = String::new();
         for &Cell { row, column } in near() {
@@ -151,10 +151,10 @@ impl<'a> Drawing<'a> {
         path
     }
 
-    /// On a board of many colours, a veil over the other cells lets the highlighted ones stand out.
-    fn veil(&self) -> Option<String> {
+    /// On a board of many colours, the other cells are dimmed so that the highlighted ones stand out.
+    fn dimming_mask(&self) -> Option<String> {
         let cells = self.picture.highlights.iter().flat_map(|highlight| &highlight.cells);
-        let cells = cells.filter(|cell| self.is_near(cell));
+        let cells = cells.filter(|cell| self.is_in_view(cell));
         let holes: BTreeSet<_> = cells.map(|cell| (cell.column * CELL, cell.row * CELL)).collect();
         let (width, height) = (self.columns * CELL, self.rows.len() * CELL);
         (self.is_colourful() && !holes.is_empty()).then(|| {
@@ -168,13 +168,13 @@ impl<'a> Drawing<'a> {
     }
 
     /// Two trails through the same cells run side by side.
-    fn walk(&self, trail: &Trail) -> Walk {
+    fn trail_path(&self, trail: &Trail) -> TrailPath {
         let shift = match trail.role {
             _ if self.picture.trails.len() == 1 => 0,
             Role::Actual => 3,
             Role::Expected => -3,
         };
-        let cells = trail.cells.iter().take(MAX_TRAIL_STEPS).take_while(|c| self.is_near(c));
+        let cells = trail.cells.iter().take(MAX_TRAIL_STEPS).take_while(|c| self.is_in_view(c));
         let place = |index: usize| centre(index) as isize + shift;
         let points: Vec<_> = cells.map(|cell| (place(cell.column), place(cell.row))).collect();
         let mut line = String::new();
@@ -205,11 +205,11 @@ impl<'a> Drawing<'a> {
             }
             _ => String::new(),
         };
-        Walk { line, end }
+        TrailPath { line, end }
     }
 
-    /// The key to the trails, or to the highlights when there are two kinds.
-    fn key(&self) -> Vec<(&'static str, &'static str)> {
+    /// The legend to the trails, or to the highlights when there are two kinds.
+    fn legend(&self) -> Vec<(&'static str, &'static str)> {
         let walked = |role| self.picture.trails.iter().any(|trail| trail.role == role);
         let marked = |role| self.picture.highlights.iter().any(|cells| cells.role == role);
         let both_marked = marked(Role::Actual) && marked(Role::Expected);
@@ -227,8 +227,8 @@ fn centre(index: usize) -> usize {
     index * CELL + CELL / 2
 }
 
-/// A symbol must take exactly one place in its line of text.
-fn drawable(symbol: char) -> char {
+/// A symbol must take exactly one position in its line of text.
+fn printable(symbol: char) -> char {
     let is_plain = symbol.is_ascii_graphic()
         || (symbol.len_utf16() == 1
             && !symbol.is_whitespace()

@@ -6,7 +6,7 @@ use super::diff::DiffView;
 use super::drawing::Drawing;
 use crate::model::{Evidence, Finding};
 
-/// Drawings are most of a page's weight, so only the first cases in a list have them.
+/// Drawings are most of a page's size, so only the first cases in a list have them.
 const CASES_DRAWN_IN_FULL: usize = 5;
 const CASES_DRAWN: usize = 25;
 
@@ -16,27 +16,27 @@ pub struct FindingView<'a> {
     finding: &'a Finding,
     evidence: Vec<EvidenceView<'a>>,
     detail: Vec<EvidenceView<'a>>,
-    folds_detail: bool,
+    collapses_detail: bool,
 }
 
 impl<'a> FindingView<'a> {
-    /// On its own, with its detail folded away.
-    pub fn alone(finding: &'a Finding) -> FindingView<'a> {
-        FindingView { folds_detail: true, ..FindingView::listed(finding, 0) }
+    /// Outside the list of cases, with its detail collapsed.
+    pub fn standalone(finding: &'a Finding) -> FindingView<'a> {
+        FindingView { collapses_detail: true, ..FindingView::in_case_list(finding, 0) }
     }
 
-    /// In the case at this place in the list, counted from 0.
-    pub fn listed(finding: &'a Finding, place: usize) -> FindingView<'a> {
+    /// In the case at this position in the list, counted from 0.
+    pub fn in_case_list(finding: &'a Finding, position: usize) -> FindingView<'a> {
         let views = |all: &'a [Evidence], drawn: usize| {
             let shown =
-                all.iter().filter(|e| place < drawn || !matches!(e, Evidence::Pictures { .. }));
+                all.iter().filter(|e| position < drawn || !matches!(e, Evidence::Pictures { .. }));
             shown.map(|evidence| EvidenceView { evidence }).collect()
         };
         FindingView {
             finding,
             evidence: views(&finding.evidence, CASES_DRAWN),
             detail: views(&finding.detail, CASES_DRAWN_IN_FULL),
-            folds_detail: false,
+            collapses_detail: false,
         }
     }
 }
@@ -48,6 +48,6 @@ struct EvidenceView<'a> {
 }
 
 /// Tabs in a log or in source code are layout, not something to point out.
-pub fn untabbed(text: &str) -> String {
+pub fn expand_tabs(text: &str) -> String {
     text.trim_end_matches('\n').replace('\t', "    ")
 }

@@ -1,18 +1,18 @@
-//! The pages for staff alone: the class at a glance, and two submissions side by side.
+//! The pages for staff alone: the class's overview, and two submissions side by side.
 
 use std::collections::{BTreeSet, HashMap};
 
 use askama::Template;
 
-use super::finding::untabbed;
+use super::finding::expand_tabs;
 use super::{STYLE, percent, render, short, signed};
-use crate::model::{Class, Cluster, Comparison, MarkedFile, Pair, Points, Student};
+use crate::model::{Class, Cluster, MarkedFile, PairComparison, Points, SimilarPair, Student};
 use crate::text::count;
 
 const STAFF_STYLE: &str = include_str!("templates/staff.css");
 const SCRIPT: &str = include_str!("templates/table.js");
-/// A longer list shows this many, and folds the rest away.
-const UNFOLDED: usize = 8;
+/// A longer list shows this many, and collapses the rest.
+const MAX_EXPANDED: usize = 8;
 
 #[derive(Template)]
 #[template(path = "class.html")]
@@ -78,13 +78,13 @@ impl ClassPage<'_> {
         students
     }
 
-    /// Lists of what is amiss that is not about one graded student, each under its heading.
-    fn loose_ends(&self) -> Vec<(&'static str, &[String])> {
-        let setting = &self.class.setting;
+    /// Problems that are not about one graded student, as lists with headings.
+    fn class_warnings(&self) -> Vec<(&'static str, &[String])> {
+        let info = &self.class.info;
         let mut lists = vec![
-            ("Warnings", setting.warnings.as_slice()),
-            ("Entries that belong to no student", &setting.not_understood),
-            ("On the roster, with no submission", &setting.no_submission),
+            ("Warnings", info.warnings.as_slice()),
+            ("Entries that belong to no student", &info.not_understood),
+            ("On the roster, with no submission", &info.no_submission),
         ];
         if let Some(gradebook) = &self.class.gradebook {
             lists.extend([
@@ -122,7 +122,7 @@ fn adjusted_by(student: &Student) -> String {
     change.filter(|change| *change != Points::ZERO).map(signed).unwrap_or_default()
 }
 
-fn page_of(pair: &Pair) -> Option<&String> {
+fn page_of(pair: &SimilarPair) -> Option<&String> {
     pair.page.as_ref()
 }
 
@@ -133,10 +133,10 @@ fn or_dash(points: Option<Points>) -> String {
 #[derive(Template)]
 #[template(path = "pair.html")]
 struct PairPage<'a> {
-    comparison: &'a Comparison<'a>,
+    comparison: &'a PairComparison<'a>,
 }
 
-pub fn pair(comparison: &Comparison) -> String {
+pub fn pair(comparison: &PairComparison) -> String {
     render(&PairPage { comparison })
 }
 
@@ -152,7 +152,7 @@ fn blocks(file: &MarkedFile) -> Vec<Block> {
     let (mut seen, mut numbers) = (BTreeSet::new(), 1..);
     let block = |lines: &[(String, Option<usize>)]| {
         let passage = lines.first().and_then(|(_, passage)| *passage);
-        let lines = lines.iter().zip(&mut numbers).map(|((code, _), n)| (n, untabbed(code)));
+        let lines = lines.iter().zip(&mut numbers).map(|((code, _), n)| (n, expand_tabs(code)));
         Block { passage, is_first: seen.insert(passage), lines: lines.collect() }
     };
     file.lines.chunk_by(|a, b| a.1 == b.1).map(block).collect()

@@ -1,4 +1,4 @@
-//! One submission's page: the score, the likely causes, and every case folded away.
+//! One submission's page: the score, the likely causes, and every case collapsed.
 
 use askama::Template;
 
@@ -13,27 +13,27 @@ struct Page<'a> {
     report: &'a Report,
     /// The first failure that no named mistake accounts for, and how many such there are.
     unexplained: Option<(&'a CaseReport, usize)>,
-    /// Cases with something to open.
-    told: Vec<&'a CaseReport>,
+    /// Cases with findings, which can be expanded.
+    detailed: Vec<&'a CaseReport>,
     /// The rest, under a heading each.
-    listed: Vec<(&'static str, Vec<&'a CaseReport>)>,
+    by_heading: Vec<(&'static str, Vec<&'a CaseReport>)>,
 }
 
 pub fn student(report: &Report) -> String {
-    let (mut told, quiet): (Vec<&CaseReport>, Vec<&CaseReport>) =
+    let (mut detailed, brief): (Vec<&CaseReport>, Vec<&CaseReport>) =
         report.cases.iter().partition(|case| {
             !case.findings.is_empty()
                 && !matches!(case.verdict, Verdict::BuildFailed | Verdict::Skipped)
         });
-    told.sort_by_key(|case| (!case.verdict.is_failure(), case.explained));
-    let mut open = told.iter().filter(|case| case.verdict.is_failure() && !case.explained);
+    detailed.sort_by_key(|case| (!case.verdict.is_failure(), case.explained));
+    let mut open = detailed.iter().filter(|case| case.verdict.is_failure() && !case.explained);
     let unexplained = open.next().map(|first| (*first, 1 + open.count()));
-    let listed = ["Failed", "Passed", "Hidden", "Not run"].into_iter().filter_map(|title| {
-        let cases: Vec<_> = quiet.iter().copied().filter(|case| heading(case) == title).collect();
+    let by_heading = ["Failed", "Passed", "Hidden", "Not run"].into_iter().filter_map(|title| {
+        let cases: Vec<_> = brief.iter().copied().filter(|case| heading(case) == title).collect();
         (!cases.is_empty()).then_some((title, cases))
     });
-    let listed = listed.collect();
-    render(&Page { report, unexplained, told, listed })
+    let by_heading = by_heading.collect();
+    render(&Page { report, unexplained, detailed, by_heading })
 }
 
 fn heading(case: &CaseReport) -> &'static str {
@@ -60,26 +60,26 @@ impl Page<'_> {
     }
 }
 
-/// A class for the style sheet, a sign that needs no colour, and its meaning.
-struct Mark(&'static str, &'static str, &'static str);
+/// A CSS class, a symbol that works without colour, and its label.
+struct Badge(&'static str, &'static str, &'static str);
 
-const PASSED: Mark = Mark("pass", "✓", "passed");
-const FAILED: Mark = Mark("fail", "✗", "failed");
-const OPEN: Mark = Mark("open", "–", "not assessed");
+const PASSED: Badge = Badge("pass", "✓", "passed");
+const FAILED: Badge = Badge("fail", "✗", "failed");
+const UNASSESSED: Badge = Badge("open", "–", "not assessed");
 
-fn criterion_mark(criterion: &CriterionReport) -> Mark {
+fn criterion_badge(criterion: &CriterionReport) -> Badge {
     match criterion.nothing_lost() {
         false => FAILED,
-        true if criterion.unassessed_points > Points::ZERO => OPEN,
+        true if criterion.unassessed_points > Points::ZERO => UNASSESSED,
         true => PASSED,
     }
 }
 
-fn case_mark(case: &CaseReport) -> Mark {
+fn case_badge(case: &CaseReport) -> Badge {
     match case.verdict {
         Verdict::Passed => PASSED,
         verdict if verdict.is_failure() => FAILED,
-        _ => OPEN,
+        _ => UNASSESSED,
     }
 }
 
@@ -98,17 +98,17 @@ fn criterion_remark(criterion: &CriterionReport) -> String {
     remarks.join(" · ")
 }
 
-/// What a folded case says of itself.
-fn gist(case: &CaseReport) -> String {
+/// The line shown for a collapsed case.
+fn case_summary(case: &CaseReport) -> String {
     match (case.verdict, case.findings.first()) {
         (Verdict::Wrong, Some(finding)) => {
             excerpt(finding.message.lines().next().unwrap_or_default(), 120)
         }
-        (verdict, _) => verdict_words(verdict).to_owned(),
+        (verdict, _) => verdict_label(verdict).to_owned(),
     }
 }
 
-fn verdict_words(verdict: Verdict) -> &'static str {
+fn verdict_label(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Passed => "passed",
         Verdict::Wrong => "wrong answer",

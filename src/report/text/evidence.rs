@@ -42,11 +42,11 @@ fn cut(mut lines: Vec<Line>, whole: bool) -> Vec<Line> {
 }
 
 fn log(title: &str, text: &str, whole: bool) -> Vec<Line> {
-    let most = if whole { usize::MAX } else { MAX_LINE_CHARACTERS };
+    let max_length = if whole { usize::MAX } else { MAX_LINE_CHARACTERS };
     let line = |line: &str| {
         Line::of(FAINT, " |")
             .add(PLAIN, " ")
-            .add(PLAIN, &text::excerpt(&line.replace('\t', "    "), most))
+            .add(PLAIN, &text::excerpt(&line.replace('\t', "    "), max_length))
     };
     std::iter::once(Line::of(BOLD, &format!(" {title}"))).chain(text.lines().map(line)).collect()
 }
@@ -99,15 +99,18 @@ fn diff(expected: &str, actual: &str, first_line: usize, whole: bool) -> Vec<Lin
             let skip = if index == Some(line_of_first) { skipped } else { 0 };
             let bare = change.value().strip_suffix('\n');
             let body = bare.unwrap_or(change.value());
-            let most = if whole { usize::MAX } else { MAX_LINE_CHARACTERS - 40 };
-            let mut line =
-                margin.clone().add(style, &text::excerpt(&from(skip, &spaces_shown(body)), most));
+            let max_length = if whole { usize::MAX } else { MAX_LINE_CHARACTERS - 40 };
+            let mut line = margin.clone().add(
+                style,
+                &text::excerpt(&skip_start(skip, &show_trailing_spaces(body)), max_length),
+            );
             if bare.is_none() && ends_differ {
                 line = line.add(FAINT, "  (no line end)");
             }
             lines.push(line);
             if change.tag() == ChangeTag::Insert && index == Some(line_of_first) {
-                let column = margin.width() + text::visible(&from(skip, before_first)).width();
+                let column =
+                    margin.width() + text::visible(&skip_start(skip, before_first)).width();
                 lines.push(Line::default().pad_to(column).add(BAD, "^"));
             }
         }
@@ -115,12 +118,12 @@ fn diff(expected: &str, actual: &str, first_line: usize, whole: bool) -> Vec<Lin
     lines
 }
 
-fn from(skip: usize, line: &str) -> String {
+fn skip_start(skip: usize, line: &str) -> String {
     if skip == 0 { line.to_owned() } else { "...".chars().chain(line.chars().skip(skip)).collect() }
 }
 
 /// Spaces at the end of a line cannot be seen, so each becomes a dot.
-fn spaces_shown(line: &str) -> String {
+fn show_trailing_spaces(line: &str) -> String {
     let kept = line.trim_end_matches(' ');
     format!("{kept}{}", "·".repeat(line.len() - kept.len()))
 }

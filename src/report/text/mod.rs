@@ -1,4 +1,4 @@
-//! The report for a terminal: the likely cause first, one picture, the rest folded away.
+//! The report for a terminal: the likely cause first, one picture, the rest in brief.
 
 mod evidence;
 mod page;
@@ -6,7 +6,7 @@ mod picture;
 
 use std::collections::BTreeMap;
 
-use page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, Page, WARM};
+use page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, Page, WARNING};
 
 use crate::model::{
     CaseReport, CriterionReport, Evidence, Finding, Mistake, Points, Report, Verdict,
@@ -16,16 +16,16 @@ use crate::text;
 /// Mistakes and failures beyond these get no picture.
 const MAX_PICTURES: usize = 3;
 const MAX_NAMES: usize = 6;
-/// Opening more cases than these in full would bury them all.
-const MAX_OPENED: usize = 5;
-const UNTOUCHED: &str = "--";
+/// With more cases than this, `open` is ignored, since the output would be too long.
+const MAX_EXPANDED: usize = 5;
+const NOT_ASSESSED: &str = "--";
 
 /// With colour codes, which the stream that prints it may strip. `open` shows the cases in full.
 pub fn render(report: &Report, open: bool) -> String {
     let mut page = Page::default();
     heading(&mut page, report);
     if let Some(fault) = &report.fault {
-        page.line(0, &Line::of(WARM.bold(), "Not graded. This is not a zero."));
+        page.line(0, &Line::of(WARNING.bold(), "Not graded. This is not a zero."));
         page.paragraph(2, PLAIN, fault);
     } else {
         rubric(&mut page, report);
@@ -33,16 +33,16 @@ pub fn render(report: &Report, open: bool) -> String {
     build_error(&mut page, report);
     let assessed: Vec<&CaseReport> =
         report.cases.iter().filter(|case| !case.findings.is_empty()).collect();
-    if open && assessed.len() <= MAX_OPENED {
+    if open && assessed.len() <= MAX_EXPANDED {
         for mistake in &report.mistakes {
-            headline(&mut page, mistake);
+            mistake_heading(&mut page, mistake);
             page.paragraph(2, PLAIN, &format!("Hint: {}", mistake.hint));
         }
         for case in assessed {
-            opened(&mut page, case);
+            expand_case(&mut page, case);
         }
     } else {
-        folded(&mut page, report);
+        summarize_failures(&mut page, report);
     }
     notes(&mut page, report);
     page.finish()
@@ -52,15 +52,15 @@ pub fn render(report: &Report, open: bool) -> String {
 pub fn render_failures(report: &Report) -> String {
     let mut page = Page::default();
     build_error(&mut page, report);
-    folded(&mut page, report);
+    summarize_failures(&mut page, report);
     notes(&mut page, report);
     page.finish()
 }
 
 /// One finding without colour, for a format that holds plain text.
-pub fn render_finding(lead: &str, told: &Finding) -> String {
+pub fn render_finding(lead: &str, item: &Finding) -> String {
     let mut page = Page::default();
-    finding(&mut page, lead, told, false);
+    finding(&mut page, lead, item, false);
     unstyled(&page.finish())
 }
 
@@ -86,9 +86,9 @@ fn heading(page: &mut Page, report: &Report) {
             if report.nothing_lost() { GOOD.bold() } else { BOLD },
             &format!("{score} / {}", out_of(report, report.max_score, report.unassessed_points)),
         ),
-        None => Line::of(WARM.bold(), "ungraded"),
+        None => Line::of(WARNING.bold(), "ungraded"),
     };
-    page.line(0, &title.across(&score));
+    page.line(0, &title.align_right(&score));
     let layers = if report.confinement.is_empty() {
         "none".to_owned()
     } else {
@@ -113,20 +113,20 @@ fn rubric(page: &mut Page, report: &Report) {
     };
     let names = widest(&|criterion| Line::of(PLAIN, &criterion.name));
     let scores = widest(&|criterion| Line::of(PLAIN, &criterion.score.to_string()));
-    let most = |criterion: &CriterionReport| match standing(criterion) {
-        UNTOUCHED => criterion.max_score,
+    let maximum = |criterion: &CriterionReport| match status_label(criterion) {
+        NOT_ASSESSED => criterion.max_score,
         _ => out_of(report, criterion.max_score, criterion.unassessed_points),
     };
-    let maximums = widest(&|criterion| Line::of(PLAIN, &most(criterion).to_string()));
+    let maximums = widest(&|criterion| Line::of(PLAIN, &maximum(criterion).to_string()));
     for criterion in &report.criteria {
-        let word = standing(criterion);
+        let word = status_label(criterion);
         let (style, score) = match word {
-            UNTOUCHED => (FAINT, "-".to_owned()),
+            NOT_ASSESSED => (FAINT, "-".to_owned()),
             _ => (if criterion.nothing_lost() { GOOD } else { BAD }, criterion.score.to_string()),
         };
         let line = Line::of(style, word).pad_to(6).add(PLAIN, &criterion.name).pad_to(names + 9);
         let line =
-            line.add(PLAIN, &format!("{score:>scores$} / {:<maximums$}   ", most(criterion)));
+            line.add(PLAIN, &format!("{score:>scores$} / {:<maximums$}   ", maximum(criterion)));
         page.line(
             2,
             &if report.build_error.is_some() { line } else { line.add(FAINT, &remark(criterion)) },
@@ -134,36 +134,36 @@ fn rubric(page: &mut Page, report: &Report) {
     }
     for adjustment in &report.adjustments {
         let sign = if adjustment.points > Points::ZERO { "+" } else { "" };
-        page.paragraph(2, WARM, &format!("{sign}{}: {}", adjustment.points, adjustment.reason));
+        page.paragraph(2, WARNING, &format!("{sign}{}: {}", adjustment.points, adjustment.reason));
     }
     if report.unassessed_points > Points::ZERO {
         page.gap();
-        page.paragraph(2, WARM, &unassessed(report));
+        page.paragraph(2, WARNING, &unassessed(report));
     }
 }
 
 pub fn unassessed(report: &Report) -> String {
-    let (all, most) = (report.unassessed_points, report.max_score);
+    let (all, maximum) = (report.unassessed_points, report.max_score);
     let manual: Points =
         report.criteria.iter().filter(|c| c.manual).map(|c| c.unassessed_points).sum();
     if is_partial(report) {
-        format!("{all} of the {most} points were not assessed in this run.")
+        format!("{all} of the {maximum} points were not assessed in this run.")
     } else if manual == all {
-        format!("{all} of the {most} points are given by staff.")
+        format!("{all} of the {maximum} points are given by staff.")
     } else if manual == Points::ZERO {
-        format!("{all} of the {most} points are still hidden: your instructor assesses them.")
+        format!("{all} of the {maximum} points are still hidden: your instructor assesses them.")
     } else {
         format!(
-            "{} of the {most} points are still hidden, and staff give {manual} more.",
+            "{} of the {maximum} points are still hidden, and staff give {manual} more.",
             all - manual
         )
     }
 }
 
-/// The word that stands before a criterion.
-pub fn standing(criterion: &CriterionReport) -> &'static str {
+/// The label printed before a criterion.
+pub fn status_label(criterion: &CriterionReport) -> &'static str {
     if criterion.assessed_cases == 0 && criterion.unassessed_points > Points::ZERO {
-        UNTOUCHED
+        NOT_ASSESSED
     } else if criterion.nothing_lost() {
         "ok"
     } else {
@@ -197,21 +197,21 @@ pub fn remark(criterion: &CriterionReport) -> String {
     }
 }
 
-fn folded(page: &mut Page, report: &Report) {
+fn summarize_failures(page: &mut Page, report: &Report) {
     for (number, mistake) in report.mistakes.iter().enumerate() {
-        headline(page, mistake);
+        mistake_heading(page, mistake);
         if number < MAX_PICTURES {
             finding(page, &format!("On {}: ", mistake.example), &mistake.finding, false);
         }
         page.paragraph(2, PLAIN, &format!("Hint: {}", mistake.hint));
-        try_it(page, report, &mistake.example);
+        rerun_command(page, report, &mistake.example);
     }
 
-    let is_open = |case: &&CaseReport| {
+    let is_unexplained = |case: &&CaseReport| {
         case.verdict.is_failure() && !case.explained && report.build_error.is_none()
     };
     let (mut rest, hidden): (Vec<&CaseReport>, Vec<&CaseReport>) =
-        report.cases.iter().filter(is_open).partition(|case| !case.findings.is_empty());
+        report.cases.iter().filter(is_unexplained).partition(|case| !case.findings.is_empty());
     let mut pictures = MAX_PICTURES.saturating_sub(report.mistakes.len()).clamp(1, 2);
     let mut criteria: Vec<&CriterionReport> = report.criteria.iter().collect();
     criteria.sort_by_key(|criterion| {
@@ -219,18 +219,18 @@ fn folded(page: &mut Page, report: &Report) {
     });
     let mut shown: Vec<&CaseReport> = Vec::new();
     for criterion in criteria {
-        let is_its = |case: &CaseReport| criterion.failed_cases.contains(&case.name);
-        let is_news = |case: &CaseReport| shown.iter().all(|other| !alike(case, other));
+        let is_in_criterion = |case: &CaseReport| criterion.failed_cases.contains(&case.name);
+        let is_new = |case: &CaseReport| shown.iter().all(|other| !same_first_finding(case, other));
         let smallest = (0..rest.len())
-            .filter(|&i| is_its(rest[i]) && is_news(rest[i]))
-            .min_by_key(|&i| bulk(rest[i]));
+            .filter(|&i| is_in_criterion(rest[i]) && is_new(rest[i]))
+            .min_by_key(|&i| finding_size(rest[i]));
         if let Some(index) =
-            smallest.filter(|_| pictures > 0 && !shown.iter().any(|case| is_its(case)))
+            smallest.filter(|_| pictures > 0 && !shown.iter().any(|case| is_in_criterion(case)))
         {
             let case = rest.remove(index);
             case_heading(page, case);
             case.findings.iter().take(1).for_each(|first| finding(page, "", first, false));
-            try_it(page, report, &case.name);
+            rerun_command(page, report, &case.name);
             shown.push(case);
             pictures -= 1;
         }
@@ -241,7 +241,7 @@ fn folded(page: &mut Page, report: &Report) {
 }
 
 /// Whether two cases begin with the same words about the same line.
-fn alike(case: &CaseReport, other: &CaseReport) -> bool {
+fn same_first_finding(case: &CaseReport, other: &CaseReport) -> bool {
     let first = |case: &CaseReport| {
         case.findings.first().map(|first| {
             (first.message.split(' ').take(2).collect::<String>(), first.location.clone())
@@ -250,8 +250,8 @@ fn alike(case: &CaseReport, other: &CaseReport) -> bool {
     first(case) == first(other)
 }
 
-/// How much there is to read about a case, its input included.
-fn bulk(case: &CaseReport) -> usize {
+/// The size of a case's first finding, its input included.
+fn finding_size(case: &CaseReport) -> usize {
     let size = |first: &Finding| serde_json::to_vec(first).map_or(0, |json| json.len());
     case.findings.first().map_or(0, size)
 }
@@ -270,16 +270,16 @@ fn by_verdict(page: &mut Page, title: &str, cases: &[&CaseReport]) {
     }
 }
 
-fn headline(page: &mut Page, mistake: &Mistake) {
+fn mistake_heading(page: &mut Page, mistake: &Mistake) {
     page.gap();
     let explains =
         Line::of(FAINT, &format!("explains {}", text::count(mistake.cases.len(), "case")));
     let message = Line::of(BAD, &mistake.message);
     if message.width() + explains.width() + 2 <= page::WIDTH {
-        page.line(0, &message.across(&explains));
+        page.line(0, &message.align_right(&explains));
     } else {
         page.paragraph(0, BAD, &mistake.message);
-        page.line(0, &Line::default().across(&explains));
+        page.line(0, &Line::default().align_right(&explains));
     }
 }
 
@@ -292,12 +292,12 @@ fn case_heading(page: &mut Page, case: &CaseReport) {
     );
 }
 
-fn opened(page: &mut Page, case: &CaseReport) {
+fn expand_case(page: &mut Page, case: &CaseReport) {
     case_heading(page, case);
-    for told in &case.findings {
-        finding(page, "", told, true);
+    for item in &case.findings {
+        finding(page, "", item, true);
     }
-    for detail in case.findings.iter().flat_map(|told| &told.detail) {
+    for detail in case.findings.iter().flat_map(|item| &item.detail) {
         evidence::draw(page, detail, true);
     }
 }
@@ -312,7 +312,7 @@ fn finding(page: &mut Page, lead: &str, finding: &Finding, whole: bool) {
     }
 }
 
-fn try_it(page: &mut Page, report: &Report, case: &str) {
+fn rerun_command(page: &mut Page, report: &Report, case: &str) {
     let pattern = globset::escape(case);
     if let (Some(command), Ok(case)) = (&report.command, shlex::try_quote(&pattern)) {
         page.line(2, &Line::of(PLAIN, "Try it: ").add(BOLD, &format!("{command} --only {case}")));

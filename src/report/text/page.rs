@@ -1,4 +1,4 @@
-//! Lines for a terminal. Everything that comes in as plain text is made harmless here.
+//! Lines for a terminal. All text is escaped here, so none of it acts as a control sequence.
 
 use std::fmt::Write;
 
@@ -14,7 +14,7 @@ pub const BOLD: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
-pub const WARM: Style = AnsiColor::Yellow.on_default();
+pub const WARNING: Style = AnsiColor::Yellow.on_default();
 
 /// One line with its colours, and its width without them.
 #[derive(Clone, Default)]
@@ -51,15 +51,15 @@ impl Line {
         self.add(PLAIN, &" ".repeat(missing))
     }
 
-    pub fn then(mut self, other: &Line) -> Line {
+    pub fn append(mut self, other: &Line) -> Line {
         self.styled.push_str(&other.styled);
         self.width += other.width;
         self
     }
 
-    /// Sets `right` against the right margin.
-    pub fn across(self, right: &Line) -> Line {
-        self.add(PLAIN, "  ").pad_to(WIDTH.saturating_sub(right.width)).then(right)
+    /// Appends `right`, aligned to the right margin.
+    pub fn align_right(self, right: &Line) -> Line {
+        self.add(PLAIN, "  ").pad_to(WIDTH.saturating_sub(right.width)).append(right)
     }
 
     pub fn width(&self) -> usize {

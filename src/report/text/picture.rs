@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
 
-use super::page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, WARM};
+use super::page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, WARNING};
 use crate::model::{Cell, Picture, Role, Shade};
 
 const MAX_ROWS: usize = 14;
@@ -21,20 +21,21 @@ const COLOURS: [AnsiColor; 6] = [
     AnsiColor::Cyan,
 ];
 
-/// The pictures side by side, as many in a row as fit in `room` columns.
-pub fn draw(pictures: &[Picture], room: usize, whole: bool) -> Vec<Line> {
+/// The pictures side by side, as many in a row as fit in `max_width` columns.
+pub fn draw(pictures: &[Picture], max_width: usize, whole: bool) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     let (mut top, mut left) = (0, 0);
     for picture in pictures {
-        let block = captioned(block(picture, whole), &picture.caption, room, pictures.len() == 1);
+        let block =
+            captioned(block(picture, whole), &picture.caption, max_width, pictures.len() == 1);
         let width = block.iter().map(Line::width).max().unwrap_or(0);
-        if left > 0 && left + width > room {
+        if left > 0 && left + width > max_width {
             lines.push(Line::default());
             (top, left) = (lines.len(), 0);
         }
         lines.resize(lines.len().max(top + block.len()), Line::default());
         for (line, more) in lines[top..].iter_mut().zip(&block) {
-            *line = std::mem::take(line).pad_to(left).then(more);
+            *line = std::mem::take(line).pad_to(left).append(more);
         }
         left += width + GUTTER;
     }
@@ -94,25 +95,27 @@ fn block(picture: &Picture, whole: bool) -> Vec<Line> {
     lines
 }
 
-/// The caption goes beside a lone picture when there is room, and otherwise under it.
-fn captioned(mut lines: Vec<Line>, caption: &str, room: usize, is_alone: bool) -> Vec<Line> {
+/// The caption goes beside a lone picture when it fits, and otherwise under it.
+fn captioned(mut lines: Vec<Line>, caption: &str, max_width: usize, is_alone: bool) -> Vec<Line> {
     let width = lines.iter().map(Line::width).max().unwrap_or(0);
-    let beside = Line::of(WARM, caption);
+    let beside = Line::of(WARNING, caption);
     match lines.get_mut(1) {
-        Some(second) if is_alone && width + GUTTER + beside.width() <= room => {
-            *second = std::mem::take(second).pad_to(width + GUTTER).then(&beside);
+        Some(second) if is_alone && width + GUTTER + beside.width() <= max_width => {
+            *second = std::mem::take(second).pad_to(width + GUTTER).append(&beside);
         }
         _ => {
-            let wrapped =
-                textwrap::wrap(caption, if is_alone { room } else { width.max(room / 3) });
+            let wrapped = textwrap::wrap(
+                caption,
+                if is_alone { max_width } else { width.max(max_width / 3) },
+            );
             let wrapped = wrapped.iter().filter(|line| !line.is_empty());
-            lines.extend(wrapped.map(|line| Line::of(WARM, &format!(" {line}"))));
+            lines.extend(wrapped.map(|line| Line::of(WARNING, &format!(" {line}"))));
         }
     }
     lines
 }
 
-/// The overlay, and the cell that matters most.
+/// The overlay, and the cell to centre the view on.
 fn overlay(picture: &Picture, is_landmark: impl Fn(Cell) -> bool) -> (Overlay, Cell) {
     let mut overlay = Overlay::default();
     let mut focus = None;
@@ -133,14 +136,16 @@ fn overlay(picture: &Picture, is_landmark: impl Fn(Cell) -> bool) -> (Overlay, C
     }
     // Two trails cannot be told apart without colour, so the student's is drawn alone.
     if let Some(trail) = picture.trails.iter().min_by_key(|trail| trail.role != Role::Actual) {
-        let ink = if trail.role == Role::Actual { WARM.bold() } else { GOOD.bold() };
+        let trail_style = if trail.role == Role::Actual { WARNING.bold() } else { GOOD.bold() };
         for step in trail.cells.windows(2) {
             let (from, to) = (step[0], step[1]);
             if from.row == to.row {
                 let (gap, arrow) = if to.column > from.column { (to, '>') } else { (from, '<') };
-                overlay.gaps.insert(gap, (arrow, ink));
+                overlay.gaps.insert(gap, (arrow, trail_style));
             } else if !is_landmark(from) {
-                overlay.cells.insert(from, (Some(if to.row > from.row { 'v' } else { '^' }), ink));
+                overlay
+                    .cells
+                    .insert(from, (Some(if to.row > from.row { 'v' } else { '^' }), trail_style));
             }
         }
         if let Some(&last) = trail.cells.last() {
@@ -148,7 +153,7 @@ fn overlay(picture: &Picture, is_landmark: impl Fn(Cell) -> bool) -> (Overlay, C
             if trail.blocked {
                 overlay.cells.insert(last, (Some('X'), BAD));
             } else if !is_landmark(last) {
-                overlay.cells.insert(last, (Some('o'), ink));
+                overlay.cells.insert(last, (Some('o'), trail_style));
             }
         }
     }

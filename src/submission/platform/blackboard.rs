@@ -2,17 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use super::{Item, Parcel, Sorting, latest};
+use super::interface::{
+    DownloadListing, DownloadResult, GradebookLayout, Platform, latest_attempt, maximum_after,
+};
 use crate::model::Person;
-use crate::submission::{Moment, limits};
+use crate::submission::datetime::ParsedTime;
+use crate::submission::item::DownloadItem;
+use crate::submission::limits;
+use crate::submission::reference::SubmissionRef;
+use crate::submission::table::Table;
 use crate::text;
+
+pub const BLACKBOARD: Platform = Platform {
+    id: "blackboard",
+    description: "a Blackboard download",
+    read_download,
+    read_gradebook: Some(read_gradebook),
+};
 
 const STAMP_LENGTH: usize = "2026-03-02-08-15-00".len();
 
 #[derive(Default)]
 struct Attempt<'a> {
     receipt: Receipt,
-    files: Vec<(&'a str, &'a Item)>,
+    files: Vec<(&'a str, &'a DownloadItem)>,
 }
 
 #[derive(Default)]
@@ -23,59 +36,70 @@ struct Receipt {
     originals: BTreeMap<String, String>,
 }
 
-pub fn sort(items: &[Item]) -> Sorting {
-    let mut sorting = Sorting::default();
+/// `Lab 2 [Total Pts: 20 Score] |31337`. The maximum of a calculated column is "up to" some number.
+fn read_gradebook(table: &Table) -> Option<GradebookLayout> {
+    GradebookLayout::with_score_columns(table, |index| {
+        let (title, id) = table.header.get(index).rsplit_once('|')?;
+        let (title, annotation) = title.rsplit_once('[').unwrap_or((title, ""));
+        let takes_scores = id.trim().parse::<u64>().is_ok() && !annotation.contains("up to");
+        takes_scores.then(|| (title, maximum_after(annotation, ":")))
+    })
+}
+
+fn read_download(items: &[DownloadItem]) -> DownloadResult {
+    let mut listing = DownloadListing::default();
     // By title and username, which only a receipt can tell apart, and then by time.
     let mut students: BTreeMap<&str, BTreeMap<&str, Attempt>> = BTreeMap::new();
     for item in items {
-        let Some((who, stamp, rest)) = split(&item.name) else {
-            sorting.strays.push(item.name.clone());
+        let Some((prefix, stamp, rest)) = split_name(&item.name) else {
+            listing.unrecognised.push(item.name.clone());
             continue;
         };
-        let attempt = students.entry(who).or_default().entry(stamp).or_default();
+        let attempt = students.entry(prefix).or_default().entry(stamp).or_default();
         match rest.strip_prefix('_') {
             Some(name) => attempt.files.push((name, item)),
-            None => attempt.receipt = receipt(item),
+            None => attempt.receipt = read_receipt(item),
         }
     }
-    let title = title(&students);
-    for (who, attempts) in &students {
+    let title = title_length(&students);
+    for (prefix, attempts) in &students {
         let name = attempts.values().find_map(|attempt| attempt.receipt.student.as_ref());
-        let owner = Person::new(&who[title..]).named(name.map_or("", |(name, _)| name));
-        let attempts = attempts.iter().map(|(stamp, attempt)| parcel(&owner, stamp, attempt));
-        sorting.parcels.extend(latest(attempts.collect()));
+        let owner = Person::new(&prefix[title..]).named(name.map_or("", |(name, _)| name));
+        let attempts =
+            attempts.iter().map(|(stamp, attempt)| to_submission(&owner, stamp, attempt));
+        listing.submissions.extend(latest_attempt(attempts.collect()));
     }
-    sorting
+    Ok(listing.if_majority_of(items))
 }
 
 /// The title with the username, the time, and the rest. The word for "attempt" may be any.
-fn split(name: &str) -> Option<(&str, &str, &str)> {
+fn split_name(name: &str) -> Option<(&str, &str, &str)> {
     name.match_indices('_').find_map(|(at, _)| {
         let (stamp, rest) = name[at + 1..].split_at_checked(STAMP_LENGTH)?;
         let shape = stamp.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
-        let (who, word) = name[..at].rsplit_once('_')?;
+        let (prefix, word) = name[..at].rsplit_once('_')?;
         let fits = shape.eq(*b"0000-00-00-00-00-00")
             && (rest == ".txt" || rest.starts_with('_'))
-            && who.contains('_')
+            && prefix.contains('_')
             && word.chars().all(char::is_alphabetic);
-        fits.then_some((who, stamp, rest))
+        fits.then_some((prefix, stamp, rest))
     })
 }
 
 /// The length of the title, with its `_`, that every name starts with.
-fn title(students: &BTreeMap<&str, BTreeMap<&str, Attempt>>) -> usize {
-    let is_shared = |title: &&str| students.keys().all(|who| who.starts_with(title));
-    let by_receipt = students.iter().find_map(|(who, attempts)| {
+fn title_length(students: &BTreeMap<&str, BTreeMap<&str, Attempt>>) -> usize {
+    let is_shared = |title: &&str| students.keys().all(|prefix| prefix.starts_with(title));
+    let by_receipt = students.iter().find_map(|(prefix, attempts)| {
         let (_, username) = attempts.values().find_map(|a| a.receipt.student.as_ref())?;
-        who.strip_suffix(username).filter(|title| title.ends_with('_'))
+        prefix.strip_suffix(username).filter(|title| title.ends_with('_'))
     });
     let first = students.keys().next().copied().unwrap_or_default();
     let guesses = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
     by_receipt.into_iter().chain(guesses).find(is_shared).map_or(0, str::len)
 }
 
-fn receipt(item: &Item) -> Receipt {
-    let file = item.file().filter(|file| file.size <= limits::FILE_BYTES);
+fn read_receipt(item: &DownloadItem) -> Receipt {
+    let file = item.file().filter(|file| file.size <= limits::MAX_FILE_BYTES);
     let written = text::decode(&file.and_then(|file| file.read().ok()).unwrap_or_default());
     // Only the first line is sure to be the platform's: the student's own words come later.
     let student = written.lines().next().and_then(|line| {
@@ -91,14 +115,14 @@ fn receipt(item: &Item) -> Receipt {
     Receipt { student, originals: originals.collect() }
 }
 
-fn parcel(owner: &Person, stamp: &str, attempt: &Attempt) -> Parcel {
+fn to_submission(owner: &Person, stamp: &str, attempt: &Attempt) -> SubmissionRef {
     let (date, time) = stamp.split_at("2026-03-02".len());
     let time = time.trim_start_matches('-').replace('-', ":");
-    let mut parcel = Parcel::of(owner.clone());
-    parcel.submitted = Moment::parse(&format!("{date} {time}"), None).ok();
+    let mut submission = SubmissionRef::new(owner.clone());
+    submission.submitted = ParsedTime::parse(&format!("{date} {time}"), None).ok();
     for (name, item) in &attempt.files {
         let original = attempt.receipt.originals.get(&item.name);
-        parcel.entries.extend(item.contents(original.map_or(name, String::as_str)));
+        submission.entries.extend(item.contents(original.map_or(name, String::as_str)));
     }
-    parcel
+    submission
 }

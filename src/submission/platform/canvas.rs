@@ -2,12 +2,53 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Item, Parcel, Sorting, is_number, names, typed_text_note};
-use crate::model::{Note, Person};
+use super::interface::{
+    DownloadListing, DownloadResult, GradebookLayout, Platform, is_number, parse_maximum,
+    typed_text_note,
+};
+use crate::model::{Note, Person, Points};
+use crate::submission::item::DownloadItem;
+use crate::submission::names;
+use crate::submission::reference::SubmissionRef;
+use crate::submission::table::{Row, Table};
 use crate::syntax::is_source;
 
+pub const CANVAS: Platform = Platform {
+    id: "canvas",
+    description: "a Canvas download",
+    read_download,
+    read_gradebook: Some(read_gradebook),
+};
+
+/// `Lab 2 (5150)`.
+fn read_gradebook(table: &Table) -> Option<GradebookLayout> {
+    let id_column = table.column(&["id"])?;
+    let layout = GradebookLayout::with_score_columns(table, |index| {
+        let (title, id) = table.header.get(index).strip_suffix(')')?.rsplit_once('(')?;
+        id.parse::<u64>().is_ok().then(|| (title, points_possible(table, index)))
+    })?;
+    Some(GradebookLayout { download_id_column: Some(id_column), ..layout })
+}
+
+fn is_points_possible(row: &Row) -> bool {
+    row.values().take(8).any(|value| value.eq_ignore_ascii_case("points possible"))
+}
+
+/// A column's maximum. Its row comes first, or after the posting policies.
+pub fn points_possible(table: &Table, index: usize) -> Option<Points> {
+    let row = table.rows.iter().take(3).find(|row| is_points_possible(row))?;
+    parse_maximum(row.get(index))
+}
+
+/// The rows of maximums and of posting policies, and the test student.
+pub fn is_metadata_row(row: &Row) -> bool {
+    is_points_possible(row)
+        || row.get(0) == "Student, Test"
+        || (row.get(0).is_empty() && row.values().any(|value| value.ends_with(" Posting")))
+}
+
 struct Upload<'a> {
-    item: &'a Item,
+    item: &'a DownloadItem,
     /// Empty under anonymous grading.
     student_name: &'a str,
     user: &'a str,
@@ -16,28 +57,28 @@ struct Upload<'a> {
     file: Option<(u128, &'a str)>,
 }
 
-pub fn sort(items: &[Item]) -> Sorting {
-    let mut sorting = Sorting::default();
+fn read_download(items: &[DownloadItem]) -> DownloadResult {
+    let mut listing = DownloadListing::default();
     let mut students: BTreeMap<&str, Vec<Upload>> = BTreeMap::new();
     for item in items {
-        match upload(item) {
+        match parse_name(item) {
             Some(upload) => students.entry(upload.user).or_default().push(upload),
-            None => sorting.strays.push(item.name.clone()),
+            None => listing.unrecognised.push(item.name.clone()),
         }
     }
     // Names such as `ann_2026_03_lab.py` fit the pattern by chance, and would all be one student.
-    let is_chance = students.values().any(|uploads| {
+    let is_false_match = students.values().any(|uploads| {
         let ids: BTreeSet<_> = uploads.iter().map(|u| u.file.map(|(id, _)| id)).collect();
         uploads.windows(2).any(|pair| pair[0].student_name != pair[1].student_name)
             || (students.len() == 1 && uploads.len() > 1 && ids.len() == 1)
     });
-    if !is_chance {
-        sorting.parcels = students.into_values().filter_map(parcel).collect();
+    if !is_false_match {
+        listing.submissions = students.into_values().filter_map(to_submission).collect();
     }
-    sorting
+    Ok(listing.if_majority_of(items))
 }
 
-fn upload(item: &Item) -> Option<Upload<'_>> {
+fn parse_name(item: &DownloadItem) -> Option<Upload<'_>> {
     let name = item.name.as_str();
     let unmarked = name.strip_prefix("LATE_").or(name.strip_prefix("late_"));
     let anonymous = unmarked.unwrap_or(name).strip_prefix("anon_").and_then(|rest| {
@@ -71,18 +112,18 @@ fn file_part(rest: &str) -> Option<Option<(u128, &str)>> {
     Some(Some((id.parse().ok()?, name)))
 }
 
-fn parcel(mut uploads: Vec<Upload>) -> Option<Parcel> {
+fn to_submission(mut uploads: Vec<Upload>) -> Option<SubmissionRef> {
     uploads.sort_by_key(|upload| upload.file);
     let newest = uploads.last()?;
-    let mut parcel = Parcel::of(Person::new(newest.user).named(newest.student_name));
-    parcel.marked_late = uploads.iter().any(|upload| upload.is_late);
+    let mut submission = SubmissionRef::new(Person::new(newest.user).named(newest.student_name));
+    submission.marked_late = uploads.iter().any(|upload| upload.is_late);
     if uploads.iter().any(|upload| upload.file.is_none()) {
-        parcel.notes.push(typed_text_note());
+        submission.notes.push(typed_text_note());
     }
-    let mut versions: BTreeMap<String, Vec<(&str, &Item)>> = BTreeMap::new();
+    let mut versions: BTreeMap<String, Vec<(&str, &DownloadItem)>> = BTreeMap::new();
     for upload in &uploads {
         if let Some((_, name)) = upload.file {
-            versions.entry(unsuffixed(name)).or_default().push((name, upload.item));
+            versions.entry(without_suffix(name)).or_default().push((name, upload.item));
         }
     }
     for (bare, versions) in versions {
@@ -92,24 +133,26 @@ fn parcel(mut uploads: Vec<Upload>) -> Option<Parcel> {
             || (is_source(&bare) && versions.iter().any(|(name, _)| *name == bare));
         match versions.as_slice() {
             [older @ .., (name, item)] if is_one_file => {
-                parcel.entries.extend(item.contents(&bare));
+                submission.entries.extend(item.contents(&bare));
                 if !older.is_empty() {
                     let message = format!("{bare} was uploaded again; the newest, {name}, counts.");
-                    parcel.notes.push(Note::new(message));
+                    submission.notes.push(Note::new(message));
                 }
             }
             [(name, item)] => {
-                parcel.entries.extend(item.contents(name));
-                parcel.suffixed.push((name.to_string(), bare));
+                submission.entries.extend(item.contents(name));
+                submission.suffixed.push((name.to_string(), bare));
             }
-            all => parcel.entries.extend(all.iter().flat_map(|(name, item)| item.contents(name))),
+            all => {
+                submission.entries.extend(all.iter().flat_map(|(name, item)| item.contents(name)))
+            }
         }
     }
-    Some(parcel)
+    Some(submission)
 }
 
 /// The name without the `-1` or `-UUID` that Canvas adds to one it has seen before.
-fn unsuffixed(name: &str) -> String {
+fn without_suffix(name: &str) -> String {
     const UUID_LENGTH: usize = 36;
     let cut = names::archive_stem(name).map(str::len).or(name.rfind('.'));
     let (stem, extension) = name.split_at(cut.unwrap_or(name.len()));

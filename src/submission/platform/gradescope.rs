@@ -6,71 +6,84 @@ use std::io::{BufRead, BufReader, Seek};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
-use super::{Item, Parcel, Refusal, Sorting, names};
+use super::interface::{DownloadListing, DownloadResult, Platform};
 use crate::model::{Note, Person};
-use crate::submission::Moment;
+use crate::submission::datetime::ParsedTime;
 use crate::submission::entry::Entry;
+use crate::submission::error::LoadError;
+use crate::submission::item::DownloadItem;
+use crate::submission::names;
+use crate::submission::reference::SubmissionRef;
+
+pub const GRADESCOPE: Platform = Platform {
+    id: "gradescope",
+    description: "a Gradescope export",
+    read_download,
+    read_gradebook: None,
+};
 
 const METADATA: &str = "submission_metadata.yml";
 /// The file holds every attempt's results, so it is read as a stream.
 const MAX_METADATA_BYTES: u64 = 2 << 30;
 
 #[derive(Default)]
-struct Described {
+struct Metadata {
     submitters: Vec<BTreeMap<String, String>>,
-    created: Option<Moment>,
+    created: Option<ParsedTime>,
 }
 
-pub fn sort(items: &[Item]) -> Result<Option<Sorting>, Refusal> {
-    let Some(metadata) = items.iter().find(|item| item.name == METADATA).and_then(Item::file)
+fn read_download(items: &[DownloadItem]) -> DownloadResult {
+    let Some(file) = items.iter().find(|item| item.name == METADATA).and_then(DownloadItem::file)
     else {
         return Ok(None);
     };
-    let described = describe(metadata)?;
-    let mut sorting = Sorting::default();
+    let metadata = read_metadata(file)?;
+    let mut listing = DownloadListing::default();
     let mut folders = BTreeMap::new();
     for item in items.iter().filter(|item| item.name != METADATA) {
         let key = names::archive_stem(&item.name).unwrap_or(&item.name);
-        if described.contains_key(key) && !folders.contains_key(key) {
+        if metadata.contains_key(key) && !folders.contains_key(key) {
             folders.insert(key, item);
         } else {
-            sorting.strays.push(item.name.clone());
+            listing.unrecognised.push(item.name.clone());
         }
     }
-    let shared = shared_student_numbers(&described);
-    let mut newest_first: Vec<_> = described.iter().collect();
-    newest_first.sort_by_key(|(_, d)| std::cmp::Reverse(d.created.as_ref().map(|m| m.clock)));
-    let mut placed: BTreeMap<String, usize> = BTreeMap::new();
-    for (key, described) in newest_first {
+    let shared = shared_student_numbers(&metadata);
+    let mut newest_first: Vec<_> = metadata.iter().collect();
+    newest_first.sort_by_key(|(_, d)| std::cmp::Reverse(d.created.as_ref().map(|m| m.datetime)));
+    let mut index_of_owner: BTreeMap<String, usize> = BTreeMap::new();
+    for (key, metadata) in newest_first {
         let mut owners: Vec<Person> =
-            described.submitters.iter().filter_map(|fields| person(fields, &shared)).collect();
+            metadata.submitters.iter().filter_map(|fields| person(fields, &shared)).collect();
         if owners.is_empty() {
             owners.push(Person::new(key));
         }
-        let mut parcel = Parcel { submitted: described.created.clone(), ..Parcel::default() };
+        let mut submission =
+            SubmissionRef { submitted: metadata.created.clone(), ..SubmissionRef::default() };
         for owner in owners {
-            let index = *placed.entry(owner.id.clone()).or_insert(sorting.parcels.len());
-            if let Some(newer) = sorting.parcels.get_mut(index) {
+            let index =
+                *index_of_owner.entry(owner.id.clone()).or_insert(listing.submissions.len());
+            if let Some(newer) = listing.submissions.get_mut(index) {
                 let message =
                     format!("{} also has the earlier {key}, which was not used.", owner.id);
                 newer.notes.push(Note::for_review(message));
-            } else if parcel.owners.iter().all(|other| other.id != owner.id) {
-                parcel.owners.push(owner);
+            } else if submission.owners.iter().all(|other| other.id != owner.id) {
+                submission.owners.push(owner);
             }
         }
-        parcel.entries = folders.get(key.as_str()).map_or(Vec::new(), |f| f.contents(&f.name));
-        parcel.group = (parcel.owners.len() > 1).then(|| key.clone());
-        if !parcel.owners.is_empty() {
-            sorting.parcels.push(parcel);
+        submission.entries = folders.get(key.as_str()).map_or(Vec::new(), |f| f.contents(&f.name));
+        submission.group = (submission.owners.len() > 1).then(|| key.clone());
+        if !submission.owners.is_empty() {
+            listing.submissions.push(submission);
         }
     }
-    Ok(Some(sorting))
+    Ok(Some(listing))
 }
 
 /// Students type their own numbers, so two can have the same.
-fn shared_student_numbers(described: &BTreeMap<String, Described>) -> BTreeSet<&String> {
+fn shared_student_numbers(metadata: &BTreeMap<String, Metadata>) -> BTreeSet<&String> {
     let mut emails = BTreeMap::new();
-    let submitters = described.values().flat_map(|described| &described.submitters);
+    let submitters = metadata.values().flat_map(|metadata| &metadata.submitters);
     let numbered = submitters.filter_map(|fields| Some((fields.get("sid")?, fields.get("email"))));
     let clashes = numbered.filter(|(sid, email)| *emails.entry(*sid).or_insert(*email) != *email);
     clashes.map(|(sid, _)| sid).collect()
@@ -84,19 +97,19 @@ fn person(fields: &BTreeMap<String, String>, shared: &BTreeSet<&String>) -> Opti
 }
 
 /// Where the parser is, within one mapping or sequence.
-enum Place {
+enum Position {
     AtKey,
     InValue(String),
     InSequence,
 }
 
-fn describe(metadata: &Entry) -> Result<BTreeMap<String, Described>, Refusal> {
-    let unreadable = |error: &dyn std::fmt::Display| Refusal::unreadable(METADATA, error);
-    if metadata.size > MAX_METADATA_BYTES {
+fn read_metadata(file: &Entry) -> Result<BTreeMap<String, Metadata>, LoadError> {
+    let unreadable = |error: &dyn std::fmt::Display| LoadError::unreadable(METADATA, error);
+    if file.size > MAX_METADATA_BYTES {
         return Err(unreadable(&"it is too large"));
     }
     let mut spool = tempfile::spooled_tempfile(1 << 20);
-    metadata.copy_to(&mut spool)?;
+    file.copy_to(&mut spool)?;
     spool.rewind().map_err(|error| unreadable(&error))?;
     let lines = BufReader::new(spool).split(b'\n').map_while(Result::ok);
     let characters = lines.flat_map(|line| {
@@ -104,24 +117,26 @@ fn describe(metadata: &Entry) -> Result<BTreeMap<String, Described>, Refusal> {
         line.trim_start_matches('\u{FEFF}').chars().chain(['\n']).collect::<Vec<_>>()
     });
     let mut parser = Parser::new(characters);
-    let mut described: BTreeMap<String, Described> = BTreeMap::new();
-    let mut path: Vec<Place> = Vec::new();
+    let mut metadata: BTreeMap<String, Metadata> = BTreeMap::new();
+    let mut path: Vec<Position> = Vec::new();
     loop {
         let value = match parser.next_token().map_err(|error| unreadable(&error))?.0 {
-            Event::StreamEnd => return Ok(described),
+            Event::StreamEnd => return Ok(metadata),
             Event::MappingStart(..) => {
                 match path.as_slice() {
-                    [Place::InValue(key)] => drop(described.entry(key.clone()).or_default()),
-                    [Place::InValue(key), Place::InValue(list), _] if list == "submitters" => {
-                        described.entry(key.clone()).or_default().submitters.push(BTreeMap::new());
+                    [Position::InValue(key)] => drop(metadata.entry(key.clone()).or_default()),
+                    [Position::InValue(key), Position::InValue(list), _]
+                        if list == "submitters" =>
+                    {
+                        metadata.entry(key.clone()).or_default().submitters.push(BTreeMap::new());
                     }
                     _ => {}
                 }
-                path.push(Place::AtKey);
+                path.push(Position::AtKey);
                 continue;
             }
             Event::SequenceStart(..) => {
-                path.push(Place::InSequence);
+                path.push(Position::InSequence);
                 continue;
             }
             Event::MappingEnd | Event::SequenceEnd => {
@@ -136,23 +151,23 @@ fn describe(metadata: &Entry) -> Result<BTreeMap<String, Described>, Refusal> {
             _ => continue,
         };
         if !value.is_empty() {
-            take_value(&mut described, &path, &value);
+            store_value(&mut metadata, &path, &value);
         }
         match path.last_mut() {
             // Ruby writes most keys with a colon in front.
-            Some(place @ Place::AtKey) => *place = Place::InValue(value.replace(':', "")),
-            Some(place @ Place::InValue(_)) => *place = Place::AtKey,
+            Some(place @ Position::AtKey) => *place = Position::InValue(value.replace(':', "")),
+            Some(place @ Position::InValue(_)) => *place = Position::AtKey,
             _ => {}
         }
     }
 }
 
-fn take_value(described: &mut BTreeMap<String, Described>, path: &[Place], value: &str) {
-    let [Place::InValue(key), Place::InValue(field), rest @ ..] = path else { return };
-    let Some(described) = described.get_mut(key) else { return };
-    match (field.as_str(), rest, described.submitters.last_mut()) {
-        ("created_at", [], _) => described.created = Moment::parse(value, None).ok(),
-        ("submitters", [_, Place::InValue(name)], Some(submitter)) => {
+fn store_value(metadata: &mut BTreeMap<String, Metadata>, path: &[Position], value: &str) {
+    let [Position::InValue(key), Position::InValue(field), rest @ ..] = path else { return };
+    let Some(metadata) = metadata.get_mut(key) else { return };
+    match (field.as_str(), rest, metadata.submitters.last_mut()) {
+        ("created_at", [], _) => metadata.created = ParsedTime::parse(value, None).ok(),
+        ("submitters", [_, Position::InValue(name)], Some(submitter)) => {
             submitter.insert(name.clone(), value.to_owned());
         }
         _ => {}

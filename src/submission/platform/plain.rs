@@ -2,46 +2,68 @@
 
 use std::collections::BTreeMap;
 
-use super::{Download, Item, Parcel, could_be_work, names};
-use crate::model::{Note, Person, Platform};
+use super::canvas::points_possible;
+use super::interface::{DownloadListing, GradebookLayout, Platform, ScoreColumn};
+use crate::model::{Note, Person};
+use crate::submission::item::DownloadItem;
+use crate::submission::names;
+use crate::submission::reference::SubmissionRef;
+use crate::submission::table::Table;
 
-pub fn plain(items: &[Item]) -> Download {
-    let (work, strays): (Vec<&Item>, Vec<&Item>) = items.iter().partition(|i| could_be_work(i));
-    let mut namesakes: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
+/// The fallback when no platform recognises a download or a gradebook.
+pub const PLAIN: Platform = Platform {
+    id: "plain",
+    description: "a folder of submissions",
+    read_download: |items| Ok(Some(list(items))),
+    read_gradebook: Some(|table| {
+        Some(GradebookLayout { score_columns: score_columns(table), ..Default::default() })
+    }),
+};
+
+/// Every column of the table.
+pub fn score_columns(table: &Table) -> Vec<ScoreColumn> {
+    let column = |(index, title)| ScoreColumn::new(index, title, points_possible(table, index));
+    table.header.values().enumerate().map(column).collect()
+}
+
+pub fn list(items: &[DownloadItem]) -> DownloadListing {
+    let (work, unrecognised): (Vec<_>, Vec<_>) =
+        items.iter().partition(|i| i.could_be_submission());
+    let mut by_stem: BTreeMap<&str, Vec<&DownloadItem>> = BTreeMap::new();
     for item in &work {
-        namesakes.entry(stem(item)).or_default().push(item);
+        by_stem.entry(stem(item)).or_default().push(item);
     }
-    let prefixes = shared_prefixes(&namesakes.keys().copied().collect::<Vec<_>>());
-    let mut parcels: BTreeMap<String, Parcel> = BTreeMap::new();
-    for (stem, items) in &namesakes {
+    let prefixes = shared_prefixes(&by_stem.keys().copied().collect::<Vec<_>>());
+    let mut submissions: BTreeMap<String, SubmissionRef> = BTreeMap::new();
+    for (stem, items) in &by_stem {
         for (index, item) in items.iter().enumerate() {
             let mut id = if index == 0 { stem.to_string() } else { item.name.clone() };
-            while index > 0 && (namesakes.contains_key(id.as_str()) || parcels.contains_key(&id)) {
+            while index > 0 && (by_stem.contains_key(id.as_str()) || submissions.contains_key(&id))
+            {
                 id.push('+');
             }
             let aliases = aliases(item, stem, &prefixes).filter(|alias| *alias != id).collect();
-            let mut parcel = Parcel::of(Person { id: id.clone(), name: None, aliases });
-            parcel.entries = item.contents(&item.name);
+            let mut submission = SubmissionRef::new(Person { id: id.clone(), name: None, aliases });
+            submission.entries = item.contents(&item.name);
             if items.len() > 1 {
                 let message = format!("Several entries are named {stem}; remove all but one.");
-                parcel.notes.push(Note::for_review(message));
+                submission.notes.push(Note::for_review(message));
             }
-            parcels.insert(id, parcel);
+            submissions.insert(id, submission);
         }
     }
-    Download {
-        platform: Platform::Plain,
-        parcels: parcels.into_values().collect(),
-        not_understood: strays.into_iter().map(|item| item.name.clone()).collect(),
+    DownloadListing {
+        submissions: submissions.into_values().collect(),
+        unrecognised: unrecognised.into_iter().map(|item| item.name.clone()).collect(),
     }
 }
 
-fn stem(item: &Item) -> &str {
+fn stem(item: &DownloadItem) -> &str {
     names::archive_stem(&item.name).filter(|_| !item.is_folder).unwrap_or(&item.name)
 }
 
 /// What a gradebook may call the student: `jo` for `jo.py`, and for `lab2-jo` among `lab2-*`.
-fn aliases(item: &Item, stem: &str, prefixes: &[String]) -> impl Iterator<Item = String> {
+fn aliases(item: &DownloadItem, stem: &str, prefixes: &[String]) -> impl Iterator<Item = String> {
     let is_single_file = !item.is_folder && stem == item.name;
     let bare = stem.rsplit_once('.').filter(|_| is_single_file).map_or(stem, |(bare, _)| bare);
     let logins = prefixes.iter().filter_map(move |prefix| bare.strip_prefix(prefix));

@@ -8,20 +8,20 @@ use proptest::test_runner::RngSeed;
 use tar::EntryType;
 
 use super::{folder, zip};
-use crate::submission::{Download, Refusal, Submission, limits, load};
+use crate::submission::{Download, LoadError, Submission, limits, load};
 
 fn paths(submission: &Submission) -> Vec<&str> {
     submission.files.keys().map(String::as_str).collect()
 }
 
-fn load_file(name: &str, contents: &[u8]) -> Result<Submission, Refusal> {
+fn load_file(name: &str, contents: &[u8]) -> Result<Submission, LoadError> {
     load(&folder(&[(name, contents)]).path().join(name))
 }
 
 #[track_caller]
-fn assert_refused(loaded: Result<Submission, Refusal>, words: &str) {
-    let refusal = loaded.map(|submission| submission.files.len()).unwrap_err().to_string();
-    assert!(refusal.contains(words), "{refusal}");
+fn assert_refused(loaded: Result<Submission, LoadError>, words: &str) {
+    let error = loaded.map(|submission| submission.files.len()).unwrap_err().to_string();
+    assert!(error.contains(words), "{error}");
 }
 
 /// Each entry is a kind, a name, and the contents or the target. Names are written unchecked.
@@ -57,7 +57,7 @@ fn claiming(size: u32) -> Vec<u8> {
 }
 
 #[test]
-fn wrappers_and_clutter_go_and_src_stays() {
+fn wrapping_folders_and_ignored_files_go_and_src_stays() {
     let inner = zip(&[
         ("x-main/src/Cave.java", "code"),
         ("x-main/.git/HEAD", "ref"),
@@ -93,9 +93,9 @@ fn every_kind_of_archive_is_known_by_its_contents() {
 }
 
 #[test]
-fn a_working_folder_with_strays_is_still_read() {
+fn a_working_folder_with_stray_files_is_still_read() {
     let old = zip(&[("main.py", "old")]);
-    let big = vec![0; limits::FILE_BYTES as usize + 1];
+    let big = vec![0; limits::MAX_FILE_BYTES as usize + 1];
     let files: [(&str, &[u8]); 8] = [
         ("main.py", b"new"),
         ("backup.zip", &old),
@@ -131,7 +131,7 @@ fn nothing_to_grade_is_told_to_a_student_and_in_a_class_is_for_a_person_to_decid
     {
         assert!(load_file(name, contents).unwrap().notes[0].message.contains(words));
         let class = folder(&[(name, contents)]);
-        assert_refused(Download::open(class.path(), &[]).unwrap().parcels[0].load(), words);
+        assert_refused(Download::open(class.path(), &[]).unwrap().submissions[0].load(), words);
     }
     assert_refused(load_file("a.zip", &zip(&[("main.py", "code")])[..40]), "damaged");
 }
@@ -176,8 +176,8 @@ fn a_link_in_a_folder_is_followed_only_within_it() {
 fn nesting_stops_at_its_limit() {
     let nest =
         |depth| (1..depth).fold(zip(&[("main.py", "code")]), |inner, _| zip(&[("a.zip", inner)]));
-    assert_eq!(paths(&load_file("a.zip", &nest(limits::NESTING)).unwrap()), ["main.py"]);
-    assert_refused(load_file("a.zip", &nest(limits::NESTING + 1)), "within 4 other archives");
+    assert_eq!(paths(&load_file("a.zip", &nest(limits::MAX_NESTING)).unwrap()), ["main.py"]);
+    assert_refused(load_file("a.zip", &nest(limits::MAX_NESTING + 1)), "within 4 other archives");
 }
 
 #[test]
@@ -187,8 +187,8 @@ fn the_number_of_archives_stops_at_its_limit() {
             (0..count).map(|n| (format!("{n}.zip"), zip(&[("a.txt", "a")]))).collect();
         load(folder(&archives).path())
     };
-    assert_eq!(many(limits::ARCHIVES).unwrap().files.len(), limits::ARCHIVES);
-    assert_refused(many(limits::ARCHIVES + 1), "more than 32 archives");
+    assert_eq!(many(limits::MAX_ARCHIVES).unwrap().files.len(), limits::MAX_ARCHIVES);
+    assert_refused(many(limits::MAX_ARCHIVES + 1), "more than 32 archives");
 }
 
 #[test]
@@ -217,16 +217,16 @@ fn the_number_of_files_stops_at_its_limits() {
 #[test]
 fn source_code_stops_at_its_limit() {
     let top = folder(&[("one-more.py", "x")]);
-    for part in 0..limits::KEPT.bytes / limits::FILE_BYTES {
+    for part in 0..limits::KEPT.bytes / limits::MAX_FILE_BYTES {
         let file = fs::File::create(top.path().join(format!("{part}.py"))).unwrap();
-        file.set_len(limits::FILE_BYTES).unwrap();
+        file.set_len(limits::MAX_FILE_BYTES).unwrap();
     }
     assert_refused(load(top.path()), "2000 files or 16 MiB");
 }
 
 #[test]
 fn names_that_no_disk_takes_are_left_out() {
-    let long = "n".repeat(limits::NAME_BYTES + 1);
+    let long = "n".repeat(limits::MAX_NAME_BYTES + 1);
     let files =
         [("main.py", "code"), (&long, "x"), ("a", "file"), ("a/b", "folder"), ("nul\0", "x")];
     assert_eq!(paths(&load_file("a.zip", &zip(&files)).unwrap()), ["a/b", "main.py"]);

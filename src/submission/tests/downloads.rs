@@ -7,15 +7,15 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{folder, zip};
-use crate::submission::{Download, Parcel};
+use crate::submission::{Download, SubmissionRef};
 use crate::text;
 
-fn describe_parcel(parcel: &Parcel) -> String {
-    let owners = parcel
+fn describe_submission(submission: &SubmissionRef) -> String {
+    let owners = submission
         .owners
         .iter()
         .map(|owner| format!("{owner}{}", format!(" {:?}", owner.aliases).replace(" []", "")));
-    let files = parcel.load().map(|submission| {
+    let files = submission.load().map(|submission| {
         let files = submission
             .files
             .iter()
@@ -23,20 +23,20 @@ fn describe_parcel(parcel: &Parcel) -> String {
         files.collect::<Vec<_>>().join(" ")
     });
     let mut parts =
-        vec![text::list(owners, "and"), files.unwrap_or_else(|refusal| refusal.to_string())];
-    parts.extend(parcel.submitted.as_ref().map(|moment| moment.clock.to_string()));
-    parts.extend(parcel.marked_late.then(|| "late".to_owned()));
-    parts.extend(parcel.notes.iter().map(|note| note.message.clone()));
+        vec![text::list(owners, "and"), files.unwrap_or_else(|error| error.to_string())];
+    parts.extend(submission.submitted.as_ref().map(|time| time.datetime.to_string()));
+    parts.extend(submission.marked_late.then(|| "late".to_owned()));
+    parts.extend(submission.notes.iter().map(|note| note.message.clone()));
     parts.join(" | ")
 }
 
 fn describe_at(path: &Path) -> String {
     let download = Download::open(path, &[]).unwrap();
-    let parcels: Vec<String> = download.parcels.iter().map(describe_parcel).collect();
+    let submissions: Vec<String> = download.submissions.iter().map(describe_submission).collect();
     format!(
         "{}\n{}\nnot understood: {:?}",
-        download.platform,
-        parcels.join("\n"),
+        download.platform.description,
+        submissions.join("\n"),
         download.not_understood
     )
 }
@@ -97,16 +97,16 @@ fn a_class_of_one_is_not_taken_for_a_wrapper() {
     for file in ["jo/main.py", "jo/src/main.py"] {
         let top = folder(&[("class.zip", zip(&[(file, "code")]))]);
         let download = Download::open(&top.path().join("class.zip"), &[]).unwrap();
-        assert_eq!(download.parcels[0].owners[0].id, "jo");
+        assert_eq!(download.submissions[0].owners[0].id, "jo");
     }
 }
 
 #[test]
 fn a_wrapper_is_not_taken_for_a_class_of_one() {
     let top = folder(&[("lab.zip", zip(&[("lab/ann.py", "code"), ("lab/bo.py", "code")]))]);
-    assert_eq!(Download::open(&top.path().join("lab.zip"), &[]).unwrap().parcels.len(), 2);
+    assert_eq!(Download::open(&top.path().join("lab.zip"), &[]).unwrap().submissions.len(), 2);
     let top = folder(&["lab/ann/a.py", "lab/bo/a.py", "lab/cy/a.py"].map(|name| (name, "code")));
-    assert_eq!(Download::open(top.path(), &[]).unwrap().parcels.len(), 3);
+    assert_eq!(Download::open(top.path(), &[]).unwrap().submissions.len(), 3);
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn names_that_only_look_like_canvas_stay_apart() {
     {
         let download =
             Download::open(folder(&names.map(|name| (name, "code"))).path(), &[]).unwrap();
-        assert_eq!(download.parcels.len(), 2);
+        assert_eq!(download.submissions.len(), 2);
     }
 }
 
@@ -256,9 +256,9 @@ proptest! {
         let top = folder(&[("class.zip", zip(&files))]);
         let download = Download::open(&top.path().join("class.zip"), &[]).unwrap();
         let mut ids = BTreeSet::new();
-        for parcel in &download.parcels {
-            prop_assert!(parcel.owners.iter().all(|owner| ids.insert(&owner.id)));
-            for path in parcel.load().unwrap_or_default().files.keys() {
+        for submission in &download.submissions {
+            prop_assert!(submission.owners.iter().all(|owner| ids.insert(&owner.id)));
+            for path in submission.load().unwrap_or_default().files.keys() {
                 prop_assert!(path.split('/').all(|part| !matches!(part, "" | "." | "..")), "{}", path);
             }
         }

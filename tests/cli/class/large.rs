@@ -55,6 +55,8 @@ fn trouble_costs_only_its_own_row_and_shards_add_up_to_the_whole() {
     for shard in 1..=3 {
         course.whymark(&format!("grade ./spec class --shard {shard}/3 --out part{shard}")).exits(0);
     }
+    // `merge` scores and renders from the records, and needs none of the shards' pages.
+    std::fs::remove_dir_all(course.path("part2/students")).unwrap();
     course.whymark("merge part3 part1 part2 --out merged").exits(0);
     let (whole, merged) = (tree(&course.path("results")), tree(&course.path("merged")));
     assert!(whole.keys().eq(merged.keys()));

@@ -127,6 +127,7 @@ fn a_students_text_stays_text() {
         .map((link) => decodeURIComponent(link.getAttribute('href')))].join('|')";
     let seen = in_browser(&course.path("results/index.html"), 1000, probe);
     let (images, links) = seen.split_once('|').unwrap();
+    assert_eq!(links.split('|').count(), ids.len() + 9);
     assert_eq!(images, "0");
     links.split('|').for_each(|link| assert!(results.contains_key(Path::new(link)), "{link}"));
 }
@@ -183,4 +184,6 @@ fn java_in_wrappers_and_zips_scores_as_it_does_bare() {
     course.write("class/nested.zip", zip(&[("inner.zip", zip(&within("x-main/src/")))]));
     course.whymark("grade cave class --out results").exits(0);
     assert_eq!(course.scores(), "mac=100 nested=100");
+    // The columns follow the spec, and include criteria that only some submissions have.
+    assert_says(&course.read("results/grades.csv"), ",status,Built-in cave,");
 }

@@ -6,6 +6,23 @@ use std::time::Duration;
 use super::{Course, RIGHT, SPEC, UNSIGNED, assert_says, tree};
 use crate::support::run;
 
+/// Prints something new each time, so equal reports show that it was not run again.
+const CLOCK: &str = "date +%s%N\n";
+
+#[test]
+fn a_change_of_weights_runs_nothing_again() {
+    let course = Course::with(&[("ann/a.sh", CLOCK)]);
+    let findings = |flags: &str| {
+        course.grade(flags).exits(0);
+        let report = course.json("results/students/ann/report.json");
+        (report["cases"][0]["findings"].clone(), report["max_score"].clone())
+    };
+    let (first, _) = findings("");
+    course.write("spec/whymark.toml", SPEC.replace("40", "70"));
+    assert_eq!(findings(""), (first.clone(), 130.into()));
+    assert_ne!(findings("--no-cache").0, first);
+}
+
 #[test]
 fn a_regrade_says_whose_score_changed_and_why() {
     let course = Course::with(&[("ann/a.sh", RIGHT), ("bo/a.sh", UNSIGNED), ("cy/a.sh", UNSIGNED)]);
@@ -50,6 +67,7 @@ fn after_a_kill_the_same_command_carries_on() {
             format!("# {fresh} {number}\nsleep 0.05\n{RIGHT}"),
         );
     }
+    course.write("class/s10/a.sh", format!("# {fresh}\n{CLOCK}"));
     let mut command = course.command("grade ./spec class --out results --jobs 1");
     let mut grader = command.stdout(Stdio::null()).spawn().unwrap();
     while !course.path("results/students/s10/report.html").exists() {
@@ -60,9 +78,11 @@ fn after_a_kill_the_same_command_carries_on() {
     grader.wait().unwrap();
     assert!(!course.path("results/class.json").exists());
 
+    let first_report = course.read("results/students/s10/report.json");
+    std::fs::remove_dir_all(course.path("results/students/s10")).unwrap();
     course.grade("").exits(0);
-    let grades = course.grades();
-    assert!(grades.len() == 20 && grades.values().all(|row| row["score"] == "100"));
+    assert_eq!(course.read("results/students/s10/report.json"), first_report);
+    assert_eq!(course.grades().values().filter(|row| row["score"] == "100").count(), 19);
 }
 
 #[test]

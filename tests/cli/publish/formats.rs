@@ -128,7 +128,8 @@ fn github_annotates_the_line_and_adds_to_the_summary() {
 #[test]
 fn no_format_tells_a_student_a_hidden_input() {
     for format in ["junit", "markdown", "github", "gradescope", "classroom50"] {
-        assert!(!printed(WRONG, format).contains(HIDDEN_INPUT), "{format}");
+        let report = printed(WRONG, format);
+        assert!(report.contains("Large") && !report.contains(HIDDEN_INPUT), "{format}: {report}");
     }
     let results = checked(WRONG, &["--format", "gradescope", "--staff"], |_, _| {}).0.json();
     let seen =

@@ -1,4 +1,4 @@
-//! The one reader of staff's tables, however a platform or a spreadsheet saved them.
+//! Reading CSV tables as platforms and spreadsheets save them, and rewriting one column.
 
 use std::ops::Range;
 use std::path::Path;
@@ -6,9 +6,10 @@ use std::path::Path;
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use unicode_normalization::UnicodeNormalization;
 
+use super::datetime::{DayOrder, ParsedTime};
 use crate::disk;
 use crate::model::{AuthorError, Points};
-use crate::submission::{DayOrder, Moment};
+
 use crate::text::{self, Encoding};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
@@ -16,7 +17,7 @@ const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const MAX_TITLE_ROWS: usize = 20;
 const MAX_CELLS: usize = 2_000_000;
 
-pub struct Sheet {
+pub struct Table {
     pub file: String,
     /// With its own line ends, so that it can be written back unchanged.
     text: String,
@@ -34,12 +35,12 @@ pub struct Row {
 
 struct Cell {
     value: Box<str>,
-    /// Its place in the text, quotes included.
+    /// Its range in the text, quotes included.
     span: Range<usize>,
 }
 
 impl Row {
-    /// The trimmed value, which is empty when the row or the sheet lacks the column.
+    /// The trimmed value, which is empty when the row or the table lacks the column.
     pub fn get(&self, column: impl Into<Option<usize>>) -> &str {
         column.into().and_then(|column| self.cells.get(column)).map_or("", |cell| &cell.value)
     }
@@ -50,32 +51,32 @@ impl Row {
 
     /// As a header: the column with the first of these `titles` that it has.
     pub fn column(&self, titles: &[&str]) -> Option<usize> {
-        let own: Vec<String> = self.values().map(squashed).collect();
-        titles.iter().find_map(|title| own.iter().position(|own| *own == squashed(title)))
+        let own: Vec<String> = self.values().map(normalize).collect();
+        titles.iter().find_map(|title| own.iter().position(|own| *own == normalize(title)))
     }
 }
 
 /// Letters and digits alone, in lower case.
-pub fn squashed(text: &str) -> String {
+pub fn normalize(text: &str) -> String {
     text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-impl Sheet {
-    /// The header is the row that `likeness` rates highest, above 0. `example` shows a good one.
+impl Table {
+    /// The header is the row that `rate_header` rates highest, above 0. `example` shows a good one.
     pub fn read(
         path: &Path,
         example: &str,
-        likeness: impl Fn(&Row) -> usize,
-    ) -> Result<Sheet, AuthorError> {
-        Sheet::parse(path.display().to_string(), &disk::read(path)?, example, likeness)
+        rate_header: impl Fn(&Row) -> usize,
+    ) -> Result<Table, AuthorError> {
+        Table::parse(path.display().to_string(), &disk::read(path)?, example, rate_header)
     }
 
     pub fn parse(
         file: String,
         bytes: &[u8],
         example: &str,
-        likeness: impl Fn(&Row) -> usize,
-    ) -> Result<Sheet, AuthorError> {
+        rate_header: impl Fn(&Row) -> usize,
+    ) -> Result<Table, AuthorError> {
         let refuse =
             |message: &str, help: &str| AuthorError::new(message).in_file(&file).help(help);
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
@@ -83,28 +84,28 @@ impl Sheet {
         }
         let encoding = Encoding::of(bytes);
         let text = encoding.decode(bytes);
-        if most_cells(&text) > MAX_CELLS {
+        if max_cell_count(&text) > MAX_CELLS {
             let message = format!("the table has more than {MAX_CELLS} cells");
             return Err(refuse(&message, "keep only the rows and columns that are needed"));
         }
         let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-            let rows = split(&text, separator, MAX_TITLE_ROWS);
+            let rows = parse_rows(&text, separator, MAX_TITLE_ROWS);
             let rate =
-                |(index, row): (usize, &Row)| (likeness(row), index, row.cells.len(), separator);
+                |(index, row): (usize, &Row)| (rate_header(row), index, row.cells.len(), separator);
             rows.iter().enumerate().map(rate).collect::<Vec<_>>()
         });
-        let best = candidates.filter(|(likeness, ..)| *likeness > 0).min_by_key(
-            |&(likeness, index, cells, _)| (usize::MAX - likeness, index, usize::MAX - cells),
+        let best = candidates.filter(|(rating, ..)| *rating > 0).min_by_key(
+            |&(rating, index, cells, _)| (usize::MAX - rating, index, usize::MAX - cells),
         );
         let Some((_, index, _, separator)) = best else {
             let help = format!("begin it with a row such as `{example}`");
             return Err(refuse("no row names the columns that are needed", &help));
         };
-        let mut rows = split(&text, separator, usize::MAX).into_iter().skip(index);
+        let mut rows = parse_rows(&text, separator, usize::MAX).into_iter().skip(index);
         let header = rows.next().unwrap_or_default();
-        let sheet = Sheet { file, text, encoding, separator, header, rows: rows.collect() };
-        sheet.rows.iter().try_for_each(|row| sheet.check_shape(row))?;
-        Ok(sheet)
+        let table = Table { file, text, encoding, separator, header, rows: rows.collect() };
+        table.rows.iter().try_for_each(|row| table.check_shape(row))?;
+        Ok(table)
     }
 
     fn check_shape(&self, row: &Row) -> Result<(), AuthorError> {
@@ -139,21 +140,23 @@ impl Sheet {
     /// The number in a cell, unless that is empty.
     pub fn points(&self, row: &Row, column: Option<usize>) -> Result<Option<Points>, AuthorError> {
         let written = Some(row.get(column)).filter(|written| !written.is_empty());
-        written.map(number).transpose().map_err(|message| self.error(row, message))
+        written.map(parse_number).transpose().map_err(|message| self.error(row, message))
     }
 
     /// The dates in a column, row by row. Moodle writes `-` where there is none.
-    pub fn moments(&self, column: Option<usize>) -> Result<Vec<Option<Moment>>, AuthorError> {
-        let order = DayOrder::of(self.rows.iter().map(|row| row.get(column)));
-        let moment = |row: &Row| match row.get(column) {
+    pub fn times(&self, column: Option<usize>) -> Result<Vec<Option<ParsedTime>>, AuthorError> {
+        let order = DayOrder::infer(self.rows.iter().map(|row| row.get(column)));
+        let time = |row: &Row| match row.get(column) {
             "" | "-" => Ok(None),
-            written => Moment::parse(written, order).map(Some).map_err(|why| self.error(row, why)),
+            written => {
+                ParsedTime::parse(written, order).map(Some).map_err(|why| self.error(row, why))
+            }
         };
-        self.rows.iter().map(moment).collect()
+        self.rows.iter().map(time).collect()
     }
 
-    /// The file as it came, but for new values in one column. `values` are in the order of the rows.
-    pub fn rewritten(&self, column: usize, values: &[(&Row, String)]) -> Vec<u8> {
+    /// The original file with new values in one column. `values` are in the order of the rows.
+    pub fn with_column(&self, column: usize, values: &[(&Row, String)]) -> Vec<u8> {
         let (mut text, mut copied) = (String::new(), 0);
         for (row, value) in values {
             let end = row.cells.last().map_or(copied, |cell| cell.span.end);
@@ -172,7 +175,7 @@ impl Sheet {
 }
 
 /// A number with a decimal point or a decimal comma.
-pub fn number(written: &str) -> Result<Points, String> {
+pub fn parse_number(written: &str) -> Result<Points, String> {
     if written.split_once(',').is_some_and(|(_, decimals)| decimals.len() == 3) {
         return Err(format!("`{written}` could be thousands or decimals; leave out the comma"));
     }
@@ -186,19 +189,19 @@ pub fn number(written: &str) -> Result<Points, String> {
 }
 
 /// How many cells the text holds at most, whichever its separator and its line ends are.
-fn most_cells(text: &str) -> usize {
+fn max_cell_count(text: &str) -> usize {
     let count = |symbol: char| text.matches(symbol).count();
     SEPARATORS.map(count).into_iter().max().unwrap_or(0) + count('\n') + count('\r')
         - text.matches("\r\n").count()
 }
 
 /// The first rows that are not blank.
-fn split(text: &str, separator: char, most_rows: usize) -> Vec<Row> {
+fn parse_rows(text: &str, separator: char, max_rows: usize) -> Vec<Row> {
     let mut reader = ReaderBuilder::new().delimiter(separator as u8).build();
     let (mut rows, mut row) = (Vec::new(), Row::default());
     let (mut start, mut at) = (0, 0);
     let (mut buffer, mut value) = ([0; 512], Vec::new());
-    while rows.len() < most_rows {
+    while rows.len() < max_rows {
         let (result, read, written) = reader.read_field(&text.as_bytes()[at..], &mut buffer);
         at += read;
         value.extend_from_slice(&buffer[..written]);
@@ -235,32 +238,32 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    fn sheet(bytes: &[u8]) -> Result<Sheet, AuthorError> {
-        let likeness = |row: &Row| usize::from(row.column(&["student"]).is_some());
-        Sheet::parse("t.csv".to_owned(), bytes, "student,points", likeness)
+    fn table(bytes: &[u8]) -> Result<Table, AuthorError> {
+        let rate_header = |row: &Row| usize::from(row.column(&["student"]).is_some());
+        Table::parse("t.csv".to_owned(), bytes, "student,points", rate_header)
     }
 
     #[test]
     fn an_error_names_the_line_whatever_ends_it() {
         for line_end in ["\n", "\r\n", "\r"] {
             let saved = "Title\n\nstudent,points\njo,1\nal,2,5\n".replace('\n', line_end);
-            let error = sheet(saved.as_bytes()).err().unwrap().to_string();
+            let error = table(saved.as_bytes()).err().unwrap().to_string();
             assert!(error.starts_with("t.csv:5:1: this row has more cells"), "{error}");
         }
     }
 
     #[test]
     fn an_open_quote_does_not_swallow_the_rows_below() {
-        let error = sheet(b"student,reason\njo,\"late\nal,ill\n").err().unwrap();
+        let error = table(b"student,reason\njo,\"late\nal,ill\n").err().unwrap();
         assert!(error.to_string().starts_with("t.csv:2:1: a quotation mark"), "{error}");
     }
 
     #[test]
     fn numbers_are_read_with_either_decimal_mark() {
         for written in ["-2.5", "-2,5", "−2,50", "'-2.5"] {
-            assert_eq!(number(written), Ok(Points::from_hundredths(-250)));
+            assert_eq!(parse_number(written), Ok(Points::from_hundredths(-250)));
         }
-        assert!(number("1,000").is_err());
+        assert!(parse_number("1,000").is_err());
     }
 
     proptest! {
@@ -270,11 +273,11 @@ mod tests {
 
         #[test]
         fn rewriting_a_column_leaves_every_other_cell(body in "[a1é\u{FEFF} ,;\t\"\r\n]{0,40}") {
-            let Ok(before) = sheet(format!("student,points,note\n{body}").as_bytes()) else {
+            let Ok(before) = table(format!("student,points,note\n{body}").as_bytes()) else {
                 return Ok(());
             };
             let values: Vec<_> = before.rows.iter().map(|row| (row, "7,5".to_owned())).collect();
-            let after = sheet(&before.rewritten(1, &values)).unwrap();
+            let after = table(&before.with_column(1, &values)).unwrap();
             prop_assert_eq!(before.rows.len(), after.rows.len());
             for (old, new) in before.rows.iter().zip(&after.rows) {
                 prop_assert_eq!([old.get(0), "7,5", old.get(2)], [new.get(0), new.get(1), new.get(2)]);

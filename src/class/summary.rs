@@ -1,27 +1,27 @@
-//! Summing up a class from its records, which may come in any order.
+//! Summarising a class from its records, which may come in any order.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::record::Record;
-use super::similarity::{self, Prints};
-use crate::model::{CaseRate, Class, Cluster, Setting, Student};
+use super::similarity::{self, Fingerprints};
+use crate::model::{CaseRate, Class, ClassInfo, Cluster, Student};
+use crate::results::StudentRecord;
 
 #[derive(Default)]
-pub struct Tally {
+pub struct SummaryBuilder {
     students: Vec<Student>,
     cases: BTreeMap<String, CaseRate>,
     mistakes: Clusters,
     unnamed: Clusters,
     /// By the submission's name, with the folder of one of its students.
-    works: BTreeMap<String, (String, Prints)>,
+    submissions: BTreeMap<String, (String, Fingerprints)>,
 }
 
-/// By code: each student, and what they were told.
+/// By code: each student, and the message that they got.
 type Clusters = BTreeMap<String, BTreeMap<String, String>>;
 
-impl Tally {
-    pub fn add(&mut self, record: Record, prints: Prints) {
+impl SummaryBuilder {
+    pub fn add(&mut self, record: StudentRecord, fingerprints: Fingerprints) {
         for (name, hidden, passed) in record.cases {
             let blank = || CaseRate { name: name.clone(), hidden, ..CaseRate::default() };
             let rate = self.cases.entry(name.clone()).or_insert_with(blank);
@@ -35,34 +35,36 @@ impl Tally {
         if let Some((code, message)) = record.unnamed {
             self.unnamed.entry(code).or_default().insert(id.clone(), message);
         }
-        self.works.insert(record.work, (record.student.folder.clone(), prints));
+        self.submissions
+            .insert(record.submission_name, (record.student.folder.clone(), fingerprints));
         self.students.push(record.student);
     }
 
     /// The class, and for each submission the folder of one of its students.
-    pub fn finish(mut self, setting: Setting) -> (Class, BTreeMap<String, String>) {
+    pub fn finish(mut self, info: ClassInfo) -> (Class, BTreeMap<String, String>) {
         self.students.sort_by(|a, b| a.person.id.cmp(&b.person.id));
         let mut cases: Vec<CaseRate> = self.cases.into_values().collect();
         cases.sort_by(|a, b| (a.passed * b.run).cmp(&(b.passed * a.run)));
-        let prints = self.works.iter().map(|(work, (_, prints))| (work.as_str(), prints));
+        let fingerprints =
+            self.submissions.iter().map(|(name, (_, fingerprints))| (name.as_str(), fingerprints));
         let class = Class {
-            setting,
+            info,
             students: self.students,
             cases,
             mistakes: ranked(self.mistakes),
             unnamed_failures: ranked(self.unnamed),
-            similarity: similarity::pairs(&prints.collect::<Vec<_>>()),
+            similarity: similarity::pairs(&fingerprints.collect::<Vec<_>>()),
             ..Class::default()
         };
-        (class, self.works.into_iter().map(|(work, (folder, _))| (work, folder)).collect())
+        (class, self.submissions.into_iter().map(|(name, (folder, _))| (name, folder)).collect())
     }
 }
 
 fn ranked(clusters: Clusters) -> Vec<Cluster> {
-    let cluster = |(code, told): (String, BTreeMap<String, String>)| Cluster {
+    let cluster = |(code, messages): (String, BTreeMap<String, String>)| Cluster {
         code,
-        message: told.values().next().cloned().unwrap_or_default(),
-        students: told.into_keys().collect(),
+        message: messages.values().next().cloned().unwrap_or_default(),
+        students: messages.into_keys().collect(),
     };
     let mut clusters: Vec<Cluster> = clusters.into_iter().map(cluster).collect();
     clusters.sort_by_key(|cluster| Reverse(cluster.students.len()));

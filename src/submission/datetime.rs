@@ -35,17 +35,17 @@ const DATES: [&str; 5] = [
 ];
 const TIME: &str = r"(?:[ T,]+(?:at |um |à )?(?<hour>[0-9]{1,2})(?:[:_.h]?(?<minute>[0-9]{2})(?:[:_.](?<seconds>[0-9]{2})(?:[.,][0-9]+)?)?)? ?(?:(?<half>[apAP])\.? ?[mM]\.?(?: |$)|Uhr)?)? ?(?<zone>[^0-9 :.,][^ ]*)?";
 
-static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let form = |date| Regex::new(&format!("^(?:[^0-9]*? )??{date}{TIME}$")).ok();
     DATES.into_iter().filter_map(form).collect()
 });
 
 #[derive(Clone, Debug)]
-pub struct Moment {
-    pub clock: DateTime,
+pub struct ParsedTime {
+    pub datetime: DateTime,
     pub zone: Zone,
     /// From the first second that the text covers to its last: "23:59" lasts until 23:59:59.
-    pub extent: SignedDuration,
+    pub span: SignedDuration,
 }
 
 #[derive(Clone, Debug)]
@@ -65,38 +65,39 @@ pub enum DayOrder {
 
 impl DayOrder {
     /// The order that these dates, from one file, show. `None` when they show none, or both.
-    pub fn of<'a>(dates: impl IntoIterator<Item = &'a str>) -> Option<DayOrder> {
-        let mut shown = dates.into_iter().filter_map(|date| {
-            let reads = |order| Moment::parse(date, Some(order)).ok().map(|moment| moment.clock);
+    pub fn infer<'a>(dates: impl IntoIterator<Item = &'a str>) -> Option<DayOrder> {
+        let mut orders = dates.into_iter().filter_map(|date| {
+            let reads = |order| ParsedTime::parse(date, Some(order)).ok().map(|time| time.datetime);
             match (reads(DayOrder::DayFirst), reads(DayOrder::MonthFirst)) {
                 (Some(_), None) => Some(DayOrder::DayFirst),
                 (None, Some(_)) => Some(DayOrder::MonthFirst),
                 _ => None,
             }
         });
-        shown.next().filter(|first| shown.all(|order| order == *first))
+        orders.next().filter(|first| orders.all(|order| order == *first))
     }
 }
 
-impl Moment {
+impl ParsedTime {
     /// A date whose day and month could be swapped is refused, unless `order` is known.
-    pub fn parse(written: &str, order: Option<DayOrder>) -> Result<Moment, String> {
-        let tidy = written.split_whitespace().collect::<Vec<_>>().join(" ");
-        let shown = text::excerpt(&tidy, 60);
+    pub fn parse(written: &str, order: Option<DayOrder>) -> Result<ParsedTime, String> {
+        let trimmed = written.split_whitespace().collect::<Vec<_>>().join(" ");
+        let excerpt = text::excerpt(&trimmed, 60);
         let unreadable =
-            || format!("`{shown}` is not a date and time; write it as 2026-03-02 23:59");
-        let parts = FORMS.iter().find_map(|form| form.captures(&tidy)).ok_or_else(unreadable)?;
+            || format!("`{excerpt}` is not a date and time; write it as 2026-03-02 23:59");
+        let parts =
+            PATTERNS.iter().find_map(|form| form.captures(&trimmed)).ok_or_else(unreadable)?;
         let part = |name| parts.name(name).map(|part| part.as_str());
         let number = |name| part(name).and_then(|digits| digits.parse::<i8>().ok());
 
         let (day, month) = match (number("first").zip(number("second")), order) {
-            (None, _) => (number("day"), number("month").or(part("month").and_then(month_named))),
+            (None, _) => (number("day"), number("month").or(part("month").and_then(parse_month))),
             (Some((a, b)), Some(DayOrder::DayFirst)) => (Some(a), Some(b)),
             (Some((a, b)), Some(DayOrder::MonthFirst)) => (Some(b), Some(a)),
             (Some((a, b)), None) if a == b || a.max(b) > 12 => (Some(a.max(b)), Some(a.min(b))),
             (Some(_), None) => {
                 return Err(format!(
-                    "`{shown}` could have the day or the month first; write it as 2026-03-02 23:59"
+                    "`{excerpt}` could have the day or the month first; write it as 2026-03-02 23:59"
                 ));
             }
         };
@@ -109,31 +110,31 @@ impl Moment {
             _ => return Err(unreadable()),
         };
         let (minute, second) = (number("minute").unwrap_or(0), number("seconds").unwrap_or(0));
-        let extent = match (part("hour"), part("seconds")) {
+        let span = match (part("hour"), part("seconds")) {
             (None, _) => 24 * 60 * 60 - 1,
             (_, None) => 59,
             _ => 0,
         };
-        Ok(Moment {
-            clock: DateTime::new(year, month, day, hour, minute, second, 0)
+        Ok(ParsedTime {
+            datetime: DateTime::new(year, month, day, hour, minute, second, 0)
                 .map_err(|_| unreadable())?,
-            zone: part("zone").map_or(Ok(Zone::Unstated), zone_named)?,
-            extent: SignedDuration::from_secs(extent),
+            zone: part("zone").map_or(Ok(Zone::Unstated), parse_zone)?,
+            span: SignedDuration::from_secs(span),
         })
     }
 
     /// The first instant that this names. Without a zone of its own, it is read in the course's.
     pub fn start(&self, course: &TimeZone) -> Result<Timestamp, String> {
-        self.instant(self.clock, course)
+        self.instant(self.datetime, course)
     }
 
     pub fn end(&self, course: &TimeZone) -> Result<Timestamp, String> {
-        self.instant(self.clock.saturating_add(self.extent), course)
+        self.instant(self.datetime.saturating_add(self.span), course)
     }
 
-    fn instant(&self, clock: DateTime, course: &TimeZone) -> Result<Timestamp, String> {
+    fn instant(&self, datetime: DateTime, course: &TimeZone) -> Result<Timestamp, String> {
         let zone = if let Zone::Known(zone) = &self.zone { zone } else { course };
-        let instant = zone.to_timestamp(clock).map_err(|error| error.to_string())?;
+        let instant = zone.to_timestamp(datetime).map_err(|error| error.to_string())?;
         match &self.zone {
             Zone::Abbreviation(given) if course.to_offset_info(instant).abbreviation() != given => {
                 Err(format!("`{given}` is not the due date's zone; give an offset, such as -05:00"))
@@ -143,13 +144,13 @@ impl Moment {
     }
 }
 
-fn month_named(name: &str) -> Option<i8> {
+fn parse_month(name: &str) -> Option<i8> {
     let name = name.to_lowercase();
     let is_it = |(_, starts): &(i8, &[&str])| starts.iter().any(|start| name.starts_with(start));
     (1..).zip(MONTHS).find(is_it).map(|(number, _)| number)
 }
 
-fn zone_named(written: &str) -> Result<Zone, String> {
+fn parse_zone(written: &str) -> Result<Zone, String> {
     // In `-05:00[America/New_York]`, the name says more than the offset.
     let name = written.rsplit('[').next().unwrap_or(written).trim_matches([']', '(', ')']);
     let offset = name.trim_start_matches("UTC").trim_start_matches("GMT");
@@ -182,12 +183,12 @@ mod tests {
 
     fn utc(written: &str) -> Result<String, String> {
         let course = TimeZone::get("America/New_York").unwrap();
-        Ok(Moment::parse(written, None)?.start(&course)?.to_string())
+        Ok(ParsedTime::parse(written, None)?.start(&course)?.to_string())
     }
 
     #[test]
     fn every_form_names_the_same_instant() {
-        assert_eq!(FORMS.len(), DATES.len());
+        assert_eq!(PATTERNS.len(), DATES.len());
         for written in [
             "2026-03-14 20:15",
             "2026-03-14T20:15:00-04:00",
@@ -231,9 +232,9 @@ mod tests {
 
     #[test]
     fn one_plain_date_settles_the_order_of_a_file() {
-        assert_eq!(DayOrder::of(["3/2/2026", "3/14/2026"]), Some(DayOrder::MonthFirst));
-        assert_eq!(DayOrder::of(["14/3/2026", "3/14/2026"]), None);
-        assert_eq!(DayOrder::of(["3/2/2026", "2026-03-14"]), None);
+        assert_eq!(DayOrder::infer(["3/2/2026", "3/14/2026"]), Some(DayOrder::MonthFirst));
+        assert_eq!(DayOrder::infer(["14/3/2026", "3/14/2026"]), None);
+        assert_eq!(DayOrder::infer(["3/2/2026", "2026-03-14"]), None);
     }
 
     proptest! {
@@ -242,12 +243,12 @@ mod tests {
         })]
 
         #[test]
-        fn a_moment_never_ends_before_it_starts(
+        fn a_time_never_ends_before_it_starts(
             written in "(0000|2026|9999)-(01|03|11|12)-(01|08|31)( [0-2][0-9](:[0-6]9){0,2})?( ?[ap]m)?( ?[-+Zé\\[][0-9:é]{0,5})?",
         ) {
             let course = TimeZone::get("America/New_York").unwrap();
-            if let Ok(moment) = Moment::parse(&written, None)
-                && let (Ok(start), Ok(end)) = (moment.start(&course), moment.end(&course))
+            if let Ok(time) = ParsedTime::parse(&written, None)
+                && let (Ok(start), Ok(end)) = (time.start(&course), time.end(&course))
             {
                 prop_assert!(start <= end);
             }

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::Sources;
+use crate::results::Sources;
 use crate::syntax::{self, Kind, Token};
 
 /// The tokens in one fingerprint. Moving a method disturbs only this many at each of its ends.
-pub const RUN: usize = 9;
-/// A longer program is stood for by the smallest of its fingerprints: the same sample in every copy.
-const MAX_PRINTS: usize = 4_000;
+pub const KGRAM_TOKENS: usize = 9;
+/// A longer program is represented by the smallest of its fingerprints: the same sample in every copy.
+const MAX_FINGERPRINTS: usize = 4_000;
 
 /// Words that nobody can rename, in the languages that courses use.
 static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
@@ -42,37 +42,40 @@ const PREAMBLE: [&str; 5] = ["import", "from", "package", "use", "using"];
 
 /// A sorted set of fingerprints.
 #[derive(Clone, Debug, Default)]
-pub struct Prints(pub(super) Vec<u64>);
+pub struct Fingerprints(pub(super) Vec<u64>);
 
 /// The fingerprints of the code that everyone was given.
-pub struct Starter(HashSet<u64>);
+pub struct StarterCode(HashSet<u64>);
 
-impl Starter {
-    pub fn new(sources: &Sources) -> Starter {
-        Starter(sources.iter().flat_map(|(path, text)| Passage::of(path, text).prints).collect())
+impl StarterCode {
+    pub fn new(sources: &Sources) -> StarterCode {
+        StarterCode(
+            sources.iter().flat_map(|(path, text)| TokenizedFile::new(path, text).hashes).collect(),
+        )
     }
 
-    pub(super) fn has(&self, print: u64) -> bool {
-        self.0.contains(&print)
-    }
-}
-
-impl Prints {
-    pub fn new(sources: &Sources, starter: &Starter) -> Prints {
-        let all = sources.iter().flat_map(|(path, text)| Passage::of(path, text).prints);
-        let mut prints: Vec<u64> = all.filter(|&print| !starter.has(print)).collect();
-        prints.sort_unstable();
-        prints.dedup();
-        prints.truncate(MAX_PRINTS);
-        prints.shrink_to_fit();
-        Prints(prints)
+    pub(super) fn contains(&self, fingerprint: u64) -> bool {
+        self.0.contains(&fingerprint)
     }
 }
 
-/// One file, in order.
-pub(super) struct Passage {
+impl Fingerprints {
+    pub fn new(sources: &Sources, starter: &StarterCode) -> Fingerprints {
+        let all = sources.iter().flat_map(|(path, text)| TokenizedFile::new(path, text).hashes);
+        let mut hashes: Vec<u64> =
+            all.filter(|&fingerprint| !starter.contains(fingerprint)).collect();
+        hashes.sort_unstable();
+        hashes.dedup();
+        hashes.truncate(MAX_FINGERPRINTS);
+        hashes.shrink_to_fit();
+        Fingerprints(hashes)
+    }
+}
+
+/// One file's fingerprints, in order.
+pub(super) struct TokenizedFile {
     /// The fingerprint of the run that starts at each token.
-    pub prints: Vec<u64>,
+    pub hashes: Vec<u64>,
     /// The line of each token.
     pub lines: Vec<u32>,
 }
@@ -80,35 +83,35 @@ pub(super) struct Passage {
 #[derive(Clone, Copy, PartialEq)]
 enum Term {
     Fixed(u64),
-    /// Something that a copier can rename, by the hash of its spelling.
+    /// Something that a copier can rename, by the hash of its lexeme.
     Name(u64),
 }
 
-impl Passage {
-    pub fn of(path: &str, text: &str) -> Passage {
+impl TokenizedFile {
+    pub fn new(path: &str, text: &str) -> TokenizedFile {
         let tokens = syntax::tokens(path, text);
         let tokens = significant(&tokens, text);
         let terms: Vec<Term> = tokens.iter().map(|token| term(token, text)).collect();
-        Passage {
-            prints: terms.windows(RUN).map(fingerprint).collect(),
+        TokenizedFile {
+            hashes: terms.windows(KGRAM_TOKENS).map(fingerprint).collect(),
             lines: tokens.iter().map(|token| token.line).collect(),
         }
     }
 }
 
 fn significant<'t>(tokens: &'t [Token], text: &str) -> Vec<&'t Token> {
-    let spelling = |token: &Token| &text[token.span.clone()];
+    let lexeme = |token: &Token| &text[token.span.clone()];
     let mut kept: Vec<&Token> = Vec::new();
     // A statement ends with its line or its semicolon, so code on one line is not all a preamble.
-    for statement in tokens.chunk_by(|a, b| a.line == b.line && spelling(a) != ";") {
-        let opening: Vec<&str> = statement.iter().take(2).map(spelling).collect();
+    for statement in tokens.chunk_by(|a, b| a.line == b.line && lexeme(a) != ";") {
+        let opening: Vec<&str> = statement.iter().take(2).map(lexeme).collect();
         if opening == ["#", "include"]
             || opening.first().is_some_and(|word| PREAMBLE.contains(word))
         {
             continue;
         }
-        for token in statement.iter().filter(|token| !OPTIONAL.contains(&spelling(token))) {
-            if spelling(token) == "." && kept.last().is_some_and(|last| spelling(last) == "this") {
+        for token in statement.iter().filter(|token| !OPTIONAL.contains(&lexeme(token))) {
+            if lexeme(token) == "." && kept.last().is_some_and(|last| lexeme(last) == "this") {
                 kept.pop();
             } else {
                 kept.push(token);
@@ -120,30 +123,30 @@ fn significant<'t>(tokens: &'t [Token], text: &str) -> Vec<&'t Token> {
 
 fn term(token: &Token, text: &str) -> Term {
     const QUOTED_CHARACTER: usize = "'c'".len();
-    let spelling = &text[token.span.clone()];
+    let lexeme = &text[token.span.clone()];
     match token.kind {
-        Kind::Word if !KEYWORDS.contains(spelling) => Term::Name(hash(spelling)),
+        Kind::Word if !KEYWORDS.contains(lexeme) => Term::Name(hash(lexeme)),
         // Messages are reworded as easily as names, but a single character is usually data.
-        Kind::Literal if spelling.len() > QUOTED_CHARACTER => Term::Fixed(hash("\"")),
-        Kind::Literal => Term::Fixed(hash(spelling.trim_matches(['"', '\''])) ^ 1),
-        _ => Term::Fixed(hash(spelling)),
+        Kind::Literal if lexeme.len() > QUOTED_CHARACTER => Term::Fixed(hash("\"")),
+        Kind::Literal => Term::Fixed(hash(lexeme.trim_matches(['"', '\''])) ^ 1),
+        _ => Term::Fixed(hash(lexeme)),
     }
 }
 
-/// A name counts as the place where the run first uses it, so `a = a + b` is `x = x + y` but not
+/// A name counts as the index where the run first uses it, so `a = a + b` is `x = x + y` but not
 /// `x = y + x`.
 fn fingerprint(run: &[Term]) -> u64 {
-    run.iter().fold(0, |print, term| {
+    run.iter().fold(0, |fingerprint, term| {
         let value = match term {
             Term::Fixed(hash) => *hash,
             Term::Name(_) => run.iter().position(|other| other == term).unwrap_or(0) as u64,
         };
-        mix(print, value)
+        mix(fingerprint, value)
     })
 }
 
-fn hash(spelling: &str) -> u64 {
-    spelling.bytes().fold(1, |hash, byte| mix(hash, byte.into()))
+fn hash(lexeme: &str) -> u64 {
+    lexeme.bytes().fold(1, |hash, byte| mix(hash, byte.into()))
 }
 
 /// Not the standard hasher, so that shards from different machines agree.

@@ -1,10 +1,13 @@
-//! From listed entries to a submission: unpack, leave out what is not the work, and read the rest.
+//! From listed entries to a submission: unpack archives, drop ignored files, and read the rest.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
+use super::archive::ArchiveError;
 use super::entry::{Content, Entry};
-use super::limits::{self, Allowance};
-use super::{Refusal, Submission, archive, folder, names};
+use super::error::LoadError;
+use super::limits::{self, Quota};
+use super::{folder, names};
 use crate::model::{Files, Note};
 use crate::syntax::is_source;
 use crate::text;
@@ -12,53 +15,72 @@ use crate::text;
 /// Entries by path. Of two with one path the later stays, as when an archive is unpacked.
 type Listing = BTreeMap<String, Entry>;
 
-/// The submission, and a complaint if nothing at all is in it.
-pub fn submission(
+/// One student's files, in memory.
+#[derive(Clone, Debug, Default)]
+pub struct Submission {
+    pub name: String,
+    pub files: Files,
+    /// What was left out, and why.
+    pub notes: Vec<Note>,
+}
+
+/// Reads a folder, a single file or an archive.
+pub fn load(path: &Path) -> Result<Submission, LoadError> {
+    let entry = Entry::on_disk(path)?;
+    let name = entry.submission_name().to_owned();
+    let (mut submission, empty_error) = load_entries(name, vec![entry.into_root()])?;
+    // Unlike in a class, being empty is only a note: the student sees it at once and can try again.
+    submission.notes.extend(empty_error.map(|error| Note::new(format!("{error}."))));
+    Ok(submission)
+}
+
+/// The submission, and an error if it has no content.
+pub fn load_entries(
     name: String,
     entries: Vec<Entry>,
-) -> Result<(Submission, Option<Refusal>), Refusal> {
+) -> Result<(Submission, Option<LoadError>), LoadError> {
     let mut unpacker =
-        Unpacker { left: limits::UNPACKED, opened: 0, notes: Vec::new(), unused: Vec::new() };
+        Unpacker { remaining: limits::UNPACKED, opened: 0, notes: Vec::new(), unused: Vec::new() };
     let listing = unpacker.expand(entries, 0)?;
     let Unpacker { mut notes, mut unused, .. } = unpacker;
-    let (kept, left_out) = choose(listing)?;
+    let (kept, left_out) = apply_limits(listing)?;
     if !left_out.is_empty() {
-        let message = format!("Left out for size or number: {}.", some_of(&left_out));
+        let message = format!("Left out for size or number: {}.", list_paths(&left_out));
         notes.push(Note { message, review: left_out.iter().any(|path| is_source(path)) });
     }
     let mut files = Files::new();
-    for (path, entry) in unwrapped(kept) {
+    for (path, entry) in strip_wrappers(kept) {
         files.insert(path, entry.read()?.into());
     }
     unused.extend(left_out);
-    let emptiness = files.values().all(|contents| contents.is_empty()).then(|| {
-        Refusal(if unused.is_empty() {
+    let empty_error = files.values().all(|contents| contents.is_empty()).then(|| {
+        LoadError::new(if unused.is_empty() {
             "the submission is empty; check that the right files were sent".to_owned()
         } else {
-            let unused = some_of(&unused);
+            let unused = list_paths(&unused);
             format!("the submission holds no program, only {unused}; it needs the source files")
         })
     });
-    Ok((Submission { name, files, notes }, emptiness))
+    Ok((Submission { name, files, notes }, empty_error))
 }
 
 struct Unpacker {
-    left: Allowance,
+    remaining: Quota,
     opened: usize,
     notes: Vec<Note>,
-    /// Documents and links that were passed over.
+    /// Documents and links that were skipped.
     unused: Vec<String>,
 }
 
 impl Unpacker {
     /// The files among `entries` and in their archives. `depth` counts the archives around them.
-    fn expand(&mut self, entries: Vec<Entry>, depth: usize) -> Result<Listing, Refusal> {
+    fn expand(&mut self, entries: Vec<Entry>, depth: usize) -> Result<Listing, LoadError> {
         let (archives, mut files): (Listing, Listing) =
             self.files(entries)?.into_iter().partition(|(_, entry)| entry.is_archive());
         let sources = files.values().filter(|entry| is_source(&entry.path));
         let loose: BTreeSet<String> = sources.map(|entry| entry.name().to_owned()).collect();
         let is_alone = archives.len() == 1 && loose.is_empty();
-        let mut refusals = Vec::new();
+        let mut errors = Vec::new();
         for (path, archive) in archives {
             if names::is_jar(&path) && !loose.is_empty() {
                 files.insert(path, archive);
@@ -70,64 +92,67 @@ impl Unpacker {
                     let message = format!("{path} was left out: the files beside it were used.");
                     self.notes.push(Note::for_review(message));
                 }
-                Ok(inner) => place(&mut files, &archive, inner, is_alone),
-                Err(refusal) => refusals.push(refusal),
+                Ok(inner) => merge_archive(&mut files, &archive, inner, is_alone),
+                Err(error) => errors.push(error),
             }
         }
-        // A stray archive beside a program must not cost the program its grade.
+        // An unreadable archive beside source files must not stop them from being graded.
         let has_program = files.keys().any(|path| is_source(path));
-        for refusal in refusals {
+        for error in errors {
             if !has_program {
-                return Err(refusal);
+                return Err(error);
             }
-            self.notes.push(Note::for_review(format!("An archive was left out: {refusal}.")));
+            self.notes.push(Note::for_review(format!("An archive was left out: {error}.")));
         }
         Ok(files)
     }
 
-    fn unpack(&mut self, archive: &Entry, depth: usize) -> Result<Listing, Refusal> {
-        if depth > limits::NESTING {
-            let complaint = format!("lies within {} other archives; pack it once", limits::NESTING);
-            return Err(Refusal::of(&archive.path, complaint));
+    fn unpack(&mut self, archive: &Entry, depth: usize) -> Result<Listing, LoadError> {
+        if depth > limits::MAX_NESTING {
+            let problem =
+                format!("lies within {} other archives; pack it once", limits::MAX_NESTING);
+            return Err(LoadError::about(&archive.path, problem));
         }
         self.opened += 1;
-        if self.opened > limits::ARCHIVES {
-            let complaint = format!("is one of more than {} archives; send one", limits::ARCHIVES);
-            return Err(Refusal::of(&archive.path, complaint));
+        if self.opened > limits::MAX_ARCHIVES {
+            let problem =
+                format!("is one of more than {} archives; send one", limits::MAX_ARCHIVES);
+            return Err(LoadError::about(&archive.path, problem));
         }
-        let entries = archive::list(archive, limits::UNPACKED)?;
-        let mut left = self.left;
+        let entries = archive.list_archive(limits::UNPACKED)?;
+        let mut remaining = self.remaining;
         for entry in &entries {
-            if !left.spend(if names::is_clutter(&entry.path) { 0 } else { entry.size }) {
-                return Err(archive::overspent(&archive.path, left, limits::UNPACKED));
+            if !remaining.try_take(if names::is_ignored(&entry.path) { 0 } else { entry.size }) {
+                let error = ArchiveError::over_quota(remaining);
+                return Err(error.into_load_error(&archive.path, limits::UNPACKED));
             }
         }
-        self.left = left;
-        self.expand(entries, depth).map(unwrapped)
+        self.remaining = remaining;
+        self.expand(entries, depth).map(strip_wrappers)
     }
 
-    /// Walks folders, follows links and drops clutter.
-    fn files(&mut self, entries: Vec<Entry>) -> Result<Listing, Refusal> {
+    /// Walks folders, follows links and drops ignored files.
+    fn files(&mut self, entries: Vec<Entry>) -> Result<Listing, LoadError> {
         let mut listing = Listing::new();
         for entry in entries {
             let found = match &entry.content {
                 Content::Folder(root) => folder::list(root, &entry.path)?,
-                Content::PackedFolder => continue,
-                Content::Escaping => {
-                    let complaint = "would be unpacked outside its archive; pack the files again";
-                    return Err(Refusal::of(&entry.path, complaint));
+                Content::ArchivedFolder => continue,
+                Content::UnsafePath => {
+                    let problem = "would be unpacked outside its archive; pack the files again";
+                    return Err(LoadError::about(&entry.path, problem));
                 }
-                _ if names::is_clutter(&entry.path) => continue,
+                _ if names::is_ignored(&entry.path) => continue,
                 _ => vec![entry],
             };
             listing.extend(found.into_iter().map(|entry| (entry.path.clone(), entry)));
         }
-        drop_environments(&mut listing);
+        remove_venvs(&mut listing);
         let mut files = Listing::new();
         for (path, entry) in &listing {
             let target = match &entry.content {
-                Content::PackedLink(target) => listing.get(&resolve(path, target)?),
-                Content::StrayLink => {
+                Content::ArchivedLink(target) => listing.get(&resolve_link(path, target)?),
+                Content::ExternalLink => {
                     let shown = text::excerpt(path, 200);
                     let message = format!("{shown} links outside the submission and was not read.");
                     self.notes.push(Note::for_review(message));
@@ -140,7 +165,8 @@ impl Unpacker {
                 }
                 _ => Some(entry),
             };
-            let is_file = |e: &&Entry| matches!(e.content, Content::File(_) | Content::Packed(..));
+            let is_file =
+                |e: &&Entry| matches!(e.content, Content::File(_) | Content::Archived(..));
             if let Some(file) = target.filter(is_file) {
                 files.insert(path.clone(), Entry { path: path.clone(), ..file.clone() });
             }
@@ -149,21 +175,21 @@ impl Unpacker {
     }
 }
 
-fn drop_environments(listing: &mut Listing) {
-    let marks = listing.keys().map(|path| names::split(path));
-    let marks = marks.filter(|(_, name)| *name == names::ENVIRONMENT_MARK);
-    let homes: BTreeSet<String> = marks.map(|(folder, _)| folder.to_owned()).collect();
+fn remove_venvs(listing: &mut Listing) {
+    let configs = listing.keys().map(|path| names::split(path));
+    let configs = configs.filter(|(_, name)| *name == names::VENV_CONFIG);
+    let venvs: BTreeSet<String> = configs.map(|(folder, _)| folder.to_owned()).collect();
     listing.retain(|path, _| {
         let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
         !ends
             .map(|end| names::split(&path[..end]))
-            .any(|(folder, name)| homes.contains(folder) && names::belongs_to_environment(name))
+            .any(|(folder, name)| venvs.contains(folder) && names::is_venv_entry(name))
     });
 }
 
 /// The path that a link in an archive points to.
-pub fn resolve(link: &str, target: &str) -> Result<String, Refusal> {
-    let outside = || Refusal::of(link, "links outside its archive; pack the file itself");
+pub fn resolve_link(link: &str, target: &str) -> Result<String, LoadError> {
+    let outside = || LoadError::about(link, "links outside its archive; pack the file itself");
     if target.starts_with(['/', '\\']) {
         return Err(outside());
     }
@@ -179,9 +205,9 @@ pub fn resolve(link: &str, target: &str) -> Result<String, Refusal> {
     Ok(parts.join("/"))
 }
 
-/// A lone archive is unpacked where it lies, so that it joins the data files sent with it. Any
-/// other gets a folder of its own.
-fn place(files: &mut Listing, archive: &Entry, inner: Listing, is_alone: bool) {
+/// A single archive is unpacked in place, beside the data files sent with it. Any other is
+/// unpacked into a folder of its own.
+fn merge_archive(files: &mut Listing, archive: &Entry, inner: Listing, is_alone: bool) {
     let beside = names::split(&archive.path).0;
     let own = names::join(beside, archive.submission_name());
     let is_free =
@@ -194,8 +220,8 @@ fn place(files: &mut Listing, archive: &Entry, inner: Listing, is_alone: bool) {
     }
 }
 
-/// Without the folders that wrap everything. A lone `src` stays: programs open `src/cave.txt`.
-fn unwrapped(listing: Listing) -> Listing {
+/// Removes the leading folders that all paths share. `src` stays: programs open `src/cave.txt`.
+fn strip_wrappers(listing: Listing) -> Listing {
     let (Some(first), Some(last)) = (listing.keys().next(), listing.keys().next_back()) else {
         return listing;
     };
@@ -205,26 +231,26 @@ fn unwrapped(listing: Listing) -> Listing {
     listing.into_iter().map(|(path, entry)| (path[length..].to_owned(), entry)).collect()
 }
 
-/// What fits, and the paths of what does not.
-fn choose(listing: Listing) -> Result<(Listing, Vec<String>), Refusal> {
+/// The entries that are kept, and the paths of those that are left out.
+fn apply_limits(listing: Listing) -> Result<(Listing, Vec<String>), LoadError> {
     let is_also_folder = |path: &str| {
         let folder = format!("{path}/");
         listing.range(folder.clone()..).next().is_some_and(|(next, _)| next.starts_with(&folder))
     };
     let mut ranked: Vec<(&String, &Entry)> = listing.iter().collect();
     ranked.sort_by_key(|(path, entry)| (!is_source(path), entry.size));
-    let (mut kept, mut left_out, mut room) = (Listing::new(), Vec::new(), limits::KEPT);
+    let (mut kept, mut left_out, mut quota) = (Listing::new(), Vec::new(), limits::KEPT);
     for (path, entry) in ranked {
-        let can_be_written = path.len() <= limits::PATH_BYTES
-            && path.split('/').all(|part| part.len() <= limits::NAME_BYTES)
+        let can_be_written = path.len() <= limits::MAX_PATH_BYTES
+            && path.split('/').all(|part| part.len() <= limits::MAX_NAME_BYTES)
             && !path.contains('\0')
             && !is_also_folder(path);
-        if !can_be_written || entry.size > limits::FILE_BYTES {
+        if !can_be_written || entry.size > limits::MAX_FILE_BYTES {
             left_out.push(path.clone());
-        } else if room.spend(entry.size) {
+        } else if quota.try_take(entry.size) {
             kept.insert(path.clone(), entry.clone());
         } else if is_source(path) {
-            return Err(Refusal(format!(
+            return Err(LoadError::new(format!(
                 "the source files pass the limit of {} files or {}; keep only this assignment's",
                 limits::KEPT.entries,
                 text::size(limits::KEPT.bytes)
@@ -236,7 +262,7 @@ fn choose(listing: Listing) -> Result<(Listing, Vec<String>), Refusal> {
     Ok((kept, left_out))
 }
 
-fn some_of(paths: &[String]) -> String {
+fn list_paths(paths: &[String]) -> String {
     let shown: Vec<String> = paths.iter().map(|path| text::excerpt(path, 80)).collect();
     text::some_of(&shown.iter().map(String::as_str).collect::<Vec<_>>(), 3)
 }

@@ -1,4 +1,4 @@
-//! A folder name for each student that is safe, and unlike every other, on every file system.
+//! The layout of a results folder, and the names of students' folders in it.
 
 use std::collections::HashSet;
 
@@ -7,21 +7,56 @@ use unicode_normalization::UnicodeNormalization;
 use crate::digest::Digest;
 use crate::text;
 
-/// Leaves room for a tag and a suffix within the usual 255 bytes.
+pub const CLASS: &str = "class.json";
+pub const INDEX: &str = "index.html";
+pub const GRADES: &str = "grades.csv";
+pub const SIMILARITY: &str = "similarity.csv";
+pub const ADJUSTMENTS: &str = "adjustments.csv";
+/// Followed by the extension of the instructor's export.
+pub const GRADEBOOK_PREFIX: &str = "gradebook.";
+pub const STAFF: &str = "staff";
+pub const LOCK: &str = "staff/.lock";
+pub const STARTER: &str = "staff/starter.json";
+
+pub fn pair_page(rank: usize) -> String {
+    format!("staff/pairs/{rank}.html")
+}
+
+/// The files of one student, relative to the results folder.
+pub struct ReportPaths {
+    pub json: String,
+    pub html: String,
+    pub staff_html: String,
+    pub record: String,
+}
+
+impl ReportPaths {
+    pub fn new(folder: &str) -> ReportPaths {
+        ReportPaths {
+            json: format!("students/{folder}/report.json"),
+            html: format!("students/{folder}/report.html"),
+            staff_html: format!("staff/reports/{folder}.html"),
+            record: format!("staff/records/{folder}.json"),
+        }
+    }
+}
+
+/// Leaves room for a hash and a suffix within the usual 255 bytes.
 const MAX_BYTES: usize = 200;
 
-/// The id itself wherever that will do. Otherwise a likeness of it, with a tag that the id decides.
-pub fn name_each<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+/// A folder name for each id that is valid and unique on every file system: the id itself if
+/// possible, and otherwise the sanitized id with a hash of it.
+pub fn folder_names<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let mut taken = HashSet::new();
     let name = |id: &str| {
-        let safe = likeness(id);
+        let safe = sanitize(id);
         let (mut name, mut digest) = (safe.clone(), Digest::default());
-        let mut is_fit = safe == id && !id.is_empty() && !is_device(id);
-        while !is_fit
+        let mut is_usable = safe == id && !id.is_empty() && !is_device(id);
+        while !is_usable
             || !taken.insert(name.nfkc().collect::<String>().to_uppercase().to_lowercase())
         {
             let stem = if is_device(&safe) { safe.replace('.', "_") } else { safe.clone() };
-            (name, is_fit) = (format!("{stem}~{}", &digest.add(id).hex()[..8]), true);
+            (name, is_usable) = (format!("{stem}~{}", &digest.add(id).hex()[..8]), true);
         }
         name
     };
@@ -33,7 +68,7 @@ pub fn is_safe(name: &str) -> bool {
     !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\', ':'])
 }
 
-fn likeness(id: &str) -> String {
+fn sanitize(id: &str) -> String {
     let id = &id[..id.floor_char_boundary(MAX_BYTES)];
     let safe = |(at, c): (usize, char)| {
         let is_at_edge = at == 0 || at + c.len_utf8() == id.len();
@@ -46,7 +81,7 @@ fn likeness(id: &str) -> String {
     id.char_indices().map(safe).collect()
 }
 
-/// Windows keeps these names for devices, whatever follows a dot.
+/// Windows reserves these names for devices, whatever follows a dot.
 fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
     matches!(
@@ -69,7 +104,7 @@ mod tests {
     #[test]
     fn an_ordinary_id_is_its_own_folder() {
         let ids = ["doejo", "4021", "jo@example.edu", "王伟", "Jo O'Doe", "jo.py"];
-        assert_eq!(name_each(ids), ids);
+        assert_eq!(folder_names(ids), ids);
     }
 
     proptest! {
@@ -81,7 +116,7 @@ mod tests {
         fn no_folder_escapes_or_collides(
             ids in prop::collection::btree_set("([aA./\\\\ _:\0]|nul|é|e\u{301}){0,3}", 0..30),
         ) {
-            let names = name_each(ids.iter().map(String::as_str));
+            let names = folder_names(ids.iter().map(String::as_str));
             let folded: HashSet<String> = names.iter().map(|n| n.to_lowercase().nfd().collect()).collect();
             prop_assert_eq!(folded.len(), ids.len());
             for name in names {

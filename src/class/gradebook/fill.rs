@@ -1,0 +1,157 @@
+//! Reading a gradebook export, and entering the class's scores in it.
+
+use std::path::Path;
+
+use super::columns;
+use super::rows::{StudentRows, Submitter};
+use crate::class::identity::rate_header;
+use crate::class::matching::Match;
+use crate::class::timing::SUBMITTED_TITLES;
+use crate::model::{AuthorError, Class, GradebookSummary, Person, Points, Student};
+use crate::submission::SubmissionRef;
+use crate::submission::platform::ScoreColumn;
+use crate::submission::table::{Row, Table, normalize, parse_number};
+use crate::text;
+
+pub struct Gradebook {
+    pub(in crate::class) table: Table,
+    /// That of the export's file, which the filled-in copy keeps.
+    pub(in crate::class) extension: String,
+    column: ScoreColumn,
+    students: StudentRows,
+    /// Set when the export says when each student submitted.
+    submitted_column: Option<usize>,
+}
+
+impl Gradebook {
+    /// Without `wanted`, the column is the only one there is, or the one named as the assignment.
+    pub fn read(path: &Path, wanted: Option<&str>, assignment: &str) -> Result<Self, AuthorError> {
+        let table = Table::read(path, "student,score", rate_header)?;
+        let (platform, layout) = columns::detect_layout(&table);
+        Ok(Gradebook {
+            extension: path.extension().map_or("csv".into(), |e| e.to_string_lossy().into_owned()),
+            column: columns::choose(&table, &layout, wanted, assignment)?,
+            students: StudentRows::new(&table, platform, &layout),
+            submitted_column: table.column(&SUBMITTED_TITLES).filter(|_| layout.has_times),
+            table,
+        })
+    }
+
+    pub(in crate::class) fn has_times(&self) -> bool {
+        self.submitted_column.is_some()
+    }
+
+    /// Whether the export says when any of `students` submitted.
+    pub(in crate::class) fn has_time_of(&self, students: &[&Student], platform: &str) -> bool {
+        let submitters: Vec<Submitter> = students.iter().copied().map(Submitter::new).collect();
+        let is_timed = |found: &Match| {
+            matches!(found, Match::One(index)
+                if !matches!(self.row(*index).get(self.submitted_column), "" | "-"))
+        };
+        self.students.find(&submitters, platform).iter().any(is_timed)
+    }
+
+    /// Gives the owners their names and other ids, and returns the students with no submission. It
+    /// forms no groups, because a gradebook lists groups for individual assignments too.
+    pub(in crate::class) fn enroll(
+        &self,
+        submissions: &mut [SubmissionRef],
+        platform: &str,
+    ) -> Vec<Person> {
+        let owners = submissions.iter_mut().flat_map(|submission| {
+            let is_in_group = submission.group.is_some();
+            submission.owners.iter_mut().map(move |owner| (owner, is_in_group))
+        });
+        self.students.identify(owners.collect(), platform)
+    }
+
+    /// The same, for students who were graded without this gradebook.
+    pub(in crate::class) fn add_names(&self, class: &mut Class) {
+        let students = class.students.iter_mut().map(|s| (&mut s.person, s.group.is_some()));
+        self.students.identify(students.collect(), &class.info.platform);
+    }
+
+    /// The filled-in file, and a summary of what was entered.
+    pub(in crate::class) fn fill(
+        &self,
+        class: &Class,
+        out_of: Option<Points>,
+    ) -> (Vec<u8>, GradebookSummary) {
+        let people = &self.students.people;
+        let mut summary = GradebookSummary {
+            column: self.table.header.get(self.column.index).to_owned(),
+            out_of: out_of.or(self.column.maximum),
+            ..GradebookSummary::default()
+        };
+        let mut matched: Vec<Vec<&Student>> = vec![Vec::new(); people.len()];
+        let mut is_ambiguous = vec![false; people.len()];
+        let submitters: Vec<Submitter> = class.students.iter().map(Submitter::new).collect();
+        let matches = self.students.find(&submitters, &class.info.platform);
+        for (student, found) in class.students.iter().zip(matches) {
+            match found {
+                _ if self.students.is_group(&student.person) => {
+                    let why = "a group; give the worksheet as --roster too, to name its members";
+                    summary.left_alone.push(format!("{}: {why}", student.person));
+                }
+                Match::One(index) => matched[index].push(student),
+                Match::Nobody => summary.no_student.push(student.person.to_string()),
+                Match::Several(indices) => {
+                    indices.iter().for_each(|&index| is_ambiguous[index] = true);
+                    let rows = text::list(indices.iter().map(|&index| &people[index]), "or");
+                    let why = format!("cannot be told from a namesake; might be {rows}");
+                    summary.left_alone.push(format!("{}: {why}", student.person));
+                }
+            }
+        }
+        let decimal_mark = if self.uses_decimal_comma() { "," } else { "." };
+        let mut values = Vec::new();
+        for (index, students) in matched.iter().enumerate() {
+            let (row, person) = (self.row(index), &people[index]);
+            match self.score(row, students, summary.out_of) {
+                _ if students.is_empty() && is_ambiguous[index] => {}
+                _ if students.is_empty() => summary.no_submission.push(person.to_string()),
+                Ok(score) => values.push((row, score.to_string().replace('.', decimal_mark))),
+                Err(why) => summary.left_alone.push(format!("{person}: {why}")),
+            }
+        }
+        summary.filled = values.len();
+        (self.table.with_column(self.column.index, &values), summary)
+    }
+
+    /// The row of the student at `index` among `self.students`.
+    fn row(&self, index: usize) -> &Row {
+        &self.table.rows[self.students.row_indices[index]]
+    }
+
+    /// The score to enter in a row that these students match, or why to leave it.
+    fn score(
+        &self,
+        row: &Row,
+        students: &[&Student],
+        out_of: Option<Points>,
+    ) -> Result<Points, String> {
+        let [student] = students else {
+            let ids = text::list(students.iter().map(|student| &student.person.id), "and");
+            return Err(format!("matches several submissions, {ids}"));
+        };
+        if ["ex", "excused", "exempt"].contains(&&*normalize(row.get(self.column.index))) {
+            return Err("excused".to_owned());
+        }
+        let score = student.score.ok_or("ungraded")?;
+        if student.unassessed_points > Points::ZERO {
+            return Err(format!("{} points are not assessed yet", student.unassessed_points));
+        }
+        Ok(out_of.map_or(score, |out_of| scaled(score, student.max_score, out_of)))
+    }
+
+    /// Follows the file's own numbers. If it has none, semicolons imply decimal commas.
+    fn uses_decimal_comma(&self) -> bool {
+        let mut values = self.table.rows.iter().flat_map(Row::values);
+        let decimal = values.find(|v| v.contains(['.', ',']) && parse_number(v).is_ok());
+        decimal.map_or(self.table.separator == ';', |value| value.contains(','))
+    }
+}
+
+pub fn scaled(score: Points, maximum: Points, out_of: Points) -> Points {
+    out_of.share(&score.fraction_of(maximum))
+}

@@ -1,0 +1,69 @@
+//! The columns of a table that say which student a row is about.
+
+use crate::model::{AuthorError, Person};
+use crate::submission::platform::participant_number;
+use crate::submission::table::{Row, Table};
+
+/// The titles of columns that hold an id. The first that a row fills is the student's main id.
+const ID_TITLES: &str = "student, id, identifier, identifiant, identificador, username, student id, \
+    user id, org defined id, sis user id, sis login id, sid, id number, student number, login, \
+    net id, roster identifier, github username, student repository name, email, email address";
+const NAME_TITLES: [&str; 6] =
+    ["full name", "name", "student name", "nom complet", "nombre completo", "vollständiger name"];
+
+pub struct IdentityColumns {
+    ids: Vec<usize>,
+    name: Vec<usize>,
+}
+
+impl IdentityColumns {
+    pub fn new(header: &Row) -> IdentityColumns {
+        let first = header.column(&["first name", "given name"]);
+        let last = header.column(&["last name", "surname", "family name"]);
+        let whole = header.column(&NAME_TITLES).map(|column| vec![column]);
+        IdentityColumns {
+            ids: ID_TITLES.split(", ").filter_map(|title| header.column(&[title])).collect(),
+            name: whole.unwrap_or_else(|| first.into_iter().chain(last).collect()),
+        }
+    }
+
+    pub fn contains(&self, column: usize) -> bool {
+        self.ids.contains(&column) || self.name.contains(&column)
+    }
+
+    /// `None` when the row names nobody.
+    pub fn person(&self, row: &Row) -> Option<Person> {
+        let ids = self.ids.iter().map(|&column| bare_id(row.get(column)));
+        let mut ids: Vec<&str> = ids.filter(|id| !id.is_empty()).collect();
+        let parts: Vec<&str> = self.name.iter().map(|&column| row.get(column)).collect();
+        let mut name = parts.join(" ").trim().to_owned();
+        // Canvas calls the name `Student`.
+        if name.is_empty() && ids.len() > 1 && ids[0].contains([' ', ',']) {
+            name = ids.remove(0).to_owned();
+        }
+        let id = ids.first().copied().or(Some(name.as_str()).filter(|name| !name.is_empty()))?;
+        let aliases = ids.iter().skip(1).map(|alias| alias.to_string()).collect();
+        Some(Person { aliases, ..Person::new(id).named(&name) })
+    }
+
+    pub fn required_person(&self, table: &Table, row: &Row) -> Result<Person, AuthorError> {
+        self.person(row)
+            .ok_or_else(|| table.error(row, "this row names no student").help("give an id"))
+    }
+}
+
+/// Without Brightspace's `#`, a spreadsheet's `'` or Moodle's `Participant`.
+pub fn bare_id(written: &str) -> &str {
+    participant_number(written).unwrap_or(written.trim_start_matches(['#', '\'']))
+}
+
+/// Rates a row as the header of a table of students: by its number of identity columns.
+pub fn rate_header(row: &Row) -> usize {
+    let columns = IdentityColumns::new(row);
+    columns.ids.len() + columns.name.len()
+}
+
+/// The same, for a table that also needs a column with one of these titles.
+pub fn rate_header_with(titles: &[&str]) -> impl Fn(&Row) -> usize {
+    |row| row.column(titles).map_or(0, |_| rate_header(row))
+}

@@ -1,0 +1,114 @@
+//! The final score: a pure function of the automatic result, the late policy and staff's marks.
+
+use crate::model::{
+    Adjustment, AdjustmentKind, Credit, CriterionReport, Note, Points, Report, Status,
+};
+use crate::results::{LatePenalty, PenaltyAmount, ScorePolicy, Timing};
+
+/// The final report, and the kind of each of its adjustments. The raw score and the adjustments add
+/// up to the score exactly.
+pub fn final_report(automatic: &Report, policy: &ScorePolicy) -> (Report, Vec<AdjustmentKind>) {
+    let mut report = automatic.clone();
+    if automatic.status == Status::Ungraded && policy.fixed_score.is_none() {
+        return (report, Vec::new());
+    }
+    for criterion in &mut report.criteria {
+        if let Some((_, mark)) = policy.marks.iter().find(|(name, _)| *name == criterion.name) {
+            report.unassessed_points = report.unassessed_points - criterion.unassessed_points;
+            *criterion = marked(criterion, mark);
+        }
+    }
+    let raw: Points = report.criteria.iter().map(|criterion| criterion.score).sum();
+    let mut changes: Vec<(Adjustment, AdjustmentKind)> = Vec::new();
+    let total = |changes: &[(Adjustment, _)]| raw + changes.iter().map(|c| c.0.points).sum();
+    if let Some(Timing { days_late, penalty: Some(penalty) }) = &policy.timing {
+        let points = Points::ZERO - late_penalty(penalty, *days_late, report.max_score).min(raw);
+        changes.push((Adjustment { points, reason: penalty.reason.clone() }, AdjustmentKind::Late));
+    }
+    changes.extend(policy.adjustments.iter().map(|staff| (staff.clone(), AdjustmentKind::Staff)));
+    if let Some(fixed) = &policy.fixed_score {
+        let points = fixed.points - total(&changes);
+        let reason = format!("Score set to {}: {}", fixed.points, fixed.reason);
+        changes.push((Adjustment { points, reason }, AdjustmentKind::FixedScore(fixed.clone())));
+        report.notes.extend(report.fault.take().map(Note::new));
+        (report.status, report.unassessed_points) = (Status::Graded, Points::ZERO);
+    }
+    let score = total(&changes).min(report.max_score).max(Points::ZERO);
+    if score != total(&changes) {
+        let points = score - total(&changes);
+        let reason = format!("Scores stay between 0 and {}", report.max_score);
+        changes.push((Adjustment { points, reason }, AdjustmentKind::Clamp));
+    }
+    let raw_score = (!changes.is_empty()).then_some(raw);
+    let (adjustments, kinds) = changes.into_iter().unzip();
+    (Report { score: Some(score), raw_score, adjustments, ..report }, kinds)
+}
+
+fn marked(criterion: &CriterionReport, mark: &Adjustment) -> CriterionReport {
+    CriterionReport {
+        unassessed_points: Points::ZERO,
+        score: mark.points.min(criterion.max_score),
+        note: Some(mark.reason.clone()).filter(|reason| !reason.is_empty()),
+        ..criterion.clone()
+    }
+}
+
+fn late_penalty(penalty: &LatePenalty, days: u32, maximum: Points) -> Points {
+    let times = |amount: PenaltyAmount, count: u32| {
+        let size = amount.size.share(&Credit::ratio(count.into(), 1));
+        if amount.is_percent { maximum.share(&size.fraction_of(Points::whole(100))) } else { size }
+    };
+    let uncapped = times(penalty.per_day, days);
+    penalty.cap.map_or(uncapped, |cap| uncapped.min(times(cap, 1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::class::parse_penalty;
+
+    fn penalty(per_day: &str, cap: &str) -> LatePenalty {
+        let (per_day, cap) = (parse_penalty(per_day).unwrap(), parse_penalty(cap).ok());
+        LatePenalty { per_day, cap, reason: String::new() }
+    }
+
+    #[test]
+    fn the_penalty_grows_to_its_cap() {
+        let after = |days| late_penalty(&penalty("12.5%", "30"), days, Points::whole(100));
+        assert_eq!([0, 1, 2, 3].map(|days| after(days).to_string()), ["0", "12.5", "25", "30"]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_parts_sum_to_a_score_within_bounds(
+            earned in 0..=10_000i64,
+            days_late in 0..40u32,
+            changes in prop::collection::vec(-20_000..20_000i64, 0..4),
+            fixed in prop::option::of(0..=10_000i64),
+        ) {
+            let change = |hundredths| Adjustment { points: Points::from_hundredths(hundredths), reason: "why".into() };
+            let (score, max_score) = (Points::from_hundredths(earned), Points::whole(100));
+            let criteria = vec![CriterionReport { score, max_score, ..CriterionReport::default() }];
+            let automatic = Report { status: Status::Graded, max_score, criteria, ..Report::default() };
+            let policy = ScorePolicy {
+                timing: Some(Timing { days_late, penalty: Some(penalty("3.33%", "")) }),
+                adjustments: changes.into_iter().map(change).collect(),
+                fixed_score: fixed.map(change),
+                ..ScorePolicy::default()
+            };
+            let (report, kinds) = final_report(&automatic, &policy);
+            let changed: Points = report.adjustments.iter().map(|change| change.points).sum();
+            prop_assert_eq!(kinds.len(), report.adjustments.len());
+            prop_assert_eq!(report.score, Some(score + changed));
+            prop_assert!((Points::ZERO..=max_score).contains(&(score + changed)));
+            prop_assert!(fixed.is_none_or(|fixed| (score + changed).hundredths() == fixed));
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! What is stored for one student.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::policy::ScorePolicy;
+use crate::model::{Note, Report, Student};
+
+/// Source code by path.
+pub type Sources = BTreeMap<String, String>;
+
+/// Everything that the class's summary needs of a student, and what their score was computed from.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct StudentRecord {
+    pub student: Student,
+    /// The submission's name in the similarity table: the ids of all its owners.
+    #[serde(rename = "work")]
+    pub submission_name: String,
+    /// The cases that were run: the name, whether it is hidden, and whether it passed.
+    pub cases: Vec<(String, bool, bool)>,
+    /// The message of each named mistake, by code.
+    pub mistakes: BTreeMap<String, String>,
+    /// The failures that no named mistake explains: a digest of them all, and the first in words.
+    pub unnamed: Option<(String, String)>,
+    pub sources: Sources,
+    /// Release 1 did not store these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<ScoreInputs>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ScoreInputs {
+    pub automatic: AutomaticResult,
+    pub policy: ScorePolicy,
+    /// What the download says of the submission, for staff.
+    pub download_notes: Vec<Note>,
+}
+
+/// A submission's result as the pipeline scored it, before any policy or marks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AutomaticResult {
+    /// With the hidden cases in full.
+    pub staff_report: Report,
+    /// `None` when it equals the staff's.
+    pub student_report: Option<Report>,
+    /// The grader failed, as opposed to the submission being unreadable.
+    pub is_fault: bool,
+    pub submission_digest: String,
+}
+
+/// One student's rendered reports.
+pub struct StudentPages {
+    pub json: String,
+    pub html: String,
+    pub staff_html: Option<String>,
+}

@@ -1,0 +1,117 @@
+//! Writing a results folder. Each file is replaced atomically, and `class.json` last of all.
+
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::format_1;
+use super::paths::{self, ReportPaths};
+use super::reader::ResultsReader;
+use super::record::{Sources, StudentPages, StudentRecord};
+use crate::disk;
+use crate::model::{AuthorError, Class, ClassInfo, Error, Fault};
+
+/// The rendered files about the class as a whole.
+pub struct ClassPages {
+    pub grades_csv: Vec<u8>,
+    pub similarity_csv: Vec<u8>,
+    pub index_html: String,
+}
+
+/// A results folder that this process has locked.
+pub struct ResultsWriter {
+    pub reader: ResultsReader,
+    /// The class of the last run that finished here.
+    pub previous: Option<Class>,
+    /// The system releases it when the process ends, even by a kill.
+    _lock: File,
+}
+
+impl ResultsWriter {
+    pub fn open(folder: &Path, info: &ClassInfo) -> Result<ResultsWriter, Error> {
+        let error = |message: &str, help| {
+            Error::from(AuthorError::new(message).in_file(folder.display()).help(help))
+        };
+        if folder.is_file() {
+            return Err(error("this is a file", "give --out a folder"));
+        }
+        let lock = fs::create_dir_all(folder.join(paths::STAFF))
+            .and_then(|()| File::create(folder.join(paths::LOCK)))
+            .map_err(|e| Fault::could_not(format_args!("write {}", folder.display()), e))?;
+        // Other errors are ignored, because some network file systems have no locks.
+        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            let help = "wait for it, or give each run its own --out";
+            return Err(error("another whymark is writing here", help));
+        }
+        let reader = ResultsReader::new(folder);
+        let mut previous = reader.class()?;
+        if let Some(Class { info: stored, students, .. }) = &mut previous {
+            if stored.title() != info.title() {
+                let (stored, wanted) = (stored.title(), info.title());
+                let message = format!("this holds the results of {stored}, not of {wanted}");
+                return Err(error(&message, "give --out another folder"));
+            }
+            students.iter_mut().for_each(format_1::infer_adjustment_kinds);
+        }
+        Ok(ResultsWriter { reader, previous, _lock: lock })
+    }
+
+    pub fn write_student(&self, record: &StudentRecord, pages: &StudentPages) -> Result<(), Fault> {
+        let paths = ReportPaths::new(&record.student.folder);
+        self.write(&paths.json, &pages.json)?;
+        self.write(&paths.html, &pages.html)?;
+        self.write_or_remove(&paths.staff_html, pages.staff_html.as_deref())?;
+        self.write_record(record)
+    }
+
+    pub fn write_record(&self, record: &StudentRecord) -> Result<(), Fault> {
+        self.write_json(&ReportPaths::new(&record.student.folder).record, record)
+    }
+
+    /// Writes or removes the page of the similar pair at `rank`. Returns its relative path.
+    pub fn write_pair_page(&self, rank: usize, html: Option<&str>) -> Result<String, Fault> {
+        let name = paths::pair_page(rank);
+        self.write_or_remove(&name, html).map(|()| name)
+    }
+
+    /// Returns the file's name.
+    pub fn write_gradebook(&self, extension: &str, contents: &[u8]) -> Result<String, Fault> {
+        let name = format!("{}{extension}", paths::GRADEBOOK_PREFIX);
+        self.write(&name, contents).map(|()| name)
+    }
+
+    pub fn finish(self, class: &Class, starter: &Sources, pages: ClassPages) -> Result<(), Fault> {
+        self.write_json(paths::STARTER, starter)?;
+        self.write(paths::GRADES, pages.grades_csv)?;
+        self.write(paths::SIMILARITY, pages.similarity_csv)?;
+        self.write(paths::INDEX, pages.index_html)?;
+        self.write(paths::CLASS, serde_json::to_string_pretty(class).map_err(json_fault)? + "\n")
+    }
+
+    /// Skips a file that is up to date, so that a regrade touches only what changed.
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), Fault> {
+        let (path, contents) = (self.reader.folder.join(name), contents.as_ref());
+        let same_size = fs::metadata(&path).is_ok_and(|file| file.len() == contents.len() as u64);
+        if same_size && fs::read(&path).is_ok_and(|old| old == contents) {
+            return Ok(());
+        }
+        disk::replace(&path, contents)
+    }
+
+    fn write_json(&self, name: &str, value: &impl Serialize) -> Result<(), Fault> {
+        self.write(name, serde_json::to_vec(value).map_err(json_fault)?)
+    }
+
+    fn write_or_remove(&self, name: &str, contents: Option<&str>) -> Result<(), Fault> {
+        match contents {
+            Some(contents) => self.write(name, contents)?,
+            None => drop(fs::remove_file(self.reader.folder.join(name))),
+        }
+        Ok(())
+    }
+}
+
+fn json_fault(error: serde_json::Error) -> Fault {
+    Fault::could_not("store results", error)
+}
