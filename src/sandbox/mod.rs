@@ -18,8 +18,3 @@ pub use confinement::Confinement;
 pub use helper::run_helper_if_asked;
 pub use layer::Layer;
 pub use protocol::{Budget, Collect, End, Launch, Outcome, Place};
-
-/// Locks a mutex even if a thread panicked while it held it.
-pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
