@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::model::{Bytes, Case, CaseReport, Contract, Files, Points, Reply, Report, Run, Verdict};
-use crate::rules::{Attempt, Work};
+use crate::model::{Bytes, Case, CaseReport, Points, Reply, Report, Run, Verdict};
+use crate::graders::{Context, Solution};
 use crate::spec::{Spec, SpecSource};
 use crate::submission::Download;
 use crate::{report, syntax, text};
@@ -15,11 +15,12 @@ static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
 /// Cave files, match-3 inputs, spec files and source code.
 pub fn fixtures(saved: &[u8]) {
     for spec in SPECS.iter() {
-        if let Err(error) = spec.rules.solve(saved) {
+        let (oracle, runner) = (&spec.inputs.oracle, Context::empty().runner);
+        if let Err(error) = oracle.solve(runner, "", saved) {
             let _ = error.to_string();
         }
-        if let Ok(clean) = spec.rules.clean_input(saved) {
-            assert_eq!(spec.rules.clean_input(&clean).as_ref(), Ok(&clean));
+        if let Ok(case) = oracle.case(runner, "", saved) {
+            assert_eq!(oracle.case(runner, "", &case.input).as_ref(), Ok(&case));
         }
     }
     let text = text::decode(saved);
@@ -35,8 +36,9 @@ pub fn output(data: &[u8]) {
     let [spec, case, from, length, inserted @ ..] = data else { return };
     let spec = &SPECS[usize::from(*spec) % SPECS.len()];
     let case: &Case = &spec.cases[usize::from(*case) % spec.cases.len()];
-    for &contract in &spec.contracts {
-        let mut run: Run = spec.rules.imitate(None, case, contract);
+    for grader in spec.rubrics().map(|rubric| &rubric.grader) {
+        let Some(Solution::Simulation(reference)) = &grader.reference else { continue };
+        let mut run: Run = reference(case);
         let spliced = |right: &[u8]| {
             let from = right.len() * usize::from(*from) / 256;
             let to = from + (right.len() - from) * usize::from(*length) / 255;
@@ -48,15 +50,10 @@ pub fn output(data: &[u8]) {
                 *returned = text::output(&spliced(returned.as_bytes()));
             }
         }
-        let work =
-            Work { contract, files: &Files::new(), attempts: vec![Attempt { case, run: &run }] };
-        let judgements = spec.rules.judge(&work);
-        let diagnosed =
-            spec.rules.diagnose(&work, &judgements).into_iter().map(|diagnosis| diagnosis.finding);
-        let findings = judgements
-            .into_iter()
-            .flat_map(|judgement| judgement.marks)
-            .filter_map(|mark| mark.finding);
+        let Ok(outcomes) = grader.judge(Context::empty(), &[case], vec![run]) else { continue };
+        let diagnoses = grader.diagnose(Context::empty(), &[(case, &outcomes[0])]);
+        let diagnosed = diagnoses.into_iter().map(|diagnosis| diagnosis.finding);
+        let findings = outcomes[0].judgement.marks.iter().filter_map(|mark| mark.finding.clone());
         let told = CaseReport {
             name: case.name.clone(),
             verdict: Verdict::Wrong,
@@ -68,7 +65,7 @@ pub fn output(data: &[u8]) {
             behaviour: None,
         };
         let report =
-            Report { cases: vec![told], contract: Some(Contract::Program), ..Report::default() };
+            Report { cases: vec![told], ..Report::default() };
         let shown = report::text::unstyled(&report::text::render(&report, true))
             + &report::markdown::render(&report);
         assert!(!shown.contains(|c: char| c.is_control() && c != '\n'));

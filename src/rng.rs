@@ -7,6 +7,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::digest::Digest;
 
+#[derive(Clone)]
 pub struct SeededRng(ChaCha8Rng);
 
 impl SeededRng {

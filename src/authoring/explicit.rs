@@ -6,23 +6,23 @@ use std::collections::{BTreeMap, HashSet};
 use crate::graders::source::SOURCE;
 use crate::model::{Bytes, Case, Error, Files};
 use crate::pipeline::Pipeline;
-use crate::rules::io::{clean_answer, clean_input};
+use crate::graders::io::{clean_answer, clean_input};
 use crate::spec::document::{CaseEntry, Document};
 use crate::spec::forms::OneOrMore;
 use crate::spec::io::Setup;
 use crate::spec::io::tables::{CaseTable, IoTable};
-use crate::spec::{Criterion, Spec, is_litter};
+use crate::spec::{Spec, is_junk};
 use crate::text;
 
 /// The document, without a handout or a starter, and the files that it names beneath `folder`.
 /// Unless they are kept, hidden cases are only counted, in `withheld`.
 pub fn explicit_copy(
     spec: &Spec,
-    grader: &Pipeline<'_>,
+    pipeline: &Pipeline<'_>,
     folder: &str,
     keep_hidden: bool,
 ) -> Result<(Document, Files), Error> {
-    let cases = grader.cases()?;
+    let cases = pipeline.cases()?;
     let mut copy = Copier {
         spec,
         folder,
@@ -43,8 +43,9 @@ pub fn explicit_copy(
             .map(|(setup, table)| copy.options(setup, table)),
         ..spec.document.clone()
     };
-    for (table, criterion) in document.criteria.iter_mut().zip(&spec.criteria) {
-        let all = criterion.cases.iter().map(|&index| &cases[index]);
+    for table in &mut document.criteria {
+        let versions = || spec.rubrics().flat_map(|r| &r.criteria).filter(|c| c.name == table.name);
+        let all = versions().take(1).flat_map(|criterion| &criterion.cases).map(|&at| &cases[at]);
         let (kept, withheld): (Vec<&Case>, Vec<&Case>) =
             all.partition(|case| keep_hidden || !case.hidden);
         let mut entries: Vec<CaseEntry> = kept.iter().filter_map(|case| copy.entry(case)).collect();
@@ -52,24 +53,17 @@ pub fn explicit_copy(
         table.cases = (!entries.is_empty()).then_some(OneOrMore::More(entries));
         table.generate = None;
         table.source = table.source.take().filter(|_| withheld.is_empty());
-        for (check, count) in shares(spec, criterion, &withheld) {
+        let mut counts: BTreeMap<&str, u32> = BTreeMap::new();
+        for check in versions().flat_map(|criterion| &criterion.checks).filter(|_| !keep_hidden) {
+            let hidden = check.cases.iter().filter(|&&index| cases[index].hidden).count() as u32;
+            let count = counts.entry(check.name).or_default();
+            *count = hidden.max(*count);
+        }
+        for (check, count) in counts.into_iter().filter(|(_, count)| *count > 0) {
             *table.withheld.entry(check.to_owned()).or_default() += count;
         }
     }
     Ok((document, copy.files))
-}
-
-/// For each check, how many of these cases it applies to.
-fn shares(spec: &Spec, criterion: &Criterion, cases: &[&Case]) -> Vec<(&'static str, u32)> {
-    let share = |check: &'static str| {
-        let paying =
-            spec.contracts.iter().filter(|contract| criterion.points.under(**contract).is_some());
-        let counts = paying.map(|contract| {
-            cases.iter().filter(|case| spec.rules.applies(check, case, *contract)).count()
-        });
-        Some((check, u32::try_from(counts.max().filter(|&count| count > 0)?).ok()?))
-    };
-    criterion.checks.iter().filter_map(|check| share(check.name)).collect()
 }
 
 struct Copier<'a> {
@@ -97,7 +91,7 @@ impl Copier<'_> {
             writes: Vec::new(),
             checker: store("checker", &checker),
             overlay: store("overlay", &setup.overlay),
-            files: store("data", &setup.blank.files),
+            files: store("data", &setup.template.files),
             ..table.clone()
         }
     }
@@ -109,11 +103,11 @@ impl Copier<'_> {
     }
 
     fn entry(&mut self, case: &Case) -> Option<CaseEntry> {
-        if let Some(own) = case.own {
+        if let Some(own) = case.built_in {
             return (own != SOURCE).then(|| CaseEntry::Text(format!("@{own}")));
         }
         let is_own_name =
-            || self.spec.rules.own_cases().iter().any(|own| own.own == Some(&case.name));
+            || self.spec.built_in_names.contains(&case.name.as_str());
         let table = match self.tables.get(&case.name) {
             Some(_) if !case.hidden && !is_own_name() => {
                 return Some(CaseEntry::Text(format!("@{}", case.name)));
@@ -143,10 +137,10 @@ impl Copier<'_> {
             hidden: case.hidden,
             ..CaseTable::default()
         };
-        let Some(Setup { blank, .. }) = &self.spec.io else { return table };
+        let Some(Setup { template, .. }) = &self.spec.io else { return table };
 
         let (expected, mut own_files) = (&case.expected, case.files.clone());
-        own_files.retain(|name, contents| blank.files.get(name) != Some(contents));
+        own_files.retain(|name, contents| template.files.get(name) != Some(contents));
         self.files.extend(expected.output.clone().map(|output| (format!("{stem}.out"), output)));
         // A reference may print what reading its answer back would mend, such as a stray byte.
         let would_change = |answer: &Bytes| {
@@ -157,15 +151,15 @@ impl Copier<'_> {
             || expected.output.iter().chain(expected.files.values()).any(would_change)
             || clean_input(&case.input) != case.input;
         CaseTable {
-            args: (case.args != blank.args).then(|| case.args.clone()),
+            args: (case.args != template.args).then(|| case.args.clone()),
             files: self.store_beside(&format!("{stem}.files"), own_files),
             written: self.store_beside(&format!("{stem}.written"), expected.files.clone()),
             exit_code: u8::try_from(expected.exit_code)
                 .ok()
                 .filter(|&code| code != 0 || expected.output.is_none()),
-            compare: (expected.matching != blank.expected.matching)
+            compare: (expected.matching != template.expected.matching)
                 .then(|| expected.matching.clone().into()),
-            raw: (raw != blank.raw).then_some(raw),
+            raw: (raw != template.raw).then_some(raw),
             ..table
         }
     }
@@ -173,7 +167,7 @@ impl Copier<'_> {
     /// Gives back those that must be written in the spec, since listing a folder passes them over.
     fn store_beside(&mut self, path: &str, files: Files) -> BTreeMap<String, String> {
         let (unlisted, listed): (Files, Files) =
-            files.into_iter().partition(|(name, _)| name.split('/').any(is_litter));
+            files.into_iter().partition(|(name, _)| name.split('/').any(is_junk));
         self.add_folder(path, &listed);
         unlisted
             .into_iter()

@@ -7,10 +7,10 @@ use include_dir::{Dir, include_dir};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::Draft;
+use super::draft::Draft;
 use crate::digest::Digest;
 use crate::model::{AuthorError, Error, Fault, Files};
-use crate::spec::{SPEC_FILE, Spec, is_litter};
+use crate::spec::{SPEC_FILE, Spec, is_junk};
 
 static TEMPLATE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/authoring/template");
 
@@ -29,7 +29,7 @@ pub fn template(name: &str) -> Result<Draft, Fault> {
     while let Some(folder) = folders.pop() {
         folders.extend(
             folder.dirs().filter(|inner| {
-                !inner.path().iter().any(|part| is_litter(&part.to_string_lossy()))
+                !inner.path().iter().any(|part| is_junk(&part.to_string_lossy()))
             }),
         );
         files.extend(folder.files().map(|file| {
@@ -45,13 +45,13 @@ pub fn template(name: &str) -> Result<Draft, Fault> {
 
 /// The spec's own text, comments and all, with its files beside it and its generated cases secret.
 pub fn editable_copy(spec: &Spec) -> Result<Draft, Error> {
-    let text = &spec.written.text;
+    let text = spec.text();
     let root =
         DeTable::parse(text).map_err(|error| Fault::could_not("read the spec again", error))?;
     let root = root.get_ref();
     let mut edits: Vec<Edit> = Vec::new();
-    root.values().for_each(|value| bring_paths_home(value, &mut edits));
-    if spec.can_generate() {
+    root.values().for_each(|value| make_paths_local(value, &mut edits));
+    if spec.inputs.generator.is_some() {
         hide_generated_cases(spec, root, &mut edits)?;
     }
     let bundled_handout = spec.document.handout.as_deref().filter(|_| spec.path.is_none());
@@ -62,7 +62,7 @@ pub fn editable_copy(spec: &Spec) -> Result<Draft, Error> {
         notes.push(format!("the handout, {path}, holds the rubric and {FIXED_HANDOUT}"));
     }
     edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-    let mut copy = text.clone();
+    let mut copy = text.to_owned();
     edits.into_iter().for_each(|(span, new)| copy.replace_range(span, &new));
 
     let mut files = Files::from([(SPEC_FILE.to_owned(), copy.into())]);
@@ -72,16 +72,16 @@ pub fn editable_copy(spec: &Spec) -> Result<Draft, Error> {
             Ok(text) if spec.path.is_none() => with_commands_for_a_kit(text, &spec.name).into(),
             _ => contents.clone(),
         };
-        if files.insert(at_home(path).to_owned(), contents).is_some() {
+        if files.insert(local_path(path).to_owned(), contents).is_some() {
             let error = AuthorError::new(format!(
                 "two of the spec's files would both be copied to {}",
-                at_home(path)
+                local_path(path)
             ));
             return Err(error.help("rename one of them").into());
         }
     }
     let secret = "keep this folder from students: its seed gives away the hidden cases. `whymark publish` writes their copy.";
-    notes.extend(spec.can_generate().then(|| secret.to_owned()));
+    notes.extend(spec.inputs.generator.is_some().then(|| secret.to_owned()));
     Ok(Draft { files, notes })
 }
 
@@ -96,22 +96,22 @@ fn with_commands_for_a_kit(text: &str, name: &str) -> String {
         .replace(&format!("whymark show {name}"), "whymark show .")
 }
 
-fn at_home(path: &str) -> &str {
+fn local_path(path: &str) -> &str {
     path.trim_start_matches("../")
 }
 
 /// A case's own texts may look like paths too.
-fn bring_paths_home(value: &Spanned<DeValue<'_>>, edits: &mut Vec<Edit>) {
+fn make_paths_local(value: &Spanned<DeValue<'_>>, edits: &mut Vec<Edit>) {
     const NOT_PATHS: [&str; 6] = ["args", "input", "output", "written", "source", "language"];
     match value.get_ref() {
-        DeValue::String(path) if at_home(path) != path => {
-            edits.push((value.span(), quoted(at_home(path))))
+        DeValue::String(path) if local_path(path) != path => {
+            edits.push((value.span(), quoted(local_path(path))))
         }
-        DeValue::Array(items) => items.iter().for_each(|item| bring_paths_home(item, edits)),
+        DeValue::Array(items) => items.iter().for_each(|item| make_paths_local(item, edits)),
         DeValue::Table(table) => {
             let paths =
                 table.iter().filter(|(key, _)| !NOT_PATHS.contains(&key.get_ref().as_ref()));
-            paths.for_each(|(_, inner)| bring_paths_home(inner, edits));
+            paths.for_each(|(_, inner)| make_paths_local(inner, edits));
         }
         _ => {}
     }
@@ -122,7 +122,7 @@ fn hide_generated_cases(
     root: &DeTable<'_>,
     edits: &mut Vec<Edit>,
 ) -> Result<(), Fault> {
-    let text = &spec.written.text;
+    let text = spec.text();
     let line_after = |value: &Spanned<DeValue<'_>>, line: String| {
         let end = text[value.span().end..]
             .find('\n')
@@ -163,9 +163,9 @@ fn hide_generated_cases(
     }
     if criteria().all(|(table, _)| table.generate.is_none()) {
         let with_cases = criteria().filter(|(table, _)| table.cases.is_some());
-        let weightiest =
-            with_cases.max_by_key(|(table, _)| table.points.under(spec.usual_contract()));
-        let points = weightiest.and_then(|(_, value)| value.get_ref().get("points"));
+        let most_points =
+            with_cases.max_by_key(|(table, _)| table.points.under(spec.rubric.contract));
+        let points = most_points.and_then(|(_, value)| value.get_ref().get("points"));
         edits.extend(points.map(|points| line_after(points, ADDED_CASES.to_owned())));
     }
     Ok(())

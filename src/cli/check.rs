@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use globset::{Glob, GlobMatcher};
 use walkdir::WalkDir;
 
-use super::work::{self, Work};
+use super::work::{self, Target};
 use super::{Exit, RunFlags, console, watch};
 use crate::model::{AuthorError, Error, Fault, Points, Report};
 use crate::pipeline::{Pipeline, Request};
@@ -64,12 +64,12 @@ fn format_and_file(argument: &str) -> Result<(Format, PathBuf), String> {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
-    let work = Work::find(args.work)?;
+    let work = Target::find(args.work)?;
     let only = args.only.map(|glob| selection(&glob, &work.spec)).transpose()?;
-    let grader = work.grader(&args.flags)?;
+    let pipeline = work.pipeline(&args.flags)?;
     let input = args.input.as_deref().map(|file| {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        grader.case_from(&name, &disk::read(file)?)
+        work.spec.inputs.oracle.case(&pipeline.runner, &name, &disk::read(file)?)
     });
     let open = only.is_some() || input.is_some();
     let request = Request { shrink: !open, only, input: input.transpose()? };
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         format!("whymark check{}{}", work.arguments, if args.staff { " --staff" } else { "" });
 
     let check = |submission: &Result<Submission, Refusal>| {
-        let mut report = grade(&grader, &work.path, submission, &request, args.staff);
+        let mut report = grade(&pipeline, &work.path, submission, &request, args.staff);
         report.command = request.input.is_none().then(|| command.clone());
         deliver(&report, args.format, &args.report, open, &work.path)?;
         if let Some(fault) = report.fault.as_ref().filter(|_| args.format != Format::Text) {
@@ -148,7 +148,7 @@ fn source_folder(path: &Path, report: &Report) -> Option<String> {
 }
 
 fn grade(
-    grader: &Pipeline<'_>,
+    pipeline: &Pipeline<'_>,
     path: &Path,
     submission: &Result<Submission, Refusal>,
     request: &Request,
@@ -156,8 +156,8 @@ fn grade(
 ) -> Report {
     let _spinner = console::spinner("Checking");
     let graded = match submission {
-        Ok(submission) => grader.check(submission, request),
-        Err(refusal) => grader
+        Ok(submission) => pipeline.check(submission, request),
+        Err(refusal) => pipeline
             .ungraded(&path.file_name().unwrap_or_default().to_string_lossy(), refusal.to_string()),
     };
     if staff { graded.staff } else { graded.student }

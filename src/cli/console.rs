@@ -47,8 +47,8 @@ pub fn spinner(message: &str) -> ProgressBar {
     spinner
 }
 
-pub fn trouble(trouble: &Error) {
-    let rendered = match trouble {
+pub fn error(error: &Error) {
+    let rendered = match error {
         Error::Author(error) => annotated(error),
         Error::Fault(fault) => {
             Renderer::styled().render(&[Group::with_title(Level::ERROR.primary_title(&fault.0))])

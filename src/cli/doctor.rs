@@ -11,7 +11,7 @@ use crate::{pipeline, text};
 /// Few people need every language, so one that is missing does not change the exit code.
 pub fn run() -> Result<Exit, Error> {
     let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-    let cache = pipeline::cache_folder();
+    let cache = pipeline::cache_folder().map(std::path::Path::to_owned);
     let pool = BuildPool::new(PoolOptions { jobs, cache: cache.clone(), secrets: Vec::new() })?;
     let mut page = format!("whymark {}\n\nLanguages\n", env!("CARGO_PKG_VERSION"));
     let spinner = console::spinner("Building and running a small program in each language");

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::work::{self, Work};
+use super::work::{self, Target};
 use super::{Exit, RunFlags, console};
 use crate::model::{AuthorError, Error, Fault};
-use crate::pipeline::{Hunt, Progress, Stop};
+use crate::analysis::{Counterexample, Progress, Search};
+use crate::pipeline::{Candidate, Pipeline, Request};
+use crate::runner::RunError;
 use crate::{disk, report, text};
 
 const EXAMPLES: &str = "\
@@ -39,8 +41,8 @@ fn budget(written: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
-    let work = Work::find(args.work)?;
-    if !work.spec.can_generate() {
+    let work = Target::find(args.work)?;
+    if work.spec.inputs.generator.is_none() {
         let error = AuthorError::new(format!(
             "`{}` has no generated inputs to hunt through",
             work.spec.name
@@ -50,44 +52,56 @@ pub fn run(args: Args) -> Result<Exit, Error> {
             .into());
     }
     let submission = work.submission().map_err(|refusal| Fault(refusal.to_string()))?;
-    let grader = work.grader(&args.flags)?;
+    let pipeline = work.pipeline(&args.flags)?;
 
+    let Pipeline { spec, runner, .. } = &pipeline;
     let spinner = console::spinner("Building");
-    let hunt = grader.hunt(&submission, &args.seed, args.time, &|progress| {
+    let progress = &|progress| {
         spinner.set_message(match progress {
             Progress::Searching { tried } => {
                 format!("{} right so far", text::count(tried, "input"))
             }
-            Progress::Shrinking { bulk } => {
-                format!("Found a failure; making it smaller (size {bulk})")
+            Progress::Shrinking { size } => {
+                format!("Found a failure; making it smaller (size {size})")
             }
         });
+    };
+    let hunted = Candidate::new(spec, runner, &submission.files).and_then(|mut candidate| {
+        let checks = candidate.rubric.checks_in_use();
+        let evaluate = &mut |cases: &[&_], limits: &_| candidate.evaluate(cases, limits);
+        let found = Search { spec, runner, checks, evaluate, progress }.find(&args.seed, args.time)?;
+        Ok((found, candidate))
     });
-    drop(spinner);
-    let (tried, case, size, report) = match hunt {
-        Ok((Hunt { tried, found: Some(case), size }, Some(report))) => (tried, case, size, report),
-        Ok((Hunt { tried, .. }, _)) => {
+    spinner.finish_and_clear();
+    let (tried, Counterexample { case, size, .. }, candidate) = match hunted {
+        Ok(((tried, Some(found)), candidate)) => (tried, found, candidate),
+        Ok(((tried, None), _)) => {
             let inputs = text::count(tried, "input");
             console::print(&format!(
                 "No failure in {inputs}. To search further, give --time or another --seed.\n"
             ))?;
             return Ok(Exit::Success);
         }
-        Err(Stop::Fault(fault)) => return Err(fault.into()),
-        Err(Stop::Broken(breakdown)) => return Err(breakdown.into()),
-        Err(Stop::Unbuilt(_)) => {
-            console::print(&report::text::render(&grader.grade(&submission).student, false))?;
+        Err(RunError::Fault(fault)) => return Err(fault.into()),
+        Err(RunError::Staff(error)) => return Err(error.into()),
+        Err(RunError::BuildFailed(_)) => {
+            console::print(&report::text::render(&pipeline.grade(&submission).student, false))?;
             return Ok(Exit::PointsLost);
         }
     };
+    let input = candidate.rubric.grader.executor.as_ref().map(|executor| executor.describe(&case));
+    let request = Request { input: Some(case.clone()), ..Request::default() };
+    let report = pipeline.check_candidate(&submission, Ok(candidate), &request).student;
 
-    let smallest =
-        size.map_or_else(|| "input found".to_owned(), |size| format!("size that fails is {size}"));
+    let smallest = match spec.inputs.shrinker {
+        Some(_) => "input found".to_owned(),
+        None => format!("size that fails is {size}"),
+    };
     console::print(&format!(
         "Found a failure within {}. The smallest {smallest}:\n\n",
         text::count(tried, "input")
     ))?;
-    console::print(&report::text::render_evidence(&work.spec.rules.draw(&case)))?;
+    console::print(&input.iter().map(report::text::render_evidence).collect::<String>())?;
     console::print(&format!("\n{}\n", report::text::render_failures(&report)))?;
     let next = match &args.save {
         Some(file) => {

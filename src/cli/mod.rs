@@ -1,6 +1,7 @@
 //! The command line, one file for each command.
 
 mod check;
+mod common;
 mod console;
 mod doctor;
 mod grade;
@@ -17,14 +18,13 @@ mod verify;
 mod watch;
 mod work;
 
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::model::Error;
-use crate::{pipeline, sandbox};
+use crate::sandbox;
+use common::{Exit, RunFlags};
 
 /// An autograder that says why
 #[derive(Parser)]
@@ -84,39 +84,6 @@ enum Command {
     Man,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Exit {
-    Success = 0,
-    /// Also: `hunt` found a failure, or `verify` a problem.
-    PointsLost = 1,
-    Misuse = 2,
-    Fault = 3,
-}
-
-/// The flags of every command that runs programs.
-#[derive(clap::Args, Default)]
-struct RunFlags {
-    /// How many programs to run at once [default: the number of cores]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
-    /// Run everything afresh, without stored results
-    #[arg(long)]
-    no_cache: bool,
-}
-
-impl RunFlags {
-    fn jobs(&self) -> usize {
-        self.jobs.map_or_else(
-            || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
-            usize::from,
-        )
-    }
-
-    fn options(&self, secrets: Vec<PathBuf>) -> pipeline::Options {
-        pipeline::Options { jobs: self.jobs(), use_cache: !self.no_cache, secrets }
-    }
-}
-
 /// Runs the `whymark` command with this process's arguments.
 pub fn run() -> ExitCode {
     if let Some(code) = sandbox::run_helper_if_asked() {
@@ -126,9 +93,9 @@ pub fn run() -> ExitCode {
     // A bug of ours must read as a grader's fault to the scripts that call us.
     let exit = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dispatch(command))) {
         Ok(Ok(exit)) => exit,
-        Ok(Err(trouble)) => {
-            console::trouble(&trouble);
-            if matches!(trouble, Error::Author(_)) { Exit::Misuse } else { Exit::Fault }
+        Ok(Err(error)) => {
+            console::error(&error);
+            if matches!(error, Error::Author(_)) { Exit::Misuse } else { Exit::Fault }
         }
         Err(_) => Exit::Fault,
     };

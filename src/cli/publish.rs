@@ -45,9 +45,9 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         None => std::env::current_exe()
             .map_err(|error| Fault::could_not("find whymark's own file", error))?,
     };
-    let grader =
-        Pipeline::new(&spec, RunFlags { jobs: None, no_cache: false }.options(Vec::new()))?;
-    let bundle = publish::bundle(&spec, &grader, args.target, &binary)?;
+    let pipeline =
+        Pipeline::new(&spec, RunFlags::default().options(Vec::new()))?;
+    let bundle = publish::bundle(&spec, &pipeline, args.target, &binary)?;
     disk::write_all(&args.out, &bundle.files)?;
     bundle.warnings.iter().for_each(|warning| console::warn(warning));
     console::print(&format!("Wrote {}.\n{}\n", args.out.display(), bundle.next_step))?;

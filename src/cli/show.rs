@@ -3,8 +3,7 @@
 use super::work::quoted;
 use super::{Exit, RunFlags, console};
 use crate::model::{AuthorError, Error};
-use crate::pipeline::Pipeline;
-use crate::spec::{Source, Spec};
+use crate::spec::{Criterion, Spec};
 use crate::text;
 
 const EXAMPLES: &str = "\
@@ -32,10 +31,8 @@ pub fn run(args: Args) -> Result<Exit, Error> {
                 "# {}\n\n",
                 spec.document.title.as_ref().unwrap_or(&spec.name)
             ))?;
-            for criterion in &spec.criteria {
-                if let Some(points) = criterion.points.under(spec.usual_contract()) {
-                    console::print(&format!("- {}: {points} points\n", criterion.name))?;
-                }
+            for Criterion { name, points, .. } in &spec.rubric.criteria {
+                console::print(&format!("- {name}: {points} points\n"))?;
             }
             console::warn("this spec has no handout; to give it one, add `handout = \"FILE\"`");
         }
@@ -47,11 +44,12 @@ pub fn run(args: Args) -> Result<Exit, Error> {
 fn show_case(name: &str, spec: &Spec) -> Result<(), Error> {
     let index = spec.cases.iter().position(|case| case.name == name && !case.hidden);
     let index = index.ok_or_else(|| no_such_case(name, spec))?;
-    let case = match spec.sources[index] {
-        Source::Drawn(_) => {
-            Pipeline::new(spec, RunFlags::default().options(Vec::new()))?.cases()?[index].clone()
+    let case = match spec.draws.contains_key(&index) {
+        true => {
+            let runner = spec.runner(RunFlags::default().options(Vec::new()));
+            spec.inputs.source.cases(&runner)?.swap_remove(index)
         }
-        _ => spec.cases[index].clone(),
+        false => spec.cases[index].clone(),
     };
     if !case.args.is_empty() {
         let args: Vec<String> = case.args.iter().map(|arg| quoted(arg)).collect();

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::{Exit, RunFlags, console};
 use crate::model::Error;
-use crate::pipeline::Pipeline;
 use crate::spec::Spec;
 use crate::{disk, text};
 
@@ -20,16 +19,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit, Error> {
     let (spec, saved) = (Spec::load(&args.spec)?, disk::read(&args.file)?);
     let name = args.file.display().to_string();
-    if spec.io.as_ref().is_some_and(|io| io.reference.is_some()) {
-        let grader = Pipeline::new(&spec, RunFlags::default().options(Vec::new()))?;
-        let expected = grader.case_from(&name, &saved)?.expected;
-        console::print_exactly(&expected.output.unwrap_or_default())?;
-        for (name, contents) in expected.files {
-            console::say(&format!("It also writes {name}:\n{}", text::output(&contents)));
-        }
-    } else {
-        let answer = spec.rules.solve(&saved).map_err(|error| error.in_file(name))?;
-        console::print_exactly(answer.as_bytes())?;
+    let runner = spec.runner(RunFlags::default().options(Vec::new()));
+    let expected = spec.inputs.oracle.solve(&runner, &name, &saved)?;
+    console::print_exactly(&expected.output.unwrap_or_default())?;
+    for (name, contents) in expected.files {
+        console::say(&format!("It also writes {name}:\n{}", text::output(&contents)));
     }
     Ok(Exit::Success)
 }

@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 
 use super::{Exit, RunFlags, console};
-use crate::authoring::{self, Remark, Section, Standing};
+use crate::authoring::{self, Remark, Section, Severity};
 use crate::model::Error;
 use crate::pipeline::Pipeline;
 use crate::spec::Spec;
@@ -28,12 +28,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit, Error> {
     let spec = Spec::load(&args.spec)?;
-    let grader = Pipeline::new(&spec, args.flags.options(Vec::new()))?;
-    grader.weakness().iter().for_each(|weakness| console::warn(weakness));
+    let pipeline = Pipeline::new(&spec, args.flags.options(Vec::new()))?;
+    pipeline.weakness().iter().for_each(|weakness| console::warn(weakness));
     let (spinner, mut problems) = (console::spinner("Verifying"), 0);
-    authoring::verify(&spec, &grader, &mut |section| {
+    authoring::verify(&spec, &pipeline, &mut |section| {
         problems +=
-            section.remarks.iter().filter(|remark| remark.standing == Standing::Problem).count();
+            section.remarks.iter().filter(|remark| remark.severity == Severity::Problem).count();
         spinner.suspend(|| console::print(&render(&section, args.all)))
     })?;
     drop(spinner);
@@ -55,13 +55,13 @@ fn render(section: &Section, all: bool) -> String {
 }
 
 fn line(remark: &Remark, width: usize, all: bool) -> String {
-    let (word, style) = match remark.standing {
-        Standing::Sound => ("ok  ", AnsiColor::Green.on_default()),
-        Standing::Note => ("note", AnsiColor::Yellow.on_default()),
-        Standing::Problem => ("FAIL", AnsiColor::Red.on_default().bold()),
+    let (word, style) = match remark.severity {
+        Severity::Ok => ("ok  ", AnsiColor::Green.on_default()),
+        Severity::Note => ("note", AnsiColor::Yellow.on_default()),
+        Severity::Problem => ("FAIL", AnsiColor::Red.on_default().bold()),
     };
     let cases: Vec<&str> = remark.cases.iter().map(String::as_str).collect();
-    let told = format!(
+    let message = format!(
         "{} {}",
         remark.text,
         text::some_of(&cases, if all { cases.len() } else { CASES_NAMED })
@@ -79,7 +79,7 @@ fn line(remark: &Remark, width: usize, all: bool) -> String {
     let gap = if remark.evidence.is_empty() { "" } else { "\n" };
     format!(
         "{}\n{}{gap}",
-        textwrap::fill(&text::visible(told.trim_end()), layout),
+        textwrap::fill(&text::visible(message.trim_end()), layout),
         evidence.collect::<String>()
     )
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::work::Work;
+use super::work::Target;
 use super::{Exit, console};
 use crate::model::{Error, Report};
 use crate::submission::{Refusal, Submission};
@@ -16,10 +16,10 @@ const MAX_NAMES: usize = 5;
 
 type Loaded = Result<Submission, Refusal>;
 
-/// Ends only on Ctrl-C or trouble. It compares contents, which works on every file system and
+/// Ends only on Ctrl-C or an error. It compares contents, which works on every file system and
 /// ignores whatever a submission leaves out.
 pub fn run(
-    work: &Work,
+    work: &Target,
     own_files: &[&Path],
     is_text: bool,
     check: &dyn Fn(&Loaded) -> Result<Report, Error>,
@@ -53,7 +53,7 @@ pub fn run(
         console::say("\nWatching for changes. Press Ctrl-C to stop.");
         before = Some(report);
 
-        // An editor saves in several steps, so wait until two looks agree.
+        // An editor saves in several steps, so wait until two reads agree.
         let (mut last, mut pause) = (load(), PAUSE);
         graded = loop {
             sleep(pause);

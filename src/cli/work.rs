@@ -18,15 +18,15 @@ pub struct Args {
     path: Option<PathBuf>,
 }
 
-pub struct Work {
+pub struct Target {
     pub spec: Spec,
     pub path: PathBuf,
     /// The arguments that name this work again, quoted for a shell.
     pub arguments: String,
 }
 
-impl Work {
-    pub fn find(args: Args) -> Result<Work, AuthorError> {
+impl Target {
+    pub fn find(args: Args) -> Result<Target, AuthorError> {
         let Some(named) = args.spec else {
             let folder = folder_with_spec()?;
             let spec = Spec::load(&folder.join(SPEC_FILE).to_string_lossy())?;
@@ -37,7 +37,7 @@ impl Work {
             };
             let is_here =
                 folder == Path::new(".") || (!folder.join(KIT_FOLDER).is_dir() && has_program());
-            return Ok(Work {
+            return Ok(Target {
                 spec,
                 path: if is_here { ".".into() } else { folder },
                 arguments: String::new(),
@@ -62,13 +62,13 @@ impl Work {
                 .help("name the folder, the file or the archive that holds the submission"));
         }
         let arguments = format!(" {} {}", quoted(&named), quoted(&path.to_string_lossy()));
-        Ok(Work { spec, path, arguments })
+        Ok(Target { spec, path, arguments })
     }
 
-    pub fn grader(&self, flags: &RunFlags) -> Result<Pipeline<'_>, Error> {
-        let grader = Pipeline::new(&self.spec, flags.options(Vec::new()))?;
-        grader.weakness().iter().for_each(|weakness| console::warn(weakness));
-        Ok(grader)
+    pub fn pipeline(&self, flags: &RunFlags) -> Result<Pipeline<'_>, Error> {
+        let pipeline = Pipeline::new(&self.spec, flags.options(Vec::new()))?;
+        pipeline.weakness().iter().for_each(|weakness| console::warn(weakness));
+        Ok(pipeline)
     }
 
     /// Where the spec lies within the submission, its files are no part of the work.

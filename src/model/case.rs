@@ -1,4 +1,4 @@
-//! One input that a submission is tried on.
+//! One input that a submission is run on.
 
 use std::fmt;
 
@@ -33,19 +33,21 @@ pub struct Case {
     /// Unique in its spec.
     pub name: String,
     pub hidden: bool,
-    /// For a case that the rules supply themselves, which one: `main` for `@main`.
-    pub own: Option<&'static str>,
+    /// For a case that needs no fixture, its name without the `@`: `main` for `@main`.
+    // Spec digests cover the serialized names, so those must not change.
+    #[serde(rename = "own")]
+    pub built_in: Option<&'static str>,
     /// The input, in the clean form that the program receives.
     pub input: Bytes,
     pub args: Vec<String>,
-    /// Data files laid in the program's folder.
+    /// Data files written to the program's folder.
     pub files: Files,
     pub expected: Expected,
     /// Its files were taken byte for byte, so the style of line ends counts in exact mode.
     pub raw: bool,
     /// It is not one of the spec's, so `whymark show` cannot print it.
     #[serde(skip)]
-    pub brought: bool,
+    pub is_ad_hoc: bool,
 }
 
 impl Case {
@@ -53,13 +55,13 @@ impl Case {
         Case { name: name.into(), input: input.into(), ..Case::default() }
     }
 
-    /// The input of rules whose inputs are always text.
+    /// The input, for assignments whose inputs are always text.
     pub fn input_text(&self) -> &str {
         std::str::from_utf8(&self.input).unwrap_or_default()
     }
 }
 
-/// The stored answer of a case. Rules with a reference engine leave it empty.
+/// The stored answer of a case. It is empty where the judge computes the answer.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Expected {
     /// `None` when standard output is not judged, or the reference has yet to give it.

@@ -1,34 +1,19 @@
-//! From marks to points. Sums are exact, and each criterion is rounded once.
+//! The stage from marks to points. Sums are exact, and each criterion is rounded once.
 
 use std::collections::BTreeMap;
 
-use crate::model::{Case, Contract, Credit, CriterionReport, Points};
-use crate::rules::Rules;
-use crate::spec::{Criterion, Requirement};
+use super::plan::{Outcomes, Plan};
+use crate::model::{Case, Credit, CriterionReport, Points};
+use crate::spec::{Check, Criterion, Requirement};
 use crate::text;
 
 /// A case's index and one of the checks that apply to it.
 pub type Item = (usize, &'static str);
-
-/// The criteria of one contract, with the weight of each thing that they look at.
-pub struct Plan<'a> {
-    pub cases: &'a [Case],
-    rules: &'a dyn Rules,
-    contract: Contract,
-    rows: Vec<Row<'a>>,
-}
-
-struct Row<'a> {
-    /// Its place among all the criteria, which is what a requirement names.
-    index: usize,
-    criterion: &'a Criterion,
-    points: Points,
-    /// Less than the whole when cases are withheld.
-    weights: Vec<(Item, Credit)>,
-}
+/// Gives `None` for an item that was not assessed.
+type Credits<'a> = &'a dyn Fn(Item) -> Option<Credit>;
 
 #[derive(Default)]
-pub struct Scored {
+pub struct Scores {
     pub criteria: Vec<CriterionReport>,
     /// For each case in use: the points that it earned, and the most that it could.
     pub cases: BTreeMap<usize, (Points, Points)>,
@@ -36,7 +21,7 @@ pub struct Scored {
     losses: BTreeMap<Item, Credit>,
 }
 
-impl Scored {
+impl Scores {
     pub fn is_costly(&self, item: &Item) -> bool {
         self.losses.contains_key(item)
     }
@@ -47,59 +32,32 @@ impl Scored {
     }
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(
-        criteria: &'a [Criterion],
-        cases: &'a [Case],
-        rules: &'a dyn Rules,
-        contract: Contract,
-    ) -> Plan<'a> {
-        let row = |(index, criterion): (usize, &'a Criterion)| {
-            let points = criterion.points.under(contract)?;
-            let weights =
-                weights(criterion, |check, case| rules.applies(check, &cases[case], contract));
-            Some(Row { index, criterion, points, weights })
-        };
-        Plan { cases, rules, contract, rows: criteria.iter().enumerate().filter_map(row).collect() }
-    }
+pub fn score(plan: &Plan<'_>, outcomes: &Outcomes) -> Scores {
+    let mark = |(case, check): Item| outcomes.get(&case)?.judgement.mark(check);
+    score_credits(plan, &|item| Some(mark(item)?.credit.clone()))
+}
 
-    /// For each case in use, the checks that count.
-    pub fn checks_by_case(&self) -> BTreeMap<usize, Vec<&'static str>> {
-        let mut checks: BTreeMap<usize, Vec<&'static str>> = BTreeMap::new();
-        for ((case, check), _) in self.rows.iter().flat_map(|row| &row.weights) {
-            checks.entry(*case).or_default().push(check);
-        }
-        checks
+pub fn score_credits(plan: &Plan<'_>, credit: Credits<'_>) -> Scores {
+    let mut scores = Scores::default();
+    for criterion in plan.criteria {
+        let unmet = criterion.requires.as_ref().and_then(|r| unmet(r, &scores.criteria, credit));
+        scores.add(criterion, plan.cases, unmet, credit);
     }
+    scores
+}
 
-    /// `credit` gives `None` for an item that was not assessed.
-    pub fn score(&self, credit: &dyn Fn(Item) -> Option<Credit>) -> Scored {
-        let mut scored = Scored::default();
-        for row in &self.rows {
-            let unmet = self.unmet_requirement(row.criterion, &scored.criteria, credit);
-            let report = self.score_row(row, unmet, credit, &mut scored);
-            scored.criteria.push(report);
-        }
-        scored
-    }
-
-    fn score_row(
-        &self,
-        row: &Row<'_>,
-        unmet: Option<String>,
-        credit: &dyn Fn(Item) -> Option<Credit>,
-        scored: &mut Scored,
-    ) -> CriterionReport {
+impl Scores {
+    fn add(&mut self, row: &Criterion, cases: &[Case], unmet: Option<String>, credit: Credits<'_>) {
         let mut report = CriterionReport {
-            name: row.criterion.name.clone(),
+            name: row.name.clone(),
             max_score: row.points,
-            hidden: row.criterion.hidden,
-            manual: row.criterion.manual,
+            hidden: row.hidden,
+            manual: row.manual,
             ..CriterionReport::default()
         };
         let (mut earned, mut lost, mut so_far) = (Credit::none(), Credit::none(), Credit::none());
         let mut shares = Vec::new();
-        for items in row.weights.chunk_by(|a, b| a.0.0 == b.0.0) {
+        for items in weights(row).chunk_by(|a, b| a.0.0 == b.0.0) {
             let (case, before) = (items[0].0.0, row.points.share(&so_far));
             let (mut here, mut worth, mut assessed) = (Credit::none(), Credit::none(), false);
             for (item, weight) in items {
@@ -110,14 +68,14 @@ impl<'a> Plan<'a> {
                 if !credit.is_full() {
                     let loss = weight * &credit.rest();
                     let hundredths = Credit::ratio(row.points.hundredths().unsigned_abs(), 1);
-                    let cost = scored.losses.entry(*item).or_insert_with(Credit::none);
+                    let cost = self.losses.entry(*item).or_insert_with(Credit::none);
                     *cost = cost.clone() + &hundredths * &loss;
                     lost = lost + loss;
                 }
             }
             report.assessed_cases += usize::from(assessed);
             if assessed && here < worth {
-                report.failed_cases.push(self.cases[case].name.clone());
+                report.failed_cases.push(cases[case].name.clone());
             }
             // Rounding the running sum makes the cases' maximums add up to the criterion's.
             so_far = so_far + worth.clone();
@@ -126,9 +84,8 @@ impl<'a> Plan<'a> {
             earned = earned + here;
         }
 
-        let whole_or_none = row.criterion.all_or_nothing;
-        let forfeit = unmet.is_some() || (whole_or_none && !lost.is_none());
-        let pays = !forfeit && (!whole_or_none || earned.is_full());
+        let forfeit = unmet.is_some() || (row.all_or_nothing && !lost.is_none());
+        let pays = !forfeit && (!row.all_or_nothing || earned.is_full());
         if pays {
             report.score = row.points.share(&earned);
         }
@@ -138,62 +95,38 @@ impl<'a> Plan<'a> {
         report.note =
             unmet.or_else(|| forfeit.then(|| "pays only when every case passes".to_owned()));
         for (case, points, most) in shares {
-            let sums = scored.cases.entry(case).or_default();
+            let sums = self.cases.entry(case).or_default();
             *sums = (sums.0 + if pays { points } else { Points::ZERO }, sums.1 + most);
         }
-        report
+        self.criteria.push(report);
     }
+}
 
-    /// What is not assessed gets the benefit of the doubt.
-    fn unmet_requirement(
-        &self,
-        criterion: &Criterion,
-        earlier: &[CriterionReport],
-        credit: &dyn Fn(Item) -> Option<Credit>,
-    ) -> Option<String> {
-        match criterion.requires? {
-            Requirement::Criterion(index) => {
-                let required = earlier.get(self.rows.iter().position(|row| row.index == index)?)?;
-                (!required.nothing_lost())
-                    .then(|| format!("pays once \"{}\" passes", required.name))
-            }
-            Requirement::Passes { check, cases } => {
-                // A student's copy lacks the hidden cases, and must give the same points.
-                let counted = self.cases.iter().enumerate().filter(|(_, case)| {
-                    (criterion.hidden || !case.hidden)
-                        && self.rules.applies(check, case, self.contract)
-                });
-                let credits: Vec<Option<Credit>> =
-                    counted.map(|(index, _)| credit((index, check))).collect();
-                let failed = credits.iter().flatten().filter(|credit| !credit.is_full()).count();
-                (credits.len() >= cases && credits.len() - failed < cases).then(|| {
-                    let passing = self
-                        .rules
-                        .passing(check)
-                        .map_or_else(|| format!("`{check}` passes"), str::to_owned);
-                    format!("pays once {passing} in {}", text::count(cases, "case"))
-                })
-            }
+/// Why the requirement is not met. What was not assessed counts as passed.
+fn unmet(requires: &Requirement, earlier: &[CriterionReport], credit: Credits<'_>) -> Option<String> {
+    match requires {
+        Requirement::Criterion(name) => {
+            let required = earlier.iter().find(|row| row.name == *name)?;
+            (!required.nothing_lost()).then(|| format!("pays once \"{name}\" passes"))
+        }
+        Requirement::Passes { check, cases, needed, phrase } => {
+            let passes = |case: &&usize| credit((**case, check)).is_none_or(|c| c.is_full());
+            (cases.len() >= *needed && cases.iter().filter(passes).count() < *needed)
+                .then(|| format!("pays once {phrase} in {}", text::count(*needed, "case")))
         }
     }
 }
 
 /// Each check gets its weight's share of the criterion, spread evenly over the cases it applies to.
-fn weights(criterion: &Criterion, applies: impl Fn(&str, usize) -> bool) -> Vec<(Item, Credit)> {
-    let mut in_use = Vec::new();
-    for check in &criterion.checks {
-        let cases: Vec<usize> =
-            criterion.cases.iter().copied().filter(|&case| applies(check.name, case)).collect();
-        if !cases.is_empty() || check.withheld > 0 {
-            in_use.push((check, cases));
-        }
-    }
-    let total: u64 = in_use.iter().map(|(check, _)| u64::from(check.weight)).sum();
+/// The sum is less than the whole when cases are withheld.
+fn weights(criterion: &Criterion) -> Vec<(Item, Credit)> {
+    let sharers = |check: &Check| check.cases.len() as u64 + u64::from(check.withheld);
+    let in_use = || criterion.checks.iter().filter(|check| sharers(check) > 0);
+    let total: u64 = in_use().map(|check| u64::from(check.weight)).sum();
     let mut weights = Vec::new();
-    for (check, cases) in in_use {
-        let sharers = cases.len() as u64 + u64::from(check.withheld);
-        let each = &Credit::ratio(check.weight.into(), total) * &Credit::ratio(1, sharers);
-        weights.extend(cases.into_iter().map(|case| ((case, check.name), each.clone())));
+    for check in in_use() {
+        let each = &Credit::ratio(check.weight.into(), total) * &Credit::ratio(1, sharers(check));
+        weights.extend(check.cases.iter().map(|&case| ((case, check.name), each.clone())));
     }
     weights.sort_by_key(|(item, _)| *item);
     weights
@@ -205,32 +138,25 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::rules::cave;
-    use crate::spec::Check;
-    use crate::spec::document::Worth;
+    use crate::graders::Grader;
+    use crate::graders::io::{ANSWER, OutputJudge};
+    use std::sync::Arc;
 
     fn criterion(hundredths: i64, cases: Vec<usize>) -> Criterion {
-        Criterion {
-            name: format!("Worth {hundredths}"),
-            points: Worth::Always(Points::from_hundredths(hundredths)),
-            cases,
-            checks: vec![Check { name: "start-layout", weight: 1, withheld: 0 }],
-            requires: None,
-            all_or_nothing: false,
-            hidden: false,
-            manual: false,
-        }
+        let grader = Arc::new(Grader::new(&[ANSWER], Arc::new(OutputJudge::default())));
+        let (name, points) = (format!("Worth {hundredths}"), Points::from_hundredths(hundredths));
+        let checks = vec![Check { name: ANSWER, weight: 1, cases, withheld: 0 }];
+        Criterion { checks, ..Criterion::new(&name, points, &grader) }
     }
 
     /// Each case has its credit in thirds, or none when it is not assessed.
-    fn scored(criteria: &[Criterion], thirds: &[Option<u64>]) -> Scored {
+    fn scored(criteria: &[Criterion], thirds: &[Option<u64>]) -> Scores {
         let cases: Vec<Case> = (0..thirds.len()).map(|n| Case::new(n.to_string(), "")).collect();
-        let rules = cave::rules(cave::Options::default()).unwrap();
-        let plan = Plan::new(criteria, &cases, rules.as_ref(), Contract::Program);
-        plan.score(&|(case, _)| Some(Credit::ratio(thirds[case]?, 3)))
+        let plan = Plan::new(criteria, &cases, |_, _| true);
+        score_credits(&plan, &|(case, _)| Some(Credit::ratio(thirds[case]?, 3)))
     }
 
-    fn score_and_unassessed(scored: &Scored) -> Vec<String> {
+    fn score_and_unassessed(scored: &Scores) -> Vec<String> {
         scored.criteria.iter().map(|c| format!("{} {}", c.score, c.unassessed_points)).collect()
     }
 
@@ -254,21 +180,21 @@ mod tests {
 
     #[test]
     fn a_requirement_holds_until_it_is_seen_to_fail() {
-        let gated = |requires| {
+        let gated = |requires: &Requirement| {
             [
                 criterion(100, vec![0]),
-                Criterion { requires: Some(requires), ..criterion(500, vec![1]) },
+                Criterion { requires: Some(requires.clone()), ..criterion(500, vec![1]) },
             ]
         };
         for requires in
-            [Requirement::Criterion(0), Requirement::Passes { check: "start-layout", cases: 2 }]
+            [Requirement::Criterion("Worth 100".into()), Requirement::Passes { check: ANSWER, cases: vec![0, 1], needed: 2, phrase: String::new() }]
         {
             assert_eq!(
-                score_and_unassessed(&scored(&gated(requires), &[Some(0), Some(3)])),
+                score_and_unassessed(&scored(&gated(&requires), &[Some(0), Some(3)])),
                 ["0 0", "0 0"]
             );
             assert_eq!(
-                score_and_unassessed(&scored(&gated(requires), &[None, Some(3)])),
+                score_and_unassessed(&scored(&gated(&requires), &[None, Some(3)])),
                 ["0 1", "5 0"]
             );
         }
@@ -284,7 +210,7 @@ mod tests {
             all_or_nothing: bool,
         ) {
             let criteria = [Criterion { all_or_nothing, ..criterion(hundredths, (0..thirds.len()).collect()) }];
-            let Scored { criteria, cases, .. } = scored(&criteria, &thirds);
+            let Scores { criteria, cases, .. } = scored(&criteria, &thirds);
             let report = &criteria[0];
             prop_assert!(report.score >= Points::ZERO && report.unassessed_points >= Points::ZERO);
             prop_assert!(report.score + report.unassessed_points <= report.max_score);

@@ -1,90 +1,71 @@
-//! Gathering the cases that the criteria name, each of them once.
+//! Collecting the cases that the criteria name, each of them once.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::document::{CriterionTable, Generate};
+use super::dir::SpecDir;
+use super::document::{CriterionTable, Document, Generate, Seed};
 use super::forms::TextOrTable;
-use super::home::Home;
 use super::io::tables::CaseTable;
-use super::io::{Setup, is_companion};
+use super::kind::{CaseReader, CollectedCases};
 use super::names::{self, Naming};
-use super::written::{SpecSource, unknown};
+use super::source::{SpecSource, unknown};
 use crate::digest::Digest;
-use crate::graders::source;
+use crate::graders::{self, Draw};
 use crate::model::{AuthorError, Case};
 use crate::rng::SeededRng;
-use crate::rules::Rules;
 
 const MAX_CASES: usize = 10_000;
 const DEFAULT_SIZE: u32 = 30;
 
-/// Where a case comes from.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Source {
-    /// A fixture, by its path as the spec gives it.
-    File(String),
+/// What identifies a case, so that several criteria can share it.
+#[derive(PartialEq, Eq, Hash)]
+enum Origin {
+    /// One fixture with other settings is another case.
+    File { path: String, settings: String },
     /// A table in the spec, by its key, such as `criteria.0.cases.2`.
     Inline(String),
-    Generated {
-        name: String,
-    },
-    /// The spec's generator has yet to be run for its input.
-    Drawn(Draw),
-    Own {
-        name: String,
-    },
+    Generated(String),
+    BuiltIn(String, Option<&'static str>),
 }
 
-impl Source {
-    pub fn draw(&self) -> Option<Draw> {
-        if let Source::Drawn(draw) = self { Some(*draw) } else { None }
-    }
-}
-
-/// The arguments of an instructor's generator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Draw {
-    pub seed: usize,
-    pub size: usize,
-}
-
-impl Draw {
-    /// The seed fits a signed 32-bit number, which every language can read.
-    pub fn new(rng: &mut SeededRng, size: usize) -> Draw {
-        Draw { seed: rng.below(1 << 31), size }
-    }
-}
-
-pub struct Gathering<'a> {
-    written: &'a SpecSource,
-    home: &'a mut Home,
-    rules: &'a dyn Rules,
-    io: Option<&'a Setup>,
+struct CaseCollector<'a> {
+    source: &'a SpecSource,
+    dir: &'a mut SpecDir,
+    reader: &'a dyn CaseReader,
+    built_in: &'a [Case],
     seed: Option<String>,
-    cases: Vec<(Case, Source, Naming)>,
-    /// By its source and whatever else sets it apart: one fixture with other settings is another case.
-    index: HashMap<(Source, String), usize>,
+    cases: Vec<(Case, Naming)>,
+    draws: BTreeMap<usize, Draw>,
+    index: HashMap<Origin, usize>,
 }
 
-impl<'a> Gathering<'a> {
-    pub fn new(
-        written: &'a SpecSource,
-        home: &'a mut Home,
-        rules: &'a dyn Rules,
-        io: Option<&'a Setup>,
-        seed: Option<String>,
-    ) -> Gathering<'a> {
-        Gathering { written, home, rules, io, seed, cases: Vec::new(), index: HashMap::new() }
-    }
+pub fn collect(
+    document: &Document,
+    source: &SpecSource,
+    dir: &mut SpecDir,
+    reader: &dyn CaseReader,
+    built_in: &[Case],
+) -> Result<CollectedCases, AuthorError> {
+    let (seed, (cases, draws, index)) = (document.seed.as_ref().map(Seed::text), Default::default());
+    let mut collector = CaseCollector { source, dir, reader, built_in, seed, cases, draws, index };
+    let tables = document.criteria.iter().enumerate();
+    let by_criterion = tables.map(|(n, table)| collector.of(table, &format!("criteria.{n}")));
+    let by_criterion = by_criterion.collect::<Result<_, _>>()?;
+    let CaseCollector { mut cases, draws, .. } = collector;
+    names::make_unique(cases.iter_mut().map(|(case, naming)| (&mut case.name, &*naming)).collect());
+    let cases = cases.into_iter().map(|(case, _)| case).collect();
+    Ok(CollectedCases { cases, draws, by_criterion })
+}
 
+impl CaseCollector<'_> {
     /// The indexes of the cases of the criterion that is written at `at`.
-    pub fn of(&mut self, table: &CriterionTable, at: &str) -> Result<Vec<usize>, AuthorError> {
-        let (written, mut indexes) = (self.written, Vec::new());
+    fn of(&mut self, table: &CriterionTable, at: &str) -> Result<Vec<usize>, AuthorError> {
+        let (source, mut indexes) = (self.source, Vec::new());
         for (number, entry) in table.cases.iter().flat_map(|cases| cases.items()).enumerate() {
             let at = format!("{at}.cases.{number}");
             let found = match entry {
                 TextOrTable::Text(pattern) => match pattern.strip_prefix('@') {
-                    Some(name) => self.called(name, table.hidden),
+                    Some(name) => self.named(name, table.hidden),
                     None => self.fixtures(pattern, &CaseTable::default(), table.hidden),
                 },
                 TextOrTable::Table(case) => match &case.from {
@@ -97,38 +78,30 @@ impl<'a> Gathering<'a> {
                     ),
                 },
             };
-            indexes.extend(found.map_err(|e| written.point(e, &at))?);
+            indexes.extend(found.map_err(|e| source.point(e, &at))?);
         }
         if let Some(generate) = &table.generate {
             let found = self.generated(generate, table.hidden || generate.hidden);
-            indexes.extend(found.map_err(|e| written.point(e, &format!("{at}.generate")))?);
+            indexes.extend(found.map_err(|e| source.point(e, &format!("{at}.generate")))?);
         }
         if table.source.is_some() {
-            let found = self.own(source::case(&table.name), table.hidden);
-            indexes.push(found.map_err(|e| written.point(e, &format!("{at}.name")))?);
+            let found = self.add_built_in(graders::source::case(&table.name), table.hidden);
+            indexes.push(found.map_err(|e| source.point(e, &format!("{at}.name")))?);
         }
         indexes.sort_unstable();
         indexes.dedup();
         Ok(indexes)
     }
 
-    /// The cases, each with a name of its own.
-    pub fn finish(mut self) -> (Vec<Case>, Vec<Source>) {
-        names::make_unique(
-            self.cases.iter_mut().map(|(case, _, naming)| (&mut case.name, &*naming)).collect(),
-        );
-        self.cases.into_iter().map(|(case, source, _)| (case, source)).unzip()
-    }
-
-    /// Cases of the rules' own, or one that an earlier table named.
-    fn called(&mut self, name: &str, hidden: bool) -> Result<Vec<usize>, AuthorError> {
-        let all = self.rules.own_cases();
-        if all.iter().any(|case| case.own == Some(name)) {
-            let named = all.into_iter().filter(|case| case.own == Some(name));
-            return named.map(|case| self.own(case, hidden)).collect();
+    /// Built-in cases, or one that an earlier table named.
+    fn named(&mut self, name: &str, hidden: bool) -> Result<Vec<usize>, AuthorError> {
+        let all = self.built_in;
+        if all.iter().any(|case| case.built_in == Some(name)) {
+            let named = all.iter().filter(|case| case.built_in == Some(name)).cloned();
+            return named.map(|case| self.add_built_in(case, hidden)).collect();
         }
-        let is_named = |(case, _, naming): &&(Case, Source, Naming)| {
-            *naming == Naming::Fixed && case.own.is_none()
+        let is_named = |(case, naming): &&(Case, Naming)| {
+            *naming == Naming::Fixed && case.built_in.is_none()
         };
         if let Some(index) =
             self.cases.iter().position(|entry| is_named(&entry) && entry.0.name == name)
@@ -136,15 +109,14 @@ impl<'a> Gathering<'a> {
             self.cases[index].0.hidden &= hidden;
             return Ok(vec![index]);
         }
-        let mut known: Vec<&str> = all.iter().filter_map(|case| case.own).collect();
+        let mut known: Vec<&str> = all.iter().filter_map(|case| case.built_in).collect();
         known.dedup();
         known.extend(self.cases.iter().filter(is_named).map(|(case, ..)| case.name.as_str()));
         Err(unknown("case", name, known))
     }
 
-    fn own(&mut self, case: Case, hidden: bool) -> Result<usize, AuthorError> {
-        let key =
-            (Source::Own { name: case.name.clone() }, case.own.unwrap_or_default().to_owned());
+    fn add_built_in(&mut self, case: Case, hidden: bool) -> Result<usize, AuthorError> {
+        let key = Origin::BuiltIn(case.name.clone(), case.built_in);
         self.add(key, Naming::Fixed, hidden, |_| Ok(case))
     }
 
@@ -154,13 +126,12 @@ impl<'a> Gathering<'a> {
         table: &CaseTable,
         hidden: bool,
     ) -> Result<Vec<usize>, AuthorError> {
-        let mut paths = self.home.glob(pattern)?;
-        paths.retain(|path| self.io.is_none() || !is_companion(path));
+        let paths = self.reader.fixtures(pattern, self.dir)?;
         if paths.is_empty() {
             return Err(AuthorError::new(format!("`{pattern}` matches no input file")).help(
                 format!(
                     "paths are relative to the spec, so this looks for {}",
-                    self.home.display(pattern)
+                    self.dir.display(pattern)
                 ),
             ));
         }
@@ -174,7 +145,8 @@ impl<'a> Gathering<'a> {
         let mut add = |path: &String| {
             let naming =
                 if table.name.is_some() { Naming::Fixed } else { Naming::AfterFile(path.clone()) };
-            self.add((Source::File(path.clone()), settings.clone()), naming, hidden, |this| {
+            let key = Origin::File { path: path.clone(), settings: settings.clone() };
+            self.add(key, naming, hidden, |this| {
                 this.case(table, Some(path), &names::of_file(path, 0))
             })
         };
@@ -189,7 +161,7 @@ impl<'a> Gathering<'a> {
         hidden: bool,
     ) -> Result<Vec<usize>, AuthorError> {
         let naming = if table.name.is_some() { Naming::Fixed } else { Naming::Free };
-        let key = (Source::Inline(at.to_owned()), String::new());
+        let key = Origin::Inline(at.to_owned());
         Ok(vec![self.add(key, naming, hidden, |this| this.case(table, None, unnamed))?])
     }
 
@@ -200,31 +172,11 @@ impl<'a> Gathering<'a> {
         unnamed: &str,
     ) -> Result<Case, AuthorError> {
         let name = table.name.as_deref().unwrap_or(unnamed).to_owned();
-        if let Some(io) = self.io {
-            return Ok(Case { name, ..io.case(table, path, self.home)? });
-        }
-        if (CaseTable { name: None, from: None, input: None, hidden: false, ..table.clone() })
-            != CaseTable::default()
-        {
-            return Err(AuthorError::new("these rules work out the answer from the input alone")
-                .help("keep only `name`, `hidden`, and `from` or `input`"));
-        }
-        let input = match path {
-            Some(path) => self
-                .rules
-                .clean_input(&self.home.read(path)?)
-                .map_err(|e| e.in_file(self.home.display(path))),
-            // The error's own place would be within the string, not the spec.
-            None => self
-                .rules
-                .clean_input(table.input.as_deref().unwrap_or_default().as_bytes())
-                .map_err(|e| AuthorError::new(format!("in this input, {e}"))),
-        };
-        Ok(Case::new(name, input?))
+        Ok(Case { name, ..self.reader.read(table, path, self.dir)? })
     }
 
     fn generated(&mut self, generate: &Generate, hidden: bool) -> Result<Vec<usize>, AuthorError> {
-        let kind = self.kind(generate)?;
+        let kind = self.reader.input_kind(generate.kind.as_deref())?;
         let seed = self.seed.clone().ok_or_else(|| {
             AuthorError::new("generated cases need a seed")
                 .help("add `seed = \"...\"` at the top of the spec, with a long random text")
@@ -239,55 +191,20 @@ impl<'a> Gathering<'a> {
         let mut add = |number| {
             // The name is part of the seed, so neither may change once released.
             let name = format!("{prefix}{infix}-{size}-{number}");
-            let mut rng = SeededRng::new(&[&seed, &name]);
-            let Some(kind) = kind else {
-                let key = (Source::Drawn(Draw::new(&mut rng, size)), name.clone());
-                let blank = self.io.map(|io| io.blank.clone()).unwrap_or_default();
-                return self.add(key, Naming::Fixed, hidden, |_| Ok(Case { name, ..blank }));
-            };
-            self.add(
-                (Source::Generated { name: name.clone() }, String::new()),
-                Naming::Fixed,
-                hidden,
-                |this| {
-                    this.rules
-                        .generate(kind, size, &mut rng)
-                        .map(|input| Case::new(name, input))
-                        .ok_or_else(|| {
-                            AuthorError::new(format!(
-                                "the rules' options leave no room for the kind `{kind}`"
-                            ))
-                            .help("loosen the options, or choose another kind")
-                        })
-                },
-            )
+            let draw = Draw { kind, size, rng: SeededRng::new(&[&seed, &name]) };
+            let index = self.add(Origin::Generated(name.clone()), Naming::Fixed, hidden, |this| {
+                Ok(Case { name, ..this.reader.generated(&draw)? })
+            })?;
+            self.draws.insert(index, draw);
+            Ok(index)
         };
         (1..=generate.count).map(&mut add).collect()
-    }
-
-    /// `None` for an instructor's generator, which has no kinds.
-    fn kind(&self, generate: &Generate) -> Result<Option<&'static str>, AuthorError> {
-        let kinds = self.rules.kinds();
-        match (&generate.kind, self.io) {
-            (Some(kind), _) => kinds
-                .iter()
-                .find(|known| *known == kind)
-                .map(|known| Some(*known))
-                .ok_or_else(|| unknown("kind", kind, kinds.clone())),
-            (None, Some(io)) if io.generator.is_some() => Ok(None),
-            (None, Some(_)) => Err(AuthorError::new("generated cases need a generator")
-                .help("name a program with `generator` in `[io]`")),
-            (None, None) if kinds.is_empty() => {
-                Err(AuthorError::new("these rules generate no cases").help("remove `generate`"))
-            }
-            (None, None) => Ok(kinds.first().copied()),
-        }
     }
 
     /// A case stays hidden only while every criterion that uses it hides it.
     fn add(
         &mut self,
-        key: (Source, String),
+        key: Origin,
         naming: Naming,
         hidden: bool,
         make: impl FnOnce(&mut Self) -> Result<Case, AuthorError>,
@@ -304,7 +221,7 @@ impl<'a> Gathering<'a> {
         let is_taken = || {
             self.cases
                 .iter()
-                .any(|(other, _, naming)| *naming == Naming::Fixed && other.name == case.name)
+                .any(|(other, naming)| *naming == Naming::Fixed && other.name == case.name)
         };
         if naming == Naming::Fixed && (case.name.trim().is_empty() || is_taken()) {
             return Err(AuthorError::new(format!(
@@ -313,7 +230,7 @@ impl<'a> Gathering<'a> {
             ))
             .help("give each case a name of its own; to use a case again, write \"@NAME\""));
         }
-        self.cases.push((case, key.0.clone(), naming));
+        self.cases.push((case, naming));
         self.index.insert(key, self.cases.len() - 1);
         Ok(self.cases.len() - 1)
     }

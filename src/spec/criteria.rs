@@ -1,97 +1,184 @@
-//! The rubric, checked against the rules and the cases.
+//! Reading the `[[criteria]]` tables into rubrics, checked against the graders and the cases.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::document::{Checks, CriterionTable, Requires, Worth};
-use super::written::{SpecSource, unknown};
-use crate::model::{AuthorError, Case, Contract, Points};
-use crate::rules::Rules;
+use super::document::{Checks, CriterionTable, Document, Requires};
+use super::kind::CollectedCases;
+use super::rubric::{Check, Criterion, Requirement, Rubric};
+use super::source::{SpecSource, unknown};
+use crate::graders::Grader;
+use crate::graders::source::{SOURCE, SourceJudge, SourceRules};
+use crate::model::{AuthorError, Contract, Files, Points};
 
-#[derive(Clone, Debug)]
-pub struct Criterion {
-    pub name: String,
-    pub points: Worth,
-    /// Indexes into the spec's cases.
-    pub cases: Vec<usize>,
-    pub checks: Vec<Check>,
-    pub requires: Option<Requirement>,
-    pub all_or_nothing: bool,
-    pub hidden: bool,
-    pub manual: bool,
+pub struct RubricReader<'a> {
+    document: &'a Document,
+    source: &'a SpecSource,
+    collected: &'a CollectedCases,
+    /// For each criterion, its grader if that is not the assignment's.
+    graders: Vec<Option<Arc<Grader>>>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Check {
-    pub name: &'static str,
-    pub weight: u32,
-    /// Hidden cases that share this check's points, and that this copy of the spec lacks.
-    pub withheld: u32,
+/// What the criteria may refer to under one contract.
+struct Scope<'a> {
+    contract: Contract,
+    grader: &'a Grader,
+    known_checks: Vec<&'static str>,
+    /// For each case, the checks that apply to it.
+    applying: Vec<Vec<&'static str>>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Requirement {
-    /// The index of an earlier criterion.
-    Criterion(usize),
-    Passes {
-        check: &'static str,
-        cases: usize,
-    },
-}
-
-pub struct Rubric<'a> {
-    pub written: &'a SpecSource,
-    pub rules: &'a dyn Rules,
-    pub cases: &'a [Case],
-    pub contracts: &'a [Contract],
-}
-
-impl Rubric<'_> {
-    /// Each table comes with the indexes of its cases.
-    pub fn read<'t>(
-        &self,
-        tables: impl Iterator<Item = (&'t CriterionTable, Vec<usize>)>,
-    ) -> Result<Vec<Criterion>, AuthorError> {
-        let mut criteria: Vec<Criterion> = Vec::new();
-        for (table, cases) in tables {
-            let at = format!("criteria.{}", criteria.len());
-            let point = |key: &str| {
-                let path = format!("{at}.{key}");
-                move |error| self.written.point(error, &path)
+impl<'a> RubricReader<'a> {
+    pub fn new(
+        document: &'a Document,
+        source: &'a SpecSource,
+        collected: &'a CollectedCases,
+        overlay: &Files,
+        handout: Option<&str>,
+    ) -> Result<RubricReader<'a>, AuthorError> {
+        let own_grader = |(number, table): (usize, &CriterionTable)| {
+            let Some(rules) = &table.source else { return Ok(None) };
+            let at = format!("criteria.{number}.source");
+            if table.cases.is_some() || table.generate.is_some() {
+                let help = "give the source rules a criterion of their own, which this one can name in `requires`";
+                let message = "a criterion has cases or source rules, not both";
+                return Err(source.error(&at, message, help));
+            }
+            let names = overlay.keys().filter_map(|path| path.rsplit('/').next());
+            let judge = SourceJudge {
+                rules: SourceRules::new(rules)
+                    .map_err(|(key, error)| source.point(error, &format!("{at}.{key}")))?,
+                replaced: names.map(String::from).collect(),
+                kit_readme: document.kit_readme(handout),
             };
-            let criterion = Criterion {
-                name: name(table, &criteria).map_err(point("name"))?,
-                points: self.points(table.points).map_err(point("points"))?,
-                cases,
-                checks: self.checks(table).map_err(point("checks"))?,
-                requires: self.requirement(table, &criteria).map_err(point("requires"))?,
+            Ok(Some(Arc::new(Grader::new(&[SOURCE], Arc::new(judge)))))
+        };
+        let graders = document.criteria.iter().enumerate().map(own_grader);
+        Ok(RubricReader { document, source, collected, graders: graders.collect::<Result<_, _>>()? })
+    }
+
+    /// The usual rubric, and the class's if a submission may come under either.
+    pub fn rubrics(
+        &self,
+        program: Arc<Grader>,
+        class: Option<Arc<Grader>>,
+    ) -> Result<(Rubric, Option<Rubric>), AuthorError> {
+        let class = class.filter(|_| self.document.contract != Some(Contract::Program));
+        let class = class.map(|grader| self.rubric(Contract::Class, grader)).transpose()?;
+        let (usual, other) = match class {
+            Some(class) if self.document.contract.is_some() => (class, None),
+            class => (self.rubric(Contract::Program, program)?, class),
+        };
+        let error = match (usual.total(), other.as_ref().map(Rubric::total)) {
+            (program, Some(class)) if class != program => AuthorError::new(format!(
+                "the points come to {class} under the class contract, and {program} under the program contract"
+            ))
+            .help("make the totals equal, or insist on one with `contract`"),
+            (Points::ZERO, _) => AuthorError::new("the spec gives no points")
+                .help("add a `[[criteria]]` table with `name`, `points` and `cases`"),
+            _ => return Ok((usual, other)),
+        };
+        Err(self.source.point(error, "criteria.0"))
+    }
+
+    fn rubric(&self, contract: Contract, grader: Arc<Grader>) -> Result<Rubric, AuthorError> {
+        let (tables, collected) = (&self.document.criteria, self.collected);
+        let graders = self.graders.iter().map(|own| own.as_ref().unwrap_or(&grader));
+        let mut applying = vec![Vec::new(); collected.cases.len()];
+        for (grader, cases) in graders.clone().zip(&collected.by_criterion) {
+            for &index in cases {
+                if applying[index].is_empty() {
+                    applying[index] = grader.judge.checks(&collected.cases[index]);
+                }
+            }
+        }
+        let mut known_checks = grader.checks.clone();
+        // A kit lacks a hidden criterion's source rules, and only counts them as withheld.
+        let has_source = tables.iter().any(|t| t.source.is_some() || t.withheld.contains_key(SOURCE));
+        known_checks.extend(has_source.then_some(SOURCE));
+        let scope = Scope { contract, grader: &grader, known_checks, applying };
+
+        let mut criteria = Vec::new();
+        for (number, (table, grader)) in tables.iter().zip(graders).enumerate() {
+            let point = |key| move |e| self.source.point(e, &format!("criteria.{number}.{key}"));
+            let (earlier, cases) = (&tables[..number], &collected.by_criterion[number]);
+            check_name(table, earlier).map_err(point("name"))?;
+            check_points(table).map_err(point("points"))?;
+            let checks = scope.checks(table, cases).map_err(point("checks"))?;
+            let requires = self.requirement(table, earlier, &scope).map_err(point("requires"))?;
+            check_earnable(table, cases, &checks, contract).map_err(point("cases"))?;
+            criteria.extend(table.points.under(contract).map(|points| Criterion {
+                cases: cases.clone(),
+                checks,
+                requires,
                 all_or_nothing: table.all_or_nothing,
                 hidden: table.hidden,
                 manual: table.manual,
-            };
-            self.can_be_earned(&criterion).map_err(point("cases"))?;
-            criteria.push(criterion);
+                ..Criterion::new(&table.name, points, grader)
+            }));
         }
-        self.check_totals(&criteria).map_err(|error| self.written.point(error, "criteria.0"))?;
-        Ok(criteria)
+        Ok(Rubric { contract, grader, criteria })
     }
 
-    fn points(&self, worth: Worth) -> Result<Worth, AuthorError> {
-        let both = [Contract::Class, Contract::Program].map(|contract| worth.under(contract));
-        if both.iter().flatten().any(|points| *points < Points::ZERO) || both == [None, None] {
-            return Err(AuthorError::new("a criterion needs points, and they cannot be negative")
-                .help("give 0 or more; penalties go in the adjustments file of `whymark grade`"));
-        }
-        Ok(worth)
+    fn requirement(
+        &self,
+        table: &CriterionTable,
+        earlier: &[CriterionTable],
+        scope: &Scope<'_>,
+    ) -> Result<Option<Requirement>, AuthorError> {
+        Ok(Some(match &table.requires {
+            None => return Ok(None),
+            Some(Requires::Criterion(name)) => {
+                let required = earlier.iter().find(|other| other.name == *name).ok_or_else(|| {
+                    unknown("earlier criterion", name, earlier.iter().map(|t| t.name.as_str()))
+                })?;
+                if required.manual || table.manual {
+                    return Err(AuthorError::new("a manual criterion takes no part in `requires`")
+                        .help("remove `requires`; staff can weigh it when they give the points"));
+                }
+                if required.hidden && !table.hidden {
+                    return Err(AuthorError::new(
+                        "a visible criterion cannot require a hidden one",
+                    )
+                    .help("hide both or neither, so that students can see what they earn"));
+                }
+                Requirement::Criterion(name.clone())
+            }
+            Some(Requires::Passes { check, cases: needed }) => {
+                let (check, needed) = (scope.check_named(check)?, *needed as usize);
+                // A student's copy lacks the hidden cases, and must give the same points.
+                let all = &self.collected.cases;
+                let counted = (0..all.len()).filter(|&index| table.hidden || !all[index].hidden);
+                let cases = scope.applying(check, counted);
+                let is_in_rubric = table.points.under(scope.contract).is_some();
+                if is_in_rubric && cases.len() < needed && table.withheld.is_empty() {
+                    return Err(AuthorError::new(format!(
+                        "nobody can pass `{check}` on {needed} cases: it applies to {} here",
+                        cases.len()
+                    ))
+                    .help("add cases, or ask for fewer; a visible criterion counts only visible cases"));
+                }
+                let phrase = scope.grader.check_phrases.iter().find(|(name, _)| *name == check);
+                let phrase = phrase.map_or(format!("`{check}` passes"), |(_, text)| text.to_string());
+                Requirement::Passes { check, cases, needed, phrase }
+            }
+        }))
     }
+}
 
+impl Scope<'_> {
     fn check_named(&self, name: &str) -> Result<&'static str, AuthorError> {
-        let known = self.rules.checks().iter().copied();
+        let known = self.known_checks.iter().copied();
         known.clone().find(|check| *check == name).ok_or_else(|| unknown("check", name, known))
     }
 
-    fn checks(&self, table: &CriterionTable) -> Result<Vec<Check>, AuthorError> {
+    fn applying(&self, check: &str, cases: impl Iterator<Item = usize>) -> Vec<usize> {
+        cases.filter(|&index| self.applying[index].contains(&check)).collect()
+    }
+
+    fn checks(&self, table: &CriterionTable, cases: &[usize]) -> Result<Vec<Check>, AuthorError> {
         let weights: BTreeMap<&str, u32> = match &table.checks {
-            None => self.rules.checks().iter().map(|name| (*name, 1)).collect(),
+            None => self.known_checks.iter().map(|name| (*name, 1)).collect(),
             Some(Checks::Equal(names)) => {
                 names.items().iter().map(|name| (name.as_str(), 1)).collect()
             }
@@ -108,107 +195,49 @@ impl Rubric<'_> {
         }
         let check = |(name, weight): (&str, u32)| {
             let withheld = table.withheld.get(name).copied().unwrap_or(0);
-            Ok(Check { name: self.check_named(name)?, weight, withheld })
+            let cases = self.applying(name, cases.iter().copied());
+            Ok(Check { name: self.check_named(name)?, weight, cases, withheld })
         };
         weights.into_iter().map(check).collect()
     }
-
-    fn requirement(
-        &self,
-        table: &CriterionTable,
-        earlier: &[Criterion],
-    ) -> Result<Option<Requirement>, AuthorError> {
-        Ok(Some(match &table.requires {
-            None => return Ok(None),
-            Some(Requires::Criterion(name)) => {
-                let names = earlier.iter().map(|criterion| criterion.name.as_str());
-                let index = names.clone().position(|known| known == name);
-                let index = index.ok_or_else(|| unknown("earlier criterion", name, names))?;
-                if earlier[index].manual || table.manual {
-                    return Err(AuthorError::new("a manual criterion takes no part in `requires`")
-                        .help("remove `requires`; staff can weigh it when they give the points"));
-                }
-                if earlier[index].hidden && !table.hidden {
-                    return Err(AuthorError::new(
-                        "a visible criterion cannot require a hidden one",
-                    )
-                    .help("hide both or neither, so that students can see what they earn"));
-                }
-                Requirement::Criterion(index)
-            }
-            Some(Requires::Passes { check, cases }) => {
-                let (check, cases) = (self.check_named(check)?, *cases as usize);
-                let counted = |contract: &Contract| {
-                    let open = self.cases.iter().filter(|case| table.hidden || !case.hidden);
-                    open.filter(|case| self.rules.applies(check, case, *contract)).count()
-                };
-                let paying = self.contracts.iter().filter(|c| table.points.under(**c).is_some());
-                let fewest = paying.map(counted).min().unwrap_or(cases);
-                if fewest < cases && table.withheld.is_empty() {
-                    return Err(AuthorError::new(format!(
-                        "nobody can pass `{check}` on {cases} cases: it applies to {fewest} here"
-                    ))
-                    .help("add cases, or ask for fewer; a visible criterion counts only visible cases"));
-                }
-                Requirement::Passes { check, cases }
-            }
-        }))
-    }
-
-    fn can_be_earned(&self, criterion: &Criterion) -> Result<(), AuthorError> {
-        if criterion.manual && criterion.cases.is_empty() {
-            return Ok(());
-        }
-        if criterion.manual {
-            return Err(AuthorError::new("a manual criterion has no cases")
-                .help("remove them, or remove `manual`"));
-        }
-        for &contract in self.contracts.iter().filter(|c| criterion.points.under(**c).is_some()) {
-            let applies = |check: &Check| {
-                let mut cases = criterion.cases.iter().map(|&index| &self.cases[index]);
-                check.withheld > 0
-                    || cases.any(|case| self.rules.applies(check.name, case, contract))
-            };
-            if criterion.checks.iter().any(applies) {
-                continue;
-            }
-            return Err(if criterion.cases.is_empty() {
-                AuthorError::new(format!("the criterion `{}` has no cases", criterion.name))
-                    .help("add `cases` or `generate`, or `manual = true` if staff give its points")
-            } else {
-                AuthorError::new(format!(
-                    "none of the checks of `{}` applies to its cases under the {contract} contract",
-                    criterion.name
-                ))
-                .help("choose other cases or checks, or give points by contract: `{ class = 10 }`")
-            });
-        }
-        Ok(())
-    }
-
-    fn check_totals(&self, criteria: &[Criterion]) -> Result<(), AuthorError> {
-        let totals: Vec<Points> = self.contracts.iter().map(|c| total(criteria, *c)).collect();
-        match totals[..] {
-            [class, program] if class != program => Err(AuthorError::new(format!(
-                "the points come to {class} under the class contract, and {program} under the program contract"
-            ))
-            .help("make the totals equal, or insist on one with `contract`")),
-            [Points::ZERO, ..] => Err(AuthorError::new("the spec gives no points")
-                .help("add a `[[criteria]]` table with `name`, `points` and `cases`")),
-            _ => Ok(()),
-        }
-    }
 }
 
-pub fn total(criteria: &[Criterion], contract: Contract) -> Points {
-    criteria.iter().filter_map(|criterion| criterion.points.under(contract)).sum()
-}
-
-fn name(table: &CriterionTable, earlier: &[Criterion]) -> Result<String, AuthorError> {
-    let name = &table.name;
-    if name.trim().is_empty() || earlier.iter().any(|other| other.name == *name) {
+fn check_name(table: &CriterionTable, earlier: &[CriterionTable]) -> Result<(), AuthorError> {
+    if table.name.trim().is_empty() || earlier.iter().any(|other| other.name == table.name) {
         return Err(AuthorError::new("this name is empty, or an earlier criterion has it")
             .help("give each criterion a name of its own: it heads a column of grades.csv"));
     }
-    Ok(name.clone())
+    Ok(())
+}
+
+fn check_points(table: &CriterionTable) -> Result<(), AuthorError> {
+    let both = [Contract::Class, Contract::Program].map(|contract| table.points.under(contract));
+    if both.iter().flatten().any(|points| *points < Points::ZERO) || both == [None, None] {
+        return Err(AuthorError::new("a criterion needs points, and they cannot be negative")
+            .help("give 0 or more; penalties go in the adjustments file of `whymark grade`"));
+    }
+    Ok(())
+}
+
+fn check_earnable(
+    table: &CriterionTable,
+    cases: &[usize],
+    checks: &[Check],
+    contract: Contract,
+) -> Result<(), AuthorError> {
+    let is_earnable = table.points.under(contract).is_none()
+        || checks.iter().any(|check| check.withheld > 0 || !check.cases.is_empty());
+    Err(match (table.manual, cases.is_empty()) {
+        (true, true) => return Ok(()),
+        (true, false) => AuthorError::new("a manual criterion has no cases")
+            .help("remove them, or remove `manual`"),
+        _ if is_earnable => return Ok(()),
+        (_, true) => AuthorError::new(format!("the criterion `{}` has no cases", table.name))
+            .help("add `cases` or `generate`, or `manual = true` if staff give its points"),
+        (_, false) => AuthorError::new(format!(
+            "none of the checks of `{}` applies to its cases under the {contract} contract",
+            table.name
+        ))
+        .help("choose other cases or checks, or give points by contract: `{ class = 10 }`"),
+    })
 }

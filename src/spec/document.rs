@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::forms::{OneOrMore, TextOrTable};
 use super::io::tables::{CaseTable, IoTable, MistakeTable};
 use crate::graders::source::SourceTable;
+use crate::assignments::OptionTables;
 use crate::languages::CustomLanguage;
 use crate::model::{Contract, Points, Verdict};
-use crate::rules::{cave, match3};
 
 pub const SPEC_FORMAT: u32 = 1;
 
@@ -25,7 +25,7 @@ pub struct Document {
     pub name: String,
     /// One line that says what the student writes.
     pub title: Option<String>,
-    /// Which kind of assignment this is: `io`, `cave` or `match3`.
+    /// Which kind of assignment this is: `io`, or the name of a built-in kind.
     pub rules: String,
     /// The file that `whymark show` prints.
     pub handout: Option<String>,
@@ -41,8 +41,10 @@ pub struct Document {
     #[serde(default)]
     pub limits: LimitsTable,
     pub io: Option<IoTable>,
-    pub cave: Option<cave::Options>,
-    pub match3: Option<match3::Options>,
+    // Read separately, since `flatten` would lose the positions of errors.
+    #[serde(flatten, skip_deserializing)]
+    #[schemars(!skip_deserializing)]
+    pub options: OptionTables,
     /// Adds a language, or fixes the commands of a known one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub language: BTreeMap<String, CustomLanguage>,
@@ -54,6 +56,17 @@ pub struct Document {
     /// Submissions with known results, which `whymark verify` grades.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<ExampleTable>,
+}
+
+impl Document {
+    pub fn kit_handout(&self, handout: Option<&str>) -> String {
+        let title = || format!("# {}\n", self.title.as_ref().unwrap_or(&self.name));
+        handout.map_or_else(title, str::to_owned)
+    }
+
+    pub fn kit_readme(&self, handout: Option<&str>) -> String {
+        format!("{}\n\n{}", self.kit_handout(handout).trim_end(), include_str!("how-to-check.md"))
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
@@ -93,7 +106,7 @@ pub struct LimitsTable {
 #[serde(deny_unknown_fields)]
 pub struct CriterionTable {
     pub name: String,
-    pub points: Worth,
+    pub points: PointsSpec,
     /// Globs of fixture files, cases written out as tables, or `@` and the name of a case.
     pub cases: Option<OneOrMore<CaseEntry>>,
     /// Rules about the source code, in place of cases.
@@ -127,24 +140,25 @@ pub type CaseEntry = TextOrTable<String, CaseTable>;
     deny_unknown_fields,
     expecting = "points are a number with at most two decimals, or `{ class = 10, program = 15 }`"
 )]
-pub enum Worth {
+#[schemars(rename = "Worth")]
+pub enum PointsSpec {
     Always(Points),
     ByContract { class: Option<Points>, program: Option<Points> },
 }
 
-impl Default for Worth {
-    fn default() -> Worth {
-        Worth::Always(Points::ZERO)
+impl Default for PointsSpec {
+    fn default() -> PointsSpec {
+        PointsSpec::Always(Points::ZERO)
     }
 }
 
-impl Worth {
+impl PointsSpec {
     /// `None` when the criterion is no part of this contract's rubric.
     pub fn under(self, contract: Contract) -> Option<Points> {
         match (self, contract) {
-            (Worth::Always(points), _) => Some(points),
-            (Worth::ByContract { class, .. }, Contract::Class) => class,
-            (Worth::ByContract { program, .. }, Contract::Program) => program,
+            (PointsSpec::Always(points), _) => Some(points),
+            (PointsSpec::ByContract { class, .. }, Contract::Class) => class,
+            (PointsSpec::ByContract { program, .. }, Contract::Program) => program,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::document::LimitsTable;
-use super::written::SpecSource;
+use super::source::SpecSource;
 use crate::model::{AuthorError, Limits};
 use crate::text;
 
@@ -14,12 +14,12 @@ const OUTPUT: RangeInclusive<u64> = 1..=256 << 20;
 const DISK: RangeInclusive<u64> = 1 << 10..=1 << 40;
 const PROCESSES: RangeInclusive<u32> = 1..=4096;
 
-pub fn read(table: &LimitsTable, written: &SpecSource) -> Result<Limits, AuthorError> {
+pub fn read(table: &LimitsTable, source: &SpecSource) -> Result<Limits, AuthorError> {
     let size = |key: &str, value: &Option<String>, allowed: RangeInclusive<u64>, default: u64| {
         let Some(value) = value else { return Ok(default) };
         bytes(value).filter(|size| allowed.contains(size)).ok_or_else(|| {
             let (least, most) = (text::size(*allowed.start()), text::size(*allowed.end()));
-            written.error(
+            source.error(
                 &format!("limits.{key}"),
                 format!("`{value}` is not a size from {least} to {most}"),
                 "write a number and a unit, such as \"64MiB\"",
@@ -32,14 +32,14 @@ pub fn read(table: &LimitsTable, written: &SpecSource) -> Result<Limits, AuthorE
         Some(value) => {
             text::duration(value).filter(|time| TIME.contains(time)).ok_or_else(|| {
                 let message = format!("`{value}` is not a time from 10 ms to an hour");
-                written.error("limits.time", message, "write a number and a unit, such as \"2s\"")
+                source.error("limits.time", message, "write a number and a unit, such as \"2s\"")
             })?
         }
     };
     let processes = table.processes.unwrap_or(default.processes);
     if !PROCESSES.contains(&processes) {
         let help = format!("give a number from 1 to {}", PROCESSES.end());
-        return Err(written.error("limits.processes", "this limit is out of range", help));
+        return Err(source.error("limits.processes", "this limit is out of range", help));
     }
     Ok(Limits {
         time,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
-use super::Spec;
+use super::checked::Spec;
 use crate::model::{Bytes, Files};
 use crate::{languages, syntax, text};
 
@@ -45,12 +45,11 @@ impl Spec {
     }
 
     pub fn kit_handout(&self) -> String {
-        let title = || format!("# {}\n", self.document.title.as_ref().unwrap_or(&self.name));
-        self.handout.clone().unwrap_or_else(title)
+        self.document.kit_handout(self.handout.as_deref())
     }
 
     pub fn kit_readme(&self) -> String {
-        format!("{}\n\n{}", self.kit_handout().trim_end(), include_str!("how-to-check.md"))
+        self.document.kit_readme(self.handout.as_deref())
     }
 
     /// The submission without the starters that its author did not take up. An untouched Java
@@ -88,7 +87,7 @@ impl Spec {
         rest.retain(|path, _| !unused.contains(&path));
         let has_source = rest.keys().any(|path| self.build.language_of(path).is_some());
         if has_source
-            && languages::inspect(&rest, &self.laid_over(&rest, self.build.clone())).is_ok()
+            && languages::inspect(&rest, &self.build_options(&rest)).is_ok()
         {
             Cow::Owned(rest)
         } else {

@@ -9,7 +9,7 @@ mod timing;
 
 use std::path::Path;
 
-use super::Draft;
+use super::draft::Draft;
 use crate::model::{AuthorError, Error, Fault, Files, Matching, Mode};
 use crate::pipeline::{self, Pipeline};
 use crate::spec::document::{Document, LimitsTable, SPEC_FORMAT};
@@ -38,7 +38,7 @@ pub fn import(path: &Path, name: &str, options: pipeline::Options) -> Result<Dra
         .map_err(|error| Fault::could_not("make a temporary folder", error))?;
     disk::write_all(trial.path(), &draft.files)?;
     let spec = Spec::load(&trial.path().to_string_lossy())?;
-    let times = timing::measure(&spec, &Pipeline::new(&spec, options)?);
+    let times = timing::measure(&Pipeline::new(&spec, options)?);
     // With a stated limit the runs only choose a reference, and `verify` will tell what stopped them.
     let times = if stated.is_some() { times.unwrap_or_default() } else { times? };
     document.io.get_or_insert_default().reference =

@@ -7,7 +7,7 @@ use super::package::{Package, cannot_import};
 use super::scoring::{Part, SAMPLES};
 use crate::digest::Digest;
 use crate::model::{AuthorError, Files, Matching, Points};
-use crate::spec::document::{CaseEntry, CriterionTable, Requires, Worth};
+use crate::spec::document::{CaseEntry, CriterionTable, Requires, PointsSpec};
 use crate::spec::forms::OneOrMore;
 use crate::spec::io::tables::CaseTable;
 
@@ -25,7 +25,7 @@ pub fn criteria(
         let tests: Vec<Test> = part.tests.iter().chain(borrowed).cloned().collect();
         criteria.push(CriterionTable {
             name: title(&part.name),
-            points: Worth::Always(Points::from_hundredths((part.points * 100.0).round() as i64)),
+            points: PointsSpec::Always(Points::from_hundredths((part.points * 100.0).round() as i64)),
             cases: Some(match entries(&tests, usual, files) {
                 mut one if one.len() == 1 && matches!(one[0], CaseEntry::Text(_)) => {
                     OneOrMore::One(one.remove(0))

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::package::{Package, cannot_import};
-use crate::model::{AuthorError, Error};
-use crate::pipeline::{Pipeline, Stop};
-use crate::spec::Spec;
+use crate::model::{AuthorError, Case, Error, Files};
+use crate::pipeline::{Candidate, Pipeline};
+use crate::runner::RunError;
 use crate::text;
 
 /// The limit while the accepted submissions are timed.
@@ -26,8 +26,8 @@ pub fn stated(package: &Package) -> Result<Option<f64>, AuthorError> {
 }
 
 /// The accepted examples that pass, each with the time of its slowest case, the fastest first.
-pub fn measure(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<(Duration, String)>, Error> {
-    let (mut times, mut fault) = (Vec::new(), None);
+pub fn measure(pipeline: &Pipeline<'_>) -> Result<Vec<(Duration, String)>, Error> {
+    let (spec, mut times, mut fault) = (pipeline.spec, Vec::new(), None);
     for (table, files) in spec
         .document
         .examples
@@ -35,12 +35,12 @@ pub fn measure(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<(Duration, Stri
         .zip(&spec.examples)
         .filter(|(table, _)| table.path.starts_with(ACCEPTED))
     {
-        match grader.slowest_case(files) {
+        match slowest_case(pipeline, files) {
             Ok(time) => times.extend(time.map(|time| (time, table.path.clone()))),
-            Err(Stop::Broken(breakdown)) => return Err(breakdown.into()),
+            Err(RunError::Staff(error)) => return Err(error.into()),
             // The others will do, if this one's toolchain is missing.
-            Err(Stop::Fault(missing)) => fault = Some(missing),
-            Err(Stop::Unbuilt(_)) => {}
+            Err(RunError::Fault(missing)) => fault = Some(missing),
+            Err(RunError::BuildFailed(_)) => {}
         }
     }
     times.sort();
@@ -48,6 +48,14 @@ pub fn measure(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<(Duration, Stri
         Some(fault) if times.is_empty() => Err(fault.into()),
         _ => Ok(times),
     }
+}
+
+/// The CPU time of a submission's slowest case, if it passes them all.
+fn slowest_case(pipeline: &Pipeline<'_>, files: &Files) -> Result<Option<Duration>, RunError> {
+    let (spec, cases): (_, Vec<&Case>) = (pipeline.spec, pipeline.cases()?.iter().collect());
+    let outcomes = Candidate::new(spec, &pipeline.runner, files)?.evaluate(&cases, &spec.limits)?;
+    let times = outcomes.iter().map(|outcome| outcome.run.cpu_time);
+    Ok(times.max().filter(|_| outcomes.iter().all(|outcome| outcome.passed())))
 }
 
 /// In seconds, by the package format's own rule.

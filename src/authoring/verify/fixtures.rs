@@ -2,48 +2,62 @@
 
 use std::collections::HashMap;
 
-use super::{Remark, Standing};
+use super::remark::{Remark, Severity};
 use crate::digest::Digest;
 use crate::graders::source::SOURCE;
-use crate::model::{Case, Contract, Expected, Mode, Run};
-use crate::pipeline::{Blame, Pipeline, Stop};
-use crate::spec::{Source, Spec};
+use crate::graders::{Context, Draw, Outcome};
+use crate::model::{Case, Expected, Files, Mode, Run};
+use crate::pipeline::Pipeline;
+use crate::runner::{Blame, RunError};
+use crate::spec::Spec;
 use crate::text;
 
 /// What students' programs really print, and what no checker should accept.
-const RUBBISH: [&[u8]; 3] = [b"", b"Enter a number: ?? \xFF\n", b"-99999999999999999999999\n"];
+const INVALID_OUTPUTS: [&[u8]; 3] = [b"", b"Enter a number: ?? \xFF\n", b"-99999999999999999999999\n"];
 const MAX_PROBED: usize = 2;
 
-pub fn check(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop> {
-    let cases = grader.cases()?;
-    let to_run = || cases.iter().filter(|case| case.own != Some(SOURCE));
+pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
+    let cases = pipeline.cases()?;
+    let to_run = || cases.iter().filter(|case| case.built_in != Some(SOURCE));
     let hidden = to_run().filter(|case| case.hidden).count();
     let counted =
         format!("{}, {hidden} of them hidden", text::count(to_run().count(), "valid case"));
-    let mut remarks = vec![Remark::new(Standing::Sound, "count", counted)];
+    let mut remarks = vec![Remark::new(Severity::Ok, "count", counted)];
     remarks.extend(duplicates(spec, cases));
     remarks.extend(odd_answers(cases));
-    if let Some(name) = grader.unrepeatable_case()? {
-        let told = format!(
+    if let Some(name) = unrepeatable_case(cases, pipeline)? {
+        let message = format!(
             "gives another input for {name} each time; draw every random number from the seed that it is passed"
         );
-        remarks.push(Remark::new(Standing::Problem, "generator", told));
+        remarks.push(Remark::new(Severity::Problem, "generator", message));
     }
     if spec.io.as_ref().is_some_and(|io| io.checker.is_some()) {
-        remarks.push(checker(cases, grader)?);
+        remarks.push(checker(cases, pipeline)?);
     }
     Ok(remarks)
 }
 
+/// The name of a generated case whose input is different a second time.
+fn unrepeatable_case<'a>(
+    cases: &'a [Case],
+    Pipeline { spec, runner, .. }: &Pipeline<'_>,
+) -> Result<Option<&'a str>, RunError> {
+    let Some(generator) = &spec.inputs.generator else { return Ok(None) };
+    let draws: Vec<Draw> = spec.draws.values().cloned().collect();
+    let mut pairs = spec.draws.keys().map(|&at| &cases[at]).zip(generator.generate(runner, &draws)?);
+    let changed = pairs.find(|(case, again)| again.as_ref().is_none_or(|c| c.input != case.input));
+    Ok(changed.map(|(case, _)| case.name.as_str()))
+}
+
 /// Answers that may be meant, but that more often come of how a file was saved.
 fn odd_answers(cases: &[Case]) -> Vec<Remark> {
-    let remark = |told: &str, is_odd: fn(&[u8], &Expected) -> bool| {
+    let remark = |message: &str, is_odd: fn(&[u8], &Expected) -> bool| {
         let odd = cases.iter().filter(|case| {
             case.expected.output.as_ref().is_some_and(|output| is_odd(output, &case.expected))
         });
         let cases: Vec<String> = odd.map(|case| case.name.clone()).collect();
         (!cases.is_empty())
-            .then(|| Remark { cases, ..Remark::new(Standing::Note, "answers", told) })
+            .then(|| Remark { cases, ..Remark::new(Severity::Note, "answers", message) })
     };
     let blank = remark("a program that does nothing passes", |output, expected| {
         output.is_empty()
@@ -59,65 +73,64 @@ fn odd_answers(cases: &[Case]) -> Vec<Remark> {
 
 fn duplicates(spec: &Spec, cases: &[Case]) -> Vec<Remark> {
     let (mut first_with, mut remarks) = (HashMap::new(), Vec::new());
-    for (case, source) in cases.iter().zip(&spec.sources).filter(|(case, _)| case.own.is_none()) {
+    for (index, case) in cases.iter().enumerate().filter(|(_, case)| case.built_in.is_none()) {
         let key = Digest::default()
             .add_json(&(&case.input, &case.args, &case.files, &case.expected.matching))
             .bytes();
-        let (first, first_source): (&Case, &Source) =
-            *first_with.entry(key).or_insert((case, source));
+        let (first_index, first) = *first_with.entry(key).or_insert((index, case));
         if first.name == case.name {
             continue;
         }
-        let is_luck = [source, first_source]
-            .iter()
-            .any(|source| matches!(source, Source::Generated { .. } | Source::Drawn(_)));
-        let (standing, advice) = match (is_luck, first.expected == case.expected) {
-            (true, _) => (Standing::Note, "a larger size or another seed gives more variety"),
+        let is_generated = [index, first_index].iter().any(|at| spec.draws.contains_key(at));
+        let (severity, advice) = match (is_generated, first.expected == case.expected) {
+            (true, _) => (Severity::Note, "a larger size or another seed gives more variety"),
             (false, true) => {
-                (Standing::Problem, "remove one, since a criterion can name another's case")
+                (Severity::Problem, "remove one, since a criterion can name another's case")
             }
-            (false, false) => (Standing::Problem, "their answers differ, so mend or remove one"),
+            (false, false) => (Severity::Problem, "their answers differ, so mend or remove one"),
         };
         remarks.push(Remark::new(
-            standing,
+            severity,
             "duplicate",
             format!("{} has the same input as {}; {advice}", case.name, first.name),
         ));
     }
     if remarks.is_empty() {
-        remarks.push(Remark::new(Standing::Sound, "duplicates", "none"));
+        remarks.push(Remark::new(Severity::Ok, "duplicates", "none"));
     }
     remarks
 }
 
 /// A checker that a student's output can crash leaves that student ungraded.
-fn checker(cases: &[Case], grader: &Pipeline<'_>) -> Result<Remark, Stop> {
-    let problem = |told: String| Ok(Remark::new(Standing::Problem, "checker", told));
+fn checker(cases: &[Case], pipeline: &Pipeline<'_>) -> Result<Remark, RunError> {
+    let problem = |message: String| Ok(Remark::new(Severity::Problem, "checker", message));
     let checked: Vec<&Case> = cases
         .iter()
         .filter(|case| case.expected.matching.by == Mode::Checker)
         .take(MAX_PROBED)
         .collect();
     if checked.is_empty() {
-        let told = "is never run, since `compare` names another way for every case; remove `compare` to use it, or else remove `checker`";
-        return Ok(Remark::new(Standing::Note, "checker", told));
+        let message = "is never run, since `compare` names another way for every case; remove `compare` to use it, or else remove `checker`";
+        return Ok(Remark::new(Severity::Note, "checker", message));
     }
-    for output in RUBBISH {
+    for output in INVALID_OUTPUTS {
         let run = |case: &&Case| Run {
             exit_code: Some(case.expected.exit_code),
             files: case.expected.files.clone(),
             ..Run::printing(output)
         };
         let shown = text::excerpt(&text::output(output), 40);
-        match grader.judge_runs(&checked, checked.iter().map(run).collect(), Contract::Program) {
-            Err(Stop::Broken(breakdown)) if breakdown.blame == Blame::Case => {
+        let context = Context { runner: &pipeline.runner, files: &Files::new(), project: None };
+        let grader = &pipeline.spec.rubric.grader;
+        match grader.judge(context, &checked, checked.iter().map(run).collect()) {
+            Err(RunError::Staff(error)) if error.blame == Blame::Case => {
                 return problem(format!(
                     "must reject the output \"{shown}\" with exit code 43, but {}",
-                    breakdown.for_staff()
+                    error.for_staff()
                 ));
             }
-            Err(stop) => return Err(stop),
-            Ok(tried) if output == RUBBISH[1] && tried.failed().is_empty() => {
+            Err(error) => return Err(error),
+            Ok(outcomes) if output == INVALID_OUTPUTS[1] && outcomes.iter().all(Outcome::passed) => {
                 return problem(format!(
                     "accepts the output \"{shown}\"; have it read standard input, and exit with 43"
                 ));
@@ -125,5 +138,5 @@ fn checker(cases: &[Case], grader: &Pipeline<'_>) -> Result<Remark, Stop> {
             Ok(_) => {}
         }
     }
-    Ok(Remark::new(Standing::Sound, "checker", "survives empty and senseless output"))
+    Ok(Remark::new(Severity::Ok, "checker", "survives empty and senseless output"))
 }

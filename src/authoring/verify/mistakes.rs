@@ -1,121 +1,110 @@
 //! Every known mistake costs points on some case. For one that does not, a case is sought.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
-use super::{Remark, Standing, broken};
+use super::remark::{self, Remark, Severity};
+use super::trial::Trial;
+use crate::analysis::Search;
+use crate::graders::{KnownMistake, Solution};
 use crate::model::{Case, Evidence, Mode, Points};
-use crate::pipeline::{Actor, Pipeline, Rehearsal, Stop};
-use crate::spec::Spec;
+use crate::pipeline::Pipeline;
+use crate::runner::{Reuse, RunError};
+use crate::spec::{Rubric, Spec};
 use crate::text;
 
-/// One way of making a mistake.
-struct Way {
-    code: String,
-    /// Tells it from the code's other ways.
-    label: String,
-    actor: Actor,
-}
+const SEARCH_TIME: Duration = Duration::from_secs(5);
+const SEARCH_SEED: &str = "verify";
 
-fn ways(spec: &Spec) -> Vec<Way> {
-    let solutions = spec.document.mistakes.iter().enumerate();
-    let mut ways: Vec<Way> = solutions
-        .map(|(index, table)| Way {
-            code: table.code.clone(),
-            label: table.solution.clone(),
-            actor: Actor::Wrong(index),
-        })
-        .collect();
-    for &contract in &spec.contracts {
-        for (index, known) in spec.rules.known_mistakes(contract).into_iter().enumerate() {
-            let under = (spec.contracts.len() > 1).then(|| format!("{contract} contract"));
-            let label =
-                Some(known.variant).filter(|variant| !variant.is_empty()).into_iter().chain(under);
-            ways.push(Way {
-                code: known.code.to_owned(),
-                label: label.collect::<Vec<_>>().join(", "),
-                actor: Actor::Engine(Some(index), contract),
-            });
-        }
-    }
-    ways
-}
+type Variant<'a> = (&'a Rubric, &'a KnownMistake);
 
-pub fn check(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop> {
-    let (ways, mut seen) = (ways(spec), BTreeSet::new());
-    let codes = ways.iter().map(|way| &way.code).filter(|code| seen.insert(*code));
+pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
+    let all = || spec.rubrics().flat_map(|r| r.grader.known_mistakes.iter().map(move |m| (r, m)));
+    let mut seen = BTreeSet::new();
+    let codes = all().map(|(_, mistake)| &mistake.code).filter(|code| seen.insert(*code));
     let of_code = |code: &String| {
-        let its_ways: Vec<&Way> = ways.iter().filter(|way| way.code == *code).collect();
-        Ok(remark(code, &its_ways, spec, grader).or_else(|stop| broken(code, stop))?)
+        let variants: Vec<Variant<'_>> = all().filter(|(_, known)| known.code == *code).collect();
+        Ok(check_code(code, &variants, pipeline).or_else(|error| remark::from_error(code, error))?)
     };
     codes.map(of_code).collect()
 }
 
-fn remark(code: &str, ways: &[&Way], spec: &Spec, grader: &Pipeline<'_>) -> Result<Remark, Stop> {
-    let rehearsals = ways.iter().map(|&way| grader.rehearse(way.actor).map(|done| (way, done)));
-    let rehearsals: Vec<(&Way, Rehearsal<'_>)> = rehearsals.collect::<Result<_, _>>()?;
-    let slipping: Vec<&Way> = rehearsals
-        .iter()
-        .filter(|(_, done)| done.lost == Points::ZERO)
-        .map(|(way, _)| *way)
-        .collect();
-    if let Some(first) = slipping.first() {
-        let labels: Vec<&str> = slipping.iter().map(|way| way.label.as_str()).collect();
-        let which = if slipping.len() < ways.len() {
-            format!(" ({})", labels.join("; "))
-        } else {
-            String::new()
+fn check_code(
+    code: &str,
+    variants: &[Variant<'_>],
+    pipeline: &Pipeline<'_>,
+) -> Result<Remark, RunError> {
+    let spec = pipeline.spec;
+    let trials = variants.iter().map(|&(rubric, known)| {
+        let trial = Trial::run(pipeline, rubric, &known.solution, &spec.limits, Reuse::Yes)?;
+        Ok(((rubric, known), trial))
+    });
+    let trials: Vec<(Variant<'_>, Trial<'_>)> = trials.collect::<Result<_, RunError>>()?;
+    let uncaught = trials.iter().filter(|(_, trial)| trial.lost == Points::ZERO);
+    let uncaught: Vec<Variant<'_>> = uncaught.map(|(variant, _)| *variant).collect();
+    if let Some(&first) = uncaught.first() {
+        let label = |(rubric, known): &Variant<'_>| {
+            let under = spec.class_rubric.as_ref().map(|_| format!("{} contract", rubric.contract));
+            let variant = Some(known.variant.clone()).filter(|variant| !variant.is_empty());
+            variant.into_iter().chain(under).collect::<Vec<_>>().join(", ")
         };
-        return slips_through(code, &which, first.actor, spec, grader);
+        let which = match uncaught.len() < variants.len() {
+            true => format!(" ({})", uncaught.iter().map(label).collect::<Vec<_>>().join("; ")),
+            false => String::new(),
+        };
+        return suggest_case(&which, first, pipeline);
     }
 
     let mut seen = BTreeSet::new();
-    let catching =
-        rehearsals.iter().flat_map(|(_, done)| &done.failures).map(|(case, _)| &case.name);
+    let catching = trials.iter().flat_map(|(_, trial)| &trial.failures).map(|(case, _)| &case.name);
     let cases = catching.filter(|name| seen.insert(*name)).cloned().collect();
-    let unnamed = rehearsals.iter().find(|(way, done)| {
-        matches!(way.actor, Actor::Wrong(_)) && !done.named.iter().any(|named| named == code)
+    // Simulated mistakes have a diagnoser of their own, which the author cannot affect.
+    let unnamed = trials.iter().find(|((rubric, known), trial)| {
+        matches!(known.solution, Solution::Program(_))
+            && !trial.is_diagnosed_as(code, pipeline, &rubric.grader)
     });
-    let (standing, told) = match unnamed {
-        None => (Standing::Sound, "caught by"),
-        Some((_, done)) if done.failures.iter().all(|(case, _)| case.hidden) => {
-            (Standing::Note, "students are not told of it, since only hidden cases catch it:")
+    let (severity, message) = match unnamed {
+        None => (Severity::Ok, "caught by"),
+        Some((_, trial)) if trial.failures.iter().all(|(case, _)| case.hidden) => {
+            (Severity::Note, "students are not told of it, since only hidden cases catch it:")
         }
         Some(_) => (
-            Standing::Note,
+            Severity::Note,
             "students are not told of it until a visible case sets it apart from other faults; caught by",
         ),
     };
-    Ok(Remark { cases, ..Remark::new(standing, code, told) })
+    Ok(Remark { cases, ..Remark::new(severity, code, message) })
 }
 
-fn slips_through(
-    code: &str,
+fn suggest_case(
     which: &str,
-    actor: Actor,
-    spec: &Spec,
-    grader: &Pipeline<'_>,
-) -> Result<Remark, Stop> {
-    if spec.rules.luck().is_some() {
-        return Ok(Remark::new(
-            Standing::Note,
-            code,
-            format!("is caught only when luck brings it up{which}"),
-        ));
+    (rubric, KnownMistake { code, solution, .. }): Variant<'_>,
+    Pipeline { spec, runner, .. }: &Pipeline<'_>,
+) -> Result<Remark, RunError> {
+    if spec.nondeterminism.is_some() {
+        let message = format!("is caught only when luck brings it up{which}");
+        return Ok(Remark::new(Severity::Note, code, message));
     }
-    let found = grader.case_that_catches(actor)?;
-    let advice = match (&found, spec.can_generate()) {
+    let evaluate = &mut |cases: &[&Case], limits: &_| {
+        rubric.grader.try_solution(runner, solution, cases, limits, Reuse::No)
+    };
+    let checks = rubric.checks_in_use();
+    let mut search = Search { spec, runner, checks, evaluate, progress: &|_| {} };
+    let can_generate = spec.inputs.generator.is_some();
+    let found = if can_generate { search.find(SEARCH_SEED, SEARCH_TIME)?.1 } else { None };
+    let advice = match (&found, can_generate) {
         (Some(_), _) => "add this case, which catches it:",
         (None, true) => "no generated input caught it either, so write a case that does",
         (None, false) => "write a case that catches it, or add a generator to search with",
     };
-    let evidence = found.iter().flat_map(offer).collect();
+    let evidence = found.iter().flat_map(|found| as_evidence(&found.case)).collect();
     Ok(Remark {
         evidence,
-        ..Remark::new(Standing::Problem, code, format!("costs no points{which}; {advice}"))
+        ..Remark::new(Severity::Problem, code, format!("costs no points{which}; {advice}"))
     })
 }
 
-fn offer(case: &Case) -> impl Iterator<Item = Evidence> {
+fn as_evidence(case: &Case) -> impl Iterator<Item = Evidence> {
     let whole = |title: &str, contents: &[u8]| Evidence::Log {
         title: title.to_owned(),
         text: text::output(contents),

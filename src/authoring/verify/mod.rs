@@ -3,54 +3,29 @@
 mod fixtures;
 mod mistakes;
 mod reference;
+mod remark;
 mod submissions;
+mod trial;
 
-use crate::model::{Error, Evidence, Fault};
-use crate::pipeline::{Blame, Pipeline, Stop};
+pub use remark::{Remark, Severity};
+
+use crate::model::{Error, Fault};
+use crate::pipeline::Pipeline;
+use crate::runner::RunError;
 use crate::spec::Spec;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
-    Sound,
-    /// Worth knowing, though nobody is graded wrongly for it.
-    Note,
-    Problem,
-}
-
-/// One line of the result.
-pub struct Remark {
-    pub standing: Standing,
-    pub subject: String,
-    pub text: String,
-    /// The names of cases, to be listed after the text.
-    pub cases: Vec<String>,
-    pub evidence: Vec<Evidence>,
-}
-
-impl Remark {
-    fn new(standing: Standing, subject: impl Into<String>, text: impl Into<String>) -> Remark {
-        Remark {
-            standing,
-            subject: subject.into(),
-            text: text.into(),
-            cases: Vec::new(),
-            evidence: Vec::new(),
-        }
-    }
-}
 
 pub struct Section {
     pub title: &'static str,
     pub remarks: Vec<Remark>,
 }
 
-type Check = fn(&Spec, &Pipeline<'_>) -> Result<Vec<Remark>, Stop>;
+type Check = fn(&Spec, &Pipeline<'_>) -> Result<Vec<Remark>, RunError>;
 
 /// Hands over each section as soon as it is done.
 pub fn verify(
     spec: &Spec,
-    grader: &Pipeline<'_>,
-    tell: &mut dyn FnMut(Section) -> Result<(), Fault>,
+    pipeline: &Pipeline<'_>,
+    on_section: &mut dyn FnMut(Section) -> Result<(), Fault>,
 ) -> Result<(), Error> {
     let checks: [(&str, Check); 5] = [
         ("Cases", fixtures::check),
@@ -60,29 +35,15 @@ pub fn verify(
         ("Mistakes", mistakes::check),
     ];
     for (title, check) in checks {
-        let remarks = check(spec, grader)
-            .or_else(|stop| broken("program", stop).map(|remark| vec![remark]))?;
+        let remarks = check(spec, pipeline)
+            .or_else(|error| remark::from_error("program", error).map(|remark| vec![remark]))?;
         if !remarks.is_empty() {
-            tell(Section { title, remarks })?;
+            on_section(Section { title, remarks })?;
         }
-        if grader.cases().is_err() {
+        if pipeline.cases().is_err() {
             break;
         }
     }
     Ok(())
 }
 
-/// A solution or a generator that fails is the author's to mend. Without its checker or a
-/// toolchain, the grader cannot do its job at all.
-fn broken(subject: &str, stop: Stop) -> Result<Remark, Fault> {
-    match stop {
-        Stop::Broken(breakdown) if breakdown.blame == Blame::Machine || breakdown.is_of_checker => {
-            Err(Fault(breakdown.for_staff()))
-        }
-        Stop::Broken(breakdown) => {
-            Ok(Remark::new(Standing::Problem, subject, breakdown.for_staff()))
-        }
-        Stop::Unbuilt(finding) => Ok(Remark::new(Standing::Problem, subject, finding.message)),
-        Stop::Fault(fault) => Err(fault),
-    }
-}

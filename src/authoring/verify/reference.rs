@@ -1,47 +1,49 @@
 //! The reference gets full marks, twice alike, well inside the limits.
 
-use super::{Remark, Standing};
+use super::remark::{Remark, Severity};
+use super::trial::Trial;
+use crate::graders::Solution;
+use crate::graders::io::exit_code_advice;
 use crate::graders::source::SOURCE;
 use crate::model::{Case, Limits, Run};
-use crate::pipeline::{Actor, Pipeline, Rehearsal, Stop};
-use crate::rules::io::exit_code_advice;
-use crate::spec::Spec;
+use crate::pipeline::Pipeline;
+use crate::runner::{Reuse, RunError};
+use crate::spec::{Rubric, Spec};
 use crate::text;
 
 const SOURCE_ADVICE: &str =
     "Source rules bind the reference too; for more files, make it a folder.";
 
-pub fn check(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop> {
-    let Some(io) = &spec.io else {
-        let under = |&contract| {
-            let (subject, actor) = (format!("{contract} contract"), Actor::Engine(None, contract));
-            Ok(judge(&subject, &grader.rehearse(actor)?, &grader.rehearse(actor)?, spec))
-        };
-        return spec.contracts.iter().map(under).collect();
-    };
-    let Some(reference) = &io.reference else {
-        let told = "there is none, so nothing here proves the stored answers; name one with `reference` in `[io]`";
-        return Ok(vec![Remark::new(Standing::Note, "reference", told)]);
-    };
+pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
     let Limits { time, memory, .. } = spec.limits;
     let halved = Limits { time: time / 2, memory: memory / 2, ..spec.limits };
-    let first = grader.rehearse(Actor::Reference(spec.limits))?;
-    let second = grader.rehearse(Actor::Reference(halved))?;
-    Ok(vec![judge(&reference.path, &first, &second, spec)])
+    let remark = |rubric: &Rubric| {
+        let Some(reference) = &rubric.grader.reference else {
+            let message = "there is none, so nothing here proves the stored answers; name one with `reference` in `[io]`";
+            return Ok(Remark::new(Severity::Note, "reference", message));
+        };
+        let trial = |limits| Trial::run(pipeline, rubric, reference, limits, Reuse::No);
+        let (subject, is_program) = match reference {
+            Solution::Program(program) => (program.source.path.clone(), true),
+            Solution::Simulation(_) => (format!("{} contract", rubric.contract), false),
+        };
+        Ok(judge(&subject, is_program, &trial(&spec.limits)?, &trial(&halved)?, spec))
+    };
+    spec.rubrics().map(remark).collect()
 }
 
-fn judge(subject: &str, first: &Rehearsal<'_>, second: &Rehearsal<'_>, spec: &Spec) -> Remark {
-    let problem = |told: String| Remark::new(Standing::Problem, subject, told);
+fn judge(subject: &str, is_program: bool, first: &Trial<'_>, second: &Trial<'_>, spec: &Spec) -> Remark {
+    let problem = |message: String| Remark::new(Severity::Problem, subject, message);
     if let Some((case, finding)) = first.failures.first() {
-        let run = first.runs.iter().find(|(other, _)| other.name == case.name);
-        let advice = run.filter(|_| spec.io.is_some()).and_then(|(case, run)| {
-            if case.own == Some(SOURCE) {
+        let run = first.outcomes.iter().find(|(other, _)| other.name == case.name);
+        let advice = run.filter(|_| is_program).and_then(|(case, outcome)| {
+            if case.built_in == Some(SOURCE) {
                 Some(SOURCE_ADVICE.to_owned())
             } else {
-                exit_code_advice(case, run)
+                exit_code_advice(case, &outcome.run)
             }
         });
-        let told = format!(
+        let message = format!(
             "loses {} points in {}. On {}: {}{}",
             first.lost,
             text::count(first.failures.len(), "case"),
@@ -49,19 +51,19 @@ fn judge(subject: &str, first: &Rehearsal<'_>, second: &Rehearsal<'_>, spec: &Sp
             finding.message,
             advice.map(|advice| format!(" {advice}")).unwrap_or_default()
         );
-        return Remark { evidence: finding.evidence.clone(), ..problem(told) };
+        return Remark { evidence: finding.evidence.clone(), ..problem(message) };
     }
-    let is_wordy =
+    let prints_too_much =
         |run: &Run| (run.stdout.len() + run.stderr.len()) as u64 > spec.limits.output / 2;
-    for ((case, run), (_, again)) in first.runs.iter().zip(&second.runs) {
-        let Case { name, .. } = case;
+    for ((Case { name, .. }, one), (_, other)) in first.outcomes.iter().zip(&second.outcomes) {
+        let (run, again) = (&one.run, &other.run);
         if let Some(failure) = &again.failure {
             let verdict = failure.cause.verdict();
             return problem(format!(
                 "does not get through {name} in half the time and memory ({verdict}); raise `[limits]`, since students' programs are slower"
             ));
         }
-        if is_wordy(run) {
+        if prints_too_much(run) {
             return problem(format!(
                 "prints more than half of the output limit on {name}; raise `output` in `[limits]`"
             ));
@@ -70,22 +72,22 @@ fn judge(subject: &str, first: &Rehearsal<'_>, second: &Rehearsal<'_>, spec: &Sp
             != (&again.stdout, &again.files, &again.replies, again.exit_code)
         {
             // Several answers may be right, but then the comparison has to know it.
-            let standing =
-                if second.failures.is_empty() { Standing::Note } else { Standing::Problem };
+            let severity =
+                if second.failures.is_empty() { Severity::Note } else { Severity::Problem };
             return Remark::new(
-                standing,
+                severity,
                 subject,
                 format!("answers {name} differently each time; give any randomness a fixed seed"),
             );
         }
     }
     let slowest =
-        first.runs.iter().map(|(_, run)| run.cpu_time).max().filter(|_| spec.io.is_some());
+        first.outcomes.iter().map(|(_, one)| one.run.cpu_time).max().filter(|_| is_program);
     let time = slowest.map(|slowest| {
         format!(", in at most {} of {} ms", slowest.as_millis(), spec.limits.time.as_millis())
     });
     Remark::new(
-        Standing::Sound,
+        Severity::Ok,
         subject,
         format!("full marks, twice alike{}", time.unwrap_or_default()),
     )

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Remark, Standing};
+use super::remark::{Remark, Severity};
 use crate::model::{Credit, Fault, Files, Points, Report, Verdict};
-use crate::pipeline::{Pipeline, Stop};
+use crate::pipeline::Pipeline;
+use crate::runner::RunError;
 use crate::spec::Spec;
 use crate::spec::document::ExampleTable;
 use crate::submission::Submission;
@@ -13,9 +14,9 @@ use crate::text;
 /// A starter may earn one part in this many of the points.
 const STARTER_SHARE: u64 = 10;
 
-fn grade(grader: &Pipeline<'_>, name: &str, files: &Files) -> Result<(Points, Report), Stop> {
+fn grade(pipeline: &Pipeline<'_>, name: &str, files: &Files) -> Result<(Points, Report), RunError> {
     let submission = Submission { name: name.to_owned(), files: files.clone(), notes: Vec::new() };
-    let report = grader.grade(&submission).staff;
+    let report = pipeline.grade(&submission).staff;
     match (report.score, &report.fault) {
         (Some(score), _) => Ok((score, report)),
         (None, fault) => Err(Fault::could_not(
@@ -26,11 +27,11 @@ fn grade(grader: &Pipeline<'_>, name: &str, files: &Files) -> Result<(Points, Re
     }
 }
 
-pub fn starters(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop> {
+pub fn starters(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
     let Some(path) = &spec.document.starter else { return Ok(Vec::new()) };
     let remark = |(language, files): (Option<&str>, Files)| {
         let name = language.map_or_else(|| path.clone(), |language| format!("{path}/{language}"));
-        let (score, report) = grade(grader, &name, &files)?;
+        let (score, report) = grade(pipeline, &name, &files)?;
         let earned = format!("earns {score} of {}", report.max_score);
         let paying = report
             .criteria
@@ -39,17 +40,17 @@ pub fn starters(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop>
             .map(|row| format!("\"{}\"", row.name));
         Ok(match &report.build_error {
             Some(error) => Remark::new(
-                Standing::Note,
+                Severity::Note,
                 name,
                 format!("cannot be run as it is. {}", error.message),
             ),
             None if score <= report.max_score.share(&Credit::ratio(1, STARTER_SHARE)) => {
-                Remark::new(Standing::Sound, name, earned)
+                Remark::new(Severity::Ok, name, earned)
             }
             None => {
                 let advice = "hold back points that need no work with `requires`";
                 Remark::new(
-                    Standing::Problem,
+                    Severity::Problem,
                     name,
                     format!("{earned}, from {}; {advice}", text::list(paying, "and")),
                 )
@@ -59,9 +60,9 @@ pub fn starters(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop>
     spec.starters_by_language().into_iter().map(remark).collect()
 }
 
-pub fn examples(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop> {
+pub fn examples(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
     let remark = |(table, files): (&ExampleTable, &Files)| {
-        let (score, report) = grade(grader, &table.path, files)?;
+        let (score, report) = grade(pipeline, &table.path, files)?;
         let codes: BTreeSet<&str> =
             report.mistakes.iter().map(|mistake| mistake.code.as_str()).collect();
         let failed = report.cases.iter().filter(|case| case.verdict.is_failure());
@@ -77,13 +78,13 @@ pub fn examples(spec: &Spec, grader: &Pipeline<'_>) -> Result<Vec<Remark>, Stop>
 
         let unmet = unmet(table, score, &codes, &verdicts);
         if unmet.is_empty() {
-            return Ok(Remark::new(Standing::Sound, &table.path, result));
+            return Ok(Remark::new(Severity::Ok, &table.path, result));
         }
         let first =
             report.build_error.as_ref().or_else(|| failed.flat_map(|case| &case.findings).next());
         let why = first.map(|finding| format!(". {}", finding.message)).unwrap_or_default();
         Ok(Remark::new(
-            Standing::Problem,
+            Severity::Problem,
             &table.path,
             format!("gets {result}, but should get {}{why}", text::list(unmet, "and")),
         ))

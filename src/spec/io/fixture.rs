@@ -1,29 +1,19 @@
 //! Putting an `io` case together from its table, its input file and the files beside that.
 
-use super::Setup;
+use super::setup::{Setup, validate_name};
 use super::tables::CaseTable;
 use crate::model::{AuthorError, Bytes, Case, Files, Mode};
-use crate::rules::io::{clean_answer, clean_input, validate_pattern};
-use crate::spec::home::Home;
+use crate::graders::io::{Answers, clean_answer, clean_input, validate_pattern};
+use crate::spec::dir::SpecDir;
+use crate::graders::Draw;
+use crate::spec::kind::CaseReader;
+use crate::spec::source::unknown;
 use crate::text;
 
 /// Whether the file belongs to an input beside it, so that a wide glob must pass it over.
-pub fn is_companion(path: &str) -> bool {
+fn is_companion(path: &str) -> bool {
     [".out", ".ans", ".args", ".exit"].iter().any(|end| path.ends_with(end))
         || [".files/", ".written/"].iter().any(|folder| path.contains(folder))
-}
-
-/// A name in the program's folder.
-pub fn validate_name(name: &str) -> Result<(), AuthorError> {
-    if name.split('/').any(|part| ["", ".", ".."].contains(&part))
-        || name.contains(['\\', ':', '\0'])
-    {
-        return Err(AuthorError::new(format!(
-            "`{name}` is not a name within the program's folder"
-        ))
-        .help("write one such as \"data.txt\" or \"data/a.txt\""));
-    }
-    Ok(())
 }
 
 /// A case's parts as they were saved.
@@ -37,24 +27,41 @@ struct Parts {
     written: Files,
 }
 
-impl Setup {
-    /// The case of the input file at `path`, if there is one. What the table says comes first.
-    pub(in crate::spec) fn case(
+impl CaseReader for Setup {
+    fn fixtures(&self, pattern: &str, dir: &SpecDir) -> Result<Vec<String>, AuthorError> {
+        Ok(dir.glob(pattern)?.into_iter().filter(|path| !is_companion(path)).collect())
+    }
+
+    fn input_kind(&self, wanted: Option<&str>) -> Result<Option<&'static str>, AuthorError> {
+        match (wanted, &self.generator) {
+            (Some(kind), _) => Err(unknown("kind", kind, [])),
+            (None, Some(_)) => Ok(None),
+            (None, None) => Err(AuthorError::new("generated cases need a generator")
+                .help("name a program with `generator` in `[io]`")),
+        }
+    }
+
+    fn generated(&self, _: &Draw) -> Result<Case, AuthorError> {
+        Ok(self.template.clone())
+    }
+
+    /// The table takes precedence over the files beside the input.
+    fn read(
         &self,
         table: &CaseTable,
         path: Option<&str>,
-        home: &mut Home,
+        dir: &mut SpecDir,
     ) -> Result<Case, AuthorError> {
-        let mut parts = path.map(|path| Parts::read(path, home)).transpose()?.unwrap_or_default();
+        let mut parts = path.map(|path| Parts::read(path, dir)).transpose()?.unwrap_or_default();
         parts.amend(table)?;
-        let raw = table.raw.unwrap_or(self.blank.raw);
+        let raw = table.raw.unwrap_or(self.template.raw);
         let cleaned =
             |saved: Bytes, clean: fn(&[u8]) -> Bytes| if raw { saved } else { clean(&saved) };
         let all_cleaned = |files: Files, clean| {
             files.into_iter().map(move |(name, saved)| (name, cleaned(saved, clean)))
         };
 
-        let mut case = Case { input: cleaned(parts.input, clean_input), raw, ..self.blank.clone() };
+        let mut case = Case { input: cleaned(parts.input, clean_input), raw, ..self.template.clone() };
         case.args = parts.args.unwrap_or(case.args);
         case.files.extend(all_cleaned(parts.files, clean_input));
         case.expected.output = parts.output.map(|saved| cleaned(saved, clean_answer));
@@ -69,13 +76,14 @@ impl Setup {
 
         let (expected, called) = (
             &case.expected,
-            path.map_or_else(|| "this case".to_owned(), |path| home.display(path)),
+            path.map_or_else(|| "this case".to_owned(), |path| dir.display(path)),
         );
         let asks_something =
             expected.output.is_some() || parts.exit_code.is_some() || !expected.files.is_empty();
-        if !asks_something && !self.lacks_answer(&case) && expected.matching.by != Mode::Checker {
+        let is_computed = self.reference.is_some() && Answers::is_incomplete(&case, &self.writes);
+        if !asks_something && !is_computed && expected.matching.by != Mode::Checker {
             let store = match path {
-                Some(path) => format!("put it in {0}.out or {0}.ans", home.display(stem(path))),
+                Some(path) => format!("put it in {0}.out or {0}.ans", dir.display(stem(path))),
                 None => "add `output`".to_owned(),
             };
             let compute = if expected.matching.by == Mode::Regex {
@@ -107,16 +115,16 @@ fn stem(path: &str) -> &str {
 }
 
 impl Parts {
-    fn read(path: &str, home: &mut Home) -> Result<Parts, AuthorError> {
+    fn read(path: &str, dir: &mut SpecDir) -> Result<Parts, AuthorError> {
         let named = |end: &str| format!("{}.{end}", stem(path));
         let mut beside = |end: &str| {
             let other = named(end);
-            (other != path && home.is_file(&other)).then(|| home.read(&other)).transpose()
+            (other != path && dir.is_file(&other)).then(|| dir.read(&other)).transpose()
         };
         let (out, ans, args, exit) =
             (beside("out")?, beside("ans")?, beside("args")?, beside("exit")?);
         let bad = |end: &str, message: &str, help: &str| {
-            AuthorError::new(message).help(help).in_file(home.display(&named(end)))
+            AuthorError::new(message).help(help).in_file(dir.display(&named(end)))
         };
         if out
             .as_ref()
@@ -143,9 +151,9 @@ impl Parts {
             args: args.transpose()?,
             exit_code: exit_code.transpose()?,
             output: out.or(ans),
-            input: home.read(path)?,
-            files: home.folder_if_any(&named("files"))?,
-            written: home.folder_if_any(&named("written"))?,
+            input: dir.read(path)?,
+            files: dir.folder_if_any(&named("files"))?,
+            written: dir.folder_if_any(&named("written"))?,
         })
     }
 

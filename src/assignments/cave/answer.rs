@@ -1,0 +1,285 @@
+//! What a submission said about one cave, in the same shape under either contract.
+
+use std::sync::Arc;
+
+use super::calls::{BUILT_IN, CLASS, GET_PATH, SOLVE, TO_STRING};
+use super::known::Known;
+use super::output::layouts::{self, Layout};
+use super::output::{mentions::mentions, reading};
+use super::output::plain;
+use super::path::{Given, Said, moves_of};
+use super::fixture;
+use super::rules::CaveRules;
+use crate::model::{Contract, Evidence, Failure, Finding, Reply, Run};
+use crate::graders::{Attempt, Batch, Mark};
+use crate::text;
+
+/// Why there is no answer to judge.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Lack {
+    Failed(Failure),
+    Absent(Finding),
+}
+
+impl Lack {
+    pub fn mark(self, check: &'static str) -> Mark {
+        match self {
+            Lack::Failed(failure) => Mark::failed(check, &failure),
+            Lack::Absent(finding) => Mark::wrong(check, finding),
+        }
+    }
+}
+
+pub type Got<T> = Result<T, Lack>;
+
+pub fn got<T>(value: &Got<T>) -> Got<&T> {
+    value.as_ref().map_err(Lack::clone)
+}
+
+pub struct Answer {
+    pub known: Arc<Known>,
+    pub start: Got<Layout>,
+    pub last: Got<Layout>,
+    pub path: Got<Said>,
+    /// Under the class contract.
+    pub members: Option<Members>,
+    /// The first crash or limit.
+    pub failure: Option<Failure>,
+    /// A right path was printed, but before the final layout.
+    pub path_came_early: bool,
+    /// The start of the last line that was printed after the layouts.
+    pub last_line: Option<String>,
+}
+
+pub struct Members {
+    /// What `toString()` returned before and after `solve()`.
+    pub strings: [Got<String>; 2],
+    pub solved: Got<bool>,
+    pub second_path: Got<Said>,
+}
+
+impl Answer {
+    pub fn given(&self) -> Option<&Given> {
+        match &self.path {
+            Ok(Said::Path(given)) => Some(given),
+            _ => None,
+        }
+    }
+}
+
+/// One for each attempt that explores a single cave.
+pub fn answers(rules: &CaveRules, batch: &Batch<'_>) -> Vec<Option<Answer>> {
+    let cave_of = |attempt: &Attempt<'_>| {
+        matches!(attempt.case.built_in, None | Some(BUILT_IN)).then(|| rules.known(attempt.case))?
+    };
+    let caves: Vec<Option<Arc<Known>>> = batch.attempts.iter().map(cave_of).collect();
+    let pairs = batch.attempts.iter().zip(&caves);
+    if rules.contract == Contract::Class {
+        return pairs
+            .map(|(attempt, known)| Some(returned(rules, attempt, known.clone()?)))
+            .collect();
+    }
+
+    let mut answers: Vec<Option<Answer>> = Vec::new();
+    let mut endings = Vec::new();
+    for (attempt, known) in pairs {
+        answers.push(known.as_ref().map(|known| {
+            let (answer, ending) = printed(attempt.run, known);
+            endings.push((known.as_ref(), mentions(&ending)));
+            answer
+        }));
+    }
+    for (answer, said) in answers.iter_mut().flatten().zip(reading::paths(&endings)) {
+        if answer.path.is_ok() {
+            answer.path = Ok(said);
+        }
+    }
+    answers
+}
+
+/// The answer without its path, and the text in which to look for that.
+fn printed(run: &Run, known: &Arc<Known>) -> (Answer, String) {
+    let text = if run.failure.is_some() { String::new() } else { plain(&run.stdout) };
+    let mut layouts = layouts::all(&text, known);
+    if layouts.iter().filter(|layout| layout.fits).count() >= 2 {
+        layouts.retain(|layout| layout.fits);
+    }
+    let lack = |which: &str, found: &str| match &run.failure {
+        Some(failure) => Lack::Failed(failure.clone()),
+        None => Lack::Absent(unread(which, found, known, run, &text)),
+    };
+    let (start, last) = match &layouts[..] {
+        [] => (Err(lack("starting", "no layout")), Err(lack("starting", "no layout"))),
+        [only] if only.fits && only.rows != known.rows => {
+            (Err(lack("starting", "only one layout, which has marks")), Ok(only.clone()))
+        }
+        [only] => (Ok(only.clone()), Err(lack("final", "only one layout"))),
+        [first, .., last] => (Ok(first.clone()), Ok(last.clone())),
+    };
+    let end = layouts.last().map_or(0, |layout| layout.span.end);
+    let between =
+        layouts.first().and_then(|first| text.get(first.span.end..layouts.last()?.span.start));
+    let is_right = |said: &Said| matches!(said, Said::Path(given) if known.accepts(&given.moves));
+    let answer = Answer {
+        known: Arc::clone(known),
+        start,
+        last,
+        path: match &run.failure {
+            None if !text.trim().is_empty() => Ok(Said::NoPath),
+            _ => Err(lack("starting", "no layout")),
+        },
+        last_line: text[end..]
+            .lines()
+            .map(str::trim)
+            .rfind(|line| !line.is_empty())
+            .map(|line| text::excerpt(line, 40)),
+        members: None,
+        failure: run.failure.clone(),
+        path_came_early: mentions(between.unwrap_or_default())
+            .iter()
+            .any(|mention| is_right(&mention.said)),
+    };
+    (answer, text[end..].to_owned())
+}
+
+fn unread(which: &str, found: &str, known: &Known, run: &Run, printed: &str) -> Finding {
+    let (height, width) = (known.cave.rock.height(), known.cave.rock.width());
+    let expected = format!(
+        "Expected the {which} layout: {height} rows of {width} cells, the first being {}.",
+        known.rows[0]
+    );
+    let exit = run
+        .exit_code
+        .filter(|code| *code != 0)
+        .map_or(String::new(), |code| format!(" It ended with exit code {code}."));
+    let finding = if printed.trim().is_empty() {
+        Finding::new(format!("Your program printed nothing.{exit} {expected}"))
+    } else {
+        let lines = text::count(printed.lines().count(), "line");
+        Finding::new(format!(
+            "Reading reached the end of your {lines} of output and found {found}.{exit} {expected}"
+        ))
+        .with(Evidence::log("Your output", &text::unify_line_ends(text::output(&run.stdout))))
+    };
+    match &run.stderr[..] {
+        [] => finding,
+        errors => finding.with(Evidence::log("Standard error", &text::output(errors))),
+    }
+}
+
+fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut known: Arc<Known>) -> Answer {
+    let is_built_in = attempt.case.built_in.is_some();
+    let reply = |index, member| reply(attempt.run, index, member, is_built_in);
+    let string = |index| match reply(index, TO_STRING)? {
+        Reply::Text(text) => Ok(text.clone()),
+        other => Err(wrong_type(TO_STRING, other, "the layout")),
+    };
+    let path = |index| match reply(index, GET_PATH)? {
+        Reply::Text(text) | Reply::Other { text, .. } => Ok(path_returned(text)),
+        Reply::Null => Ok(Said::Null("null".to_owned())),
+        other => Err(wrong_type(GET_PATH, other, "a String")),
+    };
+    let solved = reply(2, SOLVE).and_then(|reply| match reply {
+        Reply::Bool(solved) => Ok(*solved),
+        other => Err(wrong_type(SOLVE, other, "true or false")),
+    });
+    let strings = [string(1), string(3)];
+
+    // Where the built-in cave is the student's choice, it is whatever they show.
+    if let (true, Ok(text)) = (is_built_in && !rules.options.corridor, &strings[0]) {
+        let rows: Vec<String> = text
+            .lines()
+            .map(|row| row.split_whitespace().collect())
+            .filter(|row: &String| !row.is_empty())
+            .collect();
+        if let Ok(cave) = fixture::from_rows(&rows) {
+            known = Arc::new(Known::new(cave, rules.options.shortest));
+        }
+    }
+    let layout = |string: &Got<String>| {
+        let text = plain(string.as_ref().map_err(Lack::clone)?.as_bytes());
+        let found = layouts::all(&text, &known).into_iter().min_by_key(|layout| !layout.fits);
+        Ok(found.unwrap_or_else(|| Layout {
+            rows: text.lines().map(str::to_owned).collect(),
+            span: 0..0,
+            fits: false,
+        }))
+    };
+    Answer {
+        start: layout(&strings[0]),
+        last: layout(&strings[1]),
+        path: path(4),
+        members: Some(Members { strings, solved, second_path: path(5) }),
+        failure: attempt.run.failures().next().cloned(),
+        path_came_early: false,
+        last_line: None,
+        known,
+    }
+}
+
+/// What the call with this index returned. The first call is the constructor's.
+pub fn reply<'r>(run: &'r Run, index: usize, member: &str, is_built_in: bool) -> Got<&'r Reply> {
+    let absent = |what: String| {
+        Lack::Absent(Finding::new(format!(
+            "{CLASS} has no {what}. Add it as in the handout, or check its spelling and capitals."
+        )))
+    };
+    match run.replies.get(index) {
+        Some(Reply::Failed(failure)) => Err(Lack::Failed(failure.clone())),
+        Some(Reply::Missing) => Err(absent(format!("method {member}() without parameters"))),
+        Some(Reply::NotReached) | None => {
+            let earlier = run.replies.iter().take(index).rev().find_map(|reply| match reply {
+                Reply::Failed(failure) => Some(failure),
+                _ => None,
+            });
+            let constructor = || {
+                absent(format!(
+                    "constructor {CLASS}({})",
+                    if is_built_in { "" } else { "String fileName" }
+                ))
+            };
+            Err(earlier
+                .or(run.failure.as_ref())
+                .map_or_else(constructor, |failure| Lack::Failed(failure.clone())))
+        }
+        Some(reply) => Ok(reply),
+    }
+}
+
+pub fn describe(reply: &Reply) -> String {
+    match reply {
+        Reply::Null => "null".to_owned(),
+        Reply::Bool(value) => value.to_string(),
+        Reply::Text(value) => format!("\"{}\"", text::excerpt(value, 60)),
+        Reply::Other { type_name, text: value } => {
+            format!("the {type_name} {}", text::excerpt(value, 40))
+        }
+        Reply::Failed(_) => "a failure".to_owned(),
+        Reply::Done | Reply::Missing | Reply::NotReached => "nothing".to_owned(),
+    }
+}
+
+fn wrong_type(member: &str, reply: &Reply, wanted: &str) -> Lack {
+    Lack::Absent(Finding::new(format!(
+        "{member}() returned {}. It must return {wanted}.",
+        describe(reply)
+    )))
+}
+
+fn path_returned(returned: &str) -> Said {
+    let text = returned.trim().to_owned();
+    if text.is_empty() {
+        return Said::NoPath;
+    }
+    if let Some((moves, other_letters)) = moves_of(&text) {
+        return Said::Path(Given { text, moves, other_letters, padded: false });
+    }
+    match &mentions(&text)[..] {
+        [only] if !only.wordlike => match &only.said {
+            Said::Path(given) => Said::Path(Given { padded: true, ..given.clone() }),
+            Said::Null(_) => Said::Null(text),
+            _ => Said::Garbled(text),
+        },
+        _ => Said::Garbled(text),
+    }
+}

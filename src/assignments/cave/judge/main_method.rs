@@ -1,0 +1,135 @@
+//! What `main` prints about caves of the student's own choosing.
+
+use super::own_cave::cave_files;
+use crate::assignments::cave::checks::{MAIN_CAVES, MAIN_CHECKS, MAIN_FINAL_LAYOUTS, MAIN_ORDER, MAIN_PATHS};
+use crate::model::{Credit, Evidence, Files, Finding, Reply, Run};
+use crate::assignments::cave::options::Options;
+use crate::assignments::cave::fixture::{self, EXAMPLE};
+use crate::assignments::cave::known::Known;
+use crate::assignments::cave::output::layouts::{self, Layout};
+use crate::assignments::cave::output::{self, mentions::mentions};
+use crate::assignments::cave::path::{Said, Slip};
+use crate::graders::{Judgement, Mark};
+use crate::text;
+
+const EXPLORERS: usize = 2;
+/// These bound the work on a flood of layouts.
+const MAX_CAVES: usize = 24;
+const MAX_ROWS: usize = 120;
+
+/// What was shown of one explorer.
+struct Shown {
+    start: bool,
+    last: bool,
+    path: bool,
+    in_order: bool,
+}
+
+pub fn judge(options: &Options, run: &Run, files: &Files) -> Judgement {
+    if run.replies.contains(&Reply::Missing) {
+        let finding = Finding::new("There is no main method. Add one that shows two explorers.");
+        return MAIN_CHECKS.into_iter().map(|check| Mark::wrong(check, finding.clone())).collect();
+    }
+    let text = if run.failure.is_some() { String::new() } else { output::plain(&run.stdout) };
+    let caves = caves(options, &text, files);
+    let shown: Vec<Shown> =
+        caves.iter().flat_map(|known| explorers(&text, known)).take(MAX_CAVES).collect();
+    let mark = |check, what: &str, has: fn(&Shown) -> bool| {
+        let count = shown.iter().filter(|explorer| has(explorer)).count();
+        if count >= EXPLORERS {
+            return Mark::right(check);
+        }
+        let message = format!(
+            "main shows {what} for {}. For two or more, print the starting layout, the final layout and the path, in that order.",
+            text::count(count, "explorer")
+        );
+        let finding = Finding::new(message).with(Evidence::log("What main printed", &text));
+        Mark::partly(check, Credit::ratio(count as u64, EXPLORERS as u64), finding)
+    };
+    [
+        mark(MAIN_CAVES, "a starting layout", |shown| shown.start),
+        mark(MAIN_PATHS, "a path to the pool", |shown| shown.path),
+        mark(MAIN_FINAL_LAYOUTS, "a final layout", |shown| shown.last),
+        mark(MAIN_ORDER, "things in the right order", |shown| shown.in_order),
+    ]
+    .into_iter()
+    .collect()
+}
+
+/// The caves that `main` may be showing: printed ones, the example, and the submitted files.
+fn caves(options: &Options, text: &str, files: &Files) -> Vec<Known> {
+    let named = cave_files(files).map(|(_, saved)| saved).chain([EXAMPLE.as_bytes()]);
+    let mut caves: Vec<Known> =
+        named.filter_map(|saved| Known::read(saved, options.shortest)).collect();
+    caves.retain(|known| !layouts::fitting(text, known).is_empty());
+    for shape in layouts::shapes(text, 0..text.len(), 0).iter().take(MAX_CAVES) {
+        // With nothing between two layouts, only the first rows are the starting one.
+        let heights = (2..=shape.rows.len().min(MAX_ROWS)).rev();
+        let mut readings =
+            heights.filter_map(|height| fixture::from_rows(&shape.rows[..height]).ok());
+        let is_known =
+            |known: &Known| !layouts::fitting(&text[shape.span.clone()], known).is_empty();
+        if caves.iter().any(is_known) {
+            continue;
+        }
+        let longest = readings.clone().next();
+        let repeated = readings
+            .find(|cave| layouts::fitting(text, &Known::new(cave.clone(), false)).len() > 1);
+        caves.extend(repeated.or(longest).map(|cave| Known::new(cave, options.shortest)));
+    }
+    let mut distinct: Vec<Known> = Vec::new();
+    for known in caves {
+        if distinct.iter().all(|other| other.rows != known.rows) {
+            distinct.push(known);
+        }
+    }
+    // Of caves with the same rock, keep those whose own starting layout is printed.
+    let is_printed = |known: &Known| {
+        layouts::fitting(text, known).iter().any(|layout| layout.rows == known.rows)
+    };
+    let printed: Vec<_> = distinct
+        .iter()
+        .filter(|known| is_printed(known))
+        .map(|known| known.cave.rock.clone())
+        .collect();
+    distinct.retain(|known| is_printed(known) || !printed.contains(&known.cave.rock));
+    distinct
+}
+
+fn explorers(text: &str, known: &Known) -> Vec<Shown> {
+    let is_start = |layout: &Layout| layout.rows == known.rows;
+    let mut groups: Vec<Vec<Layout>> = Vec::new();
+    for layout in layouts::fitting(text, known) {
+        match groups.last_mut() {
+            Some(group) if group.len() < 2 || !is_start(&layout) => group.push(layout),
+            _ => groups.push(vec![layout]),
+        }
+    }
+    // A slip in the path has been charged for elsewhere.
+    let has_path = |text: &str| {
+        let finds_pool = |moves: &[_]| {
+            known.accepts(moves)
+                || Slip::OF_MOVES
+                    .iter()
+                    .flat_map(|slip| slip.undo(moves))
+                    .any(|moves| known.accepts(&moves))
+        };
+        let lines = text.lines().filter(|line| !line.trim().is_empty()).take(5000);
+        known.path.is_none()
+            || lines
+                .flat_map(mentions)
+                .any(|m| matches!(&m.said, Said::Path(given) if finds_pool(&given.moves)))
+    };
+    let shown = |group: &Vec<Layout>| {
+        let (first, last) = (&group[0], &group[group.len() - 1]);
+        let path = has_path(text);
+        Shown {
+            start: group.iter().any(is_start),
+            last: group.len() > 1 || !is_start(first),
+            path,
+            in_order: is_start(first)
+                && if path { has_path(&text[last.span.end..]) } else { group.len() > 1 },
+        }
+    };
+    groups.iter().take(MAX_CAVES).map(shown).collect()
+}

@@ -1,0 +1,205 @@
+//! The known mistakes: their codes, what is said of them, and the ways of making each.
+
+use super::options::Options;
+use super::engine::Move;
+use super::path::Slip;
+use super::searches::{self, Leftovers, Order};
+use crate::model::Contract;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mistake {
+    Uppercase,
+    OtherLetters,
+    Reversed,
+    NorthSouthSwapped,
+    EastWestSwapped,
+    Short,
+    HasDeadEnds,
+    WhenUnsolvable,
+    DirectionNeverTried,
+    NoBacktracking,
+    NoVisitedMarks,
+    EdgeUnchecked,
+    RowsColumnsSwapped,
+    IgnoresFile,
+    MissingFinalNewline,
+    NotRepeatable,
+    SharedState,
+}
+
+pub struct Wording {
+    pub code: &'static str,
+    pub message: &'static str,
+    pub hint: &'static str,
+}
+
+impl Mistake {
+    pub fn wording(self) -> Wording {
+        let (code, message, hint) = match self {
+            Mistake::Uppercase => (
+                "path-uppercase",
+                "Your moves are in capitals",
+                "look at the letters in the handout's example path.",
+            ),
+            Mistake::OtherLetters => (
+                "path-other-letters",
+                "Your moves are not written as n, e, s and w",
+                "which one letter does the handout use for each move?",
+            ),
+            Mistake::Reversed => (
+                "path-reversed",
+                "Your moves are in reverse order",
+                "when does your search record a move, going in or coming back?",
+            ),
+            Mistake::NorthSouthSwapped => (
+                "north-south-swapped",
+                "You write north for south, and south for north",
+                "north is up the page. Does the row number grow or shrink on the way up?",
+            ),
+            Mistake::EastWestSwapped => (
+                "east-west-swapped",
+                "You write east for west, and west for east",
+                "east is to the right. Does the column number grow or shrink that way?",
+            ),
+            Mistake::Short => (
+                "path-short",
+                "Your path leaves out a move at one end",
+                "count the moves of the example by hand. Which one does your code never record?",
+            ),
+            Mistake::HasDeadEnds => (
+                "path-has-dead-ends",
+                "Your path keeps moves that you backed out of",
+                "what happens to a recorded move when it turns out to lead nowhere?",
+            ),
+            Mistake::WhenUnsolvable => (
+                "path-when-unsolvable",
+                "Your path is not empty when there is no way to the pool",
+                "follow your code to the point where the search gives up. What does the path hold then?",
+            ),
+            Mistake::DirectionNeverTried => (
+                "direction-never-tried",
+                "Your explorer never moves one way",
+                "compare your four moves. Does each look at a different neighbour?",
+            ),
+            Mistake::NoBacktracking => (
+                "no-backtracking",
+                "Your explorer gives up at the first dead end",
+                "when a passage leads nowhere, how could you return to the last fork?",
+            ),
+            Mistake::NoVisitedMarks => (
+                "no-visited-marks",
+                "Your explorer goes back and forth for ever",
+                "what stops it from stepping onto a cell where it has already been?",
+            ),
+            Mistake::EdgeUnchecked => (
+                "edge-unchecked",
+                "Your explorer steps off the edge of an open cave",
+                "the border need not be rock. Which neighbours does a cell in the first or last row have?",
+            ),
+            Mistake::RowsColumnsSwapped => (
+                "rows-columns-swapped",
+                "Your program mixes up the numbers of rows and columns",
+                "it works on square caves. Which number comes first in the file, and where do you use each?",
+            ),
+            Mistake::IgnoresFile => (
+                "ignores-file",
+                "You explore the same cave whatever the file holds",
+                "follow the file's name from where you receive it. Where do its rows end up?",
+            ),
+            Mistake::MissingFinalNewline => (
+                "missing-final-newline",
+                "toString() leaves out the last line end",
+                "every row is followed by \\n. Does your code put it after rows, or between them?",
+            ),
+            Mistake::NotRepeatable => (
+                "getpath-not-repeatable",
+                "getPath() changes its answer when asked again",
+                "does getPath() alter or use up anything while it builds its answer?",
+            ),
+            Mistake::SharedState => (
+                "shared-state",
+                "One explorer disturbs another",
+                "which of your fields belong to the class rather than to one object?",
+            ),
+        };
+        Wording { code, message, hint }
+    }
+
+    pub fn of_slip(slip: Slip) -> Mistake {
+        match slip {
+            Slip::Reversed => Mistake::Reversed,
+            Slip::NorthSouth => Mistake::NorthSouthSwapped,
+            Slip::EastWest => Mistake::EastWestSwapped,
+            Slip::FirstMissing | Slip::LastMissing => Mistake::Short,
+            Slip::OtherLetters | Slip::Padded => Mistake::OtherLetters,
+        }
+    }
+}
+
+/// One way of making a mistake, exact enough to simulate.
+#[derive(Clone, Copy)]
+pub enum Way {
+    Plainly(Mistake),
+    Slip(Slip),
+    DeadEnds(Order, Leftovers),
+    Never(Move),
+    GivesUp(Order),
+    Unmarked(Order),
+    OffEdge(Move),
+    /// Goes wrong only on caves that are wider than tall, or only on the others.
+    Squared {
+        wide: bool,
+    },
+}
+
+impl Way {
+    pub fn all(options: &Options, contract: Contract) -> Vec<Way> {
+        let mut ways: Vec<Way> =
+            [Mistake::Uppercase, Mistake::WhenUnsolvable, Mistake::IgnoresFile]
+                .map(Way::Plainly)
+                .into();
+        ways.extend(Slip::OF_MOVES.into_iter().chain([Slip::OtherLetters]).map(Way::Slip));
+        ways.extend(Move::ALL.into_iter().flat_map(|step| [Way::Never(step), Way::OffEdge(step)]));
+        ways.extend([true, false].map(|wide| Way::Squared { wide }));
+        ways.extend(searches::orders().map(Way::Unmarked));
+        if !options.corridor {
+            ways.extend(searches::orders().map(Way::GivesUp));
+            ways.extend(searches::orders().map(|order| Way::DeadEnds(order, Leftovers::MovesIn)));
+            ways.push(Way::DeadEnds(Move::ALL, Leftovers::MovesInAndOut));
+        }
+        if contract == Contract::Class {
+            ways.extend(
+                [Mistake::MissingFinalNewline, Mistake::NotRepeatable, Mistake::SharedState]
+                    .map(Way::Plainly),
+            );
+        }
+        ways
+    }
+
+    pub fn mistake(self) -> Mistake {
+        match self {
+            Way::Plainly(mistake) => mistake,
+            Way::Slip(slip) => Mistake::of_slip(slip),
+            Way::DeadEnds(..) => Mistake::HasDeadEnds,
+            Way::Never(_) => Mistake::DirectionNeverTried,
+            Way::GivesUp(_) => Mistake::NoBacktracking,
+            Way::Unmarked(_) => Mistake::NoVisitedMarks,
+            Way::OffEdge(_) => Mistake::EdgeUnchecked,
+            Way::Squared { .. } => Mistake::RowsColumnsSwapped,
+        }
+    }
+
+    pub fn variant(self) -> String {
+        match self {
+            Way::Slip(Slip::FirstMissing) => "first move".to_owned(),
+            Way::Slip(Slip::LastMissing) => "last move".to_owned(),
+            Way::DeadEnds(_, Leftovers::MovesInAndOut) => "with the moves back".to_owned(),
+            Way::DeadEnds(order, _) | Way::GivesUp(order) | Way::Unmarked(order) => {
+                format!("trying {}", super::engine::spell(&order))
+            }
+            Way::Never(step) | Way::OffEdge(step) => step.name().to_owned(),
+            Way::Squared { wide } => if wide { "wide caves" } else { "tall caves" }.to_owned(),
+            Way::Plainly(_) | Way::Slip(_) => String::new(),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::Reply;
+use crate::assignments::cave::shrink::parse;
+use crate::assignments::cave::engine::{layout, spell};
+use crate::assignments::cave::fixture::EXAMPLE;
+
+/// The checks that fail when every cave is printed by `print`, given its two layouts and its path.
+fn failing(print: impl Fn(&str, &str, &str) -> String) -> Vec<&'static str> {
+    let cases = fixtures(&["cave", "cave-maze"]);
+    let run = |case: &Case| {
+        let cave = parse(case.input_text()).unwrap();
+        let path = cave.path().unwrap_or_default();
+        Run::printing(print(
+            &layout(&cave.rows()),
+            &layout(&cave.rows_marked(&path)),
+            &spell(&path),
+        ))
+    };
+    let runs: Vec<Run> = cases.iter().map(run).collect();
+    failed_checks(&examine(&maze(), Contract::Program, &cases, &runs).0)
+}
+
+fn ending(found: &str, none: &str) -> Vec<&'static str> {
+    failing(|start, last, path| {
+        let listed = path.chars().map(String::from).collect::<Vec<_>>().join(", ");
+        let line = found
+            .replace("PATH", path)
+            .replace("LIST", &listed)
+            .replace("COUNT", &path.len().to_string());
+        format!("{start}\n{last}\n{}\n", if path.is_empty() { none } else { &line })
+    })
+}
+
+#[test]
+fn the_path_may_be_put_in_any_words() {
+    let endings = [
+        ("PATH", ""),
+        ("Path: PATH", "Path:"),
+        ("Path is \"PATH\" (COUNT moves)", "No path seen"),
+        ("[LIST]", "[]"),
+        ("Path: PATH\nDone!", "Done!"),
+        ("The path we found is PATH, all right", "We give up: no moves left"),
+        ("Es gibt einen Weg: PATH", "Es gibt keinen Weg, wenn du willst"),
+        ("El camino es PATH", "No se ve un camino en esta cueva"),
+        ("路径是PATH。", "没有路径"),
+        ("Path：PATH", "Path：None"),
+        ("Path: PATH\nTime: 0.1 s\nLet's see a new one", "Time: 0.1 s\nLet's see a new one"),
+        ("Path: PATH\nMoves are n, e, s, w", "No path\nMoves are n, e, s, w"),
+        ("From S to M: PATH", "No way from S to M"),
+        ("trying n\ntrying e\nPATH", "No path"),
+        ("Path: PATH, same as LIST", "-"),
+    ];
+    for (found, none) in endings {
+        assert_eq!(ending(found, none), [""; 0], "{found} / {none}");
+    }
+}
+
+#[test]
+fn what_is_not_the_path_is_wrong() {
+    assert_eq!(ending("Path: PATH", "Path: null"), ["no-path"]);
+    assert_eq!(ending("Path: PATHn", "Path:"), ["path"]);
+    assert_eq!(ending("Path: nullPATH", "Path:"), ["finds-pool", "path"]);
+    assert_eq!(ending("PATH\nPath: west west", ""), ["finds-pool", "path"]);
+}
+
+#[test]
+fn a_list_of_guesses_earns_nothing() {
+    let cases = [Case::new("example", EXAMPLE)];
+    for guesses in ["wwsse essww eenn", "essww or wwsse", "Maybe: nnee, wwsse"] {
+        let run = Run::printing(format!("{0}{0}{guesses}\n", &EXAMPLE[4..]));
+        let (judgements, _) = examine(&corridor(), Contract::Program, &cases, &[run]);
+        assert!(judgements[0].mark("path").unwrap().credit.is_none(), "{guesses}");
+    }
+}
+
+#[test]
+fn layouts_may_be_dressed_in_any_way() {
+    let spaced = |layout: &str| {
+        layout
+            .chars()
+            .map(|c| if c == '\n' { "\n".into() } else { format!("{c} ") })
+            .collect::<String>()
+    };
+    type Style<'a> = &'a dyn Fn(&str, &str, &str) -> String;
+    let styles: [Style<'_>; 10] = [
+        &|start, last, path| format!("{start}{last}{path}"),
+        &|start, last, path| format!("Enter 8 rows: {start}Final: {last}Path: {path}"),
+        &|start, last, path| format!("{}{}Path: {path}", start.trim_end(), last.trim_end()),
+        &|start, last, path| format!("------\n{start}======\n{last}......\n{path}\n------\n"),
+        &|start, last, path| format!("{}\n{}\n{path}", spaced(start), spaced(last)),
+        &|start, last, path| format!("{start}\n{last}\n{path}\n").replace('\n', "  \r\n\r\n"),
+        &|start, last, path| format!("\n{start}\n{last}\n{path}\n").replace('\n', "\n    "),
+        &|start, last, path| format!("{start}{last}{path}").replace('R', "\x1B[31mR\x1B[0m"),
+        &|start, last, path| {
+            format!("5 6\n{start}{start}{start}{}{path}", last.replace(['*', 'M'], "S"))
+        },
+        &|start, last, path| format!("{start}{}{path}", last.replace('*', "→")),
+    ];
+    for (number, style) in styles.iter().enumerate() {
+        assert_eq!(failing(style), [""; 0], "style {number}");
+    }
+}
+
+#[test]
+fn a_wrong_layout_costs_only_its_own_points() {
+    assert_eq!(
+        failing(|start, last, path| format!("{start}\n{}\n{path}", last.replace('*', "R"))),
+        ["final-layout"]
+    );
+    assert_eq!(failing(|start, _, path| format!("{start}\n{path}")), ["final-layout"]);
+    assert_eq!(
+        failing(|start, last, path| format!("{}\n{last}\n{path}", start.replace('S', "."))),
+        ["start-layout"]
+    );
+}
+
+#[test]
+fn a_wrong_row_is_pointed_at() {
+    let printed = corridor().solve(EXAMPLE.as_bytes()).unwrap().replacen("R.RRRR", "R..RRR", 1);
+    let (judgements, _) = examine(
+        &corridor(),
+        Contract::Program,
+        &[Case::new("example", EXAMPLE)],
+        &[Run::printing(printed)],
+    );
+    let finding = judgements[0].mark("start-layout").unwrap().finding.as_ref().unwrap();
+    assert_eq!(
+        finding.message,
+        "At row 3, column 3 your starting layout has '.', but the cave has 'R'."
+    );
+}
+
+#[test]
+fn main_is_judged_on_caves_that_only_it_knows() {
+    let main =
+        calls::built_in_cases().into_iter().filter(|case| case.name == "main").collect::<Vec<_>>();
+    let failed = |run: Run| failed_checks(&examine(&corridor(), Contract::Class, &main, &[run]).0);
+    let first = corridor().solve(EXAMPLE.as_bytes()).unwrap();
+    let (start, last) =
+        ("RRRRR\nRS..R\nRRR.R\nRRRMR\nRRRRR\n", "RRRRR\nRVVVR\nRRRVR\nRRRSR\nRRRRR\n");
+    assert_eq!(failed(Run::printing(format!("{first}{start}{last}eess\n"))), [""; 0]);
+    assert_eq!(failed(Run::printing(format!("{first}{first}"))), [""; 0]);
+    assert_eq!(
+        failed(Run::printing(format!("{first}Start:\n{start}eess\n{last}"))),
+        ["main-order"]
+    );
+    assert_eq!(
+        failed(Run::printing(format!("{first}{start}\nPath: eess\n"))),
+        ["main-final-layouts"]
+    );
+    assert_eq!(failed(Run::printing(format!("{first}{start}\n{last}"))), ["main-paths"]);
+    assert_eq!(failed(Run::printing(first)).len(), 4);
+    assert_eq!(failed(Run { replies: vec![Reply::Missing], ..Run::default() }).len(), 4);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_output_is_judged_and_marks_follow_their_findings(
+        pieces in prop::collection::vec("RRRRRR\n|R\\.\\.SRR\n|R\\.RRRR|R\\.MRRR\n|[RSM.nesw:é路 \n\"]{0,8}|null|\\PC{0,3}", 0..30),
+    ) {
+        let text = pieces.concat();
+        let returned = vec![Reply::Text(text.clone()); 12];
+        let run = Run { replies: returned, ..Run::printing(text) };
+        let mut cases = calls::built_in_cases();
+        cases.push(Case::new("example", EXAMPLE));
+        for contract in [Contract::Class, Contract::Program] {
+            let (judgements, _) = examine(&corridor(), contract, &cases, &vec![run.clone(); cases.len()]);
+            for mark in judgements.iter().flat_map(|judgement| &judgement.marks) {
+                prop_assert_eq!(mark.credit.is_full(), mark.finding.is_none());
+            }
+        }
+    }
+}

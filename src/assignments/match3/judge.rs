@@ -1,0 +1,95 @@
+//! Judging and diagnosing the games that a program printed.
+
+use std::time::Duration;
+
+use super::audit::Audit;
+use super::checks::{FALL, POINTS, REFILL};
+use super::puzzle::Puzzle;
+use super::random_games::{self, Survey};
+use super::rules::Match3;
+use super::{board, engine, mistakes, pictures, reading};
+use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Judge, Judgement, Mark, Replayer};
+use crate::model::{Case, Finding};
+use crate::runner::StaffProgramError;
+use crate::text;
+
+impl Judge for Match3 {
+    fn checks(&self, case: &Case) -> Vec<&'static str> {
+        let mut checks = self.all_checks();
+        if let Some(puzzle) = self.puzzle(case).filter(|_| !self.options.random)
+            && engine::runs(&engine::fill(&puzzle.board, puzzle.colours_after(0))).is_empty()
+        {
+            let is_full = board::gaps(&puzzle.board).is_empty();
+            checks
+                .retain(|&check| check != POINTS && check != FALL && (check != REFILL || !is_full));
+        }
+        checks
+    }
+
+    fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
+        let audits = self.audits(batch);
+        let survey = self.options.random.then(|| Survey::new(&audits, &self.options));
+        let judge = |(attempt, audit): (&Attempt<'_>, &Option<Audit>)| {
+            let unjudged = |check| match &attempt.run.failure {
+                Some(failure) => Mark::failed(check, failure),
+                None => Mark::wrong(check, Finding::new("This input is not a match-3 board.")),
+            };
+            match audit {
+                Some(audit) => self.judgement(attempt.case, audit, survey.as_ref()),
+                None => self.checks(attempt.case).into_iter().map(unjudged).collect(),
+            }
+        };
+        Ok(batch.attempts.iter().zip(&audits).map(judge).collect())
+    }
+}
+
+impl Diagnoser for Match3 {
+    fn diagnose(&self, batch: &Batch<'_>, judgements: &[Judgement]) -> Vec<Diagnosis> {
+        mistakes::diagnose(&self.audits(batch), judgements, &self.options)
+    }
+}
+
+impl Replayer for Match3 {
+    fn replay(&self, batch: &Batch<'_>, elapsed: Duration) -> Option<(usize, Duration)> {
+        random_games::replay(&self.audits(batch), elapsed)
+    }
+}
+
+impl Match3 {
+    /// An audit for each attempt that ran to its end.
+    fn audits(&self, batch: &Batch<'_>) -> Vec<Option<Audit>> {
+        let puzzles: Vec<Option<Puzzle>> = (batch.attempts.iter())
+            .map(|attempt| self.puzzle(attempt.case).filter(|_| attempt.run.failure.is_none()))
+            .collect();
+        let outputs = puzzles.iter().zip(&batch.attempts);
+        let outputs = outputs.filter_map(|(puzzle, at)| Some((puzzle.as_ref()?, &*at.run.stdout)));
+        let mut games = reading::read(&outputs.collect::<Vec<_>>(), &self.options).into_iter();
+        let audit = |(puzzle, attempt): (Option<Puzzle>, &Attempt<'_>)| {
+            Some(Audit::new(puzzle?, games.next()?, &attempt.run.stdout, &self.options))
+        };
+        puzzles.into_iter().zip(&batch.attempts).map(audit).collect()
+    }
+
+    fn judgement(&self, case: &Case, audit: &Audit, survey: Option<&Survey<'_>>) -> Judgement {
+        let mut checks = self.checks(case);
+        checks.sort_by_key(|check| audit.failing(check).unwrap_or(usize::MAX));
+        let mark = |check| {
+            let slip = audit.failing(check).map(|index| audit.slips[index].finding.clone());
+            let finding = slip.or_else(|| survey?.objection(check, audit));
+            finding.map_or(Mark::right(check), |finding| Mark::wrong(check, finding))
+        };
+        let mut judgement: Judgement = checks.into_iter().map(mark).collect();
+        if self.options.random {
+            let steps = text::count(audit.game.steps.len(), "step");
+            judgement.remark = audit.game.first_board().map(|_| Finding {
+                detail: pictures::cascade(&audit.game),
+                ..Finding::new(format!("Your game had {steps}."))
+            });
+        } else if let Some(first) = judgement.marks.first().and_then(|mark| mark.finding.clone()) {
+            let detail = pictures::cascade(&audit.game);
+            let findings = judgement.marks.iter_mut().filter_map(|mark| mark.finding.as_mut());
+            findings.filter(|finding| **finding == first).for_each(|f| f.detail = detail.clone());
+        }
+        judgement
+    }
+}

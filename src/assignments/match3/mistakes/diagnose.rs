@@ -1,0 +1,90 @@
+//! Naming the mistakes on which all the best theories agree.
+
+use std::collections::BTreeSet;
+
+use super::catalogue::Mistake;
+use super::observation::{Observation, observe};
+use super::theory::{Theory, theories};
+use super::wording::{headline, hint};
+use crate::assignments::match3::audit::Audit;
+use crate::assignments::match3::board::gaps;
+use crate::assignments::match3::checks::RESULT;
+use crate::assignments::match3::{Options, pictures};
+use crate::graders::{Diagnosis, Judgement};
+
+/// `audits` and `judgements` have an entry for each attempt.
+pub fn diagnose(
+    audits: &[Option<Audit>],
+    judgements: &[Judgement],
+    options: &Options,
+) -> Vec<Diagnosis> {
+    let audits = audits.iter().enumerate().filter_map(|(at, audit)| Some((at, audit.as_ref()?)));
+    let observations: Vec<Observation<'_>> = audits
+        .filter(|(_, audit)| audit.plays_the_input())
+        .flat_map(|(attempt, audit)| observe(attempt, audit, options))
+        .collect();
+    if observations.iter().all(|seen| seen.slip.is_none()) {
+        return Vec::new();
+    }
+    let mut diagnoses = Vec::new();
+    for theories in theories(&observations, options) {
+        let Some(first) = theories.first() else { continue };
+        for code in codes(first) {
+            if theories.iter().all(|theory| codes(theory).contains(code)) {
+                diagnoses.extend(diagnosis(code, &theories, &observations, judgements, options));
+            }
+        }
+    }
+    diagnoses
+}
+
+fn codes(theory: &[Mistake]) -> BTreeSet<&'static str> {
+    theory.iter().filter_map(Mistake::code).collect()
+}
+
+fn diagnosis(
+    code: &'static str,
+    theories: &[Theory],
+    observations: &[Observation<'_>],
+    judgements: &[Judgement],
+    options: &Options,
+) -> Option<Diagnosis> {
+    let theory = theories.first()?;
+    let (alone, without): (Theory, Theory) =
+        theory.iter().partition(|mistake| mistake.code() == Some(code));
+    let is_to_blame = |seen: &&Observation<'_>| {
+        seen.slip.is_some()
+            && seen.fits(theory, options)
+            && !seen.fits(&[], options)
+            && (seen.fits(&alone, options) || !seen.fits(&without, options))
+    };
+    let blamed: Vec<&Observation<'_>> = observations.iter().filter(is_to_blame).collect();
+
+    let mut explains = BTreeSet::new();
+    for seen in &blamed {
+        let follows = |check| {
+            check == RESULT
+                || seen.slip.is_some_and(|slip| slip.check == check)
+                || seen.audit.loses_to_fatal_slip(check, seen.slip)
+        };
+        let failed = judgements.get(seen.attempt)?.marks.iter().filter(|mark| !mark.passed());
+        explains.extend(failed.filter(|m| follows(m.check)).map(|m| (seen.attempt, m.check)));
+    }
+
+    let example = blamed.into_iter().min_by_key(|seen| {
+        let steps = &seen.audit.game.steps;
+        let removed: usize = steps.iter().map(|step| gaps(&step.marked).len()).sum();
+        (!seen.fits(&alone, options), !seen.shows_its_cause(), seen.step, removed)
+    })?;
+    let mut finding = example.slip?.finding.clone();
+    finding.detail = pictures::cascade(&example.audit.game);
+    let variants = theories.iter().flatten().filter(|mistake| mistake.code() == Some(code));
+    Some(Diagnosis {
+        code: code.to_owned(),
+        message: headline(&variants.copied().collect::<Vec<_>>()),
+        hint: hint(alone.first()?).to_owned(),
+        explains: explains.into_iter().collect(),
+        example: example.attempt,
+        finding,
+    })
+}

@@ -1,0 +1,15 @@
+//! The known ways of going wrong. A program with several is described by a list of them.
+
+mod catalogue;
+mod diagnose;
+mod finding;
+mod moving;
+mod observation;
+mod play;
+mod theory;
+mod wording;
+
+pub use catalogue::*;
+pub use diagnose::diagnose;
+pub use play::play;
+

@@ -1,0 +1,55 @@
+//! Grading one of the assignment's own solutions, whose result is known beforehand.
+
+use crate::graders::{Context, Grader, Outcome, Solution};
+use crate::model::{Case, Files, Finding, Limits, Points, Task};
+use crate::pipeline::{Pipeline, Plan, score};
+use crate::runner::{Reuse, RunError};
+use crate::spec::Rubric;
+
+pub struct Trial<'a> {
+    pub lost: Points,
+    /// The visible cases come first.
+    pub outcomes: Vec<(&'a Case, Outcome)>,
+    /// The cases where a check that counts failed.
+    pub failures: Vec<(&'a Case, Finding)>,
+}
+
+impl<'a> Trial<'a> {
+    /// With `Reuse::No`, which is for the reference, a program is also judged by its files.
+    pub fn run(
+        pipeline: &'a Pipeline<'_>,
+        rubric: &Rubric,
+        solution: &Solution,
+        limits: &Limits,
+        reuse: Reuse,
+    ) -> Result<Trial<'a>, RunError> {
+        // A simulation has no files, and a wrong solution must be caught by what it does.
+        let judges_files = reuse == Reuse::No && matches!(solution, Solution::Program(_));
+        let is_chosen =
+            |case: &Case, grader: &Grader| judges_files || grader.tasks(&[case]) != [Task::Nothing];
+        let cases = pipeline.cases()?;
+        let plan = Plan::new(&rubric.criteria, cases, is_chosen);
+        let outcomes = plan.execute(|group| {
+            group.grader.try_solution(&pipeline.runner, solution, &group.cases, limits, reuse)
+        })?;
+        let scores = score(&plan, &outcomes);
+        let failure = |(&index, outcome): (&usize, &Outcome)| {
+            let mut marks = outcome.judgement.marks.iter();
+            let mark = marks.find(|mark| scores.is_costly(&(index, mark.check)))?;
+            Some((&cases[index], mark.finding.clone()?))
+        };
+        let failures = outcomes.iter().filter_map(failure).collect();
+        let mut outcomes: Vec<_> = outcomes.into_iter().map(|(at, o)| (&cases[at], o)).collect();
+        outcomes.sort_by_key(|(case, _)| case.hidden);
+        let lost = scores.criteria.iter().map(|c| c.max_score - c.score - c.unassessed_points);
+        Ok(Trial { lost: lost.sum(), outcomes, failures })
+    }
+
+    /// Whether a student who did the same would be told of this mistake.
+    pub fn is_diagnosed_as(&self, code: &str, pipeline: &Pipeline<'_>, grader: &Grader) -> bool {
+        let visible = self.outcomes.iter().filter(|(case, _)| !case.hidden);
+        let visible: Vec<_> = visible.map(|(case, outcome)| (*case, outcome)).collect();
+        let context = Context { runner: &pipeline.runner, files: &Files::new(), project: None };
+        grader.diagnose(context, &visible).iter().any(|diagnosis| diagnosis.code == code)
+    }
+}

@@ -1,0 +1,117 @@
+//! A grader: the parts that run, judge and diagnose the cases of a criterion.
+
+use std::sync::Arc;
+
+use super::judgement::{Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome};
+use super::parts::{Diagnoser, Executor, Judge, Replayer};
+use crate::model::{Case, Fault, Files, Limits, Run, Task};
+use crate::runner::{Reuse, RunError, Runner, StaffProgram};
+
+pub struct Grader {
+    /// The checks that a criterion may pick, in the order in which their findings are shown.
+    pub checks: Vec<&'static str>,
+    /// What passing a check means, to complete "pays once ... in 3 cases".
+    pub check_phrases: Vec<(&'static str, &'static str)>,
+    /// `None` when cases are judged from the submission's files alone.
+    pub executor: Option<Arc<dyn Executor>>,
+    pub judge: Arc<dyn Judge>,
+    pub diagnosers: Vec<Arc<dyn Diagnoser>>,
+    pub replayer: Option<Arc<dyn Replayer>>,
+    /// `verify` requires full marks of it.
+    pub reference: Option<Solution>,
+    /// `verify` requires each to cost points.
+    pub known_mistakes: Vec<KnownMistake>,
+}
+
+/// One way of making a named mistake. A code may have several.
+pub struct KnownMistake {
+    pub code: String,
+    /// Tells it from the code's other ways, such as `north`. Empty when there is only one.
+    pub variant: String,
+    pub solution: Solution,
+}
+
+/// A right or wrong solution that comes with the assignment.
+#[derive(Clone)]
+pub enum Solution {
+    Program(Arc<StaffProgram>),
+    /// Computes what a program would do, without running one.
+    Simulation(Arc<dyn Fn(&Case) -> Run + Send + Sync>),
+}
+
+impl Grader {
+    pub fn new(checks: &[&'static str], judge: Arc<dyn Judge>) -> Grader {
+        Grader {
+            checks: checks.to_vec(),
+            check_phrases: Vec::new(),
+            executor: None,
+            judge,
+            diagnosers: Vec::new(),
+            replayer: None,
+            reference: None,
+            known_mistakes: Vec::new(),
+        }
+    }
+
+    pub fn tasks(&self, cases: &[&Case]) -> Vec<Task> {
+        let task = |case| self.executor.as_ref().map_or(Task::Nothing, |e| e.task(case));
+        cases.iter().copied().map(task).collect()
+    }
+
+    /// A run that crashed or passed a limit fails every check, whatever it printed.
+    pub fn judge(
+        &self,
+        context: Context<'_>,
+        cases: &[&Case],
+        runs: Vec<Run>,
+    ) -> Result<Vec<Outcome>, RunError> {
+        let judgements = self.judge.judge(&Batch::new(context, cases, &runs))?;
+        let outcome = |((case, run), judgement): ((&&Case, Run), Judgement)| {
+            let mut checks = self.judge.checks(case).into_iter();
+            if let Some(failure) = &run.failure {
+                let marks = checks.map(|check| Mark::failed(check, failure)).collect();
+                return Ok(Outcome { judgement: Judgement { marks, ..judgement }, run });
+            }
+            match checks.find(|check| judgement.mark(check).is_none()) {
+                Some(check) => Err(RunError::Fault(Fault(format!(
+                    "the check `{check}` was left unjudged; this is a bug in whymark"
+                )))),
+                None => Ok(Outcome { run, judgement }),
+            }
+        };
+        cases.iter().zip(runs).zip(judgements).map(outcome).collect()
+    }
+
+    pub fn diagnose(
+        &self,
+        context: Context<'_>,
+        outcomes: &[(&Case, &Outcome)],
+    ) -> Vec<Diagnosis> {
+        if outcomes.iter().all(|(_, outcome)| outcome.passed()) {
+            return Vec::new();
+        }
+        let attempts = outcomes.iter().map(|(case, outcome)| Attempt { case, run: &outcome.run });
+        let batch = Batch { context, attempts: attempts.collect() };
+        let judgements: Vec<Judgement> =
+            outcomes.iter().map(|(_, outcome)| outcome.judgement.clone()).collect();
+        self.diagnosers.iter().flat_map(|part| part.diagnose(&batch, &judgements)).collect()
+    }
+
+    /// Runs and judges one of the assignment's own solutions as a submission would be.
+    pub fn try_solution(
+        &self,
+        runner: &Runner,
+        solution: &Solution,
+        cases: &[&Case],
+        limits: &Limits,
+        reuse: Reuse,
+    ) -> Result<Vec<Outcome>, RunError> {
+        let (runs, files) = match solution {
+            Solution::Program(program) => {
+                (program.run(runner, &self.tasks(cases), limits, reuse)?, &program.source.files)
+            }
+            Solution::Simulation(run) => (cases.iter().map(|c| run(c)).collect(), &Files::new()),
+        };
+        self.judge(Context { runner, files, project: None }, cases, runs)
+    }
+}

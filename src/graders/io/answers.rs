@@ -1,0 +1,172 @@
+//! Completing cases: inputs from the instructor's generator, and answers from the reference.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::executor::StdioExecutor;
+use super::mark::exit_code_advice;
+use super::normalize::clean_input;
+use crate::graders::{CaseSource, Draw, Executor, Generator, Oracle};
+use crate::model::{AuthorError, Case, Error, Expected, Limits, Mode, Run, Task};
+use crate::runner::{Blame, Reuse, Runner, StaffProgram, StaffProgramError};
+
+pub struct Answers {
+    pub reference: Option<Arc<StaffProgram>>,
+    pub generator: Option<StaffProgram>,
+    pub executor: StdioExecutor,
+    pub limits: Limits,
+    /// The settings that every new case starts from.
+    pub template: Case,
+    /// The spec's cases as written. Some lack their input or their answer.
+    pub cases: Vec<Case>,
+    /// For each generated case, by its index.
+    pub draws: BTreeMap<usize, Draw>,
+}
+
+impl CaseSource for Answers {
+    fn cases(&self, runner: &Runner) -> Result<Vec<Case>, StaffProgramError> {
+        let mut cases = self.cases.clone();
+        let generated = (0..).zip(&mut cases);
+        let generated = generated.filter_map(|(index, case)| Some((case, self.draws.get(&index)?)));
+        self.fill_inputs(runner, generated.collect(), Reuse::Yes)?;
+        self.fill_answers(runner, &mut cases, |index| self.draws.contains_key(&index), Reuse::Yes)?;
+        Ok(cases)
+    }
+}
+
+impl Generator for Answers {
+    fn generate(
+        &self,
+        runner: &Runner,
+        draws: &[Draw],
+    ) -> Result<Vec<Option<Case>>, StaffProgramError> {
+        let case = |draw: &Draw| self.new_case(format!("seed-{}-size-{}", seed(draw), draw.size));
+        let mut cases: Vec<Case> = draws.iter().map(case).collect();
+        self.fill_inputs(runner, cases.iter_mut().zip(draws).collect(), Reuse::No)?;
+        self.fill_answers(runner, &mut cases, |_| true, Reuse::No)?;
+        Ok(cases.into_iter().map(Some).collect())
+    }
+}
+
+impl Oracle for Answers {
+    fn case(&self, runner: &Runner, name: &str, saved: &[u8]) -> Result<Case, Error> {
+        if !Answers::can_judge_new_inputs(&self.template, self.reference.is_some()) {
+            return Err(AuthorError::new(
+                "this spec has stored answers only, so it cannot judge a new input",
+            )
+            .help("in a starter repository, use `--only` with one of its cases. An author's spec needs a `reference` or a `checker` in `[io]`, and no comparing by `regex`")
+            .into());
+        }
+        let input = if self.template.raw { saved.into() } else { clean_input(saved) };
+        let mut cases = [Case { input, ..self.new_case(name.to_owned()) }];
+        let lacks_arguments =
+            self.template.args.is_empty() && self.cases.iter().any(|case| !case.args.is_empty());
+        let help = if lacks_arguments {
+            "this spec's cases take arguments, but `solve` and `check --input` pass none; \
+             only `args` in the spec's `[io]` table reach a new input"
+        } else {
+            "check that the input is a valid one"
+        };
+        let filled = self.fill_answers(runner, &mut cases, |_| true, Reuse::Yes);
+        filled.map_err(|error| match error.blame {
+            Blame::Case => Error::from(AuthorError::new(error.for_staff()).help(help)),
+            _ => error.into(),
+        })?;
+        let [case] = cases;
+        Ok(case)
+    }
+
+    fn solve(&self, runner: &Runner, name: &str, saved: &[u8]) -> Result<Expected, Error> {
+        if self.reference.is_none() {
+            return Err(AuthorError::new("this spec has no reference solution to answer a new input")
+                .help("use `whymark check`. A starter repository has no reference; an author names one with `reference` in `[io]`")
+                .in_file(name)
+                .into());
+        }
+        Ok(self.case(runner, name, saved)?.expected)
+    }
+}
+
+impl Answers {
+    pub fn can_judge_new_inputs(template: &Case, has_reference: bool) -> bool {
+        match template.expected.matching.by {
+            Mode::Regex => false,
+            Mode::Checker => true,
+            _ => has_reference,
+        }
+    }
+
+    /// Whether a reference would have something to fill in.
+    pub fn is_incomplete(case: &Case, writes: &[String]) -> bool {
+        let Expected { output, files, matching, .. } = &case.expected;
+        case.built_in.is_none()
+            && matching.by != Mode::Regex
+            && (output.is_none() || writes.iter().any(|name| !files.contains_key(name)))
+    }
+
+    fn new_case(&self, name: String) -> Case {
+        Case { name, is_ad_hoc: true, ..self.template.clone() }
+    }
+
+    fn fill_inputs(
+        &self,
+        runner: &Runner,
+        cases: Vec<(&mut Case, &Draw)>,
+        reuse: Reuse,
+    ) -> Result<(), StaffProgramError> {
+        let Some(generator) = &self.generator else { return Ok(()) };
+        let task = |(_, draw): &(&mut Case, &Draw)| Task::Program {
+            args: vec![seed(draw).to_string(), draw.size.to_string()],
+            stdin: Default::default(),
+            files: Default::default(),
+            collect: Vec::new(),
+        };
+        let tasks: Vec<Task> = cases.iter().map(task).collect();
+        let runs = generator.run(runner, &tasks, &self.limits, reuse)?;
+        for ((case, _), run) in cases.into_iter().zip(runs) {
+            generator.expect_exit(Some(0), &case.name, &run)?;
+            case.input = if case.raw { run.stdout } else { clean_input(&run.stdout) };
+        }
+        Ok(())
+    }
+
+    /// `is_new` says, by index, which cases the author has not written an exit code for.
+    fn fill_answers(
+        &self,
+        runner: &Runner,
+        cases: &mut [Case],
+        is_new: impl Fn(usize) -> bool,
+        reuse: Reuse,
+    ) -> Result<(), StaffProgramError> {
+        let Some(reference) = &self.reference else { return Ok(()) };
+        let mut incomplete: Vec<(usize, &mut Case)> = cases.iter_mut().enumerate().collect();
+        incomplete.retain(|(_, case)| Answers::is_incomplete(case, &self.executor.writes));
+        let tasks: Vec<Task> = incomplete.iter().map(|(_, c)| self.executor.task(c)).collect();
+        let runs = reference.run(runner, &tasks, &self.limits, reuse)?;
+        for ((index, case), run) in incomplete.into_iter().zip(runs) {
+            // A new input may end with any code that one of the spec's cases expects.
+            let is_known = |code: &i32| self.cases.iter().any(|c| c.expected.exit_code == *code);
+            if let Some(code) = run.exit_code.filter(|code| is_new(index) && is_known(code)) {
+                case.expected.exit_code = code;
+            }
+            let ended = reference.expect_exit(Some(case.expected.exit_code), &case.name, &run);
+            ended.map_err(|error| match exit_code_advice(case, &run).filter(|_| !is_new(index)) {
+                Some(advice) => {
+                    StaffProgramError { detail: format!("{}\n{advice}", error.detail), ..error }
+                }
+                None => error,
+            })?;
+            let Run { stdout, files, .. } = run;
+            case.expected.output.get_or_insert(stdout);
+            for (name, contents) in files {
+                case.expected.files.entry(name).or_insert(contents);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The generator's first argument. It fits a signed 32-bit number, which every language can read.
+fn seed(draw: &Draw) -> usize {
+    draw.rng.clone().below(1 << 31)
+}

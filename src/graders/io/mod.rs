@@ -1,0 +1,20 @@
+//! Grading a whole program: it gets an input, and its output is compared with an answer.
+
+mod answers;
+mod checker;
+mod compare;
+mod evidence;
+mod executor;
+mod judge;
+mod mark;
+mod mistakes;
+mod normalize;
+
+pub use answers::Answers;
+pub use checker::Checker;
+pub use compare::validate_pattern;
+pub use executor::StdioExecutor;
+pub use judge::OutputJudge;
+pub use mark::{ANSWER, exit_code_advice};
+pub use mistakes::{WrongSolution, WrongSolutions};
+pub use normalize::{clean_answer, clean_input};

@@ -1,0 +1,149 @@
+//! What a judge is given, and what it says.
+
+use crate::languages::Project;
+use crate::model::{Case, Credit, Failure, Files, Finding, Run, Verdict};
+use crate::runner::Runner;
+
+/// Whose runs are being judged.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// For parts that consult one of the instructor's programs.
+    pub runner: &'a Runner,
+    pub files: &'a Files,
+    /// `None` for one of the assignment's own solutions.
+    pub project: Option<&'a Project>,
+}
+
+/// What one submission did on some cases.
+pub struct Batch<'a> {
+    pub context: Context<'a>,
+    pub attempts: Vec<Attempt<'a>>,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(context: Context<'a>, cases: &[&'a Case], runs: &'a [Run]) -> Batch<'a> {
+        let attempts = cases.iter().zip(runs).map(|(case, run)| Attempt { case, run });
+        Batch { context, attempts: attempts.collect() }
+    }
+}
+
+#[cfg(any(test, fuzzing))]
+impl Context<'_> {
+    /// For runs that no submission made.
+    pub fn empty() -> Context<'static> {
+        static RUNNER: std::sync::LazyLock<Runner> = std::sync::LazyLock::new(Runner::default);
+        static FILES: Files = Files::new();
+        Context { runner: &RUNNER, files: &FILES, project: None }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub case: &'a Case,
+    pub run: &'a Run,
+}
+
+/// A run and its marks.
+#[derive(Clone)]
+pub struct Outcome {
+    pub run: Run,
+    pub judgement: Judgement,
+}
+
+impl Outcome {
+    pub fn passed(&self) -> bool {
+        self.judgement.marks.iter().all(Mark::passed)
+    }
+
+    /// The failed marks among these checks, in the judgement's order.
+    pub fn failures<'a>(&'a self, checks: &'a [&str]) -> impl Iterator<Item = &'a Mark> {
+        self.judgement.marks.iter().filter(|mark| !mark.passed() && checks.contains(&mark.check))
+    }
+
+    /// A crash or a limit takes precedence over a wrong answer that came with it.
+    pub fn verdict(&self, checks: &[&str]) -> Verdict {
+        let verdicts = self.failures(checks).map(|mark| mark.verdict);
+        verdicts.min_by_key(|verdict| *verdict == Verdict::Wrong).unwrap_or(Verdict::Passed)
+    }
+}
+
+/// The marks of one case.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Judgement {
+    /// The most informative failure first.
+    pub marks: Vec<Mark>,
+    /// Shown whether or not the case passed.
+    pub remark: Option<Finding>,
+    /// Shown in the staff report alone.
+    pub for_staff: Option<Finding>,
+}
+
+impl Judgement {
+    pub fn mark(&self, check: &str) -> Option<&Mark> {
+        self.marks.iter().find(|mark| mark.check == check)
+    }
+}
+
+impl FromIterator<Mark> for Judgement {
+    fn from_iter<I: IntoIterator<Item = Mark>>(marks: I) -> Judgement {
+        Judgement { marks: marks.into_iter().collect(), ..Judgement::default() }
+    }
+}
+
+/// The result of one check on one case.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub check: &'static str,
+    pub credit: Credit,
+    pub verdict: Verdict,
+    /// Set whenever credit is lost. Equal findings of one case are shown once.
+    pub finding: Option<Finding>,
+}
+
+impl Mark {
+    pub fn right(check: &'static str) -> Mark {
+        Mark { check, credit: Credit::full(), verdict: Verdict::Passed, finding: None }
+    }
+
+    pub fn wrong(check: &'static str, finding: Finding) -> Mark {
+        Mark::partly(check, Credit::none(), finding)
+    }
+
+    pub fn partly(check: &'static str, credit: Credit, finding: Finding) -> Mark {
+        Mark { check, credit, verdict: Verdict::Wrong, finding: Some(finding) }
+    }
+
+    pub fn failed(check: &'static str, failure: &Failure) -> Mark {
+        Mark { verdict: failure.cause.verdict(), ..Mark::wrong(check, failure.finding()) }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.verdict == Verdict::Passed
+    }
+}
+
+/// A mistake that the attempts show.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnosis {
+    pub code: String,
+    /// A headline, such as "Your moves are in reverse order".
+    pub message: String,
+    pub hint: String,
+    /// The failed marks that it accounts for, as an attempt's index and a check.
+    pub explains: Vec<(usize, &'static str)>,
+    /// The index of the attempt that shows it best.
+    pub example: usize,
+    /// What goes wrong there, with one picture. Reporters put the case's name before it.
+    pub finding: Finding,
+}
+
+impl Diagnosis {
+    /// With each attempt's index replaced by the number at that place.
+    pub fn renumbered(mut self, numbers: &[usize]) -> Option<Diagnosis> {
+        self.example = *numbers.get(self.example)?;
+        for (attempt, _) in &mut self.explains {
+            *attempt = *numbers.get(*attempt)?;
+        }
+        Some(self)
+    }
+}

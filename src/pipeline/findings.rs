@@ -1,0 +1,70 @@
+//! What a report says about one case.
+
+use crate::digest::Digest;
+use crate::graders::{Mark, Outcome};
+use crate::model::{Evidence, Finding, Run, Verdict};
+use crate::text;
+
+/// The findings on these checks. Those that no named mistake explains come first.
+pub fn of_case(
+    outcome: &Outcome,
+    checks: &[&str],
+    is_explained: impl Fn(&'static str) -> bool,
+    input: impl FnOnce() -> Option<Evidence>,
+) -> Vec<Finding> {
+    let mut failures: Vec<&Mark> = outcome.failures(checks).collect();
+    failures.sort_by_key(|mark| is_explained(mark.check));
+    let mut findings = Vec::new();
+    let of_failures = failures.iter().filter_map(|mark| mark.finding.as_ref());
+    for finding in of_failures.chain(&outcome.judgement.remark) {
+        if !findings.contains(finding) {
+            findings.push(finding.clone());
+        }
+    }
+    match findings.first_mut() {
+        Some(first) if !failures.is_empty() => add_background(first, &outcome.run, input()),
+        _ => findings.extend(stream("Standard error", &outcome.run.stderr).map(|log| {
+            Finding::new("The program wrote to standard error, which is not judged.").with(log)
+        })),
+    }
+    findings
+}
+
+/// Adds the input and what the program printed, where the finding does not show them already.
+fn add_background(finding: &mut Finding, run: &Run, input: Option<Evidence>) {
+    let is_new = |more: &Evidence| !finding.evidence.iter().any(|shown| shows(shown, more));
+    let printed = [stream("Your output", &run.stdout), stream("Standard error", &run.stderr)];
+    let printed: Vec<Evidence> = printed.into_iter().flatten().filter(is_new).collect();
+    let input = input.filter(is_new);
+    // A crash's message does not mention the input, so even a short report shows it.
+    let is_crash = run.failures().any(|failure| failure.message == finding.message);
+    if is_crash { &mut finding.evidence } else { &mut finding.detail }.extend(input);
+    finding.detail.extend(printed);
+}
+
+/// A digest that is equal for submissions that fail this case in the same way.
+pub fn behaviour(outcome: &Outcome, checks: &[&str]) -> String {
+    let mut digest = Digest::default();
+    for mark in outcome.failures(checks) {
+        digest.add(mark.check).add_json(&mark.verdict);
+        if let (Verdict::Wrong, Some(finding)) = (mark.verdict, &mark.finding) {
+            digest.add_json(&(&finding.message, &finding.evidence));
+        }
+    }
+    digest.hex().chars().take(12).collect()
+}
+
+fn shows(shown: &Evidence, more: &Evidence) -> bool {
+    match (shown, more) {
+        (Evidence::Pictures { pictures: shown }, Evidence::Pictures { pictures: more }) => {
+            more.iter().all(|more| shown.iter().any(|shown| shown.rows == more.rows))
+        }
+        (Evidence::Log { title: shown, .. }, Evidence::Log { title: more, .. }) => shown == more,
+        _ => false,
+    }
+}
+
+fn stream(title: &str, bytes: &[u8]) -> Option<Evidence> {
+    let printed = text::unify_line_ends(text::output(bytes));
+    (!printed.is_empty()).then(|| Evidence::log(title, &text::strip_colour(&printed)))
+}

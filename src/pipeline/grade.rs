@@ -1,0 +1,134 @@
+//! Taking one submission through the stages. Each returns a new value, and none changes another's.
+
+use std::sync::OnceLock;
+
+use globset::GlobMatcher;
+
+use super::candidate::Candidate;
+use super::explain::explain;
+use super::plan::Plan;
+use super::report::{self, Reports};
+use super::score::score;
+use crate::model::{Case, Error, Note, REPORT_FORMAT, Report};
+use crate::runner::{Options, RunError, Runner, StaffProgramError};
+use crate::spec::Spec;
+use crate::submission::Submission;
+
+/// Which cases to grade, and how hard to work at explaining them.
+#[derive(Default)]
+pub struct Request {
+    /// Only the cases whose names match.
+    pub only: Option<GlobMatcher>,
+    /// This case instead of the spec's.
+    pub input: Option<Case>,
+    /// Look for a smaller input when every failing one is hard to read.
+    pub shrink: bool,
+}
+
+/// Grades any number of submissions, from any number of threads, within one pool of jobs.
+pub struct Pipeline<'s> {
+    pub spec: &'s Spec,
+    pub runner: Runner,
+    layers: Vec<String>,
+    cases: OnceLock<Result<Vec<Case>, StaffProgramError>>,
+}
+
+impl<'s> Pipeline<'s> {
+    pub fn new(spec: &'s Spec, options: Options) -> Result<Pipeline<'s>, Error> {
+        let runner = spec.runner(options);
+        Ok(Pipeline { spec, layers: runner.pool()?.layers(), runner, cases: OnceLock::new() })
+    }
+
+    /// What the confinement in force does not protect against.
+    pub fn weakness(&self) -> Option<String> {
+        self.runner.pool().ok()?.weakness()
+    }
+
+    /// The spec's cases, each with its input and its answer.
+    pub fn cases(&self) -> Result<&[Case], StaffProgramError> {
+        let cases = self.cases.get_or_init(|| self.spec.inputs.source.cases(&self.runner));
+        cases.as_deref().map_err(Clone::clone)
+    }
+
+    pub fn grade(&self, submission: &Submission) -> Reports {
+        self.check(submission, &Request::default())
+    }
+
+    pub fn check(&self, submission: &Submission, request: &Request) -> Reports {
+        let candidate = Candidate::new(self.spec, &self.runner, &submission.files);
+        self.check_candidate(submission, candidate, request)
+    }
+
+    /// As `check`, with a candidate that may have been built already.
+    pub fn check_candidate(
+        &self,
+        submission: &Submission,
+        mut candidate: Result<Candidate<'_>, RunError>,
+        request: &Request,
+    ) -> Reports {
+        let rubric = candidate.as_ref().map_or(&self.spec.rubric, |candidate| candidate.rubric);
+        let for_input = request.input.as_ref().map(|case| rubric.criterion_for_input(case));
+        let (criteria, cases) = match &request.input {
+            Some(_) => (for_input.as_slice(), Ok(request.input.as_slice())),
+            None => (&rubric.criteria[..], self.cases()),
+        };
+        let plan = Plan::new(criteria, cases.as_deref().unwrap_or(&self.spec.cases), |case, _| {
+            request.only.as_ref().is_none_or(|only| only.is_match(&case.name))
+        });
+
+        let judged = cases.clone().map_err(RunError::from).and_then(|_| {
+            let candidate = candidate.as_mut().map_err(|error| error.clone())?;
+            let outcomes = plan.execute(|group| candidate.evaluate_group(group))?;
+            let scores = score(&plan, &outcomes);
+            let explanation = explain(candidate, &plan, &outcomes, request.shrink);
+            Ok((outcomes, scores, explanation))
+        });
+
+        let heading = self.heading(submission, candidate.as_ref().ok());
+        match judged {
+            Ok((outcomes, scores, explanation)) => {
+                report::graded(heading, &plan, &outcomes, &scores, &explanation)
+            }
+            Err(RunError::BuildFailed(error)) => report::build_failed(heading, &plan, error),
+            Err(RunError::Fault(fault)) => report::ungraded(heading, &plan, &fault.0, &fault.0),
+            Err(RunError::Staff(error)) => {
+                report::ungraded(heading, &plan, &error.for_student(), &error.for_staff())
+            }
+        }
+    }
+
+    /// The result of work that could not be graded, for a reason that is not the program's.
+    pub fn ungraded(&self, name: &str, reason: impl Into<String>) -> Reports {
+        let plan = Plan::new(&self.spec.rubric.criteria, &self.spec.cases, |_, _| false);
+        let reason = reason.into();
+        report::ungraded(self.blank_report(name), &plan, &reason, &reason)
+    }
+
+    fn blank_report(&self, submission: &str) -> Report {
+        Report {
+            format: REPORT_FORMAT,
+            assignment: self.spec.name.clone(),
+            submission: submission.to_owned(),
+            max_score: self.spec.max_score(),
+            whymark_version: env!("CARGO_PKG_VERSION").to_owned(),
+            spec_digest: self.spec.digest.clone(),
+            confinement: self.layers.clone(),
+            ..Report::default()
+        }
+    }
+
+    /// The fields of a report that do not depend on any case.
+    fn heading(&self, submission: &Submission, candidate: Option<&Candidate<'_>>) -> Report {
+        let mut report = self.blank_report(&submission.name);
+        report.notes.clone_from(&submission.notes);
+        if let Some(candidate) = candidate {
+            report.language = Some(candidate.program.language.clone());
+            report.confinement.clone_from(&candidate.program.layers);
+            report.entry = Some(candidate.program.project.entry.clone());
+            report.contract = Some(candidate.rubric.contract);
+            report.notes.extend(candidate.notes());
+        }
+        report.notes.extend(self.spec.nondeterminism.map(Note::new));
+        report
+    }
+}

@@ -1,0 +1,133 @@
+//! The last stage: the student's report and the staff's.
+
+use std::collections::BTreeSet;
+
+use super::explain::Explanation;
+use super::findings;
+use super::plan::{Outcomes, Plan};
+use super::score::{Item, Scores, score_credits};
+use crate::graders::Diagnosis;
+use crate::model::{CaseReport, Credit, Finding, Mistake, Report, Status, Verdict};
+
+pub struct Reports {
+    /// Safe to hand to the student.
+    pub student: Report,
+    /// With the hidden cases in full.
+    pub staff: Report,
+}
+
+pub fn graded(
+    heading: Report,
+    plan: &Plan<'_>,
+    outcomes: &Outcomes,
+    scores: &Scores,
+    explanation: &Explanation,
+) -> Reports {
+    let report = |diagnoses: &[Diagnosis], is_staff: bool| {
+        let explained: BTreeSet<Item> = diagnoses.iter().flat_map(|d| d.explains.clone()).collect();
+        let mut smaller_example = None;
+        let case = |index: usize| {
+            let (case, checks) = (&plan.cases[index], &plan.checks[&index]);
+            let outcome = outcomes.get(&index);
+            let verdict = outcome.map_or(Verdict::Skipped, |outcome| outcome.verdict(checks));
+            let bare = case_report(plan, scores, index, verdict);
+            let Some(outcome) = outcome.filter(|_| is_staff || !case.hidden) else { return bare };
+            let is_explained = |check| explained.contains(&(index, check));
+            let explained = outcome.failures(checks).all(|mark| is_explained(mark.check))
+                && verdict.is_failure();
+            let smaller = explanation.smaller.iter().filter(|(at, _)| *at == index);
+            let smaller = smaller.map(|(_, finding)| finding.clone()).next();
+            if let (Some(finding), true) = (&smaller, explained) {
+                smaller_example = Some((case.name.clone(), finding.clone()));
+            }
+            let input = || plan.describe(index);
+            let findings = (smaller.into_iter())
+                .chain(findings::of_case(outcome, checks, is_explained, input))
+                .chain(outcome.judgement.for_staff.clone().filter(|_| is_staff));
+            let behaviour =
+                (is_staff && verdict.is_failure()).then(|| findings::behaviour(outcome, checks));
+            CaseReport { findings: findings.collect(), explained, behaviour, ..bare }
+        };
+        let cases = plan.checks.keys().copied().map(case).collect();
+        let mistakes = mistakes(diagnoses, plan, scores, smaller_example);
+        Report { mistakes, ..with_total(with_scores(heading.clone(), scores, cases)) }
+    };
+    Reports {
+        student: report(&explanation.for_student, false),
+        staff: report(&explanation.for_staff, true),
+    }
+}
+
+/// Every chosen case fails, and the reason is given once.
+pub fn build_failed(heading: Report, plan: &Plan<'_>, error: Finding) -> Reports {
+    let chosen: BTreeSet<usize> = plan.groups.iter().flat_map(|g| g.indexes.clone()).collect();
+    let scores = score_credits(plan, &|(case, _)| chosen.contains(&case).then(Credit::none));
+    let case = |index: &usize| {
+        let verdict = if chosen.contains(index) { Verdict::BuildFailed } else { Verdict::Skipped };
+        case_report(plan, &scores, *index, verdict)
+    };
+    let heading = Report { build_error: Some(error), ..heading };
+    let report = with_total(with_scores(heading, &scores, plan.checks.keys().map(case).collect()));
+    Reports { student: report.clone(), staff: report }
+}
+
+pub fn ungraded(heading: Report, plan: &Plan<'_>, for_student: &str, for_staff: &str) -> Reports {
+    let scores = score_credits(plan, &|_| None);
+    let cases = plan.checks.keys().map(|&index| case_report(plan, &scores, index, Verdict::Fault));
+    let report = with_scores(heading, &scores, cases.collect());
+    Reports {
+        student: Report { fault: Some(for_student.to_owned()), ..report.clone() },
+        staff: Report { fault: Some(for_staff.to_owned()), ..report },
+    }
+}
+
+/// The diagnoses that cost points, most costly first. The first that explains the case of
+/// `smaller_example` is shown on that.
+fn mistakes(
+    diagnoses: &[Diagnosis],
+    plan: &Plan<'_>,
+    scores: &Scores,
+    mut smaller_example: Option<(String, Finding)>,
+) -> Vec<Mistake> {
+    let costly = |diagnosis: &Diagnosis| -> BTreeSet<Item> {
+        diagnosis.explains.iter().copied().filter(|item| scores.is_costly(item)).collect()
+    };
+    let mut ranked: Vec<_> = diagnoses.iter().map(|diagnosis| (diagnosis, costly(diagnosis))).collect();
+    ranked.retain(|(_, items)| !items.is_empty());
+    ranked.sort_by_cached_key(|(_, items)| std::cmp::Reverse(scores.cost(items.iter())));
+    let name = |index: usize| plan.cases[index].name.clone();
+    let mistake = |(diagnosis, items): (&Diagnosis, BTreeSet<Item>)| {
+        let mut cases: Vec<String> = items.iter().map(|(case, _)| name(*case)).collect();
+        cases.dedup();
+        let (example, finding) = smaller_example
+            .take_if(|(case, _)| cases.contains(case))
+            .unwrap_or_else(|| (name(diagnosis.example), diagnosis.finding.clone()));
+        let Diagnosis { code, message, hint, .. } = diagnosis.clone();
+        Mistake { code, message, hint, cases, cost: scores.cost(items.iter()), example, finding }
+    };
+    ranked.into_iter().map(mistake).collect()
+}
+
+fn case_report(plan: &Plan<'_>, scores: &Scores, index: usize, verdict: Verdict) -> CaseReport {
+    let (case, (score, max_score)) = (&plan.cases[index], scores.cases[&index]);
+    CaseReport {
+        name: case.name.clone(),
+        verdict,
+        hidden: case.hidden,
+        score,
+        max_score,
+        findings: Vec::new(),
+        explained: false,
+        behaviour: None,
+    }
+}
+
+fn with_scores(heading: Report, scores: &Scores, cases: Vec<CaseReport>) -> Report {
+    let unassessed_points = scores.criteria.iter().map(|row| row.unassessed_points).sum();
+    Report { criteria: scores.criteria.clone(), unassessed_points, cases, ..heading }
+}
+
+fn with_total(report: Report) -> Report {
+    let score = report.criteria.iter().map(|criterion| criterion.score).sum();
+    Report { status: Status::Graded, score: Some(score), ..report }
+}

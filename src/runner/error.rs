@@ -1,0 +1,59 @@
+//! Why a program gave no runs.
+
+use crate::model::{Error, Fault, Finding};
+
+#[derive(Clone, Debug)]
+pub enum RunError {
+    /// The submission has no program, or it does not compile. This is the student's mistake.
+    BuildFailed(Finding),
+    Fault(Fault),
+    Staff(StaffProgramError),
+}
+
+/// One of the instructor's programs failed.
+#[derive(Clone, Debug)]
+pub struct StaffProgramError {
+    /// Safe for a student: nothing in it comes from a case's contents or the program's.
+    pub summary: String,
+    pub detail: String,
+    pub blame: Blame,
+    pub is_checker: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blame {
+    /// Such as a missing toolchain.
+    Machine,
+    /// The program does not build.
+    Source,
+    /// The program ran, and failed on one case.
+    Case,
+}
+
+impl StaffProgramError {
+    pub fn for_student(&self) -> String {
+        format!("{}. Tell your instructor, who can see why with --staff.", self.summary)
+    }
+
+    pub fn for_staff(&self) -> String {
+        format!("{}. {}", self.summary, self.detail)
+    }
+}
+
+impl From<StaffProgramError> for Error {
+    fn from(error: StaffProgramError) -> Error {
+        Fault(error.for_staff()).into()
+    }
+}
+
+impl From<StaffProgramError> for RunError {
+    fn from(error: StaffProgramError) -> RunError {
+        RunError::Staff(error)
+    }
+}
+
+impl From<Fault> for RunError {
+    fn from(fault: Fault) -> RunError {
+        RunError::Fault(fault)
+    }
+}

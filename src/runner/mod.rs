@@ -1,0 +1,13 @@
+//! Running programs for a grader: each is built at most once, and runs are cached.
+
+mod cache;
+mod context;
+mod error;
+mod staff;
+mod student;
+
+pub use cache::{Reuse, folder as cache_folder};
+pub use context::{Options, Runner};
+pub use error::{Blame, RunError, StaffProgramError};
+pub use staff::{Role, StaffProgram, StaffSource, generous_limits};
+pub use student::StudentProgram;

@@ -1,0 +1,90 @@
+//! A spec that has been loaded and checked.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::document::Document;
+use super::io;
+use super::kind::Inputs;
+use super::rubric::Rubric;
+use super::source::SpecSource;
+use crate::graders::Draw;
+use crate::languages::BuildOptions;
+use crate::model::{Bytes, Case, Files, Limits, Points};
+use crate::runner::{Options, Runner};
+
+pub struct Spec {
+    pub name: String,
+    /// Changes whenever anything that could change a grade does.
+    pub digest: String,
+    /// The spec file. `None` for a bundled spec.
+    pub path: Option<PathBuf>,
+    pub(super) source: SpecSource,
+    pub document: Document,
+    /// Every file that the spec names, by its path as the spec gives it.
+    pub files: BTreeMap<String, Bytes>,
+    /// The `[io]` table with its files read, for writing copies of the spec.
+    pub io: Option<io::Setup>,
+    pub limits: Limits,
+    pub build: BuildOptions,
+    /// The instructor's files that are added to every submission.
+    pub(super) overlay: Files,
+    /// As written: some may lack their input or their answer, which `inputs.source` supplies.
+    pub cases: Vec<Case>,
+    /// For each generated case, by its index.
+    pub draws: BTreeMap<usize, Draw>,
+    /// The names that `@` gives to built-in cases, whether or not a criterion uses them.
+    pub built_in_names: Vec<&'static str>,
+    pub inputs: Inputs,
+    /// Also the one that is shown when a submission has no program.
+    pub rubric: Rubric,
+    /// For a submission that declares the assignment's class, where students have the choice.
+    pub class_rubric: Option<Rubric>,
+    /// Set when scores are not repeatable, and says why.
+    pub nondeterminism: Option<&'static str>,
+    pub handout: Option<String>,
+    pub starter: Files,
+    /// The files of each of the document's examples.
+    pub examples: Vec<Files>,
+}
+
+impl Spec {
+    pub fn rubrics(&self) -> impl Iterator<Item = &Rubric> {
+        self.class_rubric.iter().chain([&self.rubric])
+    }
+
+    /// The same in every rubric.
+    pub fn max_score(&self) -> Points {
+        self.rubric.total()
+    }
+
+    /// The points that need no marking by staff.
+    pub fn automatic_points(&self) -> Points {
+        self.rubric.criteria.iter().filter(|c| !c.manual).map(|c| c.points).sum()
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// The build options for a submission with these files.
+    pub fn build_options(&self, files: &Files) -> BuildOptions {
+        io::with_overlay(&self.overlay, files, self.build.clone())
+    }
+
+    /// The folder that holds the spec file.
+    pub fn folder(&self) -> Option<&Path> {
+        let folder = self.path.as_deref()?.parent()?;
+        Some(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
+    }
+
+    /// A runner whose programs cannot read the spec's files.
+    pub fn runner(&self, mut options: Options) -> Runner {
+        if let Some(folder) = self.folder() {
+            let outside = self.files.keys().filter(|path| path.starts_with(['.', '/']));
+            options.secrets.extend(outside.map(|path| folder.join(path)).chain([folder.into()]));
+        }
+        options.use_cache &= self.nondeterminism.is_none();
+        Runner::new(options)
+    }
+}

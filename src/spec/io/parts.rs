@@ -1,0 +1,85 @@
+//! Assembling the grader and the inputs of an `io` spec from the instructor's programs.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::setup::Setup;
+use super::tables::MistakeTable;
+use crate::graders::io::{
+    ANSWER, Answers, Checker, OutputJudge, StdioExecutor, WrongSolution, WrongSolutions,
+};
+use crate::graders::{Grader, KnownMistake, Solution};
+use crate::languages::{self, BuildOptions};
+use crate::model::{Files, Limits};
+use crate::runner::{Role, StaffProgram, StaffSource, generous_limits};
+use crate::spec::document::Document;
+use crate::spec::kind::{CollectedCases, Inputs};
+
+/// The options with those of the overlay's files that belong with a program's `files`.
+pub fn with_overlay(overlay: &Files, files: &Files, options: BuildOptions) -> BuildOptions {
+    BuildOptions { overlay: languages::overlay_for(overlay, files, &options), ..options }
+}
+
+pub fn parts(
+    setup: &Setup,
+    document: &Document,
+    collected: &CollectedCases,
+    limits: &Limits,
+    build: &BuildOptions,
+) -> (Grader, Inputs) {
+    // A solution is built as a submission is, though in any language.
+    let solution = |role, source: &StaffSource| {
+        let options = BuildOptions { languages: Vec::new(), ..build.clone() };
+        let options = with_overlay(&setup.overlay, &source.files, options);
+        Arc::new(StaffProgram::new(role, source.clone(), options))
+    };
+    // The commands that the spec fixes for students' programs would not suit a tool.
+    let tool = |role, name: &str, source: &StaffSource| {
+        let mut custom = build.custom.clone();
+        custom.retain(|name, _| !languages::language_names().contains(&name.as_str()));
+        let options = BuildOptions { assignment: name.into(), custom, ..BuildOptions::default() };
+        StaffProgram::new(role, source.clone(), options)
+    };
+    let input_file = document.io.as_ref().and_then(|io| io.input_file.clone());
+    let executor = StdioExecutor { input_file, writes: setup.writes.clone() };
+    let checker = setup.checker.as_ref().map(|source| Checker {
+        program: tool(Role::Checker, "checker", source),
+        limits: generous_limits(limits),
+    });
+    let judge = Arc::new(OutputJudge { checker });
+    let base = || Grader {
+        executor: Some(Arc::new(executor.clone())),
+        ..Grader::new(&[ANSWER], judge.clone())
+    };
+
+    let mistake = |(table, source): (&MistakeTable, _)| {
+        let MistakeTable { code, message, hint, solution: variant } = table.clone();
+        let solution = Solution::Program(solution(Role::WrongSolution, source));
+        let known = KnownMistake { code: code.clone(), variant, solution: solution.clone() };
+        (known, WrongSolution { code, message, hint, solution })
+    };
+    let (known_mistakes, wrong) =
+        document.mistakes.iter().zip(&setup.wrong_solutions).map(mistake).unzip();
+    let diagnoser = WrongSolutions { grader: base(), limits: *limits, solutions: Mutex::new(wrong) };
+    let reference = setup.reference.as_ref().map(|source| solution(Role::Reference, source));
+    let grader = Grader {
+        diagnosers: vec![Arc::new(diagnoser)],
+        reference: reference.clone().map(Solution::Program),
+        known_mistakes,
+        ..base()
+    };
+
+    let answers = Arc::new(Answers {
+        reference,
+        generator: setup.generator.as_ref().map(|s| tool(Role::Generator, "generator", s)),
+        executor,
+        limits: generous_limits(limits),
+        template: setup.template.clone(),
+        cases: collected.cases.clone(),
+        draws: collected.draws.clone(),
+    });
+    let generator = setup.generator.is_some().then(|| answers.clone() as _);
+    let (source, oracle) = (answers.clone(), answers);
+    (grader, Inputs { source, oracle, generator, kinds: Vec::new(), shrinker: None })
+}

@@ -1,0 +1,191 @@
+//! Loading a spec: its file, the files that it names, its cases and its rubrics.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::checked::Spec;
+use super::criteria::RubricReader;
+use super::dir::{SPEC_FILE, SpecDir, bundled};
+use super::document::Document;
+use super::source::{SpecSource, unknown};
+use super::{built_in, cases, io, limits};
+use crate::digest::Digest;
+use crate::languages::{self, BuildOptions, EntryClass};
+use crate::model::{AuthorError, Contract};
+use crate::{disk, text};
+
+impl Spec {
+    /// A bundled name, or the path of a spec file or of a folder that holds one.
+    pub fn load(name_or_path: &str) -> Result<Spec, AuthorError> {
+        if let Some(text) = bundled().get(name_or_path) {
+            let name = format!("specs/{name_or_path}.toml");
+            return read(SpecSource { name, text: (*text).to_owned() }, None);
+        }
+        let given = Path::new(name_or_path);
+        let path = if given.is_dir() { given.join(SPEC_FILE) } else { given.to_owned() };
+        if !path.exists() {
+            let names: Vec<&str> = bundled().into_keys().collect();
+            let help = match text::nearest(name_or_path, names.clone()) {
+                Some(nearest) if !given.is_dir() => {
+                    format!("did you mean the bundled spec `{nearest}`?")
+                }
+                _ => format!(
+                    "name a spec file, a folder that holds {SPEC_FILE}, or a bundled spec: {}",
+                    text::list(names, "or")
+                ),
+            };
+            return Err(
+                AuthorError::new(format!("there is no spec at {}", path.display())).help(help)
+            );
+        }
+        let text = text::decode(&disk::read(&path)?);
+        read(SpecSource { name: path.display().to_string(), text }, Some(path))
+    }
+}
+
+fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> {
+    let document = source.parse()?;
+    if document.name.trim().is_empty() {
+        return Err(source.error("name", "the name is empty", "give a short one, such as \"sum\""));
+    }
+    let mut dir = SpecDir::new(path.as_deref().and_then(Path::parent));
+    let assignment = built_in::find(&document, &source)?;
+    let class = assignment.as_ref().and_then(|assignment| assignment.class.clone());
+    let built_in_cases = assignment.as_ref().map_or(&[][..], |a| &a.built_in_cases);
+    let limits = limits::read(&document.limits, &source)?;
+    let build = build_options(&document, &source, class.as_ref().map(|(name, _)| *name))?;
+    let (io, collected, grader, inputs) = match &assignment {
+        Some(assignment) => {
+            let found = cases::collect(&document, &source, &mut dir, assignment, built_in_cases)?;
+            let inputs = built_in::inputs(assignment, &found.cases);
+            (None, found, Arc::clone(&assignment.grader), inputs)
+        }
+        None => {
+            let setup = io::Setup::read(&document, &source, &mut dir)?;
+            let found = cases::collect(&document, &source, &mut dir, &setup, &[])?;
+            let (grader, inputs) = io::parts(&setup, &document, &found, &limits, &build);
+            (Some(setup), found, Arc::new(grader), inputs)
+        }
+    };
+    let overlay = io.as_ref().map(|io| io.overlay.clone()).unwrap_or_default();
+
+    let handout = document.handout.as_ref().map(|path| dir.read(path)).transpose();
+    let handout = handout.map_err(|e| source.point(e, "handout"))?.map(|saved| text::decode(&saved));
+    let reader = RubricReader::new(&document, &source, &collected, &overlay, handout.as_deref())?;
+    let (rubric, class_rubric) = reader.rubrics(grader, class.map(|(_, grader)| grader))?;
+
+    let mut tree = |path: &str, at: &str| dir.tree(path).map_err(|e| source.point(e, at));
+    let starter = document.starter.as_ref().map(|path| tree(path, "starter")).transpose()?;
+    let examples = document.examples.iter().enumerate();
+    let examples = examples.map(|(n, example)| tree(&example.path, &format!("examples.{n}.path")));
+    let examples = examples.collect::<Result<_, _>>()?;
+
+    Ok(Spec {
+        name: document.name.clone(),
+        digest: Digest::default().add_json(&document).add_json(&collected.cases).add_json(&io).hex(),
+        path,
+        source,
+        document,
+        files: dir.into_files(),
+        io,
+        limits,
+        build,
+        overlay,
+        cases: collected.cases,
+        draws: collected.draws,
+        built_in_names: built_in_cases.iter().filter_map(|case| case.built_in).collect(),
+        inputs,
+        rubric,
+        class_rubric,
+        nondeterminism: assignment.as_ref().and_then(|assignment| assignment.nondeterminism),
+        handout,
+        starter: starter.unwrap_or_default(),
+        examples,
+    })
+}
+
+fn build_options(
+    document: &Document,
+    source: &SpecSource,
+    class: Option<&'static str>,
+) -> Result<BuildOptions, AuthorError> {
+    for (name, language) in &document.language {
+        let help = "docs/languages.md shows such a table";
+        let error = |message| source.error(&format!("language.{name}"), message, help);
+        language.validate(name).map_err(error)?;
+    }
+    let mut known: Vec<&str> = languages::language_names();
+    known.extend(document.language.keys().map(String::as_str));
+    if let Some(n) = document.languages.iter().position(|name| !known.contains(&name.as_str())) {
+        let error = unknown("language", &document.languages[n], known);
+        return Err(source.point(error, &format!("languages.{n}")));
+    }
+    let class = match (document.contract, class) {
+        (Some(Contract::Class), None) => {
+            let message = format!("the rules `{}` have no class contract", document.rules);
+            return Err(source.error("contract", message, "remove this line"));
+        }
+        (Some(Contract::Program), _) | (_, None) => None,
+        (contract, Some(name)) => Some(EntryClass { name, is_required: contract.is_some() }),
+    };
+    Ok(BuildOptions {
+        class,
+        assignment: document.name.clone(),
+        languages: document.languages.clone(),
+        custom: document.language.clone(),
+        entry: document.io.as_ref().and_then(|io| io.entry.clone()),
+        ..BuildOptions::default()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+    use proptest::test_runner::RngSeed;
+
+    const SOUND: &str = r#"format = 1
+name = "é"
+rules = "io"
+limits = { time = "2s", memory = "64MiB", processes = 4 }
+io = { compare = { by = "tokens", tolerance = 0.5 }, args = ["a"] }
+[[criteria]]
+name = "A"
+points = 2.5
+cases = [{ name = "a", input = "1", output = "(2)", compare = "regex", files = { "d" = "" } }, "@a"]
+[[criteria]]
+name = "B"
+points = 1
+requires = "A"
+source.forbid = { names = ["a.b"], imports = ["c"], patterns = ["d+"], files = ["*.e"] }
+"#;
+
+    fn read(text: String) -> Result<Spec, AuthorError> {
+        super::read(SpecSource { name: SPEC_FILE.to_owned(), text }, None)
+    }
+
+    #[test]
+    fn a_written_document_reads_back_the_same() {
+        let spec = read(SOUND.to_owned()).unwrap();
+        assert_eq!(read(toml::to_string(&spec.document).unwrap()).unwrap().digest, spec.digest);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_damaged_spec_is_read_or_refused_with_a_place_and_a_remedy(
+            at in any::<Index>(),
+            length in 0..4usize,
+            damage in r#"[-09.,é@*(\[\]{}="\n\\/ ]{0,2}"#,
+        ) {
+            let start = SOUND.floor_char_boundary(at.index(SOUND.len()));
+            let mut text = SOUND.to_owned();
+            text.replace_range(start..SOUND.ceil_char_boundary(start + length), &damage);
+            if let Err(error) = read(text) {
+                prop_assert!(error.position().is_some() && error.0.help.is_some(), "{error}");
+            }
+        }
+    }
+}

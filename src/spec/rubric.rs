@@ -1,0 +1,86 @@
+//! A checked rubric: the criteria, the grader of each, and what each looks at.
+
+use std::sync::Arc;
+
+use crate::graders::Grader;
+use crate::model::{Case, Contract, Points};
+
+pub struct Rubric {
+    pub contract: Contract,
+    /// The grader of fixtures and of new inputs.
+    pub grader: Arc<Grader>,
+    pub criteria: Vec<Criterion>,
+}
+
+pub struct Criterion {
+    pub name: String,
+    pub points: Points,
+    pub grader: Arc<Grader>,
+    /// Indexes into the spec's cases.
+    pub cases: Vec<usize>,
+    pub checks: Vec<Check>,
+    pub requires: Option<Requirement>,
+    pub all_or_nothing: bool,
+    pub hidden: bool,
+    pub manual: bool,
+}
+
+pub struct Check {
+    pub name: &'static str,
+    pub weight: u32,
+    /// Those of the criterion's cases that it applies to.
+    pub cases: Vec<usize>,
+    /// Hidden cases that share this check's points, and that this copy of the spec lacks.
+    pub withheld: u32,
+}
+
+#[derive(Clone)]
+pub enum Requirement {
+    /// The name of an earlier criterion, which must lose nothing.
+    Criterion(String),
+    /// The check must pass on `needed` of these cases.
+    Passes { check: &'static str, cases: Vec<usize>, needed: usize, phrase: String },
+}
+
+impl Criterion {
+    /// A visible criterion with no cases or checks yet.
+    pub fn new(name: &str, points: Points, grader: &Arc<Grader>) -> Criterion {
+        Criterion {
+            name: name.to_owned(),
+            points,
+            grader: Arc::clone(grader),
+            cases: Vec::new(),
+            checks: Vec::new(),
+            requires: None,
+            all_or_nothing: false,
+            hidden: false,
+            manual: false,
+        }
+    }
+}
+
+impl Rubric {
+    pub fn total(&self) -> Points {
+        self.criteria.iter().map(|criterion| criterion.points).sum()
+    }
+
+    /// The checks of its grader that some criterion gives points for.
+    pub fn checks_in_use(&self) -> Vec<&'static str> {
+        let used = || self.criteria.iter().filter(|c| !c.manual).flat_map(|c| &c.checks);
+        let all = self.grader.checks.iter().copied();
+        all.filter(|name| used().any(|check| check.name == *name)).collect()
+    }
+
+    /// A criterion that gives all the points for one case, whose index is 0.
+    pub fn criterion_for_input(&self, case: &Case) -> Criterion {
+        let mut names = self.checks_in_use();
+        let applying = self.grader.judge.checks(case);
+        names.retain(|name| applying.contains(name));
+        let check = |name| Check { name, weight: 1, cases: vec![0], withheld: 0 };
+        Criterion {
+            cases: vec![0],
+            checks: names.into_iter().map(check).collect(),
+            ..Criterion::new("The given input", self.total(), &self.grader)
+        }
+    }
+}
