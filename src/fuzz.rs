@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::model::{Bytes, Case, CaseReport, Points, Reply, Report, Run, Verdict};
 use crate::graders::{Context, Solution};
+use crate::model::{Bytes, Case, CaseReport, Points, Reply, Report, Run, Verdict};
 use crate::spec::{Spec, SpecSource};
 use crate::submission::Download;
 use crate::{report, syntax, text};
@@ -64,8 +64,7 @@ pub fn output(data: &[u8]) {
             explained: false,
             behaviour: None,
         };
-        let report =
-            Report { cases: vec![told], ..Report::default() };
+        let report = Report { cases: vec![told], ..Report::default() };
         let shown = report::text::unstyled(&report::text::render(&report, true))
             + &report::markdown::render(&report);
         assert!(!shown.contains(|c: char| c.is_control() && c != '\n'));

@@ -1,5 +1,7 @@
 //! whymark: an autograder that says why. The `whymark` command is the only supported interface.
 
+mod analysis;
+mod assignments;
 mod authoring;
 mod class;
 mod cli;
@@ -17,8 +19,6 @@ mod report;
 mod results;
 mod rng;
 mod runner;
-mod analysis;
-mod assignments;
 mod sandbox;
 mod spec;
 mod submission;

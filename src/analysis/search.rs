@@ -154,7 +154,8 @@ impl<'a> Search<'a> {
                 Input::Ready(case) => (case, 0),
                 Input::ToGenerate(draw) => (generated.next()??, draw.size),
             };
-            let size = self.spec.inputs.shrinker.as_ref().map_or(size, |s| s.size(case.input_text()));
+            let size =
+                self.spec.inputs.shrinker.as_ref().map_or(size, |s| s.size(case.input_text()));
             Some((case, size))
         };
         Ok(inputs.into_iter().filter_map(sized).collect())

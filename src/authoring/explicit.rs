@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use crate::graders::io::{clean_answer, clean_input};
 use crate::graders::source::SOURCE;
 use crate::model::{Bytes, Case, Error, Files};
 use crate::pipeline::Pipeline;
-use crate::graders::io::{clean_answer, clean_input};
 use crate::spec::document::{CaseEntry, Document};
 use crate::spec::forms::OneOrMore;
 use crate::spec::io::Setup;
@@ -23,7 +23,7 @@ pub fn explicit_copy(
     keep_hidden: bool,
 ) -> Result<(Document, Files), Error> {
     let cases = pipeline.cases()?;
-    let mut copy = Copier {
+    let mut copy = SpecCopier {
         spec,
         folder,
         files: Files::new(),
@@ -66,7 +66,7 @@ pub fn explicit_copy(
     Ok((document, copy.files))
 }
 
-struct Copier<'a> {
+struct SpecCopier<'a> {
     spec: &'a Spec,
     folder: &'a str,
     files: Files,
@@ -76,7 +76,7 @@ struct Copier<'a> {
     tables: BTreeMap<String, CaseTable>,
 }
 
-impl Copier<'_> {
+impl SpecCopier<'_> {
     fn options(&mut self, setup: &Setup, table: &IoTable) -> IoTable {
         let checker =
             setup.checker.as_ref().map(|checker| checker.files.clone()).unwrap_or_default();
@@ -106,8 +106,7 @@ impl Copier<'_> {
         if let Some(own) = case.built_in {
             return (own != SOURCE).then(|| CaseEntry::Text(format!("@{own}")));
         }
-        let is_own_name =
-            || self.spec.built_in_names.contains(&case.name.as_str());
+        let is_own_name = || self.spec.built_in_names.contains(&case.name.as_str());
         let table = match self.tables.get(&case.name) {
             Some(_) if !case.hidden && !is_own_name() => {
                 return Some(CaseEntry::Text(format!("@{}", case.name)));

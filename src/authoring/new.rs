@@ -28,9 +28,9 @@ pub fn template(name: &str) -> Result<Draft, Fault> {
     let (mut files, mut folders) = (Files::new(), vec![&TEMPLATE]);
     while let Some(folder) = folders.pop() {
         folders.extend(
-            folder.dirs().filter(|inner| {
-                !inner.path().iter().any(|part| is_junk(&part.to_string_lossy()))
-            }),
+            folder
+                .dirs()
+                .filter(|inner| !inner.path().iter().any(|part| is_junk(&part.to_string_lossy()))),
         );
         files.extend(folder.files().map(|file| {
             (file.path().to_string_lossy().replace('\\', "/"), file.contents().into())

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::work::{self, Target};
 use super::{Exit, RunFlags, console};
-use crate::model::{AuthorError, Error, Fault};
 use crate::analysis::{Counterexample, Progress, Search};
+use crate::model::{AuthorError, Error, Fault};
 use crate::pipeline::{Candidate, Pipeline, Request};
 use crate::runner::RunError;
 use crate::{disk, report, text};
@@ -69,7 +69,8 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let hunted = Candidate::new(spec, runner, &submission.files).and_then(|mut candidate| {
         let checks = candidate.rubric.checks_in_use();
         let evaluate = &mut |cases: &[&_], limits: &_| candidate.evaluate(cases, limits);
-        let found = Search { spec, runner, checks, evaluate, progress }.find(&args.seed, args.time)?;
+        let found =
+            Search { spec, runner, checks, evaluate, progress }.find(&args.seed, args.time)?;
         Ok((found, candidate))
     });
     spinner.finish_and_clear();

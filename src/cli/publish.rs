@@ -45,8 +45,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         None => std::env::current_exe()
             .map_err(|error| Fault::could_not("find whymark's own file", error))?,
     };
-    let pipeline =
-        Pipeline::new(&spec, RunFlags::default().options(Vec::new()))?;
+    let pipeline = Pipeline::new(&spec, RunFlags::default().options(Vec::new()))?;
     let bundle = publish::bundle(&spec, &pipeline, args.target, &binary)?;
     disk::write_all(&args.out, &bundle.files)?;
     bundle.warnings.iter().for_each(|warning| console::warn(warning));

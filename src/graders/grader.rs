@@ -82,11 +82,7 @@ impl Grader {
         cases.iter().zip(runs).zip(judgements).map(outcome).collect()
     }
 
-    pub fn diagnose(
-        &self,
-        context: Context<'_>,
-        outcomes: &[(&Case, &Outcome)],
-    ) -> Vec<Diagnosis> {
+    pub fn diagnose(&self, context: Context<'_>, outcomes: &[(&Case, &Outcome)]) -> Vec<Diagnosis> {
         if outcomes.iter().all(|(_, outcome)| outcome.passed()) {
             return Vec::new();
         }

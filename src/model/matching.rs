@@ -1,4 +1,4 @@
-//! How a program's output is held against a stored answer.
+//! How a program's output is compared with a stored answer.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -38,14 +38,14 @@ impl Matching {
     }
 
     /// How far a number may lie from `answer`. `None` when numbers are compared as text.
-    pub fn leeway(&self, answer: f64) -> Option<f64> {
+    pub fn allowed_error(&self, answer: f64) -> Option<f64> {
         let absolute = self.absolute_tolerance.or(self.tolerance).map(|amount| amount.0);
         let relative = self.relative_tolerance.or(self.tolerance);
         absolute.into_iter().chain(relative.map(|share| share.0 * answer.abs())).reduce(f64::max)
     }
 
     pub fn has_tolerance(&self) -> bool {
-        self.leeway(0.0).is_some()
+        self.allowed_error(0.0).is_some()
     }
 }
 

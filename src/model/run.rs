@@ -1,4 +1,4 @@
-//! What to run for a case, and what came of it. The cache stores these.
+//! What to run for a case, and its result. The cache stores these.
 
 use std::time::Duration;
 

@@ -63,7 +63,8 @@ impl<'a> Candidate<'a> {
     fn ignored_program(&self) -> Option<Note> {
         let (project, build) = (&self.program.project, &self.spec.build);
         let (entry, language) = (&project.entry, build.language_of(&project.entry));
-        let is_other = |path: &&String| build.language_of(path).is_some_and(|l| Some(l) != language);
+        let is_other =
+            |path: &&String| build.language_of(path).is_some_and(|l| Some(l) != language);
         let other = self.files.keys().filter(|_| project.is_class).find(is_other)?;
         Some(Note::for_review(format!(
             "{entry} was graded, not {other}. To hand in that one instead, remove {entry}."

@@ -52,7 +52,9 @@ impl<'a> Plan<'a> {
                     group.indexes.push(index);
                     group.cases.push(case);
                 }
-                None => groups.push(Group { grader, hidden, indexes: vec![index], cases: vec![case] }),
+                None => {
+                    groups.push(Group { grader, hidden, indexes: vec![index], cases: vec![case] })
+                }
             }
         }
         groups.sort_by_key(|group| group.hidden);

@@ -92,7 +92,8 @@ fn mistakes(
     let costly = |diagnosis: &Diagnosis| -> BTreeSet<Item> {
         diagnosis.explains.iter().copied().filter(|item| scores.is_costly(item)).collect()
     };
-    let mut ranked: Vec<_> = diagnoses.iter().map(|diagnosis| (diagnosis, costly(diagnosis))).collect();
+    let mut ranked: Vec<_> =
+        diagnoses.iter().map(|diagnosis| (diagnosis, costly(diagnosis))).collect();
     ranked.retain(|(_, items)| !items.is_empty());
     ranked.sort_by_cached_key(|(_, items)| std::cmp::Reverse(scores.cost(items.iter())));
     let name = |index: usize| plan.cases[index].name.clone();

@@ -103,7 +103,11 @@ impl Scores {
 }
 
 /// Why the requirement is not met. What was not assessed counts as passed.
-fn unmet(requires: &Requirement, earlier: &[CriterionReport], credit: Credits<'_>) -> Option<String> {
+fn unmet(
+    requires: &Requirement,
+    earlier: &[CriterionReport],
+    credit: Credits<'_>,
+) -> Option<String> {
     match requires {
         Requirement::Criterion(name) => {
             let required = earlier.iter().find(|row| row.name == *name)?;
@@ -186,9 +190,15 @@ mod tests {
                 Criterion { requires: Some(requires.clone()), ..criterion(500, vec![1]) },
             ]
         };
-        for requires in
-            [Requirement::Criterion("Worth 100".into()), Requirement::Passes { check: ANSWER, cases: vec![0, 1], needed: 2, phrase: String::new() }]
-        {
+        for requires in [
+            Requirement::Criterion("Worth 100".into()),
+            Requirement::Passes {
+                check: ANSWER,
+                cases: vec![0, 1],
+                needed: 2,
+                phrase: String::new(),
+            },
+        ] {
             assert_eq!(
                 score_and_unassessed(&scored(&gated(&requires), &[Some(0), Some(3)])),
                 ["0 0", "0 0"]

@@ -59,7 +59,8 @@ pub fn get_or_run<E>(
 ) -> Result<Vec<Run>, E> {
     let stored: Vec<Option<Run>> = keys.iter().map(lookup).collect();
     let missing: Vec<usize> = (0..keys.len()).filter(|&index| stored[index].is_none()).collect();
-    let mut fresh = if missing.is_empty() { Vec::new() } else { run_missing(&missing)? }.into_iter();
+    let mut fresh =
+        if missing.is_empty() { Vec::new() } else { run_missing(&missing)? }.into_iter();
     Ok(stored.into_iter().filter_map(|run| run.or_else(|| fresh.next())).collect())
 }
 

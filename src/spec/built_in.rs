@@ -31,7 +31,11 @@ pub fn find(document: &Document, source: &SpecSource) -> Result<Option<Assignmen
     let assignment = (entry.build)().map_err(|error| source.point(error, rules))?;
     if !document.mistakes.is_empty() {
         let help = "remove the table: these rules know their mistakes already";
-        return Err(source.error("mistakes.0", "only `rules = \"io\"` takes wrong solutions", help));
+        return Err(source.error(
+            "mistakes.0",
+            "only `rules = \"io\"` takes wrong solutions",
+            help,
+        ));
     }
     Ok(Some(assignment))
 }

@@ -21,7 +21,10 @@ const DEFAULT_SIZE: u32 = 30;
 #[derive(PartialEq, Eq, Hash)]
 enum Origin {
     /// One fixture with other settings is another case.
-    File { path: String, settings: String },
+    File {
+        path: String,
+        settings: String,
+    },
     /// A table in the spec, by its key, such as `criteria.0.cases.2`.
     Inline(String),
     Generated(String),
@@ -46,7 +49,8 @@ pub fn collect(
     reader: &dyn CaseReader,
     built_in: &[Case],
 ) -> Result<CollectedCases, AuthorError> {
-    let (seed, (cases, draws, index)) = (document.seed.as_ref().map(Seed::text), Default::default());
+    let (seed, (cases, draws, index)) =
+        (document.seed.as_ref().map(Seed::text), Default::default());
     let mut collector = CaseCollector { source, dir, reader, built_in, seed, cases, draws, index };
     let tables = document.criteria.iter().enumerate();
     let by_criterion = tables.map(|(n, table)| collector.of(table, &format!("criteria.{n}")));
@@ -100,9 +104,8 @@ impl CaseCollector<'_> {
             let named = all.iter().filter(|case| case.built_in == Some(name)).cloned();
             return named.map(|case| self.add_built_in(case, hidden)).collect();
         }
-        let is_named = |(case, naming): &&(Case, Naming)| {
-            *naming == Naming::Fixed && case.built_in.is_none()
-        };
+        let is_named =
+            |(case, naming): &&(Case, Naming)| *naming == Naming::Fixed && case.built_in.is_none();
         if let Some(index) =
             self.cases.iter().position(|entry| is_named(&entry) && entry.0.name == name)
         {
@@ -192,9 +195,10 @@ impl CaseCollector<'_> {
             // The name is part of the seed, so neither may change once released.
             let name = format!("{prefix}{infix}-{size}-{number}");
             let draw = Draw { kind, size, rng: SeededRng::new(&[&seed, &name]) };
-            let index = self.add(Origin::Generated(name.clone()), Naming::Fixed, hidden, |this| {
-                Ok(Case { name, ..this.reader.generated(&draw)? })
-            })?;
+            let index =
+                self.add(Origin::Generated(name.clone()), Naming::Fixed, hidden, |this| {
+                    Ok(Case { name, ..this.reader.generated(&draw)? })
+                })?;
             self.draws.insert(index, draw);
             Ok(index)
         };

@@ -54,7 +54,12 @@ impl<'a> RubricReader<'a> {
             Ok(Some(Arc::new(Grader::new(&[SOURCE], Arc::new(judge)))))
         };
         let graders = document.criteria.iter().enumerate().map(own_grader);
-        Ok(RubricReader { document, source, collected, graders: graders.collect::<Result<_, _>>()? })
+        Ok(RubricReader {
+            document,
+            source,
+            collected,
+            graders: graders.collect::<Result<_, _>>()?,
+        })
     }
 
     /// The usual rubric, and the class's if a submission may come under either.
@@ -94,7 +99,8 @@ impl<'a> RubricReader<'a> {
         }
         let mut known_checks = grader.checks.clone();
         // A kit lacks a hidden criterion's source rules, and only counts them as withheld.
-        let has_source = tables.iter().any(|t| t.source.is_some() || t.withheld.contains_key(SOURCE));
+        let has_source =
+            tables.iter().any(|t| t.source.is_some() || t.withheld.contains_key(SOURCE));
         known_checks.extend(has_source.then_some(SOURCE));
         let scope = Scope { contract, grader: &grader, known_checks, applying };
 
@@ -129,9 +135,10 @@ impl<'a> RubricReader<'a> {
         Ok(Some(match &table.requires {
             None => return Ok(None),
             Some(Requires::Criterion(name)) => {
-                let required = earlier.iter().find(|other| other.name == *name).ok_or_else(|| {
-                    unknown("earlier criterion", name, earlier.iter().map(|t| t.name.as_str()))
-                })?;
+                let required =
+                    earlier.iter().find(|other| other.name == *name).ok_or_else(|| {
+                        unknown("earlier criterion", name, earlier.iter().map(|t| t.name.as_str()))
+                    })?;
                 if required.manual || table.manual {
                     return Err(AuthorError::new("a manual criterion takes no part in `requires`")
                         .help("remove `requires`; staff can weigh it when they give the points"));
@@ -159,7 +166,8 @@ impl<'a> RubricReader<'a> {
                     .help("add cases, or ask for fewer; a visible criterion counts only visible cases"));
                 }
                 let phrase = scope.grader.check_phrases.iter().find(|(name, _)| *name == check);
-                let phrase = phrase.map_or(format!("`{check}` passes"), |(_, text)| text.to_string());
+                let phrase =
+                    phrase.map_or(format!("`{check}` passes"), |(_, text)| text.to_string());
                 Requirement::Passes { check, cases, needed, phrase }
             }
         }))

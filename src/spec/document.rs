@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::{OneOrMore, TextOrTable};
 use super::io::tables::{CaseTable, IoTable, MistakeTable};
-use crate::graders::source::SourceTable;
 use crate::assignments::OptionTables;
+use crate::graders::source::SourceTable;
 use crate::languages::CustomLanguage;
 use crate::model::{Contract, Points, Verdict};
 

@@ -70,7 +70,8 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let overlay = io.as_ref().map(|io| io.overlay.clone()).unwrap_or_default();
 
     let handout = document.handout.as_ref().map(|path| dir.read(path)).transpose();
-    let handout = handout.map_err(|e| source.point(e, "handout"))?.map(|saved| text::decode(&saved));
+    let handout =
+        handout.map_err(|e| source.point(e, "handout"))?.map(|saved| text::decode(&saved));
     let reader = RubricReader::new(&document, &source, &collected, &overlay, handout.as_deref())?;
     let (rubric, class_rubric) = reader.rubrics(grader, class.map(|(_, grader)| grader))?;
 
@@ -82,7 +83,11 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
 
     Ok(Spec {
         name: document.name.clone(),
-        digest: Digest::default().add_json(&document).add_json(&collected.cases).add_json(&io).hex(),
+        digest: Digest::default()
+            .add_json(&document)
+            .add_json(&collected.cases)
+            .add_json(&io)
+            .hex(),
         path,
         source,
         document,

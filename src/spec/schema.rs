@@ -1,4 +1,4 @@
-//! Holds the published JSON Schemas and the reference of keys to the types that they describe.
+//! Checks the published JSON Schemas and the reference of keys against the types they describe.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};

@@ -8,7 +8,7 @@ use crate::model::{Bytes, Files};
 use crate::{languages, syntax, text};
 
 /// More than a first try at a starter would change, and far less than any solution.
-const MAX_IDLE_CHANGES: usize = 60;
+const MAX_TRIVIAL_CHANGES: usize = 60;
 const MAX_COMPARED_BYTES: usize = 256 * 1024;
 
 /// Submitted files, each with the number of tokens in which it differs from the starter's.
@@ -52,7 +52,7 @@ impl Spec {
         self.document.kit_readme(self.handout.as_deref())
     }
 
-    /// The submission without the starters that its author did not take up. An untouched Java
+    /// The submission without the starters that its author did not use. An untouched Java
     /// starter would otherwise be graded in place of a finished Python program.
     pub fn without_unused_starters<'f>(&self, files: &'f Files) -> Cow<'f, Files> {
         let starters = self.starters();
@@ -76,7 +76,9 @@ impl Spec {
         };
         let is_unused = |edited: &&Edits<'_>| match edited.values().sum() {
             0 => true,
-            changes => changes <= MAX_IDLE_CHANGES && work_in_other_language(edited) > 3 * changes,
+            changes => {
+                changes <= MAX_TRIVIAL_CHANGES && work_in_other_language(edited) > 3 * changes
+            }
         };
         let unused: Vec<&String> =
             edits.iter().filter(is_unused).flat_map(|edited| edited.keys().copied()).collect();
@@ -86,9 +88,7 @@ impl Spec {
         let mut rest = files.clone();
         rest.retain(|path, _| !unused.contains(&path));
         let has_source = rest.keys().any(|path| self.build.language_of(path).is_some());
-        if has_source
-            && languages::inspect(&rest, &self.build_options(&rest)).is_ok()
-        {
+        if has_source && languages::inspect(&rest, &self.build_options(&rest)).is_ok() {
             Cow::Owned(rest)
         } else {
             Cow::Borrowed(files)

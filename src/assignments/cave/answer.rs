@@ -3,44 +3,44 @@
 use std::sync::Arc;
 
 use super::calls::{BUILT_IN, CLASS, GET_PATH, SOLVE, TO_STRING};
-use super::known::Known;
-use super::output::layouts::{self, Layout};
-use super::output::{mentions::mentions, reading};
-use super::output::plain;
-use super::path::{Given, Said, moves_of};
 use super::fixture;
+use super::info::CaveInfo;
+use super::output::layouts::{self, Layout};
+use super::output::plain;
+use super::output::{mentions::mentions, reading};
+use super::path::{GivenPath, PathAnswer, moves_of};
 use super::rules::CaveRules;
-use crate::model::{Contract, Evidence, Failure, Finding, Reply, Run};
 use crate::graders::{Attempt, Batch, Mark};
+use crate::model::{Contract, Evidence, Failure, Finding, Reply, Run};
 use crate::text;
 
 /// Why there is no answer to judge.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Lack {
+pub enum NoAnswer {
     Failed(Failure),
     Absent(Finding),
 }
 
-impl Lack {
+impl NoAnswer {
     pub fn mark(self, check: &'static str) -> Mark {
         match self {
-            Lack::Failed(failure) => Mark::failed(check, &failure),
-            Lack::Absent(finding) => Mark::wrong(check, finding),
+            NoAnswer::Failed(failure) => Mark::failed(check, &failure),
+            NoAnswer::Absent(finding) => Mark::wrong(check, finding),
         }
     }
 }
 
-pub type Got<T> = Result<T, Lack>;
+pub type AnswerPart<T> = Result<T, NoAnswer>;
 
-pub fn got<T>(value: &Got<T>) -> Got<&T> {
-    value.as_ref().map_err(Lack::clone)
+pub fn require<T>(value: &AnswerPart<T>) -> AnswerPart<&T> {
+    value.as_ref().map_err(NoAnswer::clone)
 }
 
 pub struct Answer {
-    pub known: Arc<Known>,
-    pub start: Got<Layout>,
-    pub last: Got<Layout>,
-    pub path: Got<Said>,
+    pub info: Arc<CaveInfo>,
+    pub start: AnswerPart<Layout>,
+    pub last: AnswerPart<Layout>,
+    pub path: AnswerPart<PathAnswer>,
     /// Under the class contract.
     pub members: Option<Members>,
     /// The first crash or limit.
@@ -53,15 +53,15 @@ pub struct Answer {
 
 pub struct Members {
     /// What `toString()` returned before and after `solve()`.
-    pub strings: [Got<String>; 2],
-    pub solved: Got<bool>,
-    pub second_path: Got<Said>,
+    pub strings: [AnswerPart<String>; 2],
+    pub solved: AnswerPart<bool>,
+    pub second_path: AnswerPart<PathAnswer>,
 }
 
 impl Answer {
-    pub fn given(&self) -> Option<&Given> {
+    pub fn given(&self) -> Option<&GivenPath> {
         match &self.path {
-            Ok(Said::Path(given)) => Some(given),
+            Ok(PathAnswer::Path(given)) => Some(given),
             _ => None,
         }
     }
@@ -70,22 +70,22 @@ impl Answer {
 /// One for each attempt that explores a single cave.
 pub fn answers(rules: &CaveRules, batch: &Batch<'_>) -> Vec<Option<Answer>> {
     let cave_of = |attempt: &Attempt<'_>| {
-        matches!(attempt.case.built_in, None | Some(BUILT_IN)).then(|| rules.known(attempt.case))?
+        matches!(attempt.case.built_in, None | Some(BUILT_IN)).then(|| rules.info(attempt.case))?
     };
-    let caves: Vec<Option<Arc<Known>>> = batch.attempts.iter().map(cave_of).collect();
+    let caves: Vec<Option<Arc<CaveInfo>>> = batch.attempts.iter().map(cave_of).collect();
     let pairs = batch.attempts.iter().zip(&caves);
     if rules.contract == Contract::Class {
         return pairs
-            .map(|(attempt, known)| Some(returned(rules, attempt, known.clone()?)))
+            .map(|(attempt, info)| Some(returned(rules, attempt, info.clone()?)))
             .collect();
     }
 
     let mut answers: Vec<Option<Answer>> = Vec::new();
     let mut endings = Vec::new();
-    for (attempt, known) in pairs {
-        answers.push(known.as_ref().map(|known| {
-            let (answer, ending) = printed(attempt.run, known);
-            endings.push((known.as_ref(), mentions(&ending)));
+    for (attempt, info) in pairs {
+        answers.push(info.as_ref().map(|info| {
+            let (answer, ending) = printed(attempt.run, info);
+            endings.push((info.as_ref(), mentions(&ending)));
             answer
         }));
     }
@@ -98,35 +98,36 @@ pub fn answers(rules: &CaveRules, batch: &Batch<'_>) -> Vec<Option<Answer>> {
 }
 
 /// The answer without its path, and the text in which to look for that.
-fn printed(run: &Run, known: &Arc<Known>) -> (Answer, String) {
+fn printed(run: &Run, info: &Arc<CaveInfo>) -> (Answer, String) {
     let text = if run.failure.is_some() { String::new() } else { plain(&run.stdout) };
-    let mut layouts = layouts::all(&text, known);
+    let mut layouts = layouts::all(&text, info);
     if layouts.iter().filter(|layout| layout.fits).count() >= 2 {
         layouts.retain(|layout| layout.fits);
     }
-    let lack = |which: &str, found: &str| match &run.failure {
-        Some(failure) => Lack::Failed(failure.clone()),
-        None => Lack::Absent(unread(which, found, known, run, &text)),
+    let no_answer = |which: &str, found: &str| match &run.failure {
+        Some(failure) => NoAnswer::Failed(failure.clone()),
+        None => NoAnswer::Absent(unread(which, found, info, run, &text)),
     };
     let (start, last) = match &layouts[..] {
-        [] => (Err(lack("starting", "no layout")), Err(lack("starting", "no layout"))),
-        [only] if only.fits && only.rows != known.rows => {
-            (Err(lack("starting", "only one layout, which has marks")), Ok(only.clone()))
+        [] => (Err(no_answer("starting", "no layout")), Err(no_answer("starting", "no layout"))),
+        [only] if only.fits && only.rows != info.rows => {
+            (Err(no_answer("starting", "only one layout, which has marks")), Ok(only.clone()))
         }
-        [only] => (Ok(only.clone()), Err(lack("final", "only one layout"))),
+        [only] => (Ok(only.clone()), Err(no_answer("final", "only one layout"))),
         [first, .., last] => (Ok(first.clone()), Ok(last.clone())),
     };
     let end = layouts.last().map_or(0, |layout| layout.span.end);
     let between =
         layouts.first().and_then(|first| text.get(first.span.end..layouts.last()?.span.start));
-    let is_right = |said: &Said| matches!(said, Said::Path(given) if known.accepts(&given.moves));
+    let is_right =
+        |said: &PathAnswer| matches!(said, PathAnswer::Path(given) if info.accepts(&given.moves));
     let answer = Answer {
-        known: Arc::clone(known),
+        info: Arc::clone(info),
         start,
         last,
         path: match &run.failure {
-            None if !text.trim().is_empty() => Ok(Said::NoPath),
-            _ => Err(lack("starting", "no layout")),
+            None if !text.trim().is_empty() => Ok(PathAnswer::NoPath),
+            _ => Err(no_answer("starting", "no layout")),
         },
         last_line: text[end..]
             .lines()
@@ -142,11 +143,11 @@ fn printed(run: &Run, known: &Arc<Known>) -> (Answer, String) {
     (answer, text[end..].to_owned())
 }
 
-fn unread(which: &str, found: &str, known: &Known, run: &Run, printed: &str) -> Finding {
-    let (height, width) = (known.cave.rock.height(), known.cave.rock.width());
+fn unread(which: &str, found: &str, info: &CaveInfo, run: &Run, printed: &str) -> Finding {
+    let (height, width) = (info.cave.rock.height(), info.cave.rock.width());
     let expected = format!(
         "Expected the {which} layout: {height} rows of {width} cells, the first being {}.",
-        known.rows[0]
+        info.rows[0]
     );
     let exit = run
         .exit_code
@@ -167,7 +168,7 @@ fn unread(which: &str, found: &str, known: &Known, run: &Run, printed: &str) -> 
     }
 }
 
-fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut known: Arc<Known>) -> Answer {
+fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut info: Arc<CaveInfo>) -> Answer {
     let is_built_in = attempt.case.built_in.is_some();
     let reply = |index, member| reply(attempt.run, index, member, is_built_in);
     let string = |index| match reply(index, TO_STRING)? {
@@ -176,7 +177,7 @@ fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut known: Arc<Known>) -> 
     };
     let path = |index| match reply(index, GET_PATH)? {
         Reply::Text(text) | Reply::Other { text, .. } => Ok(path_returned(text)),
-        Reply::Null => Ok(Said::Null("null".to_owned())),
+        Reply::Null => Ok(PathAnswer::Null("null".to_owned())),
         other => Err(wrong_type(GET_PATH, other, "a String")),
     };
     let solved = reply(2, SOLVE).and_then(|reply| match reply {
@@ -193,12 +194,12 @@ fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut known: Arc<Known>) -> 
             .filter(|row: &String| !row.is_empty())
             .collect();
         if let Ok(cave) = fixture::from_rows(&rows) {
-            known = Arc::new(Known::new(cave, rules.options.shortest));
+            info = Arc::new(CaveInfo::new(cave, rules.options.shortest));
         }
     }
-    let layout = |string: &Got<String>| {
-        let text = plain(string.as_ref().map_err(Lack::clone)?.as_bytes());
-        let found = layouts::all(&text, &known).into_iter().min_by_key(|layout| !layout.fits);
+    let layout = |string: &AnswerPart<String>| {
+        let text = plain(string.as_ref().map_err(NoAnswer::clone)?.as_bytes());
+        let found = layouts::all(&text, &info).into_iter().min_by_key(|layout| !layout.fits);
         Ok(found.unwrap_or_else(|| Layout {
             rows: text.lines().map(str::to_owned).collect(),
             span: 0..0,
@@ -213,19 +214,24 @@ fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut known: Arc<Known>) -> 
         failure: attempt.run.failures().next().cloned(),
         path_came_early: false,
         last_line: None,
-        known,
+        info,
     }
 }
 
 /// What the call with this index returned. The first call is the constructor's.
-pub fn reply<'r>(run: &'r Run, index: usize, member: &str, is_built_in: bool) -> Got<&'r Reply> {
+pub fn reply<'r>(
+    run: &'r Run,
+    index: usize,
+    member: &str,
+    is_built_in: bool,
+) -> AnswerPart<&'r Reply> {
     let absent = |what: String| {
-        Lack::Absent(Finding::new(format!(
+        NoAnswer::Absent(Finding::new(format!(
             "{CLASS} has no {what}. Add it as in the handout, or check its spelling and capitals."
         )))
     };
     match run.replies.get(index) {
-        Some(Reply::Failed(failure)) => Err(Lack::Failed(failure.clone())),
+        Some(Reply::Failed(failure)) => Err(NoAnswer::Failed(failure.clone())),
         Some(Reply::Missing) => Err(absent(format!("method {member}() without parameters"))),
         Some(Reply::NotReached) | None => {
             let earlier = run.replies.iter().take(index).rev().find_map(|reply| match reply {
@@ -240,7 +246,7 @@ pub fn reply<'r>(run: &'r Run, index: usize, member: &str, is_built_in: bool) ->
             };
             Err(earlier
                 .or(run.failure.as_ref())
-                .map_or_else(constructor, |failure| Lack::Failed(failure.clone())))
+                .map_or_else(constructor, |failure| NoAnswer::Failed(failure.clone())))
         }
         Some(reply) => Ok(reply),
     }
@@ -259,27 +265,29 @@ pub fn describe(reply: &Reply) -> String {
     }
 }
 
-fn wrong_type(member: &str, reply: &Reply, wanted: &str) -> Lack {
-    Lack::Absent(Finding::new(format!(
+fn wrong_type(member: &str, reply: &Reply, wanted: &str) -> NoAnswer {
+    NoAnswer::Absent(Finding::new(format!(
         "{member}() returned {}. It must return {wanted}.",
         describe(reply)
     )))
 }
 
-fn path_returned(returned: &str) -> Said {
+fn path_returned(returned: &str) -> PathAnswer {
     let text = returned.trim().to_owned();
     if text.is_empty() {
-        return Said::NoPath;
+        return PathAnswer::NoPath;
     }
     if let Some((moves, other_letters)) = moves_of(&text) {
-        return Said::Path(Given { text, moves, other_letters, padded: false });
+        return PathAnswer::Path(GivenPath { text, moves, other_letters, padded: false });
     }
     match &mentions(&text)[..] {
         [only] if !only.wordlike => match &only.said {
-            Said::Path(given) => Said::Path(Given { padded: true, ..given.clone() }),
-            Said::Null(_) => Said::Null(text),
-            _ => Said::Garbled(text),
+            PathAnswer::Path(given) => {
+                PathAnswer::Path(GivenPath { padded: true, ..given.clone() })
+            }
+            PathAnswer::Null(_) => PathAnswer::Null(text),
+            _ => PathAnswer::Garbled(text),
         },
-        _ => Said::Garbled(text),
+        _ => PathAnswer::Garbled(text),
     }
 }

@@ -22,15 +22,15 @@ const FILE: &str = "given-cave.txt";
 const OTHER_FILE: &str = "other-cave.txt";
 
 /// Corridors, so that even a search in random order gives one answer each.
-pub const WATCHED_CAVE: &str = "6 6\nRRRRRR\nRS..RR\nRRR.RR\nRRR.RR\nRM..RR\nRRRRRR\n";
+pub const FIRST_CAVE: &str = "6 6\nRRRRRR\nRS..RR\nRRR.RR\nRRR.RR\nRM..RR\nRRRRRR\n";
 pub const OTHER_CAVE: &str = "5 5\nRRRRR\nR..MR\nR.RRR\nRSRRR\nRRRRR\n";
 
-/// In `TWO_AT_ONCE`: the index of a call on a lone explorer, and of the same call in company.
-pub const ALONE_AND_IN_COMPANY: [(&str, usize, usize); 3] =
+/// In `TWO_AT_ONCE`: the index of a call on a lone explorer, and of the same call while others exist.
+pub const PAIRED_CALLS: [(&str, usize, usize); 3] =
     [(TO_STRING, 1, 7), (SOLVE, 2, 8), (GET_PATH, 3, 11)];
 
 pub fn built_in_cases() -> Vec<Case> {
-    let own = [(BUILT_IN, EXAMPLE), (TWO_AT_ONCE, WATCHED_CAVE), (MAIN, ""), (OWN_CAVE, "")];
+    let own = [(BUILT_IN, EXAMPLE), (TWO_AT_ONCE, FIRST_CAVE), (MAIN, ""), (OWN_CAVE, "")];
     own.map(|(name, input)| Case { built_in: Some(name), ..Case::new(name, input) }).into()
 }
 
@@ -40,7 +40,7 @@ impl Executor for CaveRules {
     }
 
     fn describe(&self, case: &Case) -> Evidence {
-        let picture = self.known(case).map(|known| draw::cave(&known));
+        let picture = self.info(case).map(|info| draw::cave(&info));
         Evidence::pictures(picture.map(|cave| Picture { title: "The cave".to_owned(), ..cave }))
     }
 }

@@ -55,11 +55,11 @@ pub fn applies(rules: &CaveRules, check: &str, case: &Case) -> bool {
         (Some(MAIN), _) => is_class && MAIN_CHECKS.contains(&check),
         (None, START_LAYOUT | FINAL_LAYOUT) => true,
         (None, PATH | NO_PATH | LOWER_CASE | REPEATABLE | FINDS_POOL) => {
-            rules.known(case).is_some_and(|known| match check {
-                NO_PATH => known.path.is_none(),
-                REPEATABLE => known.path.is_some() && is_class,
-                FINDS_POOL => known.path.is_some() && !known.is_example,
-                _ => known.path.is_some(),
+            rules.info(case).is_some_and(|info| match check {
+                NO_PATH => info.path.is_none(),
+                REPEATABLE => info.path.is_some() && is_class,
+                FINDS_POOL => info.path.is_some() && !info.is_example,
+                _ => info.path.is_some(),
             })
         }
         _ => false,

@@ -1,7 +1,7 @@
 //! Caves as evidence.
 
 use super::engine::{End, Move, OPEN, POOL, ROCK, START};
-use super::known::Known;
+use super::info::CaveInfo;
 use crate::model::{Cell, Picture, Role, Shade, Swatch, Trail};
 
 /// A student's layout may be any size, and only its start is worth keeping.
@@ -20,27 +20,27 @@ pub fn rows(title: &str, rows: &[String]) -> Picture {
     }
 }
 
-pub fn cave(known: &Known) -> Picture {
-    Picture { rows: known.rows.clone(), ..rows("", &[]) }
+pub fn cave(info: &CaveInfo) -> Picture {
+    Picture { rows: info.rows.clone(), ..rows("", &[]) }
 }
 
 /// The cave with a right path on it, if it has one.
-pub fn solved(known: &Known) -> Picture {
+pub fn solved(info: &CaveInfo) -> Picture {
     Picture {
-        trails: known.path.iter().map(|path| trail(known, path, Role::Expected)).collect(),
-        ..cave(known)
+        trails: info.path.iter().map(|path| trail(info, path, Role::Expected)).collect(),
+        ..cave(info)
     }
 }
 
 /// The cave with the student's moves as far as they go, and a right path.
-pub fn walked(known: &Known, moves: &[Move], caption: &str) -> Picture {
-    let mut picture = Picture { caption: caption.to_owned(), ..solved(known) };
-    picture.trails.push(trail(known, moves, Role::Actual));
+pub fn walked(info: &CaveInfo, moves: &[Move], caption: &str) -> Picture {
+    let mut picture = Picture { caption: caption.to_owned(), ..solved(info) };
+    picture.trails.push(trail(info, moves, Role::Actual));
     picture
 }
 
-fn trail(known: &Known, moves: &[Move], role: Role) -> Trail {
-    let walk = known.cave.walk(moves);
+fn trail(info: &CaveInfo, moves: &[Move], role: Role) -> Trail {
+    let walk = info.cave.walk(moves);
     let mut cells: Vec<Cell> = walk.cells.into_iter().map(Cell::from).collect();
     let blocked = match (walk.end, cells.last()) {
         (

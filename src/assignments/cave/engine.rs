@@ -49,7 +49,7 @@ impl Move {
 }
 
 /// A path as it is written: `wwsse`.
-pub fn spell(moves: &[Move]) -> String {
+pub fn to_letters(moves: &[Move]) -> String {
     moves.iter().map(|step| &step.name()[..1]).collect()
 }
 

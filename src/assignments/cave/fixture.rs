@@ -1,9 +1,9 @@
-//! Cave files: reading them as people save them, and holding them to a spec's rules.
+//! Cave files: reading them as people save them, and validating them against a spec's options.
 
 use std::collections::HashSet;
 
-use super::options::Options;
 use super::engine::{Cave, OPEN, POOL, ROCK, START};
+use super::options::Options;
 use crate::grid::{Grid, Position};
 use crate::model::AuthorError;
 use crate::text;
@@ -82,17 +82,17 @@ impl Fixture {
     }
 
     /// The cave, if it is one that the spec may use as a case.
-    pub fn obeying(self, options: &Options) -> Result<Cave, AuthorError> {
+    pub fn validate(self, options: &Options) -> Result<Cave, AuthorError> {
         self.checked(options, true)
     }
 
-    /// As [`Fixture::obeying`], but what lies past the pool is free: no explorer goes there.
-    pub fn obeying_up_to_pool(self, options: &Options) -> Result<Cave, AuthorError> {
+    /// As [`Fixture::validate`], but what lies past the pool is not checked: no explorer goes there.
+    pub fn validate_up_to_pool(self, options: &Options) -> Result<Cave, AuthorError> {
         self.checked(options, false)
     }
 
     fn checked(self, options: &Options, past_pool: bool) -> Result<Cave, AuthorError> {
-        match breach(&self.cave, options, past_pool) {
+        match violation(&self.cave, options, past_pool) {
             None => Ok(self.cave),
             Some((at, problem)) => Err(point(problem, &self.text, &self.lines, at)),
         }
@@ -164,7 +164,7 @@ pub fn from_rows(rows: &[String]) -> Result<Cave, Problem> {
 }
 
 /// The first of the spec's rules that the cave breaks.
-pub fn breach(cave: &Cave, options: &Options, past_pool: bool) -> Option<Problem> {
+pub fn violation(cave: &Cave, options: &Options, past_pool: bool) -> Option<Problem> {
     let problem =
         |at, message: String, help: &str| Some((at, AuthorError::new(message).help(help)));
     if cave.rock.height().max(cave.rock.width()) > options.max_side {

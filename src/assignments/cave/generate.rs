@@ -22,7 +22,7 @@ impl InputGenerator for Options {
 
     fn generate(&self, kind: &str, size: usize, rng: &mut SeededRng) -> Option<String> {
         let mut caves = (0..MAX_ATTEMPTS).filter_map(|_| attempt(self, kind, size, rng));
-        Some(caves.find(|cave| fixture::breach(cave, self, true).is_none())?.to_file())
+        Some(caves.find(|cave| fixture::violation(cave, self, true).is_none())?.to_file())
     }
 }
 

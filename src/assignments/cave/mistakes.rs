@@ -1,9 +1,9 @@
 //! The known mistakes: their codes, what is said of them, and the ways of making each.
 
-use super::options::Options;
 use super::engine::Move;
-use super::path::Slip;
-use super::searches::{self, Leftovers, Order};
+use super::options::Options;
+use super::path::PathError;
+use super::searches::{self, ExtraMoves, Order};
 use crate::model::Contract;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,14 +27,14 @@ pub enum Mistake {
     SharedState,
 }
 
-pub struct Wording {
+pub struct MistakeText {
     pub code: &'static str,
     pub message: &'static str,
     pub hint: &'static str,
 }
 
 impl Mistake {
-    pub fn wording(self) -> Wording {
+    pub fn text(self) -> MistakeText {
         let (code, message, hint) = match self {
             Mistake::Uppercase => (
                 "path-uppercase",
@@ -122,26 +122,26 @@ impl Mistake {
                 "which of your fields belong to the class rather than to one object?",
             ),
         };
-        Wording { code, message, hint }
+        MistakeText { code, message, hint }
     }
 
-    pub fn of_slip(slip: Slip) -> Mistake {
-        match slip {
-            Slip::Reversed => Mistake::Reversed,
-            Slip::NorthSouth => Mistake::NorthSouthSwapped,
-            Slip::EastWest => Mistake::EastWestSwapped,
-            Slip::FirstMissing | Slip::LastMissing => Mistake::Short,
-            Slip::OtherLetters | Slip::Padded => Mistake::OtherLetters,
+    pub fn of_path_error(error: PathError) -> Mistake {
+        match error {
+            PathError::Reversed => Mistake::Reversed,
+            PathError::NorthSouth => Mistake::NorthSouthSwapped,
+            PathError::EastWest => Mistake::EastWestSwapped,
+            PathError::FirstMissing | PathError::LastMissing => Mistake::Short,
+            PathError::OtherLetters | PathError::Padded => Mistake::OtherLetters,
         }
     }
 }
 
 /// One way of making a mistake, exact enough to simulate.
 #[derive(Clone, Copy)]
-pub enum Way {
-    Plainly(Mistake),
-    Slip(Slip),
-    DeadEnds(Order, Leftovers),
+pub enum MistakeVariant {
+    Plain(Mistake),
+    PathError(PathError),
+    DeadEnds(Order, ExtraMoves),
     Never(Move),
     GivesUp(Order),
     Unmarked(Order),
@@ -152,25 +152,37 @@ pub enum Way {
     },
 }
 
-impl Way {
-    pub fn all(options: &Options, contract: Contract) -> Vec<Way> {
-        let mut ways: Vec<Way> =
+impl MistakeVariant {
+    pub fn all(options: &Options, contract: Contract) -> Vec<MistakeVariant> {
+        let mut ways: Vec<MistakeVariant> =
             [Mistake::Uppercase, Mistake::WhenUnsolvable, Mistake::IgnoresFile]
-                .map(Way::Plainly)
+                .map(MistakeVariant::Plain)
                 .into();
-        ways.extend(Slip::OF_MOVES.into_iter().chain([Slip::OtherLetters]).map(Way::Slip));
-        ways.extend(Move::ALL.into_iter().flat_map(|step| [Way::Never(step), Way::OffEdge(step)]));
-        ways.extend([true, false].map(|wide| Way::Squared { wide }));
-        ways.extend(searches::orders().map(Way::Unmarked));
+        ways.extend(
+            PathError::OF_MOVES
+                .into_iter()
+                .chain([PathError::OtherLetters])
+                .map(MistakeVariant::PathError),
+        );
+        ways.extend(
+            Move::ALL
+                .into_iter()
+                .flat_map(|step| [MistakeVariant::Never(step), MistakeVariant::OffEdge(step)]),
+        );
+        ways.extend([true, false].map(|wide| MistakeVariant::Squared { wide }));
+        ways.extend(searches::orders().map(MistakeVariant::Unmarked));
         if !options.corridor {
-            ways.extend(searches::orders().map(Way::GivesUp));
-            ways.extend(searches::orders().map(|order| Way::DeadEnds(order, Leftovers::MovesIn)));
-            ways.push(Way::DeadEnds(Move::ALL, Leftovers::MovesInAndOut));
+            ways.extend(searches::orders().map(MistakeVariant::GivesUp));
+            ways.extend(
+                searches::orders()
+                    .map(|order| MistakeVariant::DeadEnds(order, ExtraMoves::MovesIn)),
+            );
+            ways.push(MistakeVariant::DeadEnds(Move::ALL, ExtraMoves::MovesInAndOut));
         }
         if contract == Contract::Class {
             ways.extend(
                 [Mistake::MissingFinalNewline, Mistake::NotRepeatable, Mistake::SharedState]
-                    .map(Way::Plainly),
+                    .map(MistakeVariant::Plain),
             );
         }
         ways
@@ -178,28 +190,34 @@ impl Way {
 
     pub fn mistake(self) -> Mistake {
         match self {
-            Way::Plainly(mistake) => mistake,
-            Way::Slip(slip) => Mistake::of_slip(slip),
-            Way::DeadEnds(..) => Mistake::HasDeadEnds,
-            Way::Never(_) => Mistake::DirectionNeverTried,
-            Way::GivesUp(_) => Mistake::NoBacktracking,
-            Way::Unmarked(_) => Mistake::NoVisitedMarks,
-            Way::OffEdge(_) => Mistake::EdgeUnchecked,
-            Way::Squared { .. } => Mistake::RowsColumnsSwapped,
+            MistakeVariant::Plain(mistake) => mistake,
+            MistakeVariant::PathError(error) => Mistake::of_path_error(error),
+            MistakeVariant::DeadEnds(..) => Mistake::HasDeadEnds,
+            MistakeVariant::Never(_) => Mistake::DirectionNeverTried,
+            MistakeVariant::GivesUp(_) => Mistake::NoBacktracking,
+            MistakeVariant::Unmarked(_) => Mistake::NoVisitedMarks,
+            MistakeVariant::OffEdge(_) => Mistake::EdgeUnchecked,
+            MistakeVariant::Squared { .. } => Mistake::RowsColumnsSwapped,
         }
     }
 
     pub fn variant(self) -> String {
         match self {
-            Way::Slip(Slip::FirstMissing) => "first move".to_owned(),
-            Way::Slip(Slip::LastMissing) => "last move".to_owned(),
-            Way::DeadEnds(_, Leftovers::MovesInAndOut) => "with the moves back".to_owned(),
-            Way::DeadEnds(order, _) | Way::GivesUp(order) | Way::Unmarked(order) => {
-                format!("trying {}", super::engine::spell(&order))
+            MistakeVariant::PathError(PathError::FirstMissing) => "first move".to_owned(),
+            MistakeVariant::PathError(PathError::LastMissing) => "last move".to_owned(),
+            MistakeVariant::DeadEnds(_, ExtraMoves::MovesInAndOut) => {
+                "with the moves back".to_owned()
             }
-            Way::Never(step) | Way::OffEdge(step) => step.name().to_owned(),
-            Way::Squared { wide } => if wide { "wide caves" } else { "tall caves" }.to_owned(),
-            Way::Plainly(_) | Way::Slip(_) => String::new(),
+            MistakeVariant::DeadEnds(order, _)
+            | MistakeVariant::GivesUp(order)
+            | MistakeVariant::Unmarked(order) => {
+                format!("trying {}", super::engine::to_letters(&order))
+            }
+            MistakeVariant::Never(step) | MistakeVariant::OffEdge(step) => step.name().to_owned(),
+            MistakeVariant::Squared { wide } => {
+                if wide { "wide caves" } else { "tall caves" }.to_owned()
+            }
+            MistakeVariant::Plain(_) | MistakeVariant::PathError(_) => String::new(),
         }
     }
 }

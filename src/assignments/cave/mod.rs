@@ -8,8 +8,8 @@ mod draw;
 mod engine;
 mod fixture;
 mod generate;
+mod info;
 mod judge;
-mod known;
 mod mistakes;
 mod options;
 mod output;
@@ -28,14 +28,18 @@ pub use options::Options;
 use super::interface::Assignment;
 use crate::graders::{Grader, KnownMistake, Solution};
 use crate::model::{AuthorError, Contract};
-use mistakes::Way;
+use mistakes::MistakeVariant;
 use rules::CaveRules;
 
 pub fn assignment(options: Options) -> Result<Assignment, AuthorError> {
     options.validate()?;
     let cache = Arc::default();
     let [class, program] = [Contract::Class, Contract::Program].map(|contract| {
-        grader(Arc::new(CaveRules { options: options.clone(), contract, cache: Arc::clone(&cache) }))
+        grader(Arc::new(CaveRules {
+            options: options.clone(),
+            contract,
+            cache: Arc::clone(&cache),
+        }))
     });
     let options = Arc::new(options);
     Ok(Assignment {
@@ -53,8 +57,8 @@ fn grader(rules: Arc<CaveRules>) -> Grader {
         let run = move |case: &_| simulate::simulate(way, case, contract).unwrap_or_default();
         Solution::Simulation(Arc::new(run))
     };
-    let known = |way: Way| KnownMistake {
-        code: way.mistake().wording().code.to_owned(),
+    let info = |way: MistakeVariant| KnownMistake {
+        code: way.mistake().text().code.to_owned(),
         variant: way.variant(),
         solution: simulation(Some(way)),
     };
@@ -63,7 +67,10 @@ fn grader(rules: Arc<CaveRules>) -> Grader {
         executor: Some(rules.clone()),
         diagnosers: vec![rules.clone()],
         reference: Some(simulation(None)),
-        known_mistakes: Way::all(&rules.options, contract).into_iter().map(known).collect(),
+        known_mistakes: MistakeVariant::all(&rules.options, contract)
+            .into_iter()
+            .map(info)
+            .collect(),
         ..Grader::new(checks::CHECKS, rules)
     }
 }

@@ -31,8 +31,9 @@ impl Default for Options {
 impl Options {
     pub(super) fn validate(&self) -> Result<(), AuthorError> {
         if !(6..=MAX_SIDE).contains(&self.max_side) || self.max_reachable < 8 {
-            return Err(AuthorError::new("these limits on a cave's size are out of range")
-                .help(format!("`max_side` runs from 6 to {MAX_SIDE}, and `max_reachable` from 8")));
+            return Err(AuthorError::new("these limits on a cave's size are out of range").help(
+                format!("`max_side` runs from 6 to {MAX_SIDE}, and `max_reachable` from 8"),
+            ));
         }
         Ok(())
     }

@@ -1,15 +1,15 @@
-//! A path as a student gives it, and the slips that keep a found path from being right.
+//! A path as a student gives it, and the errors in writing down a path that was found.
 
 use super::engine::Move;
-use super::known::Known;
+use super::info::CaveInfo;
 
 /// What a submission says the path is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Said {
+pub enum PathAnswer {
     NoPath,
     /// `null` or its like, as it was written.
     Null(String),
-    Path(Given),
+    Path(GivenPath),
     /// Several different paths at once.
     Guesses(String),
     /// Something in the path's place that is no path.
@@ -17,7 +17,7 @@ pub enum Said {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Given {
+pub struct GivenPath {
     pub text: String,
     pub moves: Vec<Move>,
     /// Written with u, d, l and r, or in whole words.
@@ -26,14 +26,14 @@ pub struct Given {
     pub padded: bool,
 }
 
-impl Given {
+impl GivenPath {
     pub fn has_capitals(&self) -> bool {
         self.text.chars().any(|c| c.is_ascii_uppercase())
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
+pub enum PathError {
     Reversed,
     NorthSouth,
     EastWest,
@@ -43,12 +43,17 @@ pub enum Slip {
     Padded,
 }
 
-impl Slip {
-    /// The slips that change which moves are given.
-    pub const OF_MOVES: [Slip; 5] =
-        [Slip::Reversed, Slip::NorthSouth, Slip::EastWest, Slip::FirstMissing, Slip::LastMissing];
+impl PathError {
+    /// The errors that change which moves are given.
+    pub const OF_MOVES: [PathError; 5] = [
+        PathError::Reversed,
+        PathError::NorthSouth,
+        PathError::EastWest,
+        PathError::FirstMissing,
+        PathError::LastMissing,
+    ];
 
-    /// The moves that would be given for these if this slip were made.
+    /// The moves that would be given for these if this error were made.
     pub fn make(self, moves: &[Move]) -> Vec<Move> {
         let flipped = |vertical| {
             moves
@@ -57,59 +62,60 @@ impl Slip {
                 .collect()
         };
         match self {
-            Slip::Reversed => moves.iter().rev().copied().collect(),
-            Slip::NorthSouth => flipped(true),
-            Slip::EastWest => flipped(false),
-            Slip::FirstMissing => moves.iter().skip(1).copied().collect(),
-            Slip::LastMissing => moves[..moves.len().saturating_sub(1)].to_vec(),
-            Slip::OtherLetters | Slip::Padded => moves.to_vec(),
+            PathError::Reversed => moves.iter().rev().copied().collect(),
+            PathError::NorthSouth => flipped(true),
+            PathError::EastWest => flipped(false),
+            PathError::FirstMissing => moves.iter().skip(1).copied().collect(),
+            PathError::LastMissing => moves[..moves.len().saturating_sub(1)].to_vec(),
+            PathError::OtherLetters | PathError::Padded => moves.to_vec(),
         }
     }
 
-    /// Every path that this slip would turn into these moves.
+    /// Every path that this error would turn into these moves.
     pub fn undo(self, moves: &[Move]) -> Vec<Vec<Move>> {
         match self {
-            Slip::FirstMissing => Move::ALL.map(|first| [&[first], moves].concat()).into(),
-            Slip::LastMissing => Move::ALL.map(|last| [moves, &[last]].concat()).into(),
+            PathError::FirstMissing => Move::ALL.map(|first| [&[first], moves].concat()).into(),
+            PathError::LastMissing => Move::ALL.map(|last| [moves, &[last]].concat()).into(),
             _ => vec![self.make(moves)],
         }
     }
 
-    /// What is true of a path with this slip.
+    /// What is true of a path with this error.
     pub fn remark(self) -> &'static str {
         match self {
-            Slip::Reversed => "read backwards, your path is right",
-            Slip::NorthSouth => "with n and s exchanged, your path is right",
-            Slip::EastWest => "with e and w exchanged, your path is right",
-            Slip::FirstMissing => "with one more move at its start, your path is right",
-            Slip::LastMissing => "with one more move at its end, your path is right",
-            Slip::OtherLetters => "written with n, e, s and w, your path is right",
-            Slip::Padded => "with nothing but its letters, your path is right",
+            PathError::Reversed => "read backwards, your path is right",
+            PathError::NorthSouth => "with n and s exchanged, your path is right",
+            PathError::EastWest => "with e and w exchanged, your path is right",
+            PathError::FirstMissing => "with one more move at its start, your path is right",
+            PathError::LastMissing => "with one more move at its end, your path is right",
+            PathError::OtherLetters => "written with n, e, s and w, your path is right",
+            PathError::Padded => "with nothing but its letters, your path is right",
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum PathVerdict {
     Right,
-    /// Right once this one slip is undone.
-    Slipped(Slip),
+    /// Right once this one error is undone.
+    Nearly(PathError),
     Wrong,
 }
 
-pub fn standing(known: &Known, given: &Given) -> Standing {
+pub fn path_verdict(info: &CaveInfo, given: &GivenPath) -> PathVerdict {
     let of_form = if given.other_letters {
-        Some(Slip::OtherLetters)
+        Some(PathError::OtherLetters)
     } else {
-        given.padded.then_some(Slip::Padded)
+        given.padded.then_some(PathError::Padded)
     };
-    if known.accepts(&given.moves) {
-        return of_form.map_or(Standing::Right, Standing::Slipped);
+    if info.accepts(&given.moves) {
+        return of_form.map_or(PathVerdict::Right, PathVerdict::Nearly);
     }
-    let mends = |slip: &Slip| slip.undo(&given.moves).iter().any(|moves| known.accepts(moves));
-    match Slip::OF_MOVES.into_iter().find(mends) {
-        Some(slip) if of_form.is_none() => Standing::Slipped(slip),
-        _ => Standing::Wrong,
+    let corrects =
+        |error: &PathError| error.undo(&given.moves).iter().any(|moves| info.accepts(moves));
+    match PathError::OF_MOVES.into_iter().find(corrects) {
+        Some(error) if of_form.is_none() => PathVerdict::Nearly(error),
+        _ => PathVerdict::Wrong,
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::known::Known;
+use super::info::CaveInfo;
 use super::options::Options;
 use crate::model::{Bytes, Case, Contract};
 
@@ -15,20 +15,20 @@ pub struct CaveRules {
     pub options: Options,
     pub contract: Contract,
     /// Every check of every student asks about the same few caves.
-    pub cache: Arc<Mutex<HashMap<Bytes, Arc<Known>>>>,
+    pub cache: Arc<Mutex<HashMap<Bytes, Arc<CaveInfo>>>>,
 }
 
 impl CaveRules {
-    pub fn known(&self, case: &Case) -> Option<Arc<Known>> {
+    pub fn info(&self, case: &Case) -> Option<Arc<CaveInfo>> {
         let mut cache = self.cache.lock();
-        if let Some(known) = cache.get(&case.input) {
-            return Some(Arc::clone(known));
+        if let Some(info) = cache.get(&case.input) {
+            return Some(Arc::clone(info));
         }
         if cache.len() >= MAX_CACHED {
             cache.clear();
         }
-        let known = Arc::new(Known::read(&case.input, self.options.shortest)?);
-        cache.insert(case.input.clone(), Arc::clone(&known));
-        Some(known)
+        let info = Arc::new(CaveInfo::read(&case.input, self.options.shortest)?);
+        cache.insert(case.input.clone(), Arc::clone(&info));
+        Some(info)
     }
 }

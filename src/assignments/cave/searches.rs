@@ -14,7 +14,7 @@ pub fn orders() -> impl Iterator<Item = Order> {
 }
 
 /// Each direction, and each pair of directions, that a search might never try.
-pub fn bans() -> impl Iterator<Item = Vec<Move>> {
+pub fn omitted_directions() -> impl Iterator<Item = Vec<Move>> {
     let pairs = (0..4).flat_map(|a| (a + 1..4).map(move |b| vec![Move::ALL[a], Move::ALL[b]]));
     Move::ALL.into_iter().map(|step| vec![step]).chain(pairs)
 }
@@ -25,7 +25,7 @@ pub fn solvable_without(cave: &Cave, never: &[Move]) -> bool {
 
 /// An explorer who always takes the first way that is open, and never turns back.
 #[derive(Clone, Copy)]
-pub struct Walker<'a> {
+pub struct GreedyWalker<'a> {
     pub order: &'a [Move],
     /// Steps onto the pool as soon as it is next to it.
     pub sees_pool: bool,
@@ -41,14 +41,14 @@ pub enum Avoids {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum WalkResult {
     Found(Vec<Move>),
     Stuck(Vec<Move>),
     Endless,
 }
 
-impl Walker<'_> {
-    pub fn walk(self, cave: &Cave) -> Ending {
+impl GreedyWalker<'_> {
+    pub fn walk(self, cave: &Cave) -> WalkResult {
         let (mut here, mut moves) = (cave.start, Vec::new());
         let mut visited = HashSet::from([here]);
         while Some(here) != cave.pool {
@@ -62,20 +62,22 @@ impl Walker<'_> {
                 .iter()
                 .filter_map(|&step| Some((step, cave.step(here, step).filter(allowed)?)));
             let to_pool = ways.clone().find(|(_, next)| self.sees_pool && Some(*next) == cave.pool);
-            let Some((step, next)) = to_pool.or(ways.next()) else { return Ending::Stuck(moves) };
+            let Some((step, next)) = to_pool.or(ways.next()) else {
+                return WalkResult::Stuck(moves);
+            };
             if !visited.insert(next) {
-                return Ending::Endless;
+                return WalkResult::Endless;
             }
             moves.push(step);
             here = next;
         }
-        Ending::Found(moves)
+        WalkResult::Found(moves)
     }
 }
 
 /// What a depth-first search leaves in its path besides the way to the pool.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Leftovers {
+pub enum ExtraMoves {
     /// The moves into dead ends.
     MovesIn,
     /// Those, and the moves back out.
@@ -84,7 +86,7 @@ pub enum Leftovers {
     Tries,
 }
 
-pub fn depth_first(cave: &Cave, order: Order, leftovers: Leftovers) -> Vec<Move> {
+pub fn depth_first(cave: &Cave, order: Order, extra_moves: ExtraMoves) -> Vec<Move> {
     let mut moves = Vec::new();
     let mut visited = HashSet::from([cave.start]);
     // Each cell on the way, the move that entered it, and how many directions it has tried.
@@ -95,13 +97,13 @@ pub fn depth_first(cave: &Cave, order: Order, leftovers: Leftovers) -> Vec<Move>
         }
         let Some(&step) = order.get(tried) else {
             moves.extend(
-                entered_by.filter(|_| leftovers == Leftovers::MovesInAndOut).map(Move::opposite),
+                entered_by.filter(|_| extra_moves == ExtraMoves::MovesInAndOut).map(Move::opposite),
             );
             continue;
         };
         way.push((here, entered_by, tried + 1));
         let next = cave.step(here, step).filter(|next| visited.insert(*next));
-        if next.is_some() || leftovers == Leftovers::Tries {
+        if next.is_some() || extra_moves == ExtraMoves::Tries {
             moves.push(step);
         }
         way.extend(next.map(|next| (next, Some(step), 0)));
@@ -117,7 +119,7 @@ pub fn has_dead_ends(cave: &Cave, moves: &[Move]) -> bool {
     let backs_out = moves.windows(2).any(|pair| pair[1] == pair[0].opposite());
     (walks_there.is_some() && walks_there == cave.pool && backs_out)
         || jumps_back_to_pool(cave, moves)
-        || orders().any(|order| depth_first(cave, order, Leftovers::Tries) == moves)
+        || orders().any(|order| depth_first(cave, order, ExtraMoves::Tries) == moves)
 }
 
 /// Replays moves that go on from the last fork whenever they reach a dead end.

@@ -1,18 +1,18 @@
 //! What a right program, or one with a known mistake, would do with a case.
 
-use super::calls::{ALONE_AND_IN_COMPANY, MAIN, OTHER_CAVE, OWN_CAVE, TWO_AT_ONCE};
-use super::engine::{Cave, Move, layout, spell};
+use super::calls::{MAIN, OTHER_CAVE, OWN_CAVE, PAIRED_CALLS, TWO_AT_ONCE};
+use super::engine::{Cave, Move, layout, to_letters};
 use super::fixture::{EXAMPLE, Fixture};
-use super::mistakes::{Mistake, Way};
-use super::path::Slip;
-use super::searches::{self, Avoids, Ending, Walker};
+use super::mistakes::{Mistake, MistakeVariant};
 use super::options::Options;
+use super::path::PathError;
+use super::searches::{self, Avoids, GreedyWalker, WalkResult};
 use crate::assignments::interface::Engine;
 use crate::model::{AuthorError, Bytes, Case, Cause, Contract, Failure, Reply, Run};
 
 impl Engine for Options {
     fn clean_input(&self, saved: &[u8]) -> Result<Bytes, AuthorError> {
-        Ok(Fixture::read(saved)?.obeying(self)?.to_file().into())
+        Ok(Fixture::read(saved)?.validate(self)?.to_file().into())
     }
 
     fn solve(&self, saved: &[u8]) -> Result<String, AuthorError> {
@@ -23,7 +23,7 @@ impl Engine for Options {
 /// What a right program prints.
 fn printed(cave: &Cave) -> String {
     let path = cave.path().unwrap_or_default();
-    print(cave, &path, &spell(&path))
+    print(cave, &path, &to_letters(&path))
 }
 
 fn print(cave: &Cave, path: &[Move], written: &str) -> String {
@@ -31,7 +31,7 @@ fn print(cave: &Cave, path: &[Move], written: &str) -> String {
     format!("{}\n{}\n{}\n", layout(&cave.rows()), layout(&cave.rows_marked(path)), line.trim_end())
 }
 
-pub fn simulate(way: Option<Way>, case: &Case, contract: Contract) -> Option<Run> {
+pub fn simulate(way: Option<MistakeVariant>, case: &Case, contract: Contract) -> Option<Run> {
     let is = |mistake| way.is_some_and(|way| way.mistake() == mistake);
     let cave = |file: &[u8]| {
         Some(
@@ -66,8 +66,8 @@ pub fn simulate(way: Option<Way>, case: &Case, contract: Contract) -> Option<Run
     let mut replies = vec![Reply::Done, string(cave.rows()), solved];
     if case.built_in == Some(TWO_AT_ONCE) {
         replies.push(Reply::Text(written));
-        for (_, alone, in_company) in ALONE_AND_IN_COMPANY {
-            replies.resize(in_company, Reply::Done);
+        for (_, alone, with_others) in PAIRED_CALLS {
+            replies.resize(with_others, Reply::Done);
             replies.push(if is(Mistake::SharedState) {
                 Reply::Text(String::new())
             } else {
@@ -82,23 +82,25 @@ pub fn simulate(way: Option<Way>, case: &Case, contract: Contract) -> Option<Run
 }
 
 /// The path that the search finds, and how the program writes it.
-fn explore(way: Option<Way>, cave: &Cave) -> Result<(Vec<Move>, String), Cause> {
+fn explore(way: Option<MistakeVariant>, cave: &Cave) -> Result<(Vec<Move>, String), Cause> {
     let right = cave.path().unwrap_or_default();
-    let walk = |order: &[Move], avoids| Walker { order, sees_pool: false, avoids }.walk(cave);
+    let walk = |order: &[Move], avoids| GreedyWalker { order, sees_pool: false, avoids }.walk(cave);
     let (height, width) = (cave.rock.height(), cave.rock.width());
     let path = match way {
-        Some(Way::Never(banned)) => cave
+        Some(MistakeVariant::Never(banned)) => cave
             .pool
             .and_then(|pool| cave.search_where(|step, _| step != banned).path_to(pool))
             .unwrap_or_default(),
-        Some(Way::GivesUp(order)) => match walk(&order, Avoids::Visited) {
-            Ending::Found(path) => path,
+        Some(MistakeVariant::GivesUp(order)) => match walk(&order, Avoids::Visited) {
+            WalkResult::Found(path) => path,
             _ => Vec::new(),
         },
-        Some(Way::Unmarked(order)) if walk(&order, Avoids::Nothing) == Ending::Endless => {
+        Some(MistakeVariant::Unmarked(order))
+            if walk(&order, Avoids::Nothing) == WalkResult::Endless =>
+        {
             return Err(Cause::StackOverflow);
         }
-        Some(Way::OffEdge(step)) => {
+        Some(MistakeVariant::OffEdge(step)) => {
             let before_pool =
                 cave.walk(&right).cells.into_iter().filter(|&at| Some(at) != cave.pool);
             if before_pool.into_iter().any(|at| cave.rock.offset(at, step.offset()).is_none()) {
@@ -106,25 +108,27 @@ fn explore(way: Option<Way>, cave: &Cave) -> Result<(Vec<Move>, String), Cause> 
             }
             right
         }
-        Some(Way::Squared { wide }) if height != width && wide == (width > height) => {
+        Some(MistakeVariant::Squared { wide }) if height != width && wide == (width > height) => {
             return Err(Cause::OutOfBounds);
         }
         _ => right,
     };
     let written = match way {
-        Some(Way::Plainly(Mistake::Uppercase)) => spell(&path).to_uppercase(),
-        Some(Way::Slip(Slip::OtherLetters)) => {
+        Some(MistakeVariant::Plain(Mistake::Uppercase)) => to_letters(&path).to_uppercase(),
+        Some(MistakeVariant::PathError(PathError::OtherLetters)) => {
             path.iter().map(|step| ['u', 'r', 'd', 'l'][*step as usize]).collect()
         }
-        Some(Way::Slip(slip)) => spell(&slip.make(&path)),
-        Some(Way::DeadEnds(order, leftovers)) if !path.is_empty() => {
-            spell(&searches::depth_first(cave, order, leftovers))
+        Some(MistakeVariant::PathError(error)) => to_letters(&error.make(&path)),
+        Some(MistakeVariant::DeadEnds(order, extra_moves)) if !path.is_empty() => {
+            to_letters(&searches::depth_first(cave, order, extra_moves))
         }
-        Some(Way::Plainly(Mistake::WhenUnsolvable)) => match walk(&Move::ALL, Avoids::Visited) {
-            Ending::Stuck(partial) if path.is_empty() => spell(&partial),
-            _ => spell(&path),
-        },
-        _ => spell(&path),
+        Some(MistakeVariant::Plain(Mistake::WhenUnsolvable)) => {
+            match walk(&Move::ALL, Avoids::Visited) {
+                WalkResult::Stuck(partial) if path.is_empty() => to_letters(&partial),
+                _ => to_letters(&path),
+            }
+        }
+        _ => to_letters(&path),
     };
     Ok((path, written))
 }

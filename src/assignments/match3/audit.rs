@@ -1,19 +1,19 @@
-//! Judging each stage of a game against the student's own previous stage, as a teacher carries an
-//! error forward.
+//! Judging each stage of a game against the student's own previous stage, so that one error
+//! is not charged for again in later stages.
 
 use super::board::{Board, Cells, Tile, differences, gaps};
-use super::pictures::{picture, pointing_at, points_by_group, side_by_side};
-use super::puzzle::Puzzle;
-use super::reading::{Ending, Stated, Stop, ToldStep, Transcript};
 use super::checks::{CASCADE, FALL, POINTS, REFILL, RESULT, RUNS, TOTAL};
 use super::options::Options;
+use super::pictures::{picture, pointing_at, points_by_group, side_by_side};
+use super::puzzle::Puzzle;
+use super::reading::{Ending, ParseError, PrintedNumber, PrintedStep, Transcript};
 use super::{engine, marks};
 use crate::grid::{Grid, Position};
 use crate::model::{Evidence, Finding, Role};
 use crate::text::{self, count};
 
 /// One stage that is wrong.
-pub struct Slip {
+pub struct StageError {
     pub check: &'static str,
     /// Counted from 0. The settled board comes after the last step.
     pub step: usize,
@@ -25,8 +25,8 @@ pub struct Audit {
     pub puzzle: Puzzle,
     pub game: Transcript,
     /// In the order of the game.
-    pub slips: Vec<Slip>,
-    /// The index of a slip after which no stage can earn anything.
+    pub errors: Vec<StageError>,
+    /// The index of an error after which no stage can earn anything.
     fatal: Option<usize>,
 }
 
@@ -39,27 +39,27 @@ pub struct Filling<'a> {
 
 impl Audit {
     pub fn new(puzzle: Puzzle, game: Transcript, stdout: &[u8], options: &Options) -> Audit {
-        let mut audit = Audit { puzzle, game, slips: Vec::new(), fatal: None };
-        let mut auditor = Auditor { audit: &audit, stdout, options, slips: Vec::new() };
+        let mut audit = Audit { puzzle, game, errors: Vec::new(), fatal: None };
+        let mut auditor = Auditor { audit: &audit, stdout, options, errors: Vec::new() };
         let is_fatal = auditor.game().is_none();
-        audit.slips = auditor.slips;
-        audit.fatal = audit.slips.len().checked_sub(1).filter(|_| is_fatal);
+        audit.errors = auditor.errors;
+        audit.fatal = audit.errors.len().checked_sub(1).filter(|_| is_fatal);
         audit
     }
 
-    /// The index of the slip that costs this check, if one does.
+    /// The index of the error that costs this check, if one does.
     pub fn failing(&self, check: &str) -> Option<usize> {
-        self.slips.iter().position(|slip| slip.check == check).or(self.fatal)
+        self.errors.iter().position(|error| error.check == check).or(self.fatal)
     }
 
     pub fn is_fatal(&self) -> bool {
         self.fatal.is_some()
     }
 
-    /// Whether this slip is the one that costs this check, though the check is not its own.
-    pub fn loses_to_fatal_slip(&self, check: &str, slip: Option<&Slip>) -> bool {
+    /// Whether this error is the one that costs this check, though the check is not its own.
+    pub fn loses_to_fatal_error(&self, check: &str, error: Option<&StageError>) -> bool {
         let fatal = self.fatal.filter(|&fatal| self.failing(check) == Some(fatal));
-        fatal.zip(slip).is_some_and(|(fatal, slip)| std::ptr::eq(&self.slips[fatal], slip))
+        fatal.zip(error).is_some_and(|(fatal, error)| std::ptr::eq(&self.errors[fatal], error))
     }
 
     /// Whether the output begins with a board that belongs to the input.
@@ -91,11 +91,11 @@ struct Auditor<'a> {
     audit: &'a Audit,
     stdout: &'a [u8],
     options: &'a Options,
-    slips: Vec<Slip>,
+    errors: Vec<StageError>,
 }
 
 impl Auditor<'_> {
-    /// `None` when the last slip is fatal.
+    /// `None` when the last error is fatal.
     fn game(&mut self) -> Option<()> {
         let Audit { puzzle, game, .. } = self.audit;
         if !self.audit.plays_the_input() {
@@ -116,7 +116,7 @@ impl Auditor<'_> {
                 return None;
             }
             self.note(FALL, index, wrong_fall(index + 1, step));
-            if step.fallen.is_some() || step.points != Stated::Missing {
+            if step.fallen.is_some() || step.points != PrintedNumber::Missing {
                 self.note(POINTS, index, self.points(index + 1, step));
             }
         }
@@ -143,10 +143,10 @@ impl Auditor<'_> {
     }
 
     /// The stages that were shown keep their credit.
-    fn cut_short(&mut self, stop: &Stop) {
+    fn cut_short(&mut self, stop: &ParseError) {
         let steps = &self.audit.game.steps;
         let last = steps.last().filter(|step| step.fallen.is_none());
-        let no_points = last.filter(|step| step.points == Stated::Missing).map(|_| POINTS);
+        let no_points = last.filter(|step| step.points == PrintedNumber::Missing).map(|_| POINTS);
         let unseen = last.map(|_| FALL).into_iter().chain(no_points);
         for check in unseen.chain([REFILL, CASCADE, TOTAL, RESULT]) {
             self.note(check, steps.len(), Some(self.unreadable(stop)));
@@ -154,10 +154,10 @@ impl Auditor<'_> {
     }
 
     fn note(&mut self, check: &'static str, step: usize, finding: Option<Finding>) {
-        self.slips.extend(finding.map(|finding| Slip { check, step, finding }));
+        self.errors.extend(finding.map(|finding| StageError { check, step, finding }));
     }
 
-    fn unreadable(&self, Stop { expected, found, line }: &Stop) -> Finding {
+    fn unreadable(&self, ParseError { expected, found, line }: &ParseError) -> Finding {
         if self.stdout.trim_ascii().is_empty() {
             return Finding::new(format!("Your program printed nothing. Print {expected}."));
         }
@@ -212,18 +212,18 @@ impl Auditor<'_> {
         Some(Finding::new(message).with(side_by_side(filled, &right)))
     }
 
-    fn points(&self, number: usize, step: &ToldStep) -> Option<Finding> {
+    fn points(&self, number: usize, step: &PrintedStep) -> Option<Finding> {
         let due = step.due;
         let message = match step.points {
-            Stated::Number(points) if points == due => return None,
-            Stated::Number(points) => {
+            PrintedNumber::Number(points) if points == due => return None,
+            PrintedNumber::Number(points) => {
                 format!("Step {number} should score {due}, but you gave {points}.")
             }
-            Stated::Missing => format!(
+            PrintedNumber::Missing => format!(
                 "Step {number}'s points were not found. \
                  Print a line such as `Points: {due}` after the fallen board."
             ),
-            Stated::Guesses => format!(
+            PrintedNumber::Guesses => format!(
                 "The same numbers follow every step. Print only the step's points: \
                  {due} for step {number}."
             ),
@@ -242,23 +242,23 @@ impl Auditor<'_> {
         let game = &self.audit.game;
         let sum = game.sum();
         let finding = Finding::new(match ending.total {
-            Stated::Number(total) if total == sum => return None,
-            Stated::Number(total) if game.steps.is_empty() => {
+            PrintedNumber::Number(total) if total == sum => return None,
+            PrintedNumber::Number(total) if game.steps.is_empty() => {
                 return Some(Finding::new(format!(
                     "Nothing was removed, but your total is {total}."
                 )));
             }
-            Stated::Number(total) => {
+            PrintedNumber::Number(total) => {
                 format!("Your steps add up to {sum}, but your total is {total}.")
             }
-            Stated::Missing | Stated::Guesses => {
+            PrintedNumber::Missing | PrintedNumber::Guesses => {
                 return Some(Finding::new(format!(
                     "The total was not found. \
                      Print one line such as `Total: {sum}` after the settled board."
                 )));
             }
         });
-        let row = |(number, step): (usize, &ToldStep)| {
+        let row = |(number, step): (usize, &PrintedStep)| {
             vec![number.to_string(), step.points.number().unwrap_or(step.due).to_string()]
         };
         let rows = (1..).zip(&game.steps).map(row).collect();
@@ -295,7 +295,7 @@ fn not_the_input(start: &Board, first: &Board) -> Finding {
     ]))
 }
 
-fn wrong_marks(number: usize, ToldStep { filled, marked, .. }: &ToldStep) -> Option<Finding> {
+fn wrong_marks(number: usize, PrintedStep { filled, marked, .. }: &PrintedStep) -> Option<Finding> {
     let right = engine::mark(filled, &engine::groups(&engine::runs(filled)));
     let &at = differences(marked, &right).first()?;
     let problem = match (marked[at], right[at]) {
@@ -314,7 +314,7 @@ fn run_through(at: Position, board: &Board) -> String {
     run.map_or_else(String::new, |run| format!("a run of {} {}", run.cells.len(), run.axis))
 }
 
-fn wrong_fall(number: usize, step: &ToldStep) -> Option<Finding> {
+fn wrong_fall(number: usize, step: &PrintedStep) -> Option<Finding> {
     let (fallen, right) = (step.fallen.as_ref()?, engine::fall(&step.marked));
     let wrong = differences(fallen, &right);
     let &at = wrong.iter().min_by_key(|at| (at.column, usize::MAX - at.row))?;

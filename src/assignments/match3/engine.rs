@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::options::Options;
 use super::board::{Board, Cells, Tile};
 use super::game::{Game, Step};
+use super::options::Options;
 use crate::grid::Position;
 
-pub const SHORTEST_RUN: usize = 3;
+pub const MIN_RUN: usize = 3;
 /// A game that has not settled after this many steps is taken never to settle.
 pub const MAX_STEPS: usize = 100;
 
@@ -82,7 +82,7 @@ pub fn runs(board: &Board) -> Vec<Run> {
     for axis in [Axis::Across, Axis::Down] {
         for line in lines(board, axis) {
             for stretch in line.chunk_by(|&a, &b| board[a] == board[b]) {
-                if stretch.len() >= SHORTEST_RUN && !board[stretch[0]].is_gap() {
+                if stretch.len() >= MIN_RUN && !board[stretch[0]].is_gap() {
                     runs.push(Run { axis, cells: stretch.to_vec() });
                 }
             }
@@ -119,7 +119,7 @@ pub fn score(groups: &[Cells], options: &Options) -> i64 {
 
 /// The points for one group of this many cells.
 pub fn points(cells: usize, options: &Options) -> i64 {
-    let Some(entry) = cells.checked_sub(SHORTEST_RUN) else { return 0 };
+    let Some(entry) = cells.checked_sub(MIN_RUN) else { return 0 };
     let listed = options.points.get(entry).or(options.points.last()).copied().unwrap_or(0);
     let extra_cells = (entry + 1).saturating_sub(options.points.len());
     i64::from(listed) + extra_cells as i64 * i64::from(options.extra_cell_points)

@@ -1,38 +1,38 @@
-//! Inputs drawn from a seed. Stored seeds depend on every throw of the rng here.
+//! Inputs drawn from a seed. Stored seeds depend on every call of `rng` here.
 
-use super::options::Options;
 use super::board::{Board, Cells, Tile};
-use super::engine::{self, Axis, SHORTEST_RUN};
+use super::builder::PuzzleBuilder;
+use super::engine::{self, Axis, MIN_RUN};
 use super::marks::{neighbours, touch};
+use super::options::Options;
 use super::puzzle::Puzzle;
-use super::sketch::Sketch;
 use crate::grid::{Grid, Position};
 use crate::rng::SeededRng;
 
 pub const KINDS: [&str; 5] = ["shapes", "cascade", "gaps", "random", "calm"];
-const TRIES: usize = 200;
+const MAX_ATTEMPTS: usize = 200;
 /// With fewer colours, a program that uses them differently could cascade for ever.
-const SHORTEST_REFILL: usize = 23;
+const MIN_REFILL: usize = 23;
 
 pub fn generate(kind: &str, size: usize, rng: &mut SeededRng, options: &Options) -> Option<Puzzle> {
-    let mut maker = Maker { size: size.clamp(1, 100), rng, options };
-    for _ in 0..TRIES {
+    let mut generator = PuzzleGenerator { size: size.clamp(1, 100), rng, options };
+    for _ in 0..MAX_ATTEMPTS {
         let puzzle = match kind {
-            "shapes" => maker.planted(1, &Cells::new()),
-            "cascade" => maker.planted(2 + maker.size / 25, &Cells::new()),
+            "shapes" => generator.constructed(1, &Cells::new()),
+            "cascade" => generator.constructed(2 + generator.size / 25, &Cells::new()),
             "gaps" => {
-                let gaps = maker.gaps();
-                maker.planted(1, &gaps)
+                let gaps = generator.gaps();
+                generator.constructed(1, &gaps)
             }
-            "calm" => maker.planted(0, &Cells::new()),
-            "random" => maker.random(),
+            "calm" => generator.constructed(0, &Cells::new()),
+            "random" => generator.random(),
             _ => return None,
         };
         if puzzle.is_some() {
             return puzzle;
         }
         // A small board may have no room for so much.
-        maker.size = maker.size.saturating_sub(1).max(1);
+        generator.size = generator.size.saturating_sub(1).max(1);
     }
     None
 }
@@ -41,17 +41,17 @@ pub fn colour(rng: &mut SeededRng, options: &Options) -> u8 {
     rng.between(1, options.colours.into()) as u8
 }
 
-struct Maker<'a> {
+struct PuzzleGenerator<'a> {
     size: usize,
     rng: &'a mut SeededRng,
     options: &'a Options,
 }
 
-impl Maker<'_> {
+impl PuzzleGenerator<'_> {
     /// A game of exactly this many steps, each with its own shapes.
-    fn planted(&mut self, steps: usize, gaps: &Cells) -> Option<Puzzle> {
+    fn constructed(&mut self, steps: usize, gaps: &Cells) -> Option<Puzzle> {
         let board = self.board();
-        let mut sketch = Sketch::new(&board, gaps, usize::MAX);
+        let mut builder = PuzzleBuilder::new(&board, gaps, usize::MAX);
         let mut previous: Option<Cells> = None;
         for _ in 0..steps {
             let mut removed = Cells::new();
@@ -61,16 +61,16 @@ impl Maker<'_> {
                     Some(previous) => self.run_after(previous, &board)?,
                     None => self.shape(&removed, &board, steps == 1)?,
                 };
-                if !shape.iter().any(|&at| sketch.is_painted(at)) {
+                if !shape.iter().any(|&at| builder.is_painted(at)) {
                     let colour = self.colour_for(&shape, &removed, &board);
-                    shape.iter().for_each(|&at| sketch.paint(at, colour));
+                    shape.iter().for_each(|&at| builder.paint(at, colour));
                     removed.extend(shape);
                 }
             }
-            sketch.remove(&removed, &self.board());
+            builder.remove(&removed, &self.board());
             previous = Some(removed);
         }
-        sketch.finish(&self.colours(SHORTEST_REFILL), self.options)
+        builder.finish(&self.colours(MIN_REFILL), self.options)
     }
 
     /// Any board that has a run. Its refill is short enough to be used more than once.
@@ -79,7 +79,7 @@ impl Maker<'_> {
         if self.rng.one_in(2) {
             self.gaps().into_iter().for_each(|at| board[at] = Tile::Empty);
         }
-        let length = self.rng.between(SHORTEST_REFILL, SHORTEST_REFILL + 14);
+        let length = self.rng.between(MIN_REFILL, MIN_REFILL + 14);
         let puzzle = Puzzle { board, refill: self.colours(length) };
         let steps = puzzle.play(self.options).ok()?.steps.len();
         (1..=2 + self.size / 10).contains(&steps).then_some(puzzle)
@@ -121,7 +121,7 @@ impl Maker<'_> {
         let axis = if self.rng.one_in(2) { Axis::Across } else { Axis::Down };
         let line = engine::lines(board, axis).into_iter().find(|line| line.contains(&through))?;
         let extra = self.rng.between(0, self.size / 15);
-        let length = (SHORTEST_RUN + self.rng.between(0, extra)).min(line.len());
+        let length = (MIN_RUN + self.rng.between(0, extra)).min(line.len());
         let places: Vec<_> = line.windows(length).filter(|run| run.contains(&through)).collect();
         Some(self.rng.pick(&places)?.iter().copied().collect())
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::audit::Audit;
 use super::checks::{FALL, POINTS, REFILL};
 use super::puzzle::Puzzle;
-use super::random_games::{self, Survey};
+use super::random_games::{self, GameSummary};
 use super::rules::Match3;
 use super::{board, engine, mistakes, pictures, reading};
 use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Judge, Judgement, Mark, Replayer};
@@ -28,14 +28,14 @@ impl Judge for Match3 {
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let audits = self.audits(batch);
-        let survey = self.options.random.then(|| Survey::new(&audits, &self.options));
+        let summary = self.options.random.then(|| GameSummary::new(&audits, &self.options));
         let judge = |(attempt, audit): (&Attempt<'_>, &Option<Audit>)| {
             let unjudged = |check| match &attempt.run.failure {
                 Some(failure) => Mark::failed(check, failure),
                 None => Mark::wrong(check, Finding::new("This input is not a match-3 board.")),
             };
             match audit {
-                Some(audit) => self.judgement(attempt.case, audit, survey.as_ref()),
+                Some(audit) => self.judgement(attempt.case, audit, summary.as_ref()),
                 None => self.checks(attempt.case).into_iter().map(unjudged).collect(),
             }
         };
@@ -70,12 +70,17 @@ impl Match3 {
         puzzles.into_iter().zip(&batch.attempts).map(audit).collect()
     }
 
-    fn judgement(&self, case: &Case, audit: &Audit, survey: Option<&Survey<'_>>) -> Judgement {
+    fn judgement(
+        &self,
+        case: &Case,
+        audit: &Audit,
+        summary: Option<&GameSummary<'_>>,
+    ) -> Judgement {
         let mut checks = self.checks(case);
         checks.sort_by_key(|check| audit.failing(check).unwrap_or(usize::MAX));
         let mark = |check| {
-            let slip = audit.failing(check).map(|index| audit.slips[index].finding.clone());
-            let finding = slip.or_else(|| survey?.objection(check, audit));
+            let error = audit.failing(check).map(|index| audit.errors[index].finding.clone());
+            let finding = error.or_else(|| summary?.failure(check, audit));
             finding.map_or(Mark::right(check), |finding| Mark::wrong(check, finding))
         };
         let mut judgement: Judgement = checks.into_iter().map(mark).collect();

@@ -1,8 +1,8 @@
 //! The groups that a student's own marks make, so that wrong marks are not charged again as points.
 
-use super::options::Options;
 use super::board::{Board, Cells, Tile, gaps};
-use super::engine::{self, SHORTEST_RUN};
+use super::engine::{self, MIN_RUN};
+use super::options::Options;
 use crate::grid::{Grid, Position};
 
 /// Right marks make the right groups. Wrong marks can be grouped in several ways, and one that gives
@@ -22,13 +22,13 @@ pub fn groups_of_marks(
         if removed.contains(&at) { filled[at] } else { Tile::Empty }
     });
     let runs = engine::runs(&only_removed);
-    let by_runs = with_strays(engine::groups(&runs), &removed, filled);
+    let by_runs = with_isolated_cells(engine::groups(&runs), &removed, filled);
     let Some(claimed) = claimed else { return by_runs };
 
     let patches = patches(removed.iter().copied(), filled);
     let parts = right.iter().map(|group| group & &removed).filter(|part| !part.is_empty());
     let one_way = |axis| runs.iter().filter(|run| run.axis == axis).cloned().collect::<Vec<_>>();
-    let threes = runs.iter().flat_map(|run| run.cells.chunks_exact(SHORTEST_RUN));
+    let threes = runs.iter().flat_map(|run| run.cells.chunks_exact(MIN_RUN));
     let threes = threes.map(|three| three.iter().copied().collect());
     let ways = [
         by_runs.clone(),
@@ -49,7 +49,7 @@ pub fn removed(filled: &Board, marked: &Board) -> Cells {
 }
 
 /// Adds each removed cell that is in no run to a group of its colour that it touches.
-fn with_strays(mut groups: Vec<Cells>, removed: &Cells, filled: &Board) -> Vec<Cells> {
+fn with_isolated_cells(mut groups: Vec<Cells>, removed: &Cells, filled: &Board) -> Vec<Cells> {
     let strays = removed.iter().filter(|at| !groups.iter().any(|group| group.contains(at)));
     for patch in patches(strays.copied(), filled) {
         match groups.iter_mut().find(|group| touch_in_colour(group, &patch, filled)) {

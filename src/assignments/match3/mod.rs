@@ -5,6 +5,7 @@
 
 mod audit;
 mod board;
+mod builder;
 mod checks;
 mod engine;
 mod game;
@@ -19,7 +20,6 @@ mod random_games;
 mod reading;
 mod rules;
 mod shrink;
-mod sketch;
 #[cfg(test)]
 mod tests;
 

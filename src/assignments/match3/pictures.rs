@@ -1,10 +1,10 @@
 //! Boards and groups as evidence.
 
-use super::options::Options;
 use super::board::{Board, Cells, Tile, differences};
 use super::engine;
+use super::options::Options;
 use super::puzzle::Puzzle;
-use super::reading::{Stated, Transcript};
+use super::reading::{PrintedNumber, Transcript};
 use crate::model::{Evidence, Highlight, Picture, Role, Shade, Swatch};
 
 /// A longer cascade is cut short in the step-by-step view.
@@ -92,7 +92,7 @@ fn compared(title: &str, yours: &Board, right: &Board) -> Picture {
     pointing_at(picture(title, yours), Role::Actual, &differences(yours, right))
 }
 
-fn caption(label: &str, stated: Stated, due: i64) -> String {
+fn caption(label: &str, stated: PrintedNumber, due: i64) -> String {
     match stated.number() {
         Some(number) if number == due => format!("{label}: {number}"),
         Some(number) => format!("{label}: {number}, expected {due}"),

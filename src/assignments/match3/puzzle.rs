@@ -3,16 +3,16 @@
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
-use super::options::Options;
 use super::board::{self, Board, Tile};
 use super::engine::{self, MAX_STEPS};
 use super::game::Game;
 use super::options::MAX_COLOURS;
+use super::options::Options;
 use crate::grid::Grid;
 use crate::model::AuthorError;
 use crate::text::{count, excerpt};
 
-const LONGEST_SIDE: usize = 100;
+const MAX_SIDE: usize = 100;
 const MAX_REFILL_COLOURS: usize = 100_000;
 const LAYOUT: &str = "give the numbers of rows and columns, the board, \
     the number of refill colours, and the colours";
@@ -70,8 +70,8 @@ impl<'a> Numbers<'a> {
     }
 
     fn puzzle(mut self, options: Option<&Options>) -> Result<Puzzle, AuthorError> {
-        let height = self.number("the number of rows", 1..=LONGEST_SIDE)?;
-        let width = self.number("the number of columns", 1..=LONGEST_SIDE)?;
+        let height = self.number("the number of rows", 1..=MAX_SIDE)?;
+        let width = self.number("the number of columns", 1..=MAX_SIDE)?;
         if let Some(Options { rows, columns, .. }) = options
             && (height, width) != (*rows, *columns)
         {

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::audit::Audit;
 use super::board::{Board, Cells};
-use super::pictures::{picture, pointing_at};
 use super::checks::VARIETY;
 use super::options::Options;
+use super::pictures::{picture, pointing_at};
 use crate::model::{Case, Evidence, Finding, Role};
 use crate::text::{count, list};
 
@@ -40,11 +40,13 @@ pub fn replay(audits: &[Option<Audit>], elapsed: Duration) -> Option<(usize, Dur
             None => {}
         }
     }
-    repeat.filter(|_| cascades < DIFFERENT_GAMES && elapsed < MAX_REPLAY_TIME).map(|index| (index, PAUSE))
+    repeat
+        .filter(|_| cascades < DIFFERENT_GAMES && elapsed < MAX_REPLAY_TIME)
+        .map(|index| (index, PAUSE))
 }
 
 /// What all of a program's games show together.
-pub struct Survey<'a> {
+pub struct GameSummary<'a> {
     options: &'a Options,
     games: usize,
     different: usize,
@@ -52,12 +54,12 @@ pub struct Survey<'a> {
     shows_a_step: bool,
 }
 
-impl<'a> Survey<'a> {
-    pub fn new(audits: &[Option<Audit>], options: &'a Options) -> Survey<'a> {
+impl<'a> GameSummary<'a> {
+    pub fn new(audits: &[Option<Audit>], options: &'a Options) -> GameSummary<'a> {
         let played = || audits.iter().flatten();
         let firsts: HashSet<&Board> = played().filter_map(|a| a.game.first_board()).collect();
         let tiles = firsts.iter().flat_map(|board| board.rows().flatten());
-        Survey {
+        GameSummary {
             options,
             games: audits.len(),
             different: firsts.len(),
@@ -67,9 +69,9 @@ impl<'a> Survey<'a> {
     }
 
     /// Why a game whose own stages are right still loses this check.
-    pub fn objection(&self, check: &str, audit: &Audit) -> Option<Finding> {
+    pub fn failure(&self, check: &str, audit: &Audit) -> Option<Finding> {
         if check == VARIETY {
-            return self.stray_colour(audit).or_else(|| self.sameness());
+            return self.invalid_colour(audit).or_else(|| self.lack_of_variety());
         }
         // A game or two picked out of the rest may well have no run.
         (!self.shows_a_step && self.games >= DIFFERENT_GAMES).then(|| {
@@ -80,7 +82,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    fn stray_colour(&self, audit: &Audit) -> Option<Finding> {
+    fn invalid_colour(&self, audit: &Audit) -> Option<Finding> {
         let most = self.options.colours;
         audit.fillings().iter().find_map(|filling| {
             let board = filling.filled;
@@ -95,7 +97,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    fn sameness(&self) -> Option<Finding> {
+    fn lack_of_variety(&self) -> Option<Finding> {
         let most = self.options.colours;
         let unused: Vec<u8> = (1..=most).filter(|colour| !self.colours.contains(colour)).collect();
         if !unused.is_empty() {

@@ -1,31 +1,31 @@
-//! Simpler inputs that keep some part of a game and calm the rest of the board.
+//! Simpler inputs that keep some part of a game and leave no run elsewhere.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use super::board::{Board, Cells, gaps};
-use super::engine::{self, SHORTEST_RUN};
+use super::builder::PuzzleBuilder;
+use super::engine::{self, MIN_RUN};
 use super::game::{Game, Step};
-use super::puzzle::Puzzle;
-use super::sketch::Sketch;
 use super::generate;
 use super::options::Options;
+use super::puzzle::Puzzle;
 use crate::rng::SeededRng;
 
-/// A refill of this length is as easy to take in as a shorter one.
-const HANDY_REFILL: usize = 23;
+/// A refill of this length is as easy to read as a shorter one.
+const READABLE_REFILL: usize = 23;
 const NO_PERIOD: usize = usize::MAX;
 /// A refill this short starts again within one group.
 const SHORT_PERIOD: usize = 2;
 
 /// Steps weigh most, then groups, then cells removed or missing, then the refill.
 ///
-/// A game in which nothing happens teaches no more than a single run, so it is no lighter.
+/// A game in which nothing happens teaches no more than a single run, so it is no smaller.
 pub fn size(puzzle: &Puzzle, game: &Game) -> usize {
     let groups: usize = game.steps.iter().map(|step| step.groups().len()).sum();
     let removed: usize = game.steps.iter().map(|step| gaps(&step.marked).len()).sum();
-    let cells = removed.max(SHORTEST_RUN) + gaps(&puzzle.board).len();
-    let long_refill = usize::from(puzzle.refill.len() > HANDY_REFILL + removed + cells);
+    let cells = removed.max(MIN_RUN) + gaps(&puzzle.board).len();
+    let long_refill = usize::from(puzzle.refill.len() > READABLE_REFILL + removed + cells);
     let counts = [game.steps.len().max(1), groups.max(1), cells];
     counts.into_iter().fold(0usize, |sum, count| sum.saturating_mul(1000) + count.min(999)) * 2
         + long_refill
@@ -35,13 +35,13 @@ pub fn is_hard_to_read(game: &Game) -> bool {
     game.steps.len() > 2 || game.steps.iter().any(|step| step.groups().len() > 2)
 }
 
-/// Lighter inputs, boldest first.
+/// Smaller inputs, the largest reductions first.
 pub fn simplify(puzzle: &Puzzle, options: &Options) -> Vec<Puzzle> {
     let Ok(game) = puzzle.play(options) else { return Vec::new() };
     let limit = size(puzzle, &game);
     let mut lighter: Vec<Puzzle> = Vec::new();
-    for plan in plans(puzzle, &game) {
-        lighter.extend(plan.build(&game, options));
+    for reduction in reductions(puzzle, &game) {
+        lighter.extend(reduction.build(&game, options));
     }
     if game.steps.len() > 1 {
         let rng = &mut SeededRng::new(&["plain cascades"]);
@@ -59,7 +59,7 @@ pub fn simplify(puzzle: &Puzzle, options: &Options) -> Vec<Puzzle> {
 
 /// What to keep of a game.
 #[derive(Clone)]
-struct Plan {
+struct Reduction {
     steps: Range<usize>,
     /// The cells to remove in the last of those steps, if not all.
     part: Option<Cells>,
@@ -68,43 +68,43 @@ struct Plan {
     period: usize,
 }
 
-fn plans(puzzle: &Puzzle, game: &Game) -> Vec<Plan> {
+fn reductions(puzzle: &Puzzle, game: &Game) -> Vec<Reduction> {
     let count = game.steps.len();
-    let keep = |steps| Plan { steps, part: None, gaps: Cells::new(), period: NO_PERIOD };
+    let keep = |steps| Reduction { steps, part: None, gaps: Cells::new(), period: NO_PERIOD };
     let start_gaps = gaps(&puzzle.board);
-    let whole = Plan { gaps: start_gaps.clone(), ..keep(0..count) };
+    let whole = Reduction { gaps: start_gaps.clone(), ..keep(0..count) };
     let first_step = 0..count.min(1);
 
-    let mut plans: Vec<Plan> = (0..count).map(|step| keep(step..step + 1)).collect();
+    let mut reductions: Vec<Reduction> = (0..count).map(|step| keep(step..step + 1)).collect();
     for gaps in fewer_gaps(&start_gaps) {
-        plans.push(Plan { gaps, ..keep(first_step.clone()) });
+        reductions.push(Reduction { gaps, ..keep(first_step.clone()) });
     }
-    plans.push(Plan { steps: first_step, ..whole.clone() });
+    reductions.push(Reduction { steps: first_step, ..whole.clone() });
     for (step, previous) in (1..count).zip(&game.steps) {
-        plans.push(Plan { gaps: gaps(&previous.fallen), ..keep(step..step + 1) });
+        reductions.push(Reduction { gaps: gaps(&previous.fallen), ..keep(step..step + 1) });
     }
-    let short = |step| Plan { period: SHORT_PERIOD, ..keep(step..step + 1) };
+    let short = |step| Reduction { period: SHORT_PERIOD, ..keep(step..step + 1) };
     let uses_refill_twice = game.steps.iter().map(|step| gaps(&step.marked).len()).sum::<usize>()
         + start_gaps.len()
         > puzzle.refill.len();
     if uses_refill_twice {
-        plans.extend((0..count).map(short));
+        reductions.extend((0..count).map(short));
     }
     for length in (2..count).filter(|&length| length <= 3 || length == count - 1) {
-        plans.extend((0..=count - length).map(|first| keep(first..first + length)));
+        reductions.extend((0..=count - length).map(|first| keep(first..first + length)));
     }
     if count > 1 {
-        plans.push(keep(0..count));
+        reductions.push(keep(0..count));
     }
     let period = if uses_refill_twice { puzzle.refill.len() } else { NO_PERIOD };
     for part in game.steps.last().map(parts).unwrap_or_default() {
-        plans.push(Plan { part: Some(part.clone()), ..whole.clone() });
+        reductions.push(Reduction { part: Some(part.clone()), ..whole.clone() });
         if uses_refill_twice {
-            plans.push(Plan { part: Some(part.clone()), period, ..whole.clone() });
-            plans.push(Plan { part: Some(part), ..short(count - 1) });
+            reductions.push(Reduction { part: Some(part.clone()), period, ..whole.clone() });
+            reductions.push(Reduction { part: Some(part), ..short(count - 1) });
         }
     }
-    plans
+    reductions
 }
 
 /// Smaller sets of gaps that still lie at the tops of their columns.
@@ -136,7 +136,7 @@ fn parts(step: &Step) -> Vec<Cells> {
     parts.extend((0..groups.len()).map(|index| all_but(&groups, index)));
     parts.extend(runs.iter().cloned());
     parts.extend((0..runs.len()).map(|index| all_but(&runs, index)));
-    for (index, run) in runs.iter().enumerate().filter(|(_, run)| run.len() > SHORTEST_RUN) {
+    for (index, run) in runs.iter().enumerate().filter(|(_, run)| run.len() > MIN_RUN) {
         for end in [run.first(), run.last()] {
             let shorter = run.iter().filter(|&at| Some(at) != end).copied().collect();
             parts.push(&all_but(&runs, index) | &shorter);
@@ -147,21 +147,21 @@ fn parts(step: &Step) -> Vec<Cells> {
     parts
 }
 
-impl Plan {
+impl Reduction {
     fn build(&self, game: &Game, options: &Options) -> Option<Puzzle> {
         let filled =
             |step: usize| -> &Board { game.steps.get(step).map_or(&game.settled, |s| &s.filled) };
-        let mut sketch = Sketch::new(filled(self.steps.start), &self.gaps, self.period);
+        let mut builder = PuzzleBuilder::new(filled(self.steps.start), &self.gaps, self.period);
         for step in self.steps.clone() {
             let part = self.part.clone().filter(|_| step + 1 == self.steps.end);
             let cells = part.unwrap_or_else(|| gaps(&game.steps[step].marked));
             for &at in &cells {
-                sketch.paint(at, filled(step)[at].colour()?);
+                builder.paint(at, filled(step)[at].colour()?);
             }
-            sketch.remove(&cells, filled(step + 1));
+            builder.remove(&cells, filled(step + 1));
         }
         let rng = &mut SeededRng::new(&["spare colours"]);
-        let spare = (0..HANDY_REFILL).map(|_| generate::colour(rng, options));
-        sketch.finish(&spare.collect::<Vec<_>>(), options)
+        let spare = (0..READABLE_REFILL).map(|_| generate::colour(rng, options));
+        builder.finish(&spare.collect::<Vec<_>>(), options)
     }
 }

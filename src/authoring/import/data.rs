@@ -1,6 +1,6 @@
 //! A package's tests, in their groups, each with the way that its output is validated.
 
-use super::package::{Package, Settings, cannot_import};
+use super::package::{Package, YamlFile, cannot_import};
 use crate::model::{Amount, AuthorError, Matching, Mode};
 
 const MAX_DEPTH: usize = 16;
@@ -18,8 +18,8 @@ pub struct Group {
     /// Such as `secret/large`.
     pub name: String,
     /// Its own settings first, if it has any, then its ancestors'.
-    chain: Vec<Settings>,
-    pub own: Option<Settings>,
+    chain: Vec<YamlFile>,
+    pub own: Option<YamlFile>,
     pub tests: Vec<Test>,
     pub groups: Vec<Group>,
 }
@@ -33,7 +33,7 @@ impl Group {
     fn read(
         package: &Package,
         name: &str,
-        mut chain: Vec<Settings>,
+        mut chain: Vec<YamlFile>,
         has_checker: bool,
     ) -> Result<Group, AuthorError> {
         let folder = if name.is_empty() { "data/".to_owned() } else { format!("data/{name}/") };
@@ -101,7 +101,7 @@ impl Group {
     }
 
     /// The settings of the nearest group that has the key.
-    pub fn setting(&self, key: &str) -> Settings {
+    pub fn setting(&self, key: &str) -> YamlFile {
         self.chain.iter().find(|settings| settings.has(key)).cloned().unwrap_or_default()
     }
 

@@ -93,12 +93,12 @@ fn document(package: &Package, name: &str, draft: &mut Draft) -> Result<Document
         || (!problem.has("validation") && validator.as_ref().is_some_and(writes_score));
     let root = Group::root(package, validator.is_some())?;
     let parts = scoring::parts(problem, &root, gives_scores)?;
-    let usual = parts
+    let default = parts
         .last()
         .and_then(|part| part.tests.first())
         .map(|test| test.matching.clone())
         .unwrap_or_default();
-    let criteria = rubric::criteria(package, parts, &usual, files)?;
+    let criteria = rubric::criteria(package, parts, &default, files)?;
 
     let (examples, left_out) = programs::examples(package, files);
     let mut store = |folder: &str, inner: Files| {
@@ -109,7 +109,7 @@ fn document(package: &Package, name: &str, draft: &mut Draft) -> Result<Document
         stored
     };
     let io = IoTable {
-        compare: (usual != Matching::by(Mode::Checker)).then(|| usual.into()),
+        compare: (default != Matching::by(Mode::Checker)).then(|| default.into()),
         checker: store("checker", validator.unwrap_or_default()),
         overlay: store("overlay", programs::overlay(package)),
         ..IoTable::default()
@@ -131,8 +131,8 @@ fn document(package: &Package, name: &str, draft: &mut Draft) -> Result<Document
         ));
     }
     notes.extend(remarks(package));
-    let mebibytes = |key, usual: f64| {
-        Ok::<_, AuthorError>(Some(format!("{}MiB", problem.number(key)?.unwrap_or(usual))))
+    let mebibytes = |key, default: f64| {
+        Ok::<_, AuthorError>(Some(format!("{}MiB", problem.number(key)?.unwrap_or(default))))
     };
     let first_name = || problem.text(&format!("name.{}", problem.keys("name").first()?));
     Ok(Document {

@@ -14,7 +14,7 @@ const MAX_YAML_DEPTH: usize = 32;
 
 pub struct Package {
     pub files: Files,
-    pub problem: Settings,
+    pub problem: YamlFile,
 }
 
 /// The error for something that a spec cannot express.
@@ -47,7 +47,7 @@ impl Package {
                 )));
             }
         };
-        let mut package = Package { files: all.clone(), problem: Settings::default() };
+        let mut package = Package { files: all.clone(), problem: YamlFile::default() };
         package.files = package.beneath(top);
         package.files.retain(|name, _| !name.split('/').any(|part| part.starts_with('-')));
         package.problem = package.settings(PROBLEM_FILE)?.unwrap_or_default();
@@ -73,7 +73,7 @@ impl Package {
         programs
     }
 
-    pub fn settings(&self, file: &str) -> Result<Option<Settings>, AuthorError> {
+    pub fn settings(&self, file: &str) -> Result<Option<YamlFile>, AuthorError> {
         let Some(saved) = self.files.get(file) else { return Ok(None) };
         let text = text::decode(saved);
         let invalid = |why: &str, line| {
@@ -101,7 +101,7 @@ impl Package {
         }
         let documents = YamlLoader::load_from_str(&text)
             .map_err(|error| invalid(error.info(), error.marker().line()))?;
-        Ok(Some(Settings { file: file.to_owned(), yaml: documents.into_iter().next() }))
+        Ok(Some(YamlFile { file: file.to_owned(), yaml: documents.into_iter().next() }))
     }
 
     fn fill_in_constants(&mut self) {
@@ -127,12 +127,12 @@ impl Package {
 
 /// One YAML file. Keys are paths such as `limits.memory`.
 #[derive(Clone, Default)]
-pub struct Settings {
+pub struct YamlFile {
     pub file: String,
     yaml: Option<Yaml>,
 }
 
-impl Settings {
+impl YamlFile {
     fn get(&self, key: &str) -> Option<&Yaml> {
         let steps = key.split('.').filter(|step| !step.is_empty());
         Some(steps.fold(self.yaml.as_ref()?, |yaml, step| &yaml[step]))

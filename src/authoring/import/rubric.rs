@@ -4,18 +4,18 @@ use std::collections::HashMap;
 
 use super::data::Test;
 use super::package::{Package, cannot_import};
-use super::scoring::{Part, SAMPLES};
+use super::scoring::{SAMPLES, ScoreGroup};
 use crate::digest::Digest;
 use crate::model::{AuthorError, Files, Matching, Points};
-use crate::spec::document::{CaseEntry, CriterionTable, Requires, PointsSpec};
+use crate::spec::document::{CaseEntry, CriterionTable, PointsSpec, Requires};
 use crate::spec::forms::OneOrMore;
 use crate::spec::io::tables::CaseTable;
 
-/// `usual` is the spec's own way of comparing. The tests' files are added to `files`.
+/// `default` is the spec's own way of comparing. The tests' files are added to `files`.
 pub fn criteria(
     package: &Package,
-    mut parts: Vec<Part>,
-    usual: &Matching,
+    mut parts: Vec<ScoreGroup>,
+    default: &Matching,
     files: &mut Files,
 ) -> Result<Vec<CriterionTable>, AuthorError> {
     copy_tests(package, &mut parts, files);
@@ -25,8 +25,10 @@ pub fn criteria(
         let tests: Vec<Test> = part.tests.iter().chain(borrowed).cloned().collect();
         criteria.push(CriterionTable {
             name: title(&part.name),
-            points: PointsSpec::Always(Points::from_hundredths((part.points * 100.0).round() as i64)),
-            cases: Some(match entries(&tests, usual, files) {
+            points: PointsSpec::Always(Points::from_hundredths(
+                (part.points * 100.0).round() as i64
+            )),
+            cases: Some(match entries(&tests, default, files) {
                 mut one if one.len() == 1 && matches!(one[0], CaseEntry::Text(_)) => {
                     OneOrMore::One(one.remove(0))
                 }
@@ -52,7 +54,7 @@ fn title(group: &str) -> String {
 }
 
 /// A test that an earlier group has too becomes that same case, so that it runs once.
-fn copy_tests(package: &Package, parts: &mut [Part], files: &mut Files) {
+fn copy_tests(package: &Package, parts: &mut [ScoreGroup], files: &mut Files) {
     let mut earlier: HashMap<String, String> = HashMap::new();
     for part in parts {
         let mut own = Vec::new();
@@ -79,8 +81,8 @@ fn copy_tests(package: &Package, parts: &mut [Part], files: &mut Files) {
 
 /// A criterion requires one other at most. One that is all or nothing can take in the others' tests.
 fn requirement<'p>(
-    part: &Part,
-    earlier: &'p [Part],
+    part: &ScoreGroup,
+    earlier: &'p [ScoreGroup],
 ) -> Result<(Option<&'p str>, Vec<&'p Test>), AuthorError> {
     let refuse = |why: &str| {
         cannot_import(
@@ -88,7 +90,7 @@ fn requirement<'p>(
             &format!("data/{}", part.name),
         )
     };
-    let mut required: Vec<&Part> = Vec::new();
+    let mut required: Vec<&ScoreGroup> = Vec::new();
     let mut waiting: Vec<&String> = part.requires.iter().collect();
     while let Some(name) = waiting.pop() {
         let found = earlier
@@ -101,7 +103,7 @@ fn requirement<'p>(
         }
     }
     let implied: Vec<&String> = required.iter().flat_map(|other| &other.requires).collect();
-    let direct: Vec<&Part> =
+    let direct: Vec<&ScoreGroup> =
         required.iter().copied().filter(|other| !implied.contains(&&other.name)).collect();
     match direct[..] {
         [] => Ok((None, Vec::new())),
@@ -114,12 +116,12 @@ fn requirement<'p>(
 }
 
 /// A glob for each folder whose tests are all here and all alike, and otherwise each test by its path.
-fn entries(tests: &[Test], usual: &Matching, files: &Files) -> Vec<CaseEntry> {
+fn entries(tests: &[Test], default: &Matching, files: &Files) -> Vec<CaseEntry> {
     let folder = |path: &str| path.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
     let entry = |test: &Test, path: String| {
         let table = CaseTable {
             args: (!test.args.is_empty()).then(|| test.args.clone()),
-            compare: (test.matching != *usual).then(|| test.matching.clone().into()),
+            compare: (test.matching != *default).then(|| test.matching.clone().into()),
             ..CaseTable::default()
         };
         if table == CaseTable::default() {

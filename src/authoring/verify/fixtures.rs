@@ -13,7 +13,8 @@ use crate::spec::Spec;
 use crate::text;
 
 /// What students' programs really print, and what no checker should accept.
-const INVALID_OUTPUTS: [&[u8]; 3] = [b"", b"Enter a number: ?? \xFF\n", b"-99999999999999999999999\n"];
+const INVALID_OUTPUTS: [&[u8]; 3] =
+    [b"", b"Enter a number: ?? \xFF\n", b"-99999999999999999999999\n"];
 const MAX_PROBED: usize = 2;
 
 pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
@@ -44,7 +45,8 @@ fn unrepeatable_case<'a>(
 ) -> Result<Option<&'a str>, RunError> {
     let Some(generator) = &spec.inputs.generator else { return Ok(None) };
     let draws: Vec<Draw> = spec.draws.values().cloned().collect();
-    let mut pairs = spec.draws.keys().map(|&at| &cases[at]).zip(generator.generate(runner, &draws)?);
+    let mut pairs =
+        spec.draws.keys().map(|&at| &cases[at]).zip(generator.generate(runner, &draws)?);
     let changed = pairs.find(|(case, again)| again.as_ref().is_none_or(|c| c.input != case.input));
     Ok(changed.map(|(case, _)| case.name.as_str()))
 }
@@ -130,7 +132,9 @@ fn checker(cases: &[Case], pipeline: &Pipeline<'_>) -> Result<Remark, RunError> 
                 ));
             }
             Err(error) => return Err(error),
-            Ok(outcomes) if output == INVALID_OUTPUTS[1] && outcomes.iter().all(Outcome::passed) => {
+            Ok(outcomes)
+                if output == INVALID_OUTPUTS[1] && outcomes.iter().all(Outcome::passed) =>
+            {
                 return problem(format!(
                     "accepts the output \"{shown}\"; have it read standard input, and exit with 43"
                 ));

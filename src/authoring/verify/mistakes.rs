@@ -24,7 +24,8 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
     let codes = all().map(|(_, mistake)| &mistake.code).filter(|code| seen.insert(*code));
     let of_code = |code: &String| {
         let variants: Vec<Variant<'_>> = all().filter(|(_, known)| known.code == *code).collect();
-        Ok(check_code(code, &variants, pipeline).or_else(|error| remark::from_error(code, error))?)
+        Ok(check_code(code, &variants, pipeline)
+            .or_else(|error| remark::from_error(code, error))?)
     };
     codes.map(of_code).collect()
 }

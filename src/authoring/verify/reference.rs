@@ -32,7 +32,13 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
     spec.rubrics().map(remark).collect()
 }
 
-fn judge(subject: &str, is_program: bool, first: &Trial<'_>, second: &Trial<'_>, spec: &Spec) -> Remark {
+fn judge(
+    subject: &str,
+    is_program: bool,
+    first: &Trial<'_>,
+    second: &Trial<'_>,
+    spec: &Spec,
+) -> Remark {
     let problem = |message: String| Remark::new(Severity::Problem, subject, message);
     if let Some((case, finding)) = first.failures.first() {
         let run = first.outcomes.iter().find(|(other, _)| other.name == case.name);

@@ -22,7 +22,11 @@ pub struct Remark {
 }
 
 impl Remark {
-    pub(super) fn new(severity: Severity, subject: impl Into<String>, text: impl Into<String>) -> Remark {
+    pub(super) fn new(
+        severity: Severity,
+        subject: impl Into<String>,
+        text: impl Into<String>,
+    ) -> Remark {
         Remark {
             severity,
             subject: subject.into(),
@@ -40,10 +44,10 @@ pub fn from_error(subject: &str, error: RunError) -> Result<Remark, Fault> {
         RunError::Staff(error) if error.blame == Blame::Machine || error.is_checker => {
             Err(Fault(error.for_staff()))
         }
-        RunError::Staff(error) => {
-            Ok(Remark::new(Severity::Problem, subject, error.for_staff()))
+        RunError::Staff(error) => Ok(Remark::new(Severity::Problem, subject, error.for_staff())),
+        RunError::BuildFailed(finding) => {
+            Ok(Remark::new(Severity::Problem, subject, finding.message))
         }
-        RunError::BuildFailed(finding) => Ok(Remark::new(Severity::Problem, subject, finding.message)),
         RunError::Fault(fault) => Err(fault),
     }
 }

@@ -150,11 +150,13 @@ impl Answers {
                 case.expected.exit_code = code;
             }
             let ended = reference.expect_exit(Some(case.expected.exit_code), &case.name, &run);
-            ended.map_err(|error| match exit_code_advice(case, &run).filter(|_| !is_new(index)) {
-                Some(advice) => {
-                    StaffProgramError { detail: format!("{}\n{advice}", error.detail), ..error }
+            ended.map_err(|error| {
+                match exit_code_advice(case, &run).filter(|_| !is_new(index)) {
+                    Some(advice) => {
+                        StaffProgramError { detail: format!("{}\n{advice}", error.detail), ..error }
+                    }
+                    None => error,
                 }
-                None => error,
             })?;
             let Run { stdout, files, .. } = run;
             case.expected.output.get_or_insert(stdout);

@@ -1,8 +1,8 @@
 //! Asking an instructor's checker about one output, by the ICPC output validator protocol.
 
 use super::mark::{ANSWER, with_input};
-use crate::model::{Amount, Case, Credit, Evidence, Files, Finding, Limits, Points, Run, Task};
 use crate::graders::{Attempt, Judgement, Mark};
+use crate::model::{Amount, Case, Credit, Evidence, Files, Finding, Limits, Points, Run, Task};
 use crate::runner::{Reuse, Runner, StaffProgram, StaffProgramError};
 use crate::text;
 
@@ -85,9 +85,9 @@ fn parse_verdict(case: &Case, run: &Run, checked: &Run) -> Result<Judgement, Str
     };
 
     let message = |file| said(file).filter(|message| !message.is_empty());
-    let for_staff = message(FOR_STAFF).map(|told| {
+    let for_staff = message(FOR_STAFF).map(|message| {
         Finding::new("The checker left a message for staff.")
-            .with(Evidence::log("judgemessage.txt", &told))
+            .with(Evidence::log("judgemessage.txt", &message))
     });
     let mark = if credit.is_full() {
         Mark::right(ANSWER)
@@ -111,17 +111,19 @@ fn share(written: &str, out_of: f64, file: &str) -> Result<Credit, String> {
     }
 }
 
-fn finding(credit: &Credit, told: Option<String>, run: &Run) -> Finding {
+fn finding(credit: &Credit, message: Option<String>, run: &Run) -> Finding {
     let verdict = if credit.is_none() {
         "The checker rejects your output".to_owned()
     } else {
         format!("Your output earns {}% here", Points::whole(100).share(credit))
     };
-    let mut finding = match told {
-        Some(told) if told.len() <= 300 && !told.contains('\n') => {
-            Finding::new(format!("{verdict}: {told}"))
+    let mut finding = match message {
+        Some(message) if message.len() <= 300 && !message.contains('\n') => {
+            Finding::new(format!("{verdict}: {message}"))
         }
-        Some(told) => Finding::new(verdict + ".").with(Evidence::log("The checker says", &told)),
+        Some(message) => {
+            Finding::new(verdict + ".").with(Evidence::log("The checker says", &message))
+        }
         None => Finding::new(verdict + "."),
     };
     finding
@@ -137,7 +139,8 @@ mod tests {
     fn credit(code: i32, files: &[(&str, &str)]) -> Result<Credit, String> {
         let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
         let checked = Run { exit_code: Some(code), files, ..Run::default() };
-        parse_verdict(&Case::default(), &Run::default(), &checked).map(|said| said.marks[0].credit.clone())
+        parse_verdict(&Case::default(), &Run::default(), &checked)
+            .map(|said| said.marks[0].credit.clone())
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Comparing one run with one case: the exit code, the output, then the written files.
 
 use super::{compare, evidence};
-use crate::model::{Case, Cause, Evidence, Finding, Matching, Mode, Run, Verdict};
 use crate::graders::Mark;
+use crate::model::{Case, Cause, Evidence, Finding, Matching, Mode, Run, Verdict};
 use crate::text;
 
 /// The exit code, the output and the written files together: a case is not half right.

@@ -74,7 +74,8 @@ fn diagnose(
         hypotheses.push(Hypothesis { solution, fails, matches });
     }
     hypotheses.retain(|hypothesis| {
-        hypothesis.fails.is_subset(&failed) && is_distinctive(&hypothesis.matches, attempts, &passed)
+        hypothesis.fails.is_subset(&failed)
+            && is_distinctive(&hypothesis.matches, attempts, &passed)
     });
 
     // Where two mistakes meet, the output may be like neither's. Anywhere else it must match.
@@ -88,7 +89,10 @@ fn diagnose(
     // Slowness has other causes, but a wrong answer that no hypothesis predicts refutes them all.
     let misbehaved =
         judged(judgements, |verdict| matches!(verdict, Verdict::Wrong | Verdict::Crashed));
-    if !misbehaved.iter().all(|case| hypotheses.iter().any(|hypothesis| hypothesis.fails.contains(case))) {
+    if !misbehaved
+        .iter()
+        .all(|case| hypotheses.iter().any(|hypothesis| hypothesis.fails.contains(case)))
+    {
         return Vec::new();
     }
     let stands_out = |hypothesis: &&Hypothesis<'_>| {
@@ -98,7 +102,7 @@ fn diagnose(
     };
     let mut diagnoses: Vec<Diagnosis> = Vec::new();
     for hypothesis in hypotheses.iter().filter(stands_out) {
-        if diagnoses.iter().all(|told| told.code != hypothesis.solution.code) {
+        if diagnoses.iter().all(|message| message.code != hypothesis.solution.code) {
             diagnoses.extend(diagnosis(hypothesis, attempts, judgements));
         }
     }

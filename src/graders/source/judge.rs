@@ -34,8 +34,9 @@ impl SourceJudge {
                 && text::decode(saved).trim_end() == self.kit_readme.trim_end()
         };
         let own = files.iter().filter(|(path, saved)| !is_kit_readme(path, saved));
-        let contents =
-            |path, saved: &Bytes| if drafts.contains(&path) { Bytes::default() } else { saved.clone() };
+        let contents = |path, saved: &Bytes| {
+            if drafts.contains(&path) { Bytes::default() } else { saved.clone() }
+        };
         own.map(|(path, saved)| (path.clone(), contents(path, saved))).collect()
     }
 }

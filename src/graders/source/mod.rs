@@ -1,7 +1,7 @@
 //! Rules about a submission's source code, which a criterion can use in any assignment.
 
-mod lint;
 mod judge;
+mod lint;
 mod search;
 
 pub use judge::{SOURCE, SourceJudge, case};

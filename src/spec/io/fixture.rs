@@ -2,10 +2,10 @@
 
 use super::setup::{Setup, validate_name};
 use super::tables::CaseTable;
-use crate::model::{AuthorError, Bytes, Case, Files, Mode};
-use crate::graders::io::{Answers, clean_answer, clean_input, validate_pattern};
-use crate::spec::dir::SpecDir;
 use crate::graders::Draw;
+use crate::graders::io::{Answers, clean_answer, clean_input, validate_pattern};
+use crate::model::{AuthorError, Bytes, Case, Files, Mode};
+use crate::spec::dir::SpecDir;
 use crate::spec::kind::CaseReader;
 use crate::spec::source::unknown;
 use crate::text;
@@ -18,7 +18,7 @@ fn is_companion(path: &str) -> bool {
 
 /// A case's parts as they were saved.
 #[derive(Default)]
-struct Parts {
+struct SavedCase {
     input: Bytes,
     args: Option<Vec<String>>,
     files: Files,
@@ -52,7 +52,8 @@ impl CaseReader for Setup {
         path: Option<&str>,
         dir: &mut SpecDir,
     ) -> Result<Case, AuthorError> {
-        let mut parts = path.map(|path| Parts::read(path, dir)).transpose()?.unwrap_or_default();
+        let mut parts =
+            path.map(|path| SavedCase::read(path, dir)).transpose()?.unwrap_or_default();
         parts.amend(table)?;
         let raw = table.raw.unwrap_or(self.template.raw);
         let cleaned =
@@ -61,7 +62,8 @@ impl CaseReader for Setup {
             files.into_iter().map(move |(name, saved)| (name, cleaned(saved, clean)))
         };
 
-        let mut case = Case { input: cleaned(parts.input, clean_input), raw, ..self.template.clone() };
+        let mut case =
+            Case { input: cleaned(parts.input, clean_input), raw, ..self.template.clone() };
         case.args = parts.args.unwrap_or(case.args);
         case.files.extend(all_cleaned(parts.files, clean_input));
         case.expected.output = parts.output.map(|saved| cleaned(saved, clean_answer));
@@ -74,10 +76,8 @@ impl CaseReader for Setup {
             return Err(AuthorError::new("an argument holds a NUL character").help("remove it"));
         }
 
-        let (expected, called) = (
-            &case.expected,
-            path.map_or_else(|| "this case".to_owned(), |path| dir.display(path)),
-        );
+        let (expected, called) =
+            (&case.expected, path.map_or_else(|| "this case".to_owned(), |path| dir.display(path)));
         let asks_something =
             expected.output.is_some() || parts.exit_code.is_some() || !expected.files.is_empty();
         let is_computed = self.reference.is_some() && Answers::is_incomplete(&case, &self.writes);
@@ -114,8 +114,8 @@ fn stem(path: &str) -> &str {
     path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).map_or(path, |(stem, _)| stem)
 }
 
-impl Parts {
-    fn read(path: &str, dir: &mut SpecDir) -> Result<Parts, AuthorError> {
+impl SavedCase {
+    fn read(path: &str, dir: &mut SpecDir) -> Result<SavedCase, AuthorError> {
         let named = |end: &str| format!("{}.{end}", stem(path));
         let mut beside = |end: &str| {
             let other = named(end);
@@ -147,7 +147,7 @@ impl Parts {
                 bad("exit", "this is not an exit code", "write one number from 0 to 255")
             })
         });
-        Ok(Parts {
+        Ok(SavedCase {
             args: args.transpose()?,
             exit_code: exit_code.transpose()?,
             output: out.or(ans),

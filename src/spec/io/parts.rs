@@ -61,7 +61,8 @@ pub fn parts(
     };
     let (known_mistakes, wrong) =
         document.mistakes.iter().zip(&setup.wrong_solutions).map(mistake).unzip();
-    let diagnoser = WrongSolutions { grader: base(), limits: *limits, solutions: Mutex::new(wrong) };
+    let diagnoser =
+        WrongSolutions { grader: base(), limits: *limits, solutions: Mutex::new(wrong) };
     let reference = setup.reference.as_ref().map(|source| solution(Role::Reference, source));
     let grader = Grader {
         diagnosers: vec![Arc::new(diagnoser)],

@@ -75,9 +75,7 @@ impl Setup {
             None => Matching::default(),
         };
         setup.template.expected = Expected { matching, ..Expected::default() };
-        setup
-            .validate(&table)
-            .map_err(|(key, error)| source.point(error, &format!("io.{key}")))?;
+        setup.validate(&table).map_err(|(key, error)| source.point(error, &format!("io.{key}")))?;
         Ok(setup)
     }
 
@@ -87,12 +85,10 @@ impl Setup {
             .iter()
             .try_for_each(|name| validate_name(name))
             .map_err(|e| ("input_file", e))?;
-        table
-            .writes
-            .iter()
-            .try_for_each(|name| validate_name(name))
-            .map_err(|e| ("writes", e))?;
-        if self.generator.is_some() && !Answers::can_judge_new_inputs(&self.template, self.reference.is_some()) {
+        table.writes.iter().try_for_each(|name| validate_name(name)).map_err(|e| ("writes", e))?;
+        if self.generator.is_some()
+            && !Answers::can_judge_new_inputs(&self.template, self.reference.is_some())
+        {
             let error = AuthorError::new("nothing can answer a generated input");
             return Err((
                 "generator",

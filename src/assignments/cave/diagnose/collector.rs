@@ -1,27 +1,28 @@
 //! Collecting diagnoses, each with the failed marks that it explains.
 
-use super::reach::Seen;
+use super::progress::Observation;
 use crate::assignments::cave::mistakes::Mistake;
 use crate::graders::{Diagnosis, Judgement};
 
 /// The diagnoses so far.
-pub struct Casebook<'a> {
+pub struct DiagnosisCollector<'a> {
     pub judgements: &'a [Judgement],
     pub named: Vec<Diagnosis>,
 }
 
-impl Casebook<'_> {
+impl DiagnosisCollector<'_> {
     /// Names a mistake if any of these checks failed on these cases. The smallest is its example.
     pub fn name(
         &mut self,
         mistake: Mistake,
-        cases: &[&Seen<'_>],
+        cases: &[&Observation<'_>],
         checks: &[&str],
     ) -> Option<&mut Diagnosis> {
         let mut cases = cases.to_vec();
-        cases
-            .sort_by_key(|seen| (!seen.known().is_example, seen.is_built_in, seen.known().cells()));
-        self.name_attempts(mistake, cases.iter().map(|seen| seen.index), checks)
+        cases.sort_by_key(|observed| {
+            (!observed.info().is_example, observed.is_built_in, observed.info().cells())
+        });
+        self.name_attempts(mistake, cases.iter().map(|observed| observed.index), checks)
     }
 
     pub fn name_attempts(
@@ -40,11 +41,11 @@ impl Casebook<'_> {
         };
         let marks: Vec<_> = attempts.flat_map(failed).collect();
         let (example, mark) = marks.first()?;
-        let wording = mistake.wording();
+        let text = mistake.text();
         self.named.push(Diagnosis {
-            code: wording.code.to_owned(),
-            message: wording.message.to_owned(),
-            hint: wording.hint.to_owned(),
+            code: text.code.to_owned(),
+            message: text.message.to_owned(),
+            hint: text.hint.to_owned(),
             explains: marks.iter().map(|(index, mark)| (*index, mark.check)).collect(),
             example: *example,
             finding: mark.finding.clone().unwrap_or_default(),
@@ -52,7 +53,7 @@ impl Casebook<'_> {
         self.named.last_mut()
     }
 
-    pub fn explains(&self, seen: &Seen<'_>, check: &'static str) -> bool {
-        self.named.iter().any(|diagnosis| diagnosis.explains.contains(&(seen.index, check)))
+    pub fn explains(&self, observed: &Observation<'_>, check: &'static str) -> bool {
+        self.named.iter().any(|diagnosis| diagnosis.explains.contains(&(observed.index, check)))
     }
 }

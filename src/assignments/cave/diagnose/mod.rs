@@ -4,23 +4,24 @@
 mod collector;
 mod endless;
 mod notation;
-mod reach;
+mod progress;
 mod search;
 
-use super::answer::{self, Answer, Lack};
-use super::calls::{ALONE_AND_IN_COMPANY, TWO_AT_ONCE};
-use super::fixture::EXAMPLE;
+use super::answer::{self, Answer, NoAnswer};
+use super::calls::{PAIRED_CALLS, TWO_AT_ONCE};
 use super::checks::{
-    CHECKS, EXACT_STRING, INDEPENDENT, LOWER_CASE, MAIN_PATHS, NO_PATH, REPEATABLE, SOLVED, START_LAYOUT,
+    CHECKS, EXACT_STRING, INDEPENDENT, LOWER_CASE, MAIN_PATHS, NO_PATH, REPEATABLE, SOLVED,
+    START_LAYOUT,
 };
+use super::fixture::EXAMPLE;
 use super::mistakes::Mistake;
-use super::path::Said;
+use super::path::PathAnswer;
 use super::rules::CaveRules;
 use super::{draw, engine};
+use crate::graders::{Batch, Diagnoser, Diagnosis, Judgement};
 use crate::model::{Evidence, Finding, Reply};
-use crate::graders::{Diagnoser, Diagnosis, Judgement, Batch};
-use collector::Casebook;
-use reach::{Reach, Seen};
+use collector::DiagnosisCollector;
+use progress::{Observation, SearchResult};
 
 impl Diagnoser for CaveRules {
     fn diagnose(&self, batch: &Batch<'_>, judgements: &[Judgement]) -> Vec<Diagnosis> {
@@ -32,48 +33,52 @@ fn diagnose(rules: &CaveRules, batch: &Batch<'_>, judgements: &[Judgement]) -> V
     let answers = answer::answers(rules, batch);
     let answered =
         answers.iter().enumerate().filter_map(|(index, answer)| Some((index, answer.as_ref()?)));
-    let mut seen: Vec<Seen<'_>> = answered
-        .map(|(index, answer)| Seen {
+    let mut observed: Vec<Observation<'_>> = answered
+        .map(|(index, answer)| Observation {
             index,
             answer,
             is_built_in: batch.attempts[index].case.built_in.is_some(),
-            reach: Reach::Strayed,
+            progress: SearchResult::Other,
         })
         .collect();
-    let mut book = Casebook { judgements, named: Vec::new() };
+    let mut collector = DiagnosisCollector { judgements, named: Vec::new() };
 
-    name_plain_ones(&mut book, &seen, batch);
-    if !name_ignored_file(&mut book, &seen) {
-        let slips = notation::slips(&seen);
-        for one in &mut seen {
-            one.reach = reach::reach(one.answer, &slips, !rules.options.corridor);
+    name_direct_evidence(&mut collector, &observed, batch);
+    if !name_ignored_file(&mut collector, &observed) {
+        let errors = notation::errors(&observed);
+        for one in &mut observed {
+            one.progress = progress::progress(one.answer, &errors, !rules.options.corridor);
         }
-        notation::name(&mut book, &seen, &slips);
-        search::name(&mut book, &seen, rules.options.corridor);
-        name_path_when_unsolvable(&mut book, &seen);
+        notation::name(&mut collector, &observed, &errors);
+        search::name(&mut collector, &observed, rules.options.corridor);
+        name_path_when_unsolvable(&mut collector, &observed);
     }
-    for diagnosis in &mut book.named {
+    for diagnosis in &mut collector.named {
         if let Some(answer) = &answers[diagnosis.example] {
             add_picture(&mut diagnosis.finding, answer);
         }
     }
-    book.named
+    collector.named
 }
 
-/// A crash says where in the code; the cave says where in the input.
+/// A crash's finding has no picture, so the cave is added and the trace moves to the detail.
 fn add_picture(finding: &mut Finding, answer: &Answer) {
     if answer.failure.as_ref().is_some_and(|failure| failure.message == finding.message) {
         finding.detail.append(&mut finding.evidence);
-        finding.evidence.push(Evidence::pictures([draw::cave(&answer.known)]));
+        finding.evidence.push(Evidence::pictures([draw::cave(&answer.info)]));
     }
 }
 
-/// The mistakes that one answer shows beyond doubt.
-fn name_plain_ones(book: &mut Casebook<'_>, seen: &[Seen<'_>], batch: &Batch<'_>) {
+/// The mistakes that a single answer proves.
+fn name_direct_evidence(
+    collector: &mut DiagnosisCollector<'_>,
+    observed: &[Observation<'_>],
+    batch: &Batch<'_>,
+) {
     let those = |test: &dyn Fn(&Answer) -> bool| {
-        seen.iter().filter(|seen| test(seen.answer)).collect::<Vec<_>>()
+        observed.iter().filter(|observed| test(observed.answer)).collect::<Vec<_>>()
     };
-    book.name(
+    collector.name(
         Mistake::Uppercase,
         &those(&|answer| answer.given().is_some_and(|given| given.has_capitals())),
         &[LOWER_CASE],
@@ -85,31 +90,32 @@ fn name_plain_ones(book: &mut Casebook<'_>, seen: &[Seen<'_>], batch: &Batch<'_>
             .is_ok_and(|text| start.fits && format!("{text}\n") == engine::layout(&start.rows)),
         _ => false,
     };
-    book.name(Mistake::MissingFinalNewline, &those(&lacks_newline), &[EXACT_STRING]);
-    book.name(Mistake::NotRepeatable, &those(&|answer| answer.path.is_ok()), &[REPEATABLE]);
+    collector.name(Mistake::MissingFinalNewline, &those(&lacks_newline), &[EXACT_STRING]);
+    collector.name(Mistake::NotRepeatable, &those(&|answer| answer.path.is_ok()), &[REPEATABLE]);
 
     let is_disturbed = |&index: &usize| {
         let attempt = &batch.attempts[index];
-        let is_sound = |call: usize| {
+        let has_returned = |call: usize| {
             !matches!(
                 attempt.run.replies.get(call),
                 Some(Reply::Failed(_) | Reply::NotReached) | None
             )
         };
-        let differs = |&(_, alone, in_company): &(&str, usize, usize)| {
-            attempt.run.replies.get(alone) != attempt.run.replies.get(in_company)
+        let differs = |&(_, alone, with_others): &(&str, usize, usize)| {
+            attempt.run.replies.get(alone) != attempt.run.replies.get(with_others)
         };
         // The other cave must be one that the program can explore, or its failure proves nothing.
-        let explores = !seen.is_empty() && seen.iter().all(|seen| seen.answer.failure.is_none());
+        let explores = !observed.is_empty()
+            && observed.iter().all(|observed| observed.answer.failure.is_none());
         let changed_quietly = attempt.run.failures().next().is_none();
         attempt.case.built_in == Some(TWO_AT_ONCE)
-            && ALONE_AND_IN_COMPANY.iter().all(|&(_, alone, _)| is_sound(alone))
-            && ALONE_AND_IN_COMPANY.iter().any(differs)
+            && PAIRED_CALLS.iter().all(|&(_, alone, _)| has_returned(alone))
+            && PAIRED_CALLS.iter().any(differs)
             && (changed_quietly || explores)
     };
     if let Some(disturbed) = (0..batch.attempts.len()).find(is_disturbed) {
         let checks = [INDEPENDENT, MAIN_PATHS];
-        book.name_attempts(
+        collector.name_attempts(
             Mistake::SharedState,
             [disturbed].into_iter().chain((0..batch.attempts.len()).filter(|&i| i != disturbed)),
             &checks,
@@ -117,13 +123,17 @@ fn name_plain_ones(book: &mut Casebook<'_>, seen: &[Seen<'_>], batch: &Batch<'_>
     }
 }
 
-fn name_ignored_file(book: &mut Casebook<'_>, seen: &[Seen<'_>]) -> bool {
-    let others: Vec<&Seen<'_>> =
-        seen.iter().filter(|seen| !seen.is_built_in && !seen.known().is_example).collect();
-    let layouts: Vec<&Vec<String>> =
-        others.iter().filter_map(|seen| Some(&seen.answer.start.as_ref().ok()?.rows)).collect();
+fn name_ignored_file(collector: &mut DiagnosisCollector<'_>, observed: &[Observation<'_>]) -> bool {
+    let others: Vec<&Observation<'_>> = observed
+        .iter()
+        .filter(|observed| !observed.is_built_in && !observed.info().is_example)
+        .collect();
+    let layouts: Vec<&Vec<String>> = others
+        .iter()
+        .filter_map(|observed| Some(&observed.answer.start.as_ref().ok()?.rows))
+        .collect();
     let paths: Vec<_> =
-        others.iter().filter_map(|seen| Some(&seen.answer.given()?.moves)).collect();
+        others.iter().filter_map(|observed| Some(&observed.answer.given()?.moves)).collect();
     let is_cave = |rows: &Vec<String>| super::fixture::from_rows(rows).is_ok();
     let one_layout = layouts.len() == others.len()
         && layouts.first().is_some_and(|first| {
@@ -141,52 +151,60 @@ fn name_ignored_file(book: &mut Casebook<'_>, seen: &[Seen<'_>]) -> bool {
         .copied()
         .filter(|check| ![LOWER_CASE, EXACT_STRING, REPEATABLE].contains(check))
         .collect();
-    (one_layout || one_path) && book.name(Mistake::IgnoresFile, &others, &checks).is_some()
+    (one_layout || one_path) && collector.name(Mistake::IgnoresFile, &others, &checks).is_some()
 }
 
-fn name_path_when_unsolvable(book: &mut Casebook<'_>, seen: &[Seen<'_>]) {
-    let (solvable, unsolvable): (Vec<&Seen<'_>>, Vec<&Seen<'_>>) =
-        seen.iter().partition(|seen| seen.known().path.is_some());
-    let finds_some = solvable.iter().any(|seen| seen.reach.found());
-    let shows_it = |one: &&Seen<'_>| {
-        let is_taken = [NO_PATH, START_LAYOUT].iter().any(|check| book.explains(one, check));
+fn name_path_when_unsolvable(collector: &mut DiagnosisCollector<'_>, observed: &[Observation<'_>]) {
+    let (solvable, unsolvable): (Vec<&Observation<'_>>, Vec<&Observation<'_>>) =
+        observed.iter().partition(|observed| observed.info().path.is_some());
+    let finds_some = solvable.iter().any(|observed| observed.progress.found());
+    let shows_it = |one: &&Observation<'_>| {
+        let is_taken = [NO_PATH, START_LAYOUT].iter().any(|check| collector.explains(one, check));
         !is_taken
             && match (&one.answer.failure, &one.answer.path) {
                 (Some(failure), _) => {
-                    let alike = |other: &&Seen<'_>| {
+                    let alike = |other: &&Observation<'_>| {
                         other.answer.failure.as_ref().is_some_and(|f| {
                             (f.cause, &f.location) == (failure.cause, &failure.location)
                         })
                     };
                     let made_cave = !matches!(
                         (&one.answer.members, &one.answer.start),
-                        (Some(_), Err(Lack::Failed(_)))
+                        (Some(_), Err(NoAnswer::Failed(_)))
                     );
                     finds_some
                         && made_cave
-                        && !reach::is_runaway(failure.cause)
-                        && !solvable.iter().filter(|other| other.reach == Reach::Failed).any(alike)
+                        && !progress::is_nontermination(failure.cause)
+                        && !solvable
+                            .iter()
+                            .filter(|other| other.progress == SearchResult::Failed)
+                            .any(alike)
                 }
-                (None, Ok(Said::Null(_))) => finds_some || solvable.is_empty(),
-                (None, Ok(Said::Garbled(_))) => finds_some,
-                (None, Ok(Said::Path(given))) => {
-                    let as_searched = solvable.iter().all(|seen| seen.reach.found())
-                        && one.known().cave.follow(&given.moves).is_some();
+                (None, Ok(PathAnswer::Null(_))) => finds_some || solvable.is_empty(),
+                (None, Ok(PathAnswer::Garbled(_))) => finds_some,
+                (None, Ok(PathAnswer::Path(given))) => {
+                    let as_searched = solvable.iter().all(|observed| observed.progress.found())
+                        && one.info().cave.follow(&given.moves).is_some();
                     (finds_some || solvable.is_empty())
-                        && (matches!(one.reach, Reach::GaveUp(_))
+                        && (matches!(one.progress, SearchResult::GaveUp(_))
                             || as_searched
-                            || solvable.iter().any(|seen| seen.reach == Reach::DeadEnds))
+                            || solvable
+                                .iter()
+                                .any(|observed| observed.progress == SearchResult::DeadEnds))
                 }
                 _ => false,
             }
     };
-    let (crashed, answered): (Vec<&Seen<'_>>, Vec<&Seen<'_>>) =
-        unsolvable.into_iter().filter(shows_it).partition(|seen| seen.answer.failure.is_some());
+    let (crashed, answered): (Vec<&Observation<'_>>, Vec<&Observation<'_>>) = unsolvable
+        .into_iter()
+        .filter(shows_it)
+        .partition(|observed| observed.answer.failure.is_some());
     let checks: &[&str] = if crashed.is_empty() { &[NO_PATH, SOLVED] } else { CHECKS };
     let only_crashes = answered.is_empty();
-    if let (Some(diagnosis), true) =
-        (book.name(Mistake::WhenUnsolvable, &[answered, crashed].concat(), checks), only_crashes)
-    {
+    if let (Some(diagnosis), true) = (
+        collector.name(Mistake::WhenUnsolvable, &[answered, crashed].concat(), checks),
+        only_crashes,
+    ) {
         diagnosis.message = "Your program crashes when there is no way to the pool".to_owned();
     }
 }

@@ -1,24 +1,28 @@
-//! Mistakes in the search, told from which caves it solves and which it does not.
+//! Mistakes in the search, inferred from which caves it solves and which it does not.
 
-use super::reach::{Cases, Reach, Seen, is_runaway};
-use super::collector::Casebook;
+use super::collector::DiagnosisCollector;
 use super::endless;
+use super::progress::{Observation, Observations, SearchResult, is_nontermination};
+use crate::assignments::cave::checks::{
+    CHECKS, EXACT_STRING, FINAL_LAYOUT, FINDS_POOL, PATH, SOLVED,
+};
 use crate::assignments::cave::engine::{Cave, Move};
-use crate::assignments::cave::checks::{CHECKS, EXACT_STRING, FINAL_LAYOUT, FINDS_POOL, PATH, SOLVED};
-use crate::assignments::cave::known::Known;
+use crate::assignments::cave::info::CaveInfo;
 use crate::assignments::cave::mistakes::Mistake;
-use crate::assignments::cave::searches::{self, Avoids, Ending, Walker, solvable_without};
+use crate::assignments::cave::searches::{
+    self, Avoids, GreedyWalker, WalkResult, solvable_without,
+};
 use crate::text;
 
 /// A search that solves exactly the caves that the program solves.
 #[derive(Default)]
-struct Model {
+struct SearchModel {
     never: Vec<Move>,
     gives_up: bool,
     unmarked: bool,
 }
 
-/// The caves that a mix-up of rows and columns spoils.
+/// The caves that a mix-up of rows and columns affects.
 #[derive(Clone, Copy)]
 enum Shape {
     Wide,
@@ -27,8 +31,8 @@ enum Shape {
 }
 
 impl Shape {
-    fn includes(self, known: &Known) -> bool {
-        let (height, width) = (known.cave.rock.height(), known.cave.rock.width());
+    fn includes(self, info: &CaveInfo) -> bool {
+        let (height, width) = (info.cave.rock.height(), info.cave.rock.width());
         match self {
             Shape::Wide => width > height,
             Shape::Tall => height > width,
@@ -37,46 +41,50 @@ impl Shape {
     }
 }
 
-pub fn name(book: &mut Casebook<'_>, seen: &[Seen<'_>], corridor: bool) {
+pub fn name(collector: &mut DiagnosisCollector<'_>, observed: &[Observation<'_>], corridor: bool) {
     // The built-in cave is made by other code than the files are, so it is no evidence.
-    let (built_in, all): (Cases<'_, '_>, Cases<'_, '_>) =
-        seen.iter().partition(|seen| seen.is_built_in);
-    let fit = |cases: &Cases<'_, '_>| {
-        let edge: Vec<usize> = off_the_edge(cases).iter().map(|seen| seen.index).collect();
-        let rest: Cases<'_, '_> =
-            cases.iter().filter(|seen| !edge.contains(&seen.index)).copied().collect();
+    let (built_in, all): (Observations<'_, '_>, Observations<'_, '_>) =
+        observed.iter().partition(|observed| observed.is_built_in);
+    let fit = |cases: &Observations<'_, '_>| {
+        let edge: Vec<usize> = off_the_edge(cases).iter().map(|observed| observed.index).collect();
+        let rest: Observations<'_, '_> =
+            cases.iter().filter(|observed| !edge.contains(&observed.index)).copied().collect();
         model(&rest, corridor)
     };
-    let shows_layouts = all.iter().any(|seen| has_layout(seen));
-    let is_spoilt = |seen: &Seen<'_>| {
-        (shows_layouts && !has_layout(seen))
-            || seen.reach == Reach::Failed
-            || (seen.known().path.is_some() && !seen.reach.found())
+    let shows_layouts = all.iter().any(|observed| has_layout(observed));
+    let is_affected = |observed: &Observation<'_>| {
+        (shows_layouts && !has_layout(observed))
+            || observed.progress == SearchResult::Failed
+            || (observed.info().path.is_some() && !observed.progress.found())
     };
 
     let mut cases = all.clone();
     let mut fitted = fit(&cases);
     if fitted.is_none()
-        || all.iter().any(|seen| shows_layouts && seen.reach != Reach::Failed && !has_layout(seen))
+        || all.iter().any(|observed| {
+            shows_layouts && observed.progress != SearchResult::Failed && !has_layout(observed)
+        })
     {
         for shape in [Shape::Wide, Shape::Tall, Shape::Oblong] {
-            let (shaped, others): (Cases<'_, '_>, Cases<'_, '_>) =
-                all.iter().partition(|seen| shape.includes(seen.known()));
-            let beyond: Cases<'_, '_> =
-                shaped.iter().filter(|seen| leaves_square(seen.known())).copied().collect();
-            let others_show = others
-                .iter()
-                .all(|seen| !shows_layouts || seen.reach == Reach::Failed || has_layout(seen));
-            let works = others.iter().filter(|seen| seen.reach.found()).count() > 1 && others_show;
+            let (shaped, others): (Observations<'_, '_>, Observations<'_, '_>) =
+                all.iter().partition(|observed| shape.includes(observed.info()));
+            let beyond: Observations<'_, '_> =
+                shaped.iter().filter(|observed| leaves_square(observed.info())).copied().collect();
+            let others_show = others.iter().all(|observed| {
+                !shows_layouts || observed.progress == SearchResult::Failed || has_layout(observed)
+            });
+            let works = others.iter().filter(|observed| observed.progress.found()).count() > 1
+                && others_show;
             if works
                 && beyond.len() > 1
-                && beyond.iter().all(|seen| is_spoilt(seen))
+                && beyond.iter().all(|observed| is_affected(observed))
                 && let Some(model) = fit(&others)
             {
-                let spoilt = shaped.iter().chain(&built_in).filter(|seen| is_spoilt(seen));
-                book.name(
+                let affected =
+                    shaped.iter().chain(&built_in).filter(|observed| is_affected(observed));
+                collector.name(
                     Mistake::RowsColumnsSwapped,
-                    &spoilt.copied().collect::<Vec<_>>(),
+                    &affected.copied().collect::<Vec<_>>(),
                     CHECKS,
                 );
                 (cases, fitted) = (others, Some(model));
@@ -85,98 +93,114 @@ pub fn name(book: &mut Casebook<'_>, seen: &[Seen<'_>], corridor: bool) {
         }
     }
     let edge = off_the_edge(&cases);
-    book.name(Mistake::EdgeUnchecked, &edge, CHECKS);
-    cases.retain(|seen| edge.iter().all(|other| other.index != seen.index));
+    collector.name(Mistake::EdgeUnchecked, &edge, CHECKS);
+    cases.retain(|observed| edge.iter().all(|other| other.index != observed.index));
     cases.extend(built_in);
     if let Some(model) = fitted {
-        name_model(book, &cases, &model);
+        name_model(collector, &cases, &model);
     }
 }
 
-fn name_model(book: &mut Casebook<'_>, cases: &Cases<'_, '_>, model: &Model) {
+fn name_model(
+    collector: &mut DiagnosisCollector<'_>,
+    cases: &Observations<'_, '_>,
+    model: &SearchModel,
+) {
     if model.unmarked {
-        let endless: Cases<'_, '_> =
-            cases.iter().filter(|seen| seen.reach == Reach::Failed).copied().collect();
-        book.name(Mistake::NoVisitedMarks, &endless, CHECKS);
+        let endless: Observations<'_, '_> = cases
+            .iter()
+            .filter(|observed| observed.progress == SearchResult::Failed)
+            .copied()
+            .collect();
+        collector.name(Mistake::NoVisitedMarks, &endless, CHECKS);
         return;
     }
-    let lost =
-        cases.iter().filter(|seen| seen.known().path.is_some() && !seen.reach.found()).copied();
-    let (barred, stuck): (Cases<'_, '_>, Cases<'_, '_>) =
-        lost.partition(|seen| !solvable_without(&seen.known().cave, &model.never));
-    let checks: Vec<&str> =
-        match barred.iter().chain(&stuck).any(|seen| seen.reach == Reach::Failed) {
-            true => CHECKS.iter().copied().filter(|check| *check != EXACT_STRING).collect(),
-            false => vec![PATH, FINDS_POOL, SOLVED, FINAL_LAYOUT],
-        };
-    if let Some(diagnosis) = book.name(Mistake::DirectionNeverTried, &barred, &checks) {
+    let lost = cases
+        .iter()
+        .filter(|observed| observed.info().path.is_some() && !observed.progress.found())
+        .copied();
+    let (needs_omitted, stuck): (Observations<'_, '_>, Observations<'_, '_>) =
+        lost.partition(|observed| !solvable_without(&observed.info().cave, &model.never));
+    let checks: Vec<&str> = match needs_omitted
+        .iter()
+        .chain(&stuck)
+        .any(|observed| observed.progress == SearchResult::Failed)
+    {
+        true => CHECKS.iter().copied().filter(|check| *check != EXACT_STRING).collect(),
+        false => vec![PATH, FINDS_POOL, SOLVED, FINAL_LAYOUT],
+    };
+    if let Some(diagnosis) = collector.name(Mistake::DirectionNeverTried, &needs_omitted, &checks) {
         diagnosis.message = format!(
             "Your explorer never moves {}",
             text::list(model.never.iter().map(|step| step.name()), "or")
         );
     }
     if model.gives_up {
-        book.name(Mistake::NoBacktracking, &stuck, &checks);
+        collector.name(Mistake::NoBacktracking, &stuck, &checks);
     }
 }
 
-fn has_layout(seen: &Seen<'_>) -> bool {
-    seen.answer.start.as_ref().is_ok_and(|layout| layout.fits)
+fn has_layout(observed: &Observation<'_>) -> bool {
+    observed.answer.start.as_ref().is_ok_and(|layout| layout.fits)
 }
 
 /// Whether every path leaves the square that the smaller of the two sizes allows.
-fn leaves_square(known: &Known) -> bool {
-    let side = known.cave.rock.height().min(known.cave.rock.width());
-    let within = known.cave.search_where(|_, at| at.row < side && at.column < side);
-    known.path.is_some() && known.cave.pool.is_some_and(|pool| !within.reaches(pool))
+fn leaves_square(info: &CaveInfo) -> bool {
+    let side = info.cave.rock.height().min(info.cave.rock.width());
+    let within = info.cave.search_where(|_, at| at.row < side && at.column < side);
+    info.path.is_some() && info.cave.pool.is_some_and(|pool| !within.reaches(pool))
 }
 
 /// The open caves that go wrong in a way that no walled cave does.
-fn off_the_edge<'s, 'a>(cases: &Cases<'s, 'a>) -> Cases<'s, 'a> {
-    let walled = || cases.iter().filter(|seen| !seen.known().open_border);
-    let solvable = || walled().filter(|seen| seen.known().path.is_some());
-    let works = walled().any(|seen| seen.reach.found());
-    let paths_are_sound = solvable().all(|seen| seen.reach != Reach::Strayed);
-    let shows_it = |seen: &&&Seen<'_>| match (&seen.reach, seen.cause()) {
-        (Reach::SteppedOff, _) => works && paths_are_sound,
+fn off_the_edge<'s, 'a>(cases: &Observations<'s, 'a>) -> Observations<'s, 'a> {
+    let walled = || cases.iter().filter(|observed| !observed.info().open_border);
+    let solvable = || walled().filter(|observed| observed.info().path.is_some());
+    let works = walled().any(|observed| observed.progress.found());
+    let paths_are_valid = solvable().all(|observed| observed.progress != SearchResult::Other);
+    let shows_it = |observed: &&&Observation<'_>| match (&observed.progress, observed.cause()) {
+        (SearchResult::SteppedOff, _) => works && paths_are_valid,
         // An index out of range, or JavaScript's undefined row, may have other causes without a path.
-        (Reach::Failed, Some(cause)) if !is_runaway(cause) => {
+        (SearchResult::Failed, Some(cause)) if !is_nontermination(cause) => {
             works && solvable().all(|other| other.cause() != Some(cause))
         }
-        (Reach::Failed, cause) => works && walled().all(|other| other.cause() != cause),
+        (SearchResult::Failed, cause) => works && walled().all(|other| other.cause() != cause),
         _ => false,
     };
-    let open = cases.iter().filter(|seen| seen.known().open_border);
-    let shown: Cases<'s, 'a> = open.clone().filter(shows_it).copied().collect();
-    // What an explorer finds beyond the edge is anyone's guess, so its stray paths go with the rest.
-    let is_stray =
-        |seen: &&&Seen<'_>| !shown.is_empty() && paths_are_sound && seen.reach == Reach::Strayed;
+    let open = cases.iter().filter(|observed| observed.info().open_border);
+    let shown: Observations<'s, 'a> = open.clone().filter(shows_it).copied().collect();
+    // What an explorer finds beyond the edge is arbitrary, so its other wrong paths count too.
+    let is_stray = |observed: &&&Observation<'_>| {
+        !shown.is_empty() && paths_are_valid && observed.progress == SearchResult::Other
+    };
     open.filter(is_stray).copied().chain(shown.iter().copied()).collect()
 }
 
-fn model(cases: &Cases<'_, '_>, corridor: bool) -> Option<Model> {
-    let solvable: Cases<'_, '_> =
-        cases.iter().filter(|seen| seen.known().path.is_some()).copied().collect();
+fn model(cases: &Observations<'_, '_>, corridor: bool) -> Option<SearchModel> {
+    let solvable: Observations<'_, '_> =
+        cases.iter().filter(|observed| observed.info().path.is_some()).copied().collect();
     if endless::is_unmarked(cases) {
-        return Some(Model { unmarked: true, ..Model::default() });
+        return Some(SearchModel { unmarked: true, ..SearchModel::default() });
     }
-    let lost: Cases<'_, '_> = solvable.iter().filter(|seen| !seen.reach.found()).copied().collect();
+    let lost: Observations<'_, '_> =
+        solvable.iter().filter(|observed| !observed.progress.found()).copied().collect();
     if lost.is_empty() {
-        return Some(Model::default());
+        return Some(SearchModel::default());
     }
-    let gave_up = |seen: &&Seen<'_>| matches!(seen.reach, Reach::GaveUp(_) | Reach::Failed);
+    let gave_up = |observed: &&Observation<'_>| {
+        matches!(observed.progress, SearchResult::GaveUp(_) | SearchResult::Failed)
+    };
     if lost.len() == solvable.len() || !lost.iter().all(gave_up) {
         return None;
     }
     let predicts = |solves: &dyn Fn(&Cave) -> bool| {
-        solvable.iter().all(|seen| solves(&seen.known().cave) == seen.reach.found())
+        solvable.iter().all(|observed| solves(&observed.info().cave) == observed.progress.found())
     };
     let only = |sets: Vec<Vec<Move>>| {
         <[Vec<Move>; 1]>::try_from(sets).ok().map(|[never]| never).filter(|_| lost.len() > 1)
     };
-    let barring = |never: &Vec<Move>| predicts(&|cave| solvable_without(cave, never));
-    if let Some(never) = only(searches::bans().filter(barring).collect()) {
-        return Some(Model { never, ..Model::default() });
+    let fits_omitting = |never: &Vec<Move>| predicts(&|cave| solvable_without(cave, never));
+    if let Some(never) = only(searches::omitted_directions().filter(fits_omitting).collect()) {
+        return Some(SearchModel { never, ..SearchModel::default() });
     }
     if corridor || lost.len() < 2 {
         return None;
@@ -188,22 +212,25 @@ fn model(cases: &Cases<'_, '_>, corridor: bool) -> Option<Model> {
                     order.into_iter().filter(|step| !never.contains(step)).collect();
                 predicts(&|cave| {
                     matches!(
-                        Walker { order: &order, sees_pool, avoids: Avoids::Visited }.walk(cave),
-                        Ending::Found(_)
+                        GreedyWalker { order: &order, sees_pool, avoids: Avoids::Visited }
+                            .walk(cave),
+                        WalkResult::Found(_)
                     )
                 })
             },
         )
     };
-    if gives_up(&Vec::new()) || lost.iter().all(|seen| stops_at_dead_end(seen)) {
-        return Some(Model { gives_up: true, ..Model::default() });
+    if gives_up(&Vec::new()) || lost.iter().all(|observed| stops_at_dead_end(observed)) {
+        return Some(SearchModel { gives_up: true, ..SearchModel::default() });
     }
-    only(searches::bans().filter(|never| never.len() == 1).filter(gives_up).collect())
-        .map(|never| Model { never, gives_up: true, unmarked: false })
+    only(searches::omitted_directions().filter(|never| never.len() == 1).filter(gives_up).collect())
+        .map(|never| SearchModel { never, gives_up: true, unmarked: false })
 }
 
-fn stops_at_dead_end(seen: &Seen<'_>) -> bool {
-    let (Reach::GaveUp(moves), cave) = (&seen.reach, &seen.known().cave) else { return false };
+fn stops_at_dead_end(observed: &Observation<'_>) -> bool {
+    let (SearchResult::GaveUp(moves), cave) = (&observed.progress, &observed.info().cave) else {
+        return false;
+    };
     let cells = cave.walk(moves).cells;
     cells.last().is_some_and(|&last| cave.exits(last).all(|(_, next)| cells.contains(&next)))
 }

@@ -1,25 +1,25 @@
 //! Comparing layouts cell by cell.
 
+use crate::assignments::cave::answer::{Answer, AnswerPart, Members, require};
 use crate::assignments::cave::checks::{EXACT_STRING, FINAL_LAYOUT, START_LAYOUT};
-use crate::grid::Position;
-use crate::model::{Cell, Evidence, Finding, Highlight, Role};
-use crate::graders::Mark;
-use crate::assignments::cave::answer::{Answer, Got, Members, got};
 use crate::assignments::cave::draw;
 use crate::assignments::cave::engine::{self, ROCK};
-use crate::assignments::cave::known::Known;
+use crate::assignments::cave::info::CaveInfo;
+use crate::graders::Mark;
+use crate::grid::Position;
+use crate::model::{Cell, Evidence, Finding, Highlight, Role};
 use crate::text;
 
 const MAX_DIFF_BYTES: usize = 8 * 1024;
 
-pub fn starting(answer: &Answer) -> Got<Mark> {
-    let rows = &got(&answer.start)?.rows;
-    Ok(compare(START_LAYOUT, "starting", &answer.known, rows, |yours, wanted| yours == wanted))
+pub fn starting(answer: &Answer) -> AnswerPart<Mark> {
+    let rows = &require(&answer.start)?.rows;
+    Ok(compare(START_LAYOUT, "starting", &answer.info, rows, |yours, wanted| yours == wanted))
 }
 
-pub fn last(answer: &Answer) -> Got<Mark> {
-    let rows = &got(&answer.last)?.rows;
-    Ok(compare(FINAL_LAYOUT, "final", &answer.known, rows, |yours, wanted| {
+pub fn last(answer: &Answer) -> AnswerPart<Mark> {
+    let rows = &require(&answer.last)?.rows;
+    Ok(compare(FINAL_LAYOUT, "final", &answer.info, rows, |yours, wanted| {
         (yours == ROCK) == (wanted == ROCK)
     }))
 }
@@ -27,20 +27,20 @@ pub fn last(answer: &Answer) -> Got<Mark> {
 fn compare(
     check: &'static str,
     which: &str,
-    known: &Known,
+    info: &CaveInfo,
     rows: &[String],
     agree: fn(char, char) -> bool,
 ) -> Mark {
-    let (height, width) = (known.cave.rock.height(), known.cave.rock.width());
+    let (height, width) = (info.cave.rock.height(), info.cave.rock.width());
     let mut differences: Vec<(Position, char)> = Vec::new();
-    for (row, (yours, wanted)) in rows.iter().zip(&known.rows).enumerate() {
+    for (row, (yours, wanted)) in rows.iter().zip(&info.rows).enumerate() {
         let cells =
             yours.chars().zip(wanted.chars()).enumerate().filter(|(_, (a, b))| !agree(*a, *b));
         differences.extend(cells.map(|(column, (yours, _))| (Position { row, column }, yours)));
     }
-    let misfit =
+    let ragged_row =
         rows.iter().map(|row| row.chars().count()).enumerate().find(|(_, cells)| *cells != width);
-    let message = match (misfit, differences.first()) {
+    let message = match (ragged_row, differences.first()) {
         _ if rows.len() != height => {
             format!(
                 "Your {which} layout has {}, but the cave has {height}.",
@@ -62,15 +62,15 @@ fn compare(
             };
             format!(
                 "At {at} your {which} layout has '{yours}', but the cave has '{}'.{rule}",
-                known.cave.symbol(*at)
+                info.cave.symbol(*at)
             )
         }
         (None, None) => return Mark::right(check),
     };
-    let mut pictures = vec![draw::rows("The cave", &known.rows)];
+    let mut pictures = vec![draw::rows("The cave", &info.rows)];
     if !rows.is_empty() {
         let mut yours = draw::rows("Yours", rows);
-        if rows.len() == height && misfit.is_none() {
+        if rows.len() == height && ragged_row.is_none() {
             yours.highlights.push(Highlight {
                 role: Role::Actual,
                 cells: differences.iter().map(|(at, _)| Cell::from(*at)).collect(),
@@ -82,12 +82,12 @@ fn compare(
 }
 
 /// Only the form is judged here, since the other checks have charged for the cells.
-pub fn exact_string(answer: &Answer, members: &Members) -> Got<Mark> {
+pub fn exact_string(answer: &Answer, members: &Members) -> AnswerPart<Mark> {
     for (string, layout) in members.strings.iter().zip([&answer.start, &answer.last]) {
-        let (returned, rows) = (got(string)?, &got(layout)?.rows);
+        let (returned, rows) = (require(string)?, &require(layout)?.rows);
         let is_rectangle =
             rows.len() > 1 && rows.iter().all(|row| row.chars().count() == rows[0].chars().count());
-        let wanted = engine::layout(if is_rectangle { rows } else { &answer.known.rows });
+        let wanted = engine::layout(if is_rectangle { rows } else { &answer.info.rows });
         if *returned != wanted {
             let message = if format!("{returned}\n") == wanted {
                 "toString() has no \\n after its last row."

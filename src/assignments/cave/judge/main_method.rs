@@ -1,24 +1,26 @@
 //! What `main` prints about caves of the student's own choosing.
 
 use super::own_cave::cave_files;
-use crate::assignments::cave::checks::{MAIN_CAVES, MAIN_CHECKS, MAIN_FINAL_LAYOUTS, MAIN_ORDER, MAIN_PATHS};
-use crate::model::{Credit, Evidence, Files, Finding, Reply, Run};
-use crate::assignments::cave::options::Options;
+use crate::assignments::cave::checks::{
+    MAIN_CAVES, MAIN_CHECKS, MAIN_FINAL_LAYOUTS, MAIN_ORDER, MAIN_PATHS,
+};
 use crate::assignments::cave::fixture::{self, EXAMPLE};
-use crate::assignments::cave::known::Known;
+use crate::assignments::cave::info::CaveInfo;
+use crate::assignments::cave::options::Options;
 use crate::assignments::cave::output::layouts::{self, Layout};
 use crate::assignments::cave::output::{self, mentions::mentions};
-use crate::assignments::cave::path::{Said, Slip};
+use crate::assignments::cave::path::{PathAnswer, PathError};
 use crate::graders::{Judgement, Mark};
+use crate::model::{Credit, Evidence, Files, Finding, Reply, Run};
 use crate::text;
 
 const EXPLORERS: usize = 2;
-/// These bound the work on a flood of layouts.
+/// These bound the work on very long output.
 const MAX_CAVES: usize = 24;
 const MAX_ROWS: usize = 120;
 
 /// What was shown of one explorer.
-struct Shown {
+struct ShownExplorer {
     start: bool,
     last: bool,
     path: bool,
@@ -32,9 +34,9 @@ pub fn judge(options: &Options, run: &Run, files: &Files) -> Judgement {
     }
     let text = if run.failure.is_some() { String::new() } else { output::plain(&run.stdout) };
     let caves = caves(options, &text, files);
-    let shown: Vec<Shown> =
-        caves.iter().flat_map(|known| explorers(&text, known)).take(MAX_CAVES).collect();
-    let mark = |check, what: &str, has: fn(&Shown) -> bool| {
+    let shown: Vec<ShownExplorer> =
+        caves.iter().flat_map(|info| explorers(&text, info)).take(MAX_CAVES).collect();
+    let mark = |check, what: &str, has: fn(&ShownExplorer) -> bool| {
         let count = shown.iter().filter(|explorer| has(explorer)).count();
         if count >= EXPLORERS {
             return Mark::right(check);
@@ -57,73 +59,73 @@ pub fn judge(options: &Options, run: &Run, files: &Files) -> Judgement {
 }
 
 /// The caves that `main` may be showing: printed ones, the example, and the submitted files.
-fn caves(options: &Options, text: &str, files: &Files) -> Vec<Known> {
+fn caves(options: &Options, text: &str, files: &Files) -> Vec<CaveInfo> {
     let named = cave_files(files).map(|(_, saved)| saved).chain([EXAMPLE.as_bytes()]);
-    let mut caves: Vec<Known> =
-        named.filter_map(|saved| Known::read(saved, options.shortest)).collect();
-    caves.retain(|known| !layouts::fitting(text, known).is_empty());
+    let mut caves: Vec<CaveInfo> =
+        named.filter_map(|saved| CaveInfo::read(saved, options.shortest)).collect();
+    caves.retain(|info| !layouts::fitting(text, info).is_empty());
     for shape in layouts::shapes(text, 0..text.len(), 0).iter().take(MAX_CAVES) {
         // With nothing between two layouts, only the first rows are the starting one.
         let heights = (2..=shape.rows.len().min(MAX_ROWS)).rev();
         let mut readings =
             heights.filter_map(|height| fixture::from_rows(&shape.rows[..height]).ok());
         let is_known =
-            |known: &Known| !layouts::fitting(&text[shape.span.clone()], known).is_empty();
+            |info: &CaveInfo| !layouts::fitting(&text[shape.span.clone()], info).is_empty();
         if caves.iter().any(is_known) {
             continue;
         }
         let longest = readings.clone().next();
         let repeated = readings
-            .find(|cave| layouts::fitting(text, &Known::new(cave.clone(), false)).len() > 1);
-        caves.extend(repeated.or(longest).map(|cave| Known::new(cave, options.shortest)));
+            .find(|cave| layouts::fitting(text, &CaveInfo::new(cave.clone(), false)).len() > 1);
+        caves.extend(repeated.or(longest).map(|cave| CaveInfo::new(cave, options.shortest)));
     }
-    let mut distinct: Vec<Known> = Vec::new();
-    for known in caves {
-        if distinct.iter().all(|other| other.rows != known.rows) {
-            distinct.push(known);
+    let mut distinct: Vec<CaveInfo> = Vec::new();
+    for info in caves {
+        if distinct.iter().all(|other| other.rows != info.rows) {
+            distinct.push(info);
         }
     }
     // Of caves with the same rock, keep those whose own starting layout is printed.
-    let is_printed = |known: &Known| {
-        layouts::fitting(text, known).iter().any(|layout| layout.rows == known.rows)
+    let is_printed = |info: &CaveInfo| {
+        layouts::fitting(text, info).iter().any(|layout| layout.rows == info.rows)
     };
     let printed: Vec<_> = distinct
         .iter()
-        .filter(|known| is_printed(known))
-        .map(|known| known.cave.rock.clone())
+        .filter(|info| is_printed(info))
+        .map(|info| info.cave.rock.clone())
         .collect();
-    distinct.retain(|known| is_printed(known) || !printed.contains(&known.cave.rock));
+    distinct.retain(|info| is_printed(info) || !printed.contains(&info.cave.rock));
     distinct
 }
 
-fn explorers(text: &str, known: &Known) -> Vec<Shown> {
-    let is_start = |layout: &Layout| layout.rows == known.rows;
+fn explorers(text: &str, info: &CaveInfo) -> Vec<ShownExplorer> {
+    let is_start = |layout: &Layout| layout.rows == info.rows;
     let mut groups: Vec<Vec<Layout>> = Vec::new();
-    for layout in layouts::fitting(text, known) {
+    for layout in layouts::fitting(text, info) {
         match groups.last_mut() {
             Some(group) if group.len() < 2 || !is_start(&layout) => group.push(layout),
             _ => groups.push(vec![layout]),
         }
     }
-    // A slip in the path has been charged for elsewhere.
+    // An error in writing the path costs points in another check.
     let has_path = |text: &str| {
         let finds_pool = |moves: &[_]| {
-            known.accepts(moves)
-                || Slip::OF_MOVES
+            info.accepts(moves)
+                || PathError::OF_MOVES
                     .iter()
-                    .flat_map(|slip| slip.undo(moves))
-                    .any(|moves| known.accepts(&moves))
+                    .flat_map(|error| error.undo(moves))
+                    .any(|moves| info.accepts(&moves))
         };
         let lines = text.lines().filter(|line| !line.trim().is_empty()).take(5000);
-        known.path.is_none()
+        info.path.is_none()
             || lines
                 .flat_map(mentions)
-                .any(|m| matches!(&m.said, Said::Path(given) if finds_pool(&given.moves)))
+                .any(|m| matches!(&m.said, PathAnswer::Path(given) if finds_pool(&given.moves)))
     };
     let shown = |group: &Vec<Layout>| {
         let (first, last) = (&group[0], &group[group.len() - 1]);
         let path = has_path(text);
-        Shown {
+        ShownExplorer {
             start: group.iter().any(is_start),
             last: group.len() > 1 || !is_start(first),
             path,

@@ -8,14 +8,14 @@ mod two_at_once;
 
 pub use path::finding as path_finding;
 
-use super::answer::{self, Answer, Got, Members, got};
+use super::answer::{self, Answer, AnswerPart, Members, require};
 use super::calls::{MAIN, OWN_CAVE, TWO_AT_ONCE};
 use super::checks::{
     CHECKS, EXACT_STRING, FINAL_LAYOUT, FINDS_POOL, LOWER_CASE, REPEATABLE, SOLVED, START_LAYOUT,
     applies,
 };
 use super::draw;
-use super::path::{Standing, standing};
+use super::path::{PathVerdict, path_verdict};
 use super::rules::CaveRules;
 use crate::graders::{Attempt, Batch, Judge, Judgement, Mark};
 use crate::model::{Case, Evidence, Finding};
@@ -28,16 +28,19 @@ impl Judge for CaveRules {
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let files = batch.context.files;
-        let judge = |(Attempt { case, run }, answer): (&Attempt<'_>, _)| match (case.built_in, answer) {
-            (built_in, Some(answer)) => {
-                let checks = self.checks(case).into_iter();
-                checks.map(|check| mark(check, &answer, built_in.is_some())).collect()
-            }
-            (Some(MAIN), _) => main_method::judge(&self.options, run, files),
-            (Some(OWN_CAVE), _) => Judgement::from_iter([own_cave::judge(&self.options, files)]),
-            (Some(TWO_AT_ONCE), _) => Judgement::from_iter([two_at_once::judge(run)]),
-            _ => Judgement::default(),
-        };
+        let judge =
+            |(Attempt { case, run }, answer): (&Attempt<'_>, _)| match (case.built_in, answer) {
+                (built_in, Some(answer)) => {
+                    let checks = self.checks(case).into_iter();
+                    checks.map(|check| mark(check, &answer, built_in.is_some())).collect()
+                }
+                (Some(MAIN), _) => main_method::judge(&self.options, run, files),
+                (Some(OWN_CAVE), _) => {
+                    Judgement::from_iter([own_cave::judge(&self.options, files)])
+                }
+                (Some(TWO_AT_ONCE), _) => Judgement::from_iter([two_at_once::judge(run)]),
+                _ => Judgement::default(),
+            };
         Ok(batch.attempts.iter().zip(answer::answers(self, batch)).map(judge).collect())
     }
 }
@@ -53,20 +56,21 @@ fn mark(check: &'static str, answer: &Answer, is_built_in: bool) -> Mark {
         (REPEATABLE, Some(members)) => repeatable(answer, members),
         _ => path::judge(check, answer, is_built_in),
     };
-    marked.unwrap_or_else(|lack| lack.mark(check))
+    marked.unwrap_or_else(|no_answer| no_answer.mark(check))
 }
 
-fn solved(answer: &Answer, members: &Members, is_built_in: bool) -> Got<Mark> {
-    let (said, known) = (*got(&members.solved)?, &answer.known);
-    let picture = || Evidence::pictures([draw::solved(known)]);
-    if said != known.path.is_some() {
+fn solved(answer: &Answer, members: &Members, is_built_in: bool) -> AnswerPart<Mark> {
+    let (said, info) = (*require(&members.solved)?, &answer.info);
+    let picture = || Evidence::pictures([draw::solved(info)]);
+    if said != info.path.is_some() {
         let truth = if said { "cannot be" } else { "can be" };
         let message = format!("solve() returned {said}, but the pool {truth} reached.");
         return Ok(Mark::wrong(SOLVED, Finding::new(message).with(picture())));
     }
     // On one fixed cave, `return true` alone would be right.
     let shows_cave = answer.start.as_ref().is_ok_and(|layout| layout.fits);
-    let finds_pool = answer.given().is_some_and(|given| standing(known, given) != Standing::Wrong);
+    let finds_pool =
+        answer.given().is_some_and(|given| path_verdict(info, given) != PathVerdict::Wrong);
     if is_built_in && !shows_cave && !finds_pool {
         let message = "solve() counts once toString() or getPath() shows that the cave is there.";
         return Ok(Mark::wrong(SOLVED, Finding::new(message)));
@@ -74,8 +78,8 @@ fn solved(answer: &Answer, members: &Members, is_built_in: bool) -> Got<Mark> {
     Ok(Mark::right(SOLVED))
 }
 
-fn repeatable(answer: &Answer, members: &Members) -> Got<Mark> {
-    let (first, second) = (got(&answer.path)?, got(&members.second_path)?);
+fn repeatable(answer: &Answer, members: &Members) -> AnswerPart<Mark> {
+    let (first, second) = (require(&answer.path)?, require(&members.second_path)?);
     if first == second {
         return Ok(Mark::right(REPEATABLE));
     }

@@ -1,17 +1,17 @@
 //! The cave file that the student hands in.
 
-use crate::model::{AuthorError, Files, Finding, Location};
-use crate::graders::Mark;
-use crate::assignments::cave::options::Options;
 use crate::assignments::cave::calls::OWN_CAVE;
 use crate::assignments::cave::fixture::Fixture;
+use crate::assignments::cave::options::Options;
+use crate::graders::Mark;
+use crate::model::{AuthorError, Files, Finding, Location};
 use crate::{syntax, text};
 
 const MAX_BYTES: usize = 1 << 20;
 
 /// The submitted files that seem meant as caves: mostly the letters of one.
 pub fn cave_files(files: &Files) -> impl Iterator<Item = (&String, &[u8])> {
-    let is_meant = |(name, saved): &(&String, &[u8])| {
+    let looks_like_cave = |(name, saved): &(&String, &[u8])| {
         if syntax::is_source(name) || saved.len() > MAX_BYTES {
             return false;
         }
@@ -19,14 +19,14 @@ pub fn cave_files(files: &Files) -> impl Iterator<Item = (&String, &[u8])> {
         let cells = text.chars().filter(|c| "RSM.rsm".contains(*c)).count();
         cells > 1 && cells * 2 >= text.chars().filter(|c| !c.is_whitespace()).count()
     };
-    files.iter().map(|(name, saved)| (name, &saved[..])).filter(is_meant)
+    files.iter().map(|(name, saved)| (name, &saved[..])).filter(looks_like_cave)
 }
 
 pub fn judge(options: &Options, files: &Files) -> Mark {
     let mut finding = None;
     for (name, saved) in cave_files(files) {
         let error = match Fixture::read(saved)
-            .and_then(|fixture| fixture.obeying_up_to_pool(options))
+            .and_then(|fixture| fixture.validate_up_to_pool(options))
         {
             Ok(cave) if cave.path().is_some() => return Mark::right(OWN_CAVE),
             Ok(_) => AuthorError::new("it has no path from S to M").help("open a way to the pool"),

@@ -1,30 +1,30 @@
 //! Two explorers alive at once. One is compared with its own answers when it was alone, so that a
 //! wrong search is not charged for again here.
 
+use crate::assignments::cave::answer::{NoAnswer, describe, reply};
+use crate::assignments::cave::calls::{GET_PATH, PAIRED_CALLS};
 use crate::assignments::cave::checks::INDEPENDENT;
-use crate::model::{Evidence, Finding, Reply, Run};
 use crate::graders::Mark;
-use crate::assignments::cave::answer::{Lack, describe, reply};
-use crate::assignments::cave::calls::{ALONE_AND_IN_COMPANY, GET_PATH};
+use crate::model::{Evidence, Finding, Reply, Run};
 
 pub fn judge(run: &Run) -> Mark {
     let mut changes = Vec::new();
-    for (member, alone, in_company) in ALONE_AND_IN_COMPANY {
-        match (reply(run, alone, member, false), reply(run, in_company, member, false)) {
-            (Err(Lack::Absent(_)), _) if member != GET_PATH => {}
-            (Err(lack), _) | (_, Err(lack)) => return lack.mark(INDEPENDENT),
-            (Ok(alone), Ok(in_company)) if alone == in_company => {}
-            (Ok(alone), Ok(in_company)) => changes.push((member, alone, in_company)),
+    for (member, alone, with_others) in PAIRED_CALLS {
+        match (reply(run, alone, member, false), reply(run, with_others, member, false)) {
+            (Err(NoAnswer::Absent(_)), _) if member != GET_PATH => {}
+            (Err(no_answer), _) | (_, Err(no_answer)) => return no_answer.mark(INDEPENDENT),
+            (Ok(alone), Ok(with_others)) if alone == with_others => {}
+            (Ok(alone), Ok(with_others)) => changes.push((member, alone, with_others)),
         }
     }
-    let Some((member, alone, in_company)) = changes.pop() else { return Mark::right(INDEPENDENT) };
-    let story = "Once other explorers had been made and solved";
-    let finding = match (alone, in_company) {
+    let Some((member, alone, with_others)) = changes.pop() else { return Mark::right(INDEPENDENT) };
+    let context = "Once other explorers had been made and solved";
+    let finding = match (alone, with_others) {
         (Reply::Text(expected), Reply::Text(actual))
             if member != GET_PATH && actual.len() < 8192 =>
         {
             Finding::new(format!(
-                "{story}, an explorer's {member}() no longer gave what it gives alone."
+                "{context}, an explorer's {member}() no longer gave what it gives alone."
             ))
             .with(Evidence::Diff {
                 expected: expected.clone(),
@@ -33,9 +33,9 @@ pub fn judge(run: &Run) -> Mark {
             })
         }
         _ => Finding::new(format!(
-            "Alone, an explorer's {member}() gave {}. {story}, it gave {}.",
+            "Alone, an explorer's {member}() gave {}. {context}, it gave {}.",
             describe(alone),
-            describe(in_company)
+            describe(with_others)
         )),
     };
     Mark::wrong(INDEPENDENT, finding)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::assignments::cave::engine::{OPEN, POOL, ROCK, START};
-use crate::assignments::cave::known::Known;
+use crate::assignments::cave::info::CaveInfo;
 
 /// Some lines of output that show a cave.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,27 +28,27 @@ fn lines(text: &str, within: Range<usize>) -> Vec<Line<'_>> {
 }
 
 /// The layouts that fit the cave, and anything else that looks like a layout, in their order.
-pub fn all(text: &str, known: &Known) -> Vec<Layout> {
+pub fn all(text: &str, info: &CaveInfo) -> Vec<Layout> {
     let mut layouts = Vec::new();
     let mut after = 0;
-    for layout in fitting(text, known) {
-        layouts.extend(shapes(text, after..layout.span.start, known.rows.len()));
+    for layout in fitting(text, info) {
+        layouts.extend(shapes(text, after..layout.span.start, info.rows.len()));
         after = layout.span.end;
         layouts.push(layout);
     }
-    layouts.extend(shapes(text, after..text.len(), known.rows.len()));
+    layouts.extend(shapes(text, after..text.len(), info.rows.len()));
     layouts
 }
 
-pub fn fitting(text: &str, known: &Known) -> Vec<Layout> {
+pub fn fitting(text: &str, info: &CaveInfo) -> Vec<Layout> {
     let mut lines = lines(text, 0..text.len());
-    let height = known.rows.len();
+    let height = info.rows.len();
     // Without rock, any words of the right length would fit.
-    let most = if known.rows.iter().any(|row| row.contains(ROCK)) { usize::MAX } else { 2 };
+    let most = if info.rows.iter().any(|row| row.contains(ROCK)) { usize::MAX } else { 2 };
     let (mut layouts, mut first) = (Vec::new(), 0);
     while first + height <= lines.len() && layouts.len() < most {
-        let fits = |layout: &Layout| most > 2 || !layouts.is_empty() || layout.rows == known.rows;
-        let Some(layout) = layout_at(&lines[first..first + height], known).filter(fits) else {
+        let fits = |layout: &Layout| most > 2 || !layouts.is_empty() || layout.rows == info.rows;
+        let Some(layout) = layout_at(&lines[first..first + height], info).filter(fits) else {
             first += 1;
             continue;
         };
@@ -63,11 +63,11 @@ pub fn fitting(text: &str, known: &Known) -> Vec<Layout> {
     layouts
 }
 
-fn layout_at(lines: &[Line<'_>], known: &Known) -> Option<Layout> {
+fn layout_at(lines: &[Line<'_>], info: &CaveInfo) -> Option<Layout> {
     let ((start, _), (last_start, last)) = (*lines.first()?, *lines.last()?);
     let mut span = start..last_start + last.len();
     let mut rows = Vec::new();
-    for (number, (&(at, line), wanted)) in lines.iter().zip(&known.rows).enumerate() {
+    for (number, (&(at, line), wanted)) in lines.iter().zip(&info.rows).enumerate() {
         let is_label =
             |label: &str| label.contains(|c: char| !is_cave_letter(c) && !c.is_whitespace());
         let widths =
@@ -85,7 +85,7 @@ fn layout_at(lines: &[Line<'_>], known: &Known) -> Option<Layout> {
         let before_more = || {
             widths().filter(|_| number + 1 == lines.len()).find_map(|width| {
                 let (cut, _) = line.char_indices().nth(width)?;
-                let goes_on = is_label(&line[cut..]) || row(&line[cut..], &known.rows[0]).is_some();
+                let goes_on = is_label(&line[cut..]) || row(&line[cut..], &info.rows[0]).is_some();
                 Some((row(&line[..cut], wanted).filter(|_| goes_on)?, span.start..at + cut))
             })
         };

@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use crate::assignments::cave::path::{Given, Said, moves_of};
+use crate::assignments::cave::path::{GivenPath, PathAnswer, moves_of};
 
 /// Bounds the work on a flood of output. The path is at the end, so that is what is kept.
 const MAX_LINES: usize = 200;
 const LONGEST_ORDINARY_WORD: usize = 6;
 
 pub struct Mention {
-    pub said: Said,
+    pub said: PathAnswer,
     /// Its line, counted within the text that was searched.
     pub line: usize,
     /// The words around it, which are the same wherever one print statement wrote it.
     pub slot: String,
-    /// It may be an ordinary word of a sentence, as `seen` is in `No path seen`.
+    /// It may be an ordinary word of a sentence, as `observed` is in `No path seen`.
     pub wordlike: bool,
     /// A word of a label stands between it and the mention before it on its line.
     pub labelled: bool,
@@ -61,7 +61,7 @@ fn in_line(line: &str, number: usize) -> Vec<Mention> {
         let set_apart = opener
             .is_some_and(|c| "\"'`“„«「[".contains(c) || (":：=>".contains(c) && next.is_none()));
         let could_be_word = match &said {
-            Said::Path(given) => {
+            PathAnswer::Path(given) => {
                 group.len() == 1 && (given.moves.len() == 1 || is_pronounceable(&letters))
             }
             _ => next.is_some(),
@@ -80,9 +80,9 @@ fn in_line(line: &str, number: usize) -> Vec<Mention> {
     mentions
 }
 
-fn said(text: &str, letters: &str) -> Option<Said> {
+fn said(text: &str, letters: &str) -> Option<PathAnswer> {
     if let Some((moves, other_letters)) = moves_of(letters) {
-        return Some(Said::Path(Given {
+        return Some(PathAnswer::Path(GivenPath {
             text: text.to_owned(),
             moves,
             other_letters,
@@ -94,9 +94,9 @@ fn said(text: &str, letters: &str) -> Option<Said> {
         lower.strip_prefix(null).or(lower.strip_suffix(null)).and_then(moves_of).is_some()
     };
     if matches!(lower.as_str(), "null" | "undefined" | "nil") {
-        Some(Said::Null(text.to_owned()))
+        Some(PathAnswer::Null(text.to_owned()))
     } else {
-        (beside("null") || beside("undefined")).then(|| Said::Garbled(text.to_owned()))
+        (beside("null") || beside("undefined")).then(|| PathAnswer::Garbled(text.to_owned()))
     }
 }
 

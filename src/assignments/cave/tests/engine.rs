@@ -1,11 +1,11 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::digest::Digest;
-use crate::assignments::cave::engine::{End, Move, spell};
+use crate::assignments::cave::engine::{End, Move, to_letters};
 use crate::assignments::cave::fixture::EXAMPLE;
-use crate::assignments::cave::searches::{Leftovers, depth_first};
-use crate::assignments::cave::{shrink::parse, path::moves_of};
+use crate::assignments::cave::searches::{ExtraMoves, depth_first};
+use crate::assignments::cave::{path::moves_of, shrink::parse};
+use crate::digest::Digest;
 
 #[test]
 fn the_example_is_solved_as_the_handout_shows() {
@@ -55,7 +55,7 @@ proptest! {
     fn no_other_search_finds_a_shorter_path(rows in prop::collection::vec("[R..]{5}", 4)) {
         let cave = parse(&format!("6 5\nS....\n{}\n....M\n", rows.join("\n"))).unwrap();
         let mut other: Vec<Move> = Vec::new();
-        for step in depth_first(&cave, Move::ALL, Leftovers::MovesInAndOut) {
+        for step in depth_first(&cave, Move::ALL, ExtraMoves::MovesInAndOut) {
             if other.pop_if(|last| *last == step.opposite()).is_none() {
                 other.push(step);
             }
@@ -65,7 +65,7 @@ proptest! {
                 prop_assert_eq!(cave.walk(&path).end, End::AtPool);
                 prop_assert!(path.len() <= other.len());
             }
-            None => prop_assert_eq!(spell(&other), ""),
+            None => prop_assert_eq!(to_letters(&other), ""),
         }
     }
 

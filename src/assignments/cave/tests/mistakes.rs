@@ -1,6 +1,6 @@
 use super::*;
-use crate::assignments::cave::engine::spell;
-use crate::assignments::cave::{shrink::parse, checks};
+use crate::assignments::cave::engine::to_letters;
+use crate::assignments::cave::{checks, shrink::parse};
 
 fn all_cases(folders: &[&str], contract: Contract) -> Vec<Case> {
     let own = calls::built_in_cases()
@@ -23,10 +23,13 @@ fn every_way_of_making_a_mistake_gets_its_code_and_no_other() {
                 examine(&rules, contract, &cases, &cases.iter().map(&**run).collect::<Vec<_>>())
             };
             assert_eq!(failed_checks(&diagnosed(grader.reference.as_ref().unwrap()).0), [""; 0]);
-            for known in grader.known_mistakes {
-                let codes: Vec<String> =
-                    diagnosed(&known.solution).1.into_iter().map(|diagnosis| diagnosis.code).collect();
-                assert_eq!(codes, [known.code], "{} under the {contract} contract", known.variant);
+            for info in grader.known_mistakes {
+                let codes: Vec<String> = diagnosed(&info.solution)
+                    .1
+                    .into_iter()
+                    .map(|diagnosis| diagnosis.code)
+                    .collect();
+                assert_eq!(codes, [info.code], "{} under the {contract} contract", info.variant);
             }
         }
     }
@@ -48,7 +51,7 @@ fn no_constant_answer_finds_the_pool_in_three_caves() {
     let answers = cases
         .iter()
         .filter_map(|case| parse(case.input_text()).unwrap().path())
-        .map(|path| spell(&path));
+        .map(|path| to_letters(&path));
     for answer in answers {
         let runs = vec![Run::printing(format!("Path: {answer}\n")); cases.len()];
         let (judgements, _) = examine(&rules, Contract::Program, &cases, &runs);

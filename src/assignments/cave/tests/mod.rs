@@ -63,7 +63,8 @@ fn examine(
 ) -> (Vec<Judgement>, Vec<Diagnosis>) {
     let (grader, cases): (_, Vec<&Case>) = (grader_of(rules, contract), cases.iter().collect());
     let outcomes = grader.judge(Context::empty(), &cases, runs.to_vec()).unwrap();
-    let diagnoses = grader.diagnose(Context::empty(), &cases.into_iter().zip(&outcomes).collect::<Vec<_>>());
+    let diagnoses =
+        grader.diagnose(Context::empty(), &cases.into_iter().zip(&outcomes).collect::<Vec<_>>());
     (outcomes.into_iter().map(|outcome| outcome.judgement).collect(), diagnoses)
 }
 

@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::Reply;
-use crate::assignments::cave::shrink::parse;
-use crate::assignments::cave::engine::{layout, spell};
+use crate::assignments::cave::engine::{layout, to_letters};
 use crate::assignments::cave::fixture::EXAMPLE;
+use crate::assignments::cave::shrink::parse;
+use crate::model::Reply;
 
 /// The checks that fail when every cave is printed by `print`, given its two layouts and its path.
 fn failing(print: impl Fn(&str, &str, &str) -> String) -> Vec<&'static str> {
@@ -15,7 +15,7 @@ fn failing(print: impl Fn(&str, &str, &str) -> String) -> Vec<&'static str> {
         Run::printing(print(
             &layout(&cave.rows()),
             &layout(&cave.rows_marked(&path)),
-            &spell(&path),
+            &to_letters(&path),
         ))
     };
     let runs: Vec<Run> = cases.iter().map(run).collect();

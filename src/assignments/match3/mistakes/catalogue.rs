@@ -1,7 +1,7 @@
 //! Every known mistake, in each of its variants.
 
 use crate::assignments::match3::Options;
-use crate::assignments::match3::engine::{Axis, SHORTEST_RUN, points};
+use crate::assignments::match3::engine::{Axis, MIN_RUN, points};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mistake {
@@ -30,11 +30,11 @@ pub enum Mistake {
         cells: usize,
         points: i64,
     },
-    TotalOfOneStep(Which),
-    Falls(Way),
+    TotalOfOneStep(WhichStep),
+    Falls(Direction),
     OnePass(Pass),
     Refill(Order),
-    Unnamed(Rival),
+    Unnamed(UnnamedMistake),
 }
 
 /// Which three cells of a longer run are taken.
@@ -62,7 +62,7 @@ pub enum End {
     Kept,
     /// The last cell is never looked at.
     Clipped,
-    /// The run in hand is forgotten when the line ends.
+    /// The current run is forgotten when the line ends.
     Lost,
     /// No run may start at the last three cells.
     LostIfShort,
@@ -93,14 +93,14 @@ pub enum Shared {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Which {
+pub enum WhichStep {
     First,
     Last,
     Best,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum Direction {
     Up,
     Left,
     Right,
@@ -132,7 +132,7 @@ pub struct Order {
 /// Bugs with no code that look like a known mistake on a few boards. While one of them fits the
 /// evidence as well, the known mistake is not named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rival {
+pub enum UnnamedMistake {
     FindsNothing,
     MissesColour(u8),
     MissesFirstLines,
@@ -150,15 +150,15 @@ pub enum Rival {
     NeverFalls,
 }
 
-pub const SOUND: Edge = Edge { end: End::Kept, lines_skipped: 0 };
+pub const CORRECT_EDGE: Edge = Edge { end: End::Kept, lines_skipped: 0 };
 pub const CAPS: [Cap; 4] = [Cap::First, Cap::Last, Cap::InThrees, Cap::InUnusedThrees];
 pub const SPREADS: [Spread; 3] = [Spread::FromRuns, Spread::AnyPatch, Spread::OneCellFromRuns];
 pub const UNITS: [Unit; 3] = [Unit::Group, Unit::Run, Unit::Patch];
-pub const WAYS: [Way; 3] = [Way::Up, Way::Left, Way::Right];
+pub const DIRECTIONS: [Direction; 3] = [Direction::Up, Direction::Left, Direction::Right];
 pub const PASSES: [Pass; 5] =
     [Pass::FromBottom, Pass::FromTop, Pass::AllAtOnce, Pass::HighestGap, Pass::LowestCell];
 pub const AXES: [Mistake; 2] = [Mistake::Only(Axis::Across), Mistake::Only(Axis::Down)];
-pub const STEPS: [Which; 3] = [Which::First, Which::Last, Which::Best];
+pub const STEPS: [WhichStep; 3] = [WhichStep::First, WhichStep::Last, WhichStep::Best];
 pub const GROUPINGS: [Mistake; 6] = [
     Mistake::CrossingApart(Shared::InBoth),
     Mistake::CrossingApart(Shared::Across),
@@ -175,12 +175,12 @@ pub fn caps() -> Vec<Mistake> {
 
 /// Loops that skip up to this many lines: both alike, one alone, or both blind to the same side.
 pub fn edges(most_lines_skipped: usize) -> Vec<Mistake> {
-    let last_line = Edge { lines_skipped: 1, ..SOUND };
+    let last_line = Edge { lines_skipped: 1, ..CORRECT_EDGE };
     let mut pairs = Vec::new();
     for end in [End::Kept, End::Clipped, End::Lost, End::LostIfShort] {
         for lines_skipped in usize::from(end == End::Kept)..=most_lines_skipped {
             let edge = Edge { end, lines_skipped };
-            pairs.extend([(edge, edge), (edge, SOUND), (SOUND, edge)]);
+            pairs.extend([(edge, edge), (edge, CORRECT_EDGE), (CORRECT_EDGE, edge)]);
             if lines_skipped == 0 {
                 pairs.extend([(edge, last_line), (last_line, edge)]);
             }
@@ -199,9 +199,9 @@ pub fn wrong_orders() -> impl Iterator<Item = Order> {
 
 /// Every mistake that a spec's cases ought to catch, in each of its variants.
 pub fn catalogue(options: &Options) -> Vec<Mistake> {
-    // Luck seldom brings a large group, or two runs of one colour side by side.
-    let largest = if options.random { 5 } else { SHORTEST_RUN + options.points.len() + 1 };
-    let sizes = SHORTEST_RUN..=largest.min(options.rows * options.columns);
+    // Random games seldom have a large group, or two runs of one colour side by side.
+    let largest = if options.random { 5 } else { MIN_RUN + options.points.len() + 1 };
+    let sizes = MIN_RUN..=largest.min(options.rows * options.columns);
     let mut all = AXES.to_vec();
     all.extend(caps());
     all.extend(edges(0));
@@ -211,7 +211,7 @@ pub fn catalogue(options: &Options) -> Vec<Mistake> {
     all.extend(sizes.map(|cells| Mistake::Table { cells, points: points(cells, options) + 5 }));
     all.extend(STEPS.map(Mistake::TotalOfOneStep));
     all.extend([true, false].map(|refills| Mistake::NoCascade { refills }));
-    all.extend(WAYS.map(Mistake::Falls));
+    all.extend(DIRECTIONS.map(Mistake::Falls));
     all.extend(PASSES.map(Mistake::OnePass));
     if options.random {
         all.retain(|&mistake| mistake != Mistake::TouchingMerged { any_colour: false });

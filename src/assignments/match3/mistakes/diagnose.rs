@@ -1,10 +1,10 @@
-//! Naming the mistakes on which all the best theories agree.
+//! Naming the mistakes on which all the best hypotheses agree.
 
 use std::collections::BTreeSet;
 
 use super::catalogue::Mistake;
+use super::hypothesis::{Hypothesis, hypotheses};
 use super::observation::{Observation, observe};
-use super::theory::{Theory, theories};
 use super::wording::{headline, hint};
 use crate::assignments::match3::audit::Audit;
 use crate::assignments::match3::board::gaps;
@@ -23,38 +23,38 @@ pub fn diagnose(
         .filter(|(_, audit)| audit.plays_the_input())
         .flat_map(|(attempt, audit)| observe(attempt, audit, options))
         .collect();
-    if observations.iter().all(|seen| seen.slip.is_none()) {
+    if observations.iter().all(|seen| seen.error.is_none()) {
         return Vec::new();
     }
     let mut diagnoses = Vec::new();
-    for theories in theories(&observations, options) {
-        let Some(first) = theories.first() else { continue };
+    for hypotheses in hypotheses(&observations, options) {
+        let Some(first) = hypotheses.first() else { continue };
         for code in codes(first) {
-            if theories.iter().all(|theory| codes(theory).contains(code)) {
-                diagnoses.extend(diagnosis(code, &theories, &observations, judgements, options));
+            if hypotheses.iter().all(|hypothesis| codes(hypothesis).contains(code)) {
+                diagnoses.extend(diagnosis(code, &hypotheses, &observations, judgements, options));
             }
         }
     }
     diagnoses
 }
 
-fn codes(theory: &[Mistake]) -> BTreeSet<&'static str> {
-    theory.iter().filter_map(Mistake::code).collect()
+fn codes(hypothesis: &[Mistake]) -> BTreeSet<&'static str> {
+    hypothesis.iter().filter_map(Mistake::code).collect()
 }
 
 fn diagnosis(
     code: &'static str,
-    theories: &[Theory],
+    hypotheses: &[Hypothesis],
     observations: &[Observation<'_>],
     judgements: &[Judgement],
     options: &Options,
 ) -> Option<Diagnosis> {
-    let theory = theories.first()?;
-    let (alone, without): (Theory, Theory) =
-        theory.iter().partition(|mistake| mistake.code() == Some(code));
+    let hypothesis = hypotheses.first()?;
+    let (alone, without): (Hypothesis, Hypothesis) =
+        hypothesis.iter().partition(|mistake| mistake.code() == Some(code));
     let is_to_blame = |seen: &&Observation<'_>| {
-        seen.slip.is_some()
-            && seen.fits(theory, options)
+        seen.error.is_some()
+            && seen.fits(hypothesis, options)
             && !seen.fits(&[], options)
             && (seen.fits(&alone, options) || !seen.fits(&without, options))
     };
@@ -64,8 +64,8 @@ fn diagnosis(
     for seen in &blamed {
         let follows = |check| {
             check == RESULT
-                || seen.slip.is_some_and(|slip| slip.check == check)
-                || seen.audit.loses_to_fatal_slip(check, seen.slip)
+                || seen.error.is_some_and(|error| error.check == check)
+                || seen.audit.loses_to_fatal_error(check, seen.error)
         };
         let failed = judgements.get(seen.attempt)?.marks.iter().filter(|mark| !mark.passed());
         explains.extend(failed.filter(|m| follows(m.check)).map(|m| (seen.attempt, m.check)));
@@ -76,9 +76,9 @@ fn diagnosis(
         let removed: usize = steps.iter().map(|step| gaps(&step.marked).len()).sum();
         (!seen.fits(&alone, options), !seen.shows_its_cause(), seen.step, removed)
     })?;
-    let mut finding = example.slip?.finding.clone();
+    let mut finding = example.error?.finding.clone();
     finding.detail = pictures::cascade(&example.audit.game);
-    let variants = theories.iter().flatten().filter(|mistake| mistake.code() == Some(code));
+    let variants = hypotheses.iter().flatten().filter(|mistake| mistake.code() == Some(code));
     Some(Diagnosis {
         code: code.to_owned(),
         message: headline(&variants.copied().collect::<Vec<_>>()),

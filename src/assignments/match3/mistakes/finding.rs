@@ -1,10 +1,10 @@
 //! What a mistaken program removes from a board, and how it groups those cells.
 
-use super::catalogue::{Cap, Edge, End, Mistake, Rival, Shared, Spread, Unit};
-use crate::grid::Position;
+use super::catalogue::{Cap, Edge, End, Mistake, Shared, Spread, Unit, UnnamedMistake};
 use crate::assignments::match3::board::{Board, Cells};
-use crate::assignments::match3::engine::{self, Axis, Run, SHORTEST_RUN};
+use crate::assignments::match3::engine::{self, Axis, MIN_RUN, Run};
 use crate::assignments::match3::marks::{neighbours, patches, touch};
+use crate::grid::Position;
 
 #[derive(Clone, Default)]
 pub struct Removal {
@@ -47,9 +47,9 @@ pub fn group_sizes(mistakes: &[Mistake], board: &Board, removal: &Removal) -> Ve
     let sizes = |groups: Vec<Cells>| Some(groups.iter().map(Cells::len).collect());
     let grouping = mistakes.iter().rev().find_map(|mistake| match *mistake {
         Mistake::CrossingApart(shared) => Some(sizes_apart(shared, runs)),
-        Mistake::Unnamed(Rival::ScoresEachThree) => Some(
-            runs.iter().flat_map(|run| run.cells.windows(SHORTEST_RUN)).map(<[_]>::len).collect(),
-        ),
+        Mistake::Unnamed(UnnamedMistake::ScoresEachThree) => {
+            Some(runs.iter().flat_map(|run| run.cells.windows(MIN_RUN)).map(<[_]>::len).collect())
+        }
         Mistake::TouchingMerged { any_colour: false } | Mistake::Flood { scored: true, .. } => {
             sizes(patches_of(cells, board))
         }
@@ -68,11 +68,11 @@ fn sizes_apart(shared: Shared, runs: &[Run]) -> Vec<usize> {
         let new = run.cells.iter().filter(|&&at| counted.insert(at)).count();
         match shared {
             Shared::InBoth => run.cells.len(),
-            Shared::AcrossAtLeastThree if new > 0 => new.max(SHORTEST_RUN),
+            Shared::AcrossAtLeastThree if new > 0 => new.max(MIN_RUN),
             Shared::Across | Shared::AcrossAtLeastThree => new,
         }
     };
-    runs.iter().map(size).filter(|&size| size >= SHORTEST_RUN).collect()
+    runs.iter().map(size).filter(|&size| size >= MIN_RUN).collect()
 }
 
 fn each_run(runs: &[Run]) -> impl Iterator<Item = Cells> {
@@ -95,7 +95,7 @@ fn found(mistake: Mistake, mut runs: Vec<Run>, board: &Board) -> Vec<Run> {
             runs.extend(capped(cap, &to_cap));
         }
         Mistake::Capped(cap) => return capped(cap, &runs),
-        Mistake::Unnamed(rival) => runs.retain_mut(|run| survives_rival(rival, run, board)),
+        Mistake::Unnamed(unnamed) => runs.retain_mut(|run| survives_unnamed(unnamed, run, board)),
         _ => {}
     }
     runs
@@ -111,10 +111,10 @@ fn survives_edge(edge: Edge, run: &mut Run, board: &Board) -> bool {
         _ if cells_after > 0 => true,
         End::Kept => true,
         End::Lost => false,
-        End::LostIfShort => run.cells.len() > SHORTEST_RUN,
+        End::LostIfShort => run.cells.len() > MIN_RUN,
         End::Clipped => {
             run.cells.pop();
-            run.cells.len() >= SHORTEST_RUN
+            run.cells.len() >= MIN_RUN
         }
     }
 }
@@ -124,11 +124,11 @@ fn capped(cap: Cap, runs: &[Run]) -> Vec<Run> {
     for Run { axis, cells } in runs {
         let is_used = |at: &Position| threes.iter().any(|three| three.cells.contains(at));
         let parts: Vec<&[Position]> = match cap {
-            Cap::First => cells.chunks_exact(SHORTEST_RUN).take(1).collect(),
-            Cap::Last => cells.rchunks_exact(SHORTEST_RUN).take(1).collect(),
-            Cap::InThrees => cells.chunks_exact(SHORTEST_RUN).collect(),
+            Cap::First => cells.chunks_exact(MIN_RUN).take(1).collect(),
+            Cap::Last => cells.rchunks_exact(MIN_RUN).take(1).collect(),
+            Cap::InThrees => cells.chunks_exact(MIN_RUN).collect(),
             Cap::InUnusedThrees => {
-                cells.split(is_used).flat_map(|free| free.chunks_exact(SHORTEST_RUN)).collect()
+                cells.split(is_used).flat_map(|free| free.chunks_exact(MIN_RUN)).collect()
             }
         };
         threes.extend(parts.into_iter().map(|part| Run { axis: *axis, cells: part.to_vec() }));
@@ -136,20 +136,22 @@ fn capped(cap: Cap, runs: &[Run]) -> Vec<Run> {
     threes
 }
 
-fn survives_rival(rival: Rival, run: &mut Run, board: &Board) -> bool {
+fn survives_unnamed(unnamed: UnnamedMistake, run: &mut Run, board: &Board) -> bool {
     let in_first_lines = |at: &Position| at.row == 0 || at.column == 0;
-    match rival {
-        Rival::FindsNothing => return false,
-        Rival::MissesColour(missed) => return board[run.cells[0]].colour() != Some(missed),
-        Rival::MissesFirstLines => return !run.cells.iter().any(in_first_lines),
-        Rival::MissesThrees => return run.cells.len() > SHORTEST_RUN,
-        Rival::MissesLongRuns => return run.cells.len() == SHORTEST_RUN,
-        Rival::ClipsFirstLines => {
-            run.cells.retain(|at| !in_first_lines(at));
-            return run.cells.len() >= SHORTEST_RUN;
+    match unnamed {
+        UnnamedMistake::FindsNothing => return false,
+        UnnamedMistake::MissesColour(missed) => {
+            return board[run.cells[0]].colour() != Some(missed);
         }
-        Rival::DropsFirstCell => drop(run.cells.drain(..1)),
-        Rival::DropsLastCell => run.cells.truncate(run.cells.len() - 1),
+        UnnamedMistake::MissesFirstLines => return !run.cells.iter().any(in_first_lines),
+        UnnamedMistake::MissesThrees => return run.cells.len() > MIN_RUN,
+        UnnamedMistake::MissesLongRuns => return run.cells.len() == MIN_RUN,
+        UnnamedMistake::ClipsFirstLines => {
+            run.cells.retain(|at| !in_first_lines(at));
+            return run.cells.len() >= MIN_RUN;
+        }
+        UnnamedMistake::DropsFirstCell => drop(run.cells.drain(..1)),
+        UnnamedMistake::DropsLastCell => run.cells.truncate(run.cells.len() - 1),
         _ => {}
     }
     true
@@ -162,7 +164,7 @@ fn flooded(spread: Spread, cells: &Cells, board: &Board) -> Cells {
     }
     let mut all = patches(board.positions().filter(|&at| !board[at].is_gap()), board);
     all.retain(|patch| match spread {
-        Spread::AnyPatch => patch.len() >= SHORTEST_RUN,
+        Spread::AnyPatch => patch.len() >= MIN_RUN,
         _ => !patch.is_disjoint(cells),
     });
     all.into_iter().flatten().collect()

@@ -3,13 +3,12 @@
 mod catalogue;
 mod diagnose;
 mod finding;
+mod hypothesis;
 mod moving;
 mod observation;
 mod play;
-mod theory;
 mod wording;
 
 pub use catalogue::*;
 pub use diagnose::diagnose;
 pub use play::play;
-

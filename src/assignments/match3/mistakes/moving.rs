@@ -1,9 +1,9 @@
 //! How a mistaken program lets cells fall, and fills the gaps.
 
-use super::catalogue::{Mistake, Order, Pass, Rival, Way};
-use crate::grid::Position;
+use super::catalogue::{Direction, Mistake, Order, Pass, UnnamedMistake};
 use crate::assignments::match3::board::{Board, Tile};
 use crate::assignments::match3::engine::{self, Axis};
+use crate::grid::Position;
 
 pub fn fall(mistakes: &[Mistake], marked: &Board) -> Board {
     let mut board = marked.map(|&tile| if tile.is_gap() { Tile::Empty } else { tile });
@@ -12,13 +12,17 @@ pub fn fall(mistakes: &[Mistake], marked: &Board) -> Board {
         match *mistake {
             Mistake::Falls(wrong) => way = Some(wrong),
             Mistake::OnePass(single) => pass = Some(single),
-            Mistake::Unnamed(Rival::NeverFalls) => return board,
+            Mistake::Unnamed(UnnamedMistake::NeverFalls) => return board,
             _ => {}
         }
     }
-    let axis = if matches!(way, Some(Way::Left | Way::Right)) { Axis::Across } else { Axis::Down };
+    let axis = if matches!(way, Some(Direction::Left | Direction::Right)) {
+        Axis::Across
+    } else {
+        Axis::Down
+    };
     for mut line in engine::lines(marked, axis) {
-        if matches!(way, Some(Way::Up | Way::Left)) {
+        if matches!(way, Some(Direction::Up | Direction::Left)) {
             line.reverse();
         }
         let mut tiles: Vec<Tile> = line.iter().map(|&at| board[at]).collect();

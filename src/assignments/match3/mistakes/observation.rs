@@ -1,13 +1,13 @@
 //! A program's games cut into single stages, each of which a list of mistakes predicts or not.
 
+use super::catalogue::{Mistake, UnnamedMistake};
 use super::finding::{group_sizes, removals};
-use super::play::{score, stops_early, total};
-use super::catalogue::{Mistake, Rival};
 use super::moving;
-use crate::assignments::match3::audit::{Audit, Filling, Slip};
+use super::play::{score, stops_early, total};
+use crate::assignments::match3::audit::{Audit, Filling, StageError};
 use crate::assignments::match3::board::{Board, Cells, gaps};
-use crate::assignments::match3::engine::{self, Run};
 use crate::assignments::match3::checks::{CASCADE, FALL, POINTS, REFILL, RUNS, TOTAL};
+use crate::assignments::match3::engine::{self, Run};
 use crate::assignments::match3::{Options, marks};
 
 pub struct Observation<'a> {
@@ -18,7 +18,7 @@ pub struct Observation<'a> {
     pub step: usize,
     pub stage: Stage<'a>,
     /// Set when the stage was judged wrong.
-    pub slip: Option<&'a Slip>,
+    pub error: Option<&'a StageError>,
 }
 
 pub enum Stage<'a> {
@@ -73,15 +73,15 @@ impl Observation<'_> {
 
     /// Whether a program with just these mistakes would have printed this.
     pub fn fits(&self, mistakes: &[Mistake], options: &Options) -> bool {
-        let has = |rival| mistakes.contains(&Mistake::Unnamed(rival));
+        let has = |unnamed| mistakes.contains(&Mistake::Unnamed(unnamed));
         match &self.stage {
             Stage::Marks(marks) => !(stops_early(mistakes) && self.step > 0) && marks.fit(mistakes),
             Stage::Points(marks, points) => marks.group_sizes(mistakes).is_some_and(|sizes| {
-                has(Rival::OtherScoring) || score(mistakes, &sizes, options) == *points
+                has(UnnamedMistake::OtherScoring) || score(mistakes, &sizes, options) == *points
             }),
             Stage::End(marks) => {
                 (stops_early(mistakes) && self.step == 1)
-                    || (has(Rival::StopsLater) && self.step > 1)
+                    || (has(UnnamedMistake::StopsLater) && self.step > 1)
                     || marks.fit(mistakes)
             }
             Stage::Fall { marked, fallen } => moving::fall(mistakes, marked) == **fallen,
@@ -89,7 +89,7 @@ impl Observation<'_> {
                 moving::fill(mistakes, before, self.audit.puzzle.colours_after(*used)) == **filled
             }
             Stage::LeftUnfilled => stops_early(mistakes),
-            Stage::Total { points, total: stated } if has(Rival::RunningTotalAsPoints) => {
+            Stage::Total { points, total: stated } if has(UnnamedMistake::RunningTotalAsPoints) => {
                 let has_wrong_points = points.len() == 1 || self.audit.failing(POINTS).is_some();
                 has_wrong_points && points.is_sorted() && points.last() == Some(stated)
             }
@@ -102,8 +102,8 @@ impl Observation<'_> {
 pub fn observe<'a>(attempt: usize, audit: &'a Audit, options: &Options) -> Vec<Observation<'a>> {
     let mut observations = Vec::new();
     let mut add = |check: &str, step: usize, stage: Stage<'a>| {
-        let slip = audit.slips.iter().find(|slip| slip.check == check && slip.step == step);
-        observations.push(Observation { attempt, audit, step, stage, slip });
+        let error = audit.errors.iter().find(|error| error.check == check && error.step == step);
+        observations.push(Observation { attempt, audit, step, stage, error });
     };
     let steps = &audit.game.steps;
     for (index, step) in steps.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! The game as a mistaken program plays it.
 
+use super::catalogue::{Mistake, WhichStep};
 use super::finding::{group_sizes, removals};
-use super::catalogue::{Mistake, Which};
 use super::moving;
 use crate::assignments::match3::Options;
 use crate::assignments::match3::board::Board;
@@ -56,9 +56,9 @@ pub fn score(mistakes: &[Mistake], sizes: &[usize], options: &Options) -> i64 {
 
 pub fn total(mistakes: &[Mistake], points: &[i64]) -> i64 {
     let one_step = mistakes.iter().find_map(|mistake| match mistake {
-        Mistake::TotalOfOneStep(Which::First) => points.first(),
-        Mistake::TotalOfOneStep(Which::Last) => points.last(),
-        Mistake::TotalOfOneStep(Which::Best) => points.iter().max(),
+        Mistake::TotalOfOneStep(WhichStep::First) => points.first(),
+        Mistake::TotalOfOneStep(WhichStep::Last) => points.last(),
+        Mistake::TotalOfOneStep(WhichStep::Best) => points.iter().max(),
         _ => None,
     });
     one_step.copied().unwrap_or_else(|| points.iter().copied().fold(0, i64::saturating_add))

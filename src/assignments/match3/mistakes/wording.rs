@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::catalogue::{Cap, Edge, End, Mistake, Order, Pass, Shared, Spread, Unit, Way, Which};
+use super::catalogue::{
+    Cap, Direction, Edge, End, Mistake, Order, Pass, Shared, Spread, Unit, WhichStep,
+};
 use crate::assignments::match3::engine::Axis;
 use crate::text::list;
 
@@ -61,12 +63,12 @@ impl Mistake {
             Mistake::CrossingApart(Shared::AcrossAtLeastThree) => {
                 "shared cell in one, three at least"
             }
-            Mistake::TotalOfOneStep(Which::First) => "first",
-            Mistake::TotalOfOneStep(Which::Last) => "last",
-            Mistake::TotalOfOneStep(Which::Best) => "best",
-            Mistake::Falls(Way::Up) => "up",
-            Mistake::Falls(Way::Left) => "left",
-            Mistake::Falls(Way::Right) => "right",
+            Mistake::TotalOfOneStep(WhichStep::First) => "first",
+            Mistake::TotalOfOneStep(WhichStep::Last) => "last",
+            Mistake::TotalOfOneStep(WhichStep::Best) => "best",
+            Mistake::Falls(Direction::Up) => "up",
+            Mistake::Falls(Direction::Left) => "left",
+            Mistake::Falls(Direction::Right) => "right",
             Mistake::OnePass(Pass::FromBottom) => "one pass from the bottom",
             Mistake::OnePass(Pass::FromTop) => "one pass from the top",
             Mistake::OnePass(Pass::AllAtOnce) => "all at once",

@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use super::lines::{Kind, Row, commonest};
-use crate::grid::{Grid, Position};
+use super::lines::{Kind, Row, most_common};
 use crate::assignments::match3::board::{Board, Tile, gaps};
+use crate::grid::{Grid, Position};
 
 /// How many boards' worth of possible rows are searched for one board.
-const REACH: usize = 8;
+const MAX_BOARDS_SEARCHED: usize = 8;
 /// How many doubtful lines may lie between two rows of a board.
 const MAX_LINES_BETWEEN: usize = 4;
 
@@ -41,7 +41,7 @@ impl Rows {
     pub fn new(all: Vec<Row>) -> Rows {
         let lines = || all.iter().filter(|row| row.kind != Kind::Doubtful).map(|row| row.line);
         let distances = lines().zip(lines().skip(1)).map(|(above, below)| below - above);
-        Rows { spacing: commonest(distances).unwrap_or(1), all }
+        Rows { spacing: most_common(distances).unwrap_or(1), all }
     }
 
     /// The first board from this row on, read as much like `guide` as its lines allow.
@@ -57,8 +57,8 @@ impl Rows {
                     None => Choice { cost: cost_of_skipping(&window[..index])?, above: 0 },
                 };
                 let row = &window[index];
-                let doubt = if is_full { doubt_as_full(row) } else { 0 };
-                Some(Choice { cost: choice.cost + doubt + unlikeness(row, wanted), ..choice })
+                let doubt = if is_full { cost_as_full_row(row) } else { 0 };
+                Some(Choice { cost: choice.cost + doubt + distance(row, wanted), ..choice })
             };
             choices.push((0..window.len()).map(choose).collect());
         }
@@ -86,7 +86,7 @@ impl Rows {
 
     fn window(&self, from: usize, height: usize) -> &[Row] {
         let rest = self.all.get(from..).unwrap_or_default();
-        let rest = &rest[..rest.len().min(REACH * height)];
+        let rest = &rest[..rest.len().min(MAX_BOARDS_SEARCHED * height)];
         let mut certain = (1..).zip(rest).filter(|(_, row)| row.kind == Kind::Certain);
         certain.nth(height - 1).map_or(rest, |(length, _)| &rest[..length])
     }
@@ -119,7 +119,7 @@ fn cost_of_skipping(rows: &[Row]) -> Option<usize> {
 }
 
 /// New colours may be anything, so likeness alone cannot tell a full board from what is around it.
-fn doubt_as_full(row: &Row) -> usize {
+fn cost_as_full_row(row: &Row) -> usize {
     let gaps = row.tiles.iter().filter(|tile| tile.is_gap()).count();
     match row.kind {
         Kind::Certain => gaps,
@@ -128,9 +128,9 @@ fn doubt_as_full(row: &Row) -> usize {
     }
 }
 
-/// Wrong marks cost little, since they say nothing about where a board lies. A line of stars is a
-/// banner sooner than an empty row.
-fn unlikeness(row: &Row, wanted: &[Tile]) -> usize {
+/// Wrong marks cost little, since they say nothing about where a board lies. A line of stars is
+/// more likely a banner than an empty row.
+fn distance(row: &Row, wanted: &[Tile]) -> usize {
     let cost = |(tile, wanted): (&Tile, &Tile)| match (*tile, *wanted) {
         _ if tile == wanted => 0,
         (Tile::Removed, Tile::Colour(_)) | (Tile::Colour(_), Tile::Removed) => 1,

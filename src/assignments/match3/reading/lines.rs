@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use std::collections::BTreeMap;
 
-use super::pattern::{Dress, Pattern, overlong_cell};
+use super::pattern::{Pattern, RowStyle, overlong_cell};
 use crate::assignments::match3::board::{Board, Tile};
 use crate::assignments::match3::engine::MAX_STEPS;
 use crate::text;
 
 /// No row of a board is longer, whatever stands around its cells.
-const LONGEST_ROW_BYTES: usize = 2000;
+const MAX_ROW_BYTES: usize = 2000;
 /// More blank lines in a row than any board could use.
 const MAX_BLANK_LINES: usize = 64;
 /// So many boards' worth of rows hold the longest game, with three blank lines to each row.
@@ -32,14 +32,14 @@ pub struct Row {
     pub texts_before: usize,
     /// The line above is much like this one but is no row, as when it has a strange cell.
     pub follows_broken_row: bool,
-    dress: Dress,
+    style: RowStyle,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Dressed like most rows of this output.
+    /// Formatted like most rows of this output.
     Certain,
-    /// Dressed otherwise, so it may be no row at all: `Enter 8 rows: 1 2 3`, `Refill: 1 2 3`.
+    /// Formatted otherwise, so it may be no row at all: `Enter 8 rows: 1 2 3`, `Refill: 1 2 3`.
     Unusual,
     /// Just as likely a decoration or a score: dashes, stars, a blank line, column numbers, `15`.
     Doubtful,
@@ -82,11 +82,11 @@ pub fn rows(text: &str, like: &Board, colours: u8) -> Vec<Row> {
         next_start += whole.len() + 1;
         let content = whole.trim_end();
         blank_lines = if content.is_empty() { blank_lines + 1 } else { 0 };
-        if content.len() > LONGEST_ROW_BYTES || blank_lines > MAX_BLANK_LINES {
+        if content.len() > MAX_ROW_BYTES || blank_lines > MAX_BLANK_LINES {
             continue;
         }
         let unread_above = unread.take();
-        let Some(Cells { symbols, span, dress, is_doubtful }) =
+        let Some(Cells { symbols, span, style, is_doubtful }) =
             cells(content, like.width(), &mut model)
         else {
             texts_before += usize::from(content.contains(char::is_alphanumeric));
@@ -107,10 +107,10 @@ pub fn rows(text: &str, like: &Board, colours: u8) -> Vec<Row> {
             empty: symbols.into_iter().find(|&symbol| tile(symbol) == Tile::Empty),
             texts_before,
             follows_broken_row,
-            dress,
+            style,
         });
     }
-    doubt_the_unusual(&mut rows, colours);
+    classify_unusual(&mut rows, colours);
     rows
 }
 
@@ -118,7 +118,7 @@ pub fn rows(text: &str, like: &Board, colours: u8) -> Vec<Row> {
 struct Cells {
     symbols: Vec<char>,
     span: Range<usize>,
-    dress: Dress,
+    style: RowStyle,
     is_doubtful: bool,
 }
 
@@ -128,30 +128,30 @@ fn cells<'a>(line: &'a str, width: usize, model: &mut Option<Pattern<'a>>) -> Op
     {
         let is_doubtful = line.trim_start().bytes().all(|byte| byte.is_ascii_digit());
         let span = model.span().start.min(line.len())..line.len();
-        return Some(Cells { symbols, span, dress: model.dress(), is_doubtful });
+        return Some(Cells { symbols, span, style: model.style(), is_doubtful });
     }
     let pattern = Pattern::of(line, width)?;
-    let (symbols, span, dress) = (pattern.symbols(), pattern.span(), pattern.dress());
-    let is_doubtful = pattern.is_a_ruler();
-    if !is_doubtful && pattern.is_a_good_model() {
+    let (symbols, span, style) = (pattern.symbols(), pattern.span(), pattern.style());
+    let is_doubtful = pattern.is_column_numbers();
+    if !is_doubtful && pattern.is_usable_pattern() {
         *model = Some(pattern);
     }
-    Some(Cells { symbols, span, dress, is_doubtful })
+    Some(Cells { symbols, span, style, is_doubtful })
 }
 
-fn doubt_the_unusual(rows: &mut [Row], colours: u8) {
+fn classify_unusual(rows: &mut [Row], colours: u8) {
     let is_certain = |row: &Row| row.kind == Kind::Certain;
-    let dresses = rows.iter().filter(|row| is_certain(row)).map(|row| &row.dress);
-    let Some(usual) = commonest(dresses).cloned() else { return };
-    for row in rows.iter_mut().filter(|row| is_certain(row) && row.dress != usual) {
+    let dresses = rows.iter().filter(|row| is_certain(row)).map(|row| &row.style);
+    let Some(usual) = most_common(dresses).cloned() else { return };
+    for row in rows.iter_mut().filter(|row| is_certain(row) && row.style != usual) {
         let has_stray_digit = row.tiles.iter().any(|tile| tile.colour() > Some(colours));
-        let is_unlike = row.dress.label != usual.label && row.dress.spacer != usual.spacer;
+        let is_unlike = row.style.label != usual.label && row.style.spacer != usual.spacer;
         row.kind = if has_stray_digit || is_unlike { Kind::Doubtful } else { Kind::Unusual };
     }
 }
 
 /// Of equally common items, the least.
-pub fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Option<T> {
+pub fn most_common<T: Ord>(items: impl Iterator<Item = T>) -> Option<T> {
     let mut times: BTreeMap<T, usize> = BTreeMap::new();
     items.for_each(|item| *times.entry(item).or_default() += 1);
     times.into_iter().rev().max_by_key(|&(_, times)| times).map(|(item, _)| item)

@@ -1,4 +1,4 @@
-//! Reading the games that a program printed, however it dressed them.
+//! Reading the games that a program printed, however it formatted them.
 
 mod boards;
 mod lines;
@@ -7,15 +7,15 @@ mod pattern;
 mod stages;
 mod transcript;
 
-pub use numbers::Stated;
-pub use transcript::{Ending, Stop, ToldStep, Transcript};
+pub use numbers::PrintedNumber;
+pub use transcript::{Ending, ParseError, PrintedStep, Transcript};
 
 use super::Options;
 use super::engine;
 use super::marks;
 use super::puzzle::Puzzle;
 use boards::Rows;
-use lines::{Kind, commonest};
+use lines::{Kind, most_common};
 use numbers::Slot;
 use stages::Reader;
 
@@ -49,7 +49,7 @@ fn usual_empty_symbol<'a>(
         let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
         lines::rows(sample, &puzzle.board, options.colours)
     });
-    commonest(rows.filter(|row| row.kind == Kind::Certain).filter_map(|row| row.empty))
+    most_common(rows.filter(|row| row.kind == Kind::Certain).filter_map(|row| row.empty))
 }
 
 fn read_points(games: &mut [Transcript], texts: &[String], options: &Options) {

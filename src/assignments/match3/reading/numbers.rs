@@ -1,7 +1,7 @@
 //! Finding the score among the numbers printed between two boards.
 //!
-//! `Step 2: 10 points, total 30` can be read in several ways. Each way is a [`Reading`], such as
-//! "the last number before the word `points`". The one that is right most often is held throughout.
+//! `Step 2: 10 points, total 30` can be read in several ways. Each way is a [`NumberRule`], such as
+//! "the last number before the word `points`". The one that is right most often is used for all.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -26,32 +26,32 @@ pub struct Slot<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stated {
+pub enum PrintedNumber {
     Number(i64),
     Missing,
     Guesses,
 }
 
-impl Stated {
+impl PrintedNumber {
     pub fn number(self) -> Option<i64> {
         match self {
-            Stated::Number(number) => Some(number),
-            Stated::Missing | Stated::Guesses => None,
+            PrintedNumber::Number(number) => Some(number),
+            PrintedNumber::Missing | PrintedNumber::Guesses => None,
         }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Reading<'a> {
+struct NumberRule<'a> {
     /// `2,850` is two numbers.
     splits_thousands: bool,
-    among: Among<'a>,
+    selector: Selector<'a>,
     from_end: bool,
     index: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Among<'a> {
+enum Selector<'a> {
     All,
     After(&'a str),
     Before(&'a str),
@@ -59,9 +59,9 @@ enum Among<'a> {
     Line(usize),
 }
 
-/// What each slot says, under the one reading that suits them best.
-pub fn read(slots: &[Slot<'_>]) -> Vec<Stated> {
-    let mut readings: BTreeMap<Reading<'_>, Vec<(usize, i64)>> = BTreeMap::new();
+/// What each slot says, under the one rule that suits them best.
+pub fn read(slots: &[Slot<'_>]) -> Vec<PrintedNumber> {
+    let mut readings: BTreeMap<NumberRule<'_>, Vec<(usize, i64)>> = BTreeMap::new();
     for (index, slot) in slots.iter().enumerate() {
         for (reading, value) in readings_of(slot.text) {
             readings.entry(reading).or_default().push((index, value));
@@ -76,20 +76,22 @@ pub fn read(slots: &[Slot<'_>]) -> Vec<Stated> {
     let candidates = readings.values().rev().filter(|values| !counts_steps(values, slots));
     let best = candidates.max_by_key(|values| (right(values), closeness(values, slots)));
 
-    let absent =
-        |slot: &Slot<'_>| if slot.may_be_left_out { Stated::Number(0) } else { Stated::Missing };
-    let mut stated: Vec<Stated> = slots.iter().map(absent).collect();
+    let absent = |slot: &Slot<'_>| {
+        if slot.may_be_left_out { PrintedNumber::Number(0) } else { PrintedNumber::Missing }
+    };
+    let mut stated: Vec<PrintedNumber> = slots.iter().map(absent).collect();
     let Some(best) = best else { return stated };
     let is_guess = right(best) < slots.len()
         && constants.len() >= MIN_GUESSES
         && constant(best, slots.len()).is_some();
     for &(index, value) in best {
-        stated[index] = if is_guess { Stated::Guesses } else { Stated::Number(value) };
+        stated[index] =
+            if is_guess { PrintedNumber::Guesses } else { PrintedNumber::Number(value) };
     }
     stated
 }
 
-/// Among readings that are equally often right, the one nearest the mark is the one meant.
+/// Among readings that are equally often right, the one closest to the right values is chosen.
 fn closeness(values: &[(usize, i64)], slots: &[Slot<'_>]) -> i128 {
     let per_mille = |&(index, value): &(usize, i64)| {
         let (a, b) = (i128::from(value).abs() + 1, i128::from(slots[index].due).abs() + 1);
@@ -121,14 +123,14 @@ fn constant(values: &[(usize, i64)], slots: usize) -> Option<i64> {
 }
 
 /// Every way to pick a number from this text, with the number that it gives.
-fn readings_of(text: &str) -> Vec<(Reading<'_>, i64)> {
+fn readings_of(text: &str) -> Vec<(NumberRule<'_>, i64)> {
     let mut readings = Vec::new();
     for splits_thousands in [false, true] {
-        for (among, values) in lists(text, splits_thousands) {
+        for (selector, values) in lists(text, splits_thousands) {
             let forwards = values.iter().enumerate().take(END_NUMBERS).map(|pick| (false, pick));
             let backwards = values.iter().rev().enumerate().take(END_NUMBERS).map(|p| (true, p));
             readings.extend(forwards.chain(backwards).map(|(from_end, (index, &value))| {
-                (Reading { splits_thousands, among, from_end, index }, value)
+                (NumberRule { splits_thousands, selector, from_end, index }, value)
             }));
         }
     }
@@ -136,8 +138,8 @@ fn readings_of(text: &str) -> Vec<(Reading<'_>, i64)> {
 }
 
 /// The text's numbers, listed under everything that could single them out.
-fn lists(text: &str, splits_thousands: bool) -> BTreeMap<Among<'_>, Vec<i64>> {
-    let mut lists: BTreeMap<Among<'_>, Vec<i64>> = BTreeMap::new();
+fn lists(text: &str, splits_thousands: bool) -> BTreeMap<Selector<'_>, Vec<i64>> {
+    let mut lists: BTreeMap<Selector<'_>, Vec<i64>> = BTreeMap::new();
     let Some(pattern) = &TOKENS[usize::from(splits_thousands)] else { return lists };
     let head = text.floor_char_boundary(END_BYTES);
     let tail = text.ceil_char_boundary(text.len().saturating_sub(END_BYTES));
@@ -150,13 +152,13 @@ fn lists(text: &str, splits_thousands: bool) -> BTreeMap<Among<'_>, Vec<i64>> {
             else {
                 word = token.as_str();
                 if !since_word.is_empty() {
-                    lists.entry(Among::Before(word)).or_default().append(&mut since_word);
+                    lists.entry(Selector::Before(word)).or_default().append(&mut since_word);
                 }
                 continue;
             };
             since_word.push(value);
-            for among in [Among::All, Among::After(word), Among::Line(nth)] {
-                lists.entry(among).or_default().push(value);
+            for selector in [Selector::All, Selector::After(word), Selector::Line(nth)] {
+                lists.entry(selector).or_default().push(value);
             }
         }
     }

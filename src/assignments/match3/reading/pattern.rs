@@ -7,9 +7,9 @@ use crate::assignments::match3::board::Tile;
 /// The symbol of an empty cell that is printed as a blank.
 const BLANK: char = ' ';
 
-/// What a line has besides its cells. The rows of one program's boards are dressed alike.
+/// What a line has besides its cells. The rows of one program's boards have the same style.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Dress {
+pub struct RowStyle {
     /// What stands before and after the cells, without row numbers.
     pub label: String,
     /// What stands between cells.
@@ -55,24 +55,24 @@ impl<'a> Pattern<'a> {
     }
 
     /// A rule of dashes or stars need not be laid out like the rows.
-    pub fn is_a_good_model(&self) -> bool {
+    pub fn is_usable_pattern(&self) -> bool {
         let tiles = || self.symbols().into_iter().filter_map(Tile::of);
         tiles().all(|tile| tile != Tile::Empty) && tiles().any(|tile| !tile.is_gap())
     }
 
     /// Whether the cells count up, as column numbers do.
-    pub fn is_a_ruler(&self) -> bool {
+    pub fn is_column_numbers(&self) -> bool {
         let digits: Vec<u8> = self.places.iter().map(|&at| self.line.as_bytes()[at]).collect();
         matches!(digits.first(), Some(b'0' | b'1'))
             && digits.windows(2).all(|pair| pair[1] == pair[0] + 1 || pair == b"90")
     }
 
-    pub fn dress(&self) -> Dress {
+    pub fn style(&self) -> RowStyle {
         let plain =
             |text: &str| text.replace(|c: char| c.is_numeric() || c == '\'' || c == '"', "");
         let span = self.span();
         let second = self.places.get(1).map_or(span.start + 1, |&at| at);
-        Dress {
+        RowStyle {
             label: plain(&self.line[..span.start]).trim().to_owned()
                 + &plain(&self.line[span.end..]),
             spacer: plain(&self.line[span.start + 1..second]),

@@ -2,9 +2,9 @@
 
 use super::boards::{Found, Rows};
 use super::lines::{Kind, Row};
+use super::numbers::PrintedNumber;
 use super::pattern::overlong_cell;
-use super::numbers::Stated;
-use super::transcript::{Ending, Stop, ToldStep, Transcript};
+use super::transcript::{Ending, ParseError, PrintedStep, Transcript};
 use crate::assignments::match3::board::{Board, Tile, gaps};
 use crate::assignments::match3::engine::{self, MAX_STEPS};
 use crate::assignments::match3::puzzle::Puzzle;
@@ -42,8 +42,8 @@ impl<'a> Reader<'a> {
         &mut self,
         puzzle: &Puzzle,
         options: &Options,
-        steps: &mut Vec<ToldStep>,
-    ) -> Result<Ending, Stop> {
+        steps: &mut Vec<PrintedStep>,
+    ) -> Result<Ending, ParseError> {
         let (mut before, mut used) = (puzzle.board.clone(), 0);
         for number in 1..=MAX_STEPS_READ {
             let guide = engine::fill(&before, puzzle.colours_after(used));
@@ -70,24 +70,24 @@ impl<'a> Reader<'a> {
                     return Err(self.stop(format!("step {number}'s board with `*` marks"), &guide));
                 }
                 let after = self.end..self.text.len();
-                return Ok(Ending { settled: filled, total: Stated::Missing, after });
+                return Ok(Ending { settled: filled, total: PrintedNumber::Missing, after });
             };
 
             let guide = engine::fall(&marked);
             let fallen = self.take(&guide).map(|found| found.board);
             let groups = marks::groups_of_marks(&filled, &marked, None, options);
-            steps.push(ToldStep {
+            steps.push(PrintedStep {
                 filled,
                 marked,
                 fallen: fallen.clone(),
-                points: Stated::Missing,
+                points: PrintedNumber::Missing,
                 due: engine::score(&groups, options),
                 after: self.end..self.text.len(),
             });
             before = fallen
                 .ok_or_else(|| self.stop(format!("step {number}'s board after falling"), &guide))?;
         }
-        Err(Stop {
+        Err(ParseError {
             expected: "the settled board".to_owned(),
             found: format!("the game goes on past {MAX_STEPS_READ} steps"),
             line: self.line(),
@@ -163,7 +163,7 @@ impl<'a> Reader<'a> {
         self.next.checked_sub(1).map_or(1, |last| self.rows.all[last].line + 2)
     }
 
-    fn stop(&self, what: String, guide: &Board) -> Stop {
+    fn stop(&self, what: String, guide: &Board) -> ParseError {
         let (height, width) = (guide.height(), guide.width());
         let mut rows = self.unread().filter(|row| row.kind != Kind::Doubtful);
         let first = rows.next();
@@ -186,7 +186,7 @@ impl<'a> Reader<'a> {
         let (line, found) = (broken_row.map(quote).or(too_few))
             .or_else(|| rest.find(|line| !line.1.trim().is_empty()).map(quote))
             .unwrap_or_else(|| (self.line(), "the output ends".to_owned()));
-        Stop { expected: format!("{what}, as {height} rows of {width} cells"), found, line }
+        ParseError { expected: format!("{what}, as {height} rows of {width} cells"), found, line }
     }
 }
 

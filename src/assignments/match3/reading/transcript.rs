@@ -2,24 +2,24 @@
 
 use std::ops::Range;
 
-use super::numbers::Stated;
+use super::numbers::PrintedNumber;
 use crate::assignments::match3::board::Board;
 
 /// One game as a program told it.
 #[derive(Debug)]
 pub struct Transcript {
-    pub steps: Vec<ToldStep>,
-    pub end: Result<Ending, Stop>,
+    pub steps: Vec<PrintedStep>,
+    pub end: Result<Ending, ParseError>,
 }
 
 #[derive(Debug)]
-pub struct ToldStep {
+pub struct PrintedStep {
     pub filled: Board,
     pub marked: Board,
     /// `None` where reading stopped.
     pub fallen: Option<Board>,
-    pub points: Stated,
-    /// The points that its own marks call for.
+    pub points: PrintedNumber,
+    /// The points that its own marks are worth.
     pub due: i64,
     /// The bytes of the output in which its points should be.
     pub after: Range<usize>,
@@ -28,13 +28,13 @@ pub struct ToldStep {
 #[derive(Debug)]
 pub struct Ending {
     pub settled: Board,
-    pub total: Stated,
+    pub total: PrintedNumber,
     pub after: Range<usize>,
 }
 
 /// Where reading stopped.
 #[derive(Debug)]
-pub struct Stop {
+pub struct ParseError {
     /// What should have come next.
     pub expected: String,
     /// What came instead.

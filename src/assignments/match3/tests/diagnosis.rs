@@ -1,13 +1,13 @@
 //! Naming mistakes, and never one that a program does not have.
 
 use super::{Options, Trial, fixtures, named, output};
-use crate::model::Case;
-use crate::rng::SeededRng;
-use crate::graders::Diagnoser;
 use crate::assignments::match3::engine::Axis;
 use crate::assignments::match3::mistakes::{
-    Cap, Mistake, Order, Rival, Shared, Spread, Way, Which, catalogue,
+    Cap, Direction, Mistake, Order, Shared, Spread, UnnamedMistake, WhichStep, catalogue,
 };
+use crate::graders::Diagnoser;
+use crate::model::Case;
+use crate::rng::SeededRng;
 
 #[test]
 fn the_fixtures_name_every_known_mistake_and_explain_every_failure() {
@@ -26,9 +26,13 @@ fn the_fixtures_name_every_known_mistake_and_explain_every_failure() {
 #[test]
 fn a_single_case_never_names_a_look_alike() {
     let (cases, rng) = (fixtures(), &mut SeededRng::new(&["single cases"]));
-    let rivals = [Rival::FindsNothing, Rival::MissesFirstLines, Rival::MissesLongRuns];
+    let unnamed_mistakes = [
+        UnnamedMistake::FindsNothing,
+        UnnamedMistake::MissesFirstLines,
+        UnnamedMistake::MissesLongRuns,
+    ];
     let mut mistakes = catalogue(&Options::default());
-    mistakes.extend(rivals.map(Mistake::Unnamed));
+    mistakes.extend(unnamed_mistakes.map(Mistake::Unnamed));
     for mistake in mistakes {
         let mut failing: Vec<_> =
             cases.iter().filter(|case| output(&[mistake], case) != output(&[], case)).collect();
@@ -49,8 +53,8 @@ fn a_single_case_names_what_it_can_tell_apart() {
         (Mistake::Capped(Cap::First), "run-across-5"),
         (Mistake::Flood { spread: Spread::FromRuns, scored: true }, "stays-neighbour"),
         (Mistake::Table { cells: 4, points: 25 }, "run-across-4"),
-        (Mistake::Falls(Way::Up), "run-down-3"),
-        (Mistake::TotalOfOneStep(Which::Last), "example"),
+        (Mistake::Falls(Direction::Up), "run-down-3"),
+        (Mistake::TotalOfOneStep(WhichStep::Last), "example"),
     ];
     for (mistake, name) in told_apart {
         let codes = Trial::new(&named(&[name]), |case| output(&[mistake], case)).codes();
@@ -66,14 +70,18 @@ fn several_mistakes_in_one_program_are_all_named() {
         vec![
             Mistake::Only(Axis::Across),
             Mistake::Capped(Cap::InThrees),
-            Mistake::TotalOfOneStep(Which::Last),
+            Mistake::TotalOfOneStep(WhichStep::Last),
         ],
         vec![
             Mistake::CrossingApart(Shared::InBoth),
             Mistake::Table { cells: 5, points: 25 },
             by_rows,
         ],
-        vec![Mistake::NoCascade { refills: false }, Mistake::AllOneGroup, Mistake::Falls(Way::Up)],
+        vec![
+            Mistake::NoCascade { refills: false },
+            Mistake::AllOneGroup,
+            Mistake::Falls(Direction::Up),
+        ],
     ];
     for mistakes in programs {
         let mut expected: Vec<&str> = mistakes.iter().filter_map(Mistake::code).collect();
@@ -110,7 +118,7 @@ fn a_running_total_given_as_points_is_not_a_forgotten_sum() {
 #[test]
 fn points_that_come_from_no_table_are_not_blamed_on_one() {
     let cases = fixtures();
-    let each_three = [Mistake::Unnamed(Rival::ScoresEachThree)];
+    let each_three = [Mistake::Unnamed(UnnamedMistake::ScoresEachThree)];
     assert!(Trial::new(&cases, |case| output(&each_three, case)).codes().is_empty());
     let always_ten = |case: &Case| {
         let fixed = |line| if str::starts_with(line, "Points") { "Points: 10\n" } else { line };

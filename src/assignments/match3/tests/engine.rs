@@ -6,11 +6,13 @@ use proptest::prelude::*;
 use serde_json::Value;
 
 use super::{seeded, standard};
-use crate::grid::Grid;
 use crate::assignments::Engine;
 use crate::assignments::match3::Options;
 use crate::assignments::match3::board::{Board, Cells, Tile, gaps, sample};
-use crate::assignments::match3::engine::{Axis, fall, fill, groups, lines, mark, play, points, runs};
+use crate::assignments::match3::engine::{
+    Axis, fall, fill, groups, lines, mark, play, points, runs,
+};
+use crate::grid::Grid;
 
 fn group_sizes(rows: &str) -> Vec<usize> {
     groups(&runs(&sample(rows))).iter().map(Cells::len).collect()
@@ -59,19 +61,19 @@ fn every_recorded_game_is_reproduced() {
     };
     let records: Vec<Value> = serde_json::from_str(&json).unwrap();
     assert!(!records.is_empty());
-    for record in records {
-        let refill: Vec<u8> = serde_json::from_value(record["refill"].clone()).unwrap();
+    for stages in records {
+        let refill: Vec<u8> = serde_json::from_value(stages["refill"].clone()).unwrap();
         let colours = refill.into_iter().cycle();
-        let game = play(&board(&record["board"]), colours, &Options::default()).unwrap();
-        let recorded = record["steps"].as_array().unwrap();
+        let game = play(&board(&stages["board"]), colours, &Options::default()).unwrap();
+        let recorded = stages["steps"].as_array().unwrap();
         assert_eq!(game.steps.len(), recorded.len());
         for (step, recorded) in game.steps.iter().zip(recorded) {
             assert_eq!(step.marked, board(&recorded["marked"]));
             assert_eq!(step.fallen, board(&recorded["fallen"]));
             assert_eq!(step.points, recorded["points"]);
         }
-        assert_eq!(game.settled, board(&record["final"]));
-        assert_eq!(game.total, record["total"]);
+        assert_eq!(game.settled, board(&stages["final"]));
+        assert_eq!(game.total, stages["total"]);
     }
 }
 

@@ -1,12 +1,12 @@
 //! Generated inputs, and shrinking them.
 
 use super::{Match3, Options, Trial, output, standard};
+use crate::assignments::match3::mistakes::{Mistake, catalogue};
+use crate::assignments::{Engine, InputGenerator};
 use crate::digest::Digest;
+use crate::graders::Shrinker;
 use crate::model::Case;
 use crate::rng::SeededRng;
-use crate::assignments::{Engine, InputGenerator};
-use crate::graders::Shrinker;
-use crate::assignments::match3::mistakes::{Mistake, catalogue};
 
 fn generated(rules: &Match3, kind: &str, size: usize, number: usize) -> String {
     let input = rules.generate(kind, size, &mut SeededRng::new(&["test", &number.to_string()]));

@@ -91,7 +91,7 @@ fn the_fixtures_hold_every_size_of_group() {
     let games = fixtures().into_iter().map(|case| standard().played(case.input_text()).unwrap().1);
     let steps = games.flat_map(|game| game.steps);
     let sizes: Vec<usize> = steps.flat_map(|step| step.groups()).map(|group| group.len()).collect();
-    assert!((engine::SHORTEST_RUN..=12).chain([64]).all(|size| sizes.contains(&size)));
+    assert!((engine::MIN_RUN..=12).chain([64]).all(|size| sizes.contains(&size)));
 }
 
 #[test]

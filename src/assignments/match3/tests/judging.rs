@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use super::{Trial, fixtures, named, output, random, standard};
+use crate::assignments::match3::mistakes::{
+    Direction, Mistake, Order, Spread, Unit, WhichStep, catalogue,
+};
 use crate::assignments::match3::{random_games, simulate};
-use crate::model::{Case, Evidence};
 use crate::graders::{Judge, Replayer};
-use crate::assignments::match3::mistakes::{Mistake, Order, Spread, Unit, Way, Which, catalogue};
+use crate::model::{Case, Evidence};
 
 #[test]
 fn a_mistake_costs_its_own_stage_and_the_result() {
@@ -14,10 +16,10 @@ fn a_mistake_costs_its_own_stage_and_the_result() {
     let costs = [
         (Mistake::OneAtATime(Unit::Group), "runs"),
         (Mistake::AllOneGroup, "points"),
-        (Mistake::Falls(Way::Left), "fall"),
+        (Mistake::Falls(Direction::Left), "fall"),
         (Mistake::Refill(Order { from_top: true, ..Order::default() }), "refill"),
         (Mistake::NoCascade { refills: true }, "cascade"),
-        (Mistake::TotalOfOneStep(Which::Last), "total"),
+        (Mistake::TotalOfOneStep(WhichStep::Last), "total"),
     ];
     for (mistake, check) in costs {
         let trial = Trial::new(&cases, |case| output(&[mistake], case));
@@ -86,7 +88,8 @@ fn the_marks_are_the_checks_that_apply() {
 #[test]
 fn the_first_wrong_stage_comes_first_with_both_boards_and_the_cascade() {
     let cases = named(&["example"]);
-    let judgement = Trial::new(&cases, |case| output(&[Mistake::Falls(Way::Up)], case)).judge();
+    let judgement =
+        Trial::new(&cases, |case| output(&[Mistake::Falls(Direction::Up)], case)).judge();
     let finding = judgement[0].marks[0].finding.as_ref().unwrap();
     assert_eq!(
         finding.message,

@@ -16,8 +16,8 @@ use super::mistakes::{self, Mistake};
 use super::puzzle::Puzzle;
 use super::{Match3, Options};
 use crate::assignments::Engine;
-use crate::model::{Case, Run};
 use crate::graders::{Batch, Context, Diagnoser, Diagnosis, Judge, Judgement};
+use crate::model::{Case, Run};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }

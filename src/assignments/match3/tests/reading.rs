@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 
 use super::{Trial, named, output, random, seeded};
+use crate::assignments::match3::mistakes::{Direction, Mistake, Order, Shared};
 use crate::assignments::match3::{random_games, simulate};
-use crate::model::{Case};
-use crate::assignments::match3::mistakes::{Mistake, Order, Shared, Way};
+use crate::model::Case;
 
 /// Cases with a wholly empty row, a wholly empty board, no step, several steps and a large score.
 fn awkward() -> Vec<Case> {
@@ -88,7 +88,7 @@ const TOTALS: [&str; 5] = [
 
 impl Style {
     /// The reference's form of a game, printed in this style.
-    fn dress(&self, plain: &str) -> String {
+    fn style(&self, plain: &str) -> String {
         let (mut text, mut step, mut row, mut total) = (self.opening.to_owned(), 0, 0, 0);
         for line in plain.lines() {
             let (label, number) = line.split_once(' ').unwrap_or((line, ""));
@@ -134,7 +134,7 @@ proptest! {
     #[test]
     fn a_right_game_is_right_in_any_style(style in styles()) {
         let cases = awkward();
-        let trial = Trial::new(&cases, |case| style.dress(&output(&[], case)));
+        let trial = Trial::new(&cases, |case| style.style(&output(&[], case)));
         prop_assert_eq!(trial.messages(), [""; 0]);
     }
 }
@@ -146,16 +146,16 @@ proptest! {
     fn a_wrong_game_loses_the_same_checks_in_any_style(
         style in styles(),
         mistake in prop::sample::select(vec![
-            Mistake::Falls(Way::Up),
+            Mistake::Falls(Direction::Up),
             Mistake::CrossingApart(Shared::InBoth),
             Mistake::NoCascade { refills: false },
             Mistake::Refill(Order { by_rows: true, from_top: true, from_right: false }),
         ]),
     ) {
         // Blank rows under a board cannot be told from the blank lines around it.
-        prop_assume!(style.empty != " " || mistake != Mistake::Falls(Way::Up));
+        prop_assume!(style.empty != " " || mistake != Mistake::Falls(Direction::Up));
         let cases = awkward();
-        let dressed = Trial::new(&cases, |case| style.dress(&output(&[mistake], case)));
+        let dressed = Trial::new(&cases, |case| style.style(&output(&[mistake], case)));
         let plain = Trial::new(&cases, |case| output(&[mistake], case));
         prop_assert_eq!(dressed.checks_that(false), plain.checks_that(false));
     }
@@ -164,7 +164,7 @@ proptest! {
     fn a_right_random_game_is_right_in_any_style(style in styles()) {
         let games = &random_games::games()[..8];
         let plain = |game: &Case| simulate(&random(), None, game).stdout;
-        let program = |game: &Case| style.dress(&String::from_utf8_lossy(&plain(game)));
+        let program = |game: &Case| style.style(&String::from_utf8_lossy(&plain(game)));
         prop_assert_eq!(Trial { rules: random(), ..Trial::new(games, program) }.messages(), [""; 0]);
     }
 
@@ -209,7 +209,7 @@ fn the_input_may_be_shown_first_and_the_last_board_twice() {
 fn a_list_of_guesses_earns_nothing() {
     let cases = named(&["run-across-3", "run-across-4", "run-across-5"]);
     for points in ["Points: 10 15 20 30\n", "Points: 10\nPoints: 15\nPoints: 20\n"] {
-        let trial = Trial::new(&cases, |case| Style { points, ..PLAIN }.dress(&output(&[], case)));
+        let trial = Trial::new(&cases, |case| Style { points, ..PLAIN }.style(&output(&[], case)));
         assert!(!trial.checks_that(true).contains(&"points"));
     }
 }
@@ -218,14 +218,14 @@ fn a_list_of_guesses_earns_nothing() {
 fn one_reading_must_hold_throughout() {
     let cases = named(&["run-across-3", "run-across-4"]);
     let points = "Points: 10, or 15\n";
-    let trial = Trial::new(&cases, |case| Style { points, ..PLAIN }.dress(&output(&[], case)));
+    let trial = Trial::new(&cases, |case| Style { points, ..PLAIN }.style(&output(&[], case)));
     assert_eq!(trial.messages().len(), 1);
 }
 
 #[test]
 fn a_step_number_is_not_taken_for_points() {
     let cases = named(&["example"]);
-    let trial = Trial::new(&cases, |case| Style { points: "", ..PLAIN }.dress(&output(&[], case)));
+    let trial = Trial::new(&cases, |case| Style { points: "", ..PLAIN }.style(&output(&[], case)));
     assert!(trial.messages()[0].starts_with("Step 1's points were not found"));
 }
 

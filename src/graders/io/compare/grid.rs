@@ -1,8 +1,8 @@
 //! Comparing rows of cells.
 
-use super::words::{same_word, tolerance_told};
 use super::pair::{Pair, first_difference, quote, trimmed_lines};
 use super::window;
+use super::words::{describe_tolerance, same_word};
 use crate::model::{Cell, Evidence, Finding, Highlight, Picture, Role};
 use crate::text;
 
@@ -15,11 +15,11 @@ pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
     let is_single = |word: &str| word.chars().nth(1).is_none();
     let by_character =
         !pair.how.has_tolerance() && (!is_spaced || pair.answer.split_whitespace().all(is_single));
-    let unlike = |answer: &str, given: &str| {
+    let mismatch = |answer: &str, given: &str| {
         let (answer, given) = (cells(answer, by_character), cells(given, by_character));
         first_difference(&answer, &given, |a, b| same_word(a, b, pair.how))
     };
-    let same = |answer: &str, given: &str| unlike(answer, given).is_none();
+    let same = |answer: &str, given: &str| mismatch(answer, given).is_none();
     let row = first_difference(&answer_rows, &given_rows, |a, b| same(a, b))?;
 
     let subject = pair.subject;
@@ -30,7 +30,7 @@ pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
             Finding::new(format!("The grid has {wanted}, but {subject} has {found}.")).with(diff()),
         );
     };
-    let column = unlike(answer, given)?;
+    let column = mismatch(answer, given)?;
     let (answer, given) = (cells(answer, by_character), cells(given, by_character));
     let finding = Finding::new(match (answer.get(column), given.get(column)) {
         (Some(answer), Some(given)) => format!(
@@ -39,7 +39,7 @@ pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
             column + 1,
             quote(given),
             quote(answer),
-            tolerance_told(pair.how)
+            describe_tolerance(pair.how)
         ),
         _ => format!(
             "Row {} of {subject} has {} instead of {}.",

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::words::{same_line, tolerance_told};
 use super::pair::{Pair, first_difference, trimmed_lines};
 use super::window;
+use super::words::{describe_tolerance, same_line};
 use crate::model::{Evidence, Finding};
 use crate::text;
 
@@ -26,7 +26,7 @@ fn difference(pair: &Pair<'_>, answer: &[&str], given: &[&str], line_end: &str) 
     let message = match (answer.get(at), given.get(at)) {
         (Some(answer), Some(given)) => {
             let remark =
-                remark(answer, given).map_or_else(|| tolerance_told(pair.how), String::from);
+                remark(answer, given).map_or_else(|| describe_tolerance(pair.how), String::from);
             format!("Line {} of {subject} is not as expected.{remark}", at + 1)
         }
         (Some(_), None) => {

@@ -19,12 +19,15 @@ pub fn trimmed_lines(text: &str) -> Vec<&str> {
 }
 
 /// The first index at which two sequences differ, counting the end of the shorter.
-pub fn first_difference<T>(answer: &[T], given: &[T], same: impl Fn(&T, &T) -> bool) -> Option<usize> {
-    let unlike = answer.iter().zip(given).position(|(a, b)| !same(a, b));
-    unlike.or((answer.len() != given.len()).then(|| answer.len().min(given.len())))
+pub fn first_difference<T>(
+    answer: &[T],
+    given: &[T],
+    same: impl Fn(&T, &T) -> bool,
+) -> Option<usize> {
+    let mismatch = answer.iter().zip(given).position(|(a, b)| !same(a, b));
+    mismatch.or((answer.len() != given.len()).then(|| answer.len().min(given.len())))
 }
 
 pub fn quote(text: &str) -> String {
     format!("\"{}\"", text::excerpt(text, 40))
 }
-

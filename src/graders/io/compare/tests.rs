@@ -65,9 +65,9 @@ fn a_prompt_is_never_taken_for_the_answer() {
 #[test]
 fn exact_mode_names_what_cannot_be_seen() {
     sorts("by = 'exact'", "a\nb\n", &["a\r\nb\r\n"], &["a\nb\n\n"]);
-    for (given, told) in [("a \n", "space at its end"), ("a", "line end")] {
+    for (given, message) in [("a \n", "space at its end"), ("a", "line end")] {
         let finding = found("by = 'exact'", "a\n", given).unwrap();
-        assert!(finding.message.contains(told), "{finding:?}");
+        assert!(finding.message.contains(message), "{finding:?}");
         let diff = Evidence::Diff { expected: "a\n".into(), actual: given.into(), first_line: 1 };
         assert_eq!(finding.evidence, [diff]);
     }

@@ -1,8 +1,8 @@
 //! Comparing word by word, as the ICPC default validator does.
 
-use super::words::{same_word, tolerance_told};
 use super::pair::{Pair, quote, trimmed_lines};
 use super::window;
+use super::words::{describe_tolerance, same_word};
 use crate::model::{Evidence, Finding};
 
 fn is_space(c: char) -> bool {
@@ -24,7 +24,7 @@ fn words(text: &str, spacing: bool) -> impl Iterator<Item = (usize, &str)> {
 }
 
 pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
-    let (answer, given) = first_unlike(pair.answer, pair.given, pair)?;
+    let (answer, given) = first_mismatch(pair.answer, pair.given, pair)?;
     let subject = pair.subject;
     let finding = Finding::new(match (answer, given) {
         (Some((_, answer)), Some((line, given))) => format!(
@@ -32,7 +32,7 @@ pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
             line + 1,
             quote(given),
             quote(answer),
-            tolerance_told(pair.how)
+            describe_tolerance(pair.how)
         ),
         (Some((_, answer)), None) => {
             format!("{} should come next, but {subject} ends.", quote(answer))
@@ -61,7 +61,7 @@ pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
             Evidence::Table { header: Vec::new(), rows }
         }
         (wanted, found) => {
-            let same = |answer: &str, given: &str| first_unlike(answer, given, pair).is_none();
+            let same = |answer: &str, given: &str| first_mismatch(answer, given, pair).is_none();
             window::diff(&answer_lines, &given_lines, wanted.or(found)?, same, "\n")
         }
     }))
@@ -70,7 +70,7 @@ pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
 type Word<'a> = Option<(usize, &'a str)>;
 
 /// The first words that differ. One is `None` when its text has ended.
-fn first_unlike<'a>(
+fn first_mismatch<'a>(
     answer: &'a str,
     given: &'a str,
     pair: &Pair<'_>,
@@ -81,7 +81,7 @@ fn first_unlike<'a>(
         match (answer.next(), given.next()) {
             (None, None) => return None,
             (Some((_, a)), Some((_, b))) if same_word(a, b, pair.how) => {}
-            unlike => return Some(unlike),
+            mismatch => return Some(mismatch),
         }
     }
 }

@@ -20,8 +20,9 @@ pub fn same_word(answer: &str, given: &str, how: &Matching) -> bool {
     }
     let (Some(answer), Some(given)) = (number(answer), number(given)) else { return false };
     // Without the last term, 1.1 would not be within 0.1 of 1.0.
-    let is_within = |leeway| (answer - given).abs() <= leeway + f64::EPSILON * given.abs();
-    how.leeway(answer).is_some_and(is_within)
+    let is_within =
+        |allowed_error| (answer - given).abs() <= allowed_error + f64::EPSILON * given.abs();
+    how.allowed_error(answer).is_some_and(is_within)
 }
 
 /// With a tolerance, the numbers may differ by it wherever they stand in the line.
@@ -51,7 +52,7 @@ fn number(word: &str) -> Option<f64> {
 }
 
 /// A sentence that says how far numbers may be off, with a space before it.
-pub fn tolerance_told(how: &Matching) -> String {
+pub fn describe_tolerance(how: &Matching) -> String {
     let absolute = how.absolute_tolerance.or(how.tolerance).map(|amount| amount.get().to_string());
     let relative = how.relative_tolerance.or(how.tolerance);
     let relative = relative.map(|amount| format!("{} times the answer", amount.get()));

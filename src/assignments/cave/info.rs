@@ -1,10 +1,10 @@
-//! A cave together with what the judges keep asking about it.
+//! A cave together with the facts about it that several checks need.
 
 use super::engine::{Cave, Move};
 use super::fixture::{EXAMPLE, Fixture};
 
 #[derive(Debug)]
-pub struct Known {
+pub struct CaveInfo {
     pub cave: Cave,
     pub rows: Vec<String>,
     /// A shortest path to the pool.
@@ -14,9 +14,9 @@ pub struct Known {
     shortest_only: bool,
 }
 
-impl Known {
-    pub fn new(cave: Cave, shortest_only: bool) -> Known {
-        Known {
+impl CaveInfo {
+    pub fn new(cave: Cave, shortest_only: bool) -> CaveInfo {
+        CaveInfo {
             rows: cave.rows(),
             path: cave.path(),
             open_border: cave.has_open_border(),
@@ -26,8 +26,8 @@ impl Known {
         }
     }
 
-    pub fn read(file: &[u8], shortest_only: bool) -> Option<Known> {
-        Some(Known::new(Fixture::read(file).ok()?.cave, shortest_only))
+    pub fn read(file: &[u8], shortest_only: bool) -> Option<CaveInfo> {
+        Some(CaveInfo::new(Fixture::read(file).ok()?.cave, shortest_only))
     }
 
     /// Whether these moves are a right answer.

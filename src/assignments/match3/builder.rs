@@ -3,9 +3,9 @@
 //! The game is first played with numbered pieces instead of colours. The pieces that are to be
 //! removed are painted, and then each other piece gets a colour that makes no run on any board.
 
-use super::options::Options;
 use super::board::{Board, Cells, Tile};
-use super::engine::{self, Axis, SHORTEST_RUN};
+use super::engine::{self, Axis, MIN_RUN};
+use super::options::Options;
 use super::puzzle::Puzzle;
 use crate::grid::{Grid, Position};
 
@@ -16,7 +16,7 @@ struct Piece {
     is_fixed: bool,
 }
 
-pub struct Sketch {
+pub struct PuzzleBuilder {
     pieces: Vec<Piece>,
     start: Grid<Option<usize>>,
     refill: Vec<usize>,
@@ -29,10 +29,10 @@ pub struct Sketch {
     steps: usize,
 }
 
-impl Sketch {
+impl PuzzleBuilder {
     /// Starts from a board that is as much like `like` as it can be, once `gaps` are filled.
-    pub fn new(like: &Board, gaps: &Cells, period: usize) -> Sketch {
-        let mut sketch = Sketch {
+    pub fn new(like: &Board, gaps: &Cells, period: usize) -> PuzzleBuilder {
+        let mut builder = PuzzleBuilder {
             pieces: Vec::new(),
             start: like.map(|_| None),
             refill: Vec::new(),
@@ -42,10 +42,10 @@ impl Sketch {
             steps: 0,
         };
         for at in like.positions().filter(|at| !gaps.contains(at)) {
-            sketch.start[at] = Some(sketch.new_piece(like[at]));
+            builder.start[at] = Some(builder.new_piece(like[at]));
         }
-        sketch.fill(&sketch.start.clone(), like);
-        sketch
+        builder.fill(&builder.start.clone(), like);
+        builder
     }
 
     pub fn is_painted(&self, at: Position) -> bool {
@@ -69,7 +69,7 @@ impl Sketch {
         self.steps += 1;
     }
 
-    /// The input, if it plays as sketched. `spare` colours follow those that it uses.
+    /// The input, if it plays as planned. `spare` colours follow those that it uses.
     pub fn finish(mut self, spare: &[u8], options: &Options) -> Option<Puzzle> {
         let mut lines_through = vec![Vec::new(); self.pieces.len()];
         for three in &self.threes {
@@ -114,7 +114,7 @@ impl Sketch {
         }
         for line in columns.into_iter().chain(engine::lines(like, Axis::Across)) {
             let pieces = |three: &[Position]| three.iter().map(|&at| self.board[at]).collect();
-            self.threes.extend(line.windows(SHORTEST_RUN).map(pieces));
+            self.threes.extend(line.windows(MIN_RUN).map(pieces));
         }
     }
 }
