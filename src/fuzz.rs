@@ -86,9 +86,9 @@ pub fn download_names(data: &[u8]) {
         zip.finish().ok()?;
         Download::open(file.path(), &[])
             .ok()?
-            .parcels
+            .submissions
             .iter()
-            .for_each(|parcel| drop(parcel.load()));
+            .for_each(|submission| drop(submission.load()));
         Some(())
     };
     attempt();

@@ -14,7 +14,7 @@ use crate::model::{AuthorError, Error, Fault, Points, Report};
 use crate::pipeline::{Pipeline, Request};
 use crate::report::{self, Format, View};
 use crate::spec::Spec;
-use crate::submission::{Refusal, Submission};
+use crate::submission::{LoadError, Submission};
 use crate::{disk, text};
 
 const EXAMPLES: &str = "\
@@ -76,7 +76,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let command =
         format!("whymark check{}{}", work.arguments, if args.staff { " --staff" } else { "" });
 
-    let check = |submission: &Result<Submission, Refusal>| {
+    let check = |submission: &Result<Submission, LoadError>| {
         let mut report = grade(&pipeline, &work.path, submission, &request, args.staff);
         report.command = request.input.is_none().then(|| command.clone());
         deliver(&report, args.format, &args.report, open, &work.path)?;
@@ -150,15 +150,15 @@ fn source_folder(path: &Path, report: &Report) -> Option<String> {
 fn grade(
     pipeline: &Pipeline<'_>,
     path: &Path,
-    submission: &Result<Submission, Refusal>,
+    submission: &Result<Submission, LoadError>,
     request: &Request,
     staff: bool,
 ) -> Report {
     let _spinner = console::spinner("Checking");
     let graded = match submission {
         Ok(submission) => pipeline.check(submission, request),
-        Err(refusal) => pipeline
-            .ungraded(&path.file_name().unwrap_or_default().to_string_lossy(), refusal.to_string()),
+        Err(error) => pipeline
+            .ungraded(&path.file_name().unwrap_or_default().to_string_lossy(), error.to_string()),
     };
     if staff { graded.staff } else { graded.student }
 }

@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
             .help("use `whymark check`. A starter repository has no generator; an author names one with `generator` in `[io]`")
             .into());
     }
-    let submission = work.submission().map_err(|refusal| Fault(refusal.to_string()))?;
+    let submission = work.submission().map_err(|error| Fault(error.to_string()))?;
     let pipeline = work.pipeline(&args.flags)?;
 
     let Pipeline { spec, runner, .. } = &pipeline;

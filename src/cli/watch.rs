@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 use super::work::Target;
 use super::{Exit, console};
 use crate::model::{Error, Report};
-use crate::submission::{Refusal, Submission};
+use crate::submission::{LoadError, Submission};
 use crate::text;
 
 const PAUSE: Duration = Duration::from_millis(200);
 const MAX_NAMES: usize = 5;
 
-type Loaded = Result<Submission, Refusal>;
+type Loaded = Result<Submission, LoadError>;
 
 /// Ends only on Ctrl-C or an error. It compares contents, which works on every file system and
 /// ignores whatever a submission leaves out.

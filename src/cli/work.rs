@@ -6,7 +6,7 @@ use super::{RunFlags, console};
 use crate::model::{AuthorError, Bytes, Error};
 use crate::pipeline::Pipeline;
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
-use crate::submission::{self, Refusal, Submission};
+use crate::submission::{self, LoadError, Submission};
 use crate::{languages, syntax};
 
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ impl Target {
     }
 
     /// Where the spec lies within the submission, its files are no part of the work.
-    pub fn submission(&self) -> Result<Submission, Refusal> {
+    pub fn submission(&self) -> Result<Submission, LoadError> {
         let mut submission = submission::load(&self.path)?;
         let real = |path: &Path| path.canonicalize().ok();
         let (Some(folder), Some(top)) = (self.spec.folder().and_then(real), real(&self.path))

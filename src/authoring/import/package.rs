@@ -26,8 +26,8 @@ pub fn cannot_import(what: impl std::fmt::Display, file: &str) -> AuthorError {
 
 impl Package {
     pub fn read(path: &Path) -> Result<Package, AuthorError> {
-        let all = submission::load_whole(path)
-            .map_err(|refusal| AuthorError::new(refusal.to_string()))?;
+        let all =
+            submission::load_whole(path).map_err(|error| AuthorError::new(error.to_string()))?;
         let tops: Vec<&str> = all
             .keys()
             .filter_map(|name| name.strip_suffix(PROBLEM_FILE))
