@@ -14,6 +14,7 @@ mod options;
 mod paths;
 mod plan;
 mod pool;
+mod prelude;
 mod program;
 mod project;
 mod records;

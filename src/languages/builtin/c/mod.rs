@@ -1,9 +1,7 @@
 //! C.
 
 use super::native::{self, CFamily};
-use crate::languages::crash::CrashRules;
-use crate::languages::language::Definition;
-use crate::languages::toolchain::Probe;
+use crate::languages::prelude::*;
 
 pub static C: CFamily = CFamily {
     definition: &DEFINITION,

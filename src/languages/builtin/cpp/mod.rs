@@ -1,11 +1,7 @@
 //! C++.
 
 use super::native::{self, CFamily};
-use crate::languages::crash::{CrashKind, CrashReader, CrashRules};
-use crate::languages::language::Definition;
-use crate::languages::toolchain::Probe;
-use crate::model::Failure;
-use crate::sandbox::End;
+use crate::languages::prelude::*;
 
 pub static CPP: CFamily = CFamily { definition: &DEFINITION, flags: "-std=gnu++2a" };
 

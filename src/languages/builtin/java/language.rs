@@ -3,19 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::runner::JavaProgram;
 use super::services::Services;
 use super::{overlay, plans};
-use crate::languages::build::{BuildContext, BuildResult, Builder, Executable};
-use crate::languages::crash::{CrashKind, CrashReader, CrashRules, location_in};
-use crate::languages::language::{Definition, Language};
+use crate::languages::build::{BuildContext, BuildResult, Executable};
 use crate::languages::paths::stem;
-use crate::languages::plan::BuildPlan;
-use crate::languages::source::{Outline, Source, SourceSet};
-use crate::languages::toolchain::{Installation, Probe, executable_in};
-use crate::model::{Failure, Files};
-use crate::sandbox::End;
-use crate::syntax::ParsedFile;
+use crate::languages::prelude::*;
+use crate::languages::toolchain::executable_in;
 
 pub struct Java;
 
@@ -97,7 +90,7 @@ impl Language for Java {
 
 fn build(context: &BuildContext) -> BuildResult {
     let classes = Services::of(context).compile(context)?;
-    Ok(classes.map(|classes| Box::new(JavaProgram(classes)) as Box<dyn Executable>))
+    Ok(classes.map(|classes| Box::new(classes) as Box<dyn Executable>))
 }
 
 fn parse_properties(_: &Path, output: &str) -> Option<Installation> {

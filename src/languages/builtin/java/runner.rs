@@ -16,15 +16,13 @@ use crate::text;
 /// How much is kept of output that passed its limit.
 const FLOOD_SAMPLE_BYTES: usize = 16 << 10;
 
-pub struct JavaProgram(pub Classes);
-
-impl Executable for JavaProgram {
+impl Executable for Classes {
     fn open<'a>(
         &'a self,
         context: &'a BuildContext,
         limits: &Limits,
     ) -> Result<Box<dyn Session + 'a>, Fault> {
-        let (classes, services) = (&self.0, Services::of(context));
+        let (classes, services) = (self, Services::of(context));
         let config = driver::config(limits, context.plan.class.is_some());
         let mut jvm = services.take_driver(context, &config)?;
         jvm.sandbox.put(Place::Program, &classes.installed);

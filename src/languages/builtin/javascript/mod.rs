@@ -2,15 +2,8 @@
 
 use tree_sitter::Node;
 
-use crate::languages::build::{Builder, Overhead, Recipe, command_for_each};
-use crate::languages::crash::{CrashKind, CrashReader, CrashRules, limit_failure};
-use crate::languages::language::{Definition, Language};
-use crate::languages::plan::BuildPlan;
-use crate::languages::source::{Outline, Source, SourceSet, has_top_level_action};
-use crate::languages::toolchain::Probe;
-use crate::model::{Cause, Failure, Files};
-use crate::sandbox::End;
-use crate::syntax::{self, ParsedFile};
+use crate::languages::prelude::*;
+use crate::syntax;
 use crate::text;
 
 pub struct JavaScript;

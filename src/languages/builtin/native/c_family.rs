@@ -4,14 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use super::recipe::{CRASH_HANDLER, recipe};
-use crate::languages::build::{Builder, command};
-use crate::languages::language::{Definition, Language};
 use crate::languages::paths::{extension, folder, is_draft, stem};
-use crate::languages::plan::BuildPlan;
-use crate::languages::source::{Outline, Source, SourceSet, reachable};
-use crate::languages::toolchain::Installation;
-use crate::model::Files;
-use crate::syntax::ParsedFile;
+use crate::languages::prelude::*;
+use crate::languages::source::reachable;
 
 pub struct CFamily {
     pub definition: &'static Definition,

@@ -2,14 +2,7 @@
 
 use tree_sitter::Node;
 
-use crate::languages::build::{Builder, Overhead, Recipe, command_for_each};
-use crate::languages::crash::{CrashKind, CrashRules};
-use crate::languages::language::{Definition, Language};
-use crate::languages::plan::BuildPlan;
-use crate::languages::source::{Outline, Source, SourceSet, has_top_level_action};
-use crate::languages::toolchain::Probe;
-use crate::model::Files;
-use crate::syntax::ParsedFile;
+use crate::languages::prelude::*;
 
 pub struct Php;
 

@@ -4,16 +4,9 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use crate::languages::build::{Builder, Overhead, Recipe, command};
-use crate::languages::crash::{CrashKind, CrashReader, CrashRules, location_in};
-use crate::languages::language::{Definition, Language};
 use crate::languages::paths::folder;
-use crate::languages::plan::BuildPlan;
-use crate::languages::source::{Outline, Source, SourceSet, has_top_level_action};
-use crate::languages::toolchain::Probe;
-use crate::model::{Failure, Files};
-use crate::sandbox::End;
-use crate::syntax::{self, ParsedFile};
+use crate::languages::prelude::*;
+use crate::syntax;
 
 pub struct Python;
 

@@ -3,16 +3,9 @@
 use std::path::Path;
 
 use super::native::{self, CRASH_HANDLER};
-use crate::languages::build::{Builder, Recipe, argument, command};
-use crate::languages::crash::{self, CrashKind, CrashReader, CrashRules};
-use crate::languages::language::{Definition, Language};
 use crate::languages::paths::folder;
-use crate::languages::plan::BuildPlan;
-use crate::languages::source::{Outline, Source, SourceSet};
-use crate::languages::toolchain::{self, Installation, Probe};
-use crate::model::{Cause, Failure, Files};
-use crate::sandbox::End;
-use crate::syntax::ParsedFile;
+use crate::languages::prelude::*;
+use crate::languages::toolchain;
 use crate::text;
 
 pub struct Rust;
@@ -125,14 +118,14 @@ fn parse_sysroot(_: &Path, output: &str) -> Option<Installation> {
 fn read_crash(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
     match end {
         End::Signalled(_) if stderr.contains("has overflowed its stack") => {
-            Some(crash::stack_overflow("a stack overflow"))
+            Some(stack_overflow("a stack overflow"))
         }
         End::Signalled(_) if stderr.contains("memory allocation of") => {
-            Some(crash::limit_failure(Cause::Memory, reader.limits))
+            Some(limit_failure(Cause::Memory, reader.limits))
         }
         End::Exited(101) => {
             let mut panic = stderr.rsplit_once(" panicked at ")?.1.lines();
-            let location = panic.next().and_then(|place| crash::location_in(place, reader.files));
+            let location = panic.next().and_then(|place| location_in(place, reader.files));
             Some(Failure {
                 location,
                 ..reader.exception("panic", panic.next().unwrap_or_default())

@@ -1,0 +1,13 @@
+//! What the definition of a language needs.
+
+pub use super::build::{Builder, Overhead, Recipe, argument, command, command_for_each};
+pub use super::crash::{
+    CrashKind, CrashReader, CrashRules, limit_failure, location_in, stack_overflow,
+};
+pub use super::language::{Definition, Language};
+pub use super::plan::BuildPlan;
+pub use super::source::{Outline, Source, SourceSet, has_top_level_action};
+pub use super::toolchain::{Installation, Probe};
+pub use crate::model::{Cause, Failure, Files};
+pub use crate::sandbox::End;
+pub use crate::syntax::ParsedFile;
