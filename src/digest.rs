@@ -1,5 +1,6 @@
 //! Content digests that stay the same on every system and in every release.
 
+use itertools::Itertools;
 use sha2::{Digest as _, Sha256};
 
 #[derive(Clone, Default)]
@@ -23,7 +24,6 @@ impl Digest {
     }
 
     pub fn hex(&self) -> String {
-        let digits = self.bytes().into_iter().flat_map(|byte| [byte >> 4, byte & 0xF]);
-        digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+        format!("{:02x}", self.bytes().iter().format(""))
     }
 }

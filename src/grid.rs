@@ -5,16 +5,11 @@ use std::ops::{Index, IndexMut};
 use crate::model::Cell;
 
 /// A place in a grid, counted from 0, top left. It displays as messages count: from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("row {}, column {}", row + 1, column + 1)]
 pub struct Position {
     pub row: usize,
     pub column: usize,
-}
-
-impl std::fmt::Display for Position {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "row {}, column {}", self.row + 1, self.column + 1)
-    }
 }
 
 impl From<Position> for Cell {

@@ -4,6 +4,8 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use crate::graders::{Draw, Outcome};
 use crate::model::{Case, Limits, Verdict};
 use crate::rng::SeededRng;
@@ -224,9 +226,5 @@ fn smaller_inputs<'a>(
 fn smaller_sizes(size: usize) -> Vec<usize> {
     let steps =
         std::iter::successors(Some(size / 2), |step| Some(step / 2)).take_while(|&step| step > 0);
-    let mut sizes: Vec<usize> =
-        steps.flat_map(|step| [step, size - step]).chain(1..size.min(5)).collect();
-    sizes.sort_unstable();
-    sizes.dedup();
-    sizes
+    steps.flat_map(|step| [step, size - step]).chain(1..size.min(5)).sorted().dedup().collect()
 }

@@ -1,31 +1,20 @@
 //! One input that a submission is run on.
 
-use std::fmt;
-
+use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Bytes, Files, Matching};
 
 /// How a submission is driven.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Contract {
     /// A driver calls the members of a Java class.
     Class,
     /// A whole program is run, and what it prints is read.
     Program,
-}
-
-impl fmt::Display for Contract {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Contract::Class => "class",
-            Contract::Program => "program",
-        })
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

@@ -2,8 +2,7 @@
 //!
 //! Every string here may hold a student's text, control characters included. Reporters escape it.
 
-use std::fmt;
-
+use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -37,18 +36,13 @@ impl Finding {
 }
 
 /// A line of a submitted file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display)]
+#[display("{file}:{line}")]
 pub struct Location {
     /// The path within the submission, with `/`.
     pub file: String,
     /// Counted from 1.
     pub line: u32,
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -2,44 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Deref;
 use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use derive_more::{AsRef, Deref, From};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// Files by relative path. Paths use `/` and have no empty, `.` or `..` part.
 pub type Files = BTreeMap<String, Bytes>;
 
 /// Bytes that are cheap to clone, and stored as base64.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deref, AsRef, From)]
+#[deref(forward)]
+#[as_ref([u8])]
+#[from(Vec<u8>, &[u8])]
 pub struct Bytes(Arc<[u8]>);
-
-impl Deref for Bytes {
-    type Target = [u8];
-    fn deref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl AsRef<[u8]> for Bytes {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl From<Vec<u8>> for Bytes {
-    fn from(bytes: Vec<u8>) -> Bytes {
-        Bytes(bytes.into())
-    }
-}
-
-impl From<&[u8]> for Bytes {
-    fn from(bytes: &[u8]) -> Bytes {
-        Bytes(bytes.into())
-    }
-}
 
 impl From<String> for Bytes {
     fn from(text: String) -> Bytes {

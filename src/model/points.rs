@@ -127,7 +127,7 @@ impl JsonSchema for Points {
 }
 
 /// An exact share of something's points: 0 is none and 1 is all.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Add, derive_more::Sum)]
 pub struct Credit(BigRational);
 
 impl Credit {
@@ -166,23 +166,10 @@ impl Credit {
     }
 }
 
-impl Add for Credit {
-    type Output = Credit;
-    fn add(self, other: Credit) -> Credit {
-        Credit(self.0 + other.0)
-    }
-}
-
 impl Mul for &Credit {
     type Output = Credit;
     fn mul(self, other: &Credit) -> Credit {
         Credit(&self.0 * &other.0)
-    }
-}
-
-impl Sum for Credit {
-    fn sum<I: Iterator<Item = Credit>>(credits: I) -> Credit {
-        credits.fold(Credit::none(), Add::add)
     }
 }
 

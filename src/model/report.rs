@@ -1,7 +1,6 @@
 //! The record of one graded submission. Every format is drawn from it.
 
-use std::fmt;
-
+use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -143,9 +142,21 @@ pub struct CaseReport {
 }
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
 )]
 #[serde(rename_all = "kebab-case")]
+#[display(rename_all = "kebab-case")]
 pub enum Verdict {
     Passed,
     Wrong,
@@ -164,24 +175,6 @@ impl Verdict {
     /// Whether the submission is to blame for lost points.
     pub fn is_failure(self) -> bool {
         !matches!(self, Verdict::Passed | Verdict::Skipped | Verdict::Fault)
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Verdict::Passed => "passed",
-            Verdict::Wrong => "wrong",
-            Verdict::Crashed => "crashed",
-            Verdict::Timeout => "timeout",
-            Verdict::Memory => "memory",
-            Verdict::Output => "output",
-            Verdict::Processes => "processes",
-            Verdict::Disk => "disk",
-            Verdict::BuildFailed => "build-failed",
-            Verdict::Skipped => "skipped",
-            Verdict::Fault => "fault",
-        })
     }
 }
 

@@ -2,9 +2,10 @@
 
 use crate::model::{Error, Fault, Finding};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::From)]
 pub enum RunError {
     /// The submission has no program, or it does not compile. This is the student's mistake.
+    #[from(skip)]
     BuildFailed(Finding),
     Fault(Fault),
     Staff(StaffProgramError),
@@ -43,17 +44,5 @@ impl StaffProgramError {
 impl From<StaffProgramError> for Error {
     fn from(error: StaffProgramError) -> Error {
         Fault(error.for_staff()).into()
-    }
-}
-
-impl From<StaffProgramError> for RunError {
-    fn from(error: StaffProgramError) -> RunError {
-        RunError::Staff(error)
-    }
-}
-
-impl From<Fault> for RunError {
-    fn from(fault: Fault) -> RunError {
-        RunError::Fault(fault)
     }
 }

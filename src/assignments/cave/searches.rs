@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::engine::{Cave, Move};
 use crate::grid::Position;
 
@@ -15,8 +17,7 @@ pub fn orders() -> impl Iterator<Item = Order> {
 
 /// Each direction, and each pair of directions, that a search might never try.
 pub fn omitted_directions() -> impl Iterator<Item = Vec<Move>> {
-    let pairs = (0..4).flat_map(|a| (a + 1..4).map(move |b| vec![Move::ALL[a], Move::ALL[b]]));
-    Move::ALL.into_iter().map(|step| vec![step]).chain(pairs)
+    (1..=2).flat_map(|count| Move::ALL.into_iter().combinations(count))
 }
 
 pub fn solvable_without(cave: &Cave, never: &[Move]) -> bool {

@@ -1,7 +1,5 @@
 //! The rules of the game: fill, find the runs, group them, score, remove, fall, and repeat.
 
-use std::fmt;
-
 use super::board::{Board, Cells, Tile};
 use super::game::{Game, Step};
 use super::options::Options;
@@ -11,19 +9,11 @@ pub const MIN_RUN: usize = 3;
 /// A game that has not settled after this many steps is taken never to settle.
 pub const MAX_STEPS: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum Axis {
     Across,
     Down,
-}
-
-impl fmt::Display for Axis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Axis::Across => "across",
-            Axis::Down => "down",
-        })
-    }
 }
 
 /// Three or more equal colours in a straight line.

@@ -1,7 +1,8 @@
 //! Every known mistake costs points on some case. For one that does not, a case is sought.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
+
+use itertools::Itertools;
 
 use super::remark::{self, Remark, Severity};
 use super::trial::Trial;
@@ -20,8 +21,7 @@ type Variant<'a> = (&'a Rubric, &'a KnownMistake);
 
 pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
     let all = || spec.rubrics().flat_map(|r| r.grader.known_mistakes.iter().map(move |m| (r, m)));
-    let mut seen = BTreeSet::new();
-    let codes = all().map(|(_, mistake)| &mistake.code).filter(|code| seen.insert(*code));
+    let codes = all().map(|(_, mistake)| &mistake.code).unique();
     let of_code = |code: &String| {
         let variants: Vec<Variant<'_>> = all().filter(|(_, known)| known.code == *code).collect();
         Ok(check_code(code, &variants, pipeline)
@@ -47,18 +47,17 @@ fn check_code(
         let label = |(rubric, known): &Variant<'_>| {
             let under = spec.class_rubric.as_ref().map(|_| format!("{} contract", rubric.contract));
             let variant = Some(known.variant.clone()).filter(|variant| !variant.is_empty());
-            variant.into_iter().chain(under).collect::<Vec<_>>().join(", ")
+            variant.into_iter().chain(under).join(", ")
         };
         let which = match uncaught.len() < variants.len() {
-            true => format!(" ({})", uncaught.iter().map(label).collect::<Vec<_>>().join("; ")),
+            true => format!(" ({})", uncaught.iter().map(label).join("; ")),
             false => String::new(),
         };
         return suggest_case(&which, first, pipeline);
     }
 
-    let mut seen = BTreeSet::new();
     let catching = trials.iter().flat_map(|(_, trial)| &trial.failures).map(|(case, _)| &case.name);
-    let cases = catching.filter(|name| seen.insert(*name)).cloned().collect();
+    let cases = catching.unique().cloned().collect();
     // Simulated mistakes have a diagnoser of their own, which the author cannot affect.
     let unnamed = trials.iter().find(|((rubric, known), trial)| {
         matches!(known.solution, Solution::Program(_))

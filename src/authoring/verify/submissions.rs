@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::remark::{Remark, Severity};
 use crate::model::{Credit, Fault, Files, Points, Report, Verdict};
 use crate::pipeline::Pipeline;
@@ -71,10 +73,8 @@ pub fn examples(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, Run
             .iter()
             .map(Verdict::to_string)
             .chain(codes.iter().map(|code| code.to_string()));
-        let result = std::iter::once(format!("{score} of {}", report.max_score))
-            .chain(words)
-            .collect::<Vec<_>>()
-            .join(", ");
+        let result =
+            std::iter::once(format!("{score} of {}", report.max_score)).chain(words).join(", ");
 
         let unmet = unmet(table, score, &codes, &verdicts);
         if unmet.is_empty() {

@@ -25,40 +25,38 @@ use progress::{Observation, SearchResult};
 
 impl Diagnoser for CaveRules {
     fn diagnose(&self, batch: &Batch<'_>, judgements: &[Judgement]) -> Vec<Diagnosis> {
-        diagnose(self, batch, judgements)
-    }
-}
+        let answers = answer::answers(self, batch);
+        let answered = answers
+            .iter()
+            .enumerate()
+            .filter_map(|(index, answer)| Some((index, answer.as_ref()?)));
+        let mut observed: Vec<Observation<'_>> = answered
+            .map(|(index, answer)| Observation {
+                index,
+                answer,
+                is_built_in: batch.attempts[index].case.built_in.is_some(),
+                progress: SearchResult::Other,
+            })
+            .collect();
+        let mut collector = DiagnosisCollector { judgements, named: Vec::new() };
 
-fn diagnose(rules: &CaveRules, batch: &Batch<'_>, judgements: &[Judgement]) -> Vec<Diagnosis> {
-    let answers = answer::answers(rules, batch);
-    let answered =
-        answers.iter().enumerate().filter_map(|(index, answer)| Some((index, answer.as_ref()?)));
-    let mut observed: Vec<Observation<'_>> = answered
-        .map(|(index, answer)| Observation {
-            index,
-            answer,
-            is_built_in: batch.attempts[index].case.built_in.is_some(),
-            progress: SearchResult::Other,
-        })
-        .collect();
-    let mut collector = DiagnosisCollector { judgements, named: Vec::new() };
-
-    name_direct_evidence(&mut collector, &observed, batch);
-    if !name_ignored_file(&mut collector, &observed) {
-        let errors = notation::errors(&observed);
-        for one in &mut observed {
-            one.progress = progress::progress(one.answer, &errors, !rules.options.corridor);
+        name_direct_evidence(&mut collector, &observed, batch);
+        if !name_ignored_file(&mut collector, &observed) {
+            let errors = notation::errors(&observed);
+            for one in &mut observed {
+                one.progress = progress::progress(one.answer, &errors, !self.options.corridor);
+            }
+            notation::name(&mut collector, &observed, &errors);
+            search::name(&mut collector, &observed, self.options.corridor);
+            name_path_when_unsolvable(&mut collector, &observed);
         }
-        notation::name(&mut collector, &observed, &errors);
-        search::name(&mut collector, &observed, rules.options.corridor);
-        name_path_when_unsolvable(&mut collector, &observed);
-    }
-    for diagnosis in &mut collector.named {
-        if let Some(answer) = &answers[diagnosis.example] {
-            add_picture(&mut diagnosis.finding, answer);
+        for diagnosis in &mut collector.named {
+            if let Some(answer) = &answers[diagnosis.example] {
+                add_picture(&mut diagnosis.finding, answer);
+            }
         }
+        collector.named
     }
-    collector.named
 }
 
 /// A crash's finding has no picture, so the cave is added and the trace moves to the detail.

@@ -1,5 +1,7 @@
 //! What `main` prints about caves of the student's own choosing.
 
+use itertools::Itertools;
+
 use super::own_cave::cave_files;
 use crate::assignments::cave::checks::{
     MAIN_CAVES, MAIN_CHECKS, MAIN_FINAL_LAYOUTS, MAIN_ORDER, MAIN_PATHS,
@@ -79,12 +81,7 @@ fn caves(options: &Options, text: &str, files: &Files) -> Vec<CaveInfo> {
             .find(|cave| layouts::fitting(text, &CaveInfo::new(cave.clone(), false)).len() > 1);
         caves.extend(repeated.or(longest).map(|cave| CaveInfo::new(cave, options.shortest)));
     }
-    let mut distinct: Vec<CaveInfo> = Vec::new();
-    for info in caves {
-        if distinct.iter().all(|other| other.rows != info.rows) {
-            distinct.push(info);
-        }
-    }
+    let mut distinct = caves.into_iter().unique_by(|info| info.rows.clone()).collect_vec();
     // Of caves with the same rock, keep those whose own starting layout is printed.
     let is_printed = |info: &CaveInfo| {
         layouts::fitting(text, info).iter().any(|layout| layout.rows == info.rows)
