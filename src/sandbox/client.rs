@@ -1,38 +1,21 @@
 //! The grader's end of a sandbox.
 
 use std::io::{self, BufReader, Write};
-use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::path::MAIN_SEPARATOR;
 use std::process::{ChildStdout, Command, Stdio};
 
 use super::protocol::{
-    self, Budget, Collect, Config, HELPER_ARGUMENT, INPUT_FILE, Launch, Outcome, Place, Request,
+    self, Budget, Collect, Config, HELPER_ARGUMENT, Launch, Outcome, Place, Request, Response,
+    Stage,
 };
 use super::{Layer, registry, system};
-use crate::model::{Bytes, Fault, Files};
+use crate::model::{Fault, Files};
 
 /// Where the folders are when the sandbox has a file system of its own.
 const PRIVATE_BASE: &str = "/whymark";
 
-/// What a sandbox may read besides the system's programs and libraries.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Access {
-    pub readable: Vec<PathBuf>,
-    /// Files that appear in [`Place::Lent`].
-    pub lent: Vec<PathBuf>,
-}
-
-/// The current folder and the input that a run starts with.
-#[derive(Clone, Debug, Default)]
-pub struct Stage {
-    /// Begin with a copy of what was installed.
-    pub copy_program: bool,
-    pub folders: Vec<String>,
-    pub files: Files,
-    pub input: Bytes,
-}
-
-/// One helper and its folders. Whatever runs in it may leave traces for what runs next, so a
-/// sandbox that has run a student's code never serves another student, nor both hidden and visible cases.
+/// One helper and its folders. Whatever runs in it may leave traces for what runs next, so it
+/// never serves two students, nor both hidden and visible cases.
 pub struct Sandbox {
     requests: registry::RequestPipe,
     responses: BufReader<ChildStdout>,
@@ -42,32 +25,27 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub(super) fn open(
-        layers: Vec<Layer>,
-        access: Access,
-        hidden: Vec<PathBuf>,
-    ) -> Result<Sandbox, Fault> {
+    pub(super) fn open(mut config: Config) -> Result<Sandbox, Fault> {
         let started = system::own_binary().and_then(|binary| {
             let mut command = Command::new(binary);
             command.arg(HELPER_ARGUMENT).env_clear().envs(system::inherited_environment());
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
             system::detach(&mut command);
-            registry::start(&mut command, !layers.contains(&Layer::Namespaces))
+            registry::start(&mut command, !config.layers.contains(&Layer::Namespaces))
         });
         let (requests, responses, folder) = started.map_err(|error| {
             Fault(format!(
                 "could not make a sandbox: {error}; check that the temporary folder is writable and not full"
             ))
         })?;
-        let base = folder.unwrap_or_else(|| PRIVATE_BASE.into());
+        config.base = folder.unwrap_or_else(|| PRIVATE_BASE.into());
         let mut sandbox = Sandbox {
             requests,
             responses: BufReader::with_capacity(1 << 16, responses),
-            base: base.to_string_lossy().into_owned(),
+            base: config.base.to_string_lossy().into_owned(),
             pending: Vec::new(),
         };
-        let config = Config { layers, base, readable: access.readable, hidden, lent: access.lent };
-        protocol::send(&mut sandbox.pending, &config, &Files::new())
+        protocol::send(&mut sandbox.pending, &config)
             .map_err(|error| Fault::could_not("describe a sandbox", error))?;
         sandbox.flush();
         Ok(sandbox)
@@ -80,28 +58,26 @@ impl Sandbox {
     }
 
     pub fn put(&mut self, place: Place, files: &Files) {
-        self.enqueue(&Request::Put(place), files);
+        self.enqueue(&Request::Put(place, files.clone()));
     }
 
     /// Clears what the last run left, and lays out the next.
     pub fn stage(&mut self, stage: &Stage) {
-        let (copy_program, folders) = (stage.copy_program, stage.folders.clone());
-        self.enqueue(&Request::Reset { copy_program, folders }, &Files::new());
-        self.put(Place::Work, &stage.files);
-        self.put(Place::Post, &Files::from([(INPUT_FILE.to_owned(), stage.input.clone())]));
+        self.enqueue(&Request::Stage(stage.clone()));
     }
 
     /// Starts a program without waiting for it, after ending any that is still there.
     pub fn start(&mut self, launch: Launch, budget: &Budget) {
-        self.enqueue(&Request::Start(launch, budget.clone()), &Files::new());
+        self.enqueue(&Request::Start(launch, budget.clone()));
         self.flush();
     }
 
     /// Waits until the program ends, passes a limit or, as a resident, finishes one turn.
     pub fn watch(&mut self, budget: &Budget, collect: Collect) -> Result<Outcome, Fault> {
-        self.enqueue(&Request::Watch(budget.clone(), collect), &Files::new());
+        self.enqueue(&Request::Watch(budget.clone(), collect));
         self.flush();
-        Outcome::receive(&mut self.responses).map_err(|error| {
+        let response = protocol::receive::<Response>(&mut self.responses);
+        response.and_then(|response| response.map_err(io::Error::other)).map_err(|error| {
             registry::park_if_interrupted();
             match error.kind() {
                 io::ErrorKind::UnexpectedEof => {
@@ -118,13 +94,13 @@ impl Sandbox {
         budget: &Budget,
         collect: Collect,
     ) -> Result<Outcome, Fault> {
-        self.enqueue(&Request::Start(launch, budget.clone()), &Files::new());
+        self.enqueue(&Request::Start(launch, budget.clone()));
         self.watch(budget, collect)
     }
 
-    fn enqueue(&mut self, request: &Request, files: &Files) {
+    fn enqueue(&mut self, request: &Request) {
         // Only a path that is not Unicode can fail here, and the helper then misses the request.
-        let _ = protocol::send(&mut self.pending, request, files);
+        let _ = protocol::send(&mut self.pending, request);
     }
 
     /// A helper that has failed has left its reason in `responses`, so errors can wait.

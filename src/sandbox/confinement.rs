@@ -3,6 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
+use super::protocol::Config;
 use super::{Access, Budget, Collect, End, Launch, Layer, Sandbox, Stage, registry, system};
 use crate::model::{Fault, Limits};
 use crate::text;
@@ -112,7 +113,8 @@ impl Confinement {
         // Looked up each time, since a folder of results may not exist at first.
         let hidden =
             self.secrets.iter().filter_map(|p| p.canonicalize().ok()).filter(exposed).collect();
-        Sandbox::open(layers, Access { readable, lent: access.lent.clone() }, hidden)
+        let access = Access { readable, ..access.clone() };
+        Sandbox::open(Config { layers, base: PathBuf::new(), access, hidden })
     }
 }
 

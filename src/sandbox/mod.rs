@@ -13,8 +13,8 @@ mod protocol;
 mod registry;
 mod system;
 
-pub use client::{Access, Sandbox, Stage};
+pub use client::Sandbox;
 pub use confinement::Confinement;
 pub use helper::run_helper_if_asked;
 pub use layer::Layer;
-pub use protocol::{Budget, Collect, End, Launch, Outcome, Place};
+pub use protocol::{Access, Budget, Collect, End, Launch, Outcome, Place, Stage};

@@ -1,10 +1,11 @@
-//! The messages between the grader and a helper: a JSON header, then files as raw bytes.
+//! The messages between the grader and a helper, in MessagePack.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rmp_serde::decode::Error;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -53,29 +54,44 @@ impl Place {
     }
 }
 
+/// What a sandbox may read besides the system's programs and libraries.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Access {
+    pub readable: Vec<PathBuf>,
+    /// Files that appear in [`Place::Lent`].
+    pub lent: Vec<PathBuf>,
+}
+
+/// The current folder and the input that a run starts with.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Stage {
+    /// Begin with a copy of what was installed.
+    pub copy_program: bool,
+    pub folders: Vec<String>,
+    pub files: Files,
+    pub input: Bytes,
+}
+
 /// The first message to a helper.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Config {
     pub layers: Vec<Layer>,
     /// Holds one folder for each [`Place`].
     pub base: PathBuf,
-    pub readable: Vec<PathBuf>,
+    pub access: Access,
     /// Unreadable, although they lie beneath something readable.
     pub hidden: Vec<PathBuf>,
-    pub lent: Vec<PathBuf>,
 }
+
+/// An outcome, or why the helper failed.
+pub type Response = Result<Outcome, String>;
 
 /// Only `Watch` is answered, so that a case costs one round trip. A helper that cannot carry out
 /// a request sends the reason in place of the next answer, and ends.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Empty the folders that a case uses, then fill the current one.
-    Reset {
-        copy_program: bool,
-        folders: Vec<String>,
-    },
-    /// Write the message's files.
-    Put(Place),
+    Stage(Stage),
+    Put(Place, Files),
     Start(Launch, Budget),
     Watch(Budget, Collect),
 }
@@ -155,74 +171,20 @@ pub struct Outcome {
     pub cpu: Duration,
     /// How much of `reports` came before a limit was passed.
     pub in_time: usize,
-    #[serde(skip)]
     pub stdout: Bytes,
-    #[serde(skip)]
     pub stderr: Bytes,
     /// What came over the channel.
-    #[serde(skip)]
     pub reports: Bytes,
-    #[serde(skip)]
     pub files: Files,
 }
 
-impl Outcome {
-    /// The names begin with `/`, which no collected file's does.
-    fn streams(&mut self) -> [(&'static str, &mut Bytes); 3] {
-        [("/out", &mut self.stdout), ("/err", &mut self.stderr), ("/reports", &mut self.reports)]
-    }
-
-    pub fn send(mut self, to: &mut impl Write) -> io::Result<()> {
-        let mut files = std::mem::take(&mut self.files);
-        files.extend(self.streams().map(|(name, bytes)| (name.to_owned(), bytes.clone())));
-        send(to, &Ok::<_, String>(self), &files)
-    }
-
-    pub fn receive(from: &mut impl Read) -> io::Result<Outcome> {
-        let (answer, mut files) = receive::<Result<Outcome, String>>(from)?;
-        let mut outcome = answer.map_err(io::Error::other)?;
-        for (name, bytes) in outcome.streams() {
-            *bytes = files.remove(name).unwrap_or_default();
-        }
-        Ok(Outcome { files, ..outcome })
-    }
+pub fn send(to: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+    rmp_serde::encode::write(to, message).map_err(io::Error::other)
 }
 
-pub fn send(to: &mut impl Write, header: &impl Serialize, files: &Files) -> io::Result<()> {
-    write_part(to, &serde_json::to_vec(header)?)?;
-    to.write_all(&(files.len() as u64).to_le_bytes())?;
-    files.iter().try_for_each(|(name, contents)| {
-        write_part(to, name.as_bytes())?;
-        write_part(to, contents)
+pub fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<T> {
+    rmp_serde::from_read(from).map_err(|error| match error {
+        Error::InvalidMarkerRead(error) | Error::InvalidDataRead(error) => error,
+        error => io::Error::other(error),
     })
-}
-
-pub fn receive<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<(T, Files)> {
-    let header = serde_json::from_slice(&read_part(from)?)?;
-    let mut files = Files::new();
-    for _ in 0..read_number(from)? {
-        let name = String::from_utf8_lossy(&read_part(from)?).into_owned();
-        files.insert(name, read_part(from)?.into());
-    }
-    Ok((header, files))
-}
-
-fn write_part(to: &mut impl Write, part: &[u8]) -> io::Result<()> {
-    to.write_all(&(part.len() as u64).to_le_bytes())?;
-    to.write_all(part)
-}
-
-fn read_number(from: &mut impl Read) -> io::Result<u64> {
-    let mut number = [0; 8];
-    from.read_exact(&mut number)?;
-    Ok(u64::from_le_bytes(number))
-}
-
-fn read_part(from: &mut impl Read) -> io::Result<Vec<u8>> {
-    let length = read_number(from)?;
-    let mut part = Vec::with_capacity(length.min(1 << 20) as usize);
-    if from.take(length).read_to_end(&mut part)? as u64 != length {
-        return Err(io::ErrorKind::UnexpectedEof.into());
-    }
-    Ok(part)
 }

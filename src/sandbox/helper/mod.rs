@@ -8,7 +8,7 @@ mod running;
 use std::io::{self, BufWriter, Read, Write};
 use std::process::ExitCode;
 
-use super::protocol::{self, Config, End, HELPER_ARGUMENT, Request};
+use super::protocol::{self, Config, End, HELPER_ARGUMENT, INPUT_FILE, Place, Request, Response};
 use super::system::{self, Isolation, context};
 use crate::model::Files;
 use folders::Folders;
@@ -29,8 +29,8 @@ fn serve() -> ExitCode {
     if error.kind() == io::ErrorKind::UnexpectedEof {
         return ExitCode::SUCCESS;
     }
-    let reason = Err::<(), _>(error.to_string());
-    let _ = protocol::send(&mut responses, &reason, &Files::new()).and_then(|()| responses.flush());
+    let reason = Response::Err(error.to_string());
+    let _ = protocol::send(&mut responses, &reason).and_then(|()| responses.flush());
     ExitCode::FAILURE
 }
 
@@ -38,33 +38,38 @@ fn handle_requests(
     requests: &mut impl Read,
     responses: &mut impl Write,
 ) -> io::Result<std::convert::Infallible> {
-    let (config, _): (Config, _) = protocol::receive(requests)?;
+    let config: Config = protocol::receive(requests)?;
     let isolation = Isolation::enter(&config)?;
     let folders = Folders::new(&config.base);
+    let put = |place, files: &Files| {
+        if !folders::fit_in_slack(files) {
+            isolation.lift_disk_limit()?;
+        }
+        folders.put(place, files).map_err(context("fill the scratch folder"))
+    };
     let mut running: Option<RunningProgram> = None;
     loop {
         match protocol::receive(requests)? {
-            (Request::Reset { copy_program, folders: empty }, _) => {
-                if copy_program {
+            Request::Stage(stage) => {
+                if stage.copy_program {
                     isolation.lift_disk_limit()?;
                 }
-                folders.reset(copy_program, &empty).map_err(context("clear the scratch folder"))?;
+                folders
+                    .reset(stage.copy_program, &stage.folders)
+                    .map_err(context("clear the scratch folder"))?;
+                put(Place::Work, &stage.files)?;
+                put(Place::Post, &Files::from([(INPUT_FILE.to_owned(), stage.input)]))?;
             }
-            (Request::Put(place), files) => {
-                if !folders::fit_in_slack(&files) {
-                    isolation.lift_disk_limit()?;
-                }
-                folders.put(place, &files).map_err(context("fill the scratch folder"))?;
-            }
-            (Request::Start(launch, budget), _) => {
+            Request::Put(place, files) => put(place, &files)?,
+            Request::Start(launch, budget) => {
                 drop(running.take());
                 running = Some(RunningProgram::start(&isolation, &folders, &launch, &budget)?);
             }
-            (Request::Watch(budget, collect), _) => {
+            Request::Watch(budget, collect) => {
                 let mut program = running.take().ok_or(io::Error::other("nothing is running"))?;
                 let outcome = program.watch(&budget, &collect)?;
                 running = (outcome.end == End::Answered { alive: true }).then_some(program);
-                outcome.send(responses)?;
+                protocol::send(responses, &Response::Ok(outcome))?;
                 responses.flush()?;
             }
         }

@@ -1,4 +1,10 @@
-//! The environment that every graded program gets.
+//! What every graded program is given: its environment and its folders.
+
+use std::path::Path;
+use std::{fs, io};
+
+use super::set_mode;
+use crate::sandbox::protocol::{Config, Place};
 
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 /// Set for every graded program.
@@ -19,4 +25,24 @@ pub fn is_confined() -> bool {
         return true;
     }
     std::env::var_os(CONFINED_VARIABLE).is_some()
+}
+
+pub fn create_folders(base: &Path) -> io::Result<()> {
+    Place::ALL.into_iter().try_for_each(|place| {
+        let folder = base.join(place.name());
+        fs::create_dir(&folder)?;
+        set_mode(&folder, place.mode())
+    })
+}
+
+/// Makes the folders of a sandbox that shares the machine's file system.
+pub fn create_shared_folders(config: &Config) -> io::Result<()> {
+    create_folders(&config.base)?;
+    for file in &config.access.lent {
+        let name = file.file_name().unwrap_or_default();
+        let copy = config.base.join(Place::Lent.name()).join(name);
+        // Lent files only save time, so one that cannot be had is no error.
+        let _ = fs::hard_link(file, &copy).or_else(|_| fs::copy(file, &copy).map(drop));
+    }
+    Ok(())
 }

@@ -4,7 +4,6 @@
 
 mod environment;
 mod error;
-mod folders;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Process;
-use super::folders::create_shared_folders;
+use super::environment::create_shared_folders;
 use crate::sandbox::protocol::Config;
 use crate::sandbox::{Budget, Launch, Layer};
 

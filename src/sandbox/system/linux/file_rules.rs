@@ -37,7 +37,7 @@ impl FileRules {
             // Nothing else is in the sandbox's own file system.
             readable.push("/".into());
         } else {
-            for tree in config.readable.iter().filter_map(|path| path.canonicalize().ok()) {
+            for tree in config.access.readable.iter().filter_map(|path| path.canonicalize().ok()) {
                 split_around_secrets(tree, &config.hidden, &mut readable);
             }
             let machine = ["/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"];

@@ -10,8 +10,8 @@ use rustix::process::{self, DumpableBehavior, Resource, Signal};
 
 use super::{file_rules, namespaces, privileges, procfs, seccomp};
 use crate::sandbox::protocol::Config;
+use crate::sandbox::system::environment::create_shared_folders;
 use crate::sandbox::system::error::context;
-use crate::sandbox::system::folders::create_shared_folders;
 use crate::sandbox::system::unix::rlimits::{self, DISK_SLACK};
 use crate::sandbox::system::unix::{Process, install_sigchld_handler, set_mode};
 use crate::sandbox::{Budget, Launch, Layer};

@@ -13,8 +13,8 @@ use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 use super::host::DEVICES;
 use crate::sandbox::protocol::Config;
+use crate::sandbox::system::environment::create_folders;
 use crate::sandbox::system::error::{check, context};
-use crate::sandbox::system::folders::create_folders;
 use crate::sandbox::{Layer, Place};
 
 const NO_SUID_OR_DEVICES: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
@@ -58,9 +58,10 @@ pub fn enter(config: &Config) -> io::Result<()> {
 
 fn build_root(config: &Config) -> io::Result<()> {
     let mut entries = BTreeMap::new();
-    config.readable.iter().for_each(|path| resolve_links(path, &mut entries));
+    config.access.readable.iter().for_each(|path| resolve_links(path, &mut entries));
     entries.extend(config.hidden.iter().map(|path| (path.clone(), Entry::Hidden)));
-    let lent: Vec<PathBuf> = config.lent.iter().filter_map(|p| p.canonicalize().ok()).collect();
+    let lent: Vec<PathBuf> =
+        config.access.lent.iter().filter_map(|p| p.canonicalize().ok()).collect();
 
     mount::mount_change("/", MountPropagationFlags::REC | MountPropagationFlags::PRIVATE)?;
     // Any folder will do to start from: the move uncovers it again.
