@@ -1,23 +1,23 @@
 //! Grading the submissions of a plan in parallel. Only those in progress are in memory.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use super::output::{ClassOutput, GradebookExport, Renderers};
+use super::output::{ClassOutput, GradebookExport};
 use super::plan::{Enrollment, GradingJob, GradingPlan};
 use super::similarity;
 use crate::digest::Digest;
-use crate::model::{Class, Fault, Files, Report, Status, Student};
+use crate::model::{Class, Error, Fault, Files, Report, Status, Student};
 use crate::pipeline::{Pipeline, Reports};
-use crate::results::{AutomaticResult, ResultsWriter, ScoreInputs, Sources, StudentRecord};
+use crate::results::{AutomaticResult, ScoreInputs, Sources, StudentRecord};
 use crate::submission::SubmissionRef;
 
 pub struct ClassGrader<'a> {
     pub plan: &'a GradingPlan,
     pub pipeline: &'a Pipeline<'a>,
     pub starter: &'a Files,
-    pub renderers: Renderers,
     /// The command with which students can check their own work, if they have the spec.
     pub command: Option<String>,
     pub threads: usize,
@@ -26,9 +26,9 @@ pub struct ClassGrader<'a> {
 }
 
 impl ClassGrader<'_> {
-    pub fn grade(&self, writer: ResultsWriter, export: &GradebookExport) -> Result<Class, Fault> {
+    pub fn grade(&self, out: &Path, export: &GradebookExport) -> Result<Class, Error> {
         let starter = similarity::select_sources(self.starter, None);
-        let output = ClassOutput::new(writer, self.renderers, starter);
+        let output = ClassOutput::open(out, self.plan.info.clone(), &starter)?;
         let (jobs, next) = (&self.plan.jobs, AtomicUsize::new(0));
         let worker = || -> Result<(), Fault> {
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -46,7 +46,7 @@ impl ClassGrader<'_> {
                 workers.into_iter().map(|w| w.join().unwrap_or_else(crashed)).collect();
             joined.into_iter().collect::<Result<(), Fault>>()
         })?;
-        output.finish(self.plan.info.clone(), export)
+        Ok(output.finish(export)?)
     }
 
     fn run(&self, job: &GradingJob, output: &ClassOutput) -> Result<(), Fault> {

@@ -1,6 +1,7 @@
 //! Looking up the students and groups that the rows of staff's tables name.
 
 use std::collections::BTreeMap;
+use std::iter::zip;
 
 use jiff::Timestamp;
 
@@ -49,9 +50,9 @@ impl StudentIndex {
         let identity = IdentityColumns::new(&table.header);
         let people = table.rows.iter().map(|row| identity.required_person(table, row));
         let people: Vec<Person> = people.collect::<Result<_, _>>()?;
-        let found = match_people(&people, &self.people).into_iter();
-        let found = found.zip(match_people(&people, &self.absent));
-        let row_match = |((row, person), (found, absent)): ((&'a Row, Person), (Match, Match))| {
+        let found = zip(match_people(&people, &self.people), match_people(&people, &self.absent));
+        let mut matches = Vec::new();
+        for ((row, person), (found, absent)) in zip(&table.rows, people).zip(found) {
             let indices = match found {
                 Match::One(index) => vec![index],
                 Match::Nobody => {
@@ -59,15 +60,14 @@ impl StudentIndex {
                 }
                 Match::Several(indices) => {
                     let ids = text::list(indices.iter().map(|&index| &self.people[index].id), "or");
-                    let message = format!("{person} cannot be told from a namesake");
-                    return Err(table
-                        .error(row, message)
-                        .help(format!("give an id instead: {ids}")));
+                    let error =
+                        table.error(row, format!("{person} cannot be told from a namesake"));
+                    return Err(error.help(format!("give an id instead: {ids}")));
                 }
             };
-            Ok(RowMatch { row, person, indices, is_absent: absent != Match::Nobody })
-        };
-        table.rows.iter().zip(people).zip(found).map(row_match).collect()
+            matches.push(RowMatch { row, person, indices, is_absent: absent != Match::Nobody });
+        }
+        Ok(matches)
     }
 
     /// Members of a group who have no time get the latest of the others'.

@@ -29,7 +29,7 @@ impl Match {
 
 /// Each person's ids that nobody else has. A spreadsheet can turn a whole column into `1.23E+08`.
 pub fn unique_ids(people: &[Person]) -> Vec<Vec<&String>> {
-    let holders = Lookup::of(people).ids;
+    let holders = Lookup::new(people).ids;
     let is_only = |index: usize, id: &str| {
         holders
             .get(&canonical_id(id))
@@ -41,7 +41,7 @@ pub fn unique_ids(people: &[Person]) -> Vec<Vec<&String>> {
 
 /// For each of `queries`, its index among `known`.
 pub fn match_people(queries: &[Person], known: &[Person]) -> Vec<Match> {
-    let lookup = Lookup::of(known);
+    let lookup = Lookup::new(known);
     let by_id: Vec<Vec<usize>> = queries.iter().map(|person| lookup.by_id(person)).collect();
     let taken: HashSet<usize> = by_id.iter().flatten().copied().collect();
     let mut name_matches: HashMap<usize, BTreeSet<&str>> = HashMap::new();
@@ -69,6 +69,7 @@ pub fn match_people(queries: &[Person], known: &[Person]) -> Vec<Match> {
     found.into_iter().map(decide).collect()
 }
 
+#[derive(Default)]
 struct Lookup<'a> {
     people: &'a [Person],
     exact: HashMap<&'a str, Vec<usize>>,
@@ -77,9 +78,8 @@ struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    fn of(people: &'a [Person]) -> Lookup<'a> {
-        let (exact, ids, names) = Default::default();
-        let mut lookup = Lookup { people, exact, ids, names };
+    fn new(people: &'a [Person]) -> Lookup<'a> {
+        let mut lookup = Lookup { people, ..Lookup::default() };
         for (index, person) in people.iter().enumerate() {
             lookup.exact.entry(&person.id).or_default().push(index);
             for id in ids_of(person) {

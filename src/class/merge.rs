@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::adjustments;
 use super::gradebook::Gradebook;
-use super::output::{ClassOutput, GradebookExport, Renderers};
+use super::output::{ClassOutput, GradebookExport};
 use crate::model::{AuthorError, Class, ClassInfo, Error, Shard, Student};
-use crate::results::{ResultsReader, ResultsWriter};
+use crate::results::ResultsReader;
 use crate::text;
 
 /// Every shard of one class.
@@ -64,20 +64,15 @@ impl Shards {
         Ok(Shards { info: ClassInfo { shard: None, ..info }, parts })
     }
 
-    pub fn merge(
-        self,
-        out: &Path,
-        renderers: Renderers,
-        export: &GradebookExport,
-    ) -> Result<Class, Error> {
+    pub fn merge(self, out: &Path, export: &GradebookExport) -> Result<Class, Error> {
         self.check_times(export)?;
         self.check_adjustments(&ResultsReader::new(out))?;
         let starter = self.parts.first().map(|(shard, _)| shard.starter()).unwrap_or_default();
-        let output = ClassOutput::new(ResultsWriter::open(out, &self.info)?, renderers, starter);
+        let output = ClassOutput::open(out, self.info, &starter)?;
         for (shard, students) in &self.parts {
             students.iter().try_for_each(|student| copy_student(shard, student, &output))?;
         }
-        Ok(output.finish(self.info, export)?)
+        Ok(output.finish(export)?)
     }
 
     /// A single run would use the adjustments in the results folder.

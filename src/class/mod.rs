@@ -24,5 +24,5 @@ pub use grade::ClassGrader;
 pub use gradebook::Gradebook;
 pub use late::{DueDate, GracePeriod, LatePolicy, parse_penalty};
 pub use merge::Shards;
-pub use output::{GradebookExport, Renderers};
+pub use output::GradebookExport;
 pub use plan::{GradingPlan, GradingRequest};

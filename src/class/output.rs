@@ -1,5 +1,7 @@
 //! Turning records into the files of a results folder. `grade` and `merge` both end here.
 
+use std::path::Path;
+
 use parking_lot::Mutex;
 
 use super::gradebook::Gradebook;
@@ -7,20 +9,12 @@ use super::record::score_student;
 use super::similarity::{self, Fingerprints, StarterCode};
 use super::summary::SummaryBuilder;
 use super::{changes, tables};
-use crate::model::{Class, ClassInfo, Fault, Note, PairComparison, Points, Report, Student};
-use crate::results::{ClassPages, ResultsWriter, Sources, StudentPages, StudentRecord};
+use crate::model::{Class, ClassInfo, Error, Fault, Note, PairComparison, Points, Student};
+use crate::report::{html, json};
+use crate::results::{ResultsWriter, Sources, StudentPages, StudentRecord};
 
 /// How many of the most similar pairs get a side-by-side page.
 const PAIR_PAGES: usize = 25;
-
-/// Passed in, because `report` depends on this layer and not the reverse.
-#[derive(Clone, Copy)]
-pub struct Renderers {
-    pub report_json: fn(&Report) -> String,
-    pub report_html: fn(&Report) -> String,
-    pub class_html: fn(&Class) -> String,
-    pub pair_html: fn(&PairComparison) -> String,
-}
 
 pub struct GradebookExport {
     pub gradebook: Option<Gradebook>,
@@ -30,21 +24,25 @@ pub struct GradebookExport {
 
 pub struct ClassOutput {
     writer: ResultsWriter,
-    renderers: Renderers,
-    starter_sources: Sources,
+    info: ClassInfo,
     starter: StarterCode,
     summary: Mutex<SummaryBuilder>,
 }
 
 impl ClassOutput {
-    pub fn new(writer: ResultsWriter, renderers: Renderers, starter_sources: Sources) -> Self {
-        let starter = StarterCode::new(&starter_sources);
-        ClassOutput { writer, renderers, starter_sources, starter, summary: Mutex::default() }
+    pub fn open(folder: &Path, info: ClassInfo, starter: &Sources) -> Result<ClassOutput, Error> {
+        let writer = ResultsWriter::open(folder, &info, starter)?;
+        Ok(ClassOutput {
+            writer,
+            info,
+            starter: StarterCode::new(starter),
+            summary: Mutex::default(),
+        })
     }
 
     /// Scores a student from the record's inputs, and writes their files. With `stored_pages`
     /// the record is written as it is, because one of release 1 has no inputs.
-    pub(super) fn add(
+    pub fn add(
         &self,
         mut record: StudentRecord,
         stored_pages: Option<StudentPages>,
@@ -53,11 +51,13 @@ impl ClassOutput {
             Some(inputs) => {
                 let (scored, student_report, staff_report) = score_student(record, inputs);
                 record = scored;
-                let Renderers { report_json, report_html, .. } = self.renderers;
                 Some(StudentPages {
-                    json: report_json(&student_report),
-                    html: report_html(&student_report),
-                    staff_html: record.student.has_staff_report.then(|| report_html(&staff_report)),
+                    json: json::render(&student_report),
+                    html: html::student(&student_report),
+                    staff_html: record
+                        .student
+                        .has_staff_report
+                        .then(|| html::student(&staff_report)),
                 })
             }
             None => stored_pages,
@@ -97,8 +97,8 @@ impl ClassOutput {
     }
 
     /// Writes the files about the class as a whole.
-    pub(super) fn finish(self, info: ClassInfo, export: &GradebookExport) -> Result<Class, Fault> {
-        let ClassOutput { writer, renderers, starter_sources, starter, summary } = self;
+    pub fn finish(self, export: &GradebookExport) -> Result<Class, Fault> {
+        let ClassOutput { writer, info, starter, summary } = self;
         let (mut class, folders) = summary.into_inner().finish(info);
         let mut is_rescaled = false;
         if let Some(previous) = &writer.previous {
@@ -109,12 +109,12 @@ impl ClassOutput {
         }
         let sources = |name: &String| Some(writer.reader.record(folders.get(name)?)?.sources);
         for rank in 1..=PAIR_PAGES {
-            let html = class.similarity.get(rank - 1).map(|pair| {
+            let page = class.similarity.get(rank - 1).map(|pair| {
                 let [a, b] = [&pair.a, &pair.b].map(|name| sources(name).unwrap_or_default());
                 let sides = similarity::side_by_side(&a, &b, &starter);
-                (renderers.pair_html)(&PairComparison { pair, sides })
+                html::pair(&PairComparison { pair, sides })
             });
-            let page = writer.write_pair_page(rank, html.as_deref())?;
+            let page = writer.write_pair_page(rank, page.as_deref())?;
             if let Some(pair) = class.similarity.get_mut(rank - 1) {
                 pair.page = Some(page);
             }
@@ -132,12 +132,8 @@ impl ClassOutput {
             let warning = format!("{stale} has the old scores; give --gradebook to renew it");
             class.info.warnings.push(warning);
         }
-        let pages = ClassPages {
-            grades_csv: tables::grades(&class, export.out_of),
-            similarity_csv: tables::similarity(&class),
-            index_html: (renderers.class_html)(&class),
-        };
-        writer.finish(&class, &starter_sources, pages)?;
+        let tables = [tables::grades(&class, export.out_of), tables::similarity(&class)];
+        writer.finish(&class, &html::class(&class), tables)?;
         Ok(class)
     }
 }

@@ -65,7 +65,6 @@ fn late_penalty(penalty: &LatePenalty, days: u32, maximum: Points) -> Points {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
     use crate::class::parse_penalty;
@@ -82,9 +81,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::submission::tests::seeded())]
 
         #[test]
         fn the_parts_sum_to_a_score_within_bounds(

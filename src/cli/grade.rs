@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::results::{RENDERERS, ResultFlags, print_summary};
+use super::results::{ResultFlags, print_summary};
 use super::{Exit, RunFlags, console};
 use crate::class::{
     ClassGrader, DueDate, GracePeriod, GradingPlan, GradingRequest, LatePolicy, parse_penalty,
 };
 use crate::model::{Error, Fault, Shard};
 use crate::pipeline::Pipeline;
-use crate::results::{PenaltyAmount, ResultsReader, ResultsWriter};
+use crate::results::{PenaltyAmount, ResultsReader};
 use crate::spec::Spec;
 
 const EXAMPLES: &str = "\
@@ -115,8 +115,6 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     // A shard reads the gradebook for its ids and times. GradebookSummary it in is left to `merge`.
     export.gradebook.take_if(|_| args.shard.is_some());
 
-    let writer = ResultsWriter::open(&args.results.out, &plan.info)?;
-
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} to go");
     let bar = ProgressBar::new(plan.jobs.len() as u64)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
@@ -125,13 +123,12 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         plan: &plan,
         pipeline: &pipeline,
         starter: &spec.starter,
-        renderers: RENDERERS,
         command: spec.path.is_none().then(|| format!("whymark check {} .", spec.name)),
         // While some submissions are being read or written, others keep the jobs busy.
         threads: 2 * args.run.jobs(),
         progress: &|| bar.inc(1),
     };
-    let class = grader.grade(writer, &export);
+    let class = grader.grade(&args.results.out, &export);
     bar.finish_and_clear();
     print_summary(&class?, &results)
 }

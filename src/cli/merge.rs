@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Exit;
-use super::results::{RENDERERS, ResultFlags, print_summary};
+use super::results::{ResultFlags, print_summary};
 use crate::class::Shards;
 use crate::model::Error;
 use crate::results::ResultsReader;
@@ -21,6 +21,6 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit, Error> {
     let shards = Shards::read(&args.shards)?;
     let export = args.results.export(&shards.info.assignment)?;
-    let class = shards.merge(&args.results.out, RENDERERS, &export)?;
+    let class = shards.merge(&args.results.out, &export)?;
     print_summary(&class, &ResultsReader::new(&args.results.out))
 }

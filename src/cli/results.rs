@@ -4,19 +4,11 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use super::{Exit, console};
-use crate::class::{Gradebook, GradebookExport, Renderers};
+use crate::class::{Gradebook, GradebookExport};
 use crate::model::{AuthorError, Class, Error, Fault, GradebookSummary, Points, Student};
-use crate::report::{html, json};
 use crate::results::ResultsReader;
 use crate::submission::platform;
 use crate::text::{self, count};
-
-pub const RENDERERS: Renderers = Renderers {
-    report_json: json::render,
-    report_html: html::student,
-    class_html: html::class,
-    pair_html: html::pair,
-};
 
 /// The rest of a longer list is in index.html.
 const MAX_LISTED: usize = 20;

@@ -17,7 +17,7 @@ const HELP: &str =
     "give a static x86-64 Linux build with --binary FILE; docs/install.md says how to make one";
 
 pub struct Binary {
-    bytes: Vec<u8>,
+    pub bytes: Bytes,
     /// The oldest C library that it starts with. `None` when it is linked statically.
     pub needs_glibc: Option<(u32, u32)>,
 }
@@ -38,7 +38,7 @@ impl Binary {
                 "this program needs glibc {major}.{minor}, but Ubuntu 22.04 has {has_major}.{has_minor}"
             )));
         }
-        Ok(Binary { bytes, needs_glibc })
+        Ok(Binary { bytes: bytes.into(), needs_glibc })
     }
 
     /// Whether it is this release, and so sure to grade as this one does.
@@ -46,16 +46,12 @@ impl Binary {
         let mark = concat!("whymark ", env!("CARGO_PKG_VERSION"), " release mark");
         regex::bytes::Regex::new(&regex::escape(mark)).is_ok_and(|mark| mark.is_match(&self.bytes))
     }
+}
 
-    pub fn bytes(&self) -> Bytes {
-        self.bytes[..].into()
-    }
-
-    pub fn gzipped(&self) -> Result<Bytes, Fault> {
-        let mut packed = GzEncoder::new(Vec::new(), Compression::default());
-        let packed = packed.write_all(&self.bytes).and_then(|()| packed.finish());
-        packed.map(Bytes::from).map_err(|error| Fault::could_not("compress the binary", error))
-    }
+pub fn gzip(bytes: &[u8], level: Compression) -> Result<Vec<u8>, Fault> {
+    let mut encoder = GzEncoder::new(Vec::new(), level);
+    let compressed = encoder.write_all(bytes).and_then(|()| encoder.finish());
+    compressed.map_err(|error| Fault::could_not("compress the bundle", error))
 }
 
 fn newest_glibc(elf: &ElfFile64<'_, Endianness>) -> Option<(u32, u32)> {
@@ -67,12 +63,9 @@ fn newest_glibc(elf: &ElfFile64<'_, Endianness>) -> Option<(u32, u32)> {
     while let Ok(Some((_, mut versions))) = libraries.next() {
         while let Ok(Some(version)) = versions.next() {
             let name = String::from_utf8_lossy(version.name(endian, strings).unwrap_or_default());
-            let mut numbers = name
-                .strip_prefix("GLIBC_")
-                .unwrap_or_default()
-                .split('.')
-                .map(|number| number.parse().ok());
-            newest = newest.max(numbers.next().flatten().zip(numbers.next().flatten()));
+            let numbers = name.strip_prefix("GLIBC_").unwrap_or_default().split('.');
+            let mut numbers = numbers.map_while(|number| number.parse().ok());
+            newest = newest.max(numbers.next().zip(numbers.next()));
         }
     }
     newest

@@ -1,40 +1,30 @@
 //! A Classroom 50 autograder folder. The platform serves it from a public site, so it goes without
 //! the reference solution and the seed.
 
-use std::io::Write;
-
 use flate2::Compression;
-use flate2::write::GzEncoder;
 
-use super::binary::Binary;
-use super::{Bundle, spec_file};
-use crate::model::{AuthorError, Error, Files};
+use super::binary::{Binary, gzip};
+use super::bundle::{Bundle, spec_copy, spec_file};
+use crate::model::{AuthorError, Error};
 use crate::pipeline::Pipeline;
 use crate::spec::{SPEC_FILE, Spec};
-use crate::{authoring, text};
+use crate::text;
 
 const MAX_BYTES: usize = 10 << 20;
+/// What an archive adds for each file, erring on the high side.
+const HEADER_BYTES: usize = 100;
 
 pub fn bundle(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle, Error> {
-    let (mut document, mut files) = authoring::explicit_copy(spec, grader, "spec", true)?;
+    let (mut document, mut files) = spec_copy(spec, grader, "spec", true)?;
     document.handout = None;
-    document.starter = (!spec.starter.is_empty()).then(|| "spec/starter".to_owned());
-    files.extend(
-        spec.starter
-            .iter()
-            .map(|(name, contents)| (format!("spec/starter/{name}"), contents.clone())),
-    );
-    files.insert(
-        SPEC_FILE.to_owned(),
-        spec_file(
-            &document,
-            "Written by `whymark publish`. Change the original, and publish again.",
-        )?,
-    );
+    let comment = "Written by `whymark publish`. Change the original, and publish again.";
+    files.insert(SPEC_FILE.to_owned(), spec_file(&document, comment)?);
     files.insert("autograder.py".to_owned(), include_str!("templates/autograder.py").into());
 
-    let binary = binary.gzipped()?;
-    let size = packed_size(&files) + binary.len();
+    let binary = gzip(&binary.bytes, Compression::default())?;
+    let contents: Vec<u8> = files.values().flat_map(|contents| contents.iter().copied()).collect();
+    let size =
+        gzip(&contents, Compression::fast())?.len() + files.len() * HEADER_BYTES + binary.len();
     if size > MAX_BYTES {
         let message = format!(
             "the bundle comes to {size} bytes, and Classroom 50 takes at most {}",
@@ -46,7 +36,7 @@ pub fn bundle(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bun
         );
         return Err(AuthorError::new(message).help(help).into());
     }
-    files.insert("whymark.gz".to_owned(), binary);
+    files.insert("whymark.gz".to_owned(), binary.into());
 
     let mut warnings = Vec::new();
     let hidden = spec.cases.iter().filter(|case| case.hidden).count();
@@ -59,15 +49,4 @@ pub fn bundle(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bun
     }
     let next_step = "Copy these files to CLASSROOM/autograders/ASSIGNMENT/ in your classroom50 repository, and push.".to_owned();
     Ok(Bundle { files, warnings, next_step })
-}
-
-/// About the size of these files as a compressed archive, erring on the high side.
-fn packed_size(files: &Files) -> usize {
-    const HEADER_BYTES: usize = 100;
-    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
-    let written = files
-        .values()
-        .try_for_each(|contents| packed.write_all(contents))
-        .and_then(|()| packed.finish());
-    written.map_or(MAX_BYTES, |packed| packed.len()) + files.len() * HEADER_BYTES
 }

@@ -7,7 +7,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::binary::Binary;
-use super::{Bundle, toolchains};
+use super::bundle::Bundle;
+use super::toolchains;
 use crate::model::{AuthorError, Error, Fault, Files};
 use crate::spec::{SPEC_FILE, Spec};
 
@@ -17,15 +18,13 @@ const MEMORY_FOR_PROGRAM: u64 = 512 << 20;
 
 pub fn bundle(spec: &Spec, binary: &Binary) -> Result<Bundle, Error> {
     let (spec_path, mut files) = spec_tree(spec)?;
+    let entry_script = include_str!("templates/run_autograder").replace("@SPEC@", &spec_path);
     files.extend([
         ("setup.sh".to_owned(), include_str!("templates/setup.sh").into()),
-        (
-            "run_autograder".to_owned(),
-            include_str!("templates/run_autograder").replace("@SPEC@", &spec_path).into(),
-        ),
+        ("run_autograder".to_owned(), entry_script.into()),
         ("install-toolchains".to_owned(), toolchains::SCRIPT.into()),
         ("toolchains.txt".to_owned(), toolchains::list(spec)),
-        ("whymark".to_owned(), binary.bytes()),
+        ("whymark".to_owned(), binary.bytes.clone()),
     ]);
     let zipped = zip(&files).map_err(|error| Fault::could_not("write the zip", error))?;
 
@@ -77,14 +76,10 @@ fn spec_tree(spec: &Spec) -> Result<(String, Files), AuthorError> {
 
 fn zip(files: &Files) -> zip::result::ZipResult<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
     for (name, contents) in files {
         let mode = if name.starts_with("spec/") { 0o644 } else { 0o755 };
-        zip.start_file(
-            name,
-            SimpleFileOptions::default()
-                .compression_method(CompressionMethod::Deflated)
-                .unix_permissions(mode),
-        )?;
+        zip.start_file(name, options.unix_permissions(mode))?;
         zip.write_all(contents)?;
     }
     Ok(zip.finish()?.into_inner())

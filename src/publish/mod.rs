@@ -1,6 +1,7 @@
 //! Packaging a spec for students or for a course platform.
 
 mod binary;
+mod bundle;
 mod classroom50;
 mod gradescope;
 mod student;
@@ -8,11 +9,11 @@ mod toolchains;
 
 use std::path::Path;
 
-use crate::model::{Bytes, Error, Fault, Files};
+use crate::model::Error;
 use crate::pipeline::Pipeline;
 use crate::spec::Spec;
-use crate::spec::document::Document;
 use binary::Binary;
+pub use bundle::Bundle;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Target {
@@ -22,13 +23,6 @@ pub enum Target {
     Gradescope,
     /// An autograder folder for Classroom 50
     Classroom50,
-}
-
-pub struct Bundle {
-    pub files: Files,
-    pub warnings: Vec<String>,
-    /// What to do with the files.
-    pub next_step: String,
 }
 
 /// `binary` is the Linux build of whymark to carry.
@@ -56,10 +50,4 @@ pub fn bundle(
         ));
     }
     Ok(bundle)
-}
-
-fn spec_file(document: &Document, comment: &str) -> Result<Bytes, Fault> {
-    let toml =
-        toml::to_string(document).map_err(|error| Fault::could_not("write the spec", error))?;
-    Ok(format!("# {comment}\n\n{toml}").into())
 }

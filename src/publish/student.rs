@@ -1,8 +1,10 @@
 //! The starter repository. Nothing hidden may be in it.
 
-use super::binary::Binary;
-use super::{Bundle, spec_file, toolchains};
-use crate::authoring;
+use flate2::Compression;
+
+use super::binary::{Binary, gzip};
+use super::bundle::{Bundle, spec_copy, spec_file};
+use super::toolchains;
 use crate::model::{Bytes, Error};
 use crate::pipeline::Pipeline;
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
@@ -11,18 +13,10 @@ const GITIGNORE: &str =
     "*.class\n*.o\n__pycache__/\ntarget/\nwhymark-junit.xml\nwhymark-report.html\n";
 
 pub fn kit(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle, Error> {
-    let (mut document, mut files) = authoring::explicit_copy(spec, grader, KIT_FOLDER, false)?;
+    let (mut document, mut files) = spec_copy(spec, grader, KIT_FOLDER, false)?;
     let in_kit = |name: &str| format!("{KIT_FOLDER}/{name}");
 
     document.handout = Some(in_kit("handout.md"));
-    // The untouched copy lets `check` tell which starter a student is using.
-    document.starter = (!spec.starter.is_empty()).then(|| in_kit("starter"));
-    files.extend(
-        spec.starter
-            .iter()
-            .map(|(name, contents)| (in_kit(&format!("starter/{name}")), contents.clone())),
-    );
-
     let comment =
         "The visible part of the assignment. Official grades come from the instructor's own spec.";
     let kit_files: [(String, Bytes); 11] = [
@@ -37,7 +31,7 @@ pub fn kit(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle
         (in_kit("ci"), include_str!("templates/ci").into()),
         (in_kit("install-toolchains"), toolchains::SCRIPT.into()),
         (in_kit("toolchains.txt"), toolchains::list(spec)),
-        (in_kit("whymark.gz"), binary.gzipped()?),
+        (in_kit("whymark.gz"), gzip(&binary.bytes, Compression::default())?.into()),
     ];
     files.extend(kit_files);
     for (name, contents) in spec.starters().into_iter().flatten() {

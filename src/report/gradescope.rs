@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{json as pretty, text as plain, truncate};
+use super::json as pretty;
+use super::text::{self as plain, truncate};
 use crate::model::{CriterionReport, Points, Report};
 
 const MAX_OUTPUT_BYTES: usize = 64 * 1024;

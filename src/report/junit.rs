@@ -3,9 +3,9 @@
 use std::io;
 
 use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
-use super::{text as plain, truncate};
+use super::text::{self as plain, truncate};
 use crate::model::{CaseReport, Report, Verdict};
 use crate::text;
 
@@ -42,26 +42,27 @@ fn write(xml: &mut Xml, report: &Report) -> io::Result<()> {
             report.criteria.iter().map(|c| (format!("score: {}", one_line(&c.name)), c.score)),
         );
     }
+    let skipped = count(|verdict| verdict == Verdict::Skipped);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    xml.create_element("testsuites").with_attributes(totals).write_inner_content(|xml| {
-        let suite = xml.create_element("testsuite").with_attributes(totals);
-        let suite = suite
-            .with_attribute(("skipped", count(|verdict| verdict == Verdict::Skipped).as_str()));
-        suite.write_inner_content(|xml| {
-            xml.create_element("properties").write_inner_content(|xml| {
-                properties.iter().try_for_each(|(name, points)| {
-                    let property = xml.create_element("property");
-                    property
-                        .with_attributes([("name", name.as_str()), ("value", &points.to_string())])
-                        .write_empty()
-                        .map(drop)
-                })
-            })?;
-            report.cases.iter().try_for_each(|case| write_case(xml, report, case))
-        })?;
-        Ok(())
-    })?;
-    Ok(())
+    open(xml, "testsuites", &totals)?;
+    open(xml, "testsuite", &[&totals[..], &[("skipped", &*skipped)]].concat())?;
+    open(xml, "properties", &[])?;
+    for (name, points) in properties {
+        let attributes = [("name", &*name), ("value", &points.to_string())];
+        xml.create_element("property").with_attributes(attributes).write_empty()?;
+    }
+    close(xml, "properties")?;
+    report.cases.iter().try_for_each(|case| write_case(xml, report, case))?;
+    close(xml, "testsuite")?;
+    close(xml, "testsuites")
+}
+
+fn open(xml: &mut Xml, tag: &str, attributes: &[(&str, &str)]) -> io::Result<()> {
+    xml.write_event(Event::Start(BytesStart::new(tag).with_attributes(attributes.iter().copied())))
+}
+
+fn close(xml: &mut Xml, tag: &str) -> io::Result<()> {
+    xml.write_event(Event::End(BytesEnd::new(tag)))
 }
 
 fn write_case(xml: &mut Xml, report: &Report, case: &CaseReport) -> io::Result<()> {
@@ -93,19 +94,10 @@ fn failure(report: &Report, case: &CaseReport) -> String {
     let mut body =
         format!("{}{hidden}: {} of {} points\n", case.verdict, case.score, case.max_score);
     for mistake in report.mistakes.iter().filter(|mistake| mistake.cases.contains(&case.name)) {
-        body.push_str(&format!(
-            "{}. Hint: {}\n",
-            one_line(&mistake.message),
-            one_line(&mistake.hint)
-        ));
+        body += &format!("{}. Hint: {}\n", one_line(&mistake.message), one_line(&mistake.hint));
     }
-    body.extend(
-        case.findings
-            .first()
-            .or(report.build_error.as_ref())
-            .map(|finding| plain::render_finding("", finding)),
-    );
-    body
+    let finding = case.findings.first().or(report.build_error.as_ref());
+    body + &finding.map(|finding| plain::render_finding("", finding)).unwrap_or_default()
 }
 
 fn one_line(words: &str) -> String {

@@ -1,8 +1,6 @@
 //! GitHub-flavoured Markdown. A student's text is escaped, or fenced so that it is never markup.
 
-use std::fmt::Write;
-
-use super::{text as plain, truncate, unexplained};
+use super::text::{self as plain, truncate, unexplained};
 use crate::model::{Finding, Points, Report};
 use crate::text;
 
@@ -22,51 +20,37 @@ pub fn render(report: &Report) -> String {
     }
     page.push_str("| | Criterion | Score | |\n|---|---|--:|---|\n");
     for criterion in report.criteria.iter().take(MAX_ROWS) {
-        let (word, name, remark) = (
-            plain::status_label(criterion),
-            escaped(&criterion.name),
-            escaped(&plain::remark(criterion)),
-        );
-        let _ = writeln!(
-            page,
-            "| {word} | {name} | {} / {} | {remark} |",
-            criterion.score, criterion.max_score
-        );
+        let (name, remark) = (escaped(&criterion.name), escaped(&plain::remark(criterion)));
+        let (label, score) = (plain::status_label(criterion), criterion.score);
+        page += &format!("| {label} | {name} | {score} / {} | {remark} |\n", criterion.max_score);
     }
     if report.unassessed_points > Points::ZERO {
-        let _ = write!(page, "\n{}\n", plain::unassessed(report));
+        page += &format!("\n{}\n", plain::unassessed(report));
     }
     if let Some(error) = &report.build_error {
-        let _ = write!(page, "\n### Nothing could be run\n\n{}", fenced("", error));
+        page += &format!("\n### Nothing could be run\n\n{}", fenced("", error));
     }
     for mistake in report.mistakes.iter().take(MAX_BLOCKS) {
-        let (message, cases) =
-            (escaped(&mistake.message), text::count(mistake.cases.len(), "case"));
+        let (message, hint) = (escaped(&mistake.message), escaped(&mistake.hint));
+        let cases = text::count(mistake.cases.len(), "case");
         let example = fenced(&format!("On {}: ", mistake.example), &mistake.finding);
-        let _ = write!(
-            page,
-            "\n### {message}\n\nThis explains {cases}.\n\n{example}\nHint: {}\n",
-            escaped(&mistake.hint)
-        );
+        page += &format!("\n### {message}\n\nThis explains {cases}.\n\n{example}\nHint: {hint}\n");
     }
     let others: Vec<_> = unexplained(report).collect();
     if !others.is_empty() {
-        let _ = write!(
-            page,
-            "\n<details>\n<summary>{}</summary>\n",
-            text::count(others.len(), "other failed case")
-        );
+        let summary = text::count(others.len(), "other failed case");
+        page += &format!("\n<details>\n<summary>{summary}</summary>\n");
         for case in others.iter().take(MAX_BLOCKS) {
             let first = case.findings.first().map(|first| fenced("", first)).unwrap_or_default();
-            let _ = write!(page, "\n**{}** ({})\n\n{first}", escaped(&case.name), case.verdict);
+            page += &format!("\n**{}** ({})\n\n{first}", escaped(&case.name), case.verdict);
         }
         if others.len() > MAX_BLOCKS {
-            let _ = write!(page, "\nOnly the first {MAX_BLOCKS} are shown.\n");
+            page += &format!("\nOnly the first {MAX_BLOCKS} are shown.\n");
         }
-        page.push_str("\n</details>\n");
+        page += "\n</details>\n";
     }
     for note in report.notes.iter().take(MAX_BLOCKS) {
-        let _ = write!(page, "\nNote: {}\n", escaped(&note.message));
+        page += &format!("\nNote: {}\n", escaped(&note.message));
     }
     page
 }

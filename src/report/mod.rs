@@ -9,7 +9,7 @@ mod junit;
 pub mod markdown;
 pub mod text;
 
-use crate::model::{CaseReport, Report};
+use crate::model::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -49,26 +49,9 @@ impl Format {
             Format::Html => html::student(report),
             Format::Markdown => markdown::render(report),
             Format::Junit => junit::render(report),
-            Format::Github => github::render(report, view),
+            Format::Github => github::render(report, view.open, &view.source_folder),
             Format::Gradescope => gradescope::render(report),
             Format::Classroom50 => classroom50::render(report),
         }
     }
-}
-
-/// The failed cases that have something to show, and that no named mistake accounts for.
-fn unexplained(report: &Report) -> impl Iterator<Item = &CaseReport> {
-    report
-        .cases
-        .iter()
-        .filter(|case| case.verdict.is_failure() && !case.explained && !case.findings.is_empty())
-}
-
-/// The text cut to `max_bytes`, with the cut marked.
-fn truncate(text: &str, max_bytes: usize) -> String {
-    const MARK: &str = "\n[... cut ...]";
-    if text.len() <= max_bytes {
-        return text.to_owned();
-    }
-    format!("{}{MARK}", &text[..text.floor_char_boundary(max_bytes.saturating_sub(MARK.len()))])
 }

@@ -99,7 +99,6 @@ fn is_device(name: &str) -> bool {
 mod tests {
     use super::*;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     #[test]
     fn an_ordinary_id_is_its_own_folder() {
@@ -108,9 +107,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::submission::tests::seeded())]
 
         #[test]
         fn no_folder_escapes_or_collides(

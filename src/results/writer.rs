@@ -12,13 +12,6 @@ use super::record::{Sources, StudentPages, StudentRecord};
 use crate::disk;
 use crate::model::{AuthorError, Class, ClassInfo, Error, Fault};
 
-/// The rendered files about the class as a whole.
-pub struct ClassPages {
-    pub grades_csv: Vec<u8>,
-    pub similarity_csv: Vec<u8>,
-    pub index_html: String,
-}
-
 /// A results folder that this process has locked.
 pub struct ResultsWriter {
     pub reader: ResultsReader,
@@ -29,7 +22,11 @@ pub struct ResultsWriter {
 }
 
 impl ResultsWriter {
-    pub fn open(folder: &Path, info: &ClassInfo) -> Result<ResultsWriter, Error> {
+    pub fn open(
+        folder: &Path,
+        info: &ClassInfo,
+        starter: &Sources,
+    ) -> Result<ResultsWriter, Error> {
         let error = |message: &str, help| {
             Error::from(AuthorError::new(message).in_file(folder.display()).help(help))
         };
@@ -54,7 +51,9 @@ impl ResultsWriter {
             }
             students.iter_mut().for_each(format_1::infer_adjustment_kinds);
         }
-        Ok(ResultsWriter { reader, previous, _lock: lock })
+        let writer = ResultsWriter { reader, previous, _lock: lock };
+        writer.write_json(paths::STARTER, starter)?;
+        Ok(writer)
     }
 
     pub fn write_student(&self, record: &StudentRecord, pages: &StudentPages) -> Result<(), Fault> {
@@ -81,11 +80,17 @@ impl ResultsWriter {
         self.write(&name, contents).map(|()| name)
     }
 
-    pub fn finish(self, class: &Class, starter: &Sources, pages: ClassPages) -> Result<(), Fault> {
-        self.write_json(paths::STARTER, starter)?;
-        self.write(paths::GRADES, pages.grades_csv)?;
-        self.write(paths::SIMILARITY, pages.similarity_csv)?;
-        self.write(paths::INDEX, pages.index_html)?;
+    /// `tables` are the grades and the similarity table, as CSV.
+    pub fn finish(
+        self,
+        class: &Class,
+        index_html: &str,
+        tables: [Vec<u8>; 2],
+    ) -> Result<(), Fault> {
+        let [grades, similarity] = tables;
+        self.write(paths::GRADES, grades)?;
+        self.write(paths::SIMILARITY, similarity)?;
+        self.write(paths::INDEX, index_html)?;
         self.write(paths::CLASS, serde_json::to_string_pretty(class).map_err(json_fault)? + "\n")
     }
 

@@ -1,6 +1,5 @@
 //! Listing and reading zips and tarballs. Nothing is ever written to disk under a member's name.
 
-use std::fmt::Display;
 use std::io::{self, Read, Seek, SeekFrom};
 
 use bzip2::read::MultiBzDecoder;
@@ -12,7 +11,6 @@ use zip::read::Config;
 use zip::result::ZipError;
 use zip::unstable::read::ZipIterable;
 
-use super::error::LoadError;
 use super::limits::{self, Quota};
 use crate::text;
 
@@ -52,11 +50,18 @@ impl Archive {
 
 type OpenResult = Result<(Archive, Vec<Member>), ArchiveError>;
 
+/// Each message continues a sentence that begins with the archive's name.
+#[derive(Debug, thiserror::Error)]
 pub enum ArchiveError {
+    #[error("is a damaged archive ({}); get a new copy", text::excerpt(.0, 120))]
     Damaged(String),
-    TooLarge,
-    TooMany,
+    #[error("unpacks to more than {}; pack only the files that the assignment needs", text::size(.0.bytes))]
+    TooLarge(Quota),
+    #[error("unpacks to more than {} files; pack only the files that the assignment needs", .0.entries)]
+    TooMany(Quota),
+    #[error("needs a password; pack it again without one")]
     Encrypted,
+    #[error("is neither a zip nor a tarball known here; repack it as a zip")]
     UnknownFormat,
 }
 
@@ -90,26 +95,8 @@ pub enum MemberKind {
 
 impl ArchiveError {
     /// The error for an archive whose next member does not fit in the `remaining` quota.
-    pub fn over_quota(remaining: Quota) -> ArchiveError {
-        if remaining.entries == 0 { ArchiveError::TooMany } else { ArchiveError::TooLarge }
-    }
-
-    pub fn into_load_error(self, path: &str, limit: Quota) -> LoadError {
-        let beyond = |amount: &dyn Display| {
-            format!("unpacks to more than {amount}; pack only the files that the assignment needs")
-        };
-        let problem = match self {
-            ArchiveError::Damaged(error) => {
-                format!("is a damaged archive ({}); get a new copy", text::excerpt(&error, 120))
-            }
-            ArchiveError::TooLarge => beyond(&text::size(limit.bytes)),
-            ArchiveError::TooMany => beyond(&format_args!("{} files", limit.entries)),
-            ArchiveError::Encrypted => "needs a password; pack it again without one".to_owned(),
-            ArchiveError::UnknownFormat => {
-                "is neither a zip nor a tarball known here; repack it as a zip".to_owned()
-            }
-        };
-        LoadError::about(path, problem)
+    pub fn over_quota(remaining: Quota, limit: Quota) -> Self {
+        if remaining.entries == 0 { Self::TooMany(limit) } else { Self::TooLarge(limit) }
     }
 }
 
@@ -136,7 +123,7 @@ pub fn open(mut stream: Box<dyn Stream>, limit: Quota) -> OpenResult {
 fn open_compressed_tar(tar: impl Read, limit: Quota) -> OpenResult {
     let mut spool = tempfile::spooled_tempfile(SPOOL_BYTES);
     if io::copy(&mut tar.take(limit.bytes + 1), &mut spool)? > limit.bytes {
-        return Err(ArchiveError::TooLarge);
+        return Err(ArchiveError::TooLarge(limit));
     }
     spool.rewind()?;
     open_tar(Box::new(spool), limit)
@@ -146,7 +133,7 @@ fn open_zip(mut stream: Box<dyn Stream>, limit: Quota) -> OpenResult {
     // Counted first, because opening holds the whole list in memory.
     let counted = ZipIterable::try_new(&mut stream, Config::default());
     if counted.is_ok_and(|zip| zip.len() > limit.entries) {
-        return Err(ArchiveError::TooMany);
+        return Err(ArchiveError::TooMany(limit));
     }
     let mut zip = ZipArchive::new(stream)?;
     let mut members = Vec::new();
@@ -181,7 +168,7 @@ fn open_tar(mut stream: Box<dyn Stream>, limit: Quota) -> OpenResult {
     let mut members = Vec::new();
     for (seen, item) in tar::Archive::new(&mut stream).entries_with_seek()?.enumerate() {
         if seen >= limit.entries {
-            return Err(ArchiveError::TooMany);
+            return Err(ArchiveError::TooMany(limit));
         }
         let item = item?;
         let name = String::from_utf8_lossy(&item.path_bytes()).into_owned();

@@ -179,7 +179,6 @@ fn parse_zone(written: &str) -> Result<Zone, String> {
 mod tests {
     use super::*;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     fn utc(written: &str) -> Result<String, String> {
         let course = TimeZone::get("America/New_York").unwrap();
@@ -238,9 +237,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::submission::tests::seeded())]
 
         #[test]
         fn a_time_never_ends_before_it_starts(

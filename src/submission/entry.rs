@@ -82,11 +82,9 @@ impl Entry {
     /// Copies the contents, and never more than the listed size.
     pub fn copy_to(&self, sink: &mut dyn Write) -> Result<(), LoadError> {
         let mut copy = |source: &mut dyn Read| {
-            if io::copy(&mut source.take(self.size.saturating_add(1)), sink)? == self.size {
-                Ok(())
-            } else {
-                Err(io::Error::other("its size is not the one listed"))
-            }
+            let copied = io::copy(&mut source.take(self.size.saturating_add(1)), sink)?;
+            let wrong_size = || io::Error::other("its size is not the one listed");
+            (copied == self.size).then_some(()).ok_or_else(wrong_size)
         };
         let copied = match &self.content {
             Content::File(path) => fs::File::open(path).and_then(|mut file| copy(&mut file)),
@@ -104,7 +102,7 @@ impl Entry {
     /// Opens this file as an archive, and lists its members.
     pub fn list_archive(&self, limit: Quota) -> Result<Vec<Entry>, LoadError> {
         if self.size > limit.bytes {
-            return Err(ArchiveError::TooLarge.into_load_error(&self.path, limit));
+            return Err(LoadError::about(&self.path, ArchiveError::TooLarge(limit)));
         }
         let stream: Box<dyn Stream> = if let Content::File(path) = &self.content {
             let file = fs::File::open(path).map_err(|e| LoadError::unreadable(&self.path, &e))?;
@@ -115,7 +113,7 @@ impl Entry {
             Box::new(spool)
         };
         let (archive, members) =
-            archive::open(stream, limit).map_err(|e| e.into_load_error(&self.path, limit))?;
+            archive::open(stream, limit).map_err(|e| LoadError::about(&self.path, e))?;
         let archive = Arc::new(archive);
         Ok(members.into_iter().filter_map(|member| Entry::archived(member, &archive)).collect())
     }

@@ -7,13 +7,9 @@ use crate::text;
 /// Why a submission cannot be read. It stays ungraded, for a person to decide.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct LoadError(String);
+pub struct LoadError(pub(super) String);
 
 impl LoadError {
-    pub(super) fn new(message: String) -> LoadError {
-        LoadError(message)
-    }
-
     /// `problem` is the rest of a sentence that begins with the file's name.
     pub(super) fn about(path: &str, problem: impl Display) -> LoadError {
         LoadError(format!("{} {problem}", text::excerpt(path, 200)))

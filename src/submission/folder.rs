@@ -21,7 +21,7 @@ pub fn list(root: &Path, prefix: &str) -> Result<Vec<Entry>, LoadError> {
     for (seen, item) in WalkDir::new(root).min_depth(1).into_iter().filter_entry(wanted).enumerate()
     {
         if seen >= limits::UNPACKED.entries {
-            return Err(LoadError::new(format!(
+            return Err(LoadError(format!(
                 "the folder holds more than {} files; name the one that holds just this assignment",
                 limits::UNPACKED.entries
             )));

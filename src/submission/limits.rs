@@ -17,7 +17,7 @@ pub const MAX_NAME_BYTES: usize = 255;
 /// Leaves room for the scratch folder's own path on every system.
 pub const MAX_PATH_BYTES: usize = 768;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Quota {
     pub bytes: u64,
     pub entries: usize,

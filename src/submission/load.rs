@@ -39,8 +39,7 @@ pub fn load_entries(
     name: String,
     entries: Vec<Entry>,
 ) -> Result<(Submission, Option<LoadError>), LoadError> {
-    let mut unpacker =
-        Unpacker { remaining: limits::UNPACKED, opened: 0, notes: Vec::new(), unused: Vec::new() };
+    let mut unpacker = Unpacker { remaining: limits::UNPACKED, ..Unpacker::default() };
     let listing = unpacker.expand(entries, 0)?;
     let Unpacker { mut notes, mut unused, .. } = unpacker;
     let (kept, left_out) = apply_limits(listing)?;
@@ -54,7 +53,7 @@ pub fn load_entries(
     }
     unused.extend(left_out);
     let empty_error = files.values().all(|contents| contents.is_empty()).then(|| {
-        LoadError::new(if unused.is_empty() {
+        LoadError(if unused.is_empty() {
             "the submission is empty; check that the right files were sent".to_owned()
         } else {
             let unused = list_paths(&unused);
@@ -64,6 +63,7 @@ pub fn load_entries(
     Ok((Submission { name, files, notes }, empty_error))
 }
 
+#[derive(Default)]
 struct Unpacker {
     remaining: Quota,
     opened: usize,
@@ -123,8 +123,8 @@ impl Unpacker {
         let mut remaining = self.remaining;
         for entry in &entries {
             if !remaining.try_take(if names::is_ignored(&entry.path) { 0 } else { entry.size }) {
-                let error = ArchiveError::over_quota(remaining);
-                return Err(error.into_load_error(&archive.path, limits::UNPACKED));
+                let error = ArchiveError::over_quota(remaining, limits::UNPACKED);
+                return Err(LoadError::about(&archive.path, error));
             }
         }
         self.remaining = remaining;
@@ -250,7 +250,7 @@ fn apply_limits(listing: Listing) -> Result<(Listing, Vec<String>), LoadError> {
         } else if quota.try_take(entry.size) {
             kept.insert(path.clone(), entry.clone());
         } else if is_source(path) {
-            return Err(LoadError::new(format!(
+            return Err(LoadError(format!(
                 "the source files pass the limit of {} files or {}; keep only this assignment's",
                 limits::KEPT.entries,
                 text::size(limits::KEPT.bytes)

@@ -16,12 +16,11 @@ pub mod platform;
 mod reference;
 pub mod table;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use datetime::{ParsedTime, Zone};
 pub use download::Download;
 pub use error::LoadError;
-pub type Refusal = LoadError;
 pub use load::{Submission, load};
 pub use package::load_whole;
 pub use reference::SubmissionRef;

@@ -39,7 +39,7 @@ pub fn load_whole(path: &Path) -> Result<Files, LoadError> {
             )
         })?;
         if !remaining.try_take(file.size) {
-            return Err(ArchiveError::over_quota(remaining).into_load_error(&top.path, LIMIT));
+            return Err(LoadError::about(&top.path, ArchiveError::over_quota(remaining, LIMIT)));
         }
         files.insert(entry.path.clone(), file.read()?.into());
     }

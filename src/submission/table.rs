@@ -236,7 +236,6 @@ fn parse_rows(text: &str, separator: char, max_rows: usize) -> Vec<Row> {
 mod tests {
     use super::*;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     fn table(bytes: &[u8]) -> Result<Table, AuthorError> {
         let rate_header = |row: &Row| usize::from(row.column(&["student"]).is_some());
@@ -267,9 +266,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::submission::tests::seeded())]
 
         #[test]
         fn rewriting_a_column_leaves_every_other_cell(body in "[a1é\u{FEFF} ,;\t\"\r\n]{0,40}") {

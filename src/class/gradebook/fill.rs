@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::columns;
-use super::rows::{StudentRows, Submitter};
+use super::rows::{StudentRows, Submitter, submitter};
 use crate::class::identity::rate_header;
 use crate::class::matching::Match;
 use crate::class::timing::SUBMITTED_TITLES;
@@ -14,9 +14,9 @@ use crate::submission::table::{Row, Table, normalize, parse_number};
 use crate::text;
 
 pub struct Gradebook {
-    pub(in crate::class) table: Table,
+    pub table: Table,
     /// That of the export's file, which the filled-in copy keeps.
-    pub(in crate::class) extension: String,
+    pub extension: String,
     column: ScoreColumn,
     students: StudentRows,
     /// Set when the export says when each student submitted.
@@ -37,13 +37,13 @@ impl Gradebook {
         })
     }
 
-    pub(in crate::class) fn has_times(&self) -> bool {
+    pub fn has_times(&self) -> bool {
         self.submitted_column.is_some()
     }
 
     /// Whether the export says when any of `students` submitted.
-    pub(in crate::class) fn has_time_of(&self, students: &[&Student], platform: &str) -> bool {
-        let submitters: Vec<Submitter> = students.iter().copied().map(Submitter::new).collect();
+    pub fn has_time_of(&self, students: &[&Student], platform: &str) -> bool {
+        let submitters: Vec<Submitter> = students.iter().copied().map(submitter).collect();
         let is_timed = |found: &Match| {
             matches!(found, Match::One(index)
                 if !matches!(self.row(*index).get(self.submitted_column), "" | "-"))
@@ -53,11 +53,7 @@ impl Gradebook {
 
     /// Gives the owners their names and other ids, and returns the students with no submission. It
     /// forms no groups, because a gradebook lists groups for individual assignments too.
-    pub(in crate::class) fn enroll(
-        &self,
-        submissions: &mut [SubmissionRef],
-        platform: &str,
-    ) -> Vec<Person> {
+    pub fn enroll(&self, submissions: &mut [SubmissionRef], platform: &str) -> Vec<Person> {
         let owners = submissions.iter_mut().flat_map(|submission| {
             let is_in_group = submission.group.is_some();
             submission.owners.iter_mut().map(move |owner| (owner, is_in_group))
@@ -66,17 +62,13 @@ impl Gradebook {
     }
 
     /// The same, for students who were graded without this gradebook.
-    pub(in crate::class) fn add_names(&self, class: &mut Class) {
+    pub fn add_names(&self, class: &mut Class) {
         let students = class.students.iter_mut().map(|s| (&mut s.person, s.group.is_some()));
         self.students.identify(students.collect(), &class.info.platform);
     }
 
     /// The filled-in file, and a summary of what was entered.
-    pub(in crate::class) fn fill(
-        &self,
-        class: &Class,
-        out_of: Option<Points>,
-    ) -> (Vec<u8>, GradebookSummary) {
+    pub fn fill(&self, class: &Class, out_of: Option<Points>) -> (Vec<u8>, GradebookSummary) {
         let people = &self.students.people;
         let mut summary = GradebookSummary {
             column: self.table.header.get(self.column.index).to_owned(),
@@ -85,7 +77,7 @@ impl Gradebook {
         };
         let mut matched: Vec<Vec<&Student>> = vec![Vec::new(); people.len()];
         let mut is_ambiguous = vec![false; people.len()];
-        let submitters: Vec<Submitter> = class.students.iter().map(Submitter::new).collect();
+        let submitters: Vec<Submitter> = class.students.iter().map(submitter).collect();
         let matches = self.students.find(&submitters, &class.info.platform);
         for (student, found) in class.students.iter().zip(matches) {
             match found {

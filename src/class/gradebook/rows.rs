@@ -8,15 +8,11 @@ use crate::model::{Person, Student};
 use crate::submission::platform::{GradebookLayout, Platform, is_metadata_row};
 use crate::submission::table::Table;
 
-pub struct Submitter<'a> {
-    person: &'a Person,
-    is_in_group: bool,
-}
+/// Someone who submitted, and whether as a member of a group.
+pub type Submitter = (Person, bool);
 
-impl Submitter<'_> {
-    pub fn new(student: &Student) -> Submitter<'_> {
-        Submitter { person: &student.person, is_in_group: student.group.is_some() }
-    }
+pub fn submitter(student: &Student) -> Submitter {
+    (student.person.clone(), student.group.is_some())
 }
 
 /// The rows of a gradebook that are about a student.
@@ -56,14 +52,14 @@ impl StudentRows {
 
     /// Each submitter's index among `people`. `platform` is the download's.
     pub fn find(&self, submitters: &[Submitter], platform: &str) -> Vec<Match> {
-        let persons: Vec<Person> = submitters.iter().map(|s| s.person.clone()).collect();
+        let persons: Vec<Person> = submitters.iter().map(|s| s.0.clone()).collect();
         let mut matches = match_people(&persons, &self.people);
         let Some(ids) = self.by_download_id.as_ref().filter(|_| self.platform == platform) else {
             return matches;
         };
         // The platform's own id is authoritative, so a match by name is dropped. A submitter with
         // aliases has ids from a roster, which may match instead.
-        for (Submitter { person, is_in_group }, found) in submitters.iter().zip(&mut matches) {
+        for ((person, is_in_group), found) in submitters.iter().zip(&mut matches) {
             match ids.get(&person.id) {
                 _ if *is_in_group => {}
                 Some(&index) => *found = Match::One(index),
@@ -77,7 +73,7 @@ impl StudentRows {
     /// Copies each matched row's name and ids to its submitter, who comes with whether they are in
     /// a group. Returns the people whom nobody matches.
     pub fn identify(&self, submitters: Vec<(&mut Person, bool)>, platform: &str) -> Vec<Person> {
-        let queries = submitters.iter().map(|s| Submitter { person: s.0, is_in_group: s.1 });
+        let queries = submitters.iter().map(|s| (s.0.clone(), s.1));
         let matches = self.find(&queries.collect::<Vec<_>>(), platform);
         let mut match_counts = vec![0; self.people.len()];
         for index in matches.iter().flat_map(Match::indices) {

@@ -4,11 +4,9 @@ mod duplicates;
 mod fingerprints;
 mod passages;
 mod ranking;
-mod sources;
 #[cfg(test)]
 mod tests;
 
-pub use fingerprints::{Fingerprints, StarterCode};
+pub use fingerprints::{Fingerprints, StarterCode, select_sources};
 pub use passages::side_by_side;
 pub use ranking::pairs;
-pub use sources::select_sources;

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use askama::Template;
 
+use super::common::{STYLE, percent, render, short, signed};
 use super::finding::expand_tabs;
-use super::{STYLE, percent, render, short, signed};
 use crate::model::{Class, Cluster, MarkedFile, PairComparison, Points, SimilarPair, Student};
 use crate::text::count;
 

@@ -2,8 +2,8 @@
 
 use askama::Template;
 
+use super::common::{STYLE, percent, render, short, signed};
 use super::finding::FindingView;
-use super::{STYLE, percent, render, short, signed};
 use crate::model::{CaseReport, CriterionReport, Points, Report, Verdict};
 use crate::text::{count, excerpt};
 

@@ -68,6 +68,23 @@ pub fn unstyled(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
 
+/// The failed cases that have something to show, and that no named mistake accounts for.
+pub fn unexplained(report: &Report) -> impl Iterator<Item = &CaseReport> {
+    report
+        .cases
+        .iter()
+        .filter(|case| case.verdict.is_failure() && !case.explained && !case.findings.is_empty())
+}
+
+/// The text cut to `max_bytes`, with the cut marked.
+pub fn truncate(text: &str, max_bytes: usize) -> String {
+    const MARK: &str = "\n[... cut ...]";
+    if text.len() <= max_bytes {
+        return text.to_owned();
+    }
+    format!("{}{MARK}", &text[..text.floor_char_boundary(max_bytes.saturating_sub(MARK.len()))])
+}
+
 /// One piece of evidence on its own, such as an input.
 pub fn render_evidence(shown: &Evidence) -> String {
     let mut page = Page::default();
@@ -89,11 +106,8 @@ fn heading(page: &mut Page, report: &Report) {
         None => Line::of(WARNING.bold(), "ungraded"),
     };
     page.line(0, &title.align_right(&score));
-    let layers = if report.confinement.is_empty() {
-        "none".to_owned()
-    } else {
-        report.confinement.join(", ")
-    };
+    let layers = report.confinement.join(", ");
+    let layers = if layers.is_empty() { "none" } else { &layers };
     page.line(0, &Line::of(FAINT, &format!("confinement: {layers}")));
     page.gap();
 }
@@ -127,10 +141,8 @@ fn rubric(page: &mut Page, report: &Report) {
         let line = Line::of(style, word).pad_to(6).add(PLAIN, &criterion.name).pad_to(names + 9);
         let line =
             line.add(PLAIN, &format!("{score:>scores$} / {:<maximums$}   ", maximum(criterion)));
-        page.line(
-            2,
-            &if report.build_error.is_some() { line } else { line.add(FAINT, &remark(criterion)) },
-        );
+        let remark = if report.build_error.is_some() { String::new() } else { remark(criterion) };
+        page.line(2, &line.add(FAINT, &remark));
     }
     for adjustment in &report.adjustments {
         let sign = if adjustment.points > Points::ZERO { "+" } else { "" };
@@ -262,11 +274,8 @@ fn by_verdict(page: &mut Page, title: &str, cases: &[&CaseReport]) {
         groups.entry(case.verdict).or_default().push(&case.name);
     }
     for (verdict, names) in groups {
-        page.paragraph(
-            0,
-            PLAIN,
-            &format!("{title} ({verdict}): {}", text::some_of(&names, MAX_NAMES)),
-        );
+        let names = text::some_of(&names, MAX_NAMES);
+        page.paragraph(0, PLAIN, &format!("{title} ({verdict}): {names}"));
     }
 }
 
@@ -286,10 +295,8 @@ fn mistake_heading(page: &mut Page, mistake: &Mistake) {
 fn case_heading(page: &mut Page, case: &CaseReport) {
     page.gap();
     let style = if case.verdict.is_failure() { BAD } else { GOOD };
-    page.line(
-        0,
-        &Line::of(BOLD, &format!("Case {}: ", case.name)).add(style, &case.verdict.to_string()),
-    );
+    let title = Line::of(BOLD, &format!("Case {}: ", case.name));
+    page.line(0, &title.add(style, &case.verdict.to_string()));
 }
 
 fn expand_case(page: &mut Page, case: &CaseReport) {

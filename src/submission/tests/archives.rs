@@ -4,7 +4,6 @@ use std::fs;
 use std::io::Write;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tar::EntryType;
 
 use super::{folder, zip};
@@ -260,9 +259,7 @@ fn a_folder_one_entry_past_the_limit_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::submission::tests::seeded())]
 
     #[test]
     fn a_damaged_archive_never_gives_an_unsafe_path(

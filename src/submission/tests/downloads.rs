@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{folder, zip};
 use crate::submission::{Download, SubmissionRef};
@@ -240,9 +239,7 @@ submission_2:
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::submission::tests::seeded())]
 
     #[test]
     fn whatever_the_names_no_id_is_given_twice(
