@@ -19,10 +19,8 @@ impl DiagnosisCollector<'_> {
         checks: &[&str],
     ) -> Option<&mut Diagnosis> {
         let mut cases = cases.to_vec();
-        cases.sort_by_key(|observed| {
-            (!observed.info().is_example, observed.is_built_in, observed.info().cells())
-        });
-        self.name_attempts(mistake, cases.iter().map(|observed| observed.index), checks)
+        cases.sort_by_key(|obs| (!obs.info().is_example, obs.is_built_in, obs.info().cells()));
+        self.name_attempts(mistake, cases.iter().map(|obs| obs.index), checks)
     }
 
     pub fn name_attempts(
@@ -53,7 +51,7 @@ impl DiagnosisCollector<'_> {
         self.named.last_mut()
     }
 
-    pub fn explains(&self, observed: &Observation<'_>, check: &'static str) -> bool {
-        self.named.iter().any(|diagnosis| diagnosis.explains.contains(&(observed.index, check)))
+    pub fn explains(&self, obs: &Observation<'_>, check: &'static str) -> bool {
+        self.named.iter().any(|diagnosis| diagnosis.explains.contains(&(obs.index, check)))
     }
 }

@@ -14,15 +14,14 @@ const NEAR_POOL: usize = 8;
 
 pub fn is_unmarked(cases: &Observations<'_, '_>) -> bool {
     let (failed, ended): (Observations<'_, '_>, Observations<'_, '_>) =
-        cases.iter().partition(|observed| observed.progress == SearchResult::Failed);
+        cases.iter().partition(|obs| obs.progress == SearchResult::Failed);
     if failed.len() < 2 {
         return false;
     }
-    if !ended.iter().any(|observed| observed.progress.found()) {
+    if !ended.iter().any(|obs| obs.progress.found()) {
         return overflows_at_first_step(&failed, &ended);
     }
-    let none_terminated =
-        failed.iter().all(|observed| observed.cause().is_some_and(is_nontermination));
+    let none_terminated = failed.iter().all(|obs| obs.cause().is_some_and(is_nontermination));
     walks_in_a_fixed_order(cases)
         || (none_terminated
             && (is_stuck_in_loop(&failed)
@@ -32,11 +31,11 @@ pub fn is_unmarked(cases: &Observations<'_, '_>) -> bool {
 
 /// Any failure will do here: a path that grows for ever may overrun its array before any limit.
 fn walks_in_a_fixed_order(cases: &Observations<'_, '_>) -> bool {
-    let solvable = || cases.iter().filter(|observed| observed.info().path.is_some());
+    let solvable = || cases.iter().filter(|obs| obs.info().path.is_some());
     let walks_like = |walker: GreedyWalker<'_>| {
-        solvable().all(|observed| {
-            (walker.walk(&observed.info().cave) == WalkResult::Endless)
-                == (observed.progress == SearchResult::Failed)
+        solvable().all(|obs| {
+            (walker.walk(&obs.info().cave) == WalkResult::Endless)
+                == (obs.progress == SearchResult::Failed)
         })
     };
     let kinds = [false, true]
@@ -46,68 +45,63 @@ fn walks_in_a_fixed_order(cases: &Observations<'_, '_>) -> bool {
             walks_like(GreedyWalker { order: &order, sees_pool, avoids })
         })
     };
-    solvable().filter(|observed| observed.progress == SearchResult::Failed).count() > 1
+    solvable().filter(|obs| obs.progress == SearchResult::Failed).count() > 1
         && searches::orders().any(fits)
 }
 
 /// A recursion that goes on after the pool is found ends only where it cannot move at all.
 fn overflows_at_first_step(failed: &Observations<'_, '_>, ended: &Observations<'_, '_>) -> bool {
-    failed.iter().all(|observed| observed.cause() == Some(Cause::StackOverflow))
-        && ended.iter().any(|observed| cells(observed) == 1)
-        && ended.iter().all(|observed| {
-            cells(observed) <= 2
-                || observed.info().path.as_ref().is_some_and(|path| path.len() <= 2)
+    failed.iter().all(|obs| obs.cause() == Some(Cause::StackOverflow))
+        && ended.iter().any(|obs| cells(obs) == 1)
+        && ended.iter().all(|obs| {
+            cells(obs) <= 2 || obs.info().path.as_ref().is_some_and(|path| path.len() <= 2)
         })
 }
 
 /// It remembers only the last cell, and so goes round a loop.
 fn is_stuck_in_loop(failed: &Observations<'_, '_>) -> bool {
-    failed.iter().all(|observed| has_loop(&observed.info().cave))
-        && failed.iter().any(|observed| cells(observed) <= FEW_CELLS)
+    failed.iter().all(|obs| has_loop(&obs.info().cave))
+        && failed.iter().any(|obs| cells(obs) <= FEW_CELLS)
 }
 
 /// A breadth-first search finds a near pool, and never gives up.
 fn is_unmarked_bfs(failed: &Observations<'_, '_>, ended: &Observations<'_, '_>) -> bool {
-    let length = |observed: &&Observation<'_>| observed.info().path.as_ref().map(Vec::len);
+    let length = |obs: &&Observation<'_>| obs.info().path.as_ref().map(Vec::len);
     let Some(nearest_lost) = failed.iter().filter_map(length).min() else { return false };
     nearest_lost > NEAR_POOL
-        && failed.iter().any(|observed| length(observed).is_none())
-        && ended.iter().all(|observed| {
-            length(observed).map_or(cells(observed) <= 2, |length| length < 3 * nearest_lost)
-        })
+        && failed.iter().any(|obs| length(obs).is_none())
+        && ended
+            .iter()
+            .all(|obs| length(obs).map_or(cells(obs) <= 2, |length| length < 3 * nearest_lost))
 }
 
 /// In a small square walled corridor there is no fork, edge or size to blame, so only a direction
 /// that is never tried could keep a marking search from the pool.
 fn is_lost_in_corridors(cases: &Observations<'_, '_>, failed: &Observations<'_, '_>) -> bool {
-    let is_plain = |observed: &&&Observation<'_>| {
-        let (info, cave) = (observed.info(), &observed.info().cave);
-        let is_whole_cave =
-            info.path.as_ref().is_some_and(|path| path.len() + 1 == cells(observed));
+    let is_plain = |obs: &&&Observation<'_>| {
+        let (info, cave) = (obs.info(), &obs.info().cave);
+        let is_whole_cave = info.path.as_ref().is_some_and(|path| path.len() + 1 == cells(obs));
         is_whole_cave
-            && cells(observed) <= FEW_CELLS
+            && cells(obs) <= FEW_CELLS
             && !info.open_border
             && cave.rock.height() == cave.rock.width()
     };
     let plain: Observations<'_, '_> = cases.iter().filter(is_plain).copied().collect();
     let explains = |never: Vec<_>| {
-        plain.iter().all(|observed| {
-            solvable_without(&observed.info().cave, &never) == observed.progress.found()
-        })
+        plain.iter().all(|obs| solvable_without(&obs.info().cave, &never) == obs.progress.found())
     };
     // A limit on a path's length or a cave's size loses only the larger ones.
-    let smallest_lost = failed.iter().filter(is_plain).map(|observed| cells(observed)).min();
-    let solves_larger = plain
-        .iter()
-        .any(|observed| observed.progress.found() && smallest_lost <= Some(cells(observed)));
+    let smallest_lost = failed.iter().filter(is_plain).map(|obs| cells(obs)).min();
+    let solves_larger =
+        plain.iter().any(|obs| obs.progress.found() && smallest_lost <= Some(cells(obs)));
     let lost = failed.iter().filter(is_plain).count();
     lost > 1
         && (solves_larger || 2 * lost > plain.len())
         && !searches::omitted_directions().any(explains)
 }
 
-fn cells(observed: &Observation<'_>) -> usize {
-    observed.info().cave.reachable().count()
+fn cells(obs: &Observation<'_>) -> usize {
+    obs.info().cave.reachable().count()
 }
 
 /// Without a loop, there is one passage fewer than there are cells.

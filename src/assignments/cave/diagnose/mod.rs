@@ -74,7 +74,7 @@ fn name_direct_evidence(
     batch: &Batch<'_>,
 ) {
     let those = |test: &dyn Fn(&Answer) -> bool| {
-        observed.iter().filter(|observed| test(observed.answer)).collect::<Vec<_>>()
+        observed.iter().filter(|obs| test(obs.answer)).collect::<Vec<_>>()
     };
     collector.name(
         Mistake::Uppercase,
@@ -103,8 +103,8 @@ fn name_direct_evidence(
             attempt.run.replies.get(alone) != attempt.run.replies.get(with_others)
         };
         // The other cave must be one that the program can explore, or its failure proves nothing.
-        let explores = !observed.is_empty()
-            && observed.iter().all(|observed| observed.answer.failure.is_none());
+        let explores =
+            !observed.is_empty() && observed.iter().all(|obs| obs.answer.failure.is_none());
         let changed_quietly = attempt.run.failures().next().is_none();
         attempt.case.built_in == Some(TWO_AT_ONCE)
             && PAIRED_CALLS.iter().all(|&(_, alone, _)| has_returned(alone))
@@ -122,16 +122,11 @@ fn name_direct_evidence(
 }
 
 fn name_ignored_file(collector: &mut DiagnosisCollector<'_>, observed: &[Observation<'_>]) -> bool {
-    let others: Vec<&Observation<'_>> = observed
-        .iter()
-        .filter(|observed| !observed.is_built_in && !observed.info().is_example)
-        .collect();
-    let layouts: Vec<&Vec<String>> = others
-        .iter()
-        .filter_map(|observed| Some(&observed.answer.start.as_ref().ok()?.rows))
-        .collect();
-    let paths: Vec<_> =
-        others.iter().filter_map(|observed| Some(&observed.answer.given()?.moves)).collect();
+    let others: Vec<&Observation<'_>> =
+        observed.iter().filter(|obs| !obs.is_built_in && !obs.info().is_example).collect();
+    let layouts: Vec<&Vec<String>> =
+        others.iter().filter_map(|obs| Some(&obs.answer.start.as_ref().ok()?.rows)).collect();
+    let paths: Vec<_> = others.iter().filter_map(|obs| Some(&obs.answer.given()?.moves)).collect();
     let is_cave = |rows: &Vec<String>| super::fixture::from_rows(rows).is_ok();
     let one_layout = layouts.len() == others.len()
         && layouts.first().is_some_and(|first| {
@@ -154,8 +149,8 @@ fn name_ignored_file(collector: &mut DiagnosisCollector<'_>, observed: &[Observa
 
 fn name_path_when_unsolvable(collector: &mut DiagnosisCollector<'_>, observed: &[Observation<'_>]) {
     let (solvable, unsolvable): (Vec<&Observation<'_>>, Vec<&Observation<'_>>) =
-        observed.iter().partition(|observed| observed.info().path.is_some());
-    let finds_some = solvable.iter().any(|observed| observed.progress.found());
+        observed.iter().partition(|obs| obs.info().path.is_some());
+    let finds_some = solvable.iter().any(|obs| obs.progress.found());
     let shows_it = |one: &&Observation<'_>| {
         let is_taken = [NO_PATH, START_LAYOUT].iter().any(|check| collector.explains(one, check));
         !is_taken
@@ -181,22 +176,18 @@ fn name_path_when_unsolvable(collector: &mut DiagnosisCollector<'_>, observed: &
                 (None, Ok(PathAnswer::Null(_))) => finds_some || solvable.is_empty(),
                 (None, Ok(PathAnswer::Garbled(_))) => finds_some,
                 (None, Ok(PathAnswer::Path(given))) => {
-                    let as_searched = solvable.iter().all(|observed| observed.progress.found())
+                    let as_searched = solvable.iter().all(|obs| obs.progress.found())
                         && one.info().cave.follow(&given.moves).is_some();
                     (finds_some || solvable.is_empty())
                         && (matches!(one.progress, SearchResult::GaveUp(_))
                             || as_searched
-                            || solvable
-                                .iter()
-                                .any(|observed| observed.progress == SearchResult::DeadEnds))
+                            || solvable.iter().any(|obs| obs.progress == SearchResult::DeadEnds))
                 }
                 _ => false,
             }
     };
-    let (crashed, answered): (Vec<&Observation<'_>>, Vec<&Observation<'_>>) = unsolvable
-        .into_iter()
-        .filter(shows_it)
-        .partition(|observed| observed.answer.failure.is_some());
+    let (crashed, answered): (Vec<&Observation<'_>>, Vec<&Observation<'_>>) =
+        unsolvable.into_iter().filter(shows_it).partition(|obs| obs.answer.failure.is_some());
     let checks: &[&str] = if crashed.is_empty() { &[NO_PATH, SOLVED] } else { CHECKS };
     let only_crashes = answered.is_empty();
     if let (Some(diagnosis), true) = (

@@ -15,10 +15,9 @@ const FROM_THE_POOL: [PathError; 3] =
 
 /// The fewest errors that, made on every cave, account for the paths. None when two sets fit equally.
 pub fn errors(observed: &[Observation<'_>]) -> Vec<PathError> {
-    let given = observed.iter().filter(|observed| observed.info().path.is_some());
-    let given: Vec<_> = given
-        .filter_map(|observed| Some((&observed.info().cave, &observed.answer.given()?.moves)))
-        .collect();
+    let given = observed.iter().filter(|obs| obs.info().path.is_some());
+    let given: Vec<_> =
+        given.filter_map(|obs| Some((&obs.info().cave, &obs.answer.given()?.moves))).collect();
     let corrected = |errors: &[PathError]| -> Vec<bool> {
         given
             .iter()
@@ -79,8 +78,7 @@ pub fn name(
     observed: &[Observation<'_>],
     errors: &[PathError],
 ) {
-    let found: Vec<&Observation<'_>> =
-        observed.iter().filter(|observed| observed.progress.found()).collect();
+    let found: Vec<&Observation<'_>> = observed.iter().filter(|obs| obs.progress.found()).collect();
     let is_from_pool = FROM_THE_POOL.iter().all(|error| errors.contains(error));
     let both_ends =
         errors.contains(&PathError::FirstMissing) && errors.contains(&PathError::LastMissing);
@@ -90,8 +88,8 @@ pub fn name(
         {
             continue;
         }
-        let shows_it = |observed: &&&Observation<'_>| {
-            observed.answer.given().is_none_or(|given| error.make(&given.moves) != given.moves)
+        let shows_it = |obs: &&&Observation<'_>| {
+            obs.answer.given().is_none_or(|given| error.make(&given.moves) != given.moves)
         };
         let cases: Vec<&Observation<'_>> = found.iter().filter(shows_it).copied().collect();
         let Some(diagnosis) = collector.name(Mistake::of_path_error(error), &cases, PATH_CHECKS)
@@ -111,16 +109,15 @@ pub fn name(
         };
         diagnosis.message = message.to_owned();
         // On one cave another error may fit as well, and the picture must name this one.
-        if let Some(example) = cases.iter().find(|observed| observed.index == diagnosis.example) {
+        if let Some(example) = cases.iter().find(|obs| obs.index == diagnosis.example) {
             let is_alone = errors.len() == 1 && example.progress == SearchResult::Found;
             let but = if is_alone { "" } else { " but for your other mistakes" };
             diagnosis.finding = path_finding(example.answer, &format!("{}{but}", error.remark()));
         }
     }
 
-    let in_other_letters = |observed: &&&Observation<'_>| {
-        observed.answer.given().is_some_and(|given| given.other_letters)
-    };
+    let in_other_letters =
+        |obs: &&&Observation<'_>| obs.answer.given().is_some_and(|given| given.other_letters);
     collector.name(
         Mistake::OtherLetters,
         &found.iter().filter(in_other_letters).copied().collect::<Vec<_>>(),
@@ -128,12 +125,10 @@ pub fn name(
     );
 
     let with_dead_ends: Vec<&Observation<'_>> =
-        observed.iter().filter(|observed| observed.progress == SearchResult::DeadEnds).collect();
+        observed.iter().filter(|obs| obs.progress == SearchResult::DeadEnds).collect();
     let unexplained = observed
         .iter()
-        .filter(|observed| {
-            observed.progress == SearchResult::Other && observed.info().path.is_some()
-        })
+        .filter(|obs| obs.progress == SearchResult::Other && obs.info().path.is_some())
         .count();
     if unexplained <= with_dead_ends.len() {
         collector.name(Mistake::HasDeadEnds, &with_dead_ends, PATH_CHECKS);

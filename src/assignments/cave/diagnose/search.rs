@@ -44,44 +44,42 @@ impl Shape {
 pub fn name(collector: &mut DiagnosisCollector<'_>, observed: &[Observation<'_>], corridor: bool) {
     // The built-in cave is made by other code than the files are, so it is no evidence.
     let (built_in, all): (Observations<'_, '_>, Observations<'_, '_>) =
-        observed.iter().partition(|observed| observed.is_built_in);
+        observed.iter().partition(|obs| obs.is_built_in);
     let fit = |cases: &Observations<'_, '_>| {
-        let edge: Vec<usize> = off_the_edge(cases).iter().map(|observed| observed.index).collect();
+        let edge: Vec<usize> = off_the_edge(cases).iter().map(|obs| obs.index).collect();
         let rest: Observations<'_, '_> =
-            cases.iter().filter(|observed| !edge.contains(&observed.index)).copied().collect();
+            cases.iter().filter(|obs| !edge.contains(&obs.index)).copied().collect();
         model(&rest, corridor)
     };
-    let shows_layouts = all.iter().any(|observed| has_layout(observed));
-    let is_affected = |observed: &Observation<'_>| {
-        (shows_layouts && !has_layout(observed))
-            || observed.progress == SearchResult::Failed
-            || (observed.info().path.is_some() && !observed.progress.found())
+    let shows_layouts = all.iter().any(|obs| has_layout(obs));
+    let is_affected = |obs: &Observation<'_>| {
+        (shows_layouts && !has_layout(obs))
+            || obs.progress == SearchResult::Failed
+            || (obs.info().path.is_some() && !obs.progress.found())
     };
 
     let mut cases = all.clone();
     let mut fitted = fit(&cases);
     if fitted.is_none()
-        || all.iter().any(|observed| {
-            shows_layouts && observed.progress != SearchResult::Failed && !has_layout(observed)
-        })
+        || all
+            .iter()
+            .any(|obs| shows_layouts && obs.progress != SearchResult::Failed && !has_layout(obs))
     {
         for shape in [Shape::Wide, Shape::Tall, Shape::Oblong] {
             let (shaped, others): (Observations<'_, '_>, Observations<'_, '_>) =
-                all.iter().partition(|observed| shape.includes(observed.info()));
+                all.iter().partition(|obs| shape.includes(obs.info()));
             let beyond: Observations<'_, '_> =
-                shaped.iter().filter(|observed| leaves_square(observed.info())).copied().collect();
-            let others_show = others.iter().all(|observed| {
-                !shows_layouts || observed.progress == SearchResult::Failed || has_layout(observed)
+                shaped.iter().filter(|obs| leaves_square(obs.info())).copied().collect();
+            let others_show = others.iter().all(|obs| {
+                !shows_layouts || obs.progress == SearchResult::Failed || has_layout(obs)
             });
-            let works = others.iter().filter(|observed| observed.progress.found()).count() > 1
-                && others_show;
+            let works = others.iter().filter(|obs| obs.progress.found()).count() > 1 && others_show;
             if works
                 && beyond.len() > 1
-                && beyond.iter().all(|observed| is_affected(observed))
+                && beyond.iter().all(|obs| is_affected(obs))
                 && let Some(model) = fit(&others)
             {
-                let affected =
-                    shaped.iter().chain(&built_in).filter(|observed| is_affected(observed));
+                let affected = shaped.iter().chain(&built_in).filter(|obs| is_affected(obs));
                 collector.name(
                     Mistake::RowsColumnsSwapped,
                     &affected.copied().collect::<Vec<_>>(),
@@ -94,7 +92,7 @@ pub fn name(collector: &mut DiagnosisCollector<'_>, observed: &[Observation<'_>]
     }
     let edge = off_the_edge(&cases);
     collector.name(Mistake::EdgeUnchecked, &edge, CHECKS);
-    cases.retain(|observed| edge.iter().all(|other| other.index != observed.index));
+    cases.retain(|obs| edge.iter().all(|other| other.index != obs.index));
     cases.extend(built_in);
     if let Some(model) = fitted {
         name_model(collector, &cases, &model);
@@ -107,28 +105,20 @@ fn name_model(
     model: &SearchModel,
 ) {
     if model.unmarked {
-        let endless: Observations<'_, '_> = cases
-            .iter()
-            .filter(|observed| observed.progress == SearchResult::Failed)
-            .copied()
-            .collect();
+        let endless: Observations<'_, '_> =
+            cases.iter().filter(|obs| obs.progress == SearchResult::Failed).copied().collect();
         collector.name(Mistake::NoVisitedMarks, &endless, CHECKS);
         return;
     }
-    let lost = cases
-        .iter()
-        .filter(|observed| observed.info().path.is_some() && !observed.progress.found())
-        .copied();
+    let lost =
+        cases.iter().filter(|obs| obs.info().path.is_some() && !obs.progress.found()).copied();
     let (needs_omitted, stuck): (Observations<'_, '_>, Observations<'_, '_>) =
-        lost.partition(|observed| !solvable_without(&observed.info().cave, &model.never));
-    let checks: Vec<&str> = match needs_omitted
-        .iter()
-        .chain(&stuck)
-        .any(|observed| observed.progress == SearchResult::Failed)
-    {
-        true => CHECKS.iter().copied().filter(|check| *check != EXACT_STRING).collect(),
-        false => vec![PATH, FINDS_POOL, SOLVED, FINAL_LAYOUT],
-    };
+        lost.partition(|obs| !solvable_without(&obs.info().cave, &model.never));
+    let checks: Vec<&str> =
+        match needs_omitted.iter().chain(&stuck).any(|obs| obs.progress == SearchResult::Failed) {
+            true => CHECKS.iter().copied().filter(|check| *check != EXACT_STRING).collect(),
+            false => vec![PATH, FINDS_POOL, SOLVED, FINAL_LAYOUT],
+        };
     if let Some(diagnosis) = collector.name(Mistake::DirectionNeverTried, &needs_omitted, &checks) {
         diagnosis.message = format!(
             "Your explorer never moves {}",
@@ -140,8 +130,8 @@ fn name_model(
     }
 }
 
-fn has_layout(observed: &Observation<'_>) -> bool {
-    observed.answer.start.as_ref().is_ok_and(|layout| layout.fits)
+fn has_layout(obs: &Observation<'_>) -> bool {
+    obs.answer.start.as_ref().is_ok_and(|layout| layout.fits)
 }
 
 /// Whether every path leaves the square that the smaller of the two sizes allows.
@@ -153,11 +143,11 @@ fn leaves_square(info: &CaveInfo) -> bool {
 
 /// The open caves that go wrong in a way that no walled cave does.
 fn off_the_edge<'s, 'a>(cases: &Observations<'s, 'a>) -> Observations<'s, 'a> {
-    let walled = || cases.iter().filter(|observed| !observed.info().open_border);
-    let solvable = || walled().filter(|observed| observed.info().path.is_some());
-    let works = walled().any(|observed| observed.progress.found());
-    let paths_are_valid = solvable().all(|observed| observed.progress != SearchResult::Other);
-    let shows_it = |observed: &&&Observation<'_>| match (&observed.progress, observed.cause()) {
+    let walled = || cases.iter().filter(|obs| !obs.info().open_border);
+    let solvable = || walled().filter(|obs| obs.info().path.is_some());
+    let works = walled().any(|obs| obs.progress.found());
+    let paths_are_valid = solvable().all(|obs| obs.progress != SearchResult::Other);
+    let shows_it = |obs: &&&Observation<'_>| match (&obs.progress, obs.cause()) {
         (SearchResult::SteppedOff, _) => works && paths_are_valid,
         // An index out of range, or JavaScript's undefined row, may have other causes without a path.
         (SearchResult::Failed, Some(cause)) if !is_nontermination(cause) => {
@@ -166,34 +156,34 @@ fn off_the_edge<'s, 'a>(cases: &Observations<'s, 'a>) -> Observations<'s, 'a> {
         (SearchResult::Failed, cause) => works && walled().all(|other| other.cause() != cause),
         _ => false,
     };
-    let open = cases.iter().filter(|observed| observed.info().open_border);
+    let open = cases.iter().filter(|obs| obs.info().open_border);
     let shown: Observations<'s, 'a> = open.clone().filter(shows_it).copied().collect();
     // What an explorer finds beyond the edge is arbitrary, so its other wrong paths count too.
-    let is_stray = |observed: &&&Observation<'_>| {
-        !shown.is_empty() && paths_are_valid && observed.progress == SearchResult::Other
+    let is_stray = |obs: &&&Observation<'_>| {
+        !shown.is_empty() && paths_are_valid && obs.progress == SearchResult::Other
     };
     open.filter(is_stray).copied().chain(shown.iter().copied()).collect()
 }
 
 fn model(cases: &Observations<'_, '_>, corridor: bool) -> Option<SearchModel> {
     let solvable: Observations<'_, '_> =
-        cases.iter().filter(|observed| observed.info().path.is_some()).copied().collect();
+        cases.iter().filter(|obs| obs.info().path.is_some()).copied().collect();
     if endless::is_unmarked(cases) {
         return Some(SearchModel { unmarked: true, ..SearchModel::default() });
     }
     let lost: Observations<'_, '_> =
-        solvable.iter().filter(|observed| !observed.progress.found()).copied().collect();
+        solvable.iter().filter(|obs| !obs.progress.found()).copied().collect();
     if lost.is_empty() {
         return Some(SearchModel::default());
     }
-    let gave_up = |observed: &&Observation<'_>| {
-        matches!(observed.progress, SearchResult::GaveUp(_) | SearchResult::Failed)
+    let gave_up = |obs: &&Observation<'_>| {
+        matches!(obs.progress, SearchResult::GaveUp(_) | SearchResult::Failed)
     };
     if lost.len() == solvable.len() || !lost.iter().all(gave_up) {
         return None;
     }
     let predicts = |solves: &dyn Fn(&Cave) -> bool| {
-        solvable.iter().all(|observed| solves(&observed.info().cave) == observed.progress.found())
+        solvable.iter().all(|obs| solves(&obs.info().cave) == obs.progress.found())
     };
     let only = |sets: Vec<Vec<Move>>| {
         <[Vec<Move>; 1]>::try_from(sets).ok().map(|[never]| never).filter(|_| lost.len() > 1)
@@ -220,15 +210,15 @@ fn model(cases: &Observations<'_, '_>, corridor: bool) -> Option<SearchModel> {
             },
         )
     };
-    if gives_up(&Vec::new()) || lost.iter().all(|observed| stops_at_dead_end(observed)) {
+    if gives_up(&Vec::new()) || lost.iter().all(|obs| stops_at_dead_end(obs)) {
         return Some(SearchModel { gives_up: true, ..SearchModel::default() });
     }
     only(searches::omitted_directions().filter(|never| never.len() == 1).filter(gives_up).collect())
         .map(|never| SearchModel { never, gives_up: true, unmarked: false })
 }
 
-fn stops_at_dead_end(observed: &Observation<'_>) -> bool {
-    let (SearchResult::GaveUp(moves), cave) = (&observed.progress, &observed.info().cave) else {
+fn stops_at_dead_end(obs: &Observation<'_>) -> bool {
+    let (SearchResult::GaveUp(moves), cave) = (&obs.progress, &obs.info().cave) else {
         return false;
     };
     let cells = cave.walk(moves).cells;
