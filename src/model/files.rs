@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 /// Files by relative path. Paths use `/` and have no empty, `.` or `..` part.
 pub type Files = BTreeMap<String, Bytes>;
 
-/// Bytes that are cheap to clone, and stored as base64.
+/// Bytes that are cheap to clone, and written as base64 in text formats.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deref, AsRef, From)]
 #[deref(forward)]
 #[as_ref([u8])]
@@ -39,12 +39,18 @@ impl fmt::Debug for Bytes {
 
 impl Serialize for Bytes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return serializer.serialize_bytes(&self.0);
+        }
         serializer.serialize_str(&STANDARD.encode(&self.0))
     }
 }
 
 impl<'de> Deserialize<'de> for Bytes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Bytes, D::Error> {
+        if !deserializer.is_human_readable() {
+            return serde_bytes::deserialize::<Vec<u8>, _>(deserializer).map(Bytes::from);
+        }
         let encoded = String::deserialize(deserializer)?;
         STANDARD.decode(encoded).map(Bytes::from).map_err(de::Error::custom)
     }
