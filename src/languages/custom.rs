@@ -79,14 +79,21 @@ impl CustomLanguage {
         };
         if let Some(build) = &self.build {
             recipe.steps = vec![words(build)];
+            recipe.fallback = None;
             recipe.debug_steps.clear();
         }
         if let Some(run) = &self.run {
             recipe.run = words(run);
+            // A wrapper such as `env` or `valgrind` would look for a bare name on PATH.
+            for word in recipe.run.iter_mut().skip(1) {
+                *word = format!(" {word}").replace(" {output}", " ./{output}").split_off(1);
+            }
             recipe.debug_steps.clear();
             recipe.keeps_all_files = true;
             recipe.runs_in_copy = true;
             recipe.traces_timeouts = false;
+            recipe.reports_exceptions = false;
+            recipe.fallback = None;
         }
         recipe
     }
@@ -100,6 +107,8 @@ impl CustomLanguage {
                     0 => vec![word],
                     // The script of `sh -c`.
                     _ if word.contains(' ') => word.split([' ', ';', '&', '|']).collect(),
+                    // The program that a wrapper starts.
+                    _ if !word.contains('/') => vec![word],
                     _ => Vec::new(),
                 };
                 let is_name = |name: &&str| !name.is_empty() && !name.starts_with(['.', '{', '-']);

@@ -1,8 +1,9 @@
 //! Trying a project's plans in turn until one compiles.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::build::{BuildContext, Builder, CompileError, Resources};
+use super::build::{BuildContext, BuildResult, Builder, CompileError, Resources};
 use super::builtin;
 use super::plan::BuildPlan;
 use super::program::{Built, Program};
@@ -24,6 +25,7 @@ pub fn build(
     let mut context = BuildContext {
         resources: Arc::clone(resources),
         files: project.files.clone(),
+        data_files: project.data_files.clone(),
         toolchain,
         crash_rules: builtin::definitions_for(&project.language).map(|l| &l.crash_rules).collect(),
         plan: BuildPlan::default(),
@@ -38,10 +40,13 @@ pub fn build(
             (None, Some(built_in)) => built_in,
             (None, None) => break,
         };
+        if let Builder::Commands(recipe) = &builder {
+            context.toolchain.access.unix_sockets = recipe.needs_unix_sockets;
+        }
         context.plan = plan.clone();
-        let error = match builder.build(&context)? {
+        let error = match build_reliably(&builder, &context)? {
             Ok(executable) => {
-                let note = first.map(|(wanted, error)| fallback_note(&wanted, &plan, &error));
+                let note = first.and_then(|(wanted, error)| fallback_note(&wanted, &plan, &error));
                 let notes = note.into_iter().collect();
                 return Ok(Built::Ready(Program { executable, context, notes }));
             }
@@ -60,15 +65,28 @@ pub fn build(
     Ok(Built::Failed(first.map(|(_, error)| error).unwrap_or_default().finding()))
 }
 
-fn fallback_note(wanted: &BuildPlan, used: &BuildPlan, error: &CompileError) -> Note {
+/// A compiler, or a child of it, can be killed from outside. So a fault gets a second attempt, and
+/// an error that names no line is believed only if it happens twice.
+fn build_reliably(builder: &Builder, context: &BuildContext) -> BuildResult {
+    let attempt = || builder.clone().build(context);
+    match attempt() {
+        Err(_) => attempt(),
+        Ok(Err(first)) if first.location.is_none() && !first.exceeded_limit => attempt(),
+        result => result,
+    }
+}
+
+fn fallback_note(wanted: &BuildPlan, used: &BuildPlan, error: &CompileError) -> Option<Note> {
     let why = error.summary();
     if wanted.entry != used.entry {
         let (wanted, used) = (&wanted.entry, &used.entry);
-        return Note::for_review(format!(
+        return Some(Note::for_review(format!(
             "{wanted} does not compile ({why}), so {used} was graded instead."
-        ));
+        )));
     }
-    let left_out =
-        text::list(wanted.sources.iter().filter(|path| !used.sources.contains(path)), "and");
-    Note::new(format!("The program was built without {left_out}, which did not compile ({why})."))
+    let kept: HashSet<&String> = used.sources.iter().collect();
+    let left_out = text::list(wanted.sources.iter().filter(|path| !kept.contains(path)), "and");
+    let message =
+        format!("The program was built without {left_out}, which did not compile ({why}).");
+    (!left_out.is_empty()).then(|| Note::new(message))
 }

@@ -6,7 +6,7 @@ use super::paths;
 use super::plan::{BuildPlan, Selection};
 use super::source::{Outline, Source, SourceSet, reachable};
 use super::toolchain::Probe;
-use crate::model::Files;
+use crate::model::{Files, Note};
 use crate::syntax::ParsedFile;
 
 pub trait Language: Sync {
@@ -39,9 +39,12 @@ pub struct Definition {
     /// As a spec writes it.
     pub name: &'static str,
     pub title: &'static str,
+    /// One in lower case matches in any case, but yields to another language's exact match.
     pub extensions: &'static [&'static str],
     /// The extensions of source files that are not compiled on their own.
     pub headers: &'static [&'static str],
+    /// The stem of the file that is loaded when its folder is imported.
+    pub package_file: Option<&'static str>,
     /// It needs a `main`, and its compiler notices when a needed file is left out.
     pub is_compiled: bool,
     /// The compiler takes only UTF-8. Otherwise the bytes of a string are left as they were saved.
@@ -56,13 +59,33 @@ pub struct Definition {
     pub crash_rules: CrashRules,
     /// Finds the named class, in a language whose classes can be called.
     pub find_class: Option<fn(&str, &SourceSet) -> Option<Selection>>,
-    /// Edits an overlay so that it builds with the student's files, which are the last argument.
-    pub fit_driver: Option<fn(&Definition, &mut Files, &Files)>,
+    /// Edits the files so that the instructor's build with the student's, and win over them.
+    pub fit_driver: Option<fn(&Definition, &mut Overlaid)>,
+}
+
+/// A submission and the instructor's files, at the paths where they are built.
+#[derive(Default)]
+pub struct Overlaid {
+    pub students: Files,
+    pub instructors: Files,
+    pub notes: Vec<Note>,
 }
 
 impl Definition {
     pub fn is_source(&self, path: &str) -> bool {
-        self.extensions.contains(&paths::extension(path).as_str())
+        self.extensions.contains(&paths::extension(path).as_str()) || self.has_exact_extension(path)
+    }
+
+    pub fn has_exact_extension(&self, path: &str) -> bool {
+        path.rsplit_once('.').is_some_and(|(_, extension)| self.extensions.contains(&extension))
+    }
+
+    /// The path by which a file is imported.
+    pub fn module_path<'a>(&self, path: &'a str) -> &'a str {
+        match paths::folder(path).strip_suffix('/') {
+            Some(package) if self.package_file == Some(paths::stem(path)) => package,
+            _ => paths::without_extension(path),
+        }
     }
 
     pub fn is_header(&self, path: &str) -> bool {

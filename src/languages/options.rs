@@ -34,13 +34,14 @@ impl BuildOptions {
         builtin::named(language).is_some() || self.custom.contains_key(language)
     }
 
-    /// The language whose source files have this one's extension.
+    /// The language whose source files have this one's extension, preferring an allowed one.
     pub fn language_of(&self, path: &str) -> Option<&str> {
         let extension = paths::extension(path);
-        let added =
-            self.custom.iter().find(|(_, custom)| custom.extensions().any(|e| e == extension));
-        let built_in = builtin::definitions().find(|language| language.is_source(path));
-        added.map(|(name, _)| name.as_str()).or(built_in.map(|language| language.name))
+        let added = self.custom.iter().filter(|(_, c)| c.extensions().any(|e| e == extension));
+        let built_in = builtin::definitions().filter(|language| language.is_source(path));
+        let built_in = built_in.map(|language| (language.name, language.has_exact_extension(path)));
+        let matches = added.map(|(name, _)| (name.as_str(), true)).chain(built_in);
+        Some(matches.min_by_key(|&(name, is_exact)| (!self.allows(name), !is_exact))?.0)
     }
 
     pub(super) fn allows(&self, language: &str) -> bool {

@@ -19,6 +19,10 @@ pub fn stem(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem)
 }
 
+pub fn without_extension(path: &str) -> &str {
+    &path[..folder(path).len() + stem(path).len()]
+}
+
 /// In lower case, without the dot.
 pub fn extension(path: &str) -> String {
     file_name(path).rsplit_once('.').map(|(_, end)| end.to_lowercase()).unwrap_or_default()
@@ -49,7 +53,11 @@ pub fn words(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(String::from).collect()
 }
 
+pub fn is_draft_word(word: &str) -> bool {
+    DRAFT_WORDS.contains(&word)
+}
+
 /// Whether a path is named like a draft or a test.
 pub fn is_draft(path: &str) -> bool {
-    words(path).iter().any(|word| DRAFT_WORDS.contains(&word.as_str()))
+    words(path).iter().any(|word| is_draft_word(word))
 }

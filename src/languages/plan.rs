@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::model::Note;
+use crate::model::{Files, Note};
 use crate::text;
 
 /// One way to build a project.
@@ -13,6 +13,8 @@ pub struct BuildPlan {
     pub entry: String,
     /// The files for the compiler, the entry first.
     pub sources: Vec<String>,
+    /// Those of `sources` that the instructor supplied.
+    pub instructors: Vec<String>,
     /// The class that has `main`, in a language that starts from one.
     pub main_class: Option<String>,
     /// The file of `main_class`, where it may differ from the entry.
@@ -34,7 +36,20 @@ impl BuildPlan {
 
     /// Whether it cannot do without one of these files.
     pub fn requires_any(&self, files: &BTreeSet<String>) -> bool {
-        files.contains(&self.entry) || self.main_file.iter().any(|file| files.contains(file))
+        [&self.entry]
+            .into_iter()
+            .chain(&self.main_file)
+            .chain(&self.instructors)
+            .any(|file| files.contains(file))
+    }
+
+    /// Whether any of its sources holds one of these texts.
+    pub fn mentions(&self, files: &Files, texts: &[&str]) -> bool {
+        let mut sources = self.sources.iter().filter_map(|path| files.get(path));
+        sources.any(|bytes| {
+            let code = String::from_utf8_lossy(bytes);
+            texts.iter().any(|text| code.contains(text))
+        })
     }
 }
 

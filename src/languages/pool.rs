@@ -47,6 +47,8 @@ pub struct WorkingToolchain {
 pub struct BuildPool {
     resources: Arc<Resources>,
     tools: Mutex<BTreeMap<&'static str, Result<Tool, Fault>>>,
+    /// The state of each installed package that some project imports.
+    package_stamps: Mutex<BTreeMap<PathBuf, String>>,
     /// Whether each language's sample program builds, once that has been tried.
     sample_builds: Mutex<BTreeMap<&'static str, Result<(), Fault>>>,
 }
@@ -60,6 +62,7 @@ impl BuildPool {
         Ok(Arc::new(BuildPool {
             resources,
             tools: Mutex::default(),
+            package_stamps: Mutex::default(),
             sample_builds: Mutex::default(),
         }))
     }
@@ -92,6 +95,11 @@ impl BuildPool {
         let layers = self.layers_for(&toolchain.access);
         let mut digest = Digest::default();
         digest.add(toolchain::runner_version()).add_json(&toolchain.tools).add_json(&layers);
+        for package in toolchain.tools.values().flat_map(|tool| tool.packages(&project.imports)) {
+            let mut stamps = self.package_stamps.lock();
+            digest
+                .add(stamps.entry(package).or_insert_with_key(|path| toolchain::tree_stamp(path)));
+        }
         project.add_to(&mut digest);
         Ok(Identity { label: toolchain.label, layers, digest: digest.hex() })
     }
@@ -134,7 +142,7 @@ impl BuildPool {
             let reason = run.failure.map_or_else(|| text::output(&run.stderr), |f| f.message);
             return Err(broken_toolchain(language, &reason));
         }
-        let layers = self.layers_for(&Access { readable: tool.readable, lent: Vec::new() });
+        let layers = self.layers_for(&Access { readable: tool.readable, ..Access::default() });
         Ok(WorkingToolchain { label: language.label(&tool.version), program: tool.program, layers })
     }
 

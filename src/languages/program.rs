@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::build::{BuildContext, Executable, Session};
-use crate::model::{Fault, Finding, Limits, Note, Run, Task};
+use crate::model::{Fault, Finding, Limits, Note, Run, Task, Verdict};
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each submission, briefly")]
 pub enum Built {
@@ -71,6 +71,18 @@ impl Program {
         results.into_iter().map(|result| result.into_inner().unwrap_or_else(never_run)).collect()
     }
 
+    /// A program that crashed may have missed a data file that was submitted with it. These are not
+    /// there from the start, because a case may test what happens when a file is missing.
+    fn with_data_files(&self, task: &Task, run: &Run) -> Option<Task> {
+        run.failure.as_ref().filter(|failure| failure.cause.verdict() == Verdict::Crashed)?;
+        let mut task = task.clone();
+        let Task::Program { files, collect, .. } = &mut task else { return None };
+        let mut missing = self.context.data_files.clone();
+        missing.retain(|path, _| !files.contains_key(path) && !collect.contains(path));
+        files.extend(missing.clone());
+        (!missing.is_empty()).then_some(task)
+    }
+
     fn run_one<'s>(
         &'s self,
         open_session: &mut Option<Box<dyn Session + 's>>,
@@ -82,7 +94,13 @@ impl Program {
         }
         let open = || self.executable.open(&self.context, limits);
         let mut session = open_session.take().map_or_else(open, Ok)?;
-        let run = session.run(task)?;
+        let mut run = session.run(task)?;
+        if let Some(task) = self.with_data_files(task, &run) {
+            let second = session.run(&task)?;
+            if second.failure.is_none() {
+                run = second;
+            }
+        }
         *open_session = Some(session);
         Ok(run)
     }

@@ -22,6 +22,8 @@ pub struct Source {
     pub text: String,
     pub tokens: Vec<Token>,
     pub outline: Outline,
+    /// It comes from the overlay.
+    pub is_instructors: bool,
 }
 
 impl Source {
@@ -37,7 +39,8 @@ impl Source {
         let text = text::decode(bytes);
         let parsed = ParsedFile::new(path, &text);
         let tokens = parsed.words().map(|(token, _)| token.clone()).collect();
-        let source = Source { path: path.to_owned(), text, tokens, outline: Outline::default() };
+        let (path, empty) = (path.to_owned(), Outline::default());
+        let source = Source { path, text, tokens, outline: empty, is_instructors: false };
         Source { outline: outline(&source, &parsed), ..source }
     }
 

@@ -5,6 +5,7 @@
 mod author;
 mod check;
 mod class;
+mod drivers;
 mod match3;
 mod project;
 mod publish;

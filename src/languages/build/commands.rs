@@ -31,8 +31,8 @@ pub fn run_steps(
             (true, true) => Collect::Everything,
             (true, false) => Collect::Named(vec![OUTPUT.to_owned()]),
         };
-        let launch = context.launch(step, &sandbox, budget.memory);
-        let launch = Launch { builds: true, environment: recipe.environment.clone(), ..launch };
+        let mut launch = Launch { builds: true, ..context.launch(step, &sandbox, &[]) };
+        launch.environment.extend(recipe.environment.clone());
         let outcome = sandbox.run(launch, &budget, collect)?;
         if outcome.end != End::Exited(0) {
             return compile_error(context, recipe, &outcome, &sandbox).map(Err);
@@ -61,12 +61,20 @@ fn compile_error(
     let log = Scrubber::new(sandbox).text(&log.join("\n"));
     let error = match &outcome.end {
         End::Limit(cause) if *cause != Cause::Output => {
-            return Ok(CompileError { log, ..CompileError::limit(*cause) });
+            return Ok(CompileError { log, ..CompileError::limit(*cause)? });
         }
         End::Signalled(name) if name == "SIGKILL" => return Err(compiler_killed()),
         _ => CompileError::parse(log, &context.files),
     };
-    if error.location.is_none() && output.contains("No space left on device") {
+    let says = |words| {
+        error.location.is_none()
+            && output.contains(words)
+            && !context.plan.mentions(&context.files, &[words])
+    };
+    if says("signal terminated program") && says("Killed") {
+        return Err(compiler_killed());
+    }
+    if says("No space left on device") {
         let advice = "the disk filled up during a build; free some space and grade again";
         return Err(Fault(advice.into()));
     }

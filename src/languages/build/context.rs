@@ -69,6 +69,8 @@ impl Resources {
 pub struct BuildContext {
     pub resources: Arc<Resources>,
     pub files: Files,
+    /// See `Project::data_files`.
+    pub data_files: Files,
     pub toolchain: Toolchain,
     pub crash_rules: Vec<&'static CrashRules>,
     pub plan: BuildPlan,
@@ -80,22 +82,22 @@ impl BuildContext {
     }
 
     pub fn crash_reader<'a>(&'a self, limits: &'a Limits) -> CrashReader<'a> {
-        CrashReader { rules: &self.crash_rules, files: &self.files, limits }
+        CrashReader { rules: &self.crash_rules, files: &self.files, plan: &self.plan, limits }
     }
 
     /// A command with its placeholders filled in and its program resolved.
-    pub fn launch(&self, command: &[String], sandbox: &Sandbox, memory: u64) -> Launch {
+    pub fn launch(&self, command: &[String], sandbox: &Sandbox, values: &[(&str, &str)]) -> Launch {
         let tools = &self.toolchain.tools;
         let tool = command.first().and_then(|name| tools.get(name));
-        let program = sandbox.path(Place::Program, "");
-        let mebibytes = (memory >> 20).max(4).to_string();
-        let values = [("program", program.as_str()), ("mebibytes", &mebibytes)];
-        let mut command = recipe::expand(command, &self.plan, &values);
+        let mut command = recipe::expand(command, &self.plan, values);
         match (command.first_mut(), tool) {
             (Some(first), Some(tool)) => *first = tool.program.to_string_lossy().into_owned(),
             (Some(first), None) if first == OUTPUT => *first = sandbox.path(Place::Work, OUTPUT),
             _ => {}
         }
-        Launch { command, path: tools.values().map(Tool::folder).collect(), ..Launch::default() }
+        // Libraries ask these for the user's name.
+        let environment = ["USER", "LOGNAME"].map(|name| (name.into(), "student".into())).into();
+        let path = tools.values().map(Tool::folder).collect();
+        Launch { command, path, environment, ..Launch::default() }
     }
 }

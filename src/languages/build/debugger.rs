@@ -1,7 +1,7 @@
 //! Finding the line at which a native program crashed.
 //!
 //! A crash leaves only a signal. To find its line, the program is built once more with debugging
-//! information and a signal handler, and the case is repeated. That run never affects the verdict.
+//! information and a signal handler, and the case is repeated. That run is never the one judged.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
@@ -20,6 +20,8 @@ use crate::text;
 
 /// A program built without PIE lies below this address, and its libraries above.
 const MAX_PROGRAM_ADDRESS: u64 = 1 << 32;
+
+pub type RunRequest<'a> = (&'a Stage, &'a Launch, &'a Budget);
 
 pub struct Backtrace {
     pub is_stack_overflow: bool,
@@ -40,7 +42,7 @@ impl Debugger {
         context: &BuildContext,
         recipe: &Recipe,
         sandbox: &mut Sandbox,
-        (stage, launch, budget): (&Stage, &Launch, &Budget),
+        (stage, launch, budget): RunRequest,
     ) -> Option<Backtrace> {
         let steps = Some(&recipe.debug_steps).filter(|steps| !steps.is_empty())?;
         let build = || commands::run_steps(context, recipe, steps).ok()?.ok();

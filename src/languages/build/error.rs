@@ -37,9 +37,13 @@ pub struct CompileError {
 }
 
 impl CompileError {
-    pub fn limit(cause: Cause) -> CompileError {
+    /// No source makes a compiler wait, so passing the wall time is the machine's doing.
+    pub fn limit(cause: Cause) -> Result<CompileError, Fault> {
+        if cause == Cause::WallTime {
+            return Err(Fault("a compiler stood waiting for too long; grade again".into()));
+        }
         let headline = format!("the compiler {}", describe_limit(cause, &LIMITS));
-        CompileError { headline, exceeded_limit: true, ..CompileError::default() }
+        Ok(CompileError { headline, exceeded_limit: true, ..CompileError::default() })
     }
 
     /// Reads the output of any compiler or linker.

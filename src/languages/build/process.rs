@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::commands::{self, BuildOutput};
+use super::commands::{self};
 use super::context::{BuildContext, BuildResult, Executable, Session};
-use super::debugger::Debugger;
+use super::debugger::{Debugger, RunRequest};
 use super::recipe::{Overhead, Recipe};
 use crate::languages::crash::{self, Scrubber};
 use crate::languages::{paths, records};
@@ -18,6 +18,7 @@ const PREOPENED_SANDBOXES: usize = 2;
 
 /// How a plan is built and run.
 #[allow(clippy::large_enum_variant, reason = "there is one for each build, briefly")]
+#[derive(Clone)]
 pub enum Builder {
     Commands(Recipe),
     /// By the language's own code, which keeps a compiler or a runtime alive between requests.
@@ -31,15 +32,25 @@ impl Builder {
             Builder::Server(build) => return build(context),
         };
         let _slot = context.resources.slots.acquire();
-        let (output, unused) = thread::scope(|scope| {
+        let (built, unused) = thread::scope(|scope| {
             let opening = scope.spawn(|| preopen(context));
-            let output = commands::run_steps(context, &recipe, &recipe.steps);
-            (output, Mutex::new(opening.join().unwrap_or_default()))
+            (build_recipe(context, recipe), Mutex::new(opening.join().unwrap_or_default()))
         });
-        Ok(output?.map(|BuildOutput { files, .. }| -> Box<dyn Executable> {
+        Ok(built?.map(|(recipe, files)| -> Box<dyn Executable> {
             Box::new(RecipeProgram { files, recipe, debugger: Debugger::default(), unused })
         }))
     }
+}
+
+/// The recipe that worked, and what it built. An error is always the first recipe's.
+fn build_recipe(context: &BuildContext, mut recipe: Recipe) -> BuildResult<(Recipe, Files)> {
+    Ok(match (commands::run_steps(context, &recipe, &recipe.steps)?, recipe.fallback.take()) {
+        (Ok(output), _) => Ok((recipe, output.files)),
+        (Err(error), Some(fallback)) if error.location.is_some() => {
+            build_recipe(context, *fallback)?.map_err(|_| error)
+        }
+        (Err(error), _) => Err(error),
+    })
 }
 
 /// Sandboxes for the first cases, if a core is free to set them up during the build.
@@ -59,7 +70,7 @@ pub fn run_budget(limits: &Limits, overhead: Overhead) -> Budget {
 
 pub fn stage_for(stdin: &Bytes, files: &Files, collect: &[String]) -> Stage {
     let folders = collect.iter().map(|name| paths::folder(name).to_owned()).collect();
-    Stage { copy_program: false, folders, files: files.clone(), input: stdin.clone() }
+    Stage { folders, files: files.clone(), input: stdin.clone(), ..Stage::default() }
 }
 
 /// What a run gave, before any failure is explained.
@@ -90,7 +101,9 @@ impl Executable for RecipeProgram {
     ) -> Result<Box<dyn Session + 'a>, Fault> {
         let unused = self.unused.lock().pop();
         let mut sandbox = unused.map_or_else(|| context.open_sandbox(), Ok)?;
-        sandbox.put(Place::Program, &self.files);
+        if !self.recipe.runs_in_copy {
+            sandbox.put(Place::Program, &self.files);
+        }
         Ok(Box::new(ProcessSession { context, program: self, limits: *limits, sandbox }))
     }
 
@@ -109,7 +122,8 @@ struct ProcessSession<'a> {
 impl ProcessSession<'_> {
     fn failure(&self, outcome: &Outcome, stderr: &[u8], scrubber: &Scrubber) -> Option<Failure> {
         let reader = self.context.crash_reader(&self.limits);
-        let records = records::read(&outcome.reports);
+        let is_hooked = self.program.recipe.reports_exceptions;
+        let records = if is_hooked { records::read(&outcome.reports) } else { Vec::new() };
         let find = |kind| records.iter().find(|record| record.kind() == kind);
         let (failure, record) = match (&outcome.end, find("threw")) {
             (End::Limit(cause), _) => (crash::limit_failure(*cause, &self.limits), find("stopped")),
@@ -117,11 +131,84 @@ impl ProcessSession<'_> {
             (_, Some(thrown)) => {
                 (reader.exception(&thrown.text(1), &scrubber.text(&thrown.text(2))), Some(thrown))
             }
+            (End::Exited(_), None) if is_hooked => return None,
             (end, None) => return reader.unreported(end, &String::from_utf8_lossy(stderr)),
         };
         let frames = record.into_iter().flat_map(|record| record.frames());
         let frames = frames.map(|frame| frame.scrubbed(scrubber));
         Some(crash::attach_trace(failure, frames.filter(|f| f.is_in(reader.files)).collect()))
+    }
+
+    /// In a copy of the program, a case's files also lie beside the entry, and replace submitted ones.
+    fn stage(&self, stdin: &Bytes, files: &Files, collect: &[String]) -> Stage {
+        let mut stage = stage_for(stdin, files, collect);
+        if self.program.recipe.runs_in_copy {
+            stage.files.clone_from(&self.program.files);
+            // A submitted file must not pass for one that the program wrote.
+            stage.files.retain(|path, _| !collect.contains(path));
+            let beside_entry =
+                files.iter().map(|(name, bytes)| (self.beside_entry(name), bytes.clone()));
+            stage.files.extend(beside_entry.chain(files.clone()));
+        }
+        stage
+    }
+
+    fn beside_entry(&self, name: &str) -> String {
+        [paths::folder(&self.context.plan.entry), name].concat()
+    }
+
+    fn launch(&self, args: &[String]) -> Launch {
+        let recipe = &self.program.recipe;
+        let program =
+            self.sandbox.path(if recipe.runs_in_copy { Place::Work } else { Place::Program }, "");
+        let mebibytes = (self.limits.memory >> 20).max(4).to_string();
+        let values = [("program", program.as_str()), ("mebibytes", &mebibytes)];
+        let mut launch = self.context.launch(&recipe.run, &self.sandbox, &values);
+        launch.environment.extend(recipe.environment.clone());
+        launch.command.extend_from_slice(args);
+        launch
+    }
+
+    /// The run, and whether a signal ended it.
+    fn execute(
+        &mut self,
+        (stage, launch, budget): RunRequest,
+        collect: &[String],
+    ) -> Result<(Run, bool), Fault> {
+        self.sandbox.stage(stage);
+        let outcome = self.sandbox.run(launch.clone(), budget, Collect::Named(collect.to_vec()))?;
+        let scrubber = Scrubber::new(&self.sandbox);
+        let mut run = run_of(&outcome, &scrubber);
+        run.failure = self.failure(&outcome, &run.stderr, &scrubber);
+        Ok((run, matches!(outcome.end, End::Signalled(_))))
+    }
+
+    fn run_and_explain(&mut self, request: RunRequest, collect: &[String]) -> Result<Run, Fault> {
+        let (mut run, was_signalled) = self.execute(request, collect)?;
+        let Some(failure) = run.failure.as_mut().filter(|_| was_signalled) else { return Ok(run) };
+        let RecipeProgram { recipe, debugger, .. } = self.program;
+        let mut may_be_overflow = failure.cause == Cause::BadMemoryAccess;
+        if failure.location.is_none()
+            && let Some(trace) =
+                debugger.backtrace(self.context, recipe, &mut self.sandbox, request)
+        {
+            if trace.is_stack_overflow && may_be_overflow {
+                *failure = crash::stack_overflow("a segmentation fault");
+            }
+            *failure = crash::attach_trace(failure.clone(), trace.frames);
+            may_be_overflow = false;
+        }
+        // The stack may use all the memory. It starts smaller, so that an endless recursion is
+        // reported as one and not as a lack of memory.
+        if may_be_overflow || failure.cause == Cause::StackOverflow {
+            let (stage, launch, budget) = request;
+            let budget = Budget { stack: self.limits.memory, ..budget.clone() };
+            let (deeper, _) = self.execute((stage, launch, &budget), collect)?;
+            if deeper.failure.is_none() {
+                return Ok(deeper);
+            }
+        }
+        Ok(run)
     }
 }
 
@@ -130,31 +217,23 @@ impl Session for ProcessSession<'_> {
         let Task::Program { args, stdin, files, collect } = task else {
             return Err(Fault("only a Java class can be graded by calling its methods".into()));
         };
-        let RecipeProgram { recipe, debugger, .. } = self.program;
-        let stage = Stage { copy_program: recipe.runs_in_copy, ..stage_for(stdin, files, collect) };
+        let recipe = &self.program.recipe;
+        let mut places = collect.clone();
+        if recipe.runs_in_copy {
+            places.extend(collect.iter().map(|name| self.beside_entry(name)));
+        }
         let budget = run_budget(&self.limits, recipe.overhead);
         let budget = Budget { last_words: recipe.traces_timeouts, ..budget };
-        let launch = self.context.launch(&recipe.run, &self.sandbox, self.limits.memory);
-        let mut launch = Launch { environment: recipe.environment.clone(), ..launch };
-        launch.command.extend(args.iter().cloned());
-        self.sandbox.stage(&stage);
-        let outcome = self.sandbox.run(launch.clone(), &budget, Collect::Named(collect.clone()))?;
-
-        let scrubber = Scrubber::new(&self.sandbox);
-        let mut run = run_of(&outcome, &scrubber);
-        run.failure = self.failure(&outcome, &run.stderr, &scrubber);
-        let request = (&stage, &launch, &budget);
-        if let Some(failure) = &mut run.failure
-            && failure.location.is_none()
-            && !matches!(outcome.end, End::Limit(_))
-            && let Some(trace) =
-                debugger.backtrace(self.context, recipe, &mut self.sandbox, request)
-        {
-            if trace.is_stack_overflow && failure.cause == Cause::BadMemoryAccess {
-                *failure = crash::stack_overflow("a segmentation fault");
-            }
-            *failure = crash::attach_trace(failure.clone(), trace.frames);
-        }
+        let (stage, launch) = (self.stage(stdin, files, &places), self.launch(args));
+        let mut run = self.run_and_explain((&stage, &launch, &budget), &places)?;
+        // Of a file's two places, the one that the program changed counts.
+        let written = |name: &String| {
+            let found = [name.clone(), self.beside_entry(name)].map(|place| run.files.get(&place));
+            let newest =
+                found.into_iter().flatten().min_by_key(|&bytes| files.get(name) == Some(bytes));
+            Some((name.clone(), newest?.clone()))
+        };
+        run.files = collect.iter().filter_map(written).collect();
         Ok(run)
     }
 }

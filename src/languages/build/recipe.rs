@@ -13,11 +13,16 @@ pub const PLACEHOLDERS: [&str; 4] = ["entry", "sources", "class", "output"];
 /// What `{output}` stands for.
 pub const OUTPUT: &str = if cfg!(windows) { "whymark-program.exe" } else { "whymark-program" };
 
+/// Each such check starts an interpreter.
+const MAX_CHECKED_FILES: usize = 16;
+
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
     /// Our own files, added to the submission's.
     pub files: Files,
     pub steps: Vec<Vec<String>>,
+    /// Used instead if `steps` find an error in the code.
+    pub fallback: Option<Box<Recipe>>,
     /// Lines of the steps' output that hold one of these are not shown.
     pub log_noise: &'static [&'static str],
     /// Builds a program that reports where it crashes. Only run after a crash.
@@ -30,16 +35,27 @@ pub struct Recipe {
     pub keeps_all_files: bool,
     /// The run starts in a copy of that folder, and not in an empty one.
     pub runs_in_copy: bool,
+    /// The program may talk to its own child processes over Unix sockets.
+    pub needs_unix_sockets: bool,
+    /// A hook reports uncaught exceptions, so an exit without a report is no crash.
+    pub reports_exceptions: bool,
     /// When asked to stop, the program reports where it was.
     pub traces_timeouts: bool,
     pub overhead: Overhead,
 }
 
 impl Recipe {
-    /// For an interpreted language, whose steps only check syntax.
+    /// For an interpreted language, whose steps only check syntax and whose `files` hold a hook.
     pub fn script(files: &[(&str, &str)], steps: Vec<Vec<String>>, run: &str) -> Recipe {
         let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
-        Recipe { files, steps, run: command(run), keeps_all_files: true, ..Recipe::default() }
+        Recipe {
+            files,
+            steps,
+            run: command(run),
+            keeps_all_files: true,
+            reports_exceptions: true,
+            ..Recipe::default()
+        }
     }
 }
 
@@ -65,9 +81,13 @@ pub fn command(line: &str) -> Vec<String> {
     line.split_whitespace().map(String::from).collect()
 }
 
-/// The command once for each file.
+/// A syntax check for each of the first files. An error in a later one shows when it is loaded.
 pub fn command_for_each(line: &str, files: &[String]) -> Vec<Vec<String>> {
-    files.iter().map(|path| [command(line), vec![argument(path)]].concat()).collect()
+    files
+        .iter()
+        .take(MAX_CHECKED_FILES)
+        .map(|path| [command(line), vec![argument(path)]].concat())
+        .collect()
 }
 
 /// A file's name as an argument that no tool takes for an option.

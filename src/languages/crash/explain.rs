@@ -1,14 +1,25 @@
 //! Turning an exception, a signal or a limit into a [`Failure`].
 
 use super::trace::location_in;
+use crate::languages::plan::BuildPlan;
 use crate::model::{Cause, Failure, Files, Limits};
 use crate::sandbox::End;
 use crate::text;
 
 const MAX_MESSAGE_CHARACTERS: usize = 300;
+/// Parts of the C library's messages about memory that a program has overwritten.
+const HEAP_DAMAGE: [&str; 7] = [
+    "free():",
+    "alloc():",
+    "malloc:",
+    "double free",
+    "corrupted",
+    "pointer being freed",
+    "detected ***",
+];
 
 /// The common mistakes that an exception can stand for.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CrashKind {
     StackOverflow,
     TooManyThreads,
@@ -26,8 +37,9 @@ pub enum CrashKind {
 
 /// How to read one language's crashes.
 pub struct CrashRules {
-    /// What an exception means, by what its type or message contains.
-    pub exceptions: &'static [(&'static str, CrashKind)],
+    /// An exception's type, text that the runtime puts in its message (or none), and what the two
+    /// mean. The first match counts.
+    pub exceptions: &'static [(&'static str, &'static str, CrashKind)],
     /// Reads a crash that the runtime reported only on standard error.
     pub from_stderr: Option<StderrReader>,
 }
@@ -38,6 +50,7 @@ type StderrReader = fn(&CrashReader, &End, &str) -> Option<Failure>;
 pub struct CrashReader<'a> {
     pub rules: &'a [&'static CrashRules],
     pub files: &'a Files,
+    pub plan: &'a BuildPlan,
     pub limits: &'a Limits,
 }
 
@@ -47,8 +60,16 @@ impl CrashReader<'_> {
         let name = text::excerpt(type_name.rsplit(['.', '$']).next().unwrap_or(type_name), 80);
         let message = text::excerpt(message.trim(), MAX_MESSAGE_CHARACTERS);
         let shown = if message.is_empty() { name.clone() } else { format!("{name}: {message}") };
-        let known = self.rules.iter().flat_map(|rules| rules.exceptions);
-        let kind = known.filter(|(sign, _)| shown.contains(sign)).map(|(_, kind)| *kind).min();
+        let mut known = self.rules.iter().flat_map(|rules| rules.exceptions);
+        let bare = name.rsplit("::").next().unwrap_or(&name);
+        let rule = known.find(|(known, words, _)| *known == bare && message.contains(words));
+        let is_genuine = |&&(_, words, kind): &&(&str, &str, CrashKind)| match (words, kind) {
+            ("", CrashKind::OutOfMemory | CrashKind::StackOverflow) => !self.creates(bare),
+            ("", _) => true,
+            (_, CrashKind::OutOfMemory | CrashKind::TooManyThreads) => !self.quotes(words),
+            _ => !self.quotes(&message),
+        };
+        let kind = rule.filter(is_genuine).map(|(.., kind)| *kind);
         let other = |words| (Cause::OtherCrash, words);
         let (cause, words) = match kind {
             Some(CrashKind::StackOverflow) => return stack_overflow(&name),
@@ -74,6 +95,22 @@ impl CrashReader<'_> {
             None => other("crashed"),
         };
         Failure::new(cause, format!("The program {words} ({shown})."))
+    }
+
+    /// Whether the program's own source holds this text, so that it may not be the runtime's.
+    pub fn quotes(&self, text: &str) -> bool {
+        self.plan.mentions(self.files, &[text])
+    }
+
+    /// What follows the last place where a runtime wrote `marker` on standard error.
+    pub fn after<'s>(&self, marker: &str, stderr: &'s str) -> Option<&'s str> {
+        Some(stderr.rsplit_once(marker).filter(|_| !self.quotes(marker))?.1)
+    }
+
+    /// Whether the program declares or throws this exception itself.
+    fn creates(&self, name: &str) -> bool {
+        let forms = [format!("{name}("), format!("raise {name}"), format!("class {name}")];
+        forms.iter().any(|form| self.quotes(form))
     }
 
     /// An exception as a trace prints it: `Type: message`.
@@ -106,7 +143,7 @@ impl CrashReader<'_> {
             "SIGILL" | "SIGTRAP" => {
                 other("reached code that cannot run, as when a function returns no value")
             }
-            "SIGABRT" if says(&["free", "malloc", "corrupt", "smashing", "overflow"]) => (
+            "SIGABRT" if says(&HEAP_DAMAGE) => (
                 Cause::BadMemoryAccess,
                 "damaged its own memory, as by writing past an array or freeing twice",
             ),

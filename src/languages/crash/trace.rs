@@ -8,6 +8,7 @@ use crate::model::{Cause, Failure, Files, Location};
 use crate::text;
 
 const MAX_FRAMES: usize = 6;
+const MAX_PATH_BYTES: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Frame {
@@ -39,18 +40,21 @@ impl Frame {
 
 /// The first place in `text` that names a line of a submitted file, in any tool's format.
 pub fn location_in(text: &str, files: &Files) -> Option<Location> {
-    let first_mention = |file: &String| {
-        text.match_indices(file.as_str()).find_map(|(at, _)| {
-            let before = text[..at].trim_end_matches("./");
-            let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || "/_-".contains(c));
-            let after = &text[at + file.len()..];
-            let separators = [":", " on line ", "\", line ", " line "];
-            let digits = separators.iter().find_map(|separator| after.strip_prefix(separator))?;
-            let line = digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-            is_whole.then(|| (at, Location { file: file.clone(), line }))
-        })
+    let is_in_name = |c: char| c.is_alphanumeric() || "/_-".contains(c);
+    let location = |(end, _): (usize, char)| {
+        let separators = [":", " on line ", "\", line ", " line "];
+        let digits = separators.iter().find_map(|separator| text[end..].strip_prefix(separator))?;
+        let line = digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
+        // A name may hold spaces, so every start is tried, the earliest first.
+        let mut starts = (end.saturating_sub(MAX_PATH_BYTES)..end).filter(|&at| {
+            text.get(..at).is_some_and(|before| {
+                !before.strip_suffix("./").unwrap_or(before).ends_with(is_in_name)
+            })
+        });
+        let file = starts.find_map(|at| files.get_key_value(&text[at..end]))?.0;
+        Some(Location { file: file.clone(), line })
     };
-    files.keys().filter_map(first_mention).min_by_key(|(at, _)| *at).map(|(_, place)| place)
+    text.char_indices().find_map(location)
 }
 
 /// Gives a failure its location and trace from the student's own frames, innermost first.

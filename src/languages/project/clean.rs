@@ -23,7 +23,7 @@ pub fn is_vendored(path: &str) -> bool {
     path.split('/').any(is_vendored)
 }
 
-pub fn clean(submitted: &Files, overlay: &Files) -> Files {
+pub fn clean(submitted: &Files) -> Files {
     // Only what is built from source is run, so a copy of whymark in a submission goes nowhere.
     let is_kept = |(path, bytes): &(&String, &Bytes)| {
         !path.split('/').any(|part| IGNORED_FOLDERS.contains(&part))
@@ -32,7 +32,7 @@ pub fn clean(submitted: &Files, overlay: &Files) -> Files {
             && !EXECUTABLE_MAGIC.iter().any(|start| bytes.starts_with(start))
             && path.split('/').all(|part| part.len() <= 255 && !part.contains('\0'))
     };
-    let kept = submitted.iter().filter(is_kept).chain(overlay);
+    let kept = submitted.iter().filter(is_kept);
     let mut files: Files =
         kept.map(|(path, bytes)| (path.clone(), reencode(path, bytes))).collect();
     if !files.keys().any(|path| is_source(path)) {
@@ -53,7 +53,7 @@ pub fn clean(submitted: &Files, overlay: &Files) -> Files {
     files
 }
 
-fn reencode(path: &str, bytes: &Bytes) -> Bytes {
+pub fn reencode(path: &str, bytes: &Bytes) -> Bytes {
     let Some(language) = builtin::definitions().find(|l| l.is_source(path) || l.is_header(path))
     else {
         return bytes.clone();

@@ -2,12 +2,11 @@
 
 use super::clean;
 use crate::languages::builtin;
-use crate::languages::language::Language;
+use crate::languages::language::{Language, Overlaid};
 use crate::languages::options::BuildOptions;
-use crate::languages::paths;
+
 use crate::languages::plan::BuildPlan;
 use crate::languages::source::{Outline, Source, SourceSet};
-use crate::model::Files;
 
 /// Tokens take many times the room of their text. Past this, the largest sources go unread.
 const MAX_SOURCE_BYTES: usize = 8 << 20;
@@ -22,30 +21,27 @@ pub struct Group {
 
 impl Group {
     /// One group for each language, the spec's own first.
-    pub fn all(files: &Files, options: &BuildOptions) -> Vec<Group> {
+    pub fn all(files: &Overlaid, options: &BuildOptions) -> Vec<Group> {
         let added = options.custom.keys().filter(|name| builtin::named(name).is_none());
         let names = added.map(String::as_str).chain(builtin::language_names());
         names.map(|name| Group::new(name, files, options)).collect()
     }
 
-    fn new(name: &str, files: &Files, options: &BuildOptions) -> Group {
+    fn new(name: &str, files: &Overlaid, options: &BuildOptions) -> Group {
         let built_in = builtin::named(name);
-        let added: Vec<String> =
-            options.custom.get(name).iter().flat_map(|c| c.extensions()).collect();
-        let is_source = |path: &str| {
-            built_in.is_some_and(|language| language.definition().is_source(path))
-                || added.contains(&paths::extension(path))
-        };
-        let mut found: Vec<_> =
-            files.iter().filter(|(path, _)| is_source(path) && !clean::is_vendored(path)).collect();
-        found.sort_by_key(|(_, bytes)| bytes.len());
+        let is_source =
+            |path: &str| options.language_of(path) == Some(name) && !clean::is_vendored(path);
+        let all = files.instructors.iter().chain(&files.students);
+        let mut found: Vec<_> = all.filter(|(path, _)| is_source(path)).collect();
+        found.sort_by_key(|(path, bytes)| (!files.instructors.contains_key(*path), bytes.len()));
         let mut total = 0;
         found.retain(|(_, bytes)| {
             total += bytes.len();
             total <= MAX_SOURCE_BYTES
         });
-        let sources = found.into_iter().map(|(path, bytes)| {
-            Source::outlined(path, bytes, |source, parsed| match built_in {
+        let sources = found.into_iter().map(|(path, bytes)| Source {
+            is_instructors: files.instructors.contains_key(path),
+            ..Source::outlined(path, bytes, |source, parsed| match built_in {
                 Some(language) => language.outline(source, parsed),
                 None => Outline { is_entry_point: true, imports: Vec::new() },
             })

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::data_files::FileIndex;
 use super::group::Group;
-use super::{clean, portability, rank};
+use super::{clean, overlay, rank};
 use crate::digest::Digest;
 use crate::languages::builtin;
 use crate::languages::custom::CustomLanguage;
+use crate::languages::language::Overlaid;
 use crate::languages::options::{BuildOptions, EntryClass};
 use crate::languages::paths::{is_draft, stem};
 use crate::languages::plan::{BuildPlan, Selection};
@@ -25,6 +27,10 @@ pub struct Project {
     /// The spec's own commands, where they apply.
     pub(in crate::languages) custom: Option<CustomLanguage>,
     pub(in crate::languages) files: Files,
+    /// The data files that the code names, where it would find them in the student's own folder.
+    pub(in crate::languages) data_files: Files,
+    /// The first part of each name that the code imports.
+    pub(in crate::languages) imports: BTreeSet<String>,
     /// Best first. A later one is tried only if those before it do not compile.
     pub(in crate::languages) plans: Vec<BuildPlan>,
 }
@@ -55,29 +61,48 @@ impl Project {
 
 /// Decides what to build, or tells the student why nothing can be.
 pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Finding> {
-    let files = clean::clean(submitted, &options.overlay);
+    let overlay =
+        options.overlay.iter().map(|(path, bytes)| (path.clone(), clean::reencode(path, bytes)));
+    let files = overlay::apply(clean::clean(submitted), &overlay.collect(), options);
     let (allowed, forbidden): (Vec<Group>, Vec<Group>) =
         Group::all(&files, options).into_iter().partition(|group| options.allows(&group.name));
     let as_class = allowed.iter().find_map(|group| {
         let find_class = group.built_in?.definition().find_class?;
         Some((group, find_class(options.class?.name, &group.sources)?))
     });
-    let (is_class, (group, Selection { plans, mut notes })) = match (as_class, options.class) {
-        (Some(found), _) => (true, found),
-        (None, Some(EntryClass { name, is_required: true })) => {
-            return Err(missing_class(name));
-        }
-        (None, _) => {
-            let found = rank::choose(&allowed, options);
-            (false, found.ok_or_else(|| nothing_to_run(submitted, options, &allowed, &forbidden))?)
-        }
-    };
+    let (is_class, (group, Selection { mut plans, notes: choice_notes })) =
+        match (as_class, options.class) {
+            (Some(found), _) => (true, found),
+            (None, Some(EntryClass { name, is_required: true })) => {
+                return Err(missing_class(name));
+            }
+            (None, _) => {
+                let found = rank::choose(&allowed, options);
+                (
+                    false,
+                    found
+                        .ok_or_else(|| nothing_to_run(submitted, options, &allowed, &forbidden))?,
+                )
+            }
+        };
+    let Overlaid { students: mut files, instructors, mut notes } = files;
+    for plan in &mut plans {
+        plan.instructors =
+            plan.sources.iter().filter(|path| instructors.contains_key(*path)).cloned().collect();
+    }
+    files.extend(instructors);
+    let entry = plans.first().map(|plan| plan.entry.clone()).unwrap_or_default();
     let built: HashSet<&String> = plans.first().into_iter().flat_map(|p| &p.sources).collect();
-    let built = group.sources.iter().filter(|source| built.contains(&source.path));
-    notes.extend(portability::warnings(built, &files));
+    let built: Vec<_> =
+        group.sources.iter().filter(|source| built.contains(&source.path)).collect();
+    let index = FileIndex::new(&files);
+    notes.extend(choice_notes.into_iter().chain(index.portability_warnings(&built)));
+    let imports = built.iter().flat_map(|source| &source.outline.imports);
     let custom = options.custom.get(&group.name);
     Ok(Project {
-        entry: plans.first().map(|plan| plan.entry.clone()).unwrap_or_default(),
+        data_files: index.data_files(&built, &entry),
+        imports: imports.filter_map(|name| name.split('/').next()).map(String::from).collect(),
+        entry,
         is_class,
         notes,
         language: group.name.clone(),

@@ -1,10 +1,11 @@
 //! Reading a submission's files to decide what to build. Nothing here touches the disk.
 
 mod clean;
+mod data_files;
 mod group;
 mod inspect;
 mod overlay;
-mod portability;
+
 mod rank;
 #[cfg(test)]
 mod tests;

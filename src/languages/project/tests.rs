@@ -117,6 +117,83 @@ fn the_program_is_told_from_helpers_tests_and_drafts() {
 }
 
 #[test]
+fn a_word_of_a_name_is_weaker_evidence_than_what_the_code_does() {
+    let (reads, greets) = ("print(input())", "print('Hello')");
+    let converter = with_main("TempConverter", "new Scanner(System.in);");
+    let (plays, demo) =
+        (with_main("Main", "Game.play();"), with_main("Demo", "new Scanner(\"\");"));
+    let choices: [(&[(&str, &str)], &str); 10] = [
+        (
+            &[
+                ("Main.java", &plays),
+                ("Game.java", "class Game { Scanner in; }"),
+                ("Demo.java", &demo),
+            ],
+            "Main.java",
+        ),
+        (&[("table.py", greets), ("temp_table.py", "import table\ntable.go()")], "temp_table.py"),
+        (&[("hello.py", greets), ("temp_twice.py", reads)], "temp_twice.py"),
+        (&[("main.py", greets), ("test_scores.py", reads)], "test_scores.py"),
+        (&[("hello.py", greets), ("temp.py", reads)], "temp.py"),
+        (&[("concave.py", greets), ("hw.py", reads)], "hw.py"),
+        (&[("hw.py", greets), ("hw_old.py", reads)], "hw.py"),
+        (&[("hw.py", greets), ("backup/a.py", reads)], "hw.py"),
+        (&[("hw.py", reads), ("scratch.py", "import hw\nhw.go()")], "hw.py"),
+        (
+            &[("Main.java", &with_main("Main", "")), ("TempConverter.java", &converter)],
+            "TempConverter.java",
+        ),
+    ];
+    for (files, entry) in choices {
+        assert_eq!(project(files).entry, entry);
+    }
+    assert!(project(&[("hw.py", reads), ("temp_table.py", reads)]).notes[0].review);
+    assert!(!project(&[("hw.py", reads), ("hw_old.py", reads)]).notes[0].review);
+}
+
+/// Each file `N` uses the next, names a data file, and shares its name with many others.
+#[test]
+fn ten_times_the_files_take_about_ten_times_as_long() {
+    let languages = [
+        ("py", "import mN.util, mNEXT.util\nprint(open('dN.txt'))"),
+        ("js", "require('../mNEXT/util'); f('dN.txt');"),
+        ("php", "<?php require '../mNEXT/util.php'; f('dN.txt');"),
+        ("c", "#include \"../mNEXT/util.h\"\nchar *fN(void) { return \"dN.txt\"; }"),
+        ("java", "package mN; public class util { mNEXT.util next; String s = \"dN.txt\"; }"),
+    ];
+    for (extension, template) in languages {
+        let time = |count: usize| {
+            let mut files = Files::new();
+            for n in 0..count {
+                let code =
+                    template.replace("NEXT", &(n + 1).to_string()).replace('N', &n.to_string());
+                files.insert(format!("m{n}/util.{extension}"), code.into());
+                files.insert(format!("d{n}.txt"), "".into());
+            }
+            let driver = match extension {
+                "c" => C_MAIN.to_owned(),
+                "java" => with_main("Main", "new m0.util();"),
+                _ => template.replace("NEXT", "0").replace("../", "./"),
+            };
+            let overlay = Files::from([(format!("Main.{extension}"), driver.into())]);
+            let options = BuildOptions { overlay, ..BuildOptions::default() };
+            let once = || {
+                let start = std::time::Instant::now();
+                assert_eq!(
+                    inspect(&files, &options).unwrap().plans[0].sources.len(),
+                    count + 1,
+                    "{extension}"
+                );
+                start.elapsed()
+            };
+            once().min(once()).min(once())
+        };
+        let (small, large) = (time(150), time(1500));
+        assert!(large < small * 40, "{extension}: {small:?}, then {large:?}");
+    }
+}
+
+#[test]
 fn c_files_are_linked_unless_they_are_programs_or_included() {
     let main = format!("#include \"inline.c\"\n{C_MAIN}");
     let files = [

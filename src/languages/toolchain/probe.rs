@@ -68,7 +68,7 @@ impl Probe {
             let in_home = bin.as_ref().and_then(|bin| executable_in(bin, name));
             for found in in_home.into_iter().chain(on_path(name)) {
                 match self.describe(&found, &arguments, cache) {
-                    Ok(tool) => return Ok(tool),
+                    Ok(found) => return Ok(Tool::new(found, self.etc_name, self.prefix_parts)),
                     Err(output) => {
                         let output = text::excerpt(output.trim(), 200);
                         problem = format!("{} does not work ({output})", found.display());
@@ -85,22 +85,27 @@ impl Probe {
         found: &Path,
         arguments: &[&str],
         cache: Option<&Path>,
-    ) -> Result<Tool, String> {
+    ) -> Result<Installation, String> {
         let file =
             cache.map(|cache| cache.join(format!("toolchains/{:.24}.json", self.key(found))));
+        let checksum =
+            |it: &Installation| Digest::default().add_json(it).add(stamp(&it.program)).hex();
         let stored = file.as_ref().and_then(|file| fs::read(file).ok());
-        let stored = stored.and_then(|json| serde_json::from_slice::<Tool>(&json).ok());
-        if let Some(tool) = stored.filter(|tool| tool.stamp == stamp(&tool.program)) {
-            return Ok(tool);
+        let stored =
+            stored.and_then(|json| serde_json::from_slice::<(String, Installation)>(&json).ok());
+        if let Some((_, installation)) = stored.filter(|(stored, it)| *stored == checksum(it)) {
+            return Ok(installation);
         }
         let output = query(found, arguments, self.unset_variables)?;
-        let installation = (self.parse)(found, &output).filter(|it| it.program.is_file());
-        let tool = Tool::new(installation.ok_or(output)?, self.etc_name, self.prefix_parts);
-        if let (Some(file), Ok(json)) = (file, serde_json::to_vec(&tool)) {
+        let installation =
+            (self.parse)(found, &output).filter(|it| it.program.is_file()).ok_or(output)?;
+        if let (Some(file), Ok(json)) =
+            (file, serde_json::to_vec(&(checksum(&installation), &installation)))
+        {
             // A cache that cannot be written only costs time.
             let _ = disk::replace(&file, &json);
         }
-        Ok(tool)
+        Ok(installation)
     }
 
     /// Changes with anything that could make the command give another answer.
@@ -113,21 +118,30 @@ impl Probe {
         let home = env::home_dir().unwrap_or_default();
         let files = VERSION_FILES.iter().chain(self.version_files).map(|name| home.join(name));
         // pyenv and its kin keep `version` beside `shims`.
-        for file in files.chain(found.ancestors().nth(2).map(|top| top.join("version"))) {
+        let top = found.ancestors().nth(2).unwrap_or(found);
+        let in_prefix = self.prefix_parts.iter().chain(&["version"]).map(|name| top.join(name));
+        for file in files.chain(in_prefix) {
             key.add(stamp(&file));
         }
         key.hex()
     }
 }
 
-/// Parses the version, the real program and any further prefixes, one on each line.
+/// Parses the version, the real program and any further prefixes, one on each line. After an empty
+/// line come the folders of packages.
 fn parse_lines(_: &Path, output: &str) -> Option<Installation> {
     let lines: Vec<&str> = output.lines().collect();
     // A warning may come first.
     let at = lines.iter().position(|line| Path::new(line).is_absolute())?;
-    let prefixes = lines[at + 1..].iter().map(PathBuf::from).filter(|path| path.is_absolute());
-    let version = lines[..at].last()?.to_string();
-    Some(Installation { version, program: lines[at].into(), prefixes: prefixes.collect() })
+    let mut lists = lines[at + 1..]
+        .split(|line| line.is_empty())
+        .map(|list| list.iter().map(PathBuf::from).filter(|path| path.is_absolute()).collect());
+    Some(Installation {
+        version: lines[..at].last()?.to_string(),
+        program: lines[at].into(),
+        prefixes: lists.next().unwrap_or_default(),
+        package_folders: lists.next().unwrap_or_default(),
+    })
 }
 
 pub fn on_path(name: &str) -> Option<PathBuf> {

@@ -1,15 +1,26 @@
 //! An installed program, and the files that a sandbox must let it read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
+use crate::digest::Digest;
 use crate::sandbox::Access;
 
 /// What is readable of a prefix, such as /usr/local, that holds other things too.
 const PREFIX_PARTS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include", "share/perl5"];
+
+/// What the system's package managers change with every installation.
+const PACKAGE_DATABASES: [&str; 4] = [
+    "/var/lib/dpkg/status",
+    "/var/lib/rpm/rpmdb.sqlite",
+    "/lib/apk/db/installed",
+    "/usr/local/include",
+];
 
 /// The programs that one project is built and run with.
 #[derive(Clone, Default)]
@@ -21,28 +32,33 @@ pub struct Toolchain {
 }
 
 /// What a command says about itself when it is probed.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Installation {
     pub version: String,
     /// The real program, which a shim only forwards to.
     pub program: PathBuf,
     /// The prefixes that it uses besides its own.
     pub prefixes: Vec<PathBuf>,
+    /// Where its third-party packages are installed.
+    pub package_folders: Vec<PathBuf>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Tool {
     pub program: PathBuf,
     pub version: String,
     pub readable: Vec<PathBuf>,
     /// Changes when the program is replaced.
     pub stamp: String,
+    package_folders: Vec<PathBuf>,
+    /// Changes when a package is installed, upgraded or removed.
+    packages_stamp: String,
 }
 
 impl Tool {
     /// `etc_name` names its settings in /etc, and `prefix_parts` its further files under a prefix.
     pub fn new(installation: Installation, etc_name: Option<&str>, prefix_parts: &[&str]) -> Tool {
-        let Installation { version, program, mut prefixes } = installation;
+        let Installation { version, program, mut prefixes, package_folders } = installation;
         let real = program.canonicalize().unwrap_or_else(|_| program.clone());
         prefixes.extend(install_prefix(&real));
         // Conda spreads one toolchain over its whole environment.
@@ -54,12 +70,35 @@ impl Tool {
         readable.extend(etc_name.into_iter().flat_map(settings_in_etc));
         readable.sort();
         readable.dedup();
-        Tool { stamp: stamp(&program), program, version, readable }
+        let databases = PACKAGE_DATABASES.iter().map(PathBuf::from);
+        let databases = databases.chain(conda.map(|prefix| prefix.join("conda-meta")));
+        let watched = readable.iter().chain(&package_folders).cloned().chain(databases);
+        let packages_stamp = watched.map(|path| stamp(&path)).collect();
+        Tool { stamp: stamp(&program), program, version, readable, package_folders, packages_stamp }
     }
 
     pub fn folder(&self) -> PathBuf {
         self.program.parent().map(PathBuf::from).unwrap_or_default()
     }
+
+    /// The installed packages that have one of these names.
+    pub fn packages(&self, names: &BTreeSet<String>) -> BTreeSet<PathBuf> {
+        let entries = self.package_folders.iter().flat_map(fs::read_dir).flatten().flatten();
+        let is_named = |path: &PathBuf| {
+            path.file_prefix().and_then(OsStr::to_str).is_some_and(|name| names.contains(name))
+        };
+        entries.map(|entry| entry.path()).filter(is_named).collect()
+    }
+}
+
+/// Changes when any file beneath `top` is edited.
+pub fn tree_stamp(top: &Path) -> String {
+    let mut digest = Digest::default();
+    let entries = WalkDir::new(top).sort_by_file_name().into_iter().flatten();
+    for metadata in entries.flat_map(|entry| entry.metadata()).filter(|m| m.is_file()) {
+        digest.add(format!("{} {:?}", metadata.len(), metadata.modified().ok()));
+    }
+    digest.hex()
 }
 
 /// `/opt/x` for `/opt/x/bin/tool`.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{assert_verdicts, line_of, program, report_of, spec};
-use crate::support::{check_command, named, read};
+use crate::support::{check, check_command, folder, named, read};
 
 const RECURSION: &str = "a recursion that never ends";
 const INDEX: &str = "an index outside";
@@ -122,5 +122,39 @@ fn in_javascript() {
             ("later", "crashed", "too late"),
             ("memory", "memory", "64 MiB"),
         ],
+    );
+}
+
+#[test]
+fn the_programs_own_words_never_decide_its_verdict() {
+    let java = |body| format!("class A {{ public static void main(String[] a) {{ {body} }} }}");
+    let aborts_after = |words| {
+        format!(
+            "#include <stdio.h>\n#include <stdlib.h>\nint main() {{ fputs(\"{words}\", stderr); abort(); }}"
+        )
+    };
+    let prints_a_traceback = "import traceback\nprint('ok')\ntry: 1 / 0\nexcept Exception: traceback.print_exc(); exit(1)";
+    let spec = spec("", ["one"]);
+    for (name, source, verdict) in [
+        ("a.py", "raise ValueError('allocation failed: MemoryError')", "crashed"),
+        ("a.py", "raise MemoryError", "crashed"),
+        ("a.py", "raise RuntimeError(\"can't start new thread\")", "crashed"),
+        ("a.py", "class SeatMemoryError(Exception): pass\nraise SeatMemoryError()", "crashed"),
+        ("a.py", "try: print(bytes(1 << 50))\nexcept MemoryError: raise", "memory"),
+        ("A.java", &java("throw new OutOfMemoryError(\"the stack is full\");"), "crashed"),
+        ("A.java", &java("throw new Error(\"unable to create native thread\");"), "crashed"),
+        ("a.js", "throw new RangeError('Invalid string length'); f();", "crashed"),
+        ("a.php", "<?php trigger_error('Allowed memory size', E_USER_ERROR);", "crashed"),
+        ("a.c", &aborts_after("heap out of memory"), "crashed"),
+        ("a.cpp", &aborts_after("after throwing an instance of 'std::bad_alloc'"), "crashed"),
+        ("a.rs", "fn main() { panic!(\"allocation failed\"); }", "crashed"),
+    ] {
+        let report = check(spec.path(), folder(&[(name, source)]).path());
+        assert_eq!(named(&report, "cases", "one")["verdict"], verdict, "{source}\n{report:#}");
+    }
+    let report = check(spec.path(), folder(&[("a.py", prints_a_traceback)]).path());
+    assert!(
+        named(&report, "cases", "one")["findings"].to_string().contains("exit code"),
+        "{report:#}"
     );
 }

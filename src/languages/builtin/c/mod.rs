@@ -6,8 +6,10 @@ use crate::languages::prelude::*;
 pub static C: CFamily = CFamily {
     definition: &DEFINITION,
     // Newer compilers reject old habits that a course's own compiler may allow.
-    flags: "-std=gnu17 -fcommon -Wno-implicit-function-declaration -Wno-implicit-int \
-            -Wno-int-conversion -Wno-incompatible-pointer-types",
+    flags: "-fcommon -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion \
+            -Wno-incompatible-pointer-types -Wno-return-mismatch -Wno-return-type \
+            -Wno-declaration-missing-parameter-type",
+    standard: "gnu17",
 };
 
 static DEFINITION: Definition = Definition {
@@ -15,9 +17,10 @@ static DEFINITION: Definition = Definition {
     title: "C",
     extensions: &["c"],
     headers: &["h"],
+    package_file: None,
     is_compiled: true,
     needs_utf8: false,
-    input_names: &["scanf", "fgets", "getchar"],
+    input_names: &["argv", "scanf", "fgets", "getchar"],
     probe: Probe {
         commands: &["gcc", "cc", "clang"],
         arguments: &["-dumpversion"],

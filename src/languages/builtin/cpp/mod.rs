@@ -3,16 +3,17 @@
 use super::native::{self, CFamily};
 use crate::languages::prelude::*;
 
-pub static CPP: CFamily = CFamily { definition: &DEFINITION, flags: "-std=gnu++2a" };
+pub static CPP: CFamily = CFamily { definition: &DEFINITION, flags: "", standard: "gnu++2a" };
 
 static DEFINITION: Definition = Definition {
     name: "cpp",
     title: "C++",
-    extensions: &["cpp", "cc", "cxx", "c++"],
+    extensions: &["cpp", "cc", "cxx", "c++", "C"],
     headers: &["h", "hh", "hpp", "hxx", "tpp"],
+    package_file: None,
     is_compiled: true,
     needs_utf8: false,
-    input_names: &["cin", "scanf", "fgets", "getchar"],
+    input_names: &["argv", "cin", "scanf", "fgets", "getchar"],
     probe: Probe {
         commands: &["g++", "c++", "clang++"],
         arguments: &["-dumpversion"],
@@ -24,11 +25,10 @@ static DEFINITION: Definition = Definition {
     sample: ("ok.cpp", "#include <cstdio>\nint main() { std::puts(\"ok\"); }\n"),
     crash_rules: CrashRules {
         exceptions: &[
-            ("bad_alloc", CrashKind::OutOfMemory),
-            ("out_of_range", CrashKind::OutOfBounds),
-            ("by zero", CrashKind::DivisionByZero),
-            ("No such file", CrashKind::MissingFile),
-            ("invalid_argument: sto", CrashKind::NotANumber),
+            ("bad_alloc", "", CrashKind::OutOfMemory),
+            ("out_of_range", "", CrashKind::OutOfBounds),
+            ("filesystem_error", "No such file", CrashKind::MissingFile),
+            ("invalid_argument", "sto", CrashKind::NotANumber),
         ],
         from_stderr: Some(read_uncaught_exception),
     },
@@ -38,7 +38,7 @@ static DEFINITION: Definition = Definition {
 
 fn read_uncaught_exception(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
     let End::Signalled(_) = end else { return None };
-    let (_, thrown) = stderr.rsplit_once("after throwing an instance of '")?;
+    let thrown = reader.after("after throwing an instance of '", stderr)?;
     let message = thrown.split_once("what():").and_then(|(_, what)| what.lines().next());
     Some(reader.exception(thrown.split('\'').next()?, message.unwrap_or_default()))
 }

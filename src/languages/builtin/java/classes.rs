@@ -1,15 +1,16 @@
 //! A compiled submission, packed for the driver.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::data;
 use crate::languages::paths::{file_name, folder};
+use crate::languages::plan::BuildPlan;
 use crate::languages::records::{self, Record};
-use crate::model::{Bytes, Files};
+use crate::model::Files;
 
 /// Code that mentions one of these can tell a shared JVM from its own, or can change it for later
 /// cases. Each of its cases gets a JVM to itself.
-const JVM_WIDE_NAMES: [&str; 17] = [
+const JVM_WIDE_NAMES: &[&str] = &[
     "FileDescriptor",
     "/dev/std",
     "/dev/fd",
@@ -27,11 +28,26 @@ const JVM_WIDE_NAMES: [&str; 17] = [
     "ThreadGroup",
     "java.util.logging",
     "setAccessible",
+    "clearProperty",
+    "ClassLoader",
+    "ServiceLoader",
+    "getProtectionDomain",
+    "java.class.path",
+    "ManagementFactory",
+    "readln",
+    "System.console",
+    "currentThread",
+    "getAllStackTraces",
+    "Virtual",
+    "loadLibrary",
 ];
 
 pub struct Classes {
-    /// What the driver loads: the bundle `classes`, and resources and jars under `files/`.
+    /// What the driver loads: the bundle `classes`, resources and jars under `files/`, and for a JVM
+    /// that serves one case the class files under `compiled/`.
     pub installed: Files,
+    /// The folders and jars in `installed` that hold classes and resources.
+    pub class_path: BTreeSet<String>,
     /// The file that each class came from.
     pub sources: BTreeMap<String, String>,
     /// The folder that `main` runs in.
@@ -43,50 +59,51 @@ pub struct Classes {
 
 impl Classes {
     /// Each of `classes` holds the name, the bytes and the source file of one class.
-    pub fn new(
-        classes: Vec<&Record>,
-        files: &Files,
-        sources: &[(&String, &Bytes)],
-        jars: &Files,
-    ) -> Classes {
+    pub fn new(classes: Vec<&Record>, files: &Files, plan: &BuildPlan, jars: &Files) -> Classes {
+        let sources: BTreeMap<String, String> =
+            classes.iter().map(|class| (class.text(1).into(), class.text(3).into())).collect();
+        let texts = plan.sources.iter().filter_map(|path| files.get(path));
+        let code: String = texts.map(|text| String::from_utf8_lossy(text)).collect();
+        // Threads are numbered through the life of a JVM.
+        let names_threads = code.contains("Thread") && code.contains("getName");
+        let can_share_a_jvm = jars.is_empty()
+            && !names_threads
+            && !JVM_WIDE_NAMES.iter().any(|name| code.contains(name));
+
         let resources = files.iter().filter(|(path, _)| !path.ends_with(".java"));
         let mut installed: Files =
             resources.map(|(path, bytes)| (format!("files/{path}"), bytes.clone())).collect();
-        let mut class_path: BTreeSet<String> = jars.keys().cloned().collect();
-        if !installed.is_empty() {
-            for class in &classes {
-                let (package, path) = (class.text(1).replace('.', "/"), class.text(3));
-                let root = folder(&path).strip_suffix(folder(&package)).unwrap_or(folder(&path));
-                class_path.extend([
-                    root.to_owned(),
-                    root.replace("main/java/", "main/resources/"),
-                    String::new(),
-                ]);
+        let mut roots: BTreeSet<String> = jars.keys().cloned().collect();
+        for (class, path) in sources.iter().filter(|_| !installed.is_empty()) {
+            let root =
+                folder(path).strip_suffix(folder(&class.replace('.', "/"))).unwrap_or(folder(path));
+            roots.extend([
+                root.to_owned(),
+                root.replace("main/java/", "main/resources/"),
+                String::new(),
+            ]);
+        }
+        let mut class_path: BTreeSet<String> =
+            roots.iter().map(|root| format!("files/{root}")).collect();
+        let mut bundle = Vec::new();
+        records::write(&mut bundle, &class_path);
+        let instructors = sources.iter().filter(|(_, path)| plan.instructors.contains(path));
+        records::write(&mut bundle, instructors.map(|(class, _)| class));
+        for class in &classes {
+            records::write(&mut bundle, [class.bytes(1), class.bytes(2)]);
+            if !can_share_a_jvm {
+                let path = format!("compiled/{}.class", class.text(1).replace('.', "/"));
+                installed.insert(path, class.bytes(2).into());
             }
         }
-        let mut bundle = Vec::new();
-        records::write(&mut bundle, class_path.iter().map(|entry| format!("files/{entry}")));
-        classes
-            .iter()
-            .for_each(|class| records::write(&mut bundle, [class.bytes(1), class.bytes(2)]));
         installed.insert("classes".into(), bundle.into());
-        let code: String = sources.iter().map(|(_, text)| String::from_utf8_lossy(text)).collect();
-        let entry = sources.first().map_or("", |(path, _)| path);
-        let project = data::with_copies(files, entry, &code);
+        class_path.insert("compiled/".into());
+
+        let project = data::with_copies(files, &plan.entry, &code);
+        let strings = code.split('"').filter_map(|text| text.rsplit(['/', '\\']).next());
+        let named: HashSet<&str> = strings.collect();
         let mut data = project.clone();
-        data.retain(|path, _| {
-            !path.ends_with(".java") && code.contains(&format!("{}\"", file_name(path)))
-        });
-        Classes {
-            installed,
-            sources: classes
-                .iter()
-                .map(|class| (class.text(1).into_owned(), class.text(3).into_owned()))
-                .collect(),
-            project,
-            data,
-            can_share_a_jvm: jars.is_empty()
-                && !JVM_WIDE_NAMES.iter().any(|word| code.contains(word)),
-        }
+        data.retain(|path, _| !path.ends_with(".java") && named.contains(file_name(path)));
+        Classes { installed, class_path, sources, project, data, can_share_a_jvm }
     }
 }

@@ -3,8 +3,9 @@
 use super::classes::Classes;
 use super::jvm::{Jvm, JvmConfig};
 use crate::languages::build::{BuildResult, CompileError, build_budget, compiler_killed};
+use crate::languages::plan::BuildPlan;
 use crate::languages::records::{self, Record};
-use crate::model::{Bytes, Files, Location};
+use crate::model::{Files, Location};
 use crate::sandbox::{Collect, End, Stage};
 use crate::text;
 
@@ -20,15 +21,13 @@ pub fn config() -> JvmConfig {
     }
 }
 
-pub fn compile(server: &mut Jvm, files: &Files, sources: &[String]) -> BuildResult<Classes> {
+pub fn compile(server: &mut Jvm, files: &Files, plan: &BuildPlan) -> BuildResult<Classes> {
     let mut jars = files.clone();
     jars.retain(|path, _| path.ends_with(".jar") && !path.contains("wrapper"));
-    let sources: Vec<(&String, &Bytes)> =
-        sources.iter().filter_map(|path| files.get_key_value(path)).collect();
     // A jar may be the student's own stale build, so jars are used only if the build fails without them.
-    let mut compiled = compile_with(server, files, &sources, Files::new())?;
+    let mut compiled = compile_with(server, files, plan, Files::new())?;
     if !jars.is_empty() && compiled.as_ref().is_err_and(|failure| !failure.exceeded_limit) {
-        compiled = compile_with(server, files, &sources, jars)?;
+        compiled = compile_with(server, files, plan, jars)?;
     }
     Ok(compiled)
 }
@@ -36,20 +35,22 @@ pub fn compile(server: &mut Jvm, files: &Files, sources: &[String]) -> BuildResu
 fn compile_with(
     server: &mut Jvm,
     files: &Files,
-    sources: &[(&String, &Bytes)],
+    plan: &BuildPlan,
     jars: Files,
 ) -> BuildResult<Classes> {
     let mut request = Vec::new();
     records::write(&mut request, jars.keys());
-    sources.iter().for_each(|(path, text)| records::write(&mut request, [path.as_bytes(), text]));
+    for (path, text) in plan.sources.iter().filter_map(|path| files.get_key_value(path)) {
+        records::write(&mut request, [path.as_bytes(), text]);
+    }
     let stage = Stage { files: jars, ..Stage::default() };
     let outcome = server.serve(&stage, request, &build_budget(), Collect::Nothing)?;
     let records = records::read(&outcome.reports);
     let of_kind = |kind: &'static str| records.iter().filter(move |record| record.kind() == kind);
     match (&outcome.end, of_kind("finished").next()) {
-        (End::Limit(cause), _) => Ok(Err(CompileError::limit(*cause))),
+        (End::Limit(cause), _) => Ok(Err(CompileError::limit(*cause)?)),
         (End::Answered { .. }, Some(finished)) if finished.text(1) == "true" => {
-            Ok(Ok(Classes::new(of_kind("class").collect(), files, sources, &stage.files)))
+            Ok(Ok(Classes::new(of_kind("class").collect(), files, plan, &stage.files)))
         }
         (End::Answered { .. }, _) => {
             let errors: Vec<&Record> = of_kind("error").collect();

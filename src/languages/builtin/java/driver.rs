@@ -22,6 +22,10 @@ const CALL_TUNING: &str = "-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=8
 /// One array may fill most of the heap, and a loop can always be stopped to see its line.
 const PROGRAM_TUNING: &str =
     "-XX:+UseSerialGC -XX:NewRatio=7 -XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000";
+/// The sandbox notes which threads are the JVM's own before any student's code runs, since a thread
+/// can take any name. So they must all exist by then.
+const FIXED_THREADS: &str =
+    "-XX:-UseDynamicNumberOfCompilerThreads -XX:-UseDynamicNumberOfGCThreads";
 /// The prefixes of the names of the JVM's own threads.
 pub const RUNTIME_THREADS: [&str; 5] =
     ["C1 Compiler", "C2 Compiler", "VM Thread", "GC Thread", "G1 "];
@@ -31,15 +35,20 @@ pub fn config(limits: &Limits, for_calls: bool) -> JvmConfig {
     let (initial_heap, tuning) =
         if for_calls { (32 << 10, CALL_TUNING) } else { (64 << 10, PROGRAM_TUNING) };
     let initial_heap = heap.min(initial_heap);
-    let mut options =
-        format!("-Xmx{heap}k -Xms{initial_heap}k -XX:-OmitStackTraceInFastThrow {tuning}");
+    let mut options = format!(
+        "-Xmx{heap}k -Xms{initial_heap}k -XX:-OmitStackTraceInFastThrow {FIXED_THREADS} {tuning}"
+    );
     if for_calls {
         // Room for a typical submission's cases without a collection.
         options += &format!(" -XX:NewSize={}k", initial_heap / 2);
     }
     // The time limit is given with each turn, so it need not match for a JVM to be reused.
     let budget = Budget::of(&Limits { time: Duration::ZERO, output: 0, ..*limits });
-    let budget = Budget { processes: limits.processes.saturating_add(OVERHEAD.threads), ..budget };
+    let budget = Budget {
+        processes: limits.processes.saturating_add(OVERHEAD.threads),
+        uncharged: RUNTIME_THREADS.map(String::from).to_vec(),
+        ..budget
+    };
     JvmConfig { class: "Driver", options, allows_old_locale_data: for_calls, budget }
 }
 

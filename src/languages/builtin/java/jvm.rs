@@ -1,5 +1,7 @@
 //! One JVM in a sandbox of its own, running the driver or the compile server.
 
+use std::collections::BTreeSet;
+
 use crate::languages::build::{BuildContext, build_budget, command};
 use crate::languages::records;
 use crate::languages::toolchain::Tool;
@@ -89,9 +91,10 @@ impl Jvm {
         Ok(outcome)
     }
 
-    /// Serves one request in a JVM of its own.
+    /// Serves one request in a JVM of its own, with `class_path` added as for plain `java`.
     pub fn serve_once(
         &mut self,
+        class_path: &BTreeSet<String>,
         stage: &Stage,
         request: Vec<u8>,
         budget: &Budget,
@@ -101,6 +104,15 @@ impl Jvm {
         self.put_request(stage, request);
         let mut launch = self.launch.clone();
         launch.command.push("once".into());
+        // A case's files come before submitted ones of the same name.
+        let submitted = class_path.iter().map(|entry| self.sandbox.path(Place::Program, entry));
+        let separator = if cfg!(windows) { ";" } else { ":" };
+        if let Some(option) = launch.command.iter_mut().skip_while(|word| *word != "-cp").nth(1) {
+            [".".to_owned()]
+                .into_iter()
+                .chain(submitted)
+                .for_each(|entry| option.extend([separator, &entry]));
+        }
         let outcome = self.sandbox.run(launch, budget, collect)?;
         expect_ready(&outcome).map(|()| outcome)
     }
@@ -118,7 +130,7 @@ fn launch(
     option: Option<String>,
 ) -> Launch {
     let words = command(&format!("{{tool}} {COMMON_OPTIONS} {}", config.options));
-    let mut launch = context.launch(&words, sandbox, 0);
+    let mut launch = context.launch(&words, sandbox, &[]);
     let path = |place, name| sandbox.path(place, name);
     launch.command.extend(option);
     let has_old_data = |tool: &Tool| tool.version.parse().is_ok_and(|v: u32| (9..=20).contains(&v));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::services::Services;
-use super::{overlay, plans};
+use super::{overlay, plans, units};
 use crate::languages::build::{BuildContext, BuildResult, Executable};
 use crate::languages::paths::stem;
 use crate::languages::prelude::*;
@@ -17,6 +17,7 @@ static DEFINITION: Definition = Definition {
     title: "Java",
     extensions: &["java"],
     headers: &[],
+    package_file: None,
     is_compiled: true,
     needs_utf8: true,
     input_names: &["Scanner", "BufferedReader"],
@@ -39,20 +40,21 @@ static DEFINITION: Definition = Definition {
     ),
     crash_rules: CrashRules {
         exceptions: &[
-            ("StackOverflowError", CrashKind::StackOverflow),
-            ("unable to create native thread", CrashKind::TooManyThreads),
-            ("OutOfMemoryError", CrashKind::OutOfMemory),
-            ("OutOfBoundsException", CrashKind::OutOfBounds),
-            ("out of bounds", CrashKind::OutOfBounds),
-            ("NullPointerException", CrashKind::NullValue),
-            ("by zero", CrashKind::DivisionByZero),
-            ("FileNotFound", CrashKind::MissingFile),
-            ("NoSuchFileException", CrashKind::MissingFile),
-            ("No such file", CrashKind::MissingFile),
-            ("InputMismatchException", CrashKind::NotANumber),
-            ("NumberFormatException", CrashKind::NotANumber),
-            ("NoSuchElementException", CrashKind::EndOfInput),
-            ("EmptyStackException", CrashKind::EndOfInput),
+            ("StackOverflowError", "", CrashKind::StackOverflow),
+            ("OutOfMemoryError", "native thread", CrashKind::TooManyThreads),
+            ("OutOfMemoryError", "", CrashKind::OutOfMemory),
+            ("IndexOutOfBoundsException", "", CrashKind::OutOfBounds),
+            ("ArrayIndexOutOfBoundsException", "", CrashKind::OutOfBounds),
+            ("StringIndexOutOfBoundsException", "", CrashKind::OutOfBounds),
+            ("NullPointerException", "", CrashKind::NullValue),
+            ("ArithmeticException", "by zero", CrashKind::DivisionByZero),
+            ("FileNotFoundException", "", CrashKind::MissingFile),
+            ("NoSuchFileException", "", CrashKind::MissingFile),
+            ("RuntimeException", "java.io.FileNotFoundException", CrashKind::MissingFile),
+            ("InputMismatchException", "", CrashKind::NotANumber),
+            ("NumberFormatException", "", CrashKind::NotANumber),
+            ("NoSuchElementException", "", CrashKind::EndOfInput),
+            ("EmptyStackException", "", CrashKind::EndOfInput),
         ],
         from_stderr: Some(read_stack_trace),
     },
@@ -72,7 +74,16 @@ impl Language for Java {
         // A class of the same package needs no import, so any name may be one.
         let names: BTreeSet<&str> =
             words.into_iter().filter(|w| *w != stem(&source.path)).collect();
-        Outline { is_entry_point, imports: names.into_iter().map(String::from).collect() }
+        // `lab.Num.twice` names the file lab/Num.
+        let qualified = units::qualified_names(&source.text).filter_map(|name| {
+            let (package, class) = name.split_at(name.find(char::is_uppercase)?);
+            Some([&package.replace('.', "/"), class.split('.').next()?].concat())
+                .filter(|_| package.ends_with('.'))
+        });
+        Outline {
+            is_entry_point,
+            imports: names.into_iter().map(String::from).chain(qualified).collect(),
+        }
     }
 
     fn resolve<'a>(&self, name: &str, user: &Source, all: &'a SourceSet) -> Option<&'a Source> {
@@ -107,8 +118,8 @@ fn parse_properties(_: &Path, output: &str) -> Option<Installation> {
 
 /// For a program that a spec's own command started, without the driver.
 fn read_stack_trace(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
-    let (_, trace) =
-        stderr.rsplit_once("Exception in thread \"main\" ").filter(|_| *end == End::Exited(1))?;
+    let trace = reader.after("Exception in thread ", stderr).filter(|_| *end == End::Exited(1))?;
+    let trace = trace.strip_prefix("\"main\" ")?;
     let location = location_in(trace, reader.files);
     Some(Failure { location, ..reader.printed_exception(trace.lines().next()?) })
 }

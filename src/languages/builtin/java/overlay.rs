@@ -1,27 +1,84 @@
-//! Making an instructor's driver and a student's classes compile together.
+//! Making an instructor's classes and a student's compile together.
+//!
+//! Every edit keeps the lines where they were, so that messages still point at the right one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::units::Unit;
-use crate::languages::language::Definition;
-use crate::languages::paths::stem;
+use crate::languages::language::{Definition, Overlaid};
+use crate::languages::paths::{is_draft, stem};
 use crate::languages::source::Source;
-use crate::model::Files;
+use crate::model::Note;
 
-/// An editor puts the student's class in a package, where a driver without one cannot see it. The
-/// driver joins that package on its first line, so that messages still point at the right line.
-pub fn fit_driver(language: &Definition, overlay: &mut Files, students: &Files) {
-    let drivers: Vec<Source> = language.sources(overlay).collect();
-    let names: HashSet<&str> = drivers.iter().flat_map(Source::words).collect();
-    let used = language.sources(students).filter(|source| names.contains(stem(&source.path)));
-    let packages: Vec<String> = used.map(|source| Unit::read(&source).package).collect();
-    let Some(package) = packages.first().and_then(|package| package.strip_suffix('.')) else {
-        return;
+pub fn fit_driver(language: &Definition, files: &mut Overlaid) {
+    let students: Vec<Source> = language.sources(&files.students).collect();
+    let students: Vec<Unit> = students.iter().map(Unit::read).collect();
+    let instructors: Vec<Source> = language.sources(&files.instructors).collect();
+    let mut instructors: Vec<Unit> = instructors.iter().map(Unit::read).collect();
+    if let Some(package) = package_to_join(&instructors, &students) {
+        for unit in instructors.iter_mut().filter(|unit| unit.package.is_empty()) {
+            let text = format!("package {}; {}", package.trim_end_matches('.'), unit.source.text);
+            files.instructors.insert(unit.path().to_owned(), text.into());
+            unit.package.clone_from(&package);
+        }
+    }
+    resolve_clashes(&instructors, &students, files);
+}
+
+/// An editor puts the student's class in a package, where a driver without one cannot see it.
+fn package_to_join(instructors: &[Unit], students: &[Unit]) -> Option<String> {
+    let own: HashSet<&String> = instructors.iter().flat_map(Unit::top_types).collect();
+    let drivers = || instructors.iter().filter(|unit| unit.package.is_empty());
+    let is_used = |unit: &&Unit| {
+        let mut types = unit.top_types().filter(|name| !own.contains(name));
+        types.any(|name| drivers().any(|driver| driver.words.contains(name.as_str())))
     };
-    let is_unnamed = |driver| Unit::read(driver).package.is_empty();
-    if !packages.contains(&String::new()) && drivers.iter().all(is_unnamed) {
-        for Source { path, text, .. } in drivers {
-            overlay.insert(path, format!("package {package}; {text}").into());
+    let best = students.iter().filter(is_used);
+    let best = best.min_by_key(|unit| (is_draft(unit.path()), !unit.package.is_empty()))?;
+    let is_visible = drivers().any(|driver| driver.visible_packages().contains(&*best.package));
+    (!is_visible).then(|| best.package.clone())
+}
+
+/// A student's copy of an instructor's class is blanked out. A class that only shares its name with
+/// a driver, or that would hide an imported one, is renamed.
+fn resolve_clashes(instructors: &[Unit], students: &[Unit], files: &mut Overlaid) {
+    let packages: HashSet<&String> = instructors.iter().map(|unit| &unit.package).collect();
+    let owners: HashMap<&String, &Unit> = instructors
+        .iter()
+        .flat_map(|unit| unit.top_types().map(move |name| (name, unit)))
+        .collect();
+    let students: Vec<&Unit> = students.iter().filter(|u| packages.contains(&u.package)).collect();
+    let is_copy = |unit: &Unit, name: &String, owner: &Unit| {
+        owner.package == unit.package && (!owner.mains.contains(name) || stem(unit.path()) == name)
+    };
+    let mut renamed = HashSet::new();
+    for unit in &students {
+        let clashes = |name: &&String| owners.get(name).is_some_and(|o| !is_copy(unit, name, o));
+        renamed.extend(unit.top_types().filter(clashes).map(String::as_str));
+    }
+    for unit in students {
+        let Source { path, text, tokens, .. } = unit.source;
+        let (mut edited, mut at) = (String::new(), 0);
+        let mut copies = unit
+            .declarations
+            .iter()
+            .filter(|(name, _)| owners.get(name).is_some_and(|owner| is_copy(unit, name, owner)))
+            .peekable();
+        for token in tokens {
+            if let Some((name, span)) = copies.next_if(|(_, span)| span.start <= token.span.start) {
+                edited += &text[at..span.start];
+                edited.extend(text[span.clone()].matches('\n'));
+                at = span.end;
+                files.notes.push(Note::new(format!(
+                    "{path} also declares {name}, so the instructor's class of the same name was used."
+                )));
+            } else if token.span.start >= at && renamed.contains(&text[token.span.clone()]) {
+                edited.extend([&text[at..token.span.end], "_"]);
+                at = token.span.end;
+            }
+        }
+        if at > 0 {
+            files.students.insert(path.clone(), (edited + &text[at..]).into());
         }
     }
 }

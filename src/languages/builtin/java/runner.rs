@@ -54,10 +54,23 @@ impl DriverSession<'_> {
         budget.reports = budget.reports.saturating_mul(request.steps.len() as u64 * 3);
         budget.uncharged = RUNTIME_THREADS.map(String::from).to_vec();
         budget.last_words = true;
-        let serve = if is_shared { Jvm::serve } else { Jvm::serve_once };
         let (encoded, collect) =
             (request.encode(stack, &self.limits), Collect::Named(request.collect.clone()));
-        let outcome = serve(&mut self.jvm, &request.stage, encoded, &budget, collect)?;
+        let outcome = if is_shared {
+            self.jvm.serve(&request.stage, encoded, &budget, collect)?
+        } else {
+            self.jvm.serve_once(
+                &self.classes.class_path,
+                &request.stage,
+                encoded,
+                &budget,
+                collect,
+            )?
+        };
+        // Code that may share a JVM has no means to crash it.
+        if let (End::Signalled(signal), true) = (&outcome.end, is_shared) {
+            return Err(Fault(format!("Java itself crashed ({signal}); grade again")));
+        }
 
         let scrubber = Scrubber::new(&self.jvm.sandbox);
         let records = records::read(&outcome.reports);
@@ -72,7 +85,11 @@ impl DriverSession<'_> {
             .take(request.steps.len())
             .collect();
         let limit = |cause| crash::limit_failure(cause, &self.limits);
-        run.failure = match (&outcome.end, find("flood"), find("thread-threw")) {
+        // As with `java`, an exception in another thread does not end a program. It is reported only
+        // where it explains why nothing was printed.
+        let thread_threw = find("thread-threw")
+            .filter(|_| self.context.plan.class.is_some() || run.stdout.is_empty());
+        run.failure = match (&outcome.end, find("flood"), thread_threw) {
             (_, Some(flood), _) => Some(self.traced(limit(Cause::Output), Some(flood))),
             (End::Limit(cause), ..) => {
                 let stopped = records.iter().find(|record| record.kind() == "stopped");

@@ -53,7 +53,7 @@ impl Services {
             let config = driver::config(&Limits::default(), context.plan.class.is_some());
             self.start_spare(context, config);
         }
-        let compiled = compiler::compile(&mut server, &context.files, &context.plan.sources)?;
+        let compiled = compiler::compile(&mut server, &context.files, &context.plan)?;
         self.idle_compilers.lock().push(server);
         Ok(compiled)
     }

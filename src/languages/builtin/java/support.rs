@@ -2,6 +2,7 @@
 //! that the compiler takes to start.
 
 use std::fs;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,6 +11,7 @@ use super::driver::{self, DEFAULT_STACK, OVERHEAD, Request};
 use super::jvm::{COMMON_OPTIONS, Jvm, JvmConfig};
 use crate::digest::Digest;
 use crate::languages::build::{self, BuildContext, build_budget};
+use crate::languages::plan::BuildPlan;
 use crate::languages::records;
 use crate::model::{Fault, Files, Limits};
 use crate::sandbox::{Access, Collect, End, Place, Stage};
@@ -70,41 +72,46 @@ impl Support {
             return Ok(support);
         }
         let classes = compile_support_classes(context)?;
+        let _ = fs::remove_file(folder.join(ARCHIVE));
         let archive = make_archive(context, &classes, &folder);
         let mut stored = Vec::new();
         classes
             .iter()
             .for_each(|(name, bytes)| records::write(&mut stored, [name.as_bytes(), bytes]));
-        let size = archive.as_ref().and_then(|path| size_of(path)).unwrap_or_default();
-        let checksum = checksum(&stored, &size);
+        let crc = archive.as_ref().and_then(|path| file_checksum(path)).unwrap_or_default();
+        let checksum = checksum(&stored, &crc);
         records::write(&mut stored, [checksum]);
         let _ = disk::replace(&folder.join("classes"), &stored);
         Ok(Support { classes, archive })
     }
 
-    /// The last record holds a digest of the others and the archive's size, so damage is noticed.
+    /// The last record holds a digest of the others and of the archive, so damage is noticed.
     fn load(folder: &Path) -> Option<Support> {
         let stored = fs::read(folder.join("classes")).ok()?;
         let records = records::read(&stored);
         let (last, classes) = records.split_last()?;
         let archive = folder.join(ARCHIVE);
-        let size = size_of(&archive).unwrap_or_default();
-        (last.text(0) == checksum(&stored[..classes.last()?.end], &size)).then(|| Support {
+        let crc = file_checksum(&archive).unwrap_or_default();
+        (last.text(0) == checksum(&stored[..classes.last()?.end], &crc)).then(|| Support {
             classes: classes
                 .iter()
                 .map(|class| (class.text(0).into_owned(), class.bytes(1).into()))
                 .collect(),
-            archive: (!size.is_empty()).then_some(archive),
+            archive: (!crc.is_empty()).then_some(archive),
         })
     }
 }
 
-fn size_of(path: &Path) -> Option<String> {
-    Some(fs::metadata(path).ok()?.len().to_string())
+/// A CRC, because the archive is large and is read by every command that runs Java.
+fn file_checksum(path: &Path) -> Option<String> {
+    let mut crc = flate2::CrcWriter::new(io::sink());
+    let mut file = BufReader::with_capacity(1 << 16, fs::File::open(path).ok()?);
+    let length = io::copy(&mut file, &mut crc).ok()?;
+    Some(format!("{length} {}", crc.crc().sum()))
 }
 
-fn checksum(classes: &[u8], archive_size: &str) -> String {
-    Digest::default().add(classes).add(archive_size).hex()
+fn checksum(classes: &[u8], archive_crc: &str) -> String {
+    Digest::default().add(classes).add(archive_crc).hex()
 }
 
 fn compile_support_classes(context: &BuildContext) -> Result<Files, Fault> {
@@ -115,7 +122,7 @@ fn compile_support_classes(context: &BuildContext) -> Result<Files, Fault> {
         "{{tool}} {COMMON_OPTIONS} -XX:+UseSerialGC -XX:TieredStopAtLevel=1 com.sun.tools.javac.Main -XDstringConcat=inline -d driver"
     ));
     command.extend(SOURCES.map(|(name, _)| name.to_owned()));
-    let mut launch = context.launch(&command, &sandbox, 0);
+    let mut launch = context.launch(&command, &sandbox, &[]);
     // Java 8 keeps its compiler in a jar.
     let tools_jar = launch.path.first().map(|bin| bin.join("../lib/tools.jar")).unwrap_or_default();
     launch.environment.insert("CLASSPATH".into(), tools_jar.to_string_lossy().into_owned());
@@ -142,7 +149,9 @@ fn make_archive(context: &BuildContext, classes: &Files, folder: &Path) -> Optio
     let sources = Files::from([(TRAINING.0.to_owned(), TRAINING.1.into())]);
     let mut compiler = open_traced(compiler::config())?;
     let compiled =
-        compiler::compile(&mut compiler, &sources, &[TRAINING.0.to_owned()]).ok()?.ok()?;
+        compiler::compile(&mut compiler, &sources, &BuildPlan::with_parts(TRAINING.0, []))
+            .ok()?
+            .ok()?;
     let limits = Limits { time: Duration::from_secs(30), ..Limits::default() };
     let (steps, stage) = (vec![vec!["main".into()]], Stage::default());
     let request = Request { class: "Training", steps, stage, collect: Vec::new() };
@@ -174,7 +183,7 @@ fn make_archive(context: &BuildContext, classes: &Files, folder: &Path) -> Optio
     let command = format!(
         "{{tool}} -Xshare:dump -Xmx256m -XX:SharedClassListFile=list -XX:SharedArchiveFile={ARCHIVE}"
     );
-    let launch = context.launch(&build::command(&command), &sandbox, 0);
+    let launch = context.launch(&build::command(&command), &sandbox, &[]);
     let outcome = sandbox.run(launch, &build_budget(), Collect::Nothing).ok()?;
     (outcome.end == End::Exited(0)).then_some(())?;
     let temporary = tempfile::NamedTempFile::new_in(folder).ok()?.into_temp_path();

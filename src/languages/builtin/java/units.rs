@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use std::ops::Range;
+
 use crate::languages::paths::{folder, is_draft, stem};
 use crate::languages::source::Source;
 
@@ -10,12 +12,14 @@ const MAX_NAME_PARTS: usize = 64;
 /// What one file declares. It is read from tokens, so that a file with errors has a place too.
 pub struct Unit<'a> {
     pub source: &'a Source,
-    words: BTreeSet<&'a str>,
+    pub words: BTreeSet<&'a str>,
     /// With its final dot, or empty.
     pub package: String,
     imports: Vec<String>,
     /// The name of each type as the JVM has it, without the package: `Outer$Inner`.
     pub types: Vec<String>,
+    /// The name and the whole text of each top-level type, in order.
+    pub declarations: Vec<(String, Range<usize>)>,
     /// The types that have a `main`.
     pub mains: Vec<String>,
 }
@@ -23,9 +27,10 @@ pub struct Unit<'a> {
 impl<'a> Unit<'a> {
     pub fn read(source: &'a Source) -> Unit<'a> {
         let words = source.words();
-        let (package, imports, types, mains) = Default::default();
+        let (package, imports, types, declarations, mains) = Default::default();
+        let distinct = words.iter().copied().collect();
         let mut unit =
-            Unit { source, words: words.iter().copied().collect(), package, imports, types, mains };
+            Unit { source, words: distinct, package, imports, types, declarations, mains };
         if unit.words.contains("forName") {
             let strings = source.strings().map(|(_, string)| string);
             unit.words
@@ -33,7 +38,7 @@ impl<'a> Unit<'a> {
         }
         // For each open brace, the type that it opens.
         let mut open: Vec<Option<String>> = Vec::new();
-        let mut declared = None;
+        let (mut declared, mut start) = (None, 0);
         for at in 0..words.len() {
             let dotted = || {
                 words[at + 1..]
@@ -66,7 +71,14 @@ impl<'a> Unit<'a> {
                     Some(owner) => unit.mains.extend(owner.clone()),
                 },
                 ["{", ..] => open.push(declared.take()),
-                ["}", ..] => drop(open.pop()),
+                ["}", ..] => {
+                    if let (Some(Some(name)), true) = (open.pop(), open.is_empty()) {
+                        let span = source.tokens[start].span.start..source.tokens[at].span.end;
+                        unit.declarations.push((name, span));
+                        start = at + 1;
+                    }
+                }
+                [";", ..] if open.is_empty() => start = at + 1,
                 _ => {}
             }
         }
@@ -94,13 +106,17 @@ impl<'a> Unit<'a> {
 
     /// Each package that it could be naming, with its final dot: its own, and `a.` and `a.b.` for
     /// an `a.b.C` in its code or strings.
-    fn visible_packages(&self) -> BTreeSet<&str> {
-        let names = self.source.text.split(|c: char| !is_name_part(c) && c != '.');
-        let prefixes = names.flat_map(|name| {
+    pub fn visible_packages(&self) -> BTreeSet<&str> {
+        let prefixes = qualified_names(&self.source.text).flat_map(|name| {
             name.match_indices('.').take(MAX_NAME_PARTS).map(move |(at, _)| &name[..=at])
         });
         prefixes.chain([self.package.as_str()]).collect()
     }
+}
+
+/// Each name with a dot in it, such as `a.b.C`.
+pub fn qualified_names(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !is_name_part(c) && c != '.').filter(|name| name.contains('.'))
 }
 
 fn is_name_part(c: char) -> bool {

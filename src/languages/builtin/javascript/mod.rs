@@ -13,9 +13,10 @@ static DEFINITION: Definition = Definition {
     title: "JavaScript",
     extensions: &["js", "mjs", "cjs"],
     headers: &[],
+    package_file: Some("index"),
     is_compiled: false,
     needs_utf8: true,
-    input_names: &["readFileSync"],
+    input_names: &["readFileSync", "readline"],
     probe: Probe {
         commands: &["node", "nodejs"],
         arguments: &["-p", "'Node ' + parseInt(process.versions.node) + '\\n' + process.execPath"],
@@ -27,16 +28,15 @@ static DEFINITION: Definition = Definition {
     sample: ("ok.js", "console.log('ok');"),
     crash_rules: CrashRules {
         exceptions: &[
-            ("Maximum call stack size", CrashKind::StackOverflow),
-            ("Invalid string length", CrashKind::OutOfMemory),
-            ("allocation failed", CrashKind::OutOfMemory),
-            ("out of bounds", CrashKind::OutOfBounds),
-            ("of undefined", CrashKind::NullValue),
-            ("of null", CrashKind::NullValue),
-            ("by zero", CrashKind::DivisionByZero),
-            ("ENOENT", CrashKind::MissingFile),
-            ("ReferenceError", CrashKind::UndefinedName),
-            ("Cannot find module", CrashKind::MissingModule),
+            ("RangeError", "Maximum call stack size", CrashKind::StackOverflow),
+            ("RangeError", "Invalid string length", CrashKind::OutOfMemory),
+            ("RangeError", "Array buffer allocation failed", CrashKind::OutOfMemory),
+            ("RangeError", "Division by zero", CrashKind::DivisionByZero),
+            ("TypeError", "of undefined", CrashKind::NullValue),
+            ("TypeError", "of null", CrashKind::NullValue),
+            ("Error", "ENOENT", CrashKind::MissingFile),
+            ("ReferenceError", "", CrashKind::UndefinedName),
+            ("Error", "Cannot find module", CrashKind::MissingModule),
         ],
         from_stderr: Some(read_full_heap),
     },
@@ -82,6 +82,7 @@ impl Language for JavaScript {
                    {program}{entry}";
         Builder::Commands(Recipe {
             overhead: Overhead::new(100, 128, 16),
+            runs_in_copy: plan.mentions(project, &["__dirname", "__filename", "import.meta"]),
             // Node adds its own frames and version to a syntax error.
             log_noise: &["node:internal", "Node.js v"],
             ..Recipe::script(&files, command_for_each("{tool} --check", &plan.sources), run)
@@ -91,7 +92,8 @@ impl Language for JavaScript {
 
 /// V8 aborts when its heap is full, so the hook cannot report that.
 fn read_full_heap(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
-    let is_full = stderr.contains("heap out of memory") || stderr.contains("invalid size error");
+    let signs = ["heap out of memory", "invalid size error"];
+    let is_full = signs.iter().any(|sign| reader.after(sign, stderr).is_some());
     (is_full && matches!(end, End::Signalled(_)))
         .then(|| limit_failure(Cause::Memory, reader.limits))
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
+use super::overlay::main_position;
 use super::recipe::{CRASH_HANDLER, recipe};
 use crate::languages::paths::{extension, folder, is_draft, stem};
 use crate::languages::prelude::*;
@@ -11,6 +12,8 @@ use crate::languages::source::reachable;
 pub struct CFamily {
     pub definition: &'static Definition,
     pub flags: &'static str,
+    /// The `-std` to build with. Code that it rejects is tried with the compiler's default.
+    pub standard: &'static str,
 }
 
 impl Language for CFamily {
@@ -20,11 +23,7 @@ impl Language for CFamily {
 
     fn outline(&self, source: &Source, _: &ParsedFile) -> Outline {
         // From tokens, since the tree of a file that does not compile can lose its `main`.
-        let words = source.words();
-        let defines_main = words.windows(2).enumerate().any(|(at, pair)| {
-            pair == ["main", "("]
-                && words[at..].iter().take(64).find(|w| ["{", ";"].contains(w)) == Some(&"{")
-        });
+        let defines_main = main_position(&source.words()).is_some();
         Outline { is_entry_point: defines_main, imports: source.strings_after(&["include"]) }
     }
 
@@ -38,13 +37,13 @@ impl Language for CFamily {
         let included: HashSet<&String> = included.map(|source| &source.path).collect();
         let is_part =
             |part: &&Source| !part.outline.is_entry_point && !included.contains(&part.path);
-        let parts: Vec<&String> = all.iter().filter(is_part).map(|part| &part.path).collect();
+        let parts: Vec<&Source> = all.iter().filter(is_part).collect();
         // `grid.c` belongs to a program that includes `grid.h`.
         let by_header = reachable(entry, |user| {
             user.strings().filter_map(|(_, name)| all.with_stem(stem(name), user)).collect()
         });
         let by_header: HashSet<&String> = by_header.iter().collect();
-        let filters: [&dyn Fn(&&String) -> bool; 4] = [
+        let filters: [&dyn Fn(&String) -> bool; 4] = [
             &|part| !is_draft(part) || by_header.contains(part),
             &|part| by_header.contains(part),
             &|_| false,
@@ -52,7 +51,8 @@ impl Language for CFamily {
         ];
         let mut plans = Vec::new();
         for filter in filters {
-            let plan = BuildPlan::with_parts(&entry.path, parts.iter().copied().filter(filter));
+            let kept = parts.iter().filter(|part| part.is_instructors || filter(&part.path));
+            let plan = BuildPlan::with_parts(&entry.path, kept.map(|part| &part.path));
             if !plans.contains(&plan) {
                 plans.push(plan);
             }
@@ -73,10 +73,12 @@ impl Language for CFamily {
             );
             vec![command(&line).into_iter().chain(includes.clone()).collect()]
         };
-        Builder::Commands(recipe(
-            compile("-O2"),
-            compile(&format!("-O0 -g -no-pie {CRASH_HANDLER}")),
-        ))
+        let steps = |standard: &str| {
+            let debug = format!("{standard} -O0 -g -no-pie {CRASH_HANDLER}");
+            recipe(compile(&format!("{standard} -O2")), compile(&debug))
+        };
+        let fallback = Some(Box::new(steps("")));
+        Builder::Commands(Recipe { fallback, ..steps(&format!("-std={}", self.standard)) })
     }
 }
 
@@ -85,26 +87,4 @@ pub fn parse_version(program: &Path, output: &str) -> Option<Installation> {
     let major = output.trim().split('.').next().filter(|major| major.parse::<u32>().is_ok())?;
     let version = format!("{} {major}", program.file_stem()?.to_string_lossy());
     Some(Installation { version, program: program.to_owned(), ..Installation::default() })
-}
-
-/// Students leave a `main` of their own beside their functions, and a program can have only one.
-/// It is renamed in place, so that messages still point at the right line.
-pub fn fit_driver(language: &Definition, overlay: &mut Files, students: &Files) {
-    let main_offset = |source: &Source| {
-        let is_main = |three: &[&str]| matches!(three, ["int" | "void", "main", "("]);
-        Some(source.tokens[source.words().windows(3).position(is_main)? + 1].span.start)
-    };
-    if !language.sources(overlay).any(|driver| main_offset(&driver).is_some()) {
-        return;
-    }
-    let headers = overlay.keys().chain(students.keys()).filter(|path| language.is_header(path));
-    let header_stems: HashSet<String> = headers.map(|path| stem(path).to_owned()).collect();
-    let sources: Vec<Source> = language.sources(students).collect();
-    for (number, source) in sources.iter().enumerate() {
-        let is_part = sources.len() == 1 || header_stems.contains(stem(&source.path));
-        if let Some(offset) = main_offset(source).filter(|_| is_part) {
-            let (before, after) = source.text.split_at(offset);
-            overlay.insert(source.path.clone(), format!("{before}unused_{number}_{after}").into());
-        }
-    }
 }

@@ -1,7 +1,9 @@
 //! What the languages that compile to machine code share.
 
 mod c_family;
+mod overlay;
 mod recipe;
 
-pub use c_family::{CFamily, fit_driver, parse_version};
+pub use c_family::{CFamily, parse_version};
+pub use overlay::fit_driver;
 pub use recipe::{CRASH_HANDLER, recipe};

@@ -12,6 +12,8 @@ pub fn recipe(steps: Vec<Vec<String>>, debug_steps: Vec<Vec<String>>) -> Recipe 
         steps,
         debug_steps: if cfg!(target_os = "linux") { debug_steps } else { Vec::new() },
         run: command("{program}{output}"),
+        // The leak checker of a spec's `-fsanitize` needs ptrace, which the sandbox refuses.
+        environment: [("LSAN_OPTIONS".into(), "detect_leaks=0".into())].into(),
         ..Recipe::default()
     }
 }

@@ -11,6 +11,7 @@ static DEFINITION: Definition = Definition {
     title: "PHP",
     extensions: &["php"],
     headers: &[],
+    package_file: None,
     is_compiled: false,
     needs_utf8: false,
     input_names: &["$argv", "fgets"],
@@ -29,12 +30,12 @@ static DEFINITION: Definition = Definition {
     sample: ("ok.php", "<?php echo \"ok\\n\";"),
     crash_rules: CrashRules {
         exceptions: &[
-            ("Maximum call stack size", CrashKind::StackOverflow),
-            ("Allowed memory size", CrashKind::OutOfMemory),
-            ("OutOfBoundsException", CrashKind::OutOfBounds),
-            ("on null", CrashKind::NullValue),
-            ("by zero", CrashKind::DivisionByZero),
-            ("No such file", CrashKind::MissingFile),
+            ("Error", "Maximum call stack size", CrashKind::StackOverflow),
+            ("fatal error", "Allowed memory size", CrashKind::OutOfMemory),
+            ("OutOfBoundsException", "", CrashKind::OutOfBounds),
+            ("Error", "on null", CrashKind::NullValue),
+            ("DivisionByZeroError", "", CrashKind::DivisionByZero),
+            ("RuntimeException", "No such file", CrashKind::MissingFile),
         ],
         from_stderr: None,
     },
@@ -63,15 +64,18 @@ impl Language for Php {
         all.at_written_path(path, user)
     }
 
-    fn builder(&self, plan: &BuildPlan, _: &Files) -> Builder {
+    fn builder(&self, plan: &BuildPlan, project: &Files) -> Builder {
         let php = "{tool} -d display_errors=stderr -d log_errors=0";
         let checks = command_for_each(&format!("{php} -l"), &plan.sources);
+        // A driver's `assert` must not depend on php.ini.
+        let assertions = if plan.instructors.is_empty() { "" } else { "-d zend.assertions=1" };
         let run = format!(
-            "{php} -d memory_limit={{mebibytes}}M -d include_path=\"{{program}}\" \
+            "{php} {assertions} -d memory_limit={{mebibytes}}M -d include_path=\"{{program}}\" \
              -d auto_prepend_file=\"{{program}}.whymark/hook.php\" {{program}}{{entry}}"
         );
         let files = [(".whymark/hook.php", include_str!("hook.php"))];
         let overhead = Overhead::new(30, 32, 0);
-        Builder::Commands(Recipe { overhead, ..Recipe::script(&files, checks, &run) })
+        let runs_in_copy = plan.mentions(project, &["__DIR__", "__FILE__"]);
+        Builder::Commands(Recipe { overhead, runs_in_copy, ..Recipe::script(&files, checks, &run) })
     }
 }

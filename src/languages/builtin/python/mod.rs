@@ -15,16 +15,17 @@ static DEFINITION: Definition = Definition {
     title: "Python",
     extensions: &["py", "py3"],
     headers: &[],
+    package_file: Some("__init__"),
     is_compiled: false,
     needs_utf8: true,
-    input_names: &["argparse"],
+    input_names: &["argparse", "fileinput"],
     probe: Probe {
         commands: if cfg!(windows) { &["py -3", "python"] } else { &["python3", "python"] },
         arguments: &[
             "-E",
             "-c",
-            "import sys; print('%d.%d' % sys.version_info[:2], sys.executable, sys.prefix, \
-             sys.base_prefix, sep='\\n')",
+            "import site, sys; print('%d.%d' % sys.version_info[:2], sys.executable, sys.prefix, \
+             sys.base_prefix, '', *site.getsitepackages(), sep='\\n')",
         ],
         install_hint: "Python 3 (on Debian or Ubuntu: apt install python3)",
         version_variables: &["PYENV_VERSION", "PYENV_ROOT"],
@@ -36,21 +37,21 @@ static DEFINITION: Definition = Definition {
     sample: ("ok.py", "print('ok')"),
     crash_rules: CrashRules {
         exceptions: &[
-            ("RecursionError", CrashKind::StackOverflow),
-            ("can't start new thread", CrashKind::TooManyThreads),
-            ("MemoryError", CrashKind::OutOfMemory),
-            ("allocation failed", CrashKind::OutOfMemory),
-            ("IndexError", CrashKind::OutOfBounds),
-            ("'NoneType'", CrashKind::NullValue),
-            ("by zero", CrashKind::DivisionByZero),
-            ("FileNotFound", CrashKind::MissingFile),
-            ("invalid literal for int", CrashKind::NotANumber),
-            ("could not convert string", CrashKind::NotANumber),
-            ("EOFError", CrashKind::EndOfInput),
-            ("KeyError", CrashKind::MissingKey),
-            ("NameError", CrashKind::UndefinedName),
-            ("UnboundLocalError", CrashKind::UndefinedName),
-            ("ModuleNotFoundError", CrashKind::MissingModule),
+            ("RecursionError", "", CrashKind::StackOverflow),
+            ("RuntimeError", "can't start new thread", CrashKind::TooManyThreads),
+            ("MemoryError", "", CrashKind::OutOfMemory),
+            ("IndexError", "", CrashKind::OutOfBounds),
+            ("AttributeError", "'NoneType'", CrashKind::NullValue),
+            ("TypeError", "'NoneType'", CrashKind::NullValue),
+            ("ZeroDivisionError", "", CrashKind::DivisionByZero),
+            ("FileNotFoundError", "", CrashKind::MissingFile),
+            ("ValueError", "invalid literal for int", CrashKind::NotANumber),
+            ("ValueError", "could not convert string", CrashKind::NotANumber),
+            ("EOFError", "", CrashKind::EndOfInput),
+            ("KeyError", "", CrashKind::MissingKey),
+            ("NameError", "", CrashKind::UndefinedName),
+            ("UnboundLocalError", "", CrashKind::UndefinedName),
+            ("ModuleNotFoundError", "", CrashKind::MissingModule),
         ],
         from_stderr: Some(read_traceback),
     },
@@ -58,7 +59,8 @@ static DEFINITION: Definition = Definition {
     fit_driver: None,
 };
 
-const ACTIONS: [&str; 6] = [
+const ACTIONS: [&str; 7] = [
+    "assert_statement",
     "call",
     "if_statement",
     "for_statement",
@@ -101,19 +103,33 @@ impl Language for Python {
         })
     }
 
-    fn builder(&self, _: &BuildPlan, _: &Files) -> Builder {
+    fn builder(&self, plan: &BuildPlan, project: &Files) -> Builder {
         let files = [
             (".whymark/start.py", include_str!("start.py")),
             (".whymark/check.py", include_str!("check.py")),
         ];
         let check = command("{tool} -S -s -B .whymark/check.py {sources}");
         let run = "{tool} -S -s -B {program}.whymark/start.py {program} {entry}";
-        // The order of a set must not change from run to run.
-        let environment = [("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1")];
+        let starts_processes = plan.mentions(project, &["multiprocessing", "ProcessPoolExecutor"]);
+        let environment = [
+            // The order of a set must not change from run to run.
+            ("PYTHONHASHSEED", "0"),
+            ("PYTHONUTF8", "1"),
+            // Otherwise NumPy starts a thread for each core, and may pass the limit on threads.
+            ("OMP_NUM_THREADS", "1"),
+            ("WHYMARK_MULTIPROCESSING", if starts_processes { "1" } else { "" }),
+        ];
         Builder::Commands(Recipe {
             environment: environment.map(|(name, value)| (name.into(), value.into())).into(),
+            runs_in_copy: plan.mentions(project, &["__file__", "sys.path[0]", "(sys.argv[0])"]),
+            needs_unix_sockets: starts_processes,
             traces_timeouts: true,
-            overhead: Overhead::new(30, 16, 0),
+            // A pool's workers and helpers are each a whole interpreter.
+            overhead: if starts_processes {
+                Overhead::new(300, 96, 8)
+            } else {
+                Overhead::new(30, 16, 0)
+            },
             ..Recipe::script(&files, vec![check], run)
         })
     }
@@ -121,8 +137,8 @@ impl Language for Python {
 
 /// For a program that a spec's own command started, without `start.py`.
 fn read_traceback(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
-    let (_, trace) =
-        stderr.rsplit_once("Traceback (most recent call").filter(|_| *end == End::Exited(1))?;
+    let trace = reader.after("Traceback (most recent call", stderr);
+    let trace = trace.filter(|_| *end == End::Exited(1) && !reader.quotes("print_exc"))?;
     let exception = trace.lines().skip(1).find(|line| !line.starts_with(' '))?;
     let location = trace.lines().rev().find_map(|line| location_in(line, reader.files));
     Some(Failure { location, ..reader.printed_exception(exception) })

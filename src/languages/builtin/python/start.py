@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MAX_FRAMES = 200
 FRAME_BYTES = 480
 OWN_FRAMES = 3
+POOL_SIZE = 2
 
 
 def report(fields: "list[str]", frames: "list[tuple[FrameType, int]]") -> None:
@@ -76,16 +77,49 @@ class LazySiteFinder:
         return next((spec for spec in specs if spec), None)
 
 
+def prepare_for_children() -> None:
+    import posix
+
+    # A pool ends its workers with SIGTERM, which is no timeout.
+    posix.register_at_fork(after_in_child=lambda: _signal.signal(_signal.SIGTERM, _signal.SIG_DFL))
+    if not posix.environ.get(b"WHYMARK_MULTIPROCESSING"):
+        return
+    import multiprocessing
+    import os
+    import socket
+
+    # A pool's default size must fit the limit on processes, however large the machine is.
+    vars(os).update(cpu_count=lambda: POOL_SIZE, process_cpu_count=lambda: POOL_SIZE)
+    try:
+        socket.socket(socket.AF_UNIX).close()
+    except OSError:
+        # The default since 3.14, forkserver, needs a socket. `set_start_method` would make the
+        # program's own call of it fail.
+        default = vars(multiprocessing.context)["_default_context"]
+        default._default_context = multiprocessing.get_context("fork")
+
+
+def show_help(*topics: object) -> None:
+    import pydoc
+
+    pydoc.help(*topics)
+
+
 def start() -> None:
     top, entry = sys.argv[1], sys.argv[1] + sys.argv[2]
-    package = ".".join(["_submission", *sys.argv[2].split("/")[:-1]])
+    folders = sys.argv[2].split("/")[:-1]
+    package = ".".join(["_submission", *folders])
     sys.argv[:3] = [entry]
-    sys.path[:1] = [entry[: max(entry.rfind("/"), entry.rfind("\\"))], top[:-1]]
+    if sys.platform == "linux":
+        prepare_for_children()
+    # The entry's folder, then each one above it: a driver in tests/ imports the code beside that.
+    sys.path[:1] = [top + "/".join(folders[:depth]) for depth in range(len(folders), -1, -1)]
+    sys.path[len(folders)] = top[:-1]
     sys.meta_path.append(LazySiteFinder())
     sys.excepthook = on_exception
     sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
     _signal.signal(_signal.SIGTERM, on_sigterm)
-    vars(builtins).update(exit=exit_program, quit=exit_program)
+    vars(builtins).update(exit=exit_program, quit=exit_program, help=show_help)
     # With the top folder as a package, relative imports work as they do under `python -m`.
     sys.modules["_submission"] = type(sys)("_submission")
     sys.modules["_submission"].__path__ = [top[:-1]]

@@ -15,9 +15,10 @@ static DEFINITION: Definition = Definition {
     title: "Rust",
     extensions: &["rs"],
     headers: &[],
+    package_file: Some("mod"),
     is_compiled: true,
     needs_utf8: true,
-    input_names: &[],
+    input_names: &["args"],
     probe: Probe {
         commands: &["rustc"],
         arguments: &["--print", "sysroot"],
@@ -31,13 +32,13 @@ static DEFINITION: Definition = Definition {
     sample: ("ok.rs", "fn main() { println!(\"ok\"); }"),
     crash_rules: CrashRules {
         exceptions: &[
-            ("out of bounds", CrashKind::OutOfBounds),
-            ("out of range for slice", CrashKind::OutOfBounds),
-            ("`None` value", CrashKind::NullValue),
-            ("by zero", CrashKind::DivisionByZero),
-            ("divisor of zero", CrashKind::DivisionByZero),
-            ("No such file", CrashKind::MissingFile),
-            ("ParseIntError", CrashKind::NotANumber),
+            ("panic", "out of bounds", CrashKind::OutOfBounds),
+            ("panic", "out of range for slice", CrashKind::OutOfBounds),
+            ("panic", "`None` value", CrashKind::NullValue),
+            ("panic", "divide by zero", CrashKind::DivisionByZero),
+            ("panic", "divisor of zero", CrashKind::DivisionByZero),
+            ("panic", "No such file", CrashKind::MissingFile),
+            ("panic", "ParseIntError", CrashKind::NotANumber),
         ],
         from_stderr: Some(read_crash),
     },
@@ -112,19 +113,24 @@ fn parse_sysroot(_: &Path, output: &str) -> Option<Installation> {
     let version = full.split(' ').nth(1)?.splitn(3, '.').take(2).collect::<Vec<_>>().join(".");
     // It links with the C compiler, which may be installed elsewhere.
     let linker = toolchain::on_path("cc").and_then(|linker| toolchain::install_prefix(&linker));
-    Some(Installation { version, program, prefixes: linker.into_iter().collect() })
+    Some(Installation {
+        version,
+        program,
+        prefixes: linker.into_iter().collect(),
+        ..Installation::default()
+    })
 }
 
 fn read_crash(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
     match end {
-        End::Signalled(_) if stderr.contains("has overflowed its stack") => {
+        End::Signalled(_) if reader.after("has overflowed its stack", stderr).is_some() => {
             Some(stack_overflow("a stack overflow"))
         }
-        End::Signalled(_) if stderr.contains("memory allocation of") => {
+        End::Signalled(_) if reader.after("memory allocation of", stderr).is_some() => {
             Some(limit_failure(Cause::Memory, reader.limits))
         }
         End::Exited(101) => {
-            let mut panic = stderr.rsplit_once(" panicked at ")?.1.lines();
+            let mut panic = reader.after(" panicked at ", stderr)?.lines();
             let location = panic.next().and_then(|place| location_in(place, reader.files));
             Some(Failure {
                 location,

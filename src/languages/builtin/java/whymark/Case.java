@@ -15,20 +15,22 @@ final class Case implements Runnable {
 
     final long maxOutput;
     private final List<List<byte[]>> records;
-    private final Loader loader = new Loader();
+    private final ClassLoader loader;
     private final Object[] objects = new Object[MAX_OBJECTS];
     private boolean ranMain;
     /** Characters returned so far, which the output limit also bounds. */
     private long returned;
 
-    Case(List<List<byte[]>> records) {
+    Case(List<List<byte[]>> records, ClassLoader loader) {
         this.records = records;
+        this.loader = loader;
+        Loader.enableInstructorsAssertions(loader);
         maxOutput = Long.parseLong(Channel.text(records.get(0), 2));
     }
 
     /** Runs the steps on a thread of their own, so that the stack has a known size. */
     void execute() {
-        Thread worker = new Thread(null, this, "main", Long.parseLong(Channel.text(records.get(0), 1)));
+        Thread worker = new Thread(Driver.STUDENTS, this, "main", Long.parseLong(Channel.text(records.get(0), 1)));
         worker.setContextClassLoader(loader);
         worker.start();
         // A program is over when its last thread is, as with `java`.
@@ -42,7 +44,7 @@ final class Case implements Runnable {
     }
 
     private static Thread nextToAwait() {
-        for (Thread thread : Driver.otherThreads()) {
+        for (Thread thread : Driver.studentsThreads()) {
             if (!thread.isDaemon()) {
                 return thread;
             }
@@ -134,7 +136,7 @@ final class Case implements Runnable {
     }
 
     /** A method of any visibility that the student wrote, in the class or a superclass. */
-    private static Method method(Class<?> type, String name, Class<?>... parameters) throws NoSuchMethodException {
+    private Method method(Class<?> type, String name, Class<?>... parameters) throws NoSuchMethodException {
         Method found = null;
         for (Class<?> owner = type; found == null && isStudents(owner); owner = owner.getSuperclass()) {
             try {
@@ -153,7 +155,7 @@ final class Case implements Runnable {
         return found;
     }
 
-    private static boolean isStudents(Class<?> type) {
-        return type != null && type.getClassLoader() instanceof Loader;
+    private boolean isStudents(Class<?> type) {
+        return type != null && type.getClassLoader() == loader;
     }
 }

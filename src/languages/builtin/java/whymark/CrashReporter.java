@@ -22,7 +22,10 @@ final class CrashReporter extends Thread implements Thread.UncaughtExceptionHand
     private static volatile boolean crashed;
     private static volatile boolean hadVmError;
 
-    private CrashReporter() {}
+    /** Named, so that the student's first thread is Thread-0. */
+    private CrashReporter() {
+        super("whymark");
+    }
 
     static void install() {
         CrashReporter reporter = new CrashReporter();
@@ -46,7 +49,7 @@ final class CrashReporter extends Thread implements Thread.UncaughtExceptionHand
         Throwable cause = thrown instanceof ExceptionInInitializerError && thrown.getCause() != null
                 ? thrown.getCause()
                 : thrown;
-        crashed = true;
+        crashed |= !kind.equals("thread-threw");
         hadVmError |= cause instanceof VirtualMachineError;
         String message;
         try {
@@ -61,6 +64,8 @@ final class CrashReporter extends Thread implements Thread.UncaughtExceptionHand
     @Override
     public void uncaughtException(Thread thread, Throwable thrown) {
         threw("thread-threw", thrown);
+        System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+        thrown.printStackTrace();
     }
 
     @Override

@@ -6,8 +6,9 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Runs a student's classes, one case after another, each with a fresh class loader.
@@ -18,6 +19,9 @@ import java.util.List;
  */
 public final class Driver {
     private static final int MAX_THREADS = 256;
+
+    /** Holds the student's threads alone, so that {@code Thread.activeCount} is as under {@code java}. */
+    static final ThreadGroup STUDENTS = new ThreadGroup(Thread.currentThread().getThreadGroup().getParent(), "main");
 
     private Driver() {}
 
@@ -30,8 +34,12 @@ public final class Driver {
         if (arguments.length > 2) {
             Channel.open();
             Channel.send("ready");
+            // The sandbox must see the JVM's own threads before the student can start any.
+            while (!new File(post, "started").exists()) {
+                LockSupport.parkNanos(200_000);
+            }
             Loader.read(program);
-            Case only = new Case(Channel.read(request));
+            Case only = new Case(Channel.read(request), ClassLoader.getSystemClassLoader());
             only.execute();
             System.out.flush();
             System.exit(CrashReporter.hasCrashed() ? 1 : 0);
@@ -41,14 +49,14 @@ public final class Driver {
         Channel.endTurn();
         while (Channel.awaitTurn()) {
             Loader.read(program);
-            Case next = new Case(Channel.read(request));
+            Case next = new Case(Channel.read(request), new Loader());
             try (InputStream stream = open(input)) {
                 System.setIn(stream);
                 Output.replaceStreams(next.maxOutput);
                 next.execute();
             }
             Output.flushAll();
-            boolean reusable = otherThreads().isEmpty() && !CrashReporter.hadVmError();
+            boolean reusable = studentsThreads().isEmpty() && !CrashReporter.hadVmError();
             Channel.send("finished", reusable);
             Channel.endTurn();
         }
@@ -60,16 +68,8 @@ public final class Driver {
                 : new BufferedInputStream(new FileInputStream(input));
     }
 
-    /** The threads of this thread's group, which are the student's, apart from this one. */
-    static List<Thread> otherThreads() {
+    static List<Thread> studentsThreads() {
         Thread[] threads = new Thread[MAX_THREADS];
-        int count = Thread.enumerate(threads);
-        List<Thread> others = new ArrayList<>();
-        for (int index = 0; index < count; index++) {
-            if (threads[index] != Thread.currentThread()) {
-                others.add(threads[index]);
-            }
-        }
-        return others;
+        return Arrays.asList(threads).subList(0, STUDENTS.enumerate(threads));
     }
 }

@@ -1,9 +1,7 @@
 package whymark;
 
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -18,14 +16,18 @@ final class Loader extends ClassLoader {
     private static final Map<String, byte[]> OWN_CLASSES = new HashMap<>();
     /** Every case asks for the same ones, and asking the JDK's loaders is slow. */
     private static final Map<String, Class<?>> JDK_CLASSES = new HashMap<>();
-    /** Finds the submitted data files, and the classes in jars. */
+    /** Finds the submitted data files. */
     private static URLClassLoader resources;
+    private static List<byte[]> instructorsClasses;
 
     Loader() {
         super(JDK);
     }
 
-    /** Reads the bundle once: a record of the folders and jars to search, then one for each class. */
+    /**
+     * Reads the bundle once: a record of the folders and jars to search, one of the instructor's
+     * classes, then one for each class.
+     */
     static void read(File program) throws IOException {
         if (resources != null) {
             return;
@@ -36,8 +38,16 @@ final class Loader extends ClassLoader {
             places[index] = new File(program, Channel.text(records.get(0), index)).toURI().toURL();
         }
         resources = new URLClassLoader(places, null);
-        for (List<byte[]> record : records.subList(1, records.size())) {
+        instructorsClasses = records.get(1);
+        for (List<byte[]> record : records.subList(2, records.size())) {
             OWN_CLASSES.put(Channel.text(record, 0), record.get(1));
+        }
+    }
+
+    /** A driver's {@code assert} must be checked. The student's are off, as with {@code java}. */
+    static void enableInstructorsAssertions(ClassLoader loader) {
+        for (int index = 0; index < instructorsClasses.size(); index++) {
+            loader.setClassAssertionStatus(Channel.text(instructorsClasses, index), true);
         }
     }
 
@@ -58,30 +68,12 @@ final class Loader extends ClassLoader {
         return found;
     }
 
-    @Override
-    protected Class<?> findClass(String name) throws ClassNotFoundException {
-        try (InputStream stream = resources.getResourceAsStream(name.replace('.', '/') + ".class")) {
-            if (stream == null) {
-                throw new ClassNotFoundException(name);
-            }
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            byte[] piece = new byte[8192];
-            for (int length = stream.read(piece); length > 0; length = stream.read(piece)) {
-                bytes.write(piece, 0, length);
-            }
-            return defineClass(name, bytes.toByteArray(), 0, bytes.size());
-        } catch (IOException damaged) {
-            throw new ClassNotFoundException(name, damaged);
-        }
-    }
-
     /** A case's files are resources too, as they are to `java` when they lie beside the class. */
     @Override
     protected URL findResource(String name) {
-        URL submitted = resources.findResource(name);
         File given = new File(new File(name).getName());
         try {
-            return submitted == null && given.isFile() ? given.toURI().toURL() : submitted;
+            return given.isFile() ? given.toURI().toURL() : resources.findResource(name);
         } catch (MalformedURLException unnameable) {
             return null;
         }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use super::{report_of, spec, verdict};
+use crate::runner::{report_of, spec, verdict};
 use crate::support::{check, check_command, folder, run, score};
 
 const PRINTS_OK: &str = "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n";
@@ -196,7 +196,7 @@ fn python_is_found_behind_a_shim_with_its_installed_packages() {
         command
             .env("PATH", format!("{}/shims:/usr/bin:/bin", home.path().display()))
             .env("HOME", home.path());
-        let report = report_of(command.env(super::SWITCH, off));
+        let report = report_of(command.env(crate::runner::SWITCH, off));
         assert_eq!(score(&report), 100.0, "{report:#}");
     }
     assert_eq!(

@@ -1,0 +1,4 @@
+//! Each language, with its real toolchain.
+
+mod building;
+mod compatibility;
