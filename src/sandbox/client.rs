@@ -1,6 +1,6 @@
 //! The grader's end of a sandbox.
 
-use std::io::{self, BufReader, Write};
+use std::io::{BufReader, Write};
 use std::path::MAIN_SEPARATOR;
 use std::process::{ChildStdout, Command, Stdio};
 
@@ -76,16 +76,11 @@ impl Sandbox {
     pub fn watch(&mut self, budget: &Budget, collect: Collect) -> Result<Outcome, Fault> {
         self.enqueue(&Request::Watch(budget.clone(), collect));
         self.flush();
-        let response = protocol::receive::<Response>(&mut self.responses);
-        response.and_then(|response| response.map_err(io::Error::other)).map_err(|error| {
+        let response = protocol::receive::<Response>(&mut self.responses).unwrap_or_else(|_| {
             registry::park_if_interrupted();
-            match error.kind() {
-                io::ErrorKind::UnexpectedEof => {
-                    Fault("the program's supervisor was ended from outside; grade again".into())
-                }
-                _ => Fault(format!("{error}; `whymark doctor` shows what works on this machine")),
-            }
-        })
+            Err("the program's supervisor was ended from outside; grade again".into())
+        });
+        response.map_err(Fault)
     }
 
     pub fn run(

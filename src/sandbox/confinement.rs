@@ -55,8 +55,10 @@ impl Confinement {
         let mut sandbox = self.open_with(layers.to_vec(), &Access::default())?;
         sandbox.stage(&Stage::default());
         let command = ["/bin/sh", "-c", ": > \"$TMPDIR/probe\""].map(String::from).to_vec();
-        let launch = Launch { command, ..Launch::default() };
-        match sandbox.run(launch, &Budget::of(&Limits::default()), Collect::Nothing)?.end {
+        let launch = Launch { command, builds: true, ..Launch::default() };
+        // It asks for little, so that a machine that is short of something still has its layers.
+        let budget = Budget { disk: 64 << 10, ..Budget::of(&Limits::default()) };
+        match sandbox.run(launch, &budget, Collect::Nothing)?.end {
             End::Exited(0) => Ok(()),
             end => Err(Fault(format!("a trial run in a sandbox ended with {end:?}"))),
         }

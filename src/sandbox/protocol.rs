@@ -18,6 +18,10 @@ pub const HELPER_ARGUMENT: &str = "--internal-sandbox-helper";
 pub const CHANNEL_VARIABLE: &str = "WHYMARK_CHANNEL";
 /// The file in [`Place::Post`] that becomes standard input.
 pub const INPUT_FILE: &str = "input";
+/// Appears in [`Place::Post`] once [`Budget::uncharged`] has been applied.
+pub const STARTED_FILE: &str = "started";
+/// Roomy enough for deep recursion, yet endless recursion overflows before it runs out of memory.
+const STACK_BYTES: u64 = 64 << 20;
 
 /// The folders of a sandbox.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +64,8 @@ pub struct Access {
     pub readable: Vec<PathBuf>,
     /// Files that appear in [`Place::Lent`].
     pub lent: Vec<PathBuf>,
+    /// Allow Unix sockets within the sandbox. It needs namespaces, and makes them slower to create.
+    pub unix_sockets: bool,
 }
 
 /// The current folder and the input that a run starts with.
@@ -117,12 +123,15 @@ pub struct Budget {
     /// Time spent neither running nor waiting for a core.
     pub idle: Duration,
     pub memory: u64,
+    /// The soft limit, which a program may raise. The stack counts as memory.
+    pub stack: u64,
     pub output: u64,
     /// Bytes on the channel, which do not count as output.
     pub reports: u64,
     pub processes: u32,
     pub disk: u64,
-    /// Name prefixes of a runtime's own threads, whose time is not the student's.
+    /// Name prefixes of a runtime's own threads, whose time is not the student's. A program can
+    /// rename its threads, so names are matched only once, at its first report on the channel.
     pub uncharged: Vec<String>,
     /// On a timeout, send SIGTERM first and wait briefly, so that it can report a stack trace.
     pub last_words: bool,
@@ -134,6 +143,7 @@ impl Budget {
             cpu: limits.time,
             idle: limits.time.saturating_mul(2).saturating_add(Duration::from_secs(3)),
             memory: limits.memory,
+            stack: STACK_BYTES.min(limits.memory / 2),
             output: limits.output,
             reports: limits.output.saturating_add(1 << 20),
             processes: limits.processes,
@@ -163,6 +173,14 @@ pub enum End {
     Answered {
         alive: bool,
     },
+}
+
+impl End {
+    /// Whether a refused or killed operation could have led to this end.
+    pub(super) fn is_failure(&self) -> bool {
+        *self != End::Exited(0)
+            && matches!(self, End::Exited(_) | End::Signalled(_) | End::Limit(Cause::WallTime))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -82,6 +82,10 @@ impl Capture {
             || self.reports.len() as u64 > self.max_reports
     }
 
+    pub fn has_reports(&self) -> bool {
+        !self.reports.is_empty()
+    }
+
     pub fn take_end_of_turn(&mut self) -> bool {
         std::mem::take(&mut self.turn_over)
     }

@@ -2,6 +2,7 @@
 
 mod capture;
 mod folders;
+mod machine;
 mod monitor;
 mod running;
 
@@ -20,6 +21,8 @@ pub fn run_helper_if_asked() -> Option<ExitCode> {
         eprintln!("whymark does not run inside a program that it is grading.");
         return Some(ExitCode::from(3));
     }
+    #[cfg(unix)]
+    system::restore_sigchld();
     (std::env::args_os().nth(1)? == HELPER_ARGUMENT).then(serve)
 }
 
@@ -29,7 +32,11 @@ fn serve() -> ExitCode {
     if error.kind() == io::ErrorKind::UnexpectedEof {
         return ExitCode::SUCCESS;
     }
-    let reason = Response::Err(error.to_string());
+    let advice = match error.kind() {
+        io::ErrorKind::Interrupted => "grade again",
+        _ => "`whymark doctor` shows what works on this machine",
+    };
+    let reason = Response::Err(format!("{error}; {advice}"));
     let _ = protocol::send(&mut responses, &reason).and_then(|()| responses.flush());
     ExitCode::FAILURE
 }
@@ -39,6 +46,8 @@ fn handle_requests(
     responses: &mut impl Write,
 ) -> io::Result<std::convert::Infallible> {
     let config: Config = protocol::receive(requests)?;
+    #[cfg(unix)]
+    system::reset_inherited_state()?;
     let isolation = Isolation::enter(&config)?;
     let folders = Folders::new(&config.base);
     let put = |place, files: &Files| {

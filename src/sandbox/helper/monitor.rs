@@ -10,10 +10,17 @@ use crate::sandbox::system::{FinalUsage, Usage};
 const UNCHARGED_ALLOWANCE: Duration = Duration::from_millis(1500);
 /// However busy the machine is, a run ends after this many times its limits.
 const WALL_FACTOR: u32 = 30;
+/// The most that the time between two samples counts for. In the rest the helper was not running,
+/// and so probably nor was the program.
+const MAX_INTERVAL: Duration = Duration::from_millis(100);
+/// A longer time between two samples means that the job or the machine was suspended.
+const SUSPENSION: Duration = Duration::from_secs(1);
 
 pub struct LimitMonitor<'a> {
     pub budget: &'a Budget,
-    started: Instant,
+    pub was_suspended: bool,
+    pub has_seen_children: bool,
+    elapsed: Duration,
     last_sample: Instant,
     /// Total and uncharged time when the turn began. A resident's is taken at the first sample,
     /// so that a short turn needs no measuring at all.
@@ -25,11 +32,12 @@ pub struct LimitMonitor<'a> {
 
 impl<'a> LimitMonitor<'a> {
     pub fn new(budget: &'a Budget, already_running: bool) -> LimitMonitor<'a> {
-        let now = Instant::now();
         LimitMonitor {
             budget,
-            started: now,
-            last_sample: now,
+            was_suspended: false,
+            has_seen_children: false,
+            elapsed: Duration::ZERO,
+            last_sample: Instant::now(),
             baseline: (!already_running).then(Default::default),
             total: Duration::ZERO,
             uncharged: Duration::ZERO,
@@ -41,11 +49,20 @@ impl<'a> LimitMonitor<'a> {
         self.total.saturating_sub(self.uncharged)
     }
 
+    /// Whether the program has spent its wall time waiting for a core, and not asleep.
+    pub fn is_starved(&self) -> bool {
+        self.idle <= self.budget.idle
+    }
+
     pub fn check(&mut self, usage: &Usage) -> Option<Cause> {
         let (total_before, uncharged_before) =
             *self.baseline.get_or_insert((usage.cpu, usage.uncharged));
         let total = self.total.max(usage.cpu.saturating_sub(total_before));
         let interval = std::mem::replace(&mut self.last_sample, Instant::now()).elapsed();
+        self.was_suspended |= interval > SUSPENSION || usage.is_stopped;
+        self.has_seen_children |= usage.processes > 1;
+        let interval = interval.min(MAX_INTERVAL);
+        self.elapsed += interval;
         if !usage.is_runnable {
             self.idle += interval.saturating_sub(total - self.total);
         }
@@ -63,7 +80,7 @@ impl<'a> LimitMonitor<'a> {
         } else if self.uncharged > budget.cpu.saturating_add(UNCHARGED_ALLOWANCE) {
             // A collector that works this hard on a large heap is failing to find room.
             Some(if usage.memory > budget.memory / 2 { Cause::Memory } else { Cause::CpuTime })
-        } else if self.idle > budget.idle || self.started.elapsed() > max_wall_time {
+        } else if self.idle > budget.idle || self.elapsed > max_wall_time {
             Some(Cause::WallTime)
         } else {
             None

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use super::capture::Capture;
 use super::folders::Folders;
+use super::machine;
 use super::monitor::LimitMonitor;
 use crate::model::{Cause, Files};
-use crate::sandbox::protocol::{CHANNEL_VARIABLE, INPUT_FILE};
+use crate::sandbox::protocol::{CHANNEL_VARIABLE, INPUT_FILE, STARTED_FILE};
 use crate::sandbox::system::{self, Isolation, Process, context};
 use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place};
 
@@ -26,6 +27,10 @@ pub struct RunningProgram<'a> {
     process: Process,
     token: String,
     resident: bool,
+    #[cfg_attr(windows, expect(dead_code))]
+    builds: bool,
+    /// [`Budget::uncharged`], until the threads have been looked up.
+    runtime_threads: Vec<String>,
     /// What the grader itself put on the disk.
     disk_before: u64,
 }
@@ -65,6 +70,8 @@ impl<'a> RunningProgram<'a> {
             process,
             token,
             resident: launch.resident,
+            builds: launch.builds,
+            runtime_threads: budget.uncharged.clone(),
             disk_before,
         })
     }
@@ -77,7 +84,11 @@ impl<'a> RunningProgram<'a> {
             self.isolation.limit_disk(self.disk_before.saturating_add(budget.disk))?;
             self.process.send_line(&self.token);
         }
+        self.check_disk(budget)?;
         let mut end = self.wait(&mut capture, &mut monitor, self.resident)?;
+        machine::check_end(&end, &monitor, self.process.has_lost_a_child())?;
+        #[cfg(unix)]
+        system::check_inherited_limits(budget, &end, self.builds)?;
         let mut in_time = None;
         if let End::Limit(cause) = end {
             in_time = Some(capture.stop_keeping_output());
@@ -95,10 +106,9 @@ impl<'a> RunningProgram<'a> {
 
         // A program can pass a limit and end between two samples.
         let late = totals.and_then(|totals| monitor.check_final(&totals));
-        let full = || self.is_disk_full(budget.disk).then_some(Cause::Disk);
+        let full = self.check_disk(budget)?;
         if !matches!(end, End::Limit(_))
-            && let Some(cause) =
-                capture.is_over_limit().then_some(Cause::Output).or(late).or_else(full)
+            && let Some(cause) = capture.is_over_limit().then_some(Cause::Output).or(late).or(full)
         {
             self.process.kill_all();
             end = End::Limit(cause);
@@ -127,6 +137,12 @@ impl<'a> RunningProgram<'a> {
             if capture.is_over_limit() {
                 return Ok(End::Limit(Cause::Output));
             }
+            if capture.has_reports() && !self.runtime_threads.is_empty() {
+                self.process.exempt_threads(&std::mem::take(&mut self.runtime_threads));
+                let used = disk_used(self.isolation, self.folders);
+                self.folders.put(Place::Post, &Files::from([(STARTED_FILE.into(), "".into())]))?;
+                self.disk_before += disk_used(self.isolation, self.folders).saturating_sub(used);
+            }
             if turn && capture.take_end_of_turn() {
                 return Ok(End::Answered { alive: true });
             }
@@ -135,8 +151,8 @@ impl<'a> RunningProgram<'a> {
             }
             if Instant::now() >= next_sample {
                 let usage = self.process.usage(monitor.budget);
-                let full = || self.is_disk_full(monitor.budget.disk).then_some(Cause::Disk);
-                if let Some(cause) = full().or_else(|| monitor.check(&usage)) {
+                let full = self.check_disk(monitor.budget)?;
+                if let Some(cause) = full.or_else(|| monitor.check(&usage)) {
                     return Ok(End::Limit(cause));
                 }
                 next_sample = Instant::now() + interval;
@@ -144,8 +160,13 @@ impl<'a> RunningProgram<'a> {
         }
     }
 
-    fn is_disk_full(&self, limit: u64) -> bool {
-        disk_used(self.isolation, self.folders).saturating_sub(self.disk_before) > limit
+    fn check_disk(&self, budget: &Budget) -> io::Result<Option<Cause>> {
+        let used = disk_used(self.isolation, self.folders).saturating_sub(self.disk_before);
+        let Some(allowed) = budget.disk.checked_sub(used) else { return Ok(Some(Cause::Disk)) };
+        if !self.isolation.has_own_disk() {
+            machine::check_free_space(&self.folders.path(Place::Post), allowed)?;
+        }
+        Ok(None)
     }
 }
 

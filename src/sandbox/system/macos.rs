@@ -34,7 +34,19 @@ fn task(pid: i32) -> Option<libc::proc_taskinfo> {
     }
 }
 
-pub fn usage(leader: Pid, _: &Budget) -> Usage {
+/// macOS tells neither the time of single threads nor how another process's child ended.
+#[derive(Default)]
+pub struct History;
+
+impl History {
+    pub fn exempt_threads(&mut self, _: Pid, _: &[String]) {}
+
+    pub fn has_lost_a_child(&mut self) -> bool {
+        false
+    }
+}
+
+pub fn usage(leader: Pid, _: &Budget, _: &mut History) -> Usage {
     let mut ratio = [1, 1];
     // SAFETY: the pointer is to a live value with the config that the call fills.
     unsafe { mach_timebase_info(&mut ratio) };
@@ -43,6 +55,7 @@ pub fn usage(leader: Pid, _: &Budget) -> Usage {
         let ticks = Duration::from_nanos(task.pti_total_user + task.pti_total_system);
         usage.cpu += ticks * ratio[0] / ratio[1].max(1);
         usage.memory += task.pti_resident_size;
+        usage.processes += 1;
         usage.tasks += task.pti_threadnum as u32;
         usage.is_runnable |= task.pti_numrunning > 0;
     }

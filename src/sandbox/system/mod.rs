@@ -24,10 +24,14 @@ pub use linux::{Isolation, is_open_to_all, own_binary, readable, why_unavailable
 pub use unconfined::{Isolation, is_open_to_all, own_binary, readable, why_unavailable};
 #[cfg(unix)]
 pub use unix::{
-    Process, detach, inherited_environment, on_interrupt, private_folder, search_path, set_mode,
+    Process, detach, free_bytes, inherited_environment, on_interrupt, private_folder, search_path,
+    set_mode,
 };
+#[cfg(unix)]
+pub use unix::{check_inherited_limits, reset_inherited_state, restore_sigchld};
 pub use usage::{FinalUsage, Sink, Stream, Usage};
 #[cfg(windows)]
 pub use windows::{
-    Process, detach, inherited_environment, on_interrupt, private_folder, search_path, set_mode,
+    Process, detach, free_bytes, inherited_environment, on_interrupt, private_folder, search_path,
+    set_mode,
 };

@@ -42,6 +42,10 @@ impl Isolation {
         return Process::spawn(command);
     }
 
+    pub fn has_own_disk(&self) -> bool {
+        false
+    }
+
     pub fn disk_used(&self) -> Option<u64> {
         None
     }

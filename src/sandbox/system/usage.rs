@@ -18,10 +18,13 @@ pub struct Usage {
     /// The part of `cpu` used by the runtime's own threads.
     pub uncharged: Duration,
     pub memory: u64,
+    pub processes: u32,
     /// Processes and threads.
     pub tasks: u32,
     /// Some thread is running, or waiting its turn on a busy machine.
     pub is_runnable: bool,
+    /// Some thread is stopped by a signal or a debugger.
+    pub is_stopped: bool,
 }
 
 /// The totals of the processes that have ended.

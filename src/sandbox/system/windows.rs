@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
+use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use std::ptr::{null, null_mut};
 use std::time::Duration;
 use std::{env, thread};
 
+use windows_sys::Win32::Storage::FileSystem::GetDiskFreeSpaceExW;
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
@@ -55,6 +57,14 @@ pub fn set_mode(path: &Path, _: u32) -> io::Result<()> {
     fs::symlink_metadata(path).map(drop)
 }
 
+pub fn free_bytes(folder: &Path) -> io::Result<u64> {
+    let name: Vec<u16> = folder.as_os_str().encode_wide().chain([0]).collect();
+    let mut bytes = 0;
+    // SAFETY: the name ends in a zero, and the only other pointer is to a live number.
+    check(unsafe { GetDiskFreeSpaceExW(name.as_ptr(), &mut bytes, null_mut(), null_mut()) })?;
+    Ok(bytes)
+}
+
 fn check(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
@@ -73,6 +83,7 @@ fn bytes_available(pipe: &impl AsRawHandle) -> io::Result<usize> {
 pub struct Process {
     child: Child,
     job: OwnedHandle,
+    last_cpu: Duration,
     pipes: [(Stream, Option<File>); 2],
 }
 
@@ -95,8 +106,12 @@ impl Process {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let stdout = child.stdout.take().map(|pipe| OwnedHandle::from(pipe).into());
         let stderr = child.stderr.take().map(|pipe| OwnedHandle::from(pipe).into());
-        let mut process =
-            Process { child, job, pipes: [(Stream::Output, stdout), (Stream::Error, stderr)] };
+        let mut process = Process {
+            child,
+            job,
+            last_cpu: Duration::ZERO,
+            pipes: [(Stream::Output, stdout), (Stream::Error, stderr)],
+        };
         // SAFETY: both handles are open.
         let joined = check(unsafe {
             AssignProcessToJobObject(process.job.as_raw_handle(), process.child.as_raw_handle())
@@ -172,7 +187,17 @@ impl Process {
     }
 
     pub fn usage(&mut self, _: &Budget) -> Usage {
-        self.measure()
+        let usage = self.measure();
+        // A job does not tell whether its threads wait for a core, so any progress counts as that.
+        Usage { is_runnable: std::mem::replace(&mut self.last_cpu, usage.cpu) < usage.cpu, ..usage }
+    }
+
+    /// A job gives no time for single threads.
+    pub fn exempt_threads(&mut self, _: &[String]) {}
+
+    /// A process that is killed has an ordinary exit code.
+    pub fn has_lost_a_child(&mut self) -> bool {
+        false
     }
 
     pub fn has_descendants(&self) -> bool {

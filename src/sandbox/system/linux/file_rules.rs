@@ -13,7 +13,7 @@ use crate::sandbox::protocol::Config;
 use crate::sandbox::{Layer, Place};
 
 /// The rights asked for. An older kernel grants those that it knows.
-const REQUESTED_ABI: ABI = ABI::V6;
+const REQUESTED_ABI: ABI = ABI::V9;
 pub const VERSION_WITH_TRUNCATION: i64 = 3;
 pub const VERSION_WITH_SIGNALS: i64 = 6;
 

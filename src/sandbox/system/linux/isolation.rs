@@ -8,6 +8,7 @@ use std::{fs, io};
 
 use rustix::process::{self, DumpableBehavior, Resource, Signal};
 
+use super::privileges::SpareUid;
 use super::{file_rules, namespaces, privileges, procfs, seccomp};
 use crate::sandbox::protocol::Config;
 use crate::sandbox::system::environment::create_shared_folders;
@@ -36,7 +37,8 @@ pub fn why_unavailable(layer: Layer) -> Option<&'static str> {
 pub struct Isolation {
     layers: Vec<Layer>,
     base: PathBuf,
-    spare_uid: Option<u32>,
+    spare_uid: Option<SpareUid>,
+    unix_sockets: bool,
     rules: file_rules::FileRules,
     /// The size that the sandbox's own file system has now.
     disk_limit: Cell<Option<u64>>,
@@ -48,15 +50,16 @@ impl Isolation {
         // It fails before Linux 5.9, and then only what the caller left open is inherited.
         // SAFETY: nothing of ours is open above standard error.
         unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
-        process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-        let spare_uid = has(Layer::SpareUid).then(privileges::choose_spare_uid);
+        let spare_uid = has(Layer::SpareUid).then(SpareUid::reserve).transpose();
+        let spare_uid = spare_uid.map_err(context("reserve a spare uid"))?;
+        let id = spare_uid.as_ref().map(|uid| uid.id);
         if has(Layer::Namespaces) {
-            namespaces::enter(config).map_err(context("enter namespaces"))?;
+            namespaces::enter(config, id).map_err(context("enter namespaces"))?;
         } else {
             create_shared_folders(config).map_err(context("make the scratch folder"))?;
         }
         if spare_uid.is_some() {
-            chown(&config.base, None, spare_uid).map_err(context("use a spare uid"))?;
+            chown(&config.base, None, id).map_err(context("use a spare uid"))?;
             set_mode(&config.base, 0o750)?;
         }
         let rules = file_rules::FileRules::new(config);
@@ -69,7 +72,8 @@ impl Isolation {
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         install_sigchld_handler()?;
         let (layers, base) = (config.layers.clone(), config.base.clone());
-        Ok(Isolation { layers, base, spare_uid, rules, disk_limit: Cell::new(None) })
+        let unix_sockets = config.access.unix_sockets && has(Layer::Namespaces);
+        Ok(Isolation { layers, base, spare_uid, unix_sockets, rules, disk_limit: Cell::new(None) })
     }
 
     fn has(&self, layer: Layer) -> bool {
@@ -77,7 +81,8 @@ impl Isolation {
     }
 
     pub fn spawn(&self, command: Command, launch: &Launch, budget: &Budget) -> io::Result<Process> {
-        let (spare_uid, has_namespaces) = (self.spare_uid, self.has(Layer::Namespaces));
+        let spare_uid = self.spare_uid.as_ref().map(|uid| uid.id);
+        let has_namespaces = self.has(Layer::Namespaces);
         let landlock = if self.has(Layer::Landlock) { file_rules::landlock_version() } else { 0 };
         let rules = self.has(Layer::Landlock).then(|| self.rules.clone());
         let is_separate = has_namespaces || spare_uid.is_some();
@@ -86,6 +91,7 @@ impl Isolation {
             truncation: !is_separate && landlock < file_rules::VERSION_WITH_TRUNCATION,
             attributes: !is_separate && !launch.builds,
             priorities: !is_separate,
+            unix_sockets: !self.unix_sockets,
             shared_memory: !has_namespaces,
         });
         let others =
@@ -103,9 +109,13 @@ impl Isolation {
         })
     }
 
+    pub fn has_own_disk(&self) -> bool {
+        self.has(Layer::Namespaces)
+    }
+
     /// Bytes in use, where the sandbox has a file system of its own.
     pub fn disk_used(&self) -> Option<u64> {
-        self.has(Layer::Namespaces).then(|| namespaces::disk_used(&self.base)).flatten()
+        self.has_own_disk().then(|| namespaces::disk_used(&self.base)).flatten()
     }
 
     pub fn limit_disk(&self, bytes: u64) -> io::Result<()> {

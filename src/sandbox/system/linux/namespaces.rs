@@ -33,10 +33,10 @@ enum Entry {
 
 /// Returns in a new process, which is the first of its namespace: when it ends, the kernel ends
 /// all the others. The calling process only waits for it.
-pub fn enter(config: &Config) -> io::Result<()> {
+pub fn enter(config: &Config, spare_uid: Option<u32>) -> io::Result<()> {
     let mut namespaces = UnshareFlags::NEWNS | UnshareFlags::NEWPID | UnshareFlags::NEWIPC;
-    // A network namespace is slow to make, and seccomp leaves no socket to use in it.
-    if !config.layers.contains(&Layer::Seccomp) {
+    // A network namespace is slow to make, and seccomp usually leaves no socket to use in it.
+    if !config.layers.contains(&Layer::Seccomp) || config.access.unix_sockets {
         namespaces |= UnshareFlags::NEWNET;
     }
     // SAFETY: these flags leave the table of descriptors alone.
@@ -53,10 +53,10 @@ pub fn enter(config: &Config) -> io::Result<()> {
         std::process::exit(process::waitpid(Some(child), WaitOptions::empty()).is_err().into());
     }
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    build_root(config)
+    build_root(config, spare_uid.unwrap_or(uid.as_raw()))
 }
 
-fn build_root(config: &Config) -> io::Result<()> {
+fn build_root(config: &Config, uid: u32) -> io::Result<()> {
     let mut entries = BTreeMap::new();
     config.access.readable.iter().for_each(|path| resolve_links(path, &mut entries));
     entries.extend(config.hidden.iter().map(|path| (path.clone(), Entry::Hidden)));
@@ -87,6 +87,11 @@ fn build_root(config: &Config) -> io::Result<()> {
         bind_read_only(file, &config.base.join(Place::Lent.name()).join(name))?;
     }
     let temp = config.base.join(Place::Temp.name());
+    // Programs that ask for the user's name or home folder fail without an account.
+    if fs::symlink_metadata("/etc/passwd").is_err() {
+        fs::create_dir_all("/etc")?;
+        fs::write("/etc/passwd", format!("student:x:{uid}:{uid}::{}:/bin/sh\n", temp.display()))?;
+    }
     symlink(&temp, "/dev/shm")?;
     // A toolchain beneath /tmp has taken the name, and then TMPDIR must do.
     let _ = symlink(&temp, "/tmp");

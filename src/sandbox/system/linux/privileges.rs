@@ -1,19 +1,43 @@
 //! Giving up root.
 
+use std::ops::Range;
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::{fs, io};
 
 use rustix::process::{Gid, Uid, geteuid};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
-/// A uid that no account has. The helper's process id keeps it apart from other sandboxes'.
-pub fn choose_spare_uid() -> u32 {
-    let map = fs::read_to_string("/proc/self/uid_map").unwrap_or_default();
-    let whole_range = map.split_whitespace().nth(2).is_none_or(|count| count == "4294967295");
-    // A container often has only 65,536 ids.
-    if whole_range {
-        2_000_000_000 + std::process::id()
-    } else {
-        61_000 + std::process::id() % 4000
+/// A uid that no account has and no other sandbox is using.
+pub struct SpareUid {
+    pub id: u32,
+    /// An abstract socket is a lock that needs no file, and that ends with its process.
+    _lock: UnixDatagram,
+}
+
+impl SpareUid {
+    pub fn reserve() -> io::Result<SpareUid> {
+        let map = fs::read_to_string("/proc/self/uid_map").unwrap_or_default();
+        let has_all_ids = map.split_whitespace().nth(2).is_none_or(|count| count == "4294967295");
+        // A container often has only 65,536 ids.
+        SpareUid::reserve_in(if has_all_ids {
+            2_000_000_000..2_100_000_000
+        } else {
+            61_000..65_000
+        })
+    }
+
+    fn reserve_in(ids: Range<u32>) -> io::Result<SpareUid> {
+        // Random, since graders in other network namespaces do not see these locks.
+        let first = ids.start + getrandom::u32().map_err(io::Error::other)? % (ids.end - ids.start);
+        for id in (first..ids.end).chain(ids.start..first) {
+            let name = SocketAddr::from_abstract_name(format!("whymark-uid-{id}"))?;
+            match UnixDatagram::bind_addr(&name) {
+                Err(error) if error.kind() == io::ErrorKind::AddrInUse => {}
+                lock => return Ok(SpareUid { id, _lock: lock? }),
+            }
+        }
+        Err(io::Error::other("all are in use"))
     }
 }
 
@@ -33,4 +57,19 @@ pub fn drop_all(spare_uid: Option<u32>) -> io::Result<()> {
     let none = CapabilitySet::empty();
     let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
     Ok(thread::set_capabilities(None, sets)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_uid_is_never_given_out_twice_at_once() {
+        let first = 1_000_000_000 + 8 * std::process::id();
+        let reserve = || SpareUid::reserve_in(first..first + 8);
+        let mut held: Vec<SpareUid> = (0..8).map(|_| reserve().unwrap()).collect();
+        held.sort_by_key(|uid| uid.id);
+        assert!(held.iter().map(|uid| uid.id).eq(first..first + 8));
+        assert!(reserve().is_err());
+    }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
 
+use super::exits::ExitWatcher;
 use crate::sandbox::Budget;
 use crate::sandbox::system::Usage;
 
@@ -76,19 +77,47 @@ fn descendants() -> Vec<i32> {
     found
 }
 
-pub fn usage(_leader: Pid, budget: &Budget) -> Usage {
+/// What must be remembered from one sample to the next.
+#[derive(Default)]
+pub struct History {
+    exempt_threads: Vec<i32>,
+    exits: ExitWatcher,
+}
+
+impl History {
+    pub fn exempt_threads(&mut self, leader: Pid, prefixes: &[String]) {
+        let is_named = |thread: &Stat| prefixes.iter().any(|start| thread.name.starts_with(start));
+        let named = threads(leader.as_raw_pid()).filter(|(_, thread)| is_named(thread));
+        self.exempt_threads = named.map(|(id, _)| id).collect();
+    }
+
+    pub fn has_lost_a_child(&mut self) -> bool {
+        self.exits.update()
+    }
+}
+
+fn threads(pid: i32) -> impl Iterator<Item = (i32, Stat)> {
+    let read = move |id| Some((id, Stat::read(format!("/proc/{pid}/task/{id}/stat"))?));
+    numeric_entries(&format!("/proc/{pid}/task")).into_iter().filter_map(read)
+}
+
+pub fn usage(leader: Pid, budget: &Budget, history: &mut History) -> Usage {
+    history.exits.update();
     let mut usage = Usage::default();
     let processes = descendants();
     for &pid in &processes {
         let Some(process) = Stat::read(format!("/proc/{pid}/stat")) else { continue };
         usage.cpu += process.own_time + process.children_time;
         usage.memory += memory(pid, "status", ["RssAnon:", "RssShmem:"]).unwrap_or(0);
-        let threads = numeric_entries(&format!("/proc/{pid}/task"));
-        let read = |thread| Stat::read(format!("/proc/{pid}/task/{thread}/stat"));
-        for thread in threads.into_iter().filter_map(read) {
+        usage.processes += 1;
+        if pid != leader.as_raw_pid() {
+            history.exits.watch(pid);
+        }
+        for (id, thread) in threads(pid) {
             usage.tasks += 1;
             usage.is_runnable |= matches!(thread.state, 'R' | 'D');
-            if budget.uncharged.iter().any(|start| thread.name.starts_with(start)) {
+            usage.is_stopped |= matches!(thread.state, 'T' | 't');
+            if history.exempt_threads.contains(&id) {
                 usage.uncharged += thread.own_time;
             }
         }

@@ -31,7 +31,6 @@ const FAKE_SUCCESS: u32 = libc::SECCOMP_RET_ERRNO;
 const FIRST_UNKNOWN_CALL: u32 = 452;
 
 const REFUSED: &[c_long] = &[
-    libc::SYS_socket,
     libc::SYS_ptrace,
     libc::SYS_process_vm_readv,
     libc::SYS_process_vm_writev,
@@ -111,6 +110,8 @@ pub struct ExtraRestrictions {
     pub priorities: bool,
     /// System V and POSIX objects, which outlive the process that made them.
     pub shared_memory: bool,
+    /// Sockets of every other family are always refused.
+    pub unix_sockets: bool,
 }
 
 pub fn apply(extra: ExtraRestrictions) -> io::Result<()> {
@@ -118,6 +119,8 @@ pub fn apply(extra: ExtraRestrictions) -> io::Result<()> {
     filter.on_calls(REFUSED, REFUSE);
     filter.on_calls(UNIMPLEMENTED, NOT_IMPLEMENTED);
     filter.by_argument(libc::SYS_clone, 0, &[(BPF_JSET, NEW_NAMESPACES, REFUSE)], ALLOW);
+    let unix = if extra.unix_sockets { REFUSE } else { ALLOW };
+    filter.by_argument(libc::SYS_socket, 0, &[(BPF_JEQ, libc::AF_UNIX, unix)], REFUSE);
     // A pair of datagram sockets could be pointed at a named one.
     filter.by_argument(libc::SYS_socketpair, 1, &[(BPF_JSET, libc::SOCK_DGRAM, REFUSE)], ALLOW);
     if extra.signals {

@@ -23,3 +23,10 @@ pub fn private_folder() -> io::Result<tempfile::TempDir> {
 pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(mode))
 }
+
+/// A file system that is out of inodes is as full as one that is out of blocks.
+pub fn free_bytes(folder: &Path) -> io::Result<u64> {
+    let stats = rustix::fs::statvfs(folder)?;
+    let inodes = if stats.f_files == 0 { u64::MAX } else { stats.f_favail };
+    Ok(stats.f_bavail.saturating_mul(stats.f_frsize).min(inodes.saturating_mul(4096)))
+}

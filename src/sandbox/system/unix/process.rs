@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
-use rustix::process::{Pid, Signal, kill_process, setsid, umask};
+use rustix::process::{Pid, Signal, kill_process, setsid};
 
 use super::rlimits;
 use super::signals::SIGCHLD_PIPE;
@@ -29,6 +29,7 @@ pub struct Process {
     buffer: Vec<u8>,
     status: Option<ExitStatus>,
     totals: FinalUsage,
+    history: tree::History,
     is_reaped: bool,
 }
 
@@ -51,7 +52,6 @@ impl Process {
         command.stdout(stdout_writer).stderr(stderr_writer);
         let budget = budget.clone();
         let prepare = move || {
-            umask(rustix::fs::Mode::from_raw_mode(0o022));
             setsid()?;
             rlimits::apply(&budget)?;
             confine()
@@ -67,6 +67,7 @@ impl Process {
             buffer: vec![0; 1 << 16],
             status: None,
             totals: FinalUsage::default(),
+            history: Default::default(),
             is_reaped: false,
         })
     }
@@ -160,6 +161,10 @@ impl Process {
             libc::SIGTRAP => "SIGTRAP",
             libc::SIGKILL => "SIGKILL",
             libc::SIGTERM => "SIGTERM",
+            libc::SIGHUP => "SIGHUP",
+            libc::SIGINT => "SIGINT",
+            libc::SIGQUIT => "SIGQUIT",
+            libc::SIGXCPU => "SIGXCPU",
             libc::SIGPIPE => "SIGPIPE",
             number => return Some(End::Signalled(format!("signal {number}"))),
         };
@@ -167,9 +172,19 @@ impl Process {
     }
 
     pub fn usage(&mut self, budget: &Budget) -> Usage {
-        let mut usage = tree::usage(self.pid, budget);
+        let mut usage = tree::usage(self.pid, budget, &mut self.history);
         usage.cpu += self.totals.cpu;
         usage
+    }
+
+    /// From now on, the time of the threads whose names begin with these is not charged.
+    pub fn exempt_threads(&mut self, prefixes: &[String]) {
+        self.history.exempt_threads(self.pid, prefixes);
+    }
+
+    /// Whether a descendant is known to have died of `SIGKILL`.
+    pub fn has_lost_a_child(&mut self) -> bool {
+        self.history.has_lost_a_child()
     }
 
     pub fn has_descendants(&self) -> bool {
