@@ -94,9 +94,9 @@ impl Jvm {
     /// Serves one request in a JVM of its own, with `class_path` added as for plain `java`.
     pub fn serve_once(
         &mut self,
-        class_path: &BTreeSet<String>,
         stage: &Stage,
         request: Vec<u8>,
+        class_path: &BTreeSet<String>,
         budget: &Budget,
         collect: Collect,
     ) -> Result<Outcome, Fault> {

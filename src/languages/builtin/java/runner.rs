@@ -60,20 +60,27 @@ impl DriverSession<'_> {
             self.jvm.serve(&request.stage, encoded, &budget, collect)?
         } else {
             self.jvm.serve_once(
-                &self.classes.class_path,
                 &request.stage,
                 encoded,
+                &self.classes.class_path,
                 &budget,
                 collect,
             )?
         };
-        // Code that may share a JVM has no means to crash it.
-        if let (End::Signalled(signal), true) = (&outcome.end, is_shared) {
-            return Err(Fault(format!("Java itself crashed ({signal}); grade again")));
-        }
-
         let scrubber = Scrubber::new(&self.jvm.sandbox);
         let records = records::read(&outcome.reports);
+        let stopped = records.iter().find(|record| record.kind() == "stopped");
+        match &outcome.end {
+            // Code that may share a JVM has no means to crash it.
+            End::Signalled(signal) if is_shared => {
+                return Err(Fault(format!("Java itself crashed ({signal}); grade again")));
+            }
+            // The JVM handles SIGHUP, SIGINT and SIGTERM by running its shutdown hooks.
+            End::Answered { .. } | End::Exited(129 | 130 | 143) if stopped.is_some() => {
+                return Err(Fault("Java was stopped from outside; grade again".into()));
+            }
+            _ => {}
+        }
         let in_time = || records.iter().filter(|record| record.end <= outcome.in_time);
         let find = |kind| in_time().find(|record| record.kind() == kind);
         if find("finished").is_none_or(|finished| finished.text(1) != "true") {
@@ -91,10 +98,7 @@ impl DriverSession<'_> {
             .filter(|_| self.context.plan.class.is_some() || run.stdout.is_empty());
         run.failure = match (&outcome.end, find("flood"), thread_threw) {
             (_, Some(flood), _) => Some(self.traced(limit(Cause::Output), Some(flood))),
-            (End::Limit(cause), ..) => {
-                let stopped = records.iter().find(|record| record.kind() == "stopped");
-                Some(self.traced(limit(*cause), stopped))
-            }
+            (End::Limit(cause), ..) => Some(self.traced(limit(*cause), stopped)),
             (End::Signalled(_), ..) => {
                 self.context.crash_reader(&self.limits).unreported(&outcome.end, "")
             }
