@@ -23,6 +23,8 @@ pub fn explicit_copy(
     keep_hidden: bool,
 ) -> Result<(Document, Files), Error> {
     let cases = pipeline.cases()?;
+    // A copy has no reference, so it could not tell that its driver is broken.
+    pipeline.check_driver()?;
     let mut copy = SpecCopier {
         spec,
         folder,

@@ -3,10 +3,12 @@
 mod draft;
 mod explicit;
 mod import;
+mod input_changes;
 mod new;
 mod verify;
 
 pub use explicit::explicit_copy;
 pub use import::import;
+pub use input_changes::changed_inputs;
 pub use new::{editable_copy, template};
 pub use verify::{Remark, Section, Severity, verify};

@@ -94,6 +94,9 @@ pub fn run(args: Args) -> Result<Exit, Error> {
 
     let pipeline = Pipeline::new(&spec, args.run.options(secrets))?;
     check_confinement(&pipeline, args.allow_unconfined)?;
+    for (message, cases) in crate::authoring::changed_inputs(&spec.cases) {
+        console::warn(&format!("{message} {}", crate::text::some_of(&cases, 3)));
+    }
     let request = GradingRequest {
         submissions: &args.submissions,
         excluded,

@@ -56,6 +56,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
 
     let Pipeline { spec, runner, .. } = &pipeline;
     let spinner = console::spinner("Building");
+    pipeline.check_driver()?;
     let progress = &|progress| {
         spinner.set_message(match progress {
             Progress::Searching { tried } => {
@@ -83,12 +84,11 @@ pub fn run(args: Args) -> Result<Exit, Error> {
             ))?;
             return Ok(Exit::Success);
         }
-        Err(RunError::Fault(fault)) => return Err(fault.into()),
-        Err(RunError::Staff(error)) => return Err(error.into()),
         Err(RunError::BuildFailed(_)) => {
             console::print(&report::text::render(&pipeline.grade(&submission).student, false))?;
             return Ok(Exit::PointsLost);
         }
+        Err(error) => return Err(error.into()),
     };
     let input = candidate.rubric.grader.executor.as_ref().map(|executor| executor.describe(&case));
     let request = Request { input: Some(case.clone()), ..Request::default() };

@@ -70,20 +70,26 @@ impl Grader {
             let mut checks = self.judge.checks(case).into_iter();
             if let Some(failure) = &run.failure {
                 let marks = checks.map(|check| Mark::failed(check, failure)).collect();
-                return Ok(Outcome { judgement: Judgement { marks, ..judgement }, run });
+                return Ok(Outcome {
+                    judgement: Judgement { marks, ..judgement },
+                    run,
+                    is_cut: false,
+                });
             }
             match checks.find(|check| judgement.mark(check).is_none()) {
                 Some(check) => Err(RunError::Fault(Fault(format!(
                     "the check `{check}` was left unjudged; this is a bug in whymark"
                 )))),
-                None => Ok(Outcome { run, judgement }),
+                None => Ok(Outcome { run, judgement, is_cut: false }),
             }
         };
         cases.iter().zip(runs).zip(judgements).map(outcome).collect()
     }
 
     pub fn diagnose(&self, context: Context<'_>, outcomes: &[(&Case, &Outcome)]) -> Vec<Diagnosis> {
-        if outcomes.iter().all(|(_, outcome)| outcome.passed()) {
+        // Output that was cut could suggest a mistake that the program does not make.
+        let is_cut = outcomes.iter().any(|(_, outcome)| outcome.is_cut);
+        if is_cut || outcomes.iter().all(|(_, outcome)| outcome.passed()) {
             return Vec::new();
         }
         let attempts = outcomes.iter().map(|(case, outcome)| Attempt { case, run: &outcome.run });

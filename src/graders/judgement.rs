@@ -1,8 +1,10 @@
 //! What a judge is given, and what it says.
 
 use crate::languages::Project;
-use crate::model::{Case, Credit, Failure, Files, Finding, Run, Verdict};
+use crate::model::{Case, Credit, Failure, Files, Finding, Reply, Run, Verdict};
 use crate::runner::Runner;
+
+const MAX_CUT_BYTES: usize = 2048;
 
 /// Whose runs are being judged.
 #[derive(Clone, Copy)]
@@ -48,9 +50,18 @@ pub struct Attempt<'a> {
 pub struct Outcome {
     pub run: Run,
     pub judgement: Judgement,
+    /// The run has lost most of its output since it was judged.
+    pub is_cut: bool,
 }
 
 impl Outcome {
+    /// With only as much of the run as a report shows.
+    pub fn cut(self) -> Outcome {
+        let mut run = Run { files: Files::new(), ..self.run }.with_streams_cut(MAX_CUT_BYTES);
+        run.replies.retain(|reply| matches!(reply, Reply::Failed(_)));
+        Outcome { run, is_cut: true, ..self }
+    }
+
     pub fn passed(&self) -> bool {
         self.judgement.marks.iter().all(Mark::passed)
     }

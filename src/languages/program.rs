@@ -30,17 +30,28 @@ impl Program {
 
     /// Runs the tasks, which may share sandboxes with each other but never with another call's.
     pub fn run(&self, tasks: &[Task], limits: &Limits) -> Vec<Result<Run, Fault>> {
+        self.run_until(tasks, limits, usize::MAX)
+    }
+
+    /// As `run`, but no further task is started once the runs have produced over `max_bytes`.
+    pub fn run_until(
+        &self,
+        tasks: &[Task],
+        limits: &Limits,
+        max_bytes: usize,
+    ) -> Vec<Result<Run, Fault>> {
         let results: Vec<OnceLock<Result<Run, Fault>>> =
             tasks.iter().map(|_| OnceLock::new()).collect();
-        let next = AtomicUsize::new(0);
+        let (next, bytes) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let work = || {
             let mut session = None;
-            loop {
+            while bytes.load(Ordering::Relaxed) <= max_bytes {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some((task, result)) = tasks.get(index).zip(results.get(index)) else { break };
                 // A fault may come from what an earlier case left, so retry in a new sandbox.
                 let mut attempt = || self.run_one(&mut session, task, limits);
-                result.get_or_init(|| attempt().or_else(|_| attempt()));
+                let run = result.get_or_init(|| attempt().or_else(|_| attempt()));
+                bytes.fetch_add(run.as_ref().map_or(0, Run::size), Ordering::Relaxed);
             }
         };
         let slots = &self.context.resources.slots;
@@ -68,7 +79,8 @@ impl Program {
             drop((slot, finished));
         });
         let never_run = || Err(Fault("a case was never run; grade again".into()));
-        results.into_iter().map(|result| result.into_inner().unwrap_or_else(never_run)).collect()
+        let started = results.into_iter().take(next.into_inner());
+        started.map(|result| result.into_inner().unwrap_or_else(never_run)).collect()
     }
 
     /// A program that crashed may have missed a data file that was submitted with it. These are not

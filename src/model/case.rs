@@ -34,6 +34,9 @@ pub struct Case {
     pub expected: Expected,
     /// Its files were taken byte for byte, so the style of line ends counts in exact mode.
     pub raw: bool,
+    /// How its input files differ from what was saved.
+    #[serde(skip)]
+    pub input_changes: Vec<InputChange>,
     /// It is not one of the spec's, so `whymark show` cannot print it.
     #[serde(skip)]
     pub is_ad_hoc: bool,
@@ -48,6 +51,17 @@ impl Case {
     pub fn input_text(&self) -> &str {
         std::str::from_utf8(&self.input).unwrap_or_default()
     }
+}
+
+/// A difference between a fixture as it was saved and as a program gets it.
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord)]
+pub enum InputChange {
+    #[display("a line end is added after the last line")]
+    LastLineEnd,
+    #[display("line ends become \\n")]
+    LineEnds,
+    #[display("the text becomes plain UTF-8")]
+    Encoding,
 }
 
 /// The stored answer of a case. It is empty where the judge computes the answer.

@@ -69,6 +69,27 @@ impl Run {
         Run { stdout: stdout.into(), exit_code: Some(0), ..Run::default() }
     }
 
+    /// The bytes that the program produced.
+    pub fn size(&self) -> usize {
+        let returned = self.replies.iter().map(|reply| match reply {
+            Reply::Text(text) | Reply::Other { text, .. } => text.len(),
+            _ => 0,
+        });
+        let outputs = [&self.stdout, &self.stderr].into_iter().chain(self.files.values());
+        outputs.map(|bytes| bytes.len()).chain(returned).sum()
+    }
+
+    /// With each of the two streams cut to this length, and the cut marked.
+    pub fn with_streams_cut(self, max_bytes: usize) -> Run {
+        let cut = |stream: Bytes| match stream.get(..max_bytes) {
+            Some(start) if stream.len() > max_bytes => {
+                [start, b"\n[... the rest is cut ...]\n"].concat().into()
+            }
+            _ => stream,
+        };
+        Run { stdout: cut(self.stdout), stderr: cut(self.stderr), ..self }
+    }
+
     /// Every crash and limit in this run.
     pub fn failures(&self) -> impl Iterator<Item = &Failure> {
         let of_calls = self.replies.iter().filter_map(|reply| match reply {

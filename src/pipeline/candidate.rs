@@ -5,9 +5,12 @@ use std::time::Instant;
 
 use super::plan::Group;
 use crate::graders::{Batch, Context, Outcome};
-use crate::model::{Case, Files, Limits, Note};
+use crate::model::{Case, Files, Limits, Note, Task};
 use crate::runner::{RunError, Runner, StudentProgram};
 use crate::spec::{Rubric, Spec};
+
+/// Output past this is judged in several batches, and then only its start is kept.
+const MAX_BATCH_BYTES: usize = 24 << 20;
 
 /// A submission in which a program was found.
 pub struct Candidate<'a> {
@@ -36,9 +39,27 @@ impl<'a> Candidate<'a> {
 
     /// Runs and judges cases of the spec, through the cache.
     pub fn evaluate_group(&mut self, group: &Group<'_>) -> Result<Vec<Outcome>, RunError> {
-        let (Group { grader, cases, .. }, limits) = (group, &self.spec.limits);
-        let (tasks, started) = (grader.tasks(cases), Instant::now());
-        let mut runs = self.program.run_cached(&tasks, limits, group.hidden)?;
+        let (tasks, mut outcomes) = (group.grader.tasks(&group.cases), Vec::new());
+        while outcomes.len() < tasks.len() {
+            let done = outcomes.len();
+            let batch = self.evaluate_batch(group, &group.cases[done..], &tasks[done..])?;
+            let is_only_batch = batch.len() == tasks.len();
+            outcomes
+                .extend(batch.into_iter().map(|one| if is_only_batch { one } else { one.cut() }));
+        }
+        Ok(outcomes)
+    }
+
+    /// The first cases, as many as fit in memory together.
+    fn evaluate_batch(
+        &mut self,
+        &Group { grader, hidden, .. }: &Group<'_>,
+        cases: &[&Case],
+        tasks: &[Task],
+    ) -> Result<Vec<Outcome>, RunError> {
+        let (limits, started) = (&self.spec.limits, Instant::now());
+        let mut runs = self.program.run_batch(tasks, limits, hidden, MAX_BATCH_BYTES)?;
+        let cases = &cases[..runs.len()];
         while let Some(replayer) = &grader.replayer
             && let Some((index, pause)) =
                 replayer.replay(&Batch::new(self.context(), cases, &runs), started.elapsed())

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use globset::GlobMatcher;
 
 use super::candidate::Candidate;
+use super::driver::check_driver;
 use super::explain::explain;
 use super::plan::Plan;
 use super::report::{self, Reports};
@@ -31,12 +32,14 @@ pub struct Pipeline<'s> {
     pub runner: Runner,
     layers: Vec<String>,
     cases: OnceLock<Result<Vec<Case>, StaffProgramError>>,
+    driver: OnceLock<Result<(), RunError>>,
 }
 
 impl<'s> Pipeline<'s> {
     pub fn new(spec: &'s Spec, options: Options) -> Result<Pipeline<'s>, Error> {
         let runner = spec.runner(options);
-        Ok(Pipeline { spec, layers: runner.pool()?.layers(), runner, cases: OnceLock::new() })
+        let (cases, driver) = Default::default();
+        Ok(Pipeline { spec, layers: runner.pool()?.layers(), runner, cases, driver })
     }
 
     /// What the confinement in force does not protect against.
@@ -48,6 +51,11 @@ impl<'s> Pipeline<'s> {
     pub fn cases(&self) -> Result<&[Case], StaffProgramError> {
         let cases = self.cases.get_or_init(|| self.spec.inputs.source.cases(&self.runner));
         cases.as_deref().map_err(Clone::clone)
+    }
+
+    /// Fails when the reference does under the spec's driver.
+    pub fn check_driver(&self) -> Result<(), RunError> {
+        self.driver.get_or_init(|| check_driver(self.spec, &self.runner, self.cases()?)).clone()
     }
 
     pub fn grade(&self, submission: &Submission) -> Reports {
@@ -77,6 +85,7 @@ impl<'s> Pipeline<'s> {
         });
 
         let judged = cases.clone().map_err(RunError::from).and_then(|_| {
+            self.check_driver()?;
             let candidate = candidate.as_mut().map_err(|error| error.clone())?;
             let outcomes = plan.execute(|group| candidate.evaluate_group(group))?;
             let scores = score(&plan, &outcomes);

@@ -1,6 +1,7 @@
 //! Grading one submission: plan, build and run, judge, score, explain, report.
 
 mod candidate;
+mod driver;
 mod explain;
 mod findings;
 mod grade;

@@ -14,6 +14,7 @@ use crate::digest::Digest;
 use crate::disk;
 use crate::model::{Cause, Finding, Note, Run};
 
+const CHECKSUM_BYTES: usize = 65;
 const MAX_AGE: Duration = Duration::from_secs(60 * 24 * 3600);
 /// An entry is read and written whole, so this bounds the memory that each job needs for it.
 const MAX_ENTRY_BYTES: usize = 16 << 20;
@@ -51,7 +52,8 @@ pub fn key(parts: &impl Serialize) -> String {
     Digest::default().add(env!("CARGO_PKG_VERSION")).add_json(parts).hex()
 }
 
-/// A run for each key. `run_missing` is given the indexes of those that `lookup` lacks, if any.
+/// The runs for these keys. `run_missing` is given the indexes of those that `lookup` lacks, if any.
+/// Where it returns too few, the result ends at the first that is still missing.
 pub fn get_or_run<E>(
     keys: &[String],
     lookup: impl FnMut(&String) -> Option<Run>,
@@ -59,9 +61,9 @@ pub fn get_or_run<E>(
 ) -> Result<Vec<Run>, E> {
     let stored: Vec<Option<Run>> = keys.iter().map(lookup).collect();
     let missing: Vec<usize> = (0..keys.len()).filter(|&index| stored[index].is_none()).collect();
-    let mut fresh =
-        if missing.is_empty() { Vec::new() } else { run_missing(&missing)? }.into_iter();
-    Ok(stored.into_iter().filter_map(|run| run.or_else(|| fresh.next())).collect())
+    let fresh = if missing.is_empty() { Vec::new() } else { run_missing(&missing)? };
+    let mut fresh = fresh.into_iter();
+    Ok(stored.into_iter().map_while(|run| run.or_else(|| fresh.next())).collect())
 }
 
 /// What is known of one program under one toolchain.
@@ -71,18 +73,16 @@ pub struct CacheEntry {
     pub notes: Vec<Note>,
     /// By the digest of the task and its limits.
     pub runs: BTreeMap<String, Run>,
+    /// The sum of the runs' sizes.
+    bytes: usize,
 }
 
 impl CacheEntry {
     /// Adds the run, unless it depends on the machine's load or the entry is full.
     pub fn insert(&mut self, key: &str, run: &Run) {
-        let size = |run: &Run| {
-            run.stdout.len()
-                + run.stderr.len()
-                + run.files.values().map(|file| file.len()).sum::<usize>()
-        };
-        let fits = self.runs.values().chain([run]).map(size).sum::<usize>() <= MAX_ENTRY_BYTES;
+        let fits = self.bytes + run.size() <= MAX_ENTRY_BYTES;
         if fits && run.failures().all(|failure| failure.cause != Cause::WallTime) {
+            self.bytes += run.size();
             self.runs.insert(key.to_owned(), run.clone());
         }
     }
@@ -100,14 +100,23 @@ impl CacheFile {
         CacheFile { path: folder.join(format!("{key}.json")), folder }
     }
 
+    /// A file that is missing or damaged reads as an empty entry.
     pub fn read(&self) -> CacheEntry {
         let saved = fs::read(&self.path).unwrap_or_default();
-        serde_json::from_slice(&saved).unwrap_or_default()
+        let (checksum, json) = saved.split_at_checked(CHECKSUM_BYTES).unwrap_or_default();
+        let is_intact = checksum == self.checksum(json).as_bytes();
+        is_intact.then(|| serde_json::from_slice(json).ok()).flatten().unwrap_or_default()
+    }
+
+    /// The first line. It covers the file's name, so that one entry cannot pass for another.
+    fn checksum(&self, json: &[u8]) -> String {
+        let name = self.path.file_name().unwrap_or_default().as_encoded_bytes();
+        Digest::default().add(name).add(json).hex() + "\n"
     }
 
     pub fn write(&self, entry: &CacheEntry) {
         if let (Ok(()), Ok(json)) = (create_private(&self.folder), serde_json::to_vec(entry)) {
-            let _ = disk::replace(&self.path, &json);
+            let _ = disk::replace(&self.path, &[self.checksum(&json).as_bytes(), &json].concat());
         }
         // Each write prunes its own folder, so the cache stays bounded without a pass over all of it.
         for other in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
@@ -133,5 +142,27 @@ mod tests {
         entry.insert("full", &Run::printing(vec![0; MAX_ENTRY_BYTES]));
         entry.insert("over", &Run::printing("1"));
         assert_eq!(entry.runs.keys().collect::<Vec<_>>(), ["full", "looping"]);
+    }
+
+    #[test]
+    fn a_file_with_any_byte_changed_or_under_another_name_reads_as_empty() {
+        let cache = tempfile::TempDir::new().unwrap();
+        let (file, other) =
+            (CacheFile::new(cache.path(), "aa1"), CacheFile::new(cache.path(), "aa2"));
+        let mut entry = CacheEntry::default();
+        entry.insert("case", &Run::printing("42"));
+        file.write(&entry);
+        assert_eq!(file.read().runs, entry.runs);
+        let saved = fs::read(&file.path).unwrap();
+        fs::write(&other.path, &saved).unwrap();
+        assert!(other.read().runs.is_empty());
+        for index in 0..saved.len() {
+            let mut damaged = saved.clone();
+            damaged[index] ^= 1;
+            for contents in [&damaged[..], &saved[..index]] {
+                fs::write(&file.path, contents).unwrap();
+                assert!(file.read().runs.is_empty(), "{index}");
+            }
+        }
     }
 }

@@ -41,6 +41,16 @@ impl StaffProgramError {
     }
 }
 
+impl From<RunError> for Error {
+    fn from(error: RunError) -> Error {
+        match error {
+            RunError::BuildFailed(finding) => Fault(finding.message).into(),
+            RunError::Fault(fault) => fault.into(),
+            RunError::Staff(error) => error.into(),
+        }
+    }
+}
+
 impl From<StaffProgramError> for Error {
     fn from(error: StaffProgramError) -> Error {
         Fault(error.for_staff()).into()

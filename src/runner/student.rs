@@ -4,7 +4,7 @@ use super::cache::{self, CacheEntry, CacheFile};
 use super::context::Runner;
 use super::error::RunError;
 use crate::languages::{self, BuildOptions, Built, Program, Project};
-use crate::model::{Bytes, Files, Limits, Note, Run, Task};
+use crate::model::{Files, Limits, Note, Run, Task};
 
 /// A run that crashed or passed a limit earns nothing, so only the start of its output is kept.
 const MAX_FAILED_OUTPUT_BYTES: usize = 32 * 1024;
@@ -45,23 +45,45 @@ impl<'a> StudentProgram<'a> {
         self.project.notes.iter().chain(&self.cached.notes)
     }
 
-    /// `hidden` is part of the key, because tasks of one call may share a sandbox: what a program
-    /// saw among hidden cases must never be replayed for a visible one.
-    pub fn run_cached(
+    /// The runs of the first tasks, up to the one with which they exceed `max_bytes` together.
+    pub fn run_batch(
         &mut self,
         tasks: &[Task],
         limits: &Limits,
         hidden: bool,
+        max_bytes: usize,
+    ) -> Result<Vec<Run>, RunError> {
+        let (mut runs, mut bytes) = (Vec::new(), 0);
+        while runs.len() < tasks.len() && bytes <= max_bytes {
+            // Runs past the limit are dropped, so that where a batch ends does not depend on timing.
+            for run in self.run_cached(&tasks[runs.len()..], limits, hidden, max_bytes - bytes)? {
+                if bytes <= max_bytes {
+                    bytes += run.size();
+                    runs.push(run);
+                }
+            }
+        }
+        Ok(runs)
+    }
+
+    /// `hidden` is part of the key, because tasks of one call may share a sandbox: what a program
+    /// saw among hidden cases must never be replayed for a visible one.
+    fn run_cached(
+        &mut self,
+        tasks: &[Task],
+        limits: &Limits,
+        hidden: bool,
+        max_bytes: usize,
     ) -> Result<Vec<Run>, RunError> {
         if self.cache_file.is_none() {
-            return self.run(tasks, limits);
+            return self.run_until(tasks, limits, max_bytes);
         }
         let keys: Vec<String> =
             tasks.iter().map(|task| cache::key(&(task, limits, hidden))).collect();
         let stored = self.cached.runs.clone();
         let run_missing = |missing: &[usize]| {
             let tasks: Vec<Task> = missing.iter().map(|&index| tasks[index].clone()).collect();
-            let runs = self.run(&tasks, limits)?;
+            let runs = self.run_until(&tasks, limits, max_bytes)?;
             for (&index, run) in missing.iter().zip(&runs) {
                 self.cached.insert(&keys[index], run);
             }
@@ -72,8 +94,17 @@ impl<'a> StudentProgram<'a> {
     }
 
     pub fn run(&mut self, tasks: &[Task], limits: &Limits) -> Result<Vec<Run>, RunError> {
-        let runs = self.build()?.run(tasks, limits).into_iter();
-        Ok(runs.map(|run| run.map(truncate_if_failed)).collect::<Result<_, _>>()?)
+        self.run_until(tasks, limits, usize::MAX)
+    }
+
+    fn run_until(
+        &mut self,
+        tasks: &[Task],
+        limits: &Limits,
+        max_bytes: usize,
+    ) -> Result<Vec<Run>, RunError> {
+        let runs = self.build()?.run_until(tasks, limits, max_bytes).into_iter();
+        Ok(runs.map(|run| run.map(cut_if_failed)).collect::<Result<_, _>>()?)
     }
 
     fn build(&mut self) -> Result<&Program, RunError> {
@@ -107,14 +138,10 @@ impl<'a> StudentProgram<'a> {
     }
 }
 
-fn truncate_if_failed(mut run: Run) -> Run {
+fn cut_if_failed(run: Run) -> Run {
     if run.failures().next().is_some() {
-        for stream in [&mut run.stdout, &mut run.stderr] {
-            if stream.len() > MAX_FAILED_OUTPUT_BYTES {
-                let start = &stream[..MAX_FAILED_OUTPUT_BYTES];
-                *stream = Bytes::from([start, b"\n[... the rest is cut ...]\n"].concat());
-            }
-        }
+        run.with_streams_cut(MAX_FAILED_OUTPUT_BYTES)
+    } else {
+        run
     }
-    run
 }

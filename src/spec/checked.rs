@@ -67,6 +67,11 @@ impl Spec {
         &self.source.text
     }
 
+    /// Whether files or commands of the instructor's take part in every run.
+    pub fn has_driver(&self) -> bool {
+        !self.overlay.is_empty() || !self.document.language.is_empty()
+    }
+
     /// The build options for a submission with these files.
     pub fn build_options(&self, files: &Files) -> BuildOptions {
         io::with_overlay(&self.overlay, files, self.build.clone())

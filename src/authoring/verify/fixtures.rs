@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::remark::{Remark, Severity};
+use crate::authoring::input_changes::changed_inputs;
 use crate::digest::Digest;
 use crate::graders::source::SOURCE;
 use crate::graders::{Context, Draw, Outcome};
@@ -26,6 +27,10 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
     let mut remarks = vec![Remark::new(Severity::Ok, "count", counted)];
     remarks.extend(duplicates(spec, cases));
     remarks.extend(odd_answers(cases));
+    for (message, names) in changed_inputs(cases) {
+        let cases = names.into_iter().map(String::from).collect();
+        remarks.push(Remark { cases, ..Remark::new(Severity::Note, "inputs", message) });
+    }
     if let Some(name) = unrepeatable_case(cases, pipeline)? {
         let message = format!(
             "gives another input for {name} each time; draw every random number from the seed that it is passed"

@@ -19,6 +19,8 @@ pub struct Section {
     pub remarks: Vec<Remark>,
 }
 
+const REFERENCE: &str = "Reference";
+
 type Check = fn(&Spec, &Pipeline<'_>) -> Result<Vec<Remark>, RunError>;
 
 /// Hands over each section as soon as it is done.
@@ -29,7 +31,7 @@ pub fn verify(
 ) -> Result<(), Error> {
     let checks: [(&str, Check); 5] = [
         ("Cases", fixtures::check),
-        ("Reference", reference::check),
+        (REFERENCE, reference::check),
         ("Starter", submissions::starters),
         ("Examples", submissions::examples),
         ("Mistakes", mistakes::check),
@@ -40,7 +42,8 @@ pub fn verify(
         if !remarks.is_empty() {
             on_section(Section { title, remarks })?;
         }
-        if pipeline.cases().is_err() {
+        // The later sections grade submissions, which needs a driver that works.
+        if pipeline.cases().is_err() || (title == REFERENCE && pipeline.check_driver().is_err()) {
             break;
         }
     }

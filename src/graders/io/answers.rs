@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::executor::StdioExecutor;
 use super::mark::exit_code_advice;
-use super::normalize::clean_input;
+use super::normalize::{clean_input, input_changes};
 use crate::graders::{CaseSource, Draw, Executor, Generator, Oracle};
 use crate::model::{AuthorError, Case, Error, Expected, Limits, Mode, Run, Task};
 use crate::runner::{Blame, Reuse, Runner, StaffProgram, StaffProgramError};
@@ -125,6 +125,7 @@ impl Answers {
         let runs = generator.run(runner, &tasks, &self.limits, reuse)?;
         for ((case, _), run) in cases.into_iter().zip(runs) {
             generator.expect_exit(Some(0), &case.name, &run)?;
+            case.input_changes.extend(input_changes(&run.stdout).into_iter().filter(|_| !case.raw));
             case.input = if case.raw { run.stdout } else { clean_input(&run.stdout) };
         }
         Ok(())

@@ -17,4 +17,4 @@ pub use executor::StdioExecutor;
 pub use judge::OutputJudge;
 pub use mark::{ANSWER, exit_code_advice};
 pub use mistakes::{WrongSolution, WrongSolutions};
-pub use normalize::{clean_answer, clean_input};
+pub use normalize::{clean_answer, clean_input, input_changes};

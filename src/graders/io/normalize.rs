@@ -1,6 +1,6 @@
 //! Normalizing the encoding and the line ends of fixtures.
 
-use crate::model::Bytes;
+use crate::model::{Bytes, InputChange};
 use crate::text;
 
 /// The text in UTF-8 with `\n` line ends, or `None` for a binary file.
@@ -24,6 +24,19 @@ pub fn clean_input(saved: &[u8]) -> Bytes {
     }
 }
 
+/// What [`clean_input`] changes in this file.
+pub fn input_changes(saved: &[u8]) -> Vec<InputChange> {
+    let Some(text) = as_text(saved) else { return Vec::new() };
+    let is_plain = std::str::from_utf8(saved)
+        .is_ok_and(|saved| text::unify_line_ends(saved.to_owned()) == text);
+    let changes = [
+        (InputChange::LastLineEnd, !text.is_empty() && !text.ends_with('\n')),
+        (InputChange::LineEnds, saved.contains(&b'\r')),
+        (InputChange::Encoding, !is_plain),
+    ];
+    changes.into_iter().filter_map(|(change, is_made)| is_made.then_some(change)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -38,6 +51,14 @@ mod tests {
                 let saved = encoding.encode(&clean.trim_end().replace('\n', line_end));
                 assert_eq!(clean_input(&saved), Bytes::from(clean));
             }
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn every_change_is_reported(saved in "(\u{FEFF})?[aé \r\n\u{1A}\0]{0,6}", cut in 0..2usize) {
+            let saved = &saved.as_bytes()[..saved.len().saturating_sub(cut)];
+            proptest::prop_assert_eq!(input_changes(saved).is_empty(), *clean_input(saved) == *saved);
         }
     }
 

@@ -1,9 +1,11 @@
 //! Putting an `io` case together from its table, its input file and the files beside that.
 
+use itertools::Itertools;
+
 use super::setup::{Setup, validate_name};
 use super::tables::CaseTable;
 use crate::graders::Draw;
-use crate::graders::io::{Answers, clean_answer, clean_input, validate_pattern};
+use crate::graders::io::{Answers, clean_answer, clean_input, input_changes, validate_pattern};
 use crate::model::{AuthorError, Bytes, Case, Files, Mode};
 use crate::spec::dir::SpecDir;
 use crate::spec::kind::CaseReader;
@@ -54,6 +56,9 @@ impl CaseReader for Setup {
     ) -> Result<Case, AuthorError> {
         let mut parts =
             path.map(|path| SavedCase::read(path, dir)).transpose()?.unwrap_or_default();
+        // Text in the spec is typed without a last line end, and is meant to have one.
+        let saved = parts.files.values().chain([&parts.input]);
+        let changes = saved.flat_map(|saved| input_changes(saved)).collect_vec();
         parts.amend(table)?;
         let raw = table.raw.unwrap_or(self.template.raw);
         let cleaned =
@@ -64,6 +69,7 @@ impl CaseReader for Setup {
 
         let mut case =
             Case { input: cleaned(parts.input, clean_input), raw, ..self.template.clone() };
+        case.input_changes.extend(changes.into_iter().filter(|_| !raw));
         case.args = parts.args.unwrap_or(case.args);
         case.files.extend(all_cleaned(parts.files, clean_input));
         case.expected.output = parts.output.map(|saved| cleaned(saved, clean_answer));

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::tables::{Compare, IoTable};
-use crate::graders::io::{Answers, clean_input};
+use crate::graders::io::{Answers, clean_input, input_changes};
 use crate::model::{AuthorError, Case, Expected, Files, Matching, Mode};
 use crate::runner::StaffSource;
 use crate::spec::dir::SpecDir;
@@ -65,6 +65,10 @@ impl Setup {
         for (name, saved) in
             named(&table.files, "files")?.map(|data| data.files).unwrap_or_default()
         {
+            setup
+                .template
+                .input_changes
+                .extend(input_changes(&saved).into_iter().filter(|_| !table.raw));
             setup.template.files.insert(name, if table.raw { saved } else { clean_input(&saved) });
         }
         let matching = match &table.compare {

@@ -1,9 +1,11 @@
 //! Writing an assignment: `io` rules, `new`, `verify` and the import of problem packages.
 
 mod cases;
+mod drivers;
 mod format_1;
 mod import;
 mod kits;
+mod loud;
 mod new;
 mod programs;
 mod saved;

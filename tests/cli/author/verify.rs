@@ -137,3 +137,18 @@ fn a_copy_of_the_cave_is_sound_whatever_its_seed_draws() {
     write(&spec, read(&spec).replace("\ngenerate", "\n# generate"));
     in_folder(&place, "verify copy").exits(0);
 }
+
+#[test]
+fn the_author_is_told_of_each_change_to_an_input_and_how_to_stop_it() {
+    let spec = "[[criteria]]\nname = 'A'\npoints = 1\ncases = '*.in'";
+    let inputs = [("a.in", "1"), ("b.in", "2\r\n"), ("c.in", "\u{FEFF}3\n"), ("d.in", "4\n")];
+    let files = [inputs, ["a.out", "b.out", "c.out", "d.out"].map(|name| (name, "1\n"))].concat();
+    let shown = in_folder(assignment(spec, &files), "verify spec").exits(0).stdout;
+    for (change, case) in [("after the last line", "a"), ("become \\n", "b"), ("plain UTF-8", "c")]
+    {
+        let advice = "set `raw = true` in `[io]` to give programs the saved bytes";
+        assert_says(&shown, &format!("{change}; {advice}. This affects {case}"));
+    }
+    let raw = assignment(&format!("[io]\nraw = true\n{spec}"), &files);
+    assert!(!in_folder(raw, "verify spec").exits(0).stdout.contains("inputs"));
+}

@@ -26,6 +26,7 @@ pub fn difference(pair: &Pair<'_>) -> Option<Finding> {
     let diff = || window::diff(&answer_rows, &given_rows, row, same, "\n");
     let (Some(answer), Some(given)) = (answer_rows.get(row), given_rows.get(row)) else {
         let (wanted, found) = (text::count(answer_rows.len(), "row"), given_rows.len());
+        let found = if found == 0 { "none".to_owned() } else { found.to_string() };
         return Some(
             Finding::new(format!("The grid has {wanted}, but {subject} has {found}.")).with(diff()),
         );

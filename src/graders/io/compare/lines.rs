@@ -29,6 +29,12 @@ fn difference(pair: &Pair<'_>, answer: &[&str], given: &[&str], line_end: &str) 
                 remark(answer, given).map_or_else(|| describe_tolerance(pair.how), String::from);
             format!("Line {} of {subject} is not as expected.{remark}", at + 1)
         }
+        (Some(_), None) if at == 0 => {
+            format!("There should be {} in {subject}, but it is blank.", lines(answer))
+        }
+        (None, _) if at == 0 => {
+            format!("There should be nothing in {subject}, but it has {}.", lines(given))
+        }
         (Some(_), None) => {
             format!("There should be {} in {subject}, but it ends after {at}.", lines(answer))
         }
@@ -77,12 +83,10 @@ pub fn in_any_order(pair: &Pair<'_>) -> Option<Finding> {
         let more = lines.len().saturating_sub(MAX_LISTED);
         rows.extend((more > 0).then(|| row(format!("[... {more} more ...]"))));
     }
-    let message = format!(
-        "The lines may come in any order, but {} lacks {} and has {} too many.",
-        pair.subject,
-        missing.len(),
-        extra.len()
-    );
+    let lacks = (!missing.is_empty()).then(|| format!("lacks {}", missing.len()));
+    let has = (!extra.is_empty()).then(|| format!("has {} too many", extra.len()));
+    let faults = text::list(lacks.into_iter().chain(has), "and");
+    let message = format!("The lines may come in any order, but {} {faults}.", pair.subject);
     Some(Finding::new(message).with(Evidence::Table { header: Vec::new(), rows }))
 }
 
