@@ -1,23 +1,27 @@
 //! Turning an ICPC or Kattis problem package into an assignment that gives the same verdicts and scores.
 
 mod data;
+mod examples;
 mod package;
 mod programs;
 mod rubric;
 mod scoring;
 mod timing;
+mod yaml;
 
 use std::path::Path;
 
 use super::draft::Draft;
-use crate::model::{AuthorError, Error, Fault, Files, Matching, Mode};
+use crate::graders::io::input_changes;
+use crate::model::{AuthorError, Error, Fault, Files, Limits, Matching, Mode};
 use crate::pipeline::{self, Pipeline};
 use crate::spec::document::{Document, LimitsTable, SPEC_FORMAT};
 use crate::spec::io::tables::IoTable;
 use crate::spec::{SPEC_FILE, Spec};
 use crate::{disk, text};
 use data::Group;
-use package::{Package, cannot_import};
+use package::Package;
+use yaml::cannot_import;
 
 const HEADING: &str = "# Imported from a problem package. docs/spec.md describes every key.\n";
 /// The keys of problem.yaml in either version.
@@ -43,11 +47,16 @@ pub fn import(path: &Path, name: &str, options: pipeline::Options) -> Result<Dra
     let times = if stated.is_some() { times.unwrap_or_default() } else { times? };
     document.io.get_or_insert_default().reference =
         times.first().map(|(_, fastest)| fastest.clone());
-    let seconds = match stated {
-        Some(seconds) => seconds,
-        None => {
-            let seconds = timing::derived(&package, times.last().map(|(slowest, _)| *slowest))?;
+    let seconds = match (stated, times.last()) {
+        (Some(seconds), _) => seconds,
+        (None, Some((slowest, _))) => {
+            let seconds = timing::derived(&package, *slowest)?;
             draft.notes.push(format!("the time limit of {seconds} s follows from the accepted submissions, as timed on this machine."));
+            seconds
+        }
+        (None, None) => {
+            let seconds = Limits::default().time.as_secs_f64();
+            draft.notes.push(format!("the package states no time limit, and no accepted submission passes here to take one from, so it is {seconds} s. Check `time` before you grade."));
             seconds
         }
     };
@@ -100,7 +109,10 @@ fn document(package: &Package, name: &str, draft: &mut Draft) -> Result<Document
         .unwrap_or_default();
     let criteria = rubric::criteria(package, parts, &default, files)?;
 
-    let (examples, left_out) = programs::examples(package, files);
+    // The package's own judge gives programs the saved bytes.
+    let is_input = |path: &str| path.ends_with(".in") || path.contains(".files/");
+    let raw = files.iter().any(|(path, saved)| is_input(path) && !input_changes(saved).is_empty());
+    let (examples, left_out) = examples::examples(package, files)?;
     let mut store = |folder: &str, inner: Files| {
         let stored = (!inner.is_empty()).then(|| folder.to_owned());
         files.extend(
@@ -112,6 +124,7 @@ fn document(package: &Package, name: &str, draft: &mut Draft) -> Result<Document
         compare: (default != Matching::by(Mode::Checker)).then(|| default.into()),
         checker: store("checker", validator.unwrap_or_default()),
         overlay: store("overlay", programs::overlay(package)),
+        raw,
         ..IoTable::default()
     };
     let mut statement = package.beneath("statement/");
@@ -130,7 +143,10 @@ fn document(package: &Package, name: &str, draft: &mut Draft) -> Result<Document
             text::list(left_out, "and")
         ));
     }
-    notes.extend(remarks(package));
+    if root.child("secret").is_none() {
+        notes.push("the package has samples but no secret tests, so the samples give all the points, and students can see them. Add hidden cases before you grade.".to_owned());
+    }
+    notes.extend(package.notes.iter().cloned().chain(remarks(package)));
     let mebibytes = |key, default: f64| {
         Ok::<_, AuthorError>(Some(format!("{}MiB", problem.number(key)?.unwrap_or(default))))
     };
@@ -175,7 +191,7 @@ fn remarks(package: &Package) -> Vec<String> {
     let mut remarks: Vec<String> = unknown
         .map(|key| format!("the key `{key}` of problem.yaml is not known, and was ignored."))
         .collect();
-    for unused in ["input_validators/", "submissions/submissions.yaml"] {
+    for unused in ["input_validators/", "generators/"] {
         if package.files.keys().any(|name| name.starts_with(unused)) {
             remarks.push(format!("{unused} is not used, and was not copied."));
         }

@@ -1,35 +1,33 @@
-//! The files of a problem package, and its YAML.
+//! The files of a problem package.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::{Yaml, YamlLoader};
+use regex::{Captures, Regex};
 
+use super::yaml::YamlFile;
 use crate::model::{AuthorError, Files};
 use crate::{submission, text};
 
 const PROBLEM_FILE: &str = "problem.yaml";
-const MAX_YAML_DEPTH: usize = 32;
+/// The parts of a package that verdicts depend on.
+const GRADED_PARTS: [&str; 5] =
+    ["data", "output_validator", "output_validators", "include", PROBLEM_FILE];
+/// The other parts that are copied.
+const COPIED_PARTS: [&str; 3] = ["submissions", "statement", "problem_statement"];
 
 pub struct Package {
     pub files: Files,
     pub problem: YamlFile,
-}
-
-/// The error for something that a spec cannot express.
-pub fn cannot_import(what: impl std::fmt::Display, file: &str) -> AuthorError {
-    AuthorError::new(format!("cannot import {what}"))
-        .help("docs/import.md lists what is carried over")
-        .in_file(file)
+    /// What the author should know about its links.
+    pub notes: Vec<String>,
 }
 
 impl Package {
     pub fn read(path: &Path) -> Result<Package, AuthorError> {
-        let all =
+        let loaded =
             submission::load_whole(path).map_err(|error| AuthorError::new(error.to_string()))?;
-        let tops: Vec<&str> = all
-            .keys()
+        let tops: Vec<&str> = (loaded.files.keys())
             .filter_map(|name| name.strip_suffix(PROBLEM_FILE))
             .filter(|top| top.is_empty() || top.ends_with('/'))
             .collect();
@@ -47,7 +45,12 @@ impl Package {
                 )));
             }
         };
-        let mut package = Package { files: all.clone(), problem: YamlFile::default() };
+        let mut package = Package {
+            files: loaded.files.clone(),
+            problem: YamlFile::default(),
+            notes: Vec::new(),
+        };
+        package.notes = check_links(&loaded.broken_links, &loaded.from_outside, top)?;
         package.files = package.beneath(top);
         package.files.retain(|name, _| !name.split('/').any(|part| part.starts_with('-')));
         package.problem = package.settings(PROBLEM_FILE)?.unwrap_or_default();
@@ -75,124 +78,66 @@ impl Package {
 
     pub fn settings(&self, file: &str) -> Result<Option<YamlFile>, AuthorError> {
         let Some(saved) = self.files.get(file) else { return Ok(None) };
-        let text = text::decode(saved);
-        let invalid = |why: &str, line| {
-            AuthorError::new(format!("this YAML cannot be read: {why}"))
-                .help("mend it")
-                .in_file(file)
-                .at_line(&text, line)
-        };
-        // A few aliases or brackets can stand for more than memory holds.
-        let (mut events, mut depth) = (Parser::new_from_str(&text), 0);
-        loop {
-            let (event, place) = events
-                .next_token()
-                .map_err(|error| invalid(error.info(), error.marker().line()))?;
-            match event {
-                Event::StreamEnd => break,
-                Event::Alias(_) => return Err(invalid("aliases are not supported", place.line())),
-                Event::MappingStart(..) | Event::SequenceStart(..) if depth == MAX_YAML_DEPTH => {
-                    return Err(invalid("it is nested too deeply", place.line()));
-                }
-                Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
-                Event::MappingEnd | Event::SequenceEnd => depth -= 1,
-                _ => {}
-            }
-        }
-        let documents = YamlLoader::load_from_str(&text)
-            .map_err(|error| invalid(error.info(), error.marker().line()))?;
-        Ok(Some(YamlFile { file: file.to_owned(), yaml: documents.into_iter().next() }))
+        YamlFile::parse(file, saved).map(Some)
     }
 
+    /// Replaces `{{name}}` and `{{name.variant}}`, in one pass so that no value is expanded again.
     fn fill_in_constants(&mut self) {
-        for name in self.problem.keys("constants") {
-            let value = self
-                .problem
-                .text(&format!("constants.{name}"))
-                .or_else(|| self.problem.text(&format!("constants.{name}.value")));
-            // The format allows no constant within another, and a chain of them could grow without end.
-            let value = value.filter(|value| !value.contains(['{', '}']));
-            let is_test = |path: &str| path.starts_with("data/") && !path.ends_with(".yaml");
-            for (_, contents) in self.files.iter_mut().filter(|(path, _)| !is_test(path)) {
-                if let (Ok(text), Some(value)) = (std::str::from_utf8(contents), &value) {
-                    *contents = text
-                        .replace(&format!("{{{{{name}}}}}"), value)
-                        .replace(&format!("{{{{{name}.value}}}}"), value)
-                        .into();
-                }
+        let (Ok(pattern), true) =
+            (Regex::new(r"\{\{([A-Za-z_]\w*(?:\.\w+)?)\}\}"), self.problem.has("constants"))
+        else {
+            return;
+        };
+        let value = |found: &Captures<'_>| {
+            let name = &found[1];
+            let keys = [name, &format!("{name}.value"), name.trim_end_matches(".value")];
+            let value = keys.iter().find_map(|key| self.problem.text(&format!("constants.{key}")));
+            value.unwrap_or_else(|| found[0].to_owned())
+        };
+        let is_test = |path: &str| path.starts_with("data/") && !path.ends_with(".yaml");
+        for (_, contents) in self.files.iter_mut().filter(|(path, _)| !is_test(path)) {
+            if let Ok(text) = std::str::from_utf8(contents) {
+                *contents = pattern.replace_all(text, &value).into_owned().into();
             }
         }
     }
 }
 
-/// One YAML file. Keys are paths such as `limits.memory`.
-#[derive(Clone, Default)]
-pub struct YamlFile {
-    pub file: String,
-    yaml: Option<Yaml>,
-}
-
-impl YamlFile {
-    fn get(&self, key: &str) -> Option<&Yaml> {
-        let steps = key.split('.').filter(|step| !step.is_empty());
-        Some(steps.fold(self.yaml.as_ref()?, |yaml, step| &yaml[step]))
-            .filter(|yaml| !yaml.is_badvalue() && !yaml.is_null())
+/// Notes on the links in the parts that are copied. A broken one is refused if verdicts depend on it.
+fn check_links(
+    broken: &[String],
+    outside: &[String],
+    top: &str,
+) -> Result<Vec<String>, AuthorError> {
+    let within = |links: &[String], parts: &[&str]| -> Vec<String> {
+        let inner = links.iter().filter_map(|link| link.strip_prefix(top));
+        let is_in_parts =
+            |link: &&str| parts.iter().any(|part| link.split('/').next() == Some(part));
+        inner.filter(is_in_parts).map(String::from).collect()
+    };
+    // Only these files of the test data are read, and a link to a folder has no extension.
+    let is_read = |link: &String| {
+        let is_unread_data = link.starts_with("data/")
+            && !link.contains(".files")
+            && Path::new(link)
+                .extension()
+                .is_some_and(|end| !["in", "ans", "yaml"].iter().any(|read| end == *read));
+        !is_unread_data
+    };
+    if let Some(link) = within(broken, &GRADED_PARTS).into_iter().find(is_read) {
+        return Err(AuthorError::new(format!(
+            "{link} is a link that leads to no file in the package"
+        ))
+        .help("put the file itself there"));
     }
-
-    /// Of problem.yaml: whether it claims the earlier version of the format.
-    pub fn is_legacy(&self) -> bool {
-        self.text("problem_format_version").is_none_or(|version| version.starts_with("legacy"))
-    }
-
-    pub fn has(&self, key: &str) -> bool {
-        self.get(key).is_some()
-    }
-
-    pub fn keys(&self, key: &str) -> Vec<String> {
-        self.get(key)
-            .and_then(Yaml::as_hash)
-            .into_iter()
-            .flat_map(|map| map.keys())
-            .filter_map(scalar)
-            .collect()
-    }
-
-    pub fn text(&self, key: &str) -> Option<String> {
-        scalar(self.get(key)?)
-    }
-
-    /// A list, or a string of words.
-    pub fn words(&self, key: &str) -> Vec<String> {
-        match self.get(key) {
-            Some(Yaml::Array(items)) => items.iter().filter_map(scalar).collect(),
-            _ => self
-                .text(key)
-                .iter()
-                .flat_map(|text| text.split_whitespace())
-                .map(String::from)
-                .collect(),
-        }
-    }
-
-    pub fn number(&self, key: &str) -> Result<Option<f64>, AuthorError> {
-        let read = |text: String| {
-            let number = text.parse::<f64>().ok().filter(|number| (0.0..=1e9).contains(number));
-            number.ok_or_else(|| {
-                cannot_import(
-                    format_args!("`{key}: {text}`, which is not a number from 0 to 1000000000"),
-                    &self.file,
-                )
-            })
-        };
-        self.text(key).map(read).transpose()
-    }
-}
-
-fn scalar(yaml: &Yaml) -> Option<String> {
-    match yaml {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
-        Yaml::Integer(number) => Some(number.to_string()),
-        Yaml::Boolean(truth) => Some(truth.to_string()),
-        _ => None,
-    }
+    let note = |links: Vec<String>, what: &str| {
+        let links: Vec<&str> = links.iter().map(String::as_str).collect();
+        (!links.is_empty()).then(|| format!("{what}: {}.", text::some_of(&links, 10)))
+    };
+    let copied = within(outside, &[&GRADED_PARTS[..], &COPIED_PARTS].concat());
+    let notes = [
+        note(copied, "these files were copied from outside the package, where their links lead"),
+        note(within(broken, &COPIED_PARTS), "these links lead to no file, and were left out"),
+    ];
+    Ok(notes.into_iter().flatten().collect())
 }

@@ -1,14 +1,10 @@
-//! A package's programs: its validator, its included files and its example submissions.
+//! A package's programs: its validator and its included files.
 
-use super::package::{Package, cannot_import};
+use super::package::Package;
+use super::yaml::cannot_import;
 use crate::languages::BuildOptions;
-use crate::model::{AuthorError, Files, Verdict};
-use crate::spec::document::ExampleTable;
-use crate::spec::forms::OneOrMore;
+use crate::model::{AuthorError, Files};
 use crate::text;
-
-const CRASHES: [Verdict; 5] =
-    [Verdict::Crashed, Verdict::Memory, Verdict::Output, Verdict::Processes, Verdict::Disk];
 
 /// Our name for a language of the package format.
 pub fn language(theirs: &str) -> Option<&str> {
@@ -20,7 +16,7 @@ pub fn language(theirs: &str) -> Option<&str> {
     BuildOptions::default().knows(ours).then_some(ours)
 }
 
-fn is_supported(files: &Files) -> bool {
+pub fn is_supported(files: &Files) -> bool {
     let is_python_2 = |contents: &[u8]| {
         contents.starts_with(b"#!")
             && text::decode(contents).lines().next().is_some_and(|line| line.contains("python2"))
@@ -62,43 +58,4 @@ pub fn overlay(package: &Package) -> Files {
         Some((format!("{folder}/{name}"), contents))
     });
     renamed.collect()
-}
-
-/// The example submissions, whose files are added to `files`. The second list holds those left out.
-pub fn examples(package: &Package, files: &mut Files) -> (Vec<ExampleTable>, Vec<String>) {
-    let (mut examples, mut left_out) = (Vec::new(), Vec::new());
-    for folder in package.programs("submissions/").into_keys() {
-        let verdicts: Vec<Verdict> = match folder.as_str() {
-            "accepted" => vec![Verdict::Passed],
-            "wrong_answer" => vec![Verdict::Wrong],
-            "time_limit_exceeded" => vec![Verdict::Timeout],
-            "run_time_error" => CRASHES.into(),
-            "brute_force" => [&[Verdict::Timeout], &CRASHES[..]].concat(),
-            "rejected" | "partially_accepted" => {
-                [&[Verdict::Wrong, Verdict::Timeout], &CRASHES[..]].concat()
-            }
-            _ => Vec::new(),
-        };
-        let place = format!("submissions/{folder}/");
-        for (name, program) in package.programs(&place) {
-            if verdicts.is_empty() || !is_supported(&program) {
-                left_out.push(format!("{folder}/{name}"));
-                continue;
-            }
-            files.extend(
-                program.into_iter().map(|(path, contents)| (format!("{place}{path}"), contents)),
-            );
-            let verdict = match verdicts[..] {
-                [only] => OneOrMore::One(only),
-                _ => OneOrMore::More(verdicts.clone()),
-            };
-            examples.push(ExampleTable {
-                path: format!("{place}{name}"),
-                score: None,
-                mistakes: None,
-                verdict: Some(verdict),
-            });
-        }
-    }
-    (examples, left_out)
 }

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::data::Test;
-use super::package::{Package, cannot_import};
+use super::package::Package;
 use super::scoring::{SAMPLES, ScoreGroup};
+use super::yaml::cannot_import;
 use crate::digest::Digest;
 use crate::model::{AuthorError, Files, Matching, Points};
 use crate::spec::document::{CaseEntry, CriterionTable, PointsSpec, Requires};
@@ -57,15 +58,16 @@ fn title(group: &str) -> String {
 fn copy_tests(package: &Package, parts: &mut [ScoreGroup], files: &mut Files) {
     let mut earlier: HashMap<String, String> = HashMap::new();
     for part in parts {
-        let mut own = Vec::new();
+        let mut own = HashMap::new();
         for test in &mut part.tests {
             let mut theirs = package.beneath(&test.stem);
             theirs.retain(|end, _| {
                 [".in", ".ans"].contains(&end.as_str()) || end.starts_with(".files/")
             });
             let key = Digest::default().add_json(&(&theirs, &test.args, &test.matching)).hex();
-            // Twice in one group, it weighs twice.
-            match earlier.remove(&key) {
+            // Twice in one group, it weighs twice, unless the group is all or nothing.
+            let same = own.get(&key).cloned().filter(|_| part.all_or_nothing);
+            match same.or_else(|| earlier.remove(&key)) {
                 Some(stem) => test.stem = stem,
                 None => files.extend(
                     theirs
@@ -73,7 +75,7 @@ fn copy_tests(package: &Package, parts: &mut [ScoreGroup], files: &mut Files) {
                         .map(|(end, contents)| (format!("{}{end}", test.stem), contents)),
                 ),
             }
-            own.push((key, test.stem.clone()));
+            own.insert(key, test.stem.clone());
         }
         earlier.extend(own);
     }

@@ -1,7 +1,7 @@
 //! From a package's groups and graders to criteria that give the same score.
 
 use super::data::{Group, Test};
-use super::package::{YamlFile, cannot_import};
+use super::yaml::{YamlFile, cannot_import};
 use crate::model::{Amount, AuthorError};
 
 const PASS_FAIL_POINTS: f64 = 100.0;
@@ -37,9 +37,14 @@ pub fn parts(
     root: &Group,
     gives_scores: bool,
 ) -> Result<Vec<ScoreGroup>, AuthorError> {
-    let secret = root
-        .child("secret")
-        .ok_or_else(|| cannot_import("a package without tests", "data/secret"))?;
+    let Some(secret) = root.child("secret") else {
+        let samples = root.child(SAMPLES).ok_or_else(|| {
+            cannot_import("a package without tests", "data/").help(
+                "put .in and .ans files in data/secret; if a tool generates them, run it first",
+            )
+        })?;
+        return Ok(vec![ScoreGroup::new(samples, PASS_FAIL_POINTS, true)]);
+    };
     if root.any(&|group| group.setting("grading").text("grading").as_deref() == Some("custom")) {
         return Err(cannot_import("a custom grader", "graders/"));
     }

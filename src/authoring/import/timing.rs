@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use super::package::{Package, cannot_import};
-use crate::model::{AuthorError, Case, Error, Files};
+use super::package::Package;
+use crate::model::{AuthorError, Case, Error, Files, Verdict};
 use crate::pipeline::{Candidate, Pipeline};
 use crate::runner::RunError;
+use crate::spec::forms::OneOrMore;
 use crate::text;
 
 /// The limit while the accepted submissions are timed.
 pub const TRIAL_SECONDS: f64 = 20.0;
-pub const ACCEPTED: &str = "submissions/accepted/";
 
 /// In seconds.
 pub fn stated(package: &Package) -> Result<Option<f64>, AuthorError> {
@@ -22,7 +22,8 @@ pub fn stated(package: &Package) -> Result<Option<f64>, AuthorError> {
             .find(|(key, _)| key.trim() == "timelimit")?;
         value.trim().trim_matches(['\'', '"']).parse().ok()
     };
-    Ok(package.problem.number("limits.time_limit")?.or_else(of_domjudge))
+    let of_file = || text::decode(package.files.get(".timelimit")?).trim().parse().ok();
+    Ok(package.problem.number("limits.time_limit")?.or_else(of_domjudge).or_else(of_file))
 }
 
 /// The accepted examples that pass, each with the time of its slowest case, the fastest first.
@@ -33,7 +34,7 @@ pub fn measure(pipeline: &Pipeline<'_>) -> Result<Vec<(Duration, String)>, Error
         .examples
         .iter()
         .zip(&spec.examples)
-        .filter(|(table, _)| table.path.starts_with(ACCEPTED))
+        .filter(|(table, _)| table.verdict == Some(OneOrMore::One(Verdict::Passed)))
     {
         match slowest_case(pipeline, files) {
             Ok(time) => times.extend(time.map(|time| (time, table.path.clone()))),
@@ -59,12 +60,8 @@ fn slowest_case(pipeline: &Pipeline<'_>, files: &Files) -> Result<Option<Duratio
 }
 
 /// In seconds, by the package format's own rule.
-pub fn derived(package: &Package, slowest: Option<Duration>) -> Result<f64, AuthorError> {
+pub fn derived(package: &Package, slowest: Duration) -> Result<f64, AuthorError> {
     let problem = &package.problem;
-    let slowest = slowest.ok_or_else(|| {
-        let what = "a package with no `time_limit`, and no accepted submission that passes here to take one from";
-        cannot_import(what, &problem.file).help("add `time_limit` under `limits`, in seconds")
-    })?;
     let is_legacy = problem.is_legacy();
     let multiplier = problem
         .number("limits.time_multiplier")?

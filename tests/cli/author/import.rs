@@ -126,3 +126,101 @@ fn what_cannot_be_carried_over_is_refused_by_name() {
         assert!(!place.path().join("spec").exists());
     }
 }
+
+#[test]
+fn a_package_with_samples_only_is_imported_with_a_warning() {
+    let place = package("limits: {time_limit: 1}", &[]);
+    std::fs::remove_dir_all(place.path().join("package/data/secret")).unwrap();
+    assert_says(&in_folder(&place, "new spec --from package").exits(0).stderr, "no secret tests");
+    assert_eq!([ADDS, "print(0)"].map(|program| score(&report(&place, program))), [100.0, 0.0]);
+}
+
+#[test]
+fn without_a_time_limit_or_an_accepted_submission_the_default_is_noted() {
+    let place = package("", &[("submissions/accepted/adds.py", "print(0)")]);
+    assert_says(&in_folder(&place, "new spec --from package").exits(0).stderr, "so it is 2 s");
+    let place = imported("", &[(".timelimit", "3\n")]);
+    assert_says(&read(place.path().join("spec/whymark.toml")), "time = \"3s\"");
+}
+
+#[test]
+fn shared_tests_variants_of_constants_and_stated_verdicts_verify() {
+    let files = [
+        ("data/secret/again/1.in", "5 6\n"),
+        ("data/secret/again/1.ans", "11\n"),
+        (
+            "output_validator/v.py",
+            "import sys\nsame = sys.stdin.buffer.read() == open(sys.argv[2], 'rb').read()\n\
+             sys.exit({{CODE}} if same else {{CODE.NO}})",
+        ),
+        ("submissions/accepted/signs.py", DROPS_SIGNS),
+        ("submissions/other/adds.py", ADDS),
+        (
+            "submissions/submissions.yaml",
+            "accepted/s*.{py,c}: {permitted: [WA]}\nother: {permitted: [AC]}",
+        ),
+    ];
+    let problem = "problem_format_version: 2025-09\nconstants: {CODE: {value: 42, NO: '43'}}";
+    let shown = in_folder(imported(problem, &files), "verify spec").exits(0).stdout;
+    assert_says(&shown, "accepted/signs.py 0 of 100, wrong");
+    assert_says(&shown, "other/adds.py 100 of 100");
+}
+
+#[test]
+fn programs_get_the_saved_bytes_of_a_packages_inputs() {
+    let files = [("data/sample/2.in", "4 4"), ("data/sample/2.ans", "8")];
+    let strict = format!(
+        "import sys\ntext = sys.stdin.read()\nassert text != '4 4\\n'\n{}",
+        ADDS.replace("input()", "text")
+    );
+    assert_eq!(score(&report(&imported("limits: {time_limit: 1}", &files), &strict)), 100.0);
+}
+
+#[cfg(unix)]
+mod links {
+    use super::*;
+
+    fn linked(links: &[(&str, &str)]) -> TempDir {
+        let place =
+            package("limits: {time_limit: 1}", &[("extra/1.in", "1 1"), ("extra/1.ans", "3")]);
+        write(place.path().join("shared.py"), ADDS);
+        write(place.path().join("private"), "a secret");
+        for (link, target) in links {
+            let link = place.path().join("package").join(link);
+            std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+            std::os::unix::fs::symlink(target, link).unwrap();
+        }
+        place
+    }
+
+    #[test]
+    fn a_linked_folder_of_tests_counts_and_an_unused_link_does_not_matter() {
+        let place = linked(&[
+            ("data/secret/more", "../../extra"),
+            ("input_validators/v.h", "../../nowhere.h"),
+            ("data/sample/1.png", "nowhere.png"),
+        ]);
+        run(Command::new("tar").args(["cf", "package.tar", "package"]).current_dir(&place))
+            .exits(0);
+        for from in ["package", "package.tar"] {
+            let _ = std::fs::remove_dir_all(place.path().join("spec"));
+            in_folder(&place, &format!("new spec --from {from}")).exits(0);
+            assert_eq!(verdict(&report(&place, ADDS), "more/1"), "wrong", "{from}");
+        }
+    }
+
+    #[test]
+    fn only_source_and_tests_are_copied_from_outside() {
+        let place = linked(&[("submissions/accepted/shared.py", "../../../shared.py")]);
+        let notes = in_folder(&place, "new spec --from package").exits(0).stderr;
+        assert_says(&notes, "where their links lead: submissions/accepted/shared.py");
+        for link in [
+            ("data/sample/9.in", "../../../private"),
+            ("data/secret/up", "../../.."),
+            ("data/secret/loop", ".."),
+        ] {
+            let refusal = in_folder(linked(&[link]), "new spec --from package").exits(2).stderr;
+            assert_says(&refusal, &format!("{} is a link", link.0));
+        }
+    }
+}
