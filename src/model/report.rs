@@ -58,6 +58,18 @@ pub struct Report {
 }
 
 impl Report {
+    /// The mistakes that cost at least as much as the failures that none explains, and the others.
+    pub fn mistakes_around_unnamed(&self) -> (&[Mistake], &[Mistake]) {
+        let failed =
+            || self.cases.iter().filter(|c| c.verdict.is_failure() && !c.findings.is_empty());
+        let loss = |case: &CaseReport| case.max_score - case.score;
+        let named: Points = self.mistakes.iter().map(|mistake| mistake.cost).sum();
+        // A case that is not wholly explained may still lose some points to a named mistake.
+        let at_most: Points = failed().filter(|case| !case.explained).map(loss).sum();
+        let unnamed = at_most.min(failed().map(loss).sum::<Points>() - named);
+        self.mistakes.split_at(self.mistakes.partition_point(|mistake| mistake.cost >= unnamed))
+    }
+
     /// Whether every point that could be assessed was earned.
     pub fn nothing_lost(&self) -> bool {
         self.status == Status::Graded && self.criteria.iter().all(CriterionReport::nothing_lost)

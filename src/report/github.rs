@@ -1,7 +1,7 @@
 //! A GitHub Actions log: the text report, then annotations. The job summary is the Markdown format.
 
 use super::text::{self as plain, truncate, unexplained};
-use crate::model::{Finding, Report};
+use crate::model::{Finding, Mistake, Report};
 use crate::text;
 
 /// What GitHub keeps of one step.
@@ -14,10 +14,8 @@ pub fn render(report: &Report, open: bool, source_folder: &str) -> String {
     if let Some(error) = &report.build_error {
         errors.push(("Nothing could be run".to_owned(), error, String::new()));
     }
-    for mistake in &report.mistakes {
-        let after = format!("\nThis is the case {}.\nHint: {}", mistake.example, mistake.hint);
-        errors.push((mistake.message.clone(), &mistake.finding, text::visible(&after).into()));
-    }
+    let (before, after) = report.mistakes_around_unnamed();
+    errors.extend(before.iter().map(named));
     for (case, first) in unexplained(report).filter_map(|case| Some((case, case.findings.first()?)))
     {
         if first.location.is_none()
@@ -26,6 +24,9 @@ pub fn render(report: &Report, open: bool, source_folder: &str) -> String {
             errors.push((format!("Case {}: {}", case.name, case.verdict), first, String::new()));
         }
     }
+    // Many unnamed failures must not use up the annotations that a named mistake needs.
+    errors.truncate(MAX_ERRORS.saturating_sub(after.len()).max(before.len() + 1));
+    errors.extend(after.iter().map(named));
     for (title, finding, after) in errors.into_iter().take(MAX_ERRORS) {
         let location = finding.location.as_ref();
         let file = location.map(|location| &location.file).or(report.entry.as_ref());
@@ -40,6 +41,12 @@ pub fn render(report: &Report, open: bool, source_folder: &str) -> String {
         None => ("error", "Not graded. This is not a zero", fault.into()),
     };
     log + &command(level, &[("title", title.to_owned())], &message)
+}
+
+/// A title, a finding, and the text after it.
+fn named(mistake: &Mistake) -> (String, &Finding, String) {
+    let after = format!("\nThis is the case {}.\nHint: {}", mistake.example, mistake.hint);
+    (mistake.message.clone(), &mistake.finding, text::visible(&after).into())
 }
 
 fn command(name: &str, properties: &[(&str, String)], message: &str) -> String {

@@ -1,7 +1,7 @@
 //! GitHub-flavoured Markdown. A student's text is escaped, or fenced so that it is never markup.
 
 use super::text::{self as plain, truncate, unexplained};
-use crate::model::{Finding, Points, Report};
+use crate::model::{Finding, Mistake, Points, Report};
 use crate::text;
 
 /// With these, the whole stays well under the 1 MiB at which GitHub drops a job summary.
@@ -30,16 +30,17 @@ pub fn render(report: &Report) -> String {
     if let Some(error) = &report.build_error {
         page += &format!("\n### Nothing could be run\n\n{}", fenced("", error));
     }
-    for mistake in report.mistakes.iter().take(MAX_BLOCKS) {
-        let (message, hint) = (escaped(&mistake.message), escaped(&mistake.hint));
-        let cases = text::count(mistake.cases.len(), "case");
-        let example = fenced(&format!("On {}: ", mistake.example), &mistake.finding);
-        page += &format!("\n### {message}\n\nThis explains {cases}.\n\n{example}\nHint: {hint}\n");
-    }
+    let (before, after) = report.mistakes_around_unnamed();
+    page.extend(before.iter().take(MAX_BLOCKS).map(named));
     let others: Vec<_> = unexplained(report).collect();
     if !others.is_empty() {
-        let summary = text::count(others.len(), "other failed case");
-        page += &format!("\n<details>\n<summary>{summary}</summary>\n");
+        // What costs most is not folded away under what costs less.
+        let (what, open) = match (before, after) {
+            ([], [_, ..]) => ("failed case", " open"),
+            _ => ("other failed case", ""),
+        };
+        let summary = text::count(others.len(), what);
+        page += &format!("\n<details{open}>\n<summary>{summary}</summary>\n");
         for case in others.iter().take(MAX_BLOCKS) {
             let first = case.findings.first().map(|first| fenced("", first)).unwrap_or_default();
             page += &format!("\n**{}** ({})\n\n{first}", escaped(&case.name), case.verdict);
@@ -49,10 +50,18 @@ pub fn render(report: &Report) -> String {
         }
         page += "\n</details>\n";
     }
+    page.extend(after.iter().take(MAX_BLOCKS.saturating_sub(before.len())).map(named));
     for note in report.notes.iter().take(MAX_BLOCKS) {
         page += &format!("\nNote: {}\n", escaped(&note.message));
     }
     page
+}
+
+fn named(mistake: &Mistake) -> String {
+    let (message, hint) = (escaped(&mistake.message), escaped(&mistake.hint));
+    let cases = text::count(mistake.cases.len(), "case");
+    let example = fenced(&format!("On {}: ", mistake.example), &mistake.finding);
+    format!("\n### {message}\n\nThis explains {cases}.\n\n{example}\nHint: {hint}\n")
 }
 
 fn escaped(words: &str) -> String {

@@ -11,7 +11,7 @@ use super::output::{mentions::mentions, reading};
 use super::path::{GivenPath, PathAnswer, moves_of};
 use super::rules::CaveRules;
 use crate::graders::{Attempt, Batch, Mark};
-use crate::model::{Contract, Evidence, Failure, Finding, Reply, Run};
+use crate::model::{Cause, Contract, Evidence, Failure, Finding, Reply, Run};
 use crate::text;
 
 /// Why there is no answer to judge.
@@ -45,6 +45,8 @@ pub struct Answer {
     pub members: Option<Members>,
     /// The first crash or limit.
     pub failure: Option<Failure>,
+    /// It failed while making or showing the cave, so its search never ran.
+    pub failed_before_search: bool,
     /// A right path was printed, but before the final layout.
     pub path_came_early: bool,
     /// The start of the last line that was printed after the layouts.
@@ -136,6 +138,10 @@ fn printed(run: &Run, info: &Arc<CaveInfo>) -> (Answer, String) {
             .map(|line| text::excerpt(line, 40)),
         members: None,
         failure: run.failure.clone(),
+        // Other causes may lose buffered output, and are what a search gives at an edge.
+        failed_before_search: run.failure.as_ref().is_some_and(|failure| {
+            failure.cause == Cause::OtherCrash && layouts::all(&plain(&run.stdout), info).is_empty()
+        }),
         path_came_early: mentions(between.unwrap_or_default())
             .iter()
             .any(|mention| is_right(&mention.said)),
@@ -212,6 +218,12 @@ fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut info: Arc<CaveInfo>) -
         path: path(4),
         members: Some(Members { strings, solved, second_path: path(5) }),
         failure: attempt.run.failures().next().cloned(),
+        failed_before_search: attempt
+            .run
+            .replies
+            .iter()
+            .take(2)
+            .any(|r| matches!(r, Reply::Failed(_))),
         path_came_early: false,
         last_line: None,
         info,

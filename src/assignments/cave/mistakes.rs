@@ -22,6 +22,7 @@ pub enum Mistake {
     EdgeUnchecked,
     RowsColumnsSwapped,
     IgnoresFile,
+    ScansFileName,
     MissingFinalNewline,
     NotRepeatable,
     SharedState,
@@ -105,6 +106,11 @@ impl Mistake {
                 "ignores-file",
                 "You explore the same cave whatever the file holds",
                 "follow the file's name from where you receive it. Where do its rows end up?",
+            ),
+            Mistake::ScansFileName => (
+                "scans-file-name",
+                "Your Scanner reads the file's name, not the file",
+                "a Scanner that is given a String reads that text itself. What must it be given to open a file?",
             ),
             Mistake::MissingFinalNewline => (
                 "missing-final-newline",

@@ -4,13 +4,16 @@ use askama::Template;
 
 use super::common::{STYLE, percent, render, short, signed};
 use super::finding::FindingView;
-use crate::model::{CaseReport, CriterionReport, Points, Report, Verdict};
+use crate::model::{CaseReport, CriterionReport, Mistake, Points, Report, Verdict};
 use crate::text::{count, excerpt};
 
 #[derive(Template)]
 #[template(path = "student.html")]
 struct Page<'a> {
     report: &'a Report,
+    /// The named mistakes that cost more than the unexplained failures, and those that cost less.
+    before: &'a [Mistake],
+    after: &'a [Mistake],
     /// The first failure that no named mistake accounts for, and how many such there are.
     unexplained: Option<(&'a CaseReport, usize)>,
     /// Cases with findings, which can be expanded.
@@ -33,7 +36,8 @@ pub fn student(report: &Report) -> String {
         (!cases.is_empty()).then_some((title, cases))
     });
     let by_heading = by_heading.collect();
-    render(&Page { report, unexplained, detailed, by_heading })
+    let (before, after) = report.mistakes_around_unnamed();
+    render(&Page { report, before, after, unexplained, detailed, by_heading })
 }
 
 fn heading(case: &CaseReport) -> &'static str {

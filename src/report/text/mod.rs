@@ -209,15 +209,18 @@ pub fn remark(criterion: &CriterionReport) -> String {
     }
 }
 
+/// In the order of the points that they cost, named or not.
 fn summarize_failures(page: &mut Page, report: &Report) {
-    for (number, mistake) in report.mistakes.iter().enumerate() {
+    let (before, after) = report.mistakes_around_unnamed();
+    let named = |page: &mut Page, (number, mistake): (usize, &Mistake)| {
         mistake_heading(page, mistake);
         if number < MAX_PICTURES {
             finding(page, &format!("On {}: ", mistake.example), &mistake.finding, false);
         }
         page.paragraph(2, PLAIN, &format!("Hint: {}", mistake.hint));
         rerun_command(page, report, &mistake.example);
-    }
+    };
+    (0..).zip(before).for_each(|mistake| named(page, mistake));
 
     let is_unexplained = |case: &&CaseReport| {
         case.verdict.is_failure() && !case.explained && report.build_error.is_none()
@@ -247,6 +250,7 @@ fn summarize_failures(page: &mut Page, report: &Report) {
             pictures -= 1;
         }
     }
+    (before.len()..).zip(after).for_each(|mistake| named(page, mistake));
     page.gap();
     by_verdict(page, "Also failed", &rest);
     by_verdict(page, "Hidden cases", &hidden);

@@ -139,3 +139,60 @@ fn a_cave_may_be_opened_as_a_resource() {
     let edit = ("new File(fileName)", "CaveExplorer.class.getResourceAsStream(fileName)");
     assert_eq!(score(&class(&[edit])), 100.0);
 }
+
+const READS_ROW: &str = "cave[row] = in.next().toCharArray();";
+
+#[test]
+fn a_constructor_that_never_reads_its_file_is_told_so_with_its_line() {
+    for (opens, code, line) in
+        [("fileName", "scans-file-name", 23), ("new File(\"cave.txt\")", "ignores-file", 22)]
+    {
+        let report = class(&[("new File(fileName)", opens)]);
+        assert_eq!(codes(&report), [code]);
+        assert_eq!(report["mistakes"][0]["finding"]["location"]["line"], line);
+    }
+}
+
+#[test]
+fn showing_the_file_but_solving_the_built_in_cave_is_named() {
+    let solves_another = "CaveExplorer other = new CaveExplorer();\n\
+        other.search(1, 3);\npath.append(other.path);\nreturn true;";
+    let report = class(&[("return search(row, column);", solves_another)]);
+    assert_eq!(codes(&report), ["ignores-file"]);
+}
+
+#[test]
+fn a_crash_before_the_search_is_not_blamed_on_the_search() {
+    let rejects = "if (new String(cave[0]).contains(\"S\")) throw new IllegalStateException();";
+    let report = class(&[(READS_ROW, &format!("{READS_ROW} {rejects}"))]);
+    assert!(score(&report) < 100.0);
+    assert_eq!(codes(&report), [""; 0]);
+}
+
+#[test]
+fn main_may_show_the_same_cave_twice() {
+    let report = class(&[
+        ("new CaveExplorer(\"my-cave.txt\")", "new CaveExplorer()"),
+        ("System.out.println(\"Final layout:\\n\" + explorer);", ""),
+    ]);
+    assert_eq!(losses(&report), ["main 4"]);
+    let message = named(&report, "cases", "main")["findings"][0]["message"].as_str().unwrap();
+    assert!(message.starts_with("main shows no final layout."), "{message}");
+}
+
+#[test]
+fn a_cheap_named_mistake_comes_after_a_costly_unnamed_one() {
+    let edits =
+        [("\"nesw\"", "\"NESW\""), ("path.append(", "if (path.length() != 7) path.append(")];
+    let work = folder(&[("CaveExplorer.java", edited(CLASS, &edits))]);
+    for (format, unnamed) in [
+        ("text", "Case "),
+        ("markdown", "<details open>"),
+        ("html", "Start with"),
+        ("github", "title=Case"),
+    ] {
+        let shown = run(check_command("cave", work.path()).args(["--format", format])).stdout;
+        let named = shown.rfind("Your moves are in capitals").unwrap();
+        assert!(shown.find(unnamed).is_some_and(|at| at < named), "{shown}");
+    }
+}

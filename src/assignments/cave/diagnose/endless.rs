@@ -15,7 +15,7 @@ const NEAR_POOL: usize = 8;
 pub fn is_unmarked(cases: &Observations<'_, '_>) -> bool {
     let (failed, ended): (Observations<'_, '_>, Observations<'_, '_>) =
         cases.iter().partition(|obs| obs.progress == SearchResult::Failed);
-    if failed.len() < 2 {
+    if failed.len() < 2 || failed.iter().any(|obs| obs.answer.failed_before_search) {
         return false;
     }
     if !ended.iter().any(|obs| obs.progress.found()) {

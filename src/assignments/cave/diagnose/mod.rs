@@ -1,11 +1,13 @@
-//! Naming mistakes from behaviour alone. A mistake is named only when it accounts for failures
+//! Naming mistakes from behaviour. A mistake is named only when it accounts for failures
 //! and no case contradicts it: a wrong name is worse than none.
 
 mod collector;
+mod constructor;
 mod endless;
 mod notation;
 mod progress;
 mod search;
+mod unread_file;
 
 use super::answer::{self, Answer, NoAnswer};
 use super::calls::{PAIRED_CALLS, TWO_AT_ONCE};
@@ -13,7 +15,6 @@ use super::checks::{
     CHECKS, EXACT_STRING, INDEPENDENT, LOWER_CASE, MAIN_PATHS, NO_PATH, REPEATABLE, SOLVED,
     START_LAYOUT,
 };
-use super::fixture::EXAMPLE;
 use super::mistakes::Mistake;
 use super::path::PathAnswer;
 use super::rules::CaveRules;
@@ -41,7 +42,7 @@ impl Diagnoser for CaveRules {
         let mut collector = DiagnosisCollector { judgements, named: Vec::new() };
 
         name_direct_evidence(&mut collector, &observed, batch);
-        if !name_ignored_file(&mut collector, &observed) {
+        if !unread_file::name(&mut collector, &observed, batch.context) {
             let errors = notation::errors(&observed);
             for one in &mut observed {
                 one.progress = progress::progress(one.answer, &errors, !self.options.corridor);
@@ -119,32 +120,6 @@ fn name_direct_evidence(
             &checks,
         );
     }
-}
-
-fn name_ignored_file(collector: &mut DiagnosisCollector<'_>, observed: &[Observation<'_>]) -> bool {
-    let others: Vec<&Observation<'_>> =
-        observed.iter().filter(|obs| !obs.is_built_in && !obs.info().is_example).collect();
-    let layouts: Vec<&Vec<String>> =
-        others.iter().filter_map(|obs| Some(&obs.answer.start.as_ref().ok()?.rows)).collect();
-    let paths: Vec<_> = others.iter().filter_map(|obs| Some(&obs.answer.given()?.moves)).collect();
-    let is_cave = |rows: &Vec<String>| super::fixture::from_rows(rows).is_ok();
-    let one_layout = layouts.len() == others.len()
-        && layouts.first().is_some_and(|first| {
-            let is_example = EXAMPLE.ends_with(&engine::layout(first));
-            is_cave(first)
-                && (is_example || layouts.len() > 2)
-                && layouts.iter().all(|rows| rows == first)
-        });
-    let one_path = layouts.is_empty()
-        && paths.len() == others.len()
-        && paths.len() > 2
-        && paths.iter().all(|moves| *moves == paths[0]);
-    let checks: Vec<&str> = CHECKS
-        .iter()
-        .copied()
-        .filter(|check| ![LOWER_CASE, EXACT_STRING, REPEATABLE].contains(check))
-        .collect();
-    (one_layout || one_path) && collector.name(Mistake::IgnoresFile, &others, &checks).is_some()
 }
 
 fn name_path_when_unsolvable(collector: &mut DiagnosisCollector<'_>, observed: &[Observation<'_>]) {

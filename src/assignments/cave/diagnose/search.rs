@@ -148,6 +148,7 @@ fn off_the_edge<'s, 'a>(cases: &Observations<'s, 'a>) -> Observations<'s, 'a> {
     let works = walled().any(|obs| obs.progress.found());
     let paths_are_valid = solvable().all(|obs| obs.progress != SearchResult::Other);
     let shows_it = |obs: &&&Observation<'_>| match (&obs.progress, obs.cause()) {
+        _ if obs.answer.failed_before_search => false,
         (SearchResult::SteppedOff, _) => works && paths_are_valid,
         // An index out of range, or JavaScript's undefined row, may have other causes without a path.
         (SearchResult::Failed, Some(cause)) if !is_nontermination(cause) => {
@@ -178,6 +179,7 @@ fn model(cases: &Observations<'_, '_>, corridor: bool) -> Option<SearchModel> {
     }
     let gave_up = |obs: &&Observation<'_>| {
         matches!(obs.progress, SearchResult::GaveUp(_) | SearchResult::Failed)
+            && !obs.answer.failed_before_search
     };
     if lost.len() == solvable.len() || !lost.iter().all(gave_up) {
         return None;

@@ -41,6 +41,12 @@ fn compare(
     let ragged_row =
         rows.iter().map(|row| row.chars().count()).enumerate().find(|(_, cells)| *cells != width);
     let message = match (ragged_row, differences.first()) {
+        _ if rows.is_empty() => {
+            format!(
+                "Your {which} layout is empty, but the cave has {}.",
+                text::count(height, "row")
+            )
+        }
         _ if rows.len() != height => {
             format!(
                 "Your {which} layout has {}, but the cave has {height}.",

@@ -14,7 +14,6 @@ use crate::assignments::cave::output::{self, mentions::mentions};
 use crate::assignments::cave::path::{PathAnswer, PathError};
 use crate::graders::{Judgement, Mark};
 use crate::model::{Credit, Evidence, Files, Finding, Reply, Run};
-use crate::text;
 
 const EXPLORERS: usize = 2;
 /// These bound the work on very long output.
@@ -36,28 +35,48 @@ pub fn judge(options: &Options, run: &Run, files: &Files) -> Judgement {
     }
     let text = if run.failure.is_some() { String::new() } else { output::plain(&run.stdout) };
     let caves = caves(options, &text, files);
-    let shown: Vec<ShownExplorer> =
-        caves.iter().flat_map(|info| explorers(&text, info)).take(MAX_CAVES).collect();
-    let mark = |check, what: &str, has: fn(&ShownExplorer) -> bool| {
+    let readings = [false, true].map(|path_ends_explorer| {
+        let shown = caves.iter().flat_map(|info| explorers(&text, info, path_ends_explorer));
+        marks(&shown.take(MAX_CAVES).collect_vec(), &text)
+    });
+    // A final layout without marks looks like another explorer's starting one, so the program gets
+    // the better of both readings.
+    let credit = |marks: &[Mark; 4]| marks.iter().map(|mark| mark.credit.clone()).sum::<Credit>();
+    readings.into_iter().rev().max_by_key(credit).into_iter().flatten().collect()
+}
+
+fn marks(shown: &[ShownExplorer], printed: &str) -> [Mark; 4] {
+    let mark = |check, has: fn(&ShownExplorer) -> bool, if_none: &str, if_one: &str| {
         let count = shown.iter().filter(|explorer| has(explorer)).count();
-        if count >= EXPLORERS {
-            return Mark::right(check);
-        }
+        let problem = match count {
+            EXPLORERS.. => return Mark::right(check),
+            _ if printed.trim().is_empty() => "main prints nothing",
+            _ if shown.is_empty() => "main prints no cave",
+            0 => if_none,
+            _ => if_one,
+        };
         let message = format!(
-            "main shows {what} for {}. For two or more, print the starting layout, the final layout and the path, in that order.",
-            text::count(count, "explorer")
+            "{problem}. For each of two or more explorers, print the starting layout, the final layout and the path, in that order."
         );
-        let finding = Finding::new(message).with(Evidence::log("What main printed", &text));
+        let log = (!printed.trim().is_empty()).then(|| Evidence::log("What main printed", printed));
+        let finding = Finding { evidence: log.into_iter().collect(), ..Finding::new(message) };
         Mark::partly(check, Credit::ratio(count as u64, EXPLORERS as u64), finding)
     };
+    let part = |check, has, what: &str| {
+        let if_one = format!("main shows the {what} of only one explorer");
+        mark(check, has, &format!("main shows no {what}"), &if_one)
+    };
     [
-        mark(MAIN_CAVES, "a starting layout", |shown| shown.start),
-        mark(MAIN_PATHS, "a path to the pool", |shown| shown.path),
-        mark(MAIN_FINAL_LAYOUTS, "a final layout", |shown| shown.last),
-        mark(MAIN_ORDER, "things in the right order", |shown| shown.in_order),
+        part(MAIN_CAVES, |shown| shown.start, "starting layout"),
+        part(MAIN_PATHS, |shown| shown.path, "path to the pool"),
+        part(MAIN_FINAL_LAYOUTS, |shown| shown.last, "final layout"),
+        mark(
+            MAIN_ORDER,
+            |shown| shown.in_order,
+            "main does not print the layouts first and the path after them",
+            "main keeps to the right order for only one explorer",
+        ),
     ]
-    .into_iter()
-    .collect()
 }
 
 /// The caves that `main` may be showing: printed ones, the example, and the submitted files.
@@ -95,15 +114,9 @@ fn caves(options: &Options, text: &str, files: &Files) -> Vec<CaveInfo> {
     distinct
 }
 
-fn explorers(text: &str, info: &CaveInfo) -> Vec<ShownExplorer> {
+/// With `path_ends_explorer`, a starting layout that follows a path begins another explorer.
+fn explorers(text: &str, info: &CaveInfo, path_ends_explorer: bool) -> Vec<ShownExplorer> {
     let is_start = |layout: &Layout| layout.rows == info.rows;
-    let mut groups: Vec<Vec<Layout>> = Vec::new();
-    for layout in layouts::fitting(text, info) {
-        match groups.last_mut() {
-            Some(group) if group.len() < 2 || !is_start(&layout) => group.push(layout),
-            _ => groups.push(vec![layout]),
-        }
-    }
     // An error in writing the path costs points in another check.
     let has_path = |text: &str| {
         let finds_pool = |moves: &[_]| {
@@ -119,6 +132,17 @@ fn explorers(text: &str, info: &CaveInfo) -> Vec<ShownExplorer> {
                 .flat_map(mentions)
                 .any(|m| matches!(&m.said, PathAnswer::Path(given) if finds_pool(&given.moves)))
     };
+    let mut groups: Vec<Vec<Layout>> = Vec::new();
+    for layout in layouts::fitting(text, info) {
+        let is_ended = |group: &[Layout]| match group {
+            [only] => path_ends_explorer && has_path(&text[only.span.end..layout.span.start]),
+            _ => true,
+        };
+        match groups.last_mut() {
+            Some(group) if !is_start(&layout) || !is_ended(group) => group.push(layout),
+            _ => groups.push(vec![layout]),
+        }
+    }
     let shown = |group: &Vec<Layout>| {
         let (first, last) = (&group[0], &group[group.len() - 1]);
         let path = has_path(text);
