@@ -6,6 +6,7 @@ mod author;
 mod check;
 mod class;
 mod drivers;
+mod machine;
 mod match3;
 mod project;
 mod publish;
