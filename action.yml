@@ -27,7 +27,7 @@ runs:
         digest=$(find Cargo.lock src specs fixtures -type f -print0 | sort -z | xargs -0 cat | git hash-object --stdin)
         echo "digest=$digest" >>"$GITHUB_OUTPUT"
     - id: built
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/whymark
         key: whymark-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
@@ -38,7 +38,7 @@ runs:
       run: cargo install --locked --path . --root "$RUNNER_TEMP/whymark"
     # Saved at once, since a job that loses points fails and would save nothing at its end.
     - if: steps.built.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/whymark
         key: ${{ steps.built.outputs.cache-primary-key }}

@@ -29,7 +29,7 @@ jobs:
       SUFFIX: ${{ matrix.suffix }}
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Test
         run: cargo test --locked --lib --target "$TARGET"
       - name: Build
@@ -41,7 +41,7 @@ jobs:
         run: |
           "dist/whymark-$TARGET$SUFFIX" check cave examples/cave/right/python
           "dist/whymark-$TARGET$SUFFIX" check cave examples/cave/right/java-class
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist/
@@ -52,7 +52,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true
