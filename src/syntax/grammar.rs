@@ -5,35 +5,48 @@ use tree_sitter::Language;
 #[derive(Clone)]
 pub struct Grammar {
     pub tree_sitter: Option<Language>,
-    /// With `quotes`, for text that no tree describes: macro bodies, errors and other languages.
+    /// This and the rest are for text that no tree describes: macro bodies, errors and other languages.
     pub line_comment: &'static str,
+    pub block_comment: Option<[&'static str; 2]>,
     pub quotes: &'static [char],
 }
 
 impl Grammar {
     /// Also the guess for a file of an unknown language.
-    pub const C_LIKE: Grammar =
-        Grammar { tree_sitter: None, line_comment: "//", quotes: &['"', '\''] };
-    const SHELL_LIKE: Grammar =
-        Grammar { tree_sitter: None, line_comment: "#", quotes: &['"', '\''] };
+    pub const C_LIKE: Grammar = Grammar {
+        tree_sitter: None,
+        line_comment: "//",
+        block_comment: Some(["/*", "*/"]),
+        quotes: &['"', '\''],
+    };
+    const SHELL_LIKE: Grammar = Grammar { line_comment: "#", block_comment: None, ..Self::C_LIKE };
 
     pub fn of(path: &str) -> Option<Grammar> {
         let (_, extension) = path.rsplit_once('.')?;
         Some(match extension.to_ascii_lowercase().as_str() {
             "c" => Self::C_LIKE.with(tree_sitter_c::LANGUAGE),
-            "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" => {
+            "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" => {
                 Self::C_LIKE.with(tree_sitter_cpp::LANGUAGE)
             }
             "java" => Self::C_LIKE.with(tree_sitter_java::LANGUAGE),
             "js" | "mjs" | "cjs" | "ts" => Self::C_LIKE.with(tree_sitter_javascript::LANGUAGE),
             "php" => Self::C_LIKE.with(tree_sitter_php::LANGUAGE_PHP),
             "py" | "py3" => Self::SHELL_LIKE.with(tree_sitter_python::LANGUAGE),
-            // A single quote may begin a lifetime.
-            "rs" => Grammar { quotes: &['"'], ..Self::C_LIKE }.with(tree_sitter_rust::LANGUAGE),
+            "rs" => Self::double_quoted("//", ["/*", "*/"]).with(tree_sitter_rust::LANGUAGE),
             "cs" | "go" | "kt" | "scala" | "swift" => Self::C_LIKE,
             "rb" | "pl" | "r" | "sh" => Self::SHELL_LIKE,
+            "lua" => {
+                Grammar { line_comment: "--", block_comment: Some(["--[[", "]]"]), ..Self::C_LIKE }
+            }
+            "hs" => Self::double_quoted("--", ["{-", "-}"]),
+            "rkt" | "scm" | "lisp" | "clj" => Self::double_quoted(";", ["#|", "|#"]),
             _ => return None,
         })
+    }
+
+    /// For a language where a single quote can be part of a name, or begin a lifetime or a symbol.
+    fn double_quoted(line_comment: &'static str, block: [&'static str; 2]) -> Grammar {
+        Grammar { tree_sitter: None, line_comment, block_comment: Some(block), quotes: &['"'] }
     }
 
     fn with(self, language: impl Into<Language>) -> Grammar {

@@ -27,16 +27,8 @@ const STATEMENTS: [&str; 7] = [
     "namespace_use_declaration",
 ];
 /// The keywords and functions that are followed by a name in quotes.
-const LOADERS: [&str; 8] = [
-    "import",
-    "from",
-    "include",
-    "include_once",
-    "require",
-    "require_once",
-    "__import__",
-    "import_module",
-];
+const LOADERS: [&str; 7] =
+    ["import", "include", "include_once", "require", "require_once", "__import__", "import_module"];
 
 pub fn imports(file: &ParsedFile) -> Vec<Import> {
     let mut statement_ends = BTreeMap::new();
@@ -57,10 +49,16 @@ pub fn imports(file: &ParsedFile) -> Vec<Import> {
         let statement = || &rest[..rest.iter().take_while(is_within).count()];
         let is_statement = token.span.start >= read_to && (end.is_some() || !file.is_well_formed());
         let argument = rest.iter().take(2).find(|(_, text)| *text != "(");
+        let is_loader = match text {
+            // Neither `Buffer.from("os")` nor `yield from "os"` imports anything.
+            "from" => at > 0 && ![".", "yield"].contains(&words[at - 1].1),
+            _ => LOADERS.contains(&text),
+        };
         let paths = match (text, argument) {
-            (_, Some((Token { kind: Kind::Literal, .. }, name))) if LOADERS.contains(&text) => {
+            (_, Some((Token { kind: Kind::Literal, .. }, name))) if is_loader => {
                 vec![name.trim_matches(['"', '\'', '`']).trim_start_matches("node:").to_owned()]
             }
+            ("extern", Some((_, "crate"))) => vec![spelling(rest.get(1))],
             ("include", Some((_, "<"))) => {
                 vec![spelling(rest[1..].iter().take_while(|(_, text)| *text != ">"))]
             }
@@ -126,6 +124,24 @@ mod tests {
             .map(|import| import.path)
             .collect::<Vec<_>>()
             .join(" ")
+    }
+
+    #[test]
+    fn a_statement_ends_where_its_language_ends_it() {
+        assert_eq!(
+            of("a.py", "from a \\\n import b, \\\n c; import d\nif e: import f"),
+            "a.b a.c d f"
+        );
+        assert_eq!(of("a.kt", "import a.b\nimport c\nval d = 1"), "a.b c");
+        assert_eq!(of("a.rs", "extern crate a;\npub(crate) use b::{\n c,\n};"), "a b.c");
+        assert_eq!(of("a.js", "import {\n a as b\n} from 'c'\nexport * from 'd'"), "c d");
+    }
+
+    #[test]
+    fn what_only_looks_like_an_import_is_none() {
+        assert_eq!(of("a.js", "Buffer.from('os'); app.use(fs)"), "");
+        assert_eq!(of("a.py", "def f():\n    yield from 'os'"), "");
+        assert_eq!(of("a.c", "int use, math;\n#if 0\n#include <math.h>\n#endif\n"), "");
     }
 
     #[test]

@@ -68,10 +68,12 @@ impl<'a> Tokenizer<'a> {
         let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
         if first.is_whitespace() {
             (None, until(&|c| !c.is_whitespace()))
+        } else if let Some([start, end]) = self.grammar.block_comment
+            && rest.starts_with(start)
+        {
+            (None, through(end))
         } else if rest.starts_with(self.grammar.line_comment) {
             (None, until(&|c| c == '\n'))
-        } else if self.grammar.line_comment == "//" && rest.starts_with("/*") {
-            (None, through("*/"))
         } else if rest.starts_with("\"\"\"") || rest.starts_with("'''") {
             (Some(Kind::Literal), through(&rest[..3]))
         } else if self.grammar.quotes.contains(&first) {
@@ -102,9 +104,14 @@ fn quoted_length(rest: &str, quote: char) -> usize {
 }
 
 fn comment_or_literal(node: Node<'_>, text: &str) -> Option<(usize, Lexeme)> {
+    if let Some(end) = end_of_disabled_code(node, text) {
+        return Some((node.start_byte(), (None, end - node.start_byte())));
+    }
     let spelling = text.get(node.byte_range()).filter(|_| node.is_named() && !node.has_error())?;
     let (kind, token) = match node.kind() {
         "comment" | "line_comment" | "block_comment" => (None, spelling),
+        // The page round PHP's tags, and the text between JSX's.
+        "text" | "jsx_text" => (Some(Kind::Literal), spelling),
         "raw_string_literal" | "template_string" | "regex" | "heredoc" | "nowdoc" => {
             (Some(Kind::Literal), spelling)
         }
@@ -117,6 +124,15 @@ fn comment_or_literal(node: Node<'_>, text: &str) -> Option<(usize, Lexeme)> {
         _ => return None,
     };
     (!token.is_empty()).then(|| (node.end_byte() - token.len(), (kind, token.len())))
+}
+
+/// `#if 0` is how C comments out code that has comments of its own.
+fn end_of_disabled_code(node: Node<'_>, text: &str) -> Option<usize> {
+    let condition =
+        (node.kind() == "preproc_if").then(|| node.child_by_field_name("condition"))??;
+    let alternative = node.child_by_field_name("alternative");
+    let end = alternative.map_or(node.end_byte(), |alternative| alternative.start_byte());
+    (text.get(condition.byte_range()) == Some("0")).then_some(end)
 }
 
 fn is_unclosed_java(string: Node<'_>, spelling: &str) -> bool {

@@ -1,14 +1,12 @@
 //! Looking for files, names, imports and patterns, outside comments and strings.
 
-use std::collections::BTreeSet;
-
 use globset::{GlobBuilder, GlobMatcher};
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::lint;
-use crate::model::{AuthorError, Evidence, Files, Finding, Location};
+use crate::model::{AuthorError, Evidence, Finding, Location};
 use crate::syntax::{self, Import, ParsedFile};
 use crate::text;
 
@@ -62,10 +60,12 @@ enum Matcher {
     },
 }
 
-struct Source<'a> {
+pub struct Source<'a> {
     path: &'a str,
     code: String,
     imports: Vec<Import>,
+    /// A test that the program does not use can satisfy a rule, but cannot break one.
+    is_unused_test: bool,
 }
 
 impl SourceRules {
@@ -103,13 +103,11 @@ impl SourceRules {
     }
 
     /// The first rule that is broken, with a list of any others.
-    pub fn breach(&self, files: &Files, replaced: &BTreeSet<String>) -> Option<Finding> {
-        let is_students = |path: &str| !replaced.contains(path.rsplit('/').next().unwrap_or(path));
-        let sources = files.iter().filter(|(path, _)| syntax::is_source(path) && is_students(path));
-        let sources: Vec<Source<'_>> =
-            sources.map(|(path, saved)| Source::new(path, saved)).collect();
+    pub fn breach(&self, files: &[&str], sources: &[Source<'_>]) -> Option<Finding> {
         let mut breaches = self.0.iter().filter_map(|rule| {
-            match (rule.is_required, rule.matcher.find(files, &sources)) {
+            let sources =
+                sources.iter().filter(|source| rule.is_required || !source.is_unused_test);
+            match (rule.is_required, rule.matcher.find(files, sources)) {
                 (true, None) => Some(Finding::new(format!(
                     "The submission must have {}, and does not.",
                     rule.description
@@ -156,20 +154,28 @@ impl Matcher {
                 let path =
                     bare.replace("::", ".").replace('\\', ".").trim_end_matches(".*").to_owned();
                 let last_part = name(path.rsplit('.').next().unwrap_or(&path))?;
-                Matcher::Import { in_full: name(written)?, last_part, path }
+                Matcher::Import {
+                    in_full: name(written.trim_end_matches(".*").trim_end_matches("::*"))?,
+                    last_part,
+                    path,
+                }
             }
             _ => Matcher::Code(pattern(written)?),
         })
     }
 
-    fn find(&self, files: &Files, sources: &[Source<'_>]) -> Option<Location> {
+    fn find<'a>(
+        &self,
+        files: &[&str],
+        mut sources: impl Iterator<Item = &'a Source<'a>>,
+    ) -> Option<Location> {
         if let Matcher::File(glob) = self {
             return files
-                .keys()
+                .iter()
                 .find(|path| glob.is_match(path))
-                .map(|path| Location { file: path.clone(), line: 1 });
+                .map(|path| Location { file: path.to_string(), line: 1 });
         }
-        sources.iter().find_map(|source| {
+        sources.find_map(|source| {
             Some(Location { line: self.line_in(source)?, file: source.path.to_owned() })
         })
     }
@@ -194,7 +200,12 @@ impl Matcher {
                 let named = source.imports.iter().find(beneath).map(|import| import.line);
                 named.or_else(|| {
                     let everything = format!("{}.*", path.rsplit_once('.')?.0);
-                    let is_wild = source.imports.iter().any(|import| import.path == everything);
+                    // Java imports these without naming them.
+                    let is_wild = everything == "java.lang.*"
+                        || source.imports.iter().any(|import| {
+                            import.path == everything
+                                || (import.path == "module.java.base" && path.starts_with("java."))
+                        });
                     matching(if is_wild { last_part } else { in_full })
                 })
             }
@@ -220,14 +231,16 @@ fn name(written: &str) -> Result<Regex, String> {
     });
     match tokens.collect::<Vec<_>>().join(r"\s*") {
         nothing if nothing.is_empty() => Err("it holds no name".to_owned()),
+        // `$sort` is not `sort`, though a word boundary lies before the `s`.
+        tokens if tokens.starts_with(r"\b") => pattern(&format!(r"(?:^|[^$]){tokens}")),
         tokens => pattern(&tokens),
     }
 }
 
 impl<'a> Source<'a> {
-    fn new(path: &'a str, saved: &[u8]) -> Source<'a> {
+    pub fn new(path: &'a str, saved: &[u8], is_unused_test: bool) -> Source<'a> {
         let file = ParsedFile::new(path, text::decode(saved));
-        Source { path, code: file.code(), imports: syntax::imports(&file) }
+        Source { path, code: file.code(), imports: syntax::imports(&file), is_unused_test }
     }
 }
 
@@ -240,8 +253,7 @@ mod tests {
     /// Where the rules are broken: a line, or 0 for something that is missing.
     fn breach(rules: &str, path: &str, text: &str) -> Option<u32> {
         let rules = SourceRules::new(&toml::from_str(rules).unwrap()).unwrap();
-        let finding =
-            rules.breach(&Files::from([(path.to_owned(), text.into())]), &BTreeSet::new())?;
+        let finding = rules.breach(&[path], &[Source::new(path, text.as_bytes(), false)])?;
         Some(finding.location.map_or(0, |place| place.line))
     }
 
@@ -265,6 +277,39 @@ mod tests {
         assert_eq!(breach(rules, "A.java", "java.util.Arrays.fill(a);"), Some(1));
         assert_eq!(breach(rules, "a.py", "import numpyish\nfrom numpy.linalg import inv"), Some(2));
         assert_eq!(breach(rules, "a.cpp", "#include <algorithm>"), Some(1));
+    }
+
+    /// Each text is clean, and breaks the rule once `@` is replaced with `sort`.
+    #[test]
+    fn each_languages_literals_and_comments_end_where_its_compiler_ends_them() {
+        for (path, text) in [
+            ("a.js", "x = s => /'sort/.test(s); @ (1); y = 4 / 2; z = 'sort' / 1"),
+            ("a.js", "x = `sort ${`sort ${@ (1)}`} }`; $sort = 1"),
+            ("a.py", "\"\"\"a \\\"\"\" sort\"\"\"\nx = f'{d[\"}sort\"] + @ (1):sort}'"),
+            ("a.rs", "/* /* */ sort */ fn f<'a>() { '\"'; br#\"\" sort\"#; @ (); \"\nsort\"; }"),
+            ("a.cpp", "auto s = u8R\"x()\" sort)x\"; // \\\n sort\nint n = 1'0 + @ (1);"),
+            ("a.c", "#if 0\nit's sort\n#else\nint a = @ (1);\n#endif\n"),
+            ("A.java", "class A { String s = \"\"\"\n \\\"\"\" sort\"\"\"; int a = @ (1); }"),
+            ("a.php", "it's sort <?php $sort = <<<A\nit's sort\nA;\n# sort ?> sort <?php @ ($a);"),
+            ("a.php", "<?php echo \"sort $sort {$a[@ (1)]}\";"),
+            ("a.hs", "{- sort -} f' x = @ x -- sort"),
+            ("a.lua", "--[[\nsort ]] x = 7 // @ (2) -- sort"),
+            ("a.rkt", "(f 'a @ \"sort\") ; sort"),
+        ] {
+            let with = |name| breach("forbid.names = ['sort']", path, &text.replace("@", name));
+            assert_eq!((with("").is_some(), with("sort ").is_some()), (false, true), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_import_that_is_never_written_out_is_found() {
+        let math = "forbid.imports = ['java.lang.Math', 'java.util.Arrays']";
+        assert_eq!(breach(math, "A.java", "class A {\nint a = Math.abs(1); }"), Some(2));
+        assert_eq!(breach(math, "A.java", "import module java.base;\nint a = Arrays.b;"), Some(2));
+        assert_eq!(
+            breach("forbid.imports = ['java.util.*']", "A.java", "java.util.List a;"),
+            Some(1)
+        );
     }
 
     #[test]
@@ -291,7 +336,8 @@ mod tests {
             rest in r#"(import |from |use |#include|f'|f"|\$\{|as|[a{}()<>,;.:*'"`é\\\n ]){0,40}"#,
             path in "a\\.(java|py|rs|js|php|cpp)",
         ) {
-            prop_assert_eq!(breach("forbid.names = ['goto']", &path, &format!("goto\n{rest}")), Some(1));
+            let tag = if path == "a.php" { "<?php " } else { "" };
+            prop_assert_eq!(breach("forbid.names = ['goto']", &path, &format!("{tag}goto\n{rest}")), Some(1));
         }
     }
 }
