@@ -1,10 +1,11 @@
-//! Imports point only up the table in ARCHITECTURE.md.
+//! Imports point only up the table in ARCHITECTURE.md, and never form a cycle between files.
 
 use std::collections::HashMap;
 
 use regex::Regex;
 use walkdir::WalkDir;
 
+use super::module_graph::{ModuleGraph, code};
 use crate::support::{project, read};
 
 /// Each module with the number of its row.
@@ -60,4 +61,54 @@ fn only_the_sandbox_may_allow_unsafe_code() {
     for (module, file, text) in sources() {
         assert!(module == "sandbox" || !text.contains("unsafe_code"), "{file}");
     }
+}
+
+fn is_test(file: &str) -> bool {
+    file.ends_with("/tests.rs") || file.contains("/tests/")
+}
+
+#[test]
+fn no_files_import_each_other_in_a_cycle() {
+    let sources = sources();
+    let files = sources.iter().map(|(_, file, text)| (file.as_str(), text.as_str()));
+    let cycles = ModuleGraph::new(files.filter(|(file, _)| !is_test(file))).cycles();
+    assert!(cycles.is_empty(), "{cycles:#?}");
+}
+
+#[test]
+fn a_cycle_is_found_however_its_imports_are_written() {
+    let cycles = |c: &str| {
+        let parent = "mod b;\nmod c;\npub use b::{B, make as build};\npub use c::*;";
+        let b = "use super::C;\npub struct B(C);\npub fn make() {}";
+        let c = format!("pub struct C;\n{c}");
+        ModuleGraph::new([("a/mod.rs", parent), ("a/b.rs", b), ("a/c.rs", &c)]).cycles()
+    };
+    for import in [
+        "use super::b::B;",
+        "use super::b::*;",
+        "use crate::{a::{self, B}};",
+        "use crate::a as parent; fn f() { parent::build() }",
+        "fn f() -> super::B {}",
+    ] {
+        assert_eq!(cycles(import), ["a/b.rs -> a/c.rs -> a/b.rs"], "{import}");
+    }
+    for harmless in ["// super::B", "use other::B;", "#[cfg(test)]\nmod tests { use crate::a::B; }"]
+    {
+        assert_eq!(cycles(harmless), [""; 0], "{harmless}");
+    }
+    let parent_and_child =
+        [("a/mod.rs", "mod b;\npub fn f() { b::g() }"), ("a/b.rs", "pub fn g() { super::f() }")];
+    assert_eq!(ModuleGraph::new(parent_and_child).cycles(), ["a/mod.rs -> a/b.rs -> a/mod.rs"]);
+}
+
+#[test]
+fn only_the_assignments_module_names_the_bundled_assignments() {
+    let names = Regex::new(r"\b(cave|match3)::|::(cave|match3)\b|\bmod (cave|match3)\b").unwrap();
+    let (inside, outside): (Vec<_>, Vec<_>) = sources()
+        .into_iter()
+        .filter(|(_, _, text)| names.is_match(&code(text)))
+        .map(|(_, file, _)| file)
+        .partition(|file| file.starts_with("assignments/"));
+    assert_eq!(outside, [""; 0]);
+    assert!(!inside.is_empty());
 }

@@ -2,3 +2,4 @@
 
 mod imports;
 mod manual;
+mod module_graph;
