@@ -8,7 +8,8 @@ use std::path::Path;
 
 use super::monitor::LimitMonitor;
 use crate::model::Cause;
-use crate::sandbox::{End, system};
+use crate::sandbox::End;
+use crate::sandbox::system::{self, Children};
 use crate::text;
 
 /// What people, job schedulers and the out-of-memory killer send, with each signal's number.
@@ -41,11 +42,11 @@ pub fn check_free_space(folder: &Path, allowed: u64) -> io::Result<()> {
 }
 
 /// `end` is how the program ended before the helper sent it any signal.
-pub fn check_end(end: &End, monitor: &LimitMonitor, lost_a_child: bool) -> io::Result<()> {
+pub fn check_end(end: &End, monitor: &LimitMonitor, children: Children) -> io::Result<()> {
     let is_cause = |&&(name, number): &&(&str, i32)| match end {
         End::Signalled(signal) => signal == name,
         // This is how a shell or `make` passes on the death of its child.
-        End::Exited(code) => *code == 128 + number && monitor.has_seen_children,
+        End::Exited(code) => *code == 128 + number && children.any_ended,
         _ => false,
     };
     if let Some((name, _)) = OUTSIDE_SIGNALS.iter().find(is_cause) {
@@ -54,7 +55,7 @@ pub fn check_end(end: &End, monitor: &LimitMonitor, lost_a_child: bool) -> io::R
         ));
     }
     match end {
-        _ if lost_a_child && end.is_failure() => {
+        _ if children.any_killed && end.is_failure() => {
             interrupted("a process of the program was ended by SIGKILL, perhaps from outside")
         }
         // Time in a paused virtual machine can be counted as a program's processor time.

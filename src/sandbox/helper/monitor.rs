@@ -19,7 +19,6 @@ const SUSPENSION: Duration = Duration::from_secs(1);
 pub struct LimitMonitor<'a> {
     pub budget: &'a Budget,
     pub was_suspended: bool,
-    pub has_seen_children: bool,
     elapsed: Duration,
     last_sample: Instant,
     /// Total and uncharged time when the turn began. A resident's is taken at the first sample,
@@ -35,7 +34,6 @@ impl<'a> LimitMonitor<'a> {
         LimitMonitor {
             budget,
             was_suspended: false,
-            has_seen_children: false,
             elapsed: Duration::ZERO,
             last_sample: Instant::now(),
             baseline: (!already_running).then(Default::default),
@@ -60,7 +58,6 @@ impl<'a> LimitMonitor<'a> {
         let total = self.total.max(usage.cpu.saturating_sub(total_before));
         let interval = std::mem::replace(&mut self.last_sample, Instant::now()).elapsed();
         self.was_suspended |= interval > SUSPENSION || usage.is_stopped;
-        self.has_seen_children |= usage.processes > 1;
         let interval = interval.min(MAX_INTERVAL);
         self.elapsed += interval;
         if !usage.is_runnable {

@@ -86,7 +86,7 @@ impl<'a> RunningProgram<'a> {
         }
         self.check_disk(budget)?;
         let mut end = self.wait(&mut capture, &mut monitor, self.resident)?;
-        machine::check_end(&end, &monitor, self.process.has_lost_a_child())?;
+        machine::check_end(&end, &monitor, self.process.children())?;
         #[cfg(unix)]
         system::check_inherited_limits(budget, &end, self.builds)?;
         let mut in_time = None;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::Usage;
+use super::{Children, Usage};
 use crate::sandbox::Budget;
 
 const MAX_PROCESSES: usize = 1024;
@@ -41,8 +41,8 @@ pub struct History;
 impl History {
     pub fn exempt_threads(&mut self, _: Pid, _: &[String]) {}
 
-    pub fn has_lost_a_child(&mut self) -> bool {
-        false
+    pub fn children(&mut self, _: Pid) -> Children {
+        Children::default()
     }
 }
 
@@ -55,7 +55,6 @@ pub fn usage(leader: Pid, _: &Budget, _: &mut History) -> Usage {
         let ticks = Duration::from_nanos(task.pti_total_user + task.pti_total_system);
         usage.cpu += ticks * ratio[0] / ratio[1].max(1);
         usage.memory += task.pti_resident_size;
-        usage.processes += 1;
         usage.tasks += task.pti_threadnum as u32;
         usage.is_runnable |= task.pti_numrunning > 0;
     }

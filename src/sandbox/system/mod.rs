@@ -29,7 +29,7 @@ pub use unix::{
 };
 #[cfg(unix)]
 pub use unix::{check_inherited_limits, reset_inherited_state, restore_sigchld};
-pub use usage::{FinalUsage, Sink, Stream, Usage};
+pub use usage::{Children, FinalUsage, Sink, Stream, Usage};
 #[cfg(windows)]
 pub use windows::{
     Process, detach, free_bytes, inherited_environment, on_interrupt, private_folder, search_path,

@@ -18,7 +18,6 @@ pub struct Usage {
     /// The part of `cpu` used by the runtime's own threads.
     pub uncharged: Duration,
     pub memory: u64,
-    pub processes: u32,
     /// Processes and threads.
     pub tasks: u32,
     /// Some thread is running, or waiting its turn on a busy machine.
@@ -34,4 +33,12 @@ pub struct FinalUsage {
     pub peak_memory: u64,
     /// How many were there at the end.
     pub processes: u32,
+}
+
+/// What is known of how a program's own children ended.
+#[derive(Clone, Copy, Default)]
+pub struct Children {
+    pub any_ended: bool,
+    /// By `SIGKILL`.
+    pub any_killed: bool,
 }

@@ -24,7 +24,7 @@ use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 
 use super::error::grader_exited;
-use super::{FinalUsage, Sink, Stream, Usage};
+use super::{Children, FinalUsage, Sink, Stream, Usage};
 use crate::sandbox::{Budget, End};
 
 /// Anonymous pipes cannot be waited on, so they are polled this often.
@@ -196,8 +196,8 @@ impl Process {
     pub fn exempt_threads(&mut self, _: &[String]) {}
 
     /// A process that is killed has an ordinary exit code.
-    pub fn has_lost_a_child(&mut self) -> bool {
-        false
+    pub fn children(&mut self) -> Children {
+        Children::default()
     }
 
     pub fn has_descendants(&self) -> bool {

@@ -73,7 +73,7 @@ impl Chaos<'_> {
             return;
         };
         let Ok(mut bytes) = fs::read(path) else { return };
-        let (at, kind) = (self.below(bytes.len()), self.below(4));
+        let (at, kind) = (self.below(bytes.len()), self.below(5));
         self.log.push(format!("damage {kind} at {at} of {}", path.display()));
         match kind {
             0 => bytes.truncate(at),
@@ -83,6 +83,12 @@ impl Chaos<'_> {
                 .iter_mut()
                 .filter(|byte| byte.is_ascii_digit())
                 .take(3)
+                .for_each(|byte| *byte ^= 1),
+            // So does a changed capital, which is most likely in base64.
+            3 => bytes[at..]
+                .iter_mut()
+                .filter(|byte| (b'B'..=b'Y').contains(byte))
+                .take(20)
                 .for_each(|byte| *byte ^= 1),
             _ => return fs::remove_file(path).unwrap(),
         }

@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
 
 use super::exits::ExitWatcher;
 use crate::sandbox::Budget;
-use crate::sandbox::system::Usage;
+use crate::sandbox::system::{Children, Usage};
 
 /// The unit of times in /proc, which is the same on every supported processor.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
@@ -21,6 +21,8 @@ struct Stat {
     own_time: Duration,
     /// Of the children that it has waited for.
     children_time: Duration,
+    /// Whether there are such children, however short-lived: each has had a page fault.
+    has_reaped: bool,
 }
 
 impl Stat {
@@ -35,6 +37,7 @@ impl Stat {
             state: fields.first()?.chars().next()?,
             parent: fields.get(1)?.parse().ok()?,
             own_time: time(11)? + time(12)?,
+            has_reaped: *fields.get(8)? != "0",
             children_time: time(13)? + time(14)?,
         })
     }
@@ -82,6 +85,7 @@ fn descendants() -> Vec<i32> {
 pub struct History {
     exempt_threads: Vec<i32>,
     exits: ExitWatcher,
+    has_reaped: bool,
 }
 
 impl History {
@@ -91,8 +95,10 @@ impl History {
         self.exempt_threads = named.map(|(id, _)| id).collect();
     }
 
-    pub fn has_lost_a_child(&mut self) -> bool {
-        self.exits.update()
+    pub fn children(&mut self, leader: Pid) -> Children {
+        let stat = Stat::read(format!("/proc/{leader}/stat"));
+        self.has_reaped |= stat.is_some_and(|stat| stat.has_reaped);
+        Children { any_ended: self.has_reaped, any_killed: self.exits.update() }
     }
 }
 
@@ -109,7 +115,6 @@ pub fn usage(leader: Pid, budget: &Budget, history: &mut History) -> Usage {
         let Some(process) = Stat::read(format!("/proc/{pid}/stat")) else { continue };
         usage.cpu += process.own_time + process.children_time;
         usage.memory += memory(pid, "status", ["RssAnon:", "RssShmem:"]).unwrap_or(0);
-        usage.processes += 1;
         if pid != leader.as_raw_pid() {
             history.exits.watch(pid);
         }

@@ -18,7 +18,7 @@ use crate::sandbox::system::error::grader_exited;
 use crate::sandbox::system::linux::procfs as tree;
 #[cfg(target_os = "macos")]
 use crate::sandbox::system::macos as tree;
-use crate::sandbox::system::{FinalUsage, Sink, Stream, Usage};
+use crate::sandbox::system::{Children, FinalUsage, Sink, Stream, Usage};
 use crate::sandbox::{Budget, End};
 
 /// A program and its descendants. Dropping it ends them all.
@@ -95,6 +95,8 @@ impl Process {
             return Err(grader_exited());
         }
         if has_signal && sigchld.read(&mut self.buffer)? > 0 {
+            // A program that has ended can be asked only until it is reaped.
+            self.children();
             self.reap();
         }
         for index in 0..self.pipes.len() {
@@ -182,9 +184,8 @@ impl Process {
         self.history.exempt_threads(self.pid, prefixes);
     }
 
-    /// Whether a descendant is known to have died of `SIGKILL`.
-    pub fn has_lost_a_child(&mut self) -> bool {
-        self.history.has_lost_a_child()
+    pub fn children(&mut self) -> Children {
+        self.history.children(self.pid)
     }
 
     pub fn has_descendants(&self) -> bool {
