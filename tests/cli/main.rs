@@ -11,4 +11,5 @@ mod match3;
 mod project;
 mod publish;
 mod runner;
+mod source_rules;
 mod support;

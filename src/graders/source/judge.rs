@@ -36,7 +36,7 @@ impl SourceJudge {
         own.map(|(path, _)| path.as_str()).collect()
     }
 
-    /// The student's code as it is built, so with a notebook's cells and without a `.venv`. An
+    /// The student's code as it is built, so with `a.py.txt` and without a `.venv`. An
     /// unused draft can neither break a rule nor satisfy one.
     fn sources<'a>(&self, project: &'a Project) -> Vec<Source<'a>> {
         let unused: BTreeSet<&String> = project.unused_drafts().into_iter().collect();

@@ -36,6 +36,11 @@ pub struct Project {
 }
 
 impl Project {
+    /// The files as they are built: cleaned, converted, and with the overlay.
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
     /// The source files that are named like drafts or tests, and that no file in use mentions.
     pub fn unused_drafts(&self) -> Vec<&String> {
         let built = self.plans.first().into_iter().flat_map(|plan| &plan.sources);

@@ -153,7 +153,7 @@ fn every_student_ends_with_the_undisturbed_score_or_ungraded() {
         disk.make_room();
         let (log, said) = (chaos.log.join("\n"), read(course.path("stderr")));
         assert!(matches!(grader.wait().unwrap().code(), Some(0 | 3)), "{log}\n{said}");
-        for (student, score) in grades.exists().then(|| scores(&results)).unwrap_or_default() {
+        for (student, score) in grades.exists().then(|| scores(&results)).into_iter().flatten() {
             assert!(
                 score == expected[&student] || score == UNGRADED,
                 "{log}\n{student} got {score}"

@@ -2,8 +2,9 @@
 
 use std::fs::{self, Permissions};
 use std::net::{TcpListener, UdpSocket};
+use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::net::UnixDatagram;
+use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
@@ -111,6 +112,38 @@ fn seccomp_with_only_a_spare_uid_or_alone_does_what_it_can() {
     assert_eq!(worked, ["read", "list", "write"]);
     if is_root() {
         assert_holds(None, "landlock,namespaces");
+    }
+}
+
+#[test]
+fn a_program_that_may_use_unix_sockets_reaches_none_outside() {
+    let outside = tempfile::tempdir().unwrap();
+    let path = outside.path().join("socket");
+    let name = path.to_str().unwrap();
+    let addresses = [SocketAddr::from_pathname(name), SocketAddr::from_abstract_name(name)];
+    let _listeners = addresses.map(|address| UnixListener::bind_addr(&address.unwrap()).unwrap());
+    let source = "import multiprocessing, socket
+kind, name = input().split()
+if kind == 'own':
+    own = socket.socket(socket.AF_UNIX)
+    own.bind(name)
+    own.listen()
+try:
+    family = socket.AF_INET if kind == 'internet' else socket.AF_UNIX
+    client = socket.socket(family)
+    if kind != 'internet':
+        client.connect('\\0' * (kind == 'abstract') + name)
+    is_reached = True
+except OSError:
+    is_reached = False
+print('ok' if is_reached == (kind == 'own') else 'wrong')";
+    let inputs = ["path", "abstract", "internet"].map(|kind| format!("{kind} {name}"));
+    let submission = folder(&[("a.py", source)]);
+    for off in ["", "landlock,spare-uid", "namespaces"] {
+        let own = (off != "namespaces").then(|| "own socket".to_owned());
+        let spec = spec("", inputs.iter().chain(&own));
+        let report = report_of(check_command(spec.path(), submission.path()).env(SWITCH, off));
+        assert_eq!(score(&report), 100.0, "{off}: {report:#}");
     }
 }
 
