@@ -9,7 +9,7 @@ pub static C: CFamily = CFamily {
     flags: "-fcommon -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion \
             -Wno-incompatible-pointer-types -Wno-return-mismatch -Wno-return-type \
             -Wno-declaration-missing-parameter-type",
-    standard: "gnu17",
+    standards: ["gnu17", "gnu2x"],
 };
 
 static DEFINITION: Definition = Definition {

@@ -3,7 +3,8 @@
 use super::native::{self, CFamily};
 use crate::languages::prelude::*;
 
-pub static CPP: CFamily = CFamily { definition: &DEFINITION, flags: "", standard: "gnu++2a" };
+pub static CPP: CFamily =
+    CFamily { definition: &DEFINITION, flags: "", standards: ["gnu++2a", "gnu++17"] };
 
 static DEFINITION: Definition = Definition {
     name: "cpp",

@@ -12,8 +12,9 @@ use crate::languages::source::reachable;
 pub struct CFamily {
     pub definition: &'static Definition,
     pub flags: &'static str,
-    /// The `-std` to build with. Code that it rejects is tried with the compiler's default.
-    pub standard: &'static str,
+    /// The `-std` to build with, and another for code that it rejects. Between them they cover
+    /// the defaults of old and new compilers.
+    pub standards: [&'static str; 2],
 }
 
 impl Language for CFamily {
@@ -73,12 +74,11 @@ impl Language for CFamily {
             );
             vec![command(&line).into_iter().chain(includes.clone()).collect()]
         };
-        let steps = |standard: &str| {
-            let debug = format!("{standard} -O0 -g -no-pie {CRASH_HANDLER}");
-            recipe(compile(&format!("{standard} -O2")), compile(&debug))
-        };
-        let fallback = Some(Box::new(steps("")));
-        Builder::Commands(Recipe { fallback, ..steps(&format!("-std={}", self.standard)) })
+        let [first, second] = self.standards.map(|standard| {
+            let debug = format!("-std={standard} -O0 -g -no-pie {CRASH_HANDLER}");
+            recipe(compile(&format!("-std={standard} -O2")), compile(&debug))
+        });
+        Builder::Commands(Recipe { fallback: Some(Box::new(second)), ..first })
     }
 }
 
