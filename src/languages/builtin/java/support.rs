@@ -170,9 +170,12 @@ fn make_archive(context: &BuildContext, classes: &Files, folder: &Path) -> Optio
         // A request that cannot be read makes the JVM exit normally, which completes its list.
         jvm.serve(&Stage::default(), Vec::new(), &build_budget(), Collect::Nothing).ok()?;
         let loaded = fs::read_to_string(jvm.sandbox.path(Place::Lent, jvm.config.class)).ok()?;
-        // Ids clash between two lists, and only classes of other loaders, which have a source, need them.
-        let lines =
-            loaded.lines().filter(|line| !line.contains(" source: ") && !line.contains("whymark"));
+        // The JVM may still be exiting, so its last line can be cut short, as can the `@cp` lines that
+        // newer ones add then. Ids clash between two lists, and only classes of other loaders, which
+        // have a source, need them.
+        let is_kept =
+            |line: &&str| !["@cp", " source: ", "whymark"].iter().any(|it| line.contains(it));
+        let lines = loaded.rsplit_once('\n')?.0.lines().filter(is_kept);
         lines.for_each(|line| list.extend([line.split(" id: ").next().unwrap_or_default(), "\n"]));
     }
     let mut sandbox = compiler.sandbox;

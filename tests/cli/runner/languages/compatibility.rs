@@ -218,7 +218,8 @@ fn a_damaged_toolchain_cache_is_rebuilt() {
     let (cache, spec) = (tempfile::TempDir::new().unwrap(), spec("", ["one"]));
     let work = folder(&[("Main.java", java_printing_ok_if("true"))]);
     let damage =
-        "dd if=/dev/zero of=\"$(ls java-*/archive.jsa)\" bs=64k seek=16 count=64 conv=notrunc
+        "chmod u+w java-*/archive.jsa
+                  dd if=/dev/zero of=\"$(ls java-*/archive.jsa)\" bs=64k seek=16 count=64 conv=notrunc
                   sed -i 's/\"version\":\"/&9/' *.json";
     let grade =
         || report_of(check_command(spec.path(), work.path()).env("WHYMARK_CACHE", cache.path()));
