@@ -83,10 +83,15 @@ impl Program {
         started.map(|result| result.into_inner().unwrap_or_else(never_run)).collect()
     }
 
-    /// A program that crashed may have missed a data file that was submitted with it. These are not
-    /// there from the start, because a case may test what happens when a file is missing.
+    /// A program that crashed, or that ended with nothing to show, may have missed a file that was
+    /// submitted with it. Those are not there from the start, because a case may test a missing
+    /// file, and a saved state must not change a result.
     fn with_data_files(&self, task: &Task, run: &Run) -> Option<Task> {
-        run.failure.as_ref().filter(|failure| failure.cause.verdict() == Verdict::Crashed)?;
+        let may_have_missed_one = match &run.failure {
+            Some(failure) => failure.cause.verdict() == Verdict::Crashed,
+            None => run.exit_code == Some(0) && run.stdout.is_empty() && run.files.is_empty(),
+        };
+        may_have_missed_one.then_some(())?;
         let mut task = task.clone();
         let Task::Program { files, collect, .. } = &mut task else { return None };
         let mut missing = self.context.data_files.clone();

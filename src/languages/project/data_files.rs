@@ -1,11 +1,11 @@
 //! The submitted files that a program's strings name, and names that work only on one computer.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::languages::paths::{file_name, folder};
 use crate::languages::source::Source;
 use crate::model::{Files, Note};
-use crate::{syntax, text};
+use crate::text;
 
 const MAX_WARNINGS: usize = 3;
 const MAX_PATH_BYTES: usize = 300;
@@ -32,7 +32,7 @@ impl<'a> FileIndex<'a> {
         found.into_iter().flatten().take(MAX_NAMESAKES).copied()
     }
 
-    /// The data files that the sources name, at the paths that they have from the submission's top
+    /// The other files that the sources name, at the paths that they have from the submission's top
     /// and from the folder of `entry`.
     pub fn data_files(&self, sources: &[&Source], entry: &str) -> Files {
         let strings = sources.iter().flat_map(|source| source.strings());
@@ -40,7 +40,8 @@ impl<'a> FileIndex<'a> {
             self.namesakes(written).filter(|path| file_name(path) == file_name(written))
         });
         let mut data = Files::new();
-        for path in named.filter(|path| !syntax::is_source(path)) {
+        let built: HashSet<&str> = sources.iter().map(|source| source.path.as_str()).collect();
+        for path in named.filter(|path| !built.contains(path)) {
             data.entry(path.to_owned()).or_insert_with(|| self.files[path].clone());
             if let Some(relative) = path.strip_prefix(folder(entry)) {
                 data.insert(relative.to_owned(), self.files[path].clone());

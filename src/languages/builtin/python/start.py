@@ -125,6 +125,7 @@ def start() -> None:
     sys.modules["_submission"].__path__ = [top[:-1]]
     module = type(sys)("__main__")
     vars(module).update(__file__=entry, __builtins__=builtins, __package__=package)
+    vars(module).update(__cached__=None)
     sys.modules["_whymark"], sys.modules["__main__"] = sys.modules["__main__"], module
     with open(entry, "rb") as file:
         code = compile(file.read(), entry, "exec")

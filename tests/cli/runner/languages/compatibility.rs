@@ -191,9 +191,16 @@ fn a_program_finds_the_data_file_that_was_submitted_with_it() {
             "#include <stdio.h>\nint main(void) { char w[9]; puts(fgets(w, 9, fopen(\"data/word.txt\", \"r\"))); }",
         ),
         ("Main.java", &scanner),
+        ("a.php", "<?php echo @file_get_contents('data/word.txt');"),
     ] {
         assert_prints_ok("", &[file, ("data/word.txt", "ok")]);
     }
+    assert_prints_ok(
+        "",
+        &[("main.py", "exec(open('part.py').read())"), ("part.py", "print('ok')")],
+    );
+    let resumes = "import os\nprint('resumed' if os.path.exists('saved.txt') else 'ok')";
+    assert_prints_ok("", &[("a.py", resumes), ("saved.txt", "")]);
 }
 
 #[test]
