@@ -16,9 +16,9 @@ use crate::model::{Bytes, Cause, Files, Limits};
 pub const HELPER_ARGUMENT: &str = "--internal-sandbox-helper";
 /// Holds the token that a program's reports to the grader begin with. See `helper::capture`.
 pub const CHANNEL_VARIABLE: &str = "WHYMARK_CHANNEL";
-/// The file in [`Place::Post`] that becomes standard input.
+/// The file in [`Place::Input`] that becomes standard input.
 pub const INPUT_FILE: &str = "input";
-/// Appears in [`Place::Post`] once [`Budget::uncharged`] has been applied.
+/// Appears in [`Place::Input`] once [`Budget::uncharged`] has been applied.
 pub const STARTED_FILE: &str = "started";
 /// Roomy enough for deep recursion, yet endless recursion overflows before it runs out of memory.
 const STACK_BYTES: u64 = 64 << 20;
@@ -29,9 +29,9 @@ pub enum Place {
     /// What was built. Read-only.
     Program,
     /// Standard input and requests. Read-only.
-    Post,
+    Input,
     /// Large files of the grader's, linked and not copied. Read-only.
-    Lent,
+    Shared,
     /// The current folder.
     Work,
     /// `HOME` and `TMPDIR`.
@@ -40,13 +40,13 @@ pub enum Place {
 
 impl Place {
     pub const ALL: [Place; 5] =
-        [Place::Program, Place::Post, Place::Lent, Place::Work, Place::Temp];
+        [Place::Program, Place::Input, Place::Shared, Place::Work, Place::Temp];
 
     pub fn name(self) -> &'static str {
         match self {
             Place::Program => "program",
-            Place::Post => "post",
-            Place::Lent => "lent",
+            Place::Input => "input",
+            Place::Shared => "shared",
             Place::Work => "work",
             Place::Temp => "temp",
         }
@@ -62,8 +62,8 @@ impl Place {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Access {
     pub readable: Vec<PathBuf>,
-    /// Files that appear in [`Place::Lent`].
-    pub lent: Vec<PathBuf>,
+    /// Files that appear in [`Place::Shared`].
+    pub shared_files: Vec<PathBuf>,
     /// Allow Unix sockets within the sandbox. It needs namespaces, and makes them slower to create.
     pub unix_sockets: bool,
 }
@@ -71,8 +71,6 @@ pub struct Access {
 /// The current folder and the input that a run starts with.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Stage {
-    /// Begin with a copy of what was installed.
-    pub copy_program: bool,
     pub folders: Vec<String>,
     pub files: Files,
     pub input: Bytes,
@@ -134,7 +132,7 @@ pub struct Budget {
     /// rename its threads, so names are matched only once, at its first report on the channel.
     pub uncharged: Vec<String>,
     /// On a timeout, send SIGTERM first and wait briefly, so that it can report a stack trace.
-    pub last_words: bool,
+    pub traces_timeouts: bool,
 }
 
 impl Budget {
@@ -149,7 +147,7 @@ impl Budget {
             processes: limits.processes,
             disk: limits.disk,
             uncharged: Vec::new(),
-            last_words: false,
+            traces_timeouts: false,
         }
     }
 }

@@ -48,9 +48,9 @@ impl Debugger {
         let build = || commands::run_steps(context, recipe, steps).ok()?.ok();
         let build = self.build.get_or_init(build).as_ref()?;
         let name = format!("debug-{OUTPUT}");
-        let path = sandbox.path(Place::Post, &name);
+        let path = sandbox.path(Place::Input, &name);
         sandbox.stage(stage);
-        sandbox.put(Place::Post, &Files::from([(name, build.files.get(OUTPUT)?.clone())]));
+        sandbox.put(Place::Input, &Files::from([(name, build.files.get(OUTPUT)?.clone())]));
         let mut launch = launch.clone();
         *launch.command.first_mut()? = path.clone();
         let outcome = sandbox.run(launch.clone(), budget, Collect::Nothing).ok()?;

@@ -70,7 +70,7 @@ pub fn run_budget(limits: &Limits, overhead: Overhead) -> Budget {
 
 pub fn stage_for(stdin: &Bytes, files: &Files, collect: &[String]) -> Stage {
     let folders = collect.iter().map(|name| paths::folder(name).to_owned()).collect();
-    Stage { folders, files: files.clone(), input: stdin.clone(), ..Stage::default() }
+    Stage { folders, files: files.clone(), input: stdin.clone() }
 }
 
 /// What a run gave, before any failure is explained.
@@ -223,7 +223,7 @@ impl Session for ProcessSession<'_> {
             places.extend(collect.iter().map(|name| self.beside_entry(name)));
         }
         let budget = run_budget(&self.limits, recipe.overhead);
-        let budget = Budget { last_words: recipe.traces_timeouts, ..budget };
+        let budget = Budget { traces_timeouts: recipe.traces_timeouts, ..budget };
         let (stage, launch) = (self.stage(stdin, files, &places), self.launch(args));
         let mut run = self.run_and_explain((&stage, &launch, &budget), &places)?;
         // Of a file's two places, the one that the program changed counts.

@@ -27,14 +27,11 @@ impl Folders {
         self.base.join(place.name())
     }
 
-    pub fn reset(&self, copy_program: bool, folders: &[String]) -> io::Result<()> {
-        for place in [Place::Work, Place::Temp, Place::Post] {
+    pub fn reset(&self, folders: &[String]) -> io::Result<()> {
+        for place in [Place::Work, Place::Temp, Place::Input] {
             let folder = self.path(place);
             system::set_mode(&folder, place.mode())?;
             empty(&folder)?;
-        }
-        if copy_program {
-            self.put(Place::Work, &self.read_all(Place::Program)?)?;
         }
         folders.iter().try_for_each(|name| self.make_folder(Place::Work, relative_path(name)?))
     }
@@ -71,23 +68,23 @@ impl Folders {
     pub fn collect(&self, collect: &Collect) -> io::Result<Files> {
         match collect {
             Collect::Nothing => Ok(Files::new()),
-            Collect::Everything => self.read_all(Place::Work),
+            Collect::Everything => self.read_all(),
             Collect::Named(names) => {
-                let read = |name: &String| Some((name.clone(), self.read(Place::Work, name)?));
+                let read = |name: &String| Some((name.clone(), self.read(name)?));
                 Ok(names.iter().filter_map(read).collect())
             }
         }
     }
 
-    fn read_all(&self, place: Place) -> io::Result<Files> {
+    fn read_all(&self) -> io::Result<Files> {
         let (mut files, mut folders) = (Files::new(), vec![String::new()]);
         while let Some(folder) = folders.pop() {
-            for entry in list(&self.path(place).join(&folder))? {
+            for entry in list(&self.path(Place::Work).join(&folder))? {
                 let entry = entry?;
                 let name = format!("{folder}{}", entry.file_name().to_string_lossy());
                 if entry.file_type()?.is_dir() {
                     folders.push(name + "/");
-                } else if let Some(contents) = self.read(place, &name) {
+                } else if let Some(contents) = self.read(&name) {
                     files.insert(name, contents);
                 }
             }
@@ -96,8 +93,8 @@ impl Folders {
     }
 
     /// A plain file that really lies in the folder.
-    fn read(&self, place: Place, name: &str) -> Option<Bytes> {
-        let top = self.path(place).canonicalize().ok()?;
+    fn read(&self, name: &str) -> Option<Bytes> {
+        let top = self.path(Place::Work).canonicalize().ok()?;
         let path = top.join(relative_path(name).ok()?).canonicalize().ok()?;
         let metadata =
             fs::metadata(&path).ok().filter(|m| m.is_file() && path.starts_with(&top))?;

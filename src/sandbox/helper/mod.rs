@@ -60,14 +60,9 @@ fn handle_requests(
     loop {
         match protocol::receive(requests)? {
             Request::Stage(stage) => {
-                if stage.copy_program {
-                    isolation.lift_disk_limit()?;
-                }
-                folders
-                    .reset(stage.copy_program, &stage.folders)
-                    .map_err(context("clear the scratch folder"))?;
+                folders.reset(&stage.folders).map_err(context("clear the scratch folder"))?;
                 put(Place::Work, &stage.files)?;
-                put(Place::Post, &Files::from([(INPUT_FILE.to_owned(), stage.input)]))?;
+                put(Place::Input, &Files::from([(INPUT_FILE.to_owned(), stage.input)]))?;
             }
             Request::Put(place, files) => put(place, &files)?,
             Request::Start(launch, budget) => {

@@ -56,7 +56,7 @@ impl<'a> RunningProgram<'a> {
         if launch.resident {
             command.stdin(Stdio::piped());
         } else {
-            command.stdin(File::open(folders.path(Place::Post).join(INPUT_FILE))?);
+            command.stdin(File::open(folders.path(Place::Input).join(INPUT_FILE))?);
             command.env(CHANNEL_VARIABLE, &token);
         }
         let disk_before = disk_used(isolation, folders);
@@ -92,7 +92,7 @@ impl<'a> RunningProgram<'a> {
         let mut in_time = None;
         if let End::Limit(cause) = end {
             in_time = Some(capture.stop_keeping_output());
-            if budget.last_words && matches!(cause, Cause::CpuTime | Cause::WallTime) {
+            if budget.traces_timeouts && matches!(cause, Cause::CpuTime | Cause::WallTime) {
                 self.process.terminate();
                 let grace = Budget { cpu: GRACE_PERIOD, idle: GRACE_PERIOD, ..budget.clone() };
                 self.wait(&mut capture, &mut LimitMonitor::new(&grace, true), true)?;
@@ -140,7 +140,7 @@ impl<'a> RunningProgram<'a> {
             if capture.has_reports() && !self.runtime_threads.is_empty() {
                 self.process.exempt_threads(&std::mem::take(&mut self.runtime_threads));
                 let used = disk_used(self.isolation, self.folders);
-                self.folders.put(Place::Post, &Files::from([(STARTED_FILE.into(), "".into())]))?;
+                self.folders.put(Place::Input, &Files::from([(STARTED_FILE.into(), "".into())]))?;
                 self.disk_before += disk_used(self.isolation, self.folders).saturating_sub(used);
             }
             if turn && capture.take_end_of_turn() {
@@ -164,7 +164,7 @@ impl<'a> RunningProgram<'a> {
         let used = disk_used(self.isolation, self.folders).saturating_sub(self.disk_before);
         let Some(allowed) = budget.disk.checked_sub(used) else { return Ok(Some(Cause::Disk)) };
         if !self.isolation.has_own_disk() {
-            machine::check_free_space(&self.folders.path(Place::Post), allowed)?;
+            machine::check_free_space(&self.folders.path(Place::Input), allowed)?;
         }
         Ok(None)
     }

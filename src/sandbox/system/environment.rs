@@ -38,10 +38,10 @@ pub fn create_folders(base: &Path) -> io::Result<()> {
 /// Makes the folders of a sandbox that shares the machine's file system.
 pub fn create_shared_folders(config: &Config) -> io::Result<()> {
     create_folders(&config.base)?;
-    for file in &config.access.lent {
+    for file in &config.access.shared_files {
         let name = file.file_name().unwrap_or_default();
-        let copy = config.base.join(Place::Lent.name()).join(name);
-        // Lent files only save time, so one that cannot be had is no error.
+        let copy = config.base.join(Place::Shared.name()).join(name);
+        // Shared files only save time, so one that cannot be had is no error.
         let _ = fs::hard_link(file, &copy).or_else(|_| fs::copy(file, &copy).map(drop));
     }
     Ok(())

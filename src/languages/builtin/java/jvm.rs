@@ -119,7 +119,7 @@ impl Jvm {
 
     fn put_request(&mut self, stage: &Stage, request: Vec<u8>) {
         self.sandbox.stage(stage);
-        self.sandbox.put(Place::Post, &Files::from([("request".to_owned(), request.into())]));
+        self.sandbox.put(Place::Input, &Files::from([("request".to_owned(), request.into())]));
     }
 }
 
@@ -144,7 +144,7 @@ fn launch(
         path(Place::Program, "driver"),
         format!("whymark.{}", config.class),
         path(Place::Program, ""),
-        path(Place::Post, ""),
+        path(Place::Input, ""),
     ]);
     launch
 }

@@ -53,7 +53,7 @@ impl DriverSession<'_> {
         budget.cpu = if is_shared { self.limits.time } else { budget.cpu };
         budget.reports = budget.reports.saturating_mul(request.steps.len() as u64 * 3);
         budget.uncharged = RUNTIME_THREADS.map(String::from).to_vec();
-        budget.last_words = true;
+        budget.traces_timeouts = true;
         let (encoded, collect) =
             (request.encode(stack, &self.limits), Collect::Named(request.collect.clone()));
         let outcome = if is_shared {

@@ -40,10 +40,10 @@ pub struct Support {
 impl Support {
     /// A JVM in a new sandbox, not started yet.
     pub fn open(&self, context: &BuildContext, config: JvmConfig) -> Result<Jvm, Fault> {
-        let lent = self.archive.iter().cloned().collect();
-        let access = Access { lent, ..context.toolchain.access.clone() };
+        let shared_files = self.archive.iter().cloned().collect();
+        let access = Access { shared_files, ..context.toolchain.access.clone() };
         let sandbox = context.resources.confinement.open(&access)?;
-        let archive = self.archive.as_ref().map(|_| sandbox.path(Place::Lent, ARCHIVE));
+        let archive = self.archive.as_ref().map(|_| sandbox.path(Place::Shared, ARCHIVE));
         let option = archive.map(|path| format!("-XX:SharedArchiveFile={path}"));
         Ok(Jvm::new(context, sandbox, &self.classes, config, option))
     }
@@ -143,7 +143,7 @@ fn compile_support_classes(context: &BuildContext) -> Result<Files, Fault> {
 fn make_archive(context: &BuildContext, classes: &Files, folder: &Path) -> Option<PathBuf> {
     let open_traced = |config: JvmConfig| {
         let sandbox = context.resources.confinement.open_trusted().ok()?;
-        let list = format!("-XX:DumpLoadedClassList={}", sandbox.path(Place::Lent, config.class));
+        let list = format!("-XX:DumpLoadedClassList={}", sandbox.path(Place::Shared, config.class));
         Some(Jvm::new(context, sandbox, classes, config, Some(list)))
     };
     let sources = Files::from([(TRAINING.0.to_owned(), TRAINING.1.into())]);
@@ -169,7 +169,7 @@ fn make_archive(context: &BuildContext, classes: &Files, folder: &Path) -> Optio
     for jvm in drivers.iter_mut().chain([&mut compiler]) {
         // A request that cannot be read makes the JVM exit normally, which completes its list.
         jvm.serve(&Stage::default(), Vec::new(), &build_budget(), Collect::Nothing).ok()?;
-        let loaded = fs::read_to_string(jvm.sandbox.path(Place::Lent, jvm.config.class)).ok()?;
+        let loaded = fs::read_to_string(jvm.sandbox.path(Place::Shared, jvm.config.class)).ok()?;
         // The JVM may still be exiting, so its last line can be cut short, as can the `@cp` lines that
         // newer ones add then. Ids clash between two lists, and only classes of other loaders, which
         // have a source, need them.

@@ -60,8 +60,8 @@ fn build_root(config: &Config, uid: u32) -> io::Result<()> {
     let mut entries = BTreeMap::new();
     config.access.readable.iter().for_each(|path| resolve_links(path, &mut entries));
     entries.extend(config.hidden.iter().map(|path| (path.clone(), Entry::Hidden)));
-    let lent: Vec<PathBuf> =
-        config.access.lent.iter().filter_map(|p| p.canonicalize().ok()).collect();
+    let shared_files: Vec<PathBuf> =
+        config.access.shared_files.iter().filter_map(|p| p.canonicalize().ok()).collect();
 
     mount::mount_change("/", MountPropagationFlags::REC | MountPropagationFlags::PRIVATE)?;
     // Any folder will do to start from: the move uncovers it again.
@@ -82,9 +82,9 @@ fn build_root(config: &Config, uid: u32) -> io::Result<()> {
     fs::create_dir(&config.base)?;
     mount_tmpfs(&config.base, NO_SUID_OR_DEVICES, c"mode=700")?;
     create_folders(&config.base)?;
-    for file in &lent {
+    for file in &shared_files {
         let name = file.file_name().unwrap_or_default();
-        bind_read_only(file, &config.base.join(Place::Lent.name()).join(name))?;
+        bind_read_only(file, &config.base.join(Place::Shared.name()).join(name))?;
     }
     let temp = config.base.join(Place::Temp.name());
     // Programs that ask for the user's name or home folder fail without an account.

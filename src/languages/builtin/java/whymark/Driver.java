@@ -27,15 +27,15 @@ public final class Driver {
 
     public static void main(String[] arguments) throws IOException {
         File program = new File(arguments[0]);
-        File post = new File(arguments[1]);
+        File inputFolder = new File(arguments[1]);
         CrashReporter.install();
-        File request = new File(post, "request");
-        File input = new File(post, "input");
+        File request = new File(inputFolder, "request");
+        File input = new File(inputFolder, "input");
         if (arguments.length > 2) {
             Channel.open();
             Channel.send("ready");
             // The sandbox must see the JVM's own threads before the student can start any.
-            while (!new File(post, "started").exists()) {
+            while (!new File(inputFolder, "started").exists()) {
                 LockSupport.parkNanos(200_000);
             }
             Loader.read(program);
