@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
+
 use crate::model::Files;
 use crate::results::Sources;
 use crate::syntax::{self, Kind, Token, is_source, without_txt};
@@ -68,18 +70,21 @@ pub fn select_sources(files: &Files, entry: Option<&str>) -> Sources {
     sources
 }
 
-/// A sorted set of fingerprints.
-#[derive(Clone, Debug, Default)]
-pub struct Fingerprints(pub(super) Vec<u64>);
+/// What is compared of one submission, without the starter's. Both sets are sorted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fingerprints {
+    pub(super) code: Vec<u64>,
+    /// Its strings and numbers, exactly as written.
+    pub(super) literals: Vec<u64>,
+}
 
 /// The fingerprints of the code that everyone was given.
 pub struct StarterCode(HashSet<u64>);
 
 impl StarterCode {
     pub fn new(sources: &Sources) -> StarterCode {
-        StarterCode(
-            sources.iter().flat_map(|(path, text)| TokenizedFile::new(path, text).hashes).collect(),
-        )
+        let files = sources.iter().map(|(path, text)| TokenizedFile::new(path, text));
+        StarterCode(files.flat_map(|file| [file.hashes, file.literals].concat()).collect())
     }
 
     pub(super) fn contains(&self, fingerprint: u64) -> bool {
@@ -89,14 +94,15 @@ impl StarterCode {
 
 impl Fingerprints {
     pub fn new(sources: &Sources, starter: &StarterCode) -> Fingerprints {
-        let all = sources.iter().flat_map(|(path, text)| TokenizedFile::new(path, text).hashes);
-        let mut hashes: Vec<u64> =
-            all.filter(|&fingerprint| !starter.contains(fingerprint)).collect();
-        hashes.sort_unstable();
-        hashes.dedup();
-        hashes.truncate(MAX_FINGERPRINTS);
-        hashes.shrink_to_fit();
-        Fingerprints(hashes)
+        let files = sources.iter().map(|(path, text)| TokenizedFile::new(path, text));
+        let (code, mut literals): (Vec<_>, Vec<_>) = files.map(|f| (f.hashes, f.literals)).unzip();
+        // One that everybody has, so that two programs without literals agree on them.
+        literals.push(vec![0]);
+        let [code, literals] = [code, literals].map(|hashes| {
+            let own = hashes.into_iter().flatten().filter(|&hash| !starter.contains(hash));
+            own.sorted_unstable().dedup().take(MAX_FINGERPRINTS).collect()
+        });
+        Fingerprints { code, literals }
     }
 }
 
@@ -104,6 +110,7 @@ impl Fingerprints {
 pub(super) struct TokenizedFile {
     /// The fingerprint of the run that starts at each token.
     pub hashes: Vec<u64>,
+    pub literals: Vec<u64>,
     /// The line of each token.
     pub lines: Vec<u32>,
 }
@@ -120,7 +127,9 @@ impl TokenizedFile {
         let tokens = syntax::tokens(path, text);
         let tokens = significant(&tokens, text);
         let terms: Vec<Term> = tokens.iter().map(|token| term(token, text)).collect();
+        let literals = tokens.iter().filter(|t| matches!(t.kind, Kind::Literal | Kind::Number));
         TokenizedFile {
+            literals: literals.map(|token| hash(&text[token.span.clone()])).collect(),
             hashes: terms.windows(KGRAM_TOKENS).map(fingerprint).collect(),
             lines: tokens.iter().map(|token| token.line).collect(),
         }

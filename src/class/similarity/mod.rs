@@ -2,6 +2,7 @@
 
 mod duplicates;
 mod fingerprints;
+mod index;
 mod passages;
 mod ranking;
 #[cfg(test)]

@@ -1,156 +1,98 @@
 //! The most similar pairs of a class, in time that grows with the class and not with its square.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
 
 use super::duplicates;
 use super::fingerprints::Fingerprints;
+use super::index::{Index, UNIT_WEIGHT};
 use crate::model::SimilarPair;
 
-/// Among the holders of a fingerprint, each is tried against this many on either side.
-const NEIGHBOURS: usize = 16;
-/// How many likely partners of each submission are measured exactly.
-const CANDIDATES: usize = 12;
-/// Up to this many can share code without its counting as common, however small the class.
-const MAX_UNCOMMON_HOLDERS: usize = 4;
-/// The weight of a fingerprint that only two submissions have.
-const RARE: f64 = 1_000.0;
-/// Less own code than this many rare fingerprints is too little to call two submissions the same.
-const MIN_EVIDENCE: f64 = 20.0;
-/// The table has this many pairs, or one for each submission if that is more.
-const MIN_ROWS: usize = 500;
+/// With up to this many different submissions, every pair is measured.
+const MAX_EXHAUSTIVE: usize = 120;
+/// The table has this many pairs, and besides them each submission's best.
+const MAX_ROWS: usize = 5_000;
+/// Less code than this many rare fingerprints is too little to call two submissions the same.
+const MIN_EVIDENCE: u64 = 20 * UNIT_WEIGHT;
+/// What most of the class has counts as no more than so many fingerprints or literals in all. That
+/// is the whole of a short program that most have copied, and little of a library that all include.
+const MAX_COMMON_CODE: u64 = 60 * UNIT_WEIGHT;
+const MAX_COMMON_LITERALS: u64 = 10 * UNIT_WEIGHT;
 
-/// A fingerprint that a submission shares with others, as its number among those.
-type SharedId = u32;
-
-/// The cosine of each pair's weighted fingerprints, highest first. For duplicates it may be unweighted.
+/// The pairs, highest first. docs/class-similarity.md gives the method.
 pub fn pairs(submissions: &[(&str, &Fingerprints)]) -> Vec<SimilarPair> {
-    let index = Index::new(submissions);
-    let mut scratch = vec![0; submissions.len()];
-    let candidates = (0..submissions.len()).flat_map(|a| {
-        index.likely_partners(a, &mut scratch).into_iter().map(move |b| (a.min(b), a.max(b)))
+    // Identical submissions are measured once, as a group.
+    let mut groups: BTreeMap<&Fingerprints, Vec<usize>> = BTreeMap::new();
+    for (member, (_, fingerprints)) in submissions.iter().enumerate() {
+        groups.entry(fingerprints).or_default().push(member);
+    }
+    groups.retain(|fingerprints, _| !fingerprints.code.is_empty());
+    let (distinct, members): (Vec<_>, Vec<_>) =
+        groups.into_iter().sorted_by_key(|g| g.1[0]).unzip();
+    let ranked = rank(&distinct, &members.iter().map(Vec::len).collect::<Vec<_>>());
+
+    let members = &members;
+    let all = ranked.iter().flat_map(|&(score, a, b)| {
+        let pairs = members[a].iter().enumerate().flat_map(move |(position, &first)| {
+            let others = if a == b { &members[b][position + 1..] } else { &members[b] };
+            others.iter().map(move |&second| (first, second))
+        });
+        pairs.map(move |(first, second)| (score, first, second))
     });
-    let fingerprints: Vec<&Fingerprints> =
-        submissions.iter().map(|(_, fingerprints)| *fingerprints).collect();
-    let candidates: BTreeSet<_> = candidates.chain(duplicates::candidates(&fingerprints)).collect();
-    let measure = |(a, b): (usize, usize)| {
-        let weighted = index.thousandths(a, b);
-        (
-            weighted.max(duplicates::thousandths(fingerprints[a], fingerprints[b]).unwrap_or(0)),
-            weighted,
-            a,
-            b,
-        )
-    };
-    let mut measured: Vec<_> = candidates.into_iter().map(measure).collect();
-    measured.retain(|&(thousandths, ..)| thousandths > 0);
-    measured.sort_by_key(|&(thousandths, weighted, ..)| Reverse((thousandths, weighted)));
-    measured.truncate(MIN_ROWS.max(submissions.len()));
-    let pair = |(thousandths, _, a, b): (u32, u32, usize, usize)| SimilarPair {
+    let mut rows: Vec<_> = all.take(MAX_ROWS).collect();
+    // A crowd of copies must not push anyone else out of the table.
+    let mut listed: BTreeSet<usize> = rows.iter().flat_map(|&(_, a, b)| [a, b]).collect();
+    let mut finished = vec![false; members.len()];
+    for &(score, a, b) in &ranked {
+        for (own, other) in [(a, b), (b, a)] {
+            if !std::mem::replace(&mut finished[own], true) {
+                let unlisted = members[own].iter().filter(|&&member| listed.insert(member));
+                let partner = |member| members[other].iter().copied().find(|&m| m != member);
+                rows.extend(unlisted.filter_map(|&member| Some((score, member, partner(member)?))));
+            }
+        }
+    }
+    let rows = rows.into_iter().map(|(score, a, b)| (score, a.min(b), a.max(b))).unique();
+    let pair = |(thousandths, a, b): (u32, usize, usize)| SimilarPair {
         a: submissions[a].0.to_owned(),
         b: submissions[b].0.to_owned(),
         similarity: f64::from(thousandths) / 1000.0,
         page: None,
     };
-    measured.into_iter().map(pair).collect()
+    rows.map(pair).collect()
 }
 
-struct Index {
-    /// For each shared fingerprint: its weight, and its holders in order.
-    holders: Vec<(u32, Vec<u32>)>,
-    /// For each submission, in order.
-    shared: Vec<Vec<SharedId>>,
-    /// The weight of all of each submission's fingerprints.
-    totals: Vec<u64>,
-}
+/// Pairs of groups with their similarity in thousandths, highest first. `sizes` counts their members.
+fn rank(groups: &[&Fingerprints], sizes: &[usize]) -> Vec<(u32, usize, usize)> {
+    let code_sets: Vec<&[u64]> = groups.iter().map(|group| &group.code[..]).collect();
+    let literal_sets: Vec<&[u64]> = groups.iter().map(|group| &group.literals[..]).collect();
+    let (code, literals) = (Index::new(&code_sets, sizes), Index::new(&literal_sets, sizes));
+    let by_rarity = code.weights(0, 0);
+    let even = code.weights(UNIT_WEIGHT, MAX_COMMON_CODE);
+    let of_literals = literals.weights(UNIT_WEIGHT / 4, MAX_COMMON_LITERALS);
 
-impl Index {
-    fn new(submissions: &[(&str, &Fingerprints)]) -> Index {
-        let class =
-            submissions.iter().filter(|(_, fingerprints)| !fingerprints.0.is_empty()).count();
-        let (shared, totals) = (vec![Vec::new(); submissions.len()], vec![0; submissions.len()]);
-        let mut index = Index { holders: Vec::new(), shared, totals };
-        let mut weights = HashMap::new();
-        // A slice of the fingerprints at a time, to keep the memory small.
-        for slice in 0..16 {
-            let mut held: Vec<(u64, u32)> = Vec::new();
-            for (submission, (_, Fingerprints(fingerprints))) in (0..).zip(submissions) {
-                let [start, end] =
-                    [slice, slice + 1].map(|s| fingerprints.partition_point(|p| p >> 60 < s));
-                held.extend(fingerprints[start..end].iter().map(|&hash| (hash, submission)));
-            }
-            held.sort_unstable();
-            for group in held.chunk_by(|a, b| a.0 == b.0) {
-                let weight =
-                    *weights.entry(group.len()).or_insert_with(|| weight(group.len(), class));
-                index.add(weight, group);
-            }
-        }
-        index
-    }
+    let mut candidates: BTreeSet<(usize, usize)> = if groups.len() <= MAX_EXHAUSTIVE {
+        (0..groups.len()).flat_map(|a| (0..a).map(move |b| (b, a))).collect()
+    } else {
+        code.likely_pairs([&by_rarity, &even]).chain(duplicates::candidates(&code_sets)).collect()
+    };
+    candidates.extend((0..groups.len()).filter(|&group| sizes[group] > 1).map(|g| (g, g)));
 
-    fn add(&mut self, weight: u32, group: &[(u64, u32)]) {
-        let is_shared = weight > 0 && group.len() > 1;
-        for &(_, submission) in group {
-            self.totals[submission as usize] += u64::from(weight);
-            self.shared[submission as usize]
-                .extend(is_shared.then_some(self.holders.len() as SharedId));
-        }
-        if is_shared {
-            self.holders.push((weight, group.iter().map(|&(_, submission)| submission).collect()));
-        }
-    }
-
-    /// `overlap` has a zero for each submission, before and after.
-    fn likely_partners(&self, submission: usize, overlap: &mut [u64]) -> Vec<usize> {
-        let mut met = Vec::new();
-        for &hash in &self.shared[submission] {
-            let (weight, holders) = &self.holders[hash as usize];
-            let own = holders.partition_point(|&holder| (holder as usize) < submission);
-            let near = holders.iter().skip(own.saturating_sub(NEIGHBOURS)).take(2 * NEIGHBOURS + 1);
-            for other in near.map(|&holder| holder as usize).filter(|&other| other != submission) {
-                if overlap[other] == 0 {
-                    met.push(other);
-                }
-                overlap[other] += u64::from(*weight);
-            }
-        }
-        let mut rated: Vec<_> = met
-            .into_iter()
-            .map(|other| {
-                (
-                    Reverse(self.cosine(std::mem::take(&mut overlap[other]), submission, other)),
-                    other,
-                )
-            })
-            .collect();
-        if rated.len() > CANDIDATES {
-            rated.select_nth_unstable(CANDIDATES);
-        }
-        rated.into_iter().take(CANDIDATES).map(|(_, other)| other).collect()
-    }
-
-    fn thousandths(&self, a: usize, b: usize) -> u32 {
-        let mut others = self.shared[b].iter().peekable();
-        let both = self.shared[a].iter().filter(|&hash| {
-            while others.next_if(|&other| other < hash).is_some() {}
-            others.peek() == Some(&hash)
-        });
-        self.cosine(both.map(|&hash| u64::from(self.holders[hash as usize].0)).sum(), a, b)
-    }
-
-    /// In thousandths.
-    fn cosine(&self, overlap: u64, a: usize, b: usize) -> u32 {
-        let size = |submission: usize| (self.totals[submission] as f64).max(MIN_EVIDENCE * RARE);
-        (1000.0 * overlap as f64 / (size(a) * size(b)).sqrt()).round() as u32
-    }
-}
-
-/// The more submissions have a fingerprint the less it says, and nothing once most of them do.
-fn weight(holders: usize, class: usize) -> u32 {
-    if holders > MAX_UNCOMMON_HOLDERS && holders * 2 > class {
-        return 0;
-    }
-    let rarity = |holders: usize| ((class + 1) as f64 / holders as f64).ln();
-    (RARE * if holders <= 2 { 1.0 } else { rarity(holders) / rarity(2) }).round() as u32
+    let thousandths = |share: f64| (1000.0 * share).round() as u32;
+    let measure = |(a, b): (usize, usize)| {
+        let [rare, all] = code.cosines(a, b, [&by_rarity, &even], MIN_EVIDENCE);
+        let [same_literals] = literals.cosines(a, b, [&of_literals], 1);
+        let duplicate = duplicates::cosine(code_sets[a], code_sets[b]).unwrap_or(0.0);
+        // Code that many share is evidence only if there is enough of it, and its messages and
+        // constants are nearly all the same too.
+        let is_enough = code_sets[a].len().min(code_sets[b].len()) >= duplicates::MIN_FINGERPRINTS;
+        let verbatim = if is_enough { all * same_literals.powi(4) } else { 0.0 };
+        let either = 1.0 - (1.0 - rare) * (1.0 - verbatim);
+        (thousandths(either.max(duplicate)), thousandths(rare + verbatim), a, b)
+    };
+    let measured = candidates.into_iter().map(measure).filter(|pair| pair.0 > 0);
+    let ranked = measured.sorted_by_key(|&(score, tie_break, ..)| Reverse((score, tie_break)));
+    ranked.map(|(score, _, a, b)| (score, a, b)).collect()
 }

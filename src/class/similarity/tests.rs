@@ -88,6 +88,50 @@ fn duplicates_come_first_even_when_they_are_most_of_the_class() {
     }
 }
 
+/// `code` with statements added in several places, which differ with `edits`.
+fn edited(code: &Sources, edits: usize) -> Sources {
+    let edit = |text: &String| {
+        let lines = text.lines().enumerate().map(|(number, line)| {
+            let is_edited = number % 6 == edits % 6 && number < 6 * (4 + edits / 6);
+            format!(
+                "{line}{}\n",
+                if is_edited { "; x = x - -x".repeat(1 + edits % 5) } else { String::new() }
+            )
+        });
+        lines.collect()
+    };
+    code.iter().map(|(path, text)| (path.clone(), edit(text))).collect()
+}
+
+#[test]
+fn edited_copies_come_first_when_most_of_the_class_has_copied() {
+    let corpus = corpus();
+    let honest = corpus.iter().filter(|(name, _)| name.ends_with(".py") && !name.contains("copy"));
+    let mut class: BTreeMap<_, _> = honest.map(|(n, code)| (n.clone(), code.clone())).collect();
+    let original = class.remove("12.py").unwrap();
+    class.extend((0..18).map(|n| (format!("copy{n}"), edited(&original, n))));
+    let pairs = rank(&class, &Sources::new());
+    let copies = pairs.iter().take_while(|p| p.a.starts_with("copy") && p.b.starts_with("copy"));
+    assert_eq!(copies.count(), 18 * 17 / 2);
+}
+
+#[test]
+fn every_pair_of_identical_submissions_is_listed_in_a_class_of_any_size() {
+    let corpus = corpus();
+    for others in [8, 200] {
+        let mut class: BTreeMap<_, _> =
+            (0..20).map(|n| (format!("copy{n}"), corpus["12.py"].clone())).collect();
+        let other =
+            |n| Sources::from([("a.py".into(), format!("{}\nx = {n}", corpus["10.py"]["10.py"]))]);
+        class.extend((0..others).map(|n| (format!("other{n}"), other(n))));
+        let pairs = rank(&class, &Sources::new());
+        assert_eq!(pairs.iter().filter(|pair| pair.b.starts_with("copy")).count(), 190);
+        assert!(class.keys().all(|name| {
+            pairs.iter().any(|p| p.similarity > 0.9 && (p.a == *name || p.b == *name))
+        }));
+    }
+}
+
 #[test]
 fn a_source_saved_as_text_is_compared_under_its_own_name() {
     let files = ["x.py.txt", "A.java.txt", "cave.txt"];
