@@ -7,6 +7,7 @@ use super::index::StudentIndex;
 use crate::digest::Digest;
 use crate::model::{Adjustment, AuthorError, CriterionReport, Points};
 use crate::results::ScorePolicy;
+use crate::submission::platform::Export;
 use crate::submission::table::{Row, Table, normalize};
 use crate::text;
 
@@ -21,7 +22,7 @@ pub fn apply(
     policies: &mut [ScorePolicy],
 ) -> Result<(), AuthorError> {
     let rate = rate_header_with(&["points", "adjustment", "score"]);
-    let table = Table::parse(path.display().to_string(), bytes, "student,points,reason", rate)?;
+    let table = Export::parse(path, bytes, "student,points,reason", rate)?.table;
     let (points, score) = (table.column(&POINTS_TITLES), table.column(&["score"]));
     let criterion = table.column(&["criterion"]);
     let reason = table.column(&["reason", "comment", "note"]);

@@ -63,7 +63,7 @@ impl ClassGrader<'_> {
                 inputs: Some(ScoreInputs { automatic, policy, download_notes }),
                 ..StudentRecord::default()
             };
-            output.add(record, None)?;
+            output.add(record)?;
         }
         Ok(())
     }
@@ -78,13 +78,14 @@ impl ClassGrader<'_> {
                 student_report: None,
                 is_fault,
                 submission_digest: String::new(),
+                kept: None,
             };
             (result, Sources::new())
         };
         let attempt = || {
             let submission = match reference.load() {
                 Ok(submission) => submission,
-                Err(error) => return ungraded(error.to_string(), false),
+                Err(error) => return ungraded(error.to_string(), error.is_fault),
             };
             let Reports { student, staff } = self.pipeline.grade(&submission);
             let mut digest = Digest::default();
@@ -97,6 +98,7 @@ impl ClassGrader<'_> {
                 student_report: (student != staff).then(|| with_command(student)),
                 staff_report: with_command(staff),
                 submission_digest: digest.hex(),
+                kept: None,
             };
             (result, sources)
         };

@@ -1,7 +1,12 @@
 //! The columns of a table that say which student a row is about.
 
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
 use crate::model::{AuthorError, Person};
-use crate::submission::platform::participant_number;
+use crate::submission::SubmissionRef;
+use crate::submission::platform::{Export, participant_number};
 use crate::submission::table::{Row, Table};
 
 /// The titles of columns that hold an id. The first that a row fills is the student's main id.
@@ -21,10 +26,9 @@ impl IdentityColumns {
         let first = header.column(&["first name", "given name"]);
         let last = header.column(&["last name", "surname", "family name"]);
         let whole = header.column(&NAME_TITLES).map(|column| vec![column]);
-        IdentityColumns {
-            ids: ID_TITLES.split(", ").filter_map(|title| header.column(&[title])).collect(),
-            name: whole.unwrap_or_else(|| first.into_iter().chain(last).collect()),
-        }
+        let name = whole.unwrap_or_else(|| first.into_iter().chain(last).collect());
+        let ids = ID_TITLES.split(", ").filter_map(|title| header.column(&[title]));
+        IdentityColumns { ids: ids.filter(|id| !name.contains(id)).unique().collect(), name }
     }
 
     pub fn contains(&self, column: usize) -> bool {
@@ -37,7 +41,7 @@ impl IdentityColumns {
         let mut ids: Vec<&str> = ids.filter(|id| !id.is_empty()).collect();
         let parts: Vec<&str> = self.name.iter().map(|&column| row.get(column)).collect();
         let mut name = parts.join(" ").trim().to_owned();
-        // Canvas calls the name `Student`.
+        // A `student` column beside an id may hold the name.
         if name.is_empty() && ids.len() > 1 && ids[0].contains([' ', ',']) {
             name = ids.remove(0).to_owned();
         }
@@ -50,6 +54,28 @@ impl IdentityColumns {
         self.person(row)
             .ok_or_else(|| table.error(row, "this row names no student").help("give an id"))
     }
+}
+
+/// Refuses a worksheet that lists the download's students, but all under other ids. Its ids are made
+/// for each assignment, so its times and its column for grades are another assignment's.
+pub fn check_same_assignment(
+    Export { table, platform, layout }: &Export,
+    download_platform: &str,
+    submissions: &[SubmissionRef],
+) -> Result<(), AuthorError> {
+    if layout.deadlines.is_none() || platform.id != download_platform {
+        return Ok(());
+    }
+    let columns = IdentityColumns::new(&table.header);
+    let listed = table.rows.iter().filter_map(|row| columns.person(row));
+    let (ids, names): (HashSet<_>, HashSet<_>) = listed.map(|p| (p.id, p.name)).unzip();
+    let owners = || submissions.iter().filter(|s| s.group.is_none()).flat_map(|s| &s.owners);
+    let is_named = |owner: &Person| owner.name.is_some() && names.contains(&owner.name);
+    if owners().any(is_named) && !owners().any(|owner| ids.contains(&owner.id)) {
+        let error = AuthorError::new("this worksheet is of another assignment than the download");
+        return Err(error.in_file(&table.file).help("download both from the same assignment"));
+    }
+    Ok(())
 }
 
 /// Without Brightspace's `#`, a spreadsheet's `'` or Moodle's `Participant`.

@@ -100,6 +100,27 @@ impl LatePolicy {
         days.and_then(|days| days.try_into().ok()).unwrap_or(u32::MAX)
     }
 
+    /// The instant that `time` names, if that is certain enough to count the days late by.
+    pub fn submission_time(
+        &self,
+        time: &ParsedTime,
+        deadline: Timestamp,
+    ) -> Result<Timestamp, String> {
+        const YEAR: SignedDuration = SignedDuration::from_secs(366 * DAY_SECONDS);
+        let (start, end) = (time.start(&self.due.zone)?, time.end(&self.due.zone)?);
+        let date = time.datetime.date();
+        if time.has_short_year && start.duration_since(deadline).abs() > YEAR {
+            return Err(format!(
+                "this reads as {date}, far from the due date; write the year in full"
+            ));
+        }
+        let is_whole_day = time.span > SignedDuration::from_mins(1);
+        if is_whole_day && self.days_late(deadline, start) != self.days_late(deadline, end) {
+            return Err(format!("lateness depends on the time of day on {date}; add it"));
+        }
+        Ok(start)
+    }
+
     pub fn timing(&self, deadline: Timestamp, submitted: Timestamp) -> Timing {
         let days_late = self.days_late(deadline, submitted);
         let penalty = self.penalty.filter(|_| days_late > 0).map(|per_day| {

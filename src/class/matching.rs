@@ -160,7 +160,7 @@ fn name_variants(person: &Person) -> BTreeSet<String> {
 }
 
 /// Both have a name, and they share no word. Canvas runs a name's words together.
-fn names_differ(a: &Person, b: &Person) -> bool {
+pub fn names_differ(a: &Person, b: &Person) -> bool {
     let (Some(first), Some(second)) = (&a.name, &b.name) else { return false };
     let agree = |ours: &[String], theirs: &[String]| {
         let words = || ours.iter().filter(|word| word.len() > 1);

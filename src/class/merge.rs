@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::adjustments;
 use super::gradebook::Gradebook;
 use super::output::{ClassOutput, GradebookExport};
-use crate::model::{AuthorError, Class, ClassInfo, Error, Shard, Student};
+use crate::model::{AuthorError, CLASS_FORMAT, Class, ClassInfo, Error, Shard, Student};
 use crate::results::ResultsReader;
 use crate::text;
 
@@ -27,7 +27,8 @@ impl Shards {
                 AuthorError::new(message).in_file(folder.display()).help(help)
             };
             let reader = ResultsReader::new(folder);
-            let Some(Class { info, students, .. }) = reader.class()? else {
+            let class = if reader.is_unfinished() { None } else { reader.class()? };
+            let Some(Class { info, students, .. }) = class else {
                 let message = "there are no finished results here".to_owned();
                 return Err(refuse(message, "run this shard again, or check the folder's name"));
             };
@@ -35,7 +36,9 @@ impl Shards {
             let (first_folder, whole, count) =
                 first.get_or_insert_with(|| (folder, info.clone(), shard.count));
             let differences = [
+                (info.assignment != whole.assignment, "a different spec"),
                 (info.spec_digest != whole.spec_digest, "a different spec"),
+                (info.format != whole.format, "a different version of whymark"),
                 (info.whymark_version != whole.whymark_version, "a different version of whymark"),
                 (shard.count != *count, "a different number of shards"),
                 (info.class_digest != whole.class_digest, "different students"),
@@ -67,8 +70,14 @@ impl Shards {
     pub fn merge(self, out: &Path, export: &GradebookExport) -> Result<Class, Error> {
         self.check_times(export)?;
         self.check_adjustments(&ResultsReader::new(out))?;
-        let starter = self.parts.first().map(|(shard, _)| shard.starter()).unwrap_or_default();
-        let output = ClassOutput::open(out, self.info, &starter)?;
+        // Every shard has the same starter code, so one intact copy will do.
+        let starter = self.parts.iter().find_map(|(shard, _)| shard.starter(self.info.format));
+        let starter = starter.ok_or_else(|| {
+            AuthorError::new("the starter code is missing or damaged in every shard")
+                .help("run one of the shards again")
+        })?;
+        let output =
+            ClassOutput::open(out, ClassInfo { format: CLASS_FORMAT, ..self.info }, &starter)?;
         for (shard, students) in &self.parts {
             students.iter().try_for_each(|student| copy_student(shard, student, &output))?;
         }
@@ -109,16 +118,17 @@ fn copy_student(
 ) -> Result<(), Error> {
     let incomplete = || {
         let id = &student.person.id;
-        AuthorError::new(format!("the files of {id} are missing or do not match class.json"))
-            .in_file(shard.folder.display())
-            .help("copy the whole folder, or run this shard again")
+        AuthorError::new(format!(
+            "the files of {id} are missing, damaged or do not match class.json"
+        ))
+        .in_file(shard.folder.display())
+        .help("copy the whole folder, or run this shard again")
     };
     let record = shard.record(&student.folder).filter(|record| record.student == *student);
     let record = record.ok_or_else(incomplete)?;
-    let stored_pages = match record.inputs {
-        // A grade that the shard kept from an earlier run is copied with its note.
-        Some(_) if !student.faulted || student.score.is_none() => None,
-        _ => Some(shard.pages(student).ok_or_else(incomplete)?),
-    };
-    Ok(output.add(record, stored_pages)?)
+    if record.inputs.is_some() {
+        return Ok(output.add(record)?);
+    }
+    let pages = shard.pages(student).ok_or_else(incomplete)?;
+    Ok(output.add_rendered(record, Some(pages))?)
 }

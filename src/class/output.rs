@@ -11,7 +11,7 @@ use super::summary::SummaryBuilder;
 use super::{changes, tables};
 use crate::model::{Class, ClassInfo, Error, Fault, Note, PairComparison, Points, Student};
 use crate::report::{html, json};
-use crate::results::{ResultsWriter, Sources, StudentPages, StudentRecord};
+use crate::results::{KeptResult, ResultsWriter, Sources, StudentPages, StudentRecord};
 
 /// How many of the most similar pairs get a side-by-side page.
 const PAIR_PAGES: usize = 25;
@@ -40,60 +40,50 @@ impl ClassOutput {
         })
     }
 
-    /// Scores a student from the record's inputs, and writes their files. With `stored_pages`
-    /// the record is written as it is, because one of release 1 has no inputs.
-    pub fn add(
+    /// Scores a student from the record's inputs, and writes their files.
+    pub fn add(&self, record: StudentRecord) -> Result<(), Fault> {
+        let (record, pages) = render(record);
+        self.add_rendered(record, pages)
+    }
+
+    /// Writes a student's files. If the grader failed on them, an earlier grade is kept instead.
+    pub fn add_rendered(
         &self,
-        mut record: StudentRecord,
-        stored_pages: Option<StudentPages>,
+        record: StudentRecord,
+        pages: Option<StudentPages>,
     ) -> Result<(), Fault> {
-        let pages = match record.inputs.take_if(|_| stored_pages.is_none()) {
-            Some(inputs) => {
-                let (scored, student_report, staff_report) = score_student(record, inputs);
-                record = scored;
-                Some(StudentPages {
-                    json: json::render(&student_report),
-                    html: html::student(&student_report),
-                    staff_html: record
-                        .student
-                        .has_staff_report
-                        .then(|| html::student(&staff_report)),
-                })
-            }
-            None => stored_pages,
+        let (record, pages) = match self.earlier_grade(&record.student) {
+            Some(earlier) => keep(earlier, record),
+            None => (record, pages),
         };
-        match (self.earlier_grade(&record.student), pages) {
-            (None, Some(pages)) => self.writer.write_student(&record, &pages)?,
-            (earlier, _) => {
-                record = earlier.unwrap_or(record);
-                self.writer.write_record(&record)?;
-            }
+        match pages {
+            Some(pages) => self.writer.write_student(&record, &pages)?,
+            None => self.writer.write_record(&record)?,
         }
         let fingerprints = Fingerprints::new(&record.sources, &self.starter);
         self.summary.lock().add(record, fingerprints);
         Ok(())
     }
 
-    /// If the grader failed on `now` and an earlier run gave a grade: that run's record, flagged.
+    /// If the grader failed on `now`: the record of an earlier run that graded this assignment.
     fn earlier_grade(&self, now: &Student) -> Option<StudentRecord> {
         if !now.faulted || now.score.is_some() {
             return None;
         }
-        let mut record = self.writer.reader.record(&now.folder)?;
-        let kept = &mut record.student;
-        if kept.person.id != now.person.id || kept.score.is_none() {
-            return None;
-        }
-        let is_outdated =
-            kept.submission_digest != now.submission_digest || kept.spec_digest != now.spec_digest;
-        let outdated = if is_outdated { ", of another submission or spec" } else { "" };
-        let fault = now.notes.first().map_or("", |note| &note.message);
-        let note = format!("This grade is from an earlier run{outdated}. This run gave: {fault}");
-        // A grade that was kept before has such a note in first place already.
-        let replaced = usize::from(kept.faulted).min(kept.notes.len());
-        kept.notes.splice(..replaced, [Note::for_review(note)]);
-        kept.faulted = true;
-        Some(record)
+        let earlier = self.writer.reader.record(&now.folder)?;
+        let is_grade = match earlier.inputs.as_ref().map(|inputs| &inputs.automatic.staff_report) {
+            Some(report) => report.assignment == self.info.assignment && report.score.is_some(),
+            // A record of release 1 names no assignment, so `class.json` must vouch for it.
+            None => {
+                let previous = &self.writer.previous.as_ref()?.students;
+                let is_same = |student: &Student| {
+                    student.folder == now.folder
+                        && student.spec_digest == earlier.student.spec_digest
+                };
+                earlier.student.score.is_some() && previous.iter().any(is_same)
+            }
+        };
+        (is_grade && earlier.student.person.id == now.person.id).then_some(earlier)
     }
 
     /// Writes the files about the class as a whole.
@@ -125,6 +115,7 @@ impl ClassOutput {
             summary.file = writer.write_gradebook(&gradebook.extension, &contents)?;
             let unscaled = "the gradebook gives no maximum, so scores are not scaled; see --out-of";
             class.info.warnings.extend(summary.out_of.is_none().then(|| unscaled.to_owned()));
+            class.info.warnings.extend(gradebook.warning().cloned());
             class.gradebook = Some(summary);
         } else if let Some(stale) = writer.reader.existing_gradebook()
             && (is_rescaled || !class.changes.is_empty())
@@ -133,7 +124,51 @@ impl ClassOutput {
             class.info.warnings.push(warning);
         }
         let tables = [tables::grades(&class, export.out_of), tables::similarity(&class)];
+        let found_damage = writer.found_damage;
         writer.finish(&class, &html::class(&class), tables)?;
+        // Not stored, since it is about the files that were replaced.
+        let repaired =
+            "class.json was damaged and is written anew, so changed scores are not listed";
+        class.info.warnings.extend(found_damage.then(|| repaired.to_owned()));
         Ok(class)
     }
+}
+
+/// The record with its final score, and its pages. Without inputs it stays as it is.
+fn render(mut record: StudentRecord) -> (StudentRecord, Option<StudentPages>) {
+    let Some(inputs) = record.inputs.take() else { return (record, None) };
+    let (record, student_report, staff_report) = score_student(record, inputs);
+    let pages = StudentPages {
+        json: json::render(&student_report),
+        html: html::student(&student_report),
+        staff_html: record.student.has_staff_report.then(|| html::student(&staff_report)),
+    };
+    (record, Some(pages))
+}
+
+/// The `earlier` automatic result under the policy of the `failed` run.
+fn keep(
+    mut earlier: StudentRecord,
+    mut failed: StudentRecord,
+) -> (StudentRecord, Option<StudentPages>) {
+    let (old, new) = (&mut earlier.student, &failed.student);
+    let fault = new.notes.first().map_or("", |note| &note.message);
+    let note = |caveat| {
+        Note::for_review(format!(
+            "This grade is from an earlier run{caveat}. This run gave: {fault}"
+        ))
+    };
+    let (Some(stored), Some(inputs)) = (earlier.inputs.take(), &mut failed.inputs) else {
+        // Release 1 stored no inputs to score again. An earlier such note is in first place.
+        let replaced = usize::from(old.faulted).min(old.notes.len());
+        old.notes.splice(..replaced, [note(", without any newer lateness or adjustments")]);
+        (old.faulted, old.outdated) = (true, true);
+        return (earlier, None);
+    };
+    let is_outdated =
+        old.submission_digest != new.submission_digest || old.spec_digest != new.spec_digest;
+    let note = note(if is_outdated { ", of another submission or spec" } else { "" });
+    inputs.automatic = stored.automatic;
+    inputs.automatic.kept = Some(KeptResult { note, is_outdated });
+    render(StudentRecord { sources: earlier.sources, ..failed })
 }

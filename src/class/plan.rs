@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::gradebook::Gradebook;
+use super::identity::check_same_assignment;
 use super::index::StudentIndex;
 use super::late::LatePolicy;
 use super::roster::Roster;
@@ -76,14 +77,20 @@ impl GradingPlan {
             info.no_submission = absent.iter().map(Person::to_string).collect();
         }
         if let Some(gradebook) = request.gradebook {
+            check_same_assignment(&gradebook.export, platform.id, &submissions)?;
             absent.extend(gradebook.enroll(&mut submissions, platform.id));
         }
         let index = StudentIndex::new(&submissions, absent);
         let mut policies = if let Some(policy) = &request.late {
-            let times = request.times.map(timing::read_times_table).transpose()?;
-            let worksheet = request.gradebook.filter(|gradebook| gradebook.has_times());
-            let times = times.as_ref().or(worksheet.map(|gradebook| &gradebook.table));
-            let sources = timing::TimingSources { policy, times, extensions: request.extensions };
+            let gradebook = request.gradebook.map(|gradebook| &gradebook.export);
+            let (times, extensions) = (request.times, request.extensions);
+            let sources = timing::TimingSources {
+                policy,
+                platform: platform.id,
+                times,
+                gradebook,
+                extensions,
+            };
             timing::late_policies(&sources, &submissions, &index, &mut info.warnings)?
         } else {
             for submission in submissions.iter_mut().filter(|submission| submission.marked_late) {

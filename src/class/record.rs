@@ -27,7 +27,8 @@ pub fn score_student(
     let (student_report, _) =
         finalize(automatic.student_report.as_ref().unwrap_or(&automatic.staff_report));
 
-    let mut notes = review_notes(&report);
+    let mut notes: Vec<Note> = automatic.kept.iter().map(|kept| kept.note.clone()).collect();
+    notes.extend(review_notes(&report));
     if report.score.is_none() && !(policy.adjustments.is_empty() && policy.marks.is_empty()) {
         notes.push(Note::for_review(
             "The points in your adjustments count once there is a grade; \
@@ -55,7 +56,8 @@ pub fn score_student(
         days_late: policy.timing.as_ref().map(|timing| timing.days_late),
         mistakes: report.mistakes.iter().map(|mistake| mistake.code.clone()).collect(),
         notes,
-        faulted: automatic.is_fault && report.score.is_none(),
+        faulted: automatic.kept.is_some() || (automatic.is_fault && report.score.is_none()),
+        outdated: automatic.kept.as_ref().is_some_and(|kept| kept.is_outdated),
         has_staff_report: report.cases.iter().any(|case| case.hidden && !case.findings.is_empty()),
         spec_digest: report.spec_digest.clone(),
         submission_digest: automatic.submission_digest.clone(),

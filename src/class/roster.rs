@@ -7,8 +7,8 @@ use super::identity::{IdentityColumns, rate_header};
 use super::matching::{Match, match_people};
 use crate::model::{AuthorError, ClassInfo, Note, Person};
 use crate::submission::SubmissionRef;
-use crate::submission::platform::{PLAIN, is_metadata_row};
-use crate::submission::table::{Table, normalize};
+use crate::submission::platform::{Export, PLAIN, is_metadata_row};
+use crate::submission::table::normalize;
 
 const GROUP_TITLES: [&str; 4] = ["group", "team", "group name", "team name"];
 
@@ -20,7 +20,7 @@ pub struct Roster {
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Roster, AuthorError> {
-        let table = Table::read(path, "student,name,group", rate_header)?;
+        let table = Export::read(path, "student,name,group", rate_header)?.table;
         let (identity, group) = (IdentityColumns::new(&table.header), table.column(&GROUP_TITLES));
         let mut roster = Roster { people: Vec::new(), groups: BTreeMap::new() };
         let (mut seen, mut spellings) = (BTreeMap::new(), BTreeMap::new());

@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use jiff::Timestamp;
 
-use super::identity::rate_header_with;
+use super::identity::{check_same_assignment, rate_header_with};
 use super::index::{RowMatch, StudentIndex};
 use super::late::{DueDate, LatePolicy};
 use crate::model::{AuthorError, Note, Person};
 use crate::results::ScorePolicy;
 use crate::submission::SubmissionRef;
-use crate::submission::platform::gradebook_layouts;
+use crate::submission::platform::Export;
 use crate::submission::table::{Row, Table};
 use crate::text;
 
@@ -30,12 +31,12 @@ const MAX_NAMED: usize = 10;
 
 pub struct TimingSources<'a> {
     pub policy: &'a LatePolicy,
-    pub times: Option<&'a Table>,
+    /// The id of the download's platform.
+    pub platform: &'a str,
+    pub times: Option<&'a Path>,
+    /// Used if it is a worksheet, which has times and deadlines.
+    pub gradebook: Option<&'a Export>,
     pub extensions: Option<&'a Path>,
-}
-
-pub fn read_times_table(path: &Path) -> Result<Table, AuthorError> {
-    Table::read(path, "student,submitted", rate_header_with(&SUBMITTED_TITLES))
 }
 
 /// A policy for each of `students`, with its timing filled in where that is known.
@@ -46,24 +47,43 @@ pub fn late_policies(
     warnings: &mut Vec<String>,
 ) -> Result<Vec<ScorePolicy>, AuthorError> {
     let (due, count) = (&sources.policy.due, students.people.len());
+    let read = |path: Option<&Path>, example, titles: &[&str]| {
+        path.map(|path| Export::read(path, example, rate_header_with(titles))).transpose()
+    };
+    let times_file = read(sources.times, "student,submitted", &SUBMITTED_TITLES)?;
+    let extensions =
+        read(sources.extensions, "student,due", &[&DUE_TITLES[..], &DAYS_TITLES].concat())?;
+    for export in times_file.iter().chain(&extensions) {
+        check_same_assignment(export, sources.platform, submissions)?;
+    }
+    let worksheet = sources.gradebook.filter(|export| export.layout.deadlines.is_some());
+    // The same file may be given as both.
+    let exports = times_file.iter().chain(worksheet).unique_by(|export| &export.table.file);
+    let tables = exports.map(|export| Ok((export, students.match_rows(&export.table)?)));
+    let tables: Vec<_> = tables.collect::<Result<_, AuthorError>>()?;
+
     let mut policies = vec![ScorePolicy::default(); count];
-    let (mut times, mut deadlines) = (vec![None; count], vec![None; count]);
-    if let Some(table) = sources.times {
-        let rows = students.match_rows(table)?;
-        times = read_times(table, &rows, due, students, warnings)?;
-        let layout = gradebook_layouts(table).map(|(_, layout)| layout).find(|l| l.has_times);
-        for (matched, status) in rows.iter().zip(layout.unwrap_or_default().statuses) {
-            let until = status.extension.and_then(|until| until.end(&due.zone).ok());
-            for &index in &matched.indices {
-                deadlines[index] = deadlines[index].max(until.filter(|until| *until > due.last));
-                policies[index].notes.extend(status.note.clone());
-            }
+    let mut deadlines = vec![None; count];
+    for (export, rows) in &tables {
+        read_own_deadlines(export, rows, due, &mut deadlines, &mut policies)?;
+    }
+    match &extensions {
+        Some(export)
+            if !export.layout.score_columns.is_empty() && export.layout.deadlines.is_some() =>
+        {
+            let rows = students.match_rows(&export.table)?;
+            read_own_deadlines(export, &rows, due, &mut deadlines, &mut policies)?;
         }
+        Some(export) => read_extensions(&export.table, due, students, &mut deadlines, warnings)?,
+        None => {}
+    }
+    let mut times = vec![None; count];
+    for (export, rows) in &tables {
+        let found =
+            read_times(&export.table, rows, sources.policy, &deadlines, students, warnings)?;
+        times.iter_mut().zip(found).for_each(|(time, found)| *time = time.or(found));
     }
     students.share_within_groups(&mut times);
-    if let Some(path) = sources.extensions {
-        read_extensions(path, due, students, &mut deadlines, warnings)?;
-    }
     let mut group_deadlines = deadlines.clone();
     students.share_within_groups(&mut group_deadlines);
     let owned =
@@ -72,7 +92,13 @@ pub fn late_policies(
     for (index, (submission, policy)) in owned.zip(&mut policies).enumerate() {
         let deadline = deadlines[index].unwrap_or(due.last);
         policy.notes.extend(deadlines[index].map(|d| Note::new(format!("Due {}.", due.format(d)))));
-        let recorded = submission.submitted.as_ref().and_then(|time| time.start(&due.zone).ok());
+        let recorded = submission.submitted.clone().filter(|_| times[index].is_none());
+        let recorded = recorded.map(|time| sources.policy.submission_time(&time?, deadline));
+        let recorded = recorded.transpose().map_err(|problem| {
+            let student = &students.people[index];
+            AuthorError::new(format!("the download's time for {student} is not certain: {problem}"))
+                .help("give the students' ids and times in a --times file")
+        })?;
         if let Some(submitted) = times[index].or(recorded) {
             let timing = policy.timing.insert(sources.policy.timing(deadline, submitted));
             if timing.days_late > 0 && group_deadlines[index] > deadlines[index] {
@@ -98,11 +124,44 @@ pub fn late_policies(
     Ok(policies)
 }
 
+/// Takes the overrides and extensions from a worksheet. Of several deadlines, the latest holds.
+fn read_own_deadlines(
+    Export { table, layout, .. }: &Export,
+    rows: &[RowMatch],
+    due: &DueDate,
+    deadlines: &mut [Option<Timestamp>],
+    policies: &mut [ScorePolicy],
+) -> Result<(), AuthorError> {
+    let Some(columns) = &layout.deadlines else { return Ok(()) };
+    let written = table.times(columns.due)?;
+    let overrides: Vec<_> = written.iter().map(|time| time.as_ref()?.end(&due.zone).ok()).collect();
+    // Rows without an override show the assignment's date. Unless that is --due, an earlier date
+    // may be one that the instructor has since moved for everyone.
+    let is_due = |deadline: Timestamp| deadline.duration_since(due.last).abs().as_secs() < 60;
+    let allows_earlier = overrides.iter().flatten().any(|&deadline| is_due(deadline));
+    for ((matched, status), own) in rows.iter().zip(&columns.statuses).zip(overrides) {
+        if matched.indices.is_empty() {
+            continue;
+        }
+        let extension = status.extension.clone().map(|until| until?.end(&due.zone)).transpose();
+        let extension = extension.map_err(|problem| table.error(matched.row, problem))?;
+        let deadline = own.max(extension).filter(|&deadline| {
+            !is_due(deadline) && (deadline > due.last || (allows_earlier && own.is_some()))
+        });
+        for &index in &matched.indices {
+            deadlines[index] = deadlines[index].max(deadline);
+            policies[index].notes.extend(status.note.clone());
+        }
+    }
+    Ok(())
+}
+
 /// The latest time in the file for each student. It may list others too, as a worksheet does.
 fn read_times(
     table: &Table,
     rows: &[RowMatch],
-    due: &DueDate,
+    policy: &LatePolicy,
+    deadlines: &[Option<Timestamp>],
     students: &StudentIndex,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Option<Timestamp>>, AuthorError> {
@@ -110,13 +169,14 @@ fn read_times(
     let mut times = vec![None; students.people.len()];
     let (mut absent, mut unknown) = (Vec::new(), Vec::new());
     for (matched, time) in rows.iter().zip(written) {
-        let time = time.map(|time| time.start(&due.zone)).transpose();
-        let time = time.map_err(|message| table.error(matched.row, message))?;
-        if time.is_some() && matched.indices.is_empty() {
+        let Some(time) = time else { continue };
+        if matched.indices.is_empty() {
             if matched.is_absent { &mut absent } else { &mut unknown }.push(&matched.person);
         }
         for &index in &matched.indices {
-            times[index] = times[index].max(time);
+            let time = policy.submission_time(&time, deadlines[index].unwrap_or(policy.due.last));
+            let time = time.map_err(|problem| table.error(matched.row, problem))?;
+            times[index] = times[index].max(Some(time));
         }
     }
     let (file, named) = (&table.file, |people: &[&Person]| {
@@ -142,19 +202,18 @@ fn read_times(
 
 /// Each student's own deadline. Of several, the latest holds.
 fn read_extensions(
-    path: &Path,
+    table: &Table,
     due: &DueDate,
     students: &StudentIndex,
     deadlines: &mut [Option<Timestamp>],
     warnings: &mut Vec<String>,
 ) -> Result<(), AuthorError> {
-    let titles = [&DUE_TITLES[..], &DAYS_TITLES[..]].concat();
-    let table = Table::read(path, "student,due", rate_header_with(&titles))?;
     let times = table.times(table.column(&DUE_TITLES))?;
     let days = table.column(&DAYS_TITLES);
-    for (matched, time) in students.match_rows(&table)?.into_iter().zip(times) {
+    for (matched, time) in students.match_rows(table)?.into_iter().zip(times) {
         let refuse = |message: String| table.error(matched.row, message);
-        let deadline = match (time, whole_days(&table, matched.row, days)?) {
+        let has_short_year = time.as_ref().is_some_and(|time| time.has_short_year);
+        let deadline = match (time, whole_days(table, matched.row, days)?) {
             (Some(time), None) => Some(time.end(&due.zone).map_err(refuse)?),
             (None, Some(days)) => due.days_after(due.last, days),
             _ => None,
@@ -163,6 +222,10 @@ fn read_extensions(
             let help = "give either a new date under `due` or a number under `days`";
             return Err(refuse("this row gives no single extension".to_owned()).help(help));
         };
+        if has_short_year && due.days_after(due.last, 366).is_some_and(|limit| deadline > limit) {
+            let message = format!("this reads as {}, far from the due date", due.format(deadline));
+            return Err(refuse(message).help("write the year in full"));
+        }
         if deadline < due.last {
             let message = format!("{} is before the due date", due.format(deadline));
             return Err(refuse(message).help("check the date, and --due"));

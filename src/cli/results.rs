@@ -123,7 +123,9 @@ fn upload_line(gradebook: &GradebookSummary, results: &ResultsReader) -> String 
         None => "not scaled".to_owned(),
     };
     let (file, scores) = (results.gradebook_path(gradebook), count(gradebook.filled, "score"));
-    format!("Upload {}: it has {scores} under \"{}\", {scale}.", file.display(), gradebook.column)
+    let (file, column) = (file.display(), &gradebook.column);
+    let advice = gradebook.advice.as_ref().map(|advice| format!(" {advice}")).unwrap_or_default();
+    format!("Upload {file}: it has {scores} under \"{column}\", {scale}.{advice}")
 }
 
 fn or_no_grade(score: Option<Points>) -> String {

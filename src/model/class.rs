@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Adjustment, Note, Points, Status};
 
-pub const CLASS_FORMAT: u32 = 1;
+pub const CLASS_FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Class {
@@ -144,6 +144,9 @@ pub struct Student {
     /// The grader failed on this work in the latest run. Any score is that of an earlier run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub faulted: bool,
+    /// That earlier score is of another submission, spec or policy.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outdated: bool,
     /// There is a page with the hidden cases in full.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_staff_report: bool,
@@ -230,6 +233,9 @@ pub struct GradebookSummary {
     pub no_student: Vec<String>,
     /// Other students whose cell was not filled, each with the reason.
     pub left_alone: Vec<String>,
+    /// What to mind when uploading it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
 }
 
 /// The sources of a pair, for showing side by side.

@@ -1,5 +1,6 @@
 //! The results folder. No other module knows its layout or opens a file in it.
 
+mod checksum;
 mod format_1;
 mod paths;
 mod reader;

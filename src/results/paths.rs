@@ -14,7 +14,10 @@ pub const SIMILARITY: &str = "similarity.csv";
 pub const ADJUSTMENTS: &str = "adjustments.csv";
 /// Followed by the extension of the instructor's export.
 pub const GRADEBOOK_PREFIX: &str = "gradebook.";
+/// Exists from the start of a run until its last file is written.
+pub const UNFINISHED: &str = "UNFINISHED.txt";
 pub const STAFF: &str = "staff";
+pub const RECORDS: &str = "staff/records";
 pub const LOCK: &str = "staff/.lock";
 pub const STARTER: &str = "staff/starter.json";
 
@@ -36,7 +39,7 @@ impl ReportPaths {
             json: format!("students/{folder}/report.json"),
             html: format!("students/{folder}/report.html"),
             staff_html: format!("staff/reports/{folder}.html"),
-            record: format!("staff/records/{folder}.json"),
+            record: format!("{RECORDS}/{folder}.json"),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Reading a results folder.
+//! Reading a results folder. Whatever a grade is computed from is checked as it is read.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::checksum;
 use super::paths::{self, ReportPaths};
-use super::record::{Sources, StudentPages, StudentRecord};
+use super::record::{Sources, StoredStarter, StudentPages, StudentRecord};
 use crate::disk;
-use crate::model::{AuthorError, CLASS_FORMAT, Class, GradebookSummary, Student};
+use crate::model::{AuthorError, CLASS_FORMAT, Class, GradebookSummary, Report, Student};
 
 /// The folder need not exist.
 pub struct ResultsReader {
@@ -23,42 +24,69 @@ impl ResultsReader {
 
     /// The class of the last run that finished here.
     pub fn class(&self) -> Result<Option<Class>, AuthorError> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
         let path = self.folder.join(paths::CLASS);
         if !path.exists() {
             return Ok(None);
         }
         let error = |message, help| AuthorError::new(message).in_file(path.display()).help(help);
-        if self.json::<Version>(paths::CLASS).is_some_and(|stored| stored.format > CLASS_FORMAT) {
+        if self.is_newer() {
             return Err(error(
                 "a newer whymark wrote this",
                 "update whymark, or use another folder",
             ));
         }
-        let is_valid = |class: &Class| class.students.iter().all(|s| paths::is_safe(&s.folder));
-        match self.json(paths::CLASS).filter(is_valid) {
+        let is_safe = |class: &Class| class.students.iter().all(|s| paths::is_safe(&s.folder));
+        match self.json(paths::CLASS, |class: &Class| class.info.format == 1).filter(is_safe) {
             None => Err(error("this is damaged, or not whymark's", "remove it and grade again")),
             class => Ok(class),
         }
     }
 
-    pub fn record(&self, student_folder: &str) -> Option<StudentRecord> {
-        self.json(&ReportPaths::new(student_folder).record)
+    pub(super) fn is_newer(&self) -> bool {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let version = self.text(paths::CLASS).and_then(|text| serde_json::from_str(&text).ok());
+        version.is_some_and(|Version { format }| format > CLASS_FORMAT)
     }
 
+    /// Whether the last run that started here was interrupted, or is still going.
+    pub fn is_unfinished(&self) -> bool {
+        self.folder.join(paths::UNFINISHED).exists()
+    }
+
+    /// The assignment that the records are of, for a folder with no usable `class.json`.
+    pub(super) fn assignment_of_records(&self) -> Option<String> {
+        let entries = fs::read_dir(self.folder.join(paths::RECORDS)).ok()?.flatten();
+        let mut records = entries.filter_map(|e| self.record(e.path().file_stem()?.to_str()?));
+        records.find_map(|record| Some(record.inputs?.automatic.staff_report.assignment))
+    }
+
+    /// `None` when it is missing or damaged.
+    pub fn record(&self, student_folder: &str) -> Option<StudentRecord> {
+        let path = ReportPaths::new(student_folder).record;
+        self.json(&path, |record: &StudentRecord| record.inputs.is_none())
+    }
+
+    /// For a record of release 1, from which they cannot be rendered again. They have no checksums,
+    /// so this checks that they are whole and have the student's score.
     pub fn pages(&self, student: &Student) -> Option<StudentPages> {
         let paths = ReportPaths::new(&student.folder);
-        let read = |name: &str| fs::read_to_string(self.folder.join(name)).ok();
+        let page = |name| self.text(name).filter(|html| html.trim_end().ends_with("</html>"));
         let staff_html =
-            if student.has_staff_report { Some(read(&paths.staff_html)?) } else { None };
-        Some(StudentPages { json: read(&paths.json)?, html: read(&paths.html)?, staff_html })
+            if student.has_staff_report { Some(page(&paths.staff_html)?) } else { None };
+        let json = self.text(&paths.json)?;
+        serde_json::from_str(&json).ok().filter(|report: &Report| report.score == student.score)?;
+        Some(StudentPages { json, html: page(&paths.html)?, staff_html })
     }
 
-    pub fn starter(&self) -> Sources {
-        self.json(paths::STARTER).unwrap_or_default()
+    /// The starter code, stored in the given format. `None` when it is missing or damaged.
+    pub fn starter(&self, format: u32) -> Option<Sources> {
+        match format {
+            1 => self.json(paths::STARTER, |_| true),
+            _ => self.json(paths::STARTER, |_| false).map(|stored: StoredStarter| stored.sources),
+        }
     }
 
     /// Where staff can keep their adjustments. whymark never writes to it.
@@ -86,7 +114,17 @@ impl ResultsReader {
         self.folder.join(paths::INDEX)
     }
 
-    fn json<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        serde_json::from_slice(&fs::read(self.folder.join(name)).ok()?).ok()
+    fn text(&self, name: &str) -> Option<String> {
+        fs::read_to_string(self.folder.join(name)).ok()
+    }
+
+    /// A value without a valid checksum is accepted only if it is of format 1, which had none.
+    fn json<T: DeserializeOwned>(&self, name: &str, is_format_1: fn(&T) -> bool) -> Option<T> {
+        let text = self.text(name)?;
+        match checksum::verify(&text) {
+            Some(verified) => serde_json::from_str(&verified).ok(),
+            None if checksum::is_present(&text) => None,
+            None => serde_json::from_str(&text).ok().filter(is_format_1),
+        }
     }
 }

@@ -9,8 +9,14 @@ use crate::model::{Adjustment, Note, Points, Report, Student};
 /// Source code by path.
 pub type Sources = BTreeMap<String, String>;
 
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredStarter {
+    pub sources: Sources,
+}
+
 /// Everything that the class's summary needs of a student, and what their score was computed from.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct StudentRecord {
     pub student: Student,
     /// The submission's name in the similarity table: the ids of all its owners.
@@ -46,6 +52,16 @@ pub struct AutomaticResult {
     /// The grader failed, as opposed to the submission being unreadable.
     pub is_fault: bool,
     pub submission_digest: String,
+    /// Set when this is an earlier run's result, kept because the grader failed in the latest.
+    pub kept: Option<KeptResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct KeptResult {
+    /// For staff: that it was kept, and the fault.
+    pub note: Note,
+    /// The submission or the spec has changed since.
+    pub is_outdated: bool,
 }
 
 /// What changes one student's automatic score: lateness, and staff's marks and adjustments.

@@ -1,22 +1,29 @@
 //! Writing a results folder. Each file is replaced atomically, and `class.json` last of all.
 
 use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::Serialize;
+use walkdir::WalkDir;
 
-use super::format_1;
 use super::paths::{self, ReportPaths};
 use super::reader::ResultsReader;
-use super::record::{Sources, StudentPages, StudentRecord};
+use super::record::{Sources, StoredStarter, StudentPages, StudentRecord};
+use super::{checksum, format_1};
 use crate::disk;
 use crate::model::{AuthorError, Class, ClassInfo, Error, Fault};
+
+const UNFINISHED_TEXT: &str = "whymark has not finished writing this folder. Its files are incomplete, \
+    or partly from an earlier run.\nUpload and hand out nothing. Run the same command again.\n";
 
 /// A results folder that this process has locked.
 pub struct ResultsWriter {
     pub reader: ResultsReader,
     /// The class of the last run that finished here.
     pub previous: Option<Class>,
+    /// `class.json` was damaged, and this run replaces it.
+    pub found_damage: bool,
     /// The system releases it when the process ends, even by a kill.
     _lock: File,
 }
@@ -42,17 +49,26 @@ impl ResultsWriter {
             return Err(error("another whymark is writing here", help));
         }
         let reader = ResultsReader::new(folder);
-        let mut previous = reader.class()?;
-        if let Some(Class { info: stored, students, .. }) = &mut previous {
-            if stored.title() != info.title() {
-                let (stored, wanted) = (stored.title(), info.title());
-                let message = format!("this holds the results of {stored}, not of {wanted}");
-                return Err(error(&message, "give --out another folder"));
-            }
-            students.iter_mut().for_each(format_1::infer_adjustment_kinds);
+        let class = reader.class();
+        let (stored, wanted) = match &class {
+            Ok(Some(class)) => (Some(class.info.title()), info.title()),
+            _ => (reader.assignment_of_records(), info.assignment.clone()),
+        };
+        if let Some(stored) = stored.as_ref().filter(|stored| **stored != wanted) {
+            let message = format!("this holds the results of {stored}, not of {wanted}");
+            return Err(error(&message, "give --out another folder"));
         }
-        let writer = ResultsWriter { reader, previous, _lock: lock };
-        writer.write_json(paths::STARTER, starter)?;
+        // The records show that the folder is this assignment's, so nobody else's file is lost.
+        let found_damage = class.is_err() && stored.is_some() && !reader.is_newer();
+        let mut previous = if found_damage { None } else { class? };
+        let students = previous.iter_mut().flat_map(|class| &mut class.students);
+        students.for_each(format_1::infer_adjustment_kinds);
+        if reader.is_unfinished() {
+            remove_drafts(folder);
+        }
+        let writer = ResultsWriter { reader, previous, found_damage, _lock: lock };
+        writer.write(paths::UNFINISHED, UNFINISHED_TEXT)?;
+        writer.write_json(paths::STARTER, &StoredStarter { sources: starter.clone() })?;
         Ok(writer)
     }
 
@@ -91,7 +107,9 @@ impl ResultsWriter {
         self.write(paths::GRADES, grades)?;
         self.write(paths::SIMILARITY, similarity)?;
         self.write(paths::INDEX, index_html)?;
-        self.write(paths::CLASS, serde_json::to_string_pretty(class).map_err(json_fault)? + "\n")
+        let json = serde_json::to_string_pretty(class).map_err(json_fault)? + "\n";
+        self.write(paths::CLASS, checksum::add(&json))?;
+        self.write_or_remove(paths::UNFINISHED, None)
     }
 
     /// Skips a file that is up to date, so that a regrade touches only what changed.
@@ -105,15 +123,29 @@ impl ResultsWriter {
     }
 
     fn write_json(&self, name: &str, value: &impl Serialize) -> Result<(), Fault> {
-        self.write(name, serde_json::to_vec(value).map_err(json_fault)?)
+        self.write(name, checksum::add(&serde_json::to_string(value).map_err(json_fault)?))
     }
 
     fn write_or_remove(&self, name: &str, contents: Option<&str>) -> Result<(), Fault> {
-        match contents {
-            Some(contents) => self.write(name, contents)?,
-            None => drop(fs::remove_file(self.reader.folder.join(name))),
+        if let Some(contents) = contents {
+            return self.write(name, contents);
         }
-        Ok(())
+        let path = self.reader.folder.join(name);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(Fault::could_not(format_args!("remove {}", path.display()), error))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A killed run can leave the half-written temporary files of `disk::replace`.
+fn remove_drafts(folder: &Path) {
+    for entry in WalkDir::new(folder).max_depth(3).into_iter().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(".draft-") {
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Listing and reading zips and tarballs. Nothing is ever written to disk under a member's name.
+//! Listing and reading zips, 7z archives and tarballs. Nothing is ever written to disk under a member's name.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
@@ -6,19 +6,21 @@ use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
 use lzma_rust2::XzReader;
 use parking_lot::Mutex;
+use sevenz_rust2::{ArchiveReader, Password};
 use zip::ZipArchive;
 use zip::read::Config;
 use zip::result::ZipError;
 use zip::unstable::read::ZipIterable;
 
+use super::error::is_machine_fault;
 use super::limits::{self, Quota};
 use crate::text;
 
 /// Unpacked data is held in memory up to this size, and in an unnamed temporary file beyond it.
 pub const SPOOL_BYTES: usize = 1 << 20;
 
-/// Enough for the highest of xz's presets.
-const XZ_MEMORY_KIB: u32 = 72 << 10;
+/// Enough for the highest of xz's presets, and for 7z's on up to 64 MiB of files.
+const DECODER_MEMORY_KIB: u32 = 72 << 10;
 
 pub trait Stream: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Stream for T {}
@@ -26,8 +28,8 @@ impl<T: Read + Seek + Send> Stream for T {}
 pub enum Archive {
     /// A file's position is its index.
     Zip(Mutex<ZipArchive<Box<dyn Stream>>>),
-    /// A file's position is its offset.
-    Tar(Mutex<Box<dyn Stream>>),
+    /// A tarball, or a 7z archive's unpacked files. A file's position is its offset.
+    Flat(Mutex<Box<dyn Stream>>),
 }
 
 impl Archive {
@@ -39,7 +41,7 @@ impl Archive {
     ) -> io::Result<()> {
         match self {
             Archive::Zip(zip) => reader(&mut zip.lock().by_index(position as usize)?),
-            Archive::Tar(stream) => {
+            Archive::Flat(stream) => {
                 let mut stream = stream.lock();
                 stream.seek(SeekFrom::Start(position))?;
                 reader(&mut stream.as_mut().take(size))
@@ -59,24 +61,46 @@ pub enum ArchiveError {
     TooLarge(Quota),
     #[error("unpacks to more than {} files; pack only the files that the assignment needs", .0.entries)]
     TooMany(Quota),
+    #[error(transparent)]
+    Machine(io::Error),
     #[error("needs a password; pack it again without one")]
     Encrypted,
-    #[error("is neither a zip nor a tarball known here; repack it as a zip")]
+    #[error("is an archive of a kind not known here; repack it as a zip")]
     UnknownFormat,
 }
 
 impl From<io::Error> for ArchiveError {
     fn from(error: io::Error) -> ArchiveError {
-        ArchiveError::Damaged(error.to_string())
+        if is_machine_fault(&error) {
+            Self::Machine(error)
+        } else {
+            Self::Damaged(error.to_string())
+        }
+    }
+}
+
+impl From<sevenz_rust2::Error> for ArchiveError {
+    fn from(error: sevenz_rust2::Error) -> ArchiveError {
+        use sevenz_rust2::Error::*;
+        match error {
+            Io(error, _) => error.into(),
+            PasswordRequired | MaybeBadPassword(_) => Self::Encrypted,
+            UnsupportedCompressionMethod(method) if method.starts_with("AES") => Self::Encrypted,
+            UnsupportedCompressionMethod(_) | MaxMemLimited { .. } => Self::UnknownFormat,
+            _ => Self::Damaged("cut short, or changed".to_owned()),
+        }
     }
 }
 
 impl From<ZipError> for ArchiveError {
     fn from(error: ZipError) -> ArchiveError {
-        ArchiveError::Damaged(match error {
-            ZipError::InvalidArchive(_) => "cut short, or not a zip at all".to_owned(),
-            other => other.to_string(),
-        })
+        match error {
+            ZipError::Io(error) if is_machine_fault(&error) => Self::Machine(error),
+            ZipError::InvalidArchive(_) => {
+                Self::Damaged("cut short, or not a zip at all".to_owned())
+            }
+            other => Self::Damaged(other.to_string()),
+        }
     }
 }
 
@@ -111,9 +135,10 @@ pub fn open(mut stream: Box<dyn Stream>, limit: Quota) -> OpenResult {
         [0x1F, 0x8B, ..] => open_compressed_tar(MultiGzDecoder::new(stream), limit),
         [b'B', b'Z', b'h', ..] => open_compressed_tar(MultiBzDecoder::new(stream), limit),
         [0xFD, b'7', b'z', ..] => {
-            open_compressed_tar(XzReader::new_mem_limit(stream, true, XZ_MEMORY_KIB), limit)
+            open_compressed_tar(XzReader::new_mem_limit(stream, true, DECODER_MEMORY_KIB), limit)
         }
-        [b'R', b'a', b'r', b'!', ..] | [b'7', b'z', 0xBC, ..] | [0x28, 0xB5, 0x2F, 0xFD, ..] => {
+        [b'7', b'z', 0xBC, ..] => open_7z(stream, limit),
+        [b'R', b'a', b'r', b'!', ..] | [0x28, 0xB5, 0x2F, 0xFD, ..] => {
             Err(ArchiveError::UnknownFormat)
         }
         _ => open_zip(stream, limit),
@@ -127,6 +152,45 @@ fn open_compressed_tar(tar: impl Read, limit: Quota) -> OpenResult {
     }
     spool.rewind()?;
     open_tar(Box::new(spool), limit)
+}
+
+/// Its files are compressed as one stream, so all of them are unpacked at once.
+fn open_7z(stream: Box<dyn Stream>, limit: Quota) -> OpenResult {
+    const FILE_TYPE: u32 = 0o170_000;
+    const SYMLINK: u32 = 0o120_000;
+    let memory = DECODER_MEMORY_KIB as usize;
+    let mut reader = ArchiveReader::new_with_memory_limit(stream, Password::empty(), memory)?;
+    reader.set_thread_count(1);
+    let mut remaining = limit;
+    if !reader.archive().files.iter().all(|file| remaining.try_take(file.size)) {
+        return Err(ArchiveError::over_quota(remaining, limit));
+    }
+    let (mut spool, mut members) = (tempfile::spooled_tempfile(SPOOL_BYTES), Vec::new());
+    let mut position = 0;
+    reader.for_each_entries(|file, contents| {
+        // The upper half of the attributes is the Unix mode, if there is one.
+        let kind = if file.is_directory {
+            MemberKind::Folder
+        } else if (file.windows_attributes >> 16) & FILE_TYPE == SYMLINK {
+            read_link(contents)?
+        } else {
+            let start = position;
+            position += io::copy(&mut contents.take(file.size), &mut spool)?;
+            if position - start != file.size {
+                return Err(sevenz_rust2::Error::ChecksumVerificationFailed);
+            }
+            MemberKind::File { position: start }
+        };
+        members.push(Member { name: file.name.clone(), size: file.size, kind });
+        Ok(true)
+    })?;
+    Ok((Archive::Flat(Mutex::new(Box::new(spool))), members))
+}
+
+fn read_link(contents: impl Read) -> io::Result<MemberKind> {
+    let mut target = Vec::new();
+    contents.take(limits::MAX_PATH_BYTES as u64).read_to_end(&mut target)?;
+    Ok(MemberKind::Link(String::from_utf8_lossy(&target).into_owned()))
 }
 
 fn open_zip(mut stream: Box<dyn Stream>, limit: Quota) -> OpenResult {
@@ -151,9 +215,7 @@ fn open_zip(mut stream: Box<dyn Stream>, limit: Quota) -> OpenResult {
         let kind = if name.ends_with(['/', '\\']) {
             MemberKind::Folder
         } else if data.is_symlink() {
-            let mut target = Vec::new();
-            zip.by_index(index)?.take(limits::MAX_PATH_BYTES as u64).read_to_end(&mut target)?;
-            MemberKind::Link(String::from_utf8_lossy(&target).into_owned())
+            read_link(zip.by_index(index)?)?
         } else {
             MemberKind::File { position: index as u64 }
         };
@@ -188,7 +250,7 @@ fn open_tar(mut stream: Box<dyn Stream>, limit: Quota) -> OpenResult {
         };
         members.push(Member { name, size: item.size(), kind });
     }
-    Ok((Archive::Tar(Mutex::new(stream)), members))
+    Ok((Archive::Flat(Mutex::new(stream)), members))
 }
 
 /// The tar library reads a long name or an extended header whole, however large it claims to be.

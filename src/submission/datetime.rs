@@ -7,36 +7,25 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
+use super::months::month_number;
 use crate::text;
 
-/// How each month's name begins in English, Dutch, French, German, Italian, Portuguese and Spanish.
-const MONTHS: [&[&str]; 12] = [
-    &["jan", "jän", "ene", "gen"],
-    &["feb", "fév", "fev"],
-    &["mar", "mär", "maa", "mrt", "mrz"],
-    &["apr", "avr", "abr"],
-    &["may", "mai", "mei", "mag"],
-    &["jun", "juin", "giu"],
-    &["jul", "juil", "lug"],
-    &["aug", "aoû", "ago"],
-    &["sep", "set"],
-    &["oct", "okt", "ott", "out"],
-    &["nov"],
-    &["dec", "déc", "dez", "dic"],
-];
-
 /// Each may follow a weekday. With `first` and `second`, the order of day and month is open.
-const DATES: [&str; 5] = [
-    r"(?<year>[0-9]{4})[-/.年] ?(?<month>[0-9]{1,2})[-/.月] ?(?<day>[0-9]{1,2})日?",
+const DATES: [&str; 6] = [
+    r"(?<year>[0-9]{4}) ?[-/.年년] ?(?<month>[0-9]{1,2}) ?[-/.月월] ?(?<day>[0-9]{1,2}) ?[.日일]?",
     r"(?<day>[0-9]{1,2})\. ?(?<month>[0-9]{1,2})\. ?(?<year>[0-9]{4}|[0-9]{2})",
     r"(?<first>[0-9]{1,2})[-/](?<second>[0-9]{1,2})[-/](?<year>[0-9]{4}|[0-9]{2})",
-    r"(?<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.)?[ -](?:de )?(?<month>[^0-9 .,-]+)\.?,?[ -](?:de )?(?<year>[0-9]{4}|[0-9]{2})",
+    r"(?<day>[0-9]{1,2})(?:st|nd|rd|th|er|\.)?[ -](?:de |d['’])?(?<month>[^0-9 .,-]+)\.?,?[ -](?:del? )?(?<year>[0-9]{4}|[0-9]{2})(?:\.| ?[гр]\.)?",
     r"(?<month>[^0-9 .,]+)\.? (?<day>[0-9]{1,2})(?:st|nd|rd|th)?,? (?<year>[0-9]{4})",
+    r"(?<year>[0-9]{4})\.? (?<month>[^0-9 .,]+)\.? (?<day>[0-9]{1,2})\.?",
 ];
-const TIME: &str = r"(?:[ T,]+(?:at |um |à )?(?<hour>[0-9]{1,2})(?:[:_.h]?(?<minute>[0-9]{2})(?:[:_.](?<seconds>[0-9]{2})(?:[.,][0-9]+)?)?)? ?(?:(?<half>[apAP])\.? ?[mM]\.?(?: |$)|Uhr)?)? ?(?<zone>[^0-9 :.,][^ ]*)?";
+/// Weekdays in the languages that put them after the date: Chinese, Japanese, Korean, Hungarian and
+/// Turkish. An unknown word there is refused, because it could mean "in the afternoon".
+const WEEKDAY: &str = r"(?:[ ,]*\(?(?:(?:星期|周|週).|.曜日|.요일|[月火水木金土日]\)|hétfő|kedd|szerda|csütörtök|péntek|szombat|vasárnap|Pazar(?:tesi)?|Salı|Çarşamba|Perşembe|Cuma(?:rtesi)?)\)?)?";
+const TIME: &str = r"(?:[ T,]+(?:(?:at|um|à|às|a las?|a les|alle|ore|om|kl\.?|klo|в|о|v|o) )?(?:(?<am>上午|午前|오전)|(?<pm>下午|午後|오후))? ?(?<hour>[0-9]{1,2})(?:(?:[:_.h]| h )?(?<minute>[0-9]{2})(?:[:_.](?<seconds>[0-9]{2})(?:[.,][0-9]+)?)?)? ?(?:(?<half>[apAP])\.? ?[mM]\.?(?: |$)|Uhr)?)? ?(?<zone>[^0-9 :.,][^ ]*)?";
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    let form = |date| Regex::new(&format!("^(?:[^0-9]*? )??{date}{TIME}$")).ok();
+    let form = |date| Regex::new(&format!("^(?:[^0-9]*? )??{date}{WEEKDAY}{TIME}$")).ok();
     DATES.into_iter().filter_map(form).collect()
 });
 
@@ -46,6 +35,8 @@ pub struct ParsedTime {
     pub zone: Zone,
     /// From the first second that the text covers to its last: "23:59" lasts until 23:59:59.
     pub span: SignedDuration,
+    /// With a year of two digits, `26-03-02` could be meant in another order.
+    pub has_short_year: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -90,8 +81,10 @@ impl ParsedTime {
         let part = |name| parts.name(name).map(|part| part.as_str());
         let number = |name| part(name).and_then(|digits| digits.parse::<i8>().ok());
 
+        let named_month = |word| month_number(word, &trimmed);
+
         let (day, month) = match (number("first").zip(number("second")), order) {
-            (None, _) => (number("day"), number("month").or(part("month").and_then(parse_month))),
+            (None, _) => (number("day"), number("month").or(part("month").and_then(named_month))),
             (Some((a, b)), Some(DayOrder::DayFirst)) => (Some(a), Some(b)),
             (Some((a, b)), Some(DayOrder::MonthFirst)) => (Some(b), Some(a)),
             (Some((a, b)), None) if a == b || a.max(b) > 12 => (Some(a.max(b)), Some(a.min(b))),
@@ -104,7 +97,8 @@ impl ParsedTime {
         let year = part("year").and_then(|year| year.parse::<i16>().ok());
         let year = year.map(|year| if year < 100 { year + 2000 } else { year });
         let ((year, month), day) = year.zip(month).zip(day).ok_or_else(unreadable)?;
-        let hour = match (number("hour").unwrap_or(0), part("half")) {
+        let half = part("half").or(part("am").map(|_| "a")).or(part("pm").map(|_| "p"));
+        let hour = match (number("hour").unwrap_or(0), half) {
             (hour, None) => hour,
             (hour @ 1..=12, Some(half)) => hour % 12 + 12 * i8::from(matches!(half, "p" | "P")),
             _ => return Err(unreadable()),
@@ -120,6 +114,7 @@ impl ParsedTime {
                 .map_err(|_| unreadable())?,
             zone: part("zone").map_or(Ok(Zone::Unstated), parse_zone)?,
             span: SignedDuration::from_secs(span),
+            has_short_year: part("year").is_some_and(|year| year.len() == 2),
         })
     }
 
@@ -144,10 +139,10 @@ impl ParsedTime {
     }
 }
 
-fn parse_month(name: &str) -> Option<i8> {
-    let name = name.to_lowercase();
-    let is_it = |(_, starts): &(i8, &[&str])| starts.iter().any(|start| name.starts_with(start));
-    (1..).zip(MONTHS).find(is_it).map(|(number, _)| number)
+/// Whether the text has a year and two more numbers, as a date and time do in any language.
+pub fn looks_like_a_time(text: &str) -> bool {
+    let numbers = || text.split(|c: char| !c.is_ascii_digit()).filter(|n| !n.is_empty());
+    numbers().count() >= 3 && numbers().any(|n| n.len() == 4 && n.starts_with("20"))
 }
 
 fn parse_zone(written: &str) -> Result<Zone, String> {
@@ -208,8 +203,45 @@ mod tests {
             "Samstag, 14. März 2026, 20:15",
             "sábado, 14 de marzo de 2026, 20:15",
             "14 mars 2026 2015",
+            "14 mars 2026 20 h 15",
+            "sabato, 14 marzo 2026, 20:15",
+            "sábado, 14 de março de 2026 às 20:15",
+            "dissabte, 14 de març de 2026, 20:15",
+            "lauantaina 14. maaliskuuta 2026, 20.15",
+            "lördag, 14 mars 2026 kl. 20:15",
+            "sobota, 14 marca 2026, 20:15",
+            "суббота, 14 марта 2026 г., 20:15",
+            "2026. március 14., szombat, 20:15",
+            "14 Mart 2026, Cumartesi, 20:15",
+            "2026年03月14日 星期六 20:15",
+            "2026年3月14日 下午8:15",
+            "2026年 03月 14日(土曜日) 20:15",
+            "2026년 3월 14일 토요일, 오후 8:15",
         ] {
             assert_eq!(utc(written).as_deref(), Ok("2026-03-15T00:15:00Z"), "{written}");
+        }
+    }
+
+    #[test]
+    fn a_month_is_never_guessed_from_how_its_name_begins() {
+        let month = |written| ParsedTime::parse(written, None).ok().map(|t| t.datetime.month());
+        for (written, expected) in [
+            ("9. marraskuuta 2026", Some(11)),
+            ("9 mar 2026", Some(3)),
+            ("9 Sept. 2026", Some(9)),
+            ("9 juil. 2026", Some(7)),
+            ("9. června 2026", Some(6)),
+            ("9. července 2026", Some(7)),
+            ("poniedziałek, 9 listopada 2026", Some(11)),
+            ("petak, 9. listopada 2026.", Some(10)),
+            ("9 listopada 2026", None),
+            ("9 lip 2026", None),
+            ("9 jui 2026", None),
+            ("9 maijs 2026", None),
+            ("9 marathon 2026", None),
+            ("2026年3月14日 晚上 8:15", None),
+        ] {
+            assert_eq!(month(written), expected, "{written}");
         }
     }
 

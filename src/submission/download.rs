@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use super::entry::Entry;
 use super::error::LoadError;
 use super::item::DownloadItem;
-use super::limits;
 use super::platform::{DownloadListing, PLAIN, PLATFORMS, Platform, plain};
 use super::reference::SubmissionRef;
-use crate::syntax::is_source;
+use super::{limits, names};
 
 /// How many nested folders may wrap a download.
 const MAX_WRAPPERS: usize = 4;
@@ -64,7 +63,7 @@ fn wraps_a_class(
     archive_name: Option<&str>,
 ) -> bool {
     let is_project = items.iter().any(|item| item.name == "src");
-    let has_loose_sources = items.iter().any(|item| !item.is_folder && is_source(&item.name));
+    let has_loose_sources = items.iter().any(|item| !item.is_folder && names::is_code(&item.name));
     let candidates = items.iter().filter(|item| item.could_be_submission()).count();
     let is_named_so = archive_name == Some(&folder.name) && candidates > 1;
     folder.name.to_lowercase().contains("submissions")

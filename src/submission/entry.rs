@@ -9,6 +9,7 @@ use super::archive::{self, Archive, ArchiveError, Member, MemberKind, Stream};
 use super::error::LoadError;
 use super::limits::Quota;
 use super::names;
+use crate::model::Bytes;
 
 #[derive(Clone)]
 pub struct Entry {
@@ -22,6 +23,8 @@ pub struct Entry {
 #[derive(Clone)]
 pub enum Content {
     File(PathBuf),
+    /// Made from another file, as a notebook's script is.
+    Generated(Bytes),
     /// A folder on disk that is yet to be walked.
     Folder(PathBuf),
     /// A link on disk to something outside the submission, or to nothing.
@@ -38,7 +41,7 @@ pub enum Content {
 impl Entry {
     /// The file or folder that the user named, under its own name.
     pub fn on_disk(path: &Path) -> Result<Entry, LoadError> {
-        let unreadable = |error| LoadError::unreadable(&path.display().to_string(), &error);
+        let unreadable = |error| LoadError::io(&path.display().to_string(), &error);
         let metadata = fs::metadata(path).map_err(unreadable)?;
         let real = fs::canonicalize(path).map_err(unreadable)?;
         let name = path.file_name().or(real.file_name()).unwrap_or("submission".as_ref());
@@ -89,9 +92,10 @@ impl Entry {
         let copied = match &self.content {
             Content::File(path) => fs::File::open(path).and_then(|mut file| copy(&mut file)),
             Content::Archived(archive, position) => archive.read(*position, self.size, &mut copy),
+            Content::Generated(bytes) => copy(&mut &bytes[..]),
             _ => Err(io::Error::other("it is not a file")),
         };
-        copied.map_err(|error| LoadError::unreadable(&self.path, &error))
+        copied.map_err(|error| LoadError::io(&self.path, &error))
     }
 
     pub fn read(&self) -> Result<Vec<u8>, LoadError> {
@@ -105,15 +109,17 @@ impl Entry {
             return Err(LoadError::about(&self.path, ArchiveError::TooLarge(limit)));
         }
         let stream: Box<dyn Stream> = if let Content::File(path) = &self.content {
-            let file = fs::File::open(path).map_err(|e| LoadError::unreadable(&self.path, &e))?;
+            let file = fs::File::open(path).map_err(|e| LoadError::io(&self.path, &e))?;
             Box::new(BufReader::new(file))
         } else {
             let mut spool = tempfile::spooled_tempfile(archive::SPOOL_BYTES);
             self.copy_to(&mut spool)?;
             Box::new(spool)
         };
-        let (archive, members) =
-            archive::open(stream, limit).map_err(|e| LoadError::about(&self.path, e))?;
+        let (archive, members) = archive::open(stream, limit).map_err(|error| match error {
+            ArchiveError::Machine(error) => LoadError::io(&self.path, &error),
+            error => LoadError::about(&self.path, error),
+        })?;
         let archive = Arc::new(archive);
         Ok(members.into_iter().filter_map(|member| Entry::archived(member, &archive)).collect())
     }

@@ -1,7 +1,7 @@
 //! Listing a folder on disk without following links out of it.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -21,15 +21,14 @@ pub fn list(root: &Path, prefix: &str) -> Result<Vec<Entry>, LoadError> {
     for (seen, item) in WalkDir::new(root).min_depth(1).into_iter().filter_entry(wanted).enumerate()
     {
         if seen >= limits::UNPACKED.entries {
-            return Err(LoadError(format!(
+            return Err(LoadError::new(format!(
                 "the folder holds more than {} files; name the one that holds just this assignment",
                 limits::UNPACKED.entries
             )));
         }
         let item = item.map_err(|error| {
             let folder = error.path().map(relative).filter(|path| !path.is_empty());
-            let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
-            LoadError::unreadable(folder.as_deref().unwrap_or("the folder"), &reason)
+            LoadError::io(folder.as_deref().unwrap_or("the folder"), &io_error(error))
         })?;
         let path = names::join(prefix, &relative(item.path()));
         let real = if item.path_is_symlink() {
@@ -42,12 +41,16 @@ pub fn list(root: &Path, prefix: &str) -> Result<Vec<Entry>, LoadError> {
             continue;
         };
         // Pipes and devices are skipped: reading one might never end.
-        let metadata = fs::metadata(&real).map_err(|error| LoadError::unreadable(&path, &error))?;
+        let metadata = fs::metadata(&real).map_err(|error| LoadError::io(&path, &error))?;
         if metadata.is_file() {
             entries.push(Entry { path, size: metadata.len(), content: Content::File(real) });
         }
     }
     Ok(entries)
+}
+
+fn io_error(error: walkdir::Error) -> io::Error {
+    error.into_io_error().unwrap_or_else(|| io::Error::other("its links form a loop"))
 }
 
 fn is_in_venv(item: &DirEntry) -> bool {

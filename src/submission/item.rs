@@ -47,7 +47,7 @@ impl DownloadItem {
     pub fn children(&self, excluded: &[PathBuf]) -> Result<Vec<DownloadItem>, LoadError> {
         let mut items = match self.entries.as_slice() {
             [Entry { content: Content::Folder(folder), .. }] => {
-                let unreadable = |error| LoadError::unreadable(&self.name, &error);
+                let unreadable = |error| LoadError::io(&self.name, &error);
                 let mut items = Vec::new();
                 for child in fs::read_dir(folder).map_err(unreadable)? {
                     let path = child.map_err(unreadable)?.path();

@@ -2,6 +2,8 @@
 
 /// A larger file is left out.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
+/// A notebook may be larger, because its outputs hold pictures.
+pub const MAX_NOTEBOOK_BYTES: u64 = 32 << 20;
 /// What is kept of one submission. Source files come first, then the smallest of the rest.
 pub const KEPT: Quota = Quota { bytes: 16 << 20, entries: 2_000 };
 /// What all the archives in one submission may unpack to.

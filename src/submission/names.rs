@@ -2,10 +2,12 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-const ARCHIVES: [&str; 9] =
-    [".zip", ".jar", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"];
+use crate::syntax::is_source;
+
+const ARCHIVES: [&str; 10] =
+    [".zip", ".7z", ".jar", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"];
 /// Archives that are recognised only in order to say that they cannot be opened.
-const UNSUPPORTED_ARCHIVES: [&str; 4] = [".rar", ".7z", ".tar.zst", ".zipx"];
+const UNSUPPORTED_ARCHIVES: [&str; 3] = [".rar", ".tar.zst", ".zipx"];
 const DOCUMENTS: [&str; 11] =
     [".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".pptx", ".mp4", ".mov", ".mkv", ".webm"];
 const DATA_FILES: [&str; 17] = [
@@ -51,6 +53,16 @@ fn strip_suffix<'a>(name: &'a str, suffixes: &[&str]) -> Option<&'a str> {
 /// An archive's name without its suffix. `None` for any other file.
 pub fn archive_stem(name: &str) -> Option<&str> {
     strip_suffix(name, &ARCHIVES).or_else(|| strip_suffix(name, &UNSUPPORTED_ARCHIVES))
+}
+
+/// A Jupyter notebook's name without its suffix. `None` for any other file.
+pub fn notebook_stem(name: &str) -> Option<&str> {
+    strip_suffix(name, &[".ipynb"])
+}
+
+/// A source file or a notebook.
+pub fn is_code(name: &str) -> bool {
+    is_source(name) || notebook_stem(name).is_some()
 }
 
 /// A jar is a library when it is beside source files, and an export of the project otherwise.

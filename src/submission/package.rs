@@ -64,7 +64,7 @@ fn list_folder(root: &Path, package: &mut PackageFiles) -> Result<Vec<Entry>, Lo
     while let Some(item) = walk.next().filter(|_| entries.len() <= LIMIT.entries) {
         visited += 1;
         if visited > 2 * LIMIT.entries {
-            return Err(LoadError(format!(
+            return Err(LoadError::new(format!(
                 "the package holds over {} files and folders",
                 LIMIT.entries
             )));

@@ -1,5 +1,7 @@
 //! A submission that has been found in a download but not read yet.
 
+use jiff::civil::DateTime;
+
 use super::datetime::ParsedTime;
 use super::entry::Entry;
 use super::error::LoadError;
@@ -14,7 +16,8 @@ pub struct SubmissionRef {
     pub owners: Vec<Person>,
     /// The group's name, when several students share the submission.
     pub group: Option<String>,
-    pub submitted: Option<ParsedTime>,
+    /// An error if the download gives a time that cannot be read.
+    pub submitted: Option<Result<ParsedTime, String>>,
     /// The platform marks it late, without saying by how much.
     pub marked_late: bool,
     /// For staff.
@@ -27,6 +30,11 @@ pub struct SubmissionRef {
 impl SubmissionRef {
     pub(super) fn new(owner: Person) -> SubmissionRef {
         SubmissionRef { owners: vec![owner], ..SubmissionRef::default() }
+    }
+
+    /// The time of submission as written, for putting attempts in order.
+    pub(super) fn datetime(&self) -> Option<DateTime> {
+        Some(self.submitted.as_ref()?.as_ref().ok()?.datetime)
     }
 
     pub fn load(&self) -> Result<Submission, LoadError> {

@@ -1,13 +1,13 @@
 //! Reading CSV tables as platforms and spreadsheets save them, and rewriting one column.
 
+use std::cmp::Reverse;
 use std::ops::Range;
-use std::path::Path;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 use super::datetime::{DayOrder, ParsedTime};
-use crate::disk;
+
 use crate::model::{AuthorError, Points};
 
 use crate::text::{self, Encoding};
@@ -15,13 +15,16 @@ use crate::text::{self, Encoding};
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// The header is looked for among this many rows, below any titles.
 const MAX_TITLE_ROWS: usize = 20;
+const PREVIEW_ROWS: usize = 5;
 const MAX_CELLS: usize = 2_000_000;
 
+#[derive(Default)]
 pub struct Table {
     pub file: String,
     /// With its own line ends, so that it can be written back unchanged.
     text: String,
-    encoding: Encoding,
+    /// `None` in a preview.
+    encoding: Option<Encoding>,
     pub separator: char,
     pub header: Row,
     /// Those below the header that are not blank.
@@ -31,6 +34,8 @@ pub struct Table {
 #[derive(Default)]
 pub struct Row {
     cells: Vec<Cell>,
+    /// In a header: English titles for columns that were recognised by place and content.
+    labels: Vec<(usize, &'static str)>,
 }
 
 struct Cell {
@@ -52,7 +57,11 @@ impl Row {
     /// As a header: the column with the first of these `titles` that it has.
     pub fn column(&self, titles: &[&str]) -> Option<usize> {
         let own: Vec<String> = self.values().map(normalize).collect();
-        titles.iter().find_map(|title| own.iter().position(|own| *own == normalize(title)))
+        titles.iter().find_map(|title| {
+            let labelled = self.labels.iter().find(|(_, label)| label == title);
+            let title = normalize(title);
+            own.iter().position(|own| *own == title).or(labelled.map(|(column, _)| *column))
+        })
     }
 }
 
@@ -62,20 +71,13 @@ pub fn normalize(text: &str) -> String {
 }
 
 impl Table {
-    /// The header is the row that `rate_header` rates highest, above 0. `example` shows a good one.
-    pub fn read(
-        path: &Path,
-        example: &str,
-        rate_header: impl Fn(&Row) -> usize,
-    ) -> Result<Table, AuthorError> {
-        Table::parse(path.display().to_string(), &disk::read(path)?, example, rate_header)
-    }
-
+    /// The header is the row for which `rate` is highest, above 0. It is given a preview of the
+    /// table's first rows under that header. `example` shows a good header.
     pub fn parse(
         file: String,
         bytes: &[u8],
         example: &str,
-        rate_header: impl Fn(&Row) -> usize,
+        rate: impl Fn(&mut Table) -> usize,
     ) -> Result<Table, AuthorError> {
         let refuse =
             |message: &str, help: &str| AuthorError::new(message).in_file(&file).help(help);
@@ -88,21 +90,27 @@ impl Table {
             let message = format!("the table has more than {MAX_CELLS} cells");
             return Err(refuse(&message, "keep only the rows and columns that are needed"));
         }
-        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-            let rows = parse_rows(&text, separator, MAX_TITLE_ROWS);
-            let rate =
-                |(index, row): (usize, &Row)| (rate_header(row), index, row.cells.len(), separator);
-            rows.iter().enumerate().map(rate).collect::<Vec<_>>()
-        });
-        let best = candidates.filter(|(rating, ..)| *rating > 0).min_by_key(
-            |&(rating, index, cells, _)| (usize::MAX - rating, index, usize::MAX - cells),
-        );
-        let Some((_, index, _, separator)) = best else {
+        let mut candidates = Vec::new();
+        for separator in SEPARATORS {
+            let rows = parse_rows(&text, separator, MAX_TITLE_ROWS + PREVIEW_ROWS);
+            let mut preview = Table { separator, rows, ..Table::default() };
+            for index in 0..preview.rows.len().min(MAX_TITLE_ROWS) {
+                preview.header = preview.rows.remove(0);
+                candidates.push((rate(&mut preview), Reverse(index), preview.width(), separator));
+            }
+        }
+        let best = candidates
+            .into_iter()
+            .rev()
+            .max_by_key(|&(rating, index, width, _)| (rating, index, width));
+        let best = best.filter(|(rating, ..)| *rating > 0);
+        let Some((_, Reverse(index), _, separator)) = best else {
             let help = format!("begin it with a row such as `{example}`");
             return Err(refuse("no row names the columns that are needed", &help));
         };
         let mut rows = parse_rows(&text, separator, usize::MAX).into_iter().skip(index);
         let header = rows.next().unwrap_or_default();
+        let encoding = Some(encoding);
         let table = Table { file, text, encoding, separator, header, rows: rows.collect() };
         table.rows.iter().try_for_each(|row| table.check_shape(row))?;
         Ok(table)
@@ -127,6 +135,27 @@ impl Table {
 
     pub fn column(&self, titles: &[&str]) -> Option<usize> {
         self.header.column(titles)
+    }
+
+    pub fn width(&self) -> usize {
+        self.header.cells.len()
+    }
+
+    /// The values in a column, row by row.
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| row.get(column))
+    }
+
+    /// Lets `column` find this column under `title`, unless another is titled so.
+    pub(super) fn label(&mut self, column: usize, title: &'static str) {
+        self.header.labels.push((column, title));
+    }
+
+    /// Changes how a column's values are read. What is written back stays as it was.
+    pub(super) fn map_column(&mut self, column: usize, change: impl Fn(&str) -> &str) {
+        for cell in self.rows.iter_mut().filter_map(|row| row.cells.get_mut(column)) {
+            cell.value = change(&cell.value).into();
+        }
     }
 
     /// An error that points at a row.
@@ -170,7 +199,8 @@ impl Table {
             text.extend([quote, value, quote]);
             copied = span.end;
         }
-        self.encoding.encode(&(text + &self.text[copied..]))
+        text += &self.text[copied..];
+        self.encoding.map_or_else(|| text.clone().into_bytes(), |encoding| encoding.encode(&text))
     }
 }
 
@@ -238,7 +268,7 @@ mod tests {
     use proptest::prelude::*;
 
     fn table(bytes: &[u8]) -> Result<Table, AuthorError> {
-        let rate_header = |row: &Row| usize::from(row.column(&["student"]).is_some());
+        let rate_header = |table: &mut Table| usize::from(table.column(&["student"]).is_some());
         Table::parse("t.csv".to_owned(), bytes, "student,points", rate_header)
     }
 

@@ -1,26 +1,12 @@
-//! Detecting which platform exported a gradebook, and choosing the column that takes the scores.
+//! Choosing the column of a gradebook that takes the scores.
 
 use crate::class::identity::IdentityColumns;
 use crate::model::AuthorError;
-use crate::submission::platform::{
-    GradebookLayout, PLAIN, Platform, ScoreColumn, gradebook_layouts, plain_score_columns,
-};
-use crate::submission::table::Table;
+use crate::submission::platform::{Export, ScoreColumn, plain_score_columns};
 use crate::text;
 
-/// The first platform that finds a column for scores, and its layout.
-pub fn detect_layout(table: &Table) -> (&'static Platform, GradebookLayout) {
-    let identity = IdentityColumns::new(&table.header);
-    let found = gradebook_layouts(table).find_map(|(platform, mut layout)| {
-        layout.score_columns.retain(|column| !identity.contains(column.index));
-        (!layout.score_columns.is_empty()).then_some((platform, layout))
-    });
-    found.unwrap_or((&PLAIN, GradebookLayout::default()))
-}
-
 pub fn choose(
-    table: &Table,
-    layout: &GradebookLayout,
+    Export { table, layout, .. }: &Export,
     wanted: Option<&str>,
     assignment: &str,
 ) -> Result<ScoreColumn, AuthorError> {
@@ -28,11 +14,12 @@ pub fn choose(
         (IdentityColumns::new(&table.header), layout.score_columns.clone());
     // A column that the instructor added has no id from the platform yet.
     let is_added = |added: &ScoreColumn| {
-        Some(&*added.title) == wanted
-            && !identity.contains(added.index)
-            && columns.iter().all(|column| column.index != added.index)
+        columns.is_empty()
+            || (Some(&*added.title) == wanted && columns.iter().all(|c| c.index != added.index))
     };
-    columns.extend(plain_score_columns(table).into_iter().find(is_added));
+    let added: Vec<_> = plain_score_columns(table).into_iter().filter(is_added).collect();
+    columns.extend(added);
+    columns.retain(|column| !identity.contains(column.index));
     let header = |column: &ScoreColumn| table.header.get(column.index);
     let name = wanted.unwrap_or(assignment);
     let words = |text: &str| {

@@ -9,12 +9,12 @@ use crate::class::matching::Match;
 use crate::class::timing::SUBMITTED_TITLES;
 use crate::model::{AuthorError, Class, GradebookSummary, Person, Points, Student};
 use crate::submission::SubmissionRef;
-use crate::submission::platform::ScoreColumn;
-use crate::submission::table::{Row, Table, normalize, parse_number};
+use crate::submission::platform::{Export, ScoreColumn};
+use crate::submission::table::{Row, normalize, parse_number};
 use crate::text;
 
 pub struct Gradebook {
-    pub table: Table,
+    pub export: Export,
     /// That of the export's file, which the filled-in copy keeps.
     pub extension: String,
     column: ScoreColumn,
@@ -26,19 +26,19 @@ pub struct Gradebook {
 impl Gradebook {
     /// Without `wanted`, the column is the only one there is, or the one named as the assignment.
     pub fn read(path: &Path, wanted: Option<&str>, assignment: &str) -> Result<Self, AuthorError> {
-        let table = Table::read(path, "student,score", rate_header)?;
-        let (platform, layout) = columns::detect_layout(&table);
+        let export = Export::read(path, "student,score", rate_header)?;
+        let has_times = export.layout.deadlines.is_some();
         Ok(Gradebook {
             extension: path.extension().map_or("csv".into(), |e| e.to_string_lossy().into_owned()),
-            column: columns::choose(&table, &layout, wanted, assignment)?,
-            students: StudentRows::new(&table, platform, &layout),
-            submitted_column: table.column(&SUBMITTED_TITLES).filter(|_| layout.has_times),
-            table,
+            column: columns::choose(&export, wanted, assignment)?,
+            students: StudentRows::new(&export),
+            submitted_column: export.table.column(&SUBMITTED_TITLES).filter(|_| has_times),
+            export,
         })
     }
 
-    pub fn has_times(&self) -> bool {
-        self.submitted_column.is_some()
+    pub fn warning(&self) -> Option<&String> {
+        self.column.warning.as_ref()
     }
 
     /// Whether the export says when any of `students` submitted.
@@ -71,8 +71,9 @@ impl Gradebook {
     pub fn fill(&self, class: &Class, out_of: Option<Points>) -> (Vec<u8>, GradebookSummary) {
         let people = &self.students.people;
         let mut summary = GradebookSummary {
-            column: self.table.header.get(self.column.index).to_owned(),
+            column: self.export.table.header.get(self.column.index).to_owned(),
             out_of: out_of.or(self.column.maximum),
+            advice: self.export.layout.upload_advice.map(str::to_owned),
             ..GradebookSummary::default()
         };
         let mut matched: Vec<Vec<&Student>> = vec![Vec::new(); people.len()];
@@ -107,12 +108,12 @@ impl Gradebook {
             }
         }
         summary.filled = values.len();
-        (self.table.with_column(self.column.index, &values), summary)
+        (self.export.table.with_column(self.column.index, &values), summary)
     }
 
     /// The row of the student at `index` among `self.students`.
     fn row(&self, index: usize) -> &Row {
-        &self.table.rows[self.students.row_indices[index]]
+        &self.export.table.rows[self.students.row_indices[index]]
     }
 
     /// The score to enter in a row that these students match, or why to leave it.
@@ -130,6 +131,9 @@ impl Gradebook {
             return Err("excused".to_owned());
         }
         let score = student.score.ok_or("ungraded")?;
+        if student.outdated {
+            return Err("its only grade is of an earlier submission, spec or policy".to_owned());
+        }
         if student.unassessed_points > Points::ZERO {
             return Err(format!("{} points are not assessed yet", student.unassessed_points));
         }
@@ -138,9 +142,9 @@ impl Gradebook {
 
     /// Follows the file's own numbers. If it has none, semicolons imply decimal commas.
     fn uses_decimal_comma(&self) -> bool {
-        let mut values = self.table.rows.iter().flat_map(Row::values);
+        let mut values = self.export.table.rows.iter().flat_map(Row::values);
         let decimal = values.find(|v| v.contains(['.', ',']) && parse_number(v).is_ok());
-        decimal.map_or(self.table.separator == ';', |value| value.contains(','))
+        decimal.map_or(self.export.table.separator == ';', |value| value.contains(','))
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::class::identity::{IdentityColumns, bare_id};
-use crate::class::matching::{Match, match_people, unique_ids};
+use crate::class::matching::{Match, match_people, names_differ, unique_ids};
 use crate::model::{Person, Student};
-use crate::submission::platform::{GradebookLayout, Platform, is_metadata_row};
-use crate::submission::table::Table;
+use crate::submission::platform::{Export, is_metadata_row};
+use crate::submission::table::normalize;
 
 /// Someone who submitted, and whether as a member of a group.
 pub type Submitter = (Person, bool);
@@ -23,12 +23,12 @@ pub struct StudentRows {
     platform: &'static str,
     /// Indices into `people`, by the id that the platform's downloads use, if the export has it.
     by_download_id: Option<HashMap<String, usize>>,
-    /// The values that might be a group's name.
+    /// The values that might be a group's name, normalized: downloads drop some of its characters.
     group_names: HashSet<String>,
 }
 
 impl StudentRows {
-    pub fn new(table: &Table, platform: &Platform, layout: &GradebookLayout) -> StudentRows {
+    pub fn new(Export { table, platform, layout }: &Export) -> StudentRows {
         let identity = IdentityColumns::new(&table.header);
         let rows = table.rows.iter().enumerate().filter(|(_, row)| !is_metadata_row(row));
         let (row_indices, people): (Vec<usize>, Vec<Person>) =
@@ -41,13 +41,21 @@ impl StudentRows {
         let rows = table.rows.iter().filter(|_| layout.has_group_names);
         let cells = rows.flat_map(|row| row.values().enumerate());
         let cells = cells.filter(|(column, _)| !identity.contains(*column));
-        let group_names = cells.map(|(_, value)| value.to_owned()).collect();
+        let group_names =
+            cells.map(|(_, value)| normalize(value)).filter(|v| !v.is_empty()).collect();
         StudentRows { people, row_indices, platform: platform.id, by_download_id, group_names }
     }
 
     /// Whether the download named this owner after a group, whose number is no student's id.
     pub fn is_group(&self, owner: &Person) -> bool {
-        owner.name.as_ref().is_some_and(|name| self.group_names.contains(name))
+        let Some(name) = owner.name.as_deref().map(normalize) else { return false };
+        let row = self.by_download_id.as_ref().and_then(|ids| ids.get(&owner.id));
+        let listed = row.and_then(|&index| self.people[index].name.as_deref()).map(normalize);
+        self.group_names.contains(&name) && listed != Some(name)
+    }
+
+    fn is_other_name(&self, person: &Person, index: usize) -> bool {
+        !self.group_names.is_empty() && names_differ(person, &self.people[index])
     }
 
     /// Each submitter's index among `people`. `platform` is the download's.
@@ -62,6 +70,8 @@ impl StudentRows {
         for ((person, is_in_group), found) in submitters.iter().zip(&mut matches) {
             match ids.get(&person.id) {
                 _ if *is_in_group => {}
+                // A group's number can be a student's too, and the export may not name the groups.
+                Some(&index) if self.is_other_name(person, index) => *found = Match::Nobody,
                 Some(&index) => *found = Match::One(index),
                 None if !person.aliases.is_empty() => {}
                 None => *found = Match::Nobody,

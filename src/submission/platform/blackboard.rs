@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::interface::{
-    DownloadListing, DownloadResult, GradebookLayout, Platform, latest_attempt, maximum_after,
+    DownloadListing, DownloadResult, GradebookLayout, Platform, ScoreColumn, latest_attempt,
+    maximum_after_colon,
 };
-use crate::model::Person;
+use crate::model::{Person, Points};
 use crate::submission::datetime::ParsedTime;
 use crate::submission::item::DownloadItem;
 use crate::submission::limits;
 use crate::submission::reference::SubmissionRef;
-use crate::submission::table::Table;
+use crate::submission::table::{Table, normalize};
 use crate::text;
 
 pub const BLACKBOARD: Platform = Platform {
@@ -36,14 +39,54 @@ struct Receipt {
     originals: BTreeMap<String, String>,
 }
 
-/// `Lab 2 [Total Pts: 20 Score] |31337`. The maximum of a calculated column is "up to" some number.
-fn read_gradebook(table: &Table) -> Option<GradebookLayout> {
-    GradebookLayout::with_score_columns(table, |index| {
-        let (title, id) = table.header.get(index).rsplit_once('|')?;
-        let (title, annotation) = title.rsplit_once('[').unwrap_or((title, ""));
-        let takes_scores = id.trim().parse::<u64>().is_ok() && !annotation.contains("up to");
-        takes_scores.then(|| (title, maximum_after(annotation, ":")))
-    })
+/// How a column is displayed, which is also how an upload to it is read.
+const AS_POINTS: &str = "score puntuación puntaje note punktzahl ergebnis pontuação punteggio cijfer \
+                         poäng resultat 分数";
+const AS_PERCENTAGE: &str = "percentage porcentaje pourcentage prozentsatz prozent porcentagem \
+                             percentagem percentuale procent procentandel yüzde 百分比";
+
+/// `Lab 2 [Total Pts: 20 Score] |31337`, after the last name, first name, username and student id.
+fn read_gradebook(table: &mut Table) -> Option<GradebookLayout> {
+    let titles = table.header.values().enumerate();
+    let columns: Vec<_> =
+        titles.filter_map(|(index, title)| split_title(title).map(|t| (index, t))).collect();
+    let leading = columns.first()?.0;
+    let score_columns = columns.into_iter().filter_map(score_column).collect();
+    if leading >= 3 && table.column(&["username"]).is_none() {
+        let labels = ["last name", "first name", "username", "student id"];
+        (0..leading).zip(labels).for_each(|(column, label)| table.label(column, label));
+    }
+    Some(GradebookLayout { score_columns, ..GradebookLayout::default() })
+}
+
+/// The title and the annotation of a column that has an id.
+fn split_title(header: &str) -> Option<(&str, &str)> {
+    let (title, _) = header.rsplit_once('|').filter(|(_, id)| id.trim().parse::<u64>().is_ok())?;
+    Some(title.rsplit_once('[').unwrap_or((title, "")))
+}
+
+fn score_column((index, (title, annotation)): (usize, (&str, &str))) -> Option<ScoreColumn> {
+    if !annotation.contains([':', '：']) {
+        return Some(ScoreColumn::new(index, title, None));
+    }
+    // A calculated column has words such as "up to" before its maximum, and takes no scores.
+    let (maximum, display) = maximum_after_colon(annotation)?;
+    let is_one_of = |words: &str| words.split(' ').any(|word| word == normalize(display));
+    let (shown, name) = (display.trim_matches([']', ' ']), title.trim());
+    let (maximum, warning) = if shown.is_empty() || is_one_of(AS_POINTS) {
+        (maximum, None)
+    } else if is_one_of(AS_PERCENTAGE) {
+        let warning =
+            format!("\"{name}\" is displayed as a percentage, so it takes scores out of 100");
+        (Points::whole(100), Some(warning))
+    } else {
+        let warning = format!(
+            "\"{name}\" is displayed as \"{shown}\", so Blackboard may read the points as a \
+             percentage or a letter; set its primary display to Score before you upload"
+        );
+        (maximum, Some(warning))
+    };
+    Some(ScoreColumn { warning, ..ScoreColumn::new(index, title, Some(maximum)) })
 }
 
 fn read_download(items: &[DownloadItem]) -> DownloadResult {
@@ -104,13 +147,13 @@ fn read_receipt(item: &DownloadItem) -> Receipt {
     // Only the first line is sure to be the platform's: the student's own words come later.
     let student = written.lines().next().and_then(|line| {
         let (name, username) =
-            line.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
+            line.split_once([':', '：'])?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
         Some((name.trim().to_owned(), username.to_owned()))
     });
-    let lines: Vec<&str> = written.lines().map(str::trim).collect();
-    let originals = lines.windows(2).filter_map(|pair| {
-        let original = pair[0].strip_prefix("Original filename:")?.trim();
-        Some((pair[1].strip_prefix("Filename:")?.trim().to_owned(), original.to_owned()))
+    // The labels are translated. A file's name in the download follows its original name.
+    let values = written.lines().map(|line| line.split_once([':', '：']).map(|(_, v)| v.trim()));
+    let originals = values.tuple_windows().filter_map(|(original, stored)| {
+        Some((stored?.to_owned(), original.filter(|name| !name.is_empty())?.to_owned()))
     });
     Receipt { student, originals: originals.collect() }
 }
@@ -119,7 +162,7 @@ fn to_submission(owner: &Person, stamp: &str, attempt: &Attempt) -> SubmissionRe
     let (date, time) = stamp.split_at("2026-03-02".len());
     let time = time.trim_start_matches('-').replace('-', ":");
     let mut submission = SubmissionRef::new(owner.clone());
-    submission.submitted = ParsedTime::parse(&format!("{date} {time}"), None).ok();
+    submission.submitted = Some(ParsedTime::parse(&format!("{date} {time}"), None));
     for (name, item) in &attempt.files {
         let original = attempt.receipt.originals.get(&item.name);
         submission.entries.extend(item.contents(original.map_or(name, String::as_str)));

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::interface::{
     DownloadListing, DownloadResult, GradebookLayout, Platform, is_number, latest_attempt,
-    maximum_after,
+    maximum_after_colon,
 };
 use crate::model::{Note, Person};
-use crate::submission::datetime::ParsedTime;
+use crate::submission::datetime::{DayOrder, ParsedTime, looks_like_a_time};
 use crate::submission::item::DownloadItem;
 use crate::submission::names;
 use crate::submission::reference::SubmissionRef;
@@ -31,14 +31,30 @@ struct Upload<'a> {
     file_name: String,
 }
 
-/// `Lab 2 Points Grade <Numeric MaxPoints:20>`.
-fn read_gradebook(table: &Table) -> Option<GradebookLayout> {
-    GradebookLayout::with_score_columns(table, |index| {
+/// `Lab 2 Points Grade <Numeric MaxPoints:20>`. Ids begin with `#`, and the last column is `#` alone.
+fn read_gradebook(table: &mut Table) -> Option<GradebookLayout> {
+    let has_end_marks = table.rows.first().is_some_and(|row| row.values().last() == Some("#"));
+    let is_translated = has_end_marks && table.column(&["end-of-line indicator"]).is_none();
+    let layout = GradebookLayout::with_score_columns(table, |index| {
         let header = table.header.get(index);
-        let lower = header.to_ascii_lowercase();
-        let end = lower.rfind(" points grade")?;
-        Some((&header[..end], maximum_after(&lower[end..], "points:")))
-    })
+        let annotated =
+            header.rsplit_once('<').filter(|_| is_translated).map(|(title, _)| title.len());
+        let end = header.to_ascii_lowercase().rfind(" points grade").or(annotated)?;
+        Some((&header[..end], maximum_after_colon(&header[end..]).map(|(maximum, _)| maximum)))
+    })?;
+    let (mut ids, mut names) =
+        (["org defined id", "username"].iter(), ["last name", "first name"].iter());
+    for column in (0..layout.score_columns[0].index).filter(|_| is_translated) {
+        let label = if table.cells(column).any(|value| value.starts_with('#')) {
+            ids.next()
+        } else if table.cells(column).any(|value| value.contains('@')) {
+            Some(&"email")
+        } else {
+            names.next()
+        };
+        label.into_iter().for_each(|label| table.label(column, label));
+    }
+    Some(layout)
 }
 
 fn read_download(items: &[DownloadItem]) -> DownloadResult {
@@ -54,17 +70,19 @@ fn read_download(items: &[DownloadItem]) -> DownloadResult {
     let firsts: BTreeSet<_> = uploads.iter().map(|upload| upload.numbers.0).collect();
     let names: BTreeSet<_> = uploads.iter().map(|upload| &upload.student_fields).collect();
     let is_second = firsts.len() == 1 && names.len() > 1;
+    let order = DayOrder::infer(uploads.iter().map(|upload| upload.time));
     let mut students: BTreeMap<&str, BTreeMap<&str, SubmissionRef>> = BTreeMap::new();
     for upload in &uploads {
         let id = if is_second { upload.numbers.1 } else { upload.numbers.0 };
         let attempts = students.entry(id).or_default();
-        let attempt = attempts.entry(upload.time).or_insert_with(|| to_submission(id, upload));
+        let attempt =
+            attempts.entry(upload.time).or_insert_with(|| to_submission(id, upload, order));
         attempt.entries.extend(upload.item.contents(&upload.file_name));
     }
     for attempts in students.into_values() {
         let mut attempts: Vec<SubmissionRef> = attempts.into_values().collect();
-        attempts.sort_by_key(|attempt| attempt.submitted.as_ref().map(|time| time.datetime));
-        let is_unsure = attempts.len() > 1 && attempts.iter().any(|a| a.submitted.is_none());
+        attempts.sort_by_key(|attempt| attempt.datetime());
+        let is_unsure = attempts.len() > 1 && attempts.iter().any(|a| a.datetime().is_none());
         listing.submissions.extend(latest_attempt(attempts).map(|mut submission| {
             let message = "The attempts' dates could not be read; remove all but the latest.";
             submission.notes.extend(is_unsure.then(|| Note::for_review(message)));
@@ -75,27 +93,28 @@ fn read_download(items: &[DownloadItem]) -> DownloadResult {
 }
 
 fn parse_name(item: &DownloadItem) -> Option<Upload<'_>> {
-    let fields: Vec<&str> = item.name.split(SEPARATOR).collect();
-    let numbers = fields.first()?.split_once('-').filter(|(a, b)| is_number(a) && is_number(b))?;
-    let time = (2..fields.len()).find(|&index| looks_like_a_time(fields[index]))?;
-    let (student_fields, file_name) =
-        (fields[1..time].to_vec(), fields[time + 1..].join(SEPARATOR));
-    Some(Upload { item, numbers, student_fields, time: fields[time], file_name })
+    let (numbers, rest) = item.name.split_once(SEPARATOR)?;
+    let numbers = numbers.split_once('-').filter(|(a, b)| is_number(a) && is_number(b))?;
+    // Some sites leave out the space before a dash.
+    rest.match_indices("- ").find_map(|(at, dash)| {
+        let after = &rest[at + dash.len()..];
+        let (time, file_name) = after.split_once(dash).unwrap_or((after, ""));
+        // An archive that was named after its folder has the suffix on the time.
+        let time = names::archive_stem(time).unwrap_or(time).trim_end();
+        let student_fields = rest[..at].trim_end().split(SEPARATOR).collect();
+        let file_name = file_name.to_owned();
+        looks_like_a_time(time).then_some(Upload { item, numbers, student_fields, time, file_name })
+    })
 }
 
-/// A year and two more numbers, in whatever language.
-fn looks_like_a_time(field: &str) -> bool {
-    let numbers = || field.split(|c: char| !c.is_ascii_digit()).filter(|n| !n.is_empty());
-    numbers().count() >= 3 && numbers().any(|n| n.len() == 4 && n.starts_with("20"))
-}
-
-fn to_submission(id: &str, upload: &Upload) -> SubmissionRef {
+fn to_submission(id: &str, upload: &Upload, order: Option<DayOrder>) -> SubmissionRef {
     let is_id = |field: &&str| !field.contains(' ') && field.contains(|c: char| c.is_ascii_digit());
     let (ids, name): (Vec<&str>, Vec<&str>) =
         upload.student_fields.iter().copied().partition(is_id);
     let aliases = ids.into_iter().map(str::to_owned).collect();
     let owner = Person { aliases, ..Person::new(id).named(&name.join(SEPARATOR)) };
-    // An archive that was named after its folder has the suffix on the time.
-    let time = names::archive_stem(upload.time).unwrap_or(upload.time);
-    SubmissionRef { submitted: ParsedTime::parse(time, None).ok(), ..SubmissionRef::new(owner) }
+    SubmissionRef {
+        submitted: Some(ParsedTime::parse(upload.time, order)),
+        ..SubmissionRef::new(owner)
+    }
 }

@@ -11,7 +11,6 @@ use crate::submission::item::DownloadItem;
 use crate::submission::names;
 use crate::submission::reference::SubmissionRef;
 use crate::submission::table::{Row, Table};
-use crate::syntax::is_source;
 
 pub const CANVAS: Platform = Platform {
     id: "canvas",
@@ -20,13 +19,16 @@ pub const CANVAS: Platform = Platform {
     read_gradebook: Some(read_gradebook),
 };
 
-/// `Lab 2 (5150)`.
-fn read_gradebook(table: &Table) -> Option<GradebookLayout> {
+/// `Lab 2 (5150)`. The titles are English in every language.
+fn read_gradebook(table: &mut Table) -> Option<GradebookLayout> {
     let id_column = table.column(&["id"])?;
     let layout = GradebookLayout::with_score_columns(table, |index| {
         let (title, id) = table.header.get(index).strip_suffix(')')?.rsplit_once('(')?;
         id.parse::<u64>().is_ok().then(|| (title, points_possible(table, index)))
     })?;
+    if let Some(name) = table.column(&["student"]) {
+        table.label(name, "full name");
+    }
     Some(GradebookLayout { download_id_column: Some(id_column), ..layout })
 }
 
@@ -40,10 +42,11 @@ pub fn points_possible(table: &Table, index: usize) -> Option<Points> {
     parse_maximum(row.get(index))
 }
 
-/// The rows of maximums and of posting policies, and the test student.
+/// The rows of maximums and of posting policies, which names nobody, and the test student.
 pub fn is_metadata_row(row: &Row) -> bool {
     is_points_possible(row)
         || row.get(0) == "Student, Test"
+        || (row.values().count() > 4 && row.values().take(4).all(str::is_empty))
         || (row.get(0).is_empty() && row.values().any(|value| value.ends_with(" Posting")))
 }
 
@@ -130,7 +133,7 @@ fn to_submission(mut uploads: Vec<Upload>) -> Option<SubmissionRef> {
         // `part-1.py` and `part-2.py`, or `cave.txt` and `cave-1.txt`, may well be different files.
         let is_one_file = bare.ends_with(".java")
             || names::archive_stem(&bare).is_some()
-            || (is_source(&bare) && versions.iter().any(|(name, _)| *name == bare));
+            || (names::is_code(&bare) && versions.iter().any(|(name, _)| *name == bare));
         match versions.as_slice() {
             [older @ .., (name, item)] if is_one_file => {
                 submission.entries.extend(item.contents(&bare));

@@ -1,8 +1,11 @@
 //! Gradescope: a folder for each active submission, and a YAML file that says whose it is.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader, Seek};
+use std::sync::LazyLock;
 
+use regex::bytes::Regex;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
@@ -29,7 +32,7 @@ const MAX_METADATA_BYTES: u64 = 2 << 30;
 #[derive(Default)]
 struct Metadata {
     submitters: Vec<BTreeMap<String, String>>,
-    created: Option<ParsedTime>,
+    created: Option<Result<ParsedTime, String>>,
 }
 
 fn read_download(items: &[DownloadItem]) -> DownloadResult {
@@ -50,7 +53,8 @@ fn read_download(items: &[DownloadItem]) -> DownloadResult {
     }
     let shared = shared_student_numbers(&metadata);
     let mut newest_first: Vec<_> = metadata.iter().collect();
-    newest_first.sort_by_key(|(_, d)| std::cmp::Reverse(d.created.as_ref().map(|m| m.datetime)));
+    newest_first
+        .sort_by_key(|(_, m)| Reverse(m.created.iter().flatten().next().map(|t| t.datetime)));
     let mut index_of_owner: BTreeMap<String, usize> = BTreeMap::new();
     for (key, metadata) in newest_first {
         let mut owners: Vec<Person> =
@@ -110,8 +114,13 @@ fn read_metadata(file: &Entry) -> Result<BTreeMap<String, Metadata>, LoadError> 
     }
     let mut spool = tempfile::spooled_tempfile(1 << 20);
     file.copy_to(&mut spool)?;
-    spool.rewind().map_err(|error| unreadable(&error))?;
+    spool.rewind().map_err(|error| LoadError::io(METADATA, &error))?;
     let lines = BufReader::new(spool).split(b'\n').map_while(Result::ok);
+    let mut is_skipping = false;
+    let lines = lines.filter(|line| {
+        is_skipping = starts_unused_field(line).unwrap_or(is_skipping);
+        !is_skipping
+    });
     let characters = lines.flat_map(|line| {
         let line = String::from_utf8_lossy(&line);
         line.trim_start_matches('\u{FEFF}').chars().chain(['\n']).collect::<Vec<_>>()
@@ -162,11 +171,24 @@ fn read_metadata(file: &Entry) -> Result<BTreeMap<String, Metadata>, LoadError> 
     }
 }
 
+/// For a line that starts a submission or one of its fields: whether that can be skipped. Results
+/// hold what students' programs printed, which older exporters did not write as valid YAML.
+fn starts_unused_field(line: &[u8]) -> Option<bool> {
+    static KEY: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r#"^(  )?["']?:?(\w+)["']?:(?:\s|$)"#).ok());
+    let parts = KEY.as_ref()?.captures(line)?;
+    Some(parts.get(1).is_some() && !matches!(&parts[2], b"submitters" | b"created_at"))
+}
+
 fn store_value(metadata: &mut BTreeMap<String, Metadata>, path: &[Position], value: &str) {
     let [Position::InValue(key), Position::InValue(field), rest @ ..] = path else { return };
     let Some(metadata) = metadata.get_mut(key) else { return };
     match (field.as_str(), rest, metadata.submitters.last_mut()) {
-        ("created_at", [], _) => metadata.created = ParsedTime::parse(value, None).ok(),
+        ("created_at", [], _) => metadata.created = Some(ParsedTime::parse(value, None)),
+        // Rails writes a time with a zone as an object.
+        ("created_at", [Position::InValue(part)], _) if part == "utc" => {
+            metadata.created = Some(ParsedTime::parse(value, None));
+        }
         ("submitters", [_, Position::InValue(name)], Some(submitter)) => {
             submitter.insert(name.clone(), value.to_owned());
         }

@@ -17,8 +17,9 @@ pub struct Platform {
     /// Completes "graded from ...".
     pub description: &'static str,
     pub(in crate::submission) read_download: fn(&[DownloadItem]) -> DownloadResult,
-    /// Returns `None` when the table is not this platform's export.
-    pub(super) read_gradebook: Option<fn(&Table) -> Option<GradebookLayout>>,
+    /// Labels the columns whose titles may be translated. Returns `None`, and labels nothing, when
+    /// the table is not this platform's export.
+    pub(super) read_gradebook: Option<fn(&mut Table) -> Option<GradebookLayout>>,
 }
 
 #[derive(Default)]
@@ -48,9 +49,16 @@ pub struct GradebookLayout {
     pub download_id_column: Option<usize>,
     /// The platform's downloads name a group's submission by the group alone.
     pub has_group_names: bool,
-    /// The export says when each student submitted.
-    pub has_times: bool,
-    /// One for each row, or none at all.
+    /// Set when the export may say when each student submitted, and give them their own deadlines.
+    pub deadlines: Option<DeadlineColumns>,
+    /// What to mind when uploading the filled-in export.
+    pub upload_advice: Option<&'static str>,
+}
+
+pub struct DeadlineColumns {
+    /// The student's due date before any extension.
+    pub due: Option<usize>,
+    /// One for each row.
     pub statuses: Vec<RowStatus>,
 }
 
@@ -61,7 +69,7 @@ impl GradebookLayout {
         read: impl Fn(usize) -> Option<(&'t str, Option<Points>)>,
     ) -> Option<GradebookLayout> {
         let column = |index| read(index).map(|(title, max)| ScoreColumn::new(index, title, max));
-        let score_columns: Vec<_> = (0..table.header.values().count()).filter_map(column).collect();
+        let score_columns: Vec<_> = (0..table.width()).filter_map(column).collect();
         (!score_columns.is_empty()).then(|| GradebookLayout { score_columns, ..Default::default() })
     }
 }
@@ -72,30 +80,40 @@ pub struct ScoreColumn {
     /// Without the platform's id and annotations.
     pub title: String,
     pub maximum: Option<Points>,
+    /// Why the platform may not take the scores as they are meant.
+    pub warning: Option<String>,
 }
 
 impl ScoreColumn {
     pub(super) fn new(index: usize, title: &str, maximum: Option<Points>) -> ScoreColumn {
         let maximum = maximum.filter(|maximum| *maximum > Points::ZERO);
-        ScoreColumn { index, title: title.trim().to_owned(), maximum }
+        ScoreColumn { index, title: title.trim().to_owned(), maximum, warning: None }
     }
 }
 
 /// What a row of an export says about the student's deadline.
 #[derive(Default)]
 pub struct RowStatus {
-    pub extension: Option<ParsedTime>,
+    /// An error if there is one whose date cannot be read.
+    pub extension: Option<Result<ParsedTime, String>>,
     pub note: Option<Note>,
 }
 
-/// The number that follows `label` in a column's title.
-pub fn maximum_after(annotation: &str, label: &str) -> Option<Points> {
-    parse_maximum(annotation.split_once(label)?.1.trim_start().split([' ', ']', '>']).next()?)
+/// The number after the first colon in a column's annotation, and the text after that.
+pub fn maximum_after_colon(annotation: &str) -> Option<(Points, &str)> {
+    let rest = annotation.split_once([':', '：'])?.1.trim_start();
+    let is_numeric = |c: char| c.is_ascii_digit() || " ,.'\u{202F}".contains(c);
+    let (number, rest) = rest.split_at(rest.find(|c| !is_numeric(c)).unwrap_or(rest.len()));
+    Some((parse_maximum(number)?, rest))
 }
 
-/// Platforms write two decimals at most, so `1,000` is a thousand.
+/// A number in any locale. Platforms write two decimals at most, so `1,000` and `1.000` are a thousand.
 pub fn parse_maximum(written: &str) -> Option<Points> {
-    parse_number(written).or_else(|_| parse_number(&written.replace(',', ""))).ok()
+    let written = written.replace([' ', '\'', '\u{202F}'], "");
+    let decimals = written.rsplit_once(['.', ',']).filter(|(_, decimals)| decimals.len() != 3);
+    let (whole, decimals) = decimals.unwrap_or((&written, "0"));
+    let whole = Some(whole.replace(['.', ','], "")).filter(|whole| is_number(whole))?;
+    parse_number(&format!("{whole}.{decimals}")).ok()
 }
 
 /// The last attempt that has files. `attempts` are one student's, oldest first.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::canvas::points_possible;
-use super::interface::{DownloadListing, GradebookLayout, Platform, ScoreColumn};
+use super::interface::{DownloadListing, Platform, ScoreColumn};
 use crate::model::{Note, Person};
 use crate::submission::item::DownloadItem;
 use crate::submission::names;
@@ -15,9 +15,7 @@ pub const PLAIN: Platform = Platform {
     id: "plain",
     description: "a folder of submissions",
     read_download: |items| Ok(Some(list(items))),
-    read_gradebook: Some(|table| {
-        Some(GradebookLayout { score_columns: score_columns(table), ..Default::default() })
-    }),
+    read_gradebook: None,
 };
 
 /// Every column of the table.

@@ -41,6 +41,10 @@ fn tar(entries: &[(EntryType, &str, &str)]) -> Vec<u8> {
     builder.into_inner().unwrap()
 }
 
+fn stored_archive(name: &str) -> Vec<u8> {
+    fs::read(format!("{}/tests/data/archives/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();
@@ -72,14 +76,15 @@ fn wrapping_folders_and_ignored_files_go_and_src_stays() {
 fn every_kind_of_archive_is_known_by_its_contents() {
     let tarball = tar(&[(EntryType::Regular, "./hw/main.py", "code")]);
     let windows = zip(&[("hw\\main.py", "code")]);
-    let bzip = include_bytes!("../../../tests/data/archives/main.tar.bz2").to_vec();
-    let xz = include_bytes!("../../../tests/data/archives/main.tar.xz").to_vec();
+    let bzip = stored_archive("main.tar.bz2");
+    let xz = stored_archive("main.tar.xz");
     for (name, bytes) in [
         ("a.tar", &tarball),
         ("a.tar.gz", &gzip(&tarball)),
         ("a.tar.bz2", &bzip),
         ("a.tar.xz", &xz),
         ("a.tgz", &windows),
+        ("a.7z", &stored_archive("main.7z")),
     ] {
         let submission = load_file(name, bytes).unwrap();
         assert_eq!(
@@ -89,6 +94,45 @@ fn every_kind_of_archive_is_known_by_its_contents() {
         );
     }
     assert_refused(load_file("a.rar", b"Rar!\x1A\x07\x00"), "repack it as a zip");
+}
+
+#[test]
+fn a_7z_archive_has_the_rules_and_limits_of_any_other() {
+    let load_7z = |name| load_file("a.7z", &stored_archive(name));
+    let submission = load_7z("several.7z").unwrap();
+    assert_eq!(paths(&submission), ["__init__.py", "données.txt", "link.py", "main.py"]);
+    assert_eq!(&*submission.files["données.txt"], b"more");
+    assert_eq!(&*submission.files["link.py"], b"code");
+    assert_refused(load_7z("password.7z"), "needs a password");
+    assert_refused(load_7z("password-names.7z"), "needs a password");
+    assert_refused(load_7z("outside.7z"), "links outside");
+    assert_refused(load_7z("bomb.7z"), "more than 256 MiB");
+    let nested = zip(&[("inner.7z", stored_archive("main.7z"))]);
+    assert_eq!(paths(&load_file("a.zip", &nested).unwrap()), ["main.py"]);
+}
+
+#[test]
+fn a_damaged_7z_archive_is_refused_or_reads_the_same() {
+    let intact = stored_archive("main.7z");
+    for at in 0..intact.len() {
+        assert!(!load_file("a.7z", &intact[..at]).is_ok_and(|cut| !cut.files.is_empty()));
+        let mut changed = intact.clone();
+        changed[at] ^= 0x10;
+        match load_file("a.7z", &changed) {
+            Ok(submission) => assert_eq!(&*submission.files["main.py"], b"code", "{at}"),
+            Err(error) => assert!(!error.is_fault, "{at}: {error}"),
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_not_blamed_on_the_submission() {
+    let top = folder(&[("main.py", "code")]);
+    let entry = crate::submission::entry::Entry::on_disk(&top.path().join("main.py")).unwrap();
+    let mut full = fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
+    assert!(entry.copy_to(&mut full).unwrap_err().is_fault);
+    assert!(!load_file("a.zip", b"PK").unwrap_err().is_fault);
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn describe_submission(submission: &SubmissionRef) -> String {
     });
     let mut parts =
         vec![text::list(owners, "and"), files.unwrap_or_else(|error| error.to_string())];
-    parts.extend(submission.submitted.as_ref().map(|time| time.datetime.to_string()));
+    parts.extend(submission.datetime().map(|time| time.to_string()));
     parts.extend(submission.marked_late.then(|| "late".to_owned()));
     parts.extend(submission.notes.iter().map(|note| note.message.clone()));
     parts.join(" | ")
@@ -201,6 +201,57 @@ fn brightspace() {
     5514 (Ed Poe) ["A00417"] | main.c=numbered | 2026-02-28T00:05:00
     not understood: ["index.html"]
     "#);
+}
+
+#[test]
+fn brightspace_with_other_dashes_and_dates() {
+    let files = [
+        ("5512-88104 - N01 - Jo Doe- 2 March 2026 0815 - a- b.c", "tight"),
+        ("5513-88104 - Al Roe - 03-02-2026 0915- main.c", "numeric"),
+        ("5514-88104 - Ed Poe - 14-02-2026 0915/main.c", "shows the order"),
+    ];
+    insta::assert_snapshot!(describe(&files), @r#"
+    a Brightspace download
+    5512 (Jo Doe) ["N01"] | a- b.c=tight | 2026-03-02T08:15:00
+    5513 (Al Roe) | main.c=numeric | 2026-02-03T09:15:00
+    5514 (Ed Poe) | main.c=shows the order | 2026-02-14T09:15:00
+    not understood: []
+    "#);
+}
+
+#[test]
+fn translated_receipts_and_anonymous_names() {
+    let stored = "Lab_jdoe_Versuch_2026-03-02-08-15-00_my20main.c";
+    let receipt =
+        format!("Name: Jo Doe (jdoe)\n\nDateien:\n\tUrsprünglich: my main.c\n\tDatei: {stored}\n");
+    let files = [(stored, "code"), ("Lab_jdoe_Versuch_2026-03-02-08-15-00.txt", &receipt)];
+    assert!(describe(&files).contains("jdoe (Jo Doe) | my main.c=code"));
+    let files =
+        ["Osallistuja_7_assignsubmission_file/a.c", "Osallistuja_8_assignsubmission_file/a.c"];
+    assert!(describe(&files.map(|name| (name, "code"))).contains("\n7 | a.c=code\n8 | a.c=code\n"));
+}
+
+#[test]
+fn what_gradescopes_results_hold_cannot_spoil_the_export() {
+    let results =
+        ["'Failed: 1 != 2\n\n'", "\"\x07\x1B\n\"", "!binary |-\n      /w==", "*undefined"];
+    for output in results {
+        let metadata = format!(
+            "---\nsubmission_1:\n  :results:\n    output: {output}\n  :submitters:\n  - :name: Pat\n  \
+             :created_at: !ruby/object:ActiveSupport::TimeWithZone\n    utc: 2026-03-02 08:15:00 Z\n  \
+             :history:\n  - :results: {output}\nsubmission_2:\n  :submitters:\n  - :name: Sam\n"
+        );
+        let files = [
+            ("submission_metadata.yml", &*metadata),
+            ("submission_1/a.c", "1"),
+            ("submission_2/a.c", "2"),
+        ];
+        let described = describe(&files);
+        assert!(
+            described.contains("Pat | a.c=1 | 2026-03-02T08:15:00\nSam | a.c=2"),
+            "{described}"
+        );
+    }
 }
 
 #[test]

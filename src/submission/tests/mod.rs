@@ -2,6 +2,7 @@
 
 mod archives;
 mod downloads;
+mod notebooks;
 
 use std::fs;
 use std::io::{Cursor, Write};

@@ -81,6 +81,15 @@ fn a_moodle_groups_number_is_no_participants() {
     let said = assert_filled(&course, "", &worksheet.replace("{|10}", ""), utf8);
     assert_says(&said, "give the worksheet as --roster");
     assert_filled(&course, "--roster export.csv", worksheet, utf8);
+
+    // A download's names lack the underscores and slashes of a group's name.
+    let course = Course::with(&[("Team 1A_58_assignsubmission_file/a.sh", RIGHT)]);
+    let worksheet = worksheet.replace("Team Red", "Team_1/A");
+    assert_says(&assert_filled(&course, "", &worksheet.replace("{|10}", ""), utf8), "a group");
+    assert_filled(&course, "--roster export.csv", &worksheet, utf8);
+    let without_groups =
+        "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 58,Ed Poe,New,,10\n";
+    assert_says(&assert_filled(&course, "", without_groups, utf8), "nothing to upload");
 }
 
 #[test]
@@ -98,6 +107,38 @@ fn blackboard_in_utf_16() {
     assert_filled(&course, "", export, |text| {
         text.encode_utf16().flat_map(u16::to_le_bytes).collect()
     });
+}
+
+#[test]
+fn a_blackboard_column_takes_what_its_display_means() {
+    let course = Course::with(&[("Lab 2_jdoe_attempt_2026-03-02-08-15-00_a.sh", UNSIGNED)]);
+    for (titles, column, score, warning) in [
+        ("Last Name,First Name,Username", "Total Pts: 20 Percentage", "40", "percentage"),
+        ("Last Name,First Name,Username", "Total Pts: 20 Letter", "8", "primary display"),
+        ("Apellidos,Nombre,Nombre de usuario", "Puntos totales: 1.000 Puntuación", "400", ""),
+        ("Nom,Prénom,Nom d'utilisateur", "Total des pts : 20 Pourcentage", "40", "percentage"),
+    ] {
+        let export = format!(
+            "{titles},Total [Puntos totales: hasta 50 Puntuación] |1,Lab 2 [{column}] |31337\nDoe,Jo,jdoe,,{{|{score}}}\n"
+        );
+        assert_filled(&course, "", &export, utf8);
+        let warnings = course.json("results/class.json")["warnings"].to_string();
+        assert_eq!(warnings == "[]", warning.is_empty(), "{warnings}");
+        assert_says(&warnings, warning);
+    }
+}
+
+#[test]
+fn brightspace_and_canvas_in_other_languages() {
+    let course = Course::with(&[("5512-88104 - N01 - Jo Doe- 2 mars 2026 0815 - a.sh", UNSIGNED)]);
+    let export = "Code;Utilisateur;Nom de famille;Prénom;Courriel;TP 2 Note en points <Numérique PointsMax:12,5>;Fin de ligne\n\
+        #41;#jdoe;Doe;Jo;jo@example.edu;{|5};#\n#42;#aroe;Roe;Al;al@example.edu;;#\n";
+    assert_filled(&course, "", export, utf8);
+
+    let course = Course::with(&[("王伟_1_1_a.sh", UNSIGNED), ("王伟_2_2_a.sh", RIGHT)]);
+    let export = "Student;ID;SIS Login ID;Section;Lab (5)\n;;;;Manuelles Veröffentlichen\n\
+        Points Possible;;;;1.000,00\n王伟;1;w1;A;{|400}\n王伟;2;w2;A;{|1000}\n";
+    assert_filled(&course, "--roster export.csv", export, utf8);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! `grade` and `merge`, on a small assignment of adding two numbers.
 
+mod damage;
 mod format_1;
+mod format_2;
 mod gradebooks;
 mod ids;
 mod large;
@@ -8,6 +10,7 @@ mod limits;
 mod pages;
 mod policy;
 mod regrade;
+mod worksheets;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};

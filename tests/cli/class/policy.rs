@@ -36,6 +36,12 @@ fn a_platforms_own_times_are_used_and_file_dates_never_are() {
     course.grade(LATE).exits(0);
     assert_eq!(course.scores(), "jo=90");
 
+    let course = Course::with(&[("5512-88104 - Jo Doe - 03-04-2026 0815/a.sh", RIGHT)]);
+    assert_says(&course.grade(LATE).exits(2).stderr, "day or the month");
+    course.write("times.csv", "student,submitted\n5512,2026-03-04 08:15\n");
+    course.grade(&format!("{LATE} --times times.csv")).exits(0);
+    assert_eq!(course.scores(), "5512=80");
+
     let course = Course::with(&[("doejo_LATE_4021_9_a.sh", RIGHT), ("roeal_4022_10_a.sh", RIGHT)]);
     assert_says(&course.grade(LATE).exits(0).stderr, "--times");
     assert_eq!(course.scores(), "4021=100 4022=100");
@@ -100,6 +106,10 @@ fn a_slip_in_a_table_stops_the_run_and_names_its_line() {
         ("--adjustments", "student,score,reason\nann,101,why", "from 0 to 100"),
         ("--adjustments", "student,criterion,points\nann,Small,5", "not a manual criterion"),
         ("--times", "student,submitted\nann,3/2/2026 10:00", "day or the month"),
+        ("--times", "student,submitted\nann,26-03-05 10:00", "the year in full"),
+        ("--times", "student,submitted\nann,2026-03-03", "the time of day"),
+        ("--times", "student,submitted\nann,9 listopada 2026 10:00", "not a date"),
+        ("--extensions", "student,due\nann,26-03-30", "the year in full"),
         ("--extensions", "student,due\nann,2026-02-03", "before the due date"),
         ("--roster", "student,name,group\n,,red", "names no student"),
     ] {

@@ -75,6 +75,7 @@ fn a_kit_hides_what_it_must_and_scores_the_rest_alike() {
     assert!(log.contains("points are still hidden"), "{log}");
 
     let workflow = kit.join(".github/workflows/whymark.yml");
+    assert!(read(&workflow).contains("actions/checkout@v5"), "earlier ones need Node 20");
     run(Command::new(project("target/tools/bin/actionlint")).arg(workflow)).exits(0);
     let gitlab =
         yaml_rust2::YamlLoader::load_from_str(&read(kit.join(".gitlab-ci.yml"))).unwrap().remove(0);
