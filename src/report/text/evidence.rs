@@ -1,8 +1,6 @@
 //! Each kind of evidence as lines of text.
 
-use std::time::Duration;
-
-use similar::{ChangeTag, TextDiff};
+use similar::{Algorithm, ChangeTag};
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, Page, WIDTH};
@@ -69,7 +67,9 @@ fn table(header: &[String], rows: &[Vec<String>]) -> Vec<Line> {
 }
 
 fn diff(expected: &str, actual: &str, first_line: usize, whole: bool) -> Vec<Line> {
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(expected, actual);
+    // The same types as in the HTML diff, so that the binary holds one copy of the algorithms.
+    let [old, new]: [Vec<&str>; 2] = [expected, actual].map(|t| t.split_inclusive('\n').collect());
+    let operations = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
     let common = expected.char_indices().zip(actual.chars()).find(|((_, a), b)| a != b);
     let common = &expected[..common.map_or(expected.len().min(actual.len()), |((at, _), _)| at)];
     let (line_of_first, before_first) =
@@ -83,12 +83,14 @@ fn diff(expected: &str, actual: &str, first_line: usize, whole: bool) -> Vec<Lin
 
     let mut lines = Vec::new();
     for (number, group) in
-        diff.grouped_ops(if whole { 1000 } else { DIFF_CONTEXT }).iter().enumerate()
+        similar::group_diff_ops(operations, if whole { 1000 } else { DIFF_CONTEXT })
+            .iter()
+            .enumerate()
     {
         if number > 0 {
             lines.push(Line::of(FAINT, "          ..."));
         }
-        for change in group.iter().flat_map(|op| diff.iter_changes(op)) {
+        for change in group.iter().flat_map(|op| op.iter_changes(&old, &new)) {
             let (label, style, index) = match change.tag() {
                 ChangeTag::Equal => ("", PLAIN, change.new_index()),
                 ChangeTag::Delete => ("expected", GOOD, change.old_index()),
