@@ -46,11 +46,11 @@ impl History {
     }
 }
 
-pub fn usage(leader: Pid, _: &Budget, _: &mut History) -> Usage {
+pub fn usage(leader: Pid, _: &Budget, reaped: Duration, _: &mut History) -> Usage {
     let mut ratio = [1, 1];
     // SAFETY: the pointer is to a live value with the config that the call fills.
     unsafe { mach_timebase_info(&mut ratio) };
-    let mut usage = Usage::default();
+    let mut usage = Usage { cpu: reaped, ..Usage::default() };
     for task in group(leader).into_iter().filter_map(task) {
         let ticks = Duration::from_nanos(task.pti_total_user + task.pti_total_system);
         usage.cpu += ticks * ratio[0] / ratio[1].max(1);

@@ -37,6 +37,7 @@ fn excesses_get_their_verdicts(test: u32, check: impl Fn(&std::path::Path) -> Co
     let expected = [
         ("loop", "timeout"),
         ("loop-in-children", "timeout"),
+        ("loop-in-ignored-children", "timeout"),
         ("flood", "output"),
         ("flood-stderr", "output"),
         ("memory", "memory"),

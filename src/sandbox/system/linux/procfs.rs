@@ -1,5 +1,6 @@
 //! Finding, measuring and killing the helper's descendants, through /proc.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -86,6 +87,8 @@ pub struct History {
     exempt_threads: Vec<i32>,
     exits: ExitWatcher,
     has_reaped: bool,
+    /// The time of each process when it was last seen.
+    own_times: BTreeMap<i32, Duration>,
 }
 
 impl History {
@@ -107,13 +110,17 @@ fn threads(pid: i32) -> impl Iterator<Item = (i32, Stat)> {
     numeric_entries(&format!("/proc/{pid}/task")).into_iter().filter_map(read)
 }
 
-pub fn usage(leader: Pid, budget: &Budget, history: &mut History) -> Usage {
+/// `reaped` is the time of the processes that the helper has waited for.
+pub fn usage(leader: Pid, budget: &Budget, reaped: Duration, history: &mut History) -> Usage {
     history.exits.update();
     let mut usage = Usage::default();
     let processes = descendants();
     for &pid in &processes {
         let Some(process) = Stat::read(format!("/proc/{pid}/stat")) else { continue };
         usage.cpu += process.own_time + process.children_time;
+        if !process.own_time.is_zero() {
+            history.own_times.insert(pid, process.own_time);
+        }
         usage.memory += memory(pid, "status", ["RssAnon:", "RssShmem:"]).unwrap_or(0);
         if pid != leader.as_raw_pid() {
             history.exits.watch(pid);
@@ -127,6 +134,8 @@ pub fn usage(leader: Pid, budget: &Budget, history: &mut History) -> Usage {
             }
         }
     }
+    // The children of a parent that ignores `SIGCHLD` are in nobody's total once they end.
+    usage.cpu = (usage.cpu + reaped).max(history.own_times.values().sum());
     // Pages shared after a fork were counted once for each process. Dividing them up is slow.
     if usage.memory > budget.memory && processes.len() > 1 {
         let share = |&pid: &i32| {

@@ -174,9 +174,7 @@ impl Process {
     }
 
     pub fn usage(&mut self, budget: &Budget) -> Usage {
-        let mut usage = tree::usage(self.pid, budget, &mut self.history);
-        usage.cpu += self.totals.cpu;
-        usage
+        tree::usage(self.pid, budget, self.totals.cpu, &mut self.history)
     }
 
     /// From now on, the time of the threads whose names begin with these is not charged.

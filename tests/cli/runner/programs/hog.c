@@ -1,11 +1,13 @@
 /* Uses too much of whatever its input names. Every excess is bounded. */
 #define _GNU_SOURCE
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -34,6 +36,7 @@ int main(void) {
 #define ON(word) if (strcmp(what, word) == 0)
     ON("loop") spin(20);
     ON("loop-in-children") { fork(); fork(); spin(0.2); usleep(900000); }
+    ON("loop-in-ignored-children") { signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 12; i++) { if (fork() == 0) { spin(0.15); _exit(0); } wait(NULL); } }
     ON("sleep") sleep(30);
     ON("nap") usleep(900000);
     ON("flood") for (int i = 0; i < 8192; i++) fwrite(block, 1, sizeof block, stdout);
