@@ -12,6 +12,8 @@ const INDENT: usize = 5;
 const MAX_LINES: usize = 12;
 const MAX_LINE_CHARACTERS: usize = 100;
 const DIFF_CONTEXT: usize = 2;
+/// A diff can take time in the square of this.
+const MAX_COMPARED_LINES: usize = 2_000;
 
 /// Unless it is to be `whole`, long evidence is cut, and the cut is marked.
 pub fn draw(page: &mut Page, evidence: &Evidence, whole: bool) {
@@ -68,7 +70,8 @@ fn table(header: &[String], rows: &[Vec<String>]) -> Vec<Line> {
 
 fn diff(expected: &str, actual: &str, first_line: usize, whole: bool) -> Vec<Line> {
     // The same types as in the HTML diff, so that the binary holds one copy of the algorithms.
-    let [old, new]: [Vec<&str>; 2] = [expected, actual].map(|t| t.split_inclusive('\n').collect());
+    let [old, new]: [Vec<&str>; 2] =
+        [expected, actual].map(|t| t.split_inclusive('\n').take(MAX_COMPARED_LINES).collect());
     let operations = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
     let common = expected.char_indices().zip(actual.chars()).find(|((_, a), b)| a != b);
     let common = &expected[..common.map_or(expected.len().min(actual.len()), |((at, _), _)| at)];
