@@ -12,7 +12,7 @@ static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
     crate::spec::bundled().into_keys().filter_map(|name| Spec::load(name).ok()).collect()
 });
 
-/// Cave files, match-3 inputs, spec files and source code.
+/// Cave files, match-3 inputs, spec files, literals and source code.
 pub fn fixtures(saved: &[u8]) {
     for spec in SPECS.iter() {
         let (oracle, runner) = (&spec.inputs.oracle, Context::empty().runner);
@@ -27,6 +27,7 @@ pub fn fixtures(saved: &[u8]) {
     for name in ["a.java", "a.py", "a.rs", "a.js", "a.php", "a.cpp"] {
         syntax::code_only(name, &text);
     }
+    let _ = crate::graders::calls::parse_literal(&text);
     let _ = SpecSource { name: String::new(), text }.parse();
 }
 

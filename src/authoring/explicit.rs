@@ -36,6 +36,7 @@ pub fn explicit_copy(
         handout: None,
         starter: None,
         seed: None,
+        reference: None,
         mistakes: Vec::new(),
         examples: Vec::new(),
         io: spec
@@ -140,6 +141,7 @@ impl SpecCopier<'_> {
         };
         let Some(Setup { template, .. }) = &self.spec.io else { return table };
 
+        let call = case.call.as_ref();
         let (expected, mut own_files) = (&case.expected, case.files.clone());
         own_files.retain(|name, contents| template.files.get(name) != Some(contents));
         self.files.extend(expected.output.clone().map(|output| (format!("{stem}.out"), output)));
@@ -152,12 +154,16 @@ impl SpecCopier<'_> {
             || expected.output.iter().chain(expected.files.values()).any(would_change)
             || clean_input(&case.input) != case.input;
         CaseTable {
-            args: (case.args != template.args).then(|| case.args.clone()),
+            call: call.map(|call| call.expression.clone()),
+            setup: call.map(|call| call.setup.clone()).filter(|setup| !setup.is_empty()),
+            returns: call.and_then(|call| call.returns.clone()),
+            raises: call.and_then(|call| call.raises.clone()),
+            args: (call.is_none() && case.args != template.args).then(|| case.args.clone()),
             files: self.store_beside(&format!("{stem}.files"), own_files),
             written: self.store_beside(&format!("{stem}.written"), expected.files.clone()),
             exit_code: u8::try_from(expected.exit_code)
                 .ok()
-                .filter(|&code| code != 0 || expected.output.is_none()),
+                .filter(|&code| code != 0 || (call.is_none() && expected.output.is_none())),
             compare: (expected.matching != template.expected.matching)
                 .then(|| expected.matching.clone().into()),
             raw: (raw != template.raw).then_some(raw),

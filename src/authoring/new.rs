@@ -102,7 +102,8 @@ fn local_path(path: &str) -> &str {
 
 /// A case's own texts may look like paths too.
 fn make_paths_local(value: &Spanned<DeValue<'_>>, edits: &mut Vec<Edit>) {
-    const NOT_PATHS: [&str; 6] = ["args", "input", "output", "written", "source", "language"];
+    const NOT_PATHS: [&str; 9] =
+        ["call", "setup", "returns", "args", "input", "output", "written", "source", "language"];
     match value.get_ref() {
         DeValue::String(path) if local_path(path) != path => {
             edits.push((value.span(), quoted(local_path(path))))
@@ -132,9 +133,11 @@ fn hide_generated_cases(
     let seed = quoted(&fresh_seed()?);
     match root.get("seed") {
         Some(old) => edits.push((old.span(), seed)),
-        None => {
-            edits.extend(root.get("rules").map(|rules| line_after(rules, format!("seed = {seed}"))))
-        }
+        None => edits.extend(
+            root.get("rules")
+                .or(root.get("name"))
+                .map(|key| line_after(key, format!("seed = {seed}"))),
+        ),
     }
 
     let written = root.get("criteria").and_then(|criteria| criteria.get_ref().as_array());

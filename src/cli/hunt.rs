@@ -67,17 +67,14 @@ pub fn run(args: Args) -> Result<Exit, Error> {
             }
         });
     };
-    let hunted = Candidate::new(spec, runner, &submission.files).and_then(|mut candidate| {
-        let checks = candidate.rubric.checks_in_use();
-        let evaluate = &mut |cases: &[&_], limits: &_| candidate.evaluate(cases, limits);
-        let found =
-            Search { spec, runner, checks, evaluate, progress }.find(&args.seed, args.time)?;
-        Ok((found, candidate))
-    });
+    let mut candidate = Candidate::new(spec, runner, &submission.files);
+    let checks = candidate.rubric.checks_in_use();
+    let evaluate = &mut |cases: &[&_], limits: &_| candidate.evaluate(cases, limits);
+    let hunted = Search { spec, runner, checks, evaluate, progress }.find(&args.seed, args.time);
     spinner.finish_and_clear();
-    let (tried, Counterexample { case, size, .. }, candidate) = match hunted {
-        Ok(((tried, Some(found)), candidate)) => (tried, found, candidate),
-        Ok(((tried, None), _)) => {
+    let (tried, Counterexample { case, size, .. }) = match hunted {
+        Ok((tried, Some(found))) => (tried, found),
+        Ok((tried, None)) => {
             let inputs = text::count(tried, "input");
             console::print(&format!(
                 "No failure in {inputs}. To search further, give --time or another --seed.\n"
@@ -92,7 +89,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     };
     let input = candidate.rubric.grader.executor.as_ref().map(|executor| executor.describe(&case));
     let request = Request { input: Some(case.clone()), ..Request::default() };
-    let report = pipeline.check_candidate(&submission, Ok(candidate), &request).student;
+    let report = pipeline.check_candidate(&submission, candidate, &request).student;
 
     let smallest = match spec.inputs.shrinker {
         Some(_) => "input found".to_owned(),

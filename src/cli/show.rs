@@ -58,7 +58,8 @@ fn show_case(name: &str, spec: &Spec) -> Result<(), Error> {
     for (name, contents) in &case.files {
         console::say(&format!("The data file {name}:\n{}", text::output(contents)));
     }
-    Ok(console::print_exactly(&case.input)?)
+    let call = case.call.iter().map(ToString::to_string).collect::<String>();
+    Ok(console::print_exactly(&[call.as_bytes(), &case.input].concat())?)
 }
 
 pub fn no_such_case(name: &str, spec: &Spec) -> AuthorError {

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use super::judgement::{Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome};
 use super::parts::{Diagnoser, Executor, Judge, Replayer};
-use crate::model::{Case, Fault, Files, Limits, Run, Task};
+use crate::languages::{BuildOptions, Harness};
+use crate::model::{Case, Fault, Files, Finding, Limits, Run, Task, Verdict};
 use crate::runner::{Reuse, RunError, Runner, StaffProgram};
+
+pub type MakeHarness = fn(&Files, BuildOptions, &[&Case]) -> Result<Harness, Finding>;
 
 pub struct Grader {
     /// The checks that a criterion may pick, in the order in which their findings are shown.
@@ -14,6 +17,8 @@ pub struct Grader {
     pub check_phrases: Vec<(&'static str, &'static str)>,
     /// `None` when cases are judged from the submission's files alone.
     pub executor: Option<Arc<dyn Executor>>,
+    /// Set when the cases need a program of whymark's to be built with the submission.
+    pub harness: Option<MakeHarness>,
     pub judge: Arc<dyn Judge>,
     pub diagnosers: Vec<Arc<dyn Diagnoser>>,
     pub replayer: Option<Arc<dyn Replayer>>,
@@ -45,6 +50,7 @@ impl Grader {
             checks: checks.to_vec(),
             check_phrases: Vec::new(),
             executor: None,
+            harness: None,
             judge,
             diagnosers: Vec::new(),
             replayer: None,
@@ -58,7 +64,7 @@ impl Grader {
         cases.iter().copied().map(task).collect()
     }
 
-    /// A run that crashed or passed a limit fails every check, whatever it printed.
+    /// A run that crashed or passed a limit fails every check, unless the judge has seen to it.
     pub fn judge(
         &self,
         context: Context<'_>,
@@ -68,7 +74,7 @@ impl Grader {
         let judgements = self.judge.judge(&Batch::new(context, cases, &runs))?;
         let outcome = |((case, run), judgement): ((&&Case, Run), Judgement)| {
             let mut checks = self.judge.checks(case).into_iter();
-            if let Some(failure) = &run.failure {
+            if let Some(failure) = run.failure.as_ref().filter(|_| !judgement.judges_failure) {
                 let marks = checks.map(|check| Mark::failed(check, failure)).collect();
                 return Ok(Outcome {
                     judgement: Judgement { marks, ..judgement },
@@ -84,6 +90,13 @@ impl Grader {
             }
         };
         cases.iter().zip(runs).zip(judgements).map(outcome).collect()
+    }
+
+    /// The outcome of a case that could not be run, by the submission's fault.
+    pub fn unrun(&self, case: &Case, verdict: Verdict, finding: &Finding) -> Outcome {
+        let mark = |check| Mark { verdict, ..Mark::wrong(check, finding.clone()) };
+        let judgement = self.judge.checks(case).into_iter().map(mark).collect();
+        Outcome { run: Run::default(), judgement, is_cut: false }
     }
 
     pub fn diagnose(&self, context: Context<'_>, outcomes: &[(&Case, &Outcome)]) -> Vec<Diagnosis> {
@@ -110,7 +123,13 @@ impl Grader {
     ) -> Result<Vec<Outcome>, RunError> {
         let (runs, files) = match solution {
             Solution::Program(program) => {
-                (program.run(runner, &self.tasks(cases), limits, reuse)?, &program.source.files)
+                let built = match self.harness {
+                    Some(make) => {
+                        program.with_harness(|files, options| make(files, options, cases))?
+                    }
+                    None => Arc::clone(program),
+                };
+                (built.run(runner, &self.tasks(cases), limits, reuse)?, &program.source.files)
             }
             Solution::Simulation(run) => (cases.iter().map(|c| run(c)).collect(), &Files::new()),
         };

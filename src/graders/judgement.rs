@@ -83,6 +83,8 @@ impl Outcome {
 pub struct Judgement {
     /// The most informative failure first.
     pub marks: Vec<Mark>,
+    /// The marks stand even if the run failed, as when a call should raise an exception.
+    pub judges_failure: bool,
     /// Shown whether or not the case passed.
     pub remark: Option<Finding>,
     /// Shown in the staff report alone.

@@ -1,12 +1,13 @@
 //! The ways of grading a criterion, and the small parts that a grader is made of.
 
+pub mod calls;
 mod grader;
 pub mod io;
 mod judgement;
 mod parts;
 pub mod source;
 
-pub use grader::{Grader, KnownMistake, Solution};
+pub use grader::{Grader, KnownMistake, MakeHarness, Solution};
 pub use judgement::{Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome};
 pub use parts::{
     CaseSource, Diagnoser, Draw, Executor, Generator, Judge, Oracle, Replayer, Shrinker,

@@ -1,11 +1,15 @@
 //! What every built-in language supplies.
 
+use std::collections::BTreeMap;
+
 use super::build::Builder;
 use super::crash::CrashRules;
 use super::paths;
 use super::plan::{BuildPlan, Selection};
 use super::source::{Outline, Source, SourceSet, reachable};
 use super::toolchain::Probe;
+use crate::digest::Digest;
+use crate::model::CallCase;
 use crate::model::{Files, Note};
 use crate::syntax::ParsedFile;
 
@@ -57,6 +61,7 @@ pub struct Definition {
     /// The name and text of a program that prints `ok`, to tell whether the toolchain works.
     pub sample: (&'static str, &'static str),
     pub crash_rules: CrashRules,
+    pub calls: Option<CallSupport>,
     /// Finds the named class, in a language whose classes can be called.
     pub find_class: Option<fn(&str, &SourceSet) -> Option<Selection>>,
     /// Edits the files so that the instructor's build with the student's, and win over them.
@@ -103,4 +108,52 @@ impl Definition {
         let is_own = version.starts_with(|c: char| c.is_ascii_digit());
         format!("{}{} {version}", self.title, if is_own { "" } else { "," })
     }
+}
+
+/// What a language needs so that a case can call its functions. See `calls.rs`.
+#[derive(Clone, Copy)]
+pub struct CallSupport {
+    /// What a call could use of the file with this path and text.
+    pub symbols: fn(&str, &str) -> Vec<Symbol>,
+    /// From the calls, the symbols that they use, the file to fall back on, and all the files.
+    pub harness: fn(&[Call<'_>], &[Symbol], &str, &Files) -> HarnessSource,
+    /// A source file that parses if the call is valid.
+    pub as_program: fn(&Call<'_>) -> String,
+}
+
+/// What a submission is told of a case. The answer is no part of it.
+#[derive(Default)]
+pub struct Call<'a> {
+    pub setup: &'a str,
+    pub expression: &'a str,
+}
+
+impl Call<'_> {
+    /// The last is an id, for a harness that has the calls compiled in.
+    pub fn arguments(&self) -> [String; 3] {
+        let id = Digest::default().add(self.setup).add(self.expression).hex();
+        [self.setup.to_owned(), self.expression.to_owned(), id]
+    }
+}
+
+impl<'a> From<&'a CallCase> for Call<'a> {
+    fn from(case: &'a CallCase) -> Call<'a> {
+        Call { setup: &case.setup, expression: &case.expression }
+    }
+}
+
+#[derive(Clone)]
+pub struct Symbol {
+    pub name: String,
+    /// The file or the class that defines it.
+    pub owner: String,
+}
+
+#[derive(Default)]
+pub struct HarnessSource {
+    pub extension: &'static str,
+    pub text: String,
+    pub other_files: Files,
+    /// For each line that was written for a call, that call's index.
+    pub lines: BTreeMap<u32, usize>,
 }

@@ -6,6 +6,7 @@
 
 mod build;
 mod builtin;
+mod calls;
 mod crash;
 mod custom;
 mod fallback;
@@ -23,8 +24,9 @@ mod source;
 mod toolchain;
 
 pub use builtin::{definitions, language_names};
+pub use calls::{Harness, RESULT_FILE, call_harness, call_syntax_error};
 pub use custom::CustomLanguage;
-pub use language::Definition;
+pub use language::{Call, Definition};
 pub use options::{BuildOptions, EntryClass};
 pub use pool::{BuildPool, PoolOptions};
 pub use program::{Built, Program};

@@ -6,6 +6,13 @@ const DRAFT_WORDS: [&str; 21] = [
     "notes",
 ];
 
+/// The name of the file that whymark adds to a submission in order to call its functions.
+pub const HARNESS_STEM: &str = "WhymarkCalls";
+
+pub fn is_harness(path: &str) -> bool {
+    stem(path) == HARNESS_STEM
+}
+
 /// The folder of a path with its `/`, or nothing.
 pub fn folder(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |slash| slash + 1)]

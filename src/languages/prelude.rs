@@ -4,7 +4,7 @@ pub use super::build::{Builder, Overhead, Recipe, argument, command, command_for
 pub use super::crash::{
     CrashKind, CrashReader, CrashRules, limit_failure, location_in, stack_overflow,
 };
-pub use super::language::{Definition, Language};
+pub use super::language::{Call, CallSupport, Definition, HarnessSource, Language, Symbol};
 pub use super::plan::BuildPlan;
 pub use super::source::{Outline, Source, SourceSet, has_top_level_action};
 pub use super::toolchain::{Installation, Probe};

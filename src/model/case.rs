@@ -34,6 +34,9 @@ pub struct Case {
     pub expected: Expected,
     /// Its files were taken byte for byte, so the style of line ends counts in exact mode.
     pub raw: bool,
+    /// Set for a case that calls a function, in place of running the whole program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call: Option<CallCase>,
     /// How its input files differ from what was saved.
     #[serde(skip)]
     pub input_changes: Vec<InputChange>,
@@ -47,10 +50,28 @@ impl Case {
         Case { name: name.into(), input: input.into(), ..Case::default() }
     }
 
+    pub fn is_unanswered_call(&self) -> bool {
+        let is_open = |call: &CallCase| call.returns.is_none() && call.raises.is_none();
+        let Expected { output, files, .. } = &self.expected;
+        self.call.as_ref().is_some_and(is_open) && output.is_none() && files.is_empty()
+    }
+
     /// The input, for assignments whose inputs are always text.
     pub fn input_text(&self) -> &str {
         std::str::from_utf8(&self.input).unwrap_or_default()
     }
+}
+
+/// Code in the submission's language, and what it must give. It displays without the answer.
+#[derive(Clone, Debug, Default, Display, PartialEq, Eq, Serialize)]
+#[display("{setup}{}{expression}\n", if setup.is_empty() { "" } else { "\n" })]
+pub struct CallCase {
+    pub setup: String,
+    pub expression: String,
+    /// A literal.
+    pub returns: Option<String>,
+    /// The name of an exception's type, or of one of its bases.
+    pub raises: Option<String>,
 }
 
 /// A difference between a fixture as it was saved and as a program gets it.

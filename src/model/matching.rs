@@ -44,6 +44,12 @@ impl Matching {
         absolute.into_iter().chain(relative.map(|share| share.0 * answer.abs())).reduce(f64::max)
     }
 
+    pub fn is_within_tolerance(&self, answer: f64, given: f64) -> bool {
+        // Without the last term, 1.1 would not be within 0.1 of 1.0.
+        let is_within = |allowed| (answer - given).abs() <= allowed + f64::EPSILON * given.abs();
+        self.allowed_error(answer).is_some_and(is_within)
+    }
+
     pub fn has_tolerance(&self) -> bool {
         self.allowed_error(0.0).is_some()
     }

@@ -11,7 +11,7 @@ mod points;
 mod report;
 mod run;
 
-pub use case::{Case, Contract, Expected, InputChange};
+pub use case::{CallCase, Case, Contract, Expected, InputChange};
 pub use class::*;
 pub use error::{AuthorError, Error, Fault};
 pub use evidence::{

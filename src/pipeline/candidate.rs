@@ -1,94 +1,159 @@
 //! The stages that build, run and judge a submission.
 
 use std::borrow::Cow;
-use std::time::Instant;
+use std::collections::BTreeMap;
 
-use super::plan::Group;
-use crate::graders::{Batch, Context, Outcome};
-use crate::model::{Case, Files, Limits, Note, Task};
+use super::execute::Execution;
+use super::plan::{Group, Outcomes, Plan};
+use crate::graders::{Context, MakeHarness, Outcome};
+use crate::model::{Case, Files, Finding, Limits, Note, Run, Verdict};
 use crate::runner::{RunError, Runner, StudentProgram};
 use crate::spec::{Rubric, Spec};
 
-/// Output past this is judged in several batches, and then only its start is kept.
-const MAX_BATCH_BYTES: usize = 24 << 20;
-
-/// A submission in which a program was found.
+/// A submission, and the programs that are built from it.
 pub struct Candidate<'a> {
     pub spec: &'a Spec,
     pub runner: &'a Runner,
     pub rubric: &'a Rubric,
-    pub program: StudentProgram<'a>,
     files: Cow<'a, Files>,
+    /// The submission's own program. `None` when the rubric only calls its functions.
+    program: Option<Result<StudentProgram<'a>, RunError>>,
+    /// That of the first build with a harness.
+    with_harness: Option<ProgramSummary>,
+}
+
+/// What a report says of the program as a whole.
+#[derive(Clone)]
+pub struct ProgramSummary {
+    pub language: String,
+    pub layers: Vec<String>,
+    pub entry: String,
+    pub notes: Vec<Note>,
+}
+
+impl ProgramSummary {
+    fn new(program: &StudentProgram<'_>, entry: &str, notes: &[Note]) -> ProgramSummary {
+        ProgramSummary {
+            language: program.language.clone(),
+            layers: program.layers.clone(),
+            entry: entry.to_owned(),
+            notes: program.notes().chain(notes).cloned().collect(),
+        }
+    }
 }
 
 impl<'a> Candidate<'a> {
-    pub fn new(
-        spec: &'a Spec,
-        runner: &'a Runner,
-        files: &'a Files,
-    ) -> Result<Candidate<'a>, RunError> {
+    pub fn new(spec: &'a Spec, runner: &'a Runner, files: &'a Files) -> Candidate<'a> {
         let files = spec.without_unused_starters(files);
-        let program = StudentProgram::new(runner, &files, &spec.build_options(&files))?;
-        let class_rubric = spec.class_rubric.as_ref().filter(|_| program.project.is_class);
-        Ok(Candidate { spec, runner, rubric: class_rubric.unwrap_or(&spec.rubric), program, files })
+        let find = || StudentProgram::new(runner, &files, &spec.build_options(&files));
+        let program = spec.rubric.runs_program().then(find);
+        let is_class = matches!(&program, Some(Ok(program)) if program.project.is_class);
+        let rubric = spec.class_rubric.as_ref().filter(|_| is_class).unwrap_or(&spec.rubric);
+        Candidate { spec, runner, rubric, files, program, with_harness: None }
     }
 
     pub fn context(&self) -> Context<'_> {
-        Context { runner: self.runner, files: &self.files, project: Some(&self.program.project) }
+        let project = self.program.iter().flatten().map(|program| &program.project).next();
+        Context { runner: self.runner, files: &self.files, project }
     }
 
-    /// Runs and judges cases of the spec, through the cache.
-    pub fn evaluate_group(&mut self, group: &Group<'_>) -> Result<Vec<Outcome>, RunError> {
-        let (tasks, mut outcomes) = (group.grader.tasks(&group.cases), Vec::new());
-        while outcomes.len() < tasks.len() {
-            let done = outcomes.len();
-            let batch = self.evaluate_batch(group, &group.cases[done..], &tasks[done..])?;
-            let is_only_batch = batch.len() == tasks.len();
-            outcomes
-                .extend(batch.into_iter().map(|one| if is_only_batch { one } else { one.cut() }));
+    /// A build that fails costs only its own cases. If nothing could be run, it is the error.
+    pub fn execute(&mut self, plan: &Plan<'_>) -> Result<Outcomes, RunError> {
+        let (mut build_error, mut has_run) = (None, false);
+        match &self.program {
+            Some(Err(RunError::BuildFailed(error))) => build_error = Some(error.clone()),
+            Some(Err(error)) => return Err(error.clone()),
+            _ => {}
         }
-        Ok(outcomes)
+        let outcomes = plan.execute(|group| match self.evaluate_group(group) {
+            Err(RunError::BuildFailed(error)) => {
+                let unrun = |case: &&Case| group.grader.unrun(case, Verdict::BuildFailed, &error);
+                let outcomes = group.cases.iter().map(unrun).collect();
+                build_error.get_or_insert(error);
+                Ok(outcomes)
+            }
+            outcomes => {
+                has_run |= group.grader.executor.is_some();
+                outcomes
+            }
+        })?;
+        build_error.filter(|_| !has_run).map_or(Ok(outcomes), |e| Err(RunError::BuildFailed(e)))
     }
 
-    /// The first cases, as many as fit in memory together.
-    fn evaluate_batch(
-        &mut self,
-        &Group { grader, hidden, .. }: &Group<'_>,
-        cases: &[&Case],
-        tasks: &[Task],
-    ) -> Result<Vec<Outcome>, RunError> {
-        let (limits, started) = (&self.spec.limits, Instant::now());
-        let mut runs = self.program.run_batch(tasks, limits, hidden, MAX_BATCH_BYTES)?;
-        let cases = &cases[..runs.len()];
-        while let Some(replayer) = &grader.replayer
-            && let Some((index, pause)) =
-                replayer.replay(&Batch::new(self.context(), cases, &runs), started.elapsed())
-        {
-            std::thread::sleep(pause);
-            runs.splice(index..=index, self.program.run(&tasks[index..=index], limits)?);
+    fn evaluate_group(&mut self, group: &Group<'_>) -> Result<Vec<Outcome>, RunError> {
+        let Group { grader, hidden, ref cases, .. } = *group;
+        let (runner, limits) = (self.runner, &self.spec.limits);
+        let execution = Execution { runner, files: &self.files, grader, limits, hidden };
+        match (grader.harness, &mut self.program) {
+            (Some(make), _) => {
+                run_with_harness(&execution, self.spec, make, cases, &mut self.with_harness)
+            }
+            (None, Some(program)) => execution.run(program.as_mut().map_err(|e| e.clone())?, cases),
+            (None, None) => grader.judge(self.context(), cases, vec![Run::default(); cases.len()]),
         }
-        grader.judge(self.context(), cases, runs)
     }
 
-    /// Runs and judges inputs that are not worth caching.
+    /// Runs and judges the submission's own program on inputs that are not worth caching.
     pub fn evaluate(&mut self, cases: &[&Case], limits: &Limits) -> Result<Vec<Outcome>, RunError> {
-        let runs = self.program.run(&self.rubric.grader.tasks(cases), limits)?;
+        let (files, runner, spec) = (&self.files, self.runner, self.spec);
+        let find = || StudentProgram::new(runner, files, &spec.build_options(files));
+        let program = self.program.get_or_insert_with(find).as_mut().map_err(|e| e.clone())?;
+        let runs = program.run(&self.rubric.grader.tasks(cases), limits)?;
         self.rubric.grader.judge(self.context(), cases, runs)
     }
 
-    pub fn notes(&self) -> impl Iterator<Item = Note> {
-        self.program.notes().cloned().chain(self.ignored_program())
-    }
-
-    /// A class is graded in preference to a program in another language, which may be a surprise.
-    fn ignored_program(&self) -> Option<Note> {
-        let (project, build) = (&self.program.project, &self.spec.build);
-        let (entry, language) = (&project.entry, build.language_of(&project.entry));
+    pub fn summary(&self) -> Option<ProgramSummary> {
+        let Some(Ok(program)) = &self.program else { return self.with_harness.clone() };
+        let (entry, build) = (&program.project.entry, &self.spec.build);
+        // A class is graded in preference to a program in another language, which may be a surprise.
+        let language = build.language_of(entry);
         let is_other =
             |path: &&String| build.language_of(path).is_some_and(|l| Some(l) != language);
-        let other = self.files.keys().filter(|_| project.is_class).find(is_other)?;
-        Some(Note::for_review(format!(
-            "{entry} was graded, not {other}. To hand in that one instead, remove {entry}."
-        )))
+        let ignored = self.files.keys().filter(|_| program.project.is_class).find(is_other);
+        let note = ignored.map(|other| {
+            Note::for_review(format!(
+                "{entry} was graded, not {other}. To hand in that one instead, remove {entry}."
+            ))
+        });
+        Some(ProgramSummary::new(program, entry, note.as_slice()))
     }
+}
+
+/// A case whose own part of the harness does not compile fails, and the others are built without it.
+fn run_with_harness(
+    execution: &Execution<'_>,
+    spec: &Spec,
+    make: MakeHarness,
+    cases: &[&Case],
+    summary: &mut Option<ProgramSummary>,
+) -> Result<Vec<Outcome>, RunError> {
+    let Execution { runner, files, grader, hidden, .. } = *execution;
+    let (mut left, mut outcomes): (Vec<usize>, _) = ((0..cases.len()).collect(), BTreeMap::new());
+    while !left.is_empty() {
+        let tried: Vec<&Case> = left.iter().map(|&index| cases[index]).collect();
+        let harness =
+            make(files, spec.build_options(files), &tried).map_err(RunError::BuildFailed)?;
+        let mut program = StudentProgram::new(runner, files, &harness.options)?;
+        let result = execution.run(&mut program, &tried);
+        summary
+            .get_or_insert_with(|| ProgramSummary::new(&program, &harness.subject, &harness.notes));
+        let error = match result {
+            Err(RunError::BuildFailed(error)) => error,
+            judged => {
+                outcomes.extend(left.into_iter().zip(judged?));
+                break;
+            }
+        };
+        let Some(at) = error.location.as_ref().and_then(|location| harness.call_at(location))
+        else {
+            // The compiler's output may quote a hidden case.
+            let bare = Finding { evidence: Vec::new(), detail: Vec::new(), ..error.clone() };
+            return Err(RunError::BuildFailed(if hidden { bare } else { error }));
+        };
+        let input = grader.executor.iter().map(|executor| executor.describe(tried[at]));
+        let message = format!("This call does not fit your code. {}", error.message);
+        let finding = Finding { evidence: input.collect(), ..Finding::new(message) };
+        outcomes.insert(left.remove(at), grader.unrun(tried[at], Verdict::Wrong, &finding));
+    }
+    Ok(outcomes.into_values().collect())
 }

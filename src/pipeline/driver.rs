@@ -1,20 +1,26 @@
 //! Checking the instructor's driver on the reference, so that its faults never become zeros.
 
+use super::plan::Plan;
 use crate::graders::Solution;
 use crate::model::Case;
 use crate::runner::{Blame, Reuse, RunError, Runner, generous_limits};
 use crate::spec::Spec;
 
-/// Fails if the spec adds files or commands to submissions, and its reference fails under them.
+/// Fails if the reference does, on cases in which the instructor's files, commands or calls take part.
 pub fn check_driver(spec: &Spec, runner: &Runner, cases: &[Case]) -> Result<(), RunError> {
-    let grader = &spec.rubric.grader;
-    let reference = grader.reference.as_ref().filter(|_| spec.has_driver());
-    let Some(solution @ Solution::Program(reference)) = reference else { return Ok(()) };
-    let cases: Vec<&Case> = cases.iter().filter(|case| case.built_in.is_none()).collect();
+    let Some(solution @ Solution::Program(reference)) = &spec.rubric.grader.reference else {
+        return Ok(());
+    };
+    let plan = Plan::new(&spec.rubric.criteria, cases, |_, grader| {
+        grader.harness.is_some() || (spec.has_driver() && grader.executor.is_some())
+    });
     let limits = generous_limits(&spec.limits);
-    // The first case goes alone, so that a driver that hangs is reported after one timeout.
-    let (first, rest) = cases.split_at(cases.len().min(1));
-    for cases in [first, rest] {
+    let batches = plan.groups.iter().flat_map(|group| {
+        // The first case goes alone, so that a driver that hangs is reported after one timeout.
+        let (first, rest) = group.cases.split_at(usize::from(group.grader.harness.is_none()));
+        [(group.grader, first), (group.grader, rest)]
+    });
+    for (grader, cases) in batches.filter(|(_, cases)| !cases.is_empty()) {
         let outcomes = match grader.try_solution(runner, solution, cases, &limits, Reuse::Yes) {
             // A machine that lacks the reference's language can still grade the others.
             Err(RunError::Staff(error)) if error.blame == Blame::Machine => return Ok(()),
@@ -31,5 +37,5 @@ pub fn check_driver(spec: &Spec, runner: &Runner, cases: &[Case]) -> Result<(), 
     Ok(())
 }
 
-const ADVICE: &str = "The spec's `overlay` or commands may be at fault, so nobody is graded \
+const ADVICE: &str = "The spec's `overlay`, commands or calls may be at fault, so nobody is graded \
                       until the reference passes.";

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use globset::GlobMatcher;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, ProgramSummary};
 use super::driver::check_driver;
 use super::explain::explain;
 use super::plan::Plan;
@@ -71,10 +71,10 @@ impl<'s> Pipeline<'s> {
     pub fn check_candidate(
         &self,
         submission: &Submission,
-        mut candidate: Result<Candidate<'_>, RunError>,
+        mut candidate: Candidate<'_>,
         request: &Request,
     ) -> Reports {
-        let rubric = candidate.as_ref().map_or(&self.spec.rubric, |candidate| candidate.rubric);
+        let rubric = candidate.rubric;
         let for_input = request.input.as_ref().map(|case| rubric.criterion_for_input(case));
         let (criteria, cases) = match &request.input {
             Some(_) => (for_input.as_slice(), Ok(request.input.as_slice())),
@@ -86,14 +86,13 @@ impl<'s> Pipeline<'s> {
 
         let judged = cases.clone().map_err(RunError::from).and_then(|_| {
             self.check_driver()?;
-            let candidate = candidate.as_mut().map_err(|error| error.clone())?;
-            let outcomes = plan.execute(|group| candidate.evaluate_group(group))?;
+            let outcomes = candidate.execute(&plan)?;
             let scores = score(&plan, &outcomes);
-            let explanation = explain(candidate, &plan, &outcomes, request.shrink);
+            let explanation = explain(&mut candidate, &plan, &outcomes, request.shrink);
             Ok((outcomes, scores, explanation))
         });
 
-        let heading = self.heading(submission, candidate.as_ref().ok());
+        let heading = self.heading(submission, &candidate);
         match judged {
             Ok((outcomes, scores, explanation)) => {
                 report::graded(heading, &plan, &outcomes, &scores, &explanation)
@@ -127,15 +126,13 @@ impl<'s> Pipeline<'s> {
     }
 
     /// The fields of a report that do not depend on any case.
-    fn heading(&self, submission: &Submission, candidate: Option<&Candidate<'_>>) -> Report {
+    fn heading(&self, submission: &Submission, candidate: &Candidate<'_>) -> Report {
         let mut report = self.blank_report(&submission.name);
         report.notes.clone_from(&submission.notes);
-        if let Some(candidate) = candidate {
-            report.language = Some(candidate.program.language.clone());
-            report.confinement.clone_from(&candidate.program.layers);
-            report.entry = Some(candidate.program.project.entry.clone());
-            report.contract = Some(candidate.rubric.contract);
-            report.notes.extend(candidate.notes());
+        if let Some(ProgramSummary { language, layers, entry, notes }) = candidate.summary() {
+            (report.language, report.entry) = (Some(language), Some(entry));
+            (report.confinement, report.contract) = (layers, Some(candidate.rubric.contract));
+            report.notes.extend(notes);
         }
         report.notes.extend(self.spec.nondeterminism.map(Note::new));
         report

@@ -2,6 +2,7 @@
 
 mod candidate;
 mod driver;
+mod execute;
 mod explain;
 mod findings;
 mod grade;

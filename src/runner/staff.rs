@@ -1,7 +1,7 @@
 //! One of the instructor's programs: confined like a student's, and built when it is first needed.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::cache::{self, CacheEntry, Reuse};
 use super::context::Runner;
 use super::error::{Blame, StaffProgramError};
-use crate::languages::{self, BuildOptions, Built, Program, Project};
+use crate::languages::{self, BuildOptions, Built, Harness, Program, Project};
 use crate::model::{Evidence, Fault, Files, Finding, Limits, Run, Task};
 use crate::text;
 
@@ -40,6 +40,8 @@ pub struct StaffProgram {
     built: OnceLock<Result<Program, StaffProgramError>>,
     /// The runs of this command, by cache key.
     runs: Mutex<HashMap<String, Run>>,
+    /// The same source with each harness that it has been given, by the digest of that.
+    with_harnesses: Mutex<HashMap<String, Arc<StaffProgram>>>,
 }
 
 /// Far above a student's, so that no answer depends on how busy the machine is.
@@ -55,8 +57,20 @@ pub fn generous_limits(limits: &Limits) -> Limits {
 
 impl StaffProgram {
     pub fn new(role: Role, source: StaffSource, options: BuildOptions) -> StaffProgram {
-        let (project, built, runs) = Default::default();
-        StaffProgram { role, source, options, project, built, runs }
+        let (project, built, runs, with_harnesses) = Default::default();
+        StaffProgram { role, source, options, project, built, runs, with_harnesses }
+    }
+
+    pub fn with_harness(
+        &self,
+        make: impl FnOnce(&Files, BuildOptions) -> Result<Harness, Finding>,
+    ) -> Result<Arc<StaffProgram>, StaffProgramError> {
+        let harness = make(&self.source.files, self.options.clone());
+        let options = harness.map_err(|finding| self.build_error(&finding))?.options;
+        let mut known = self.with_harnesses.lock();
+        let program = known.entry(cache::key(&options.overlay));
+        let new = || Arc::new(StaffProgram::new(self.role, self.source.clone(), options));
+        Ok(Arc::clone(program.or_insert_with(new)))
     }
 
     pub fn run(

@@ -119,9 +119,9 @@ impl<'a> StudentProgram<'a> {
                     program
                 }
                 Built::Failed(error) => {
+                    self.cached.build_error = Some(error.clone());
                     // An error without a line may be a limit that only a busy machine reaches.
                     if error.location.is_some() {
-                        self.cached.build_error = Some(error.clone());
                         self.store();
                     }
                     return Err(RunError::BuildFailed(error));

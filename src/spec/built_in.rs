@@ -37,6 +37,10 @@ pub fn find(document: &Document, source: &SpecSource) -> Result<Option<Assignmen
             help,
         ));
     }
+    if document.reference.is_some() {
+        let help = "remove it: these rules have a reference built in";
+        return Err(source.error("reference", "only `rules = \"io\"` takes a reference", help));
+    }
     Ok(Some(assignment))
 }
 

@@ -39,6 +39,7 @@ struct CaseCollector<'a> {
     seed: Option<String>,
     cases: Vec<(Case, Naming)>,
     draws: BTreeMap<usize, Draw>,
+    tables: BTreeMap<usize, String>,
     index: HashMap<Origin, usize>,
 }
 
@@ -49,16 +50,17 @@ pub fn collect(
     reader: &dyn CaseReader,
     built_in: &[Case],
 ) -> Result<CollectedCases, AuthorError> {
-    let (seed, (cases, draws, index)) =
+    let (seed, (cases, draws, tables, index)) =
         (document.seed.as_ref().map(Seed::text), Default::default());
-    let mut collector = CaseCollector { source, dir, reader, built_in, seed, cases, draws, index };
+    let mut collector =
+        CaseCollector { source, dir, reader, built_in, seed, cases, draws, tables, index };
     let tables = document.criteria.iter().enumerate();
     let by_criterion = tables.map(|(n, table)| collector.of(table, &format!("criteria.{n}")));
     let by_criterion = by_criterion.collect::<Result<_, _>>()?;
-    let CaseCollector { mut cases, draws, .. } = collector;
+    let CaseCollector { mut cases, draws, tables, .. } = collector;
     names::make_unique(cases.iter_mut().map(|(case, naming)| (&mut case.name, &*naming)).collect());
     let cases = cases.into_iter().map(|(case, _)| case).collect();
-    Ok(CollectedCases { cases, draws, by_criterion })
+    Ok(CollectedCases { cases, draws, tables, by_criterion })
 }
 
 impl CaseCollector<'_> {
@@ -82,7 +84,10 @@ impl CaseCollector<'_> {
                     ),
                 },
             };
-            indexes.extend(found.map_err(|e| source.point(e, &at))?);
+            for index in found.map_err(|e| source.point(e, &at))? {
+                self.tables.entry(index).or_insert_with(|| at.clone());
+                indexes.push(index);
+            }
         }
         if let Some(generate) = &table.generate {
             let found = self.generated(generate, table.hidden || generate.hidden);

@@ -35,9 +35,19 @@ impl<'a> RubricReader<'a> {
         collected: &'a CollectedCases,
         overlay: &Files,
         handout: Option<&str>,
+        calls: Option<Arc<Grader>>,
     ) -> Result<RubricReader<'a>, AuthorError> {
         let own_grader = |(number, table): (usize, &CriterionTable)| {
-            let Some(rules) = &table.source else { return Ok(None) };
+            let is_call = |index: &usize| collected.cases[*index].call.is_some();
+            let cases = &collected.by_criterion[number];
+            if cases.iter().any(is_call) && !cases.iter().all(is_call) {
+                let message = "a criterion has calls or runs of the whole program, not both";
+                let help = "give each kind a criterion of its own";
+                return Err(source.error(&format!("criteria.{number}.cases"), message, help));
+            }
+            let Some(rules) = &table.source else {
+                return Ok(calls.clone().filter(|_| cases.iter().any(is_call)));
+            };
             let at = format!("criteria.{number}.source");
             if table.cases.is_some() || table.generate.is_some() {
                 let help = "give the source rules a criterion of their own, which this one can name in `requires`";

@@ -25,8 +25,12 @@ pub struct Document {
     pub name: String,
     /// One line that says what the student writes.
     pub title: Option<String>,
-    /// Which kind of assignment this is: `io`, or the name of a built-in kind.
+    /// Which kind of assignment this is: `io`, or the name of a built-in kind. `io` when left out.
+    #[serde(default = "default_rules")]
     pub rules: String,
+    /// A right program or module, as a file or a folder. It answers cases that have no stored answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
     /// The file that `whymark show` prints.
     pub handout: Option<String>,
     /// A folder of code that students start from.
@@ -56,6 +60,10 @@ pub struct Document {
     /// Submissions with known results, which `whymark verify` grades.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<ExampleTable>,
+}
+
+fn default_rules() -> String {
+    "io".to_owned()
 }
 
 impl Document {

@@ -33,6 +33,8 @@ pub struct CollectedCases {
     pub cases: Vec<Case>,
     /// For each generated case, by its index.
     pub draws: BTreeMap<usize, Draw>,
+    /// For each case of a `cases` key, by its index, where it is first written.
+    pub tables: BTreeMap<usize, String>,
     /// For each criterion, the indexes of its cases.
     pub by_criterion: Vec<Vec<usize>>,
 }

@@ -7,6 +7,7 @@ use super::checked::Spec;
 use super::criteria::RubricReader;
 use super::dir::{SPEC_FILE, SpecDir, bundled};
 use super::document::Document;
+use super::kind::CollectedCases;
 use super::source::{SpecSource, unknown};
 use super::{built_in, cases, io, limits};
 use crate::digest::Digest;
@@ -54,17 +55,17 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let built_in_cases = assignment.as_ref().map_or(&[][..], |a| &a.built_in_cases);
     let limits = limits::read(&document.limits, &source)?;
     let build = build_options(&document, &source, class.as_ref().map(|(name, _)| *name))?;
-    let (io, collected, grader, inputs) = match &assignment {
+    let (io, collected, grader, calls, inputs) = match &assignment {
         Some(assignment) => {
             let found = cases::collect(&document, &source, &mut dir, assignment, built_in_cases)?;
             let inputs = built_in::inputs(assignment, &found.cases);
-            (None, found, Arc::clone(&assignment.grader), inputs)
+            (None, found, Arc::clone(&assignment.grader), None, inputs)
         }
         None => {
             let setup = io::Setup::read(&document, &source, &mut dir)?;
             let found = cases::collect(&document, &source, &mut dir, &setup, &[])?;
-            let (grader, inputs) = io::parts(&setup, &document, &found, &limits, &build);
-            (Some(setup), found, Arc::new(grader), inputs)
+            let (grader, calls, inputs) = io::parts(&setup, &document, &found, &limits, &build);
+            (Some(setup), found, Arc::new(grader), Some(Arc::new(calls)), inputs)
         }
     };
     let overlay = io.as_ref().map(|io| io.overlay.clone()).unwrap_or_default();
@@ -72,7 +73,9 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let handout = document.handout.as_ref().map(|path| dir.read(path)).transpose();
     let handout =
         handout.map_err(|e| source.point(e, "handout"))?.map(|saved| text::decode(&saved));
-    let reader = RubricReader::new(&document, &source, &collected, &overlay, handout.as_deref())?;
+    let reader =
+        RubricReader::new(&document, &source, &collected, &overlay, handout.as_deref(), calls)?;
+    check_calls(&collected, &source, &build)?;
     let (rubric, class_rubric) = reader.rubrics(grader, class.map(|(_, grader)| grader))?;
 
     let mut tree = |path: &str, at: &str| dir.tree(path).map_err(|e| source.point(e, at));
@@ -107,6 +110,22 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
         starter: starter.unwrap_or_default(),
         examples,
     })
+}
+
+/// A call that is not valid code would fail for every student.
+fn check_calls(
+    collected: &CollectedCases,
+    source: &SpecSource,
+    build: &BuildOptions,
+) -> Result<(), AuthorError> {
+    for (index, at) in &collected.tables {
+        let call = collected.cases[*index].call.as_ref();
+        if let Some(why) = call.and_then(|call| languages::call_syntax_error(&call.into(), build)) {
+            let help = "`call` is one expression, and `setup` holds any statements before it";
+            return Err(source.error(&format!("{at}.call"), why, help));
+        }
+    }
+    Ok(())
 }
 
 fn build_options(

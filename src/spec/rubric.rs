@@ -64,6 +64,14 @@ impl Rubric {
         self.criteria.iter().map(|criterion| criterion.points).sum()
     }
 
+    /// Whether a submission needs a program of its own, which is so unless only calls are run.
+    pub fn runs_program(&self) -> bool {
+        let running =
+            self.criteria.iter().filter(|c| c.grader.executor.is_some() && !c.cases.is_empty());
+        let has_harness: Vec<bool> = running.map(|c| c.grader.harness.is_some()).collect();
+        has_harness.is_empty() || has_harness.contains(&false)
+    }
+
     /// The checks of its grader that some criterion gives points for.
     pub fn checks_in_use(&self) -> Vec<&'static str> {
         let used = || self.criteria.iter().filter(|c| !c.manual).flat_map(|c| &c.checks);

@@ -54,7 +54,7 @@ pub fn measure(pipeline: &Pipeline<'_>) -> Result<Vec<(Duration, String)>, Error
 /// The CPU time of a submission's slowest case, if it passes them all.
 fn slowest_case(pipeline: &Pipeline<'_>, files: &Files) -> Result<Option<Duration>, RunError> {
     let (spec, cases): (_, Vec<&Case>) = (pipeline.spec, pipeline.cases()?.iter().collect());
-    let outcomes = Candidate::new(spec, &pipeline.runner, files)?.evaluate(&cases, &spec.limits)?;
+    let outcomes = Candidate::new(spec, &pipeline.runner, files).evaluate(&cases, &spec.limits)?;
     let times = outcomes.iter().map(|outcome| outcome.run.cpu_time);
     Ok(times.max().filter(|_| outcomes.iter().all(|outcome| outcome.passed())))
 }

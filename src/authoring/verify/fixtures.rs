@@ -83,19 +83,23 @@ fn duplicates(spec: &Spec, cases: &[Case]) -> Vec<Remark> {
     for (index, case) in cases.iter().enumerate().filter(|(_, case)| case.built_in.is_none()) {
         let key = Digest::default()
             .add_json(&(&case.input, &case.args, &case.files, &case.expected.matching))
+            .add(case.call.iter().map(ToString::to_string).collect::<String>())
             .bytes();
         let (first_index, first) = *first_with.entry(key).or_insert((index, case));
         if first.name == case.name {
             continue;
         }
         let is_generated = [index, first_index].iter().any(|at| spec.draws.contains_key(at));
-        let (severity, advice) = match (is_generated, first.expected == case.expected) {
-            (true, _) => (Severity::Note, "a larger size or another seed gives more variety"),
-            (false, true) => {
-                (Severity::Problem, "remove one, since a criterion can name another's case")
-            }
-            (false, false) => (Severity::Problem, "their answers differ, so mend or remove one"),
-        };
+        let (severity, advice) =
+            match (is_generated, (&first.expected, &first.call) == (&case.expected, &case.call)) {
+                (true, _) => (Severity::Note, "a larger size or another seed gives more variety"),
+                (false, true) => {
+                    (Severity::Problem, "remove one, since a criterion can name another's case")
+                }
+                (false, false) => {
+                    (Severity::Problem, "their answers differ, so mend or remove one")
+                }
+            };
         remarks.push(Remark::new(
             severity,
             "duplicate",

@@ -58,10 +58,8 @@ fn check_code(
 
     let catching = trials.iter().flat_map(|(_, trial)| &trial.failures).map(|(case, _)| &case.name);
     let cases = catching.unique().cloned().collect();
-    // Simulated mistakes have a diagnoser of their own, which the author cannot affect.
-    let unnamed = trials.iter().find(|((rubric, known), trial)| {
-        matches!(known.solution, Solution::Program(_))
-            && !trial.is_diagnosed_as(code, pipeline, &rubric.grader)
+    let unnamed = trials.iter().find(|((_, known), trial)| {
+        matches!(known.solution, Solution::Program(_)) && !trial.diagnosed.contains(&known.code)
     });
     let (severity, message) = match unnamed {
         None => (Severity::Ok, "caught by"),

@@ -63,8 +63,9 @@ fn judge(
         |run: &Run| (run.stdout.len() + run.stderr.len()) as u64 > spec.limits.output / 2;
     for ((Case { name, .. }, one), (_, other)) in first.outcomes.iter().zip(&second.outcomes) {
         let (run, again) = (&one.run, &other.run);
-        if let Some(failure) = &again.failure {
-            let verdict = failure.cause.verdict();
+        // A call that must raise fails in the same way both times.
+        let cause = |run: &Run| run.failure.as_ref().map(|failure| failure.cause.verdict());
+        if let Some(verdict) = cause(again).filter(|_| cause(again) != cause(run)) {
             return problem(format!(
                 "does not get through {name} in half the time and memory ({verdict}); raise `[limits]`, since students' programs are slower"
             ));

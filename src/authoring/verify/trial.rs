@@ -12,6 +12,8 @@ pub struct Trial<'a> {
     pub outcomes: Vec<(&'a Case, Outcome)>,
     /// The cases where a check that counts failed.
     pub failures: Vec<(&'a Case, Finding)>,
+    /// The codes that a student who handed in the same program would be told of.
+    pub diagnosed: Vec<String>,
 }
 
 impl<'a> Trial<'a> {
@@ -39,17 +41,19 @@ impl<'a> Trial<'a> {
             Some((&cases[index], mark.finding.clone()?))
         };
         let failures = outcomes.iter().filter_map(failure).collect();
+        let context = Context { runner: &pipeline.runner, files: &Files::new(), project: None };
+        // A simulated mistake has a diagnoser of its own, which the author cannot affect.
+        let is_wrong_program = reuse == Reuse::Yes && matches!(solution, Solution::Program(_));
+        let visible = plan.groups.iter().filter(|group| is_wrong_program && !group.hidden);
+        let diagnoses = visible.flat_map(|group| {
+            let judged: Vec<_> =
+                group.indexes.iter().map(|at| (&cases[*at], &outcomes[at])).collect();
+            group.grader.diagnose(context, &judged)
+        });
+        let diagnosed = diagnoses.map(|diagnosis| diagnosis.code).collect();
         let mut outcomes: Vec<_> = outcomes.into_iter().map(|(at, o)| (&cases[at], o)).collect();
         outcomes.sort_by_key(|(case, _)| case.hidden);
         let lost = scores.criteria.iter().map(|c| c.max_score - c.score - c.unassessed_points);
-        Ok(Trial { lost: lost.sum(), outcomes, failures })
-    }
-
-    /// Whether a student who did the same would be told of this mistake.
-    pub fn is_diagnosed_as(&self, code: &str, pipeline: &Pipeline<'_>, grader: &Grader) -> bool {
-        let visible = self.outcomes.iter().filter(|(case, _)| !case.hidden);
-        let visible: Vec<_> = visible.map(|(case, outcome)| (*case, outcome)).collect();
-        let context = Context { runner: &pipeline.runner, files: &Files::new(), project: None };
-        grader.diagnose(context, &visible).iter().any(|diagnosis| diagnosis.code == code)
+        Ok(Trial { lost: lost.sum(), outcomes, failures, diagnosed })
     }
 }

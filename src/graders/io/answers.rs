@@ -50,6 +50,15 @@ impl Generator for Answers {
 
 impl Oracle for Answers {
     fn case(&self, runner: &Runner, name: &str, saved: &[u8]) -> Result<Case, Error> {
+        if self.cases.iter().any(|case| case.call.is_some())
+            && self.cases.iter().all(|case| case.call.is_some() || case.built_in.is_some())
+        {
+            return Err(AuthorError::new(
+                "this spec only calls functions, so it takes no input file",
+            )
+            .help("use `--only` with one of its cases")
+            .into());
+        }
         if !Answers::can_judge_new_inputs(&self.template, self.reference.is_some()) {
             return Err(AuthorError::new(
                 "this spec has stored answers only, so it cannot judge a new input",
@@ -100,6 +109,7 @@ impl Answers {
     pub fn is_incomplete(case: &Case, writes: &[String]) -> bool {
         let Expected { output, files, matching, .. } = &case.expected;
         case.built_in.is_none()
+            && case.call.is_none()
             && matching.by != Mode::Regex
             && (output.is_none() || writes.iter().any(|name| !files.contains_key(name)))
     }

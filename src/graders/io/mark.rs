@@ -11,7 +11,7 @@ pub const ANSWER: &str = "answer";
 /// What is wrong with the run, apart from output that only the checker can judge.
 pub fn failure(case: &Case, run: &Run) -> Option<Mark> {
     let (wanted, given) = (case.expected.exit_code, run.exit_code.unwrap_or(0));
-    let difference = wrong_output(case, run).or_else(|| wrong_file(case, run));
+    let difference = difference(case, run);
     if given != wanted {
         // The checker has not seen this output, so it is not known to be right.
         let is_else_right = case.expected.matching.by != Mode::Checker
@@ -49,6 +49,11 @@ pub fn with_input(mut finding: Finding, case: &Case) -> Finding {
     finding.evidence.splice(0..0, evidence::short_input(case));
     finding.detail.extend(evidence::data_files(case));
     finding
+}
+
+/// The first difference in the output or the written files.
+pub fn difference(case: &Case, run: &Run) -> Option<Finding> {
+    wrong_output(case, run).or_else(|| wrong_file(case, run))
 }
 
 fn wrong_output(case: &Case, run: &Run) -> Option<Finding> {

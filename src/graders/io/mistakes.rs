@@ -6,11 +6,14 @@ use std::collections::BTreeSet;
 
 use parking_lot::Mutex;
 
-use super::mark::{ANSWER, behaves_alike};
+use super::mark::ANSWER;
 use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Grader, Judgement, Outcome, Solution};
 use crate::model::{Case, Limits, Run, Verdict};
 use crate::runner::Reuse;
 
+pub type BehavesAlike = fn(&Case, &Run, &Run) -> bool;
+
+#[derive(Clone)]
 pub struct WrongSolution {
     pub code: String,
     pub message: String,
@@ -22,6 +25,8 @@ pub struct WrongSolutions {
     /// Runs and judges them as the student's program was.
     pub grader: Grader,
     pub limits: Limits,
+    /// Whether two runs of a case differ in nothing that its judge would notice.
+    pub behaves_alike: BehavesAlike,
     /// Locked while they run, so that a class waits for one set of runs and then reuses it.
     pub solutions: Mutex<Vec<WrongSolution>>,
 }
@@ -35,7 +40,7 @@ impl Diagnoser for WrongSolutions {
             self.grader.try_solution(runner, &wrong.solution, &cases, &self.limits, Reuse::Yes).ok()
         };
         let tried: Vec<_> = solutions.iter().filter_map(|s| Some((s, run(s)?))).collect();
-        diagnose(&batch.attempts, judgements, &tried)
+        diagnose(&batch.attempts, judgements, &tried, self.behaves_alike)
     }
 }
 
@@ -61,6 +66,7 @@ fn diagnose(
     attempts: &[Attempt<'_>],
     judgements: &[Judgement],
     solutions: &[(&WrongSolution, Vec<Outcome>)],
+    behaves_alike: BehavesAlike,
 ) -> Vec<Diagnosis> {
     let (failed, passed) =
         (judged(judgements, Verdict::is_failure), judged(judgements, |v| v == Verdict::Passed));
@@ -139,7 +145,7 @@ fn diagnosis(
 mod tests {
     use super::*;
     use crate::graders::Context;
-    use crate::graders::io::OutputJudge;
+    use crate::graders::io::{OutputJudge, behaves_alike};
     use crate::model::Expected;
     use std::sync::Arc;
 
@@ -162,7 +168,12 @@ mod tests {
             WrongSolution { code: code.into(), message: "".into(), hint: "".into(), solution }
         };
         let solutions = Mutex::new(solutions.iter().map(wrong).collect());
-        let diagnoser = WrongSolutions { grader: grader(), limits: Limits::default(), solutions };
+        let diagnoser = WrongSolutions {
+            grader: grader(),
+            limits: Limits::default(),
+            behaves_alike,
+            solutions,
+        };
         let runs: Vec<Run> = cases.iter().map(|case| output(student, case)).collect();
         let batch = Batch::new(Context::empty(), &cases, &runs);
         let diagnoses = diagnoser.diagnose(&batch, &grader().judge.judge(&batch).unwrap());

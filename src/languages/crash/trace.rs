@@ -27,7 +27,9 @@ impl Frame {
     }
 
     pub fn is_in(&self, files: &Files) -> bool {
-        self.line > 0 && files.contains_key(&self.file)
+        self.line > 0
+            && files.contains_key(&self.file)
+            && !crate::languages::paths::is_harness(&self.file)
     }
 
     fn describe(&self) -> String {

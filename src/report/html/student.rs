@@ -23,11 +23,10 @@ struct Page<'a> {
 }
 
 pub fn student(report: &Report) -> String {
-    let (mut detailed, brief): (Vec<&CaseReport>, Vec<&CaseReport>) =
-        report.cases.iter().partition(|case| {
-            !case.findings.is_empty()
-                && !matches!(case.verdict, Verdict::BuildFailed | Verdict::Skipped)
-        });
+    let (mut detailed, brief): (Vec<&CaseReport>, Vec<&CaseReport>) = report
+        .cases
+        .iter()
+        .partition(|case| !case.findings.is_empty() && case.verdict != Verdict::Skipped);
     detailed.sort_by_key(|case| (!case.verdict.is_failure(), case.explained));
     let mut open = detailed.iter().filter(|case| case.verdict.is_failure() && !case.explained);
     let unexplained = open.next().map(|first| (*first, 1 + open.count()));

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
+use super::call;
 use super::setup::{Setup, validate_name};
 use super::tables::CaseTable;
 use crate::graders::Draw;
 use crate::graders::io::{Answers, clean_answer, clean_input, input_changes, validate_pattern};
-use crate::model::{AuthorError, Bytes, Case, Files, Mode};
+use crate::model::{AuthorError, Bytes, Case, Files, Matching, Mode};
 use crate::spec::dir::SpecDir;
 use crate::spec::kind::CaseReader;
 use crate::spec::source::unknown;
@@ -78,6 +79,20 @@ impl CaseReader for Setup {
         if let Some(compare) = &table.compare {
             case.expected.matching = self.matching(compare)?;
         }
+        if table.call.is_some()
+            && table.compare.is_none()
+            && case.expected.matching.by == Mode::Checker
+        {
+            case.expected.matching = Matching::default();
+        }
+        case.call = call::read(table, case.expected.matching.by)?;
+        if case.call.is_some() {
+            case.args.clear();
+        }
+        if case.is_unanswered_call() && self.reference.is_none() {
+            return Err(AuthorError::new("this call has no answer")
+                .help("add `returns`, `raises` or `output`, or name a `reference`"));
+        }
         if case.args.iter().any(|arg| arg.contains('\0')) {
             return Err(AuthorError::new("an argument holds a NUL character").help("remove it"));
         }
@@ -87,7 +102,11 @@ impl CaseReader for Setup {
         let asks_something =
             expected.output.is_some() || parts.exit_code.is_some() || !expected.files.is_empty();
         let is_computed = self.reference.is_some() && Answers::is_incomplete(&case, &self.writes);
-        if !asks_something && !is_computed && expected.matching.by != Mode::Checker {
+        if case.call.is_none()
+            && !asks_something
+            && !is_computed
+            && expected.matching.by != Mode::Checker
+        {
             let store = match path {
                 Some(path) => format!("put it in {0}.out or {0}.ans", dir.display(stem(path))),
                 None => "add `output`".to_owned(),

@@ -1,5 +1,6 @@
 //! What an `io` spec adds: the instructor's programs, and cases with stored answers.
 
+mod call;
 mod fixture;
 mod parts;
 mod setup;

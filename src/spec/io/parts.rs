@@ -6,10 +6,12 @@ use parking_lot::Mutex;
 
 use super::setup::Setup;
 use super::tables::MistakeTable;
+use crate::graders::calls::{self, CallAnswers, CallExecutor, CallJudge};
 use crate::graders::io::{
-    ANSWER, Answers, Checker, OutputJudge, StdioExecutor, WrongSolution, WrongSolutions,
+    self, ANSWER, Answers, BehavesAlike, Checker, OutputJudge, StdioExecutor, WrongSolution,
+    WrongSolutions,
 };
-use crate::graders::{Grader, KnownMistake, Solution};
+use crate::graders::{CaseSource, Grader, KnownMistake, Solution};
 use crate::languages::{self, BuildOptions};
 use crate::model::{Files, Limits};
 use crate::runner::{Role, StaffProgram, StaffSource, generous_limits};
@@ -21,13 +23,14 @@ pub fn with_overlay(overlay: &Files, files: &Files, options: BuildOptions) -> Bu
     BuildOptions { overlay: languages::overlay_for(overlay, files, &options), ..options }
 }
 
+/// The grader of whole programs, the grader of calls, and the inputs.
 pub fn parts(
     setup: &Setup,
     document: &Document,
     collected: &CollectedCases,
     limits: &Limits,
     build: &BuildOptions,
-) -> (Grader, Inputs) {
+) -> (Grader, Grader, Inputs) {
     // A solution is built as a submission is, though in any language.
     let solution = |role, source: &StaffSource| {
         let options = BuildOptions { languages: Vec::new(), ..build.clone() };
@@ -59,20 +62,28 @@ pub fn parts(
         let known = KnownMistake { code: code.clone(), variant, solution: solution.clone() };
         (known, WrongSolution { code, message, hint, solution })
     };
-    let (known_mistakes, wrong) =
+    let (known_mistakes, wrong): (_, Vec<_>) =
         document.mistakes.iter().zip(&setup.wrong_solutions).map(mistake).unzip();
-    let diagnoser =
-        WrongSolutions { grader: base(), limits: *limits, solutions: Mutex::new(wrong) };
+    let for_calls = || Grader {
+        executor: Some(Arc::new(CallExecutor)),
+        harness: Some(calls::harness),
+        ..Grader::new(&[ANSWER], Arc::new(CallJudge))
+    };
+    let diagnosers = |grader, behaves_alike: BehavesAlike| {
+        let (limits, solutions) = (*limits, Mutex::new(wrong.clone()));
+        vec![Arc::new(WrongSolutions { grader, limits, behaves_alike, solutions }) as _]
+    };
+    let calls = Grader { diagnosers: diagnosers(for_calls(), calls::behaves_alike), ..for_calls() };
     let reference = setup.reference.as_ref().map(|source| solution(Role::Reference, source));
     let grader = Grader {
-        diagnosers: vec![Arc::new(diagnoser)],
+        diagnosers: diagnosers(base(), io::behaves_alike),
         reference: reference.clone().map(Solution::Program),
         known_mistakes,
         ..base()
     };
 
     let answers = Arc::new(Answers {
-        reference,
+        reference: reference.clone(),
         generator: setup.generator.as_ref().map(|s| tool(Role::Generator, "generator", s)),
         executor,
         limits: generous_limits(limits),
@@ -81,6 +92,15 @@ pub fn parts(
         draws: collected.draws.clone(),
     });
     let generator = setup.generator.is_some().then(|| answers.clone() as _);
-    let (source, oracle) = (answers.clone(), answers);
-    (grader, Inputs { source, oracle, generator, kinds: Vec::new(), shrinker: None })
+    let source: Arc<dyn CaseSource> = match reference {
+        Some(reference) => {
+            Arc::new(CallAnswers { inner: answers.clone(), reference, limits: answers.limits })
+        }
+        None => answers.clone(),
+    };
+    (
+        grader,
+        calls,
+        Inputs { source, oracle: answers, generator, kinds: Vec::new(), shrinker: None },
+    )
 }

@@ -50,11 +50,18 @@ impl Setup {
             wrong_solutions
                 .push(program(&mistake.solution, &format!("mistakes.{number}.solution"))?);
         }
+        let reference = match (&document.reference, &table.reference) {
+            (Some(_), Some(_)) => {
+                return Err(source.error("io.reference", "`reference` is set twice", "keep one"));
+            }
+            (Some(path), None) => Some(program(path, "reference")?),
+            (None, path) => path.as_ref().map(|path| program(path, "io.reference")).transpose()?,
+        };
         let mut named = |path: &Option<String>, key: &str| {
             path.as_ref().map(|path| program(path, &format!("io.{key}"))).transpose()
         };
         let mut setup = Setup {
-            reference: named(&table.reference, "reference")?,
+            reference,
             generator: named(&table.generator, "generator")?,
             checker: named(&table.checker, "checker")?,
             wrong_solutions,

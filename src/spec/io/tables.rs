@@ -27,7 +27,7 @@ impl From<Matching> for Compare {
 pub struct IoTable {
     /// How output is compared: `lines` when left out, or `checker` if there is one.
     pub compare: Option<Compare>,
-    /// A right program. It answers every case that has no stored answer.
+    /// The same as `reference` at the top of the spec.
     pub reference: Option<String>,
     /// A program that prints an input, given a seed and a size from 1 to 100.
     pub generator: Option<String>,
@@ -77,6 +77,18 @@ pub struct CaseTable {
     /// Files that the program must write: each name with its text.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub written: BTreeMap<String, String>,
+    /// An expression in the submission's language, to evaluate in place of running the program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
+    /// Statements to run before the call.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<String>,
+    /// The value that the call must return, as a literal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub returns: Option<String>,
+    /// The type of exception that the call must raise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub raises: Option<String>,
     /// Replaces the spec's way of comparing.
     pub compare: Option<Compare>,
     /// Replaces the spec's `raw`.

@@ -4,14 +4,14 @@ use super::*;
 use crate::support::{check, project, read, score};
 
 /// Just the header of a Linux program, since packing the real one takes seconds.
-fn small_binary() -> [u8; 64] {
+pub fn small_binary() -> [u8; 64] {
     let mut header = [0; 64];
     header[..24].copy_from_slice(b"\x7FELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x02\0\x3E\0\x01\0\0\0");
     header
 }
 
 /// The kit takes the place of the spec, which it gives back as text.
-fn replace_with_kit(place: &TempDir) -> String {
+pub fn replace_with_kit(place: &TempDir) -> String {
     write(place.path().join("small-binary"), small_binary());
     in_folder(place, "publish spec --for student --out kit --binary small-binary").exits(0);
     std::fs::remove_dir_all(place.path().join("spec")).unwrap();

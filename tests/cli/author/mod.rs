@@ -1,5 +1,6 @@
 //! Writing an assignment: `io` rules, `new`, `verify` and the import of problem packages.
 
+mod calls;
 mod cases;
 mod drivers;
 mod format_1;

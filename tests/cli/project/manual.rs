@@ -63,6 +63,10 @@ fn lay_out(place: &Path) {
     }
     let zip = ["-m", "zipfile", "-c", "../submissions.zip", "doejo_4021_1_explorer.py"];
     run(Command::new("python3").args(zip).current_dir(place.join("class"))).exits(0);
+    write(place.join("search/whymark.toml"), &blocks(&project("docs/functions.md"), "toml")[0]);
+    for name in ["search/reference.py", "some-student.py"] {
+        write(place.join(name), "def search(x, items): return sum(item < x for item in items)\n");
+    }
     write(place.join("times.csv"), "student,submitted\n4021,2026-03-03 08:15\n");
     write(place.join("extensions.csv"), "student,days\n4021,2\n");
     write(

@@ -19,10 +19,7 @@ pub fn same_word(answer: &str, given: &str, how: &Matching) -> bool {
         return true;
     }
     let (Some(answer), Some(given)) = (number(answer), number(given)) else { return false };
-    // Without the last term, 1.1 would not be within 0.1 of 1.0.
-    let is_within =
-        |allowed_error| (answer - given).abs() <= allowed_error + f64::EPSILON * given.abs();
-    how.allowed_error(answer).is_some_and(is_within)
+    how.is_within_tolerance(answer, given)
 }
 
 /// With a tolerance, the numbers may differ by it wherever they stand in the line.

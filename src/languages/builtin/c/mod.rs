@@ -31,6 +31,7 @@ static DEFINITION: Definition = Definition {
     apt: ("gcc", "build-essential"),
     sample: ("ok.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n"),
     crash_rules: CrashRules { exceptions: &[], from_stderr: None },
+    calls: None,
     find_class: None,
     fit_driver: Some(native::fit_driver),
 };

@@ -33,6 +33,7 @@ static DEFINITION: Definition = Definition {
         ],
         from_stderr: Some(read_uncaught_exception),
     },
+    calls: None,
     find_class: None,
     fit_driver: Some(native::fit_driver),
 };

@@ -1,10 +1,10 @@
 //! JavaScript, on Node.js. `hook.cjs` reports crashes.
 
+mod calls;
+
 use tree_sitter::Node;
 
 use crate::languages::prelude::*;
-use crate::syntax;
-use crate::text;
 
 pub struct JavaScript;
 
@@ -40,6 +40,7 @@ static DEFINITION: Definition = Definition {
         ],
         from_stderr: Some(read_full_heap),
     },
+    calls: Some(calls::SUPPORT),
     find_class: None,
     fit_driver: None,
 };
@@ -70,11 +71,7 @@ impl Language for JavaScript {
 
     fn builder(&self, plan: &BuildPlan, project: &Files) -> Builder {
         let mut files = vec![(".whymark/hook.cjs", include_str!("hook.cjs"))];
-        // Newer versions of Node recognise a module by its syntax; older ones need to be told.
-        let entry = project.get(&plan.entry).map(|bytes| text::decode(bytes)).unwrap_or_default();
-        let code = syntax::code_only(&plan.entry, &entry);
-        let is_module =
-            code.lines().any(|line| line.starts_with("import ") || line.starts_with("export "));
+        let is_module = calls::is_module(&plan.entry, project);
         if !project.contains_key("package.json") {
             files.push(("package.json", if is_module { r#"{"type": "module"}"# } else { "{}" }));
         }

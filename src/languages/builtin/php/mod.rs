@@ -39,6 +39,7 @@ static DEFINITION: Definition = Definition {
         ],
         from_stderr: None,
     },
+    calls: None,
     find_class: None,
     fit_driver: None,
 };

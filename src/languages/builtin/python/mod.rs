@@ -1,5 +1,7 @@
 //! Python. `check.py` checks the syntax, and `start.py` runs the program and reports its crashes.
 
+mod calls;
+
 use std::collections::BTreeSet;
 
 use tree_sitter::Node;
@@ -55,6 +57,7 @@ static DEFINITION: Definition = Definition {
         ],
         from_stderr: Some(read_traceback),
     },
+    calls: Some(calls::SUPPORT),
     find_class: None,
     fit_driver: None,
 };

@@ -42,6 +42,7 @@ static DEFINITION: Definition = Definition {
         ],
         from_stderr: Some(read_crash),
     },
+    calls: None,
     find_class: None,
     fit_driver: None,
 };

@@ -1,0 +1,31 @@
+//! Giving a call to a submission, through its language's harness.
+
+use crate::graders::Executor;
+use crate::languages::{self, BuildOptions, Call, Harness, RESULT_FILE};
+use crate::model::{Case, Evidence, Files, Finding, Task};
+
+pub struct CallExecutor;
+
+fn call_of(case: &Case) -> Call<'_> {
+    case.call.as_ref().map_or_else(Call::default, Call::from)
+}
+
+pub fn harness(files: &Files, options: BuildOptions, cases: &[&Case]) -> Result<Harness, Finding> {
+    let calls: Vec<Call<'_>> = cases.iter().map(|case| call_of(case)).collect();
+    languages::call_harness(files, options, &calls)
+}
+
+impl Executor for CallExecutor {
+    fn task(&self, case: &Case) -> Task {
+        Task::Program {
+            args: call_of(case).arguments().into(),
+            stdin: case.input.clone(),
+            files: case.files.clone(),
+            collect: case.expected.files.keys().cloned().chain([RESULT_FILE.into()]).collect(),
+        }
+    }
+
+    fn describe(&self, case: &Case) -> Evidence {
+        Evidence::log("The call", &case.call.iter().map(ToString::to_string).collect::<String>())
+    }
+}

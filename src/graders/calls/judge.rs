@@ -1,0 +1,141 @@
+//! Judging what a call returned, raised and printed.
+
+use super::literal;
+use super::value::{Value, is_equal};
+use crate::graders::io::{self, ANSWER};
+use crate::graders::{Attempt, Batch, Judge, Judgement, Mark};
+use crate::languages::RESULT_FILE;
+use crate::model::{CallCase, Case, Evidence, Finding, Run, Verdict};
+use crate::runner::StaffProgramError;
+use crate::text;
+
+/// Longer values are shown beneath the message, not in it.
+const MAX_INLINE_CHARACTERS: usize = 40;
+const MAX_SHOWN_CHARACTERS: usize = 400;
+
+/// What a harness reports.
+pub enum CallResult {
+    Returned(String, Value),
+    /// The names of the exception's type and of its bases.
+    Raised(Vec<String>),
+    /// What kind of value it was.
+    Unsupported(String),
+    /// The program ended before the call did.
+    Missing,
+}
+
+impl CallResult {
+    pub fn of(run: &Run) -> CallResult {
+        let written = run.files.get(RESULT_FILE).map(|bytes| text::output(bytes));
+        match written.as_deref().and_then(|written| written.split_once('\n')) {
+            Some(("returned", text)) => match literal::parse(text) {
+                Ok(value) => CallResult::Returned(text.to_owned(), value),
+                Err(_) => CallResult::Unsupported("a value that cannot be read".to_owned()),
+            },
+            Some(("raised", names)) => {
+                CallResult::Raised(names.split_whitespace().map(String::from).collect())
+            }
+            Some(("unsupported", what)) => CallResult::Unsupported(text::excerpt(what, 80)),
+            _ => CallResult::Missing,
+        }
+    }
+}
+
+pub struct CallJudge;
+
+impl Judge for CallJudge {
+    fn checks(&self, _: &Case) -> Vec<&'static str> {
+        vec![ANSWER]
+    }
+
+    fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
+        let judge = |&Attempt { case, run }: &Attempt<'_>| {
+            let mark = case.call.as_ref().and_then(|call| failure(call, case, run));
+            let marks = vec![mark.unwrap_or(Mark::right(ANSWER))];
+            Judgement { marks, judges_failure: true, ..Judgement::default() }
+        };
+        Ok(batch.attempts.iter().map(judge).collect())
+    }
+}
+
+fn failure(call: &CallCase, case: &Case, run: &Run) -> Option<Mark> {
+    let shown = text::excerpt(&call.expression, 120);
+    let wrong = |finding: Finding| {
+        let whole = Evidence::log("The call", &call.to_string());
+        let is_shown_whole = call.setup.is_empty() && shown == call.expression;
+        let evidence = Some(whole).filter(|_| !is_shown_whole).into_iter().chain(finding.evidence);
+        Some(Mark::wrong(ANSWER, Finding { evidence: evidence.collect(), ..finding }))
+    };
+    let said = |what: String| wrong(Finding::new(format!("{shown} {what}")));
+    let is_crash = |run: &Run| run.failure.iter().all(|f| f.cause.verdict() == Verdict::Crashed);
+    match (CallResult::of(run), &call.raises, &run.failure) {
+        (CallResult::Raised(names), Some(wanted), failure) if is_crash(run) => {
+            let short = wanted.rsplit('.').next().unwrap_or(wanted);
+            if !names.iter().any(|name| name == short) {
+                let raised = text::excerpt(names.first().map_or("", String::as_str), 60);
+                let message = format!("{shown} should raise {wanted}, but it raised {raised}.");
+                let location = failure.as_ref().and_then(|failure| failure.location.clone());
+                return wrong(Finding { location, ..Finding::new(message) });
+            }
+        }
+        (.., Some(failure)) => return Some(Mark::failed(ANSWER, failure)),
+        (CallResult::Missing | CallResult::Raised(_), ..) => {
+            let mark = said("never returned, because the program ended first.".to_owned());
+            return mark.map(|mark| Mark { verdict: Verdict::Crashed, ..mark });
+        }
+        (_, Some(wanted), _) => return said(format!("should raise {wanted}, but it returned.")),
+        (CallResult::Unsupported(what), ..) if call.returns.is_some() => {
+            return said(format!("returned {what}, which cannot be compared with the answer."));
+        }
+        (CallResult::Returned(text, given), ..) if let Some(wanted) = &call.returns => {
+            let expected = literal::parse(wanted).ok()?;
+            if !is_equal(&expected, &given, &case.expected.matching) {
+                return wrong(wrong_value(&shown, (wanted, &expected), (&text, &given)));
+            }
+        }
+        _ => {}
+    }
+    io::difference(case, run).and_then(|finding| {
+        wrong(Finding { message: format!("For {shown}: {}", finding.message), ..finding })
+    })
+}
+
+fn wrong_value(call: &str, expected: (&str, &Value), given: (&str, &Value)) -> Finding {
+    let (wanted, yours) = (expected.1.kind_name(), given.1.kind_name());
+    let remark = match given.1 {
+        Value::Null => " Does every path through it end with a return?".to_owned(),
+        _ if wanted != yours => format!(" That is {yours}, not {wanted}."),
+        _ => String::new(),
+    };
+    let [expected, given] = [expected.0.trim(), given.0];
+    if [expected, given].iter().all(|text| text.chars().count() <= MAX_INLINE_CHARACTERS) {
+        return Finding::new(format!(
+            "{call} should return {expected}, but it returned {given}.{remark}"
+        ));
+    }
+    // Long values are shown from a little before the place where they part.
+    let common = expected.chars().zip(given.chars()).take_while(|(a, b)| a == b).count();
+    let skipped =
+        if common > MAX_SHOWN_CHARACTERS / 2 { common - MAX_INLINE_CHARACTERS } else { 0 };
+    let [expected, actual] = [expected, given].map(|text| {
+        let rest: String = text.chars().skip(skipped).collect();
+        let before = if skipped > 0 { "[...]" } else { "" };
+        format!("{before}{}\n", text::excerpt(&rest, MAX_SHOWN_CHARACTERS))
+    });
+    Finding::new(format!("{call} returned the wrong value.{remark}")).with(Evidence::Diff {
+        expected,
+        actual,
+        first_line: 1,
+    })
+}
+
+/// Whether two runs differ in nothing that the case's comparison would notice.
+pub fn behaves_alike(case: &Case, one: &Run, other: &Run) -> bool {
+    io::behaves_alike(case, one, other)
+        && match (CallResult::of(one), CallResult::of(other)) {
+            (CallResult::Returned(_, a), CallResult::Returned(_, b)) => {
+                is_equal(&a, &b, &case.expected.matching)
+            }
+            _ => one.files.get(RESULT_FILE) == other.files.get(RESULT_FILE),
+        }
+}

@@ -1,0 +1,12 @@
+//! Grading functions: an expression is evaluated on the submission, and its value is compared here.
+
+mod answers;
+mod executor;
+mod judge;
+mod literal;
+mod value;
+
+pub use answers::CallAnswers;
+pub use executor::{CallExecutor, harness};
+pub use judge::{CallJudge, behaves_alike};
+pub use literal::parse as parse_literal;
