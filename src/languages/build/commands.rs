@@ -71,7 +71,12 @@ fn compile_error(
             && output.contains(words)
             && !context.plan.mentions(&context.files, &[words])
     };
-    if says("signal terminated program") && says("Killed") {
+    // How gcc, its linker, rustc and clang report a child that a signal ended.
+    let reports =
+        ["signal terminated program", "terminated with signal", "(signal: ", "due to signal"];
+    let signals =
+        ["Killed", "Terminated", "Interrupt", "Hangup", "SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"];
+    if reports.into_iter().any(says) && signals.into_iter().any(|signal| output.contains(signal)) {
         return Err(compiler_killed());
     }
     if says("No space left on device") {

@@ -47,7 +47,7 @@ fn disturbed(course: &Course, times: usize, disturb: impl Fn(&Child, Pid)) -> St
     scores(&results).remove("ann").unwrap()
 }
 
-/// The folder's name is in the source, so that no earlier test's stored run is used.
+/// The submission holds its folder's name, so that no earlier test's stored run is used.
 fn course(settings: &str, name: &str, source: &str) -> Course {
     let course = Course::new(settings, &[(&format!("ann/{name}"), source)]);
     crate::support::write(course.path("class/ann/folder.txt"), course.path("").to_str().unwrap());
@@ -72,6 +72,16 @@ fn a_program_that_is_always_killed_is_ungraded_and_nothing_is_stored() {
     let course = course("", "a.c", C);
     assert_eq!(disturbed(&course, usize::MAX, |_, pid| assert!(send(pid, Signal::KILL))), UNGRADED);
     assert_eq!(disturbed(&course, 1, |_, _| {}), "100");
+}
+
+#[test]
+fn a_compiler_whose_child_is_always_killed_leaves_the_work_ungraded() {
+    for signal in ["KILL", "TERM"] {
+        let build = format!("gcc -wrapper 'sh,-c,kill -{signal} $$' {{sources}} -o {{output}}");
+        let course = course(&format!("language.c.build = \"{build}\""), "a.c", C);
+        course.grade(&[], &course.path("results")).status().unwrap();
+        assert_eq!(scores(&course.path("results"))["ann"], UNGRADED, "{signal}");
+    }
 }
 
 #[test]
