@@ -83,7 +83,7 @@ fn review_notes(report: &Report) -> Vec<Note> {
     let earned: Points = automatic().map(|criterion| criterion.score).sum();
     let assessed: Points = automatic().map(|c| c.max_score - c.unassessed_points).sum();
     let message = if let Some(fault) = &report.fault {
-        format!("Ungraded: {}.", fault.trim_end_matches('.'))
+        format!("Ungraded: {}.", first_line(fault).trim_end_matches('.'))
     } else if let Some(error) = &report.build_error {
         format!("No program to run: {}", first_line(&error.message))
     } else if earned.hundredths() * LOW_SHARE < assessed.hundredths() {

@@ -115,7 +115,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         shard: args.shard,
     };
     let plan = GradingPlan::new(request, &spec, &pipeline.ungraded("", "").staff)?;
-    // A shard reads the gradebook for its ids and times. GradebookSummary it in is left to `merge`.
+    // A shard reads the gradebook for its ids and times. Filling it in is left to `merge`.
     export.gradebook.take_if(|_| args.shard.is_some());
 
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} to go");

@@ -1,8 +1,8 @@
 //! Calling a submission's functions, by a harness that is built with it as its program.
 //!
 //! A harness takes the arguments of [`Call::arguments`], and writes [`RESULT_FILE`]. Its first line
-//! is `returned`, `raised` or `unsupported`. The rest is the value as a literal, the names of the
-//! exception's types, or why the value cannot be written.
+//! is `returned`, `raised`, `unfit` or `unsupported`. The rest is the value as a literal, the names of
+//! the exception's types, why the call could not be made, or why the value cannot be written.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};

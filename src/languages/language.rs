@@ -73,6 +73,8 @@ pub struct Definition {
 pub struct Overlaid {
     pub students: Files,
     pub instructors: Files,
+    /// The student's files whose paths the instructor's have taken.
+    pub replaced: Files,
     pub notes: Vec<Note>,
 }
 
@@ -145,7 +147,7 @@ impl<'a> From<&'a CallCase> for Call<'a> {
 #[derive(Clone)]
 pub struct Symbol {
     pub name: String,
-    /// The file or the class that defines it.
+    /// The file or the class that defines it, as the language's own harness needs it.
     pub owner: String,
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::driver::blame_build_error;
 use super::execute::Execution;
 use super::plan::{Group, Outcomes, Plan};
 use crate::graders::{Context, MakeHarness, Outcome};
@@ -88,7 +89,13 @@ impl<'a> Candidate<'a> {
             (Some(make), _) => {
                 run_with_harness(&execution, self.spec, make, cases, &mut self.with_harness)
             }
-            (None, Some(program)) => execution.run(program.as_mut().map_err(|e| e.clone())?, cases),
+            (None, Some(program)) => {
+                let program = program.as_mut().map_err(|e| e.clone())?;
+                execution.run(program, cases).map_err(|error| match error {
+                    RunError::BuildFailed(e) => blame_build_error(self.spec, &program.project, e),
+                    other => other,
+                })
+            }
             (None, None) => grader.judge(self.context(), cases, vec![Run::default(); cases.len()]),
         }
     }

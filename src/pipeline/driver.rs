@@ -2,9 +2,12 @@
 
 use super::plan::Plan;
 use crate::graders::Solution;
-use crate::model::Case;
+use crate::languages::Project;
+use crate::model::{Case, Fault, Finding};
 use crate::runner::{Blame, Reuse, RunError, Runner, generous_limits};
 use crate::spec::Spec;
+use crate::syntax::ParsedFile;
+use crate::text;
 
 /// Fails if the reference does, on cases in which the instructor's files, commands or calls take part.
 pub fn check_driver(spec: &Spec, runner: &Runner, cases: &[Case]) -> Result<(), RunError> {
@@ -35,6 +38,25 @@ pub fn check_driver(spec: &Spec, runner: &Runner, cases: &[Case]) -> Result<(), 
         }
     }
     Ok(())
+}
+
+/// Says whose file a compiler's error is in. With no reference to prove the driver, one that cannot even
+/// be parsed is taken to be at fault.
+pub fn blame_build_error(spec: &Spec, project: &Project, error: Finding) -> RunError {
+    let Some(place) = error.location.as_ref().filter(|at| project.is_instructors(&at.file)) else {
+        return RunError::BuildFailed(error);
+    };
+    let code = project.files().get(&place.file).map(|bytes| text::decode(bytes));
+    let is_parsed = ParsedFile::new(&place.file, code.unwrap_or_default()).is_well_formed();
+    if !is_parsed && spec.rubric.grader.reference.is_none() {
+        let what = &error.message;
+        return Fault(format!("the assignment's own code has an error at {place}. {what}")).into();
+    }
+    let message = format!(
+        "{}\n{} is the instructor's file. Check your names and parameters against what it uses.",
+        error.message, place.file
+    );
+    RunError::BuildFailed(Finding { message, ..error })
 }
 
 const ADVICE: &str = "The spec's `overlay`, commands or calls may be at fault, so nobody is graded \

@@ -19,7 +19,10 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
     let halved = Limits { time: time / 2, memory: memory / 2, ..spec.limits };
     let remark = |rubric: &Rubric| {
         let Some(reference) = &rubric.grader.reference else {
-            let message = "there is none, so nothing here proves the stored answers; name one with `reference` in `[io]`";
+            let unproved = if spec.has_driver() { ", or that the driver works" } else { "" };
+            let message = format!(
+                "there is none, so nothing here proves the stored answers{unproved}; name one with `reference`"
+            );
             return Ok(Remark::new(Severity::Note, "reference", message));
         };
         let trial = |limits| Trial::run(pipeline, rubric, reference, limits, Reuse::No);

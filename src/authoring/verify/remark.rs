@@ -6,7 +6,7 @@ use crate::runner::{Blame, RunError};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Ok,
-    /// PointsSpec knowing, though nobody is graded wrongly for it.
+    /// Worth knowing, though nobody is graded wrongly for it.
     Note,
     Problem,
 }

@@ -37,6 +37,9 @@ impl CaseSource for CallAnswers {
                         "It raised {name}. If that is meant, add `raises = \"{name}\"`."
                     ));
                 }
+                (CallResult::Unfit(why), _) => {
+                    return failed(format!("The call does not fit it: {why}."));
+                }
                 (CallResult::Unsupported(what), _) => {
                     return failed(format!("It returned {what}. Make the call give plain values."));
                 }

@@ -18,6 +18,8 @@ pub enum CallResult {
     Returned(String, Value),
     /// The names of the exception's type and of its bases.
     Raised(Vec<String>),
+    /// The call names a function that is not there, or that takes other arguments.
+    Unfit(String),
     /// What kind of value it was.
     Unsupported(String),
     /// The program ended before the call did.
@@ -35,6 +37,7 @@ impl CallResult {
             Some(("raised", names)) => {
                 CallResult::Raised(names.split_whitespace().map(String::from).collect())
             }
+            Some(("unfit", why)) => CallResult::Unfit(text::excerpt(why, 200)),
             Some(("unsupported", what)) => CallResult::Unsupported(text::excerpt(what, 80)),
             _ => CallResult::Missing,
         }
@@ -69,6 +72,7 @@ fn failure(call: &CallCase, case: &Case, run: &Run) -> Option<Mark> {
     let said = |what: String| wrong(Finding::new(format!("{shown} {what}")));
     let is_crash = |run: &Run| run.failure.iter().all(|f| f.cause.verdict() == Verdict::Crashed);
     match (CallResult::of(run), &call.raises, &run.failure) {
+        (CallResult::Unfit(why), ..) => return said(format!("does not fit your code: {why}.")),
         (CallResult::Raised(names), Some(wanted), failure) if is_crash(run) => {
             let short = wanted.rsplit('.').next().unwrap_or(wanted);
             if !names.iter().any(|name| name == short) {
@@ -90,7 +94,7 @@ fn failure(call: &CallCase, case: &Case, run: &Run) -> Option<Mark> {
         (CallResult::Returned(text, given), ..) if let Some(wanted) = &call.returns => {
             let expected = literal::parse(wanted).ok()?;
             if !is_equal(&expected, &given, &case.expected.matching) {
-                return wrong(wrong_value(&shown, (wanted, &expected), (&text, &given)));
+                return wrong(wrong_value(&shown, (wanted, &expected), (&text, &given), run));
             }
         }
         _ => {}
@@ -100,9 +104,12 @@ fn failure(call: &CallCase, case: &Case, run: &Run) -> Option<Mark> {
     })
 }
 
-fn wrong_value(call: &str, expected: (&str, &Value), given: (&str, &Value)) -> Finding {
+fn wrong_value(call: &str, expected: (&str, &Value), given: (&str, &Value), run: &Run) -> Finding {
     let (wanted, yours) = (expected.1.kind_name(), given.1.kind_name());
     let remark = match given.1 {
+        Value::Null if !run.stdout.is_empty() => {
+            " It printed something, but printing a value does not return it.".to_owned()
+        }
         Value::Null => " Does every path through it end with a return?".to_owned(),
         _ if wanted != yours => format!(" That is {yours}, not {wanted}."),
         _ => String::new(),

@@ -41,6 +41,11 @@ impl Project {
         &self.files
     }
 
+    /// Whether a source file that is built comes from the overlay.
+    pub fn is_instructors(&self, path: &str) -> bool {
+        self.plans.iter().flat_map(|plan| &plan.instructors).any(|own| own == path)
+    }
+
     /// The source files that are named like drafts or tests, and that no file in use mentions.
     pub fn unused_drafts(&self) -> Vec<&String> {
         let built = self.plans.first().into_iter().flat_map(|plan| &plan.sources);
@@ -90,7 +95,7 @@ pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Fin
                 )
             }
         };
-    let Overlaid { students: mut files, instructors, mut notes } = files;
+    let Overlaid { students: mut files, instructors, mut notes, .. } = files;
     for plan in &mut plans {
         plan.instructors =
             plan.sources.iter().filter(|path| instructors.contains_key(*path)).cloned().collect();

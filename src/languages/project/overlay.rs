@@ -74,8 +74,8 @@ pub fn apply(mut students: Files, overlay: &Files, options: &BuildOptions) -> Ov
         root.clear();
     }
     let placed = overlay.iter().map(|(path, bytes)| (format!("{root}{path}"), bytes.clone()));
-    let mut files =
-        Overlaid { students, instructors: placed.collect(), notes: Vec::from_iter(note) };
+    let (instructors, notes) = (placed.collect(), Vec::from_iter(note));
+    let mut files = Overlaid { students, instructors, notes, replaced: Files::new() };
     remove_replaced(&mut files);
     for language in builtin::definitions() {
         let drivers =
@@ -161,10 +161,11 @@ fn remove_replaced(files: &mut Overlaid) {
     let taken: HashSet<String> =
         files.instructors.keys().map(|path| format!("{}/", path.to_lowercase())).collect();
     let folders: HashSet<&str> = taken.iter().flat_map(|path| ancestors(path)).collect();
-    files.students.retain(|path, _| {
+    let is_replaced = |path: &String, _: &mut _| {
         let path = format!("{}/", path.to_lowercase());
-        !folders.contains(path.as_str()) && !ancestors(&path).any(|above| taken.contains(above))
-    });
+        folders.contains(path.as_str()) || ancestors(&path).any(|above| taken.contains(above))
+    };
+    files.replaced = files.students.extract_if(.., is_replaced).collect();
 }
 
 /// Removes the student's files that an import would find before the instructor's: `checks.py` for

@@ -68,7 +68,9 @@ pub fn choose<'a>(groups: &'a [Group], options: &BuildOptions) -> Option<(&'a Gr
         *rank == best.rank || is_guess && is_close
     });
     let paths: Vec<&str> = alternatives.iter().map(|other| other.source.path.as_str()).collect();
-    let note = choice_note("could be the program", &best.source.path, &paths, is_uncertain);
+    let owner = if best.source.is_instructors { "the instructor's " } else { "" };
+    let chosen = format!("{owner}{}", best.source.path);
+    let note = choice_note("could be the program", &chosen, &paths, is_uncertain);
     Some((best.group, Selection { plans, notes: note.into_iter().collect() }))
 }
 

@@ -197,3 +197,67 @@ fn a_faulty_call_is_the_authors_error() {
         assert!(ran.code > 1, "{keys}");
     }
 }
+
+#[test]
+fn a_trial_cannot_take_a_function_away() {
+    let cases = ["call = 'total([1, 2])', returns = '3'", "call = 'capped(9)', returns = '5'"];
+    let place = calls("", &cases, &[]);
+    let python = "max = 5\ndef total(xs): return sum(xs)\ndef capped(n): return min(n, max)\n\
+                  total = total([1])\nsum = 0\n";
+    let script = "const ask = require('prompt-sync')(), max = 5\nlet { a } = document.body;\n\
+                  while (true) ask('?')\nvar unused = 1 // why\n\
+                  const total = (xs) => xs.reduce((a, b) => a + b)\n\
+                  if (max) { var least = Math.min } else window.x()\nconst capped = (n) => least(n, max)";
+    for file in [("lab.py", python), ("lab.js", script)] {
+        assert_eq!(verdicts(&place, &[file]), "passed passed", "{file:?}");
+    }
+}
+
+#[test]
+fn a_missing_function_does_not_pass_for_one_that_raises() {
+    let python = ["absent()", "f(1)", "Box().absent()", "f()"]
+        .map(|call| format!("call = '{call}', raises = 'Exception'"));
+    let place = calls("", &python.each_ref().map(String::as_str), &[]);
+    let files = [("lab.py", "class Box: pass\ndef f(): raise TypeError('bad argument')\n")];
+    assert_eq!(verdicts(&place, &files), "wrong wrong wrong passed");
+    let shown = check_files(&place, &files, "--only a").stdout;
+    assert_says(&shown, "absent() does not fit your code: name 'absent' is not defined.");
+
+    let script = ["absent()", "new Box().absent()", "f()"]
+        .map(|call| format!("call = '{call}', raises = 'Error'"));
+    let place = calls("", &script.each_ref().map(String::as_str), &[]);
+    let files =
+        [("lab.js", "class Box {}\nfunction f() { throw new Error('x is not defined'); }\n")];
+    assert_eq!(verdicts(&place, &files), "wrong wrong passed");
+}
+
+#[test]
+fn java_classes_are_found_in_any_package_or_outer_class() {
+    let place =
+        calls("", &["setup = 'Box box = new Box();', call = 'twice(box.n)', returns = '4'"], &[]);
+    let twice = "static int twice(int n) { return 2 * n; }";
+    let (lab, outer) = (
+        format!("package box; class Lab {{ {twice} }}"),
+        format!("class Main {{ static class Box {{ int n = 2; }} {twice} }}"),
+    );
+    let other = "package edu.model; public class Box { public int n = 2; }";
+    let two_packages = [("src/box/Lab.java", lab.as_str()), ("src/edu/model/Box.java", other)];
+    assert_eq!(verdicts(&place, &two_packages), "passed");
+    assert_eq!(verdicts(&place, &[("Main.java", &outer)]), "passed");
+}
+
+#[test]
+fn the_report_names_a_syntax_error_and_a_print_in_place_of_a_return() {
+    let cases = ["one", "two", "three"].map(|name| format!("call = '{name}()', returns = '1'"));
+    let place = calls("", &cases.each_ref().map(String::as_str), &[]);
+    let files = [
+        ("q1.py", "def one()\n  return 1\n"),
+        ("q2.py", "def two(): return 1\n"),
+        ("q3.py", "def three(): print(1)\n"),
+    ];
+    assert_eq!(verdicts(&place, &files), "crashed passed wrong");
+    let shown = |case: &str| check_files(&place, &files, &format!("--only {case}")).stdout;
+    assert_says(&shown("a"), "SyntaxError");
+    assert_says(&shown("a"), "(q1.py, line 1)");
+    assert_says(&shown("c"), "printing a value does not return it");
+}

@@ -179,3 +179,24 @@ fn a_students_copy_of_a_c_file_or_header_is_not_used() {
     ];
     assert_scores(100.0, &overlay, &work);
 }
+
+const CALLS_TWICE: &str = "public class Main { public static void main(String[] a) { System.out.println(Num.twice(21)); } }";
+
+#[test]
+fn a_class_inside_a_replaced_java_file_is_kept() {
+    let work = "public class Main { public static void main(String[] a) { new Num(); } }\n\
+                class Num { static int twice(int n) { return 2 * n; } }";
+    assert_scores(100.0, &[("Main.java", CALLS_TWICE)], &[("Main.java", work)]);
+}
+
+#[test]
+fn an_error_in_the_driver_is_told_apart_from_one_in_the_work() {
+    let work = [("Num.java", "class Num { static int double_(int n) { return 2 * n; } }")];
+    let report = graded("", &[("Main.java", CALLS_TWICE)], &work);
+    let message = report["build_error"]["message"].as_str().unwrap();
+    assert!(message.contains("Main.java is the instructor's file"), "{message}");
+
+    let report = graded("", &[("Main.java", &CALLS_TWICE.replace(';', ""))], &work);
+    assert!(report["fault"].as_str().unwrap().contains("own code has an error at Main.java:1"));
+    assert_eq!(report["build_error"], Value::Null);
+}

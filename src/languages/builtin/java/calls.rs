@@ -18,32 +18,48 @@ pub const SUPPORT: CallSupport = CallSupport {
 /// Calls use these to build arguments. None can be instantiated, so none can stand in for a
 /// collection that the student was to write.
 const IMPORTED: [&str; 4] = ["Arrays", "List", "Map", "Set"];
+const TYPE_KINDS: [&str; 4] =
+    ["class_declaration", "enum_declaration", "interface_declaration", "record_declaration"];
 const CALLS_GO_HERE: &str = "        // CALLS\n";
 
-/// The top-level types, and their static methods. A type owns itself.
+/// The types and their methods. An owner is the package, a slash, and the types around the name.
 fn symbols(path: &str, text: &str) -> Vec<Symbol> {
     let parsed = ParsedFile::new(path, text);
-    let name = |node: Node| Some(text[node.child_by_field_name("name")?.byte_range()].to_owned());
-    let is_top = |node: &Node| node.parent().is_some_and(|outer| outer.parent().is_none());
+    let name = |node: Node| Some(&text[node.child_by_field_name("name")?.byte_range()]);
+    let words = parsed.words().map(|(_, word)| word).skip_while(|word| *word != "package");
+    let package: String = words.skip(1).take_while(|word| *word != ";").collect();
     let symbol = |node: Node| {
-        let owner = match node.kind() {
-            "method_declaration" => node.parent()?.parent()?,
-            "package_declaration" | "import_declaration" => return None,
-            kind => Some(node).filter(|_| kind.ends_with("_declaration"))?,
-        };
-        Some(Symbol { name: name(node)?, owner: name(Some(owner).filter(is_top)?)? })
+        let is_type = |node: &Node| TYPE_KINDS.contains(&node.kind());
+        let outer = std::iter::successors(node.parent(), Node::parent);
+        let is_member = || !outer.clone().any(|n| n.kind() == "block");
+        ((is_type(&node) || node.kind() == "method_declaration") && is_member()).then_some(())?;
+        let types = outer.filter(is_type).filter_map(name).collect_vec();
+        let owner = format!("{package}/{}", types.iter().rev().join("."));
+        Some(Symbol { name: name(node)?.to_owned(), owner })
     };
-    parsed.nodes().filter_map(symbol).collect()
+    let mut symbols = parsed.nodes().filter_map(symbol).collect_vec();
+    // Of two with one name, the outer is meant.
+    symbols.sort_by_key(|symbol| symbol.owner.len());
+    symbols
+}
+
+fn package_of(symbol: &Symbol) -> &str {
+    symbol.owner.split('/').next().unwrap_or_default()
 }
 
 fn harness(calls: &[Call<'_>], symbols: &[Symbol], _: &str, _: &Files) -> HarnessSource {
     let template = include_str!("WhymarkCalls.java");
     let (head, tail) = template.split_once(CALLS_GO_HERE).unwrap_or((template, ""));
-    let imports = IMPORTED.iter().filter(|name| symbols.iter().all(|s| s.owner != **name));
-    let mut text = imports.map(|name| format!("import java.util.{name}; ")).join("") + head;
+    let imports = IMPORTED.iter().filter(|name| symbols.iter().all(|s| s.name != **name));
+    // The harness joins a package of the student's. A class without one is visible from no other.
+    let home = symbols.iter().map(package_of).min_by_key(|name| !name.is_empty()).unwrap_or("");
+    let package = Some(format!("package {home}; ")).filter(|_| !home.is_empty());
+    let imports = imports.map(|name| format!("import java.util.{name}; "));
+    let mut text = package.into_iter().chain(imports).join("") + head;
     let (mut lines, mut line) = (BTreeMap::new(), text.matches('\n').count() as u32);
     for (index, call) in calls.iter().enumerate() {
-        let [setup, expression] = [call.setup, call.expression].map(|code| qualify(code, symbols));
+        let [setup, expression] =
+            [call.setup, call.expression].map(|code| qualify(code, symbols, home));
         let [.., id] = call.arguments();
         // A class for each call keeps every method under the JVM's limit on size.
         let code = format!(
@@ -58,17 +74,21 @@ fn harness(calls: &[Call<'_>], symbols: &[Symbol], _: &str, _: &Files) -> Harnes
     HarnessSource { extension: "java", text: text + tail, lines, ..HarnessSource::default() }
 }
 
-/// Puts its class before each method that is called by its name alone.
-fn qualify(code: &str, symbols: &[Symbol]) -> String {
+/// Puts its package and its class before each method or type that is used by its name alone.
+fn qualify(code: &str, symbols: &[Symbol], home: &str) -> String {
     let parsed = ParsedFile::new("A.java", code);
     let words = parsed.words().collect_vec();
     let mut qualified = code.to_owned();
     for (at, (token, word)) in words.iter().enumerate().rev() {
-        let before = at.checked_sub(1).map(|before| words[before].1);
-        let is_bare_call = words.get(at + 1).is_some_and(|next| next.1 == "(")
-            && !matches!(before, Some("." | "new"));
-        if let Some(method) = symbols.iter().find(|symbol| is_bare_call && symbol.name == *word) {
-            qualified.insert_str(token.span.start, &format!("{}.", method.owner));
+        let is_bare = at == 0 || words[at - 1].1 != ".";
+        let is_called = words.get(at + 1).is_some_and(|next| next.1 == "(");
+        // A variable may have the name of a method.
+        let can_be_meant = is_bare && (is_called || word.starts_with(char::is_uppercase));
+        if let Some(symbol) = symbols.iter().find(|symbol| can_be_meant && symbol.name == *word) {
+            let parts = symbol.owner.split('/').skip(usize::from(package_of(symbol) == home));
+            let prefix =
+                parts.filter(|part| !part.is_empty()).map(|part| format!("{part}.")).join("");
+            qualified.insert_str(token.span.start, &prefix);
         }
     }
     qualified

@@ -6,15 +6,16 @@ use std::collections::{HashMap, HashSet};
 
 use super::units::Unit;
 use crate::languages::language::{Definition, Overlaid};
-use crate::languages::paths::{is_draft, stem};
+use crate::languages::paths::{is_draft, stem, without_extension};
 use crate::languages::source::Source;
 use crate::model::Note;
 
 pub fn fit_driver(language: &Definition, files: &mut Overlaid) {
-    let students: Vec<Source> = language.sources(&files.students).collect();
-    let students: Vec<Unit> = students.iter().map(Unit::read).collect();
     let instructors: Vec<Source> = language.sources(&files.instructors).collect();
     let mut instructors: Vec<Unit> = instructors.iter().map(Unit::read).collect();
+    restore_needed_files(language, &instructors, files);
+    let students: Vec<Source> = language.sources(&files.students).collect();
+    let students: Vec<Unit> = students.iter().map(Unit::read).collect();
     if let Some(package) = package_to_join(&instructors, &students) {
         for unit in instructors.iter_mut().filter(|unit| unit.package.is_empty()) {
             let text = format!("package {}; {}", package.trim_end_matches('.'), unit.source.text);
@@ -23,6 +24,27 @@ pub fn fit_driver(language: &Definition, files: &mut Overlaid) {
         }
     }
     resolve_clashes(&instructors, &students, files);
+}
+
+/// A student's `Main.java` gives way to the driver's, but may hold the class that the driver uses.
+fn restore_needed_files(language: &Definition, instructors: &[Unit], files: &mut Overlaid) {
+    if files.replaced.is_empty() {
+        return;
+    }
+    let [kept, replaced] =
+        [&files.students, &files.replaced].map(|files| Vec::from_iter(language.sources(files)));
+    let kept: Vec<Unit> = kept.iter().map(Unit::read).collect();
+    let users = || instructors.iter().chain(&kept);
+    let declared: HashSet<&String> = users().flat_map(Unit::top_types).collect();
+    let is_needed =
+        |name: &String| !declared.contains(name) && users().any(|u| u.words.contains(&**name));
+    for source in replaced.iter().filter(|source| Unit::read(source).top_types().any(is_needed)) {
+        let (old, path) = (&source.path, format!("{}_.java", without_extension(&source.path)));
+        let note =
+            format!("{old} has the name of an instructor's file, so it was built as {path}.");
+        files.notes.push(Note::new(note));
+        files.students.entry(path).or_insert_with(|| source.text.clone().into());
+    }
 }
 
 /// An editor puts the student's class in a package, where a driver without one cannot see it.

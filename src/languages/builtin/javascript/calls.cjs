@@ -11,22 +11,25 @@ const MAX_CHARACTERS = 500000;
 class Unsupported extends Error {}
 
 // Gives a function that looks a name up in the file, whether or not a script exports it.
-async function load(file, isModule) {
-  if (isModule) {
+async function load(file, source) {
+  if (source === undefined) {
     const exported = await import(require("url").pathToFileURL(file));
     return (name) => exported[name] ?? (exported.default?.name === name ? exported.default : undefined);
   }
   const script = new module.constructor(file, module);
   script.filename = file;
   script.paths = module.constructor._nodeModulePaths(path.dirname(file));
-  const source = fs.readFileSync(file, "utf8").replace(/^#!/, "//");
+  // For `guard` in calls.rs.
+  script.attempt = (code, otherwise) => {
+    try {
+      return code();
+    } catch (error) {
+      console.error(`Passed over at the top level of ${path.basename(file)}: ${String(error).split("\n")[0]}`);
+      return otherwise;
+    }
+  };
   const strict = /^\s*(\/\/.*\s*|\/\*[^]*?\*\/\s*)*["']use strict["']/.test(source) ? '"use strict";' : "";
-  try {
-    script._compile(`${strict}module.lookUp = (__name) => eval(__name);${source}`, file);
-  } catch (error) {
-    // A trial at the top level of the file costs nothing.
-    if (!script.lookUp || error?.code === "MODULE_NOT_FOUND") throw error;
-  }
+  script._compile(`${strict}module.lookUp = (__name) => eval(__name);${source.replace(/^#!/, "//")}`, file);
   return (name) => {
     try {
       return script.exports?.[name] ?? script.lookUp(name);
@@ -84,13 +87,18 @@ function describe(value) {
   }
 }
 
-function typeNames(error) {
+// A missing function must not pass for one that throws.
+function describeError(error) {
+  const isFromTheCall = /^.*\n\s+at .*\(eval at main /.test(String(error?.stack));
+  if (isFromTheCall && / is not (defined|a function|a constructor)$/.test(error.message)) {
+    return `unfit\n${error.message}`;
+  }
   const names = [];
   for (let type = Object(error); (type = Object.getPrototypeOf(type)); ) names.push(type.constructor?.name);
-  return names.join(" ");
+  return `raised\n${names.join(" ")}`;
 }
 
-async function main({ owners, subject, modules }) {
+async function main({ owners, subject, scripts }) {
   const [setup, call] = process.argv.splice(2);
   // Opened first, since the student's code may change the current folder.
   const result = fs.openSync("whymark-result", "w");
@@ -100,7 +108,7 @@ async function main({ owners, subject, modules }) {
   for (const file of wanted.length ? wanted.map((name) => owners[name]) : [subject]) {
     let top = module.path;
     while (!fs.existsSync(path.join(top, file)) && top !== path.dirname(top)) top = path.dirname(top);
-    loaded[file] ??= await quietly(() => load(path.join(top, file), modules.includes(file)));
+    loaded[file] ??= await quietly(() => load(path.join(top, file), scripts[file]));
   }
   const found = wanted.map((name) => [name, loaded[owners[name]](name)]);
   const names = Object.fromEntries(found.filter(([, value]) => value !== undefined));
@@ -112,7 +120,7 @@ async function main({ owners, subject, modules }) {
   try {
     value = await makeCall();
   } catch (error) {
-    fs.writeSync(result, `raised\n${typeNames(error)}`);
+    fs.writeSync(result, describeError(error));
     throw error;
   }
   fs.writeSync(result, describe(value));

@@ -45,11 +45,42 @@ fn symbols(path: &str, text: &str) -> Vec<Symbol> {
     parsed.nodes().filter_map(name).collect()
 }
 
+/// The script, on the same lines, with an error at its top level costing only that statement.
+fn guard(path: &str, text: &str) -> String {
+    let parsed = ParsedFile::new(path, text);
+    let is_top = |node: Node| node.parent().is_some_and(|outer| outer.parent().is_none());
+    let wrapping = |node: Node| {
+        if node.kind().ends_with("_statement") && is_top(node) {
+            let is_directive = node.named_child(0).is_some_and(|first| first.kind() == "string");
+            let after = " } catch (error) { module.attempt(() => { throw error; }); }";
+            return (!is_directive).then_some((node.byte_range(), "try { ", after));
+        }
+        node.parent().filter(|outer| node.kind() == "variable_declarator" && is_top(*outer))?;
+        // A function takes its name from the variable, which wrapping would undo.
+        let value = node.child_by_field_name("value");
+        let value = value.filter(|v| !v.kind().contains("function") && v.kind() != "class")?;
+        let is_pattern = node.child_by_field_name("name")?.kind() != "identifier";
+        Some((
+            value.byte_range(),
+            "module.attempt(() => (",
+            if is_pattern { "), [])" } else { "))" },
+        ))
+    };
+    let (mut guarded, mut at) = (String::new(), 0);
+    for (span, before, after) in parsed.nodes().filter_map(wrapping) {
+        guarded.extend([&text[at..span.start], before, &text[span.clone()], after]);
+        at = span.end;
+    }
+    if parsed.is_well_formed() { guarded + &text[at..] } else { text.to_owned() }
+}
+
 fn harness(_: &[Call<'_>], symbols: &[Symbol], subject: &str, files: &Files) -> HarnessSource {
     let owners: BTreeMap<&str, &str> = symbols.iter().map(|s| (&*s.name, &*s.owner)).collect();
     let paths = owners.values().copied().chain([subject]).unique().collect_vec();
-    let is_esm = |path: &&&str| path.ends_with(".mjs") || is_module(path, files);
-    let modules = paths.iter().filter(is_esm).collect_vec();
+    let is_esm = |path: &&str| path.ends_with(".mjs") || is_module(path, files);
+    let (modules, scripts): (Vec<&str>, Vec<&str>) = paths.iter().copied().partition(is_esm);
+    let guarded = |path| (path, guard(path, &text::decode(&files[path])));
+    let scripts: BTreeMap<&str, String> = scripts.into_iter().map(guarded).collect();
     // Imports that never run, so that the build checks these files and puts the harness above them.
     let import =
         |path| format!("if (false) require({});\n", serde_json::json!(format!("./{path}")));
@@ -57,7 +88,7 @@ fn harness(_: &[Call<'_>], symbols: &[Symbol], subject: &str, files: &Files) -> 
         "{}\n{}main({});\n",
         include_str!("calls.cjs"),
         paths.iter().map(import).format(""),
-        serde_json::json!({"owners": owners, "subject": subject, "modules": modules}),
+        serde_json::json!({"owners": owners, "subject": subject, "scripts": scripts}),
     );
     let package =
         (!modules.is_empty()).then(|| ("package.json".into(), r#"{"type": "module"}"#.into()));

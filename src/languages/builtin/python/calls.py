@@ -1,6 +1,7 @@
 """Makes one call on a student's code, and writes what came of it as `languages/calls.rs` says."""
 
 import _ast
+import builtins
 import io
 import sys
 
@@ -38,6 +39,22 @@ class NoInput(io.TextIOBase):
     readline = read
 
 
+def called_names(tree: "Any") -> "set[str]":
+    import ast  # Slow to load, and seldom needed.
+
+    calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return {function.id for function in calls if isinstance(function, ast.Name)}
+
+
+def undo_shadowing(names: "dict[str, object]", defined: "dict[str, object]", tree: "Any") -> None:
+    """A trial such as `area = area(2)` or `sum = 0` must not take a function away."""
+    names.update((name, function) for name, function in defined.items() if not callable(names.get(name)))
+    values = {name for name, value in names.items() if name[0] != "_" and not callable(value)}
+    if values & vars(builtins).keys():
+        for name in values & vars(builtins).keys() & called_names(tree):
+            del names[name]
+
+
 def load(path: str) -> "ModuleType":
     """Runs a file a statement at a time, so that a trial at its top level costs nothing."""
     path = sys.modules["_submission"].__path__[0] + "/" + path
@@ -51,6 +68,7 @@ def load(path: str) -> "ModuleType":
         tree: Any = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST)
     streams, flags = (sys.stdin, sys.stdout), 0
     sys.stdin, sys.stdout = NoInput(), io.TextIOWrapper(io.BytesIO(), "utf-8")
+    defined: dict[str, object] = {}
     for statement in tree.body:
         code: CodeType = compile(_ast.Module([statement], []), path, "exec", flags)
         if isinstance(statement, _ast.ImportFrom) and statement.module == "__future__":
@@ -61,6 +79,9 @@ def load(path: str) -> "ModuleType":
             sys.settrace(None)
             if isinstance(statement, DEFINITIONS):
                 raise
+        if isinstance(statement, (_ast.FunctionDef, _ast.ClassDef)):
+            defined[statement.name] = vars(module)[statement.name]
+    undo_shadowing(vars(module), defined, tree)
     sys.stdin, sys.stdout = streams
     return module
 
@@ -102,6 +123,17 @@ def literal(value: "Any", outer: "list[int]", budget: "list[int]") -> str:
     raise Unsupported(f"an object of the type {kind.__name__}")
 
 
+def describe_error(error: "Any") -> str:
+    """A missing function must not pass for one that raises."""
+    kinds = type(error).__mro__
+    if error.__traceback__.tb_next is None or error.__traceback__.tb_next.tb_next is None:
+        if kinds[0] is NameError or (kinds[0] is TypeError and " argument" in str(error)):
+            return f"unfit\n{error}"
+        if kinds[0] is AttributeError:
+            kinds = kinds[:1]
+    return "raised\n" + " ".join(kind.__name__ for kind in kinds)
+
+
 def main(owners: "dict[str, str]", subject: str) -> None:
     setup, call = sys.argv[1:3]
     del sys.argv[1:]
@@ -118,7 +150,7 @@ def main(owners: "dict[str, str]", subject: str) -> None:
         try:
             value = eval(f"({call}\n)", names)
         except Exception as error:
-            result.write("raised\n" + " ".join(kind.__name__ for kind in type(error).__mro__))
+            result.write(describe_error(error))
             raise
         if hasattr(sys, "set_int_max_str_digits"):
             sys.set_int_max_str_digits(MAX_CHARACTERS)

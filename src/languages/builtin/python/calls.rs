@@ -7,6 +7,7 @@ use tree_sitter::Node;
 
 use crate::languages::paths::{stem, without_extension};
 use crate::languages::prelude::*;
+use crate::text;
 
 pub const SUPPORT: CallSupport = CallSupport {
     symbols,
@@ -34,18 +35,29 @@ fn symbols(path: &str, text: &str) -> Vec<Symbol> {
         .filter(|_| is_global(&node))
         .map(|name| &text[name.byte_range()])
     };
-    let names = parsed.nodes().filter_map(name).chain([stem(path)]);
+    // A definition with a syntax error has no node, and its file must still be found.
+    let broken = text.lines().filter(|_| !parsed.is_well_formed()).filter_map(|line| {
+        let rest = line.strip_prefix("def ").or(line.strip_prefix("class "))?;
+        rest.trim().split(['(', ':', ' ']).next()
+    });
+    let names = parsed.nodes().filter_map(name).chain(broken).chain([stem(path)]);
     names.map(|name| Symbol { name: name.to_owned(), owner: path.to_owned() }).collect()
 }
 
-fn harness(_: &[Call<'_>], symbols: &[Symbol], subject: &str, _: &Files) -> HarnessSource {
+fn harness(_: &[Call<'_>], symbols: &[Symbol], subject: &str, files: &Files) -> HarnessSource {
     let owners: BTreeMap<&str, &str> = symbols.iter().map(|s| (&*s.name, &*s.owner)).collect();
     // Imports that never run, so that the build checks these files.
     let is_name = |part: &str| {
         part.starts_with(|c: char| c.is_ascii_alphabetic())
             && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
-    let modules = owners.values().copied().chain([subject]).unique().map(without_extension);
+    let mut paths = owners.values().copied().chain([subject]).unique().collect_vec();
+    // A syntax error in one of several files costs only the calls that go to it.
+    let parses = |path: &&str| ParsedFile::new(path, text::decode(&files[*path])).is_well_formed();
+    if paths.len() > 1 && paths.iter().any(parses) {
+        paths.retain(parses);
+    }
+    let modules = paths.into_iter().map(without_extension);
     let imports = modules.filter(|module| module.split('/').all(is_name));
     let imports = imports.map(|module| format!("    import {}\n", module.replace('/', ".")));
     let imports = imports.filter(|line| ParsedFile::new("a.py", line.trim()).is_well_formed());
