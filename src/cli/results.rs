@@ -18,7 +18,7 @@ pub struct ResultFlags {
     /// The folder for the results. Grading into it again is a regrade
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Your gradebook export from Canvas, Moodle, Blackboard or Brightspace. DIR gets a upload_line-in copy
+    /// Your gradebook export from Canvas, Moodle, Blackboard or Brightspace. DIR gets a filled-in copy
     #[arg(long, value_name = "FILE")]
     pub gradebook: Option<PathBuf>,
     /// The gradebook's column for this assignment
