@@ -35,9 +35,10 @@ impl Points {
 
     /// This many points times `credit`, rounded half up to hundredths.
     pub fn share(self, credit: &Credit) -> Points {
-        let exact = BigRational::from_integer(self.0.into()) * &credit.0;
-        let half = BigRational::new(1.into(), 2.into());
-        Points((exact + half).floor().to_integer().to_i64().unwrap_or(i64::MAX))
+        // The half is added by hand, since reducing each step would dominate a regrade.
+        let (part, whole) = (credit.0.numer(), credit.0.denom());
+        let with_half = BigRational::new_raw(part * self.0 * 2 + whole, whole * 2);
+        Points(with_half.floor().to_integer().to_i64().unwrap_or(i64::MAX))
     }
 
     /// These points as a fraction of `whole`; nothing when `whole` is not positive.
@@ -169,7 +170,7 @@ impl Credit {
 impl Mul for &Credit {
     type Output = Credit;
     fn mul(self, other: &Credit) -> Credit {
-        Credit(&self.0 * &other.0)
+        if other.0.is_one() { self.clone() } else { Credit(&self.0 * &other.0) }
     }
 }
 
@@ -198,6 +199,12 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn a_share_is_the_nearest_hundredth(points in -9999i64..9999, part in 0u64..99, whole in 1u64..99) {
+            let nearest = (2 * points * part as i64 + whole as i64).div_euclid(2 * whole as i64);
+            prop_assert_eq!(Points(points).share(&Credit::ratio(part, whole)), Points(nearest));
+        }
+
         #[test]
         fn points_survive_text_and_json(hundredths in -MAX_POINTS * 100..MAX_POINTS * 100) {
             let points = Points(hundredths);

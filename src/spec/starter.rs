@@ -116,7 +116,7 @@ fn changed_tokens(path: &str, before: &[u8], after: &[u8]) -> usize {
     let mut surplus: HashMap<String, isize> = HashMap::new();
     for (saved, sign) in [(before, -1), (after, 1)] {
         let text = text::decode(&saved[..saved.len().min(MAX_COMPARED_BYTES)]);
-        for token in syntax::tokens(path, &text) {
+        for token in syntax::tokens_without_parsing(path, &text) {
             *surplus.entry(text[token.span].to_owned()).or_default() += sign;
         }
     }

@@ -81,6 +81,12 @@ pub fn tokens(path: &str, text: &str) -> Vec<Token> {
     ParsedFile::new(path, text).tokens
 }
 
+/// Several times faster than [`tokens`], but raw strings and regular expressions may be split.
+pub fn tokens_without_parsing(path: &str, text: &str) -> Vec<Token> {
+    let grammar = Grammar::of(path).unwrap_or(Grammar::C_LIKE);
+    Tokenizer::new(text, &grammar, std::iter::empty()).tokens(0..text.len(), 1)
+}
+
 /// See [`ParsedFile::code`].
 pub fn code_only(path: &str, text: &str) -> String {
     ParsedFile::new(path, text).code()

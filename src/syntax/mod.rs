@@ -6,7 +6,7 @@ mod imports;
 mod token;
 mod tree;
 
-pub use file::{ParsedFile, code_only, tokens};
+pub use file::{ParsedFile, code_only, tokens, tokens_without_parsing};
 pub use grammar::{is_source, without_txt};
 pub use imports::{Import, imports};
 pub use token::{Kind, Token};
