@@ -1,5 +1,7 @@
 //! One parsed source file.
 
+use std::cell::OnceCell;
+
 use tree_sitter::{Node, Tree};
 
 use super::grammar::Grammar;
@@ -20,7 +22,7 @@ const NOT_CODE: [&str; 4] =
 pub struct ParsedFile {
     text: String,
     grammar: Grammar,
-    tree: Option<Tree>,
+    tree: OnceCell<Option<Tree>>,
     tokens: Vec<Token>,
 }
 
@@ -28,8 +30,7 @@ impl ParsedFile {
     /// The file's name tells the language. Any text has tokens, even if it has no tree.
     pub fn new(path: &str, text: impl Into<String>) -> ParsedFile {
         let (text, grammar) = (text.into(), Grammar::of(path).unwrap_or(Grammar::C_LIKE));
-        let tree = grammar.tree_sitter.as_ref().and_then(|language| tree::parse(language, &text));
-        let mut file = ParsedFile { text, grammar, tree, tokens: Vec::new() };
+        let mut file = ParsedFile { text, grammar, tree: OnceCell::new(), tokens: Vec::new() };
         file.tokens = file.tokenizer().tokens(0..file.text.len(), 1);
         file
     }
@@ -37,12 +38,12 @@ impl ParsedFile {
     /// Every node of the tree, parents first. There are none if the language has no grammar, or
     /// the text is too large or too broken to parse.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        self.tree.iter().flat_map(tree::nodes)
+        self.tree().into_iter().flat_map(tree::nodes)
     }
 
     /// Whether there is a tree, and it has no errors.
     pub fn is_well_formed(&self) -> bool {
-        self.tree.as_ref().is_some_and(|tree| !tree.root_node().has_error())
+        self.tree().is_some_and(|tree| !tree.root_node().has_error())
     }
 
     /// Each token with its text. A string is one token, whatever is interpolated in it.
@@ -72,7 +73,14 @@ impl ParsedFile {
     }
 
     fn tokenizer(&self) -> Tokenizer<'_> {
-        Tokenizer::new(&self.text, &self.grammar, self.nodes())
+        let needs_tree = self.grammar.only_hard_literal.is_none_or(|hard| self.text.contains(hard));
+        let nodes = needs_tree.then(|| self.nodes()).into_iter().flatten();
+        Tokenizer::new(&self.text, &self.grammar, nodes)
+    }
+
+    fn tree(&self) -> Option<&Tree> {
+        let parse = || tree::parse(self.grammar.tree_sitter.as_ref()?, &self.text);
+        self.tree.get_or_init(parse).as_ref()
     }
 }
 
@@ -150,6 +158,16 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn java_has_the_same_tokens_parsed_or_not(
+            values in r#"(("([a'/*]|\\["\\])*"|'([a"/]|\\['\\])'|1|/\*[a"'/\n]*\*/b|//[a"'*]*\nc)\+){0,6}"#,
+        ) {
+            let file = ParsedFile::new("A.java", format!("class A {{ Object a = {values} 0; }}"));
+            prop_assert!(file.is_well_formed());
+            let parsed = Tokenizer::new(&file.text, &file.grammar, file.nodes());
+            prop_assert_eq!(&parsed.tokens(0..file.text.len(), 1), &file.tokens);
+        }
+
         #[test]
         fn blanking_keeps_every_offset(
             text in "[a-z0-9rRé\"'`/*#\\\\(${}\n ]{0,40}",

@@ -5,6 +5,9 @@ use tree_sitter::Language;
 #[derive(Clone)]
 pub struct Grammar {
     pub tree_sitter: Option<Language>,
+    /// The opening of its one kind of literal that only a tree can delimit, if it has just one.
+    /// Without that, a file is split into tokens unparsed, which is several times faster.
+    pub only_hard_literal: Option<&'static str>,
     /// This and the rest are for text that no tree describes: macro bodies, errors and other languages.
     pub line_comment: &'static str,
     pub block_comment: Option<[&'static str; 2]>,
@@ -15,6 +18,7 @@ impl Grammar {
     /// Also the guess for a file of an unknown language.
     pub const C_LIKE: Grammar = Grammar {
         tree_sitter: None,
+        only_hard_literal: None,
         line_comment: "//",
         block_comment: Some(["/*", "*/"]),
         quotes: &['"', '\''],
@@ -28,7 +32,8 @@ impl Grammar {
             "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" => {
                 Self::C_LIKE.with(tree_sitter_cpp::LANGUAGE)
             }
-            "java" => Self::C_LIKE.with(tree_sitter_java::LANGUAGE),
+            "java" => Grammar { only_hard_literal: Some("\"\"\""), ..Self::C_LIKE }
+                .with(tree_sitter_java::LANGUAGE),
             "js" | "mjs" | "cjs" | "ts" => Self::C_LIKE.with(tree_sitter_javascript::LANGUAGE),
             "php" => Self::C_LIKE.with(tree_sitter_php::LANGUAGE_PHP),
             "py" | "py3" => Self::SHELL_LIKE.with(tree_sitter_python::LANGUAGE),
@@ -46,7 +51,7 @@ impl Grammar {
 
     /// For a language where a single quote can be part of a name, or begin a lifetime or a symbol.
     fn double_quoted(line_comment: &'static str, block: [&'static str; 2]) -> Grammar {
-        Grammar { tree_sitter: None, line_comment, block_comment: Some(block), quotes: &['"'] }
+        Grammar { line_comment, block_comment: Some(block), quotes: &['"'], ..Self::C_LIKE }
     }
 
     fn with(self, language: impl Into<Language>) -> Grammar {
