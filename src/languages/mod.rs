@@ -30,4 +30,4 @@ pub use language::{Call, Definition};
 pub use options::{BuildOptions, EntryClass};
 pub use pool::{BuildPool, PoolOptions};
 pub use program::{Built, Program};
-pub use project::{Project, inspect, overlay_for};
+pub use project::{Project, clean, inspect, overlay_for};

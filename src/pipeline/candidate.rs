@@ -7,6 +7,7 @@ use super::driver::blame_build_error;
 use super::execute::Execution;
 use super::plan::{Group, Outcomes, Plan};
 use crate::graders::{Context, MakeHarness, Outcome};
+use crate::languages::{self, Project};
 use crate::model::{Case, Files, Finding, Limits, Note, Run, Verdict};
 use crate::runner::{RunError, Runner, StudentProgram};
 use crate::spec::{Rubric, Spec};
@@ -89,15 +90,27 @@ impl<'a> Candidate<'a> {
             (Some(make), _) => {
                 run_with_harness(&execution, self.spec, make, cases, &mut self.with_harness)
             }
-            (None, Some(program)) => {
+            (None, Some(program)) if program.is_ok() || grader.executor.is_some() => {
                 let program = program.as_mut().map_err(|e| e.clone())?;
                 execution.run(program, cases).map_err(|error| match error {
                     RunError::BuildFailed(e) => blame_build_error(self.spec, &program.project, e),
                     other => other,
                 })
             }
-            (None, None) => grader.judge(self.context(), cases, vec![Run::default(); cases.len()]),
+            (None, _) => {
+                let project = self.project_for_calls();
+                let context = Context { project: project.as_ref(), ..self.context() };
+                grader.judge(context, cases, vec![Run::default(); cases.len()])
+            }
         }
+    }
+
+    /// Tells which files are in use in work that has functions and no program.
+    fn project_for_calls(&self) -> Option<Project> {
+        let make = self.rubric.criteria.iter().find_map(|row| row.grader.harness)?;
+        let calls: Vec<&Case> = self.spec.cases.iter().filter(|case| case.call.is_some()).collect();
+        let harness = make(&self.files, self.spec.build_options(&self.files), &calls).ok()?;
+        languages::inspect(&self.files, &harness.options).ok()
     }
 
     /// Runs and judges the submission's own program on inputs that are not worth caching.

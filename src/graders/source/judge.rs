@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::search::{Source, SourceRules};
 use crate::graders::{Batch, Judge, Judgement, Mark};
-use crate::languages::Project;
+use crate::languages::{Project, clean};
 use crate::model::{Bytes, Case, Files};
 use crate::runner::StaffProgramError;
 use crate::{syntax, text};
@@ -38,18 +38,20 @@ impl SourceJudge {
 
     /// The student's code as it is built, so with `a.py.txt` and without a `.venv`. An
     /// unused draft can neither break a rule nor satisfy one.
-    fn sources<'a>(&self, project: &'a Project) -> Vec<Source<'a>> {
-        let unused: BTreeSet<&String> = project.unused_drafts().into_iter().collect();
-        let extension = |path| Path::new(path).extension();
+    fn sources<'a>(&self, files: &'a Files, project: Option<&Project>) -> Vec<Source<'a>> {
+        let unused: BTreeSet<&String> = project.iter().flat_map(|p| p.unused_drafts()).collect();
         let read = |(path, saved): (&'a String, &Bytes)| {
             // The spec may add a language that `syntax` does not know.
-            let is_code = syntax::is_source(path) || extension(path) == extension(&project.entry);
-            let is_replaced = self.replaced.contains(path.rsplit('/').next().unwrap_or(path));
+            let is_like_entry =
+                |p: &Project| Path::new(path).extension() == Path::new(&p.entry).extension();
+            let is_code = syntax::is_source(path) || project.is_some_and(is_like_entry);
+            let is_replaced = self.replaced.contains(path.rsplit('/').next().unwrap_or(path))
+                || project.is_some_and(|project| project.is_instructors(path));
             let is_unused = unused.contains(path);
             let is_read = !is_unused || is_test(path);
             (is_code && !is_replaced && is_read).then(|| Source::new(path, saved, is_unused))
         };
-        project.files().iter().filter_map(read).collect()
+        files.iter().filter_map(read).collect()
     }
 }
 
@@ -65,8 +67,9 @@ impl Judge for SourceJudge {
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let files = self.file_names(batch.context.files);
-        let sources =
-            batch.context.project.map(|project| self.sources(project)).unwrap_or_default();
+        let project = batch.context.project;
+        let built = project.map_or_else(|| clean(batch.context.files), |p| p.files().clone());
+        let sources = self.sources(&built, project);
         let mark = match self.rules.breach(&files, &sources) {
             Some(finding) => Mark::wrong(SOURCE, finding),
             None => Mark::right(SOURCE),

@@ -257,7 +257,31 @@ fn the_report_names_a_syntax_error_and_a_print_in_place_of_a_return() {
     ];
     assert_eq!(verdicts(&place, &files), "crashed passed wrong");
     let shown = |case: &str| check_files(&place, &files, &format!("--only {case}")).stdout;
-    assert_says(&shown("a"), "SyntaxError");
-    assert_says(&shown("a"), "(q1.py, line 1)");
+    for words in ["SyntaxError", "(q1.py, line 1)"] {
+        assert_says(&shown("[ab]"), words);
+    }
     assert_says(&shown("c"), "printing a value does not return it");
+}
+
+#[test]
+fn source_rules_read_the_called_files_and_the_reference() {
+    let rule = "reference = 'right.py'\n[[criteria]]\nname = 'Own'\npoints = 1\n\
+                source.forbid.names = ['max', 'eval']";
+    let (own, lent) =
+        ("def f(a, b): return a if a > b else b\n", "def f(a, b): return max(a, b)\n");
+    let place = calls(rule, &["call = 'f(1, 2)', returns = '2'"], &[("right.py", lent)]);
+    let java = "class F { static int f(int a, int b) { return Math.max(a, b); } }";
+    for (files, expected) in [
+        (&[("work.py", own)][..], 101.0),
+        (&[("work.py", own), ("work_old.py", lent)], 101.0),
+        (&[("temp.py", lent), ("notes.py", "")], 100.0),
+        (&[("F.java", java)], 100.0),
+    ] {
+        assert_eq!(
+            score(&check_files(&place, files, "--format json").json()),
+            expected,
+            "{files:?}"
+        );
+    }
+    assert_says(&in_folder(&place, "verify spec").exits(1).stdout, "has the name `max`");
 }
