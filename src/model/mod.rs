@@ -4,6 +4,7 @@ mod case;
 mod class;
 mod error;
 mod evidence;
+mod explanation;
 mod files;
 mod limits;
 mod matching;
@@ -17,6 +18,7 @@ pub use error::{AuthorError, Error, Fault};
 pub use evidence::{
     Cell, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
 };
+pub use explanation::{Explanation, ExplanationKind, Fix};
 pub use files::{Bytes, Files};
 pub use limits::Limits;
 pub use matching::{Amount, Matching, Mode};

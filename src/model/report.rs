@@ -4,7 +4,7 @@ use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Contract, Finding, Points};
+use super::{Contract, Explanation, Finding, Points};
 
 pub const REPORT_FORMAT: u32 = 1;
 
@@ -52,6 +52,9 @@ pub struct Report {
     pub cases: Vec<CaseReport>,
     /// Most costly first.
     pub mistakes: Vec<Mistake>,
+    /// What was found without the instructor's help, most costly first.
+    #[serde(default)]
+    pub explanations: Vec<Explanation>,
     /// The command that grades this again; `--only NAME` after it repeats one case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,

@@ -1,0 +1,68 @@
+//! Why cases failed, as found without the instructor's help. An explanation never changes a score.
+
+use derive_more::Display;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Location, Points};
+
+/// One cause of failed cases.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Explanation {
+    pub kind: ExplanationKind,
+    /// Stable across releases, such as `off-by-one` or `comparison`.
+    pub code: String,
+    pub message: String,
+    pub hint: String,
+    /// The line of the student's source that it concerns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The further lines of a fix that changes several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_locations: Vec<Location>,
+    /// The failed cases that it accounts for.
+    pub cases: Vec<String>,
+    /// The points that those failures cost.
+    pub cost: Points,
+    /// The case that `evidence` is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub example: Option<String>,
+    /// The lines of source, or what happened on the example.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
+    /// Staff always get it. A student does only where the spec has `reveal = "fix"`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+}
+
+impl Explanation {
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        self.location.iter().chain(&self.other_locations)
+    }
+}
+
+/// Where an explanation comes from. Of two that cost the same, the earlier kind is shown first.
+#[derive(
+    Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
+pub enum ExplanationKind {
+    /// A small edit after which failed cases pass and no passed case fails.
+    Fix,
+    /// A second run with sanitizers, or a known exception.
+    Runtime,
+    /// One of the few compiler warnings that predict wrong answers.
+    Warning,
+    /// A relation between output and answer that holds on the failed cases.
+    Symptom,
+}
+
+/// An edit that was built and run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fix {
+    /// A unified diff that `patch -p1` applies to the submission.
+    pub diff: String,
+    /// What the patched work scored.
+    pub score: Points,
+}
