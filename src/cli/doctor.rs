@@ -3,8 +3,8 @@
 use anstyle::AnsiColor;
 
 use super::{Exit, console};
-use crate::languages::{BuildPool, PoolOptions};
 use crate::model::Error;
+use crate::runner::{Options, Runner, test_memory_check};
 use crate::sandbox::Layer;
 use crate::{pipeline, text};
 
@@ -12,7 +12,8 @@ use crate::{pipeline, text};
 pub fn run() -> Result<Exit, Error> {
     let jobs = std::thread::available_parallelism().map_or(1, usize::from);
     let cache = pipeline::cache_folder().map(std::path::Path::to_owned);
-    let pool = BuildPool::new(PoolOptions { jobs, cache: cache.clone(), secrets: Vec::new() })?;
+    let runner = Runner::new(Options { jobs, ..Options::default() });
+    let pool = runner.pool()?;
     let mut page = format!("whymark {}\n\nLanguages\n", env!("CARGO_PKG_VERSION"));
     let spinner = console::spinner("Building and running a small program in each language");
     for (title, found) in pool.test_toolchains() {
@@ -26,6 +27,11 @@ pub fn run() -> Result<Exit, Error> {
             Err(fault) => row(false, title, &fault.0),
         };
     }
+    page += "\nMemory check\n";
+    page += &match test_memory_check(&runner).map_err(Error::from) {
+        Ok(()) => row(true, "sanitizers", "find leaks and memory errors in C and C++"),
+        Err(error) => row(false, "sanitizers", &error.to_string()),
+    };
     spinner.finish_and_clear();
 
     page += "\nConfinement\n";

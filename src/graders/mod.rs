@@ -4,6 +4,7 @@ pub mod calls;
 mod grader;
 pub mod io;
 mod judgement;
+pub mod memory;
 mod parts;
 pub mod source;
 

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::build::{BuildContext, BuildResult, Builder, CompileError, Resources};
-use super::builtin;
 use super::plan::BuildPlan;
 use super::program::{Built, Program};
 use super::project::Project;
 use super::toolchain::Toolchain;
+use super::{builtin, sanitizer};
 use crate::model::{Fault, Note};
 use crate::text;
 
@@ -39,6 +39,12 @@ pub fn build(
             (Some(custom), built_in) => Builder::Commands(custom.recipe(built_in)),
             (None, Some(built_in)) => built_in,
             (None, None) => break,
+        };
+        let builder = match builder {
+            Builder::Commands(recipe) if project.is_sanitized => {
+                Builder::Commands(sanitizer::instrument(recipe, &context.toolchain))
+            }
+            other => other,
         };
         if let Builder::Commands(recipe) = &builder {
             context.toolchain.access.unix_sockets = recipe.needs_unix_sockets;

@@ -19,6 +19,7 @@ mod prelude;
 mod program;
 mod project;
 mod records;
+pub mod sanitizer;
 mod slots;
 mod source;
 mod toolchain;

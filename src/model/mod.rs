@@ -2,6 +2,7 @@
 
 mod case;
 mod class;
+mod dialogue;
 mod error;
 mod evidence;
 mod explanation;
@@ -14,6 +15,7 @@ mod run;
 
 pub use case::{CallCase, Case, Contract, Expected, InputChange};
 pub use class::*;
+pub use dialogue::{Dialogue, Wait};
 pub use error::{AuthorError, Error, Fault};
 pub use evidence::{
     Cell, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
@@ -26,4 +28,4 @@ pub use points::{Credit, Points};
 pub use report::{
     Adjustment, CaseReport, CriterionReport, Mistake, Note, REPORT_FORMAT, Report, Status, Verdict,
 };
-pub use run::{Call, Cause, Failure, Reply, Run, Task};
+pub use run::{Call, Cause, Failure, Interaction, Reply, Run, Stdin, Task};

@@ -4,18 +4,59 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Evidence, Files, Finding, Location, Verdict};
+use super::{Bytes, Dialogue, Evidence, Files, Finding, Limits, Location, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Task {
     /// Run the program in a fresh folder that holds `files`, then read back those in `collect`.
-    Program { args: Vec<String>, stdin: Bytes, files: Files, collect: Vec<String> },
+    Program { args: Vec<String>, stdin: Stdin, files: Files, collect: Vec<String> },
     /// Make these calls on a freshly loaded class, in a fresh folder that holds `files`.
     Calls { calls: Vec<Call>, files: Files },
     /// Run the class contract's `main` in a copy of the project's top folder.
     Main,
     /// Run nothing: the case is judged from the submission's files.
     Nothing,
+}
+
+/// How a program gets its standard input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub enum Stdin {
+    /// All at once.
+    File(Bytes),
+    /// A line at a time, when the program waits for it.
+    Typed(Bytes),
+    /// From the spec's interactor, which reads the program's output.
+    Interactor(Box<Interaction>),
+}
+
+impl Default for Stdin {
+    fn default() -> Stdin {
+        Stdin::File(Bytes::default())
+    }
+}
+
+impl From<Bytes> for Stdin {
+    fn from(input: Bytes) -> Stdin {
+        Stdin::File(input)
+    }
+}
+
+/// The interactor's side of a task.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Interaction {
+    /// Of the interactor's source, so that a change to it makes stored runs stale.
+    pub digest: String,
+    pub task: Task,
+    pub limits: Limits,
+}
+
+impl Task {
+    pub fn interaction(&self) -> Option<&Interaction> {
+        match self {
+            Task::Program { stdin: Stdin::Interactor(interaction), .. } => Some(interaction),
+            _ => None,
+        }
+    }
 }
 
 /// One step of [`Task::Calls`]. Objects are numbered from 0.
@@ -61,6 +102,12 @@ pub struct Run {
     /// Those of the files to collect that the program left.
     pub files: Files,
     pub cpu_time: Duration,
+    /// Set unless the input was a [`Stdin::File`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialogue: Option<Box<Dialogue>>,
+    /// The interactor's own run, whose dialogue tells whether it saw the program's output end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interactor: Option<Box<Run>>,
 }
 
 impl Run {
@@ -76,7 +123,11 @@ impl Run {
             _ => 0,
         });
         let outputs = [&self.stdout, &self.stderr].into_iter().chain(self.files.values());
-        outputs.map(|bytes| bytes.len()).chain(returned).sum()
+        let dialogue = self.dialogue.iter().map(|dialogue| {
+            dialogue.stdout.len() + dialogue.input.len() + size_of_val(&dialogue.waits[..])
+        });
+        let interactor = self.interactor.iter().map(|run| run.size());
+        outputs.map(|bytes| bytes.len()).chain(returned).chain(dialogue).chain(interactor).sum()
     }
 
     /// With each of the two streams cut to this length, and the cut marked.
@@ -136,6 +187,8 @@ pub enum Cause {
     NullValue,
     /// A segmentation fault or bus error that is not known to be a stack overflow.
     BadMemoryAccess,
+    /// More input, or another item, was asked for when none was left.
+    EndOfInput,
     /// The program was ended from inside a call, as by `System.exit`.
     Exit,
     OtherCrash,
@@ -155,6 +208,7 @@ impl Cause {
             | Cause::OutOfBounds
             | Cause::NullValue
             | Cause::BadMemoryAccess
+            | Cause::EndOfInput
             | Cause::Exit
             | Cause::OtherCrash => Verdict::Crashed,
             Cause::CpuTime | Cause::WallTime => Verdict::Timeout,

@@ -1,11 +1,14 @@
 //! What all the runs of one command share.
 
+use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
+
+use parking_lot::Mutex;
 
 use super::cache;
-use crate::languages::{BuildPool, PoolOptions};
-use crate::model::Fault;
+use crate::languages::{BuildPool, Built, PoolOptions, Program, Project};
+use crate::model::{Fault, Finding};
 
 #[derive(Default)]
 pub struct Options {
@@ -20,11 +23,15 @@ pub struct Options {
 pub struct Runner {
     options: Options,
     pool: OnceLock<Result<Arc<BuildPool>, Fault>>,
+    /// The students' programs that are in use, by their digests.
+    programs: Mutex<HashMap<String, Weak<Program>>>,
+    /// The latest sanitized builds, which nothing else holds from one use to the next.
+    sanitized: Mutex<VecDeque<Arc<Program>>>,
 }
 
 impl Runner {
     pub fn new(options: Options) -> Runner {
-        Runner { options, pool: OnceLock::new() }
+        Runner { options, ..Runner::default() }
     }
 
     pub fn jobs(&self) -> usize {
@@ -40,6 +47,30 @@ impl Runner {
             BuildPool::new(PoolOptions { jobs: self.options.jobs, cache, secrets })
         };
         self.pool.get_or_init(open).as_ref().map_err(Fault::clone)
+    }
+
+    /// Builds the project, unless a build of it is still in use. The inner error is the compiler's.
+    pub(super) fn build(
+        &self,
+        project: &Project,
+        digest: &str,
+    ) -> Result<Result<Arc<Program>, Finding>, Fault> {
+        if let Some(program) = self.programs.lock().get(digest).and_then(Weak::upgrade) {
+            return Ok(Ok(program));
+        }
+        let program = match self.pool()?.build(project)? {
+            Built::Ready(program) => Arc::new(program),
+            Built::Failed(finding) => return Ok(Err(finding)),
+        };
+        let mut programs = self.programs.lock();
+        programs.retain(|_, program| program.strong_count() > 0);
+        programs.insert(digest.to_owned(), Arc::downgrade(&program));
+        if project.is_sanitized {
+            let mut sanitized = self.sanitized.lock();
+            sanitized.push_front(Arc::clone(&program));
+            sanitized.truncate(2 * self.jobs());
+        }
+        Ok(Ok(program))
     }
 
     /// `None` when runs are not to be stored.

@@ -56,3 +56,20 @@ impl From<StaffProgramError> for Error {
         Fault(error.for_staff()).into()
     }
 }
+
+/// For a judge that could not run what it needs, whoever's program that is.
+impl From<RunError> for StaffProgramError {
+    fn from(error: RunError) -> StaffProgramError {
+        let summary = match error {
+            RunError::Staff(error) => return error,
+            RunError::BuildFailed(finding) => finding.message,
+            RunError::Fault(fault) => fault.0,
+        };
+        StaffProgramError {
+            summary,
+            detail: String::new(),
+            blame: Blame::Machine,
+            is_checker: false,
+        }
+    }
+}

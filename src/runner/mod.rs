@@ -3,11 +3,13 @@
 mod cache;
 mod context;
 mod error;
+mod memory;
 mod staff;
 mod student;
 
 pub use cache::{Reuse, folder as cache_folder};
 pub use context::{Options, Runner};
 pub use error::{Blame, RunError, StaffProgramError};
+pub use memory::{MemoryReport, check_memory, test_memory_check};
 pub use staff::{Role, StaffProgram, StaffSource, generous_limits};
 pub use student::StudentProgram;

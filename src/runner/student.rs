@@ -1,9 +1,11 @@
 //! A submission's program. It is built only when a run is not in the cache.
 
+use std::sync::Arc;
+
 use super::cache::{self, CacheEntry, CacheFile};
 use super::context::Runner;
 use super::error::RunError;
-use crate::languages::{self, BuildOptions, Built, Program, Project};
+use crate::languages::{self, BuildOptions, Program, Project};
 use crate::model::{Files, Limits, Note, Run, Task};
 
 /// A run that crashed or passed a limit earns nothing, so only the start of its output is kept.
@@ -16,7 +18,8 @@ pub struct StudentProgram<'a> {
     pub language: String,
     /// The confinement that it runs under.
     pub layers: Vec<String>,
-    built: Option<Program>,
+    digest: String,
+    built: Option<Arc<Program>>,
     cache_file: Option<CacheFile>,
     cached: CacheEntry,
 }
@@ -27,7 +30,14 @@ impl<'a> StudentProgram<'a> {
         files: &Files,
         options: &BuildOptions,
     ) -> Result<StudentProgram<'a>, RunError> {
-        let project = languages::inspect(files, options).map_err(RunError::BuildFailed)?;
+        StudentProgram::of(
+            runner,
+            languages::inspect(files, options).map_err(RunError::BuildFailed)?,
+        )
+    }
+
+    /// It shares its build with any other of the same project.
+    pub fn of(runner: &'a Runner, project: Project) -> Result<StudentProgram<'a>, RunError> {
         let identity = runner.pool()?.identify(&project)?;
         let cache_file = runner.cache_file(&cache::key(&identity.digest));
         Ok(StudentProgram {
@@ -35,6 +45,7 @@ impl<'a> StudentProgram<'a> {
             project,
             language: identity.label,
             layers: identity.layers,
+            digest: identity.digest,
             built: None,
             cached: cache_file.as_ref().map(CacheFile::read).unwrap_or_default(),
             cache_file,
@@ -113,12 +124,12 @@ impl<'a> StudentProgram<'a> {
         }
         let program = match self.built.take() {
             Some(program) => program,
-            None => match self.runner.pool()?.build(&self.project)? {
-                Built::Ready(program) => {
+            None => match self.runner.build(&self.project, &self.digest)? {
+                Ok(program) => {
                     self.cached.notes = program.notes();
                     program
                 }
-                Built::Failed(error) => {
+                Err(error) => {
                     self.cached.build_error = Some(error.clone());
                     // An error without a line may be a limit that only a busy machine reaches.
                     if error.location.is_some() {

@@ -8,6 +8,7 @@ use super::kind::CollectedCases;
 use super::rubric::{Check, Criterion, Requirement, Rubric};
 use super::source::{SpecSource, unknown};
 use crate::graders::Grader;
+use crate::graders::memory::MEMORY;
 use crate::graders::source::{SOURCE, SourceJudge, SourceRules};
 use crate::model::{AuthorError, Contract, Files, Points};
 
@@ -120,6 +121,7 @@ impl<'a> RubricReader<'a> {
             let (earlier, cases) = (&tables[..number], &collected.by_criterion[number]);
             check_name(table, earlier).map_err(point("name"))?;
             check_points(table).map_err(point("points"))?;
+            check_memory_check(table, grader).map_err(point("memory_check"))?;
             let checks = scope.checks(table, cases).map_err(point("checks"))?;
             let requires = self.requirement(table, earlier, &scope).map_err(point("requires"))?;
             check_earnable(table, cases, &checks, contract).map_err(point("cases"))?;
@@ -196,7 +198,10 @@ impl Scope<'_> {
 
     fn checks(&self, table: &CriterionTable, cases: &[usize]) -> Result<Vec<Check>, AuthorError> {
         let weights: BTreeMap<&str, u32> = match &table.checks {
-            None => self.known_checks.iter().map(|name| (*name, 1)).collect(),
+            None if table.memory_check => [(MEMORY, 1)].into(),
+            None => {
+                self.known_checks.iter().filter(|name| **name != MEMORY).map(|n| (*n, 1)).collect()
+            }
             Some(Checks::Equal(names)) => {
                 names.items().iter().map(|name| (name.as_str(), 1)).collect()
             }
@@ -233,6 +238,19 @@ fn check_points(table: &CriterionTable) -> Result<(), AuthorError> {
     if both.iter().flatten().any(|points| *points < Points::ZERO) || both == [None, None] {
         return Err(AuthorError::new("a criterion needs points, and they cannot be negative")
             .help("give 0 or more; penalties go in the adjustments file of `whymark grade`"));
+    }
+    Ok(())
+}
+
+fn check_memory_check(table: &CriterionTable, grader: &Grader) -> Result<(), AuthorError> {
+    if table.memory_check && (table.manual || !grader.checks.contains(&MEMORY)) {
+        return Err(AuthorError::new("`memory_check` is for runs of a C or C++ program")
+            .help("put it on a criterion whose `cases` run the program, with `rules = \"io\"` and `c` or `cpp` among the `languages`"));
+    }
+    if table.memory_check && table.checks.is_some() {
+        return Err(
+            AuthorError::new("`memory_check` chooses the checks itself").help("remove `checks`")
+        );
     }
     Ok(())
 }

@@ -125,6 +125,9 @@ pub struct CriterionTable {
     pub generate: Option<Generate>,
     /// What must hold before this criterion pays anything.
     pub requires: Option<Requires>,
+    /// Its cases must also run with no memory error and no leak, in C and C++.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub memory_check: bool,
     /// One failed case costs all the points.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub all_or_nothing: bool,

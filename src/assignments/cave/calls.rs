@@ -58,7 +58,7 @@ fn task(case: &Case, contract: Contract) -> Task {
     match (contract, case.built_in) {
         (Contract::Program, _) => Task::Program {
             args: vec![FILE.to_owned()],
-            stdin: case.input.clone(),
+            stdin: case.input.clone().into(),
             files,
             collect: Vec::new(),
         },

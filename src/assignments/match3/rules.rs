@@ -64,7 +64,7 @@ impl Executor for Match3 {
         } else {
             (vec![INPUT_FILE.into()], Files::from([(INPUT_FILE.into(), case.input.clone())]))
         };
-        Task::Program { args, stdin: case.input.clone(), files, collect: Vec::new() }
+        Task::Program { args, stdin: case.input.clone().into(), files, collect: Vec::new() }
     }
 
     fn describe(&self, case: &Case) -> Evidence {

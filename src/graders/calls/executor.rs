@@ -19,7 +19,7 @@ impl Executor for CallExecutor {
     fn task(&self, case: &Case) -> Task {
         Task::Program {
             args: call_of(case).arguments().into(),
-            stdin: case.input.clone(),
+            stdin: case.input.clone().into(),
             files: case.files.clone(),
             collect: case.expected.files.keys().cloned().chain([RESULT_FILE.into()]).collect(),
         }

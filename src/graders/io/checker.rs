@@ -49,7 +49,7 @@ fn task(case: &Case, run: &Run) -> Task {
     let protocol = ["case.in", "case.ans", "feedback/"].map(String::from);
     Task::Program {
         args: [&protocol[..], &case.expected.matching.args].concat(),
-        stdin: run.stdout.clone(),
+        stdin: run.stdout.clone().into(),
         files,
         collect: [FOR_STUDENT, FOR_STAFF, SCORE, MULTIPLIER].map(String::from).to_vec(),
     }

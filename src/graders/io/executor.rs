@@ -20,7 +20,7 @@ impl Executor for StdioExecutor {
             case.expected.files.keys().chain(&self.writes).cloned().collect();
         collect.sort();
         collect.dedup();
-        Task::Program { args: case.args.clone(), stdin: case.input.clone(), files, collect }
+        Task::Program { args: case.args.clone(), stdin: case.input.clone().into(), files, collect }
     }
 
     fn describe(&self, case: &Case) -> Evidence {

@@ -11,7 +11,7 @@ use super::debugger::{Debugger, RunRequest};
 use super::recipe::{Overhead, Recipe};
 use crate::languages::crash::{self, Scrubber};
 use crate::languages::{paths, records};
-use crate::model::{Bytes, Cause, Failure, Fault, Files, Limits, Run, Task};
+use crate::model::{Bytes, Cause, Failure, Fault, Files, Limits, Run, Stdin, Task};
 use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place, Sandbox, Stage};
 
 const PREOPENED_SANDBOXES: usize = 2;
@@ -68,9 +68,13 @@ pub fn run_budget(limits: &Limits, overhead: Overhead) -> Budget {
     }
 }
 
-pub fn stage_for(stdin: &Bytes, files: &Files, collect: &[String]) -> Stage {
+pub fn stage_for(stdin: &Stdin, files: &Files, collect: &[String]) -> Stage {
+    let input = match stdin {
+        Stdin::File(input) | Stdin::Typed(input) => input.clone(),
+        Stdin::Interactor(_) => Bytes::default(),
+    };
     let folders = collect.iter().map(|name| paths::folder(name).to_owned()).collect();
-    Stage { folders, files: files.clone(), input: stdin.clone() }
+    Stage { folders, files: files.clone(), input }
 }
 
 /// What a run gave, before any failure is explained.
@@ -140,7 +144,7 @@ impl ProcessSession<'_> {
     }
 
     /// In a copy of the program, a case's files also lie beside the entry, and replace submitted ones.
-    fn stage(&self, stdin: &Bytes, files: &Files, collect: &[String]) -> Stage {
+    fn stage(&self, stdin: &Stdin, files: &Files, collect: &[String]) -> Stage {
         let mut stage = stage_for(stdin, files, collect);
         if self.program.recipe.runs_in_copy {
             stage.files.clone_from(&self.program.files);
@@ -223,7 +227,8 @@ impl Session for ProcessSession<'_> {
             places.extend(collect.iter().map(|name| self.beside_entry(name)));
         }
         let budget = run_budget(&self.limits, recipe.overhead);
-        let budget = Budget { traces_timeouts: recipe.traces_timeouts, ..budget };
+        let stack = recipe.stack.unwrap_or(budget.stack);
+        let budget = Budget { traces_timeouts: recipe.traces_timeouts, stack, ..budget };
         let (stage, launch) = (self.stage(stdin, files, &places), self.launch(args));
         let mut run = self.run_and_explain((&stage, &launch, &budget), &places)?;
         // Of a file's two places, the one that the program changed counts.

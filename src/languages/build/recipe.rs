@@ -41,6 +41,8 @@ pub struct Recipe {
     pub reports_exceptions: bool,
     /// When asked to stop, the program reports where it was.
     pub traces_timeouts: bool,
+    /// Bytes of stack, in place of the usual.
+    pub stack: Option<u64>,
     pub overhead: Overhead,
 }
 

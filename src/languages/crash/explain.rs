@@ -85,7 +85,7 @@ impl CrashReader<'_> {
                 other("tried to read a number from text that is not one")
             }
             Some(CrashKind::EndOfInput) => {
-                other("asked for more input or another item when none was left")
+                (Cause::EndOfInput, "asked for more input or another item when none was left")
             }
             Some(CrashKind::MissingKey) => other("looked up a key that is not there"),
             Some(CrashKind::UndefinedName) => other("used a name that has no value yet"),

@@ -33,6 +33,8 @@ pub struct Project {
     pub(in crate::languages) imports: BTreeSet<String>,
     /// Best first. A later one is tried only if those before it do not compile.
     pub(in crate::languages) plans: Vec<BuildPlan>,
+    /// It is built with the checks of `languages::sanitizer`.
+    pub is_sanitized: bool,
 }
 
 impl Project {
@@ -63,6 +65,7 @@ impl Project {
 
     pub(in crate::languages) fn add_to(&self, digest: &mut Digest) {
         digest.add(&self.language).add_json(&self.custom).add_json(&self.plans);
+        digest.add_json(&self.is_sanitized);
         for (name, contents) in &self.files {
             digest.add(name).add(contents);
         }
@@ -119,6 +122,7 @@ pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Fin
         custom: custom.filter(|custom| !is_class && custom.has_commands()).cloned(),
         files,
         plans,
+        is_sanitized: false,
     })
 }
 

@@ -11,6 +11,7 @@ use crate::graders::io::{
     self, ANSWER, Answers, BehavesAlike, Checker, OutputJudge, StdioExecutor, WrongSolution,
     WrongSolutions,
 };
+use crate::graders::memory::{MEMORY, MemoryDiagnoser, MemoryJudge};
 use crate::graders::{CaseSource, Grader, KnownMistake, Solution};
 use crate::languages::{self, BuildOptions};
 use crate::model::{Files, Limits};
@@ -81,6 +82,7 @@ pub fn parts(
         known_mistakes,
         ..base()
     };
+    let grader = with_memory_check(grader, setup, document, collected, limits, build);
 
     let answers = Arc::new(Answers {
         reference: reference.clone(),
@@ -103,4 +105,32 @@ pub fn parts(
         calls,
         Inputs { source, oracle: answers, generator, kinds: Vec::new(), shrinker: None },
     )
+}
+
+/// Adds the check `memory`, if a criterion asks for it and the language can be C or C++.
+fn with_memory_check(
+    mut grader: Grader,
+    setup: &Setup,
+    document: &Document,
+    collected: &CollectedCases,
+    limits: &Limits,
+    build: &BuildOptions,
+) -> Grader {
+    let is_wanted = document.criteria.iter().any(|table| table.memory_check)
+        && languages::sanitizer::is_possible(build);
+    let Some(executor) = grader.executor.clone().filter(|_| is_wanted) else { return grader };
+    let criteria = document.criteria.iter().zip(&collected.by_criterion);
+    let checked = criteria.filter(|(table, _)| table.memory_check).flat_map(|(_, cases)| cases);
+    let overlay = setup.overlay.clone();
+    let options = BuildOptions { languages: Vec::new(), ..build.clone() };
+    let judge = Arc::new(MemoryJudge {
+        answers: grader.judge,
+        executor,
+        cases: checked.map(|&index| collected.cases[index].name.clone()).collect(),
+        limits: *limits,
+        solution_options: Box::new(move |files| with_overlay(&overlay, files, options.clone())),
+    });
+    grader.checks.insert(0, MEMORY);
+    let diagnoser = MemoryDiagnoser { judge: judge.clone(), of_answers: grader.diagnosers };
+    Grader { judge, diagnosers: vec![Arc::new(diagnoser)], ..grader }
 }

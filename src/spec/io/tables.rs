@@ -33,6 +33,12 @@ pub struct IoTable {
     pub generator: Option<String>,
     /// A program that judges output, by the ICPC output validator protocol.
     pub checker: Option<String>,
+    /// A program that talks to the student's and judges it, by the ICPC protocol.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interactor: Option<String>,
+    /// What becomes of the text that a program prints to ask for input. `compare` when left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prompts: Option<Prompts>,
     /// A file or a folder to lay over each submission, such as a driver.
     pub overlay: Option<String>,
     /// The file that the program starts in. Found by itself when left out.
@@ -50,6 +56,15 @@ pub struct IoTable {
     /// Use fixtures byte for byte, without mending their encoding and line ends.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub raw: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Prompts {
+    /// They are output like any other, and the input is there from the start.
+    Compare,
+    /// Each line of input is typed when the program waits for it, and its prompt is passed over.
+    Ignore,
 }
 
 /// One case written out, or settings for some fixtures. Other rules than `io` take only the first four keys.

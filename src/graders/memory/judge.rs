@@ -1,0 +1,114 @@
+//! Adding the check `memory` to the judge of a program's answers.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::graders::io::{ANSWER, with_input};
+use crate::graders::{Attempt, Batch, Executor, Judge, Judgement, Mark};
+use crate::languages::sanitizer::MemoryError;
+use crate::languages::{self, BuildOptions};
+use crate::model::{Case, Cause, Evidence, Fault, Files, Finding, Limits, Task, Verdict};
+use crate::runner::{MemoryReport, RunError, StaffProgramError, check_memory};
+
+/// The right answer and a clean run together, since a program that does nothing leaks nothing.
+pub const MEMORY: &str = "memory";
+
+pub struct MemoryJudge {
+    pub answers: Arc<dyn Judge>,
+    pub executor: Arc<dyn Executor>,
+    /// The names of the spec's cases that are checked. Any other input is checked too.
+    pub cases: BTreeSet<String>,
+    pub limits: Limits,
+    /// How one of the instructor's solutions is built.
+    pub solution_options: Box<dyn Fn(&Files) -> BuildOptions + Send + Sync>,
+}
+
+impl MemoryJudge {
+    fn applies_to(&self, case: &Case) -> bool {
+        case.is_ad_hoc || self.cases.contains(&case.name)
+    }
+
+    /// A report for each attempt that is checked. One that passed a limit would only pass it again.
+    pub(super) fn reports(&self, batch: &Batch<'_>) -> Result<Vec<Option<MemoryReport>>, RunError> {
+        let Batch { context, attempts } = batch;
+        let is_checked = |Attempt { case, run }: &Attempt<'_>| {
+            let is_crash =
+                |cause: Cause| cause.verdict() == Verdict::Crashed && cause != Cause::StackOverflow;
+            self.applies_to(case) && run.failures().all(|failure| is_crash(failure.cause))
+        };
+        let project = match context.project {
+            Some(project) => project,
+            None => &languages::inspect(context.files, &(self.solution_options)(context.files))
+                .map_err(RunError::BuildFailed)?,
+        };
+        let mut reports = vec![None; attempts.len()];
+        for hidden in [false, true] {
+            let chosen = attempts.iter().zip(&mut reports);
+            let chosen = chosen.filter(|(at, _)| at.case.hidden == hidden && is_checked(at));
+            let (tasks, places): (Vec<Task>, Vec<_>) =
+                chosen.map(|(at, report)| (self.executor.task(at.case), report)).unzip();
+            let found = check_memory(context.runner, project, &tasks, &self.limits, hidden)?;
+            places.into_iter().zip(found).for_each(|(place, report)| *place = Some(report));
+        }
+        Ok(reports)
+    }
+}
+
+impl Judge for MemoryJudge {
+    fn checks(&self, case: &Case) -> Vec<&'static str> {
+        let mut checks = self.answers.checks(case);
+        checks.extend(self.applies_to(case).then_some(MEMORY));
+        checks
+    }
+
+    fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
+        let mut judgements = self.answers.judge(batch)?;
+        let reports = self.reports(batch).map_err(StaffProgramError::from)?;
+        for ((attempt, judgement), report) in
+            batch.attempts.iter().zip(&mut judgements).zip(reports)
+        {
+            let Some(answer) = judgement.mark(ANSWER).filter(|_| self.applies_to(attempt.case))
+            else {
+                continue;
+            };
+            let mark = match &report {
+                Some(MemoryReport { errors, .. }) if !errors.is_empty() => {
+                    let verdict = if answer.passed() { Verdict::Wrong } else { answer.verdict };
+                    Mark { verdict, ..Mark::wrong(MEMORY, finding(attempt.case, errors, answer)) }
+                }
+                Some(report) if !report.is_complete && !answer.credit.is_none() => {
+                    return Err(RunError::from(inconclusive(attempt.case)).into());
+                }
+                _ => Mark { check: MEMORY, ..answer.clone() },
+            };
+            // What the sanitizers found is the likely cause of any other failure.
+            judgement.marks.insert(0, mark);
+            judgement.judges_failure = true;
+        }
+        Ok(judgements)
+    }
+}
+
+fn inconclusive(case: &Case) -> Fault {
+    Fault(format!(
+        "the memory check of {} reached no verdict: the program passes the case, but under the \
+         sanitizers it aborts or passes a limit, as when it reads a variable that was never set",
+        case.name
+    ))
+}
+
+fn finding(case: &Case, errors: &[MemoryError], answer: &Mark) -> Finding {
+    let mut findings = errors.iter().map(|error| error.finding.clone());
+    let mut first = findings.next().unwrap_or_default();
+    let describe = |other: Finding| {
+        other.location.iter().map(|place| format!("{place}: ")).chain([other.message]).collect()
+    };
+    let others: Vec<String> = findings.map(describe).collect();
+    first.evidence.extend((!others.is_empty()).then(|| Evidence::log("Also", &others.join("\n"))));
+    if answer.finding.as_ref().is_some_and(|wrong| wrong.location.is_none())
+        && answer.verdict == Verdict::Wrong
+    {
+        first.message += " The answer is wrong too.";
+    }
+    with_input(first, case)
+}

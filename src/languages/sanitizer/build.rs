@@ -1,0 +1,50 @@
+//! Adding the sanitizers to a project's build, whether the commands are ours or the spec's.
+
+use crate::languages::build::Recipe;
+use crate::languages::options::BuildOptions;
+use crate::languages::paths::file_name;
+use crate::languages::project::Project;
+use crate::languages::toolchain::Toolchain;
+
+pub const INSTALL_HINT: &str = "it needs Linux, with AddressSanitizer and UndefinedBehaviorSanitizer \
+    (on Debian or Ubuntu: apt install build-essential; on Fedora: dnf install libasan libubsan)";
+
+const LANGUAGES: [&str; 2] = ["c", "cpp"];
+const SCRIPT: &str = ".whymark/sanitize.sh";
+/// An instrumented function's frame is several times as large as an optimised one's.
+const STACK_BYTES: u64 = 1 << 30;
+
+/// Whether a submission may be in a language that has the sanitizers.
+pub fn is_possible(options: &BuildOptions) -> bool {
+    LANGUAGES.iter().any(|language| options.allows(language))
+}
+
+/// The same project with the sanitizers, if its language has them.
+pub fn sanitized(project: &Project) -> Option<Project> {
+    let has_sanitizers = LANGUAGES.contains(&project.language.as_str());
+    has_sanitizers.then(|| Project { is_sanitized: true, ..project.clone() })
+}
+
+pub fn instrument(mut recipe: Recipe, toolchain: &Toolchain) -> Recipe {
+    let tool = toolchain.tools.get("{tool}").and_then(|tool| tool.program.file_name());
+    let tool = tool.map_or("cc".into(), |name| name.to_string_lossy());
+    for step in &mut recipe.steps {
+        // By its bare name, a compiler is found through the script's wrapper.
+        match step.first_mut() {
+            Some(first) if first == "{tool}" => *first = tool.to_string(),
+            Some(first) if first.starts_with('/') => *first = file_name(first).to_owned(),
+            _ => {}
+        }
+        step.splice(0..0, ["/bin/sh", SCRIPT, &tool].map(String::from));
+    }
+    recipe.files.extend([
+        (SCRIPT.to_owned(), include_str!("sanitize.sh").into()),
+        (".whymark/runtime.c".to_owned(), include_str!("runtime.c").into()),
+    ]);
+    Recipe {
+        fallback: recipe.fallback.map(|other| Box::new(instrument(*other, toolchain))),
+        debug_steps: Vec::new(),
+        stack: Some(STACK_BYTES),
+        ..recipe
+    }
+}

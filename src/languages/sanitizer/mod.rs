@@ -1,0 +1,17 @@
+//! Finding memory errors and undefined behaviour in C and C++, with the compiler's sanitizers.
+//!
+//! The program is built a second time, and `runtime.c` is linked in. Each run of that build leaves
+//! a report with raw addresses. One more run turns the addresses of all the reports into lines.
+
+mod build;
+mod messages;
+mod report;
+mod symbols;
+mod tasks;
+
+pub(super) use build::instrument;
+pub use build::{INSTALL_HINT, is_possible, sanitized};
+pub use messages::{LEAK, MemoryError, memory_errors};
+pub use report::SanitizerReport;
+pub use symbols::Symbols;
+pub use tasks::{Attempt, generous_limits};

@@ -1,0 +1,342 @@
+/* Linked into the sanitized build of a program, and itself not instrumented.
+
+   It copies what the sanitizers find to a report file, where the program's own output cannot mix
+   with it. It also finds leaks, since LeakSanitizer needs ptrace, which the sandbox refuses. As
+   there, a block has leaked if nothing that is still in use points into it when the program ends.
+
+   It calls few library functions, since a student's function may have the same name. */
+
+#define _GNU_SOURCE
+#include <execinfo.h>
+#include <fcntl.h>
+#include <link.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The names of these files are also in tasks.rs. */
+#define REPORT_FILE ".whymark-report"
+#define UNWIND_FILE ".whymark-unwind"
+#define ADDRESS_FILE ".whymark-addresses"
+
+#define OPTIONS                                                                                \
+    "detect_leaks=0:detect_stack_use_after_return=1:detect_odr_violation=0:handle_abort=1:"    \
+    "handle_sigill=1:allocator_may_return_null=1:print_legend=0:allow_addr2line=1:"
+
+enum { MAX_FRAMES = 30, MAX_ORIGINS = 1024, MAX_BLOCKS = 1 << 28 };
+
+/* The sanitizers' interface. Not every installation has its headers. */
+int __sanitizer_install_malloc_and_free_hooks(void (*)(const void *, size_t), void (*)(const void *));
+int __sanitizer_get_ownership(const void *);
+size_t __sanitizer_get_allocated_size(const void *);
+void __sanitizer_symbolize_pc(void *, const char *, char *, size_t);
+void __asan_set_error_report_callback(void (*)(const char *));
+size_t __asan_get_alloc_stack(void *, void **, size_t, int *);
+void *__asan_get_current_fake_stack(void);
+void *__asan_addr_is_in_fake_stack(void *, void *, void **, void **);
+void __ubsan_get_current_report_data(const char **, const char **, const char **, unsigned *,
+                                     unsigned *, char **);
+extern void *__libc_stack_end;
+int __real_main(int, char **, char **);
+
+struct block {
+    char *start;
+    size_t size;
+    int is_reached;
+    /* The next of the reached blocks whose contents are yet to be scanned. */
+    struct block *next;
+};
+
+/* The leaked blocks that one chain of calls allocated. */
+struct origin {
+    void *frames[MAX_FRAMES];
+    size_t depth, bytes, blocks;
+};
+
+/* Every allocation since the last compaction, freed or not. It is mapped, and so never scanned. */
+static struct block *blocks, *unscanned;
+static size_t block_count, next_compaction = 1 << 16;
+static char blocks_lock;
+static __thread int is_in_runtime;
+
+static char report_path[4096];
+static long first_process;
+static int main_has_returned;
+static uintptr_t loader_start, loader_end;
+
+static void report(const char *format, ...) {
+    long file = syscall(SYS_openat, AT_FDCWD, report_path, O_WRONLY | O_APPEND | O_CREAT, 0644);
+    va_list values;
+    va_start(values, format);
+    vdprintf((int)file, format, values);
+    va_end(values);
+    syscall(SYS_close, file);
+}
+
+static int file_exists(const char *name) {
+    return syscall(SYS_faccessat, AT_FDCWD, name, F_OK) == 0;
+}
+
+const char *__asan_default_options(void) {
+    if (file_exists(ADDRESS_FILE)) {
+        return OPTIONS "symbolize=1";
+    }
+    return file_exists(UNWIND_FILE) ? OPTIONS "symbolize=0:fast_unwind_on_malloc=0"
+                                    : OPTIONS "symbolize=0";
+}
+
+static void on_address_error(const char *text) {
+    report("%s\n", text);
+}
+
+void __ubsan_on_report(void) {
+    const char *kind, *message, *file;
+    unsigned line, column;
+    char *address;
+    void *frames[MAX_FRAMES];
+    int depth = backtrace(frames, MAX_FRAMES);
+    __ubsan_get_current_report_data(&kind, &message, &file, &line, &column, &address);
+    report("UNDEFINED %s %s\n", kind, message);
+    /* The first frames are this function's and the library's. */
+    for (int index = 1; index < depth; index++) {
+        report("    #%d %p\n", index, (char *)frames[index] - 1);
+    }
+    syscall(SYS_exit_group, 1);
+}
+
+static int by_address(const void *one, const void *other) {
+    const char *a = ((const struct block *)one)->start, *b = ((const struct block *)other)->start;
+    return (a > b) - (a < b);
+}
+
+/* Leaves each block that is not freed once, in order of address. */
+static void compact(void) {
+    size_t live = 0, kept = 0;
+    for (size_t index = 0; index < block_count; index++) {
+        if (__sanitizer_get_ownership(blocks[index].start)) {
+            blocks[live++].start = blocks[index].start;
+        }
+    }
+    qsort(blocks, live, sizeof *blocks, by_address);
+    for (size_t index = 0; index < live; index++) {
+        if (kept == 0 || blocks[kept - 1].start != blocks[index].start) {
+            blocks[kept].start = blocks[index].start;
+            blocks[kept].size = __sanitizer_get_allocated_size(blocks[kept].start);
+            kept++;
+        }
+    }
+    block_count = kept;
+    next_compaction = 4 * kept + (1 << 16);
+}
+
+static void on_allocation(const void *start, size_t size) {
+    (void)size;
+    if (is_in_runtime) {
+        return;
+    }
+    is_in_runtime = 1;
+    while (__atomic_test_and_set(&blocks_lock, __ATOMIC_ACQUIRE)) {
+        syscall(SYS_sched_yield);
+    }
+    if (block_count == next_compaction) {
+        compact();
+    }
+    blocks[block_count++].start = (char *)start;
+    __atomic_clear(&blocks_lock, __ATOMIC_RELEASE);
+    is_in_runtime = 0;
+}
+
+/* The sanitizer takes the hooks only as a pair. */
+static void on_free(const void *start) {
+    (void)start;
+}
+
+static void reach(const char *pointer) {
+    size_t low = 0, high = block_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (blocks[middle].start <= pointer) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    /* A pointer just past the end counts: `new T[0]` gives one. */
+    struct block *block = low > 0 ? &blocks[low - 1] : NULL;
+    if (block && !block->is_reached && pointer <= block->start + block->size) {
+        block->is_reached = 1;
+        block->next = unscanned;
+        unscanned = block;
+    }
+}
+
+static void scan(uintptr_t start, uintptr_t end) {
+    size_t word = sizeof(void *);
+    for (uintptr_t at = (start + word - 1) / word * word; at + word <= end; at += word) {
+        reach(*(char **)at);
+    }
+}
+
+static int scan_globals(struct dl_phdr_info *object, size_t size, void *unused) {
+    (void)size, (void)unused;
+    for (const char *name = object->dlpi_name; *name; name++) {
+        if (__builtin_strncmp(name, "san.so", 6) == 0) {
+            return 0;
+        }
+    }
+    for (int index = 0; index < object->dlpi_phnum; index++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[index];
+        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+        uintptr_t local = (uintptr_t)object->dlpi_tls_data;
+        if (segment->p_type == PT_TLS && local) {
+            scan(local, local + segment->p_memsz);
+        } else if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W)) {
+            scan(start, start + segment->p_memsz);
+        } else if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) &&
+                   object->dlpi_addr == getauxval(AT_BASE)) {
+            loader_start = start;
+            loader_end = start + segment->p_memsz;
+        }
+    }
+    return 0;
+}
+
+/* The sanitizer moves local variables to frames of its own, which the real stack points to. */
+static void scan_stack(void **top) {
+    void *moved = __asan_get_current_fake_stack(), *start, *end;
+    for (void **at = top; at < (void **)__libc_stack_end; at++) {
+        reach(*at);
+        if (moved && __asan_addr_is_in_fake_stack(moved, *at, &start, &end)) {
+            scan((uintptr_t)start, (uintptr_t)end);
+        }
+    }
+}
+
+static int is_same_origin(const struct origin *one, const struct origin *other) {
+    size_t same = 0;
+    while (same < one->depth && one->frames[same] == other->frames[same]) {
+        same++;
+    }
+    return one->depth == other->depth && same == one->depth;
+}
+
+static void report_unreached(void) {
+    static struct origin origins[MAX_ORIGINS];
+    size_t count = 0;
+    for (size_t index = 0; index < block_count; index++) {
+        if (blocks[index].is_reached) {
+            continue;
+        }
+        struct origin found = {0};
+        int thread, is_loaders = 0;
+        found.depth = __asan_get_alloc_stack(blocks[index].start, found.frames, MAX_FRAMES, &thread);
+        /* The loader keeps its blocks for ended threads where no scan finds them. */
+        for (size_t frame = 0; frame < found.depth && frame < 3; frame++) {
+            uintptr_t address = (uintptr_t)found.frames[frame];
+            is_loaders |= loader_start <= address && address < loader_end;
+        }
+        size_t known = 0;
+        while (known < count && !is_same_origin(&origins[known], &found)) {
+            known++;
+        }
+        if (!is_loaders && known < MAX_ORIGINS) {
+            if (known == count) {
+                origins[count++] = found;
+            }
+            origins[known].bytes += blocks[index].size;
+            origins[known].blocks++;
+        }
+    }
+    for (struct origin *origin = origins; origin < origins + count; origin++) {
+        report("LEAK %zu %zu\n", origin->bytes, origin->blocks);
+        for (size_t frame = 0; frame < origin->depth; frame++) {
+            report("    #%zu %p\n", frame, origin->frames[frame]);
+        }
+    }
+}
+
+/* The folder of a process's threads has two links, and one for each thread. */
+static int has_other_threads(void) {
+    struct statx threads;
+    for (int tries = 0; tries < 50; tries++) {
+        if (syscall(SYS_statx, AT_FDCWD, "/proc/self/task", 0, STATX_NLINK, &threads) != 0 ||
+            threads.stx_nlink <= 3) {
+            return 0;
+        }
+        /* A thread that was joined may need a moment to go. */
+        syscall(SYS_nanosleep, &(struct timespec){0, 2000000}, NULL);
+    }
+    return 1;
+}
+
+static void find_leaks(void) {
+    /* Another thread's stack cannot be read, so what it uses would look leaked. */
+    if (syscall(SYS_gettid) != first_process || has_other_threads()) {
+        return;
+    }
+    is_in_runtime = 1;
+    compact();
+    dl_iterate_phdr(scan_globals, NULL);
+    if (!main_has_returned) {
+        scan_stack(__builtin_frame_address(0));
+    }
+    while (unscanned) {
+        struct block *block = unscanned;
+        unscanned = block->next;
+        scan((uintptr_t)block->start, (uintptr_t)block->start + block->size);
+    }
+    report_unreached();
+}
+
+int __wrap_main(int count, char **arguments, char **environment) {
+    int code = __real_main(count, arguments, environment);
+    main_has_returned = 1;
+    return code;
+}
+
+void __wrap__exit(int code) {
+    find_leaks();
+    syscall(SYS_exit_group, code);
+}
+
+void __wrap__Exit(int code) {
+    __wrap__exit(code);
+}
+
+/* Prints the line, the file and the function of each address in the file. */
+static void print_symbols(void) {
+    FILE *addresses = fopen(ADDRESS_FILE, "r");
+    char symbol[4096];
+    void *address;
+    while (addresses && fscanf(addresses, "%p", &address) == 1) {
+        /* It expects a return address, which is just past the call. */
+        __sanitizer_symbolize_pc((char *)address + 1, "%l\t%s\t%f", symbol, sizeof symbol);
+        dprintf(STDOUT_FILENO, "%p\t%s\n", address, symbol);
+    }
+    syscall(SYS_exit_group, 0);
+}
+
+/* It runs before the program's own constructors, so its exit handler runs after their destructors. */
+__attribute__((constructor(101))) static void start(void) {
+    if (file_exists(ADDRESS_FILE)) {
+        print_symbols();
+    }
+    long length = syscall(SYS_getcwd, report_path, sizeof report_path - sizeof "/" REPORT_FILE);
+    blocks = mmap(NULL, MAX_BLOCKS * sizeof *blocks, PROT_READ | PROT_WRITE,
+                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (length <= 0 || blocks == MAP_FAILED) {
+        syscall(SYS_exit_group, 1);
+    }
+    snprintf(report_path + length - 1, sizeof "/" REPORT_FILE, "/" REPORT_FILE);
+    first_process = syscall(SYS_getpid);
+    report("STARTED\n");
+    __asan_set_error_report_callback(on_address_error);
+    __sanitizer_install_malloc_and_free_hooks(on_allocation, on_free);
+    atexit(find_leaks);
+}

@@ -1,0 +1,37 @@
+#!/bin/sh
+# Usage: sanitize.sh COMPILER COMMAND...
+# Runs a build command with wrappers first on PATH, which add the sanitizers to each call of a
+# compiler. So a spec's own command, or a Makefile, needs no change.
+set -eu
+
+# Left out are checks that right programs fail by habit and without harm, such as an array of size 0.
+FLAGS="-O0 -g -w -fno-omit-frame-pointer -fno-pie -D_GLIBCXX_ASSERTIONS
+  -fsanitize=address,undefined -fno-sanitize-recover=all
+  -fno-sanitize=vla-bound,nonnull-attribute,pointer-overflow"
+
+name=${0##*/}
+if [ "$name" != sanitize.sh ]; then
+  PATH=${PATH#*:}
+  # shellcheck disable=SC2086
+  case " $* " in
+    *" -c "* | *" -E "* | *" -S "* | *" -M "* | *" -MM "*) exec "$name" "$@" $FLAGS $WHYMARK_COMMON ;;
+    *) exec "$name" "$@" $FLAGS $WHYMARK_COMMON -no-pie -pthread -x none "$WHYMARK_RUNTIME" \
+      -Wl,--wrap=main,--wrap=_exit,--wrap=_Exit ;;
+  esac
+fi
+
+compiler=$1
+shift
+own=$PWD/.whymark
+"$compiler" -x c -c "$own/runtime.c" -o "$own/runtime.o"
+mkdir -p "$own/bin"
+wrapped="cc c++ gcc g++ clang clang++ $compiler"
+case $1 in gcc-* | g++-* | clang-* | clang++-*) wrapped="$wrapped $1" ;; esac
+for wrapper in $wrapped; do
+  printf '#!/bin/sh\n. "%s"\n' "$own/sanitize.sh" > "$own/bin/$wrapper"
+done
+chmod +x "$own"/bin/*
+# Object files that were handed in must be made again.
+export PATH="$own/bin:$PATH" WHYMARK_RUNTIME="$own/runtime.o" MAKEFLAGS=-B
+# A global that several files define links only as "common", and such a one is not guarded.
+WHYMARK_COMMON=-fno-common "$@" || WHYMARK_COMMON='' "$@"

@@ -1,0 +1,54 @@
+//! Turning the addresses in reports into lines of the submission.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::report::SanitizerReport;
+use super::tasks::symbol_task;
+use crate::languages::crash::Frame;
+use crate::languages::project::Project;
+use crate::model::{Run, Task};
+use crate::text;
+
+#[derive(Default)]
+pub struct Symbols {
+    /// Only the addresses that lie in the project's files.
+    frames: BTreeMap<u64, Frame>,
+    instructors: BTreeSet<String>,
+}
+
+impl Symbols {
+    /// The task whose run [`Symbols::read`] takes. `None` if the reports have no address.
+    pub fn task<'a>(reports: impl Iterator<Item = &'a SanitizerReport>) -> Option<Task> {
+        let addresses: BTreeSet<u64> = reports.flat_map(SanitizerReport::addresses).collect();
+        (!addresses.is_empty()).then(|| symbol_task(&addresses))
+    }
+
+    /// `None` if no address has a line, so that the lookup itself must have failed.
+    pub fn read(run: &Run, project: &Project) -> Option<Symbols> {
+        let entry = |line: &str| {
+            let [address, number, path, function] = line.split('\t').collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let (address, number) = (address.strip_prefix("0x")?, number.parse().ok()?);
+            let function = function.split('(').next().unwrap_or_default();
+            // The path is within the folder of the build, or else in full.
+            let inner = path.match_indices("/work/").map(|(at, folder)| &path[at + folder.len()..]);
+            let relative = Some(path).filter(|path| !path.starts_with('/'));
+            let mut frames = inner.chain(relative).map(|file| Frame::new(file, number, function));
+            let frame = frames.find(|frame| frame.is_in(project.files()))?;
+            Some((u64::from_str_radix(address, 16).ok()?, frame))
+        };
+        let frames: BTreeMap<u64, Frame> =
+            text::output(&run.stdout).lines().filter_map(entry).collect();
+        let files = frames.values().map(|frame| &frame.file);
+        let instructors = files.filter(|file| project.is_instructors(file)).cloned().collect();
+        (!frames.is_empty()).then_some(Symbols { frames, instructors })
+    }
+
+    /// From the student's innermost frame outwards, or the instructor's if the student has none.
+    pub(super) fn frames(&self, stack: &[u64]) -> Vec<Frame> {
+        let all: Vec<Frame> = stack.iter().filter_map(|at| self.frames.get(at)).cloned().collect();
+        let first = all.iter().position(|frame| !self.instructors.contains(&frame.file));
+        all[first.unwrap_or(0)..].to_vec()
+    }
+}

@@ -1,0 +1,59 @@
+//! The tasks and limits for a sanitized build. `runtime.c` takes its orders from the files here.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use crate::languages::project::Project;
+use crate::model::{Files, Limits, Stdin, Task};
+
+pub const REPORT_FILE: &str = ".whymark-report";
+const UNWIND_FILE: &str = ".whymark-unwind";
+const ADDRESS_FILE: &str = ".whymark-addresses";
+
+/// Room for the sanitizers on top of all that a program may use. Only the ordinary run is held to
+/// the spec's limits.
+pub fn generous_limits(limits: &Limits) -> Limits {
+    Limits {
+        time: limits.time.saturating_mul(30).saturating_add(Duration::from_secs(2)),
+        memory: limits.memory.saturating_mul(8).saturating_add(1 << 30),
+        output: limits.output.saturating_add(1 << 20),
+        processes: limits.processes.saturating_add(4),
+        disk: limits.disk.saturating_add(16 << 20),
+    }
+}
+
+/// A way to run a task under the sanitizers.
+#[derive(Clone, Copy)]
+pub enum Attempt {
+    First,
+    /// With the submitted data files, as an ordinary run that crashed is repeated.
+    WithDataFiles,
+    /// Traces each allocation through library code too, which is several times slower.
+    FullTraces,
+}
+
+impl Attempt {
+    /// `None` if it would be the same as the task before it.
+    pub fn task(self, before: &Task, project: &Project) -> Option<Task> {
+        let mut task = before.clone();
+        let Task::Program { files, collect, .. } = &mut task else { return None };
+        match self {
+            Attempt::First => collect.push(REPORT_FILE.into()),
+            Attempt::FullTraces => drop(files.insert(UNWIND_FILE.into(), "".into())),
+            Attempt::WithDataFiles => {
+                for (path, contents) in project.data_files.iter().filter(|f| !collect.contains(f.0))
+                {
+                    files.entry(path.clone()).or_insert_with(|| contents.clone());
+                }
+            }
+        }
+        (task != *before).then_some(task)
+    }
+}
+
+/// Makes the program print the source lines of these addresses, and do nothing else.
+pub fn symbol_task(addresses: &BTreeSet<u64>) -> Task {
+    let listing: String = addresses.iter().map(|address| format!("{address:#x}\n")).collect();
+    let files = Files::from([(ADDRESS_FILE.to_owned(), listing.into())]);
+    Task::Program { args: Vec::new(), stdin: Stdin::default(), files, collect: Vec::new() }
+}

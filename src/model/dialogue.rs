@@ -1,0 +1,27 @@
+//! The record of a run that got its input piece by piece.
+
+use serde::{Deserialize, Serialize};
+
+use super::Bytes;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Dialogue {
+    /// All that the program printed, with its prompts.
+    pub stdout: Bytes,
+    /// All the input that it was given.
+    pub input: Bytes,
+    /// Each time that it waited for input, in order.
+    pub waits: Vec<Wait>,
+    /// It waited again when the input was used up. That is the last of `waits`.
+    pub reached_end: bool,
+    /// It was stopped because it and the interactor each waited for the other.
+    pub is_deadlocked: bool,
+}
+
+/// How many bytes of each stream had passed when a program waited.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Wait {
+    pub stdout: usize,
+    pub stderr: usize,
+    pub input: usize,
+}

@@ -1,0 +1,147 @@
+//! Running a C or C++ program again under the sanitizers.
+
+use super::context::Runner;
+use super::error::RunError;
+use super::student::StudentProgram;
+use crate::languages::sanitizer::{self, Attempt, MemoryError, SanitizerReport, Symbols};
+use crate::languages::{self, BuildOptions, Project};
+use crate::model::{Fault, Files, Limits, Run, Stdin, Task};
+use crate::text;
+
+/// The output that is held at once. Only the reports are kept.
+const MAX_BATCH_BYTES: usize = 24 << 20;
+/// Leaks 7 bytes on its second line.
+const SAMPLE: &str = "#include <stdlib.h>\nint main(void) { return !malloc(7); }\n";
+
+/// What the sanitizers saw in one run.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryReport {
+    /// The error that ended the run, or else its leaks.
+    pub errors: Vec<MemoryError>,
+    /// The run reached the program's end, so that no errors means that there are none.
+    pub is_complete: bool,
+}
+
+/// A report for each task, which is complete and empty in a language without sanitizers. `limits`
+/// are those of an ordinary run, and hidden tasks must not be mixed with visible ones.
+pub fn check_memory(
+    runner: &Runner,
+    project: &Project,
+    tasks: &[Task],
+    limits: &Limits,
+    hidden: bool,
+) -> Result<Vec<MemoryReport>, RunError> {
+    let Some(project) = sanitizer::sanitized(project).filter(|_| !tasks.is_empty()) else {
+        return Ok(vec![MemoryReport { errors: Vec::new(), is_complete: true }; tasks.len()]);
+    };
+    if !cfg!(target_os = "linux") {
+        return Err(unavailable("this is another system"));
+    }
+    let program = StudentProgram::of(runner, project)?;
+    let mut checker = Checker { program, limits: sanitizer::generous_limits(limits), hidden };
+    let project = &checker.program.project;
+    let first = |task: &Task| Attempt::First.task(task, project).unwrap_or_else(|| task.clone());
+    let mut checked = checker.check(tasks.iter().map(first).collect())?;
+    checker.repeat(&mut checked, Attempt::WithDataFiles, SanitizerReport::was_stopped)?;
+    checker.repeat(&mut checked, Attempt::FullTraces, SanitizerReport::needs_full_traces)?;
+
+    let symbols = match Symbols::task(checked.iter().map(|one| &one.report)) {
+        Some(task) => {
+            let run = checker.run(&[task])?.pop().unwrap_or_default();
+            // Without lines, no leak would be known to be the student's.
+            Symbols::read(&run, &checker.program.project)
+                .ok_or_else(|| unavailable("the program's lines could not be looked up"))?
+        }
+        None => Symbols::default(),
+    };
+    let report = |one: &Checked| MemoryReport {
+        errors: sanitizer::memory_errors(&one.report, &symbols),
+        is_complete: one.has_ended && !one.report.was_stopped(),
+    };
+    Ok(checked.iter().map(report).collect())
+}
+
+/// Whether a leak in a tiny program is found, with its line.
+pub fn test_memory_check(runner: &Runner) -> Result<(), RunError> {
+    let files = Files::from([("leak.c".to_owned(), SAMPLE.into())]);
+    let project = languages::inspect(&files, &BuildOptions::default());
+    let (args, files, collect) = Default::default();
+    let tasks = [Task::Program { args, stdin: Stdin::default(), files, collect }];
+    let project = project.map_err(RunError::BuildFailed)?;
+    let reports = check_memory(runner, &project, &tasks, &Limits::default(), false)?;
+    let mut errors = reports.iter().flat_map(|report| &report.errors);
+    match errors.any(|error| error.code == sanitizer::LEAK) {
+        true => Ok(()),
+        false => Err(unavailable("a known leak was not found")),
+    }
+}
+
+fn unavailable(why: &str) -> RunError {
+    let (why, hint) = (text::excerpt(why.trim(), 200), sanitizer::INSTALL_HINT);
+    Fault(format!("the memory check cannot be made ({why}); {hint}")).into()
+}
+
+struct Checker<'a> {
+    program: StudentProgram<'a>,
+    limits: Limits,
+    hidden: bool,
+}
+
+struct Checked {
+    task: Task,
+    report: SanitizerReport,
+    has_ended: bool,
+}
+
+impl Checker<'_> {
+    fn run(&mut self, tasks: &[Task]) -> Result<Vec<Run>, RunError> {
+        let runs = self.program.run_batch(tasks, &self.limits, self.hidden, MAX_BATCH_BYTES);
+        runs.map_err(|error| match error {
+            // The ordinary build worked.
+            RunError::BuildFailed(finding) => {
+                let why = finding.message.split_once(": ").map_or("", |(_, why)| why);
+                unavailable(&format!("the build with sanitizers failed: {why}"))
+            }
+            other => other,
+        })
+    }
+
+    fn check(&mut self, tasks: Vec<Task>) -> Result<Vec<Checked>, RunError> {
+        let mut checked = Vec::new();
+        while checked.len() < tasks.len() {
+            let left = &tasks[checked.len()..];
+            for (task, run) in left.iter().zip(self.run(left)?) {
+                let has_ended = run.failure.is_none();
+                let report = match SanitizerReport::of(&run) {
+                    Some(report) => report,
+                    // No file is brought back from a run that passed a limit.
+                    None if !has_ended => SanitizerReport::default(),
+                    None => return Err(unavailable("the sanitizers did not start")),
+                };
+                checked.push(Checked { task: task.clone(), report, has_ended });
+            }
+        }
+        Ok(checked)
+    }
+
+    /// Runs some tasks again in another way, and keeps each new run that passes no limit.
+    fn repeat(
+        &mut self,
+        checked: &mut [Checked],
+        attempt: Attempt,
+        is_needed: fn(&SanitizerReport) -> bool,
+    ) -> Result<(), RunError> {
+        let wanted = checked.iter_mut().filter(|one| is_needed(&one.report));
+        let with_task = wanted.filter_map(|one| {
+            let task = attempt.task(&one.task, &self.program.project)?;
+            Some((one, task))
+        });
+        let (earlier, tasks): (Vec<_>, Vec<_>) = with_task.unzip();
+        for (earlier, again) in earlier.into_iter().zip(self.check(tasks)?) {
+            if again.has_ended {
+                *earlier = again;
+            }
+        }
+        Ok(())
+    }
+}
