@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use super::judgement::{Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome};
+use super::judgement::{AnswerPair, Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome};
 use super::parts::{Diagnoser, Executor, Judge, Replayer};
 use crate::languages::{BuildOptions, Harness};
 use crate::model::{Case, Fault, Files, Finding, Limits, Run, Task, Verdict};
 use crate::runner::{Reuse, RunError, Runner, StaffProgram};
 
 pub type MakeHarness = fn(&Files, BuildOptions, &[&Case]) -> Result<Harness, Finding>;
+
+/// `None` for a case that has no single answer, or a run that gave none.
+pub type ReadAnswers = fn(&Case, &Run) -> Option<AnswerPair>;
 
 pub struct Grader {
     /// The checks that a criterion may pick, in the order in which their findings are shown.
@@ -20,6 +23,8 @@ pub struct Grader {
     /// Set when the cases need a program of whymark's to be built with the submission.
     pub harness: Option<MakeHarness>,
     pub judge: Arc<dyn Judge>,
+    /// With it, failed cases get symptoms, and the search for a fix is guided by the answers.
+    pub answers: Option<ReadAnswers>,
     pub diagnosers: Vec<Arc<dyn Diagnoser>>,
     pub replayer: Option<Arc<dyn Replayer>>,
     /// `verify` requires full marks of it.
@@ -52,6 +57,7 @@ impl Grader {
             executor: None,
             harness: None,
             judge,
+            answers: None,
             diagnosers: Vec::new(),
             replayer: None,
             reference: None,

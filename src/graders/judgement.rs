@@ -135,6 +135,15 @@ impl Mark {
     }
 }
 
+/// A case's answer beside the one that a run gave, in which symptoms are sought.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AnswerPair {
+    pub expected: String,
+    pub actual: String,
+    /// They are values, written as literals. Otherwise they are printed text.
+    pub is_value: bool,
+}
+
 /// A mistake that the attempts show.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {

@@ -9,7 +9,7 @@ mod parts;
 pub mod source;
 
 pub use grader::{Grader, KnownMistake, MakeHarness, Solution};
-pub use judgement::{Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome};
+pub use judgement::{AnswerPair, Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome};
 pub use parts::{
     CaseSource, Diagnoser, Draw, Executor, Generator, Judge, Oracle, Replayer, Shrinker,
 };

@@ -79,6 +79,7 @@ impl CustomLanguage {
         };
         if let Some(build) = &self.build {
             recipe.steps = vec![words(build)];
+            recipe.warning_steps.clear();
             recipe.fallback = None;
             recipe.debug_steps.clear();
         }

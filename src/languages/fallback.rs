@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::build::{BuildContext, BuildResult, Builder, CompileError, Resources};
+use super::build::{Build, BuildContext, BuildResult, Builder, CompileError, Resources};
 use super::plan::BuildPlan;
 use super::program::{Built, Program};
 use super::project::Project;
@@ -51,10 +51,10 @@ pub fn build(
         }
         context.plan = plan.clone();
         let error = match build_reliably(&builder, &context)? {
-            Ok(executable) => {
+            Ok(Build { executable, warnings }) => {
                 let note = first.and_then(|(wanted, error)| fallback_note(&wanted, &plan, &error));
                 let notes = note.into_iter().collect();
-                return Ok(Built::Ready(Program { executable, context, notes }));
+                return Ok(Built::Ready(Program { executable, context, notes, warnings }));
             }
             Err(error) => error,
         };
@@ -73,7 +73,7 @@ pub fn build(
 
 /// A compiler, or a child of it, can be killed from outside. So a fault gets a second attempt, and
 /// an error that names no line is believed only if it happens twice.
-fn build_reliably(builder: &Builder, context: &BuildContext) -> BuildResult {
+fn build_reliably(builder: &Builder, context: &BuildContext) -> BuildResult<Build> {
     let attempt = || builder.clone().build(context);
     match attempt() {
         Err(_) => attempt(),

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::build::{BuildContext, Executable, Session};
-use crate::model::{Fault, Finding, Limits, Note, Run, Task, Verdict};
+use crate::model::{Fault, Finding, Limits, Note, Run, Task, Verdict, Warning};
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each submission, briefly")]
 pub enum Built {
@@ -20,6 +20,7 @@ pub struct Program {
     pub(super) executable: Box<dyn Executable>,
     pub(super) context: BuildContext,
     pub(super) notes: Vec<Note>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Program {

@@ -28,4 +28,4 @@ pub use points::{Credit, Points};
 pub use report::{
     Adjustment, CaseReport, CriterionReport, Mistake, Note, REPORT_FORMAT, Report, Status, Verdict,
 };
-pub use run::{Call, Cause, Failure, Interaction, Reply, Run, Stdin, Task};
+pub use run::{Call, Cause, Failure, Interaction, Reply, Run, Stdin, Task, Warning};

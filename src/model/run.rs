@@ -161,11 +161,15 @@ pub struct Failure {
     pub location: Option<Location>,
     /// A short trace of the student's own frames, innermost first.
     pub trace: Vec<String>,
+    /// An uncaught exception in the runtime's own words: `Type: message`.
+    #[serde(default)]
+    pub exception: Option<String>,
 }
 
 impl Failure {
     pub fn new(cause: Cause, message: impl Into<String>) -> Failure {
-        Failure { cause, message: message.into(), location: None, trace: Vec::new() }
+        let message = message.into();
+        Failure { cause, message, location: None, trace: Vec::new(), exception: None }
     }
 
     pub fn finding(&self) -> Finding {
@@ -176,6 +180,15 @@ impl Failure {
         }
         finding
     }
+}
+
+/// What a compiler said of code that it accepted.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Warning {
+    /// The option that turns it on, without `-W`.
+    pub flag: String,
+    pub message: String,
+    pub location: Location,
 }
 
 /// The kinds of failure that look the same in every language.

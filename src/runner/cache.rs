@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::disk;
-use crate::model::{Cause, Finding, Note, Run};
+use crate::model::{Cause, Finding, Note, Run, Warning};
 
 const CHECKSUM_BYTES: usize = 65;
 const MAX_AGE: Duration = Duration::from_secs(60 * 24 * 3600);
@@ -71,6 +71,7 @@ pub fn get_or_run<E>(
 pub struct CacheEntry {
     pub build_error: Option<Finding>,
     pub notes: Vec<Note>,
+    pub warnings: Vec<Warning>,
     /// By the digest of the task and its limits.
     pub runs: BTreeMap<String, Run>,
     /// The sum of the runs' sizes.

@@ -6,7 +6,7 @@ use super::cache::{self, CacheEntry, CacheFile};
 use super::context::Runner;
 use super::error::RunError;
 use crate::languages::{self, BuildOptions, Program, Project};
-use crate::model::{Files, Limits, Note, Run, Task};
+use crate::model::{Files, Limits, Note, Run, Task, Warning};
 
 /// A run that crashed or passed a limit earns nothing, so only the start of its output is kept.
 const MAX_FAILED_OUTPUT_BYTES: usize = 32 * 1024;
@@ -54,6 +54,10 @@ impl<'a> StudentProgram<'a> {
 
     pub fn notes(&self) -> impl Iterator<Item = &Note> {
         self.project.notes.iter().chain(&self.cached.notes)
+    }
+
+    pub fn warnings(&self) -> &[Warning] {
+        &self.cached.warnings
     }
 
     /// The runs of the first tasks, up to the one with which they exceed `max_bytes` together.
@@ -127,6 +131,7 @@ impl<'a> StudentProgram<'a> {
             None => match self.runner.build(&self.project, &self.digest)? {
                 Ok(program) => {
                     self.cached.notes = program.notes();
+                    self.cached.warnings.clone_from(&program.warnings);
                     program
                 }
                 Err(error) => {

@@ -52,6 +52,8 @@ pub struct Document {
     /// Adds a language, or fixes the commands of a known one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub language: BTreeMap<String, CustomLanguage>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explain: Option<ExplainTable>,
     #[serde(default)]
     pub criteria: Vec<CriterionTable>,
     /// Wrong solutions that give an `io` assignment its named mistakes.
@@ -91,6 +93,26 @@ impl Seed {
             Seed::Number(number) => number.to_string(),
         }
     }
+}
+
+/// How failures are explained.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExplainTable {
+    #[serde(default)]
+    pub reveal: Reveal,
+}
+
+/// What a student learns of a fix that `--explain` finds. Staff always get the diff.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Reveal {
+    /// The line and the kind of slip.
+    #[default]
+    Line,
+    /// Also the diff, unless it holds somebody else's code.
+    Fix,
+    Nothing,
 }
 
 /// What one case may use.

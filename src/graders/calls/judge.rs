@@ -3,7 +3,7 @@
 use super::literal;
 use super::value::{Value, is_equal};
 use crate::graders::io::{self, ANSWER};
-use crate::graders::{Attempt, Batch, Judge, Judgement, Mark};
+use crate::graders::{AnswerPair, Attempt, Batch, Judge, Judgement, Mark};
 use crate::languages::RESULT_FILE;
 use crate::model::{CallCase, Case, Evidence, Finding, Run, Verdict};
 use crate::runner::StaffProgramError;
@@ -134,6 +134,16 @@ fn wrong_value(call: &str, expected: (&str, &Value), given: (&str, &Value), run:
         actual,
         first_line: 1,
     })
+}
+
+/// The returned value beside its answer. Where that is right or not judged, what was printed.
+pub fn answers(case: &Case, run: &Run) -> Option<AnswerPair> {
+    let Some(wanted) = &case.call.as_ref()?.returns else { return io::answers(case, run) };
+    let CallResult::Returned(actual, given) = CallResult::of(run) else { return None };
+    let is_right = is_equal(&literal::parse(wanted).ok()?, &given, &case.expected.matching);
+    let printed =
+        io::difference(case, run).filter(|_| is_right).and_then(|_| io::answers(case, run));
+    printed.or(Some(AnswerPair { expected: wanted.trim().to_owned(), actual, is_value: true }))
 }
 
 /// Whether two runs differ in nothing that the case's comparison would notice.

@@ -8,5 +8,5 @@ mod value;
 
 pub use answers::CallAnswers;
 pub use executor::{CallExecutor, harness};
-pub use judge::{CallJudge, behaves_alike};
+pub use judge::{CallJudge, answers, behaves_alike};
 pub use literal::parse as parse_literal;

@@ -1,7 +1,7 @@
 //! Comparing one run with one case: the exit code, the output, then the written files.
 
 use super::{compare, evidence};
-use crate::graders::Mark;
+use crate::graders::{AnswerPair, Mark};
 use crate::model::{Case, Cause, Evidence, Finding, Matching, Mode, Run, Verdict};
 use crate::text;
 
@@ -34,6 +34,24 @@ pub fn failure(case: &Case, run: &Run) -> Option<Mark> {
         return Some(Mark { verdict, ..Mark::wrong(ANSWER, with_input(finding, case)) });
     }
     difference.map(|finding| Mark::wrong(ANSWER, with_input(finding, case)))
+}
+
+/// The output beside its answer, or else the first written file that is wrong.
+pub fn answers(case: &Case, run: &Run) -> Option<AnswerPair> {
+    if matches!(case.expected.matching.by, Mode::Checker | Mode::Regex) {
+        return None;
+    }
+    let output = case.expected.output.as_ref().map(|answer| (answer, &run.stdout));
+    let mut files = case
+        .expected
+        .files
+        .iter()
+        .filter_map(|(name, answer)| Some((answer, run.files.get(name)?)));
+    let file = files.find(|(answer, written)| answer != written);
+    let file = file.filter(|_| wrong_output(case, run).is_none());
+    let read = |bytes: &[u8]| text::unify_line_ends(text::output(bytes));
+    let (expected, actual) = file.or(output)?;
+    Some(AnswerPair { expected: read(expected), actual: read(actual), is_value: false })
 }
 
 /// For the author, when the reference ends by itself with another code than the case expects.

@@ -15,6 +15,6 @@ pub use checker::Checker;
 pub use compare::validate_pattern;
 pub use executor::StdioExecutor;
 pub use judge::OutputJudge;
-pub use mark::{ANSWER, behaves_alike, difference, exit_code_advice, with_input};
+pub use mark::{ANSWER, answers, behaves_alike, difference, exit_code_advice, with_input};
 pub use mistakes::{BehavesAlike, WrongSolution, WrongSolutions};
 pub use normalize::{clean_answer, clean_input, input_changes};

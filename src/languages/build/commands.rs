@@ -14,6 +14,8 @@ pub struct BuildOutput {
     pub files: Files,
     /// The folder that the compiler ran in, which debugging information refers to.
     pub folder: String,
+    /// What the steps wrote to standard error.
+    pub log: String,
 }
 
 pub fn run_steps(
@@ -25,6 +27,7 @@ pub fn run_steps(
     files.extend(recipe.files.clone());
     let (mut sandbox, budget) = (context.open_sandbox()?, build_budget());
     sandbox.stage(&Stage { files: files.clone(), ..Stage::default() });
+    let mut log = String::new();
     for (number, step) in (1..).zip(steps) {
         let collect = match (number == steps.len(), recipe.keeps_all_files) {
             (false, _) => Collect::Nothing,
@@ -37,6 +40,7 @@ pub fn run_steps(
         if outcome.end != End::Exited(0) {
             return compile_error(context, recipe, &outcome, &sandbox).map(Err);
         }
+        log += &Scrubber::new(&sandbox).text(&text::output(&outcome.stderr));
         files = outcome.files;
     }
     let run = recipe::expand(&recipe.run, &context.plan, &[("program", "./")]);
@@ -45,7 +49,7 @@ pub fn run_steps(
             let headline = format!("the build did not make {name}");
             Err(CompileError { headline, ..CompileError::default() })
         }
-        _ => Ok(BuildOutput { files, folder: sandbox.path(Place::Work, "") }),
+        _ => Ok(BuildOutput { files, folder: sandbox.path(Place::Work, ""), log }),
     })
 }
 

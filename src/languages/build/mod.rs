@@ -6,8 +6,9 @@ mod debugger;
 mod error;
 mod process;
 mod recipe;
+mod warnings;
 
 pub use context::{BuildContext, BuildResult, Executable, Resources, Session};
 pub use error::{CompileError, build_budget, compiler_killed};
-pub use process::{Builder, run_budget, run_of, stage_for};
+pub use process::{Build, Builder, run_budget, run_of, stage_for};
 pub use recipe::{Overhead, PLACEHOLDERS, Recipe, argument, command, command_for_each};

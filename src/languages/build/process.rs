@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::commands::{self};
+use super::commands::{self, BuildOutput};
 use super::context::{BuildContext, BuildResult, Executable, Session};
 use super::debugger::{Debugger, RunRequest};
 use super::recipe::{Overhead, Recipe};
+use super::warnings::parse_warnings;
 use crate::languages::crash::{self, Scrubber};
 use crate::languages::{paths, records};
-use crate::model::{Bytes, Cause, Failure, Fault, Files, Limits, Run, Stdin, Task};
+use crate::model::{Bytes, Cause, Failure, Fault, Files, Limits, Run, Stdin, Task, Warning};
 use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place, Sandbox, Stage};
 
 const PREOPENED_SANDBOXES: usize = 2;
@@ -25,27 +26,43 @@ pub enum Builder {
     Server(fn(&BuildContext) -> BuildResult),
 }
 
+pub struct Build {
+    pub executable: Box<dyn Executable>,
+    pub warnings: Vec<Warning>,
+}
+
 impl Builder {
-    pub fn build(self, context: &BuildContext) -> BuildResult {
+    pub fn build(self, context: &BuildContext) -> BuildResult<Build> {
         let recipe = match self {
             Builder::Commands(recipe) => recipe,
-            Builder::Server(build) => return build(context),
+            Builder::Server(build) => {
+                let without_warnings = |executable| Build { executable, warnings: Vec::new() };
+                return Ok(build(context)?.map(without_warnings));
+            }
         };
         let _slot = context.resources.slots.acquire();
         let (built, unused) = thread::scope(|scope| {
             let opening = scope.spawn(|| preopen(context));
             (build_recipe(context, recipe), Mutex::new(opening.join().unwrap_or_default()))
         });
-        Ok(built?.map(|(recipe, files)| -> Box<dyn Executable> {
-            Box::new(RecipeProgram { files, recipe, debugger: Debugger::default(), unused })
+        Ok(built?.map(|(recipe, BuildOutput { files, log, .. })| {
+            let program = RecipeProgram { files, recipe, debugger: Debugger::default(), unused };
+            Build { executable: Box::new(program), warnings: parse_warnings(&log, &context.files) }
         }))
     }
 }
 
 /// The recipe that worked, and what it built. An error is always the first recipe's.
-fn build_recipe(context: &BuildContext, mut recipe: Recipe) -> BuildResult<(Recipe, Files)> {
+fn build_recipe(context: &BuildContext, mut recipe: Recipe) -> BuildResult<(Recipe, BuildOutput)> {
+    if !recipe.warning_steps.is_empty() {
+        match commands::run_steps(context, &recipe, &recipe.warning_steps)? {
+            Ok(output) => return Ok(Ok((recipe, output))),
+            Err(error) if error.exceeded_limit => return Ok(Err(error)),
+            Err(_) => {}
+        }
+    }
     Ok(match (commands::run_steps(context, &recipe, &recipe.steps)?, recipe.fallback.take()) {
-        (Ok(output), _) => Ok((recipe, output.files)),
+        (Ok(output), _) => Ok((recipe, output)),
         (Err(error), Some(fallback)) if error.location.is_some() => {
             build_recipe(context, *fallback)?.map_err(|_| error)
         }

@@ -21,6 +21,9 @@ pub struct Recipe {
     /// Our own files, added to the submission's.
     pub files: Files,
     pub steps: Vec<Vec<String>>,
+    /// Tried first. They build the same program as `steps` and also give warnings. If they fail,
+    /// `steps` decide, so that no warning can cost a build.
+    pub warning_steps: Vec<Vec<String>>,
     /// Used instead if `steps` find an error in the code.
     pub fallback: Option<Box<Recipe>>,
     /// Lines of the steps' output that hold one of these are not shown.

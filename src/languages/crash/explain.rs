@@ -94,7 +94,8 @@ impl CrashReader<'_> {
             }
             None => other("crashed"),
         };
-        Failure::new(cause, format!("The program {words} ({shown})."))
+        let failure = Failure::new(cause, format!("The program {words} ({shown})."));
+        Failure { exception: Some(shown), ..failure }
     }
 
     /// Whether the program's own source holds this text, so that it may not be the runtime's.

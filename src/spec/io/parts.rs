@@ -54,6 +54,7 @@ pub fn parts(
     let judge = Arc::new(OutputJudge { checker });
     let base = || Grader {
         executor: Some(Arc::new(executor.clone())),
+        answers: Some(io::answers),
         ..Grader::new(&[ANSWER], judge.clone())
     };
 
@@ -68,6 +69,7 @@ pub fn parts(
     let for_calls = || Grader {
         executor: Some(Arc::new(CallExecutor)),
         harness: Some(calls::harness),
+        answers: Some(calls::answers),
         ..Grader::new(&[ANSWER], Arc::new(CallJudge))
     };
     let diagnosers = |grader, behaves_alike: BehavesAlike| {

@@ -9,6 +9,11 @@ use crate::languages::paths::{extension, folder, is_draft, stem};
 use crate::languages::prelude::*;
 use crate::languages::source::reachable;
 
+/// Those that can point at a wrong answer. `analysis/warnings.rs` picks the ones to show.
+const WARNINGS: &str = "-Wuninitialized -Wformat -Wreturn-type -Wparentheses -Wempty-body \
+                        -Wmisleading-indentation -Wunused-value -Waddress -Wsequence-point \
+                        -Wbool-compare -Wtautological-compare -Warray-bounds";
+
 pub struct CFamily {
     pub definition: &'static Definition,
     pub flags: &'static str,
@@ -69,16 +74,16 @@ impl Language for CFamily {
             folders.iter().flat_map(|folder| ["-idirafter".into(), format!("./{folder}")]);
         let compile = |options: &str| {
             let flags = self.flags;
-            let line = format!(
-                "{{tool}} {flags} -w -pipe -pthread {options} {{sources}} -o {{output}} -lm"
-            );
+            let line =
+                format!("{{tool}} {flags} -pipe -pthread {options} {{sources}} -o {{output}} -lm");
             vec![command(&line).into_iter().chain(includes.clone()).collect()]
         };
         let [first, second] = self.standards.map(|standard| {
-            let debug = format!("-std={standard} -O0 -g -no-pie {CRASH_HANDLER}");
-            recipe(compile(&format!("-std={standard} -O2")), compile(&debug))
+            let debug = format!("-w -std={standard} -O0 -g -no-pie {CRASH_HANDLER}");
+            recipe(compile(&format!("-w -std={standard} -O2")), compile(&debug))
         });
-        Builder::Commands(Recipe { fallback: Some(Box::new(second)), ..first })
+        let warning_steps = compile(&format!("{WARNINGS} -std={} -O2", self.standards[0]));
+        Builder::Commands(Recipe { warning_steps, fallback: Some(Box::new(second)), ..first })
     }
 }
 
