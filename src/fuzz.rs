@@ -69,7 +69,7 @@ pub fn output(data: &[u8]) {
         let shown = report::text::unstyled(&report::text::render(&report, true))
             + &report::markdown::render(&report);
         assert!(!shown.contains(|c: char| c.is_control() && c != '\n'));
-        report::html::student(&report);
+        report::html::student(&report, &|_| None);
     }
 }
 

@@ -138,10 +138,11 @@ impl ClassOutput {
 fn render(mut record: StudentRecord) -> (StudentRecord, Option<StudentPages>) {
     let Some(inputs) = record.inputs.take() else { return (record, None) };
     let (record, student_report, staff_report) = score_student(record, inputs);
+    let source = |path: &str| record.sources.get(path).cloned();
     let pages = StudentPages {
         json: json::render(&student_report),
-        html: html::student(&student_report),
-        staff_html: record.student.has_staff_report.then(|| html::student(&staff_report)),
+        html: html::student(&student_report, &source),
+        staff_html: record.student.has_staff_report.then(|| html::student(&staff_report, &source)),
     };
     (record, Some(pages))
 }

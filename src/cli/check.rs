@@ -79,7 +79,9 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let check = |submission: &Result<Submission, LoadError>| {
         let mut report = grade(&pipeline, &work.path, submission, &request, args.staff);
         report.command = request.input.is_none().then(|| command.clone());
-        deliver(&report, args.format, &args.report, open, &work.path)?;
+        let files = submission.as_ref().map(|work| work.files.clone()).unwrap_or_default();
+        let view = View { open, files, ..View::default() };
+        deliver(&report, args.format, &args.report, view, &work.path)?;
         if let Some(fault) = report.fault.as_ref().filter(|_| args.format != Format::Text) {
             console::warn(&format!("not graded: {fault}"));
         }
@@ -102,10 +104,9 @@ fn deliver(
     report: &Report,
     printed: Format,
     files: &[(Format, PathBuf)],
-    open: bool,
+    mut view: View,
     path: &Path,
 ) -> Result<(), Fault> {
-    let mut view = View { open, ..View::default() };
     if printed == Format::Github || files.iter().any(|(format, _)| *format == Format::Github) {
         view.source_folder = source_folder(path, report).unwrap_or_default();
         if let Some(summary) =

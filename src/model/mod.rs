@@ -2,6 +2,7 @@
 
 mod case;
 mod class;
+mod comment;
 mod dialogue;
 mod error;
 mod evidence;
@@ -15,6 +16,7 @@ mod run;
 
 pub use case::{CallCase, Case, Contract, Expected, InputChange};
 pub use class::*;
+pub use comment::{Comment, LineRange};
 pub use dialogue::{Dialogue, Wait};
 pub use error::{AuthorError, Error, Fault};
 pub use evidence::{

@@ -4,7 +4,7 @@ use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Contract, Explanation, Finding, Points};
+use super::{Comment, Contract, Explanation, Finding, Points};
 
 pub const REPORT_FORMAT: u32 = 1;
 
@@ -55,6 +55,9 @@ pub struct Report {
     /// What was found without the instructor's help, most costly first.
     #[serde(default)]
     pub explanations: Vec<Explanation>,
+    /// What staff wrote on the work.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
     /// The command that grades this again; `--only NAME` after it repeats one case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,

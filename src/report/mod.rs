@@ -9,7 +9,7 @@ mod junit;
 pub mod markdown;
 pub mod text;
 
-use crate::model::Report;
+use crate::model::{Files, Report};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -38,6 +38,8 @@ pub struct View {
     pub open: bool,
     /// The path from the repository's top to the submission's, with a `/` after it.
     pub source_folder: String,
+    /// The submitted files.
+    pub files: Files,
 }
 
 impl Format {
@@ -46,7 +48,9 @@ impl Format {
         match self {
             Format::Text => text::render(report, view.open),
             Format::Json => json::render(report),
-            Format::Html => html::student(report),
+            Format::Html => {
+                html::student(report, &|path| Some(crate::text::decode(view.files.get(path)?)))
+            }
             Format::Markdown => markdown::render(report),
             Format::Junit => junit::render(report),
             Format::Github => github::render(report, view.open, &view.source_folder),

@@ -30,7 +30,7 @@ impl<'a> FindingView<'a> {
         let views = |all: &'a [Evidence], drawn: usize| {
             let shown =
                 all.iter().filter(|e| position < drawn || !matches!(e, Evidence::Pictures { .. }));
-            shown.map(|evidence| EvidenceView { evidence }).collect()
+            shown.map(EvidenceView::new).collect()
         };
         FindingView {
             finding,
@@ -43,8 +43,14 @@ impl<'a> FindingView<'a> {
 
 #[derive(Template)]
 #[template(path = "evidence.html")]
-struct EvidenceView<'a> {
+pub struct EvidenceView<'a> {
     evidence: &'a Evidence,
+}
+
+impl<'a> EvidenceView<'a> {
+    pub fn new(evidence: &'a Evidence) -> EvidenceView<'a> {
+        EvidenceView { evidence }
+    }
 }
 
 /// Tabs in a log or in source code are layout, not something to point out.

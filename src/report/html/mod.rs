@@ -1,9 +1,13 @@
 //! Pages that need no server, network or other file.
 
+mod badge;
+mod code;
 mod common;
 mod diff;
 mod drawing;
 mod finding;
+mod highlight;
+mod results;
 mod staff;
 mod student;
 

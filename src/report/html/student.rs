@@ -1,51 +1,25 @@
-//! One submission's page: the score, the likely causes, and every case collapsed.
+//! One submission's page: the score, and below it the results and the code.
 
 use askama::Template;
 
+use super::badge::criterion_badge;
+use super::code::CodeView;
 use super::common::{STYLE, percent, render, short, signed};
-use super::finding::FindingView;
-use crate::model::{CaseReport, CriterionReport, Mistake, Points, Report, Verdict};
-use crate::text::{count, excerpt};
+use super::results::ResultsView;
+use crate::model::{CriterionReport, Points, Report, Verdict};
+use crate::text::count;
 
 #[derive(Template)]
 #[template(path = "student.html")]
 struct Page<'a> {
     report: &'a Report,
-    /// The named mistakes that cost more than the unexplained failures, and those that cost less.
-    before: &'a [Mistake],
-    after: &'a [Mistake],
-    /// The first failure that no named mistake accounts for, and how many such there are.
-    unexplained: Option<(&'a CaseReport, usize)>,
-    /// Cases with findings, which can be expanded.
-    detailed: Vec<&'a CaseReport>,
-    /// The rest, under a heading each.
-    by_heading: Vec<(&'static str, Vec<&'a CaseReport>)>,
+    results: ResultsView<'a>,
 }
 
-pub fn student(report: &Report) -> String {
-    let (mut detailed, brief): (Vec<&CaseReport>, Vec<&CaseReport>) = report
-        .cases
-        .iter()
-        .partition(|case| !case.findings.is_empty() && case.verdict != Verdict::Skipped);
-    detailed.sort_by_key(|case| (!case.verdict.is_failure(), case.explained));
-    let mut open = detailed.iter().filter(|case| case.verdict.is_failure() && !case.explained);
-    let unexplained = open.next().map(|first| (*first, 1 + open.count()));
-    let by_heading = ["Failed", "Passed", "Hidden", "Not run"].into_iter().filter_map(|title| {
-        let cases: Vec<_> = brief.iter().copied().filter(|case| heading(case) == title).collect();
-        (!cases.is_empty()).then_some((title, cases))
-    });
-    let by_heading = by_heading.collect();
-    let (before, after) = report.mistakes_around_unnamed();
-    render(&Page { report, before, after, unexplained, detailed, by_heading })
-}
-
-fn heading(case: &CaseReport) -> &'static str {
-    match case.verdict {
-        Verdict::Skipped | Verdict::Fault => "Not run",
-        _ if case.hidden => "Hidden",
-        Verdict::Passed => "Passed",
-        _ => "Failed",
-    }
+/// `source` gives the text of one of the student's files.
+pub fn student(report: &Report, source: &dyn Fn(&str) -> Option<String>) -> String {
+    let results = ResultsView::new(report, Some(CodeView::new(report, source)));
+    render(&Page { report, results })
 }
 
 impl Page<'_> {
@@ -54,35 +28,6 @@ impl Page<'_> {
         let passed = verdicts().filter(|verdict| *verdict == Verdict::Passed).count();
         let failed = verdicts().filter(|verdict| verdict.is_failure()).count();
         format!("{passed} of {} passed", count(passed + failed, "case"))
-    }
-
-    /// The command that repeats one case.
-    fn command_for(&self, case: &str) -> Option<String> {
-        let case = shlex::try_quote(case).ok()?;
-        Some(format!("{} --only {case}", self.report.command.as_ref()?))
-    }
-}
-
-/// A CSS class, a symbol that works without colour, and its label.
-struct Badge(&'static str, &'static str, &'static str);
-
-const PASSED: Badge = Badge("pass", "✓", "passed");
-const FAILED: Badge = Badge("fail", "✗", "failed");
-const UNASSESSED: Badge = Badge("open", "–", "not assessed");
-
-fn criterion_badge(criterion: &CriterionReport) -> Badge {
-    match criterion.nothing_lost() {
-        false => FAILED,
-        true if criterion.unassessed_points > Points::ZERO => UNASSESSED,
-        true => PASSED,
-    }
-}
-
-fn case_badge(case: &CaseReport) -> Badge {
-    match case.verdict {
-        Verdict::Passed => PASSED,
-        verdict if verdict.is_failure() => FAILED,
-        _ => UNASSESSED,
     }
 }
 
@@ -99,32 +44,6 @@ fn criterion_remark(criterion: &CriterionReport) -> String {
     let remarks: Vec<_> =
         [hidden, failed, open, criterion.note.clone()].into_iter().flatten().collect();
     remarks.join(" · ")
-}
-
-/// The line shown for a collapsed case.
-fn case_summary(case: &CaseReport) -> String {
-    match (case.verdict, case.findings.first()) {
-        (Verdict::Wrong, Some(finding)) => {
-            excerpt(finding.message.lines().next().unwrap_or_default(), 120)
-        }
-        (verdict, _) => verdict_label(verdict).to_owned(),
-    }
-}
-
-fn verdict_label(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Passed => "passed",
-        Verdict::Wrong => "wrong answer",
-        Verdict::Crashed => "crashed",
-        Verdict::Timeout => "out of time",
-        Verdict::Memory => "out of memory",
-        Verdict::Output => "too much output",
-        Verdict::Processes => "too many processes",
-        Verdict::Disk => "too much written to disk",
-        Verdict::BuildFailed => "did not build",
-        Verdict::Skipped => "skipped",
-        Verdict::Fault => "grader fault",
-    }
 }
 
 #[cfg(test)]
@@ -167,7 +86,7 @@ mod tests {
                 "example": "first one", "finding": finding,
             }],
         });
-        let page = super::student(&serde_json::from_value(report).unwrap());
+        let page = super::student(&serde_json::from_value(report).unwrap(), &|_| None);
         insta::assert_snapshot!(page.split_once("<body>").unwrap().1);
     }
 }

@@ -1,0 +1,105 @@
+//! The student's own code, with staff's comments in place and the failing lines flagged.
+
+use askama::Template;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::common::signed;
+use super::finding::expand_tabs;
+use super::highlight::highlight;
+use crate::model::{Comment, Finding, Location, Report};
+use crate::text::excerpt;
+
+/// Of a longer file, only the lines near a comment or a flag are drawn.
+const MAX_WHOLE_LINES: usize = 600;
+const CONTEXT_LINES: u32 = 10;
+
+/// A line that the results point at.
+#[derive(Serialize)]
+pub struct FlaggedLine {
+    #[serde(flatten)]
+    pub location: Location,
+    pub message: String,
+}
+
+/// Each line once, with the most telling message about it.
+pub fn flagged_lines(report: &Report) -> Vec<FlaggedLine> {
+    fn located(finding: &Finding) -> Option<(&Location, &String)> {
+        Some((finding.location.as_ref()?, &finding.message))
+    }
+    let mistakes = report.mistakes.iter();
+    let mistakes = mistakes.filter_map(|m| Some((m.finding.location.as_ref()?, &m.message)));
+    let explained =
+        report.explanations.iter().flat_map(|e| e.locations().map(|at| (at, &e.message)));
+    let failed = report.cases.iter().filter(|case| case.verdict.is_failure());
+    let findings = report.build_error.iter().chain(failed.flat_map(|case| &case.findings));
+    let all = mistakes.chain(explained).chain(findings.filter_map(located));
+    let flag = |(location, message): (&Location, &String)| FlaggedLine {
+        location: location.clone(),
+        message: excerpt(message.lines().next().unwrap_or_default(), 240),
+    };
+    all.unique_by(|(location, _)| (&location.file, location.line)).map(flag).collect()
+}
+
+#[derive(Template)]
+#[template(path = "code.html")]
+pub struct CodeView<'a> {
+    /// The comments that are on no line of `files`.
+    general: Vec<&'a Comment>,
+    files: Vec<FileView<'a>>,
+}
+
+struct FileView<'a> {
+    path: String,
+    lines: Vec<LineView<'a>>,
+}
+
+struct LineView<'a> {
+    number: u32,
+    html: String,
+    follows_gap: bool,
+    is_commented: bool,
+    flag: Option<String>,
+    /// Those that end on this line.
+    comments: Vec<&'a Comment>,
+}
+
+impl<'a> CodeView<'a> {
+    /// Draws the files that have a comment or a flag. `source` gives a file's text.
+    pub fn new(report: &'a Report, source: &dyn Fn(&str) -> Option<String>) -> CodeView<'a> {
+        let flags = flagged_lines(report);
+        let commented = report.comments.iter().filter_map(|c| Some(&c.lines.as_ref()?.file));
+        let paths = commented.chain(flags.iter().map(|flag| &flag.location.file)).unique();
+        let file = |path: &String| Some(FileView::new(path, &source(path)?, report, &flags));
+        let files: Vec<FileView> = paths.filter_map(file).collect();
+        let placed = || files.iter().flat_map(|file| &file.lines).flat_map(|line| &line.comments);
+        let is_general = |comment: &&Comment| !placed().any(|placed| placed == comment);
+        CodeView { general: report.comments.iter().filter(is_general).collect(), files }
+    }
+}
+
+impl<'a> FileView<'a> {
+    fn new(path: &str, text: &str, report: &'a Report, flags: &[FlaggedLine]) -> FileView<'a> {
+        let ranges = report.comments.iter().filter_map(|c| Some((c, c.lines.as_ref()?)));
+        let ranges: Vec<_> = ranges.filter(|(_, range)| range.file == path).collect();
+        let flags: Vec<_> = flags.iter().filter(|flag| flag.location.file == path).collect();
+        let is_near = |number: u32| {
+            let flagged = flags.iter().map(|flag| (flag.location.line, flag.location.line));
+            let mut all = ranges.iter().map(|(_, range)| (range.first, range.last)).chain(flagged);
+            all.any(|(first, last)| number.abs_diff(number.max(first).min(last)) <= CONTEXT_LINES)
+        };
+        let highlighted = highlight(path, text);
+        let is_whole = highlighted.len() <= MAX_WHOLE_LINES;
+        let is_drawn = |number: u32| is_whole || is_near(number);
+        let line = |(number, html): (u32, String)| LineView {
+            number,
+            html,
+            follows_gap: number > 1 && !is_drawn(number - 1),
+            is_commented: ranges.iter().any(|(_, r)| (r.first..=r.last).contains(&number)),
+            flag: flags.iter().find(|f| f.location.line == number).map(|f| f.message.clone()),
+            comments: ranges.iter().filter(|(_, r)| r.last == number).map(|(c, _)| *c).collect(),
+        };
+        let lines = (1..).zip(highlighted).filter(|(number, _)| is_drawn(*number)).map(line);
+        FileView { path: path.to_owned(), lines: lines.collect() }
+    }
+}

@@ -1,0 +1,106 @@
+//! The likely causes of failures, and every case collapsed. The marking page shows this too.
+
+use askama::Template;
+
+use super::badge::case_badge;
+use super::code::CodeView;
+use super::common::render;
+use super::finding::{EvidenceView, FindingView, expand_tabs};
+use crate::model::{CaseReport, Mistake, Points, Report, Verdict};
+use crate::text::{count, excerpt};
+
+#[derive(Template)]
+#[template(path = "results.html")]
+pub struct ResultsView<'a> {
+    report: &'a Report,
+    /// The named mistakes that cost more than the unexplained failures, and those that cost less.
+    before: &'a [Mistake],
+    after: &'a [Mistake],
+    /// The first failure that no named mistake accounts for, and how many such there are.
+    unexplained: Option<(&'a CaseReport, usize)>,
+    /// Drawn between the causes and the cases.
+    code: Option<CodeView<'a>>,
+    /// Cases with findings, which can be expanded.
+    detailed: Vec<&'a CaseReport>,
+    /// The rest, under a heading each.
+    by_heading: Vec<(&'static str, Vec<&'a CaseReport>)>,
+}
+
+/// A fragment for a page that has the reports' style sheet.
+pub fn results(report: &Report) -> String {
+    render(&ResultsView::new(report, None))
+}
+
+impl<'a> ResultsView<'a> {
+    pub fn new(report: &'a Report, code: Option<CodeView<'a>>) -> ResultsView<'a> {
+        let (mut detailed, brief): (Vec<&CaseReport>, Vec<&CaseReport>) = report
+            .cases
+            .iter()
+            .partition(|case| !case.findings.is_empty() && case.verdict != Verdict::Skipped);
+        detailed.sort_by_key(|case| (!case.verdict.is_failure(), case.explained));
+        let mut open = detailed.iter().filter(|case| case.verdict.is_failure() && !case.explained);
+        let unexplained = open.next().map(|first| (*first, 1 + open.count()));
+        let by_heading =
+            ["Failed", "Passed", "Hidden", "Not run"].into_iter().filter_map(|title| {
+                let cases: Vec<_> =
+                    brief.iter().copied().filter(|case| heading(case) == title).collect();
+                (!cases.is_empty()).then_some((title, cases))
+            });
+        let by_heading = by_heading.collect();
+        let (before, after) = report.mistakes_around_unnamed();
+        ResultsView { report, before, after, unexplained, code, detailed, by_heading }
+    }
+
+    /// The command that repeats one case.
+    fn command_for(&self, case: &str) -> Option<String> {
+        let case = shlex::try_quote(case).ok()?;
+        Some(format!("{} --only {case}", self.report.command.as_ref()?))
+    }
+}
+
+fn heading(case: &CaseReport) -> &'static str {
+    match case.verdict {
+        Verdict::Skipped | Verdict::Fault => "Not run",
+        _ if case.hidden => "Hidden",
+        Verdict::Passed => "Passed",
+        _ => "Failed",
+    }
+}
+
+/// The lines of a unified diff without its header, each with a CSS class.
+fn patch_lines(diff: &str) -> Vec<(&'static str, String)> {
+    let class = |line: &str| match line.chars().next() {
+        Some('+') => "added",
+        Some('-') => "removed",
+        Some('@') => "quiet",
+        _ => "kept",
+    };
+    let lines = diff.lines().skip_while(|line| !line.starts_with("@@"));
+    lines.map(|line| (class(line), expand_tabs(line))).collect()
+}
+
+/// The line shown for a collapsed case.
+fn case_summary(case: &CaseReport) -> String {
+    match (case.verdict, case.findings.first()) {
+        (Verdict::Wrong, Some(finding)) => {
+            excerpt(finding.message.lines().next().unwrap_or_default(), 120)
+        }
+        (verdict, _) => verdict_label(verdict).to_owned(),
+    }
+}
+
+fn verdict_label(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "passed",
+        Verdict::Wrong => "wrong answer",
+        Verdict::Crashed => "crashed",
+        Verdict::Timeout => "out of time",
+        Verdict::Memory => "out of memory",
+        Verdict::Output => "too much output",
+        Verdict::Processes => "too many processes",
+        Verdict::Disk => "too much written to disk",
+        Verdict::BuildFailed => "did not build",
+        Verdict::Skipped => "skipped",
+        Verdict::Fault => "grader fault",
+    }
+}
