@@ -93,6 +93,7 @@ impl SpecCopier<'_> {
             generator: None,
             writes: Vec::new(),
             checker: store("checker", &checker),
+            interactor: setup.interactor.as_ref().and_then(|own| store("interactor", &own.files)),
             overlay: store("overlay", &setup.overlay),
             files: store("data", &setup.template.files),
             ..table.clone()

@@ -77,6 +77,12 @@ impl Grader {
         cases: &[&Case],
         runs: Vec<Run>,
     ) -> Result<Vec<Outcome>, RunError> {
+        let runs: Vec<Run> = match &self.executor {
+            Some(executor) => {
+                cases.iter().zip(runs).map(|(c, r)| executor.interpret(c, r)).collect()
+            }
+            None => runs,
+        };
         let judgements = self.judge.judge(&Batch::new(context, cases, &runs))?;
         let outcome = |((case, run), judgement): ((&&Case, Run), Judgement)| {
             let mut checks = self.judge.checks(case).into_iter();

@@ -57,7 +57,8 @@ pub struct Outcome {
 impl Outcome {
     /// With only as much of the run as a report shows.
     pub fn cut(self) -> Outcome {
-        let mut run = Run { files: Files::new(), ..self.run }.with_streams_cut(MAX_CUT_BYTES);
+        let mut run = Run { files: Files::new(), dialogue: None, interactor: None, ..self.run }
+            .with_streams_cut(MAX_CUT_BYTES);
         run.replies.retain(|reply| matches!(reply, Reply::Failed(_)));
         Outcome { run, is_cut: true, ..self }
     }

@@ -1,11 +1,12 @@
 //! The interfaces of a grader's parts, and of the parts that supply its cases.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::judgement::{Batch, Diagnosis, Judgement};
-use crate::model::{Case, Error, Evidence, Expected, Task};
+use crate::model::{Case, Error, Evidence, Expected, Run, Task};
 use crate::rng::SeededRng;
-use crate::runner::{Runner, StaffProgramError};
+use crate::runner::{Runner, StaffProgram, StaffProgramError};
 
 /// How a case is given to a program.
 pub trait Executor: Send + Sync {
@@ -13,6 +14,16 @@ pub trait Executor: Send + Sync {
 
     /// The input, as a report shows it.
     fn describe(&self, case: &Case) -> Evidence;
+
+    /// The run as it is to be judged, such as without its prompts.
+    fn interpret(&self, _: &Case, run: Run) -> Run {
+        run
+    }
+
+    /// The program that its tasks talk to.
+    fn interactor(&self) -> Option<Arc<StaffProgram>> {
+        None
+    }
 }
 
 pub trait Judge: Send + Sync {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::build::{Build, BuildContext, BuildResult, Builder, CompileError, Resources};
+use super::build::{Build, BuildContext, BuildResult, Builder, CompileError, Flushing, Resources};
 use super::plan::BuildPlan;
 use super::program::{Built, Program};
 use super::project::Project;
@@ -48,13 +48,20 @@ pub fn build(
         };
         if let Builder::Commands(recipe) = &builder {
             context.toolchain.access.unix_sockets = recipe.needs_unix_sockets;
+            context.toolchain.access.terminal = recipe.flushing == Flushing::AtTerminal;
         }
         context.plan = plan.clone();
         let error = match build_reliably(&builder, &context)? {
             Ok(Build { executable, warnings }) => {
                 let note = first.and_then(|(wanted, error)| fallback_note(&wanted, &plan, &error));
                 let notes = note.into_iter().collect();
-                return Ok(Built::Ready(Program { executable, context, notes, warnings }));
+                return Ok(Built::Ready(Program {
+                    executable,
+                    context,
+                    interactor: Default::default(),
+                    notes,
+                    warnings,
+                }));
             }
             Err(error) => error,
         };

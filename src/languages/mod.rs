@@ -10,6 +10,7 @@ mod calls;
 mod crash;
 mod custom;
 mod fallback;
+mod interaction;
 mod language;
 mod options;
 mod paths;

@@ -1,6 +1,6 @@
 //! What the definition of a language needs.
 
-pub use super::build::{Builder, Overhead, Recipe, argument, command, command_for_each};
+pub use super::build::{Builder, Flushing, Overhead, Recipe, argument, command, command_for_each};
 pub use super::crash::{
     CrashKind, CrashReader, CrashRules, limit_failure, location_in, stack_overflow,
 };

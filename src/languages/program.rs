@@ -1,12 +1,13 @@
 //! A built program, and spreading its tasks over the free job slots.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
 use super::build::{BuildContext, Executable, Session};
+use super::interaction::interact;
 use crate::model::{Fault, Finding, Limits, Note, Run, Task, Verdict, Warning};
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each submission, briefly")]
@@ -19,6 +20,8 @@ pub struct Program {
     /// Dropped before the context, whose resources wait for the sandboxes that this holds.
     pub(super) executable: Box<dyn Executable>,
     pub(super) context: BuildContext,
+    /// It must be set before a task that has one is run.
+    pub interactor: OnceLock<Arc<Program>>,
     pub(super) notes: Vec<Note>,
     pub warnings: Vec<Warning>,
 }
@@ -101,6 +104,15 @@ impl Program {
         (!missing.is_empty()).then_some(task)
     }
 
+    /// The interactor gets a sandbox of its own for each run, and no job slot: the two take turns.
+    fn run_in(&self, session: &mut dyn Session, task: &Task) -> Result<Run, Fault> {
+        let Some((theirs, interactor)) = task.interaction().zip(self.interactor.get()) else {
+            return session.run(task, None);
+        };
+        let open = || interactor.executable.open(&interactor.context, &theirs.limits);
+        interact(|peer| session.run(task, Some(peer)), |peer| open()?.run(&theirs.task, Some(peer)))
+    }
+
     fn run_one<'s>(
         &'s self,
         open_session: &mut Option<Box<dyn Session + 's>>,
@@ -112,9 +124,9 @@ impl Program {
         }
         let open = || self.executable.open(&self.context, limits);
         let mut session = open_session.take().map_or_else(open, Ok)?;
-        let mut run = session.run(task)?;
+        let mut run = self.run_in(&mut *session, task)?;
         if let Some(task) = self.with_data_files(task, &run) {
-            let second = session.run(&task)?;
+            let second = self.run_in(&mut *session, &task)?;
             if second.failure.is_none() {
                 run = second;
             }

@@ -4,6 +4,17 @@ use serde::{Deserialize, Serialize};
 
 use super::Bytes;
 
+/// The exit codes with which a checker or an interactor gives its verdict, by the ICPC protocol.
+pub const ACCEPTED: i32 = 42;
+pub const REJECTED: i32 = 43;
+
+/// The codes of the mistakes that `prompts = "ignore"` would forgive.
+pub mod dialogue_codes {
+    pub const PROMPTS: &str = "prompts";
+    pub const PROMPT_WORDING: &str = "prompt-wording";
+    pub const KEYBOARD_ONLY: &str = "keyboard-only";
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dialogue {
     /// All that the program printed, with its prompts.

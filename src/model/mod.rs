@@ -17,7 +17,7 @@ mod run;
 pub use case::{CallCase, Case, Contract, Expected, InputChange};
 pub use class::*;
 pub use comment::{Comment, LineRange};
-pub use dialogue::{Dialogue, Wait};
+pub use dialogue::{ACCEPTED, Dialogue, REJECTED, Wait, dialogue_codes};
 pub use error::{AuthorError, Error, Fault};
 pub use evidence::{
     Cell, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,

@@ -138,7 +138,8 @@ impl Run {
             }
             _ => stream,
         };
-        Run { stdout: cut(self.stdout), stderr: cut(self.stderr), ..self }
+        let dialogue = self.dialogue.map(|all| Dialogue { stdout: cut(all.stdout), ..*all }.into());
+        Run { stdout: cut(self.stdout), stderr: cut(self.stderr), dialogue, ..self }
     }
 
     /// Every crash and limit in this run.

@@ -59,5 +59,5 @@ pub fn blame_build_error(spec: &Spec, project: &Project, error: Finding) -> RunE
     RunError::BuildFailed(Finding { message, ..error })
 }
 
-const ADVICE: &str = "The spec's `overlay`, commands or calls may be at fault, so nobody is graded \
-                      until the reference passes.";
+const ADVICE: &str = "The spec's `overlay`, commands, calls or `interactor` may be at fault, so \
+                      nobody is graded until the reference passes.";

@@ -7,8 +7,9 @@ use std::sync::{Arc, OnceLock, Weak};
 use parking_lot::Mutex;
 
 use super::cache;
+use super::error::StaffProgramError;
 use crate::languages::{BuildPool, Built, PoolOptions, Program, Project};
-use crate::model::{Fault, Finding};
+use crate::model::{Fault, Finding, Task};
 
 #[derive(Default)]
 pub struct Options {
@@ -18,10 +19,15 @@ pub struct Options {
     pub secrets: Vec<PathBuf>,
 }
 
+/// Builds the spec's interactor when it is first needed.
+pub type BuildInteractor =
+    Box<dyn Fn(&Runner) -> Result<Arc<Program>, StaffProgramError> + Send + Sync>;
+
 /// The pool of jobs and the cache. Neither is set up until a program needs it.
 #[derive(Default)]
 pub struct Runner {
     options: Options,
+    interactor: Option<BuildInteractor>,
     pool: OnceLock<Result<Arc<BuildPool>, Fault>>,
     /// The students' programs that are in use, by their digests.
     programs: Mutex<HashMap<String, Weak<Program>>>,
@@ -32,6 +38,24 @@ pub struct Runner {
 impl Runner {
     pub fn new(options: Options) -> Runner {
         Runner { options, ..Runner::default() }
+    }
+
+    pub fn with_interactor(self, interactor: Option<BuildInteractor>) -> Runner {
+        Runner { interactor, ..self }
+    }
+
+    /// Gives the program the interactor, if one of the tasks needs it.
+    pub(super) fn connect(
+        &self,
+        program: &Program,
+        tasks: &[Task],
+    ) -> Result<(), StaffProgramError> {
+        let is_needed = tasks.iter().any(|task| task.interaction().is_some());
+        if let Some(build) = self.interactor.as_ref().filter(|_| is_needed) {
+            let interactor = build(self)?;
+            program.interactor.get_or_init(|| interactor);
+        }
+        Ok(())
     }
 
     pub fn jobs(&self) -> usize {

@@ -111,10 +111,10 @@ impl Checker<'_> {
         while checked.len() < tasks.len() {
             let left = &tasks[checked.len()..];
             for (task, run) in left.iter().zip(self.run(left)?) {
-                let has_ended = run.failure.is_none();
+                let has_ended = run.failure.is_none() && run.exit_code.is_some();
                 let report = match SanitizerReport::of(&run) {
                     Some(report) => report,
-                    // No file is brought back from a run that passed a limit.
+                    // No file is brought back from a run that was stopped.
                     None if !has_ended => SanitizerReport::default(),
                     None => return Err(unavailable("the sanitizers did not start")),
                 };

@@ -22,6 +22,7 @@ pub enum Role {
     WrongSolution,
     Generator,
     Checker,
+    Interactor,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +38,7 @@ pub struct StaffProgram {
     options: BuildOptions,
     /// With the digest of its sources and its toolchain.
     project: OnceLock<Result<(Project, String), StaffProgramError>>,
-    built: OnceLock<Result<Program, StaffProgramError>>,
+    built: OnceLock<Result<Arc<Program>, StaffProgramError>>,
     /// The runs of this command, by cache key.
     runs: Mutex<HashMap<String, Run>>,
     /// The same source with each harness that it has been given, by the digest of that.
@@ -136,21 +137,26 @@ impl StaffProgram {
         Err(self.failed_on(case, &what, run))
     }
 
+    pub fn build(&self, runner: &Runner) -> Result<Arc<Program>, StaffProgramError> {
+        let build = || {
+            let (project, _) = self.project(runner)?;
+            match runner.pool().and_then(|pool| pool.build(project)) {
+                Ok(Built::Ready(program)) => Ok(Arc::new(program)),
+                Ok(Built::Failed(finding)) => Err(self.build_error(&finding)),
+                Err(fault) => Err(self.machine_error(fault)),
+            }
+        };
+        self.built.get_or_init(build).clone()
+    }
+
     fn run_uncached(
         &self,
         runner: &Runner,
         tasks: &[Task],
         limits: &Limits,
     ) -> Result<Vec<Run>, StaffProgramError> {
-        let build = || {
-            let (project, _) = self.project(runner)?;
-            match runner.pool().and_then(|pool| pool.build(project)) {
-                Ok(Built::Ready(program)) => Ok(program),
-                Ok(Built::Failed(finding)) => Err(self.build_error(&finding)),
-                Err(fault) => Err(self.machine_error(fault)),
-            }
-        };
-        let program = self.built.get_or_init(build).as_ref().map_err(Clone::clone)?;
+        let program = self.build(runner)?;
+        runner.connect(&program, tasks)?;
         let runs = program.run(tasks, limits).into_iter();
         runs.map(|run| run.map_err(|fault| self.machine_error(fault))).collect()
     }
@@ -180,12 +186,13 @@ impl StaffProgram {
             Role::WrongSolution => "wrong solution",
             Role::Generator => "generator",
             Role::Checker => "checker",
+            Role::Interactor => "interactor",
         };
         StaffProgramError {
             summary: format!("the assignment's {role} {what}"),
             detail: format!("It is {}. {detail}", self.source.path).trim_end().to_owned(),
             blame,
-            is_checker: self.role == Role::Checker,
+            is_checker: matches!(self.role, Role::Checker | Role::Interactor),
         }
     }
 }

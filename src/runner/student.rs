@@ -118,7 +118,10 @@ impl<'a> StudentProgram<'a> {
         limits: &Limits,
         max_bytes: usize,
     ) -> Result<Vec<Run>, RunError> {
-        let runs = self.build()?.run_until(tasks, limits, max_bytes).into_iter();
+        let runner = self.runner;
+        let program = self.build()?;
+        runner.connect(program, tasks)?;
+        let runs = program.run_until(tasks, limits, max_bytes).into_iter();
         Ok(runs.map(|run| run.map(cut_if_failed)).collect::<Result<_, _>>()?)
     }
 

@@ -4,15 +4,20 @@ use std::io::{BufReader, Write};
 use std::path::MAIN_SEPARATOR;
 use std::process::{ChildStdout, Command, Stdio};
 
+use serde::Serialize;
+
 use super::protocol::{
-    self, Budget, Collect, Config, HELPER_ARGUMENT, Launch, Outcome, Place, Request, Response,
-    Stage,
+    self, Budget, Collect, Config, Event, HELPER_ARGUMENT, Launch, Outcome, Pause, Place, Request,
+    Response, Resume, Stage,
 };
 use super::{Layer, registry, system};
-use crate::model::{Fault, Files};
+use crate::model::{Dialogue, Fault, Files, Wait};
 
 /// Where the folders are when the sandbox has a file system of its own.
 const PRIVATE_BASE: &str = "/whymark";
+
+/// Answers each wait of a program.
+pub type Peer<'a> = &'a mut dyn FnMut(&Pause) -> Resume;
 
 /// One helper and its folders. Whatever runs in it may leave traces for what runs next, so it
 /// never serves two students, nor both hidden and visible cases.
@@ -75,6 +80,44 @@ impl Sandbox {
     /// Waits until the program ends, passes a limit or, as a resident, finishes one turn.
     pub fn watch(&mut self, budget: &Budget, collect: Collect) -> Result<Outcome, Fault> {
         self.enqueue(&Request::Watch(budget.clone(), collect));
+        match self.next_event()? {
+            Event::Ended(outcome) => Ok(outcome),
+            Event::Paused(_) => Err(Fault("a program paused unasked; this is a bug".into())),
+        }
+    }
+
+    /// Runs a program that has a console, and records the dialogue.
+    pub fn converse(
+        &mut self,
+        launch: Launch,
+        budget: &Budget,
+        collect: Collect,
+        peer: Peer,
+    ) -> Result<Outcome, Fault> {
+        self.enqueue(&Request::Start(launch, budget.clone()));
+        self.enqueue(&Request::Watch(budget.clone(), collect));
+        let (mut dialogue, mut input, mut printed) = (Dialogue::default(), Vec::new(), 0);
+        loop {
+            let pause = match self.next_event()? {
+                Event::Paused(pause) => pause,
+                Event::Ended(outcome) => {
+                    (dialogue.stdout, dialogue.input) = (outcome.stdout.clone(), input.into());
+                    return Ok(Outcome { dialogue: Some(dialogue.into()), ..outcome });
+                }
+            };
+            printed += pause.printed.len();
+            let wait = Wait { stdout: printed, stderr: pause.stderr_bytes, input: input.len() };
+            dialogue.waits.push(wait);
+            let resume = peer(&pause);
+            if let Resume::Input(given) | Resume::LastInput(given) = &resume {
+                input.extend_from_slice(given);
+            }
+            dialogue.reached_end = matches!(&resume, Resume::LastInput(last) if last.is_empty());
+            self.enqueue(&resume);
+        }
+    }
+
+    fn next_event(&mut self) -> Result<Event, Fault> {
         self.flush();
         let response = protocol::receive::<Response>(&mut self.responses).unwrap_or_else(|_| {
             registry::park_if_interrupted();
@@ -93,7 +136,7 @@ impl Sandbox {
         self.watch(budget, collect)
     }
 
-    fn enqueue(&mut self, request: &Request) {
+    fn enqueue(&mut self, request: &impl Serialize) {
         // Only a path that is not Unicode can fail here, and the helper then misses the request.
         let _ = protocol::send(&mut self.pending, request);
     }

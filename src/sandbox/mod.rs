@@ -13,8 +13,10 @@ mod protocol;
 mod registry;
 mod system;
 
-pub use client::Sandbox;
+pub use client::{Peer, Sandbox};
 pub use confinement::Confinement;
 pub use helper::run_helper_if_asked;
 pub use layer::Layer;
-pub use protocol::{Access, Budget, Collect, End, Launch, Outcome, Place, Stage};
+pub use protocol::{
+    Access, Budget, Collect, Console, End, Launch, Outcome, Pause, Place, Resume, Stage,
+};

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Layer;
-use crate::model::{Bytes, Cause, Files, Limits};
+use crate::model::{Bytes, Cause, Dialogue, Files, Limits};
 
 /// The argument with which the binary runs as a helper.
 pub const HELPER_ARGUMENT: &str = "--internal-sandbox-helper";
@@ -66,6 +66,8 @@ pub struct Access {
     pub shared_files: Vec<PathBuf>,
     /// Allow Unix sockets within the sandbox. It needs namespaces, and makes them slower to create.
     pub unix_sockets: bool,
+    /// A run may ask for [`Console::Terminal`].
+    pub terminal: bool,
 }
 
 /// The current folder and the input that a run starts with.
@@ -87,8 +89,36 @@ pub struct Config {
     pub hidden: Vec<PathBuf>,
 }
 
-/// An outcome, or why the helper failed.
-pub type Response = Result<Outcome, String>;
+/// What became of the program, or why the helper failed.
+pub type Response = Result<Event, String>;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Event {
+    /// The grader must answer with a [`Resume`].
+    Paused(Pause),
+    Ended(Outcome),
+}
+
+/// A program has read all that it was given, and waits for more.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Pause {
+    /// What it has printed since the last pause.
+    pub printed: Bytes,
+    pub is_output_closed: bool,
+    /// All that it has written to standard error.
+    pub stderr_bytes: usize,
+    /// False where the system only shows that the program is asleep.
+    pub is_certain: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Resume {
+    Input(Bytes),
+    /// The input ends after these bytes, and there is no further pause.
+    LastInput(Bytes),
+    /// Ends the program as if it had waited too long.
+    Stop,
+}
 
 /// Only `Watch` is answered, so that a case costs one round trip. A helper that cannot carry out
 /// a request sends the reason in place of the next answer, and ends.
@@ -112,6 +142,16 @@ pub struct Launch {
     pub resident: bool,
     /// It is a compiler, which must be able to mark its output as executable.
     pub builds: bool,
+    /// Set when the input is given piece by piece, each time that the program waits for it.
+    pub console: Option<Console>,
+}
+
+/// What a program's standard input and output are, when its input is given piece by piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Console {
+    Pipes,
+    /// A pseudo-terminal without echo, on which a C library flushes its prompts. Pipes on Windows.
+    Terminal,
 }
 
 /// What one run, or one turn of a resident, may use.
@@ -192,6 +232,9 @@ pub struct Outcome {
     /// What came over the channel.
     pub reports: Bytes,
     pub files: Files,
+    /// The grader's own record of a run with a [`Console`].
+    #[serde(skip)]
+    pub dialogue: Option<Box<Dialogue>>,
 }
 
 pub fn send(to: &mut impl Write, message: &impl Serialize) -> io::Result<()> {

@@ -67,9 +67,11 @@ impl Spec {
         &self.source.text
     }
 
-    /// Whether files or commands of the instructor's take part in every run.
+    /// Whether files, commands or an interactor of the instructor's take part in every run.
     pub fn has_driver(&self) -> bool {
-        !self.overlay.is_empty() || !self.document.language.is_empty()
+        !self.overlay.is_empty()
+            || !self.document.language.is_empty()
+            || self.io.as_ref().is_some_and(|io| io.interactor.is_some())
     }
 
     /// The build options for a submission with these files.
@@ -90,6 +92,8 @@ impl Spec {
             options.secrets.extend(outside.map(|path| folder.join(path)).chain([folder.into()]));
         }
         options.use_cache &= self.nondeterminism.is_none();
-        Runner::new(options)
+        let interactor = self.rubric.grader.executor.as_ref().and_then(|e| e.interactor());
+        let build = interactor.map(|program| Box::new(move |on: &Runner| program.build(on)) as _);
+        Runner::new(options).with_interactor(build)
     }
 }

@@ -5,6 +5,7 @@
 mod author;
 mod check;
 mod class;
+mod console;
 mod drivers;
 mod machine;
 mod match3;

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::executor::StdioExecutor;
 use super::mark::exit_code_advice;
 use super::normalize::{clean_input, input_changes};
 use crate::graders::{CaseSource, Draw, Executor, Generator, Oracle};
@@ -13,7 +12,9 @@ use crate::runner::{Blame, Reuse, Runner, StaffProgram, StaffProgramError};
 pub struct Answers {
     pub reference: Option<Arc<StaffProgram>>,
     pub generator: Option<StaffProgram>,
-    pub executor: StdioExecutor,
+    pub executor: Arc<dyn Executor>,
+    /// Files that a program must write as the reference does.
+    pub writes: Vec<String>,
     pub limits: Limits,
     /// The settings that every new case starts from.
     pub template: Case,
@@ -151,7 +152,7 @@ impl Answers {
     ) -> Result<(), StaffProgramError> {
         let Some(reference) = &self.reference else { return Ok(()) };
         let mut incomplete: Vec<(usize, &mut Case)> = cases.iter_mut().enumerate().collect();
-        incomplete.retain(|(_, case)| Answers::is_incomplete(case, &self.executor.writes));
+        incomplete.retain(|(_, case)| Answers::is_incomplete(case, &self.writes));
         let tasks: Vec<Task> = incomplete.iter().map(|(_, c)| self.executor.task(c)).collect();
         let runs = reference.run(runner, &tasks, &self.limits, reuse)?;
         for ((index, case), run) in incomplete.into_iter().zip(runs) {
@@ -169,7 +170,7 @@ impl Answers {
                     None => error,
                 }
             })?;
-            let Run { stdout, files, .. } = run;
+            let Run { stdout, files, .. } = self.executor.interpret(case, run);
             case.expected.output.get_or_insert(stdout);
             for (name, contents) in files {
                 case.expected.files.entry(name).or_insert(contents);

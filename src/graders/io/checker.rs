@@ -2,12 +2,13 @@
 
 use super::mark::{ANSWER, with_input};
 use crate::graders::{Attempt, Judgement, Mark};
-use crate::model::{Amount, Case, Credit, Evidence, Files, Finding, Limits, Points, Run, Task};
+use crate::model::{
+    ACCEPTED, Amount, Case, Credit, Evidence, Files, Finding, Limits, Points, REJECTED, Run, Stdin,
+    Task,
+};
 use crate::runner::{Reuse, Runner, StaffProgram, StaffProgramError};
 use crate::text;
 
-const ACCEPTED: i32 = 42;
-const REJECTED: i32 = 43;
 const FOR_STUDENT: &str = "feedback/teammessage.txt";
 const FOR_STAFF: &str = "feedback/judgemessage.txt";
 const SCORE: &str = "feedback/score.txt";
@@ -30,33 +31,45 @@ impl Checker {
         let (first, rest) = attempts.split_at(attempts.len().min(runner.jobs()));
         let mut judgements = Vec::new();
         for chunk in std::iter::once(first).chain(rest.chunks(8 * runner.jobs())) {
-            let tasks: Vec<Task> = chunk.iter().map(|at| task(at.case, at.run)).collect();
+            let tasks: Vec<Task> =
+                chunk.iter().map(|at| task(at.case, at.run.stdout.clone().into())).collect();
             let runs = self.program.run(runner, &tasks, &self.limits, Reuse::Yes)?;
             for (Attempt { case, run }, checked) in chunk.iter().zip(runs) {
                 self.program.expect_exit(None, &case.name, &checked)?;
                 let failed = |what: String| self.program.failed_on(&case.name, &what, &checked);
-                judgements.push(parse_verdict(case, run, &checked).map_err(failed)?);
+                let output = text::unify_line_ends(text::output(&run.stdout));
+                let show = |finding: Finding| {
+                    with_input(finding.with(Evidence::log("Your output", &output)), case)
+                };
+                judgements.push(parse_verdict(case, "checker", &checked, show).map_err(failed)?);
             }
         }
         Ok(judgements)
     }
 }
 
-fn task(case: &Case, run: &Run) -> Task {
+/// The task of a checker or an interactor.
+pub fn task(case: &Case, stdin: Stdin) -> Task {
     let answer = case.expected.output.clone().unwrap_or_default();
     let mut files: Files = case.files.clone();
     files.extend([("case.in".to_owned(), case.input.clone()), ("case.ans".to_owned(), answer)]);
     let protocol = ["case.in", "case.ans", "feedback/"].map(String::from);
     Task::Program {
         args: [&protocol[..], &case.expected.matching.args].concat(),
-        stdin: run.stdout.clone().into(),
+        stdin,
         files,
         collect: [FOR_STUDENT, FOR_STAFF, SCORE, MULTIPLIER].map(String::from).to_vec(),
     }
 }
 
-/// What the checker said of `run`. The error tells how it broke the protocol, and is for staff only.
-fn parse_verdict(case: &Case, run: &Run, checked: &Run) -> Result<Judgement, String> {
+/// What a checker or an interactor, as `role` names it, said in the run `checked`. `show` adds the
+/// evidence to a finding. The error tells how it broke the protocol, and is for staff only.
+pub fn parse_verdict(
+    case: &Case,
+    role: &str,
+    checked: &Run,
+    show: impl FnOnce(Finding) -> Finding,
+) -> Result<Judgement, String> {
     let said = |file: &str| Some(text::decode(checked.files.get(file)?).trim().to_owned());
     let out_of = case.expected.matching.out_of.map_or(1.0, Amount::get);
     let share = match (said(SCORE), said(MULTIPLIER)) {
@@ -86,14 +99,14 @@ fn parse_verdict(case: &Case, run: &Run, checked: &Run) -> Result<Judgement, Str
 
     let message = |file| said(file).filter(|message| !message.is_empty());
     let for_staff = message(FOR_STAFF).map(|message| {
-        Finding::new("The checker left a message for staff.")
+        Finding::new(format!("The {role} left a message for staff."))
             .with(Evidence::log("judgemessage.txt", &message))
     });
     let mark = if credit.is_full() {
         Mark::right(ANSWER)
     } else {
-        let finding = finding(&credit, message(FOR_STUDENT), run);
-        Mark::partly(ANSWER, credit, with_input(finding, case))
+        let finding = finding(&credit, message(FOR_STUDENT), role);
+        Mark::partly(ANSWER, credit, show(finding))
     };
     Ok(Judgement { for_staff, ..Judgement::from_iter([mark]) })
 }
@@ -111,25 +124,21 @@ fn share(written: &str, out_of: f64, file: &str) -> Result<Credit, String> {
     }
 }
 
-fn finding(credit: &Credit, message: Option<String>, run: &Run) -> Finding {
+fn finding(credit: &Credit, message: Option<String>, role: &str) -> Finding {
     let verdict = if credit.is_none() {
-        "The checker rejects your output".to_owned()
+        format!("The {role} rejects your output")
     } else {
         format!("Your output earns {}% here", Points::whole(100).share(credit))
     };
-    let mut finding = match message {
+    match message {
         Some(message) if message.len() <= 300 && !message.contains('\n') => {
             Finding::new(format!("{verdict}: {message}"))
         }
         Some(message) => {
-            Finding::new(verdict + ".").with(Evidence::log("The checker says", &message))
+            Finding::new(verdict + ".").with(Evidence::log(format!("The {role} says"), &message))
         }
         None => Finding::new(verdict + "."),
-    };
-    finding
-        .evidence
-        .push(Evidence::log("Your output", &text::unify_line_ends(text::output(&run.stdout))));
-    finding
+    }
 }
 
 #[cfg(test)]
@@ -139,7 +148,7 @@ mod tests {
     fn credit(code: i32, files: &[(&str, &str)]) -> Result<Credit, String> {
         let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
         let checked = Run { exit_code: Some(code), files, ..Run::default() };
-        parse_verdict(&Case::default(), &Run::default(), &checked)
+        parse_verdict(&Case::default(), "checker", &checked, |finding| finding)
             .map(|said| said.marks[0].credit.clone())
     }
 

@@ -2,7 +2,7 @@
 
 use super::evidence;
 use crate::graders::Executor;
-use crate::model::{Case, Evidence, Task};
+use crate::model::{Case, Evidence, Stdin, Task};
 
 #[derive(Clone)]
 pub struct StdioExecutor {
@@ -12,15 +12,21 @@ pub struct StdioExecutor {
     pub writes: Vec<String>,
 }
 
-impl Executor for StdioExecutor {
-    fn task(&self, case: &Case) -> Task {
+impl StdioExecutor {
+    pub(super) fn task_with(&self, case: &Case, stdin: Stdin) -> Task {
         let mut files = case.files.clone();
         files.extend(self.input_file.clone().map(|name| (name, case.input.clone())));
         let mut collect: Vec<String> =
             case.expected.files.keys().chain(&self.writes).cloned().collect();
         collect.sort();
         collect.dedup();
-        Task::Program { args: case.args.clone(), stdin: case.input.clone().into(), files, collect }
+        Task::Program { args: case.args.clone(), stdin, files, collect }
+    }
+}
+
+impl Executor for StdioExecutor {
+    fn task(&self, case: &Case) -> Task {
+        self.task_with(case, Stdin::File(case.input.clone()))
     }
 
     fn describe(&self, case: &Case) -> Evidence {

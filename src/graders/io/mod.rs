@@ -3,8 +3,10 @@
 mod answers;
 mod checker;
 mod compare;
+pub mod dialogue;
 mod evidence;
 mod executor;
+mod interactor;
 mod judge;
 mod mark;
 mod mistakes;
@@ -14,6 +16,7 @@ pub use answers::Answers;
 pub use checker::Checker;
 pub use compare::validate_pattern;
 pub use executor::StdioExecutor;
+pub use interactor::Interactor;
 pub use judge::OutputJudge;
 pub use mark::{ANSWER, answers, behaves_alike, difference, exit_code_advice, with_input};
 pub use mistakes::{BehavesAlike, WrongSolution, WrongSolutions};

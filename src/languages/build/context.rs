@@ -14,7 +14,7 @@ use crate::languages::plan::BuildPlan;
 use crate::languages::slots::Slots;
 use crate::languages::toolchain::{Tool, Toolchain};
 use crate::model::{Fault, Files, Limits, Run, Task};
-use crate::sandbox::{Confinement, Launch, Place, Sandbox};
+use crate::sandbox::{Confinement, Launch, Peer, Place, Sandbox};
 
 /// The outer error is the grader's, and the inner one the student's.
 pub type BuildResult<T = Box<dyn Executable>> = Result<Result<T, CompileError>, Fault>;
@@ -33,7 +33,8 @@ pub trait Executable: Send + Sync {
 
 /// A sandbox with the program in it, which runs one task after another.
 pub trait Session {
-    fn run(&mut self, task: &Task) -> Result<Run, Fault>;
+    /// `peer` is the other side, when the task is a student's or an interactor's in an interaction.
+    fn run(&mut self, task: &Task, peer: Option<Peer>) -> Result<Run, Fault>;
 }
 
 /// What all the builds and runs of one command share.

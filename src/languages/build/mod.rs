@@ -4,11 +4,13 @@ mod commands;
 mod context;
 mod debugger;
 mod error;
+mod feed;
 mod process;
 mod recipe;
 mod warnings;
 
 pub use context::{BuildContext, BuildResult, Executable, Resources, Session};
 pub use error::{CompileError, build_budget, compiler_killed};
+pub use feed::Feed;
 pub use process::{Build, Builder, run_budget, run_of, stage_for};
-pub use recipe::{Overhead, PLACEHOLDERS, Recipe, argument, command, command_for_each};
+pub use recipe::{Flushing, Overhead, PLACEHOLDERS, Recipe, argument, command, command_for_each};

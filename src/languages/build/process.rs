@@ -8,12 +8,13 @@ use parking_lot::Mutex;
 use super::commands::{self, BuildOutput};
 use super::context::{BuildContext, BuildResult, Executable, Session};
 use super::debugger::{Debugger, RunRequest};
+use super::feed::Feed;
 use super::recipe::{Overhead, Recipe};
 use super::warnings::parse_warnings;
 use crate::languages::crash::{self, Scrubber};
 use crate::languages::{paths, records};
 use crate::model::{Bytes, Cause, Failure, Fault, Files, Limits, Run, Stdin, Task, Warning};
-use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place, Sandbox, Stage};
+use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage};
 
 const PREOPENED_SANDBOXES: usize = 2;
 
@@ -102,6 +103,7 @@ pub fn run_of(outcome: &Outcome, scrubber: &Scrubber) -> Run {
         exit_code: if let End::Exited(code) = outcome.end { Some(code) } else { None },
         files: outcome.files.clone(),
         cpu_time: outcome.cpu,
+        dialogue: outcome.dialogue.clone(),
         ..Run::default()
     }
 }
@@ -194,24 +196,39 @@ impl ProcessSession<'_> {
     fn execute(
         &mut self,
         (stage, launch, budget): RunRequest,
+        feed: &mut Feed,
         collect: &[String],
     ) -> Result<(Run, bool), Fault> {
         self.sandbox.stage(stage);
-        let outcome = self.sandbox.run(launch.clone(), budget, Collect::Named(collect.to_vec()))?;
+        let (flushing, collect) = (self.program.recipe.flushing, Collect::Named(collect.to_vec()));
+        let outcome = feed.run(&mut self.sandbox, launch.clone(), flushing, budget, collect)?;
         let scrubber = Scrubber::new(&self.sandbox);
         let mut run = run_of(&outcome, &scrubber);
         run.failure = self.failure(&outcome, &run.stderr, &scrubber);
         Ok((run, matches!(outcome.end, End::Signalled(_))))
     }
 
-    fn run_and_explain(&mut self, request: RunRequest, collect: &[String]) -> Result<Run, Fault> {
-        let (mut run, was_signalled) = self.execute(request, collect)?;
+    fn run_and_explain(
+        &mut self,
+        request: RunRequest,
+        feed: &mut Feed,
+        collect: &[String],
+    ) -> Result<Run, Fault> {
+        let (mut run, was_signalled) = self.execute(request, feed, collect)?;
+        let (stage, launch, budget) = request;
         let Some(failure) = run.failure.as_mut().filter(|_| was_signalled) else { return Ok(run) };
         let RecipeProgram { recipe, debugger, .. } = self.program;
         let mut may_be_overflow = failure.cause == Cause::BadMemoryAccess;
+        // What an interactor said will do as a file.
+        let given = run.dialogue.as_ref().map_or(&stage.input, |dialogue| &dialogue.input);
+        let replay = Stage { input: given.clone(), ..stage.clone() };
         if failure.location.is_none()
-            && let Some(trace) =
-                debugger.backtrace(self.context, recipe, &mut self.sandbox, request)
+            && let Some(trace) = debugger.backtrace(
+                self.context,
+                recipe,
+                &mut self.sandbox,
+                (&replay, launch, budget),
+            )
         {
             if trace.is_stack_overflow && may_be_overflow {
                 *failure = crash::stack_overflow("a segmentation fault");
@@ -221,10 +238,9 @@ impl ProcessSession<'_> {
         }
         // The stack may use all the memory. It starts smaller, so that an endless recursion is
         // reported as one and not as a lack of memory.
-        if may_be_overflow || failure.cause == Cause::StackOverflow {
-            let (stage, launch, budget) = request;
+        if feed.is_repeatable() && (may_be_overflow || failure.cause == Cause::StackOverflow) {
             let budget = Budget { stack: self.limits.memory, ..budget.clone() };
-            let (deeper, _) = self.execute((stage, launch, &budget), collect)?;
+            let (deeper, _) = self.execute((stage, launch, &budget), feed, collect)?;
             if deeper.failure.is_none() {
                 return Ok(deeper);
             }
@@ -234,7 +250,7 @@ impl ProcessSession<'_> {
 }
 
 impl Session for ProcessSession<'_> {
-    fn run(&mut self, task: &Task) -> Result<Run, Fault> {
+    fn run(&mut self, task: &Task, peer: Option<Peer>) -> Result<Run, Fault> {
         let Task::Program { args, stdin, files, collect } = task else {
             return Err(Fault("only a Java class can be graded by calling its methods".into()));
         };
@@ -244,10 +260,12 @@ impl Session for ProcessSession<'_> {
             places.extend(collect.iter().map(|name| self.beside_entry(name)));
         }
         let budget = run_budget(&self.limits, recipe.overhead);
-        let stack = recipe.stack.unwrap_or(budget.stack);
+        let mut feed = Feed::new(stdin, peer.map(|peer| peer as _))?;
+        let stack = if feed.is_repeatable() { budget.stack } else { self.limits.memory };
+        let stack = recipe.stack.unwrap_or(stack);
         let budget = Budget { traces_timeouts: recipe.traces_timeouts, stack, ..budget };
         let (stage, launch) = (self.stage(stdin, files, &places), self.launch(args));
-        let mut run = self.run_and_explain((&stage, &launch, &budget), &places)?;
+        let mut run = self.run_and_explain((&stage, &launch, &budget), &mut feed, &places)?;
         // Of a file's two places, the one that the program changed counts.
         let written = |name: &String| {
             let found = [name.clone(), self.beside_entry(name)].map(|place| run.files.get(&place));

@@ -44,6 +44,7 @@ pub struct Recipe {
     pub reports_exceptions: bool,
     /// When asked to stop, the program reports where it was.
     pub traces_timeouts: bool,
+    pub flushing: Flushing,
     /// Bytes of stack, in place of the usual.
     pub stack: Option<u64>,
     pub overhead: Overhead,
@@ -59,9 +60,20 @@ impl Recipe {
             run: command(run),
             keeps_all_files: true,
             reports_exceptions: true,
+            flushing: Flushing::With(&[]),
             ..Recipe::default()
         }
     }
+}
+
+/// What makes a program show its prompt before it waits for input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flushing {
+    /// A terminal, which is what any language expects of a person.
+    #[default]
+    AtTerminal,
+    /// These environment variables, with pipes. Some runtimes would echo and edit at a terminal.
+    With(&'static [(&'static str, &'static str)]),
 }
 
 /// What a runtime needs for itself, on top of the spec's limits.

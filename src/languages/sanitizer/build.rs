@@ -43,6 +43,7 @@ pub fn instrument(mut recipe: Recipe, toolchain: &Toolchain) -> Recipe {
     ]);
     Recipe {
         fallback: recipe.fallback.map(|other| Box::new(instrument(*other, toolchain))),
+        warning_steps: Vec::new(),
         debug_steps: Vec::new(),
         stack: Some(STACK_BYTES),
         ..recipe

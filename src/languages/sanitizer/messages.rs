@@ -128,7 +128,9 @@ fn describe(error: &RawError, symbols: &Symbols) -> Option<MemoryError> {
 fn bad_access(error: &RawError) -> Option<(Kind, String)> {
     let says = |words| error.text.contains(words);
     let verb = if says("WRITE") { "writes" } else { "reads" };
-    let is_before = says("to the left of") || says("bytes before") || says("underflows this");
+    let signs = ["to the left of", "bytes before", "underflows this"];
+    let is_before =
+        nearest_object(error).is_some_and(|line| signs.iter().any(|s| line.contains(s)));
     let side = if is_before { "before the start" } else { "past the end" };
     let plain = |kind, words: &str| (kind, words.to_owned());
     Some(match error.kind.as_str() {
@@ -182,13 +184,19 @@ fn bad_access(error: &RawError) -> Option<(Kind, String)> {
     })
 }
 
+/// The line that says where the address lies. One between two globals has a line for each.
+fn nearest_object(error: &RawError) -> Option<&str> {
+    let distance = |line: &str| match line.split_once(" is located ") {
+        Some((_, rest)) => rest.split(' ').next()?.parse::<u64>().ok(),
+        None => line.contains("<== Memory access").then_some(0),
+    };
+    Some(error.text.lines().filter_map(|line| Some((distance(line)?, line))).min()?.1)
+}
+
 /// The name of the local or global variable that the report is about.
 fn variable(error: &RawError) -> Option<String> {
-    let mut lines = error.text.lines();
-    let is_past_global = |line: &str| line.contains(" global variable '");
-    let line = lines.find(|line| line.contains("<== Memory access") || is_past_global(line))?;
-    let name = line.split('\'').nth(1).filter(|name| !name.starts_with(['<', '*']))?;
-    Some(text::excerpt(name, 60))
+    let name = nearest_object(error)?.split('\'').nth(1)?;
+    (!name.starts_with(['<', '*'])).then(|| text::excerpt(name, 60))
 }
 
 fn undefined(error: &RawError) -> (Kind, String) {

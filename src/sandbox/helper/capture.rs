@@ -82,6 +82,11 @@ impl Capture {
             || self.reports.len() as u64 > self.max_reports
     }
 
+    /// Standard output and standard error so far.
+    pub fn streams(&self) -> (&[u8], &[u8]) {
+        (&self.stdout, &self.stderr)
+    }
+
     pub fn has_reports(&self) -> bool {
         !self.reports.is_empty()
     }

@@ -1,6 +1,7 @@
 //! The helper process: it enters the sandbox, then carries out the grader's requests.
 
 mod capture;
+mod conversation;
 mod folders;
 mod machine;
 mod monitor;
@@ -9,7 +10,9 @@ mod running;
 use std::io::{self, BufWriter, Read, Write};
 use std::process::ExitCode;
 
-use super::protocol::{self, Config, End, HELPER_ARGUMENT, INPUT_FILE, Place, Request, Response};
+use super::protocol::{
+    self, Config, End, Event, HELPER_ARGUMENT, INPUT_FILE, Place, Request, Response,
+};
 use super::system::{self, Isolation, context};
 use crate::model::Files;
 use folders::Folders;
@@ -71,9 +74,9 @@ fn handle_requests(
             }
             Request::Watch(budget, collect) => {
                 let mut program = running.take().ok_or(io::Error::other("nothing is running"))?;
-                let outcome = program.watch(&budget, &collect)?;
+                let outcome = program.watch(&budget, &collect, (requests, responses))?;
                 running = (outcome.end == End::Answered { alive: true }).then_some(program);
-                protocol::send(responses, &Response::Ok(outcome))?;
+                protocol::send(responses, &Response::Ok(Event::Ended(outcome)))?;
                 responses.flush()?;
             }
         }

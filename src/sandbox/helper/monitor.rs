@@ -19,6 +19,8 @@ const SUSPENSION: Duration = Duration::from_secs(1);
 pub struct LimitMonitor<'a> {
     pub budget: &'a Budget,
     pub was_suspended: bool,
+    /// Processor time that the way of running the program costs, and that is not charged.
+    pub excused: Duration,
     elapsed: Duration,
     last_sample: Instant,
     /// Total and uncharged time when the turn began. A resident's is taken at the first sample,
@@ -34,6 +36,7 @@ impl<'a> LimitMonitor<'a> {
         LimitMonitor {
             budget,
             was_suspended: false,
+            excused: Duration::ZERO,
             elapsed: Duration::ZERO,
             last_sample: Instant::now(),
             baseline: (!already_running).then(Default::default),
@@ -44,7 +47,7 @@ impl<'a> LimitMonitor<'a> {
     }
 
     pub fn charged(&self) -> Duration {
-        self.total.saturating_sub(self.uncharged)
+        self.total.saturating_sub(self.uncharged + self.excused)
     }
 
     /// Whether the program has spent its wall time waiting for a core, and not asleep.

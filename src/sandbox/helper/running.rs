@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::capture::Capture;
+use super::conversation::{Conversation, Link};
 use super::folders::Folders;
 use super::machine;
 use super::monitor::LimitMonitor;
@@ -27,6 +28,7 @@ pub struct RunningProgram<'a> {
     process: Process,
     token: String,
     resident: bool,
+    has_console: bool,
     #[cfg_attr(windows, expect(dead_code))]
     builds: bool,
     /// [`Budget::uncharged`], until the threads have been looked up.
@@ -70,13 +72,15 @@ impl<'a> RunningProgram<'a> {
             process,
             token,
             resident: launch.resident,
+            has_console: launch.console.is_some(),
             builds: launch.builds,
             runtime_threads: budget.uncharged.clone(),
             disk_before,
         })
     }
 
-    pub fn watch(&mut self, budget: &Budget, collect: &Collect) -> io::Result<Outcome> {
+    pub fn watch(&mut self, budget: &Budget, collect: &Collect, link: Link) -> io::Result<Outcome> {
+        let mut conversation = Conversation::new(link, self.has_console);
         let mut capture = Capture::new(&self.token, budget);
         let mut monitor = LimitMonitor::new(budget, self.resident);
         if self.resident {
@@ -85,17 +89,23 @@ impl<'a> RunningProgram<'a> {
             self.process.send_line(&self.token);
         }
         self.check_disk(budget)?;
-        let mut end = self.wait(&mut capture, &mut monitor, self.resident)?;
-        machine::check_end(&end, &monitor, self.process.children())?;
+        let mut end = self.wait(&mut capture, &mut monitor, &mut conversation, self.resident)?;
+        if !std::mem::take(&mut conversation.is_stopped) {
+            machine::check_end(&end, &monitor, self.process.children())?;
+        }
         #[cfg(unix)]
         system::check_inherited_limits(budget, &end, self.builds)?;
         let mut in_time = None;
         if let End::Limit(cause) = end {
             in_time = Some(capture.stop_keeping_output());
-            if budget.traces_timeouts && matches!(cause, Cause::CpuTime | Cause::WallTime) {
+            if budget.traces_timeouts
+                && matches!(cause, Cause::CpuTime | Cause::WallTime)
+                && conversation.close_unless_paused()
+            {
                 self.process.terminate();
                 let grace = Budget { cpu: GRACE_PERIOD, idle: GRACE_PERIOD, ..budget.clone() };
-                self.wait(&mut capture, &mut LimitMonitor::new(&grace, true), true)?;
+                let mut monitor = LimitMonitor::new(&grace, true);
+                self.wait(&mut capture, &mut monitor, &mut conversation, true)?;
             }
         }
         if end == (End::Answered { alive: true }) && self.process.has_descendants() {
@@ -103,6 +113,7 @@ impl<'a> RunningProgram<'a> {
         }
         let totals = (end != End::Answered { alive: true }).then(|| self.process.kill_all());
         self.process.drain(&mut |stream, bytes| capture.push(stream, bytes));
+        conversation.close()?;
 
         // A program can pass a limit and end between two samples.
         let late = totals.and_then(|totals| monitor.check_final(&totals));
@@ -120,20 +131,29 @@ impl<'a> RunningProgram<'a> {
         };
         let (stdout, stderr, reports) = capture.finish();
         let in_time = in_time.unwrap_or(reports.len());
-        Ok(Outcome { end, cpu: monitor.charged(), in_time, stdout, stderr, reports, files })
+        let cpu = monitor.charged();
+        Ok(Outcome { end, cpu, in_time, stdout, stderr, reports, files, dialogue: None })
     }
 
     fn wait(
         &mut self,
         capture: &mut Capture,
         monitor: &mut LimitMonitor,
+        conversation: &mut Conversation,
         turn: bool,
     ) -> io::Result<End> {
         let interval = if self.resident { RESIDENT_SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
         let mut next_sample = Instant::now() + interval;
         loop {
             let timeout = next_sample.saturating_duration_since(Instant::now());
-            self.process.poll(timeout, &mut |stream, bytes| capture.push(stream, bytes))?;
+            let timeout = timeout.min(conversation.next_look());
+            let has_message =
+                self.process.poll(timeout, &mut |stream, bytes| capture.push(stream, bytes))?;
+            conversation.step(&mut self.process, capture, has_message)?;
+            monitor.excused = conversation.overhead();
+            if conversation.is_stopped {
+                return Ok(End::Limit(Cause::WallTime));
+            }
             if capture.is_over_limit() {
                 return Ok(End::Limit(Cause::Output));
             }
@@ -150,7 +170,8 @@ impl<'a> RunningProgram<'a> {
                 return Ok(end);
             }
             if Instant::now() >= next_sample {
-                let usage = self.process.usage(monitor.budget);
+                let mut usage = self.process.usage(monitor.budget);
+                usage.is_runnable |= conversation.take_has_paused();
                 let full = self.check_disk(monitor.budget)?;
                 if let Some(cause) = full.or_else(|| monitor.check(&usage)) {
                     return Ok(End::Limit(cause));

@@ -1,10 +1,11 @@
 //! Measuring and killing a program's process group on macOS.
 
+use std::fs::File;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::{Children, Usage};
+use super::{Children, Usage, Waiting};
 use crate::sandbox::Budget;
 
 const MAX_PROCESSES: usize = 1024;
@@ -59,6 +60,12 @@ pub fn usage(leader: Pid, _: &Budget, reaped: Duration, _: &mut History) -> Usag
         usage.is_runnable |= task.pti_numrunning > 0;
     }
     usage
+}
+
+/// macOS does not show what a thread is blocked in.
+pub fn waiting(leader: Pid, _: &File, _: Option<u32>, _: bool) -> Waiting {
+    let is_running = group(leader).into_iter().filter_map(task).any(|t| t.pti_numrunning > 0);
+    if is_running { Waiting::No } else { Waiting::Unknown }
 }
 
 pub fn peak_memory(_: &libc::rusage) -> u64 {

@@ -17,7 +17,7 @@ mod usage;
 mod windows;
 
 pub use environment::{FIXED_ENVIRONMENT, is_confined};
-pub use error::context;
+pub use error::{context, grader_exited};
 #[cfg(target_os = "linux")]
 pub use linux::{Isolation, is_open_to_all, own_binary, readable, why_unavailable};
 #[cfg(not(target_os = "linux"))]
@@ -29,7 +29,7 @@ pub use unix::{
 };
 #[cfg(unix)]
 pub use unix::{check_inherited_limits, reset_inherited_state, restore_sigchld};
-pub use usage::{Children, FinalUsage, Sink, Stream, Usage};
+pub use usage::{Children, FinalUsage, Sink, Stream, Usage, Waiting};
 #[cfg(windows)]
 pub use windows::{
     Process, detach, free_bytes, inherited_environment, on_interrupt, private_folder, search_path,

@@ -6,6 +6,8 @@ use std::process::Command;
 
 use super::Process;
 use super::environment::create_shared_folders;
+#[cfg(unix)]
+use super::unix::{Setup, Terminal};
 use crate::sandbox::protocol::Config;
 use crate::sandbox::{Budget, Launch, Layer};
 
@@ -25,21 +27,36 @@ pub fn is_open_to_all(_: &Path, _with_ancestors: bool) -> bool {
     true
 }
 
-pub struct Isolation;
+pub struct Isolation {
+    #[cfg(unix)]
+    terminal: Option<Terminal>,
+}
 
 impl Isolation {
     pub fn enter(config: &Config) -> io::Result<Isolation> {
         create_shared_folders(config)?;
         #[cfg(unix)]
         super::unix::install_sigchld_handler()?;
-        Ok(Isolation)
+        Ok(Isolation {
+            #[cfg(unix)]
+            terminal: config.access.terminal.then(Terminal::open).and_then(Result::ok),
+        })
     }
 
-    pub fn spawn(&self, command: Command, _: &Launch, _budget: &Budget) -> io::Result<Process> {
+    pub fn spawn(
+        &self,
+        command: Command,
+        launch: &Launch,
+        _budget: &Budget,
+    ) -> io::Result<Process> {
         #[cfg(unix)]
-        return Process::spawn(command, _budget, None, || Ok(()));
+        {
+            let (console, terminal) = (launch.console, self.terminal.as_ref());
+            let setup = Setup { budget: _budget, owner: None, console, terminal };
+            Process::spawn(command, setup, || Ok(()))
+        }
         #[cfg(windows)]
-        return Process::spawn(command);
+        Process::spawn(command, launch.console.is_some())
     }
 
     pub fn has_own_disk(&self) -> bool {

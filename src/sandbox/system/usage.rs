@@ -42,3 +42,16 @@ pub struct Children {
     /// By `SIGKILL`.
     pub any_killed: bool,
 }
+
+/// What a program that has a console is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+pub enum Waiting {
+    No,
+    /// It has read all that it was given, and cannot go on without more.
+    ForInput,
+    /// The same, but it has also set a timer that runs out soon.
+    ForInputOrTimer,
+    /// It is asleep, and the system does not show why.
+    Unknown,
+}

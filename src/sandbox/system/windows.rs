@@ -9,6 +9,7 @@ use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::ptr::{null, null_mut};
+use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 use std::{env, thread};
 
@@ -24,7 +25,7 @@ use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 
 use super::error::grader_exited;
-use super::{Children, FinalUsage, Sink, Stream, Usage};
+use super::{Children, FinalUsage, Sink, Stream, Usage, Waiting};
 use crate::sandbox::{Budget, End};
 
 /// Anonymous pipes cannot be waited on, so they are polled this often.
@@ -84,11 +85,15 @@ pub struct Process {
     child: Child,
     job: OwnedHandle,
     last_cpu: Duration,
+    /// The processor time when it was last asked whether it waits.
+    cpu_at_last_look: Duration,
+    /// To a thread that writes the input, since a write to a full pipe cannot be given up.
+    input: Option<Sender<Vec<u8>>>,
     pipes: [(Stream, Option<File>); 2],
 }
 
 impl Process {
-    pub fn spawn(mut command: Command) -> io::Result<Process> {
+    pub fn spawn(mut command: Command, has_console: bool) -> io::Result<Process> {
         // SAFETY: null asks for the defaults, and a handle that is not null is ours to close.
         let job = unsafe {
             let job = CreateJobObjectW(null(), null());
@@ -103,13 +108,23 @@ impl Process {
         check(unsafe {
             SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size)
         })?;
+        if has_console {
+            command.stdin(Stdio::piped());
+        }
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let stdout = child.stdout.take().map(|pipe| OwnedHandle::from(pipe).into());
         let stderr = child.stderr.take().map(|pipe| OwnedHandle::from(pipe).into());
+        let input = child.stdin.take_if(|_| has_console).map(|mut stdin| {
+            let (sender, pieces) = mpsc::channel::<Vec<u8>>();
+            thread::spawn(move || pieces.iter().try_for_each(|piece| stdin.write_all(&piece)));
+            sender
+        });
         let mut process = Process {
             child,
             job,
             last_cpu: Duration::ZERO,
+            cpu_at_last_look: Duration::ZERO,
+            input,
             pipes: [(Stream::Output, stdout), (Stream::Error, stderr)],
         };
         // SAFETY: both handles are open.
@@ -130,12 +145,35 @@ impl Process {
         }
     }
 
-    pub fn poll(&mut self, timeout: Duration, sink: Sink) -> io::Result<()> {
-        bytes_available(&io::stdin()).map_err(|_| grader_exited())?;
-        if !self.read(sink) {
+    /// A program that has closed its input is noticed by its end.
+    pub fn give_input(&mut self, bytes: &[u8], is_last: bool) {
+        let _ = self.input.as_ref().map(|input| input.send(bytes.to_vec()));
+        self.input.take_if(|_| is_last);
+    }
+
+    /// The thread sends it.
+    pub fn send_input(&mut self) -> bool {
+        false
+    }
+
+    /// A job shows only whether its threads have used the processor.
+    pub fn waiting(&mut self, _: bool) -> Waiting {
+        let cpu = self.measure().cpu;
+        let has_run = std::mem::replace(&mut self.cpu_at_last_look, cpu) < cpu;
+        if has_run { Waiting::No } else { Waiting::Unknown }
+    }
+
+    pub fn is_output_closed(&self) -> bool {
+        self.pipes[0].1.as_ref().is_none_or(|pipe| bytes_available(pipe).is_err())
+    }
+
+    /// Says whether the grader's pipe can be read.
+    pub fn poll(&mut self, timeout: Duration, sink: Sink) -> io::Result<bool> {
+        let has_request = bytes_available(&io::stdin()).map_err(|_| grader_exited())? > 0;
+        if !self.read(sink) && !has_request {
             thread::sleep(timeout.min(POLL_INTERVAL));
         }
-        Ok(())
+        Ok(has_request)
     }
 
     pub fn drain(&mut self, sink: Sink) {

@@ -1,6 +1,7 @@
 //! What an `io` spec adds: the instructor's programs, and cases with stored answers.
 
 mod call;
+mod console;
 mod fixture;
 mod parts;
 mod setup;

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::console::Console;
 use super::setup::Setup;
-use super::tables::MistakeTable;
+use super::tables::{MistakeTable, Prompts};
 use crate::graders::calls::{self, CallAnswers, CallExecutor, CallJudge};
-use crate::graders::io::{
-    self, ANSWER, Answers, BehavesAlike, Checker, OutputJudge, StdioExecutor, WrongSolution,
-    WrongSolutions,
-};
+use crate::graders::io::dialogue::PromptFreeAnswers;
+use crate::graders::io::{self, ANSWER, Answers, BehavesAlike, WrongSolution, WrongSolutions};
 use crate::graders::memory::{MEMORY, MemoryDiagnoser, MemoryJudge};
 use crate::graders::{CaseSource, Grader, KnownMistake, Solution};
 use crate::languages::{self, BuildOptions};
@@ -45,15 +44,15 @@ pub fn parts(
         let options = BuildOptions { assignment: name.into(), custom, ..BuildOptions::default() };
         StaffProgram::new(role, source.clone(), options)
     };
-    let input_file = document.io.as_ref().and_then(|io| io.input_file.clone());
-    let executor = StdioExecutor { input_file, writes: setup.writes.clone() };
-    let checker = setup.checker.as_ref().map(|source| Checker {
-        program: tool(Role::Checker, "checker", source),
-        limits: generous_limits(limits),
-    });
-    let judge = Arc::new(OutputJudge { checker });
+    let table = document.io.clone().unwrap_or_default();
+    let Console { executor, judge, diagnosers: of_dialogues } = Console::new(
+        &table,
+        setup.checker.as_ref().map(|source| tool(Role::Checker, "checker", source)),
+        setup.interactor.as_ref().map(|source| tool(Role::Interactor, "interactor", source)),
+        limits,
+    );
     let base = || Grader {
-        executor: Some(Arc::new(executor.clone())),
+        executor: Some(executor.clone()),
         answers: Some(io::answers),
         ..Grader::new(&[ANSWER], judge.clone())
     };
@@ -79,7 +78,7 @@ pub fn parts(
     let calls = Grader { diagnosers: diagnosers(for_calls(), calls::behaves_alike), ..for_calls() };
     let reference = setup.reference.as_ref().map(|source| solution(Role::Reference, source));
     let grader = Grader {
-        diagnosers: diagnosers(base(), io::behaves_alike),
+        diagnosers: [diagnosers(base(), io::behaves_alike), of_dialogues].concat(),
         reference: reference.clone().map(Solution::Program),
         known_mistakes,
         ..base()
@@ -87,9 +86,11 @@ pub fn parts(
     let grader = with_memory_check(grader, setup, document, collected, limits, build);
 
     let answers = Arc::new(Answers {
-        reference: reference.clone(),
+        // An interactor needs no answer.
+        reference: reference.clone().filter(|_| setup.interactor.is_none()),
         generator: setup.generator.as_ref().map(|s| tool(Role::Generator, "generator", s)),
-        executor,
+        executor: executor.clone(),
+        writes: setup.writes.clone(),
         limits: generous_limits(limits),
         template: setup.template.clone(),
         cases: collected.cases.clone(),
@@ -98,7 +99,12 @@ pub fn parts(
     let generator = setup.generator.is_some().then(|| answers.clone() as _);
     let source: Arc<dyn CaseSource> = match reference {
         Some(reference) => {
-            Arc::new(CallAnswers { inner: answers.clone(), reference, limits: answers.limits })
+            let (mut inner, limits): (Arc<dyn CaseSource>, _) = (answers.clone(), answers.limits);
+            if table.prompts == Some(Prompts::Ignore) {
+                let reference = reference.clone();
+                inner = Arc::new(PromptFreeAnswers { inner, reference, executor, limits });
+            }
+            Arc::new(CallAnswers { inner, reference, limits })
         }
         None => answers.clone(),
     };

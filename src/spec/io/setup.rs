@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::tables::{Compare, IoTable};
+use super::tables::{Compare, IoTable, Prompts};
 use crate::graders::io::{Answers, clean_input, input_changes};
 use crate::model::{AuthorError, Case, Expected, Files, Matching, Mode};
 use crate::runner::StaffSource;
@@ -16,6 +16,8 @@ pub struct Setup {
     pub reference: Option<StaffSource>,
     pub generator: Option<StaffSource>,
     pub checker: Option<StaffSource>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interactor: Option<StaffSource>,
     /// One for each of the document's mistakes.
     pub wrong_solutions: Vec<StaffSource>,
     pub overlay: Files,
@@ -64,6 +66,7 @@ impl Setup {
             reference,
             generator: named(&table.generator, "generator")?,
             checker: named(&table.checker, "checker")?,
+            interactor: named(&table.interactor, "interactor")?,
             wrong_solutions,
             overlay: named(&table.overlay, "overlay")?.map(|laid| laid.files).unwrap_or_default(),
             writes: table.writes.clone(),
@@ -82,7 +85,9 @@ impl Setup {
             Some(compare) => {
                 setup.matching(compare).map_err(|error| source.point(error, "io.compare"))?
             }
-            None if setup.checker.is_some() => Matching::by(Mode::Checker),
+            None if setup.checker.is_some() || setup.interactor.is_some() => {
+                Matching::by(Mode::Checker)
+            }
             None => Matching::default(),
         };
         setup.template.expected = Expected { matching, ..Expected::default() };
@@ -97,6 +102,18 @@ impl Setup {
             .try_for_each(|name| validate_name(name))
             .map_err(|e| ("input_file", e))?;
         table.writes.iter().try_for_each(|name| validate_name(name)).map_err(|e| ("writes", e))?;
+        let beside_interactor = [
+            ("checker", table.checker.is_some()),
+            ("prompts", table.prompts == Some(Prompts::Ignore)),
+            ("input_file", table.input_file.is_some()),
+            ("writes", !table.writes.is_empty()),
+        ];
+        if let Some((key, _)) =
+            beside_interactor.iter().find(|key| key.1 && self.interactor.is_some())
+        {
+            let error = AuthorError::new(format!("`{key}` does not go with `interactor`"));
+            return Err((key, error.help("remove one: an interactor alone reads the input and all the output, and gives the verdict")));
+        }
         if self.generator.is_some()
             && !Answers::can_judge_new_inputs(&self.template, self.reference.is_some())
         {
@@ -126,7 +143,12 @@ impl Setup {
         let has_either = how.absolute_tolerance.or(how.relative_tolerance).is_some();
         let errors = [
             (
-                is_checker && self.checker.is_none(),
+                !is_checker && self.interactor.is_some(),
+                "the interactor judges every case",
+                "remove `compare`, or give the interactor flags with `{ by = \"checker\", args = [...] }`",
+            ),
+            (
+                is_checker && self.checker.is_none() && self.interactor.is_none(),
                 "there is no checker",
                 "name one with `checker` in `[io]`",
             ),

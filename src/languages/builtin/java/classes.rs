@@ -43,9 +43,10 @@ const JVM_WIDE_NAMES: &[&str] = &[
 ];
 
 pub struct Classes {
-    /// What the driver loads: the bundle `classes`, resources and jars under `files/`, and for a JVM
-    /// that serves one case the class files under `compiled/`.
+    /// What the driver loads: the bundle `classes`, resources and jars under `files/`.
     pub installed: Files,
+    /// The class files under `compiled/`, which only a JVM that serves one case needs.
+    pub compiled: Files,
     /// The folders and jars in `installed` that hold classes and resources.
     pub class_path: BTreeSet<String>,
     /// The file that each class came from.
@@ -85,16 +86,14 @@ impl Classes {
         }
         let mut class_path: BTreeSet<String> =
             roots.iter().map(|root| format!("files/{root}")).collect();
-        let mut bundle = Vec::new();
+        let (mut bundle, mut compiled) = (Vec::new(), Files::new());
         records::write(&mut bundle, &class_path);
         let instructors = sources.iter().filter(|(_, path)| plan.instructors.contains(path));
         records::write(&mut bundle, instructors.map(|(class, _)| class));
         for class in &classes {
             records::write(&mut bundle, [class.bytes(1), class.bytes(2)]);
-            if !can_share_a_jvm {
-                let path = format!("compiled/{}.class", class.text(1).replace('.', "/"));
-                installed.insert(path, class.bytes(2).into());
-            }
+            let path = format!("compiled/{}.class", class.text(1).replace('.', "/"));
+            compiled.insert(path, class.bytes(2).into());
         }
         installed.insert("classes".into(), bundle.into());
         class_path.insert("compiled/".into());
@@ -104,6 +103,6 @@ impl Classes {
         let named: HashSet<&str> = strings.collect();
         let mut data = project.clone();
         data.retain(|path, _| !path.ends_with(".java") && named.contains(file_name(path)));
-        Classes { installed, class_path, sources, project, data, can_share_a_jvm }
+        Classes { installed, compiled, class_path, sources, project, data, can_share_a_jvm }
     }
 }

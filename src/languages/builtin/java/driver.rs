@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::jvm::JvmConfig;
 use crate::languages::build::Overhead;
-use crate::languages::records;
-use crate::model::Limits;
+use crate::languages::records::{self, Record};
+use crate::model::{Bytes, Dialogue, Limits, Wait};
 use crate::sandbox::{Budget, Stage};
 
 /// What a JVM needs besides the student's heap and threads.
@@ -60,11 +60,25 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    pub fn encode(&self, stack: u64, limits: &Limits) -> Vec<u8> {
+    pub fn encode(&self, stack: u64, limits: &Limits, is_typed: bool) -> Vec<u8> {
         let mut encoded = Vec::new();
         let max_output = limits.output.min(i64::MAX as u64);
-        records::write(&mut encoded, [self.class, &stack.to_string(), &max_output.to_string()]);
+        let (stack, max_output) = (stack.to_string(), max_output.to_string());
+        records::write(&mut encoded, [self.class, &stack, &max_output, &is_typed.to_string()]);
         self.steps.iter().for_each(|step| records::write(&mut encoded, step));
         encoded
     }
+}
+
+/// The dialogue that `TypedInput.java` reported.
+pub fn typed_dialogue(records: &[Record], input: &[u8], stdout: &Bytes) -> Dialogue {
+    let mut dialogue = Dialogue { stdout: stdout.clone(), ..Dialogue::default() };
+    let mut typed = 0;
+    for record in records.iter().filter(|record| record.kind() == "waited") {
+        let [stdout, stderr, before, after] =
+            [1, 2, 3, 4].map(|field| record.text(field).parse().unwrap_or(0));
+        dialogue.waits.push(Wait { stdout, stderr, input: before });
+        (dialogue.reached_end, typed) = (before == after, after);
+    }
+    Dialogue { input: input.get(..typed).unwrap_or(input).into(), ..dialogue }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::languages::build::{BuildContext, build_budget, command};
+use crate::languages::build::{BuildContext, Feed, Flushing, build_budget, command};
 use crate::languages::records;
 use crate::languages::toolchain::Tool;
 use crate::model::{Fault, Files};
@@ -97,6 +97,7 @@ impl Jvm {
         stage: &Stage,
         request: Vec<u8>,
         class_path: &BTreeSet<String>,
+        feed: &mut Feed,
         budget: &Budget,
         collect: Collect,
     ) -> Result<Outcome, Fault> {
@@ -113,7 +114,7 @@ impl Jvm {
                 .chain(submitted)
                 .for_each(|entry| option.extend([separator, &entry]));
         }
-        let outcome = self.sandbox.run(launch, budget, collect)?;
+        let outcome = feed.run(&mut self.sandbox, launch, Flushing::With(&[]), budget, collect)?;
         expect_ready(&outcome).map(|()| outcome)
     }
 

@@ -6,15 +6,18 @@ use super::classes::Classes;
 use super::driver::{self, DEEP_STACK, DEFAULT_STACK, OVERHEAD, RUNTIME_THREADS, Request};
 use super::jvm::Jvm;
 use super::services::Services;
-use crate::languages::build::{self, BuildContext, Executable, Session};
+use crate::languages::build::{self, BuildContext, Executable, Feed, Session};
 use crate::languages::crash::{self, Frame, Scrubber};
 use crate::languages::records::{self, Record};
 use crate::model::{Bytes, Call, Cause, Failure, Fault, Files, Limits, Reply, Run, Task};
-use crate::sandbox::{Collect, End, Place, Stage};
+use crate::sandbox::{Collect, End, Peer, Place, Stage};
 use crate::text;
 
 /// How much is kept of output that passed its limit.
 const FLOOD_SAMPLE_BYTES: usize = 16 << 10;
+/// What the driver needs to report one wait for a typed line.
+const WAIT_RECORD_BYTES: u64 = 80;
+const COST_OF_WAIT: Duration = Duration::from_micros(20);
 
 impl Executable for Classes {
     fn open<'a>(
@@ -30,7 +33,13 @@ impl Executable for Classes {
             jvm.start();
             services.start_spare(context, config);
         }
-        Ok(Box::new(DriverSession { context, classes, limits: *limits, jvm }))
+        Ok(Box::new(DriverSession {
+            context,
+            classes,
+            limits: *limits,
+            jvm,
+            has_class_files: false,
+        }))
     }
 
     fn startup_time(&self) -> Duration {
@@ -43,26 +52,41 @@ struct DriverSession<'a> {
     classes: &'a Classes,
     limits: Limits,
     jvm: Jvm,
+    has_class_files: bool,
 }
 
 impl DriverSession<'_> {
     /// Runs the steps, and gives a reply for each.
-    fn execute(&mut self, request: &Request, stack: u64) -> Result<Run, Fault> {
-        let is_shared = self.classes.can_share_a_jvm;
+    fn execute(&mut self, request: &Request, stack: u64, feed: &mut Feed) -> Result<Run, Fault> {
+        // An interaction needs the JVM's real streams.
+        let is_shared = self.classes.can_share_a_jvm && feed.is_repeatable();
+        let is_typed = is_shared && matches!(feed, Feed::Typed(_));
         let mut budget = build::run_budget(&self.limits, OVERHEAD);
         budget.cpu = if is_shared { self.limits.time } else { budget.cpu };
         budget.reports = budget.reports.saturating_mul(request.steps.len() as u64 * 3);
+        if is_typed {
+            let lines = request.stage.input.iter().filter(|&&byte| byte == b'\n').count();
+            let waits = u32::try_from(lines + 2).unwrap_or(u32::MAX);
+            budget.reports = budget.reports.saturating_add(WAIT_RECORD_BYTES * u64::from(waits));
+            budget.cpu = budget.cpu.saturating_add(COST_OF_WAIT * waits);
+        }
         budget.uncharged = RUNTIME_THREADS.map(String::from).to_vec();
         budget.traces_timeouts = true;
-        let (encoded, collect) =
-            (request.encode(stack, &self.limits), Collect::Named(request.collect.clone()));
+        let (encoded, collect) = (
+            request.encode(stack, &self.limits, is_typed),
+            Collect::Named(request.collect.clone()),
+        );
         let outcome = if is_shared {
             self.jvm.serve(&request.stage, encoded, &budget, collect)?
         } else {
+            if !std::mem::replace(&mut self.has_class_files, true) {
+                self.jvm.sandbox.put(Place::Program, &self.classes.compiled);
+            }
             self.jvm.serve_once(
                 &request.stage,
                 encoded,
                 &self.classes.class_path,
+                feed,
                 &budget,
                 collect,
             )?
@@ -87,6 +111,10 @@ impl DriverSession<'_> {
             self.jvm.discard();
         }
         let mut run = build::run_of(&outcome, &scrubber);
+        if is_typed {
+            run.dialogue =
+                Some(driver::typed_dialogue(&records, &request.stage.input, &run.stdout).into());
+        }
         run.replies = in_time()
             .filter_map(|record| self.reply(record, &scrubber))
             .take(request.steps.len())
@@ -183,7 +211,7 @@ impl DriverSession<'_> {
         let stage = Stage { files: data, ..Stage::default() };
         let request =
             Request { class, steps: calls.iter().map(step).collect(), stage, collect: Vec::new() };
-        let mut run = self.execute(&request, DEFAULT_STACK)?;
+        let mut run = self.execute(&request, DEFAULT_STACK, &mut Feed::File)?;
         // What ended the case belongs to the call that was under way, or else to the last one.
         if let Some(failure) = run.failure.take() {
             let is_over = run.replies.len() == calls.len();
@@ -200,6 +228,7 @@ impl DriverSession<'_> {
         &mut self,
         args: &[String],
         stage: Stage,
+        mut feed: Feed,
         collect: &[String],
     ) -> Result<Run, Fault> {
         let Some(class) = &self.context.plan.main_class else {
@@ -207,8 +236,9 @@ impl DriverSession<'_> {
         };
         let steps = vec![[&["main".to_owned()], args].concat()];
         let request = Request { class, steps, stage, collect: collect.to_vec() };
+        let is_repeatable = feed.is_repeatable();
         let mut attempt = |stack| {
-            let mut run = self.execute(&request, stack)?;
+            let mut run = self.execute(&request, stack, &mut feed)?;
             run.failure.take_if(|failure| failure.cause == Cause::Exit);
             match run.replies.pop() {
                 Some(Reply::Failed(failure)) => run.failure = Some(failure),
@@ -217,6 +247,9 @@ impl DriverSession<'_> {
             }
             Ok(run)
         };
+        if !is_repeatable {
+            return attempt(DEEP_STACK);
+        }
         let run: Run = attempt(DEFAULT_STACK)?;
         if run.failures().any(|failure| failure.cause == Cause::StackOverflow) {
             return attempt(DEEP_STACK)
@@ -227,18 +260,20 @@ impl DriverSession<'_> {
 }
 
 impl Session for DriverSession<'_> {
-    fn run(&mut self, task: &Task) -> Result<Run, Fault> {
+    fn run(&mut self, task: &Task, peer: Option<Peer>) -> Result<Run, Fault> {
         match task {
             Task::Nothing => Ok(Run::default()),
             Task::Calls { calls, files } => self.run_calls(calls, files),
             Task::Main => self.run_main(
                 &[],
                 Stage { files: self.classes.project.clone(), ..Stage::default() },
+                Feed::File,
                 &[],
             ),
             Task::Program { args, stdin, files, collect } => {
-                let mut run =
-                    self.run_main(args, build::stage_for(stdin, files, collect), collect)?;
+                let feed = Feed::new(stdin, peer.map(|peer| peer as _))?;
+                let stage = build::stage_for(stdin, files, collect);
+                let mut run = self.run_main(args, stage, feed, collect)?;
                 if run.replies.pop().is_some() {
                     let message = "The program has no main that Java can start. Declare it as public static void main(String[] args).";
                     run.failure = Some(Failure::new(Cause::OtherCrash, message));

@@ -19,7 +19,7 @@ use crate::{disk, text};
 
 const ARCHIVE: &str = "archive.jsa";
 
-const SOURCES: [(&str, &str); 8] = [
+const SOURCES: [(&str, &str); 9] = [
     ("Case.java", include_str!("whymark/Case.java")),
     ("Channel.java", include_str!("whymark/Channel.java")),
     ("CompileServer.java", include_str!("whymark/CompileServer.java")),
@@ -27,6 +27,7 @@ const SOURCES: [(&str, &str); 8] = [
     ("JdkFileManager.java", include_str!("whymark/JdkFileManager.java")),
     ("Loader.java", include_str!("whymark/Loader.java")),
     ("Output.java", include_str!("whymark/Output.java")),
+    ("TypedInput.java", include_str!("whymark/TypedInput.java")),
     ("CrashReporter.java", include_str!("whymark/CrashReporter.java")),
 ];
 const TRAINING: (&str, &str) = ("Training.java", include_str!("Training.java"));
@@ -160,7 +161,7 @@ fn make_archive(context: &BuildContext, classes: &Files, folder: &Path) -> Optio
         let mut driver = open_traced(driver::config(&Limits::default(), for_calls))?;
         driver.sandbox.put(Place::Program, &compiled.installed);
         let (encoded, budget) =
-            (request.encode(DEFAULT_STACK, &limits), build::run_budget(&limits, OVERHEAD));
+            (request.encode(DEFAULT_STACK, &limits, false), build::run_budget(&limits, OVERHEAD));
         driver.serve(&request.stage, encoded, &budget, Collect::Nothing).ok()?;
         drivers.push(driver);
     }

@@ -127,6 +127,7 @@ impl Language for Python {
             runs_in_copy: plan.mentions(project, &["__file__", "sys.path[0]", "(sys.argv[0])"]),
             needs_unix_sockets: starts_processes,
             traces_timeouts: true,
+            flushing: Flushing::With(&[("PYTHONUNBUFFERED", "1")]),
             // A pool's workers and helpers are each a whole interpreter.
             overhead: if starts_processes {
                 Overhead::new(300, 96, 8)

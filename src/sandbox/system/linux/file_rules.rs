@@ -1,5 +1,6 @@
 //! Landlock: which files can be read and written.
 
+use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -10,6 +11,7 @@ use landlock::{
 
 use super::host::DEVICES;
 use crate::sandbox::protocol::Config;
+use crate::sandbox::system::unix::Terminal;
 use crate::sandbox::{Layer, Place};
 
 /// The rights asked for. An older kernel grants those that it knows.
@@ -28,10 +30,12 @@ pub fn landlock_version() -> i64 {
 pub struct FileRules {
     base: PathBuf,
     readable: Vec<PathBuf>,
+    /// The sandbox's own terminal, which a program may open again as /dev/stdin.
+    terminal: Option<PathBuf>,
 }
 
 impl FileRules {
-    pub fn new(config: &Config) -> FileRules {
+    pub fn new(config: &Config, terminal: Option<&Terminal>) -> FileRules {
         let mut readable = Vec::new();
         if config.layers.contains(&Layer::Namespaces) {
             // Nothing else is in the sandbox's own file system.
@@ -43,7 +47,9 @@ impl FileRules {
             let machine = ["/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"];
             readable.extend(machine.map(PathBuf::from));
         }
-        FileRules { base: config.base.clone(), readable }
+        let terminal =
+            terminal.map(|own| format!("/proc/self/fd/{}", own.slave.as_raw_fd()).into());
+        FileRules { base: config.base.clone(), readable, terminal }
     }
 
     /// Keeps a link that a program planted from leading the helper out of the sandbox.
@@ -74,6 +80,7 @@ impl FileRules {
                 .add_rules(path_beneath_rules(&self.readable, read))?
                 .add_rules(path_beneath_rules(readable, read))?
                 .add_rules(path_beneath_rules(DEVICES, all))?
+                .add_rules(path_beneath_rules(&self.terminal, all))?
                 .add_rules(path_beneath_rules(writable, all))?;
             Ok(rules.restrict_self()?.ruleset)
         };

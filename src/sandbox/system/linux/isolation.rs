@@ -14,7 +14,7 @@ use crate::sandbox::protocol::Config;
 use crate::sandbox::system::environment::create_shared_folders;
 use crate::sandbox::system::error::context;
 use crate::sandbox::system::unix::rlimits::{self, DISK_SLACK};
-use crate::sandbox::system::unix::{Process, install_sigchld_handler, set_mode};
+use crate::sandbox::system::unix::{Process, Setup, Terminal, install_sigchld_handler, set_mode};
 use crate::sandbox::{Budget, Launch, Layer};
 
 /// Lets a program pass the process limit, so that passing it can be seen.
@@ -39,6 +39,7 @@ pub struct Isolation {
     base: PathBuf,
     spare_uid: Option<SpareUid>,
     unix_sockets: bool,
+    terminal: Option<Terminal>,
     rules: file_rules::FileRules,
     /// The size that the sandbox's own file system has now.
     disk_limit: Cell<Option<u64>>,
@@ -53,6 +54,8 @@ impl Isolation {
         let spare_uid = has(Layer::SpareUid).then(SpareUid::reserve).transpose();
         let spare_uid = spare_uid.map_err(context("reserve a spare uid"))?;
         let id = spare_uid.as_ref().map(|uid| uid.id);
+        // Most runs need none, so only one that does reports that there is none.
+        let terminal = config.access.terminal.then(Terminal::open).and_then(Result::ok);
         if has(Layer::Namespaces) {
             namespaces::enter(config, id).map_err(context("enter namespaces"))?;
         } else {
@@ -62,7 +65,7 @@ impl Isolation {
             chown(&config.base, None, id).map_err(context("use a spare uid"))?;
             set_mode(&config.base, 0o750)?;
         }
-        let rules = file_rules::FileRules::new(config);
+        let rules = file_rules::FileRules::new(config, terminal.as_ref());
         if has(Layer::Landlock) && !has(Layer::Namespaces) {
             rules.restrict_helper().map_err(context("apply Landlock"))?;
         }
@@ -73,7 +76,8 @@ impl Isolation {
         install_sigchld_handler()?;
         let (layers, base) = (config.layers.clone(), config.base.clone());
         let unix_sockets = config.access.unix_sockets && has(Layer::Namespaces);
-        Ok(Isolation { layers, base, spare_uid, unix_sockets, rules, disk_limit: Cell::new(None) })
+        let disk_limit = Cell::new(None);
+        Ok(Isolation { layers, base, spare_uid, unix_sockets, terminal, rules, disk_limit })
     }
 
     fn has(&self, layer: Layer) -> bool {
@@ -97,7 +101,8 @@ impl Isolation {
         let others =
             if is_separate { PROCESS_SLACK } else { procfs::all_tasks() + SHARED_PROCESS_SLACK };
         let processes = u64::from(budget.processes) + others;
-        Process::spawn(command, budget, spare_uid, move || {
+        let (console, terminal) = (launch.console, self.terminal.as_ref());
+        Process::spawn(command, Setup { budget, owner: spare_uid, console, terminal }, move || {
             // If memory runs short before the helper notices, the kernel is to choose this process.
             let _ = fs::write("/proc/self/oom_score_adj", "1000");
             rlimits::lower(Resource::Nproc, processes)?;

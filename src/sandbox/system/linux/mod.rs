@@ -8,6 +8,7 @@ mod namespaces;
 mod privileges;
 pub mod procfs;
 mod seccomp;
+pub mod waits;
 
 pub use host::{is_open_to_all, own_binary, readable};
 pub use isolation::{Isolation, why_unavailable};

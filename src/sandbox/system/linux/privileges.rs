@@ -5,7 +5,7 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::{fs, io};
 
-use rustix::process::{Gid, Uid, geteuid};
+use rustix::process::{self, DumpableBehavior, Gid, Uid, geteuid};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 /// A uid that no account has and no other sandbox is using.
@@ -57,6 +57,22 @@ pub fn drop_all(spare_uid: Option<u32>) -> io::Result<()> {
     let none = CapabilitySet::empty();
     let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
     Ok(thread::set_capabilities(None, sets)?)
+}
+
+/// Root in a container may not look into another user's process, but that user may.
+pub fn with_file_rights_of<T>(user: Option<u32>, look: impl FnOnce() -> T) -> T {
+    let Some(id) = user else { return look() };
+    let death_signal = process::parent_process_death_signal().ok().flatten();
+    // rustix has neither call.
+    // SAFETY: they take plain numbers, and the helper has one thread.
+    let switch = |uid, gid| unsafe { (libc::setfsuid(uid) as u32, libc::setfsgid(gid) as u32) };
+    let (uid, gid) = switch(id, id);
+    let seen = look();
+    switch(uid, gid);
+    // A change of identity resets these two, and setting them again cannot fail.
+    let _ = process::set_parent_process_death_signal(death_signal);
+    let _ = process::set_dumpable_behavior(DumpableBehavior::NotDumpable);
+    seen
 }
 
 #[cfg(test)]

@@ -81,6 +81,18 @@ fn descendants() -> Vec<i32> {
     found
 }
 
+/// Each descendant with each of its threads.
+pub fn all_threads() -> Vec<(i32, i32)> {
+    let of =
+        |pid| numeric_entries(&format!("/proc/{pid}/task")).into_iter().map(move |id| (pid, id));
+    descendants().into_iter().flat_map(of).collect()
+}
+
+/// The kernel's letter for it, such as `S` for asleep.
+pub fn thread_state((pid, id): (i32, i32)) -> Option<char> {
+    Some(Stat::read(format!("/proc/{pid}/task/{id}/stat"))?.state)
+}
+
 /// What must be remembered from one sample to the next.
 #[derive(Default)]
 pub struct History {

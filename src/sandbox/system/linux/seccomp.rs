@@ -123,6 +123,12 @@ pub fn apply(extra: ExtraRestrictions) -> io::Result<()> {
     filter.by_argument(libc::SYS_socket, 0, &[(BPF_JEQ, libc::AF_UNIX, unix)], REFUSE);
     // A pair of datagram sockets could be pointed at a named one.
     filter.by_argument(libc::SYS_socketpair, 1, &[(BPF_JSET, libc::SOCK_DGRAM, REFUSE)], ALLOW);
+    // Another line discipline would load more of the kernel's code for the sandbox's terminal.
+    let mut requests = vec![libc::TIOCSETD as i32, libc::TIOCSTI as i32];
+    // A socket's owner is sent SIGIO.
+    requests.extend([0x8901, 0x8902].into_iter().filter(|_| extra.signals));
+    let requests: Vec<_> = requests.into_iter().map(|request| (BPF_JEQ, request, REFUSE)).collect();
+    filter.by_argument(libc::SYS_ioctl, 1, &requests, ALLOW);
     if extra.signals {
         let pid = std::process::id() as i32;
         let own = [0, pid, -pid].map(|target| (BPF_JEQ, target, ALLOW));
@@ -135,8 +141,6 @@ pub fn apply(extra: ExtraRestrictions) -> io::Result<()> {
         const F_SETOWN_EX: i32 = 15;
         let owners = [libc::F_SETOWN, F_SETOWN_EX].map(|command| (BPF_JEQ, command, REFUSE));
         filter.by_argument(libc::SYS_fcntl, 1, &owners, ALLOW);
-        let socket_owners = [0x8901, 0x8902].map(|request| (BPF_JEQ, request, REFUSE));
-        filter.by_argument(libc::SYS_ioctl, 1, &socket_owners, ALLOW);
     }
     if extra.truncation {
         filter.on_calls(&[libc::SYS_truncate], REFUSE);

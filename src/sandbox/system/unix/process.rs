@@ -10,21 +10,34 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
 use rustix::process::{Pid, Signal, kill_process, setsid};
 
+use super::input::LiveInput;
 use super::rlimits;
 use super::signals::SIGCHLD_PIPE;
+use super::terminal::Terminal;
 use crate::model::Cause;
-use crate::sandbox::system::error::grader_exited;
 #[cfg(target_os = "linux")]
-use crate::sandbox::system::linux::procfs as tree;
+use crate::sandbox::system::linux::{procfs as tree, waits::waiting};
 #[cfg(target_os = "macos")]
-use crate::sandbox::system::macos as tree;
-use crate::sandbox::system::{Children, FinalUsage, Sink, Stream, Usage};
-use crate::sandbox::{Budget, End};
+use crate::sandbox::system::macos::{self as tree, waiting};
+use crate::sandbox::system::{Children, FinalUsage, Sink, Stream, Usage, Waiting};
+use crate::sandbox::{Budget, Console, End};
+
+/// What a program is started with, besides its command.
+pub struct Setup<'a> {
+    pub budget: &'a Budget,
+    /// The user that it will run as.
+    pub owner: Option<u32>,
+    pub console: Option<Console>,
+    pub terminal: Option<&'a Terminal>,
+}
 
 /// A program and its descendants. Dropping it ends them all.
 pub struct Process {
     pid: Pid,
+    owner: Option<u32>,
+    /// A resident's.
     stdin: Option<ChildStdin>,
+    input: Option<LiveInput>,
     pipes: [(Stream, Option<PipeReader>); 2],
     buffer: Vec<u8>,
     status: Option<ExitStatus>,
@@ -34,11 +47,10 @@ pub struct Process {
 }
 
 impl Process {
-    /// `owner` is the user that the program will run as. `confine` is the child's last step.
+    /// `confine` is the child's last step.
     pub fn spawn(
         mut command: Command,
-        budget: &Budget,
-        owner: Option<u32>,
+        Setup { budget, owner, console, terminal }: Setup,
         mut confine: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
     ) -> io::Result<Process> {
         let pipe = || -> io::Result<(Option<PipeReader>, io::PipeWriter)> {
@@ -48,7 +60,14 @@ impl Process {
             let _ = std::os::unix::fs::fchown(&writer, owner, None);
             Ok((Some(reader), writer))
         };
-        let ((stdout, stdout_writer), (stderr, stderr_writer)) = (pipe()?, pipe()?);
+        let attach = |console| LiveInput::attach(&mut command, console, terminal, owner);
+        let input = console.map(attach).transpose()?;
+        let (stdout, stdout_writer) =
+            match input.as_ref().map_or(Ok(None), LiveInput::output_ends)? {
+                Some((reader, writer)) => (Some(reader.into()), writer.into()),
+                None => pipe()?,
+            };
+        let (stderr, stderr_writer) = pipe()?;
         command.stdout(stdout_writer).stderr(stderr_writer);
         let budget = budget.clone();
         let prepare = move || {
@@ -62,7 +81,9 @@ impl Process {
         stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
         Ok(Process {
             pid: Pid::from_child(&child),
+            owner,
             stdin,
+            input,
             pipes: [(Stream::Output, stdout), (Stream::Error, stderr)],
             buffer: vec![0; 1 << 16],
             status: None,
@@ -79,8 +100,33 @@ impl Process {
         }
     }
 
-    /// Waits for output or the end of a child, at most for `timeout`.
-    pub fn poll(&mut self, timeout: Duration, sink: Sink) -> io::Result<()> {
+    /// Queues input for a program that has a console.
+    pub fn give_input(&mut self, bytes: &[u8], is_last: bool) {
+        self.input.iter_mut().for_each(|input| input.give(bytes, is_last));
+    }
+
+    /// Whether there was room for any of the queued input.
+    pub fn send_input(&mut self) -> bool {
+        self.input.as_mut().is_some_and(LiveInput::send)
+    }
+
+    /// Without `in_full`, a wait may be missed that is not the first thread's.
+    pub fn waiting(&mut self, in_full: bool) -> Waiting {
+        // In this order: a program that is asleep in `read` before its input is taken may be about
+        // to wake.
+        match self.input.as_ref().filter(|input| self.status.is_none() && input.is_all_read()) {
+            Some(input) => waiting(self.pid, &input.reader, self.owner, in_full),
+            None => Waiting::No,
+        }
+    }
+
+    pub fn is_output_closed(&self) -> bool {
+        self.pipes[0].1.is_none()
+    }
+
+    /// Waits for output, the end of a child or the grader, at most for `timeout`. Says whether the
+    /// grader's pipe can be read.
+    pub fn poll(&mut self, timeout: Duration, sink: Sink) -> io::Result<bool> {
         let mut sigchld = SIGCHLD_PIPE.get().ok_or(io::ErrorKind::NotConnected)?;
         let mut watched = vec![rustix::stdio::stdin(), sigchld.as_fd()];
         watched.extend(self.pipes.iter().filter_map(|(_, pipe)| Some(pipe.as_ref()?.as_fd())));
@@ -90,26 +136,24 @@ impl Process {
             Err(error) => return Err(error.into()),
         }
         let [has_request, has_signal] = [0, 1].map(|index| !watched[index].revents().is_empty());
-        // The grader sends nothing while it waits, so this can only be its pipe closing.
-        if has_request {
-            return Err(grader_exited());
-        }
+        let has_output = watched[2..].iter().any(|pipe| !pipe.revents().is_empty());
         if has_signal && sigchld.read(&mut self.buffer)? > 0 {
             // A program that has ended can be asked only until it is reaped.
             self.children();
             self.reap();
         }
-        for index in 0..self.pipes.len() {
+        for index in (0..self.pipes.len()).filter(|_| has_output) {
             self.read(index, sink);
         }
-        Ok(())
+        Ok(has_request)
     }
 
     /// Takes what is still in the pipes.
     pub fn drain(&mut self, sink: Sink) {
-        // A pipe can be enlarged to sixteen buffers. More than that comes from a live writer.
+        // A pipe can be enlarged to sixteen buffers, and a terminal gives what it holds in fewer
+        // than 64 reads. More than that comes from a live writer.
         for index in 0..2 {
-            (0..17).find(|_| !self.read(index, sink));
+            (0..64).find(|_| !self.read(index, sink));
         }
     }
 

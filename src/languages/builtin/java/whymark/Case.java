@@ -7,13 +7,14 @@ import java.lang.reflect.Modifier;
 import java.util.List;
 
 /**
- * One case. Its first record holds the class's name, the stack size and the output limit. Each
- * further record is a step, and gets one reply.
+ * One case. Its first record holds the class's name, the stack size, the output limit and
+ * whether the input is typed. Each further record is a step, and gets one reply.
  */
 final class Case implements Runnable {
     private static final int MAX_OBJECTS = 256;
 
     final long maxOutput;
+    final boolean isTyped;
     private final List<List<byte[]>> records;
     private final ClassLoader loader;
     private final Object[] objects = new Object[MAX_OBJECTS];
@@ -26,6 +27,7 @@ final class Case implements Runnable {
         this.loader = loader;
         Loader.enableInstructorsAssertions(loader);
         maxOutput = Long.parseLong(Channel.text(records.get(0), 2));
+        isTyped = Boolean.parseBoolean(Channel.text(records.get(0), 3));
     }
 
     /** Runs the steps on a thread of their own, so that the stack has a known size. */

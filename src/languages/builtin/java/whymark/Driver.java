@@ -50,7 +50,7 @@ public final class Driver {
         while (Channel.awaitTurn()) {
             Loader.read(program);
             Case next = new Case(Channel.read(request), new Loader());
-            try (InputStream stream = open(input)) {
+            try (InputStream stream = next.isTyped ? new TypedInput(input) : open(input)) {
                 System.setIn(stream);
                 Output.replaceStreams(next.maxOutput);
                 next.execute();

@@ -13,9 +13,12 @@ import java.io.PrintStream;
  */
 final class Output extends OutputStream {
     private static final int BUFFER_BYTES = 1 << 14;
-    private static final Output OUT = new Output(new FileOutputStream(FileDescriptor.out));
-    private static final Output ERR = new Output(Channel.ERROR);
+    static final Output OUT = new Output(new FileOutputStream(FileDescriptor.out));
+    static final Output ERR = new Output(Channel.ERROR);
     private static long remainingBytes;
+
+    /** The bytes of this case. */
+    long written;
 
     private final OutputStream real;
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
@@ -27,6 +30,8 @@ final class Output extends OutputStream {
 
     static void replaceStreams(long maxBytes) throws IOException {
         remainingBytes = maxBytes;
+        OUT.written = 0;
+        ERR.written = 0;
         System.setOut(OUT.printer());
         System.setErr(ERR.printer());
     }
@@ -69,6 +74,7 @@ final class Output extends OutputStream {
                 CrashReporter.threw("flood", new Error());
                 Runtime.getRuntime().halt(1);
             }
+            written += length;
             buffer.write(bytes, start, length);
             if (buffer.size() >= BUFFER_BYTES) {
                 drain();

@@ -1,0 +1,70 @@
+//! The executor and the judge for `prompts = "ignore"`.
+
+use std::sync::Arc;
+
+use super::reading::Readings;
+use super::transcript::with_transcript;
+use crate::graders::io::executor::StdioExecutor;
+use crate::graders::io::{compare, evidence};
+use crate::graders::{Batch, Executor, Judge, Judgement};
+use crate::model::{Bytes, Case, Dialogue, Evidence, Mode, Run, Stdin, Task};
+use crate::runner::StaffProgramError;
+
+pub struct DialogueExecutor(pub StdioExecutor);
+
+impl Executor for DialogueExecutor {
+    fn task(&self, case: &Case) -> Task {
+        self.0.task_with(case, Stdin::Typed(case.input.clone()))
+    }
+
+    fn describe(&self, case: &Case) -> Evidence {
+        self.0.describe(case)
+    }
+
+    fn interpret(&self, case: &Case, run: Run) -> Run {
+        let Some(dialogue) = &run.dialogue else { return run };
+        Run { stdout: without_prompts(case, dialogue), ..run }
+    }
+}
+
+/// The reading that matches the answer, or else the likeliest.
+fn without_prompts(case: &Case, dialogue: &Dialogue) -> Bytes {
+    let (readings, how) = (Readings::new(dialogue), &case.expected.matching);
+    match &case.expected.output {
+        answer if how.by == Mode::Checker => readings.for_checker(answer.as_deref().unwrap_or(&[])),
+        None => readings.as_answer(),
+        Some(answer) => {
+            let is_right =
+                |output: &Bytes| compare::difference(answer, output, how, case.raw, "").is_none();
+            let right = readings.against(answer).find(is_right);
+            right
+                .or_else(|| readings.against(answer).next())
+                .unwrap_or_else(|| readings.as_answer())
+        }
+    }
+}
+
+/// Shows the dialogue with each finding of another judge.
+pub struct DialogueJudge(pub Arc<dyn Judge>);
+
+impl Judge for DialogueJudge {
+    fn checks(&self, case: &Case) -> Vec<&'static str> {
+        self.0.checks(case)
+    }
+
+    fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
+        let mut judgements = self.0.judge(batch)?;
+        for (attempt, judgement) in batch.attempts.iter().zip(&mut judgements) {
+            let (case, run) = (attempt.case, attempt.run);
+            let shows_input = case.args.is_empty()
+                && run.dialogue.as_ref().is_some_and(|dialogue| dialogue.input == case.input);
+            let input = evidence::short_input(case).filter(|_| shows_input);
+            for finding in judgement.marks.iter_mut().filter_map(|mark| mark.finding.as_mut()) {
+                finding.evidence.retain(|shown| Some(shown) != input.as_ref());
+                with_transcript(finding, run);
+            }
+            judgement.judges_failure = true;
+        }
+        Ok(judgements)
+    }
+}

@@ -1,0 +1,151 @@
+//! Noticing that only a program's prompts, or its way of reading, keep it from passing.
+//!
+//! Failed cases are run again as dialogues, so that nothing is guessed from the text alone.
+
+use itertools::Itertools;
+use regex::Regex;
+
+use super::last_lines::{begins_as_request, last_lines};
+use super::transcript::with_transcript;
+use crate::graders::io::mark::ANSWER;
+use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Grader, Judgement, Outcome};
+use crate::model::{Case, Cause, Finding, Limits, Mode, Run, dialogue_codes};
+use crate::runner::StudentProgram;
+use crate::text;
+
+const MAX_BATCH_BYTES: usize = 24 << 20;
+/// A longer dialogue is not searched for the answer's prompts.
+const MAX_COMPARED_BYTES: usize = 8 << 10;
+
+pub struct PromptMismatch {
+    /// Grades as `prompts = "ignore"` does.
+    pub as_dialogue: Grader,
+    pub limits: Limits,
+}
+
+/// A code, a headline, a hint, and a sentence on one case.
+type Kind = [&'static str; 4];
+
+const PROMPTS: Kind = [
+    dialogue_codes::PROMPTS,
+    "Only your prompts differ from the answer",
+    "This assignment compares all that you print. Read the input without printing a prompt.",
+    "Your answer is right, but the text that asks for input is compared too.",
+];
+const WORDING: Kind = [
+    dialogue_codes::PROMPT_WORDING,
+    "Only the wording of your prompts differs from the answer",
+    "The prompts are part of this assignment's answers. Copy them from the task, letter for letter.",
+    "Your answer is right, but your prompts are not the ones that this case expects.",
+];
+const KEYBOARD: Kind = [
+    dialogue_codes::KEYBOARD_ONLY,
+    "Your program works only when its input is typed",
+    "Here all the input is there from the start, and the first reader takes it all. Make one \
+     Scanner or reader, and use it for every question.",
+    "The program finds no input left, though it passes when each line is typed as it is needed.",
+];
+
+impl Diagnoser for PromptMismatch {
+    fn diagnose(&self, batch: &Batch<'_>, judgements: &[Judgement]) -> Vec<Diagnosis> {
+        let has_failed =
+            |&index: &usize| judgements[index].mark(ANSWER).is_some_and(|m| !m.passed());
+        let suspects = (0..batch.attempts.len()).filter(has_failed);
+        let suspects = suspects.filter(|&index| is_suspect(batch.attempts[index]));
+        let suspects =
+            suspects.sorted_by_key(|&at| batch.attempts[at].case.input.len()).collect_vec();
+        let kind_of = |index: usize, outcome: &Outcome| kind(batch.attempts[index], outcome);
+
+        // Most wrong output has other causes, so the smallest case is tried first, and alone.
+        let Some((&example, others)) = suspects.split_first() else { return Vec::new() };
+        let Some((_, first)) = self.replay(batch, &[example]).pop() else { return Vec::new() };
+        let Some(found) = kind_of(example, &first) else { return Vec::new() };
+        let mut others = self.replay(batch, others);
+        others.retain(|(index, outcome)| kind_of(*index, outcome) == Some(found));
+        let cases = others.iter().map(|(index, _)| *index).chain([example]).sorted();
+
+        let [code, message, hint, sentence] = found.map(String::from);
+        let before = judgements[example].mark(ANSWER).and_then(|mark| mark.finding.clone());
+        let mut finding = Finding { message: sentence, ..before.unwrap_or_default() };
+        if found == KEYBOARD {
+            with_transcript(&mut finding, &first.run);
+        }
+        let explains = cases.map(|index| (index, ANSWER)).collect();
+        vec![Diagnosis { code, message, hint, explains, example, finding }]
+    }
+}
+
+impl PromptMismatch {
+    /// The outcomes of these attempts as dialogues. No grade depends on them, so errors are dropped.
+    fn replay(&self, batch: &Batch<'_>, indexes: &[usize]) -> Vec<(usize, Outcome)> {
+        let context = batch.context;
+        let of_group = |hidden: bool| {
+            let group =
+                indexes.iter().copied().filter(|&at| batch.attempts[at].case.hidden == hidden);
+            let group = Some(group.collect_vec()).filter(|group| !group.is_empty())?;
+            let cases = group.iter().map(|&index| batch.attempts[index].case).collect_vec();
+            let mut program = StudentProgram::of(context.runner, context.project?.clone()).ok()?;
+            let tasks = self.as_dialogue.tasks(&cases);
+            let runs = program.run_batch(&tasks, &self.limits, hidden, MAX_BATCH_BYTES).ok()?;
+            let outcomes = self.as_dialogue.judge(context, &cases[..runs.len()], runs).ok()?;
+            Some(group.into_iter().zip(outcomes))
+        };
+        [false, true].into_iter().filter_map(of_group).flatten().collect()
+    }
+}
+
+/// Whether a second run is worth its time.
+fn is_suspect(Attempt { case, run }: Attempt<'_>) -> bool {
+    let has_words = |bytes: &[u8]| {
+        bytes.iter().any(|b| b.is_ascii_alphabetic() || b">?:".contains(b) || !b.is_ascii())
+    };
+    match &run.failure {
+        _ if case.input.is_empty() => false,
+        Some(failure) => matches!(failure.cause, Cause::EndOfInput | Cause::NullValue),
+        None => has_words(&run.stdout) || case.expected.output.as_deref().is_some_and(has_words),
+    }
+}
+
+/// `again` is the attempt's outcome as a dialogue.
+fn kind(Attempt { case, run }: Attempt<'_>, again: &Outcome) -> Option<Kind> {
+    let printed = &again.run.dialogue.as_ref()?.stdout;
+    match (again.passed(), &run.failure) {
+        (true, Some(_)) => Some(KEYBOARD),
+        // Otherwise the program may only be one that varies from run to run.
+        (true, None) => (*printed == run.stdout && *printed != again.run.stdout).then_some(PROMPTS),
+        (false, _) => has_other_prompts(case, &again.run).then_some(WORDING),
+    }
+}
+
+/// Whether the answer is the program's output with a plain prompt before each wait.
+fn has_other_prompts(case: &Case, run: &Run) -> bool {
+    let (Some(dialogue), Some(answer)) = (&run.dialogue, &case.expected.output) else {
+        return false;
+    };
+    if run.exit_code != Some(case.expected.exit_code)
+        || run.failure.is_some()
+        || case.expected.matching.by == Mode::Regex
+        || dialogue.stdout.len() + 20 * dialogue.waits.len() > MAX_COMPARED_BYTES
+    {
+        return false;
+    }
+    let literal =
+        |bytes: &[u8]| text::output(bytes).split_whitespace().map(regex::escape).join(r"\s+");
+    let (mut pattern, mut position) = (String::from(r"\A\s*"), 0);
+    let lines = last_lines(dialogue);
+    for (index, wait) in dialogue.waits.iter().enumerate() {
+        let own = lines.iter().find(|line| line.wait == index && (line.asks() || !line.is_ended));
+        let end = own.map_or(wait.stdout, |line| line.span.start);
+        pattern += &literal(dialogue.stdout.get(position..end).unwrap_or_default());
+        pattern += r"\s*([^\n:?>]+[:?>])\s*";
+        position = wait.stdout;
+    }
+    pattern += &(literal(dialogue.stdout.get(position..).unwrap_or_default()) + r"\s*\z");
+    let answer = text::output(answer);
+    let Some(found) = Regex::new(&pattern).ok().and_then(|all| all.captures(&answer)) else {
+        return false;
+    };
+    // One text that ends in a colon could as well be the answer's label.
+    let prompts = found.iter().skip(1).flatten().map(|prompt| prompt.as_str()).collect_vec();
+    prompts.len() > 1 || prompts.iter().any(|text| text.ends_with('?') || begins_as_request(text))
+}

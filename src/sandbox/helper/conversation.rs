@@ -1,0 +1,173 @@
+//! Telling the grader each time that a program waits for input, and passing on its answer.
+//!
+//! The program is still watched while the grader thinks, since its other threads run on.
+
+use std::io::{self, Read, Write};
+use std::time::{Duration, Instant};
+
+use super::capture::Capture;
+use crate::sandbox::protocol::{self, Event, Pause, Response, Resume};
+use crate::sandbox::system::{Process, Waiting, grader_exited};
+
+/// No event tells that a program has begun to wait, so it is looked at again and again: this soon
+/// after it last did something, and then ever less often. That decides only how soon it is noticed.
+const MIN_INTERVAL: Duration = Duration::from_micros(20);
+/// After this long, every thread and process is looked at, and not only the first.
+const QUIET_BEFORE_FULL_LOOK: Duration = Duration::from_micros(400);
+/// Where the system shows only that a program is asleep, it must stay so for this long.
+const QUIET_WHEN_ASLEEP: Duration = Duration::from_millis(50);
+/// A program that waits for input or a timer is first given time for the timer.
+const QUIET_WITH_TIMER: Duration = Duration::from_millis(3500);
+/// What the many small reads and writes of a dialogue cost a program, which a file would not.
+const COST_OF_PAUSE: Duration = Duration::from_micros(40);
+const COST_OF_BYTE: Duration = Duration::from_micros(2);
+
+/// The helper's pipes from the grader and to it.
+pub type Link<'a> = (&'a mut dyn Read, &'a mut dyn Write);
+
+#[derive(PartialEq, Eq)]
+enum State {
+    /// The program has no console, or is to get no more input.
+    Closed,
+    Running,
+    /// The grader has yet to answer.
+    Paused,
+}
+
+pub struct Conversation<'a> {
+    link: Link<'a>,
+    state: State,
+    /// The grader asked for the program to be stopped.
+    pub is_stopped: bool,
+    has_console: bool,
+    pauses: u32,
+    has_paused_lately: bool,
+    /// How much of standard output there was at the last look, and how much the grader has.
+    seen: usize,
+    sent: usize,
+    quiet_since: Instant,
+    asleep_since: Instant,
+    quiet_with_timer: Duration,
+}
+
+impl<'a> Conversation<'a> {
+    pub fn new(link: Link<'a>, has_console: bool) -> Conversation<'a> {
+        Conversation {
+            link,
+            state: if has_console { State::Running } else { State::Closed },
+            is_stopped: false,
+            has_console,
+            pauses: 0,
+            has_paused_lately: false,
+            seen: 0,
+            sent: 0,
+            quiet_since: Instant::now(),
+            asleep_since: Instant::now(),
+            quiet_with_timer: QUIET_WITH_TIMER,
+        }
+    }
+
+    /// How soon [`Conversation::step`] must be called again, if nothing else happens.
+    pub fn next_look(&self) -> Duration {
+        if !self.has_console || self.state == State::Paused {
+            return Duration::MAX;
+        }
+        MIN_INTERVAL.max(self.quiet_since.elapsed() / 6)
+    }
+
+    /// Whether the program has waited for the grader since this was last asked. It is not idle then.
+    pub fn take_has_paused(&mut self) -> bool {
+        std::mem::replace(&mut self.has_paused_lately, self.state == State::Paused)
+    }
+
+    pub fn overhead(&self) -> Duration {
+        let bytes = u32::try_from(self.seen).unwrap_or(u32::MAX);
+        COST_OF_PAUSE * self.pauses + COST_OF_BYTE * bytes
+    }
+
+    /// `has_message` says that the grader's pipe can be read.
+    pub fn step(
+        &mut self,
+        process: &mut Process,
+        capture: &mut Capture,
+        has_message: bool,
+    ) -> io::Result<()> {
+        if has_message {
+            // The grader sends nothing unasked, so this can otherwise only be its pipe closing.
+            (self.state == State::Paused).then_some(()).ok_or_else(grader_exited)?;
+            let resume = protocol::receive(&mut self.link.0)?;
+            self.state = State::Closed;
+            match resume {
+                Resume::Input(input) => {
+                    process.give_input(&input, false);
+                    self.state = State::Running;
+                }
+                Resume::LastInput(input) => process.give_input(&input, true),
+                Resume::Stop => self.is_stopped = true,
+            }
+        }
+        if !self.has_console {
+            return Ok(());
+        }
+        let printed = capture.streams().0.len();
+        let has_printed = std::mem::replace(&mut self.seen, printed) < printed;
+        if process.send_input() || has_printed || has_message {
+            (self.quiet_since, self.asleep_since) = (Instant::now(), Instant::now());
+        }
+        if self.state != State::Running {
+            return Ok(());
+        }
+        let quiet = self.quiet_since.elapsed();
+        let waiting = process.waiting(quiet > QUIET_BEFORE_FULL_LOOK);
+        if waiting != Waiting::Unknown {
+            self.asleep_since = Instant::now();
+        }
+        let asleep = self.asleep_since.elapsed();
+        match waiting {
+            Waiting::ForInput => self.pause(process, capture, true),
+            Waiting::ForInputOrTimer if quiet > self.quiet_with_timer => {
+                // The timer repeats, or it would have run out.
+                self.quiet_with_timer = QUIET_WHEN_ASLEEP;
+                self.pause(process, capture, false)
+            }
+            Waiting::Unknown if asleep > QUIET_WHEN_ASLEEP => self.pause(process, capture, false),
+            _ => Ok(()),
+        }
+    }
+
+    fn pause(
+        &mut self,
+        process: &mut Process,
+        capture: &mut Capture,
+        is_certain: bool,
+    ) -> io::Result<()> {
+        process.drain(&mut |stream, bytes| capture.push(stream, bytes));
+        let (stdout, stderr) = capture.streams();
+        let pause = Pause {
+            printed: stdout[self.sent..].into(),
+            is_output_closed: process.is_output_closed(),
+            stderr_bytes: stderr.len(),
+            is_certain,
+        };
+        (self.sent, self.state, self.has_paused_lately) = (stdout.len(), State::Paused, true);
+        self.pauses = self.pauses.saturating_add(1);
+        protocol::send(&mut self.link.1, &Response::Ok(Event::Paused(pause)))?;
+        self.link.1.flush()
+    }
+
+    /// Whether there will be no more messages in either direction.
+    pub fn close_unless_paused(&mut self) -> bool {
+        if self.state == State::Running {
+            self.state = State::Closed;
+        }
+        self.state == State::Closed
+    }
+
+    /// Takes the answer to a pause that the program did not outlive.
+    pub fn close(&mut self) -> io::Result<()> {
+        if std::mem::replace(&mut self.state, State::Closed) == State::Paused {
+            protocol::receive::<Resume>(&mut self.link.0)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! Whether a program waits for its input, from the system call that each thread is blocked in.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::{FileExt, MetadataExt};
+
+use rustix::process::Pid;
+
+use super::privileges::with_file_rights_of;
+use super::procfs::{all_threads, thread_state};
+use crate::sandbox::system::Waiting;
+
+/// A longer timer is a runtime's housekeeping, or the program's limit on a person's patience.
+const MAX_TIMER_MILLISECONDS: i32 = 5000;
+const MAX_POLLED_FILES: u64 = 1024;
+
+/// A process and one of its threads.
+type Thread = (i32, i32);
+
+/// `owner` is the user that the program runs as.
+pub fn waiting(leader: Pid, input: &File, owner: Option<u32>, in_full: bool) -> Waiting {
+    let first = (leader.as_raw_pid(), leader.as_raw_pid());
+    let is_asleep = |&thread: &Thread| thread_state(thread) == Some('S');
+    if !in_full && !is_asleep(&first) {
+        return Waiting::No;
+    }
+    let Ok(input) = input.metadata().map(|file| (file.dev(), file.ino())) else {
+        return Waiting::No;
+    };
+    let call = |thread| with_file_rights_of(owner, || blocked_call(thread, input));
+    let of_first = if in_full && !is_asleep(&first) { Ok(Call::Other) } else { call(first) };
+    match of_first {
+        Ok(Call::Read) => return Waiting::ForInput,
+        Ok(Call::Other) if !in_full => return Waiting::No,
+        _ => {}
+    }
+
+    let threads = all_threads();
+    let before = sleeps(&threads);
+    let mut found = Waiting::No;
+    for &thread in threads.iter().filter(|thread| is_asleep(thread)) {
+        match call(thread) {
+            Ok(Call::Read) => return Waiting::ForInput,
+            Ok(Call::Poll { has_timer: false }) => found = Waiting::ForInput,
+            Ok(Call::Poll { has_timer: true }) => found = Waiting::ForInputOrTimer,
+            Ok(Call::Other) => {}
+            // The thread has ended meanwhile.
+            Err(_) if thread_state(thread).is_none_or(|state| state != 'S') => return Waiting::No,
+            Err(_) => found = Waiting::Unknown,
+        }
+    }
+    // An event loop may also be waiting for its own workers. If no thread has run between two
+    // looks, all were asleep at once.
+    let is_still = found != Waiting::No && before.is_some() && before == sleeps(&all_threads());
+    if is_still { found } else { Waiting::No }
+}
+
+/// How often each thread has gone to sleep. `None` if one is awake.
+fn sleeps(threads: &[Thread]) -> Option<Vec<(Thread, String)>> {
+    let of_thread = |&(pid, id): &Thread| {
+        let status = fs::read(format!("/proc/{pid}/task/{id}/status")).ok()?;
+        let status = String::from_utf8_lossy(&status);
+        let field = |key| status.lines().find_map(|line| line.strip_prefix(key)).map(str::trim);
+        let switches = field("voluntary_ctxt_switches:").unwrap_or_default().to_owned();
+        field("State:")?.starts_with(['S', 'Z']).then_some(((pid, id), switches))
+    };
+    threads.iter().map(of_thread).collect()
+}
+
+enum Call {
+    /// It reads the input.
+    Read,
+    /// It waits for any of several events, of which input is one.
+    Poll {
+        has_timer: bool,
+    },
+    Other,
+}
+
+/// `input` is the device and the inode of the program's standard input.
+fn blocked_call((pid, id): Thread, input: (u64, u64)) -> io::Result<Call> {
+    let folder = format!("/proc/{pid}/task/{id}");
+    let line = fs::read_to_string(format!("{folder}/syscall"))?;
+    let mut words = line.split_whitespace();
+    let Some(Ok(number)) = words.next().map(str::parse) else { return Ok(Call::Other) };
+    let [first, second, third, fourth, fifth] = [(); 5].map(|()| {
+        words.next().and_then(|word| u64::from_str_radix(word.get(2..)?, 16).ok()).unwrap_or(0)
+    });
+    let is_input = |fd: i32| {
+        fs::metadata(format!("{folder}/fd/{fd}"))
+            .is_ok_and(|file| (file.dev(), file.ino()) == input)
+    };
+    let memory = |address: u64, bytes: u64| -> io::Result<Vec<u8>> {
+        let mut contents = vec![0; bytes as usize];
+        File::open(format!("{folder}/mem"))?.read_exact_at(&mut contents, address)?;
+        Ok(contents)
+    };
+    // Each entry is a descriptor, the events wanted and the events seen.
+    let polled = || -> io::Result<Vec<i32>> {
+        let entries = memory(first, 8 * second.min(MAX_POLLED_FILES))?;
+        let wanted =
+            entries.as_chunks::<8>().0.iter().filter(|e| i16::from(e[4]) & libc::POLLIN != 0);
+        Ok(wanted.map(|&[a, b, c, d, ..]| i32::from_ne_bytes([a, b, c, d])).collect())
+    };
+    let selected = || -> io::Result<Vec<i32>> {
+        let count = if second == 0 { 0 } else { first.min(MAX_POLLED_FILES) };
+        let bits = memory(second, count.div_ceil(8))?;
+        Ok((0..count as i32).filter(|fd| bits[*fd as usize / 8] >> (fd % 8) & 1 != 0).collect())
+    };
+    let registered = || -> io::Result<Vec<i32>> {
+        let listing = fs::read_to_string(format!("{folder}/fdinfo/{first}"))?;
+        let fd = |line: &str| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok();
+        Ok(listing.lines().filter_map(fd).collect())
+    };
+    let is_soon = |milliseconds: u64| (0..MAX_TIMER_MILLISECONDS).contains(&(milliseconds as i32));
+    // Such a time begins with its seconds.
+    let is_soon_at = |address: u64| {
+        let seconds = memory(address, 8).ok().and_then(|bytes| bytes.try_into().ok());
+        seconds.is_some_and(|s| is_soon(u64::from_ne_bytes(s).min(1000) * 1000))
+    };
+    let (files, has_timer) = match number {
+        libc::SYS_read | libc::SYS_readv | libc::SYS_splice if is_input(first as i32) => {
+            return Ok(Call::Read);
+        }
+        libc::SYS_epoll_pwait => (registered()?, is_soon(fourth)),
+        libc::SYS_epoll_pwait2 => (registered()?, is_soon_at(fourth)),
+        libc::SYS_ppoll => (polled()?, is_soon_at(third)),
+        libc::SYS_pselect6 => (selected()?, is_soon_at(fifth)),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_epoll_wait => (registered()?, is_soon(fourth)),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_poll => (polled()?, is_soon(third)),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_select => (selected()?, is_soon_at(fifth)),
+        _ => return Ok(Call::Other),
+    };
+    Ok(if files.into_iter().any(is_input) { Call::Poll { has_timer } } else { Call::Other })
+}
