@@ -32,17 +32,25 @@ pub fn read_up_to(path: &Path, max_bytes: u64) -> Result<Vec<u8>, AuthorError> {
 
 /// Replaces a file in one step, so that an interruption leaves the old contents or the new.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<(), Fault> {
+    replace_with(path, |mut file| file.write_all(contents))
+}
+
+/// The same, with contents that `fill` writes.
+pub fn replace_with(
+    path: &Path,
+    fill: impl FnOnce(&fs::File) -> std::io::Result<()>,
+) -> Result<(), Fault> {
     let attempt = || -> std::io::Result<()> {
         // A device or a link, such as /dev/stdout, must be written to, not replaced.
         if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
-            return fs::write(path, contents);
+            return fill(&fs::File::create(path)?);
         }
         let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new()
+        let draft = tempfile::Builder::new()
             .prefix(".draft-")
             .make_in(folder, |name| fs::File::create_new(name))?;
-        draft.write_all(contents)?;
+        fill(draft.as_file())?;
         draft.persist(path)?;
         Ok(())
     };

@@ -12,6 +12,7 @@ pub mod fuzz;
 mod graders;
 mod grid;
 mod languages;
+mod marking;
 mod model;
 mod pipeline;
 mod publish;

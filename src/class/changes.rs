@@ -76,8 +76,7 @@ fn late_penalty_change(old: &Student, new: &Student) -> Option<String> {
 fn staff_changes(one: &Student, other: &Student, verb: &str) -> Vec<String> {
     let others: Vec<&Adjustment> = of_kind(other, AdjustmentKind::Staff).collect();
     let describe = |Adjustment { points, reason }: &Adjustment| {
-        let sign = if *points > Points::ZERO { "+" } else { "" };
-        format!("{sign}{points} for \"{reason}\" was {verb}")
+        format!("{} for \"{reason}\" was {verb}", points.signed())
     };
     of_kind(one, AdjustmentKind::Staff).filter(|own| !others.contains(own)).map(describe).collect()
 }

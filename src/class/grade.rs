@@ -1,18 +1,23 @@
 //! Grading the submissions of a plan in parallel. Only those in progress are in memory.
 
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use super::output::{ClassOutput, GradebookExport};
+use super::export::GradebookExport;
+use super::output::ClassOutput;
 use super::plan::{Enrollment, GradingJob, GradingPlan};
-use super::similarity;
-use crate::digest::Digest;
-use crate::model::{Class, Error, Fault, Files, Report, Status, Student};
+use super::resubmission::{self, is_owner};
+use super::{files, similarity};
+use crate::model::{AuthorError, Class, Error, Fault, Files, Report, Status, Student};
 use crate::pipeline::{Pipeline, Reports};
-use crate::results::{AutomaticResult, ScoreInputs, Sources, StudentRecord};
-use crate::submission::SubmissionRef;
+use crate::results::{
+    AutomaticResult, GradeSettings, HandMarks, OtherFiles, Resubmission, ScoreInputs, Sources,
+    StudentRecord,
+};
+use crate::submission::{Submission, SubmissionRef};
 
 pub struct ClassGrader<'a> {
     pub plan: &'a GradingPlan,
@@ -20,6 +25,8 @@ pub struct ClassGrader<'a> {
     pub starter: &'a Files,
     /// The command with which students can check their own work, if they have the spec.
     pub command: Option<String>,
+    /// For the results folder to remember.
+    pub settings: &'a GradeSettings,
     pub threads: usize,
     /// Called after each submission.
     pub progress: &'a (dyn Fn() + Sync),
@@ -28,7 +35,12 @@ pub struct ClassGrader<'a> {
 impl ClassGrader<'_> {
     pub fn grade(&self, out: &Path, export: &GradebookExport) -> Result<Class, Error> {
         let starter = similarity::select_sources(self.starter, None);
-        let output = ClassOutput::open(out, self.plan.info.clone(), &starter)?;
+        let output = ClassOutput::open(out, self.plan.info.clone(), &starter, &[])?;
+        output.writer.write_settings(Some(self.settings))?;
+        output.writer.write_resubmissions(self.plan.resubmissions.clone())?;
+        if let Some(others) = &self.plan.carried_over {
+            self.carry_over(others, &output)?;
+        }
         let (jobs, next) = (&self.plan.jobs, AtomicUsize::new(0));
         let worker = || -> Result<(), Fault> {
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -49,18 +61,39 @@ impl ClassGrader<'_> {
         Ok(output.finish(export)?)
     }
 
+    /// Adds everyone of the last run who is not graded in this one.
+    fn carry_over(&self, enrolled: &[Enrollment], output: &ClassOutput) -> Result<(), Error> {
+        let policies: HashMap<_, _> = enrolled.iter().map(|e| (&e.person.id, &e.policy)).collect();
+        let is_graded = |id: &str| self.plan.jobs.iter().any(|job| is_owner(&job.submission, id));
+        let previous = output.writer.previous.iter().flat_map(|class| &class.students);
+        for Student { person, folder, .. } in previous.filter(|s| !is_graded(&s.person.id)) {
+            let record = output.writer.reader.record(folder).ok_or_else(|| {
+                AuthorError::new(format!("the record of {person} is missing or damaged"))
+                    .help("regrade without --student")
+            })?;
+            output.carry_over(record, policies.get(&person.id).copied())?;
+        }
+        Ok(())
+    }
+
     fn run(&self, job: &GradingJob, output: &ClassOutput) -> Result<(), Fault> {
+        let entry = &job.submission;
         let ids: Vec<&str> = job.students.iter().map(|student| &*student.person.id).collect();
-        let results = std::iter::repeat_n(self.grade_submission(&job.submission), ids.len());
-        for (enrollment, (automatic, sources)) in job.students.iter().zip(results) {
+        let resubmitted =
+            self.plan.resubmissions.iter().find(|new| is_owner(entry, &new.student.id));
+        let mut download_notes = entry.notes.clone();
+        download_notes.extend(resubmitted.map(|new| resubmission::note(new, entry)));
+        let results = std::iter::repeat_n(self.grade_submission(entry, resubmitted), ids.len());
+        for (enrollment, (automatic, (sources, other_files))) in job.students.iter().zip(results) {
             let Enrollment { person, folder, policy } = enrollment.clone();
-            let group = job.submission.group.clone();
-            let download_notes = job.submission.notes.clone();
+            let (group, download_entry) = (entry.group.clone(), entry.download_entry.clone());
+            let (download_notes, marks) = (download_notes.clone(), HandMarks::default());
             let record = StudentRecord {
-                student: Student { person, folder, group, ..Student::default() },
+                student: Student { person, folder, group, download_entry, ..Student::default() },
                 submission_name: ids.join(" + "),
                 sources,
-                inputs: Some(ScoreInputs { automatic, policy, download_notes }),
+                other_files,
+                inputs: Some(ScoreInputs { automatic, policy, download_notes, marks }),
                 ..StudentRecord::default()
             };
             output.add(record)?;
@@ -68,7 +101,11 @@ impl ClassGrader<'_> {
         Ok(())
     }
 
-    fn grade_submission(&self, reference: &SubmissionRef) -> (AutomaticResult, Sources) {
+    fn grade_submission(
+        &self,
+        entry: &SubmissionRef,
+        resubmitted: Option<&Resubmission>,
+    ) -> (AutomaticResult, (Sources, OtherFiles)) {
         let with_command = |report| Report { command: self.command.clone(), ..report };
         let ungraded = |reason: String, is_fault| {
             // Nothing ran, so nothing was confined.
@@ -80,27 +117,27 @@ impl ClassGrader<'_> {
                 submission_digest: String::new(),
                 kept: None,
             };
-            (result, Sources::new())
+            (result, Default::default())
         };
         let attempt = || {
-            let submission = match reference.load() {
+            let in_place =
+                resubmitted.cloned().map(|Resubmission { student, files, notes, .. }| {
+                    Ok(Submission { name: student.id, files, notes })
+                });
+            let submission = match in_place.unwrap_or_else(|| entry.load()) {
                 Ok(submission) => submission,
                 Err(error) => return ungraded(error.to_string(), error.is_fault),
             };
             let Reports { student, staff } = self.pipeline.grade(&submission);
-            let mut digest = Digest::default();
-            for (path, contents) in &submission.files {
-                digest.add(path).add(contents);
-            }
-            let sources = similarity::select_sources(&submission.files, staff.entry.as_deref());
+            let kept_files = files::select(&submission.files, staff.entry.as_deref());
             let result = AutomaticResult {
                 is_fault: staff.status == Status::Ungraded,
                 student_report: (student != staff).then(|| with_command(student)),
                 staff_report: with_command(staff),
-                submission_digest: digest.hex(),
+                submission_digest: resubmission::digest(&submission.files),
                 kept: None,
             };
-            (result, sources)
+            (result, kept_files)
         };
         // A bug that one submission triggers must not cost the others their grades.
         catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| {

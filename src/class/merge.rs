@@ -1,13 +1,14 @@
-//! Joining the results of a class that was graded in shards.
+//! Joining the results of a class that was graded in shards, or marked in copies.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::adjustments;
+use super::export::GradebookExport;
 use super::gradebook::Gradebook;
-use super::output::{ClassOutput, GradebookExport};
+use super::output::ClassOutput;
 use crate::model::{AuthorError, CLASS_FORMAT, Class, ClassInfo, Error, Shard, Student};
-use crate::results::ResultsReader;
+use crate::results::{GradeSettings, ResultsReader};
 use crate::text;
 
 /// Every shard of one class.
@@ -15,11 +16,13 @@ pub struct Shards {
     /// That of the whole class.
     pub info: ClassInfo,
     parts: Vec<(ResultsReader, Vec<Student>)>,
+    /// Every folder, further copies of the whole class included.
+    folders: Vec<PathBuf>,
 }
 
 impl Shards {
     pub fn read(folders: &[PathBuf]) -> Result<Shards, AuthorError> {
-        let mut parts = Vec::new();
+        let mut parts: Vec<(ResultsReader, Vec<Student>)> = Vec::new();
         let mut first: Option<(&Path, ClassInfo, usize)> = None;
         let mut seen: BTreeMap<usize, &Path> = BTreeMap::new();
         for folder in folders {
@@ -49,6 +52,19 @@ impl Shards {
                     format!("this was graded with {what} from {}", first_folder.display());
                 return Err(refuse(message, "run every shard with the same command and files"));
             }
+            // A second copy of the whole class adds only its marks.
+            if let (None, [(_, earlier)], 1) = (info.shard, parts.as_slice(), *count) {
+                let work = |student: &Student| student.submission_digest.clone();
+                if !students.iter().map(work).eq(earlier.iter().map(work)) {
+                    let message =
+                        format!("this has other submissions than {}", first_folder.display());
+                    return Err(refuse(
+                        message,
+                        "copy its marks folder into the newer results instead",
+                    ));
+                }
+                continue;
+            }
             if let Some(other) = seen.insert(shard.number, folder) {
                 let message = format!("this is shard {shard}, and so is {}", other.display());
                 return Err(refuse(message, "give each shard once"));
@@ -64,10 +80,20 @@ impl Shards {
             return Err(AuthorError::new(message)
                 .help("run it with `grade --shard`, and name its folder too"));
         }
-        Ok(Shards { info: ClassInfo { shard: None, ..info }, parts })
+        Ok(Shards { info: ClassInfo { shard: None, ..info }, parts, folders: folders.to_vec() })
     }
 
-    pub fn merge(self, out: &Path, export: &GradebookExport) -> Result<Class, Error> {
+    /// How the shards were graded, if they remember.
+    pub fn settings(&self) -> Option<GradeSettings> {
+        self.parts.iter().find_map(|(shard, _)| shard.settings())
+    }
+
+    pub fn merge(
+        self,
+        out: &Path,
+        export: &GradebookExport,
+        settings: Option<&GradeSettings>,
+    ) -> Result<Class, Error> {
         self.check_times(export)?;
         self.check_adjustments(&ResultsReader::new(out))?;
         // Every shard has the same starter code, so one intact copy will do.
@@ -76,8 +102,15 @@ impl Shards {
             AuthorError::new("the starter code is missing or damaged in every shard")
                 .help("run one of the shards again")
         })?;
-        let output =
-            ClassOutput::open(out, ClassInfo { format: CLASS_FORMAT, ..self.info }, &starter)?;
+        let mut resubmissions = Vec::new();
+        for (shard, _) in &self.parts {
+            resubmissions.extend(shard.resubmissions()?);
+        }
+        let folders: Vec<&Path> = self.folders.iter().map(PathBuf::as_path).collect();
+        let info = ClassInfo { format: CLASS_FORMAT, ..self.info };
+        let output = ClassOutput::open(out, info, &starter, &folders)?;
+        output.writer.write_settings(settings)?;
+        output.writer.write_resubmissions(resubmissions)?;
         for (shard, students) in &self.parts {
             students.iter().try_for_each(|student| copy_student(shard, student, &output))?;
         }

@@ -1,49 +1,79 @@
-//! Turning records into the files of a results folder. `grade` and `merge` both end here.
+//! Turning records into the files of a results folder. `grade`, `regrade` and `merge` end here.
 
 use std::path::Path;
 
 use parking_lot::Mutex;
 
-use super::gradebook::Gradebook;
-use super::record::score_student;
+use super::export::GradebookExport;
+use super::feedback::FeedbackComments;
+use super::marks::MarkBook;
+use super::render::{has_current_marks, pages, score_with_marks};
 use super::similarity::{self, Fingerprints, StarterCode};
 use super::summary::SummaryBuilder;
 use super::{changes, tables};
-use crate::model::{Class, ClassInfo, Error, Fault, Note, PairComparison, Points, Student};
-use crate::report::{html, json};
-use crate::results::{KeptResult, ResultsWriter, Sources, StudentPages, StudentRecord};
+use crate::model::{Class, ClassInfo, Error, Fault, Note, PairComparison, Student};
+use crate::report::html;
+use crate::results::{
+    KeptResult, MarkLog, ResultsWriter, ScorePolicy, Sources, StudentPages, StudentRecord,
+};
+use crate::text;
 
 /// How many of the most similar pairs get a side-by-side page.
 const PAIR_PAGES: usize = 25;
 
-pub struct GradebookExport {
-    pub gradebook: Option<Gradebook>,
-    /// The maximum to scale scores to.
-    pub out_of: Option<Points>,
-}
-
 pub struct ClassOutput {
-    writer: ResultsWriter,
+    pub writer: ResultsWriter,
     info: ClassInfo,
     starter: StarterCode,
+    marks: MarkBook,
     summary: Mutex<SummaryBuilder>,
 }
 
 impl ClassOutput {
-    pub fn open(folder: &Path, info: ClassInfo, starter: &Sources) -> Result<ClassOutput, Error> {
+    /// The marks in the results folders `others` are added to this one's.
+    pub fn open(
+        folder: &Path,
+        mut info: ClassInfo,
+        starter: &Sources,
+        others: &[&Path],
+    ) -> Result<ClassOutput, Error> {
         let writer = ResultsWriter::open(folder, &info, starter)?;
+        let mut log = MarkLog::new(folder);
+        others.iter().try_for_each(|other| log.copy_from(other))?;
+        let marks = MarkBook::read(&mut log)?;
+        info.warnings.extend(log.warnings());
         Ok(ClassOutput {
             writer,
             info,
             starter: StarterCode::new(starter),
+            marks,
             summary: Mutex::default(),
         })
     }
 
-    /// Scores a student from the record's inputs, and writes their files.
+    /// Scores a student from the record's inputs and their marks, and writes their files.
     pub fn add(&self, record: StudentRecord) -> Result<(), Fault> {
-        let (record, pages) = render(record);
+        let (record, pages) = render(record, &self.marks);
         self.add_rendered(record, pages)
+    }
+
+    /// Keeps a student's automatic result. Their files are written only if the `policy` or their
+    /// marks have changed.
+    pub fn carry_over(
+        &self,
+        mut record: StudentRecord,
+        policy: Option<&ScorePolicy>,
+    ) -> Result<(), Fault> {
+        let mut is_current = has_current_marks(&record, &self.marks);
+        if let Some((inputs, policy)) = record.inputs.as_mut().zip(policy) {
+            is_current &= inputs.policy == *policy;
+            inputs.policy = policy.clone();
+        }
+        if is_current {
+            self.summarize(record);
+            return Ok(());
+        }
+        self.add(record)
     }
 
     /// Writes a student's files. If the grader failed on them, an earlier grade is kept instead.
@@ -53,16 +83,20 @@ impl ClassOutput {
         pages: Option<StudentPages>,
     ) -> Result<(), Fault> {
         let (record, pages) = match self.earlier_grade(&record.student) {
-            Some(earlier) => keep(earlier, record),
+            Some(earlier) => keep(earlier, record, &self.marks),
             None => (record, pages),
         };
         match pages {
             Some(pages) => self.writer.write_student(&record, &pages)?,
             None => self.writer.write_record(&record)?,
         }
+        self.summarize(record);
+        Ok(())
+    }
+
+    fn summarize(&self, record: StudentRecord) {
         let fingerprints = Fingerprints::new(&record.sources, &self.starter);
         self.summary.lock().add(record, fingerprints);
-        Ok(())
     }
 
     /// If the grader failed on `now`: the record of an earlier run that graded this assignment.
@@ -88,8 +122,11 @@ impl ClassOutput {
 
     /// Writes the files about the class as a whole.
     pub fn finish(self, export: &GradebookExport) -> Result<Class, Fault> {
-        let ClassOutput { writer, info, starter, summary } = self;
+        let ClassOutput { writer, info, starter, marks, summary } = self;
         let (mut class, folders) = summary.into_inner().finish(info);
+        (class.out_of, class.settled) = (export.out_of, marks.settled());
+        let unused = unused_marks(&marks, &class);
+        class.info.warnings.extend(unused);
         let mut is_rescaled = false;
         if let Some(previous) = &writer.previous {
             class.changes = changes::score_changes(&previous.students, &class.students);
@@ -111,21 +148,20 @@ impl ClassOutput {
         }
         if let Some(gradebook) = &export.gradebook {
             gradebook.add_names(&mut class);
-            let (contents, mut summary) = gradebook.fill(&class, export.out_of);
-            summary.file = writer.write_gradebook(&gradebook.extension, &contents)?;
-            let unscaled = "the gradebook gives no maximum, so scores are not scaled; see --out-of";
-            class.info.warnings.extend(summary.out_of.is_none().then(|| unscaled.to_owned()));
-            class.info.warnings.extend(gradebook.warning().cloned());
-            class.gradebook = Some(summary);
         } else if let Some(stale) = writer.reader.existing_gradebook()
             && (is_rescaled || !class.changes.is_empty())
         {
             let warning = format!("{stale} has the old scores; give --gradebook to renew it");
             class.info.warnings.push(warning);
         }
-        let tables = [tables::grades(&class, export.out_of), tables::similarity(&class)];
+        export.write_gradebook(&mut class, &writer, &mut FeedbackComments::new())?;
+        export.write_feedback(&mut class, &writer)?;
+        let warnings = export.warnings(&class);
+        class.info.warnings.extend(warnings);
+        writer.write_similarity(tables::similarity(&class))?;
+        writer.write_class(&class, &html::class(&class), tables::grades(&class))?;
         let found_damage = writer.found_damage;
-        writer.finish(&class, &html::class(&class), tables)?;
+        writer.finish()?;
         // Not stored, since it is about the files that were replaced.
         let repaired =
             "class.json was damaged and is written anew, so changed scores are not listed";
@@ -134,23 +170,31 @@ impl ClassOutput {
     }
 }
 
+/// Marks are kept by the student's id, which another kind of download may change.
+fn unused_marks(marks: &MarkBook, class: &Class) -> Option<String> {
+    let is_absent =
+        |id: &&str| class.students.binary_search_by(|s| s.person.id.as_str().cmp(id)).is_err();
+    let absent: Vec<&str> = marks.students().filter(is_absent).collect();
+    (!absent.is_empty() && class.info.shard.is_none()).then(|| {
+        format!(
+            "the marks of {} are kept, but they have no submission now",
+            text::some_of(&absent, 5)
+        )
+    })
+}
+
 /// The record with its final score, and its pages. Without inputs it stays as it is.
-fn render(mut record: StudentRecord) -> (StudentRecord, Option<StudentPages>) {
-    let Some(inputs) = record.inputs.take() else { return (record, None) };
-    let (record, student_report, staff_report) = score_student(record, inputs);
-    let source = |path: &str| record.sources.get(path).cloned();
-    let pages = StudentPages {
-        json: json::render(&student_report),
-        html: html::student(&student_report, &source),
-        staff_html: record.student.has_staff_report.then(|| html::student(&staff_report, &source)),
-    };
-    (record, Some(pages))
+fn render(record: StudentRecord, marks: &MarkBook) -> (StudentRecord, Option<StudentPages>) {
+    let Some(scored) = score_with_marks(&record, marks) else { return (record, None) };
+    let pages = pages(&scored);
+    (scored.record, Some(pages))
 }
 
 /// The `earlier` automatic result under the policy of the `failed` run.
 fn keep(
     mut earlier: StudentRecord,
     mut failed: StudentRecord,
+    marks: &MarkBook,
 ) -> (StudentRecord, Option<StudentPages>) {
     let (old, new) = (&mut earlier.student, &failed.student);
     let fault = new.notes.first().map_or("", |note| &note.message);
@@ -171,5 +215,8 @@ fn keep(
     let note = note(if is_outdated { ", of another submission or spec" } else { "" });
     inputs.automatic = stored.automatic;
     inputs.automatic.kept = Some(KeptResult { note, is_outdated });
-    render(StudentRecord { sources: earlier.sources, ..failed })
+    render(
+        StudentRecord { sources: earlier.sources, other_files: earlier.other_files, ..failed },
+        marks,
+    )
 }

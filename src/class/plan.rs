@@ -6,12 +6,13 @@ use super::gradebook::Gradebook;
 use super::identity::check_same_assignment;
 use super::index::StudentIndex;
 use super::late::LatePolicy;
+use super::resubmission::{OneStudent, is_owner};
 use super::roster::Roster;
 use super::{adjustments, timing};
 use crate::digest::Digest;
 use crate::disk;
 use crate::model::{AuthorError, CLASS_FORMAT, ClassInfo, Note, Person, Report, Shard};
-use crate::results::{ResultsReader, ScorePolicy, folder_names};
+use crate::results::{Resubmission, ResultsReader, ScorePolicy, Unfinished, folder_names};
 use crate::spec::Spec;
 use crate::submission::{Download, SubmissionRef};
 
@@ -29,12 +30,16 @@ pub struct GradingRequest<'a> {
     /// Without this, the file in the results folder is used, if there is one.
     pub adjustments: Option<&'a Path>,
     pub shard: Option<Shard>,
+    pub one_student: Option<OneStudent<'a>>,
 }
 
 pub struct GradingPlan {
     pub info: ClassInfo,
     /// Those of this shard.
     pub jobs: Vec<GradingJob>,
+    pub resubmissions: Vec<Resubmission>,
+    /// Set when `jobs` is just one student's: the others, whose automatic results are kept.
+    pub carried_over: Option<Vec<Enrollment>>,
 }
 
 /// One submission, which is graded once however many students share it.
@@ -80,6 +85,16 @@ impl GradingPlan {
             check_same_assignment(&gradebook.export, platform.id, &submissions)?;
             absent.extend(gradebook.enroll(&mut submissions, platform.id));
         }
+        let mut resubmissions = request.results.resubmissions()?;
+        let choose = |one: &OneStudent| one.choose(&submissions, &absent, &mut resubmissions);
+        let chosen = request.one_student.as_ref().map(choose).transpose()?;
+        for Resubmission { student, .. } in &resubmissions {
+            if !submissions.iter().any(|submission| is_owner(submission, &student.id)) {
+                absent.retain(|person| person.id != student.id);
+                info.no_submission.retain(|listed| *listed != student.to_string());
+                submissions.push(SubmissionRef::new(student.clone()));
+            }
+        }
         let index = StudentIndex::new(&submissions, absent);
         let mut policies = if let Some(policy) = &request.late {
             let gradebook = request.gradebook.map(|gradebook| &gradebook.export);
@@ -103,7 +118,13 @@ impl GradingPlan {
             None => request.results.adjustments()?.map(|b| (request.results.adjustments_path(), b)),
         };
         if let Some((path, bytes)) = adjustments {
-            adjustments::apply(&path, &bytes, &blank.criteria, &index, &mut policies)?;
+            info.warnings.extend(adjustments::apply(
+                &path,
+                &bytes,
+                &blank.criteria,
+                &index,
+                &mut policies,
+            )?);
             info.adjustments_digest = Some(adjustments::digest(&bytes));
         }
         info.class_digest = Digest::default().add_json(&index.people).hex();
@@ -118,7 +139,32 @@ impl GradingPlan {
         });
         let Shard { number, count } = request.shard.unwrap_or(Shard::WHOLE);
         let jobs = jobs.enumerate().filter(|(position, _)| position % count + 1 == number);
-        Ok(GradingPlan { jobs: jobs.map(|(_, job)| job).collect(), info })
+        let jobs = jobs.map(|(_, job)| job).collect();
+        let plan = GradingPlan { jobs, info, resubmissions, carried_over: None };
+        match chosen {
+            Some(id) => plan.for_one_student(&id, request.results),
+            None => Ok(plan),
+        }
+    }
+
+    fn for_one_student(
+        mut self,
+        id: &str,
+        results: &ResultsReader,
+    ) -> Result<GradingPlan, AuthorError> {
+        let refuse = |message: String| AuthorError::new(message).help("regrade without --student");
+        if results.class()?.is_none()
+            || Unfinished::of(&results.folder) == Some(Unfinished::Grading)
+        {
+            return Err(refuse("the last grading of this class did not finish".to_owned()));
+        }
+        let (jobs, others): (Vec<_>, Vec<_>) =
+            self.jobs.into_iter().partition(|job| is_owner(&job.submission, id));
+        if jobs.is_empty() {
+            return Err(refuse(format!("{id} has no submission among those of this folder")));
+        }
+        self.carried_over = Some(others.into_iter().flat_map(|job| job.students).collect());
+        Ok(GradingPlan { jobs, ..self })
     }
 }
 

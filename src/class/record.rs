@@ -1,5 +1,7 @@
 //! Deriving a student's row, and what the class's summary needs, from the inputs of their score.
 
+use itertools::Itertools;
+
 use super::score::final_report;
 use crate::digest::Digest;
 use crate::model::{
@@ -11,31 +13,49 @@ use crate::text;
 /// Work that builds but earns less than one part in this many is flagged for a look.
 const LOW_SHARE: i64 = 5;
 
-/// The scored record, the student's final report and the staff's. Of `record`, only the student's
-/// identity and the sources are used.
-pub fn score_student(
-    record: StudentRecord,
-    inputs: ScoreInputs,
-) -> (StudentRecord, Report, Report) {
-    let ScoreInputs { automatic, policy, download_notes } = &inputs;
-    let Student { person, folder, group, .. } = record.student;
-    let finalize = |automatic| {
-        let (report, kinds) = final_report(automatic, policy);
-        (Report { submission: person.id.clone(), ..report }, kinds)
-    };
-    let (report, adjustment_kinds) = finalize(&automatic.staff_report);
-    let (student_report, _) =
-        finalize(automatic.student_report.as_ref().unwrap_or(&automatic.staff_report));
+const OUTDATED_NOTE: &str =
+    "The code has changed since it was marked. The marks were kept; check them.";
+const CONFLICT_NOTE: &str = "Two markers changed the same mark. Choose one on the marking page.";
 
-    let mut notes: Vec<Note> = automatic.kept.iter().map(|kept| kept.note.clone()).collect();
-    notes.extend(review_notes(&report));
-    if report.score.is_none() && !(policy.adjustments.is_empty() && policy.marks.is_empty()) {
-        notes.push(Note::for_review(
-            "The points in your adjustments count once there is a grade; \
-             a row with `score` gives one.",
-        ));
+pub struct ScoredStudent {
+    pub record: StudentRecord,
+    pub student_report: Report,
+    pub staff_report: Report,
+    /// The notes that ask for a person's decision, each with that decision once it is made.
+    pub questions: Vec<(String, Option<String>)>,
+}
+
+/// The final report that the student gets. `None` for a record without inputs.
+pub fn student_report(record: &StudentRecord) -> Option<Report> {
+    Some(for_student(record.inputs.as_ref()?, &record.student.person.id))
+}
+
+fn for_student(ScoreInputs { automatic, policy, marks, .. }: &ScoreInputs, id: &str) -> Report {
+    let automatic = automatic.student_report.as_ref().unwrap_or(&automatic.staff_report);
+    Report { submission: id.to_owned(), ..final_report(automatic, policy, marks).0 }
+}
+
+/// Of `record`, only the student's identity and their files are used.
+pub fn score_student(record: &StudentRecord, inputs: ScoreInputs) -> ScoredStudent {
+    let ScoreInputs { automatic, policy, marks, .. } = &inputs;
+    let Student { person, folder, group, download_entry, .. } = record.student.clone();
+    let (report, adjustment_kinds) = final_report(&automatic.staff_report, policy, marks);
+    let report = Report { submission: person.id.clone(), ..report };
+    let student_report = for_student(&inputs, &person.id);
+
+    let mut questions = Vec::new();
+    let mut notes = notes(&report, &inputs);
+    for note in notes.iter_mut().filter(|note| note.review) {
+        let decision = marks.decisions.iter().find(|(settled, _)| *settled == note.message);
+        questions.push((note.message.clone(), decision.map(|(_, reason)| reason.clone())));
+        if let Some((_, reason)) = decision {
+            let reason = if reason.is_empty() { ".".to_owned() } else { format!(": {reason}") };
+            *note = Note::new(format!("{} Settled{reason}", note.message));
+        }
     }
-    notes.extend([&report.notes, download_notes, &policy.notes].into_iter().flatten().cloned());
+    // These two end when the marks are mended, and not by a decision.
+    notes.extend(marks.is_outdated.then(|| Note::for_review(OUTDATED_NOTE)));
+    notes.extend(marks.has_conflict.then(|| Note::for_review(CONFLICT_NOTE)));
     let is_assessed =
         |c: &&CriterionReport| c.unassessed_points < c.max_score || c.max_score == Points::ZERO;
     let criteria = report.criteria.iter().filter(is_assessed).filter(|_| report.score.is_some());
@@ -43,6 +63,7 @@ pub fn score_student(
         person,
         folder,
         group,
+        download_entry,
         status: report.status,
         score: report.score,
         raw_score: report.raw_score.or(report.score),
@@ -58,6 +79,7 @@ pub fn score_student(
         notes,
         faulted: automatic.kept.is_some() || (automatic.is_fault && report.score.is_none()),
         outdated: automatic.kept.as_ref().is_some_and(|kept| kept.is_outdated),
+        has_conflict: marks.has_conflict,
         has_staff_report: report.cases.iter().any(|case| case.hidden && !case.findings.is_empty()),
         spec_digest: report.spec_digest.clone(),
         submission_digest: automatic.submission_digest.clone(),
@@ -72,9 +94,27 @@ pub fn score_student(
         mistakes: report.mistakes.iter().map(|m| (m.code.clone(), m.message.clone())).collect(),
         unnamed: unnamed_failures(&report),
         inputs: Some(inputs),
-        ..record
+        submission_name: record.submission_name.clone(),
+        sources: record.sources.clone(),
+        other_files: record.other_files.clone(),
     };
-    (record, student_report, report)
+    ScoredStudent { record, student_report, staff_report: report, questions }
+}
+
+fn notes(report: &Report, inputs: &ScoreInputs) -> Vec<Note> {
+    let ScoreInputs { automatic, policy, download_notes, marks } = inputs;
+    let mut notes: Vec<Note> = automatic.kept.iter().map(|kept| kept.note.clone()).collect();
+    notes.extend(review_notes(report));
+    if report.score.is_none() && !(policy.adjustments.is_empty() && policy.marks.is_empty()) {
+        notes.push(Note::for_review(
+            "The points in your adjustments count once there is a grade; \
+             a row with `score` gives one.",
+        ));
+    }
+    notes.extend(
+        [&report.notes, download_notes, &policy.notes, &marks.notes].into_iter().flatten().cloned(),
+    );
+    notes.into_iter().unique_by(|note| note.message.clone()).collect()
 }
 
 /// Why staff should look at this result, if they should.

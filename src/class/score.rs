@@ -1,21 +1,30 @@
 //! The final score: a pure function of the automatic result, the late policy and staff's marks.
 
 use crate::model::{
-    Adjustment, AdjustmentKind, Credit, CriterionReport, Note, Points, Report, Status,
+    Adjustment, AdjustmentKind, Comment, Credit, CriterionReport, Note, Points, Report, Status,
 };
-use crate::results::{LatePenalty, PenaltyAmount, ScorePolicy, Timing};
+use crate::results::{HandMarks, LatePenalty, PenaltyAmount, ScorePolicy, Timing};
 
 /// The final report, and the kind of each of its adjustments. The raw score and the adjustments add
 /// up to the score exactly.
-pub fn final_report(automatic: &Report, policy: &ScorePolicy) -> (Report, Vec<AdjustmentKind>) {
+pub fn final_report(
+    automatic: &Report,
+    policy: &ScorePolicy,
+    marks: &HandMarks,
+) -> (Report, Vec<AdjustmentKind>) {
     let mut report = automatic.clone();
-    if automatic.status == Status::Ungraded && policy.fixed_score.is_none() {
+    report.comments = [&policy.comments[..], &marks.comments].concat();
+    let fixed_score = marks.fixed_score.as_ref().or(policy.fixed_score.as_ref());
+    if automatic.status == Status::Ungraded && fixed_score.is_none() {
         return (report, Vec::new());
     }
     for criterion in &mut report.criteria {
-        if let Some((_, mark)) = policy.marks.iter().find(|(name, _)| *name == criterion.name) {
-            report.unassessed_points = report.unassessed_points - criterion.unassessed_points;
-            *criterion = marked(criterion, mark);
+        let mut given = marks.criteria.iter().chain(&policy.marks);
+        let given = given.find(|(name, _)| *name == criterion.name).map(|(_, mark)| mark);
+        if let Some(marked) = marked(criterion, given, &marks.comments) {
+            report.unassessed_points =
+                report.unassessed_points - criterion.unassessed_points + marked.unassessed_points;
+            *criterion = marked;
         }
     }
     let raw: Points = report.criteria.iter().map(|criterion| criterion.score).sum();
@@ -25,8 +34,12 @@ pub fn final_report(automatic: &Report, policy: &ScorePolicy) -> (Report, Vec<Ad
         let points = Points::ZERO - late_penalty(penalty, *days_late, report.max_score).min(raw);
         changes.push((Adjustment { points, reason: penalty.reason.clone() }, AdjustmentKind::Late));
     }
-    changes.extend(policy.adjustments.iter().map(|staff| (staff.clone(), AdjustmentKind::Staff)));
-    if let Some(fixed) = &policy.fixed_score {
+    let on_total = marks.comments.iter().filter(|comment| comment.criterion.is_none());
+    let on_total =
+        on_total.filter_map(|c| Some(Adjustment { points: c.points?, reason: c.text.clone() }));
+    let by_staff = policy.adjustments.iter().cloned().chain(on_total);
+    changes.extend(by_staff.map(|staff| (staff, AdjustmentKind::Staff)));
+    if let Some(fixed) = fixed_score {
         let points = fixed.points - total(&changes);
         let reason = format!("Score set to {}: {}", fixed.points, fixed.reason);
         changes.push((Adjustment { points, reason }, AdjustmentKind::FixedScore(fixed.clone())));
@@ -44,13 +57,34 @@ pub fn final_report(automatic: &Report, policy: &ScorePolicy) -> (Report, Vec<Ad
     (Report { score: Some(score), raw_score, adjustments, ..report }, kinds)
 }
 
-fn marked(criterion: &CriterionReport, mark: &Adjustment) -> CriterionReport {
-    CriterionReport {
-        unassessed_points: Points::ZERO,
-        score: mark.points.min(criterion.max_score),
-        note: Some(mark.reason.clone()).filter(|reason| !reason.is_empty()),
+/// Comments add to the points that were `given`. Without those they add to the automatic score, or
+/// to a manual criterion's maximum. `None` when staff have not touched the criterion.
+fn marked(
+    criterion: &CriterionReport,
+    given: Option<&Adjustment>,
+    comments: &[Comment],
+) -> Option<CriterionReport> {
+    let own = comments.iter().filter(|comment| comment.criterion.as_ref() == Some(&criterion.name));
+    let from_comments = own.filter_map(|comment| comment.points).reduce(|a, b| a + b);
+    let (start, note) = match given {
+        Some(Adjustment { points, reason }) if !criterion.manual => {
+            (*points, Some(format!("Set to {points} by staff: {reason}")))
+        }
+        Some(Adjustment { points, reason }) => {
+            (*points, Some(reason.clone()).filter(|r| !r.is_empty()))
+        }
+        None if from_comments.is_none() => return None,
+        None if criterion.manual => (criterion.max_score, None),
+        None => (criterion.score, criterion.note.clone()),
+    };
+    let score = start.min(criterion.max_score) + from_comments.unwrap_or_default();
+    let is_assessed = given.is_some() || criterion.manual;
+    Some(CriterionReport {
+        unassessed_points: if is_assessed { Points::ZERO } else { criterion.unassessed_points },
+        score: score.min(criterion.max_score).max(Points::ZERO),
+        note,
         ..criterion.clone()
-    }
+    })
 }
 
 fn late_penalty(penalty: &LatePenalty, days: u32, maximum: Points) -> Points {
@@ -88,6 +122,7 @@ mod tests {
             earned in 0..=10_000i64,
             days_late in 0..40u32,
             changes in prop::collection::vec(-20_000..20_000i64, 0..4),
+            comments in prop::collection::vec((-20_000..20_000i64, any::<bool>()), 0..4),
             fixed in prop::option::of(0..=10_000i64),
         ) {
             let change = |hundredths| Adjustment { points: Points::from_hundredths(hundredths), reason: "why".into() };
@@ -100,7 +135,15 @@ mod tests {
                 fixed_score: fixed.map(change),
                 ..ScorePolicy::default()
             };
-            let (report, kinds) = final_report(&automatic, &policy);
+            let comment = |(hundredths, on_criterion): (i64, bool)| Comment {
+                points: Some(Points::from_hundredths(hundredths)),
+                criterion: on_criterion.then(String::new),
+                ..Comment::default()
+            };
+            let on_criterion: i64 = comments.iter().filter(|c| c.1).map(|c| c.0).sum();
+            let score = Points::from_hundredths((earned + on_criterion).clamp(0, 10_000));
+            let marks = HandMarks { comments: comments.into_iter().map(comment).collect(), ..HandMarks::default() };
+            let (report, kinds) = final_report(&automatic, &policy, &marks);
             let changed: Points = report.adjustments.iter().map(|change| change.points).sum();
             prop_assert_eq!(kinds.len(), report.adjustments.len());
             prop_assert_eq!(report.score, Some(score + changed));

@@ -17,7 +17,8 @@ const TRAILING: [&str; 9] = [
     "scaled_score",
 ];
 
-pub fn grades(class: &Class, out_of: Option<Points>) -> Vec<u8> {
+pub fn grades(class: &Class) -> Vec<u8> {
+    let out_of = class.out_of;
     let mut criteria: Vec<&str> = class.info.criteria.iter().map(String::as_str).collect();
     // A grade that was kept from an earlier run can have other criteria.
     for mark in class.students.iter().flat_map(|student| &student.criteria) {

@@ -1,18 +1,25 @@
 //! `whymark grade`: a whole class, from the download to the gradebook.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::results::{ResultFlags, print_summary};
+use super::results::{ExportFlags, print_summary};
+use super::settings::{self, Typed};
+use super::work::quoted;
 use super::{Exit, RunFlags, console};
 use crate::class::{
-    ClassGrader, DueDate, GracePeriod, GradingPlan, GradingRequest, LatePolicy, parse_penalty,
+    ClassGrader, DueDate, GracePeriod, GradingPlan, GradingRequest, LatePolicy, OneStudent,
+    parse_penalty,
 };
 use crate::model::{Error, Fault, Shard};
 use crate::pipeline::Pipeline;
-use crate::results::{PenaltyAmount, ResultsReader};
-use crate::spec::Spec;
+use crate::results::{GradeSettings, PenaltyAmount, ResultsReader};
+use crate::spec::{Spec, bundled};
+
+/// The names under which the two arguments are remembered.
+pub const SPEC: &str = "spec";
+pub const SUBMISSIONS: &str = "submissions";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,22 +36,39 @@ pub struct Args {
     /// A folder with one entry for each student, or a download from Canvas, Moodle, Blackboard,
     /// Brightspace or Gradescope
     submissions: PathBuf,
+    /// The folder for the results. It remembers this command for `regrade`
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
     #[command(flatten)]
-    results: ResultFlags,
-    /// A CSV file of students, with their names, other ids and groups
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// A CSV file of changes to scores and of marks for manual criteria [default: DIR/adjustments.csv]
-    #[arg(long, value_name = "FILE")]
-    adjustments: Option<PathBuf>,
-    /// Grade only the Kth of N parts of the class, for `merge` to join
-    #[arg(long, value_name = "K/N", value_parser = shard)]
-    shard: Option<Shard>,
+    machine: MachineFlags,
+    #[command(flatten)]
+    flags: Typed<GradeFlags>,
+}
+
+/// The flags that suit one machine or one run, and are not remembered.
+#[derive(clap::Args)]
+pub struct MachineFlags {
     /// Run the programs even if they could read your files or use the network
     #[arg(long)]
     allow_unconfined: bool,
     #[command(flatten)]
     run: RunFlags,
+}
+
+/// The flags that a results folder remembers.
+#[derive(clap::Args)]
+pub struct GradeFlags {
+    #[command(flatten)]
+    export: ExportFlags,
+    /// A CSV file of students, with their names, other ids and groups
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// A CSV file of changes to scores and of points for criteria [default: adjustments.csv in the results]
+    #[arg(long, value_name = "FILE")]
+    adjustments: Option<PathBuf>,
+    /// Grade only the Kth of N parts of the class, for `merge` to join
+    #[arg(long, value_name = "K/N", value_parser = shard)]
+    shard: Option<Shard>,
     #[command(flatten)]
     late: LateFlags,
 }
@@ -81,24 +105,84 @@ fn shard(written: &str) -> Result<Shard, String> {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
-    let spec = Spec::load(&args.spec)?;
-    let mut export = args.results.export(&spec.name)?;
-    let (late, results) = (&args.late, ResultsReader::new(&args.results.out));
+    let settings =
+        inputs(Some(&args.spec), Some(&args.submissions)).overridden_by(args.flags.settings);
+    let warning = dropped_flags(&ResultsReader::new(&args.out), &settings);
+    let exit =
+        grade(GradeRun { out: &args.out, settings, machine: &args.machine, one_student: None });
+    if !matches!(exit, Err(Error::Author(_))) {
+        // Last of all, where a long summary cannot hide it.
+        warning.iter().for_each(|warning| console::warn(warning));
+    }
+    exit
+}
+
+/// The spec and the download as settings. A bundled spec is a name, and any other a path.
+pub fn inputs(spec: Option<&str>, submissions: Option<&Path>) -> GradeSettings {
+    let mut settings = GradeSettings::default();
+    match spec {
+        Some(name) if bundled().contains_key(name) => {
+            drop(settings.flags.insert(SPEC.into(), name.into()))
+        }
+        path => settings.paths.extend(path.map(|path| (SPEC.into(), path.into()))),
+    }
+    settings.paths.extend(submissions.map(|path| (SUBMISSIONS.into(), path.into())));
+    settings
+}
+
+/// Says what the last run in this folder had that `settings` lack.
+fn dropped_flags(results: &ResultsReader, settings: &GradeSettings) -> Option<String> {
+    let out = quoted(&results.folder.to_string_lossy());
+    let Some(mut last) = results.settings() else {
+        let policy = results.class().ok()??.info.late_policy.filter(|_| !settings.has("due"))?;
+        return Some(format!(
+            "the last run had a late policy ({policy}) and this one has none. \
+             Give its flags to `whymark regrade {out}`, which remembers them"
+        ));
+    };
+    settings.flags.keys().chain(settings.paths.keys()).for_each(|name| last.remove(name));
+    let flags =
+        Some(settings::command_line::<GradeFlags>(&last)).filter(|flags| !flags.is_empty())?;
+    Some(format!(
+        "this run lacks flags that the last one had, and they no longer count. `regrade` keeps them; \
+         to get them back, run: whymark regrade {out} {flags}"
+    ))
+}
+
+pub struct GradeRun<'a> {
+    pub out: &'a Path,
+    pub settings: GradeSettings,
+    pub machine: &'a MachineFlags,
+    pub one_student: Option<OneStudent<'a>>,
+}
+
+pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Result<Exit, Error> {
+    let args: GradeFlags = settings::parse(&settings)?;
+    let path = |name| settings.paths.get(name).cloned().unwrap_or_default();
+    let submissions = path(SUBMISSIONS);
+    let spec = match (settings.flags.get(SPEC), path(SPEC).to_string_lossy()) {
+        (Some(name), _) => Spec::load(name)?,
+        // A folder may have the name of a bundled spec.
+        (None, path) if bundled().contains_key(&*path) => Spec::load(&format!("./{path}"))?,
+        (None, path) => Spec::load(&path)?,
+    };
+    let mut export = args.export.export(&spec.name)?;
+    let (late, results) = (&args.late, ResultsReader::new(out));
     let tables =
-        [&args.results.gradebook, &args.roster, &args.adjustments, &late.extensions, &late.times];
+        [&args.export.gradebook, &args.roster, &args.adjustments, &late.extensions, &late.times];
     let mut excluded: Vec<PathBuf> = tables.into_iter().flatten().cloned().collect();
     excluded.extend(Some(results.adjustments_path()).filter(|path| path.exists()));
-    excluded.push(args.results.out.clone());
-    let secrets = excluded.iter().chain([&args.submissions]).cloned().collect();
+    excluded.push(out.to_owned());
+    let secrets = excluded.iter().chain([&submissions]).cloned().collect();
     excluded.extend(spec.path.clone().into_iter().chain(spec.folder().map(Into::into)));
 
-    let pipeline = Pipeline::new(&spec, args.run.options(secrets))?;
-    check_confinement(&pipeline, args.allow_unconfined)?;
+    let pipeline = Pipeline::new(&spec, machine.run.options(secrets))?;
+    check_confinement(&pipeline, machine.allow_unconfined)?;
     for (message, cases) in crate::authoring::changed_inputs(&spec.cases) {
         console::warn(&format!("{message} {}", crate::text::some_of(&cases, 3)));
     }
     let request = GradingRequest {
-        submissions: &args.submissions,
+        submissions: &submissions,
         excluded,
         results: &results,
         roster: args.roster.as_deref(),
@@ -113,6 +197,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         extensions: late.extensions.as_deref(),
         adjustments: args.adjustments.as_deref(),
         shard: args.shard,
+        one_student,
     };
     let plan = GradingPlan::new(request, &spec, &pipeline.ungraded("", "").staff)?;
     // A shard reads the gradebook for its ids and times. Filling it in is left to `merge`.
@@ -127,13 +212,22 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         pipeline: &pipeline,
         starter: &spec.starter,
         command: spec.path.is_none().then(|| format!("whymark check {} .", spec.name)),
+        settings: &settings,
         // While some submissions are being read or written, others keep the jobs busy.
-        threads: 2 * args.run.jobs(),
+        threads: 2 * machine.run.jobs(),
         progress: &|| bar.inc(1),
     };
-    let class = grader.grade(&args.results.out, &export);
+    let class = grader.grade(out, &export);
     bar.finish_and_clear();
-    print_summary(&class?, &results)
+    let class = class?;
+    let stale = class.students.iter().filter(|student| student.spec_digest != spec.digest).count();
+    if plan.carried_over.is_some() && stale > 0 {
+        let others = crate::text::count(stale, "other student");
+        console::warn(&format!(
+            "the spec has changed since the work of {others} was graded; regrade without --student"
+        ));
+    }
+    print_summary(&class, &results)
 }
 
 fn check_confinement(pipeline: &Pipeline, is_allowed: bool) -> Result<(), Fault> {

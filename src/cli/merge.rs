@@ -1,9 +1,10 @@
-//! `whymark merge`: one class from the results of its shards.
+//! `whymark merge`: one class from the results of its shards, or from markers' copies.
 
 use std::path::PathBuf;
 
 use super::Exit;
-use super::results::{ResultFlags, print_summary};
+use super::results::{ExportFlags, print_summary};
+use super::settings::{self, Typed};
 use crate::class::Shards;
 use crate::model::Error;
 use crate::results::ResultsReader;
@@ -11,16 +12,24 @@ use crate::results::ResultsReader;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  whymark merge shards/* --out results --gradebook export.csv")]
 pub struct Args {
-    /// The results folder of every `grade --shard K/N` run
+    /// The results folder of every `grade --shard K/N` run, or every marker's copy of one folder
     #[arg(required = true, value_name = "DIR")]
     shards: Vec<PathBuf>,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
     #[command(flatten)]
-    results: ResultFlags,
+    export: Typed<ExportFlags>,
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
     let shards = Shards::read(&args.shards)?;
-    let export = args.results.export(&shards.info.assignment)?;
-    let class = shards.merge(&args.results.out, &export)?;
-    print_summary(&class, &ResultsReader::new(&args.results.out))
+    let given = args.export.settings;
+    let export = settings::parse::<ExportFlags>(&given)?.export(&shards.info.assignment)?;
+    let remembered = shards.settings().map(|mut of_shard| {
+        of_shard.remove("shard");
+        of_shard.overridden_by(given)
+    });
+    let class = shards.merge(&args.out, &export, remembered.as_ref())?;
+    print_summary(&class, &ResultsReader::new(&args.out))
 }

@@ -8,10 +8,13 @@ mod grade;
 mod hunt;
 mod list;
 mod manual;
+mod mark;
 mod merge;
 mod new;
 mod publish;
+mod regrade;
 mod results;
+mod settings;
 mod show;
 mod solve;
 mod verify;
@@ -39,6 +42,7 @@ Examples:
   whymark show cave                                  read an assignment
   whymark check cave .                               check your own work
   whymark grade cave submissions.zip --out results   grade a class
+  whymark mark results                               mark it by hand
   whymark new my-assignment                          write an assignment
 
 Exit codes:
@@ -57,7 +61,11 @@ enum Command {
     Hunt(hunt::Args),
     /// Grade a class
     Grade(Box<grade::Args>),
-    /// Join the results of `grade --shard` runs
+    /// Mark a graded class by hand, in your browser
+    Mark(mark::Args),
+    /// Grade a class again, as its results folder remembers
+    Regrade(Box<regrade::Args>),
+    /// Join the results of `grade --shard` runs, or markers' copies
     Merge(merge::Args),
     /// Write a student kit, or a bundle for a course platform
     Publish(publish::Args),
@@ -108,6 +116,8 @@ fn dispatch(command: Command) -> Result<Exit, Error> {
         Command::Solve(args) => solve::run(args),
         Command::Hunt(args) => hunt::run(args),
         Command::Grade(args) => grade::run(*args),
+        Command::Mark(args) => mark::run(args),
+        Command::Regrade(args) => regrade::run(*args),
         Command::Merge(args) => merge::run(args),
         Command::Publish(args) => publish::run(args),
         Command::New(args) => new::run(args),

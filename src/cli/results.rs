@@ -1,11 +1,12 @@
-//! What `grade` and `merge` share: where results go, and the summary printed at the end.
+//! What the commands for a class share: what to export, and the summary printed at the end.
 
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use super::work::quoted;
 use super::{Exit, console};
-use crate::class::{Gradebook, GradebookExport};
-use crate::model::{AuthorError, Class, Error, Fault, GradebookSummary, Points, Student};
+use crate::class::{Gradebook, GradebookExport, uploads};
+use crate::model::{AuthorError, Class, Error, Fault, Points, Student, WARNINGS};
 use crate::results::ResultsReader;
 use crate::submission::platform;
 use crate::text::{self, count};
@@ -14,11 +15,8 @@ use crate::text::{self, count};
 const MAX_LISTED: usize = 20;
 
 #[derive(clap::Args)]
-pub struct ResultFlags {
-    /// The folder for the results. Grading into it again is a regrade
-    #[arg(long, value_name = "DIR")]
-    pub out: PathBuf,
-    /// Your gradebook export from Canvas, Moodle, Blackboard or Brightspace. DIR gets a filled-in copy
+pub struct ExportFlags {
+    /// Your gradebook export from Canvas, Moodle, Blackboard or Brightspace. The results get a filled-in copy
     #[arg(long, value_name = "FILE")]
     pub gradebook: Option<PathBuf>,
     /// The gradebook's column for this assignment
@@ -27,6 +25,9 @@ pub struct ResultFlags {
     /// Scale scores to this maximum [default: that of the gradebook's column]
     #[arg(long, value_name = "N", value_parser = maximum)]
     out_of: Option<Points>,
+    /// Also write feedback.zip, and the gradebook's comments, as the download's platform takes them
+    #[arg(long)]
+    feedback: bool,
 }
 
 fn maximum(written: &str) -> Result<Points, String> {
@@ -34,16 +35,20 @@ fn maximum(written: &str) -> Result<Points, String> {
     if points > Points::ZERO { Ok(points) } else { Err("give a number above 0".to_owned()) }
 }
 
-impl ResultFlags {
+impl ExportFlags {
     pub fn export(&self, assignment: &str) -> Result<GradebookExport, AuthorError> {
         let read = |path| Gradebook::read(path, self.column.as_deref(), assignment);
         let gradebook = self.gradebook.as_deref().map(read).transpose()?;
-        Ok(GradebookExport { gradebook, out_of: self.out_of })
+        Ok(GradebookExport { gradebook, out_of: self.out_of, feedback: self.feedback })
     }
 }
 
 pub fn print_summary(class: &Class, results: &ResultsReader) -> Result<Exit, Error> {
-    let warnings = &class.info.warnings;
+    let questions = class.open_questions();
+    let warnings = questions
+        .iter()
+        .find(|(heading, _)| *heading == WARNINGS)
+        .map_or(&[][..], |(_, items)| items);
     warnings.iter().take(MAX_LISTED).for_each(|warning| console::warn(warning));
     if warnings.len() > MAX_LISTED {
         console::warn(&format!("index.html has {} more", warnings.len() - MAX_LISTED));
@@ -74,8 +79,6 @@ fn summary(class: &Class, results: &ResultsReader) -> String {
     let mut flagged: Vec<&Student> = students.iter().filter(|s| s.needs_review()).collect();
     flagged.sort_by_key(|student| (!student.faulted, student.score.is_some()));
     list("For a person to decide", &flagged.into_iter().map(review_line).collect::<Vec<_>>());
-    list("Entries that belong to no student", &info.not_understood);
-    list("On the roster, with no submission", &info.no_submission);
     let changes = class.changes.iter().map(|change| {
         let [before, after] = [change.before, change.after].map(or_no_grade);
         format!("{}: {before} -> {after}: {}", change.student, change.reason)
@@ -84,27 +87,31 @@ fn summary(class: &Class, results: &ResultsReader) -> String {
     let mistakes = class.mistakes.iter().take(5);
     let mistakes = mistakes.map(|m| format!("{}: {}", count(m.students.len(), "student"), m.code));
     list("Most common mistakes", &mistakes.collect::<Vec<_>>());
-    if let Some(gradebook) = &class.gradebook {
-        list("In the gradebook, with no submission", &gradebook.no_submission);
-        list("Submitted, but not in the gradebook", &gradebook.no_student);
-        list("Left as they were in the gradebook", &gradebook.left_alone);
+    for (heading, items) in
+        class.open_questions().into_iter().filter(|(heading, _)| *heading != WARNINGS)
+    {
+        list(heading, &items);
     }
+    summary + "\n" + &next_steps(class, results)
+}
+
+pub fn next_steps(class: &Class, results: &ResultsReader) -> String {
     let is_unassessed =
         |student: &&Student| student.score.is_some() && student.unassessed_points > Points::ZERO;
-    let unassessed = students.iter().filter(is_unassessed).count();
-    let unassessed = (unassessed > 0).then(|| {
-        format!(
-            "Points are still unassessed for {}; give manual marks with --adjustments FILE.",
-            count(unassessed, "student")
-        )
+    let mark = format!("whymark mark {}", quoted(&results.folder.to_string_lossy()));
+    let unassessed = match class.students.iter().filter(is_unassessed).count() {
+        0 => None,
+        students => Some(format!(
+            "Points are still unassessed for {}; give them with `{mark}`.",
+            count(students, "student")
+        )),
+    };
+    let uploads = uploads(class, results).into_iter().map(|upload| match upload.file {
+        Some(file) => format!("Upload {}: {}", file.display(), upload.advice),
+        None => upload.advice,
     });
-    let upload_line = class.gradebook.as_ref().map(|gradebook| upload_line(gradebook, results));
     let next = format!("Open {} to see the class.", results.index_path().display());
-    summary.push('\n');
-    for line in unassessed.into_iter().chain(upload_line).chain([next]) {
-        let _ = writeln!(summary, "{}", one_line(&line));
-    }
-    summary
+    unassessed.into_iter().chain(uploads).chain([next]).map(|line| one_line(&line) + "\n").collect()
 }
 
 fn review_line(student: &Student) -> String {
@@ -112,20 +119,6 @@ fn review_line(student: &Student) -> String {
     let notes: Vec<&str> = notes.map(|note| note.message.as_str()).collect();
     let score = student.score.map(|score| format!("scores {score}. ")).unwrap_or_default();
     format!("{}: {score}{}", student.person, notes.join(" "))
-}
-
-fn upload_line(gradebook: &GradebookSummary, results: &ResultsReader) -> String {
-    if gradebook.filled == 0 {
-        return "No score could be entered in the gradebook, so there is nothing to upload.".into();
-    }
-    let scale = match gradebook.out_of {
-        Some(maximum) => format!("out of {maximum}"),
-        None => "not scaled".to_owned(),
-    };
-    let (file, scores) = (results.gradebook_path(gradebook), count(gradebook.filled, "score"));
-    let (file, column) = (file.display(), &gradebook.column);
-    let advice = gradebook.advice.as_ref().map(|advice| format!(" {advice}")).unwrap_or_default();
-    format!("Upload {file}: it has {scores} under \"{column}\", {scale}.{advice}")
 }
 
 fn or_no_grade(score: Option<Points>) -> String {

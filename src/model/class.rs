@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{Adjustment, Note, Points, Status};
 
 pub const CLASS_FORMAT: u32 = 2;
+/// The heading of the first of a class's questions.
+pub const WARNINGS: &str = "Warnings";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Class {
@@ -26,6 +28,44 @@ pub struct Class {
     pub changes: Vec<ScoreChange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gradebook: Option<GradebookSummary>,
+    /// The maximum that `--out-of` gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub out_of: Option<Points>,
+    /// Given when feedback is packed for upload.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub feedback: Option<FeedbackSummary>,
+    /// Those of `questions` that staff have settled, as `HEADING: ITEM`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settled: Vec<String>,
+}
+
+impl Class {
+    /// What a person should look at that is not about one graded student, as lists with headings.
+    pub fn questions(&self) -> Vec<(&'static str, &[String])> {
+        let mut lists = vec![
+            (WARNINGS, self.info.warnings.as_slice()),
+            ("Entries that belong to no student", &self.info.not_understood),
+            ("On the roster, with no submission", &self.info.no_submission),
+        ];
+        if let Some(gradebook) = &self.gradebook {
+            lists.extend([
+                ("In the gradebook, with no submission", gradebook.no_submission.as_slice()),
+                ("Submitted, but not in the gradebook", &gradebook.no_student),
+                ("Left as they were in the gradebook", &gradebook.left_alone),
+            ]);
+        }
+        lists.extend(self.feedback.as_ref().map(|f| ("Left out of the feedback", &f.left_out[..])));
+        lists
+    }
+
+    /// The same, without those that are settled, and without empty lists.
+    pub fn open_questions(&self) -> Vec<(&'static str, Vec<String>)> {
+        let open = |(heading, items): (&'static str, &[String])| {
+            let is_open = |item: &&String| !self.settled.contains(&format!("{heading}: {item}"));
+            (heading, items.iter().filter(is_open).cloned().collect::<Vec<_>>())
+        };
+        self.questions().into_iter().map(open).filter(|(_, items)| !items.is_empty()).collect()
+    }
 }
 
 /// What is known before anyone is graded. The shards of a class differ only in `shard`.
@@ -124,6 +164,9 @@ pub struct Student {
     /// The name of the submission, when several students share it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// What in the platform's download the feedback is addressed by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub download_entry: Option<String>,
     pub status: Status,
     pub score: Option<Points>,
     pub raw_score: Option<Points>,
@@ -147,6 +190,9 @@ pub struct Student {
     /// That earlier score is of another submission, spec or policy.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub outdated: bool,
+    /// Two markers changed the same mark, and nobody has chosen between them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_conflict: bool,
     /// There is a page with the hidden cases in full.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_staff_report: bool,
@@ -236,6 +282,18 @@ pub struct GradebookSummary {
     /// What to mind when uploading it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
+    /// How many comments were entered, if they were asked for and the export has their column.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comments: Option<usize>,
+}
+
+/// What went into `feedback.zip`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FeedbackSummary {
+    /// There is no archive when this is 0.
+    pub files: usize,
+    /// Students who get no file, each with the reason.
+    pub left_out: Vec<String>,
 }
 
 /// The sources of a pair, for showing side by side.

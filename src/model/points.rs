@@ -33,6 +33,11 @@ impl Points {
         self.0
     }
 
+    /// "+2" or "-2".
+    pub fn signed(self) -> String {
+        format!("{}{self}", if self.0 > 0 { "+" } else { "" })
+    }
+
     /// This many points times `credit`, rounded half up to hundredths.
     pub fn share(self, credit: &Credit) -> Points {
         // The half is added by hand, since reducing each step would dominate a regrade.

@@ -2,12 +2,20 @@
 
 mod checksum;
 mod format_1;
+mod mark_log;
+mod marks;
 mod paths;
 mod reader;
 mod record;
+mod settings;
+mod unfinished;
 mod writer;
 
+pub use mark_log::MarkLog;
+pub use marks::*;
 pub use paths::folder_names;
-pub use reader::ResultsReader;
+pub use reader::{ClassVersion, ResultsReader};
 pub use record::*;
+pub use settings::GradeSettings;
+pub use unfinished::Unfinished;
 pub use writer::ResultsWriter;

@@ -16,9 +16,15 @@ pub const ADJUSTMENTS: &str = "adjustments.csv";
 pub const GRADEBOOK_PREFIX: &str = "gradebook.";
 /// Exists from the start of a run until its last file is written.
 pub const UNFINISHED: &str = "UNFINISHED.txt";
+pub const FEEDBACK: &str = "feedback.zip";
+pub const MARKS: &str = "marks";
 pub const STAFF: &str = "staff";
 pub const RECORDS: &str = "staff/records";
 pub const LOCK: &str = "staff/.lock";
+pub const SETTINGS: &str = "staff/settings.json";
+pub const RESUBMISSIONS: &str = "staff/resubmissions.json";
+/// The instructor's gradebook export as it was given.
+pub const GRADEBOOK_EXPORT: &str = "staff/gradebook-export";
 pub const STARTER: &str = "staff/starter.json";
 
 pub fn pair_page(rank: usize) -> String {

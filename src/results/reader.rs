@@ -2,15 +2,23 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::checksum;
 use super::paths::{self, ReportPaths};
-use super::record::{Sources, StoredStarter, StudentPages, StudentRecord};
+use super::record::{
+    Resubmission, Sources, StoredResubmissions, StoredStarter, StudentPages, StudentRecord,
+};
+use super::settings::GradeSettings;
+use super::{checksum, format_1};
 use crate::disk;
 use crate::model::{AuthorError, CLASS_FORMAT, Class, GradebookSummary, Report, Student};
+
+/// Tells one `class.json` from the next without reading it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ClassVersion(Option<(SystemTime, u64)>);
 
 /// The folder need not exist.
 pub struct ResultsReader {
@@ -42,6 +50,36 @@ impl ResultsReader {
         }
     }
 
+    /// The same, for a command that needs results.
+    pub fn required_class(&self) -> Result<Class, AuthorError> {
+        self.class()?.ok_or_else(|| {
+            let error = AuthorError::new("there are no finished results here");
+            error.in_file(self.folder.display()).help("name the folder that `whymark grade` wrote")
+        })
+    }
+
+    pub fn class_version(&self) -> ClassVersion {
+        let file = fs::metadata(self.folder.join(paths::CLASS));
+        ClassVersion(file.and_then(|file| Ok((file.modified()?, file.len()))).ok())
+    }
+
+    /// With paths relative to the current folder. `None` when they are missing or damaged.
+    pub fn settings(&self) -> Option<GradeSettings> {
+        let stored: GradeSettings = self.json(paths::SETTINGS, |_| false)?;
+        Some(stored.rebased(&self.folder, Path::new(".")))
+    }
+
+    pub fn resubmissions(&self) -> Result<Vec<Resubmission>, AuthorError> {
+        let path = self.folder.join(paths::RESUBMISSIONS);
+        match self.json(paths::RESUBMISSIONS, |_| false) {
+            Some(StoredResubmissions { resubmissions }) => Ok(resubmissions),
+            None if !path.exists() => Ok(Vec::new()),
+            None => Err(AuthorError::new("this is damaged")
+                .in_file(path.display())
+                .help("remove it, and give each resubmission to `regrade` again")),
+        }
+    }
+
     pub(super) fn is_newer(&self) -> bool {
         #[derive(Deserialize)]
         struct Version {
@@ -67,6 +105,17 @@ impl ResultsReader {
     pub fn record(&self, student_folder: &str) -> Option<StudentRecord> {
         let path = ReportPaths::new(student_folder).record;
         self.json(&path, |record: &StudentRecord| record.inputs.is_none())
+    }
+
+    /// The student's record. One of release 1 gets the inputs of its score, where they can be told.
+    pub fn scorable_record(&self, student: &Student) -> Option<StudentRecord> {
+        let mut record = self.record(&student.folder)?;
+        if record.inputs.is_none() {
+            let report =
+                self.pages(student).and_then(|pages| serde_json::from_str(&pages.json).ok());
+            record.inputs = report.and_then(|report| format_1::infer_inputs(student, report));
+        }
+        Some(record)
     }
 
     /// For a record of release 1, from which they cannot be rendered again. They have no checksums,
@@ -108,6 +157,28 @@ impl ResultsReader {
 
     pub fn gradebook_path(&self, gradebook: &GradebookSummary) -> PathBuf {
         self.folder.join(&gradebook.file)
+    }
+
+    /// The export that the gradebook was filled in from. Release 1 kept only the filled-in copy.
+    pub fn gradebook_export(&self, gradebook: &GradebookSummary) -> Option<Vec<u8>> {
+        let filled = || fs::read(self.file(&gradebook.file)?).ok();
+        fs::read(self.folder.join(paths::GRADEBOOK_EXPORT)).ok().or_else(filled)
+    }
+
+    pub fn feedback_path(&self) -> PathBuf {
+        self.folder.join(paths::FEEDBACK)
+    }
+
+    /// The file of this relative name. `None` unless it is in the folder, with all links followed.
+    pub fn file(&self, name: &str) -> Option<PathBuf> {
+        let (top, path) =
+            (self.folder.canonicalize().ok()?, self.folder.join(name).canonicalize().ok()?);
+        (path.starts_with(top) && path.is_file()).then_some(path)
+    }
+
+    /// The relative name of the report that the student gets.
+    pub fn report_name(student: &Student) -> String {
+        ReportPaths::new(&student.folder).html
     }
 
     pub fn index_path(&self) -> PathBuf {

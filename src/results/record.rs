@@ -4,10 +4,29 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Adjustment, Note, Points, Report, Student};
+use crate::model::{Adjustment, Comment, Files, Note, Person, Points, Report, Student};
 
 /// Source code by path.
 pub type Sources = BTreeMap<String, String>;
+/// A submission's other files by path. `None` for one that is not text, or is too large to keep.
+/// A source file that is listed here was cut.
+pub type OtherFiles = BTreeMap<String, Option<String>>;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredResubmissions {
+    pub resubmissions: Vec<Resubmission>,
+}
+
+/// Work that is graded in place of a student's entry in the download.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Resubmission {
+    pub student: Person,
+    pub files: Files,
+    /// What was left out when it was read.
+    pub notes: Vec<Note>,
+    /// The digest of the download's work at that time. Empty if there was none.
+    pub replaces: String,
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredStarter {
@@ -29,9 +48,18 @@ pub struct StudentRecord {
     /// The failures that no named mistake explains: a digest of them all, and the first in words.
     pub unnamed: Option<(String, String)>,
     pub sources: Sources,
+    #[serde(default, skip_serializing_if = "OtherFiles::is_empty")]
+    pub other_files: OtherFiles,
     /// Release 1 did not store these.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inputs: Option<ScoreInputs>,
+}
+
+impl StudentRecord {
+    /// The text of one of the student's files.
+    pub fn file(&self, path: &str) -> Option<&str> {
+        self.sources.get(path).or_else(|| self.other_files.get(path)?.as_ref()).map(String::as_str)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,6 +68,31 @@ pub struct ScoreInputs {
     pub policy: ScorePolicy,
     /// What the download says of the submission, for staff.
     pub download_notes: Vec<Note>,
+    #[serde(default, skip_serializing_if = "HandMarks::is_empty")]
+    pub marks: HandMarks,
+}
+
+/// What staff gave one student on the marking page. It goes before the adjustments file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HandMarks {
+    /// Points for criteria, each with its criterion's name.
+    pub criteria: Vec<(String, Adjustment)>,
+    pub fixed_score: Option<Adjustment>,
+    pub comments: Vec<Comment>,
+    /// The notes that are settled, each with what was decided.
+    pub decisions: Vec<(String, String)>,
+    /// For staff.
+    pub notes: Vec<Note>,
+    pub is_done: bool,
+    /// Some were given for other code than the student's current submission.
+    pub is_outdated: bool,
+    pub has_conflict: bool,
+}
+
+impl HandMarks {
+    pub fn is_empty(&self) -> bool {
+        *self == HandMarks::default()
+    }
 }
 
 /// A submission's result as the pipeline scored it, before any policy or marks.
@@ -64,28 +117,30 @@ pub struct KeptResult {
     pub is_outdated: bool,
 }
 
-/// What changes one student's automatic score: lateness, and staff's marks and adjustments.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// What changes one student's automatic score: lateness, and the adjustments file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScorePolicy {
     /// Known when there is a due date and a time of submission.
     pub timing: Option<Timing>,
-    /// The points of manual criteria, each with its criterion's name.
+    /// Points for criteria, each with its criterion's name.
     pub marks: Vec<(String, Adjustment)>,
     pub adjustments: Vec<Adjustment>,
     /// A final score that overrides everything else.
     pub fixed_score: Option<Adjustment>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
     /// For staff.
     pub notes: Vec<Note>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     pub days_late: u32,
     /// `None` when the submission is on time, or lateness costs nothing.
     pub penalty: Option<LatePenalty>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LatePenalty {
     pub per_day: PenaltyAmount,
     pub cap: Option<PenaltyAmount>,

@@ -1,21 +1,26 @@
 //! Writing a results folder. Each file is replaced atomically, and `class.json` last of all.
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use walkdir::WalkDir;
 
 use super::paths::{self, ReportPaths};
 use super::reader::ResultsReader;
-use super::record::{Sources, StoredStarter, StudentPages, StudentRecord};
+use super::record::{
+    Resubmission, Sources, StoredResubmissions, StoredStarter, StudentPages, StudentRecord,
+};
+use super::settings::GradeSettings;
+use super::unfinished::Unfinished;
 use super::{checksum, format_1};
 use crate::disk;
 use crate::model::{AuthorError, Class, ClassInfo, Error, Fault};
 
-const UNFINISHED_TEXT: &str = "whymark has not finished writing this folder. Its files are incomplete, \
-    or partly from an earlier run.\nUpload and hand out nothing. Run the same command again.\n";
+/// How long to wait for the lock, which the marking page takes for a moment after each change.
+const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 
 /// A results folder that this process has locked.
 pub struct ResultsWriter {
@@ -40,14 +45,7 @@ impl ResultsWriter {
         if folder.is_file() {
             return Err(error("this is a file", "give --out a folder"));
         }
-        let lock = fs::create_dir_all(folder.join(paths::STAFF))
-            .and_then(|()| File::create(folder.join(paths::LOCK)))
-            .map_err(|e| Fault::could_not(format_args!("write {}", folder.display()), e))?;
-        // Other errors are ignored, because some network file systems have no locks.
-        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-            let help = "wait for it, or give each run its own --out";
-            return Err(error("another whymark is writing here", help));
-        }
+        let lock = lock(folder)?;
         let reader = ResultsReader::new(folder);
         let class = reader.class();
         let (stored, wanted) = match &class {
@@ -67,16 +65,47 @@ impl ResultsWriter {
             remove_drafts(folder);
         }
         let writer = ResultsWriter { reader, previous, found_damage, _lock: lock };
-        writer.write(paths::UNFINISHED, UNFINISHED_TEXT)?;
+        writer.write(paths::UNFINISHED, Unfinished::Grading.text())?;
         writer.write_json(paths::STARTER, &StoredStarter { sources: starter.clone() })?;
         Ok(writer)
+    }
+
+    /// For changing some of the files of finished results. Returns their class too.
+    pub fn reopen(folder: &Path) -> Result<(ResultsWriter, Class), Error> {
+        let (lock, reader) = (lock(folder)?, ResultsReader::new(folder));
+        if Unfinished::of(folder) == Some(Unfinished::Grading) {
+            let error = AuthorError::new("grading was interrupted").in_file(folder.display());
+            return Err(error.help("run `whymark regrade` on this folder").into());
+        }
+        let mut class = reader.required_class()?;
+        class.students.iter_mut().for_each(format_1::infer_adjustment_kinds);
+        Ok((ResultsWriter { reader, previous: None, found_damage: false, _lock: lock }, class))
+    }
+
+    /// The paths in `settings` are relative to the current folder.
+    pub fn write_settings(&self, settings: Option<&GradeSettings>) -> Result<(), Fault> {
+        let rebased =
+            settings.map(|settings| settings.rebased(Path::new("."), &self.reader.folder));
+        match rebased {
+            Some(settings) => self.write_json(paths::SETTINGS, &settings),
+            None => self.write_or_remove(paths::SETTINGS, None),
+        }
+    }
+
+    pub fn write_resubmissions(&self, resubmissions: Vec<Resubmission>) -> Result<(), Fault> {
+        if resubmissions.is_empty() {
+            return self.write_or_remove(paths::RESUBMISSIONS, None);
+        }
+        self.write_json(paths::RESUBMISSIONS, &StoredResubmissions { resubmissions })
     }
 
     pub fn write_student(&self, record: &StudentRecord, pages: &StudentPages) -> Result<(), Fault> {
         let paths = ReportPaths::new(&record.student.folder);
         self.write(&paths.json, &pages.json)?;
         self.write(&paths.html, &pages.html)?;
-        self.write_or_remove(&paths.staff_html, pages.staff_html.as_deref())?;
+        if pages.staff_html.is_some() || !record.student.has_staff_report {
+            self.write_or_remove(&paths.staff_html, pages.staff_html.as_deref())?;
+        }
         self.write_record(record)
     }
 
@@ -90,25 +119,51 @@ impl ResultsWriter {
         self.write_or_remove(&name, html).map(|()| name)
     }
 
-    /// Returns the file's name.
-    pub fn write_gradebook(&self, extension: &str, contents: &[u8]) -> Result<String, Fault> {
+    /// Returns the name of the filled-in file.
+    pub fn write_gradebook(
+        &self,
+        extension: &str,
+        filled: &[u8],
+        export: &[u8],
+    ) -> Result<String, Fault> {
         let name = format!("{}{extension}", paths::GRADEBOOK_PREFIX);
-        self.write(&name, contents).map(|()| name)
+        self.write(paths::GRADEBOOK_EXPORT, export)?;
+        self.write(&name, filled).map(|()| name)
     }
 
-    /// `tables` are the grades and the similarity table, as CSV.
-    pub fn finish(
-        self,
+    /// The archive is streamed, since a large class's would not fit in memory.
+    pub fn write_feedback(
+        &self,
+        fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+    ) -> Result<(), Fault> {
+        disk::replace_with(&self.reader.feedback_path(), |file| {
+            let mut buffered = BufWriter::new(file);
+            fill(&mut buffered).and_then(|()| buffered.flush())
+        })
+    }
+
+    pub fn remove_feedback(&self) -> Result<(), Fault> {
+        self.write_or_remove(paths::FEEDBACK, None)
+    }
+
+    /// `grades` is the table, as CSV.
+    pub fn write_class(
+        &self,
         class: &Class,
         index_html: &str,
-        tables: [Vec<u8>; 2],
+        grades: Vec<u8>,
     ) -> Result<(), Fault> {
-        let [grades, similarity] = tables;
         self.write(paths::GRADES, grades)?;
-        self.write(paths::SIMILARITY, similarity)?;
         self.write(paths::INDEX, index_html)?;
         let json = serde_json::to_string_pretty(class).map_err(json_fault)? + "\n";
-        self.write(paths::CLASS, checksum::add(&json))?;
+        self.write(paths::CLASS, checksum::add(&json))
+    }
+
+    pub fn write_similarity(&self, table: Vec<u8>) -> Result<(), Fault> {
+        self.write(paths::SIMILARITY, table)
+    }
+
+    pub fn finish(self) -> Result<(), Fault> {
         self.write_or_remove(paths::UNFINISHED, None)
     }
 
@@ -138,6 +193,23 @@ impl ResultsWriter {
             _ => Ok(()),
         }
     }
+}
+
+fn lock(folder: &Path) -> Result<File, Error> {
+    let lock = fs::create_dir_all(folder.join(paths::STAFF))
+        .and_then(|()| File::create(folder.join(paths::LOCK)))
+        .map_err(|e| Fault::could_not(format_args!("write {}", folder.display()), e))?;
+    let started = Instant::now();
+    // Other errors are ignored, because some network file systems have no locks.
+    while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+        if started.elapsed() > LOCK_PATIENCE {
+            let error =
+                AuthorError::new("another whymark is writing here").in_file(folder.display());
+            return Err(error.help("wait for it, or give each run its own --out").into());
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    Ok(lock)
 }
 
 /// A killed run can leave the half-written temporary files of `disk::replace`.

@@ -16,6 +16,8 @@ pub struct SubmissionRef {
     pub owners: Vec<Person>,
     /// The group's name, when several students share the submission.
     pub group: Option<String>,
+    /// The name in the download that the platform matches feedback by.
+    pub download_entry: Option<String>,
     /// An error if the download gives a time that cannot be read.
     pub submitted: Option<Result<ParsedTime, String>>,
     /// The platform marks it late, without saying by how much.
@@ -28,7 +30,7 @@ pub struct SubmissionRef {
 }
 
 impl SubmissionRef {
-    pub(super) fn new(owner: Person) -> SubmissionRef {
+    pub fn new(owner: Person) -> SubmissionRef {
         SubmissionRef { owners: vec![owner], ..SubmissionRef::default() }
     }
 

@@ -1,6 +1,7 @@
-//! Reading CSV tables as platforms and spreadsheets save them, and rewriting one column.
+//! Reading CSV tables as platforms and spreadsheets save them, and rewriting some cells.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
@@ -184,20 +185,30 @@ impl Table {
         self.rows.iter().map(time).collect()
     }
 
-    /// The original file with new values in one column. `values` are in the order of the rows.
-    pub fn with_column(&self, column: usize, values: &[(&Row, String)]) -> Vec<u8> {
+    /// The original file with new values in some cells, each given with its column. The rows are in
+    /// their order in the file.
+    pub fn with_cells(&self, rows: &[(&Row, BTreeMap<usize, String>)]) -> Vec<u8> {
         let (mut text, mut copied) = (String::new(), 0);
-        for (row, value) in values {
+        for (row, values) in rows {
             let end = row.cells.last().map_or(copied, |cell| cell.span.end);
-            let span = row.cells.get(column).map_or(end..end, |cell| cell.span.clone());
-            let is_quoted =
-                self.text[span.clone()].starts_with('"') || value.contains(self.separator);
-            let quote = if is_quoted { "\"" } else { "" };
-            let lacking = (column + 1).saturating_sub(row.cells.len());
-            text += &self.text[copied..span.start];
-            text.extend(std::iter::repeat_n(self.separator, lacking));
-            text.extend([quote, value, quote]);
-            copied = span.end;
+            let mut width = row.cells.len();
+            for (&column, value) in values {
+                let span = row.cells.get(column).map_or(end..end, |cell| cell.span.clone());
+                text += &self.text[copied..span.start];
+                text.extend(std::iter::repeat_n(
+                    self.separator,
+                    (column + 1).saturating_sub(width),
+                ));
+                // Words are quoted for whichever separator a spreadsheet assumes.
+                let is_quoted = self.text[span.clone()].starts_with('"')
+                    || value.contains([self.separator, ' ', '"', '\n', '\r']);
+                text += &if is_quoted {
+                    format!("\"{}\"", value.replace('"', "\"\""))
+                } else {
+                    value.clone()
+                };
+                (copied, width) = (span.end, width.max(column + 1));
+            }
         }
         text += &self.text[copied..];
         self.encoding.map_or_else(|| text.clone().into_bytes(), |encoding| encoding.encode(&text))
@@ -300,14 +311,14 @@ mod tests {
 
         #[test]
         fn rewriting_a_column_leaves_every_other_cell(body in "[a1é\u{FEFF} ,;\t\"\r\n]{0,40}") {
-            let Ok(before) = table(format!("student,points,note\n{body}").as_bytes()) else {
+            let Ok(before) = table(format!("student,points,note,more\n{body}").as_bytes()) else {
                 return Ok(());
             };
-            let values: Vec<_> = before.rows.iter().map(|row| (row, "7,5".to_owned())).collect();
-            let after = table(&before.with_column(1, &values)).unwrap();
+            let values: Vec<_> = before.rows.iter().map(|row| (row, BTreeMap::from([(1, "7,5".to_owned()), (3, "a \"b".to_owned())]))).collect();
+            let after = table(&before.with_cells(&values)).unwrap();
             prop_assert_eq!(before.rows.len(), after.rows.len());
             for (old, new) in before.rows.iter().zip(&after.rows) {
-                prop_assert_eq!([old.get(0), "7,5", old.get(2)], [new.get(0), new.get(1), new.get(2)]);
+                prop_assert_eq!([old.get(0), "7,5", old.get(2), "a \"b"], [0, 1, 2, 3].map(|column| new.get(column)));
             }
         }
     }

@@ -1,9 +1,11 @@
 //! Reading a gradebook export, and entering the class's scores in it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::columns;
 use super::rows::{StudentRows, Submitter, submitter};
+use crate::class::feedback::{FeedbackComments, with_comment};
 use crate::class::identity::rate_header;
 use crate::class::matching::Match;
 use crate::class::timing::SUBMITTED_TITLES;
@@ -11,12 +13,14 @@ use crate::model::{AuthorError, Class, GradebookSummary, Person, Points, Student
 use crate::submission::SubmissionRef;
 use crate::submission::platform::{Export, ScoreColumn};
 use crate::submission::table::{Row, normalize, parse_number};
-use crate::text;
+use crate::{disk, text};
 
 pub struct Gradebook {
     pub export: Export,
     /// That of the export's file, which the filled-in copy keeps.
     pub extension: String,
+    /// The file as it was read.
+    pub original: Vec<u8>,
     column: ScoreColumn,
     students: StudentRows,
     /// Set when the export says when each student submitted.
@@ -26,7 +30,16 @@ pub struct Gradebook {
 impl Gradebook {
     /// Without `wanted`, the column is the only one there is, or the one named as the assignment.
     pub fn read(path: &Path, wanted: Option<&str>, assignment: &str) -> Result<Self, AuthorError> {
-        let export = Export::read(path, "student,score", rate_header)?;
+        Gradebook::parse(path, disk::read(path)?, wanted, assignment)
+    }
+
+    pub fn parse(
+        path: &Path,
+        original: Vec<u8>,
+        wanted: Option<&str>,
+        assignment: &str,
+    ) -> Result<Self, AuthorError> {
+        let export = Export::parse(path, &original, "student,score", rate_header)?;
         let has_times = export.layout.deadlines.is_some();
         Ok(Gradebook {
             extension: path.extension().map_or("csv".into(), |e| e.to_string_lossy().into_owned()),
@@ -34,6 +47,7 @@ impl Gradebook {
             students: StudentRows::new(&export),
             submitted_column: export.table.column(&SUBMITTED_TITLES).filter(|_| has_times),
             export,
+            original,
         })
     }
 
@@ -67,8 +81,35 @@ impl Gradebook {
         self.students.identify(students.collect(), &class.info.platform);
     }
 
+    /// For each student, the id that the platform's downloads use for them alone. `None` if this
+    /// export does not have those.
+    pub fn download_ids(&self, class: &Class) -> Option<Vec<Option<&str>>> {
+        let is_same_platform = self.export.platform.id == class.info.platform;
+        let column = self.export.layout.download_id_column.filter(|_| is_same_platform)?;
+        let submitters: Vec<Submitter> = class.students.iter().map(submitter).collect();
+        let id = |(student, found): (&Student, Match)| match found {
+            Match::One(index) if !self.students.is_group(&student.person) => {
+                Some(self.row(index).get(column))
+            }
+            _ => None,
+        };
+        Some(
+            class
+                .students
+                .iter()
+                .zip(self.students.find(&submitters, &class.info.platform))
+                .map(id)
+                .collect(),
+        )
+    }
+
     /// The filled-in file, and a summary of what was entered.
-    pub fn fill(&self, class: &Class, out_of: Option<Points>) -> (Vec<u8>, GradebookSummary) {
+    pub fn fill(
+        &self,
+        class: &Class,
+        out_of: Option<Points>,
+        comments: &FeedbackComments,
+    ) -> (Vec<u8>, GradebookSummary) {
         let people = &self.students.people;
         let mut summary = GradebookSummary {
             column: self.export.table.header.get(self.column.index).to_owned(),
@@ -100,15 +141,33 @@ impl Gradebook {
         let mut values = Vec::new();
         for (index, students) in matched.iter().enumerate() {
             let (row, person) = (self.row(index), &people[index]);
+            let mut cells = BTreeMap::new();
             match self.score(row, students, summary.out_of) {
                 _ if students.is_empty() && is_ambiguous[index] => {}
                 _ if students.is_empty() => summary.no_submission.push(person.to_string()),
-                Ok(score) => values.push((row, score.to_string().replace('.', decimal_mark))),
+                Ok(score) => {
+                    cells.insert(self.column.index, score.to_string().replace('.', decimal_mark));
+                    summary.filled += 1;
+                }
                 Err(why) => summary.left_alone.push(format!("{person}: {why}")),
             }
+            // Any other row keeps its comment, since Moodle takes a blank cell as an order to erase it.
+            if let ([student], Some(columns)) = (students.as_slice(), self.export.layout.comments)
+                && let Some(comment) = comments.get(&student.person.id)
+                && !(student.has_conflict || self.is_excused(row))
+            {
+                let cell = with_comment(row.get(columns.text), &class.info.assignment, comment);
+                cells.insert(columns.text, cell);
+                cells.extend(columns.format.map(|(column, format)| (column, format.to_owned())));
+                *summary.comments.get_or_insert(0) += 1;
+            }
+            values.push((row, cells));
         }
-        summary.filled = values.len();
-        (self.export.table.with_column(self.column.index, &values), summary)
+        (self.export.table.with_cells(&values), summary)
+    }
+
+    fn is_excused(&self, row: &Row) -> bool {
+        ["ex", "excused", "exempt"].contains(&&*normalize(row.get(self.column.index)))
     }
 
     /// The row of the student at `index` among `self.students`.
@@ -127,12 +186,15 @@ impl Gradebook {
             let ids = text::list(students.iter().map(|student| &student.person.id), "and");
             return Err(format!("matches several submissions, {ids}"));
         };
-        if ["ex", "excused", "exempt"].contains(&&*normalize(row.get(self.column.index))) {
+        if self.is_excused(row) {
             return Err("excused".to_owned());
         }
         let score = student.score.ok_or("ungraded")?;
         if student.outdated {
             return Err("its only grade is of an earlier submission, spec or policy".to_owned());
+        }
+        if student.has_conflict {
+            return Err("markers disagree".to_owned());
         }
         if student.unassessed_points > Points::ZERO {
             return Err(format!("{} points are not assessed yet", student.unassessed_points));

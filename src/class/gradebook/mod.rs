@@ -1,4 +1,4 @@
-//! Filling in one column of the instructor's gradebook export, and changing nothing else in it.
+//! Filling in the scores and comments of the instructor's gradebook export, and nothing else.
 
 mod columns;
 mod fill;

@@ -11,6 +11,9 @@ mod results;
 mod staff;
 mod student;
 
-pub use common::Escaper;
+pub use code::{FlaggedLine, flagged_lines};
+pub use common::{Escaper, STYLE};
+pub use highlight::highlight;
+pub use results::results;
 pub use staff::{class, pair};
-pub use student::student;
+pub use student::{criterion_remark, student};

@@ -78,25 +78,6 @@ impl ClassPage<'_> {
         students
     }
 
-    /// Problems that are not about one graded student, as lists with headings.
-    fn class_warnings(&self) -> Vec<(&'static str, &[String])> {
-        let info = &self.class.info;
-        let mut lists = vec![
-            ("Warnings", info.warnings.as_slice()),
-            ("Entries that belong to no student", &info.not_understood),
-            ("On the roster, with no submission", &info.no_submission),
-        ];
-        if let Some(gradebook) = &self.class.gradebook {
-            lists.extend([
-                ("In the gradebook, with no submission", gradebook.no_submission.as_slice()),
-                ("Submitted, but not in the gradebook", &gradebook.no_student),
-                ("Left as they were in the gradebook", &gradebook.left_alone),
-            ]);
-        }
-        lists.retain(|(_, items)| !items.is_empty());
-        lists
-    }
-
     /// Unnamed failures that several students share, and the students who fail in a way of their own.
     fn unnamed(&self) -> (&[Cluster], &[Cluster]) {
         let clusters = &self.class.unnamed_failures;

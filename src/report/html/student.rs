@@ -31,7 +31,7 @@ impl Page<'_> {
     }
 }
 
-fn criterion_remark(criterion: &CriterionReport) -> String {
+pub fn criterion_remark(criterion: &CriterionReport) -> String {
     let failed = (!criterion.failed_cases.is_empty()).then(|| {
         let cases = count(criterion.assessed_cases, "case");
         format!("{} of {cases} failed", criterion.failed_cases.len())

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::feedback::{CommentColumns, FeedbackUpload};
 use super::interface::{
     DownloadListing, DownloadResult, GradebookLayout, Platform, ScoreColumn, latest_attempt,
     maximum_after_colon,
@@ -21,6 +22,15 @@ pub const BLACKBOARD: Platform = Platform {
     description: "a Blackboard download",
     read_download,
     read_gradebook: Some(read_gradebook),
+    feedback: FeedbackUpload {
+        file: None,
+        advice: "Blackboard takes no feedback files in bulk. It takes comments with the grades, under \
+                 \"Work Offline\" and \"Upload\" in the Grade Center.",
+        comment_column_help: Some(
+            "download just this column from the Grade Center, with its comments, and give that as \
+             --gradebook",
+        ),
+    },
 };
 
 const STAMP_LENGTH: usize = "2026-03-02-08-15-00".len();
@@ -51,12 +61,18 @@ fn read_gradebook(table: &mut Table) -> Option<GradebookLayout> {
     let columns: Vec<_> =
         titles.filter_map(|(index, title)| split_title(title).map(|t| (index, t))).collect();
     let leading = columns.first()?.0;
+    // In any language, a single column's notes and feedback follow it, each with its format.
+    let by_place = (columns.len() == 1 && table.width() == leading + 5).then_some(leading + 3);
+    let comments = table.column(&["feedback to learner"]).or(by_place).map(|text| {
+        let format = table.column(&["feedback format"]).or(by_place.map(|text| text + 1));
+        CommentColumns { text, format: format.map(|column| (column, "SMART_TEXT")) }
+    });
     let score_columns = columns.into_iter().filter_map(score_column).collect();
     if leading >= 3 && table.column(&["username"]).is_none() {
         let labels = ["last name", "first name", "username", "student id"];
         (0..leading).zip(labels).for_each(|(column, label)| table.label(column, label));
     }
-    Some(GradebookLayout { score_columns, ..GradebookLayout::default() })
+    Some(GradebookLayout { score_columns, comments, ..GradebookLayout::default() })
 }
 
 /// The title and the annotation of a column that has an id.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::feedback::{FeedbackUpload, NOT_IN_DOWNLOAD, page_in};
 use super::interface::{
     DownloadListing, DownloadResult, GradebookLayout, Platform, is_number, latest_attempt,
     maximum_after_colon,
@@ -18,6 +19,12 @@ pub const BRIGHTSPACE: Platform = Platform {
     description: "a Brightspace download",
     read_download,
     read_gradebook: Some(read_gradebook),
+    feedback: FeedbackUpload {
+        file: Some(|to| to.download_entry.map(page_in).ok_or(NOT_IN_DOWNLOAD)),
+        advice: "In Brightspace, open the assignment's submissions and choose \"Add Feedback Files\". \
+                 They arrive as drafts, for you to publish.",
+        comment_column_help: None,
+    },
 };
 
 const SEPARATOR: &str = " - ";
@@ -113,7 +120,11 @@ fn to_submission(id: &str, upload: &Upload, order: Option<DayOrder>) -> Submissi
         upload.student_fields.iter().copied().partition(is_id);
     let aliases = ids.into_iter().map(str::to_owned).collect();
     let owner = Person { aliases, ..Person::new(id).named(&name.join(SEPARATOR)) };
+    let name = upload.item.name.as_str();
+    // The name of the attempt's folder, which a flat download has before each file's name.
+    let folder = name.find(upload.time).map_or(name, |at| &name[..at + upload.time.len()]);
     SubmissionRef {
+        download_entry: Some(folder.to_owned()),
         submitted: Some(ParsedTime::parse(upload.time, order)),
         ..SubmissionRef::new(owner)
     }

@@ -2,6 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::feedback::{
+    FeedbackFile, FeedbackUpload, FileChoice, FileForm, NOT_IN_DOWNLOAD, Recipient,
+};
 use super::interface::{
     DownloadListing, DownloadResult, GradebookLayout, Platform, is_number, parse_maximum,
     typed_text_note,
@@ -17,7 +20,37 @@ pub const CANVAS: Platform = Platform {
     description: "a Canvas download",
     read_download,
     read_gradebook: Some(read_gradebook),
+    feedback: FeedbackUpload {
+        file: Some(feedback_file),
+        advice: "In Canvas, open the assignment and choose \"Re-Upload Submissions\". Students get \
+                 the report under the name of a file that they sent, and every upload adds a comment.",
+        comment_column_help: None,
+    },
 };
+
+/// Canvas reads only the ids in the name, and shows the file under the name of the upload that they
+/// identify. So its form must suit that name.
+fn feedback_file(to: &Recipient) -> FileChoice {
+    let (ids, name) =
+        to.download_entry.and_then(|entry| entry.split_once('/')).ok_or(NOT_IN_DOWNLOAD)?;
+    let form = FileForm::for_name(name);
+    let extension = match form {
+        FileForm::Zip => "zip",
+        FileForm::Notebook => "ipynb",
+        FileForm::Text | FileForm::Html => "txt",
+    };
+    Ok(FeedbackFile { path: format!("{ids}feedback.{extension}"), form })
+}
+
+/// The upload whose name suits a report best, with a `/` between its ids and its own name.
+fn feedback_target(uploads: &[Upload]) -> Option<String> {
+    let files = uploads.iter().filter_map(|upload| Some((&upload.item.name, upload.file?.1)));
+    let (whole, name) = files.max_by_key(|(_, name)| {
+        let is_zip = name.to_lowercase().ends_with(".zip");
+        (is_zip, names::is_code(name), FileForm::for_name(name))
+    })?;
+    Some(format!("{}/{name}", whole.strip_suffix(name)?))
+}
 
 /// `Lab 2 (5150)`. The titles are English in every language.
 fn read_gradebook(table: &mut Table) -> Option<GradebookLayout> {
@@ -119,6 +152,7 @@ fn to_submission(mut uploads: Vec<Upload>) -> Option<SubmissionRef> {
     uploads.sort_by_key(|upload| upload.file);
     let newest = uploads.last()?;
     let mut submission = SubmissionRef::new(Person::new(newest.user).named(newest.student_name));
+    submission.download_entry = feedback_target(&uploads);
     submission.marked_late = uploads.iter().any(|upload| upload.is_late);
     if uploads.iter().any(|upload| upload.file.is_none()) {
         submission.notes.push(typed_text_note());

@@ -9,6 +9,7 @@ use regex::bytes::Regex;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
+use super::feedback::BY_FOLDER;
 use super::interface::{DownloadListing, DownloadResult, Platform};
 use crate::model::{Note, Person};
 use crate::submission::datetime::ParsedTime;
@@ -23,6 +24,7 @@ pub const GRADESCOPE: Platform = Platform {
     description: "a Gradescope export",
     read_download,
     read_gradebook: None,
+    feedback: BY_FOLDER,
 };
 
 const METADATA: &str = "submission_metadata.yml";

@@ -1,5 +1,6 @@
 //! What a platform's file provides, and the helpers that those files share.
 
+use super::feedback::{CommentColumns, FeedbackUpload};
 use crate::model::{Note, Points};
 use crate::submission::datetime::ParsedTime;
 use crate::submission::error::LoadError;
@@ -20,6 +21,7 @@ pub struct Platform {
     /// Labels the columns whose titles may be translated. Returns `None`, and labels nothing, when
     /// the table is not this platform's export.
     pub(super) read_gradebook: Option<fn(&mut Table) -> Option<GradebookLayout>>,
+    pub feedback: FeedbackUpload,
 }
 
 #[derive(Default)]
@@ -51,6 +53,7 @@ pub struct GradebookLayout {
     pub has_group_names: bool,
     /// Set when the export may say when each student submitted, and give them their own deadlines.
     pub deadlines: Option<DeadlineColumns>,
+    pub comments: Option<CommentColumns>,
     /// What to mind when uploading the filled-in export.
     pub upload_advice: Option<&'static str>,
 }

@@ -1,8 +1,10 @@
-//! Course platforms. Each has one file, which reads its download and its gradebook export.
+//! Course platforms. Each has one file, which reads its download and its gradebook export, and
+//! addresses its feedback.
 
 mod blackboard;
 mod brightspace;
 mod canvas;
+mod feedback;
 mod gradescope;
 mod interface;
 mod moodle;
@@ -11,6 +13,7 @@ pub(super) mod plain;
 use std::path::Path;
 
 pub use canvas::is_metadata_row;
+pub use feedback::{FeedbackFile, FileForm, Recipient};
 pub(super) use interface::DownloadListing;
 pub use interface::{GradebookLayout, Platform, ScoreColumn};
 pub use moodle::participant_number;

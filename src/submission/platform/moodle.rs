@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::feedback::{CommentColumns, FeedbackUpload, FileChoice, Recipient, page_in};
 use super::interface::{
     DeadlineColumns, DownloadListing, DownloadResult, GradebookLayout, Platform, RowStatus,
     ScoreColumn, is_number, parse_maximum, typed_text_note,
@@ -27,7 +28,36 @@ pub const MOODLE: Platform = Platform {
     description: "a Moodle download",
     read_download,
     read_gradebook: Some(read_gradebook),
+    feedback: FeedbackUpload {
+        file: Some(feedback_file),
+        advice: "In Moodle, upload any worksheet first. Then, among the assignment's grading actions, \
+                 choose \"Upload multiple feedback files in a zip\", which needs the feedback type \
+                 \"Feedback files\".",
+        comment_column_help: Some(
+            "turn on the feedback types \"Feedback comments\" and \"Offline grading worksheet\", and \
+             give that worksheet as --gradebook",
+        ),
+    },
 };
+
+/// Moodle goes by the number alone, which it looks for after the first `_`.
+fn feedback_file(to: &Recipient) -> FileChoice {
+    let id = to.id.filter(|id| is_number(id));
+    let id = id.ok_or(
+        "their own number in Moodle is not known; give a worksheet that lists them as --gradebook",
+    )?;
+    let name = to.name.unwrap_or("Participant").replace('_', " ");
+    // Moodle skips what begins with one of these.
+    Ok(page_in(&format!("{}_{id}_assignsubmission_file", name.trim_start_matches(['.', '~']))))
+}
+
+/// The last column, if it follows the time of grading.
+fn comment_column(table: &Table) -> Option<usize> {
+    let last = table.width().checked_sub(1).filter(|last| *last > 0)?;
+    let by_place =
+        is_date_column(table, last - 1, "-") && !table.cells(last).all(|v| v == "-" || is_date(v));
+    table.column(&["feedback comments"]).or(by_place.then_some(last))
+}
 
 /// What the worksheet puts before an id, in some languages.
 const PARTICIPANT: &str = "participant participante partecipante teilnehmer teilnehmerin deelnemer \
@@ -58,7 +88,8 @@ const GROUP_TITLES: [&str; 10] = [
 ];
 const SUBMITTED: &str = "last modified (submission)";
 const UPLOAD_ADVICE: &str = "Moodle skips a row whose grade changed more recently than this \
-    worksheet, so after an earlier upload, download the worksheet again and use that.";
+    worksheet, so after an earlier upload, download the worksheet again and use that. An \
+    old worksheet also erases the comments that were typed into Moodle since.";
 
 /// The word and the number in `Participant 7731`.
 fn split_identifier(written: &str) -> Option<(&str, &str)> {
@@ -131,6 +162,7 @@ fn read_gradebook(table: &mut Table) -> Option<GradebookLayout> {
         download_id_column: Some(id),
         has_group_names: true,
         deadlines: Some(DeadlineColumns { due, statuses: read_statuses(table, status) }),
+        comments: comment_column(table).map(|text| CommentColumns { text, format: None }),
         upload_advice: Some(UPLOAD_ADVICE),
     })
 }
@@ -225,6 +257,7 @@ fn read_download(items: &[DownloadItem]) -> DownloadResult {
         };
         let submission =
             students.entry(owner.id.clone()).or_insert_with(|| SubmissionRef::new(owner));
+        submission.download_entry = Some(student.to_owned());
         match plugin.split_once('_').unwrap_or((plugin, "")) {
             ("file", name) => submission.entries.extend(item.contents(name)),
             _ => submission.notes = vec![typed_text_note()],

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::canvas::points_possible;
+use super::feedback::BY_FOLDER;
 use super::interface::{DownloadListing, Platform, ScoreColumn};
 use crate::model::{Note, Person};
 use crate::submission::item::DownloadItem;
@@ -16,6 +17,7 @@ pub const PLAIN: Platform = Platform {
     description: "a folder of submissions",
     read_download: |items| Ok(Some(list(items))),
     read_gradebook: None,
+    feedback: BY_FOLDER,
 };
 
 /// Every column of the table.

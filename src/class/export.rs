@@ -1,0 +1,62 @@
+//! What goes back to the platform: the filled-in gradebook, and the feedback.
+
+use super::feedback::{self, FeedbackComments};
+use super::gradebook::Gradebook;
+use crate::model::{Class, Fault, FeedbackSummary, Points};
+use crate::results::ResultsWriter;
+use crate::submission::platform;
+
+pub struct GradebookExport {
+    pub gradebook: Option<Gradebook>,
+    /// The maximum to scale scores to.
+    pub out_of: Option<Points>,
+    pub feedback: bool,
+}
+
+impl GradebookExport {
+    /// `comments` is a cache, which this completes.
+    pub(super) fn write_gradebook(
+        &self,
+        class: &mut Class,
+        writer: &ResultsWriter,
+        comments: &mut FeedbackComments,
+    ) -> Result<(), Fault> {
+        let Some(gradebook) = &self.gradebook else { return Ok(()) };
+        if self.feedback && gradebook.export.layout.comments.is_some() {
+            feedback::add_comments(class, &writer.reader, comments);
+        }
+        let (contents, mut summary) = gradebook.fill(class, self.out_of, comments);
+        summary.file =
+            writer.write_gradebook(&gradebook.extension, &contents, &gradebook.original)?;
+        class.gradebook = Some(summary);
+        Ok(())
+    }
+
+    pub(super) fn write_feedback(
+        &self,
+        class: &mut Class,
+        writer: &ResultsWriter,
+    ) -> Result<(), Fault> {
+        let packed = self.feedback.then(|| feedback::pack(class, self.gradebook.as_ref(), writer));
+        class.feedback = packed.transpose()?;
+        match &class.feedback {
+            Some(FeedbackSummary { files: 1.., .. }) => Ok(()),
+            _ => writer.remove_feedback(),
+        }
+    }
+
+    /// What keeps scores or comments from reaching the platform as they are meant.
+    pub(super) fn warnings(&self, class: &Class) -> Vec<String> {
+        let is_unscaled = class.gradebook.as_ref().is_some_and(|filled| filled.out_of.is_none());
+        let unscaled = "the gradebook gives no maximum, so scores are not scaled; see --out-of";
+        let has_comments = class.gradebook.as_ref().is_some_and(|filled| filled.comments.is_some());
+        let help = platform::by_id(&class.info.platform).feedback.comment_column_help;
+        let no_comments = help.filter(|_| self.feedback && !has_comments);
+        let warnings = [
+            is_unscaled.then(|| unscaled.to_owned()),
+            self.gradebook.as_ref().and_then(|gradebook| gradebook.warning().cloned()),
+            no_comments.map(|help| format!("no comment column was filled in; {help}")),
+        ];
+        warnings.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,9 @@
+//! The marks that staff gave on the marking page.
+
+mod book;
+mod comments;
+mod resolve;
+
+pub use book::{MarkBook, Version};
+pub use comments::{anchor, placed_comments};
+pub use resolve::hand_marks;

@@ -1,0 +1,100 @@
+//! Work that takes the place of a student's entry in the download, and choosing one student.
+
+use std::path::Path;
+
+use super::index::StudentIndex;
+use super::matching::{Match, match_people};
+use crate::digest::Digest;
+use crate::model::{AuthorError, Files, Note, Person};
+use crate::results::Resubmission;
+use crate::submission::{self, SubmissionRef};
+
+/// `regrade --student`.
+pub struct OneStudent<'a> {
+    pub id: &'a str,
+    pub work: WorkChoice<'a>,
+}
+
+pub enum WorkChoice<'a> {
+    /// Whatever counted before.
+    Unchanged,
+    Resubmitted(&'a Path),
+    Download,
+}
+
+impl OneStudent<'_> {
+    /// Applies the choice of work to `resubmissions`. Returns the student's id.
+    pub(super) fn choose(
+        &self,
+        submissions: &[SubmissionRef],
+        absent: &[Person],
+        resubmissions: &mut Vec<Resubmission>,
+    ) -> Result<String, AuthorError> {
+        let index = StudentIndex::new(submissions, Vec::new());
+        let wanted = [Person::new(self.id)];
+        let resubmitters: Vec<Person> = resubmissions.iter().map(|r| r.student.clone()).collect();
+        let find = |people: &[Person]| match match_people(&wanted, people).as_slice() {
+            [Match::One(found)] => Some(people[*found].clone()),
+            _ => None,
+        };
+        let is_new_work = matches!(self.work, WorkChoice::Resubmitted(_));
+        let student = find(&index.people).or_else(|| find(&resubmitters));
+        let Some(student) = student.or_else(|| find(absent).filter(|_| is_new_work)) else {
+            let error = AuthorError::new(format!("{} is not one student who submitted", self.id));
+            return Err(error.help(index.advice(&wanted[0])));
+        };
+        let entry = submissions.iter().find(|entry| is_owner(entry, &student.id));
+        if !matches!(self.work, WorkChoice::Unchanged) {
+            let is_theirs = |id: &str| id == student.id || entry.is_some_and(|e| is_owner(e, id));
+            resubmissions.retain(|earlier| !is_theirs(&earlier.student.id));
+        }
+        if let WorkChoice::Resubmitted(path) = self.work {
+            let refuse = |message: String| {
+                AuthorError::new(message)
+                    .help("name the folder, the file or the archive with the work")
+            };
+            let work = submission::load(path).map_err(|error| refuse(error.to_string()))?;
+            if work.files.values().all(|contents| contents.is_empty()) {
+                return Err(refuse(format!("{} holds no program", path.display())));
+            }
+            let replaces = entry.map(download_digest).unwrap_or_default();
+            let student = student.clone();
+            resubmissions.push(Resubmission {
+                student,
+                files: work.files,
+                notes: work.notes,
+                replaces,
+            });
+        }
+        Ok(student.id)
+    }
+}
+
+pub fn is_owner(submission: &SubmissionRef, id: &str) -> bool {
+    submission.owners.iter().any(|owner| owner.id == id)
+}
+
+/// Tells staff which work was graded.
+pub fn note(resubmission: &Resubmission, entry: &SubmissionRef) -> Note {
+    if download_digest(entry) == resubmission.replaces {
+        return Note::new("A resubmission was graded.");
+    }
+    Note::for_review(format!(
+        "A resubmission was graded, but the download has other work since. To grade that, \
+         regrade with --student {} --forget submission.",
+        resubmission.student.id
+    ))
+}
+
+/// Empty when the download has no work that can be read.
+fn download_digest(entry: &SubmissionRef) -> String {
+    entry.load().map(|work| digest(&work.files)).unwrap_or_default()
+}
+
+pub fn digest(files: &Files) -> String {
+    let mut digest = Digest::default();
+    for (path, contents) in files {
+        digest.add(path).add(contents);
+    }
+    digest.hex()
+}

@@ -1,0 +1,13 @@
+//! `whymark mark`: the local server and its page.
+
+mod edits;
+mod overview;
+mod publisher;
+mod refusal;
+mod routes;
+mod server;
+mod session;
+mod student;
+
+pub use server::Server;
+pub use session::Session;

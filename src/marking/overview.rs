@@ -1,0 +1,209 @@
+//! What the server keeps in memory of a class: a short row for each student. Their code and
+//! reports are read when they are opened.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hyper::StatusCode;
+use serde::Serialize;
+
+use super::refusal::Refusal;
+use crate::class::{MarkBook, ScoredStudent, has_current_marks, score_with_marks};
+use crate::model::{Class, Location, Points, Student};
+use crate::results::{ResultsReader, StudentRecord};
+use crate::text;
+
+#[derive(Default)]
+pub struct Overview {
+    pub assignment: String,
+    pub max_score: Points,
+    /// In the spec's order.
+    pub criteria: Vec<Criterion>,
+    /// By id.
+    pub causes: BTreeMap<String, Cause>,
+    /// As `class.json` had them, by id.
+    students: BTreeMap<String, Student>,
+    rows: BTreeMap<String, Row>,
+    /// The students of each submission that several share, by the group's name.
+    teams: BTreeMap<String, Vec<String>>,
+    /// The student of each row that has changed since loading, in order.
+    changes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Criterion {
+    pub name: String,
+    pub max_score: Points,
+    pub manual: bool,
+}
+
+/// A mistake, an explanation or a way of failing, which students may share.
+#[derive(Serialize)]
+pub struct Cause {
+    kind: String,
+    /// The message that the first of them got.
+    message: String,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    id: String,
+    name: Option<String>,
+    submission: String,
+    score: Option<Points>,
+    is_marked: bool,
+    needs_review: bool,
+    is_outdated: bool,
+    has_conflict: bool,
+    is_late: bool,
+    has_failures: bool,
+    /// By the cause's id: the line that it concerns in this student's code.
+    causes: BTreeMap<String, Option<Location>>,
+    /// The ids of their comments' wordings.
+    wordings: BTreeSet<String>,
+}
+
+impl Overview {
+    /// Also returns the students whose files do not show their current marks.
+    pub fn load(
+        class: Class,
+        reader: &ResultsReader,
+        book: &MarkBook,
+    ) -> (Overview, BTreeSet<String>) {
+        let mut overview = Overview { assignment: class.info.assignment, ..Overview::default() };
+        let mut stale = BTreeSet::new();
+        for student in class.students {
+            let id = student.person.id.clone();
+            let record = reader.scorable_record(&student);
+            let is_current = |record: &StudentRecord| {
+                let row = &record.student;
+                let is_in_class = (row.score, &row.notes, &row.criteria)
+                    == (student.score, &student.notes, &student.criteria);
+                is_in_class && has_current_marks(record, book)
+            };
+            stale.extend(
+                record.as_ref().is_some_and(|record| !is_current(record)).then(|| id.clone()),
+            );
+            if let Some(group) = &student.group {
+                overview.teams.entry(group.clone()).or_default().push(id.clone());
+            }
+            overview.max_score = overview.max_score.max(student.max_score);
+            overview.add_row(&student, record.as_ref(), book);
+            overview.students.insert(id, student);
+        }
+        let position = |name: &String| class.info.criteria.iter().position(|other| other == name);
+        overview.criteria.sort_by_key(|criterion| position(&criterion.name));
+        (overview, stale)
+    }
+
+    /// Scores these students again.
+    pub fn refresh(&mut self, ids: &BTreeSet<String>, reader: &ResultsReader, book: &MarkBook) {
+        for student in
+            ids.iter().filter_map(|id| self.students.get(id).cloned()).collect::<Vec<_>>()
+        {
+            self.add_row(&student, reader.scorable_record(&student).as_ref(), book);
+            self.changes.push(student.person.id);
+        }
+    }
+
+    pub fn student(&self, id: &str) -> Result<&Student, Refusal> {
+        let unknown = || format!("{} is not in this class.", text::excerpt(id, 80));
+        self.students.get(id).ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, unknown()))
+    }
+
+    /// The others who share the student's submission.
+    pub fn teammates<'a>(&'a self, student: &'a Student) -> impl Iterator<Item = &'a String> {
+        let team = student.group.as_ref().and_then(|group| self.teams.get(group));
+        let is_teammate = |id: &&String| {
+            let work = self.students.get(*id).map(|other| &other.submission_digest);
+            **id != student.person.id && work == Some(&student.submission_digest)
+        };
+        team.into_iter().flatten().filter(is_teammate)
+    }
+
+    /// Grows with every change to a row.
+    pub fn revision(&self) -> usize {
+        self.changes.len()
+    }
+
+    /// The rows that have changed since a revision, or all.
+    pub fn rows(&self, since: Option<usize>) -> Vec<&Row> {
+        match since.and_then(|revision| self.changes.get(revision..)) {
+            Some(ids) => {
+                BTreeSet::from_iter(ids).into_iter().filter_map(|id| self.rows.get(id)).collect()
+            }
+            None => self.rows.values().collect(),
+        }
+    }
+
+    fn add_row(&mut self, stored: &Student, record: Option<&StudentRecord>, book: &MarkBook) {
+        let scored = record.and_then(|record| score_with_marks(record, book));
+        let student = scored.as_ref().map_or(stored, |scored| &scored.record.student);
+        let inputs = scored.as_ref().and_then(|scored| scored.record.inputs.as_ref());
+        let row = Row {
+            id: stored.person.id.clone(),
+            name: stored.person.name.clone(),
+            submission: student.submission_digest.clone(),
+            score: student.score,
+            is_marked: scored.as_ref().is_some_and(is_marked),
+            needs_review: student.needs_review(),
+            is_outdated: inputs.is_some_and(|inputs| inputs.marks.is_outdated),
+            has_conflict: student.has_conflict,
+            is_late: student.days_late > Some(0),
+            has_failures: inputs
+                .is_some_and(|inputs| !inputs.automatic.staff_report.nothing_lost()),
+            causes: scored.as_ref().map(|scored| self.add_causes(scored)).unwrap_or_default(),
+            wordings: book.wordings_of(&stored.person.id).map(str::to_owned).collect(),
+        };
+        for found in scored.iter().flat_map(|scored| &scored.staff_report.criteria) {
+            if self.criteria.iter().all(|known| known.name != found.name) {
+                let (name, max_score, manual) = (found.name.clone(), found.max_score, found.manual);
+                self.criteria.push(Criterion { name, max_score, manual });
+            }
+        }
+        self.rows.insert(row.id.clone(), row);
+    }
+
+    fn add_causes(&mut self, scored: &ScoredStudent) -> BTreeMap<String, Option<Location>> {
+        let report = &scored.staff_report;
+        let mistakes = report
+            .mistakes
+            .iter()
+            .map(|m| ("mistake".to_owned(), &m.code, &m.message, &m.finding.location));
+        let explanations = report
+            .explanations
+            .iter()
+            .map(|e| (e.kind.to_string(), &e.code, &e.message, &e.location));
+        let unnamed = scored
+            .record
+            .unnamed
+            .iter()
+            .map(|(code, message)| ("failure".to_owned(), code, message, &None));
+        let add =
+            |(kind, code, message, location): (String, &String, &String, &Option<Location>)| {
+                let id = format!("{kind} {code}");
+                self.causes
+                    .entry(id.clone())
+                    .or_insert_with(|| Cause { kind, message: text::excerpt(message, 240) });
+                (id, location.clone())
+            };
+        mistakes.chain(explanations).chain(unnamed).map(add).collect()
+    }
+}
+
+/// Points from comments alone do not finish a criterion, since a whole group may have been given them.
+fn is_marked(scored: &ScoredStudent) -> bool {
+    let Some(inputs) = &scored.record.inputs else { return false };
+    let (policy, marks) = (&inputs.policy, &inputs.marks);
+    let has_points =
+        |name: &String| marks.criteria.iter().chain(&policy.marks).any(|(other, _)| other == name);
+    let mut manual =
+        scored.staff_report.criteria.iter().filter(|criterion| criterion.manual).peekable();
+    let is_complete = match manual.peek() {
+        Some(_) if scored.staff_report.score.is_some() => {
+            manual.all(|criterion| has_points(&criterion.name))
+        }
+        _ => marks.is_done,
+    };
+    let is_fixed = marks.fixed_score.is_some() || policy.fixed_score.is_some();
+    (is_complete || is_fixed) && !marks.is_outdated && !marks.has_conflict
+}

@@ -1,0 +1,159 @@
+// The form for a comment's words and points, which suggests reusable comments as one types.
+
+/** @import {Child} from "./dom.js" */
+/** @import {Draft} from "./drafts.js" */
+/** @import {Edit, Wording} from "./types.js" */
+import { button, element, fill, signed } from "./dom.js";
+import { draftError, getDraft, noteInput, setDraft } from "./drafts.js";
+import { newWordingId, parsePoints, reusableWordings, WHOLE_CLASS } from "./marks.js";
+import { state } from "./state.js";
+
+const MAX_SUGGESTIONS = 5;
+
+/**
+ * @param {Pick<Wording, "text" | "points" | "criterion" | "reusable">} wording
+ * @returns {Record<string, string>}
+ */
+export function fieldsOf({ text, points, criterion, reusable }) {
+  return { text, points: String(points ?? ""), criterion: criterion ?? "", reusable: reusable ? "yes" : "" };
+}
+
+/**
+ * @param {Draft} draft
+ * @param {string} id
+ * @returns {Wording}
+ */
+export function wordingFrom({ fields }, id) {
+  const points = parsePoints(fields.points ?? "");
+  const criterion = (points !== null && fields.criterion) || null;
+  return {
+    kind: "wording",
+    id,
+    text: (fields.text ?? "").trim(),
+    points,
+    criterion,
+    reusable: Boolean(fields.reusable),
+  };
+}
+
+/**
+ * The reusable wording that says the same as the draft, or else a new one with the edit that adds it.
+ * @param {Draft} draft
+ * @returns {{id: string, edits: Edit[]}}
+ */
+export function findOrAddWording(draft) {
+  const typed = wordingFrom(draft, newWordingId());
+  const isSame = (/** @type {Wording} */ { text, points, criterion }) =>
+    text === typed.text && points === typed.points && criterion === typed.criterion;
+  const known = reusableWordings().find(isSame);
+  return known
+    ? { id: known.id, edits: [] }
+    : { id: typed.id, edits: [{ student: WHOLE_CLASS, before: [], after: typed }] };
+}
+
+/** @param {{points?: number | null, criterion?: string | null}} comment */
+export function pointsLabel({ points, criterion }) {
+  if (points === null || points === undefined) return null;
+  const detail = criterion && element("small", {}, ` ${criterion}`);
+  return element("b", { class: `points ${points < 0 ? "minus" : "plus"}` }, signed(points), detail);
+}
+
+/**
+ * @param {object} options
+ * @param {string} options.key That of its draft, which must exist.
+ * @param {string} options.title
+ * @param {string} options.action The label of the main button.
+ * @param {() => unknown} options.submit
+ * @param {() => unknown} options.cancel
+ * @param {() => unknown} [options.choose] Called once a suggestion has filled the draft. Without it there are none.
+ * @param {Child[]} [options.buttons]
+ */
+export function commentForm({ key, title, action, submit, cancel, choose, buttons = [] }) {
+  const draft = /** @type {Draft} */ (getDraft(key));
+  const { fields } = draft;
+  const field = (/** @type {string} */ name) => ({ name, "data-key": `${key} ${name}`, autocomplete: "off" });
+  const text = element("textarea", { ...field("text"), rows: 2, "aria-label": title, placeholder: title });
+  text.value = fields.text ?? "";
+  const option = (/** @type {string} */ value) =>
+    element("option", { value, selected: value === fields.criterion }, value ? `on ${value}` : "on the total");
+  const suggestions = element("div", { class: "suggestions" });
+  const suggest = () => choose && fill(suggestions, suggestionButtons(key, text.value, choose));
+  suggest();
+
+  const form = element(
+    "form",
+    {
+      class: "comment-form",
+      input: (/** @type {Event} */ event) => {
+        noteInput(key, draft, event);
+        suggest();
+      },
+      submit: (/** @type {Event} */ event) => {
+        event.preventDefault();
+        submit();
+      },
+      keydown: (/** @type {KeyboardEvent} */ event) => {
+        const stops = [text, ...suggestions.querySelectorAll("button")];
+        const at = stops.indexOf(/** @type {HTMLButtonElement} */ (event.target));
+        const isAtEnd = at > 0 || (at === 0 && text.selectionStart === text.value.length);
+        if (event.isComposing) return;
+        if (event.key === "Enter" && event.target === text && !event.shiftKey) submit();
+        else if (event.key === "ArrowDown" && isAtEnd) stops[at + 1]?.focus();
+        else if (event.key === "ArrowUp" && at > 0) stops[at - 1]?.focus();
+        else if (event.key === "Escape" && !getDraft(key)?.isTyped) cancel();
+        else return;
+        event.preventDefault();
+        event.stopPropagation();
+      },
+    },
+    text,
+    element(
+      "div",
+      { class: "controls" },
+      element("input", {
+        ...field("points"),
+        value: fields.points,
+        class: "number",
+        placeholder: "−1",
+        "aria-label": "Points",
+      }),
+      element(
+        "select",
+        { ...field("criterion"), "aria-label": "What the points count on" },
+        ["", ...state.class.criteria.map((c) => c.name)].map(option),
+      ),
+      element(
+        "label",
+        {},
+        element("input", { ...field("reusable"), type: "checkbox", checked: Boolean(fields.reusable) }),
+        "Reusable",
+      ),
+      element(
+        "span",
+        { class: "buttons" },
+        element("button", { type: "submit", class: "primary", "data-key": `${key} submit` }, action),
+        buttons,
+        button(`${key} cancel`, "Cancel", cancel),
+      ),
+    ),
+    draftError(draft),
+    suggestions,
+  );
+  return form;
+}
+
+/**
+ * @param {string} key
+ * @param {string} typed
+ * @param {() => unknown} choose
+ */
+function suggestionButtons(key, typed, choose) {
+  const words = typed.toLowerCase().split(/\s+/);
+  const matching = reusableWordings().filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)));
+  return matching.slice(0, MAX_SUGGESTIONS).map((wording) =>
+    button(`${key} ${wording.id}`, [element("span", {}, wording.text), pointsLabel(wording)], () => {
+      setDraft(key, { .../** @type {Draft} */ (getDraft(key)), fields: fieldsOf(wording) });
+      choose();
+    }),
+  );
+}

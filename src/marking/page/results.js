@@ -1,0 +1,51 @@
+// The open student's automatic results, and who else has the same mistakes.
+
+/** @import {Work} from "./types.js" */
+import { button, byId, count, element, fill } from "./dom.js";
+import { showOnly } from "./filters.js";
+import { masked, maskWithin } from "./names.js";
+import { commentOnGroup } from "./reuse.js";
+import { state, studentsWith } from "./state.js";
+
+/** Drawn only when the work is another, so that opened cases stay open. */
+let drawn = { work: /** @type {Work | null} */ (null), hidesNames: false };
+
+export function sharedCauses() {
+  return Object.keys(state.rows.get(state.student)?.causes ?? {}).filter((id) => studentsWith(id) > 1);
+}
+
+/** @param {string} cause */
+export function commentOnCause(cause) {
+  const rows = state.order.flatMap((id) => state.rows.get(id) ?? []);
+  commentOnGroup(
+    rows.filter((row) => cause in row.causes),
+    cause,
+  );
+}
+
+export function renderResults() {
+  const item = (/** @type {string} */ id) =>
+    element(
+      "div",
+      { class: "cause" },
+      element("p", {}, masked(state.class.causes[id]?.message ?? "")),
+      button(`list ${id}`, `List the ${count(studentsWith(id), "student")}`, () => showOnly(id), { class: "plain" }),
+      button(`group ${id}`, "Comment on them all", () => commentOnCause(id), { class: "plain" }),
+    );
+  const causes = sharedCauses().map(item);
+  fill(byId("causes"), causes.length > 0 && element("h2", {}, "Shared with others"), causes);
+
+  if (drawn.work === state.work && drawn.hidesNames === state.hidesNames) return;
+  // The server has escaped it.
+  byId("results").innerHTML = state.work?.results ?? "";
+  maskWithin([byId("results")]);
+  if (drawn.work !== state.work) for (const id of ["side", "marks", "outcome", "panes"]) byId(id).scrollTop = 0;
+  drawn = { work: state.work, hidesNames: state.hidesNames };
+}
+
+/** Moves between the results and the marks. */
+export function toggleResults() {
+  const isThere = byId("outcome").contains(document.activeElement);
+  byId(isThere ? "marks" : "outcome").scrollIntoView({ block: "start" });
+  byId(isThere ? "sheet" : "outcome").focus({ preventScroll: true });
+}

@@ -1,0 +1,150 @@
+// Comments for many students: the reusable ones, and giving one to a group.
+
+/** @import {Draft} from "./drafts.js" */
+/** @import {Edit, Row, Wording} from "./types.js" */
+import { commentForm, fieldsOf, findOrAddWording, pointsLabel, wordingFrom } from "./comment-form.js";
+import { toggleComment } from "./comments.js";
+import { button, byId, count, element, fill, keyCap } from "./dom.js";
+import { draftKey, getDraft, saveDraft, setDraft } from "./drafts.js";
+import { showOnly } from "./filters.js";
+import { marksOf, reusableWordings, WHOLE_CLASS } from "./marks.js";
+import { nameOf } from "./names.js";
+import { closeDialog, openDialog, tell } from "./notices.js";
+import { act, post } from "./server.js";
+import { render, state, studentsWith } from "./state.js";
+
+const NUMBER_KEYS = 9;
+
+export function renderReuse() {
+  const given = state.rows.get(state.student)?.wordings ?? [];
+  const item = (/** @type {Wording} */ wording, /** @type {number} */ index) => {
+    const { id, text } = wording;
+    const content = [
+      index < NUMBER_KEYS ? keyCap(index + 1) : element("kbd"),
+      element("span", {}, text),
+      pointsLabel(wording),
+    ];
+    const holders = `${count(studentsWith(id), "student")} with “${text}”`;
+    return element(
+      "li",
+      {},
+      button(`give ${id}`, content, () => toggleComment(id), {
+        class: "give",
+        "aria-pressed": String(given.includes(id)),
+        title: text,
+      }),
+      button(`list ${id}`, studentsWith(id), () => showOnly(id), {
+        class: "plain",
+        "aria-label": `List the ${holders}`,
+        title: "List who has it",
+      }),
+      button(`edit ${id}`, "Edit", () => editWording(wording), { class: "plain", "aria-label": `Edit “${text}”` }),
+    );
+  };
+  const items = reusableWordings().map(item);
+  const help =
+    "Click a line's number to comment on it, or drag over several. Your comments gather here, to be given again with one key.";
+  fill(
+    byId("reuse"),
+    state.marking && [
+      element("h2", {}, "Reusable comments"),
+      items.length ? element("ul", {}, items) : element("p", { class: "note" }, help),
+    ],
+  );
+}
+
+/** @param {string} key */
+function discard(key) {
+  setDraft(key, null);
+  closeDialog();
+}
+
+/** @param {Wording} wording */
+function editWording(wording) {
+  const { id } = wording;
+  const key = draftKey(`wording ${id}`, WHOLE_CLASS);
+  const stored = () => marksOf(state.wordings[id]);
+  if (!getDraft(key)?.isTyped) setDraft(key, { fields: fieldsOf(wording), before: stored() });
+  const change = (/** @type {Draft} */ draft) => [
+    { student: WHOLE_CLASS, before: draft.before, after: wordingFrom(draft, id) },
+  ];
+  const takeBack = async () => {
+    const holders = count(studentsWith(id), "student");
+    discard(key);
+    const isSaved = await act(
+      `taking a comment from ${holders}`,
+      async () => /** @type {Edit[]} */ (await post("removals", id)),
+    );
+    if (isSaved) tell(`Took the comment from ${holders}.`);
+  };
+  openDialog("Change a comment for everyone who has it", () => [
+    getDraft(key) &&
+      commentForm({
+        key,
+        title: "Comment",
+        action: studentsWith(id) > 1 ? `Change for all ${studentsWith(id)}` : "Save",
+        submit: async () => (await saveDraft(key, "changing a comment", change, stored)) && closeDialog(),
+        cancel: () => discard(key),
+      }),
+    element("p", { class: "note" }, "Without “Reusable” it leaves the list, and those who have it keep it."),
+    studentsWith(id) > 0 && button("take back", `Take it from ${count(studentsWith(id), "student")}`, takeBack),
+  ]);
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {string} cause Where it has a line in a student's code, the comment goes there.
+ */
+export function commentOnGroup(rows, cause) {
+  const key = draftKey("group", WHOLE_CLASS);
+  if (!getDraft(key)?.isTyped)
+    setDraft(key, { fields: fieldsOf({ text: "", points: null, criterion: null, reusable: true }), before: [] });
+  const chosen = new Set(rows.map(({ id }) => id));
+  const give = (/** @type {Draft} */ draft) => {
+    const { id, edits } = findOrAddWording(draft);
+    const lacking = rows.filter((row) => chosen.has(row.id) && !state.rows.get(row.id)?.wordings.includes(id));
+    const comment = (/** @type {Row} */ row) => {
+      const place = row.causes[cause];
+      const lines = place ? { file: place.file, first: place.line, last: place.line } : null;
+      return /** @type {Edit} */ ({
+        student: row.id,
+        before: [],
+        after: { kind: "comment", wording: id, lines, submission: row.submission },
+      });
+    };
+    return [...edits, ...lacking.map(comment)];
+  };
+  const submit = async () => {
+    const students = count(chosen.size, "student");
+    if (!(await saveDraft(key, `a comment for ${students}`, give, () => []))) return;
+    closeDialog();
+    tell(`Gave the comment to ${students}.`);
+  };
+  const member = (/** @type {Row} */ { id, causes }) => {
+    const change = () => {
+      if (!chosen.delete(id)) chosen.add(id);
+      render();
+    };
+    const line = causes[cause] && element("small", {}, `line ${causes[cause].line}`);
+    return element(
+      "label",
+      {},
+      element("input", { type: "checkbox", checked: chosen.has(id), "data-key": `member ${id}`, change }),
+      element("bdi", {}, nameOf(id)),
+      line,
+    );
+  };
+  openDialog("One comment for a group", () => [
+    state.class.causes[cause] && element("p", { class: "callout" }, state.class.causes[cause].message),
+    getDraft(key) &&
+      commentForm({
+        key,
+        title: "Comment for the group",
+        action: `Give to ${count(chosen.size, "student")}`,
+        submit,
+        cancel: () => discard(key),
+        choose: render,
+      }),
+    element("div", { class: "members" }, rows.map(member)),
+  ]);
+}

@@ -1,0 +1,98 @@
+// What the server sends, for the type checker. The Rust types of the same names describe the fields.
+
+/**
+ * @typedef {{file: string, first: number, last: number}} LineRange
+ * @typedef {{file: string, line: number}} Location
+ * @typedef {{points: number, reason: string}} Adjustment
+ *
+ * @typedef {{kind: "wording", id: string, text: string, points: number | null, criterion: string | null, reusable: boolean}} Wording
+ * @typedef {{kind: "comment", wording: string, lines: LineRange | null, code?: string | null}} CommentMark
+ * @typedef {{kind: "criterion", name: string, points: number, reason: string}} CriterionMark
+ * @typedef {{kind: "score", points: number, reason: string}} ScoreMark
+ * @typedef {{kind: "decision", note: string, reason: string}} Decision
+ * @typedef {(Wording | CommentMark | CriterionMark | ScoreMark | Decision | {kind: "done"}) & {submission?: string}} Mark
+ * @typedef {{marker: string, time: string, mark: Mark | null}} Version
+ * @typedef {{student: string, before: (Mark | null)[], after: Mark | null}} Edit
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {string} id
+ * @property {string | null} name
+ * @property {string} submission
+ * @property {number | null} score
+ * @property {boolean} is_marked
+ * @property {boolean} needs_review
+ * @property {boolean} is_outdated
+ * @property {boolean} has_conflict
+ * @property {boolean} is_late
+ * @property {boolean} has_failures
+ * @property {Record<string, Location | null>} causes
+ * @property {string[]} wordings
+ */
+
+/**
+ * @typedef {object} ClassFacts
+ * @property {string} assignment
+ * @property {number} max_score
+ * @property {{name: string, max_score: number, manual: boolean}[]} criteria
+ * @property {Record<string, {kind: string, message: string}>} causes
+ * @property {string} grading_command
+ */
+
+/**
+ * @typedef {{path: string, label: string, lines: string[] | null, is_cut: boolean}} File
+ * @typedef {{files: File[], flagged: (Location & {message: string})[], results: string, report: string}} Work
+ * @typedef {{text: string, points?: number, criterion?: string, lines?: LineRange, earlier_code?: string}} Comment
+ */
+
+/**
+ * @typedef {object} Criterion
+ * @property {string} name
+ * @property {number} score
+ * @property {number} max_score
+ * @property {boolean} manual
+ * @property {boolean} is_assessed
+ * @property {number} automatic
+ * @property {Adjustment | null} from_file
+ * @property {string} remark
+ */
+
+/**
+ * @typedef {object} Marking
+ * @property {string} id
+ * @property {string} submission
+ * @property {string[]} teammates
+ * @property {number | null} score
+ * @property {number} max_score
+ * @property {Criterion[]} criteria
+ * @property {Adjustment[]} adjustments
+ * @property {[string, string | null][]} questions
+ * @property {string[]} notes
+ * @property {Record<string, Version[]>} marks
+ * @property {[string, Comment][]} comments
+ * @property {boolean} needs_grading
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {[number, number]} revision
+ * @property {Row[]} rows
+ * @property {Edit[]} saved
+ * @property {string[]} problems
+ * @property {Record<string, Version[]>} wordings
+ * @property {ClassFacts} [class]
+ * @property {Marking} [marking]
+ * @property {Work} [work]
+ * @property {string} [missing]
+ */
+
+/**
+ * @typedef {object} Summary
+ * @property {[string, string[]][]} questions
+ * @property {Decision[]} decisions
+ * @property {{file: string | null, advice: string}[]} uploads
+ * @property {boolean} has_feedback
+ */
+
+export {};

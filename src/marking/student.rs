@@ -1,0 +1,160 @@
+//! What the page shows of one student.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::class::{MarkBook, Version, placed_comments, score_with_marks};
+use crate::model::{Adjustment, AdjustmentKind, Comment, CriterionReport, Points, Report, Student};
+use crate::report::html::{self, FlaggedLine};
+use crate::results::{ResultsReader, StudentRecord};
+use crate::text;
+
+/// The part that marking does not change.
+#[derive(Serialize)]
+pub struct Work {
+    submission: String,
+    /// The program's file first.
+    files: Vec<File>,
+    flagged: Vec<FlaggedLine>,
+    /// Escaped HTML, with the hidden cases in full.
+    results: String,
+    /// The student's own page, relative to the results folder.
+    report: String,
+}
+
+#[derive(Serialize)]
+struct File {
+    path: String,
+    /// With invisible characters spelt out.
+    label: String,
+    /// Escaped HTML. `None` when the file is not text, or too large to have been kept.
+    lines: Option<Vec<String>>,
+    is_cut: bool,
+}
+
+#[derive(Default, Serialize)]
+pub struct Marking {
+    id: String,
+    submission: String,
+    teammates: Vec<String>,
+    score: Option<Points>,
+    max_score: Points,
+    criteria: Vec<Criterion>,
+    /// All but those of comments, which the page shows with the comments.
+    adjustments: Vec<Adjustment>,
+    /// The notes that ask for a person, each with any decision.
+    questions: Vec<(String, Option<String>)>,
+    notes: Vec<String>,
+    /// By key.
+    marks: BTreeMap<String, Vec<Version>>,
+    /// Each with its key.
+    comments: Vec<(String, Comment)>,
+    /// The record lacks what it takes to compute the score again.
+    needs_grading: bool,
+}
+
+#[derive(Serialize)]
+struct Criterion {
+    name: String,
+    score: Points,
+    max_score: Points,
+    manual: bool,
+    is_assessed: bool,
+    automatic: Points,
+    from_file: Option<Adjustment>,
+    remark: String,
+}
+
+impl Work {
+    pub fn new(student: &Student, record: &StudentRecord) -> Work {
+        let no_report = Report::default();
+        let report =
+            record.inputs.as_ref().map_or(&no_report, |inputs| &inputs.automatic.staff_report);
+        let others = record.other_files.keys().filter(|path| !record.sources.contains_key(*path));
+        let file = |path: &String| File {
+            path: path.clone(),
+            label: text::excerpt(path, usize::MAX),
+            lines: record.file(path).map(|text| html::highlight(path, text)),
+            is_cut: record.sources.contains_key(path) && record.other_files.contains_key(path),
+        };
+        let mut files: Vec<File> = record.sources.keys().chain(others).map(file).collect();
+        files.sort_by_key(|file| (Some(&file.path) != report.entry.as_ref(), file.lines.is_none()));
+        Work {
+            submission: record.student.submission_digest.clone(),
+            files,
+            flagged: html::flagged_lines(report),
+            results: html::results(&Report { command: None, notes: Vec::new(), ..report.clone() }),
+            report: ResultsReader::report_name(student),
+        }
+    }
+}
+
+impl Marking {
+    pub fn new(record: &StudentRecord, teammates: Vec<String>, book: &MarkBook) -> Marking {
+        let scored = score_with_marks(record, book);
+        let student = scored.as_ref().map_or(&record.student, |scored| &scored.record.student);
+        let slots = book.slots(&student.person.id);
+        let marks =
+            slots.map(|(key, slot)| (key.clone(), slot.versions().into_iter().cloned().collect()));
+        let comments = placed_comments(book, record);
+        let is_shown_elsewhere = |(adjustment, kind): &(&Adjustment, &AdjustmentKind)| match kind {
+            AdjustmentKind::Staff => {
+                comments.iter().any(|(_, comment)| comment.text == adjustment.reason)
+            }
+            _ => false,
+        };
+        let adjustments = student.adjustments.iter().zip(&student.adjustment_kinds);
+        let adjustments =
+            adjustments.filter(|pair| !is_shown_elsewhere(pair)).map(|pair| pair.0.clone());
+        let questions = scored.as_ref().map(|scored| scored.questions.clone()).unwrap_or_default();
+        let is_asked =
+            |note: &String| questions.iter().any(|(question, _)| note.starts_with(question));
+        let notes = student.notes.iter().filter(|note| !note.review || scored.is_none());
+        Marking {
+            id: student.person.id.clone(),
+            submission: student.submission_digest.clone(),
+            teammates,
+            score: student.score,
+            max_score: student.max_score,
+            criteria: scored
+                .as_ref()
+                .map(|scored| criteria(record, &scored.staff_report))
+                .unwrap_or_default(),
+            adjustments: adjustments.collect(),
+            notes: notes.map(|note| note.message.clone()).filter(|note| !is_asked(note)).collect(),
+            marks: marks.collect(),
+            needs_grading: scored.is_none(),
+            questions,
+            comments,
+        }
+    }
+}
+
+fn criteria(record: &StudentRecord, report: &Report) -> Vec<Criterion> {
+    let Some(inputs) = &record.inputs else { return Vec::new() };
+    let criterion = |(automatic, marked): (&CriterionReport, &CriterionReport)| {
+        let from_file = inputs.policy.marks.iter().find(|(name, _)| *name == marked.name);
+        Criterion {
+            name: marked.name.clone(),
+            score: marked.score,
+            max_score: marked.max_score,
+            manual: marked.manual,
+            is_assessed: report.score.is_some() && marked.unassessed_points == Points::ZERO,
+            automatic: automatic.score,
+            from_file: from_file.map(|(_, mark)| mark.clone()),
+            remark: html::criterion_remark(automatic),
+        }
+    };
+    inputs.automatic.staff_report.criteria.iter().zip(&report.criteria).map(criterion).collect()
+}
+
+/// The command that gives the folder everything that marking needs.
+pub fn grading_command(reader: &ResultsReader) -> String {
+    let folder = reader.folder.to_string_lossy();
+    let folder = shlex::try_quote(&folder).unwrap_or(folder.clone());
+    match reader.settings() {
+        Some(_) => format!("whymark regrade {folder}"),
+        None => format!("whymark grade SPEC SUBMISSIONS --out {folder}"),
+    }
+}
