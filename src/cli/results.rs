@@ -96,10 +96,8 @@ fn summary(class: &Class, results: &ResultsReader) -> String {
 }
 
 pub fn next_steps(class: &Class, results: &ResultsReader) -> String {
-    let is_unassessed =
-        |student: &&Student| student.score.is_some() && student.unassessed_points > Points::ZERO;
     let mark = format!("whymark mark {}", quoted(&results.folder.to_string_lossy()));
-    let unassessed = match class.students.iter().filter(is_unassessed).count() {
+    let unassessed = match class.unassessed() {
         0 => None,
         students => Some(format!(
             "Points are still unassessed for {}; give them with `{mark}`.",

@@ -173,11 +173,14 @@ impl Overview {
             .explanations
             .iter()
             .map(|e| (e.kind.to_string(), &e.code, &e.message, &e.location));
+        let failed =
+            report.cases.iter().filter(|case| case.verdict.is_failure() && !case.explained);
+        let first_line = failed.flat_map(|case| &case.findings).find_map(|f| f.location.clone());
         let unnamed = scored
             .record
             .unnamed
             .iter()
-            .map(|(code, message)| ("failure".to_owned(), code, message, &None));
+            .map(|(code, message)| ("failure".to_owned(), code, message, &first_line));
         let add =
             |(kind, code, message, location): (String, &String, &String, &Option<Location>)| {
                 let id = format!("{kind} {code}");

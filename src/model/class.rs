@@ -9,6 +9,8 @@ use super::{Adjustment, Note, Points, Status};
 pub const CLASS_FORMAT: u32 = 2;
 /// The heading of the first of a class's questions.
 pub const WARNINGS: &str = "Warnings";
+/// Follows a number, as a reason for leaving a gradebook's cell alone.
+pub const NOT_ASSESSED_YET: &str = "points are not assessed yet";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Class {
@@ -41,30 +43,42 @@ pub struct Class {
 
 impl Class {
     /// What a person should look at that is not about one graded student, as lists with headings.
-    pub fn questions(&self) -> Vec<(&'static str, &[String])> {
+    pub fn questions(&self) -> Vec<(&'static str, Vec<String>)> {
         let mut lists = vec![
-            (WARNINGS, self.info.warnings.as_slice()),
-            ("Entries that belong to no student", &self.info.not_understood),
-            ("On the roster, with no submission", &self.info.no_submission),
+            (WARNINGS, self.info.warnings.clone()),
+            ("Entries that belong to no student", self.info.not_understood.clone()),
+            ("On the roster, with no submission", self.info.no_submission.clone()),
         ];
         if let Some(gradebook) = &self.gradebook {
+            // Until marking begins that would be everyone, so they are counted and not listed.
+            let left_alone =
+                gradebook.left_alone.iter().filter(|why| !why.ends_with(NOT_ASSESSED_YET));
             lists.extend([
-                ("In the gradebook, with no submission", gradebook.no_submission.as_slice()),
-                ("Submitted, but not in the gradebook", &gradebook.no_student),
-                ("Left as they were in the gradebook", &gradebook.left_alone),
+                ("In the gradebook, with no submission", gradebook.no_submission.clone()),
+                ("Submitted, but not in the gradebook", gradebook.no_student.clone()),
+                ("Left as they were in the gradebook", left_alone.cloned().collect()),
             ]);
         }
-        lists.extend(self.feedback.as_ref().map(|f| ("Left out of the feedback", &f.left_out[..])));
+        lists.extend(
+            self.feedback.as_ref().map(|f| ("Left out of the feedback", f.left_out.clone())),
+        );
         lists
     }
 
     /// The same, without those that are settled, and without empty lists.
     pub fn open_questions(&self) -> Vec<(&'static str, Vec<String>)> {
-        let open = |(heading, items): (&'static str, &[String])| {
-            let is_open = |item: &&String| !self.settled.contains(&format!("{heading}: {item}"));
-            (heading, items.iter().filter(is_open).cloned().collect::<Vec<_>>())
-        };
-        self.questions().into_iter().map(open).filter(|(_, items)| !items.is_empty()).collect()
+        let mut lists = self.questions();
+        for (heading, items) in &mut lists {
+            items.retain(|item| !self.settled.contains(&format!("{heading}: {item}")));
+        }
+        lists.retain(|(_, items)| !items.is_empty());
+        lists
+    }
+
+    /// How many graded students have points that nobody has given yet.
+    pub fn unassessed(&self) -> usize {
+        let students = self.students.iter();
+        students.filter(|s| s.score.is_some() && s.unassessed_points > Points::ZERO).count()
     }
 }
 

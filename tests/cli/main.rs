@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod author;
+mod browser;
 mod check;
 mod class;
 mod console;

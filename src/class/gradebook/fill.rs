@@ -9,7 +9,9 @@ use crate::class::feedback::{FeedbackComments, with_comment};
 use crate::class::identity::rate_header;
 use crate::class::matching::Match;
 use crate::class::timing::SUBMITTED_TITLES;
-use crate::model::{AuthorError, Class, GradebookSummary, Person, Points, Student};
+use crate::model::{
+    AuthorError, Class, GradebookSummary, NOT_ASSESSED_YET, Person, Points, Student,
+};
 use crate::submission::SubmissionRef;
 use crate::submission::platform::{Export, ScoreColumn};
 use crate::submission::table::{Row, normalize, parse_number};
@@ -197,7 +199,7 @@ impl Gradebook {
             return Err("markers disagree".to_owned());
         }
         if student.unassessed_points > Points::ZERO {
-            return Err(format!("{} points are not assessed yet", student.unassessed_points));
+            return Err(format!("{} {NOT_ASSESSED_YET}", student.unassessed_points));
         }
         Ok(out_of.map_or(score, |out_of| scaled(score, student.max_score, out_of)))
     }

@@ -20,6 +20,8 @@ export function renderCode() {
   const file = openFile();
   if (file !== drawn.file || state.hidesNames !== drawn.hidesNames) drawLines(file);
   renderTabs();
+  // At the top of a file, a comment on the whole work should come into view.
+  byId("sheet").style.overflowAnchor = byId("sheet").scrollTop > 0 ? "auto" : "none";
   for (const old of byId("code").querySelectorAll(".attached")) old.remove();
   for (const row of byId("code").querySelectorAll(".commented, .flagged")) row.classList.remove("commented", "flagged");
 

@@ -114,7 +114,7 @@ export function commentForm({ key, title, action, submit, cancel, choose, button
         ...field("points"),
         value: fields.points,
         class: "number",
-        placeholder: "−1",
+        placeholder: "± pts",
         "aria-label": "Points",
       }),
       element(

@@ -97,7 +97,7 @@ function criterionRow(criterion) {
     !criterion.manual && criterion.remark,
     !criterion.manual && (hasForm || criterion.from_file) && `the cases give ${criterion.automatic}`,
     criterion.from_file && `${criterion.from_file.points} in the adjustments file`,
-    own.length > 0 && `${signed(fromComments)} from comments${hasForm ? ` makes ${criterion.score}` : ""}`,
+    own.length > 0 && `comments ${signed(fromComments)}${hasForm ? `, so ${criterion.score}` : ""}`,
   ];
   const remark = element("small", { class: "remark" }, remarks.filter(Boolean).join(" · "));
   if (hasForm)

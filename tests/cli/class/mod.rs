@@ -1,15 +1,20 @@
-//! `grade` and `merge`, on a small assignment of adding two numbers.
+//! `grade`, `mark`, `regrade` and `merge`, on a small assignment of adding two numbers.
 
 mod damage;
+mod feedback;
 mod format_1;
 mod format_2;
 mod gradebooks;
 mod ids;
 mod large;
 mod limits;
+mod marker;
+mod marking;
 mod pages;
 mod policy;
 mod regrade;
+mod remembered;
+mod sheets;
 mod worksheets;
 
 use std::collections::BTreeMap;
@@ -46,6 +51,9 @@ points = 60
 cases = "negative.in"
 hidden = true
 "#;
+
+/// A criterion to add to `SPEC`.
+const STYLE: &str = "[[criteria]]\nname = \"Style\"\npoints = 10\nmanual = true\n";
 
 const RIGHT: &str = "read a b\necho $((a + b))\n";
 /// Scores 40.
