@@ -83,6 +83,11 @@ impl Shards {
         Ok(Shards { info: ClassInfo { shard: None, ..info }, parts, folders: folders.to_vec() })
     }
 
+    /// Whether the folders are markers' copies of a whole class.
+    pub fn are_copies(&self) -> bool {
+        self.folders.len() > self.parts.len()
+    }
+
     /// How the shards were graded, if they remember.
     pub fn settings(&self) -> Option<GradeSettings> {
         self.parts.iter().find_map(|(shard, _)| shard.settings())

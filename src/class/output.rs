@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::export::GradebookExport;
@@ -157,7 +158,8 @@ impl ClassOutput {
         export.write_gradebook(&mut class, &writer, &mut FeedbackComments::new())?;
         export.write_feedback(&mut class, &writer)?;
         let warnings = export.warnings(&class);
-        class.info.warnings.extend(warnings);
+        // A merge starts from the warnings of its first folder.
+        class.info.warnings = class.info.warnings.into_iter().chain(warnings).unique().collect();
         writer.write_similarity(tables::similarity(&class))?;
         writer.write_class(&class, &html::class(&class), tables::grades(&class))?;
         let found_damage = writer.found_damage;

@@ -17,7 +17,7 @@ use crate::results::{ResultsReader, ResultsWriter};
 
 /// A results folder that is locked for an update.
 pub struct ClassUpdate {
-    writer: ResultsWriter,
+    pub writer: ResultsWriter,
     class: Class,
     export: GradebookExport,
 }

@@ -25,11 +25,12 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit, Error> {
     let shards = Shards::read(&args.shards)?;
     let given = args.export.settings;
-    let export = settings::parse::<ExportFlags>(&given)?.export(&shards.info.assignment)?;
     let remembered = shards.settings().map(|mut of_shard| {
         of_shard.remove("shard");
-        of_shard.overridden_by(given)
+        of_shard.overridden_by(given.clone())
     });
+    let flags = remembered.as_ref().filter(|_| shards.are_copies()).unwrap_or(&given);
+    let export = settings::parse::<ExportFlags>(flags)?.export(&shards.info.assignment)?;
     let class = shards.merge(&args.out, &export, remembered.as_ref())?;
     print_summary(&class, &ResultsReader::new(&args.out))
 }

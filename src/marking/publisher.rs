@@ -140,7 +140,9 @@ impl Publisher {
         let version = || Some(ResultsReader::new(&self.folder).class_version());
         let before = version();
         self.state.lock().is_writing = true;
+        // Another process wrote the folder last, and may have been killed.
         if *comments_version != before {
+            update.writer.remove_drafts();
             comments.clear();
         }
         update.apply(&self.book, changed, comments)?;

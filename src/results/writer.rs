@@ -61,10 +61,8 @@ impl ResultsWriter {
         let mut previous = if found_damage { None } else { class? };
         let students = previous.iter_mut().flat_map(|class| &mut class.students);
         students.for_each(format_1::infer_adjustment_kinds);
-        if reader.is_unfinished() {
-            remove_drafts(folder);
-        }
         let writer = ResultsWriter { reader, previous, found_damage, _lock: lock };
+        writer.remove_drafts();
         writer.write(paths::UNFINISHED, Unfinished::Grading.text())?;
         writer.write_json(paths::STARTER, &StoredStarter { sources: starter.clone() })?;
         Ok(writer)
@@ -80,6 +78,18 @@ impl ResultsWriter {
         let mut class = reader.required_class()?;
         class.students.iter_mut().for_each(format_1::infer_adjustment_kinds);
         Ok((ResultsWriter { reader, previous: None, found_damage: false, _lock: lock }, class))
+    }
+
+    /// A killed run can leave the half-written temporary files of `disk::replace`.
+    pub fn remove_drafts(&self) {
+        if !self.reader.is_unfinished() {
+            return;
+        }
+        for entry in WalkDir::new(&self.reader.folder).max_depth(3).into_iter().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(".draft-") {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
     }
 
     /// The paths in `settings` are relative to the current folder.
@@ -210,15 +220,6 @@ fn lock(folder: &Path) -> Result<File, Error> {
         std::thread::sleep(Duration::from_millis(20));
     }
     Ok(lock)
-}
-
-/// A killed run can leave the half-written temporary files of `disk::replace`.
-fn remove_drafts(folder: &Path) {
-    for entry in WalkDir::new(folder).max_depth(3).into_iter().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(".draft-") {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
 }
 
 fn json_fault(error: serde_json::Error) -> Fault {

@@ -70,7 +70,9 @@ test("what is typed outlives a failed save, another student, and a restart of th
   await tab.press("Control+a", "=Kept words.", "Enter");
   assert.match(await tab.text(".comment-form .error"), /Not saved. could not write in results.marks/i);
   fs.rmSync(course.path("results/marks"));
-  await tab.press("Escape", "ArrowRight", "ArrowLeft");
+  await tab.press("Escape", "ArrowRight");
+  assert.equal(await tab.text("#status"), "Not saved for Ann Example");
+  await tab.press("ArrowLeft");
   await tab.stop("SIGKILL");
   await tab.press("c", "Enter");
   assert.equal(await tab.text("#status"), "Not connected");

@@ -55,7 +55,7 @@ test("a manual criterion takes points, and any other an override with a reason",
   await tab.click(/^Empty/);
   await tab.press("=15", "Enter", "Enter");
   assert.match(await tab.text("#points .error"), /Give a reason/);
-  await tab.press("Tab", "=The handout was unclear", "Enter");
+  await tab.press("=The handout was unclear", "Enter");
   assert.equal(await tab.text("#score"), "93 / 100");
 
   await course.published();

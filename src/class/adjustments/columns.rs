@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::class::identity::{IdentityColumns, rate_header};
 use crate::model::{AuthorError, CriterionReport, Points};
@@ -52,7 +53,8 @@ fn titled<'c>(
     criteria: &'c [CriterionReport],
 ) -> Option<(&'c CriterionReport, Option<Points>)> {
     let with_maximum = || {
-        let parts = WITH_MAXIMUM.as_ref()?.captures(title)?;
+        let title: String = title.nfkc().collect();
+        let parts = WITH_MAXIMUM.as_ref()?.captures(&title)?;
         Some((named(&parts[1], criteria)?, parse_number(&parts[2]).ok()))
     };
     let exact = criteria.iter().find(|c| c.name == title).map(|criterion| (criterion, None));

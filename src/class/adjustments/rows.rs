@@ -72,7 +72,7 @@ fn read_row<'c>(
 ) -> Result<Vec<Change<'c>>, AuthorError> {
     let refuse = |message: &str, help: &str| Err(table.error(row, message).help(help));
     let words = |column: Option<usize>| text::unify_line_ends(row.get(column).into());
-    let mut reason = words(columns.reason);
+    let reason = words(columns.reason);
     let (mut changes, mut sum, mut is_reason_used) = (Vec::new(), Points::ZERO, false);
     for column in columns.wide.iter().filter(|column| !row.get(column.points).is_empty()) {
         let points = criterion_points(row.get(column.points), column.criterion);
@@ -85,6 +85,12 @@ fn read_row<'c>(
         sum = sum + points;
     }
     let is_wide = !changes.is_empty();
+    for column in columns.wide.iter().filter(|column| row.get(column.points).is_empty()) {
+        let remark = Some(words(column.reason)).filter(|remark| !remark.is_empty());
+        changes.extend(
+            remark.map(|text| Change::Comment(format!("{}: {text}", column.criterion.name))),
+        );
+    }
     let (points, is_final) = match (
         table.points(row, columns.points)?,
         table.points(row, columns.score)?,
@@ -108,12 +114,8 @@ fn read_row<'c>(
         (Some(points), None) => (points, false),
         (None, Some(score)) => (score, true),
         (None, None) => {
-            reason.truncate(if is_reason_used || columns.wide.is_empty() {
-                0
-            } else {
-                reason.len()
-            });
-            changes.extend((!reason.is_empty()).then_some(Change::Comment(reason)));
+            let is_comment = !(is_reason_used || columns.wide.is_empty() || reason.is_empty());
+            changes.extend(is_comment.then_some(Change::Comment(reason)));
             return Ok(changes);
         }
     };

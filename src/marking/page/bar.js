@@ -2,7 +2,9 @@
 
 import { byId, element, fill } from "./dom.js";
 import { studentsWithDrafts } from "./drafts.js";
+import { WHOLE_CLASS } from "./marks.js";
 import { nameOf, sortStudents } from "./names.js";
+import { isDialogOpen } from "./notices.js";
 import { steps } from "./server.js";
 import { render, state } from "./state.js";
 
@@ -45,7 +47,10 @@ export function renderStatus() {
 function status() {
   if (!state.isConnected) return ["minus", "Not connected"];
   if (state.saving > 0) return ["", "Saving…"];
-  return studentsWithDrafts().size > 0 ? ["unsaved", "Not saved yet"] : ["", "Saved"];
+  const unsaved = studentsWithDrafts();
+  if (unsaved.has(state.student) || (unsaved.has(WHOLE_CLASS) && isDialogOpen())) return ["unsaved", "Not saved yet"];
+  const other = [...unsaved].find((id) => state.rows.has(id));
+  return other ? ["unsaved", `Not saved for ${nameOf(other)}`] : ["", "Saved"];
 }
 
 export function toggleNames() {

@@ -47,7 +47,7 @@ export function renderCode() {
     for (const row of rowsOf(placed[1].lines)) row.classList.add("commented");
     if (placed[0] !== draft?.replaces) attach(placed[1].lines, commentCard(placed));
   }
-  if (draft) attach(draft.lines, ownCommentForm(draft));
+  if (draft) attach(draft.lines?.file === state.file ? draft.lines : null, ownCommentForm(draft));
   fill(byId("general"), fileNotice(file), general);
   showSelection();
 }
@@ -104,9 +104,14 @@ function renderTabs() {
   };
   const scroll = byId("files").firstElementChild?.scrollLeft ?? 0;
   const tabs = element("div", {}, state.work?.files.map(tab));
-  const add = button("general comment", ["Comment on the whole work", keyCap("a")], () => startComment(null), {
-    class: "plain",
-  });
+  const add = button(
+    "general comment",
+    [element("span", {}, "Comment", element("span", { class: "wide" }, " on the whole work")), keyCap("a")],
+    () => startComment(null),
+    {
+      class: "plain",
+    },
+  );
   fill(byId("files"), tabs, state.marking && add);
   if (scroll) tabs.scrollLeft = scroll;
 }

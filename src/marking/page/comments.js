@@ -114,7 +114,7 @@ export function ownCommentForm({ lines, replaces }) {
   const place = lines && (lines.first === lines.last ? `line ${lines.first}` : `lines ${lines.first} to ${lines.last}`);
   return commentForm({
     key: formKey(),
-    title: `Comment on ${place ?? "the whole work"}`,
+    title: `Comment on ${place ? `${place} of ${masked(lines.file)}` : "the whole work"}`,
     action: isShared ? `Change for all ${holders}` : "Save",
     submit: () => submit(true),
     cancel,

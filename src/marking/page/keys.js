@@ -9,7 +9,8 @@ import { move } from "./filters.js";
 import { focusList, toggleList } from "./list.js";
 import { reusableWordings } from "./marks.js";
 import { dismiss, isDialogOpen, openDialog, tell } from "./notices.js";
-import { finishStudent, goToPoints } from "./points.js";
+import { finishStudent } from "./onward.js";
+import { goToPoints } from "./points.js";
 import { commentOnCause, sharedCauses, toggleResults } from "./results.js";
 import { retrace } from "./server.js";
 import { render, selectedLines, state } from "./state.js";
@@ -98,7 +99,11 @@ export function showKeys() {
     element("div", {}, element("h3", {}, title), element("dl", {}, all.map(row)));
   openDialog("Keys", () => [
     element("div", { class: "keys" }, Object.entries(SHORTCUTS).map(group)),
-    element("p", { class: "note" }, "In a form, Enter saves, Shift+Enter starts a new line, and Escape leaves it."),
+    element(
+      "p",
+      { class: "note" },
+      "In a form, Enter saves, Shift+Enter starts a new line, and Escape leaves it unsaved.",
+    ),
   ]);
 }
 

@@ -10,22 +10,35 @@ import { move, open } from "./filters.js";
 import { onKey, showKeys } from "./keys.js";
 import { listenToList, renderList, toggleList } from "./list.js";
 import { scramble } from "./names.js";
-import { renderDialog } from "./notices.js";
+import { isDialogOpen, renderDialog } from "./notices.js";
+import { renderOnward } from "./onward.js";
 import { renderPoints } from "./points.js";
 import { renderResults } from "./results.js";
 import { renderReuse } from "./reuse.js";
 import { poll, retrace } from "./server.js";
-import { addViews, state } from "./state.js";
+import { addViews, render, state } from "./state.js";
 
 const POLL_MILLISECONDS = 2000;
 
-addViews(renderBar, renderList, renderCode, renderAlerts, renderPoints, renderReuse, renderResults, renderDialog);
+addViews(
+  renderBar,
+  renderList,
+  renderCode,
+  renderAlerts,
+  renderPoints,
+  renderOnward,
+  renderReuse,
+  renderResults,
+  renderDialog,
+);
 listenToList();
 listenToPointer();
 addEventListener("keydown", onKey);
+byId("dialog").addEventListener("close", render);
 addEventListener("input", renderStatus);
 addEventListener("beforeunload", (event) => {
-  if (state.saving > 0 || studentsWithDrafts().size > 0) event.preventDefault();
+  if (state.saving > 0 || [...studentsWithDrafts()].some((id) => state.rows.has(id) || isDialogOpen()))
+    event.preventDefault();
 });
 for (const [id, run] of Object.entries({
   "toggle-list": () => toggleList(),

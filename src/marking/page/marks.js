@@ -23,6 +23,11 @@ export function versionsAt(key) {
   return state.marking?.marks[key];
 }
 
+/** @param {{name: string}} criterion */
+export function criterionKey({ name }) {
+  return `criterion ${name}`;
+}
+
 /** @param {string} id */
 export function wording(id) {
   const mark = current(state.wordings[id]);

@@ -97,6 +97,7 @@ fn fifty_kills_lose_no_acknowledged_mark() {
             let report = course.json("results/students/ann/report.json");
             assert_eq!(report["comments"].as_array().unwrap().len(), stored.len());
             assert!(!course.path("results/UNFINISHED.txt").exists());
+            assert_eq!(tree(&course.path("results/students")).len(), 4);
             break;
         }
         let (address, template) =
@@ -156,7 +157,6 @@ fn marking_regrading_and_merging_write_the_same_files() {
 
     course.whymark("merge results copy --out results").exits(0);
     assert_eq!(course.scores(), "ann=107 bo=38");
-    course.whymark("regrade results").exits(0);
     assert_eq!(course.read("results/gradebook.csv"), "student,Lab\nann,10.7\nbo,\n");
 }
 

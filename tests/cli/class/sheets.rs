@@ -20,7 +20,7 @@ fn every_form_gives_the_same_marks() {
     for sheet in [
         "student,criterion,points,reason\nann,Style,8.5,Clear\nann,part 2,3,\nbo,Negative,30,Close\n",
         "student,Style,Style comment,Part 2,Negative,reason\nann,8.5,Clear,3,,\nbo,,,,30,Close\ncy,,,,,\n",
-        "Lab 2;;;;;;\nID;STYLE (10);Part 2 /10;Negative [out of 60 pts];Total;Style: note;Negative reason\n\
+        "Lab 2;;;;;;\nID;STYLE （10）;Part 2 /10;Negative [out of 60 pts];Total;Style: note;Negative reason\n\
          ann;8,5;3/10;;11,5;Clear;\n;;;;;;\nbo;;;30;30;;Close\n",
     ] {
         assert_eq!(grade_with(&course, sheet).exits(0).stderr, "");
@@ -35,12 +35,17 @@ fn every_form_gives_the_same_marks() {
 #[test]
 fn a_wide_sheets_comment_reaches_the_student_and_a_misspelt_column_is_named() {
     let course = course();
-    let ran = grade_with(&course, "student,Style,Prat 2,Comments\nann,8,3,Well done\n").exits(0);
+    let ran = grade_with(
+        &course,
+        "student,Style,Prat 2,Comments,Style note\nann,8,3,Well done,\nbo,,,,Ask me\n",
+    )
+    .exits(0);
     assert_says(
         &ran.stderr,
         "`Prat 2` is no criterion, so its numbers do not count; did you mean `Part 2`?",
     );
     assert_says(&course.read("results/students/ann/report.html"), "Well done");
+    assert_says(&course.read("results/students/bo/report.html"), "Style: Ask me");
 }
 
 #[test]
