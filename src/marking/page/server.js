@@ -15,7 +15,6 @@ export const steps = { undo: [], redo: [] };
 
 /** @type {[number, number] | null} */
 let revision = null;
-let lastAnswer = "";
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
@@ -104,14 +103,13 @@ function putRow(row) {
 
 /** Shows what other tabs, other markers or a regrade have changed. */
 export function poll() {
+  const shown = () => JSON.stringify([revision, state.marking, state.wordings, state.problems, state.isConnected]);
   return inTurn(async () => {
-    const answer = await exchange(state.student).catch((error) => {
+    const before = shown();
+    await exchange(state.student).catch((error) => {
       state.problems = [asRefusal(error).message];
-      return state.problems;
     });
-    const seen = JSON.stringify(answer);
-    if (seen !== lastAnswer) render();
-    lastAnswer = seen;
+    if (shown() !== before) render();
   });
 }
 
@@ -129,7 +127,6 @@ async function send(edits, student) {
     throw error;
   } finally {
     state.saving -= 1;
-    lastAnswer = "";
   }
 }
 

@@ -46,7 +46,7 @@ fn the_folder_moves_with_its_inputs_and_works_from_anywhere() {
     fs::create_dir(course.path("archive")).unwrap();
     let archive =
         |name: &str| fs::rename(course.path(name), course.path("archive").join(name)).unwrap();
-    ["results", "spec", "class"].map(archive);
+    ["results", "spec", "class"].into_iter().for_each(archive);
     assert_says(
         &course.whymark("regrade archive/results").exits(2).stderr,
         "say where it is with --times",
