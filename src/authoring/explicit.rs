@@ -3,8 +3,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::graders::io::{clean_answer, clean_input};
+use super::test_copy::copy_tests;
+use crate::graders::io::{ANSWER, clean_answer, clean_input};
 use crate::graders::source::SOURCE;
+use crate::languages::paths::file_name;
 use crate::model::{Bytes, Case, Error, Files};
 use crate::pipeline::Pipeline;
 use crate::spec::document::{CaseEntry, Document};
@@ -46,8 +48,26 @@ pub fn explicit_copy(
             .map(|(setup, table)| copy.options(setup, table)),
         ..spec.document.clone()
     };
-    for table in &mut document.criteria {
+    if let Some(jars) = document.dependencies.as_mut().and_then(|table| table.jars.as_mut()) {
+        let named = spec.build.dependencies.jars.iter();
+        let named =
+            named.map(|(path, jar)| (format!("{folder}/lib/{}", file_name(path)), jar.clone()));
+        *jars = OneOrMore::More(named.clone().map(|(path, _)| path).collect());
+        copy.files.extend(named);
+    }
+    for (index, table) in document.criteria.iter_mut().enumerate() {
         let versions = || spec.rubrics().flat_map(|r| &r.criteria).filter(|c| c.name == table.name);
+        if let Some(criterion) = versions().next().filter(|_| table.tests.is_some()) {
+            let (tests, withheld) =
+                copy_tests(spec, (index, criterion), folder, keep_hidden, &mut copy.files)?;
+            // A criterion whose tests weigh nothing must still have something to be earned.
+            let withheld = withheld.max(tests.is_none().into());
+            if withheld > 0 {
+                *table.withheld.entry(ANSWER.to_owned()).or_default() += withheld;
+            }
+            table.tests = tests;
+            continue;
+        }
         let all = versions().take(1).flat_map(|criterion| &criterion.cases).map(|&at| &cases[at]);
         let (kept, withheld): (Vec<&Case>, Vec<&Case>) =
             all.partition(|case| keep_hidden || !case.hidden);
@@ -56,9 +76,9 @@ pub fn explicit_copy(
         table.cases = (!entries.is_empty()).then_some(OneOrMore::More(entries));
         table.generate = None;
         table.source = table.source.take().filter(|_| withheld.is_empty());
-        let mut counts: BTreeMap<&str, u32> = BTreeMap::new();
+        let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
         for check in versions().flat_map(|criterion| &criterion.checks).filter(|_| !keep_hidden) {
-            let hidden = check.cases.iter().filter(|&&index| cases[index].hidden).count() as u32;
+            let hidden = check.cases.iter().filter(|&&index| cases[index].hidden).count() as u64;
             let count = counts.entry(check.name).or_default();
             *count = hidden.max(*count);
         }

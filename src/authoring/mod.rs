@@ -2,13 +2,17 @@
 
 mod draft;
 mod explicit;
+mod from_tests;
 mod import;
 mod input_changes;
 mod new;
+mod test_copy;
 mod verify;
 
 pub use explicit::explicit_copy;
+pub use from_tests::{Layout, from_tests};
 pub use import::import;
 pub use input_changes::changed_inputs;
 pub use new::{editable_copy, template};
+pub use test_copy::visible_but_withheld;
 pub use verify::{Remark, Section, Severity, verify};

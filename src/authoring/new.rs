@@ -102,8 +102,10 @@ fn local_path(path: &str) -> &str {
 
 /// A case's own texts may look like paths too.
 fn make_paths_local(value: &Spanned<DeValue<'_>>, edits: &mut Vec<Edit>) {
-    const NOT_PATHS: [&str; 9] =
-        ["call", "setup", "returns", "args", "input", "output", "written", "source", "language"];
+    const NOT_PATHS: [&str; 10] = [
+        "call", "setup", "returns", "args", "input", "output", "written", "command", "source",
+        "language",
+    ];
     match value.get_ref() {
         DeValue::String(path) if local_path(path) != path => {
             edits.push((value.span(), quoted(local_path(path))))

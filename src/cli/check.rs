@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use globset::{Glob, GlobMatcher};
+use globset::{Glob, GlobBuilder, GlobMatcher};
 use walkdir::WalkDir;
 
 use super::work::{self, Target};
@@ -164,11 +164,16 @@ fn grade(
     if staff { graded.staff } else { graded.student }
 }
 
-/// The pattern, or the case that a fixture's file name stands for.
+/// The pattern, a test without its class or its parameters, or the case of a fixture's file name.
 fn selection(glob: &Glob, spec: &Spec) -> Result<GlobMatcher, AuthorError> {
     let names = || spec.cases.iter().map(|case| case.name.as_str());
     let stem = Path::new(glob.glob()).file_stem().and_then(|stem| Glob::new(stem.to_str()?).ok());
-    let mut matchers = [Some(glob), stem.as_ref()].into_iter().flatten().map(Glob::compile_matcher);
+    let literal = globset::escape(glob.glob());
+    let of_tests = [literal, format!("{{*.,}}{glob}"), format!("{{*.,}}{glob}[[]*")];
+    let [literal, in_class, with_parameters] =
+        of_tests.map(|pattern| GlobBuilder::new(&pattern).empty_alternates(true).build().ok());
+    let globs = [literal, Some(glob.clone()), in_class, with_parameters, stem];
+    let mut matchers = globs.into_iter().flatten().map(|glob| glob.compile_matcher());
     matchers
         .find(|matcher| names().any(|name| matcher.is_match(name)))
         .ok_or_else(|| super::show::no_such_case(glob.glob(), spec))

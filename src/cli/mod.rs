@@ -15,6 +15,7 @@ mod publish;
 mod regrade;
 mod results;
 mod settings;
+mod setup;
 mod show;
 mod solve;
 mod verify;
@@ -73,6 +74,8 @@ enum Command {
     New(new::Args),
     /// Check that an assignment is sound, fair and strong
     Verify(verify::Args),
+    /// Install the packages that an assignment depends on
+    Setup(setup::Args),
     /// List the bundled assignments
     List,
     /// Print an assignment's handout, or the input of one of its cases
@@ -122,6 +125,7 @@ fn dispatch(command: Command) -> Result<Exit, Error> {
         Command::Publish(args) => publish::run(args),
         Command::New(args) => new::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Setup(args) => setup::run(args),
         Command::List => list::run(),
         Command::Show(args) => show::run(args),
         Command::Doctor => doctor::run(),

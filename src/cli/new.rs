@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::work::quoted;
 use super::{Exit, RunFlags, console};
-use crate::authoring;
+use crate::authoring::{self, Layout};
 use crate::model::{AuthorError, Error};
 use crate::spec::{self, SPEC_FILE, Spec};
 use crate::{disk, text};
@@ -14,6 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   whymark new largest                        a small working assignment to edit
   whymark new my-cave --from cave            a copy with a secret seed and hidden cases
+  whymark new deque --from old-deque         a folder with a solution and JUnit, pytest or unittest tests
   whymark new hello --from hello.kpp         an ICPC or Kattis problem package";
 
 #[derive(clap::Args)]
@@ -21,7 +22,7 @@ Examples:
 pub struct Args {
     /// The folder to make; it must be new or empty
     dir: PathBuf,
-    /// A bundled assignment, a spec, or a problem package (a folder, .kpp or .zip)
+    /// A bundled assignment, a spec, a folder of tests, or a problem package (a folder, .kpp or .zip)
     #[arg(long, value_name = "SPEC_OR_PACKAGE")]
     from: Option<String>,
 }
@@ -48,8 +49,13 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let spinner = console::spinner("Preparing");
     let draft = match &args.from {
         None => authoring::template(&name)?,
-        Some(from) if is_package(from) => {
-            authoring::import(Path::new(from), &name, RunFlags::default().options(Vec::new()))?
+        Some(from) if is_foreign(from) => {
+            let (path, options) = (Path::new(from), RunFlags::default().options(Vec::new()));
+            let may_have_tests = path.is_dir() && !path.join("problem.yaml").exists();
+            match may_have_tests.then(|| Layout::read(path)).transpose()?.flatten() {
+                Some(layout) => authoring::from_tests(layout, &name, options)?,
+                None => authoring::import(path, &name, options)?,
+            }
         }
         Some(from) => authoring::editable_copy(&Spec::load(from)?)?,
     };
@@ -69,7 +75,8 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     Ok(Exit::Success)
 }
 
-fn is_package(from: &str) -> bool {
+/// Whether it is a path, but not that of a spec.
+fn is_foreign(from: &str) -> bool {
     let path = Path::new(from);
     let is_spec = if path.is_dir() {
         path.join(SPEC_FILE).exists()

@@ -8,7 +8,9 @@ use crate::languages::{BuildOptions, Harness};
 use crate::model::{Case, Fault, Files, Finding, Limits, Run, Task, Verdict};
 use crate::runner::{Reuse, RunError, Runner, StaffProgram};
 
-pub type MakeHarness = fn(&Files, BuildOptions, &[&Case]) -> Result<Harness, Finding>;
+/// The cases are all hidden or all visible.
+pub type MakeHarness =
+    Arc<dyn Fn(&Files, BuildOptions, &[&Case]) -> Result<Harness, Finding> + Send + Sync>;
 
 /// `None` for a case that has no single answer, or a run that gave none.
 pub type ReadAnswers = fn(&Case, &Run) -> Option<AnswerPair>;
@@ -135,13 +137,17 @@ impl Grader {
     ) -> Result<Vec<Outcome>, RunError> {
         let (runs, files) = match solution {
             Solution::Program(program) => {
-                let built = match self.harness {
-                    Some(make) => {
-                        program.with_harness(|files, options| make(files, options, cases))?
-                    }
-                    None => Arc::clone(program),
-                };
-                (built.run(runner, &self.tasks(cases), limits, reuse)?, &program.source.files)
+                let mut runs = Vec::new();
+                for cases in cases.chunk_by(|a, b| self.harness.is_none() || a.hidden == b.hidden) {
+                    let built = match &self.harness {
+                        Some(make) => {
+                            program.with_harness(|files, options| make(files, options, cases))?
+                        }
+                        None => Arc::clone(program),
+                    };
+                    runs.extend(built.run(runner, &self.tasks(cases), limits, reuse)?);
+                }
+                (runs, &program.source.files)
             }
             Solution::Simulation(run) => (cases.iter().map(|c| run(c)).collect(), &Files::new()),
         };

@@ -7,6 +7,7 @@ mod judgement;
 pub mod memory;
 mod parts;
 pub mod source;
+pub mod suites;
 
 pub use grader::{Grader, KnownMistake, MakeHarness, Solution};
 pub use judgement::{AnswerPair, Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome};

@@ -6,15 +6,17 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::builtin;
 use super::language::{Call, CallSupport, Definition, Symbol};
 use super::options::BuildOptions;
-use super::paths::{self, HARNESS_STEM, is_draft};
+use super::paths::{self, HARNESS_STEM, is_draft, is_vendored};
 use super::plan::choice_note;
-use super::project::{clean, is_vendored};
+use super::project::clean;
+use super::suite::Suite;
 use crate::model::{Files, Finding, Location, Note};
 use crate::syntax::{self, ParsedFile};
 use crate::text;
@@ -24,8 +26,8 @@ pub const RESULT_FILE: &str = "whymark-result";
 pub struct Harness {
     /// The options under which the submission builds with the harness.
     pub options: BuildOptions,
-    /// The submitted file that the calls go to, or the first of several.
-    pub subject: String,
+    /// The submitted file that the calls go to, or the first of several. `None` if it is the entry.
+    pub subject: Option<String>,
     pub notes: Vec<Note>,
     /// For each line of the harness that was written for a call, that call's index.
     lines: BTreeMap<u32, usize>,
@@ -117,8 +119,14 @@ pub fn call_harness(
     options.custom.remove(language.name);
     options.languages = vec![language.name.to_owned()];
     options.entry = Some(entry);
-    let (subject, lines) = (subject.clone(), source.lines);
+    let (subject, lines) = (Some(subject.clone()), source.lines);
     Ok(Harness { options, subject, notes: Vec::from_iter(note), lines })
+}
+
+/// The harness of a suite is its framework.
+pub fn suite_harness(options: BuildOptions, suite: &Arc<Suite>) -> Harness {
+    let options = BuildOptions { suite: Some(Arc::clone(suite)), ..options };
+    Harness { options, subject: None, notes: Vec::new(), lines: BTreeMap::new() }
 }
 
 fn is_not_in_name(c: char) -> bool {

@@ -31,7 +31,7 @@ pub struct CustomLanguage {
 impl CustomLanguage {
     pub fn validate(&self, name: &str) -> Result<(), String> {
         for (key, command) in [("build", &self.build), ("run", &self.run)] {
-            command.iter().try_for_each(|command| check_command(key, command))?;
+            command.iter().try_for_each(|command| check_command(key, command, &PLACEHOLDERS))?;
         }
         let is_plain = |c: char| c.is_alphanumeric() || "+-_".contains(c);
         let is_invalid =
@@ -125,7 +125,7 @@ fn words(command: &str) -> Vec<String> {
     shlex::split(command).unwrap_or_default()
 }
 
-fn check_command(key: &str, command: &str) -> Result<(), String> {
+pub fn check_command(key: &str, command: &str, placeholders: &[&str]) -> Result<(), String> {
     let words = shlex::split(command).ok_or(format!("`{key}` has a quote that is never closed"))?;
     if words.is_empty() {
         return Err(format!("`{key}` is empty; give a command or leave the key out"));
@@ -139,10 +139,10 @@ fn check_command(key: &str, command: &str) -> Result<(), String> {
     let opened = command.match_indices('{').filter(|(at, _)| !command[..*at].ends_with('$'));
     let mut names = opened.filter_map(|(at, _)| Some(command[at + 1..].split_once('}')?.0));
     let is_word = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphabetic());
-    match names.find(|name| is_word(name) && !PLACEHOLDERS.contains(name)) {
+    match names.find(|name| is_word(name) && !placeholders.contains(name)) {
         None => Ok(()),
         Some(unknown) => {
-            let known = text::list(PLACEHOLDERS.map(|name| format!("{{{name}}}")), "or");
+            let known = text::list(placeholders.iter().map(|name| format!("{{{name}}}")), "or");
             Err(format!("`{key}` uses {{{unknown}}}, which means nothing here; use {known}"))
         }
     }

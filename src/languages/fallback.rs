@@ -22,6 +22,7 @@ pub fn build(
 ) -> Result<Built, Fault> {
     let language = builtin::named(&project.language);
     let is_compiled = language.is_some_and(|language| language.definition().is_compiled);
+    let framework = project.suite.as_ref().map(|suite| builtin::framework_named(suite.framework));
     let mut context = BuildContext {
         resources: Arc::clone(resources),
         files: project.files.clone(),
@@ -29,6 +30,8 @@ pub fn build(
         toolchain,
         crash_rules: builtin::definitions_for(&project.language).map(|l| &l.crash_rules).collect(),
         plan: BuildPlan::default(),
+        dependencies: Arc::clone(&project.dependencies),
+        suite: project.suite.clone().unwrap_or_default(),
     };
     let mut plans: Vec<BuildPlan> = project.plans.iter().rev().cloned().collect();
     let mut first: Option<(BuildPlan, CompileError)> = None;
@@ -36,6 +39,7 @@ pub fn build(
         let Some(plan) = plans.pop() else { break };
         let built_in = language.map(|language| language.builder(&plan, &project.files));
         let builder = match (&project.custom, built_in) {
+            _ if let Some(framework) = framework => Builder::Server(framework.build),
             (Some(custom), built_in) => Builder::Commands(custom.recipe(built_in)),
             (None, Some(built_in)) => built_in,
             (None, None) => break,

@@ -9,11 +9,12 @@ mod builtin;
 mod calls;
 mod crash;
 mod custom;
+mod dependencies;
 mod fallback;
 mod interaction;
 mod language;
 mod options;
-mod paths;
+pub mod paths;
 mod plan;
 mod pool;
 mod prelude;
@@ -23,13 +24,21 @@ mod records;
 pub mod sanitizer;
 mod slots;
 mod source;
+mod suite;
 mod toolchain;
 
-pub use builtin::{definitions, language_names};
-pub use calls::{Harness, RESULT_FILE, call_harness, call_syntax_error};
-pub use custom::CustomLanguage;
+pub use builtin::{definitions, frameworks, is_source_of, language_names};
+pub use calls::{Harness, RESULT_FILE, call_harness, call_syntax_error, suite_harness};
+pub use custom::{CustomLanguage, check_command};
+pub use dependencies::{Dependencies, apt_command, missing_apt};
 pub use language::{Call, Definition};
 pub use options::{BuildOptions, EntryClass};
-pub use pool::{BuildPool, PoolOptions};
+pub use pool::{BuildPool, PoolOptions, environment_stamp, find_python};
 pub use program::{Built, Program};
-pub use project::{Project, clean, inspect, overlay_for};
+pub use project::{Project, clean, inspect, overlay_for, reencode};
+pub use suite::{
+    Framework, ResultFormat, Subject, Suite, TestCommand, mentioned_words, statement_at,
+    without_functions,
+};
+#[cfg(fuzzing)]
+pub use suite::{read_junit_xml, read_tap};

@@ -1,8 +1,11 @@
 //! What a spec says about how submissions are built.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::custom::CustomLanguage;
+use super::dependencies::Dependencies;
+use super::suite::Suite;
 use super::{builtin, paths};
 use crate::model::Files;
 
@@ -18,6 +21,9 @@ pub struct BuildOptions {
     pub overlay: Files,
     /// The file that the program starts in.
     pub entry: Option<String>,
+    pub dependencies: Arc<Dependencies>,
+    /// The instructor's tests, which then take the place of the program, its overlay and its commands.
+    pub suite: Option<Arc<Suite>>,
 }
 
 /// A class whose methods are called, in place of running a program, when a submission declares it.

@@ -68,3 +68,11 @@ pub fn is_draft_word(word: &str) -> bool {
 pub fn is_draft(path: &str) -> bool {
     words(path).iter().any(|word| is_draft_word(word))
 }
+
+/// Code that a program may load, but that is not where it starts.
+pub fn is_vendored(path: &str) -> bool {
+    let is_vendored = |part: &str| {
+        part.starts_with('.') || ["node_modules", "vendor", "venv", "target"].contains(&part)
+    };
+    path.split('/').any(is_vendored)
+}

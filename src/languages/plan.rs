@@ -1,6 +1,6 @@
 //! The files to compile for one entry point.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -21,6 +21,8 @@ pub struct BuildPlan {
     pub main_file: Option<String>,
     /// The full name of the class whose methods are called.
     pub class: Option<String>,
+    /// For a suite: the path at which its tests find each submitted file.
+    pub places: BTreeMap<String, String>,
 }
 
 impl BuildPlan {

@@ -1,22 +1,27 @@
 //! Finding the toolchain for a project, and building with it. One pool serves a whole command.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
 use super::build::Resources;
+use super::dependencies::{apt_command, missing_apt};
 use super::language::Definition;
 use super::options::BuildOptions;
 use super::program::{Built, Program};
 use super::project::{Project, inspect};
+use super::suite::Suite;
 use super::toolchain::{self, Tool, Toolchain};
 use super::{builtin, fallback};
 use crate::digest::Digest;
 use crate::model::{Fault, Files, Limits, Task};
 use crate::sandbox::{Access, Confinement};
 use crate::text;
+
+/// The language whose packages `whymark setup` installs.
+const PYTHON: &str = "python";
 
 #[derive(Clone, Debug, Default)]
 pub struct PoolOptions {
@@ -49,6 +54,8 @@ pub struct BuildPool {
     tools: Mutex<BTreeMap<&'static str, Result<Tool, Fault>>>,
     /// The state of each installed package that some project imports.
     package_stamps: Mutex<BTreeMap<PathBuf, String>>,
+    /// Whether the system has the packages that the spec names, once that has been asked.
+    apt: OnceLock<Result<(), Fault>>,
     /// Whether each language's sample program builds, once that has been tried.
     sample_builds: Mutex<BTreeMap<&'static str, Result<(), Fault>>>,
 }
@@ -63,6 +70,7 @@ impl BuildPool {
             resources,
             tools: Mutex::default(),
             package_stamps: Mutex::default(),
+            apt: OnceLock::new(),
             sample_builds: Mutex::default(),
         }))
     }
@@ -95,6 +103,7 @@ impl BuildPool {
         let layers = self.layers_for(&toolchain.access);
         let mut digest = Digest::default();
         digest.add(toolchain::runner_version()).add_json(&toolchain.tools).add_json(&layers);
+        digest.add_json(&toolchain.environment);
         for package in toolchain.tools.values().flat_map(|tool| tool.packages(&project.imports)) {
             let mut stamps = self.package_stamps.lock();
             digest
@@ -192,7 +201,30 @@ impl BuildPool {
         }
         toolchain.access.readable =
             toolchain.tools.values().flat_map(|t| t.readable.clone()).collect();
+        self.add_dependencies(project, &mut toolchain)?;
         Ok(toolchain)
+    }
+
+    fn add_dependencies(&self, project: &Project, toolchain: &mut Toolchain) -> Result<(), Fault> {
+        let dependencies = &project.dependencies;
+        let check_apt = || match missing_apt(&Vec::from_iter(&dependencies.apt)).as_deref() {
+            None | Some([]) => Ok(()),
+            Some(missing) => {
+                let (first, command) = (missing[0], apt_command(missing));
+                Err(Fault(format!("{first} is not installed; run `{command}`")))
+            }
+        };
+        if !dependencies.apt.is_empty() {
+            self.apt.get_or_init(check_apt).clone()?;
+        }
+        if let Some(python) = toolchain.tools.get("{tool}").filter(|_| project.language == PYTHON)
+            && let Some(folder) =
+                dependencies.installed_pip(python, self.resources.cache.as_deref())?
+        {
+            toolchain.environment.insert("PYTHONPATH".into(), folder.to_string_lossy().into());
+            toolchain.access.readable.push(folder);
+        }
+        Ok(())
     }
 
     /// A built-in language's tool is found by its probe, which resolves shims.
@@ -209,6 +241,31 @@ impl BuildPool {
         }
         Some(tool)
     }
+}
+
+fn find_tool(language: &str, cache: Option<&Path>) -> Option<Result<Tool, Fault>> {
+    let language = builtin::named(language)?.definition();
+    Some(language.probe.find(language.title, cache))
+}
+
+pub fn find_python(cache: Option<&Path>) -> Result<Tool, Fault> {
+    find_tool(PYTHON, cache).unwrap_or_else(|| Err(Fault("Python is not built in".into())))
+}
+
+/// Changes with whatever on this machine could change a suite's list of tests. It needs no sandbox.
+pub fn environment_stamp(
+    suite: &Suite,
+    options: &BuildOptions,
+    cache: Option<&Path>,
+) -> Result<String, Fault> {
+    let language = builtin::framework_named(suite.framework).language;
+    let tool = language.and_then(|language| find_tool(language, cache)).transpose()?;
+    let python = tool.as_ref().filter(|_| language == Some(PYTHON));
+    let packages =
+        python.map(|python| options.dependencies.installed_pip(python, cache)).transpose()?;
+    let mut digest = Digest::default();
+    digest.add(toolchain::runner_version()).add_json(&tool).add_json(&packages);
+    Ok(digest.add_json(&Vec::from_iter(options.dependencies.jars.keys())).hex())
 }
 
 fn broken_toolchain(language: &Definition, reason: &str) -> Fault {

@@ -4,7 +4,7 @@ use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Files, Matching};
+use super::{Bytes, Files, Matching, Test};
 
 /// How a submission is driven.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -37,6 +37,9 @@ pub struct Case {
     /// Set for a case that calls a function, in place of running the whole program.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub call: Option<CallCase>,
+    /// Set for a case that is one test of a suite.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<Test>,
     /// How its input files differ from what was saved.
     #[serde(skip)]
     pub input_changes: Vec<InputChange>,

@@ -7,12 +7,14 @@ mod dialogue;
 mod error;
 mod evidence;
 mod explanation;
+mod failure;
 mod files;
 mod limits;
 mod matching;
 mod points;
 mod report;
 mod run;
+mod test;
 
 pub use case::{CallCase, Case, Contract, Expected, InputChange};
 pub use class::*;
@@ -23,6 +25,7 @@ pub use evidence::{
     Cell, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
 };
 pub use explanation::{Explanation, ExplanationKind, Fix};
+pub use failure::{Cause, Failure};
 pub use files::{Bytes, Files};
 pub use limits::Limits;
 pub use matching::{Amount, Matching, Mode};
@@ -30,4 +33,5 @@ pub use points::{Credit, Points};
 pub use report::{
     Adjustment, CaseReport, CriterionReport, Mistake, Note, REPORT_FORMAT, Report, Status, Verdict,
 };
-pub use run::{Call, Cause, Failure, Interaction, Reply, Run, Stdin, Task, Warning};
+pub use run::{Call, Interaction, Reply, Run, Stdin, Task, Warning};
+pub use test::{Test, TestFunction, TestResult, TestStatus, WEIGHT_UNIT, Weight, parse_weight};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Dialogue, Evidence, Files, Finding, Limits, Location, Verdict};
+use super::{Bytes, Dialogue, Failure, Files, Limits, Location, TestResult};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Task {
@@ -14,6 +14,10 @@ pub enum Task {
     Calls { calls: Vec<Call>, files: Files },
     /// Run the class contract's `main` in a copy of the project's top folder.
     Main,
+    /// Run the suite that the program was built with, as far as this test.
+    Test { id: String },
+    /// Run all of that suite.
+    AllTests,
     /// Run nothing: the case is judged from the submission's files.
     Nothing,
 }
@@ -99,6 +103,9 @@ pub struct Run {
     pub failure: Option<Failure>,
     /// One for each call of [`Task::Calls`].
     pub replies: Vec<Reply>,
+    /// One for [`Task::Test`], and all for [`Task::AllTests`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<TestResult>,
     /// Those of the files to collect that the program left.
     pub files: Files,
     pub cpu_time: Duration,
@@ -152,37 +159,6 @@ impl Run {
     }
 }
 
-/// A crash or a limit, in plain words.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Failure {
-    pub cause: Cause,
-    /// Whole sentences for the student, without the location.
-    pub message: String,
-    /// The innermost line of the student's own code.
-    pub location: Option<Location>,
-    /// A short trace of the student's own frames, innermost first.
-    pub trace: Vec<String>,
-    /// An uncaught exception in the runtime's own words: `Type: message`.
-    #[serde(default)]
-    pub exception: Option<String>,
-}
-
-impl Failure {
-    pub fn new(cause: Cause, message: impl Into<String>) -> Failure {
-        let message = message.into();
-        Failure { cause, message, location: None, trace: Vec::new(), exception: None }
-    }
-
-    pub fn finding(&self) -> Finding {
-        let mut finding = Finding::new(&self.message);
-        finding.location = self.location.clone();
-        if !self.trace.is_empty() {
-            finding.evidence.push(Evidence::log("Trace", &self.trace.join("\n")));
-        }
-        finding
-    }
-}
-
 /// What a compiler said of code that it accepted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Warning {
@@ -190,46 +166,4 @@ pub struct Warning {
     pub flag: String,
     pub message: String,
     pub location: Location,
-}
-
-/// The kinds of failure that look the same in every language.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Cause {
-    StackOverflow,
-    OutOfBounds,
-    /// A member of `null`, `None` or `undefined` was used.
-    NullValue,
-    /// A segmentation fault or bus error that is not known to be a stack overflow.
-    BadMemoryAccess,
-    /// More input, or another item, was asked for when none was left.
-    EndOfInput,
-    /// The program was ended from inside a call, as by `System.exit`.
-    Exit,
-    OtherCrash,
-    CpuTime,
-    /// Depends on the machine's load, so it is never cached.
-    WallTime,
-    Memory,
-    Output,
-    Processes,
-    Disk,
-}
-
-impl Cause {
-    pub fn verdict(self) -> Verdict {
-        match self {
-            Cause::StackOverflow
-            | Cause::OutOfBounds
-            | Cause::NullValue
-            | Cause::BadMemoryAccess
-            | Cause::EndOfInput
-            | Cause::Exit
-            | Cause::OtherCrash => Verdict::Crashed,
-            Cause::CpuTime | Cause::WallTime => Verdict::Timeout,
-            Cause::Memory => Verdict::Memory,
-            Cause::Output => Verdict::Output,
-            Cause::Processes => Verdict::Processes,
-            Cause::Disk => Verdict::Disk,
-        }
-    }
 }

@@ -86,7 +86,7 @@ impl<'a> Candidate<'a> {
         let Group { grader, hidden, ref cases, .. } = *group;
         let (runner, limits) = (self.runner, &self.spec.limits);
         let execution = Execution { runner, files: &self.files, grader, limits, hidden };
-        match (grader.harness, &mut self.program) {
+        match (&grader.harness, &mut self.program) {
             (Some(make), _) => {
                 run_with_harness(&execution, self.spec, make, cases, &mut self.with_harness)
             }
@@ -107,7 +107,7 @@ impl<'a> Candidate<'a> {
 
     /// Tells which files are in use in work that has functions and no program.
     fn project_for_calls(&self) -> Option<Project> {
-        let make = self.rubric.criteria.iter().find_map(|row| row.grader.harness)?;
+        let make = self.rubric.criteria.iter().find_map(|row| row.grader.harness.as_ref())?;
         let calls: Vec<&Case> = self.spec.cases.iter().filter(|case| case.call.is_some()).collect();
         let harness = make(&self.files, self.spec.build_options(&self.files), &calls).ok()?;
         languages::inspect(&self.files, &harness.options).ok()
@@ -143,7 +143,7 @@ impl<'a> Candidate<'a> {
 fn run_with_harness(
     execution: &Execution<'_>,
     spec: &Spec,
-    make: MakeHarness,
+    make: &MakeHarness,
     cases: &[&Case],
     summary: &mut Option<ProgramSummary>,
 ) -> Result<Vec<Outcome>, RunError> {
@@ -155,8 +155,8 @@ fn run_with_harness(
             make(files, spec.build_options(files), &tried).map_err(RunError::BuildFailed)?;
         let mut program = StudentProgram::new(runner, files, &harness.options)?;
         let result = execution.run(&mut program, &tried);
-        summary
-            .get_or_insert_with(|| ProgramSummary::new(&program, &harness.subject, &harness.notes));
+        let subject = harness.subject.as_ref().unwrap_or(&program.project.entry);
+        summary.get_or_insert_with(|| ProgramSummary::new(&program, subject, &harness.notes));
         let error = match result {
             Err(RunError::BuildFailed(error)) => error,
             judged => {

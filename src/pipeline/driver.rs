@@ -14,8 +14,10 @@ pub fn check_driver(spec: &Spec, runner: &Runner, cases: &[Case]) -> Result<(), 
     let Some(solution @ Solution::Program(reference)) = &spec.rubric.grader.reference else {
         return Ok(());
     };
-    let plan = Plan::new(&spec.rubric.criteria, cases, |_, grader| {
-        grader.harness.is_some() || (spec.has_driver() && grader.executor.is_some())
+    let plan = Plan::new(&spec.rubric.criteria, cases, |case, grader| {
+        // Tests were run on the reference when they were listed.
+        case.test.is_none()
+            && (grader.harness.is_some() || (spec.has_driver() && grader.executor.is_some()))
     });
     let limits = generous_limits(&spec.limits);
     let batches = plan.groups.iter().flat_map(|group| {

@@ -49,7 +49,10 @@ impl<'s> Pipeline<'s> {
 
     /// The spec's cases, each with its input and its answer.
     pub fn cases(&self) -> Result<&[Case], StaffProgramError> {
-        let cases = self.cases.get_or_init(|| self.spec.inputs.source.cases(&self.runner));
+        let cases = self.cases.get_or_init(|| match &self.spec.suites.fault {
+            Some(fault) => Err(StaffProgramError::from(fault.clone())),
+            None => self.spec.inputs.source.cases(&self.runner),
+        });
         cases.as_deref().map_err(Clone::clone)
     }
 

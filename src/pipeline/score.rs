@@ -121,16 +121,18 @@ fn unmet(
     }
 }
 
-/// Each check gets its weight's share of the criterion, spread evenly over the cases it applies to.
+/// Each check gets its weight's share of the criterion, spread over the cases it applies to.
 /// The sum is less than the whole when cases are withheld.
 fn weights(criterion: &Criterion) -> Vec<(Item, Credit)> {
-    let sharers = |check: &Check| check.cases.len() as u64 + u64::from(check.withheld);
+    let own = |check: &Check| check.cases.iter().map(|case| criterion.share_of(*case)).sum::<u64>();
+    let sharers = |check: &Check| own(check).saturating_add(check.withheld);
     let in_use = || criterion.checks.iter().filter(|check| sharers(check) > 0);
     let total: u64 = in_use().map(|check| u64::from(check.weight)).sum();
     let mut weights = Vec::new();
     for check in in_use() {
         let each = &Credit::ratio(check.weight.into(), total) * &Credit::ratio(1, sharers(check));
-        weights.extend(check.cases.iter().map(|&case| ((case, check.name), each.clone())));
+        let of_case = |case| &each * &Credit::ratio(criterion.share_of(case), 1);
+        weights.extend(check.cases.iter().map(|&case| ((case, check.name), of_case(case))));
     }
     weights.sort_by_key(|(item, _)| *item);
     weights
@@ -233,7 +235,7 @@ mod tests {
         fn withholding_a_case_is_the_same_as_not_assessing_it(
             hundredths in 0..100_000i64,
             thirds in prop::collection::vec(0..=3u64, 1..10),
-            withheld in 1..5u32,
+            withheld in 1..5u64,
         ) {
             let visible: Vec<Option<u64>> = thirds.iter().copied().map(Some).collect();
             let all = [&visible[..], &vec![None; withheld as usize]].concat();

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use lzma_rust2::{XzOptions, XzWriter};
 use object::read::elf::{ElfFile64, FileHeader};
 use object::{Architecture, Endianness, Object};
 
@@ -52,6 +53,16 @@ pub fn gzip(bytes: &[u8], level: Compression) -> Result<Vec<u8>, Fault> {
     let mut encoder = GzEncoder::new(Vec::new(), level);
     let compressed = encoder.write_all(bytes).and_then(|()| encoder.finish());
     compressed.map_err(|error| Fault::could_not("compress the bundle", error))
+}
+
+/// A quarter smaller than gzip, for a platform that limits a bundle's size.
+pub fn xz(bytes: &[u8]) -> Result<Vec<u8>, Fault> {
+    let compress = || {
+        let mut writer = XzWriter::new(Vec::new(), XzOptions::with_preset(1))?;
+        writer.write_all(bytes)?;
+        writer.finish()
+    };
+    compress().map_err(|error| Fault::could_not("compress the bundle", error))
 }
 
 fn newest_glibc(elf: &ElfFile64<'_, Endianness>) -> Option<(u32, u32)> {

@@ -3,8 +3,9 @@
 
 use flate2::Compression;
 
-use super::binary::{Binary, gzip};
+use super::binary::{Binary, gzip, xz};
 use super::bundle::{Bundle, spec_copy, spec_file};
+use super::toolchains;
 use crate::model::{AuthorError, Error};
 use crate::pipeline::Pipeline;
 use crate::spec::{SPEC_FILE, Spec};
@@ -20,8 +21,11 @@ pub fn bundle(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bun
     let comment = "Written by `whymark publish`. Change the original, and publish again.";
     files.insert(SPEC_FILE.to_owned(), spec_file(&document, comment)?);
     files.insert("autograder.py".to_owned(), include_str!("templates/autograder.py").into());
+    if !spec.build.dependencies.all_apt().is_empty() {
+        files.extend(toolchains::files(spec).map(|(name, contents)| (name.to_owned(), contents)));
+    }
 
-    let binary = gzip(&binary.bytes, Compression::default())?;
+    let binary = xz(&binary.bytes)?;
     let contents: Vec<u8> = files.values().flat_map(|contents| contents.iter().copied()).collect();
     let size =
         gzip(&contents, Compression::fast())?.len() + files.len() * HEADER_BYTES + binary.len();
@@ -36,7 +40,7 @@ pub fn bundle(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bun
         );
         return Err(AuthorError::new(message).help(help).into());
     }
-    files.insert("whymark.gz".to_owned(), binary.into());
+    files.insert("whymark.xz".to_owned(), binary.into());
 
     let mut warnings = Vec::new();
     let hidden = spec.cases.iter().filter(|case| case.hidden).count();

@@ -20,12 +20,14 @@ pub fn bundle(spec: &Spec, binary: &Binary) -> Result<Bundle, Error> {
     let (spec_path, mut files) = spec_tree(spec)?;
     let entry_script = include_str!("templates/run_autograder").replace("@SPEC@", &spec_path);
     files.extend([
-        ("setup.sh".to_owned(), include_str!("templates/setup.sh").into()),
+        (
+            "setup.sh".to_owned(),
+            include_str!("templates/setup.sh").replace("@SPEC@", &spec_path).into(),
+        ),
         ("run_autograder".to_owned(), entry_script.into()),
-        ("install-toolchains".to_owned(), toolchains::SCRIPT.into()),
-        ("toolchains.txt".to_owned(), toolchains::list(spec)),
         ("whymark".to_owned(), binary.bytes.clone()),
     ]);
+    files.extend(toolchains::files(spec).map(|(name, contents)| (name.to_owned(), contents)));
     let zipped = zip(&files).map_err(|error| Fault::could_not("write the zip", error))?;
 
     let mut warnings = Vec::new();

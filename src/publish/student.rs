@@ -5,9 +5,11 @@ use flate2::Compression;
 use super::binary::{Binary, gzip};
 use super::bundle::{Bundle, spec_copy, spec_file};
 use super::toolchains;
+use crate::authoring::visible_but_withheld;
 use crate::model::{Bytes, Error};
 use crate::pipeline::Pipeline;
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
+use crate::text;
 
 const GITIGNORE: &str =
     "*.class\n*.o\n__pycache__/\ntarget/\nwhymark-junit.xml\nwhymark-report.html\n";
@@ -19,7 +21,7 @@ pub fn kit(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle
     document.handout = Some(in_kit("handout.md"));
     let comment =
         "The visible part of the assignment. Official grades come from the instructor's own spec.";
-    let kit_files: [(String, Bytes); 11] = [
+    let kit_files: [(String, Bytes); 9] = [
         (SPEC_FILE.to_owned(), spec_file(&document, comment)?),
         ("README.md".to_owned(), spec.kit_readme().into()),
         (".gitignore".to_owned(), GITIGNORE.into()),
@@ -29,11 +31,10 @@ pub fn kit(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle
         (in_kit(".gitattributes"), "* -text\n".into()),
         (in_kit("handout.md"), spec.kit_handout().into()),
         (in_kit("ci"), include_str!("templates/ci").into()),
-        (in_kit("install-toolchains"), toolchains::SCRIPT.into()),
-        (in_kit("toolchains.txt"), toolchains::list(spec)),
         (in_kit("whymark.gz"), gzip(&binary.bytes, Compression::default())?.into()),
     ];
     files.extend(kit_files);
+    files.extend(toolchains::files(spec).map(|(name, contents)| (in_kit(name), contents)));
     for (name, contents) in spec.starters().into_iter().flatten() {
         files.entry(name).or_insert(contents);
     }
@@ -42,6 +43,14 @@ pub fn kit(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle
     if spec.cases.iter().all(|case| case.hidden) {
         warnings
             .push("every case is hidden, so students can check nothing with this kit".to_owned());
+    }
+    let withheld =
+        Vec::from_iter(visible_but_withheld(spec).into_iter().map(|case| case.name.as_str()));
+    if !withheld.is_empty() {
+        warnings.push(format!(
+            "the kit lacks the visible tests that share a file with hidden ones: {}; to include them, move the hidden ones to another file",
+            text::some_of(&withheld, 3)
+        ));
     }
     let next_step = "Commit all of it, the files that begin with a dot too, as the students' template repository.".to_owned();
     Ok(Bundle { files, warnings, next_step })

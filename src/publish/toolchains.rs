@@ -4,11 +4,21 @@ use crate::languages::{self, Definition};
 use crate::model::Bytes;
 use crate::spec::Spec;
 
-pub const SCRIPT: &str = include_str!("templates/install-toolchains");
+const SCRIPT: &str = include_str!("templates/install-toolchains");
 
-/// The list that the script reads: the languages that students may use, and those of the
+/// The script, and the two lists that it reads from its own folder.
+pub fn files(spec: &Spec) -> [(&'static str, Bytes); 3] {
+    let packages = spec.build.dependencies.all_apt().into_iter().map(|name| format!("{name}\n"));
+    [
+        ("install-toolchains", SCRIPT.into()),
+        ("toolchains.txt", list(spec)),
+        ("packages.txt", packages.collect::<String>().into()),
+    ]
+}
+
+/// The languages that students may use, and those of the
 /// instructor's own programs. Each line holds a command, its package and its files' extensions.
-pub fn list(spec: &Spec) -> Bytes {
+fn list(spec: &Spec) -> Bytes {
     let allowed = &spec.document.languages;
     let is_needed = |language: &&Definition| {
         allowed.is_empty()
@@ -19,5 +29,7 @@ pub fn list(spec: &Spec) -> Bytes {
         let (command, package) = language.apt;
         format!("{command} {package} {}\n", language.extensions.join(" "))
     };
-    languages::definitions().filter(is_needed).map(line).collect::<String>().into()
+    let pip =
+        (!spec.build.dependencies.all_pip().is_empty()).then(|| "pip3 python3-pip py\n".into());
+    languages::definitions().filter(is_needed).map(line).chain(pip).collect::<String>().into()
 }

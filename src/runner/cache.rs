@@ -66,6 +66,18 @@ pub fn get_or_run<E>(
     Ok(stored.into_iter().map_while(|run| run.or_else(|| fresh.next())).collect())
 }
 
+/// The run that is stored under this key, or else a new one, which is then stored.
+pub fn load_or_store<E>(key: &str, make: impl FnOnce() -> Result<Run, E>) -> Result<Run, E> {
+    let file = folder().map(|cache| CacheFile::new(cache, key));
+    if let Some(run) = file.as_ref().and_then(|file| file.read().runs.remove(key)) {
+        return Ok(run);
+    }
+    let (run, mut entry) = (make()?, CacheEntry::default());
+    entry.insert(key, &run);
+    file.iter().for_each(|file| file.write(&entry));
+    Ok(run)
+}
+
 /// What is known of one program under one toolchain.
 #[derive(Default, Serialize, Deserialize)]
 pub struct CacheEntry {

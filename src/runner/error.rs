@@ -33,11 +33,28 @@ pub enum Blame {
 
 impl StaffProgramError {
     pub fn for_student(&self) -> String {
-        format!("{}. Tell your instructor, who can see why with --staff.", self.summary)
+        match self.detail.is_empty() {
+            true => self.summary.clone(),
+            false => {
+                format!("{}. Tell your instructor, who can see why with --staff.", self.summary)
+            }
+        }
     }
 
     pub fn for_staff(&self) -> String {
-        format!("{}. {}", self.summary, self.detail)
+        format!("{}. {}", self.summary, self.detail).trim_end().to_owned()
+    }
+}
+
+/// The machine could not run it, for a reason that anyone may read.
+impl From<Fault> for StaffProgramError {
+    fn from(Fault(summary): Fault) -> StaffProgramError {
+        StaffProgramError {
+            summary,
+            detail: String::new(),
+            blame: Blame::Machine,
+            is_checker: false,
+        }
     }
 }
 

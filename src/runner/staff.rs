@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::cache::{self, CacheEntry, Reuse};
 use super::context::Runner;
 use super::error::{Blame, StaffProgramError};
-use crate::languages::{self, BuildOptions, Built, Harness, Program, Project};
+use crate::languages::{self, BuildOptions, Built, Harness, Program, Project, Suite};
 use crate::model::{Evidence, Fault, Files, Finding, Limits, Run, Task};
 use crate::text;
 
@@ -69,7 +69,8 @@ impl StaffProgram {
         let harness = make(&self.source.files, self.options.clone());
         let options = harness.map_err(|finding| self.build_error(&finding))?.options;
         let mut known = self.with_harnesses.lock();
-        let program = known.entry(cache::key(&options.overlay));
+        let program = known
+            .entry(cache::key(&(&options.overlay, options.suite.as_deref().map(Suite::digest))));
         let new = || Arc::new(StaffProgram::new(self.role, self.source.clone(), options));
         Ok(Arc::clone(program.or_insert_with(new)))
     }

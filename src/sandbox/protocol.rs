@@ -173,6 +173,8 @@ pub struct Budget {
     pub uncharged: Vec<String>,
     /// On a timeout, send SIGTERM first and wait briefly, so that it can report a stack trace.
     pub traces_timeouts: bool,
+    /// A resident lives on after this turn even if it has child processes.
+    pub keeps_children: bool,
 }
 
 impl Budget {
@@ -188,6 +190,7 @@ impl Budget {
             disk: limits.disk,
             uncharged: Vec::new(),
             traces_timeouts: false,
+            keeps_children: false,
         }
     }
 }

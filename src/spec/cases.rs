@@ -60,7 +60,7 @@ pub fn collect(
     let CaseCollector { mut cases, draws, tables, .. } = collector;
     names::make_unique(cases.iter_mut().map(|(case, naming)| (&mut case.name, &*naming)).collect());
     let cases = cases.into_iter().map(|(case, _)| case).collect();
-    Ok(CollectedCases { cases, draws, tables, by_criterion })
+    Ok(CollectedCases { cases, draws, tables, by_criterion, shares: BTreeMap::new() })
 }
 
 impl CaseCollector<'_> {

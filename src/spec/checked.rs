@@ -8,6 +8,7 @@ use super::io;
 use super::kind::Inputs;
 use super::rubric::Rubric;
 use super::source::SpecSource;
+use super::suites::Suites;
 use crate::graders::Draw;
 use crate::languages::BuildOptions;
 use crate::model::{Bytes, Case, Files, Limits, Points};
@@ -36,6 +37,7 @@ pub struct Spec {
     /// The names that `@` gives to built-in cases, whether or not a criterion uses them.
     pub built_in_names: Vec<&'static str>,
     pub inputs: Inputs,
+    pub suites: Suites,
     /// Also the one that is shown when a submission has no program.
     pub rubric: Rubric,
     /// For a submission that declares the assignment's class, where students have the choice.

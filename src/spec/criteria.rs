@@ -30,13 +30,14 @@ struct Scope<'a> {
 }
 
 impl<'a> RubricReader<'a> {
+    /// `harnessed` has the graders of the criteria with calls or tests, by their indexes.
     pub fn new(
         document: &'a Document,
         source: &'a SpecSource,
         collected: &'a CollectedCases,
         overlay: &Files,
         handout: Option<&str>,
-        calls: Option<Arc<Grader>>,
+        harnessed: &BTreeMap<usize, Arc<Grader>>,
     ) -> Result<RubricReader<'a>, AuthorError> {
         let own_grader = |(number, table): (usize, &CriterionTable)| {
             let is_call = |index: &usize| collected.cases[*index].call.is_some();
@@ -47,7 +48,7 @@ impl<'a> RubricReader<'a> {
                 return Err(source.error(&format!("criteria.{number}.cases"), message, help));
             }
             let Some(rules) = &table.source else {
-                return Ok(calls.clone().filter(|_| cases.iter().any(is_call)));
+                return Ok(harnessed.get(&number).cloned());
             };
             let at = format!("criteria.{number}.source");
             if table.cases.is_some() || table.generate.is_some() {
@@ -127,6 +128,7 @@ impl<'a> RubricReader<'a> {
             check_earnable(table, cases, &checks, contract).map_err(point("cases"))?;
             criteria.extend(table.points.under(contract).map(|points| Criterion {
                 cases: cases.clone(),
+                shares: collected.shares.get(&number).cloned().unwrap_or_default(),
                 checks,
                 requires,
                 all_or_nothing: table.all_or_nothing,
@@ -268,8 +270,9 @@ fn check_earnable(
         (true, false) => AuthorError::new("a manual criterion has no cases")
             .help("remove them, or remove `manual`"),
         _ if is_earnable => return Ok(()),
-        (_, true) => AuthorError::new(format!("the criterion `{}` has no cases", table.name))
-            .help("add `cases` or `generate`, or `manual = true` if staff give its points"),
+        (_, true) => AuthorError::new(format!("the criterion `{}` has no cases", table.name)).help(
+            "add `cases`, `tests` or `generate`, or `manual = true` if staff give its points",
+        ),
         (_, false) => AuthorError::new(format!(
             "none of the checks of `{}` applies to its cases under the {contract} contract",
             table.name

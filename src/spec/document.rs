@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::{OneOrMore, TextOrTable};
 use super::io::tables::{CaseTable, IoTable, MistakeTable};
+use super::suites::{DependenciesTable, Tests};
 use crate::assignments::OptionTables;
 use crate::graders::source::SourceTable;
 use crate::languages::CustomLanguage;
@@ -44,6 +45,8 @@ pub struct Document {
     pub contract: Option<Contract>,
     #[serde(default)]
     pub limits: LimitsTable,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dependencies: Option<DependenciesTable>,
     pub io: Option<IoTable>,
     // Read separately, since `flatten` would lose the positions of errors.
     #[serde(flatten, skip_deserializing)]
@@ -139,6 +142,9 @@ pub struct CriterionTable {
     pub points: PointsSpec,
     /// Globs of fixture files, cases written out as tables, or `@` and the name of a case.
     pub cases: Option<OneOrMore<CaseEntry>>,
+    /// Files of JUnit, pytest or unittest, or of another framework, in place of cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tests: Option<Tests>,
     /// Rules about the source code, in place of cases.
     pub source: Option<SourceTable>,
     /// Which of the rules' checks count. All of them when left out.
@@ -159,9 +165,9 @@ pub struct CriterionTable {
     /// Staff give these points in the adjustments file.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub manual: bool,
-    /// In a student kit: for each check, how many hidden cases were left out.
+    /// In a student kit: for each check, how many hidden cases, or shares of weighted tests, were left out.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub withheld: BTreeMap<String, u32>,
+    pub withheld: BTreeMap<String, u64>,
 }
 
 pub type CaseEntry = TextOrTable<String, CaseTable>;

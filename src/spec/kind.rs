@@ -37,6 +37,8 @@ pub struct CollectedCases {
     pub tables: BTreeMap<usize, String>,
     /// For each criterion, the indexes of its cases.
     pub by_criterion: Vec<Vec<usize>>,
+    /// For each criterion of tests, by its index: each case's share of its points.
+    pub shares: BTreeMap<usize, BTreeMap<usize, u64>>,
 }
 
 /// Where an assignment's inputs and answers come from.

@@ -9,6 +9,7 @@ use super::dir::{SPEC_FILE, SpecDir, bundled};
 use super::document::Document;
 use super::kind::CollectedCases;
 use super::source::{SpecSource, unknown};
+use super::suites::{self, Suites};
 use super::{built_in, cases, io, limits};
 use crate::digest::Digest;
 use crate::languages::{self, BuildOptions, EntryClass};
@@ -54,18 +55,27 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let class = assignment.as_ref().and_then(|assignment| assignment.class.clone());
     let built_in_cases = assignment.as_ref().map_or(&[][..], |a| &a.built_in_cases);
     let limits = limits::read(&document.limits, &source)?;
-    let build = build_options(&document, &source, class.as_ref().map(|(name, _)| *name))?;
-    let (io, collected, grader, calls, inputs) = match &assignment {
+    let mut build = build_options(&document, &source, class.as_ref().map(|(name, _)| *name))?;
+    let io =
+        assignment.is_none().then(|| io::Setup::read(&document, &source, &mut dir)).transpose()?;
+    let reference = io.as_ref().and_then(|io| io.reference.as_ref());
+    let tests = suites::read_tests(&document, reference, &source, &mut dir)?;
+    let table = document.dependencies.clone().unwrap_or_default();
+    build.dependencies = Arc::new(suites::read_dependencies(&table, &tests, &source, &mut dir)?);
+    let (collected, suites, grader, harnessed, inputs) = match &assignment {
         Some(assignment) => {
             let found = cases::collect(&document, &source, &mut dir, assignment, built_in_cases)?;
             let inputs = built_in::inputs(assignment, &found.cases);
-            (None, found, Arc::clone(&assignment.grader), None, inputs)
+            (found, Suites::default(), Arc::clone(&assignment.grader), Default::default(), inputs)
         }
         None => {
-            let setup = io::Setup::read(&document, &source, &mut dir)?;
-            let found = cases::collect(&document, &source, &mut dir, &setup, &[])?;
-            let (grader, calls, inputs) = io::parts(&setup, &document, &found, &limits, &build);
-            (Some(setup), found, Arc::new(grader), Some(Arc::new(calls)), inputs)
+            let setup = io.clone().unwrap_or_default();
+            let mut found = cases::collect(&document, &source, &mut dir, &setup, &[])?;
+            let lister = reference.map(|reference| suites::Lister::new(reference, &build, &limits));
+            let suites = suites::assemble(tests, lister.as_ref(), &source, &mut found)?;
+            let (grader, harnessed, inputs) =
+                io::parts(&setup, &document, (&found, &suites), &limits, &build);
+            (found, suites, Arc::new(grader), harnessed, inputs)
         }
     };
     let overlay = io.as_ref().map(|io| io.overlay.clone()).unwrap_or_default();
@@ -73,8 +83,14 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let handout = document.handout.as_ref().map(|path| dir.read(path)).transpose();
     let handout =
         handout.map_err(|e| source.point(e, "handout"))?.map(|saved| text::decode(&saved));
-    let reader =
-        RubricReader::new(&document, &source, &collected, &overlay, handout.as_deref(), calls)?;
+    let reader = RubricReader::new(
+        &document,
+        &source,
+        &collected,
+        &overlay,
+        handout.as_deref(),
+        &harnessed,
+    )?;
     check_calls(&collected, &source, &build)?;
     let (rubric, class_rubric) = reader.rubrics(grader, class.map(|(_, grader)| grader))?;
 
@@ -84,13 +100,13 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let examples = examples.map(|(n, example)| tree(&example.path, &format!("examples.{n}.path")));
     let examples = examples.collect::<Result<_, _>>()?;
 
+    let mut digest = Digest::default();
+    digest.add_json(&document).add_json(&collected.cases).add_json(&io);
+    let of_suites = suites.groups.iter().map(|group| group.suites.hidden.digest());
+    of_suites.chain(build.dependencies.jars.keys().cloned()).for_each(|part| _ = digest.add(part));
     Ok(Spec {
         name: document.name.clone(),
-        digest: Digest::default()
-            .add_json(&document)
-            .add_json(&collected.cases)
-            .add_json(&io)
-            .hex(),
+        digest: digest.hex(),
         path,
         source,
         document,
@@ -103,6 +119,7 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
         draws: collected.draws,
         built_in_names: built_in_cases.iter().filter_map(|case| case.built_in).collect(),
         inputs,
+        suites,
         rubric,
         class_rubric,
         nondeterminism: assignment.as_ref().and_then(|assignment| assignment.nondeterminism),

@@ -17,6 +17,7 @@ mod rubric;
 mod schema;
 mod source;
 mod starter;
+pub mod suites;
 
 pub use checked::Spec;
 pub use dir::{KIT_FOLDER, SPEC_FILE, bundled, is_junk};

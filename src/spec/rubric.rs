@@ -1,5 +1,6 @@
 //! A checked rubric: the criteria, the grader of each, and what each looks at.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::graders::Grader;
@@ -18,6 +19,8 @@ pub struct Criterion {
     pub grader: Arc<Grader>,
     /// Indexes into the spec's cases.
     pub cases: Vec<usize>,
+    /// By the index of a case, how many shares of the points it has, if that is not one.
+    pub shares: BTreeMap<usize, u64>,
     pub checks: Vec<Check>,
     pub requires: Option<Requirement>,
     pub all_or_nothing: bool,
@@ -30,8 +33,8 @@ pub struct Check {
     pub weight: u32,
     /// Those of the criterion's cases that it applies to.
     pub cases: Vec<usize>,
-    /// Hidden cases that share this check's points, and that this copy of the spec lacks.
-    pub withheld: u32,
+    /// The shares of this check's points that belong to hidden cases, which this copy of the spec lacks.
+    pub withheld: u64,
 }
 
 #[derive(Clone)]
@@ -50,12 +53,17 @@ impl Criterion {
             points,
             grader: Arc::clone(grader),
             cases: Vec::new(),
+            shares: BTreeMap::new(),
             checks: Vec::new(),
             requires: None,
             all_or_nothing: false,
             hidden: false,
             manual: false,
         }
+    }
+
+    pub fn share_of(&self, case: usize) -> u64 {
+        self.shares.get(&case).copied().unwrap_or(1)
     }
 }
 

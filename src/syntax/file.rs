@@ -35,6 +35,10 @@ impl ParsedFile {
         file
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Every node of the tree, parents first. There are none if the language has no grammar, or
     /// the text is too large or too broken to parse.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {

@@ -14,4 +14,5 @@ mod project;
 mod publish;
 mod runner;
 mod source_rules;
+mod suites;
 mod support;

@@ -98,3 +98,10 @@ pub fn named<'a>(report: &'a Value, list: &str, name: &str) -> &'a Value {
     let found = report[list].as_array().unwrap().iter().find(|item| item["name"] == name);
     found.unwrap_or_else(|| panic!("no {name} among the {list}"))
 }
+
+/// Just the header of a Linux program, since packing the real one takes seconds.
+pub fn small_binary() -> [u8; 64] {
+    let mut header = [0; 64];
+    header[..24].copy_from_slice(b"\x7FELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x02\0\x3E\0\x01\0\0\0");
+    header
+}

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::remark::{Remark, Severity};
 use crate::authoring::input_changes::changed_inputs;
+use crate::authoring::test_copy::visible_but_withheld;
 use crate::digest::Digest;
 use crate::graders::source::SOURCE;
 use crate::graders::{Context, Draw, Outcome};
@@ -27,6 +28,7 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
     let mut remarks = vec![Remark::new(Severity::Ok, "count", counted)];
     remarks.extend(duplicates(spec, cases));
     remarks.extend(odd_answers(cases));
+    remarks.extend(odd_tests(spec));
     for (message, names) in changed_inputs(cases) {
         let cases = names.into_iter().map(String::from).collect();
         remarks.push(Remark { cases, ..Remark::new(Severity::Note, "inputs", message) });
@@ -78,9 +80,30 @@ fn odd_answers(cases: &[Case]) -> Vec<Remark> {
     blank.into_iter().chain(unended).collect()
 }
 
+/// What an author of tests may not expect.
+fn odd_tests(spec: &Spec) -> Vec<Remark> {
+    let remark = |message: &str, cases: Vec<&Case>| {
+        let cases: Vec<String> = cases.iter().map(|case| case.name.clone()).collect();
+        (!cases.is_empty())
+            .then(|| Remark { cases, ..Remark::new(Severity::Note, "tests", message) })
+    };
+    let shares = spec.rubric.criteria.iter().flat_map(|criterion| &criterion.shares);
+    let weightless = shares.filter(|(_, share)| **share == 0).map(|(at, _)| &spec.cases[*at]);
+    let weightless =
+        weightless.filter(|case| case.test.as_ref().is_some_and(|test| test.weight.is_none()));
+    let unpaid = remark(
+        "no points go to those that declare no weight, where others do:",
+        weightless.collect(),
+    );
+    let withheld = "a kit lacks the visible tests that share a file with hidden ones:";
+    unpaid.into_iter().chain(remark(withheld, visible_but_withheld(spec))).collect()
+}
+
 fn duplicates(spec: &Spec, cases: &[Case]) -> Vec<Remark> {
     let (mut first_with, mut remarks) = (HashMap::new(), Vec::new());
-    for (index, case) in cases.iter().enumerate().filter(|(_, case)| case.built_in.is_none()) {
+    for (index, case) in
+        cases.iter().enumerate().filter(|(_, case)| case.built_in.is_none() && case.test.is_none())
+    {
         let key = Digest::default()
             .add_json(&(&case.input, &case.args, &case.files, &case.expected.matching))
             .add(case.call.iter().map(ToString::to_string).collect::<String>())

@@ -111,6 +111,7 @@ impl Answers {
         let Expected { output, files, matching, .. } = &case.expected;
         case.built_in.is_none()
             && case.call.is_none()
+            && case.test.is_none()
             && matching.by != Mode::Regex
             && (output.is_none() || writes.iter().any(|name| !files.contains_key(name)))
     }

@@ -118,7 +118,8 @@ fn diagnose(
 /// Programs that always crash or print nothing are alike whatever their bugs, and one match may be chance.
 fn is_distinctive(matches: &Cases, attempts: &[Attempt<'_>], passed: &Cases) -> bool {
     let has_output = |run: &&Run| {
-        run.failure.is_none() && !(run.stdout.trim_ascii().is_empty() && run.files.is_empty())
+        let is_silent = run.stdout.trim_ascii().is_empty() && run.files.is_empty();
+        run.failure.is_none() && !(is_silent && run.tests.is_empty())
     };
     let with_output = matches.iter().map(|&index| attempts[index].run).filter(has_output).count();
     !matches.is_empty() && (!passed.is_empty() || with_output > 1)

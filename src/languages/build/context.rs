@@ -10,8 +10,10 @@ use parking_lot::Mutex;
 use super::error::CompileError;
 use super::recipe::{self, OUTPUT};
 use crate::languages::crash::{CrashReader, CrashRules};
+use crate::languages::dependencies::Dependencies;
 use crate::languages::plan::BuildPlan;
 use crate::languages::slots::Slots;
+use crate::languages::suite::Suite;
 use crate::languages::toolchain::{Tool, Toolchain};
 use crate::model::{Fault, Files, Limits, Run, Task};
 use crate::sandbox::{Confinement, Launch, Peer, Place, Sandbox};
@@ -75,6 +77,9 @@ pub struct BuildContext {
     pub toolchain: Toolchain,
     pub crash_rules: Vec<&'static CrashRules>,
     pub plan: BuildPlan,
+    pub dependencies: Arc<Dependencies>,
+    /// Empty unless a test framework does the building.
+    pub suite: Arc<Suite>,
 }
 
 impl BuildContext {
@@ -97,7 +102,8 @@ impl BuildContext {
             _ => {}
         }
         // Libraries ask these for the user's name.
-        let environment = ["USER", "LOGNAME"].map(|name| (name.into(), "student".into())).into();
+        let mut environment = self.toolchain.environment.clone();
+        environment.extend(["USER", "LOGNAME"].map(|name| (name.into(), "student".into())));
         let path = tools.values().map(Tool::folder).collect();
         Launch { command, path, environment, ..Launch::default() }
     }

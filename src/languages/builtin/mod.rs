@@ -10,6 +10,7 @@ mod python;
 mod rust;
 
 use super::language::{Definition, Language};
+use super::suite::{self, Framework};
 
 pub static LANGUAGES: &[&dyn Language] = &[
     &java::Java,
@@ -20,6 +21,22 @@ pub static LANGUAGES: &[&dyn Language] = &[
     &php::Php,
     &javascript::JavaScript,
 ];
+
+/// The first that some file needs is used, and pytest can run unittest's tests too.
+static FRAMEWORKS: &[&Framework] =
+    &[&java::JUNIT, &python::PYTEST, &python::UNITTEST, &suite::COMMAND];
+
+pub fn frameworks() -> impl Iterator<Item = &'static Framework> {
+    FRAMEWORKS.iter().copied()
+}
+
+pub fn framework_named(name: &str) -> &'static Framework {
+    frameworks().find(|framework| framework.name == name).unwrap_or(&suite::COMMAND)
+}
+
+pub fn is_source_of(language: &str, path: &str) -> bool {
+    named(language).is_some_and(|language| language.definition().is_source(path))
+}
 
 pub fn named(name: &str) -> Option<&'static dyn Language> {
     LANGUAGES.iter().copied().find(|language| language.definition().name == name)

@@ -15,14 +15,6 @@ const IGNORED_EXTENSIONS: [&str; 12] =
 const EXECUTABLE_MAGIC: [&[u8]; 5] =
     [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ\x90\0", b"MZx\0"];
 
-/// Code that a program may load, but that is not where it starts.
-pub fn is_vendored(path: &str) -> bool {
-    let is_vendored = |part: &str| {
-        part.starts_with('.') || ["node_modules", "vendor", "venv", "target"].contains(&part)
-    };
-    path.split('/').any(is_vendored)
-}
-
 pub fn clean(submitted: &Files) -> Files {
     // Only what is built from source is run, so a copy of whymark in a submission goes nowhere.
     let is_kept = |(path, bytes): &(&String, &Bytes)| {

@@ -1,9 +1,9 @@
 //! Sorting a submission's source files by language.
 
-use super::clean;
 use crate::languages::builtin;
 use crate::languages::language::{Language, Overlaid};
 use crate::languages::options::BuildOptions;
+use crate::languages::paths::is_vendored;
 
 use crate::languages::plan::BuildPlan;
 use crate::languages::source::{Outline, Source, SourceSet};
@@ -29,8 +29,7 @@ impl Group {
 
     fn new(name: &str, files: &Overlaid, options: &BuildOptions) -> Group {
         let built_in = builtin::named(name);
-        let is_source =
-            |path: &str| options.language_of(path) == Some(name) && !clean::is_vendored(path);
+        let is_source = |path: &str| options.language_of(path) == Some(name) && !is_vendored(path);
         let all = files.instructors.iter().chain(&files.students);
         let mut found: Vec<_> = all.filter(|(path, _)| is_source(path)).collect();
         found.sort_by_key(|(path, bytes)| (!files.instructors.contains_key(*path), bytes.len()));

@@ -1,6 +1,7 @@
 //! Choosing a submission's language, entry point and build plans.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 use super::data_files::FileIndex;
 use super::group::Group;
@@ -8,10 +9,12 @@ use super::{clean, overlay, rank};
 use crate::digest::Digest;
 use crate::languages::builtin;
 use crate::languages::custom::CustomLanguage;
+use crate::languages::dependencies::Dependencies;
 use crate::languages::language::Overlaid;
 use crate::languages::options::{BuildOptions, EntryClass};
 use crate::languages::paths::{is_draft, stem};
 use crate::languages::plan::{BuildPlan, Selection};
+use crate::languages::suite::{self, Arrangement, Suite};
 use crate::model::{Files, Finding, Note};
 use crate::{syntax, text};
 
@@ -35,6 +38,8 @@ pub struct Project {
     pub(in crate::languages) plans: Vec<BuildPlan>,
     /// It is built with the checks of `languages::sanitizer`.
     pub is_sanitized: bool,
+    pub(in crate::languages) dependencies: Arc<Dependencies>,
+    pub(in crate::languages) suite: Option<Arc<Suite>>,
 }
 
 impl Project {
@@ -46,6 +51,10 @@ impl Project {
     /// Whether a source file that is built comes from the overlay.
     pub fn is_instructors(&self, path: &str) -> bool {
         self.plans.iter().flat_map(|plan| &plan.instructors).any(|own| own == path)
+    }
+
+    pub fn is_built(&self, path: &str) -> bool {
+        self.plans.first().is_some_and(|plan| plan.sources.iter().any(|source| source == path))
     }
 
     /// The source files that are named like drafts or tests, and that no file in use mentions.
@@ -65,7 +74,8 @@ impl Project {
 
     pub(in crate::languages) fn add_to(&self, digest: &mut Digest) {
         digest.add(&self.language).add_json(&self.custom).add_json(&self.plans);
-        digest.add_json(&self.is_sanitized);
+        digest.add_json(&self.is_sanitized).add_json(&self.suite.as_deref().map(Suite::digest));
+        digest.add_json(&Vec::from_iter(self.dependencies.jars.keys()));
         for (name, contents) in &self.files {
             digest.add(name).add(contents);
         }
@@ -74,6 +84,43 @@ impl Project {
 
 /// Decides what to build, or tells the student why nothing can be.
 pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Finding> {
+    match &options.suite {
+        Some(suite) => inspect_for_suite(submitted, suite, options),
+        None => inspect_program(submitted, options),
+    }
+}
+
+fn inspect_for_suite(
+    submitted: &Files,
+    suite: &Arc<Suite>,
+    options: &BuildOptions,
+) -> Result<Project, Finding> {
+    let framework = builtin::framework_named(suite.framework);
+    let mut arranged = (framework.arrange)(clean::clean(submitted), suite)?;
+    arranged.notes.extend(suite::review_notes(&arranged, suite));
+    let Arrangement { files, places, sources, notes } = arranged;
+    let entry = sources.first().cloned().unwrap_or_default();
+    let language = framework.language.or(options.language_of(&entry)).unwrap_or(framework.name);
+    let command = suite.command.as_ref().map(|command| command.line.clone());
+    Ok(Project {
+        is_class: false,
+        notes,
+        language: language.to_owned(),
+        // It names the programs that have to be found.
+        custom: command.map(|run| CustomLanguage { run: Some(run), ..CustomLanguage::default() }),
+        files,
+        data_files: Files::new(),
+        imports: BTreeSet::new(),
+        // With no entry of its own, the plan can do without any file that does not compile.
+        plans: vec![BuildPlan { sources, places, ..BuildPlan::default() }],
+        entry,
+        is_sanitized: false,
+        dependencies: Arc::clone(&options.dependencies),
+        suite: Some(Arc::clone(suite)),
+    })
+}
+
+fn inspect_program(submitted: &Files, options: &BuildOptions) -> Result<Project, Finding> {
     let overlay =
         options.overlay.iter().map(|(path, bytes)| (path.clone(), clean::reencode(path, bytes)));
     let files = overlay::apply(clean::clean(submitted), &overlay.collect(), options);
@@ -123,6 +170,8 @@ pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Fin
         files,
         plans,
         is_sanitized: false,
+        dependencies: Arc::clone(&options.dependencies),
+        suite: None,
     })
 }
 

@@ -10,6 +10,6 @@ mod rank;
 #[cfg(test)]
 mod tests;
 
-pub use clean::{clean, is_vendored};
+pub use clean::{clean, reencode};
 pub use inspect::{Project, inspect};
 pub use overlay::overlay_for;

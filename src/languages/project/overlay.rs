@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::clean::is_vendored;
 use crate::languages::builtin;
 use crate::languages::language::{Definition, Overlaid};
 use crate::languages::options::BuildOptions;
-use crate::languages::paths::{self, file_name, folder, is_draft, stem, without_extension};
+use crate::languages::paths::{
+    self, file_name, folder, is_draft, is_vendored, stem, without_extension,
+};
 use crate::languages::plan::choice_note;
 use crate::languages::source::Source;
 use crate::model::{Files, Note};

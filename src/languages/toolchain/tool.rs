@@ -29,6 +29,8 @@ pub struct Toolchain {
     /// By the name that a command calls them. The language's own is `{tool}`.
     pub tools: BTreeMap<String, Tool>,
     pub access: Access,
+    /// What its programs need in order to find the spec's dependencies.
+    pub environment: BTreeMap<String, String>,
 }
 
 /// What a command says about itself when it is probed.

@@ -1,6 +1,6 @@
 """Classroom 50 runs this in the student's checkout. It needs result.json, and exit code 0."""
 
-import gzip
+import lzma
 import subprocess
 import sys
 import tempfile
@@ -17,8 +17,13 @@ def main() -> int:
         output.unlink(missing_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         whymark = Path(folder, "whymark")
-        whymark.write_bytes(gzip.decompress((BUNDLE / "whymark.gz").read_bytes()))
+        whymark.write_bytes(lzma.decompress((BUNDLE / "whymark.xz").read_bytes()))
         whymark.chmod(0o755)
+        steps = [[str(whymark), "setup", str(BUNDLE)]]
+        if (BUNDLE / "install-toolchains").exists():
+            steps.insert(0, ["bash", str(BUNDLE / "install-toolchains"), "."])
+        if any(subprocess.run(step, check=False).returncode for step in steps):
+            return 3
         command = [str(whymark), "check", str(BUNDLE), ".", "--no-cache", "--format=github"]
         reports = [f"--report=classroom50={RESULT}", f"--report=markdown={RELEASE_BODY}"]
         status = subprocess.run(command + reports, check=False).returncode

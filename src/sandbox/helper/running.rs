@@ -108,7 +108,10 @@ impl<'a> RunningProgram<'a> {
                 self.wait(&mut capture, &mut monitor, &mut conversation, true)?;
             }
         }
-        if end == (End::Answered { alive: true }) && self.process.has_descendants() {
+        if end == (End::Answered { alive: true })
+            && !budget.keeps_children
+            && self.process.has_descendants()
+        {
             end = End::Answered { alive: false };
         }
         let totals = (end != End::Answered { alive: true }).then(|| self.process.kill_all());

@@ -1,5 +1,6 @@
 //! Assembling the grader and the inputs of an `io` spec from the instructor's programs.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -11,26 +12,28 @@ use crate::graders::calls::{self, CallAnswers, CallExecutor, CallJudge};
 use crate::graders::io::dialogue::PromptFreeAnswers;
 use crate::graders::io::{self, ANSWER, Answers, BehavesAlike, WrongSolution, WrongSolutions};
 use crate::graders::memory::{MEMORY, MemoryDiagnoser, MemoryJudge};
+use crate::graders::suites::{self as test_suites};
 use crate::graders::{CaseSource, Grader, KnownMistake, Solution};
 use crate::languages::{self, BuildOptions};
 use crate::model::{Files, Limits};
 use crate::runner::{Role, StaffProgram, StaffSource, generous_limits};
 use crate::spec::document::Document;
 use crate::spec::kind::{CollectedCases, Inputs};
+use crate::spec::suites::{SuiteGroup, Suites};
 
 /// The options with those of the overlay's files that belong with a program's `files`.
 pub fn with_overlay(overlay: &Files, files: &Files, options: BuildOptions) -> BuildOptions {
     BuildOptions { overlay: languages::overlay_for(overlay, files, &options), ..options }
 }
 
-/// The grader of whole programs, the grader of calls, and the inputs.
+/// The grader of whole programs, those of the criteria with calls or tests, and the inputs.
 pub fn parts(
     setup: &Setup,
     document: &Document,
-    collected: &CollectedCases,
+    (collected, suites): (&CollectedCases, &Suites),
     limits: &Limits,
     build: &BuildOptions,
-) -> (Grader, Grader, Inputs) {
+) -> (Grader, BTreeMap<usize, Arc<Grader>>, Inputs) {
     // A solution is built as a submission is, though in any language.
     let solution = |role, source: &StaffSource| {
         let options = BuildOptions { languages: Vec::new(), ..build.clone() };
@@ -41,7 +44,8 @@ pub fn parts(
     let tool = |role, name: &str, source: &StaffSource| {
         let mut custom = build.custom.clone();
         custom.retain(|name, _| !languages::language_names().contains(&name.as_str()));
-        let options = BuildOptions { assignment: name.into(), custom, ..BuildOptions::default() };
+        let (assignment, dependencies) = (name.into(), Arc::clone(&build.dependencies));
+        let options = BuildOptions { assignment, custom, dependencies, ..BuildOptions::default() };
         StaffProgram::new(role, source.clone(), options)
     };
     let table = document.io.clone().unwrap_or_default();
@@ -67,7 +71,7 @@ pub fn parts(
         document.mistakes.iter().zip(&setup.wrong_solutions).map(mistake).unzip();
     let for_calls = || Grader {
         executor: Some(Arc::new(CallExecutor)),
-        harness: Some(calls::harness),
+        harness: Some(Arc::new(calls::harness)),
         answers: Some(calls::answers),
         ..Grader::new(&[ANSWER], Arc::new(CallJudge))
     };
@@ -76,6 +80,16 @@ pub fn parts(
         vec![Arc::new(WrongSolutions { grader, limits, behaves_alike, solutions }) as _]
     };
     let calls = Grader { diagnosers: diagnosers(for_calls(), calls::behaves_alike), ..for_calls() };
+    let for_tests = |SuiteGroup { suites, .. }: &SuiteGroup| {
+        let diagnosers = diagnosers(test_suites::grader(suites), test_suites::behaves_alike);
+        Arc::new(Grader { diagnosers, ..test_suites::grader(suites) })
+    };
+    let (calls, for_tests) = (Arc::new(calls), Vec::from_iter(suites.groups.iter().map(for_tests)));
+    let harnessed = collected.by_criterion.iter().enumerate().filter_map(|(number, cases)| {
+        let has_calls = cases.iter().any(|index| collected.cases[*index].call.is_some());
+        let of_tests = suites.group_of.get(&number).map(|group| &for_tests[*group]);
+        Some((number, Arc::clone(of_tests.or(has_calls.then_some(&calls))?)))
+    });
     let reference = setup.reference.as_ref().map(|source| solution(Role::Reference, source));
     let grader = Grader {
         diagnosers: [diagnosers(base(), io::behaves_alike), of_dialogues].concat(),
@@ -110,7 +124,7 @@ pub fn parts(
     };
     (
         grader,
-        calls,
+        harnessed.collect(),
         Inputs { source, oracle: answers, generator, kinds: Vec::new(), shrinker: None },
     )
 }

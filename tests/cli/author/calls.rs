@@ -153,7 +153,7 @@ fn a_hidden_call_stays_out_of_reports_kits_and_the_visible_calls() {
 
 #[test]
 fn the_reference_answers_calls_in_the_spec_and_in_its_kit() {
-    let place = folder(&[("small-binary", kits::small_binary())]);
+    let place = folder(&[("small-binary", crate::support::small_binary())]);
     let spec = project("examples/assignments/words");
     let wrong = spec.join("wrong/capitals_kept.py");
     let report = crate::support::check(&spec, &wrong);

@@ -1,14 +1,7 @@
 //! A student's copy of an `io` spec grades the visible cases as the original does.
 
 use super::*;
-use crate::support::{check, project, read, score};
-
-/// Just the header of a Linux program, since packing the real one takes seconds.
-pub fn small_binary() -> [u8; 64] {
-    let mut header = [0; 64];
-    header[..24].copy_from_slice(b"\x7FELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x02\0\x3E\0\x01\0\0\0");
-    header
-}
+use crate::support::{check, project, read, score, small_binary};
 
 /// The kit takes the place of the spec, which it gives back as text.
 pub fn replace_with_kit(place: &TempDir) -> String {

@@ -67,6 +67,14 @@ fn lay_out(place: &Path) {
     for name in ["search/reference.py", "some-student.py"] {
         write(place.join(name), "def search(x, items): return sum(item < x for item in items)\n");
     }
+    write(place.join("deque/whymark.toml"), &blocks(&project("docs/suites.md"), "toml")[0]);
+    for (from, to) in [
+        ("tests/DequeTest.java", "deque/tests/DequeTest.java"),
+        ("solution/Deque.java", "deque/solution/Deque.java"),
+        ("starter/Deque.java", "some-student/Deque.java"),
+    ] {
+        write(place.join(to), read(project("examples/assignments/deque").join(from)));
+    }
     write(place.join("times.csv"), "student,submitted\n4021,2026-03-03 08:15\n");
     write(place.join("extensions.csv"), "student,days\n4021,2\n");
     write(

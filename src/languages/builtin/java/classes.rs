@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::data;
 use crate::languages::paths::{file_name, folder};
 use crate::languages::plan::BuildPlan;
-use crate::languages::records::{self, Record};
-use crate::model::Files;
+use crate::languages::records;
+use crate::model::{Bytes, Files};
 
 /// Code that mentions one of these can tell a shared JVM from its own, or can change it for later
 /// cases. Each of its cases gets a JVM to itself.
@@ -42,6 +42,14 @@ const JVM_WIDE_NAMES: &[&str] = &[
     "loadLibrary",
 ];
 
+#[derive(Clone)]
+pub struct Class {
+    pub name: String,
+    pub bytes: Bytes,
+    /// The path of its source file.
+    pub source: String,
+}
+
 pub struct Classes {
     /// What the driver loads: the bundle `classes`, resources and jars under `files/`.
     pub installed: Files,
@@ -59,10 +67,9 @@ pub struct Classes {
 }
 
 impl Classes {
-    /// Each of `classes` holds the name, the bytes and the source file of one class.
-    pub fn new(classes: Vec<&Record>, files: &Files, plan: &BuildPlan, jars: &Files) -> Classes {
+    pub fn new(classes: Vec<Class>, files: &Files, plan: &BuildPlan, jars: &Files) -> Classes {
         let sources: BTreeMap<String, String> =
-            classes.iter().map(|class| (class.text(1).into(), class.text(3).into())).collect();
+            classes.iter().map(|class| (class.name.clone(), class.source.clone())).collect();
         let texts = plan.sources.iter().filter_map(|path| files.get(path));
         let code: String = texts.map(|text| String::from_utf8_lossy(text)).collect();
         // Threads are numbered through the life of a JVM.
@@ -71,7 +78,7 @@ impl Classes {
             && !names_threads
             && !JVM_WIDE_NAMES.iter().any(|name| code.contains(name));
 
-        let resources = files.iter().filter(|(path, _)| !path.ends_with(".java"));
+        let resources = files.iter().chain(jars).filter(|(path, _)| !path.ends_with(".java"));
         let mut installed: Files =
             resources.map(|(path, bytes)| (format!("files/{path}"), bytes.clone())).collect();
         let mut roots: BTreeSet<String> = jars.keys().cloned().collect();
@@ -91,9 +98,9 @@ impl Classes {
         let instructors = sources.iter().filter(|(_, path)| plan.instructors.contains(path));
         records::write(&mut bundle, instructors.map(|(class, _)| class));
         for class in &classes {
-            records::write(&mut bundle, [class.bytes(1), class.bytes(2)]);
-            let path = format!("compiled/{}.class", class.text(1).replace('.', "/"));
-            compiled.insert(path, class.bytes(2).into());
+            records::write(&mut bundle, [class.name.as_bytes(), &class.bytes]);
+            let path = format!("compiled/{}.class", class.name.replace('.', "/"));
+            compiled.insert(path, class.bytes.clone());
         }
         installed.insert("classes".into(), bundle.into());
         class_path.insert("compiled/".into());

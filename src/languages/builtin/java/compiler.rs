@@ -1,13 +1,16 @@
 //! Compiling with `CompileServer.java`.
 
-use super::classes::Classes;
+use super::classes::{Class, Classes};
 use super::jvm::{Jvm, JvmConfig};
 use crate::languages::build::{BuildResult, CompileError, build_budget, compiler_killed};
 use crate::languages::plan::BuildPlan;
 use crate::languages::records::{self, Record};
-use crate::model::{Files, Location};
+use crate::model::{Bytes, Files, Location};
 use crate::sandbox::{Collect, End, Stage};
 use crate::text;
+
+/// As many as `javac` shows.
+const MAX_SHOWN_ERRORS: usize = 100;
 
 pub fn config() -> JvmConfig {
     let options = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms160m -Xmn128m -Xmx1g -Xss8m \
@@ -21,73 +24,151 @@ pub fn config() -> JvmConfig {
     }
 }
 
-pub fn compile(server: &mut Jvm, files: &Files, plan: &BuildPlan) -> BuildResult<Classes> {
-    let mut jars = files.clone();
-    jars.retain(|path, _| path.ends_with(".jar") && !path.contains("wrapper"));
-    // A jar may be the student's own stale build, so jars are used only if the build fails without them.
-    let mut compiled = compile_with(server, files, plan, Files::new())?;
-    if !jars.is_empty() && compiled.as_ref().is_err_and(|failure| !failure.exceeded_limit) {
-        compiled = compile_with(server, files, plan, jars)?;
-    }
-    Ok(compiled)
+/// The instructor's jars, which stay open in the server from one student's build to the next.
+#[derive(Default)]
+pub struct Library {
+    pub own: Files,
+    /// Absolute paths.
+    pub system: Vec<String>,
 }
 
-fn compile_with(
+impl Library {
+    pub fn class_path(&self) -> Vec<String> {
+        self.own.keys().chain(&self.system).cloned().collect()
+    }
+}
+
+/// One error, as `javac` words it.
+pub struct Diagnostic {
+    pub file: String,
+    line: u32,
+    column: usize,
+    /// In UTF-16 units from the start of the file.
+    position: usize,
+    message: String,
+}
+
+impl Diagnostic {
+    /// What could not be found, such as `method size()`.
+    pub fn symbol(&self) -> Option<&str> {
+        self.message
+            .lines()
+            .skip(1)
+            .find_map(|line| Some(line.trim().strip_prefix("symbol:")?.trim()))
+    }
+
+    pub fn headline(&self) -> String {
+        let symbol = self.symbol().map(|symbol| format!(" ({symbol})")).unwrap_or_default();
+        let first = self.message.lines().next().unwrap_or_default();
+        text::excerpt(&format!("{first}{symbol}"), 200)
+    }
+
+    /// The byte of the file's text that it points at.
+    pub fn offset_in(&self, code: &str) -> usize {
+        let mut units = 0;
+        let is_past = |(_, c): &(usize, char)| {
+            units += c.len_utf16();
+            units > self.position
+        };
+        code.char_indices().find(is_past).map_or(code.len(), |(at, _)| at)
+    }
+}
+
+/// The classes, or else the errors in the sources.
+pub type Compiled = Result<Vec<Class>, Vec<Diagnostic>>;
+
+/// `instructors` are the spec's jars.
+pub fn compile(
     server: &mut Jvm,
     files: &Files,
     plan: &BuildPlan,
-    jars: Files,
+    instructors: &Files,
 ) -> BuildResult<Classes> {
-    let mut request = Vec::new();
-    records::write(&mut request, jars.keys());
-    for (path, text) in plan.sources.iter().filter_map(|path| files.get_key_value(path)) {
-        records::write(&mut request, [path.as_bytes(), text]);
+    let mut jars = files.clone();
+    jars.retain(|path, _| path.ends_with(".jar") && !path.contains("wrapper"));
+    jars.extend(instructors.clone());
+    let sources = || plan.sources.iter().filter_map(|path| files.get_key_value(path));
+    let mut attempt = |jars: &Files| -> BuildResult<Classes> {
+        Ok(match request(server, sources(), jars, &Library::default())? {
+            Ok(Ok(classes)) => Ok(Classes::new(classes, files, plan, jars)),
+            Ok(Err(errors)) => Err(compile_error(&Vec::from_iter(&errors), files)),
+            Err(limit) => Err(limit),
+        })
+    };
+    // A jar may be the student's own stale build, so jars are used only if the build fails without them.
+    match attempt(&Files::new())? {
+        Err(failure) if !jars.is_empty() && !failure.exceeded_limit => attempt(&jars),
+        compiled => Ok(compiled),
     }
-    let stage = Stage { files: jars, ..Stage::default() };
+}
+
+/// A submission's own `jars` are opened for this build alone.
+pub fn request<'s>(
+    server: &mut Jvm,
+    sources: impl Iterator<Item = (&'s String, &'s Bytes)>,
+    jars: &Files,
+    library: &Library,
+) -> BuildResult<Compiled> {
+    let (mut request, mut class_path) = (Vec::new(), library.class_path());
+    // The adapters of a library's test framework use our own classes.
+    class_path.extend((!class_path.is_empty()).then(|| "driver".to_owned()));
+    server.install_once(&library.own);
+    records::write(&mut request, jars.keys());
+    records::write(&mut request, class_path.iter().map(|entry| server.resolve(entry)));
+    sources.for_each(|(path, text)| records::write(&mut request, [path.as_bytes(), text]));
+    let stage = Stage { files: jars.clone(), ..Stage::default() };
     let outcome = server.serve(&stage, request, &build_budget(), Collect::Nothing)?;
     let records = records::read(&outcome.reports);
     let of_kind = |kind: &'static str| records.iter().filter(move |record| record.kind() == kind);
+    let class = |record: &Record| Class {
+        name: record.text(1).into(),
+        bytes: record.bytes(2).into(),
+        source: record.text(3).into(),
+    };
+    let diagnostic = |record: &Record| Diagnostic {
+        file: record.text(1).into(),
+        line: record.text(2).parse().unwrap_or(1),
+        column: record.text(3).parse().unwrap_or(1),
+        message: record.text(4).into(),
+        position: record.text(5).parse().unwrap_or(0),
+    };
     match (&outcome.end, of_kind("finished").next()) {
         (End::Limit(cause), _) => Ok(Err(CompileError::limit(*cause)?)),
         (End::Answered { .. }, Some(finished)) if finished.text(1) == "true" => {
-            Ok(Ok(Classes::new(of_kind("class").collect(), files, plan, &stage.files)))
+            Ok(Ok(Ok(of_kind("class").map(class).collect())))
         }
         (End::Answered { .. }, _) => {
-            let errors: Vec<&Record> = of_kind("error").collect();
+            let errors: Vec<Diagnostic> = of_kind("error").map(diagnostic).collect();
             if errors.is_empty() || of_kind("gave-up").next().is_some() {
                 server.discard();
             }
-            Ok(Err(compile_error(&errors, files)))
+            Ok(Ok(Err(errors)))
         }
         _ => Err(compiler_killed()),
     }
 }
 
-/// Formats the errors as `javac` does. Each holds a path, a line, a column and a message.
-fn compile_error(errors: &[&Record], files: &Files) -> CompileError {
+/// Formats the errors as `javac` does.
+pub fn compile_error(errors: &[&Diagnostic], files: &Files) -> CompileError {
     let mut failure = CompileError::default();
-    for error in errors {
-        let (file, message) = (error.text(1).into_owned(), error.text(4));
-        let (headline, more) = message.split_once('\n').unwrap_or((&message, ""));
-        let line: u32 = error.text(2).parse().unwrap_or(1);
+    for error in errors.iter().take(MAX_SHOWN_ERRORS) {
+        let Diagnostic { file, line, column, message, .. } = error;
+        let (headline, more) = message.split_once('\n').unwrap_or((message, ""));
         if failure.headline.is_empty() {
-            let symbol = more.lines().find_map(|line| line.trim().strip_prefix("symbol:"));
-            let symbol = symbol.map(|symbol| format!(" ({})", symbol.trim())).unwrap_or_default();
-            failure.headline = text::excerpt(&format!("{headline}{symbol}"), 200);
+            failure.headline = error.headline();
             failure.location =
-                files.contains_key(&file).then(|| Location { file: file.clone(), line });
+                files.contains_key(file).then(|| Location { file: file.clone(), line: *line });
         }
         failure.log += &format!("{file}:{line}: error: {headline}\n");
         let source =
-            files.get(&file).map(|bytes| String::from_utf8_lossy(bytes)).unwrap_or_default();
+            files.get(file).map(|bytes| String::from_utf8_lossy(bytes)).unwrap_or_default();
         if let Some(shown) =
-            source.lines().nth((line as usize).saturating_sub(1)).filter(|shown| shown.len() < 400)
+            source.lines().nth((*line as usize).saturating_sub(1)).filter(|shown| shown.len() < 400)
         {
-            let column = error.text(3).parse().unwrap_or(1usize).min(4000);
-            failure.log += &format!("{}\n{:>column$}\n", expand_tabs(shown), "^");
+            failure.log += &format!("{}\n{:>2$}\n", expand_tabs(shown), "^", (*column).min(4000));
         }
         more.lines().for_each(|line| failure.log.extend([line, "\n"]));
-        failure.files.insert(file);
+        failure.files.insert(file.clone());
     }
     if errors.is_empty() {
         failure.headline = "the compiler gave up, perhaps on code that is nested too deeply".into();

@@ -52,6 +52,12 @@ pub fn config(limits: &Limits, for_calls: bool) -> JvmConfig {
     JvmConfig { class: "Driver", options, allows_old_locale_data: for_calls, budget }
 }
 
+/// For `TestDriver.java`. The stack leaves room for the framework's own frames.
+pub fn test_config(limits: &Limits) -> JvmConfig {
+    let config = config(limits, false);
+    JvmConfig { class: "TestDriver", options: config.options.clone() + " -Xss4m", ..config }
+}
+
 pub struct Request<'a> {
     pub class: &'a str,
     pub steps: Vec<Vec<String>>,

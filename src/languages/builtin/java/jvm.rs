@@ -31,6 +31,7 @@ pub struct Jvm {
     pub config: JvmConfig,
     launch: Launch,
     state: State,
+    installed: BTreeSet<String>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -51,7 +52,7 @@ impl Jvm {
     ) -> Jvm {
         sandbox.put(Place::Program, classes);
         let launch = launch(context, &sandbox, &config, option);
-        Jvm { sandbox, config, launch, state: State::Stopped }
+        Jvm { sandbox, config, launch, state: State::Stopped, installed: BTreeSet::new() }
     }
 
     /// Starts the JVM, unless it is running, without waiting for it.
@@ -103,19 +104,37 @@ impl Jvm {
     ) -> Result<Outcome, Fault> {
         self.discard();
         self.put_request(stage, request);
-        let mut launch = self.launch.clone();
-        launch.command.push("once".into());
         // A case's files come before submitted ones of the same name.
-        let submitted = class_path.iter().map(|entry| self.sandbox.path(Place::Program, entry));
-        let separator = if cfg!(windows) { ";" } else { ":" };
-        if let Some(option) = launch.command.iter_mut().skip_while(|word| *word != "-cp").nth(1) {
-            [".".to_owned()]
-                .into_iter()
-                .chain(submitted)
-                .for_each(|entry| option.extend([separator, &entry]));
-        }
+        let mut launch = self.launch_with([&".".to_owned()].into_iter().chain(class_path));
+        launch.command.push("once".into());
         let outcome = feed.run(&mut self.sandbox, launch, Flushing::With(&[]), budget, collect)?;
         expect_ready(&outcome).map(|()| outcome)
+    }
+
+    /// The command with more on its class path: `.`, absolute paths, or paths in `Place::Program`.
+    pub fn launch_with<'c>(&self, class_path: impl IntoIterator<Item = &'c String>) -> Launch {
+        let mut launch = self.launch.clone();
+        let separator = if cfg!(windows) { ";" } else { ":" };
+        if let Some(option) = launch.command.iter_mut().skip_while(|word| *word != "-cp").nth(1) {
+            class_path
+                .into_iter()
+                .for_each(|entry| option.extend([separator, &self.resolve(entry)]));
+        }
+        launch
+    }
+
+    pub fn resolve(&self, entry: &str) -> String {
+        if entry == "." || entry.starts_with('/') {
+            return entry.to_owned();
+        }
+        self.sandbox.path(Place::Program, entry)
+    }
+
+    /// Puts in those of the files that this sandbox has not had yet.
+    pub fn install_once(&mut self, files: &Files) {
+        let mut new = files.clone();
+        new.retain(|path, _| self.installed.insert(path.clone()));
+        self.sandbox.put(Place::Program, &new);
     }
 
     fn put_request(&mut self, stage: &Stage, request: Vec<u8>) {

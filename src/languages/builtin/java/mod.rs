@@ -11,7 +11,9 @@ mod overlay;
 mod plans;
 mod runner;
 mod services;
+mod suite;
 mod support;
 mod units;
 
 pub use language::Java;
+pub use suite::JUNIT;

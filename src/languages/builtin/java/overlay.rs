@@ -63,7 +63,7 @@ fn package_to_join(instructors: &[Unit], students: &[Unit]) -> Option<String> {
 
 /// A student's copy of an instructor's class is blanked out. A class that only shares its name with
 /// a driver, or that would hide an imported one, is renamed.
-fn resolve_clashes(instructors: &[Unit], students: &[Unit], files: &mut Overlaid) {
+pub fn resolve_clashes(instructors: &[Unit], students: &[Unit], files: &mut Overlaid) {
     let packages: HashSet<&String> = instructors.iter().map(|unit| &unit.package).collect();
     let owners: HashMap<&String, &Unit> = instructors
         .iter()

@@ -262,7 +262,7 @@ impl DriverSession<'_> {
 impl Session for DriverSession<'_> {
     fn run(&mut self, task: &Task, peer: Option<Peer>) -> Result<Run, Fault> {
         match task {
-            Task::Nothing => Ok(Run::default()),
+            Task::Nothing | Task::Test { .. } | Task::AllTests => Ok(Run::default()),
             Task::Calls { calls, files } => self.run_calls(calls, files),
             Task::Main => self.run_main(
                 &[],

@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::classes::Classes;
+use super::compiler::{self, Compiled, Library};
+use super::driver;
 use super::jvm::{Jvm, JvmConfig};
 use super::support::Support;
-use super::{compiler, driver};
 use crate::languages::build::{BuildContext, BuildResult};
 use crate::languages::slots::Slots;
-use crate::model::{Fault, Limits};
+use crate::model::{Fault, Files, Limits};
 
 /// One warm compiler keeps up with about this many running programs.
 const JOBS_PER_COMPILER: usize = 4;
@@ -41,6 +42,33 @@ impl Services {
     }
 
     pub fn compile(&self, context: &BuildContext) -> BuildResult<Classes> {
+        self.with_compiler(context, |server, is_cold| {
+            if is_cold {
+                // The limits are not known yet, so guess the default ones.
+                let config = driver::config(&Limits::default(), context.plan.class.is_some());
+                self.start_spare(context, config);
+            }
+            compiler::compile(server, &context.files, &context.plan, &context.dependencies.jars)
+        })
+    }
+
+    pub fn compile_tests(
+        &self,
+        context: &BuildContext,
+        sources: &Files,
+        library: &Library,
+    ) -> BuildResult<Compiled> {
+        self.with_compiler(context, |server, _| {
+            compiler::request(server, sources.iter(), &Files::new(), library)
+        })
+    }
+
+    /// `work` is also told whether the compiler has only just been started.
+    fn with_compiler<T>(
+        &self,
+        context: &BuildContext,
+        work: impl FnOnce(&mut Jvm, bool) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         let support = self.support(context)?;
         let _compiler_slot = self.compiler_slots.acquire();
         let _slot = context.resources.slots.acquire();
@@ -48,12 +76,7 @@ impl Services {
         let is_cold = idle.is_none();
         let mut server = idle.map_or_else(|| support.open(context, compiler::config()), Ok)?;
         server.start();
-        if is_cold {
-            // The limits are not known yet, so guess the default ones.
-            let config = driver::config(&Limits::default(), context.plan.class.is_some());
-            self.start_spare(context, config);
-        }
-        let compiled = compiler::compile(&mut server, &context.files, &context.plan)?;
+        let compiled = work(&mut server, is_cold)?;
         self.idle_compilers.lock().push(server);
         Ok(compiled)
     }

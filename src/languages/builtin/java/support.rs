@@ -19,7 +19,7 @@ use crate::{disk, text};
 
 const ARCHIVE: &str = "archive.jsa";
 
-const SOURCES: [(&str, &str); 9] = [
+const SOURCES: [(&str, &str); 10] = [
     ("Case.java", include_str!("whymark/Case.java")),
     ("Channel.java", include_str!("whymark/Channel.java")),
     ("CompileServer.java", include_str!("whymark/CompileServer.java")),
@@ -27,6 +27,7 @@ const SOURCES: [(&str, &str); 9] = [
     ("JdkFileManager.java", include_str!("whymark/JdkFileManager.java")),
     ("Loader.java", include_str!("whymark/Loader.java")),
     ("Output.java", include_str!("whymark/Output.java")),
+    ("TestDriver.java", include_str!("whymark/TestDriver.java")),
     ("TypedInput.java", include_str!("whymark/TypedInput.java")),
     ("CrashReporter.java", include_str!("whymark/CrashReporter.java")),
 ];
@@ -149,10 +150,14 @@ fn make_archive(context: &BuildContext, classes: &Files, folder: &Path) -> Optio
     };
     let sources = Files::from([(TRAINING.0.to_owned(), TRAINING.1.into())]);
     let mut compiler = open_traced(compiler::config())?;
-    let compiled =
-        compiler::compile(&mut compiler, &sources, &BuildPlan::with_parts(TRAINING.0, []))
-            .ok()?
-            .ok()?;
+    let compiled = compiler::compile(
+        &mut compiler,
+        &sources,
+        &BuildPlan::with_parts(TRAINING.0, []),
+        &Files::new(),
+    )
+    .ok()?
+    .ok()?;
     let limits = Limits { time: Duration::from_secs(30), ..Limits::default() };
     let (steps, stage) = (vec![vec!["main".into()]], Stage::default());
     let request = Request { class: "Training", steps, stage, collect: Vec::new() };

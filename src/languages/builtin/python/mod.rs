@@ -1,6 +1,7 @@
 //! Python. `check.py` checks the syntax, and `start.py` runs the program and reports its crashes.
 
 mod calls;
+mod suite;
 
 use std::collections::BTreeSet;
 
@@ -9,6 +10,8 @@ use tree_sitter::Node;
 use crate::languages::paths::folder;
 use crate::languages::prelude::*;
 use crate::syntax;
+
+pub use suite::{PYTEST, UNITTEST};
 
 pub struct Python;
 

@@ -10,8 +10,10 @@ import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticListener;
 import javax.tools.FileObject;
@@ -28,11 +30,11 @@ import javax.tools.ToolProvider;
  * A warm compiler that is handed one student's sources at a time. Sources and classes stay in
  * memory, each request gets a compiler task of its own, and no student's code is ever run here.
  *
- * <p>A request is a record of jars, then a record of path and text for each source.
+ * <p>A request is a record of the submission's jars, one of the instructor's, then a record of path and text for each source.
  */
 public final class CompileServer {
     private static final List<String> OPTIONS = Arrays.asList(
-            "-proc:none", "-implicit:none", "-g", "-nowarn", "-Xlint:none",
+            "-proc:none", "-implicit:none", "-g", "-nowarn", "-Xlint:none", "-Xmaxerrs", "2000",
             // Plain StringBuilder calls start much faster than the default.
             "-XDstringConcat=inline");
 
@@ -40,29 +42,39 @@ public final class CompileServer {
 
     public static void main(String[] arguments) throws IOException, URISyntaxException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        JdkFileManager shared = new JdkFileManager(open(compiler, new ArrayList<File>()));
+        Map<List<File>, JdkFileManager> byLibrary = new HashMap<>();
+        byLibrary.put(new ArrayList<File>(), new JdkFileManager(open(compiler, new ArrayList<File>())));
         Channel.awaitTurn();
         Channel.send("ready");
         Channel.endTurn();
         while (Channel.awaitTurn()) {
             List<List<byte[]>> records = Channel.read(new File(arguments[1], "request"));
-            List<File> jars = new ArrayList<>();
-            for (int index = 0; index < records.get(0).size(); index++) {
-                jars.add(new File(Channel.text(records.get(0), index)));
+            List<File> jars = files(records.get(0));
+            List<File> library = files(records.get(1));
+            if (!byLibrary.containsKey(library)) {
+                byLibrary.put(library, new JdkFileManager(open(compiler, library)));
             }
             List<Source> sources = new ArrayList<>();
-            for (List<byte[]> record : records.subList(1, records.size())) {
+            for (List<byte[]> record : records.subList(2, records.size())) {
                 sources.add(new Source(Channel.text(record, 0), Channel.text(record, 1)));
             }
             // A file manager remembers the jars that it has opened, so those get one of their own.
             try (StandardJavaFileManager own = jars.isEmpty() ? null : open(compiler, jars)) {
-                Results results = new Results(own == null ? shared : own);
+                Results results = new Results(own == null ? byLibrary.get(library) : own);
                 Channel.send("finished", compiler.getTask(new StringWriter(), results, results, OPTIONS, null, sources).call());
             } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
                 Channel.send("gave-up");
             }
             Channel.endTurn();
         }
+    }
+
+    private static List<File> files(List<byte[]> record) {
+        List<File> files = new ArrayList<>();
+        for (int index = 0; index < record.size(); index++) {
+            files.add(new File(Channel.text(record, index)));
+        }
+        return files;
     }
 
     private static StandardJavaFileManager open(JavaCompiler compiler, List<File> jars) throws IOException {
@@ -123,7 +135,7 @@ public final class CompileServer {
         public void report(Diagnostic<? extends JavaFileObject> found) {
             if (found.getKind() == Diagnostic.Kind.ERROR) {
                 Channel.send("error", pathOf(found.getSource()), found.getLineNumber(),
-                        found.getColumnNumber(), found.getMessage(Locale.ROOT));
+                        found.getColumnNumber(), found.getMessage(Locale.ROOT), found.getPosition());
             }
         }
 

@@ -14,8 +14,8 @@ import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 
 /**
- * The JDK's own classes, each package listed once: listing is a quarter of a small build. It is
- * never given a student's file, so nothing carries over between builds.
+ * The JDK's classes and the instructor's jars, each package listed once: listing is a quarter of a
+ * small build. It is never given a student's file, so nothing carries over between builds.
  */
 final class JdkFileManager extends ForwardingJavaFileManager<JavaFileManager> {
     private final Map<List<Object>, List<JavaFileObject>> listings = new HashMap<>();

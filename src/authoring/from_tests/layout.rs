@@ -1,0 +1,317 @@
+//! Telling a course folder's tests, solution, starter and other files apart.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use crate::languages::paths::{extension, file_name, folder, stem, words};
+use crate::languages::{self, mentioned_words};
+use crate::model::{AuthorError, Files};
+use crate::syntax::{self, DeclarationKind, ParsedFile, declarations};
+use crate::{disk, text};
+
+const MAX_FILES: usize = 20_000;
+const MAX_FILE_BYTES: u64 = 32 << 20;
+const BUILD_FOLDERS: [&str; 9] = [
+    ".git",
+    ".venv",
+    "venv",
+    "__pycache__",
+    "__MACOSX",
+    "node_modules",
+    "target",
+    "build",
+    ".gradle",
+];
+/// In order of how sure a sign each is.
+const SOLUTION_WORDS: [&str; 9] =
+    ["solution", "solutions", "soln", "sol", "reference", "exemplar", "answer", "model", "example"];
+const STARTER_WORDS: [&str; 6] = ["starter", "skeleton", "template", "stub", "handout", "student"];
+const HIDDEN_WORDS: [&str; 3] = ["hidden", "private", "secret"];
+const HELPER_WORDS: [&str; 7] = ["test", "tests", "helper", "helpers", "util", "utils", "conftest"];
+
+/// Each file is at the path that it gets in the new folder, or within the solution or the starter.
+#[derive(Default)]
+pub struct Layout {
+    pub tests: Files,
+    pub support: Files,
+    /// Those of `support` that only hidden tests use.
+    pub hidden_support: BTreeSet<String>,
+    pub solution: Files,
+    /// The folder or the file that the solution was taken from.
+    pub solution_source: String,
+    pub starter: Files,
+    pub jars: Files,
+    pub requirements: Vec<String>,
+}
+
+impl Layout {
+    /// `None` for a folder that has no tests.
+    pub fn read(top: &Path) -> Result<Option<Layout>, AuthorError> {
+        let mut rest = read_folder(top)?;
+        let tests: Files = rest.extract_if(.., |path, saved| declares_tests(path, saved)).collect();
+        let Some(language) = tests.keys().next().map(|path| extension(path)) else {
+            return Ok(None);
+        };
+        let mut layout = Layout { tests, ..Layout::default() };
+        let jars =
+            rest.extract_if(.., |path, _| path.ends_with(".jar") && !path.contains("wrapper"));
+        layout.jars = jars.map(|(path, saved)| (file_name(&path).to_owned(), saved)).collect();
+        let requirements = rest.iter().filter(|(path, _)| file_name(path) == "requirements.txt");
+        layout.requirements =
+            requirements.flat_map(|(_, saved)| packages(&text::decode(saved))).collect();
+
+        let solution = layout.take_solution(&mut rest, &language);
+        if layout.solution.is_empty() {
+            let error = AuthorError::new(format!("{} has tests, but no solution", top.display()));
+            return Err(error.help("put a right solution in a folder named `solution`"));
+        }
+        // The solution's folder may have its own copies of the tests.
+        let outside = |path: &String| solution.is_empty() || !path.starts_with(&solution);
+        if layout.tests.keys().any(outside) {
+            layout.tests.retain(|path, _| outside(path));
+        }
+        layout.take_starter(&mut rest);
+        layout.support = layout.support_of(layout.tests.clone(), rest);
+        layout.strip_common_folder(&solution);
+        let mut visible = layout.tests.clone();
+        visible.retain(|path, _| !is_hidden(path));
+        let shared = layout.support_of(visible, layout.support.clone());
+        layout.hidden_support =
+            layout.support.keys().filter(|path| !shared.contains_key(*path)).cloned().collect();
+        Ok(Some(layout))
+    }
+
+    /// Gives the solution's own folder, if it has one.
+    fn take_solution(&mut self, rest: &mut Files, language: &str) -> String {
+        let sources: Vec<String> =
+            rest.keys().filter(|path| extension(path) == language).cloned().collect();
+        let is_named = |name: &str, word: &str| words(name).iter().any(|own| own == word);
+        for word in SOLUTION_WORDS {
+            let named_folder = |path: &String| {
+                let mut ends = path.match_indices('/').map(|(at, _)| at);
+                // `com/example/` and `src/model/` are packages.
+                let end = ends.find(|at| is_named(file_name(&path[..*at]), word))?;
+                (word.starts_with("sol") || word == "reference").then(|| path[..=end].to_owned())
+            };
+            if let Some(root) = sources.iter().filter_map(named_folder).min_by_key(String::len) {
+                let own = rest.extract_if(.., |path, _| path.starts_with(&root));
+                self.solution =
+                    own.map(|(path, saved)| (path[root.len()..].to_owned(), saved)).collect();
+                self.solution_source.clone_from(&root);
+                return root;
+            }
+            let is_module = |path: &&String| language == "py" && is_named(stem(path), word);
+            if let Some((path, saved)) =
+                sources.iter().find(is_module).and_then(|path| rest.remove_entry(path))
+            {
+                // It is run under the name that the tests import.
+                let file = Files::from([(file_name(&path).to_owned(), saved)]);
+                let subjects =
+                    self.framework().map(|framework| (framework.subjects)(&file, &self.tests));
+                let name = subjects.into_iter().flatten().map(|subject| subject.path);
+                self.solution = name.zip(file.into_values()).collect();
+                self.solution_source = path;
+                return String::new();
+            }
+        }
+        let is_helper =
+            |path: &str| words(path).iter().any(|word| HELPER_WORDS.contains(&word.as_str()));
+        let used = reachable(&self.tests, rest);
+        let is_own =
+            |path: &String| used.contains(path) && extension(path) == language && !is_helper(path);
+        let is_marker = |path: &String| {
+            stem(path) == "__init__"
+                && used.iter().any(|u| is_own(u) && u.starts_with(folder(path)))
+        };
+        self.solution = rest.extract_if(.., |path, _| is_own(path) || is_marker(path)).collect();
+        self.solution_source =
+            text::some_of(&Vec::from_iter(self.solution.keys().map(String::as_str)), 3);
+        String::new()
+    }
+
+    fn framework(&self) -> Option<&'static languages::Framework> {
+        let texts: Vec<_> =
+            self.tests.iter().map(|(path, saved)| (path, text::decode(saved))).collect();
+        languages::frameworks()
+            .find(|it| texts.iter().any(|(path, code)| (it.recognizes)(path, code)))
+    }
+
+    /// Other versions of the solution's files are never support. One may be what students start from.
+    fn take_starter(&mut self, rest: &mut Files) {
+        for (path, solved) in self
+            .solution
+            .iter()
+            .filter(|(path, _)| syntax::is_source(path) && stem(path) != "__init__")
+        {
+            let versions: Files =
+                rest.extract_if(.., |other, _| file_name(other) == file_name(path)).collect();
+            let is_named = |path: &str| {
+                words(folder(path)).iter().any(|word| STARTER_WORDS.contains(&word.as_str()))
+            };
+            let named = versions.iter().find(|(path, _)| is_named(path));
+            let starter = named.or(versions.iter().next().filter(|_| versions.len() == 1));
+            self.starter.extend(
+                starter
+                    .filter(|(_, saved)| *saved != solved)
+                    .map(|(_, saved)| (path.clone(), saved.clone())),
+            );
+        }
+    }
+
+    /// Those of the files that these tests or the solution use.
+    fn support_of(&self, mut users: Files, mut rest: Files) -> Files {
+        users.extend(
+            self.solution.iter().map(|(path, saved)| (format!("solution/{path}"), saved.clone())),
+        );
+        let companions = self.framework().map_or(&[][..], |framework| framework.companions);
+        let is_companion = |path: &str| {
+            companions.contains(&file_name(path))
+                && self.tests.keys().any(|test| test.starts_with(folder(path)))
+        };
+        users.extend(
+            rest.iter()
+                .filter(|(path, _)| is_companion(path))
+                .map(|(p, saved)| (p.clone(), saved.clone())),
+        );
+        let used = reachable(&users, &rest);
+        let texts: Vec<String> = users
+            .values()
+            .chain(used.iter().map(|path| &rest[path]))
+            .map(|saved| text::decode(saved))
+            .collect();
+        let is_data = |path: &str| {
+            let parent = file_name(folder(path).trim_end_matches('/'));
+            let is_named =
+                |name: &str| !name.is_empty() && texts.iter().any(|code| code.contains(name));
+            let is_in_named_folder = ["\"", "/", "'"]
+                .iter()
+                .any(|end| !parent.is_empty() && is_named(&format!("\"{parent}{end}")));
+            !syntax::is_source(path)
+                && (is_named(file_name(path)) || path.contains("resources/") || is_in_named_folder)
+        };
+        let is_marker = |path: &str| {
+            stem(path) == "__init__"
+                && used.iter().any(|u| !folder(path).is_empty() && u.starts_with(folder(path)))
+        };
+        rest.retain(|path, _| {
+            used.contains(path) || is_companion(path) || is_data(path) || is_marker(path)
+        });
+        rest
+    }
+
+    /// A folder that only wraps the assignment, such as an autograder's `src/`, is no part of any path.
+    fn strip_common_folder(&mut self, solution: &str) {
+        let own = self.solution.keys().filter(|path| solution.is_empty() && path.contains('/'));
+        let mut paths = self.tests.keys().chain(self.support.keys()).chain(own).map(String::as_str);
+        let first = if solution.is_empty() {
+            paths.next().unwrap_or_default()
+        } else {
+            solution.trim_end_matches('/')
+        };
+        let mut common = folder(first).to_owned();
+        for path in paths {
+            while !path.starts_with(&common) {
+                common = folder(common.trim_end_matches('/')).to_owned();
+            }
+        }
+        for files in [&mut self.tests, &mut self.support, &mut self.solution, &mut self.starter] {
+            let strip = |(path, saved): (String, _)| {
+                (path.strip_prefix(&common).unwrap_or(&path).to_owned(), saved)
+            };
+            *files = std::mem::take(files).into_iter().map(strip).collect();
+        }
+    }
+}
+
+fn read_folder(top: &Path) -> Result<Files, AuthorError> {
+    let is_kept = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !BUILD_FOLDERS.contains(&&*name) && !name.starts_with("._")
+    };
+    let mut files = Files::new();
+    for entry in WalkDir::new(top).into_iter().filter_entry(is_kept).flatten() {
+        if files.len() == MAX_FILES {
+            let error =
+                AuthorError::new(format!("{} has more than {MAX_FILES} files", top.display()));
+            return Err(error.help("name the folder of one assignment"));
+        }
+        if entry.file_type().is_file()
+            && entry.metadata().is_ok_and(|data| data.len() <= MAX_FILE_BYTES)
+        {
+            let path = entry
+                .path()
+                .strip_prefix(top)
+                .unwrap_or(entry.path())
+                .to_string_lossy()
+                .replace('\\', "/");
+            files.insert(path, disk::read(entry.path())?.into());
+        }
+    }
+    Ok(files)
+}
+
+fn declares_tests(path: &str, saved: &[u8]) -> bool {
+    let code = if syntax::is_source(path) { text::decode(saved) } else { String::new() };
+    let is_test = |function: &syntax::Declaration| {
+        let head = &code[function.span.start
+            ..function.body.as_ref().map_or(function.span.end, |body| body.start)];
+        let is_marked = head.split('@').skip(1).any(|mark| {
+            mark.split(['(', ' ', '\n']).next().is_some_and(|name| name.contains("Test"))
+        });
+        function.kind == DeclarationKind::Function
+            && (is_marked
+                || function.name.starts_with("test")
+                    && (path.ends_with(".py") || code.contains("TestCase")))
+    };
+    languages::frameworks().any(|framework| (framework.recognizes)(path, &code))
+        && declarations(&ParsedFile::new(path, &code)).iter().any(is_test)
+}
+
+/// The source files among `others` that `users` name, directly or through each other.
+fn reachable(users: &Files, others: &Files) -> BTreeSet<String> {
+    let (mut found, mut newest) = (BTreeSet::new(), users.clone());
+    while !newest.is_empty() {
+        let code = newest.iter().map(|(path, saved)| {
+            (path.clone(), syntax::code_only(path, &text::decode(saved)).into())
+        });
+        let code: Files = code.collect();
+        let words = mentioned_words(&code);
+        // A test may start a program by its file's name.
+        let is_started = |path: &str| {
+            newest.values().any(|saved| String::from_utf8_lossy(saved).contains(file_name(path)))
+        };
+        let is_named = |path: &str| {
+            let name = if stem(path) == "__init__" {
+                file_name(folder(path).trim_end_matches('/'))
+            } else {
+                stem(path)
+            };
+            !name.is_empty() && words.contains(name) || path.ends_with(".py") && is_started(path)
+        };
+        let named = others.iter().filter(|(path, _)| {
+            syntax::is_source(path) && !found.contains(*path) && is_named(path)
+        });
+        newest = named.map(|(path, saved)| (path.clone(), saved.clone())).collect();
+        found.extend(newest.keys().cloned());
+    }
+    found
+}
+
+/// The test frameworks are left out, since whymark asks for those itself.
+fn packages(requirements: &str) -> Vec<String> {
+    let lines = requirements.lines().map(|line| line.split(" #").next().unwrap_or(line).trim());
+    let is_framework = |line: &str| {
+        let name = line.split(['=', '<', '>', '~', '!', ' ', ';']).next().unwrap_or(line);
+        ["pytest", "gradescope-utils"].contains(&name.to_lowercase().replace('_', "-").as_str())
+    };
+    lines
+        .filter(|line| line.starts_with(char::is_alphanumeric) && !is_framework(line))
+        .map(String::from)
+        .collect()
+}
+
+pub fn is_hidden(path: &str) -> bool {
+    words(path).iter().any(|word| HIDDEN_WORDS.contains(&word.as_str()))
+}

@@ -1,0 +1,168 @@
+//! Writing the spec for a course's tests, with the points that the tests themselves declare.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::layout::{Layout, is_hidden};
+use crate::authoring::draft::Draft;
+use crate::languages::paths::{file_name, folder, stem};
+use crate::model::{Credit, Error, Fault, Files, Points, Test, WEIGHT_UNIT};
+use crate::pipeline::Pipeline;
+use crate::runner::Options;
+use crate::spec::{SPEC_FILE, Spec};
+use crate::submission::Submission;
+use crate::{disk, text};
+
+const HEADING: &str = "# Each test is a case. docs/suites.md describes the keys.";
+/// More files of support than this are named by their folders.
+const MAX_LISTED: usize = 2;
+const TOTAL: Points = Points::whole(100);
+
+/// A criterion's test files, and its points.
+type Row = (Vec<String>, Points);
+
+pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Draft, Error> {
+    let mut notes = vec![format!("the reference was taken from {}.", layout.solution_source)];
+    let (_trial, spec) = loop {
+        let trial =
+            tempfile::TempDir::new().map_err(|e| Fault::could_not("make a temporary folder", e))?;
+        disk::write_all(trial.path(), &files(&layout, name, &one_criterion(&layout)))?;
+        let mut error = match Spec::load(&trial.path().to_string_lossy()) {
+            Ok(spec) => break (trial, spec),
+            Err(error) => error,
+        };
+        let file = error.0.file.take().map(|file| file.replace('\\', "/"));
+        let top = format!("{}/", trial.path().to_string_lossy().replace('\\', "/"));
+        error.0.file = file.map(|file| file.trim_start_matches(&top).to_owned());
+        // One file that cannot be used must not keep the others from being set up.
+        match error
+            .0
+            .file
+            .clone()
+            .filter(|file| layout.tests.len() > 1 && layout.tests.remove(file).is_some())
+        {
+            Some(file) => notes.push(format!("{file} was left out: {}", error.0.message)),
+            None => return Err(error.into()),
+        }
+    };
+    let rows = match &spec.suites.fault {
+        None => criteria(&spec),
+        Some(fault) => {
+            let why = fault.0.split("; run `whymark setup").next().unwrap_or_default();
+            notes.push(format!("the tests have not been tried, because {why}. Run `whymark setup` on the new folder first."));
+            one_criterion(&layout)
+        }
+    };
+    if !layout.starter.is_empty() && spec.suites.fault.is_none() {
+        let starter =
+            Submission { name: "starter".into(), files: layout.starter.clone(), notes: Vec::new() };
+        let score = Pipeline::new(&spec, options)?.grade(&starter).staff.score;
+        if let Some(score) = score.filter(|score| *score > TOTAL.share(&Credit::ratio(1, 10))) {
+            let names = text::list(std::mem::take(&mut layout.starter).keys(), "and");
+            notes.push(format!(
+                "another version of {names} was not made the starter, since it earns {score}%."
+            ));
+        }
+    }
+    Ok(Draft { files: files(&layout, name, &rows), notes })
+}
+
+fn one_criterion(layout: &Layout) -> Vec<Row> {
+    let (hidden, visible): (Vec<String>, Vec<String>) =
+        layout.tests.keys().cloned().partition(|path| is_hidden(path));
+    let share = |files: Vec<String>| {
+        let points = TOTAL.share(&Credit::ratio(files.len() as u64, layout.tests.len() as u64));
+        (!files.is_empty()).then_some((files, points))
+    };
+    [visible, hidden].into_iter().filter_map(share).collect()
+}
+
+/// One for each file that has tests. Without declared weights, the tests share 100 points equally.
+fn criteria(spec: &Spec) -> Vec<Row> {
+    let tests: Vec<&Test> = spec.cases.iter().flat_map(|case| &case.test).collect();
+    let default = tests.iter().filter_map(|test| Some(test.weight?.default)).min();
+    let mut sums: BTreeMap<&String, u64> = BTreeMap::new();
+    for test in &tests {
+        *sums.entry(&test.file).or_default() +=
+            test.weight.map_or(default.unwrap_or(1), |weight| weight.own);
+    }
+    let (whole, unit) = match default.filter(|_| sums.values().any(|sum| *sum > 0)) {
+        Some(_) => (Points::whole(1), WEIGHT_UNIT),
+        None => (TOTAL, sums.values().sum()),
+    };
+    // Rounding the running sum keeps the total exact.
+    let mut so_far = 0;
+    let row = |(file, sum): (&String, u64)| {
+        let before = whole.share(&Credit::ratio(so_far, unit));
+        so_far += sum;
+        (vec![file.clone()], whole.share(&Credit::ratio(so_far, unit)) - before)
+    };
+    sums.into_iter().map(row).collect()
+}
+
+fn files(layout: &Layout, name: &str, rows: &[Row]) -> Files {
+    let mut files: Files = layout.tests.clone().into_iter().chain(layout.support.clone()).collect();
+    let mut add = |folder: &str, own: &Files| {
+        files.extend(own.iter().map(|(path, saved)| (format!("{folder}/{path}"), saved.clone())));
+    };
+    add("solution", &layout.solution);
+    add("starter", &layout.starter);
+    add("lib", &layout.jars);
+
+    let value = |items: &[String]| match items {
+        [one] => toml::Value::from(one.as_str()).to_string(),
+        all => toml::Value::from(all.to_vec()).to_string(),
+    };
+    let mut spec = format!(
+        "{HEADING}\nformat = 1\nname = {}\nreference = \"solution\"\n",
+        value(&[name.into()])
+    );
+    spec.extend((!layout.starter.is_empty()).then_some("starter = \"starter\"\n"));
+    let jars = (!layout.jars.is_empty()).then(|| "jars = \"lib/*.jar\"\n".to_owned());
+    let pip = (!layout.requirements.is_empty())
+        .then(|| format!("pip = {}\n", value(&layout.requirements)));
+    let dependencies: String = jars.into_iter().chain(pip).collect();
+    spec.extend((!dependencies.is_empty()).then(|| format!("\n[dependencies]\n{dependencies}")));
+
+    let used: Vec<&String> = rows.iter().flat_map(|(tests, _)| tests).collect();
+    let is_implied = |path: &&String| {
+        ["__init__.py", "conftest.py"].contains(&file_name(path))
+            && used.iter().any(|test| test.starts_with(folder(path)))
+    };
+    // A file without tests of its own may be the base class of others.
+    let bases =
+        layout.tests.keys().filter(|path| !used.contains(path) && is_named_by(path, &used, layout));
+    let support: Vec<String> =
+        layout.support.keys().filter(|path| !is_implied(path)).chain(bases).cloned().collect();
+    for (tests, points) in rows {
+        let is_hidden = tests.iter().all(|path| is_hidden(path));
+        let title = match &tests[..] {
+            [one] if used.iter().filter(|other| stem(other) == stem(one)).count() == 1 => stem(one),
+            [one] => one,
+            _ if is_hidden => "Hidden tests",
+            _ => "Tests",
+        };
+        let mut support = support.clone();
+        support.retain(|path| is_hidden || !layout.hidden_support.contains(path));
+        if support.len() > MAX_LISTED && layout.hidden_support.is_empty() {
+            let top = |path: &String| path.split('/').next().unwrap_or(path).to_owned();
+            support = support.iter().map(top).unique().collect();
+        }
+        let tests = match support.is_empty() {
+            true => value(tests),
+            false => format!("{{ files = {}, support = {} }}", value(tests), value(&support)),
+        };
+        let hidden = if is_hidden { "hidden = true\n" } else { "" };
+        spec += &format!(
+            "\n[[criteria]]\nname = {}\npoints = {points}\n{hidden}tests = {tests}\n",
+            value(&[title.into()])
+        );
+    }
+    files.insert(SPEC_FILE.to_owned(), spec.into());
+    files
+}
+
+fn is_named_by(path: &str, users: &[&String], layout: &Layout) -> bool {
+    users.iter().any(|user| String::from_utf8_lossy(&layout.tests[*user]).contains(stem(path)))
+}

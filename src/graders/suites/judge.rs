@@ -1,0 +1,151 @@
+//! Turning a test's result into a mark, in the student's terms.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::assertion::Assertion;
+use super::source::TestSources;
+use crate::graders::io::ANSWER;
+use crate::graders::{Attempt, Batch, Judge, Judgement, Mark};
+use crate::languages::Project;
+use crate::model::{
+    Case, Cause, Credit, Evidence, Finding, Location, Test, TestResult, TestStatus, WEIGHT_UNIT,
+};
+use crate::runner::StaffProgramError;
+use crate::syntax::{DeclarationKind, ParsedFile, declarations};
+use crate::text;
+
+/// Longer values are shown only in the diff.
+const MAX_INLINE_CHARACTERS: usize = 40;
+const MAX_MESSAGE_CHARACTERS: usize = 300;
+
+pub struct TestJudge(pub Arc<TestSources>);
+
+impl Judge for TestJudge {
+    fn checks(&self, _: &Case) -> Vec<&'static str> {
+        vec![ANSWER]
+    }
+
+    fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
+        let (functions, unlisted, unrun) =
+            (OnceCell::new(), Test::default(), TestResult::default());
+        let judge = |&Attempt { case, run }: &Attempt<'_>| {
+            let (test, result) =
+                (case.test.as_ref().unwrap_or(&unlisted), run.tests.first().unwrap_or(&unrun));
+            let mut mark = failure_of(test, result, &self.0).unwrap_or(Mark::right(ANSWER));
+            if let (Some(finding), Some(project)) = (&mut mark.finding, batch.context.project)
+                && matches!(result.status, TestStatus::Failed { .. })
+                && test.failure_text.is_none()
+            {
+                let code = result.test_line.as_ref().and_then(|at| self.0.lines_up_to(at));
+                let functions = functions.get_or_init(|| functions_of(project));
+                finding.location = code.and_then(|code| last_called(&code, functions));
+            }
+            Judgement { marks: vec![mark], judges_failure: true, ..Judgement::default() }
+        };
+        Ok(batch.attempts.iter().map(judge).collect())
+    }
+}
+
+/// `None` for a test that earns all its points.
+pub fn failure_of(test: &Test, result: &TestResult, sources: &TestSources) -> Option<Mark> {
+    let said = |message: &str| Mark::wrong(ANSWER, Finding::new(message));
+    let weight = test.weight.map_or(0, |weight| weight.own);
+    // As in gradescope-utils, a score that the test sets stands even if the test then fails.
+    let is_scored = matches!(result.status, TestStatus::Passed | TestStatus::Failed { .. })
+        || result.failure().is_some_and(|failure| failure.cause != Cause::Exit);
+    let score = result.score.filter(|_| is_scored && weight > 0);
+    let mut mark = match (&result.status, score) {
+        (_, Some(score)) if score >= weight => return None,
+        (TestStatus::Passed, None) => return None,
+        (TestStatus::Passed, Some(score)) => {
+            let [score, weight] = [score, weight].map(|units| units as f64 / WEIGHT_UNIT as f64);
+            said(&format!("The test gave {score} out of {weight}."))
+        }
+        (TestStatus::Failed { .. }, _) => Mark::wrong(ANSWER, describe(&Assertion::of(result)?)),
+        (TestStatus::Crashed(failure), _) => Mark::failed(ANSWER, failure),
+        (TestStatus::Unfit(why), _) => said(why),
+        (TestStatus::Tampered(what), _) => said(&format!(
+            "The program changed {what}, which belongs to the tests, so no result counts."
+        )),
+        (TestStatus::Skipped, _) => {
+            said("The test was skipped with your code, which counts as failing it.")
+        }
+        (TestStatus::NotRun, _) => said("The test did not run with your code."),
+    };
+    mark.credit = Credit::ratio(score.unwrap_or(0), weight);
+    let finding = mark.finding.as_mut()?;
+    match &test.failure_text {
+        Some(text) => *finding = Finding::new(text),
+        None if matches!(result.status, TestStatus::Unfit(_)) => {}
+        None => {
+            finding.evidence.extend(result.test_line.as_ref().and_then(|at| sources.evidence(at)))
+        }
+    }
+    if !test.title.is_empty()
+        && matches!(result.status, TestStatus::Failed { .. } | TestStatus::Passed)
+    {
+        let title = text::excerpt(test.title.trim_end_matches('.'), 100);
+        finding.message = format!("{title}: {}", finding.message);
+    }
+    Some(mark)
+}
+
+fn describe(Assertion { message, values }: &Assertion) -> Finding {
+    let is_short = |text: &String, most| !text.contains('\n') && text.chars().count() <= most;
+    let fits = is_short(message, MAX_MESSAGE_CHARACTERS);
+    let headline =
+        text::excerpt(message.lines().next().unwrap_or_default(), MAX_MESSAGE_CHARACTERS);
+    let says = format!(" It says: {headline}");
+    let says = if message.is_empty() { "" } else { &says };
+    let mut finding = match values {
+        None => Finding::new(format!("An assertion failed.{says}")),
+        Some([expected, actual]) if expected == actual => Finding::new(format!(
+            "The test got a value that prints as the expected one, {}, but is not equal to it.{says}",
+            text::excerpt(expected, MAX_INLINE_CHARACTERS)
+        )),
+        Some(values @ [expected, actual]) => {
+            let is_inline = |value: &String| {
+                is_short(value, MAX_INLINE_CHARACTERS) && !value.is_empty() && value.trim() == value
+            };
+            let summary = match values.iter().all(is_inline) {
+                true => format!("The test expected {expected}, but got {actual}."),
+                false => "The test got the wrong value.".to_owned(),
+            };
+            let end = if values.iter().any(|value| value.ends_with('\n')) { "" } else { "\n" };
+            let [expected, actual] = [expected, actual].map(|value| format!("{value}{end}"));
+            Finding::new(summary + says).with(Evidence::Diff { expected, actual, first_line: 1 })
+        }
+    };
+    finding.evidence.extend((!fits).then(|| Evidence::log("The whole message", message)));
+    finding
+}
+
+/// Where the student defines each function. One that is defined twice has no place.
+fn functions_of(project: &Project) -> HashMap<String, Option<Location>> {
+    let mut functions = HashMap::new();
+    for (path, saved) in project.files().iter().filter(|(path, _)| project.is_built(path)) {
+        let declared = declarations(&ParsedFile::new(path, text::decode(saved)));
+        for function in declared.into_iter().filter(|one| one.kind == DeclarationKind::Function) {
+            let location = Location { file: path.clone(), line: function.line };
+            functions
+                .entry(function.name)
+                .and_modify(|place| *place = None)
+                .or_insert(Some(location));
+        }
+    }
+    functions
+}
+
+/// A failed assertion has no frame of the student's, so this is the function whose result it saw.
+fn last_called(code: &str, functions: &HashMap<String, Option<Location>>) -> Option<Location> {
+    let called = |line: &str| {
+        let names = line
+            .match_indices('(')
+            .map(|(at, _)| line[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
+        names.flatten().find_map(|name| functions.get(name))
+    };
+    let body = code.lines().skip(usize::from(code.lines().count() > 1));
+    body.flat_map(|line| line.split(';')).filter_map(called).last()?.clone()
+}

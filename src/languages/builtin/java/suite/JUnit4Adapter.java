@@ -1,0 +1,136 @@
+package whymark;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import org.junit.Test;
+import org.junit.runner.Description;
+import org.junit.runner.JUnitCore;
+import org.junit.runner.Request;
+import org.junit.runner.RunWith;
+import org.junit.runner.manipulation.Filter;
+import org.junit.runner.notification.Failure;
+import org.junit.runner.notification.RunListener;
+import org.junit.runners.Suite;
+
+/** Runs the tests of JUnit 4, and of JUnit 3. An id is a class, a # and the test's name. */
+final class JUnit4Adapter extends RunListener implements TestDriver.Adapter {
+    /** The stand-in test for a class that JUnit cannot make a runner of. */
+    private static final String BROKEN_CLASS = "initializationError";
+
+    private Class<?> current;
+    private boolean isOpen;
+    private boolean hasPassed;
+
+    @Override
+    public void run(List<Class<?>> classes) {
+        JUnitCore core = new JUnitCore();
+        core.addListener(this);
+        for (Class<?> type : classes) {
+            if (hasTests(type) && isWanted(type)) {
+                current = type;
+                core.run(Request.aClass(type).filterWith(new Wanted()));
+            }
+        }
+    }
+
+    /** A suite only lists other classes, which are run for themselves. */
+    private static boolean hasTests(Class<?> type) {
+        if (Modifier.isAbstract(type.getModifiers()) || type.isAnnotationPresent(Suite.SuiteClasses.class)) {
+            return false;
+        }
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (Method method : owner.getDeclaredMethods()) {
+                if (method.isAnnotationPresent(Test.class)) {
+                    return true;
+                }
+            }
+        }
+        return type.isAnnotationPresent(RunWith.class) || junit.framework.TestCase.class.isAssignableFrom(type);
+    }
+
+    private static boolean isWanted(Class<?> type) {
+        if (TestDriver.ids == null) {
+            return true;
+        }
+        for (String id : TestDriver.ids) {
+            if (id.startsWith(type.getName() + "#")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String idOf(Description test) {
+        return test.getClassName() + "#" + test.getMethodName();
+    }
+
+    private static Method methodOf(Class<?> type, String name) {
+        for (Method method : type.getMethods()) {
+            if (name.equals(method.getName()) || name.startsWith(method.getName() + "[")) {
+                return method;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void testStarted(Description test) {
+        isOpen = test.getMethodName() != null && !test.getMethodName().equals(BROKEN_CLASS);
+        hasPassed = true;
+        if (isOpen) {
+            Class<?> type = test.getTestClass() == null ? current : test.getTestClass();
+            TestDriver.openTest(idOf(test), type, methodOf(type, test.getMethodName()), test.getMethodName(), "");
+        }
+    }
+
+    @Override
+    public void testFailure(Failure failure) {
+        hasPassed = false;
+        if (isOpen) {
+            TestDriver.report(failure.getException());
+        } else if (!Filter.class.getName().equals(failure.getDescription().getClassName())) {
+            // The exception is JUnit's way to say that the filter left nothing.
+            TestDriver.endScope(current.getName() + "#", failure.getException());
+        }
+    }
+
+    @Override
+    public void testAssumptionFailure(Failure failure) {
+        hasPassed = false;
+        if (isOpen) {
+            Channel.send("skipped");
+        } else {
+            TestDriver.endScope(current.getName() + "#", null);
+        }
+    }
+
+    @Override
+    public void testFinished(Description test) {
+        if (isOpen) {
+            if (hasPassed) {
+                Channel.send("passed");
+            }
+            TestDriver.close();
+        }
+        isOpen = false;
+    }
+
+    private static final class Wanted extends Filter {
+        @Override
+        public boolean shouldRun(Description description) {
+            for (Description child : description.getChildren()) {
+                if (shouldRun(child)) {
+                    return true;
+                }
+            }
+            return description.isTest()
+                    && (BROKEN_CLASS.equals(description.getMethodName()) || TestDriver.wants(idOf(description)));
+        }
+
+        @Override
+        public String describe() {
+            return "the tests to run";
+        }
+    }
+}

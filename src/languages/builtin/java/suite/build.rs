@@ -1,0 +1,217 @@
+//! Compiling JUnit tests with a submission, and starting `TestDriver.java` on them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use parking_lot::Mutex;
+
+use super::super::classes::Class;
+use super::super::compiler::{self, Diagnostic, Library};
+use super::super::driver::{self, OVERHEAD, RUNTIME_THREADS};
+use super::super::services::Services;
+use super::super::units::{TypeIndex, Unit};
+use super::repair::{Removed, repair};
+use super::{arrange, jars, mismatch};
+use crate::languages::build::{BuildContext, BuildResult, CompileError, Overhead};
+use crate::languages::paths::{file_name, folder};
+use crate::languages::records;
+use crate::languages::suite::{self, Framework, ResidentSuite, Started};
+use crate::model::{Fault, Files, Limits};
+use crate::sandbox::Place;
+use crate::text;
+
+pub static JUNIT: Framework = Framework {
+    name: "JUnit",
+    language: Some("java"),
+    recognizes: jars::is_test,
+    companions: &[],
+    packages: jars::packages,
+    subjects: arrange::subjects,
+    arrange: arrange::arrange,
+    build,
+};
+
+/// A removed field breaks its users, and those theirs.
+const MAX_REPAIR_ROUNDS: usize = 10;
+
+/// What is the same for every submission, by the suite's digest.
+#[derive(Default)]
+struct PreparedSuites(Mutex<BTreeMap<String, Arc<Prepared>>>);
+
+struct Prepared {
+    /// The instructor's files that the tests reach. The others are built if a student's code does.
+    sources: BTreeSet<String>,
+    library: Library,
+    adapters: Vec<&'static jars::Version>,
+    /// Set by the first build that succeeds.
+    adapter_classes: Mutex<Vec<Class>>,
+}
+
+fn prepare(context: &BuildContext) -> Result<Arc<Prepared>, Fault> {
+    let (suite, known) = (&context.suite, context.resources.service(PreparedSuites::default));
+    let (mut known, key) = (known.0.lock(), suite.digest());
+    if let Some(prepared) = known.get(&key) {
+        return Ok(Arc::clone(prepared));
+    }
+    let sources = arrange::sources(&suite.files);
+    let units = sources.iter().map(Unit::read).collect_vec();
+    let roots = units.iter().filter(|unit| suite.test_files.iter().any(|path| path == unit.path()));
+    let mut tests = suite.files.clone();
+    let sources: BTreeSet<String> =
+        TypeIndex::new(&units).reachable(&roots.collect_vec()).into_iter().collect();
+    tests.retain(|path, _| sources.contains(path));
+    let (adapters, own) = (jars::versions(&tests), context.dependencies.jars.clone());
+    let library = Library { system: jars::system_jars(&adapters, &own)?, own };
+    let prepared =
+        Arc::new(Prepared { sources, library, adapters, adapter_classes: Mutex::default() });
+    Ok(Arc::clone(known.entry(key).or_insert(prepared)))
+}
+
+fn build(context: &BuildContext) -> BuildResult {
+    let (suite, prepared) = (&context.suite, prepare(context)?);
+    if context.plan.sources.is_empty() {
+        return Ok(Err(CompileError::default()));
+    }
+    let own = context.plan.sources.iter().filter_map(|path| context.files.get_key_value(path));
+    let mut sources: Files = own.map(|(path, code)| (path.clone(), code.clone())).collect();
+    sources.extend(instructors_sources(context, &prepared));
+    let mut classes = prepared.adapter_classes.lock().clone();
+    let adapter_path = |version: &jars::Version| format!("whymark/{}.java", version.adapter);
+    if classes.is_empty() {
+        sources.extend(prepared.adapters.iter().map(|v| (adapter_path(v), v.source.into())));
+    }
+    let mut removed = Removed::new();
+    for round in 1.. {
+        let errors =
+            match Services::of(context).compile_tests(context, &sources, &prepared.library)? {
+                Err(limit) => return Ok(Err(limit)),
+                Ok(Ok(compiled)) => {
+                    classes.extend(compiled);
+                    break;
+                }
+                Ok(Err(errors)) => errors,
+            };
+        if let Some(error) = errors.iter().find(|error| error.file.starts_with("whymark/")) {
+            let why = error.headline();
+            return Err(Fault(format!("these jars of JUnit are too old or incomplete ({why})")));
+        }
+        let (in_tests, students): (Vec<&Diagnostic>, Vec<_>) =
+            errors.iter().partition(|error| suite.files.contains_key(&error.file));
+        if !students.is_empty() || in_tests.is_empty() {
+            return Ok(Err(compiler::compile_error(&students, &sources)));
+        } else if suite.ids.is_none() || round == MAX_REPAIR_ROUNDS {
+            return Ok(Err(compiler::compile_error(&in_tests, &sources)));
+        }
+        for (path, errors) in in_tests
+            .into_iter()
+            .into_group_map_by(|error| &error.file)
+            .into_iter()
+            .sorted_by_key(|(path, _)| *path)
+        {
+            let code = text::decode(&sources[path]);
+            let explain = |error: &Diagnostic, removed: &Removed| {
+                mismatch::explain(context, &code, error, removed)
+            };
+            sources
+                .insert(path.clone(), repair(path, &code, &errors, &mut removed, &explain).into());
+        }
+    }
+    let is_adapter = |class: &&Class| class.source.starts_with("whymark/");
+    *prepared.adapter_classes.lock() = classes.iter().filter(is_adapter).cloned().collect();
+    Ok(Ok(Box::new(resident(context, &prepared, &classes, removed))))
+}
+
+/// Those that the tests reach, and those whose classes the student's code names.
+fn instructors_sources(context: &BuildContext, prepared: &Prepared) -> Files {
+    let mut files = context.suite.files.clone();
+    files.retain(|path, _| path.ends_with(".java"));
+    let mut used: BTreeSet<String> = prepared.sources.clone();
+    let mut users = context.files.clone();
+    users.retain(|path, _| context.plan.sources.contains(path));
+    while used.len() < files.len() && !users.is_empty() {
+        let words = suite::mentioned_words(&users);
+        let is_named = |path: &String| words.contains(file_name(path).trim_end_matches(".java"));
+        let named = files.iter().filter(|(path, _)| !used.contains(*path) && is_named(path));
+        users = named.map(|(path, code)| (path.clone(), code.clone())).collect();
+        used.extend(users.keys().cloned());
+    }
+    files.retain(|path, _| used.contains(path));
+    files
+}
+
+fn resident(
+    context: &BuildContext,
+    prepared: &Prepared,
+    classes: &[Class],
+    removed: Removed,
+) -> ResidentSuite {
+    let suite = &context.suite;
+    let owners = |is_own: &dyn Fn(&String) -> bool| -> BTreeMap<String, String> {
+        let own = classes.iter().filter(|class| is_own(&class.source));
+        own.map(|class| (class.name.clone(), class.source.clone())).collect()
+    };
+    let instructors = owners(&|path| suite.files.contains_key(path));
+    let students = owners(&|path| context.plan.sources.contains(path));
+    let is_named = |name: &&String| {
+        !name.split('$').any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let tests = instructors.iter().filter(|(_, path)| suite.test_files.contains(path));
+    let mut request = Vec::new();
+    records::write(
+        &mut request,
+        prepared.adapters.iter().map(|v| format!("whymark.{}", v.adapter)),
+    );
+    records::write(&mut request, tests.map(|(name, _)| name).filter(is_named));
+
+    let mut data = suite::working_folder(&context.files, &context.plan.places, suite);
+    data.retain(|path, _| !path.ends_with(".java"));
+    let mut class_path = prepared.library.class_path();
+    class_path.push("compiled/".into());
+    class_path
+        .extend(resource_roots(&data, classes).into_iter().map(|root| format!("files/{root}")));
+    let mut installed = prepared.library.own.clone();
+    installed.extend(data.iter().map(|(path, bytes)| (format!("files/{path}"), bytes.clone())));
+    // The form that `Loader.read` takes. The classes themselves come from the class path.
+    let mut bundle = b"\n".to_vec();
+    records::write(&mut bundle, instructors.keys());
+    for class in classes {
+        installed.insert(
+            format!("compiled/{}.class", class.name.replace('.', "/")),
+            class.bytes.clone(),
+        );
+        if !class.source.starts_with("whymark/") {
+            records::write(&mut bundle, [class.name.as_str(), ""]);
+        }
+    }
+    installed.insert("classes".into(), bundle.into());
+
+    let start = move |context: &BuildContext, limits: &Limits| {
+        let jvm = Services::of(context).take_driver(context, &driver::test_config(limits))?;
+        let (launch, mut sandbox) = (jvm.launch_with(&class_path), jvm.sandbox);
+        sandbox.put(Place::Program, &installed);
+        Ok(Started { sandbox, launch, uncharged: RUNTIME_THREADS.map(String::from).to_vec() })
+    };
+    ResidentSuite {
+        start: Box::new(start),
+        request,
+        folder: data,
+        students,
+        instructors,
+        overhead: Overhead { startup: OVERHEAD.startup / 3, ..OVERHEAD },
+        why_missing: removed.into_values().next(),
+    }
+}
+
+/// The folders in which a build tool or an editor would have had the data files as resources.
+fn resource_roots(data: &Files, classes: &[Class]) -> BTreeSet<String> {
+    let of_class = |class: &Class| {
+        let package = class.name.replace('.', "/");
+        folder(&class.source).strip_suffix(folder(&package)).map(String::from)
+    };
+    let named = data
+        .keys()
+        .filter_map(|path| Some(format!("{}resources/", path.split_once("resources/")?.0)));
+    let roots = classes.iter().filter_map(of_class).chain(named).chain([String::new()]);
+    roots.filter(|root| data.keys().any(|path| path.starts_with(root))).collect()
+}

@@ -1,0 +1,95 @@
+//! Which versions of JUnit some tests use, and where its jars come from.
+
+use std::path::Path;
+
+use crate::languages::suite::Packages;
+use crate::model::{Fault, Files};
+
+/// Where Debian and Ubuntu keep their jars.
+const SYSTEM_FOLDER: &str = "/usr/share/java";
+
+pub struct Version {
+    /// The adapter's class, which is also the name of its file.
+    pub adapter: &'static str,
+    pub source: &'static str,
+    /// Its name in Debian.
+    package: &'static str,
+    is_used_by: fn(&str) -> bool,
+    /// A class that is needed, and the system's jars that supply it if the spec's do not.
+    parts: &'static [(&'static str, &'static [&'static str])],
+}
+
+static VERSIONS: [Version; 2] = [
+    Version {
+        adapter: "JUnit4Adapter",
+        source: include_str!("JUnit4Adapter.java"),
+        package: "junit4",
+        is_used_by: |text| {
+            let is_old = |rest: &str| !rest.starts_with("jupiter") && !rest.starts_with("platform");
+            text.contains("junit.framework.") || text.split("org.junit.").skip(1).any(is_old)
+        },
+        parts: &[
+            ("org/junit/runner/JUnitCore.class", &["junit4.jar"]),
+            ("org/hamcrest/SelfDescribing.class", &["hamcrest.jar"]),
+        ],
+    },
+    Version {
+        adapter: "JUnit5Adapter",
+        source: include_str!("JUnit5Adapter.java"),
+        package: "junit5",
+        is_used_by: |text| text.contains("org.junit.jupiter."),
+        parts: &[
+            (
+                "org/junit/jupiter/api/Test.class",
+                &["junit-jupiter-api.jar", "junit-jupiter-params.jar"],
+            ),
+            ("org/junit/jupiter/engine/JupiterTestEngine.class", &["junit-jupiter-engine.jar"]),
+            ("org/junit/platform/launcher/Launcher.class", &["junit-platform-launcher.jar"]),
+        ],
+    },
+];
+
+pub fn is_test(path: &str, text: &str) -> bool {
+    path.ends_with(".java") && VERSIONS.iter().any(|version| (version.is_used_by)(text))
+}
+
+pub fn versions(files: &Files) -> Vec<&'static Version> {
+    let sources = || files.iter().filter(|(path, _)| path.ends_with(".java"));
+    let is_used = |version: &&Version| {
+        sources().any(|(_, saved)| (version.is_used_by)(&String::from_utf8_lossy(saved)))
+    };
+    VERSIONS.iter().filter(is_used).collect()
+}
+
+impl Version {
+    fn system_jars(&self, own: &Files) -> Vec<String> {
+        // A jar lists its entries' names uncompressed.
+        let has = |class: &str| {
+            let name = regex::bytes::Regex::new(&regex::escape(class));
+            name.is_ok_and(|name| own.values().any(|jar| name.is_match(jar)))
+        };
+        let lacking = self.parts.iter().filter(|(class, _)| own.is_empty() || !has(class));
+        lacking.flat_map(|(_, jars)| *jars).map(|jar| format!("{SYSTEM_FOLDER}/{jar}")).collect()
+    }
+}
+
+pub fn packages(files: &Files, own: &Files) -> Packages {
+    let needed = versions(files).into_iter().filter(|version| !version.system_jars(own).is_empty());
+    Packages { apt: needed.map(|version| version.package).collect(), pip: Vec::new() }
+}
+
+/// The system's jars that make up for what the spec's `own` lack.
+pub fn system_jars(versions: &[&Version], own: &Files) -> Result<Vec<String>, Fault> {
+    let mut all = Vec::new();
+    for version in versions {
+        let jars = version.system_jars(own);
+        if !jars.iter().all(|jar| Path::new(jar).is_file()) {
+            return Err(Fault(format!(
+                "JUnit is not installed; name its jars in the spec's `[dependencies]`, or on Debian or Ubuntu run `sudo apt install {}`",
+                version.package
+            )));
+        }
+        all.extend(jars);
+    }
+    Ok(all)
+}

@@ -1,0 +1,9 @@
+//! JUnit 4 and JUnit 5.
+
+mod arrange;
+mod build;
+mod jars;
+mod mismatch;
+mod repair;
+
+pub use build::JUNIT;

@@ -1,0 +1,108 @@
+//! Which modules the tests expect of a submission, and which of its files have no say.
+
+use std::collections::BTreeSet;
+
+use crate::languages::paths::{file_name, folder, stem};
+use crate::languages::suite::{self, Arrangement, Subject, Suite, mentioned_words};
+use crate::model::{Files, Finding};
+use crate::syntax::{self, ParsedFile};
+use crate::text;
+
+/// What pytest reads by itself.
+pub const PYTEST_FILES: [&str; 6] =
+    ["conftest.py", "__init__.py", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
+const FRAMEWORK_MODULES: [&str; 7] =
+    ["pytest", "_pytest", "pluggy", "py", "unittest", "gradescope_utils", "sitecustomize"];
+
+/// A lone `reference.py` stands for the module that the tests import its names from.
+pub fn subjects(reference: &Files, instructors: &Files) -> Vec<Subject> {
+    let mut subjects = suite::subjects(reference, instructors);
+    subjects.retain(|subject| subject.path.ends_with(".py"));
+    let [only] = &mut subjects[..] else { return subjects };
+    let imports = imports(instructors);
+    let is_imported =
+        imports.iter().any(|path| path.split('.').any(|part| part == stem(&only.path)));
+    let words = mentioned_words(instructors);
+    let texts: Vec<String> = instructors.values().map(|saved| text::decode(saved)).collect();
+    let supplies = |module: &&str| {
+        let dotted = only.names.iter().map(|name| format!("{module}.{name}"));
+        dotted
+            .filter(|name| imports.contains(name) || texts.iter().any(|t| t.contains(name)))
+            .count()
+    };
+    let is_tested = |module: &&str| {
+        let names = [format!("test_{module}"), format!("{module}_test")];
+        instructors.keys().any(|path| names.iter().any(|name| name == stem(path)))
+    };
+    let is_free = |module: &&str| {
+        !FRAMEWORK_MODULES.contains(module) && instructors.keys().all(|path| stem(path) != *module)
+    };
+    let modules = imports.iter().filter_map(|path| path.split('.').next()).filter(is_free);
+    let best = modules.map(|module| (supplies(&module), is_tested(&module), module)).max();
+    if let Some((count, is_tested, module)) = best.filter(|_| !is_imported)
+        && (count > 0 || is_tested && words.contains(module))
+    {
+        only.path = format!("{module}.py");
+    }
+    subjects
+}
+
+fn imports(files: &Files) -> BTreeSet<String> {
+    let sources = files.iter().filter(|(path, _)| path.ends_with(".py"));
+    let parsed = sources.map(|(path, saved)| ParsedFile::new(path, text::decode(saved)));
+    parsed.flat_map(|parsed| syntax::imports(&parsed)).map(|import| import.path).collect()
+}
+
+/// The folders that the submission's modules are imported from.
+pub fn import_roots(suite: &Suite) -> BTreeSet<&str> {
+    let is_package =
+        |folder: &str| suite.subjects.iter().any(|s| s.path == format!("{folder}__init__.py"));
+    let root = |subject: &'_ Subject| {
+        let mut root = folder(&subject.path);
+        while !root.is_empty() && is_package(root) {
+            root = folder(root.trim_end_matches('/'));
+        }
+        root.len()
+    };
+    suite.subjects.iter().map(|subject| &subject.path[..root(subject)]).chain([""]).collect()
+}
+
+/// Leaves out pytest's settings, and any module that would take the place of one that the tests use.
+pub fn arrange(files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
+    let mut arranged = suite::by_path(files, suite)?;
+    let mut roots = import_roots(suite);
+    roots.extend(suite.test_files.iter().map(|path| folder(path)));
+    let modules = |place: &str| -> Vec<String> {
+        let within = roots.iter().filter_map(|root| place.strip_prefix(root));
+        within.filter_map(|rest| rest.split(['/', '.']).next()).map(String::from).collect()
+    };
+    let expected: BTreeSet<String> = suite.subjects.iter().flat_map(|s| modules(&s.path)).collect();
+    // From the lines, since parsing every test for every student would be slow.
+    let sources = suite.files.iter().filter(|(path, _)| path.ends_with(".py"));
+    let texts: Vec<String> = sources.map(|(_, saved)| text::decode(saved)).collect();
+    let used = texts.iter().flat_map(|text| text.lines()).flat_map(imported_on);
+    let used: BTreeSet<&str> = used.chain(FRAMEWORK_MODULES).collect();
+    arranged.places.retain(|_, place| {
+        let is_setting = PYTEST_FILES.contains(&file_name(place)) && stem(place) != "__init__";
+        let shadows =
+            |module: &String| used.contains(module.as_str()) && !expected.contains(module);
+        // A marker would turn the folder of the tests into a package of the student's.
+        let is_marker = stem(place) == "__init__" && roots.contains(folder(place));
+        !is_setting && !is_marker && !(place.ends_with(".py") && modules(place).iter().any(shadows))
+    });
+    arranged.files.retain(|path, _| arranged.places.contains_key(path));
+    arranged.sources.retain(|path| arranged.places.contains_key(path));
+    Ok(arranged)
+}
+
+/// The top-level modules that a line imports.
+fn imported_on(line: &str) -> Vec<&str> {
+    let first =
+        |name: &'_ str| name.trim_start().find([' ', '.', ';']).unwrap_or(name.trim().len());
+    let names: Vec<&str> = match line.trim().split_once(' ') {
+        Some(("import", names)) => names.split(',').collect(),
+        Some(("from", rest)) if rest.contains(" import ") => vec![rest],
+        _ => Vec::new(),
+    };
+    names.into_iter().map(|name| &name.trim_start()[..first(name)]).collect()
+}

@@ -1,0 +1,6 @@
+//! pytest and unittest.
+
+mod arrange;
+mod frameworks;
+
+pub use frameworks::{PYTEST, UNITTEST};

@@ -1,0 +1,312 @@
+"""What the harnesses of pytest and unittest share. `languages/suite/protocol.rs` has the protocol."""
+
+import _signal  # type: ignore[import-not-found]
+import operator
+import os
+import sys
+import unittest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from types import FrameType, TracebackType
+    from typing import Any
+
+FRAME_BYTES = 480
+MAX_FRAMES = 200
+MAX_FIELD_CHARACTERS = 20_000
+MAX_LINE_CHARACTERS = 70
+
+Frames = list["tuple[FrameType, int]"]
+
+
+class Channel:
+    """Holds its own copies of the streams, since tests and programs replace and close theirs."""
+
+    def __init__(self) -> None:
+        self.turns, self.reports, self.pid = os.dup(0), os.dup(2), os.getpid()
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        self.streams = sys.stdout, sys.stderr
+        self.read, self.write = os.read, os.write
+        self.marker = b"\x01" + self.read(self.turns, 64).strip()
+
+    def send(self, *fields: object) -> None:
+        if os.getpid() != self.pid:
+            os._exit(0)  # A forked copy of the program must not go on with the tests.
+        encoded = [str(field)[:MAX_FIELD_CHARACTERS].encode("utf-8", "replace") for field in fields]
+        record = b"".join(b"%d:%s" % (len(field), field) for field in encoded) + b"\n"
+        for start in range(0, len(record), FRAME_BYTES):
+            piece = record[start : start + FRAME_BYTES]
+            self.write(self.reports, b"%s%04x%s" % (self.marker, len(piece), piece))
+
+    def send_trace(self, kind: str, name: str, message: str, frames: Frames) -> None:
+        """`frames` are innermost first. The middle of a deep recursion is left out."""
+        if len(frames) > MAX_FRAMES:
+            frames = frames[: MAX_FRAMES // 2] + frames[-MAX_FRAMES // 2 :]
+        places = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in frames]
+        self.send(kind, name, message, *(field for place in places for field in place))
+
+    def flush(self) -> None:
+        for stream in self.streams:
+            if not stream.closed:
+                stream.flush()
+
+    def end_turn(self, *last: object) -> None:
+        self.flush()
+        self.send(*last)
+        self.write(self.reports, self.marker + b"0000")
+        if not self.read(self.turns, 64):
+            os._exit(0)
+
+
+class Guard:
+    """Notices when a function of the framework or of the tests, or a file of theirs, is replaced."""
+
+    def __init__(self, files: "list[str]") -> None:
+        self.files = {path: self.stamp(path) for path in files}
+        self.owners: list[str] = []
+        self.tables: list[Mapping[str, Any]] = []
+        self.names: list[str] = []
+        self.values: list[object] = []
+        self.functions: list[Any] = []
+        self.codes: list[object] = []
+        self.watched: set[int] = set()
+
+    @staticmethod
+    def stamp(path: str) -> object:
+        try:
+            status = os.stat(path)
+        except OSError:
+            return None
+        return status.st_ino, status.st_ctime_ns, status.st_size
+
+    def watch(self, owner: "Any", prefixes: "tuple[str, ...]" = ("",)) -> None:
+        if id(owner) in self.watched:
+            return
+        self.watched.add(id(owner))
+        table = vars(owner)
+        for name, value in list(table.items()):
+            if callable(value) and name.startswith(prefixes):
+                self.owners.append(owner.__name__)
+                self.tables.append(table)
+                self.names.append(name)
+                self.values.append(value)
+                if type(value) is type(describe):
+                    self.functions.append(value)
+                    self.codes.append(value.__code__)
+
+    def is_instructors(self, function: object) -> bool:
+        return type(function) is type(describe) and function.__code__.co_filename in self.files
+
+    def changed(self) -> "str | None":
+        for path, stamp in self.files.items():
+            if self.stamp(path) != stamp:
+                return f"the file {os.path.basename(path)}"
+        codes = map(operator.attrgetter("__code__"), self.functions)
+        if not all(map(operator.is_, codes, self.codes)):
+            return "the code of a function"
+        try:
+            if all(map(operator.is_, map(operator.getitem, self.tables, self.names), self.values)):
+                return None
+        except KeyError:
+            pass
+        for owner, table, name, value in zip(self.owners, self.tables, self.names, self.values):
+            if table.get(name) is not value and not self.is_instructors(table.get(name)):
+                return f"{owner}.{name}"
+        return None
+
+
+def passes_planted_test(case: unittest.TestCase) -> bool:
+    """Each of these assertions must fail."""
+    planted: list[tuple[Any, ...]] = [(case.assertEqual, 0, 1), (case.assertTrue, False), (case.fail,)]
+    for assertion, *arguments in planted:
+        try:
+            assertion(*arguments)
+        except BaseException:  # noqa: BLE001, S112 - a test may choose its own `failureException`.
+            continue
+        return True
+    return False
+
+
+def describe(value: object, as_text: bool) -> str:
+    try:
+        if as_text or len(shown := repr(value)) <= MAX_LINE_CHARACTERS:
+            return str(value) if as_text else shown
+        if len(shown) > MAX_FIELD_CHARACTERS:
+            return shown
+        import pprint
+
+        return pprint.pformat(value, width=MAX_LINE_CHARACTERS)
+    except Exception:  # noqa: BLE001 - the student's own __repr__ can raise anything.
+        return f"<a {type(value).__name__} that cannot be printed>"
+
+
+def frames_of(trace: "TracebackType | None") -> Frames:
+    frames = []
+    while trace:
+        frames.append((trace.tb_frame, trace.tb_lineno))
+        trace = trace.tb_next
+    return frames[::-1]
+
+
+def compared_by_unittest(frames: Frames) -> "tuple[object, object, object] | None":
+    """The two values and the message that were given to an assertion of equality."""
+    for frame, _ in reversed(frames):
+        name, arguments = frame.f_code.co_name, frame.f_code.co_varnames
+        if frame.f_globals.get("__name__") == "unittest.case" and name.startswith("assert"):
+            if name != "assertIs" and ("Equal" not in name or any(w in name for w in ("Not", "Less", "Greater"))):
+                return None
+            return frame.f_locals[arguments[1]], frame.f_locals[arguments[2]], frame.f_locals.get("msg")
+    return None
+
+
+def read_request(path: str) -> "list[list[str]]":
+    with open(path, "rb") as file:
+        data, at = file.read(), 0
+    records: list[list[str]] = [[]]
+    while at < len(data):
+        if data[at : at + 1] == b"\n":
+            records.append([])
+            at += 1
+        else:
+            colon = data.index(b":", at)
+            at = colon + 1 + int(data[at:colon])
+            records[-1].append(data[colon + 1 : at].decode())
+    return records[:-1]
+
+
+class Suite:
+    """One run of the tests. The submission cannot be imported until `begin`."""
+
+    def __init__(self) -> None:
+        self.channel = Channel()
+        self.files, code, self.roots, self.packages, *ids = read_request(sys.argv[1])
+        self.ids = set(ids[0]) if ids else None
+        self.top = os.getcwd()
+        self.guard = Guard([os.path.abspath(path) for path in code])
+        self.counts: dict[str, int] = {}
+        self.has_failed = False
+        del sys.path[0], sys.argv[1:], sys.modules[__name__]
+        self.main, sys.modules["__main__"] = sys.modules["__main__"], type(sys)("__main__")
+        for package in self.packages:
+            try:
+                __import__(package)
+            except ImportError:
+                self.channel.end_turn("absent", package.split(".")[0].replace("_", "-"))
+        files = sys.modules.get("gradescope_utils.autograder_utils.files")
+        if files:
+            files.check_submitted_files.__defaults__ = (self.top,)
+        # unittest takes this exception for a success.
+        vars(unittest.case)["_ShouldStop"] = ()
+        _signal.signal(_signal.SIGTERM, self.on_sigterm)
+        # A signal from outside must not pass for an exception of the student's.
+        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=lambda: _signal.signal(_signal.SIGTERM, _signal.SIG_DFL))
+
+    def on_sigterm(self, number: int, frame: "FrameType | None") -> None:
+        frames = []
+        while frame:
+            frames.append((frame, frame.f_lineno or frame.f_code.co_firstlineno))
+            frame = frame.f_back
+        self.channel.send_trace("stopped", "", "", frames)
+        _signal.signal(number, _signal.SIG_DFL)
+        os.kill(os.getpid(), number)
+
+    def begin(self, framework: "Iterable[object]") -> None:
+        case = unittest.case
+        for owner in (unittest, case, case.TestCase, *framework):
+            self.guard.watch(owner)
+        for name in ("_Outcome", "_AssertRaisesContext", "_AssertRaisesBaseContext"):
+            self.guard.watch(getattr(case, name))
+        self.channel.end_turn("ready")
+        sys.path[:0] = [os.path.normpath(os.path.join(self.top, root)) for root in self.roots]
+
+    def unique(self, test_id: str) -> str:
+        count = self.counts[test_id] = self.counts.get(test_id, 0) + 1
+        return test_id if count == 1 else f"{test_id} ({count})"
+
+    def wants(self, test_id: str) -> bool:
+        return self.ids is None or test_id in self.ids
+
+    def wanted_files(self) -> "list[str]":
+        started = {test_id.split("::")[0] for test_id in self.ids or ()}
+        return [path for path in self.files if self.ids is None or path in started]
+
+    def open_scope(self, prefix: str) -> None:
+        self.has_failed = False
+        self.channel.end_turn("scope", prefix)
+
+    def open_test(self, test_id: str, name: str, function: "Any", marks: "dict[str, Any]") -> None:
+        """`marks` are pytest's. gradescope-utils leaves its own on the function."""
+        weight = getattr(function, "__weight__", None)
+        weights = (marks.get("weight", ""), 1) if weight is None else (weight, 0)
+        visibility = getattr(function, "__visibility__", marks.get("visibility", ""))
+        failure_text = getattr(function, "__hide_errors__", "")
+        while hasattr(function, "__wrapped__"):
+            function = function.__wrapped__
+        *outer, own = ["", *getattr(function, "__qualname__", "").split(".")]
+        source = getattr(getattr(function, "__code__", None), "co_filename", "")
+        title = (getattr(function, "__doc__", "") or "").strip().split("\n")[0] if source else ""
+        place = (test_id.split("::")[0], source, outer[-1], own)
+        self.has_failed = False
+        self.channel.end_turn("test", test_id, name, title, *place, *weights, visibility, failure_text)
+
+    def watch_tests(self, module: "Any", classes: "Iterable[type]") -> None:
+        self.guard.watch(module, ("test",))
+        for owner in {base for own in classes for base in own.__mro__[:-1]}:
+            self.guard.watch(owner)
+
+    def report(self, error: BaseException, compared: "tuple[object, object] | None" = None) -> None:
+        """`compared` is what pytest saw on the two sides of a failed `==`."""
+        if self.has_failed:
+            return
+        self.has_failed = True
+        frames = frames_of(error.__traceback__)
+        message, name = describe(error, as_text=True), type(error).__name__
+        if isinstance(error, SyntaxError):
+            self.channel.send("threw", name, error.msg, error.filename, error.lineno, "")
+        elif isinstance(error, SystemExit):
+            self.channel.send_trace("exit", "", "", frames)
+        elif isinstance(error, ImportError) and self.is_in_tests(frames):
+            self.channel.send_trace("threw", name, message, frames)
+            self.channel.send("unfit", f"The tests could not import what they need: {message.split(' (/')[0]}.")
+        elif isinstance(error, AssertionError) or name == "Failed":
+            if given := compared_by_unittest(frames):
+                compared, message = given[:2], str(given[2] or "")
+            elif compared:
+                message = "" if message.startswith("assert ") else message.split("\nassert ")[0]
+            self.channel.send_trace("asserted", name, message, frames)
+            if compared:
+                as_text = all(type(value) is str and "\n" in value for value in compared)
+                self.channel.send("values", describe(compared[1], as_text), describe(compared[0], as_text))
+        else:
+            if isinstance(error, EOFError) and any(f.f_code.co_name == "<module>" for f, _ in frames[:-1] if self.is_students(f)):
+                message = 'the file asks for input when it is imported; put that under if __name__ == "__main__"'
+            self.channel.send_trace("threw", name, message, frames)
+
+    def is_students(self, frame: "FrameType") -> bool:
+        path = frame.f_code.co_filename
+        return path.startswith(self.top) and path not in self.guard.files
+
+    def is_in_tests(self, frames: Frames) -> bool:
+        return not any(self.is_students(frame) for frame, _ in frames)
+
+    def close(self, function: object = None, case: object = None) -> None:
+        """Ends a test or a scope."""
+        changed = self.guard.changed()
+        names = getattr(function, "__globals__", {})
+        for name in ("unittest", "pytest"):
+            if name in names and names[name] is not sys.modules.get(name):
+                changed = name
+        if not changed and isinstance(case, unittest.TestCase) and passes_planted_test(case):
+            changed = "an assertion"
+        if changed:
+            self.channel.send("tampered", changed)
+        score = getattr(function, "__score__", None)
+        if score is not None:
+            self.channel.send("score", score)
+        self.channel.end_turn("end")
+
+    def finish(self) -> None:
+        self.channel.end_turn("finished")

@@ -1,0 +1,112 @@
+//! Taking hidden tests out of a file that also has visible ones.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::model::TestFunction;
+use crate::syntax::{Declaration, DeclarationKind, ParsedFile, declarations};
+
+/// The text without these functions, without what only they use, and without comments. Every line
+/// keeps its number. `None` if one of them is not written out in the file.
+///
+/// `is_used_elsewhere` tells the names that other files need.
+pub fn without_functions(
+    path: &str,
+    text: &str,
+    functions: &[&TestFunction],
+    is_used_elsewhere: &dyn Fn(&str) -> bool,
+) -> Option<String> {
+    let parsed = ParsedFile::new(path, text);
+    let declared = declarations(&parsed);
+    let mut removed: Vec<&Declaration> = Vec::new();
+    for function in functions {
+        let before = removed.len();
+        removed.extend(declared.iter().filter(|declaration| function.is(declaration)));
+        (removed.len() > before).then_some(())?;
+    }
+    let mut mentions: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (token, word) in parsed.words() {
+        // A string may name a fixture or a source of parameters.
+        for name in word.split(|c: char| !c.is_alphanumeric() && c != '_') {
+            mentions.entry(name).or_default().push(token.span.start);
+        }
+    }
+    let mut is_removed = vec![false; text.len()];
+    while !removed.is_empty() {
+        removed.iter().for_each(|declaration| is_removed[declaration.span.clone()].fill(true));
+        let is_orphan = |declaration: &&Declaration| {
+            let all = mentions.get(declaration.name.as_str()).into_iter().flatten();
+            let mut uses = all.filter(|at| !declaration.span.contains(at)).peekable();
+            !is_removed[declaration.span.start]
+                && declaration.kind != DeclarationKind::Class
+                && !is_called_by_framework(declaration, text)
+                && uses.peek().is_some()
+                && uses.all(|at| is_removed[*at])
+                && !is_used_elsewhere(&declaration.name)
+        };
+        removed = declared.iter().filter(is_orphan).collect();
+    }
+    let gone = declared.iter().filter(|declaration| is_removed[declaration.span.start]);
+    let filler = if path.ends_with(".py") { "pass" } else { "" };
+    let comments = parsed.nodes().filter(|node| node.kind().ends_with("comment"));
+    let mut cuts: Vec<(Range<usize>, &str)> = gone.map(|d| (d.span.clone(), filler)).collect();
+    cuts.extend(comments.map(|comment| (comment.byte_range(), " ")));
+    cuts.sort_by_key(|(span, _)| span.start);
+    let (mut kept, mut at) = (String::new(), 0);
+    for (span, filler) in cuts {
+        if span.start >= at {
+            kept.extend([&text[at..span.start], filler]);
+            kept.extend(text[span.clone()].matches('\n'));
+            at = span.end;
+        }
+    }
+    Some(kept + &text[at..])
+}
+
+/// A hidden test may call a visible one, or the set-up.
+fn is_called_by_framework(declaration: &Declaration, text: &str) -> bool {
+    let name = declaration.name.to_lowercase();
+    let head = &text[declaration.span.start
+        ..declaration.body.as_ref().map_or(declaration.span.end, |b| b.start)];
+    let is_marked =
+        ["Test", "@Before", "@After", "Rule", "autouse"].iter().any(|m| head.contains(m));
+    declaration.kind == DeclarationKind::Function
+        && (is_marked || ["test", "setup", "teardown"].iter().any(|start| name.starts_with(start)))
+}
+
+impl TestFunction {
+    pub fn is(&self, declaration: &Declaration) -> bool {
+        declaration.kind == DeclarationKind::Function
+            && declaration.name == self.name
+            && declaration.classes.last().map_or("", String::as_str) == self.class
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn without(path: &str, text: &str, class: &str, name: &str) -> Option<String> {
+        let function = TestFunction { file: path.into(), class: class.into(), name: name.into() };
+        without_functions(path, text, &[&function], &|name| name == "SHARED")
+    }
+
+    #[test]
+    fn a_test_goes_with_its_data_and_every_line_stays_put() {
+        let text = "SECRET = [7]\nBOTH = 1\nSHARED = 2\ndef table(): return SECRET\nclass T:\n  \
+            # It is 7.\n  @weight(2)\n  def test_a(self):\n    assert table() == BOTH + SHARED\n\
+            def test_a(): assert BOTH\n";
+        assert_eq!(
+            without("t.py", text, "T", "test_a").unwrap(),
+            "pass\nBOTH = 1\nSHARED = 2\npass\nclass T:\n   \n  pass\n\n\ndef test_a(): assert BOTH\n"
+        );
+    }
+
+    #[test]
+    fn a_source_of_parameters_goes_too() {
+        let text = "class T { static int[] data() { return null; }\n\
+                    @MethodSource(\"data\") void a(int n) { b(); }\n@Test void b() {} }";
+        assert_eq!(without("T.java", text, "T", "a").unwrap(), "class T { \n\n@Test void b() {} }");
+        assert_eq!(without("T.java", text, "T", "generated"), None);
+    }
+}

@@ -1,0 +1,27 @@
+//! Running an instructor's test files, unchanged, on a submission.
+//!
+//! A [`Suite`] is plain data. Its [`Framework`] arranges the submission as the tests expect it, and
+//! builds a program whose tasks are tests.
+
+mod command;
+mod conceal;
+mod data;
+mod framework;
+mod junit_xml;
+mod layout;
+mod protocol;
+mod resident;
+mod suspicious;
+mod tap;
+
+pub use command::COMMAND;
+pub use conceal::without_functions;
+pub use data::{ResultFormat, Subject, Suite, TestCommand, mentioned_words, statement_at};
+pub use framework::{Arrangement, Framework, Packages};
+#[cfg(fuzzing)]
+pub use junit_xml::read as read_junit_xml;
+pub use layout::{by_path, subjects, working_folder};
+pub use resident::{ResidentSuite, Started};
+pub use suspicious::review_notes;
+#[cfg(fuzzing)]
+pub use tap::read as read_tap;

@@ -1,0 +1,135 @@
+//! Reading what a framework's harness reports.
+//!
+//! A harness is a resident whose turns let the sandbox limit each test apart. Its first turn starts
+//! the framework, and ends with `ready` or `absent PACKAGE`. No student's code has run by then.
+//!
+//! | Record | Says |
+//! |---|---|
+//! | `test`, and the fields of [`Reader::test`] | the next turn runs this test |
+//! | `scope PREFIX` | the next turn prepares the tests whose ids begin so |
+//! | `passed`, `skipped`, `score N` | how it went |
+//! | `asserted` or `threw`, with type, message and frames | why it failed |
+//! | `values EXPECTED ACTUAL` | what the assertion before it compared |
+//! | `unfit WHY`, `tampered WHAT` | see [`TestStatus`] |
+//! | `restart` | it left something that would harm later tests |
+//! | `end` | the test or the scope is over |
+//! | `finished` | there are no more tests |
+
+use std::collections::BTreeMap;
+
+use super::data::statement_at;
+use crate::languages::crash::{self, CrashReader, Frame, Scrubber};
+use crate::languages::records::Record;
+use crate::model::{
+    Cause, Failure, Files, Location, Test, TestFunction, TestResult, TestStatus, Weight,
+    parse_weight,
+};
+use crate::sandbox::End;
+
+/// By the name that a harness gives it, which is a path or a class: the file that the code is in.
+pub type Owners = BTreeMap<String, String>;
+
+pub struct Reader<'a> {
+    pub students: &'a Owners,
+    pub instructors: &'a Owners,
+    /// The instructor's.
+    pub files: &'a Files,
+    pub crashes: CrashReader<'a>,
+    pub scrubber: Scrubber,
+}
+
+impl Reader<'_> {
+    /// `None` for a test that the submission itself declares, as a star import can bring in.
+    pub fn test(&self, record: &Record) -> Option<Test> {
+        let field = |index| record.text(index).into_owned();
+        let owner = |index| Frame::new(&self.scrubber.text(&field(index)), 0, "").file;
+        let file = |index| self.instructors.get(&owner(index)).cloned();
+        (!self.students.contains_key(&owner(5))).then_some(())?;
+        let weight = |own| Weight { own, default: parse_weight(&field(9)).unwrap_or(0) };
+        Some(Test {
+            id: field(1),
+            name: field(2),
+            title: field(3),
+            file: file(4).unwrap_or_default(),
+            function: file(5).map(|file| TestFunction { file, class: field(6), name: field(7) }),
+            weight: parse_weight(&field(8)).map(weight),
+            hidden: !["", "visible"].contains(&field(10).to_lowercase().as_str()),
+            failure_text: Some(field(11)).filter(|text| !text.is_empty()),
+        })
+    }
+
+    /// The first failure among the records counts, and a test passes only if one says so.
+    pub fn result(&self, records: &[Record]) -> TestResult {
+        let find = |kind| records.iter().find(|record| record.kind() == kind);
+        let is_failure = |record: &Record| ["asserted", "threw"].contains(&record.kind());
+        let failed = records.iter().position(is_failure).map(|at| &records[at..]);
+        let text = |record: &Record| self.scrubber.text(&record.text(1));
+        let status = match (find("tampered"), find("unfit"), failed) {
+            (Some(record), ..) => TestStatus::Tampered(text(record)),
+            (_, Some(record), _) => TestStatus::Unfit(text(record)),
+            (.., Some(records)) => self.thrown(&records[0], records.get(1)),
+            _ if find("skipped").is_some() => TestStatus::Skipped,
+            _ if find("passed").is_some() => TestStatus::Passed,
+            _ => TestStatus::NotRun,
+        };
+        let test_line = failed.and_then(|records| self.test_line(&records[0]));
+        let code = |at: &Location| {
+            Some(statement_at(&String::from_utf8_lossy(self.files.get(&at.file)?), at.line))
+        };
+        TestResult {
+            status,
+            statement: test_line.as_ref().and_then(code).unwrap_or_default(),
+            score: find("score").map(|record| parse_weight(&record.text(1)).unwrap_or(0)),
+            test_line,
+            ..TestResult::default()
+        }
+    }
+
+    /// The result of what was under way when the process ended.
+    pub fn interrupted(&self, end: &End, records: &[Record], stderr: &str) -> TestResult {
+        let is_trace = |record: &&Record| ["stopped", "exit", "threw"].contains(&record.kind());
+        let trace = records.iter().rfind(is_trace);
+        let failure = match end {
+            End::Limit(cause) => Some(crash::limit_failure(*cause, self.crashes.limits)),
+            End::Signalled(_) => self.crashes.unreported(end, stderr),
+            _ => None,
+        };
+        let message =
+            "The program ended itself before the test was over. Return to the caller instead.";
+        let failure = failure.unwrap_or_else(|| Failure::new(Cause::Exit, message));
+        let frames = trace.map(|record| self.frames(record, self.students)).unwrap_or_default();
+        TestResult {
+            status: TestStatus::Crashed(crash::attach_trace(failure, frames)),
+            test_line: trace.and_then(|record| self.test_line(record)),
+            ..TestResult::default()
+        }
+    }
+
+    /// An assertion in the student's own code is a crash like any other.
+    fn thrown(&self, record: &Record, next: Option<&Record>) -> TestStatus {
+        let (message, frames) =
+            (self.scrubber.text(&record.text(2)), self.frames(record, self.students));
+        if record.kind() == "asserted" && frames.is_empty() {
+            let values = next.filter(|next| next.kind() == "values");
+            let values = values.map(|values| [1, 2].map(|at| self.scrubber.text(&values.text(at))));
+            return TestStatus::Failed { message, values };
+        }
+        let failure = self.crashes.exception(&record.text(1), &message);
+        TestStatus::Crashed(crash::attach_trace(failure, frames))
+    }
+
+    /// The outermost of the instructor's frames is the test's own, and the others are its helpers'.
+    fn test_line(&self, record: &Record) -> Option<Location> {
+        let frame = self.frames(record, self.instructors).pop()?;
+        Some(Location { file: frame.file, line: frame.line })
+    }
+
+    fn frames(&self, record: &Record, owners: &Owners) -> Vec<Frame> {
+        let own = |frame: Frame| {
+            let frame = frame.scrubbed(&self.scrubber);
+            let function = frame.function.replace("<init>", "the constructor");
+            Some(Frame { file: owners.get(&frame.file)?.clone(), function, ..frame })
+        };
+        record.frames().into_iter().filter_map(own).collect()
+    }
+}

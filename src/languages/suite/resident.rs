@@ -1,0 +1,248 @@
+//! Running tests in one process and in order, as their framework does, with limits for each. When the
+//! process ends early, a new one goes on with the next test.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::protocol::{Owners, Reader};
+use crate::languages::build::{self, BuildContext, Executable, Overhead, Session, build_budget};
+use crate::languages::crash::Scrubber;
+use crate::languages::records::{self, Record};
+use crate::model::{Cause, Fault, Files, Limits, Run, Task, Test, TestResult, TestStatus};
+use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage};
+use crate::text;
+
+/// Added to the time limit for imports, and for what the framework does between tests.
+const PREPARATION_TIME: Duration = Duration::from_secs(3);
+/// Ends the listing of tests that are generated without end.
+const MAX_LISTED: usize = 10_001;
+
+type Start = dyn Fn(&BuildContext, &Limits) -> Result<Started, Fault> + Send + Sync;
+
+/// A built suite. Its harness reads `request`, then a record of the ids to run unless it is to run all.
+pub struct ResidentSuite {
+    pub start: Box<Start>,
+    pub request: Vec<u8>,
+    /// The current folder.
+    pub folder: Files,
+    pub students: Owners,
+    pub instructors: Owners,
+    pub overhead: Overhead,
+    /// Why some tests could not be built, for those that the harness then does not find.
+    pub why_missing: Option<String>,
+}
+
+/// A sandbox that holds the harness, and how to start that.
+pub struct Started {
+    pub sandbox: Sandbox,
+    pub launch: Launch,
+    /// See [`Budget::uncharged`].
+    pub uncharged: Vec<String>,
+}
+
+impl Executable for ResidentSuite {
+    fn open<'a>(
+        &'a self,
+        context: &'a BuildContext,
+        limits: &Limits,
+    ) -> Result<Box<dyn Session + 'a>, Fault> {
+        let Started { sandbox, launch, uncharged } = (self.start)(context, limits)?;
+        let budget = build::run_budget(limits, self.overhead);
+        let ids = context.suite.ids.clone();
+        Ok(Box::new(TestSession {
+            suite: self,
+            context,
+            limits: *limits,
+            budget: Budget { uncharged, traces_timeouts: true, ..budget },
+            launch: Launch { resident: true, ..launch },
+            sandbox,
+            is_listing: ids.is_none(),
+            pending: ids.unwrap_or_default(),
+            runs: HashMap::new(),
+            listed: Vec::new(),
+            process: None,
+            runs_singly: false,
+        }))
+    }
+
+    /// A second process would lack what the earlier tests did.
+    fn startup_time(&self) -> Duration {
+        Duration::MAX
+    }
+}
+
+struct TestSession<'a> {
+    suite: &'a ResidentSuite,
+    context: &'a BuildContext,
+    limits: Limits,
+    budget: Budget,
+    launch: Launch,
+    sandbox: Sandbox,
+    is_listing: bool,
+    /// The ids that have no run yet, in order.
+    pending: Vec<String>,
+    runs: HashMap<String, Run>,
+    listed: Vec<TestResult>,
+    process: Option<Process>,
+    /// Set once a process has ended between tests, where it is unknown which test to blame.
+    runs_singly: bool,
+}
+
+struct Process {
+    /// The test that it was given, if it was not given all that are pending.
+    only: Option<String>,
+    has_progressed: bool,
+    next: Turn,
+}
+
+#[derive(Default)]
+enum Turn {
+    #[default]
+    Between,
+    Test(Box<Test>),
+    /// What the ids of its tests begin with.
+    Scope(String),
+}
+
+impl Session for TestSession<'_> {
+    fn run(&mut self, task: &Task, _: Option<Peer>) -> Result<Run, Fault> {
+        if let Task::Test { id } = task {
+            while !self.runs.contains_key(id) && !self.pending.is_empty() {
+                self.take_turn()?;
+            }
+            return Ok(self.runs.get(id).cloned().unwrap_or_default());
+        }
+        self.take_turn()?;
+        while self.process.is_some() && self.listed.len() < MAX_LISTED {
+            self.take_turn()?;
+        }
+        Ok(Run { tests: std::mem::take(&mut self.listed), ..Run::default() })
+    }
+}
+
+impl TestSession<'_> {
+    fn start(&mut self) -> Result<Process, Fault> {
+        let only = self.pending.first().filter(|_| self.runs_singly).cloned();
+        let mut request = self.suite.request.clone();
+        if !self.is_listing {
+            let count = if only.is_some() { 1 } else { self.pending.len() };
+            records::write(&mut request, &self.pending[..count]);
+        }
+        self.sandbox.stage(&Stage { files: self.suite.folder.clone(), ..Stage::default() });
+        self.sandbox.put(Place::Input, &Files::from([("request".to_owned(), request.into())]));
+        self.sandbox.start(self.launch.clone(), &self.budget);
+        let outcome = self.sandbox.watch(&build_budget(), Collect::Nothing)?;
+        match records::read(&outcome.reports).first() {
+            Some(first) if first.kind() == "ready" => {
+                Ok(Process { only, has_progressed: false, next: Turn::Between })
+            }
+            Some(first) if first.kind() == "absent" => {
+                Err(self.context.dependencies.not_installed(&first.text(1)))
+            }
+            _ => {
+                let output = text::output(&[&outcome.stdout[..], &outcome.stderr[..]].concat());
+                let output = Scrubber::new(&self.sandbox).text(output.trim());
+                let end = &output[output.ceil_char_boundary(output.len().saturating_sub(300))..];
+                let why = if end.is_empty() { format!("{:?}", outcome.end) } else { end.into() };
+                Err(Fault(format!("the test framework could not start ({why})")))
+            }
+        }
+    }
+
+    fn take_turn(&mut self) -> Result<(), Fault> {
+        let mut process = self.process.take().map_or_else(|| self.start(), Ok)?;
+        let turn = std::mem::take(&mut process.next);
+        let budget = match turn {
+            // A listing cannot go on in a new process.
+            Turn::Test(_) => Budget { keeps_children: self.is_listing, ..self.budget.clone() },
+            _ => Budget {
+                cpu: self.budget.cpu.saturating_add(PREPARATION_TIME),
+                keeps_children: true,
+                ..self.budget.clone()
+            },
+        };
+        let outcome = self.sandbox.watch(&budget, Collect::Nothing)?;
+        let records = records::read(&outcome.reports);
+        let has = |kind| records.iter().any(|record| record.kind() == kind);
+        let reader = Reader {
+            students: &self.suite.students,
+            instructors: &self.suite.instructors,
+            files: &self.context.suite.files,
+            crashes: self.context.crash_reader(&self.limits),
+            scrubber: Scrubber::new(&self.sandbox),
+        };
+        let is_answered = matches!(outcome.end, End::Answered { .. });
+        if is_answered && has("stopped") {
+            return Err(Fault("the tests were stopped from outside; grade again".into()));
+        }
+        let is_complete = is_answered && !has("exit");
+        let result = match is_complete {
+            true => reader.result(&records),
+            false => reader.interrupted(&outcome.end, &records, &text::output(&outcome.stderr)),
+        };
+        process.next = records.last().map_or(Turn::Between, |last| next_turn(last, &reader));
+        let run = |result: &TestResult| run_of(result, &outcome, &reader.scrubber);
+
+        let is_out_of_memory = result.failure().is_some_and(|f| f.cause == Cause::Memory);
+        match turn {
+            // Earlier tests may have left the memory full, so this one gets a fresh process.
+            Turn::Test(_) if is_out_of_memory && process.has_progressed && !self.is_listing => {}
+            Turn::Test(test) => {
+                let run = run(&TestResult { test: *test.clone(), ..result });
+                process.has_progressed |= self.record(|id| id == test.id, run);
+            }
+            Turn::Scope(_) if result.status == TestStatus::NotRun => {}
+            Turn::Scope(prefix) => {
+                process.has_progressed |= self.record(|id| id.starts_with(&prefix), run(&result));
+            }
+            Turn::Between if is_complete => {}
+            Turn::Between => {
+                self.record(|id| process.only.as_deref() == Some(id), run(&result));
+            }
+        }
+        let is_given = |id: &str| process.only.as_ref().is_none_or(|only| only == id);
+        let is_alive = is_complete && outcome.end == End::Answered { alive: true };
+        if is_alive && !has("finished") && !is_out_of_memory && !has("restart") {
+            self.process = Some(process);
+        } else if !self.is_listing && (has("finished") || !process.has_progressed) {
+            // Every process must settle a test, or the next would do just the same.
+            if has("finished") || self.runs_singly {
+                let status =
+                    self.suite.why_missing.clone().map_or(TestStatus::NotRun, TestStatus::Unfit);
+                let tests = vec![TestResult::new(Test::default(), status)];
+                self.record(is_given, Run { tests, ..Run::default() });
+            } else {
+                self.runs_singly = true;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the run to the pending tests that `applies` picks. Says whether there were any.
+    fn record(&mut self, applies: impl Fn(&str) -> bool, run: Run) -> bool {
+        if self.is_listing {
+            self.listed.extend(run.tests);
+            return true;
+        }
+        let before = self.pending.len();
+        self.runs.extend(self.pending.extract_if(.., |id| applies(id)).map(|id| (id, run.clone())));
+        self.pending.len() < before
+    }
+}
+
+fn next_turn(record: &Record, reader: &Reader) -> Turn {
+    match record.kind() {
+        "test" => reader.test(record).map_or(Turn::Between, |test| Turn::Test(Box::new(test))),
+        "scope" => Turn::Scope(record.text(1).into_owned()),
+        _ => Turn::Between,
+    }
+}
+
+fn run_of(result: &TestResult, outcome: &Outcome, scrubber: &Scrubber) -> Run {
+    Run {
+        failure: result.failure().cloned(),
+        tests: vec![result.clone()],
+        exit_code: None,
+        ..build::run_of(outcome, scrubber)
+    }
+}

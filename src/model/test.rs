@@ -1,0 +1,99 @@
+//! The tests of an instructor's suite, and what came of running one.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Failure, Location};
+
+/// Declared weights and scores are counted in these parts of one.
+pub const WEIGHT_UNIT: u64 = 1_000_000;
+
+/// One test, as its framework describes it. Kits store these, so the field names are fixed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Test {
+    /// What its framework selects it by.
+    pub id: String,
+    /// Such as `DequeTest.grows` or `test_sum[2-3]`.
+    pub name: String,
+    /// Its display name, or the first line of its docstring.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    /// The file that is run for it. Empty where the framework does not say.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub file: String,
+    /// Where its code is written, which for an inherited test is another file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub function: Option<TestFunction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<Weight>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    /// Shown in place of the reason why it failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure_text: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TestFunction {
+    pub file: String,
+    /// The innermost class around it, or nothing.
+    pub class: String,
+    pub name: String,
+}
+
+/// In [`WEIGHT_UNIT`]s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Weight {
+    pub own: u64,
+    /// What the runner that reads this kind of weight gives to a test that declares none.
+    pub default: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TestResult {
+    pub test: Test,
+    pub status: TestStatus,
+    /// The score that the test gave itself, in [`WEIGHT_UNIT`]s.
+    pub score: Option<u64>,
+    /// The outermost line of the instructor's files that was running when it failed.
+    pub test_line: Option<Location>,
+    /// The code that begins on that line.
+    pub statement: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TestStatus {
+    Passed,
+    /// An assertion failed. `values` are the expected and the actual one, in the framework's opinion.
+    Failed {
+        message: String,
+        values: Option<[String; 2]>,
+    },
+    /// An exception, an exit or a limit ended it.
+    Crashed(Failure),
+    /// It needs something that the submission does not have. The text is whole sentences.
+    Unfit(String),
+    /// This part of the framework or of the tests was replaced.
+    Tampered(String),
+    Skipped,
+    #[default]
+    NotRun,
+}
+
+impl TestResult {
+    pub fn new(test: Test, status: TestStatus) -> TestResult {
+        TestResult { test, status, ..TestResult::default() }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        if let TestStatus::Crashed(failure) = &self.status { Some(failure) } else { None }
+    }
+}
+
+/// A number as a test declares it. `None` for one that is negative or not a number.
+pub fn parse_weight(written: &str) -> Option<u64> {
+    let number: f64 = written.trim().parse().ok()?;
+    (0.0..=1e6).contains(&number).then(|| (number * WEIGHT_UNIT as f64).round() as u64)
+}

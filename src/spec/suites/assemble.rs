@@ -1,0 +1,228 @@
+//! Making cases and graders of the criteria's tests.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::files::TestFiles;
+use super::listing::Lister;
+use super::names::{case_names, is_picked};
+use super::split::{SuiteGroup, split};
+use crate::languages::Suite;
+use crate::model::{AuthorError, Case, Error, Fault, Files, Test};
+use crate::spec::kind::CollectedCases;
+use crate::spec::source::SpecSource;
+use crate::text;
+
+#[derive(Default)]
+pub struct Suites {
+    /// By the index of its criterion.
+    pub files: BTreeMap<usize, TestFiles>,
+    pub groups: Vec<SuiteGroup>,
+    /// For each such criterion, the index of its group.
+    pub group_of: BTreeMap<usize, usize>,
+    /// Why this machine could not list the tests. Each criterion then has one case that stands for them.
+    pub fault: Option<Fault>,
+}
+
+/// Adds the tests to `collected`. `lister` is `None` for a spec without a reference.
+pub fn assemble(
+    all: Vec<TestFiles>,
+    lister: Option<&Lister<'_>>,
+    source: &SpecSource,
+    collected: &mut CollectedCases,
+) -> Result<Suites, AuthorError> {
+    let mut suites = Suites::default();
+    // A command runs all its files, so criteria share a run only if they have the same.
+    let key = |part: &TestFiles| {
+        let files = part.command.is_some().then(|| part.files.keys().cloned().collect_vec());
+        (part.framework.name, part.command.clone(), files, part.list.is_some())
+    };
+    for first in all.iter().filter(|part| {
+        all.iter()
+            .find(|other| key(other) == key(part))
+            .is_some_and(|other| other.criterion == part.criterion)
+    }) {
+        let parts = all.iter().filter(|part| key(part) == key(first)).collect_vec();
+        let at = format!("criteria.{}.tests", first.criterion);
+        let listed = match lister.filter(|_| first.list.is_none()) {
+            Some(lister) => from_reference(&parts, lister, source),
+            None => Ok(from_lists(&parts)),
+        };
+        let Listed { group, names, shares } = match listed {
+            Ok(listed) => listed,
+            Err(Error::Author(error)) => return Err(source.point(error, &at)),
+            Err(Error::Fault(fault)) => {
+                suites.fault.get_or_insert(fault);
+                unlisted(&parts)
+            }
+        };
+        let mut taken: HashSet<String> =
+            collected.cases.iter().map(|case| case.name.clone()).collect();
+        let names = names.unwrap_or_else(|| case_names(&group.tests, &mut taken));
+        let indexes: HashMap<&String, usize> =
+            group.tests.iter().map(|test| &test.id).zip(collected.cases.len()..).collect();
+        let case = |(test, name): (&Test, String)| Case {
+            name,
+            hidden: test.hidden,
+            test: Some(test.clone()),
+            ..Case::default()
+        };
+        collected.cases.extend(group.tests.iter().zip(names).map(case));
+        for (part, shares) in parts.iter().zip(shares) {
+            let shares: BTreeMap<usize, u64> =
+                shares.iter().map(|(id, share)| (indexes[id], *share)).collect();
+            collected.by_criterion[part.criterion] = shares.keys().copied().collect();
+            collected.shares.insert(part.criterion, shares);
+            suites.group_of.insert(part.criterion, suites.groups.len());
+        }
+        suites.groups.push(group);
+    }
+    suites.files = all.into_iter().map(|part| (part.criterion, part)).collect();
+    Ok(suites)
+}
+
+struct Listed {
+    group: SuiteGroup,
+    /// The names of the cases, if they are fixed already.
+    names: Option<Vec<String>>,
+    /// For each criterion, the ids of its tests with their shares of its points.
+    shares: Vec<Vec<(String, u64)>>,
+}
+
+fn whole_suite(parts: &[&TestFiles]) -> Suite {
+    Suite {
+        framework: parts[0].framework.name,
+        command: parts[0].command.clone(),
+        files: parts.iter().flat_map(|part| part.files.clone()).collect(),
+        test_files: parts.iter().flat_map(|part| part.test_files.clone()).unique().collect(),
+        ..Suite::default()
+    }
+}
+
+fn listed(
+    whole: &Suite,
+    parts: &[&TestFiles],
+    tests: Vec<Test>,
+    shares: Vec<Vec<(String, u64)>>,
+) -> Listed {
+    let picks =
+        shares.iter().map(|own| own.iter().map(|(id, _)| id.clone()).collect()).collect_vec();
+    Listed { group: split(whole, parts, tests, &picks), names: None, shares }
+}
+
+fn from_reference(
+    parts: &[&TestFiles],
+    lister: &Lister<'_>,
+    source: &SpecSource,
+) -> Result<Listed, Error> {
+    let mut whole = whole_suite(parts);
+    let mut own: Files = crate::languages::clean(&lister.reference.files);
+    let name = |path: &'_ str| path.rsplit('/').next().map(String::from);
+    own.retain(|path, saved| {
+        path.ends_with("__.py")
+            || !whole.files.iter().any(|(other, theirs)| {
+                name(other) == name(path) && (theirs == saved || whole.test_files.contains(other))
+            })
+    });
+    whole.subjects = (parts[0].framework.subjects)(&own, &whole.files);
+    if whole.subjects.is_empty() {
+        let error = AuthorError::new(
+            "the tests use nothing of the reference, so students have nothing to hand in",
+        );
+        return Err(error
+            .help("`reference` holds the code under test, and `tests` and `support` must not")
+            .into());
+    }
+    let (whole, shown_as) =
+        (Arc::new(whole), parts.iter().flat_map(|part| part.shown_as.clone()).collect());
+    let mut tests = lister.list((&whole, &shown_as))?;
+
+    let (mut shares, mut used, mut visible) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+    for part in parts {
+        let at = format!("criteria.{}.tests", part.criterion);
+        let picked = pick(part, &tests)
+            .map_err(|(key, error)| source.point(error, &format!("{at}.{key}")))?;
+        used.extend(picked.iter().map(|test| test.id.clone()));
+        visible.extend(picked.iter().filter(|_| !part.is_hidden).map(|test| test.id.clone()));
+        shares.push(shares_of(&picked));
+    }
+    if whole.command.is_some() && !visible.is_empty() && visible != used {
+        let error = AuthorError::new(
+            "one command runs both hidden and visible tests, so a program could read the hidden ones",
+        );
+        return Err(error.help("put the hidden tests in files of their own").into());
+    }
+    // A hidden test that no criterion uses must still be kept from students.
+    tests.retain(|test| used.contains(&test.id) || test.hidden);
+    tests.iter_mut().for_each(|test| test.hidden |= !visible.contains(&test.id));
+    let listed = listed(&whole, parts, tests, shares);
+    for suite in [&listed.group.suites.visible, &listed.group.suites.hidden] {
+        lister.confirm((suite, &shown_as), &listed.group.tests)?;
+    }
+    Ok(listed)
+}
+
+fn pick<'t>(
+    part: &TestFiles,
+    tests: &'t [Test],
+) -> Result<Vec<&'t Test>, (&'static str, AuthorError)> {
+    let own =
+        tests.iter().filter(|test| part.command.is_some() || part.test_files.contains(&test.file));
+    let picked =
+        own.clone().filter(|test| part.only.as_ref().is_none_or(|only| is_picked(test, only)));
+    let names = own.map(|test| test.name.as_str()).collect_vec();
+    match (picked.collect_vec(), names.is_empty()) {
+        (_, true) => {
+            let error = AuthorError::new(format!(
+                "{} finds no test here, or only skipped ones",
+                part.framework.name
+            ));
+            let first = part.test_files.first().filter(|_| part.test_files.len() == 1);
+            let error = first.into_iter().fold(error, |error, path| {
+                error.in_file(&part.shown_as[path]).at_line(&text::decode(&part.files[path]), 1)
+            });
+            Err(("files", error.help("check the names and the annotations of the tests")))
+        }
+        (picked, _) if picked.is_empty() => {
+            let error = AuthorError::new("`only` picks no test");
+            Err(("only", error.help(format!("the tests are {}", text::some_of(&names, 20)))))
+        }
+        (picked, _) => Ok(picked),
+    }
+}
+
+/// Equal, unless some of the tests declare weights.
+fn shares_of(tests: &[&Test]) -> Vec<(String, u64)> {
+    let default = tests.iter().filter_map(|test| Some(test.weight?.default)).min().unwrap_or(1);
+    let weights =
+        tests.iter().map(|test| test.weight.map_or(default, |weight| weight.own)).collect_vec();
+    let divisor = weights.iter().copied().fold(0, num_integer::gcd);
+    let share = |weight: u64| weight.checked_div(divisor).unwrap_or(1);
+    tests.iter().zip(weights).map(|(test, weight)| (test.id.clone(), share(weight))).collect()
+}
+
+fn from_lists(parts: &[&TestFiles]) -> Listed {
+    let lists = || parts.iter().flat_map(|part| &part.list);
+    let subjects = lists().take(1).flat_map(|list| list.subjects.clone()).collect();
+    let all = lists()
+        .flat_map(|list| &list.tests)
+        .unique_by(|one| &one.test.id)
+        .sorted_by_key(|one| one.position);
+    let (tests, names) = all.map(|one| (one.test.clone(), one.case.clone())).unzip();
+    let shares =
+        lists().map(|list| list.tests.iter().map(|one| (one.test.id.clone(), one.share)).collect());
+    let whole = Suite { subjects, ..whole_suite(parts) };
+    Listed { names: Some(names), ..listed(&whole, parts, tests, shares.collect()) }
+}
+
+fn unlisted(parts: &[&TestFiles]) -> Listed {
+    let test = |part: &&TestFiles| {
+        let name = part.test_files.first().cloned().unwrap_or_default();
+        Test { id: part.criterion.to_string(), name, hidden: part.is_hidden, ..Test::default() }
+    };
+    let tests = parts.iter().map(test).collect_vec();
+    let shares = tests.iter().map(|test| vec![(test.id.clone(), 1)]).collect();
+    listed(&whole_suite(parts), parts, tests, shares)
+}

@@ -1,0 +1,260 @@
+//! Reading the files that `tests` names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use globset::{Glob, GlobSet, GlobSetBuilder};
+
+use super::list::TestList;
+use super::tables::{TestsTable, items};
+use crate::languages::{self, Framework, TestCommand};
+use crate::model::{AuthorError, Files};
+use crate::runner::StaffSource;
+use crate::spec::dir::SpecDir;
+use crate::spec::document::Document;
+use crate::spec::source::SpecSource;
+use crate::{syntax, text};
+
+/// One criterion's `tests`.
+pub struct TestFiles {
+    /// The criterion's index.
+    pub criterion: usize,
+    pub is_hidden: bool,
+    pub framework: &'static Framework,
+    pub command: Option<TestCommand>,
+    /// The tests and their support, at the paths where they are run.
+    pub files: Files,
+    pub test_files: Vec<String>,
+    /// For each of `files`, its name in messages.
+    pub shown_as: BTreeMap<String, String>,
+    pub only: Option<GlobSet>,
+    pub list: Option<TestList>,
+}
+
+type KeyError = (&'static str, AuthorError);
+
+/// For each criterion that has the key.
+pub fn read_tests(
+    document: &Document,
+    reference: Option<&StaffSource>,
+    source: &SpecSource,
+    dir: &mut SpecDir,
+) -> Result<Vec<TestFiles>, AuthorError> {
+    let mut all = Vec::new();
+    for (number, criterion) in document.criteria.iter().enumerate() {
+        let Some(tests) = &criterion.tests else { continue };
+        let refuse = |message: &str, help| {
+            Err(source.error(&format!("criteria.{number}.tests"), message, help))
+        };
+        if document.rules != "io" {
+            return refuse(
+                &format!("the rules `{}` take no tests", document.rules),
+                "remove `rules`",
+            );
+        }
+        if criterion.cases.is_some()
+            || criterion.generate.is_some()
+            || criterion.source.is_some()
+            || criterion.manual
+            || criterion.memory_check
+        {
+            return refuse(
+                "a criterion with tests has no other cases, rules or checks",
+                "give those a criterion of their own",
+            );
+        }
+        all.push(TestFiles::read(
+            (number, criterion.hidden),
+            &tests.table(),
+            reference,
+            source,
+            dir,
+        )?);
+    }
+    Ok(all)
+}
+
+impl TestFiles {
+    fn read(
+        (criterion, is_hidden): (usize, bool),
+        table: &TestsTable,
+        reference: Option<&StaffSource>,
+        source: &SpecSource,
+        dir: &mut SpecDir,
+    ) -> Result<TestFiles, AuthorError> {
+        let mut read = || -> Result<TestFiles, KeyError> {
+            let command = command(table)?;
+            let list = table.list.as_ref().map(|path| {
+                TestList::read(&dir.read(path)?).map_err(|e| e.in_file(dir.display(path)))
+            });
+            let list = list.transpose().map_err(|e| ("list", e))?;
+            if list.is_none() && reference.is_none() {
+                let error =
+                    AuthorError::new("tests need a reference solution, on which they are listed");
+                return Err((
+                    "files",
+                    error.help("add `reference = \"solution\"` at the top of the spec"),
+                ));
+            }
+            let mut named = find(table.files.items(), dir).map_err(|e| ("files", e))?;
+            let framework =
+                framework(&named, command.is_some(), list.as_ref()).map_err(|e| ("files", e))?;
+            let is_run = |path: &&String| {
+                let name = path.rsplit('/').next().unwrap_or(path);
+                framework.language.is_none_or(|language| languages::is_source_of(language, path))
+                    && !framework.companions.contains(&name)
+            };
+            let test_paths: BTreeSet<String> = named.keys().filter(is_run).cloned().collect();
+            named.extend(find(items(&table.support), dir).map_err(|e| ("support", e))?);
+            for path in test_paths.iter().flat_map(|path| companions(path, framework)) {
+                if dir.is_file(&path) {
+                    named.insert(path.clone(), dir.read(&path).map_err(|e| ("files", e))?);
+                }
+            }
+            let place = |path: &str| place(path, reference);
+            named.retain(|path, saved| {
+                test_paths.contains(path) || !is_starter(path, saved, reference)
+            });
+            Ok(TestFiles {
+                criterion,
+                is_hidden,
+                framework,
+                command,
+                test_files: test_paths.iter().map(|path| place(path)).collect(),
+                shown_as: named.keys().map(|path| (place(path), dir.display(path))).collect(),
+                files: named
+                    .iter()
+                    .map(|(path, saved)| (place(path), languages::reencode(path, saved)))
+                    .collect(),
+                only: table
+                    .only
+                    .as_ref()
+                    .map(|only| glob_set(only.items()))
+                    .transpose()
+                    .map_err(|e| ("only", e))?,
+                list,
+            })
+        };
+        read().map_err(|(key, error)| {
+            source.point(error, &format!("criteria.{criterion}.tests.{key}"))
+        })
+    }
+}
+
+/// Each pattern is a glob or a folder.
+pub fn find(patterns: &[String], dir: &mut SpecDir) -> Result<Files, AuthorError> {
+    let mut files = Files::new();
+    for pattern in patterns {
+        let mut paths = dir.glob(pattern)?;
+        if paths.is_empty() {
+            paths = dir.glob(&format!("{pattern}/**"))?;
+        }
+        if paths.is_empty() {
+            let help = format!(
+                "paths are relative to the spec, so this looks for {}",
+                dir.display(pattern)
+            );
+            return Err(AuthorError::new(format!("`{pattern}` matches no file")).help(help));
+        }
+        for path in
+            paths.into_iter().filter(|path| !path.ends_with(".class") && !path.ends_with(".pyc"))
+        {
+            files.insert(path.clone(), dir.read(&path)?);
+        }
+    }
+    Ok(files)
+}
+
+fn framework(
+    files: &Files,
+    has_command: bool,
+    list: Option<&TestList>,
+) -> Result<&'static Framework, AuthorError> {
+    let texts: Vec<(&String, String)> = files
+        .iter()
+        .filter(|(path, _)| syntax::is_source(path))
+        .map(|(path, saved)| (path, text::decode(saved)))
+        .collect();
+    let is_needed = |framework: &&Framework| match list {
+        Some(list) => list.framework == framework.name,
+        None if has_command => framework.language.is_none(),
+        None => texts.iter().any(|(path, text)| (framework.recognizes)(path, text)),
+    };
+    let found = languages::frameworks().find(is_needed);
+    found.filter(|framework| framework.language.is_none() == has_command).ok_or_else(|| {
+        let known = languages::frameworks().filter(|framework| framework.language.is_some());
+        let known = text::list(known.map(|framework| framework.name), "or");
+        let error = AuthorError::new(format!("these files hold no tests for {known}"));
+        error.help("for another framework, write `tests = { files = ..., command = ..., format = \"tap\" }`")
+    })
+}
+
+fn command(table: &TestsTable) -> Result<Option<TestCommand>, KeyError> {
+    let refuse = |key, message: &str, help: &str| Err((key, AuthorError::new(message).help(help)));
+    match (&table.command, table.format) {
+        (None, None) => Ok(None),
+        (None, Some(_)) => {
+            refuse("format", "`format` belongs to a `command`", "add one, or remove `format`")
+        }
+        (Some(_), None) => refuse(
+            "command",
+            "it is not said how this command reports",
+            "add `format = \"tap\"` or `format = \"junit\"`",
+        ),
+        (Some(line), Some(format)) => match languages::check_command("command", line, &["results"])
+        {
+            Ok(()) => Ok(Some(TestCommand { line: line.clone(), format })),
+            Err(why) => refuse("command", &why, "docs/suites.md shows such commands"),
+        },
+    }
+}
+
+/// Where the framework would look for its own files: beside the test, and above it as far as the spec.
+fn companions(test: &str, framework: &Framework) -> Vec<String> {
+    let top = test.len() - test.trim_start_matches("../").len();
+    let ends = test.match_indices('/').map(|(at, _)| at + 1).chain([0]).filter(|end| *end >= top);
+    let ends = ends.filter(|end| !test.starts_with('/') || !test[*end..].contains('/'));
+    let paths = ends.flat_map(|end| framework.companions.iter().map(move |name| (end, name)));
+    // The top folder is not a package of its own.
+    paths
+        .filter(|(end, name)| *end > top || !name.starts_with("__"))
+        .map(|(end, name)| format!("{}{name}", &test[..end]))
+        .collect()
+}
+
+/// Tests that lie inside the reference keep their place in it.
+fn place(path: &str, reference: Option<&StaffSource>) -> String {
+    let folder = reference
+        .map(|source| format!("{}/", source.path.trim_start_matches("./").trim_end_matches('/')));
+    let within = folder.and_then(|folder| path.strip_prefix(&folder)).unwrap_or(path);
+    within.trim_start_matches("../").trim_start_matches('/').replace(':', "")
+}
+
+/// A folder of support often holds a stub of what students write, which must not replace their work.
+fn is_starter(path: &str, saved: &[u8], reference: Option<&StaffSource>) -> bool {
+    let name = |path: &'_ str| path.rsplit('/').next().map(String::from);
+    let namesakes = || {
+        reference
+            .iter()
+            .flat_map(|source| &source.files)
+            .filter(|(other, _)| name(other) == name(path))
+    };
+    syntax::is_source(path)
+        && !path.ends_with("__.py")
+        && !path.ends_with("conftest.py")
+        && namesakes().next().is_some()
+        && namesakes().all(|(_, solution)| **solution != *saved)
+}
+
+fn glob_set(patterns: &[String]) -> Result<GlobSet, AuthorError> {
+    let invalid = |error: globset::Error| {
+        AuthorError::new(format!("this is not a valid glob: {}", error.kind()))
+            .help("write one such as \"*grow*\"")
+    };
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        // The brackets in the name of a parameterized test are meant as they stand.
+        set.add(Glob::new(&globset::escape(pattern)).map_err(invalid)?)
+            .add(Glob::new(pattern).map_err(invalid)?);
+    }
+    set.build().map_err(invalid)
+}

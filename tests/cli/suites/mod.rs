@@ -1,0 +1,87 @@
+//! Grading with a course's own test files.
+
+mod author_errors;
+mod commands;
+mod copies;
+mod dependencies;
+mod forging;
+mod junit;
+mod new;
+mod python;
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::{Ran, folder, named, project, run, score, whymark, write};
+
+const HEAD: &str = "format = 1\nname = \"lab\"\nreference = \"solution\"\nlimits.time = \"1s\"\n";
+const CALC: &str = "def add(a, b):\n    return a + b\n\n\ndef half(n):\n    return n / 2\n";
+
+/// The binary, with the Python that has pytest first on its path.
+fn with_pytest() -> Command {
+    let tools = project("target/tools/bin");
+    assert!(tools.join("pytest").exists(), "run scripts/install-tools");
+    let mut command = whymark();
+    command.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
+    command
+}
+
+fn in_folder(place: impl AsRef<Path>, arguments: &str) -> Ran {
+    run(with_pytest().current_dir(&place).args(shlex::split(arguments).unwrap()))
+}
+
+fn criterion(name: &str, points: u32, rest: &str) -> String {
+    format!("[[criteria]]\nname = \"{name}\"\npoints = {points}\n{rest}\n")
+}
+
+/// A spec in `spec/`, and these files beside it.
+struct Course(TempDir);
+
+impl Course {
+    fn new(spec: &str, files: &[(&str, &str)]) -> Course {
+        let place = folder(&[("spec/whymark.toml", format!("{HEAD}{spec}"))]);
+        files.iter().for_each(|(name, text)| write(place.path().join("spec").join(name), text));
+        Course(place)
+    }
+
+    /// One criterion of 12 points, whose `tests` is the folder of that name.
+    fn of_tests(files: &[(&str, &str)]) -> Course {
+        Course::new(&criterion("All", 12, "tests = \"tests\""), files)
+    }
+
+    fn run(&self, arguments: &str) -> Ran {
+        in_folder(&self.0, arguments)
+    }
+
+    fn check(&self, files: &[(&str, &str)], flags: &str) -> Ran {
+        let work = folder(files);
+        self.run(&format!("check spec {} {flags}", work.path().display()))
+    }
+
+    fn report(&self, files: &[(&str, &str)]) -> Value {
+        self.check(files, "--format json").json()
+    }
+}
+
+/// Each failed case as `name: verdict`.
+fn failures(report: &Value) -> Vec<String> {
+    let failed = report["cases"].as_array().unwrap().iter().filter(|c| c["verdict"] != "passed");
+    let show = |case: &Value| format!("{}: {}", case["name"], case["verdict"]).replace('"', "");
+    let mut failures: Vec<String> = failed.map(show).collect();
+    failures.sort();
+    failures
+}
+
+#[track_caller]
+fn finding<'a>(report: &'a Value, case: &str) -> &'a Value {
+    &named(report, "cases", case)["findings"][0]
+}
+
+#[track_caller]
+fn assert_has(text: impl ToString, words: &str) {
+    let squeezed = text.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(squeezed.contains(words), "no {words:?} in {squeezed}");
+}
