@@ -1,5 +1,20 @@
 //! Finding out more about a failure than its case shows.
 
+mod compile_errors;
+mod crashes;
+pub mod fix;
+mod judged;
+mod pitfalls;
 mod search;
+mod source_lines;
+mod symptoms;
+mod warnings;
 
+pub use compile_errors::explain_build_error;
+pub use crashes::{explain_crashes, explain_memory_errors};
+pub use judged::JudgedCase;
+pub use pitfalls::explain_pitfalls;
 pub use search::{Counterexample, Progress, Search};
+pub use source_lines::show_lines;
+pub use symptoms::find_symptoms;
+pub use warnings::explain_warnings;

@@ -6,18 +6,23 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+use itertools::Itertools;
+
 use super::export::GradebookExport;
 use super::output::ClassOutput;
 use super::plan::{Enrollment, GradingJob, GradingPlan};
 use super::resubmission::{self, is_owner};
 use super::{files, similarity};
 use crate::model::{AuthorError, Class, Error, Fault, Files, Report, Status, Student};
-use crate::pipeline::{Pipeline, Reports};
+use crate::pipeline::{Effort, Pipeline, Reports, Request};
 use crate::results::{
     AutomaticResult, GradeSettings, HandMarks, OtherFiles, Resubmission, ScoreInputs, Sources,
     StudentRecord,
 };
 use crate::submission::{Submission, SubmissionRef};
+
+/// The search for a fix borrows from the few of these that are most like the wrong program.
+const MAX_CLASSMATES: usize = 40;
 
 pub struct ClassGrader<'a> {
     pub plan: &'a GradingPlan,
@@ -27,6 +32,8 @@ pub struct ClassGrader<'a> {
     pub command: Option<String>,
     /// For the results folder to remember.
     pub settings: &'a GradeSettings,
+    /// Search for fixes.
+    pub explain: bool,
     pub threads: usize,
     /// Called after each submission.
     pub progress: &'a (dyn Fn() + Sync),
@@ -41,11 +48,14 @@ impl ClassGrader<'_> {
         if let Some(others) = &self.plan.carried_over {
             self.carry_over(others, &output)?;
         }
+        let classmates = if self.explain { self.right_work() } else { Vec::new() };
+        let effort = Effort { fix: self.explain, classmates, ..Effort::default() };
+        let request = Request { effort, ..Request::default() };
         let (jobs, next) = (&self.plan.jobs, AtomicUsize::new(0));
         let worker = || -> Result<(), Fault> {
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
                 // A full disk stops the other workers too.
-                self.run(job, &output)
+                self.run(job, &request, &output)
                     .inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed))?;
                 (self.progress)();
             }
@@ -59,6 +69,25 @@ impl ClassGrader<'_> {
             joined.into_iter().collect::<Result<(), Fault>>()
         })?;
         Ok(output.finish(export)?)
+    }
+
+    /// The source files of the first submissions that lose nothing. Their runs are cached, so
+    /// grading them again costs little.
+    fn right_work(&self) -> Vec<Files> {
+        let right = |job: &GradingJob| {
+            let mut submission = job.submission.load().ok()?;
+            let report = self.pipeline.grade(&submission).staff;
+            let extension = report.entry.as_ref()?.rsplit('.').next()?;
+            submission.files.retain(|path, _| path.ends_with(extension));
+            report.nothing_lost().then_some(submission.files)
+        };
+        let batches = self.plan.jobs.chunks(self.threads.max(1)).flat_map(|batch| {
+            thread::scope(|scope| {
+                let workers: Vec<_> = batch.iter().map(|job| scope.spawn(|| right(job))).collect();
+                workers.into_iter().filter_map(|worker| worker.join().ok()?).collect::<Vec<_>>()
+            })
+        });
+        batches.unique().take(MAX_CLASSMATES).collect()
     }
 
     /// Adds everyone of the last run who is not graded in this one.
@@ -76,14 +105,15 @@ impl ClassGrader<'_> {
         Ok(())
     }
 
-    fn run(&self, job: &GradingJob, output: &ClassOutput) -> Result<(), Fault> {
+    fn run(&self, job: &GradingJob, request: &Request, output: &ClassOutput) -> Result<(), Fault> {
         let entry = &job.submission;
         let ids: Vec<&str> = job.students.iter().map(|student| &*student.person.id).collect();
         let resubmitted =
             self.plan.resubmissions.iter().find(|new| is_owner(entry, &new.student.id));
         let mut download_notes = entry.notes.clone();
         download_notes.extend(resubmitted.map(|new| resubmission::note(new, entry)));
-        let results = std::iter::repeat_n(self.grade_submission(entry, resubmitted), ids.len());
+        let results =
+            std::iter::repeat_n(self.grade_submission(entry, resubmitted, request), ids.len());
         for (enrollment, (automatic, (sources, other_files))) in job.students.iter().zip(results) {
             let Enrollment { person, folder, policy } = enrollment.clone();
             let (group, download_entry) = (entry.group.clone(), entry.download_entry.clone());
@@ -105,6 +135,7 @@ impl ClassGrader<'_> {
         &self,
         entry: &SubmissionRef,
         resubmitted: Option<&Resubmission>,
+        request: &Request,
     ) -> (AutomaticResult, (Sources, OtherFiles)) {
         let with_command = |report| Report { command: self.command.clone(), ..report };
         let ungraded = |reason: String, is_fault| {
@@ -122,13 +153,13 @@ impl ClassGrader<'_> {
         let attempt = || {
             let in_place =
                 resubmitted.cloned().map(|Resubmission { student, files, notes, .. }| {
-                    Ok(Submission { name: student.id, files, notes })
+                    Ok(Submission { name: student.id, files, wrapper: String::new(), notes })
                 });
             let submission = match in_place.unwrap_or_else(|| entry.load()) {
                 Ok(submission) => submission,
                 Err(error) => return ungraded(error.to_string(), error.is_fault),
             };
-            let Reports { student, staff } = self.pipeline.grade(&submission);
+            let Reports { student, staff } = self.pipeline.check(&submission, request);
             let kept_files = files::select(&submission.files, staff.entry.as_deref());
             let result = AutomaticResult {
                 is_fault: staff.status == Status::Ungraded,

@@ -3,6 +3,7 @@
 
 mod adjustments;
 mod changes;
+mod explanations;
 mod export;
 mod feedback;
 mod files;

@@ -80,7 +80,8 @@ pub fn score_student(record: &StudentRecord, inputs: ScoreInputs) -> ScoredStude
         faulted: automatic.kept.is_some() || (automatic.is_fault && report.score.is_none()),
         outdated: automatic.kept.as_ref().is_some_and(|kept| kept.is_outdated),
         has_conflict: marks.has_conflict,
-        has_staff_report: report.cases.iter().any(|case| case.hidden && !case.findings.is_empty()),
+        has_staff_report: report.cases.iter().any(|case| case.hidden && !case.findings.is_empty())
+            || report.explanations.iter().any(|explanation| explanation.fix.is_some()),
         spec_digest: report.spec_digest.clone(),
         submission_digest: automatic.submission_digest.clone(),
     };

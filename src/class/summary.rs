@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::explanations;
 use super::similarity::{self, Fingerprints};
-use crate::model::{CaseRate, Class, ClassInfo, Cluster, Student};
+use crate::model::{CaseRate, Class, ClassInfo, Cluster, CostlySlip, Student};
 use crate::results::StudentRecord;
 
 #[derive(Default)]
@@ -12,6 +13,8 @@ pub struct SummaryBuilder {
     students: Vec<Student>,
     cases: BTreeMap<String, CaseRate>,
     mistakes: Clusters,
+    explanations: Clusters,
+    costly_slips: Vec<CostlySlip>,
     unnamed: Clusters,
     /// By the submission's name, with the folder of one of its students.
     submissions: BTreeMap<String, (String, Fingerprints)>,
@@ -32,6 +35,13 @@ impl SummaryBuilder {
         for (code, message) in record.mistakes {
             self.mistakes.entry(code).or_default().insert(id.clone(), message);
         }
+        if let Some(report) = record.inputs.as_ref().map(|inputs| &inputs.automatic.staff_report) {
+            let costly = report.explanations.iter().filter(|one| !one.cases.is_empty());
+            for (code, message) in costly.map(explanations::group) {
+                self.explanations.entry(code).or_default().insert(id.clone(), message);
+            }
+            self.costly_slips.extend(explanations::costly_slip(id, report));
+        }
         if let Some((code, message)) = record.unnamed {
             self.unnamed.entry(code).or_default().insert(id.clone(), message);
         }
@@ -43,6 +53,7 @@ impl SummaryBuilder {
     /// The class, and for each submission the folder of one of its students.
     pub fn finish(mut self, info: ClassInfo) -> (Class, BTreeMap<String, String>) {
         self.students.sort_by(|a, b| a.person.id.cmp(&b.person.id));
+        self.costly_slips.sort_by_key(|slip| (slip.score - slip.fixed_score, slip.student.clone()));
         let mut cases: Vec<CaseRate> = self.cases.into_values().collect();
         cases.sort_by(|a, b| (a.passed * b.run).cmp(&(b.passed * a.run)));
         let fingerprints =
@@ -52,6 +63,8 @@ impl SummaryBuilder {
             students: self.students,
             cases,
             mistakes: ranked(self.mistakes),
+            explanations: ranked(self.explanations),
+            costly_slips: self.costly_slips,
             unnamed_failures: ranked(self.unnamed),
             similarity: similarity::pairs(&fingerprints.collect::<Vec<_>>()),
             ..Class::default()

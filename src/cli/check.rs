@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::work::{self, Target};
 use super::{Exit, RunFlags, console, watch};
 use crate::model::{AuthorError, Error, Fault, Points, Report};
-use crate::pipeline::{Pipeline, Request};
+use crate::pipeline::{Effort, Pipeline, Request};
 use crate::report::{self, Format, View};
 use crate::spec::Spec;
 use crate::submission::{LoadError, Submission};
@@ -21,6 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   whymark check cave .                      grade the work in this folder
   whymark check cave . --only example       open one case in full
+  whymark check lab2 . --explain            also search for the line to mend
   whymark check cave . --input mine.txt     judge an input of your own
   whymark check match3 work.zip --report html=report.html";
 
@@ -41,6 +42,9 @@ pub struct Args {
     /// Judge this one input instead of the spec's cases
     #[arg(long, value_name = "FILE", conflicts_with = "only")]
     input: Option<PathBuf>,
+    /// Also search for a small change to the code after which failed cases pass
+    #[arg(long)]
+    explain: bool,
     /// Grade again whenever a file is saved
     #[arg(long)]
     watch: bool,
@@ -72,7 +76,8 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         work.spec.inputs.oracle.case(&pipeline.runner, &name, &disk::read(file)?)
     });
     let open = only.is_some() || input.is_some();
-    let request = Request { shrink: !open, only, input: input.transpose()? };
+    let effort = Effort { shrink: !open, fix: args.explain, ..Effort::default() };
+    let request = Request { effort, only, input: input.transpose()? };
     let command =
         format!("whymark check{}{}", work.arguments, if args.staff { " --staff" } else { "" });
 

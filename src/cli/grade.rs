@@ -69,6 +69,9 @@ pub struct GradeFlags {
     /// Grade only the Kth of N parts of the class, for `merge` to join
     #[arg(long, value_name = "K/N", value_parser = shard)]
     shard: Option<Shard>,
+    /// Also search for a small change to each wrong program after which its failed cases pass
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     late: LateFlags,
 }
@@ -213,6 +216,7 @@ pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Resu
         starter: &spec.starter,
         command: spec.path.is_none().then(|| format!("whymark check {} .", spec.name)),
         settings: &settings,
+        explain: args.explain,
         // While some submissions are being read or written, others keep the jobs busy.
         threads: 2 * machine.run.jobs(),
         progress: &|| bar.inc(1),

@@ -25,6 +25,9 @@ pub struct Args {
     /// The folder to write, which must be new or empty
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Have the platform, or the kit's CI, also search for a fix
+    #[arg(long)]
+    explain: bool,
     /// The x86-64 Linux build of whymark to carry [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
@@ -46,7 +49,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
             .map_err(|error| Fault::could_not("find whymark's own file", error))?,
     };
     let pipeline = Pipeline::new(&spec, RunFlags::default().options(Vec::new()))?;
-    let bundle = publish::bundle(&spec, &pipeline, args.target, &binary)?;
+    let bundle = publish::bundle(&spec, &pipeline, args.target, &binary, args.explain)?;
     disk::write_all(&args.out, &bundle.files)?;
     bundle.warnings.iter().for_each(|warning| console::warn(warning));
     console::print(&format!("Wrote {}.\n{}\n", args.out.display(), bundle.next_step))?;

@@ -87,6 +87,14 @@ fn summary(class: &Class, results: &ResultsReader) -> String {
     let mistakes = class.mistakes.iter().take(5);
     let mistakes = mistakes.map(|m| format!("{}: {}", count(m.students.len(), "student"), m.code));
     list("Most common mistakes", &mistakes.collect::<Vec<_>>());
+    let explanations = class.explanations.iter().take(5);
+    let explanations =
+        explanations.map(|e| format!("{}: {}", count(e.students.len(), "student"), e.code));
+    list("Most common explanations", &explanations.collect::<Vec<_>>());
+    let slips = class.costly_slips.iter();
+    let slips =
+        slips.map(|s| format!("{}: {}, and {} with the fix", s.student, s.score, s.fixed_score));
+    list("One small slip cost over half the points", &slips.collect::<Vec<_>>());
     for (heading, items) in
         class.open_questions().into_iter().filter(|(heading, _)| *heading != WARNINGS)
     {

@@ -14,6 +14,24 @@ use crate::text;
 
 const MAX_ATTEMPTS: usize = 8;
 
+/// With no plan yet.
+pub fn context(
+    resources: &Arc<Resources>,
+    project: &Project,
+    toolchain: Toolchain,
+) -> BuildContext {
+    BuildContext {
+        resources: Arc::clone(resources),
+        files: project.files.clone(),
+        data_files: project.data_files.clone(),
+        toolchain,
+        crash_rules: builtin::definitions_for(&project.language).map(|l| &l.crash_rules).collect(),
+        plan: BuildPlan::default(),
+        dependencies: Arc::clone(&project.dependencies),
+        suite: project.suite.clone().unwrap_or_default(),
+    }
+}
+
 /// If no plan compiles, the error is that of the first.
 pub fn build(
     resources: &Arc<Resources>,
@@ -23,16 +41,7 @@ pub fn build(
     let language = builtin::named(&project.language);
     let is_compiled = language.is_some_and(|language| language.definition().is_compiled);
     let framework = project.suite.as_ref().map(|suite| builtin::framework_named(suite.framework));
-    let mut context = BuildContext {
-        resources: Arc::clone(resources),
-        files: project.files.clone(),
-        data_files: project.data_files.clone(),
-        toolchain,
-        crash_rules: builtin::definitions_for(&project.language).map(|l| &l.crash_rules).collect(),
-        plan: BuildPlan::default(),
-        dependencies: Arc::clone(&project.dependencies),
-        suite: project.suite.clone().unwrap_or_default(),
-    };
+    let mut context = context(resources, project, toolchain);
     let mut plans: Vec<BuildPlan> = project.plans.iter().rev().cloned().collect();
     let mut first: Option<(BuildPlan, CompileError)> = None;
     for _ in 0..MAX_ATTEMPTS {

@@ -6,6 +6,7 @@ use super::build::Builder;
 use super::crash::CrashRules;
 use super::paths;
 use super::plan::{BuildPlan, Selection};
+use super::screen_support::ScreenSupport;
 use super::source::{Outline, Source, SourceSet, reachable};
 use super::toolchain::Probe;
 use crate::digest::Digest;
@@ -62,6 +63,8 @@ pub struct Definition {
     pub sample: (&'static str, &'static str),
     pub crash_rules: CrashRules,
     pub calls: Option<CallSupport>,
+    /// Without it, the search for a fix builds each edit by itself, and so tries far fewer.
+    pub screen: Option<ScreenSupport>,
     /// Finds the named class, in a language whose classes can be called.
     pub find_class: Option<fn(&str, &SourceSet) -> Option<Selection>>,
     /// Edits the files so that the instructor's build with the student's, and win over them.

@@ -22,6 +22,8 @@ mod program;
 mod project;
 mod records;
 pub mod sanitizer;
+mod screen;
+mod screen_support;
 mod slots;
 mod source;
 mod suite;
@@ -36,6 +38,8 @@ pub use options::{BuildOptions, EntryClass};
 pub use pool::{BuildPool, PoolOptions, environment_stamp, find_python};
 pub use program::{Built, Program};
 pub use project::{Project, clean, inspect, overlay_for, reencode};
+pub use screen::{Screen, ScreenLimits, ScreenRun};
+pub use screen_support::Version;
 pub use suite::{
     Framework, ResultFormat, Subject, Suite, TestCommand, mentioned_words, statement_at,
     without_functions,

@@ -12,6 +12,8 @@ use super::language::Definition;
 use super::options::BuildOptions;
 use super::program::{Built, Program};
 use super::project::{Project, inspect};
+use super::screen::Screen;
+use super::screen_support::Version;
 use super::suite::Suite;
 use super::toolchain::{self, Tool, Toolchain};
 use super::{builtin, fallback};
@@ -124,6 +126,23 @@ impl BuildPool {
             self.sample_builds.lock().entry(language.name).or_insert_with(build_sample).clone()?;
         }
         Ok(built)
+    }
+
+    /// `None` if the project cannot be screened.
+    pub fn screen(
+        &self,
+        project: &Project,
+        versions: Vec<Version<'_>>,
+        limits: &Limits,
+    ) -> Option<Screen> {
+        // A spec's own commands may refuse the code that a screen adds.
+        let toolchain = self.toolchain(&Project { custom: None, ..project.clone() }).ok()?;
+        Screen::build(
+            &fallback::context(&self.resources, project, toolchain),
+            project,
+            versions,
+            limits,
+        )
     }
 
     /// Builds and runs the sample program of each built-in language, which is given by its title.

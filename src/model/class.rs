@@ -22,6 +22,12 @@ pub struct Class {
     pub cases: Vec<CaseRate>,
     /// Most common first.
     pub mistakes: Vec<Cluster>,
+    /// Students with the same explanation or the same kind of fix. Most common first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub explanations: Vec<Cluster>,
+    /// The costliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub costly_slips: Vec<CostlySlip>,
     /// Failures without a named mistake, grouped by identical behaviour. Most common first.
     pub unnamed_failures: Vec<Cluster>,
     /// Most similar first.
@@ -207,7 +213,7 @@ pub struct Student {
     /// Two markers changed the same mark, and nobody has chosen between them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_conflict: bool,
-    /// There is a page with the hidden cases in full.
+    /// There is a page with the hidden cases in full, and the diff of any fix.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_staff_report: bool,
     pub spec_digest: String,
@@ -256,6 +262,16 @@ pub struct Cluster {
     /// The message that the first of the students got.
     pub message: String,
     pub students: Vec<String>,
+}
+
+/// A student whose work gains over half the points by a fix of a few lines.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CostlySlip {
+    pub student: String,
+    /// Both are before any adjustments.
+    pub score: Points,
+    pub fixed_score: Points,
+    pub message: String,
 }
 
 /// Two submissions that share code.

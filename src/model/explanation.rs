@@ -36,6 +36,27 @@ pub struct Explanation {
 }
 
 impl Explanation {
+    pub fn new(
+        kind: ExplanationKind,
+        code: &str,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Explanation {
+        Explanation {
+            kind,
+            code: code.to_owned(),
+            message: message.into(),
+            hint: hint.into(),
+            location: None,
+            other_locations: Vec::new(),
+            cases: Vec::new(),
+            cost: Points::ZERO,
+            example: None,
+            evidence: Vec::new(),
+            fix: None,
+        }
+    }
+
     pub fn locations(&self) -> impl Iterator<Item = &Location> {
         self.location.iter().chain(&self.other_locations)
     }

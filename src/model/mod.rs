@@ -31,7 +31,8 @@ pub use limits::Limits;
 pub use matching::{Amount, Matching, Mode};
 pub use points::{Credit, Points};
 pub use report::{
-    Adjustment, CaseReport, CriterionReport, Mistake, Note, REPORT_FORMAT, Report, Status, Verdict,
+    Adjustment, CaseReport, CriterionReport, Mistake, Note, REPORT_FORMAT, Reason, Report, Status,
+    Verdict,
 };
 pub use run::{Call, Interaction, Reply, Run, Stdin, Task, Warning};
 pub use test::{Test, TestFunction, TestResult, TestStatus, WEIGHT_UNIT, Weight, parse_weight};

@@ -1,5 +1,8 @@
 //! The record of one graded submission. Every format is drawn from it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -64,16 +67,23 @@ pub struct Report {
 }
 
 impl Report {
-    /// The mistakes that cost at least as much as the failures that none explains, and the others.
-    pub fn mistakes_around_unnamed(&self) -> (&[Mistake], &[Mistake]) {
+    /// Mistakes and explanations in one order, by cost: those that cost at least as much as the
+    /// failures that none accounts for, and the others.
+    pub fn reasons_around_unnamed(&self) -> (Vec<Reason<'_>>, Vec<Reason<'_>>) {
         let failed =
             || self.cases.iter().filter(|c| c.verdict.is_failure() && !c.findings.is_empty());
         let loss = |case: &CaseReport| case.max_score - case.score;
         let named: Points = self.mistakes.iter().map(|mistake| mistake.cost).sum();
         // A case that is not wholly explained may still lose some points to a named mistake.
-        let at_most: Points = failed().filter(|case| !case.explained).map(loss).sum();
+        let told: BTreeSet<&String> = self.explanations.iter().flat_map(|e| &e.cases).collect();
+        let at_most: Points =
+            failed().filter(|case| !case.explained && !told.contains(&case.name)).map(loss).sum();
         let unnamed = at_most.min(failed().map(loss).sum::<Points>() - named);
-        self.mistakes.split_at(self.mistakes.partition_point(|mistake| mistake.cost >= unnamed))
+        let mistakes = self.mistakes.iter().map(Reason::Mistake);
+        let mut all: Vec<Reason<'_>> =
+            mistakes.chain(self.explanations.iter().map(Reason::Explanation)).collect();
+        all.sort_by_key(|reason| Reverse(reason.cost()));
+        all.into_iter().partition(|reason| reason.cost() >= unnamed)
     }
 
     /// Whether every point that could be assessed was earned.
@@ -211,4 +221,20 @@ pub struct Mistake {
     /// The case that `finding` is about.
     pub example: String,
     pub finding: Finding,
+}
+
+/// Something that a report gives as the reason for failed cases.
+#[derive(Clone, Copy)]
+pub enum Reason<'a> {
+    Mistake(&'a Mistake),
+    Explanation(&'a Explanation),
+}
+
+impl Reason<'_> {
+    fn cost(self) -> Points {
+        match self {
+            Reason::Mistake(mistake) => mistake.cost,
+            Reason::Explanation(explanation) => explanation.cost,
+        }
+    }
 }

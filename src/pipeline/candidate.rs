@@ -3,14 +3,17 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::driver::blame_build_error;
 use super::execute::Execution;
 use super::plan::{Group, Outcomes, Plan};
 use crate::graders::{Context, MakeHarness, Outcome};
 use crate::languages::{self, Project};
-use crate::model::{Case, Files, Finding, Limits, Note, Run, Verdict};
+use crate::model::{Case, Files, Finding, Limits, Note, Run, Verdict, Warning};
 use crate::runner::{RunError, Runner, StudentProgram};
 use crate::spec::{Rubric, Spec};
+use crate::text;
 
 /// A submission, and the programs that are built from it.
 pub struct Candidate<'a> {
@@ -57,6 +60,28 @@ impl<'a> Candidate<'a> {
     pub fn context(&self) -> Context<'_> {
         let project = self.program.iter().flatten().map(|program| &program.project).next();
         Context { runner: self.runner, files: &self.files, project }
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    pub fn is_own_file(&self, path: &str) -> bool {
+        self.files.contains_key(path)
+            && !self.context().project.is_some_and(|p| p.is_instructors(path))
+    }
+
+    /// The path and the text of each of the student's files that is built.
+    pub fn own_sources(&self) -> Vec<(&str, String)> {
+        let built = self.context().project.into_iter().flat_map(Project::own_sources);
+        let paths = built.chain(self.with_harness.iter().map(|summary| &summary.entry)).unique();
+        paths
+            .filter_map(|path| Some((path.as_str(), text::decode(self.files.get(path)?))))
+            .collect()
+    }
+
+    pub fn warnings(&self) -> &[Warning] {
+        self.program.iter().flatten().next().map_or(&[], StudentProgram::warnings)
     }
 
     /// A build that fails costs only its own cases. If nothing could be run, it is the error.

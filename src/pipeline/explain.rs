@@ -1,38 +1,92 @@
 //! The stage that says why cases failed. It never changes a score.
 
+use std::collections::HashSet;
 use std::ptr;
 
 use super::candidate::Candidate;
+use super::fix::Fixer;
+use super::observe::observe;
 use super::plan::{Outcomes, Plan};
-use crate::analysis::{Counterexample, Search};
+use crate::analysis::{Counterexample, JudgedCase, Search, explain_build_error, show_lines};
 use crate::graders::{Diagnosis, Grader};
-use crate::model::{Evidence, Finding, Verdict};
+use crate::model::{Evidence, Explanation, Files, Finding, Verdict};
 
 /// About a second's worth, since a student is waiting.
 const MAX_SHRINK_RUNS: usize = 100;
 
+/// How hard to work at explaining.
+#[derive(Default)]
+pub struct Effort {
+    /// Look for a smaller input when every failing one is hard to read.
+    pub shrink: bool,
+    /// Search for a fix.
+    pub fix: bool,
+    /// Right work by others, which the search may borrow from.
+    pub classmates: Vec<Files>,
+}
+
 /// The indexes in it are those of the plan's cases.
-pub struct Explanation {
+pub struct Explained {
     /// From the visible cases alone.
-    pub for_student: Vec<Diagnosis>,
-    pub for_staff: Vec<Diagnosis>,
+    pub for_student: Reasons,
+    pub for_staff: Reasons,
     /// A failed case, and the same failure on a smaller input.
     pub smaller: Option<(usize, Finding)>,
+}
+
+#[derive(Clone)]
+pub struct Reasons {
+    pub diagnoses: Vec<Diagnosis>,
+    pub explanations: Vec<Explanation>,
 }
 
 pub fn explain(
     candidate: &mut Candidate<'_>,
     plan: &Plan<'_>,
     outcomes: &Outcomes,
-    shrink: bool,
-) -> Explanation {
-    let for_student = diagnose(candidate, plan, outcomes, false);
-    let for_staff = match plan.groups.iter().any(|group| group.hidden) {
-        true => diagnose(candidate, plan, outcomes, true),
-        false => for_student.clone(),
+    effort: &Effort,
+    wrapper: &str,
+) -> Explained {
+    let cases = plan.judged(outcomes);
+    let reasons = |with_hidden: bool| {
+        let diagnoses = diagnose(candidate, plan, outcomes, with_hidden);
+        let named = diagnoses.iter().flat_map(|diagnosis| &diagnosis.explains);
+        let named: HashSet<(&str, &str)> =
+            named.map(|(at, check)| (plan.cases[*at].name.as_str(), *check)).collect();
+        let is_named = |judged: &JudgedCase<'_>| {
+            judged
+                .outcome
+                .failures(judged.checks)
+                .all(|mark| named.contains(&(&judged.case.name, mark.check)))
+        };
+        let seen = cases.iter().filter(|judged| with_hidden || !judged.case.hidden);
+        let explanations = observe(candidate, &seen.copied().collect::<Vec<_>>(), is_named);
+        Reasons { diagnoses, explanations }
     };
-    let smaller = shrink.then(|| smaller_failure(candidate, plan, outcomes)).flatten();
-    Explanation { for_student, for_staff, smaller }
+    let mut for_student = reasons(false);
+    let has_hidden = plan.groups.iter().any(|group| group.hidden);
+    let mut for_staff = if has_hidden { reasons(true) } else { for_student.clone() };
+    if effort.fix {
+        let mut fixer = Fixer::new(candidate, plan, outcomes, &effort.classmates, wrapper);
+        fixer.add_fixes(&cases, &mut for_student.explanations, &mut for_staff.explanations);
+    }
+    for explanation in for_student.explanations.iter_mut().chain(&mut for_staff.explanations) {
+        let own = explanation.locations().filter(|at| candidate.is_own_file(&at.file));
+        let lines = show_lines(candidate.files(), own);
+        explanation.evidence.splice(0..0, lines);
+    }
+    let smaller = effort.shrink.then(|| smaller_failure(candidate, plan, outcomes)).flatten();
+    Explained { for_student, for_staff, smaller }
+}
+
+/// What a compiler's error means, if it is a common one in the student's own code.
+pub fn explain_build(candidate: &Candidate<'_>, error: &Finding) -> Option<Explanation> {
+    let is_own = error.location.as_ref().is_none_or(|at| candidate.is_own_file(&at.file));
+    let explanation = explain_build_error(error, candidate.files()).filter(|_| is_own)?;
+    Some(Explanation {
+        evidence: show_lines(candidate.files(), explanation.locations()),
+        ..explanation
+    })
 }
 
 fn diagnose(

@@ -2,7 +2,7 @@
 
 use crate::digest::Digest;
 use crate::graders::{Mark, Outcome};
-use crate::model::{Evidence, Finding, Run, Verdict};
+use crate::model::{Cause, Evidence, Finding, Run, Verdict};
 use crate::text;
 
 /// The findings on these checks. Those that no named mistake explains come first.
@@ -34,12 +34,18 @@ pub fn of_case(
 fn add_background(finding: &mut Finding, run: &Run, input: Option<Evidence>) {
     let is_new = |more: &Evidence| !finding.evidence.iter().any(|shown| shows(shown, more));
     let printed = [stream("Your output", &run.stdout), stream("Standard error", &run.stderr)];
-    let printed: Vec<Evidence> = printed.into_iter().flatten().filter(is_new).collect();
+    let [mut output, errors] = printed.map(|log| log.filter(is_new));
     let input = input.filter(is_new);
     // A crash's message does not mention the input, so even a short report shows it.
     let is_crash = run.failures().any(|failure| failure.message == finding.message);
     if is_crash { &mut finding.evidence } else { &mut finding.detail }.extend(input);
-    finding.detail.extend(printed);
+    // Nothing else shows what a program printed before it died.
+    let has_died = run.failure.is_some() || run.exit_code.is_some_and(|code| code != 0);
+    let is_compared = finding.evidence.iter().any(|shown| matches!(shown, Evidence::Diff { .. }));
+    let is_short = run.failure.as_ref().is_none_or(|failure| failure.cause != Cause::Output);
+    let is_told = has_died && !is_compared && is_short && run.dialogue.is_none();
+    finding.evidence.extend(output.take_if(|_| is_told));
+    finding.detail.extend(output.into_iter().chain(errors));
 }
 
 /// A digest that is equal for submissions that fail this case in the same way.

@@ -6,7 +6,7 @@ use globset::GlobMatcher;
 
 use super::candidate::{Candidate, ProgramSummary};
 use super::driver::check_driver;
-use super::explain::explain;
+use super::explain::{Effort, explain, explain_build};
 use super::plan::Plan;
 use super::report::{self, Reports};
 use super::score::score;
@@ -22,8 +22,7 @@ pub struct Request {
     pub only: Option<GlobMatcher>,
     /// This case instead of the spec's.
     pub input: Option<Case>,
-    /// Look for a smaller input when every failing one is hard to read.
-    pub shrink: bool,
+    pub effort: Effort,
 }
 
 /// Grades any number of submissions, from any number of threads, within one pool of jobs.
@@ -91,7 +90,8 @@ impl<'s> Pipeline<'s> {
             self.check_driver()?;
             let outcomes = candidate.execute(&plan)?;
             let scores = score(&plan, &outcomes);
-            let explanation = explain(&mut candidate, &plan, &outcomes, request.shrink);
+            let explanation =
+                explain(&mut candidate, &plan, &outcomes, &request.effort, &submission.wrapper);
             Ok((outcomes, scores, explanation))
         });
 
@@ -100,7 +100,10 @@ impl<'s> Pipeline<'s> {
             Ok((outcomes, scores, explanation)) => {
                 report::graded(heading, &plan, &outcomes, &scores, &explanation)
             }
-            Err(RunError::BuildFailed(error)) => report::build_failed(heading, &plan, error),
+            Err(RunError::BuildFailed(error)) => {
+                let explanation = explain_build(&candidate, &error);
+                report::build_failed(heading, &plan, error, explanation)
+            }
             Err(RunError::Fault(fault)) => report::ungraded(heading, &plan, &fault.0, &fault.0),
             Err(RunError::Staff(error)) => {
                 report::ungraded(heading, &plan, &error.for_student(), &error.for_staff())

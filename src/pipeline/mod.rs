@@ -5,12 +5,15 @@ mod driver;
 mod execute;
 mod explain;
 mod findings;
+mod fix;
 mod grade;
+mod observe;
 mod plan;
 mod report;
 mod score;
 
 pub use candidate::Candidate;
+pub use explain::Effort;
 pub use grade::{Pipeline, Request};
 pub use plan::Plan;
 pub use report::Reports;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ptr;
 
+use crate::analysis::JudgedCase;
 use crate::graders::{Grader, Outcome};
 use crate::model::{Case, Evidence};
 use crate::runner::RunError;
@@ -66,6 +67,22 @@ impl<'a> Plan<'a> {
         let case = Some(&self.cases[index]).filter(|case| case.built_in.is_none())?;
         let group = self.groups.iter().find(|group| group.indexes.binary_search(&index).is_ok())?;
         Some(group.grader.executor.as_ref()?.describe(case))
+    }
+
+    /// The cases that were run, the visible ones first.
+    pub fn judged<'j>(&'j self, outcomes: &'j Outcomes) -> Vec<JudgedCase<'j>> {
+        let of_group = |group: &'j Group<'a>| {
+            group.indexes.iter().filter_map(|index| {
+                let (case, checks) = (&self.cases[*index], &self.checks[index]);
+                Some(JudgedCase {
+                    case,
+                    grader: group.grader,
+                    checks,
+                    outcome: outcomes.get(index)?,
+                })
+            })
+        };
+        self.groups.iter().flat_map(of_group).collect()
     }
 
     /// Has `evaluate` run and judge each group.

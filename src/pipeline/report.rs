@@ -1,13 +1,14 @@
 //! The last stage: the student's report and the staff's.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::explain::Explanation;
+use super::explain::{Explained, Reasons};
 use super::findings;
 use super::plan::{Outcomes, Plan};
 use super::score::{Item, Scores, score_credits};
 use crate::graders::Diagnosis;
-use crate::model::{CaseReport, Credit, Finding, Mistake, Report, Status, Verdict};
+use crate::model::{CaseReport, Credit, Explanation, Finding, Mistake, Report, Status, Verdict};
 
 pub struct Reports {
     /// Safe to hand to the student.
@@ -21,9 +22,9 @@ pub fn graded(
     plan: &Plan<'_>,
     outcomes: &Outcomes,
     scores: &Scores,
-    explanation: &Explanation,
+    explanation: &Explained,
 ) -> Reports {
-    let report = |diagnoses: &[Diagnosis], is_staff: bool| {
+    let report = |Reasons { diagnoses, explanations }: &Reasons, is_staff: bool| {
         let explained: BTreeSet<Item> = diagnoses.iter().flat_map(|d| d.explains.clone()).collect();
         let mut smaller_example = None;
         let case = |index: usize| {
@@ -50,7 +51,8 @@ pub fn graded(
         };
         let cases = plan.checks.keys().copied().map(case).collect();
         let mistakes = mistakes(diagnoses, plan, scores, smaller_example);
-        Report { mistakes, ..with_total(with_scores(heading.clone(), scores, cases)) }
+        let explanations = ranked(explanations, plan, scores);
+        Report { mistakes, explanations, ..with_total(with_scores(heading.clone(), scores, cases)) }
     };
     Reports {
         student: report(&explanation.for_student, false),
@@ -59,14 +61,23 @@ pub fn graded(
 }
 
 /// Every chosen case fails, and the reason is given once.
-pub fn build_failed(heading: Report, plan: &Plan<'_>, error: Finding) -> Reports {
+pub fn build_failed(
+    heading: Report,
+    plan: &Plan<'_>,
+    error: Finding,
+    explanation: Option<Explanation>,
+) -> Reports {
     let chosen: BTreeSet<usize> = plan.groups.iter().flat_map(|g| g.indexes.clone()).collect();
     let scores = score_credits(plan, &|(case, _)| chosen.contains(&case).then(Credit::none));
     let case = |index: &usize| {
         let verdict = if chosen.contains(index) { Verdict::BuildFailed } else { Verdict::Skipped };
         case_report(plan, &scores, *index, verdict)
     };
-    let heading = Report { build_error: Some(error), ..heading };
+    let visible = chosen.iter().map(|index| &plan.cases[*index]).filter(|case| !case.hidden);
+    let cases: Vec<String> = visible.map(|case| case.name.clone()).collect();
+    let explanation = explanation.map(|explanation| Explanation { cases, ..explanation });
+    let explanations = ranked(explanation.as_slice(), plan, &scores);
+    let heading = Report { build_error: Some(error), explanations, ..heading };
     let report = with_total(with_scores(heading, &scores, plan.checks.keys().map(case).collect()));
     Reports { student: report.clone(), staff: report }
 }
@@ -95,7 +106,7 @@ fn mistakes(
     let mut ranked: Vec<_> =
         diagnoses.iter().map(|diagnosis| (diagnosis, costly(diagnosis))).collect();
     ranked.retain(|(_, items)| !items.is_empty());
-    ranked.sort_by_cached_key(|(_, items)| std::cmp::Reverse(scores.cost(items.iter())));
+    ranked.sort_by_cached_key(|(_, items)| Reverse(scores.cost(items.iter())));
     let name = |index: usize| plan.cases[index].name.clone();
     let mistake = |(diagnosis, items): (&Diagnosis, BTreeSet<Item>)| {
         let mut cases: Vec<String> = items.iter().map(|(case, _)| name(*case)).collect();
@@ -107,6 +118,22 @@ fn mistakes(
         Mistake { code, message, hint, cases, cost: scores.cost(items.iter()), example, finding }
     };
     ranked.into_iter().map(mistake).collect()
+}
+
+/// With their costs, and their cases in the spec's order. The most costly comes first.
+fn ranked(explanations: &[Explanation], plan: &Plan<'_>, scores: &Scores) -> Vec<Explanation> {
+    let with_cost = |explanation: &Explanation| {
+        let names: BTreeSet<&String> = explanation.cases.iter().collect();
+        let own =
+            || plan.checks.iter().filter(|(index, _)| names.contains(&plan.cases[**index].name));
+        let items = own().flat_map(|(index, checks)| checks.iter().map(|check| (*index, *check)));
+        let cost = scores.cost(items.collect::<BTreeSet<Item>>().iter());
+        let cases = own().map(|(index, _)| plan.cases[*index].name.clone()).collect();
+        Explanation { cost, cases, ..explanation.clone() }
+    };
+    let mut ranked: Vec<Explanation> = explanations.iter().map(with_cost).collect();
+    ranked.sort_by_key(|explanation| (Reverse(explanation.cost), explanation.kind));
+    ranked
 }
 
 fn case_report(plan: &Plan<'_>, scores: &Scores, index: usize, verdict: Verdict) -> CaseReport {

@@ -15,12 +15,20 @@ const MAX_BYTES: usize = 10 << 20;
 /// What an archive adds for each file, erring on the high side.
 const HEADER_BYTES: usize = 100;
 
-pub fn bundle(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle, Error> {
+pub fn bundle(
+    spec: &Spec,
+    grader: &Pipeline<'_>,
+    binary: &Binary,
+    flags: &str,
+) -> Result<Bundle, Error> {
     let (mut document, mut files) = spec_copy(spec, grader, "spec", true)?;
     document.handout = None;
     let comment = "Written by `whymark publish`. Change the original, and publish again.";
     files.insert(SPEC_FILE.to_owned(), spec_file(&document, comment)?);
-    files.insert("autograder.py".to_owned(), include_str!("templates/autograder.py").into());
+    files.insert(
+        "autograder.py".to_owned(),
+        include_str!("templates/autograder.py").replace("@FLAGS@", flags).into(),
+    );
     if !spec.build.dependencies.all_apt().is_empty() {
         files.extend(toolchains::files(spec).map(|(name, contents)| (name.to_owned(), contents)));
     }

@@ -16,9 +16,11 @@ use crate::spec::{SPEC_FILE, Spec};
 const PROCESSOR_TIME: Duration = Duration::from_secs(300);
 const MEMORY_FOR_PROGRAM: u64 = 512 << 20;
 
-pub fn bundle(spec: &Spec, binary: &Binary) -> Result<Bundle, Error> {
+pub fn bundle(spec: &Spec, binary: &Binary, flags: &str) -> Result<Bundle, Error> {
     let (spec_path, mut files) = spec_tree(spec)?;
-    let entry_script = include_str!("templates/run_autograder").replace("@SPEC@", &spec_path);
+    let entry_script = include_str!("templates/run_autograder")
+        .replace("@SPEC@", &spec_path)
+        .replace("@FLAGS@", flags);
     files.extend([
         (
             "setup.sh".to_owned(),

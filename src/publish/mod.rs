@@ -31,12 +31,14 @@ pub fn bundle(
     grader: &Pipeline<'_>,
     target: Target,
     binary: &Path,
+    explain: bool,
 ) -> Result<Bundle, Error> {
     let binary = Binary::read(binary)?;
+    let flags = if explain { "--explain" } else { "" };
     let mut bundle = match target {
-        Target::Student => student::kit(spec, grader, &binary)?,
-        Target::Gradescope => gradescope::bundle(spec, &binary)?,
-        Target::Classroom50 => classroom50::bundle(spec, grader, &binary)?,
+        Target::Student => student::kit(spec, grader, &binary, flags)?,
+        Target::Gradescope => gradescope::bundle(spec, &binary, flags)?,
+        Target::Classroom50 => classroom50::bundle(spec, grader, &binary, flags)?,
     };
     if let Some((major, minor)) = binary.needs_glibc {
         bundle.next_step += &format!(

@@ -14,7 +14,12 @@ use crate::text;
 const GITIGNORE: &str =
     "*.class\n*.o\n__pycache__/\ntarget/\nwhymark-junit.xml\nwhymark-report.html\n";
 
-pub fn kit(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle, Error> {
+pub fn kit(
+    spec: &Spec,
+    grader: &Pipeline<'_>,
+    binary: &Binary,
+    flags: &str,
+) -> Result<Bundle, Error> {
     let (mut document, mut files) = spec_copy(spec, grader, KIT_FOLDER, false)?;
     let in_kit = |name: &str| format!("{KIT_FOLDER}/{name}");
 
@@ -30,7 +35,7 @@ pub fn kit(spec: &Spec, grader: &Pipeline<'_>, binary: &Binary) -> Result<Bundle
         // Git on Windows would otherwise change the line ends of the cases and the scripts.
         (in_kit(".gitattributes"), "* -text\n".into()),
         (in_kit("handout.md"), spec.kit_handout().into()),
-        (in_kit("ci"), include_str!("templates/ci").into()),
+        (in_kit("ci"), include_str!("templates/ci").replace("@FLAGS@", flags).into()),
         (in_kit("whymark.gz"), gzip(&binary.bytes, Compression::default())?.into()),
     ];
     files.extend(kit_files);

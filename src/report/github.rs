@@ -1,7 +1,7 @@
 //! A GitHub Actions log: the text report, then annotations. The job summary is the Markdown format.
 
 use super::text::{self as plain, truncate, unexplained};
-use crate::model::{Finding, Mistake, Report};
+use crate::model::{Finding, Reason, Report};
 use crate::text;
 
 /// What GitHub keeps of one step.
@@ -10,18 +10,27 @@ const MAX_MESSAGE_BYTES: usize = 4096;
 
 pub fn render(report: &Report, open: bool, source_folder: &str) -> String {
     let mut log = plain::render(report, open);
-    let mut errors: Vec<(String, &Finding, String)> = Vec::new();
+    let mut errors: Vec<(String, Finding, String)> = Vec::new();
     if let Some(error) = &report.build_error {
-        errors.push(("Nothing could be run".to_owned(), error, String::new()));
+        errors.push(("Nothing could be run".to_owned(), error.clone(), String::new()));
     }
-    let (before, after) = report.mistakes_around_unnamed();
+    let (mut before, mut after) = report.reasons_around_unnamed();
+    // A warning about work that passes is no error.
+    let is_error =
+        |reason: &Reason<'_>| !matches!(reason, Reason::Explanation(e) if e.cases.is_empty());
+    before.retain(is_error);
+    after.retain(is_error);
     errors.extend(before.iter().map(named));
     for (case, first) in unexplained(report).filter_map(|case| Some((case, case.findings.first()?)))
     {
         if first.location.is_none()
             || errors.iter().all(|(_, other, _)| other.location != first.location)
         {
-            errors.push((format!("Case {}: {}", case.name, case.verdict), first, String::new()));
+            errors.push((
+                format!("Case {}: {}", case.name, case.verdict),
+                first.clone(),
+                String::new(),
+            ));
         }
     }
     // Many unnamed failures must not use up the annotations that a named mistake needs.
@@ -33,7 +42,7 @@ pub fn render(report: &Report, open: bool, source_folder: &str) -> String {
         let file = file.map(|file| ("file", format!("{source_folder}{file}")));
         let line = location.map(|location| ("line", location.line.to_string()));
         let properties: Vec<_> = file.into_iter().chain(line).chain([("title", title)]).collect();
-        log += &command("error", &properties, &(plain::render_finding("", finding) + &after));
+        log += &command("error", &properties, &(plain::render_finding("", &finding) + &after));
     }
     let fault = text::visible(report.fault.as_deref().unwrap_or_default());
     let (level, title, message) = match report.score {
@@ -44,9 +53,16 @@ pub fn render(report: &Report, open: bool, source_folder: &str) -> String {
 }
 
 /// A title, a finding, and the text after it.
-fn named(mistake: &Mistake) -> (String, &Finding, String) {
+fn named(reason: &Reason<'_>) -> (String, Finding, String) {
+    let mistake = match reason {
+        Reason::Mistake(mistake) => mistake,
+        Reason::Explanation(one) => {
+            let finding = Finding { location: one.location.clone(), ..Finding::new(&one.hint) };
+            return (one.message.clone(), finding, String::new());
+        }
+    };
     let after = format!("\nThis is the case {}.\nHint: {}", mistake.example, mistake.hint);
-    (mistake.message.clone(), &mistake.finding, text::visible(&after).into())
+    (mistake.message.clone(), mistake.finding.clone(), text::visible(&after).into())
 }
 
 fn command(name: &str, properties: &[(&str, String)], message: &str) -> String {

@@ -30,6 +30,7 @@ pub fn render(report: &Report) -> String {
         .retain(|mistake| visible.cases.iter().any(|case| case.name == mistake.example));
     visible.command = None;
     if report.cases.iter().any(|case| case.hidden && !case.findings.is_empty()) {
+        visible.explanations.clear();
         tests.push(json!({"name": "Report for staff", "visibility": "hidden", "output": output(&plain::render(report, false))}));
     }
     pretty::render(&json!({

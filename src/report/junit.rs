@@ -96,6 +96,9 @@ fn failure(report: &Report, case: &CaseReport) -> String {
     for mistake in report.mistakes.iter().filter(|mistake| mistake.cases.contains(&case.name)) {
         body += &format!("{}. Hint: {}\n", one_line(&mistake.message), one_line(&mistake.hint));
     }
+    for reason in report.explanations.iter().filter(|one| one.cases.contains(&case.name)) {
+        body += &format!("{}. Hint: {}\n", one_line(&reason.message), one_line(&reason.hint));
+    }
     let finding = case.findings.first().or(report.build_error.as_ref());
     body + &finding.map(|finding| plain::render_finding("", finding)).unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! GitHub-flavoured Markdown. A student's text is escaped, or fenced so that it is never markup.
 
 use super::text::{self as plain, truncate, unexplained};
-use crate::model::{Finding, Mistake, Points, Report};
+use crate::model::{Finding, Points, Reason, Report};
 use crate::text;
 
 /// With these, the whole stays well under the 1 MiB at which GitHub drops a job summary.
@@ -30,12 +30,12 @@ pub fn render(report: &Report) -> String {
     if let Some(error) = &report.build_error {
         page += &format!("\n### Nothing could be run\n\n{}", fenced("", error));
     }
-    let (before, after) = report.mistakes_around_unnamed();
+    let (before, after) = report.reasons_around_unnamed();
     page.extend(before.iter().take(MAX_BLOCKS).map(named));
     let others: Vec<_> = unexplained(report).collect();
     if !others.is_empty() {
         // What costs most is not folded away under what costs less.
-        let (what, open) = match (before, after) {
+        let (what, open) = match (&before[..], &after[..]) {
             ([], [_, ..]) => ("failed case", " open"),
             _ => ("other failed case", ""),
         };
@@ -57,7 +57,14 @@ pub fn render(report: &Report) -> String {
     page
 }
 
-fn named(mistake: &Mistake) -> String {
+fn named(reason: &Reason<'_>) -> String {
+    let mistake = match reason {
+        Reason::Mistake(mistake) => mistake,
+        Reason::Explanation(explanation) => {
+            let details = fence(&plain::render_explanation(explanation));
+            return format!("\n### {}\n\n{details}", escaped(&explanation.message));
+        }
+    };
     let (message, hint) = (escaped(&mistake.message), escaped(&mistake.hint));
     let cases = text::count(mistake.cases.len(), "case");
     let example = fenced(&format!("On {}: ", mistake.example), &mistake.finding);
@@ -83,7 +90,11 @@ fn escaped(words: &str) -> String {
 }
 
 fn fenced(lead: &str, finding: &Finding) -> String {
-    let body = truncate(&plain::render_finding(lead, finding), MAX_BLOCK_BYTES);
+    fence(&plain::render_finding(lead, finding))
+}
+
+fn fence(text: &str) -> String {
+    let body = truncate(text, MAX_BLOCK_BYTES);
     let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}text\n{}\n{fence}\n", body.trim_end())

@@ -20,6 +20,8 @@ type Listing = BTreeMap<String, Entry>;
 pub struct Submission {
     pub name: String,
     pub files: Files,
+    /// The folders that held all the files and are left out of their paths, with a `/` after each.
+    pub wrapper: String,
     /// What was left out, and why.
     pub notes: Vec<Note>,
 }
@@ -48,7 +50,7 @@ pub fn load_entries(
         let message = format!("Left out for size or number: {}.", list_paths(&left_out));
         notes.push(Note { message, review: left_out.iter().any(|path| is_source(path)) });
     }
-    let mut files = Files::new();
+    let (mut files, wrapper) = (Files::new(), wrapper(&kept));
     for (path, entry) in strip_wrappers(kept) {
         files.insert(path, entry.read()?.into());
     }
@@ -61,7 +63,7 @@ pub fn load_entries(
             format!("the submission holds no program, only {unused}; it needs the source files")
         })
     });
-    Ok((Submission { name, files, notes }, empty_error))
+    Ok((Submission { name, files, wrapper, notes }, empty_error))
 }
 
 #[derive(Default)]
@@ -285,14 +287,18 @@ fn merge_archive(files: &mut Listing, archive: &Entry, inner: Listing, is_alone:
     }
 }
 
-/// Removes the leading folders that all paths share. `src` stays: programs open `src/cave.txt`.
-fn strip_wrappers(listing: Listing) -> Listing {
+/// The leading folders that all paths share. `src` stays: programs open `src/cave.txt`.
+fn wrapper(listing: &Listing) -> String {
     let (Some(first), Some(last)) = (listing.keys().next(), listing.keys().next_back()) else {
-        return listing;
+        return String::new();
     };
     let folders = first.split_inclusive('/').zip(last.split_inclusive('/'));
     let shared = folders.take_while(|(a, b)| a == b && a.ends_with('/') && *a != "src/");
-    let length: usize = shared.map(|(folder, _)| folder.len()).sum();
+    shared.map(|(folder, _)| folder).collect()
+}
+
+fn strip_wrappers(listing: Listing) -> Listing {
+    let length = wrapper(&listing).len();
     listing.into_iter().map(|(path, entry)| (path[length..].to_owned(), entry)).collect()
 }
 

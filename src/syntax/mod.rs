@@ -1,14 +1,20 @@
-//! Source code as a syntax tree, tokens and imports.
+//! Source code as a syntax tree, tokens, imports and small edits.
 
 mod declarations;
+mod dialect;
+pub mod edits;
 mod file;
 mod grammar;
 mod imports;
+mod source_tree;
 mod token;
 mod tree;
+mod variables;
 
 pub use declarations::{Declaration, DeclarationKind, declarations};
+pub use dialect::Dialect;
 pub use file::{ParsedFile, code_only, tokens, tokens_without_parsing};
 pub use grammar::{is_source, without_txt};
 pub use imports::{Import, imports};
+pub use source_tree::{NodeRef, SourceTree};
 pub use token::{Kind, Token};

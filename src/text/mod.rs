@@ -1,9 +1,11 @@
 //! The one place where bytes become text, and where text is made safe to show.
 
 mod decode;
+mod pieces;
 mod show;
 mod words;
 
 pub use decode::{Encoding, decode, output, unify_line_ends};
+pub use pieces::{decimals, is_number, is_word, pieces};
 pub use show::{excerpt, strip_colour, visible};
 pub use words::{count, duration, list, nearest, size, some_of};

@@ -8,6 +8,7 @@ mod check;
 mod class;
 mod console;
 mod drivers;
+mod explain;
 mod machine;
 mod match3;
 mod project;

@@ -55,8 +55,12 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
         }
     };
     if !layout.starter.is_empty() && spec.suites.fault.is_none() {
-        let starter =
-            Submission { name: "starter".into(), files: layout.starter.clone(), notes: Vec::new() };
+        let starter = Submission {
+            name: "starter".into(),
+            files: layout.starter.clone(),
+            wrapper: String::new(),
+            notes: Vec::new(),
+        };
         let score = Pipeline::new(&spec, options)?.grade(&starter).staff.score;
         if let Some(score) = score.filter(|score| *score > TOTAL.share(&Credit::ratio(1, 10))) {
             let names = text::list(std::mem::take(&mut layout.starter).keys(), "and");

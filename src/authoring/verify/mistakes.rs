@@ -102,7 +102,7 @@ fn suggest_case(
     })
 }
 
-fn as_evidence(case: &Case) -> impl Iterator<Item = Evidence> {
+pub fn as_evidence(case: &Case) -> impl Iterator<Item = Evidence> {
     let whole = |title: &str, contents: &[u8]| Evidence::Log {
         title: title.to_owned(),
         text: text::output(contents),

@@ -1,5 +1,6 @@
 //! The author's check: is the assignment sound, fair and strong?
 
+mod edits;
 mod fixtures;
 mod mistakes;
 mod reference;
@@ -29,12 +30,13 @@ pub fn verify(
     pipeline: &Pipeline<'_>,
     on_section: &mut dyn FnMut(Section) -> Result<(), Fault>,
 ) -> Result<(), Error> {
-    let checks: [(&str, Check); 5] = [
+    let checks: [(&str, Check); 6] = [
         ("Cases", fixtures::check),
         (REFERENCE, reference::check),
         ("Starter", submissions::starters),
         ("Examples", submissions::examples),
         ("Mistakes", mistakes::check),
+        ("Edits to the reference", edits::check),
     ];
     for (title, check) in checks {
         let remarks = check(spec, pipeline)

@@ -17,7 +17,12 @@ use crate::text;
 const STARTER_SHARE: u64 = 10;
 
 fn grade(pipeline: &Pipeline<'_>, name: &str, files: &Files) -> Result<(Points, Report), RunError> {
-    let submission = Submission { name: name.to_owned(), files: files.clone(), notes: Vec::new() };
+    let submission = Submission {
+        name: name.to_owned(),
+        files: files.clone(),
+        wrapper: String::new(),
+        notes: Vec::new(),
+    };
     let report = pipeline.grade(&submission).staff;
     match (report.score, &report.fault) {
         (Some(score), _) => Ok((score, report)),

@@ -25,6 +25,7 @@ def main() -> int:
         if any(subprocess.run(step, check=False).returncode for step in steps):
             return 3
         command = [str(whymark), "check", str(BUNDLE), ".", "--no-cache", "--format=github"]
+        command += filter(None, ["@FLAGS@"])
         reports = [f"--report=classroom50={RESULT}", f"--report=markdown={RELEASE_BODY}"]
         status = subprocess.run(command + reports, check=False).returncode
     # Lost points are a result. Anything else is the grader's fault, and must not become a zero.

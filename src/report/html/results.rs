@@ -6,16 +6,16 @@ use super::badge::case_badge;
 use super::code::CodeView;
 use super::common::render;
 use super::finding::{EvidenceView, FindingView, expand_tabs};
-use crate::model::{CaseReport, Mistake, Points, Report, Verdict};
+use crate::model::{CaseReport, Points, Reason, Report, Verdict};
 use crate::text::{count, excerpt};
 
 #[derive(Template)]
 #[template(path = "results.html")]
 pub struct ResultsView<'a> {
     report: &'a Report,
-    /// The named mistakes that cost more than the unexplained failures, and those that cost less.
-    before: &'a [Mistake],
-    after: &'a [Mistake],
+    /// The reasons that cost more than the unexplained failures, and those that cost less.
+    before: Vec<Reason<'a>>,
+    after: Vec<Reason<'a>>,
     /// The first failure that no named mistake accounts for, and how many such there are.
     unexplained: Option<(&'a CaseReport, usize)>,
     /// Drawn between the causes and the cases.
@@ -47,7 +47,7 @@ impl<'a> ResultsView<'a> {
                 (!cases.is_empty()).then_some((title, cases))
             });
         let by_heading = by_heading.collect();
-        let (before, after) = report.mistakes_around_unnamed();
+        let (before, after) = report.reasons_around_unnamed();
         ResultsView { report, before, after, unexplained, code, detailed, by_heading }
     }
 

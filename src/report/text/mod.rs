@@ -1,6 +1,7 @@
 //! The report for a terminal: the likely cause first, one picture, the rest in brief.
 
 mod evidence;
+mod explanation;
 mod page;
 mod picture;
 
@@ -9,7 +10,7 @@ use std::collections::BTreeMap;
 use page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, Page, WARNING};
 
 use crate::model::{
-    CaseReport, CriterionReport, Evidence, Finding, Mistake, Points, Report, Verdict,
+    CaseReport, CriterionReport, Evidence, Explanation, Finding, Points, Reason, Report, Verdict,
 };
 use crate::text;
 
@@ -35,9 +36,10 @@ pub fn render(report: &Report, open: bool) -> String {
         report.cases.iter().filter(|case| !case.findings.is_empty()).collect();
     if open && assessed.len() <= MAX_EXPANDED {
         for mistake in &report.mistakes {
-            mistake_heading(&mut page, mistake);
+            explanation::heading(&mut page, &mistake.message, mistake.cases.len());
             page.paragraph(2, PLAIN, &format!("Hint: {}", mistake.hint));
         }
+        report.explanations.iter().for_each(|one| explanation::draw(&mut page, one));
         for case in assessed {
             expand_case(&mut page, case);
         }
@@ -61,6 +63,13 @@ pub fn render_failures(report: &Report) -> String {
 pub fn render_finding(lead: &str, item: &Finding) -> String {
     let mut page = Page::default();
     finding(&mut page, lead, item, false);
+    unstyled(&page.finish())
+}
+
+/// An explanation without its heading and without colour.
+pub fn render_explanation(shown: &Explanation) -> String {
+    let mut page = Page::default();
+    explanation::details(&mut page, shown);
     unstyled(&page.finish())
 }
 
@@ -211,16 +220,20 @@ pub fn remark(criterion: &CriterionReport) -> String {
 
 /// In the order of the points that they cost, named or not.
 fn summarize_failures(page: &mut Page, report: &Report) {
-    let (before, after) = report.mistakes_around_unnamed();
-    let named = |page: &mut Page, (number, mistake): (usize, &Mistake)| {
-        mistake_heading(page, mistake);
-        if number < MAX_PICTURES {
+    let (before, after) = report.reasons_around_unnamed();
+    let named = |page: &mut Page, reason: &Reason<'_>| {
+        let mistake = match *reason {
+            Reason::Mistake(mistake) => mistake,
+            Reason::Explanation(one) => return explanation::draw(page, one),
+        };
+        explanation::heading(page, &mistake.message, mistake.cases.len());
+        if report.mistakes.iter().take(MAX_PICTURES).any(|first| first == mistake) {
             finding(page, &format!("On {}: ", mistake.example), &mistake.finding, false);
         }
         page.paragraph(2, PLAIN, &format!("Hint: {}", mistake.hint));
         rerun_command(page, report, &mistake.example);
     };
-    (0..).zip(before).for_each(|mistake| named(page, mistake));
+    before.iter().for_each(|reason| named(page, reason));
 
     let is_unexplained = |case: &&CaseReport| {
         case.verdict.is_failure() && !case.explained && report.build_error.is_none()
@@ -250,7 +263,7 @@ fn summarize_failures(page: &mut Page, report: &Report) {
             pictures -= 1;
         }
     }
-    (before.len()..).zip(after).for_each(|mistake| named(page, mistake));
+    after.iter().for_each(|reason| named(page, reason));
     page.gap();
     by_verdict(page, "Also failed", &rest);
     by_verdict(page, "Hidden cases", &hidden);
@@ -280,19 +293,6 @@ fn by_verdict(page: &mut Page, title: &str, cases: &[&CaseReport]) {
     for (verdict, names) in groups {
         let names = text::some_of(&names, MAX_NAMES);
         page.paragraph(0, PLAIN, &format!("{title} ({verdict}): {names}"));
-    }
-}
-
-fn mistake_heading(page: &mut Page, mistake: &Mistake) {
-    page.gap();
-    let explains =
-        Line::of(FAINT, &format!("explains {}", text::count(mistake.cases.len(), "case")));
-    let message = Line::of(BAD, &mistake.message);
-    if message.width() + explains.width() + 2 <= page::WIDTH {
-        page.line(0, &message.align_right(&explains));
-    } else {
-        page.paragraph(0, BAD, &mistake.message);
-        page.line(0, &Line::default().align_right(&explains));
     }
 }
 

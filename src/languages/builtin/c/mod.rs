@@ -32,6 +32,7 @@ static DEFINITION: Definition = Definition {
     sample: ("ok.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n"),
     crash_rules: CrashRules { exceptions: &[], from_stderr: None },
     calls: None,
+    screen: Some(native::SCREEN),
     find_class: None,
     fit_driver: Some(native::fit_driver),
 };

@@ -34,6 +34,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_uncaught_exception),
     },
     calls: None,
+    screen: Some(native::SCREEN),
     find_class: None,
     fit_driver: Some(native::fit_driver),
 };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::services::Services;
-use super::{calls, overlay, plans, units};
+use super::{calls, overlay, plans, screen, units};
 use crate::languages::build::{BuildContext, BuildResult, Executable};
 use crate::languages::paths::stem;
 use crate::languages::prelude::*;
@@ -59,6 +59,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_stack_trace),
     },
     calls: Some(calls::SUPPORT),
+    screen: Some(screen::SUPPORT),
     find_class: Some(plans::select_class),
     fit_driver: Some(overlay::fit_driver),
 };

@@ -10,6 +10,7 @@ mod language;
 mod overlay;
 mod plans;
 mod runner;
+mod screen;
 mod services;
 mod suite;
 mod support;

@@ -41,6 +41,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_full_heap),
     },
     calls: Some(calls::SUPPORT),
+    screen: None,
     find_class: None,
     fit_driver: None,
 };

@@ -3,7 +3,9 @@
 mod c_family;
 mod overlay;
 mod recipe;
+mod screen;
 
 pub use c_family::{CFamily, parse_version};
 pub use overlay::fit_driver;
 pub use recipe::{CRASH_HANDLER, recipe};
+pub use screen::SCREEN;

@@ -40,6 +40,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: None,
     },
     calls: None,
+    screen: None,
     find_class: None,
     fit_driver: None,
 };

@@ -1,6 +1,7 @@
 //! Python. `check.py` checks the syntax, and `start.py` runs the program and reports its crashes.
 
 mod calls;
+mod screen;
 mod suite;
 
 use std::collections::BTreeSet;
@@ -61,6 +62,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_traceback),
     },
     calls: Some(calls::SUPPORT),
+    screen: Some(screen::SUPPORT),
     find_class: None,
     fit_driver: None,
 };

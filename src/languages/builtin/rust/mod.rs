@@ -43,6 +43,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_crash),
     },
     calls: None,
+    screen: None,
     find_class: None,
     fit_driver: None,
 };

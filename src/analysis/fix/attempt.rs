@@ -1,0 +1,142 @@
+//! The program with some edits made: how close it is to right, and which edits to try next.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::patch::Sources;
+use super::versions::FileEdit;
+use crate::graders::AnswerPair;
+use crate::model::Location;
+use crate::syntax::SourceTree;
+use crate::syntax::edits::{Clues, EditKind, borrowed_edits, own_edits, similarity};
+
+const MAX_DONORS: usize = 8;
+const MAX_COMPARED_CHARACTERS: usize = 200;
+/// The distance of a crash or a limit. A wrong answer's is less, and a right one's is 0.
+pub const CRASHED: f32 = 1.0;
+
+/// How one version did on one case.
+#[derive(Clone, Default)]
+pub struct Trial {
+    pub distance: f32,
+    pub answers: Option<AnswerPair>,
+}
+
+impl Trial {
+    pub fn has_passed(&self) -> bool {
+        self.distance == 0.0
+    }
+
+    pub fn wrong(answers: Option<AnswerPair>) -> Trial {
+        let edits = answers
+            .as_ref()
+            .map_or(1000, |pair| edit_distance(pair.expected.trim_end(), pair.actual.trim_end()));
+        Trial { distance: 0.3 + 0.6 * edits as f32 / (edits as f32 + 4.0), answers }
+    }
+}
+
+fn edit_distance(a: &str, b: &str) -> usize {
+    let (a, b) = (a.chars().collect_vec(), b.chars().collect_vec());
+    let start = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+    let end =
+        a[start..].iter().rev().zip(b[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let middle = |text: &[char]| {
+        text[start..text.len() - end].iter().take(MAX_COMPARED_CHARACTERS).collect::<String>()
+    };
+    strsim::levenshtein(&middle(&a), &middle(&b)).max(a.len().abs_diff(b.len()))
+}
+
+/// One edit that was made.
+#[derive(Clone)]
+pub struct Step {
+    pub kind: EditKind,
+    pub weight: f32,
+    /// In the submitted text.
+    pub locations: Vec<Location>,
+    pub is_borrowed: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Attempt {
+    pub sources: Sources,
+    pub steps: Vec<Step>,
+    /// One for each case.
+    pub trials: Vec<Trial>,
+    /// The edits that have yet to be tried, the likeliest last.
+    pub queue: Vec<FileEdit>,
+    pub has_own_edits: bool,
+    pub has_borrowed_edits: bool,
+    pub has_coverage: bool,
+    /// How many batches of its edits have been tried.
+    pub batches: usize,
+}
+
+impl Attempt {
+    pub fn failures(&self) -> usize {
+        self.trials.iter().filter(|trial| !trial.has_passed()).count()
+    }
+
+    pub fn distance(&self) -> f32 {
+        self.trials.iter().map(|trial| trial.distance).sum()
+    }
+
+    /// The logarithm of how likely its edits are.
+    pub fn likelihood(&self) -> f32 {
+        self.steps.iter().map(|step| step.weight.min(1.0).ln() - 0.7).sum()
+    }
+
+    fn trees(&self) -> Vec<(String, SourceTree)> {
+        let parse =
+            |(path, text): (&String, &String)| Some((path.clone(), SourceTree::parse(path, text)?));
+        self.sources.iter().filter_map(parse).collect()
+    }
+
+    pub fn add_own_edits(&mut self, clues: &Clues) {
+        for (path, tree) in self.trees() {
+            self.queue.extend(own_edits(&tree, clues).into_iter().map(|edit| (path.clone(), edit)));
+        }
+        self.has_own_edits = true;
+        self.reweigh(|_| 1.0);
+    }
+
+    /// From the donors that are most like each file. Its own edits that are left are the unlikely ones.
+    pub fn add_borrowed_edits(&mut self, donors: &[SourceTree]) {
+        let share = if self.batches > 0 { 0.3 } else { 1.0 };
+        self.queue.iter_mut().for_each(|(_, edit)| edit.weight *= share);
+        for (path, tree) in self.trees() {
+            let alike = donors
+                .iter()
+                .filter(|donor| donor.dialect == tree.dialect)
+                .map(|d| (similarity(&tree, d), d));
+            let nearest = alike
+                .sorted_by(|a, b| b.0.total_cmp(&a.0))
+                .take(MAX_DONORS)
+                .map(|(_, donor)| donor);
+            let edits = borrowed_edits(&tree, &nearest.collect_vec());
+            self.queue.extend(edits.into_iter().map(|edit| (path.clone(), edit)));
+        }
+        (self.has_borrowed_edits, self.batches) = (true, 0);
+        self.reweigh(|_| 1.0);
+    }
+
+    /// Puts last the edits to statements that the failed case does not run.
+    pub fn use_coverage(&mut self, lines: &[Location]) {
+        let run: HashSet<(&str, u32)> =
+            lines.iter().map(|at| (at.file.as_str(), at.line)).collect();
+        self.has_coverage = true;
+        self.reweigh(|(path, edit)| {
+            let matters = edit.statements.iter().any(|line| run.contains(&(path.as_str(), *line)));
+            if matters || edit.statements.is_empty() || run.is_empty() { 1.0 } else { 0.02 }
+        });
+    }
+
+    pub fn reweigh(&mut self, factor: impl Fn(&FileEdit) -> f32) {
+        for edit in &mut self.queue {
+            edit.1.weight *= factor(edit);
+        }
+        // Of equal edits, the one that is earlier in the file is tried first.
+        self.queue
+            .sort_by(|(_, a), (_, b)| a.weight.total_cmp(&b.weight).then(b.lines.cmp(&a.lines)));
+    }
+}

@@ -1,0 +1,87 @@
+//! From edited text back to the submitted files, and to a diff.
+
+use std::collections::BTreeMap;
+
+use similar::{DiffTag, TextDiff};
+
+use crate::model::{Bytes, Files};
+use crate::text;
+
+/// Decoded source files, by path.
+pub type Sources = BTreeMap<String, String>;
+
+/// The files with these sources in place. A line that is not changed keeps its bytes.
+pub fn patched_files(files: &Files, sources: &Sources) -> Files {
+    let mut patched = files.clone();
+    for (path, saved) in &mut patched {
+        if let Some(new) = sources.get(path) {
+            *saved = patched_bytes(saved, new);
+        }
+    }
+    patched
+}
+
+fn patched_bytes(saved: &Bytes, new: &str) -> Bytes {
+    let old = text::decode(saved);
+    let saved_lines: Vec<&[u8]> = saved.split_inclusive(|byte| *byte == b'\n').collect();
+    if old == new {
+        return saved.clone();
+    } else if saved.contains(&0) || saved_lines.len() != old.lines().count() {
+        return new.into();
+    }
+    let line_end =
+        if saved_lines.first().is_some_and(|line| line.ends_with(b"\r\n")) { "\r\n" } else { "\n" };
+    let (new_lines, mut bytes) = (new.split_inclusive('\n').collect::<Vec<_>>(), Vec::new());
+    for operation in TextDiff::from_lines(old.as_str(), new).ops() {
+        match operation.as_tag_tuple() {
+            (DiffTag::Equal, kept, _) => bytes.extend(saved_lines[kept].concat()),
+            (.., added) => bytes.extend(new_lines[added].concat().replace('\n', line_end).bytes()),
+        }
+    }
+    bytes.into()
+}
+
+/// For `patch -p1`. `folder` goes before each path.
+pub fn unified_diff(files: &Files, patched: &Files, folder: &str) -> String {
+    let changed = files
+        .iter()
+        .filter_map(|(path, old)| Some((path, old, patched.get(path).filter(|new| *new != old)?)));
+    let diff = |(path, old, new): (&String, &Bytes, &Bytes)| {
+        // Bytes that are not UTF-8 cannot be written here, so they are kept out of the context.
+        let context = if std::str::from_utf8(old).is_ok() { 3 } else { 0 };
+        let path = format!("{folder}{path}");
+        let tab = if path.contains(' ') { "\t" } else { "" };
+        let [old, new] = [old, new].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        let diff = TextDiff::from_lines(old.as_str(), new.as_str());
+        diff.unified_diff()
+            .context_radius(context)
+            .header(&format!("a/{path}{tab}"), &format!("b/{path}{tab}"))
+            .to_string()
+    };
+    changed.map(diff).collect()
+}
+
+/// The lines that are removed or those that are added, whichever are more.
+pub fn changed_lines(old: &Sources, new: &Sources) -> usize {
+    let (mut removed, mut added) = (0, 0);
+    for (old, new) in old.values().zip(new.values()).filter(|(old, new)| old != new) {
+        for operation in TextDiff::from_lines(old.as_str(), new.as_str()).ops() {
+            if operation.tag() != DiffTag::Equal {
+                removed += operation.old_range().len();
+                added += operation.new_range().len();
+            }
+        }
+    }
+    removed.max(added)
+}
+
+/// The line of `old` that this line of `new` came from, or is nearest to.
+pub fn original_line(old: &str, new: &str, line: u32) -> u32 {
+    let (diff, index) = (TextDiff::from_lines(old, new), line as usize - 1);
+    let operation = diff.ops().iter().find(|operation| operation.new_range().contains(&index));
+    let index = operation.map_or(index, |operation| {
+        let (from, to) = (operation.old_range(), operation.new_range());
+        from.start + (index - to.start).min(from.len().saturating_sub(1))
+    });
+    (index + 1).min(old.lines().count()) as u32
+}

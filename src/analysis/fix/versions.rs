@@ -1,0 +1,217 @@
+//! Building and running edited versions of a program: many at once where the language can.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::patch::{Sources, patched_files};
+use crate::graders::{Context, Grader, Outcome};
+use crate::languages::{self, Project, Screen, ScreenLimits, ScreenRun, Version};
+use crate::model::{Case, Files, Limits, Run};
+use crate::runner::{Runner, StudentProgram};
+use crate::spec::Spec;
+use crate::syntax::edits::{Change, Edit, apply};
+use crate::text;
+
+/// What it costs to build one version by itself, where one in the cheapest screen costs 1.
+const COMPILED_COST: usize = 60;
+const SCRIPT_COST: usize = 15;
+/// A version that runs by itself gets this, and a few times what the program took.
+const MIN_TIME: Duration = Duration::from_millis(150);
+
+/// An edit, and the file that it is for.
+pub type FileEdit = (String, Edit);
+
+/// One program, and the cases of one grader to try its versions on.
+pub struct Testbed<'a> {
+    pub spec: &'a Spec,
+    pub runner: &'a Runner,
+    pub grader: &'a Grader,
+    pub files: &'a Files,
+    pub cases: Vec<&'a Case>,
+    project: Project,
+    /// The student's own files that are built.
+    pub sources: Sources,
+    /// `None` when versions must run one by one.
+    screen_limits: Option<ScreenLimits>,
+    limits: Limits,
+}
+
+impl<'a> Testbed<'a> {
+    pub fn new(
+        spec: &'a Spec,
+        runner: &'a Runner,
+        grader: &'a Grader,
+        files: &'a Files,
+        cases: Vec<&'a Case>,
+    ) -> Option<Testbed<'a>> {
+        let project = project(spec, grader, files, &cases)?;
+        let source = |path: &String| Some((path.clone(), text::decode(files.get(path)?)));
+        let sources = project.own_sources().filter_map(source).collect();
+        Some(Testbed {
+            spec,
+            runner,
+            grader,
+            files,
+            cases,
+            project,
+            sources,
+            screen_limits: None,
+            limits: spec.limits,
+        })
+    }
+
+    /// Sets the limits by what the program itself needs. If it can be screened, returns its run on
+    /// each case there. `real` are its graded runs.
+    pub fn calibrate(&mut self, real: &[&Run]) -> Option<Vec<ScreenRun>> {
+        let ended = || real.iter().filter(|run| run.failure.is_none());
+        let time = ended().map(|run| run.cpu_time).max().unwrap_or_default();
+        self.limits.time = self.limits.time.min(MIN_TIME + 4 * time);
+        let answers = self
+            .cases
+            .iter()
+            .map(|case| case.expected.output.as_ref().map_or(0, |bytes| bytes.len()));
+        let output_bytes = 4096
+            + 4 * ended().map(|run| run.size()).chain(answers).max().unwrap_or(0).min(64 << 10);
+        let max_steps = self.project.screen_support()?.max_steps;
+        let screen =
+            self.runner.pool().ok()?.screen(&self.project, Vec::new(), &self.spec.limits)?;
+        let limits = ScreenLimits { steps: max_steps, output_bytes };
+        let runs = self
+            .grader
+            .tasks(&self.cases)
+            .iter()
+            .flat_map(|task| screen.run(&[0], task, limits))
+            .collect_vec();
+        let steps =
+            runs.iter().map(|run| run.steps).filter(|steps| *steps < max_steps).max().unwrap_or(0);
+        self.screen_limits =
+            Some(ScreenLimits { steps: max_steps.min(max_steps / 100 + 20 * steps), output_bytes });
+        Some(runs)
+    }
+
+    /// For a program that behaves differently in a screen.
+    pub fn stop_screening(&mut self) {
+        self.screen_limits = None;
+    }
+
+    /// What one version costs.
+    pub fn cost(&self) -> usize {
+        self.screen_limits
+            .and(self.project.screen_support())
+            .map_or(self.single_cost(), |support| support.cost)
+    }
+
+    pub fn single_cost(&self) -> usize {
+        if self.project.is_slow_to_start() { COMPILED_COST } else { SCRIPT_COST }
+    }
+
+    pub fn judge(&self, case: usize, run: Run) -> Option<Outcome> {
+        let context =
+            Context { runner: self.runner, files: self.files, project: Some(&self.project) };
+        self.grader.judge(context, &[self.cases[case]], vec![run]).ok()?.pop()
+    }
+
+    /// Version 0 is `base`, and version `n` is that with the `n`th edit.
+    pub fn build<'v>(&'v self, base: &'v Sources, edits: &'v [FileEdit]) -> Versions<'v, 'a> {
+        let screen = || {
+            let project =
+                project(self.spec, self.grader, &patched_files(self.files, base), &self.cases)?;
+            let built: Sources = base
+                .keys()
+                .filter_map(|path| Some((path.clone(), text::decode(project.files().get(path)?))))
+                .collect();
+            let versions = (1..).zip(edits).filter_map(|(number, (path, edit))| {
+                Some(Version {
+                    number,
+                    path,
+                    changes: moved(&edit.changes, &base[path], built.get(path)?)?,
+                })
+            });
+            self.runner.pool().ok()?.screen(&project, versions.collect(), &self.spec.limits)
+        };
+        let screen = self.screen_limits.and_then(|limits| Some((screen()?, limits)));
+        Versions { testbed: self, base, edits, screen, singles: BTreeMap::new() }
+    }
+}
+
+fn project(spec: &Spec, grader: &Grader, files: &Files, cases: &[&Case]) -> Option<Project> {
+    let options = spec.build_options(files);
+    let options = match &grader.harness {
+        Some(make) => make(files, options, cases).ok()?.options,
+        None => options,
+    };
+    languages::inspect(files, &options).ok()
+}
+
+/// The changes to `submitted` as changes to `built`, in which a driver may have renamed something.
+fn moved(changes: &[Change], submitted: &str, built: &str) -> Option<Vec<Change>> {
+    if submitted == built {
+        return Some(changes.to_vec());
+    }
+    let (old, new) = (submitted.bytes(), built.bytes());
+    let start = old.clone().zip(new.clone()).take_while(|(a, b)| a == b).count();
+    let end = submitted.len() - old.rev().zip(new.rev()).take_while(|(a, b)| a == b).count();
+    let shift = |at: usize| (at + built.len()).checked_sub(submitted.len());
+    let one = |change: &Change| match &change.range {
+        range if range.end <= start => Some(change.clone()),
+        range if range.start >= end.max(start) => {
+            Some(Change::new(shift(range.start)?..shift(range.end)?, &change.text))
+        }
+        _ => None,
+    };
+    changes.iter().map(one).collect()
+}
+
+pub fn edited(base: &Sources, (path, edit): &FileEdit) -> Sources {
+    let mut sources = base.clone();
+    sources.insert(path.clone(), apply(&base[path], &edit.changes));
+    sources
+}
+
+pub struct Versions<'v, 'a> {
+    testbed: &'v Testbed<'a>,
+    base: &'v Sources,
+    edits: &'v [FileEdit],
+    screen: Option<(Screen, ScreenLimits)>,
+    /// By number, and by whether it is built for hidden cases.
+    singles: BTreeMap<(usize, bool), Option<StudentProgram<'a>>>,
+}
+
+impl Versions<'_, '_> {
+    pub fn is_screened(&self, number: usize) -> bool {
+        self.screen
+            .as_ref()
+            .is_some_and(|(screen, _)| number == 0 || screen.built.contains(&number))
+    }
+
+    pub fn is_rejected(&self, number: usize) -> bool {
+        self.screen.as_ref().is_some_and(|(screen, _)| screen.rejected.contains(&number))
+    }
+
+    /// The runs of these versions on the case with this index. One that does not build has none.
+    pub fn run(&mut self, numbers: &[usize], case: usize) -> BTreeMap<usize, ScreenRun> {
+        let Testbed { spec, runner, grader, files, cases, limits, .. } = self.testbed;
+        let tasks = grader.tasks(&cases[case..=case]);
+        let (screened, others): (Vec<usize>, Vec<usize>) =
+            numbers.iter().partition(|n| self.is_screened(**n));
+        let runs = self
+            .screen
+            .iter()
+            .flat_map(|(screen, limits)| screen.run(&screened, &tasks[0], *limits));
+        let mut runs: BTreeMap<usize, ScreenRun> = screened.iter().copied().zip(runs).collect();
+        let hidden = cases[case].hidden;
+        let cases = cases.iter().copied().filter(|other| other.hidden == hidden).collect_vec();
+        for number in others.into_iter().filter(|number| *number > 0) {
+            let build = || {
+                let files = patched_files(files, &edited(self.base, &self.edits[number - 1]));
+                StudentProgram::of(runner, project(spec, grader, &files, &cases)?).ok()
+            };
+            let program = self.singles.entry((number, hidden)).or_insert_with(build);
+            let run = program.as_mut().and_then(|program| program.run(&tasks, limits).ok()?.pop());
+            runs.extend(run.map(|run| (number, ScreenRun { run, ..ScreenRun::default() })));
+        }
+        runs
+    }
+}

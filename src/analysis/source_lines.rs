@@ -1,0 +1,33 @@
+//! Lines of the student's source, as evidence.
+
+use itertools::Itertools;
+
+use crate::model::{Evidence, Files, Location};
+use crate::text;
+
+const MAX_CHARACTERS: usize = 160;
+
+pub fn line_at(files: &Files, location: &Location) -> Option<String> {
+    let source = text::decode(files.get(&location.file)?);
+    Some(source.lines().nth((location.line as usize).checked_sub(1)?)?.to_owned())
+}
+
+/// One log for each file.
+pub fn show_lines<'l>(
+    files: &Files,
+    locations: impl Iterator<Item = &'l Location>,
+) -> Vec<Evidence> {
+    let sorted = locations.sorted_by_key(|at| (&at.file, at.line)).dedup().collect_vec();
+    let of_file = |in_file: &[&Location]| {
+        let numbered = |at: &&Location| {
+            Some(format!(
+                "{:>3} | {}\n",
+                at.line,
+                text::excerpt(&line_at(files, at)?.trim().replace('\t', " "), MAX_CHARACTERS)
+            ))
+        };
+        let lines: String = in_file.iter().filter_map(numbered).collect();
+        (!lines.is_empty()).then(|| Evidence::log(&in_file[0].file, &lines))
+    };
+    sorted.chunk_by(|a, b| a.file == b.file).filter_map(of_file).collect()
+}

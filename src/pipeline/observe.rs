@@ -1,0 +1,86 @@
+//! The explanations that are always sought: symptoms, warnings and crashes.
+
+use std::collections::HashSet;
+use std::ptr;
+
+use itertools::Itertools;
+
+use super::candidate::Candidate;
+use crate::analysis::{self, JudgedCase};
+use crate::model::{Explanation, Warning};
+
+/// Code with none of these has no array or pointer, and so little for the sanitizers to find.
+const SIGNS_OF_MEMORY_USE: [&str; 6] = ["[", "alloc", "new ", "->", "vector", "char *"];
+
+/// A failure that a named mistake explains is not explained again.
+pub fn observe(
+    candidate: &Candidate<'_>,
+    cases: &[JudgedCase<'_>],
+    is_named: impl Fn(&JudgedCase<'_>) -> bool,
+) -> Vec<Explanation> {
+    let failed =
+        cases.iter().filter(|c| c.has_failed() && !is_named(c) && c.grader.executor.is_some());
+    let failed = failed.copied().collect_vec();
+    let is_own = |warning: &Warning| candidate.is_own_file(&warning.location.file);
+    if failed.is_empty() {
+        return analysis::explain_warnings(candidate.warnings(), &[], is_own);
+    }
+    let sources = candidate.own_sources();
+    let graders =
+        cases.iter().map(|judged| judged.grader).unique_by(|grader| ptr::from_ref(*grader));
+    let symptoms = graders.flat_map(|grader| {
+        let own = cases.iter().filter(|judged| ptr::eq(judged.grader, grader));
+        analysis::find_symptoms(&own.copied().collect_vec(), &sources)
+    });
+    let (mut symptoms, settled): (Vec<_>, Vec<_>) =
+        symptoms.map(|one| (one.explanation, one.settled)).unzip();
+    let unnamed: HashSet<&String> = failed.iter().map(|judged| &judged.case.name).collect();
+    symptoms.retain(|symptom| symptom.cases.iter().any(|name| unnamed.contains(name)));
+    let settled: HashSet<String> = settled.into_iter().flatten().collect();
+    let open =
+        failed.iter().filter(|judged| !settled.contains(&judged.case.name)).copied().collect_vec();
+    let open_names = open.iter().map(|judged| judged.case.name.clone()).collect_vec();
+
+    let mut warnings = analysis::explain_warnings(candidate.warnings(), &open_names, is_own);
+    warnings.extend(
+        sources.iter().flat_map(|(path, text)| analysis::explain_pitfalls(path, text, &open_names)),
+    );
+    let uses_memory =
+        sources.iter().any(|(_, text)| SIGNS_OF_MEMORY_USE.iter().any(|s| text.contains(s)));
+    let suspect = open.iter().filter(|judged| uses_memory || judged.failure().is_some());
+    let (hidden, visible): (Vec<_>, Vec<_>) = suspect.partition(|judged| judged.case.hidden);
+    let mut crashes: Vec<Explanation> = Vec::new();
+    for (project, group) in
+        candidate.context().project.into_iter().cartesian_product([visible, hidden])
+    {
+        for found in analysis::explain_memory_errors(
+            candidate.runner,
+            project,
+            &group,
+            &candidate.spec.limits,
+        ) {
+            match crashes
+                .iter_mut()
+                .find(|known| (&known.code, &known.location) == (&found.code, &found.location))
+            {
+                Some(known) => known.cases.extend(found.cases),
+                None => crashes.push(found),
+            }
+        }
+    }
+    let is_untold =
+        |judged: &&JudgedCase<'_>| !crashes.iter().any(|e| e.cases.contains(&judged.case.name));
+    let untold = failed.iter().filter(is_untold).copied().collect_vec();
+    crashes.extend(analysis::explain_crashes(&untold));
+    // The crash is only the result of what the warning names.
+    crashes.retain(|crash| !warnings.iter().any(|warning| is_cause_of(warning, crash)));
+    [crashes, warnings, symptoms].concat()
+}
+
+fn is_cause_of(warning: &Explanation, crash: &Explanation) -> bool {
+    match (warning.code.as_str(), crash.code.as_str()) {
+        ("several-scanners", "end-of-input")
+        | ("format-argument", "bad-pointer" | "bad-memory-access") => true,
+        (warning, crash) => warning == crash,
+    }
+}

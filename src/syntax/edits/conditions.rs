@@ -1,0 +1,147 @@
+//! Edits to whole conditions: a part dropped, added or written out.
+
+use itertools::Itertools;
+
+use super::editor::Editor;
+use super::kind::EditKind::{Comparison, Condition};
+use crate::syntax::dialect::Dialect;
+use crate::syntax::source_tree::NodeRef;
+
+const MAX_CHARACTERS: usize = 30;
+
+pub fn add(editor: &mut Editor<'_>) {
+    let tree = editor.tree;
+    for node in tree.nodes() {
+        if let Some(parts) = node.operands() {
+            write_out(editor, node, parts);
+        }
+        if let Some(condition) = node.condition().filter(|c| !c.is_statement()) {
+            editor.replace(condition, editor.dialect.negated(condition.text()), Condition, 0.25);
+            extend(editor, node, condition);
+        }
+    }
+}
+
+fn is_comparison(node: NodeRef<'_>) -> bool {
+    node.operands().is_some_and(|all| ["<", ">", "<=", ">=", "==", "!="].contains(&all[1].kind()))
+}
+
+fn is_literal(node: NodeRef<'_>) -> bool {
+    node.is_number() || node.is_string() || node.kind().starts_with("char")
+}
+
+fn write_out<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, parts: [NodeRef<'t>; 3]) {
+    let ([left, _, right], sign, dialect) = (parts, parts[1].kind(), editor.dialect);
+    let (a, b) = (left.text(), right.text());
+    if sign == dialect.and() || sign == dialect.or() {
+        editor.replace(node, a, Condition, 0.25);
+        editor.replace(node, b, Condition, 0.25);
+        editor.replace(node, format!("{b} {sign} {a}"), Condition, 0.05);
+        // `x == 1 or 2`
+        let compared = left.descendants().filter(|n| is_comparison(*n)).find_map(NodeRef::operands);
+        if let Some([subject, operator, _]) = compared {
+            let bare =
+                node.descendants().filter_map(NodeRef::operands).filter(|p| p[1].kind() == sign);
+            let bare = bare.map(|p| p[2]).filter(|part| is_literal(*part) || part.is_name());
+            let whole = |part: NodeRef<'_>| {
+                let text = format!("{} {} {}", subject.text(), operator.kind(), part.text());
+                super::edit::Change::new(part.range(), text)
+            };
+            editor.add(bare.map(whole).collect_vec(), Condition, 1.2);
+        }
+    }
+    // `a < b < c`, which compares `c` with a truth value.
+    if let Some([_, _, middle]) =
+        left.operands().filter(|_| is_comparison(node) && is_comparison(left))
+    {
+        editor.replace(node, format!("{a} && {} {sign} {b}", middle.text()), Comparison, 1.5);
+    }
+    let is_text = |side: NodeRef<'t>| {
+        side.is_string() || editor.variables.resolve(side).is_some_and(|v| v.is_sequence)
+    };
+    if matches!(sign, "==" | "!=") && (is_text(left) || is_text(right)) {
+        let not = if sign == "!=" { "!" } else { "" };
+        match dialect {
+            Dialect::Java => editor.replace(node, format!("{not}{a}.equals({b})"), Comparison, 1.5),
+            Dialect::C if right.is_string() && b.len() == 3 => {
+                editor.replace(right, b.replace('"', "'"), Comparison, 1.5);
+            }
+            Dialect::C => {
+                editor.replace(node, format!("strcmp({a}, {b}) {sign} 0"), Comparison, 1.0)
+            }
+            // An empty list is not equal to an empty tuple.
+            Dialect::Python if ["[]", "()", "\"\"", "''"].contains(&b) => {
+                editor.replace(node, format!("len({a}) {sign} 0"), Comparison, 1.0);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Adds a part before or after the condition.
+fn extend<'t>(editor: &mut Editor<'t>, owner: NodeRef<'t>, condition: NodeRef<'t>) {
+    let (and, or, old) = (editor.dialect.and(), editor.dialect.or(), condition.text());
+    let is_or = condition.operands().is_some_and(|parts| parts[1].kind() == or);
+    let tight = if is_or { format!("({old})") } else { old.to_owned() };
+    let mut conditions = Vec::new();
+    let comparisons = condition.descendants().filter(|n| is_comparison(*n));
+    let comparisons = comparisons.filter_map(NodeRef::operands).collect_vec();
+
+    // One more of the characters that are tested for.
+    let with_character = comparisons.iter().rev().find(|p| p[2].text().starts_with(['\'', '"']));
+    if let Some([subject, operator, literal]) = with_character.filter(|p| p[2].text().len() <= 4) {
+        let subject = subject.unwrapped().operands().map_or(*subject, |assignment| assignment[0]);
+        let (quote, sign) = (&literal.text()[..1], operator.kind());
+        let inputs = editor.clues.examples.iter().flat_map(|example| example.input.chars());
+        let characters = inputs.filter(|c| c.is_ascii() && !"'\"\\".contains(*c)).unique();
+        let others = characters.map(|c| format!("{quote}{}{quote}", c.escape_default()));
+        let ends = ["EOF", "'\\0'"].into_iter().filter(|_| editor.dialect == Dialect::C);
+        let others = others.filter(|other| !editor.tree.text.contains(other)).take(MAX_CHARACTERS);
+        for other in ends.map(String::from).chain(others) {
+            let part = format!("{} {sign} {other}", subject.text());
+            let joined = if sign == "!=" {
+                format!("{tight} {and} {part}")
+            } else {
+                format!("{old} {or} {part}")
+            };
+            conditions.push((joined, 0.12));
+        }
+    }
+    // An index is tested before it is used.
+    for subscript in condition
+        .descendants()
+        .filter(|n| n.kind().contains("subscript") || n.kind() == "array_access")
+    {
+        let Some((array, index)) = subscript.named_children().collect_tuple() else { continue };
+        for length in editor.dialect.lengths(array.text()).into_iter().take(1) {
+            conditions.push((format!("{length} == 0 {or} {old}"), 0.4));
+            conditions.push((format!("{length} > 0 {and} {tight}"), 0.3));
+            if !index.is_number() {
+                conditions.push((format!("{} < {length} {and} {tight}", index.text()), 0.3));
+                conditions.push((format!("{} == {length} {or} {old}", index.text()), 0.1));
+            }
+        }
+    }
+    let scalars = editor.variables_at(condition.start()).into_iter().filter(|v| !v.is_sequence);
+    let names = scalars.map(|variable| variable.name).take(5).collect_vec();
+    for name in &names {
+        conditions.push((format!("{old} {or} {name} == 0"), 0.04));
+        conditions.push((format!("{tight} {and} {name} != 0"), 0.04));
+    }
+    for [a, b] in names.iter().array_combinations().filter(|_| !owner.is_loop()) {
+        conditions.push((format!("{old} {or} {a} == {b}"), 0.03));
+        conditions.push((format!("{tight} {and} {a} != {b}"), 0.015));
+    }
+    // The same test from the other side, as for "between" in either order.
+    if comparisons.len() == 2 && !is_or && !owner.is_loop() {
+        let mirrored = old.chars().map(|c| match c {
+            '<' => '>',
+            '>' => '<',
+            other => other,
+        });
+        conditions.push((format!("({old}) {or} ({})", mirrored.collect::<String>()), 0.2));
+    }
+    for (text, weight) in conditions {
+        editor.replace(condition, text, Condition, weight);
+    }
+}

@@ -1,0 +1,27 @@
+//! Small edits to source code, each the undoing of a slip that beginners make.
+//!
+//! Nothing here runs code or knows whether an edit is right. Each file adds one family of edits,
+//! and `catalogue.rs` lists the families.
+
+mod blocks;
+mod borrow;
+mod catalogue;
+mod conditions;
+mod edit;
+mod editor;
+mod formats;
+mod kind;
+mod matching;
+mod operators;
+mod output;
+mod special_cases;
+mod statements;
+mod types;
+mod values;
+
+pub use borrow::borrowed_edits;
+pub use catalogue::{mutations, own_edits};
+pub use edit::{Change, Edit, apply};
+pub use editor::{Clues, Example};
+pub use kind::EditKind;
+pub use matching::similarity;
