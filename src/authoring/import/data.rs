@@ -79,7 +79,7 @@ impl Group {
         stem: String,
         has_checker: bool,
     ) -> Result<Test, AuthorError> {
-        if !package.files.contains_key(&format!("{stem}.ans")) {
+        if !package.files.contains_key(&format!("{stem}.ans")) && !package.is_interactive() {
             return Err(cannot_import("a test that has no .ans file", &format!("{stem}.in")));
         }
         let own = package.settings(&format!("{stem}.yaml"))?;

@@ -77,8 +77,7 @@ fn refuse_other_kinds(package: &Package) -> Result<(), AuthorError> {
     let problem = &package.problem;
     for word in [problem.words("type"), problem.words("validation")].concat() {
         match word.as_str() {
-            "pass-fail" | "scoring" | "default" | "custom" | "score" => {}
-            "interactive" => return Err(cannot_import("an interactive problem", &problem.file)),
+            "pass-fail" | "scoring" | "default" | "custom" | "score" | "interactive" => {}
             other => return Err(cannot_import(format_args!("a {other} problem"), &problem.file)),
         }
     }
@@ -120,9 +119,13 @@ fn document(package: &Package, name: &str, draft: &mut Draft) -> Result<Document
         );
         stored
     };
+    let (validator, none) = (validator.unwrap_or_default(), Files::new());
+    let (interactor, checker) =
+        if package.is_interactive() { (validator, none) } else { (none, validator) };
     let io = IoTable {
         compare: (default != Matching::by(Mode::Checker)).then(|| default.into()),
-        checker: store("checker", validator.unwrap_or_default()),
+        checker: store("checker", checker),
+        interactor: store("interactor", interactor),
         overlay: store("overlay", programs::overlay(package)),
         raw,
         ..IoTable::default()

@@ -58,6 +58,12 @@ impl Package {
         Ok(package)
     }
 
+    pub fn is_interactive(&self) -> bool {
+        ["type", "validation"]
+            .iter()
+            .any(|key| self.problem.words(key).iter().any(|w| w == "interactive"))
+    }
+
     /// The files whose paths begin so, by the rest of their paths.
     pub fn beneath(&self, folder: &str) -> Files {
         let inner = self.files.range(folder.to_owned()..).map_while(|(name, contents)| {

@@ -31,7 +31,7 @@ pub fn validator(package: &Package) -> Result<Option<Files>, AuthorError> {
     let validation = package.problem.words("validation");
     let is_custom = validation.iter().any(|word| word == "custom");
     let mut programs: Vec<Files> = package.programs("output_validators/").into_values().collect();
-    if !is_custom && package.problem.is_legacy() {
+    if !is_custom && !package.is_interactive() && package.problem.is_legacy() {
         programs.clear();
     }
     programs.extend(Some(package.beneath("output_validator/")).filter(|files| !files.is_empty()));
@@ -40,6 +40,7 @@ pub fn validator(package: &Package) -> Result<Option<Files>, AuthorError> {
         |name: &String| ["build", "run"].contains(&name.rsplit('/').next().unwrap_or(name));
     match &programs[..] {
         [] if is_custom => refuse("`validation: custom` without a validator"),
+        [] if package.is_interactive() => refuse("an interactive problem without a validator"),
         [] => Ok(None),
         [files] if files.keys().any(is_script) => {
             refuse("a validator with a `build` or `run` script")

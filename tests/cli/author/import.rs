@@ -110,7 +110,7 @@ fn later_groups_keep_requirements_arguments_and_a_validators_scores() {
 fn what_cannot_be_carried_over_is_refused_by_name() {
     let scoring = |flags| ("type: scoring", ("data/secret/testdata.yaml", flags));
     let refusals = [
-        (("validation: custom interactive", ("notes", "")), "an interactive problem"),
+        (("type: interactive", ("notes", "")), "an interactive problem without a validator"),
         (("type: [pass-fail, multi-pass]", ("notes", "")), "a multi-pass problem"),
         (("validator_flags: fuzzy", ("notes", "")), "the validator flag `fuzzy`"),
         (("validation: custom", ("output_validators/v/run", "")), "`run` script"),
