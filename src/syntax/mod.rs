@@ -6,6 +6,7 @@ pub mod edits;
 mod file;
 mod grammar;
 mod imports;
+pub mod recursion;
 mod source_tree;
 mod token;
 mod tree;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::search::{Source, SourceRules};
+use super::search::{Review, Source, SourceRules};
 use crate::graders::{Batch, Judge, Judgement, Mark};
 use crate::languages::{Project, clean};
-use crate::model::{Bytes, Case, Files};
-use crate::runner::StaffProgramError;
+use crate::model::{Bytes, Case, Fault, Files};
+use crate::runner::{RunError, StaffProgramError};
 use crate::{syntax, text};
 
 /// The name of the check, and the `built_in` field of its cases.
@@ -70,10 +70,21 @@ impl Judge for SourceJudge {
         let project = batch.context.project;
         let built = project.map_or_else(|| clean(batch.context.files), |p| p.files().clone());
         let sources = self.sources(&built, project);
-        let mark = match self.rules.breach(&files, &sources) {
+        let Review { breach, doubt, unread } = self.rules.review(&files, &sources);
+        // Another script that lies beside the program is no reason to withhold a grade.
+        let is_built = |path: &String| {
+            project.is_none_or(|p| Path::new(path).extension() == Path::new(&p.entry).extension())
+        };
+        if let Some(path) = unread.into_iter().find(is_built) {
+            let why = "it is not in a built-in language, or is too large or too broken to parse";
+            let fault = Fault(format!("recursion cannot be looked for in {path}: {why}"));
+            return Err(RunError::from(fault).into());
+        }
+        let mark = match breach {
             Some(finding) => Mark::wrong(SOURCE, finding),
             None => Mark::right(SOURCE),
         };
-        Ok(vec![Judgement::from_iter([mark]); batch.attempts.len()])
+        let judgement = Judgement { for_staff: doubt, ..Judgement::from_iter([mark]) };
+        Ok(vec![judgement; batch.attempts.len()])
     }
 }

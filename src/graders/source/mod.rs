@@ -2,7 +2,11 @@
 
 mod judge;
 mod lint;
+mod recursion;
 mod search;
 
 pub use judge::{SOURCE, SourceJudge, case};
 pub use search::{SourceRules, SourceTable};
+
+#[cfg(test)]
+mod tests;

@@ -1,12 +1,16 @@
 //! Looking for files, names, imports and patterns, outside comments and strings.
 
+use std::cell::LazyCell;
+
 use globset::{GlobBuilder, GlobMatcher};
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::lint;
+use super::recursion::{Recursion, RecursionRule};
 use crate::model::{AuthorError, Evidence, Finding, Location};
+use crate::syntax::recursion::CallGraph;
 use crate::syntax::{self, Import, ParsedFile};
 use crate::text;
 
@@ -38,9 +42,26 @@ pub struct Targets {
     /// Regular expressions.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub patterns: Vec<String>,
+    /// A function that calls itself, directly or through others: `true`, or the functions' names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recursion: Option<Recursion>,
 }
 
-pub struct SourceRules(Vec<Rule>);
+pub struct SourceRules {
+    rules: Vec<Rule>,
+    recursion: Vec<RecursionRule>,
+}
+
+/// What the rules say of one submission.
+#[derive(Default)]
+pub struct Review {
+    /// The first rule that is broken, with a list of any others.
+    pub breach: Option<Finding>,
+    /// For staff: a rule that may be broken.
+    pub doubt: Option<Finding>,
+    /// The files in which recursion could not be looked for, when the result depends on them.
+    pub unread: Vec<String>,
+}
 
 struct Rule {
     is_required: bool,
@@ -62,6 +83,7 @@ enum Matcher {
 
 pub struct Source<'a> {
     path: &'a str,
+    parsed: ParsedFile,
     code: String,
     imports: Vec<Import>,
     /// A test that the program does not use can satisfy a rule, but cannot break one.
@@ -71,9 +93,13 @@ pub struct Source<'a> {
 impl SourceRules {
     /// The error comes with its key, such as `forbid.patterns.0`.
     pub fn new(table: &SourceTable) -> Result<SourceRules, (String, AuthorError)> {
-        let mut rules = Vec::new();
+        let (mut rules, mut of_recursion) = (Vec::new(), Vec::new());
         for (side, things) in [("require", &table.require), ("forbid", &table.forbid)] {
-            let Targets { files, names, imports, patterns } = things;
+            let Targets { files, names, imports, patterns, recursion } = things;
+            if let Some(written) = recursion {
+                let read = RecursionRule::all(written, side == "require");
+                of_recursion.extend(read.map_err(|error| (format!("{side}.recursion"), error))?);
+            }
             for (kind, list) in
                 [("file", files), ("name", names), ("import", imports), ("pattern", patterns)]
             {
@@ -92,19 +118,41 @@ impl SourceRules {
                 }
             }
         }
-        if rules.is_empty() {
+        if rules.is_empty() && of_recursion.is_empty() {
             let help = "add one, such as `source.forbid.names = [\"sorted\"]`";
             return Err((
                 String::new(),
                 AuthorError::new("there are no source rules here").help(help),
             ));
         }
-        Ok(SourceRules(rules))
+        Ok(SourceRules { rules, recursion: of_recursion })
     }
 
-    /// The first rule that is broken, with a list of any others.
-    pub fn breach(&self, files: &[&str], sources: &[Source<'_>]) -> Option<Finding> {
-        let mut breaches = self.0.iter().filter_map(|rule| {
+    pub fn review(&self, files: &[&str], sources: &[Source<'_>]) -> Review {
+        let (mut review, mut breaches) = (Review::default(), Vec::new());
+        let calls = LazyCell::new(|| {
+            let used = sources.iter().filter(|source| !source.is_unused_test);
+            CallGraph::new(used.map(|source| (source.path, &source.parsed)))
+        });
+        for rule in &self.recursion {
+            let breach = rule.breach(&calls);
+            // Finding none proves nothing while a file is unread.
+            if breach.is_some() == rule.is_required {
+                review.unread.clone_from(&calls.unread);
+            }
+            review.doubt = review.doubt.or_else(|| rule.doubt(&calls));
+            breaches.extend(breach);
+        }
+        Review { breach: self.breach(files, sources, breaches), ..review }
+    }
+
+    fn breach(
+        &self,
+        files: &[&str],
+        sources: &[Source<'_>],
+        more: Vec<Finding>,
+    ) -> Option<Finding> {
+        let breaches = self.rules.iter().filter_map(|rule| {
             let sources =
                 sources.iter().filter(|source| rule.is_required || !source.is_unused_test);
             match (rule.is_required, rule.matcher.find(files, sources)) {
@@ -122,6 +170,7 @@ impl SourceRules {
                 _ => None,
             }
         });
+        let mut breaches = breaches.chain(more);
         let mut first = breaches.next()?;
         let describe = |other: Finding| {
             other.location.iter().map(|place| format!("{place}: ")).collect::<String>()
@@ -240,104 +289,7 @@ fn name(written: &str) -> Result<Regex, String> {
 impl<'a> Source<'a> {
     pub fn new(path: &'a str, saved: &[u8], is_unused_test: bool) -> Source<'a> {
         let file = ParsedFile::new(path, text::decode(saved));
-        Source { path, code: file.code(), imports: syntax::imports(&file), is_unused_test }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    /// Where the rules are broken: a line, or 0 for something that is missing.
-    fn breach(rules: &str, path: &str, text: &str) -> Option<u32> {
-        let rules = SourceRules::new(&toml::from_str(rules).unwrap()).unwrap();
-        let finding = rules.breach(&[path], &[Source::new(path, text.as_bytes(), false)])?;
-        Some(finding.location.map_or(0, |place| place.line))
-    }
-
-    #[test]
-    fn comments_strings_and_longer_names_do_not_count() {
-        let rules = "forbid.names = ['sorted', 'Arrays.sort']";
-        assert_eq!(
-            breach(rules, "a.py", "# sorted\nis_sorted = 'sorted'\nf'{{sorted}} sorted {é}'"),
-            None
-        );
-        assert_eq!(breach(rules, "a.py", "x = 1\nprint(f'{sorted(x)}')"), Some(2));
-        assert_eq!(breach(rules, "A.java", "\r\n\r\nArrays . /* */ sort(a);"), Some(3));
-        assert_eq!(breach("require.patterns = ['while\\s*\\(']", "a.c", "// while (1)"), Some(0));
-    }
-
-    #[test]
-    fn an_import_is_found_however_it_is_reached() {
-        let rules = "forbid.imports = ['java.util.Arrays', 'numpy', 'algorithm']";
-        assert_eq!(breach(rules, "A.java", "import java.util.*;\nList a; int numpy;"), None);
-        assert_eq!(breach(rules, "A.java", "import java.util.*;\nArrays.fill(a);"), Some(2));
-        assert_eq!(breach(rules, "A.java", "java.util.Arrays.fill(a);"), Some(1));
-        assert_eq!(breach(rules, "a.py", "import numpyish\nfrom numpy.linalg import inv"), Some(2));
-        assert_eq!(breach(rules, "a.cpp", "#include <algorithm>"), Some(1));
-    }
-
-    /// Each text is clean, and breaks the rule once `@` is replaced with `sort`.
-    #[test]
-    fn each_languages_literals_and_comments_end_where_its_compiler_ends_them() {
-        for (path, text) in [
-            ("a.js", "x = s => /'sort/.test(s); @ (1); y = 4 / 2; z = 'sort' / 1"),
-            ("a.js", "x = `sort ${`sort ${@ (1)}`} }`; $sort = 1"),
-            ("a.py", "\"\"\"a \\\"\"\" sort\"\"\"\nx = f'{d[\"}sort\"] + @ (1):sort}'"),
-            ("a.rs", "/* /* */ sort */ fn f<'a>() { '\"'; br#\"\" sort\"#; @ (); \"\nsort\"; }"),
-            ("a.cpp", "auto s = u8R\"x()\" sort)x\"; // \\\n sort\nint n = 1'0 + @ (1);"),
-            ("a.c", "#if 0\nit's sort\n#else\nint a = @ (1);\n#endif\n"),
-            ("A.java", "class A { String s = \"\"\"\n \\\"\"\" sort\"\"\"; int a = @ (1); }"),
-            ("a.php", "it's sort <?php $sort = <<<A\nit's sort\nA;\n# sort ?> sort <?php @ ($a);"),
-            ("a.php", "<?php echo \"sort $sort {$a[@ (1)]}\";"),
-            ("a.hs", "{- sort -} f' x = @ x -- sort"),
-            ("a.lua", "--[[\nsort ]] x = 7 // @ (2) -- sort"),
-            ("a.rkt", "(f 'a @ \"sort\") ; sort"),
-        ] {
-            let with = |name| breach("forbid.names = ['sort']", path, &text.replace("@", name));
-            assert_eq!((with("").is_some(), with("sort ").is_some()), (false, true), "{text}");
-        }
-    }
-
-    #[test]
-    fn an_import_that_is_never_written_out_is_found() {
-        let math = "forbid.imports = ['java.lang.Math', 'java.util.Arrays']";
-        assert_eq!(breach(math, "A.java", "class A {\nint a = Math.abs(1); }"), Some(2));
-        assert_eq!(breach(math, "A.java", "import module java.base;\nint a = Arrays.b;"), Some(2));
-        assert_eq!(
-            breach("forbid.imports = ['java.util.*']", "A.java", "java.util.List a;"),
-            Some(1)
-        );
-    }
-
-    #[test]
-    fn a_rule_may_be_written_as_its_language_writes_it() {
-        assert_eq!(breach("forbid.names = ['sum(']", "a.py", "sum = 0\nx = sum (a)"), Some(2));
-        assert_eq!(breach("forbid.imports = ['node:fs']", "a.js", "require('fs')"), Some(1));
-        assert_eq!(
-            breach("forbid.imports = ['std::io::*']", "a.rs", "use std::io::Read;"),
-            Some(1)
-        );
-    }
-
-    #[test]
-    fn a_required_file_may_lie_in_any_folder() {
-        assert_eq!(breach("require.files = ['README.*']", "hw/Readme.md", ""), None);
-        assert_eq!(breach("require.files = ['README.*']", "main.py", ""), Some(0));
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 100, ..ProptestConfig::default() })]
-
-        #[test]
-        fn a_name_on_the_first_line_is_found_whatever_follows(
-            rest in r#"(import |from |use |#include|f'|f"|\$\{|as|[a{}()<>,;.:*'"`é\\\n ]){0,40}"#,
-            path in "a\\.(java|py|rs|js|php|cpp)",
-        ) {
-            let tag = if path == "a.php" { "<?php " } else { "" };
-            prop_assert_eq!(breach("forbid.names = ['goto']", &path, &format!("{tag}goto\n{rest}")), Some(1));
-        }
+        let (code, imports) = (file.code(), syntax::imports(&file));
+        Source { path, parsed: file, code, imports, is_unused_test }
     }
 }
