@@ -27,7 +27,7 @@ pub fn interact(
     thread::scope(|scope| {
         scope.spawn(move || {
             let mut peer = |pause: &Pause| {
-                let event = Event::Paused(pause.printed.clone(), pause.is_certain);
+                let event = Event::Paused(pause.clone());
                 to_relay
                     .send(event)
                     .ok()
@@ -43,6 +43,7 @@ pub fn interact(
             taken: 0,
             relayed: 0,
             is_certain: true,
+            has_said_all: false,
             last_traffic: Instant::now(),
             is_deadlocked: false,
             was_stopped: false,
@@ -56,8 +57,7 @@ pub fn interact(
 
 /// What the interactor's thread reports.
 enum Event {
-    /// With what it printed, and whether the wait is certain.
-    Paused(Bytes, bool),
+    Paused(Pause),
     Ended(Result<Box<Run>, Fault>),
 }
 
@@ -71,6 +71,8 @@ struct Relay {
     relayed: usize,
     /// Whether the interactor's last wait was certain.
     is_certain: bool,
+    /// The interactor has closed its output, and only reads.
+    has_said_all: bool,
     last_traffic: Instant,
     is_deadlocked: bool,
     was_stopped: bool,
@@ -82,7 +84,8 @@ impl Relay {
     fn await_interactor(&mut self) {
         let lost = |_| Event::Ended(Err(Fault("the interactor was lost; grade again".into())));
         match self.events.recv().unwrap_or_else(lost) {
-            Event::Paused(printed, is_certain) => {
+            Event::Paused(Pause { printed, is_certain, is_output_closed, .. }) => {
+                self.has_said_all = is_output_closed;
                 self.undelivered.extend_from_slice(&printed);
                 (self.taken, self.is_certain) = (self.taken + printed.len(), is_certain);
             }
@@ -119,6 +122,7 @@ impl Relay {
             || self.last_traffic.elapsed() > SILENCE_BEFORE_DEADLOCK;
         match &self.end {
             Some(Ok(run)) if run.exit_code == Some(ACCEPTED) => return Resume::LastInput(reply),
+            None if self.has_said_all => return Resume::LastInput(reply),
             None if !reply.is_empty() || !is_sure => return Resume::Input(reply),
             None => self.is_deadlocked = true,
             // Nothing that the program does now can change the verdict.

@@ -100,14 +100,14 @@ pub enum Event {
 }
 
 /// A program has read all that it was given, and waits for more.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pause {
     /// What it has printed since the last pause.
     pub printed: Bytes,
     pub is_output_closed: bool,
     /// All that it has written to standard error.
     pub stderr_bytes: usize,
-    /// False where the system only shows that the program is asleep.
+    /// False if the system only shows that the program is asleep, or if it has other work too.
     pub is_certain: bool,
 }
 

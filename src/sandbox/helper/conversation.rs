@@ -13,11 +13,13 @@ use crate::sandbox::system::{Process, Waiting, grader_exited};
 /// after it last did something, and then ever less often. That decides only how soon it is noticed.
 const MIN_INTERVAL: Duration = Duration::from_micros(20);
 /// After this long, every thread and process is looked at, and not only the first.
-const QUIET_BEFORE_FULL_LOOK: Duration = Duration::from_micros(400);
+const QUIET_BEFORE_FULL_LOOK: Duration = Duration::from_millis(1);
 /// Where the system shows only that a program is asleep, it must stay so for this long.
 const QUIET_WHEN_ASLEEP: Duration = Duration::from_millis(50);
 /// A program that waits for input or a timer is first given time for the timer.
 const QUIET_WITH_TIMER: Duration = Duration::from_millis(3500);
+/// Another thread is given this long to print, before the one that reads is served.
+const QUIET_WHILE_BUSY: Duration = Duration::from_millis(500);
 /// What the many small reads and writes of a dialogue cost a program, which a file would not.
 const COST_OF_PAUSE: Duration = Duration::from_micros(40);
 const COST_OF_BYTE: Duration = Duration::from_micros(2);
@@ -47,7 +49,8 @@ pub struct Conversation<'a> {
     sent: usize,
     quiet_since: Instant,
     asleep_since: Instant,
-    quiet_with_timer: Duration,
+    /// A timer or a thread was waited for in vain, so it never ends and is not waited for again.
+    has_background_work: bool,
 }
 
 impl<'a> Conversation<'a> {
@@ -63,7 +66,7 @@ impl<'a> Conversation<'a> {
             sent: 0,
             quiet_since: Instant::now(),
             asleep_since: Instant::now(),
-            quiet_with_timer: QUIET_WITH_TIMER,
+            has_background_work: false,
         }
     }
 
@@ -123,16 +126,21 @@ impl<'a> Conversation<'a> {
             self.asleep_since = Instant::now();
         }
         let asleep = self.asleep_since.elapsed();
-        match waiting {
-            Waiting::ForInput => self.pause(process, capture, true),
-            Waiting::ForInputOrTimer if quiet > self.quiet_with_timer => {
-                // The timer repeats, or it would have run out.
-                self.quiet_with_timer = QUIET_WHEN_ASLEEP;
-                self.pause(process, capture, false)
+        let patience = match waiting {
+            Waiting::ForInput => return self.pause(process, capture, true),
+            Waiting::Unknown if asleep > QUIET_WHEN_ASLEEP => {
+                return self.pause(process, capture, false);
             }
-            Waiting::Unknown if asleep > QUIET_WHEN_ASLEEP => self.pause(process, capture, false),
-            _ => Ok(()),
+            Waiting::No | Waiting::Unknown => return Ok(()),
+            _ if self.has_background_work => QUIET_WHEN_ASLEEP,
+            Waiting::ForInputOrTimer => QUIET_WITH_TIMER,
+            Waiting::ForInputWhileBusy => QUIET_WHILE_BUSY,
+        };
+        if quiet <= patience {
+            return Ok(());
         }
+        self.has_background_work = true;
+        self.pause(process, capture, false)
     }
 
     fn pause(

@@ -68,6 +68,11 @@ pub fn waiting(leader: Pid, _: &File, _: Option<u32>, _: bool) -> Waiting {
     if is_running { Waiting::No } else { Waiting::Unknown }
 }
 
+/// Nor does it show a process's open files.
+pub fn has_left_terminal(_: Pid, _: &File, _: Option<u32>) -> bool {
+    false
+}
+
 pub fn peak_memory(_: &libc::rusage) -> u64 {
     0
 }

@@ -52,6 +52,8 @@ pub enum Waiting {
     ForInput,
     /// The same, but it has also set a timer that runs out soon.
     ForInputOrTimer,
+    /// One thread waits for input, while another works or sleeps for a time.
+    ForInputWhileBusy,
     /// It is asleep, and the system does not show why.
     Unknown,
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -86,6 +87,12 @@ pub fn all_threads() -> Vec<(i32, i32)> {
     let of =
         |pid| numeric_entries(&format!("/proc/{pid}/task")).into_iter().map(move |id| (pid, id));
     descendants().into_iter().flat_map(of).collect()
+}
+
+/// Whether the program is one thread. The folder of its threads has two links, and one for each.
+pub fn is_alone(leader: Pid) -> bool {
+    fs::metadata(format!("/proc/{leader}/task")).is_ok_and(|folder| folder.nlink() == 3)
+        && children_of_thread(leader.as_raw_pid(), leader.as_raw_pid()).is_empty()
 }
 
 /// The kernel's letter for it, such as `S` for asleep.

@@ -7,7 +7,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use rustix::process::Pid;
 
 use super::privileges::with_file_rights_of;
-use super::procfs::{all_threads, thread_state};
+use super::procfs::{all_threads, is_alone, thread_state};
 use crate::sandbox::system::Waiting;
 
 /// A longer timer is a runtime's housekeeping, or the program's limit on a person's patience.
@@ -21,38 +21,51 @@ type Thread = (i32, i32);
 pub fn waiting(leader: Pid, input: &File, owner: Option<u32>, in_full: bool) -> Waiting {
     let first = (leader.as_raw_pid(), leader.as_raw_pid());
     let is_asleep = |&thread: &Thread| thread_state(thread) == Some('S');
-    if !in_full && !is_asleep(&first) {
-        return Waiting::No;
-    }
-    let Ok(input) = input.metadata().map(|file| (file.dev(), file.ino())) else {
-        return Waiting::No;
-    };
+    let Some(input) = identity(input.metadata()) else { return Waiting::No };
     let call = |thread| with_file_rights_of(owner, || blocked_call(thread, input));
-    let of_first = if in_full && !is_asleep(&first) { Ok(Call::Other) } else { call(first) };
-    match of_first {
-        Ok(Call::Read) => return Waiting::ForInput,
-        Ok(Call::Other) if !in_full => return Waiting::No,
+    match is_asleep(&first).then(|| call(first)) {
+        Some(Ok(Call::Read)) if is_alone(leader) => return Waiting::ForInput,
+        None | Some(Ok(Call::Sleep | Call::Other)) if !in_full => return Waiting::No,
         _ => {}
     }
 
     let threads = all_threads();
     let before = sleeps(&threads);
-    let mut found = Waiting::No;
+    let (mut found, mut is_read, mut has_sleeper) = (Waiting::No, false, false);
     for &thread in threads.iter().filter(|thread| is_asleep(thread)) {
         match call(thread) {
-            Ok(Call::Read) => return Waiting::ForInput,
+            Ok(Call::Read) => is_read = true,
             Ok(Call::Poll { has_timer: false }) => found = Waiting::ForInput,
             Ok(Call::Poll { has_timer: true }) => found = Waiting::ForInputOrTimer,
+            Ok(Call::Sleep) => has_sleeper = true,
             Ok(Call::Other) => {}
             // The thread has ended meanwhile.
-            Err(_) if thread_state(thread).is_none_or(|state| state != 'S') => return Waiting::No,
+            Err(_) if !is_asleep(&thread) => return Waiting::No,
             Err(_) => found = Waiting::Unknown,
         }
     }
-    // An event loop may also be waiting for its own workers. If no thread has run between two
-    // looks, all were asleep at once.
-    let is_still = found != Waiting::No && before.is_some() && before == sleeps(&all_threads());
-    if is_still { found } else { Waiting::No }
+    // Another thread may be about to print. If none has run between two looks, all slept at once.
+    let is_still = || before.is_some() && before == sleeps(&all_threads());
+    match found {
+        _ if is_read && !has_sleeper && is_still() => Waiting::ForInput,
+        _ if is_read => Waiting::ForInputWhileBusy,
+        Waiting::No => Waiting::No,
+        _ if is_still() => found,
+        _ => Waiting::No,
+    }
+}
+
+/// Whether the program's standard output is no longer this terminal.
+pub fn has_left_terminal(leader: Pid, terminal: &File, owner: Option<u32>) -> bool {
+    match with_file_rights_of(owner, || fs::metadata(format!("/proc/{leader}/fd/1"))) {
+        Err(error) => error.kind() == io::ErrorKind::NotFound,
+        output => identity(output) != identity(terminal.metadata()),
+    }
+}
+
+/// A file's device and inode.
+fn identity(file: io::Result<fs::Metadata>) -> Option<(u64, u64)> {
+    file.ok().map(|file| (file.dev(), file.ino()))
 }
 
 /// How often each thread has gone to sleep. `None` if one is awake.
@@ -74,6 +87,8 @@ enum Call {
     Poll {
         has_timer: bool,
     },
+    /// It waits for a time to pass.
+    Sleep,
     Other,
 }
 
@@ -86,10 +101,7 @@ fn blocked_call((pid, id): Thread, input: (u64, u64)) -> io::Result<Call> {
     let [first, second, third, fourth, fifth] = [(); 5].map(|()| {
         words.next().and_then(|word| u64::from_str_radix(word.get(2..)?, 16).ok()).unwrap_or(0)
     });
-    let is_input = |fd: i32| {
-        fs::metadata(format!("{folder}/fd/{fd}"))
-            .is_ok_and(|file| (file.dev(), file.ino()) == input)
-    };
+    let is_input = |fd: i32| identity(fs::metadata(format!("{folder}/fd/{fd}"))) == Some(input);
     let memory = |address: u64, bytes: u64| -> io::Result<Vec<u8>> {
         let mut contents = vec![0; bytes as usize];
         File::open(format!("{folder}/mem"))?.read_exact_at(&mut contents, address)?;
@@ -122,6 +134,7 @@ fn blocked_call((pid, id): Thread, input: (u64, u64)) -> io::Result<Call> {
         libc::SYS_read | libc::SYS_readv | libc::SYS_splice if is_input(first as i32) => {
             return Ok(Call::Read);
         }
+        libc::SYS_nanosleep | libc::SYS_clock_nanosleep => return Ok(Call::Sleep),
         libc::SYS_epoll_pwait => (registered()?, is_soon(fourth)),
         libc::SYS_epoll_pwait2 => (registered()?, is_soon_at(fourth)),
         libc::SYS_ppoll => (polled()?, is_soon_at(third)),

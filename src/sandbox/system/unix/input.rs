@@ -16,7 +16,7 @@ pub struct LiveInput {
     /// The program's end. The helper never reads it, but asks whether it is empty.
     pub reader: File,
     writer: Option<File>,
-    is_terminal: bool,
+    pub is_terminal: bool,
     unsent: VecDeque<u8>,
     has_ended: bool,
 }

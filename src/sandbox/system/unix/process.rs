@@ -16,9 +16,9 @@ use super::signals::SIGCHLD_PIPE;
 use super::terminal::Terminal;
 use crate::model::Cause;
 #[cfg(target_os = "linux")]
-use crate::sandbox::system::linux::{procfs as tree, waits::waiting};
+use crate::sandbox::system::linux::{procfs as tree, waits};
 #[cfg(target_os = "macos")]
-use crate::sandbox::system::macos::{self as tree, waiting};
+use crate::sandbox::system::macos::{self as tree, self as waits};
 use crate::sandbox::system::{Children, FinalUsage, Sink, Stream, Usage, Waiting};
 use crate::sandbox::{Budget, Console, End};
 
@@ -115,13 +115,16 @@ impl Process {
         // In this order: a program that is asleep in `read` before its input is taken may be about
         // to wake.
         match self.input.as_ref().filter(|input| self.status.is_none() && input.is_all_read()) {
-            Some(input) => waiting(self.pid, &input.reader, self.owner, in_full),
+            Some(input) => waits::waiting(self.pid, &input.reader, self.owner, in_full),
             None => Waiting::No,
         }
     }
 
     pub fn is_output_closed(&self) -> bool {
-        self.pipes[0].1.is_none()
+        match self.input.as_ref().filter(|input| input.is_terminal) {
+            Some(terminal) => waits::has_left_terminal(self.pid, &terminal.reader, self.owner),
+            None => self.pipes[0].1.is_none(),
+        }
     }
 
     /// Waits for output, the end of a child or the grader, at most for `timeout`. Says whether the
