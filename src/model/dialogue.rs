@@ -13,6 +13,20 @@ pub mod dialogue_codes {
     pub const PROMPTS: &str = "prompts";
     pub const PROMPT_WORDING: &str = "prompt-wording";
     pub const KEYBOARD_ONLY: &str = "keyboard-only";
+
+    /// How staff can accept the work that has this mistake.
+    pub fn advice_for_staff(code: &str) -> Option<&'static str> {
+        match code {
+            PROMPTS | KEYBOARD_ONLY => Some(
+                "To accept these, put prompts = \"ignore\" in the spec's [io] table and grade again.",
+            ),
+            PROMPT_WORDING => Some(
+                "To accept these, put prompts = \"ignore\" in the spec's [io] table, and either take \
+                 the prompts out of the stored answers or name a reference that prints them.",
+            ),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

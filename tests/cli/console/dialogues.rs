@@ -4,7 +4,7 @@ use tempfile::TempDir;
 
 use super::prompts::{CASES, SCANNERS};
 use super::{grade, spec};
-use crate::support::{codes, score};
+use crate::support::{codes, folder, read, run, score, whymark};
 
 const ASKS: &str = "n = 0\nwhile not 1 <= n <= 8:\n    n = int(input('Height: '))\nprint('#' * n)";
 
@@ -65,6 +65,25 @@ fn without_the_key_prompts_fail_and_the_student_is_told_so() {
         let report = grade(&strict, name, source);
         assert_eq!((score(&report), &codes(&report)[..]), (0.0, told), "{source}");
     }
+}
+
+#[test]
+fn the_class_page_tells_staff_which_key_would_accept_the_prompts() {
+    let class = folder(&[("work/ada/a.py", "print(int(input('a: ')) + int(input('b: ')))")]);
+    let page = |spec: TempDir, out: &str| {
+        run(whymark()
+            .current_dir(&class)
+            .arg("grade")
+            .arg(spec.path())
+            .args(["work", "--out", out]))
+        .exits(0);
+        read(class.path().join(out).join("index.html")).replace("&#34;", "\"")
+    };
+    let advice = "put prompts = \"ignore\" in the spec";
+    assert!(page(spec(CASES, &[]), "strict").contains(advice));
+    assert!(
+        !page(spec(&format!("io.prompts = 'ignore'\n{CASES}"), &[]), "lenient").contains(advice)
+    );
 }
 
 #[test]

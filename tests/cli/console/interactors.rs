@@ -41,6 +41,22 @@ fn right_programs_pass() {
 }
 
 #[test]
+fn an_interactor_may_print_from_a_thread_and_close_its_output() {
+    let python = "import os, sys, threading, time\ndef say():\n    time.sleep(0.05)\n    print(3, 4, flush=True)\n    os.close(1)\n\
+                  threading.Thread(target=say).start()\nos._exit(42 if input() == '7' else 43)";
+    let c = "#include <stdio.h>\nint main(void) { int n = 0; puts(\"3 4\"); fclose(stdout); scanf(\"%d\", &n); return n == 7 ? 42 : 43; }";
+    for (name, interactor) in [("talk.py", python), ("talk.c", c)] {
+        let text = format!("io.interactor = '{name}'\n{}", super::prompts::CASES);
+        let program = "import sys\nprint(sum(map(int, sys.stdin.read().split())))";
+        assert_eq!(
+            score(&grade(&spec(&text, &[(name, interactor)]), "a.py", program)),
+            100.0,
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn a_rejection_shows_the_exchange_and_nothing_that_is_for_staff() {
     let report = grade(&doubling(DOUBLER), "a.py", &PYTHON.replace("2 * n", "n + 3"));
     let finding = finding(&report, "three");
@@ -109,6 +125,25 @@ fn a_changed_interactor_makes_stored_runs_stale_and_a_kit_has_it() {
         .exits(0);
     let triples = folder(&[("a.py", PYTHON.replace("2 *", "3 *"))]);
     assert_eq!(score(&check(&kit, triples.path())), 100.0);
+}
+
+#[test]
+fn an_interactive_package_is_imported_with_its_verdicts() {
+    let unflushed = C.replace("fflush(stdout);", "");
+    let place = folder(&[
+        ("package/problem.yaml", "validation: custom interactive\nlimits:\n  time_limit: 1"),
+        ("package/output_validators/talk/talk.py", DOUBLER),
+        ("package/data/sample/1.interaction", "<3\n>6\n"),
+        ("package/data/secret/1.in", "5\n"),
+        ("package/submissions/accepted/a.py", PYTHON),
+        ("package/submissions/wrong_answer/a.py", "print(1)"),
+        ("package/submissions/run_time_error/a.py", "exit(1)"),
+        ("package/submissions/time_limit_exceeded/a.c", &unflushed),
+    ]);
+    run(whymark().current_dir(&place).args(["new", "spec", "--from", "package"])).exits(0);
+    run(whymark().current_dir(&place).args(["verify", "spec"])).exits(0);
+    let submission = place.path().join("spec/submissions/time_limit_exceeded/a.c");
+    assert_eq!(check(place.path().join("spec"), submission)["cases"][0]["verdict"], "timeout");
 }
 
 #[test]

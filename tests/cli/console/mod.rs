@@ -4,6 +4,7 @@ mod dialogues;
 mod interactors;
 mod memory;
 mod prompts;
+mod recursion;
 
 use serde_json::Value;
 use tempfile::TempDir;

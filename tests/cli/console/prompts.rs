@@ -107,6 +107,13 @@ fn the_report_shows_the_dialogue_with_the_typed_input_marked() {
 }
 
 #[test]
+fn a_wrong_answer_before_the_end_of_the_input_is_shown_as_one() {
+    let program = "import sys\nprint('Sum', int(input()) + int(input()))\nsys.stdin.read()";
+    let report = grade(&sum(), "a.py", program);
+    assert_eq!(finding(&report, "small")["evidence"][1]["actual"], "Sum 3\n");
+}
+
+#[test]
 fn a_terminal_passes_long_lines_control_characters_and_the_end_of_input() {
     let input = [
         &b"a\x04\x16\x7f\x15\x03\r\0\xff\n"[..],

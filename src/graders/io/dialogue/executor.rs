@@ -36,10 +36,7 @@ fn without_prompts(case: &Case, dialogue: &Dialogue) -> Bytes {
         Some(answer) => {
             let is_right =
                 |output: &Bytes| compare::difference(answer, output, how, case.raw, "").is_none();
-            let right = readings.against(answer).find(is_right);
-            right
-                .or_else(|| readings.against(answer).next())
-                .unwrap_or_else(|| readings.as_answer())
+            readings.against(answer).find(is_right).unwrap_or_else(|| readings.when_wrong(answer))
         }
     }
 }

@@ -96,14 +96,21 @@ impl PromptMismatch {
 
 /// Whether a second run is worth its time.
 fn is_suspect(Attempt { case, run }: Attempt<'_>) -> bool {
-    let has_words = |bytes: &[u8]| {
-        bytes.iter().any(|b| b.is_ascii_alphabetic() || b">?:".contains(b) || !b.is_ascii())
-    };
-    match &run.failure {
-        _ if case.input.is_empty() => false,
-        Some(failure) => matches!(failure.cause, Cause::EndOfInput | Cause::NullValue),
-        None => has_words(&run.stdout) || case.expected.output.as_deref().is_some_and(has_words),
+    if let Some(failure) = &run.failure {
+        let ran_out = matches!(failure.cause, Cause::EndOfInput | Cause::NullValue);
+        return ran_out && run.dialogue.is_none() && !case.input.is_empty();
     }
+    let how = &case.expected.matching;
+    let output = text::output(&run.stdout).to_lowercase();
+    let answer = text::output(case.expected.output.as_deref().unwrap_or_default()).to_lowercase();
+    let mut printed = output.chars();
+    let holds_answer = answer.chars().all(|c| c.is_whitespace() || printed.any(|given| given == c));
+    let is_literal =
+        [Mode::Lines, Mode::Exact, Mode::Tokens].contains(&how.by) && !how.has_tolerance();
+    let may_have_prompts = run.dialogue.is_none() && (holds_answer || !is_literal);
+    let may_lack_prompts = answer.contains([':', '?', '>'])
+        && answer.trim_end().chars().last() == output.trim_end().chars().last();
+    !case.input.is_empty() && (may_have_prompts || may_lack_prompts)
 }
 
 /// `again` is the attempt's outcome as a dialogue.

@@ -14,3 +14,6 @@ pub use diagnoser::DialogueDiagnoser;
 pub use executor::{DialogueExecutor, DialogueJudge};
 pub use mismatch::PromptMismatch;
 pub use transcript::with_exchange;
+
+#[cfg(test)]
+mod tests;

@@ -7,6 +7,7 @@ use crate::text;
 /// How many lines a short report shows of the start, and of the end.
 const SHORT: (usize, usize) = (5, 5);
 const MAX_LINE_CHARACTERS: usize = 200;
+const ENDLESS_BYTES: usize = 2000;
 
 /// Adds what the student would have seen at a terminal.
 pub fn with_transcript(finding: &mut Finding, run: &Run) {
@@ -14,9 +15,16 @@ pub fn with_transcript(finding: &mut Finding, run: &Run) {
     let mut shown = String::new();
     let mut errors_shown = 0;
     for (index, (printed, typed)) in turns(dialogue).enumerate() {
-        shown += &text::output(printed);
+        let printed = text::output(printed);
+        let Some(wait) = dialogue.waits.get(index) else {
+            // A loop that asks for ever would push all the rest out of sight.
+            let is_endless =
+                dialogue.reached_end && run.failure.is_some() && printed.len() > ENDLESS_BYTES;
+            shown += &if is_endless { first_lines(&printed) } else { printed };
+            break;
+        };
+        shown += &printed;
         // A prompt may go to standard error. What follows the last wait is shown apart.
-        let Some(wait) = dialogue.waits.get(index) else { break };
         shown += &text::output(run.stderr.get(errors_shown..wait.stderr).unwrap_or_default());
         errors_shown = wait.stderr;
         shown.extend(text::output(typed).lines().map(|line| format!("«{line}»\n")));
@@ -25,6 +33,11 @@ pub fn with_transcript(finding: &mut Finding, run: &Run) {
         }
     }
     add(finding, "The dialogue, with typed input in «»", &text::strip_colour(&shown));
+}
+
+fn first_lines(printed: &str) -> String {
+    let lines = printed.lines().take(2).map(|line| text::excerpt(line, 60) + "\n");
+    lines.chain(["[... and so on ...]\n".to_owned()]).collect()
 }
 
 /// Adds what the program and the interactor said to each other.

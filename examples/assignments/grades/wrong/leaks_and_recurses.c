@@ -1,0 +1,24 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+static int ask(const char *prompt, int least, int most) {
+    int number = least;
+    printf("%s", prompt);
+    scanf("%d", &number);
+    return number < least || number > most ? ask(prompt, least, most) : number;
+}
+
+static int ascending(const void *one, const void *other) {
+    return *(const int *)one - *(const int *)other;
+}
+
+int main(void) {
+    int count = ask("How many grades? ", 1, 1000);
+    int *grades = malloc(count * sizeof *grades);
+    for (int index = 0; index < count; index++) {
+        grades[index] = ask("Grade: ", 0, 100);
+    }
+    qsort(grades, count, sizeof *grades, ascending);
+    printf("Median: %.1f\n", (grades[(count - 1) / 2] + grades[count / 2]) / 2.0);
+    return 0;
+}
