@@ -68,7 +68,7 @@ impl ClassGrader<'_> {
                 workers.into_iter().map(|w| w.join().unwrap_or_else(crashed)).collect();
             joined.into_iter().collect::<Result<(), Fault>>()
         })?;
-        Ok(output.finish(export)?)
+        output.finish(export)
     }
 
     /// The source files of the first submissions that lose nothing. Their runs are cached, so

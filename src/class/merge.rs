@@ -119,7 +119,7 @@ impl Shards {
         for (shard, students) in &self.parts {
             students.iter().try_for_each(|student| copy_student(shard, student, &output))?;
         }
-        Ok(output.finish(export)?)
+        output.finish(export)
     }
 
     /// A single run would use the adjustments in the results folder.

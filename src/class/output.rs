@@ -16,6 +16,7 @@ use crate::model::{Class, ClassInfo, Error, Fault, Note, PairComparison, Student
 use crate::report::html;
 use crate::results::{
     KeptResult, MarkLog, ResultsWriter, ScorePolicy, Sources, StudentPages, StudentRecord,
+    Unfinished,
 };
 use crate::text;
 
@@ -27,6 +28,7 @@ pub struct ClassOutput {
     info: ClassInfo,
     starter: StarterCode,
     marks: MarkBook,
+    log: MarkLog,
     summary: Mutex<SummaryBuilder>,
 }
 
@@ -48,6 +50,7 @@ impl ClassOutput {
             info,
             starter: StarterCode::new(starter),
             marks,
+            log,
             summary: Mutex::default(),
         })
     }
@@ -122,8 +125,8 @@ impl ClassOutput {
     }
 
     /// Writes the files about the class as a whole.
-    pub fn finish(self, export: &GradebookExport) -> Result<Class, Fault> {
-        let ClassOutput { writer, info, starter, marks, summary } = self;
+    pub fn finish(self, export: &GradebookExport) -> Result<Class, Error> {
+        let ClassOutput { writer, info, starter, marks, mut log, summary } = self;
         let (mut class, folders) = summary.into_inner().finish(info);
         (class.out_of, class.settled) = (export.out_of, marks.settled());
         let unused = unused_marks(&marks, &class);
@@ -163,7 +166,11 @@ impl ClassOutput {
         writer.write_similarity(tables::similarity(&class))?;
         writer.write_class(&class, &html::class(&class), tables::grades(&class))?;
         let found_damage = writer.found_damage;
-        writer.finish()?;
+        let mut has_newer_marks = false;
+        log.read_new(|_, _| has_newer_marks = true)?;
+        writer.finish(has_newer_marks.then_some(Unfinished::Marking))?;
+        let newer = "marks were saved during this run; unless the marking page is still open, regrade again";
+        class.info.warnings.extend(has_newer_marks.then(|| newer.to_owned()));
         // Not stored, since it is about the files that were replaced.
         let repaired =
             "class.json was damaged and is written anew, so changed scores are not listed";

@@ -203,8 +203,9 @@ pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Resu
         one_student,
     };
     let plan = GradingPlan::new(request, &spec, &pipeline.ungraded("", "").staff)?;
-    // A shard reads the gradebook for its ids and times. Filling it in is left to `merge`.
+    // A shard reads the gradebook for its ids and times. What is uploaded is left to `merge`.
     export.gradebook.take_if(|_| args.shard.is_some());
+    export.feedback &= args.shard.is_none();
 
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} to go");
     let bar = ProgressBar::new(plan.jobs.len() as u64)

@@ -1,5 +1,6 @@
 //! `whymark mark`: the local server and its page.
 
+mod causes;
 mod edits;
 mod overview;
 mod publisher;

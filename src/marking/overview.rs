@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hyper::StatusCode;
 use serde::Serialize;
 
+use super::causes::{Cause, causes};
 use super::refusal::Refusal;
 use crate::class::{MarkBook, ScoredStudent, has_current_marks, score_with_marks};
 use crate::model::{Class, Location, Points, Student};
@@ -18,8 +19,8 @@ pub struct Overview {
     pub max_score: Points,
     /// In the spec's order.
     pub criteria: Vec<Criterion>,
-    /// By id.
-    pub causes: BTreeMap<String, Cause>,
+    /// By a cause's id: the message of the first student who has it.
+    pub causes: BTreeMap<String, String>,
     /// As `class.json` had them, by id.
     students: BTreeMap<String, Student>,
     rows: BTreeMap<String, Row>,
@@ -34,14 +35,6 @@ pub struct Criterion {
     pub name: String,
     pub max_score: Points,
     pub manual: bool,
-}
-
-/// A mistake, an explanation or a way of failing, which students may share.
-#[derive(Serialize)]
-pub struct Cause {
-    kind: String,
-    /// The message that the first of them got.
-    message: String,
 }
 
 #[derive(Serialize)]
@@ -164,32 +157,11 @@ impl Overview {
     }
 
     fn add_causes(&mut self, scored: &ScoredStudent) -> BTreeMap<String, Option<Location>> {
-        let report = &scored.staff_report;
-        let mistakes = report
-            .mistakes
-            .iter()
-            .map(|m| ("mistake".to_owned(), &m.code, &m.message, &m.finding.location));
-        let explanations = report
-            .explanations
-            .iter()
-            .map(|e| (e.kind.to_string(), &e.code, &e.message, &e.location));
-        let failed =
-            report.cases.iter().filter(|case| case.verdict.is_failure() && !case.explained);
-        let first_line = failed.flat_map(|case| &case.findings).find_map(|f| f.location.clone());
-        let unnamed = scored
-            .record
-            .unnamed
-            .iter()
-            .map(|(code, message)| ("failure".to_owned(), code, message, &first_line));
-        let add =
-            |(kind, code, message, location): (String, &String, &String, &Option<Location>)| {
-                let id = format!("{kind} {code}");
-                self.causes
-                    .entry(id.clone())
-                    .or_insert_with(|| Cause { kind, message: text::excerpt(message, 240) });
-                (id, location.clone())
-            };
-        mistakes.chain(explanations).chain(unnamed).map(add).collect()
+        let add = |(id, cause): (String, Cause)| {
+            self.causes.entry(id.clone()).or_insert(cause.message);
+            (id, cause.location)
+        };
+        causes(scored).into_iter().map(add).collect()
     }
 }
 

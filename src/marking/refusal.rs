@@ -22,7 +22,10 @@ impl Refusal {
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
-        Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, format!("{error}."))
+        match error {
+            Error::Fault(fault) => fault.into(),
+            error => Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, format!("{error}.")),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::causes::causes;
 use crate::class::{MarkBook, Version, placed_comments, score_with_marks};
 use crate::model::{Adjustment, AdjustmentKind, Comment, CriterionReport, Points, Report, Student};
 use crate::report::html::{self, FlaggedLine};
@@ -46,6 +47,8 @@ pub struct Marking {
     /// The notes that ask for a person, each with any decision.
     questions: Vec<(String, Option<String>)>,
     notes: Vec<String>,
+    /// By a cause's id: this student's message.
+    causes: BTreeMap<String, String>,
     /// By key.
     marks: BTreeMap<String, Vec<Version>>,
     /// Each with its key.
@@ -123,6 +126,7 @@ impl Marking {
                 .unwrap_or_default(),
             adjustments: adjustments.collect(),
             notes: notes.map(|note| note.message.clone()).filter(|note| !is_asked(note)).collect(),
+            causes: scored.iter().flat_map(causes).map(|(id, cause)| (id, cause.message)).collect(),
             marks: marks.collect(),
             needs_grading: scored.is_none(),
             questions,

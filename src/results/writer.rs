@@ -173,8 +173,9 @@ impl ResultsWriter {
         self.write(paths::SIMILARITY, table)
     }
 
-    pub fn finish(self) -> Result<(), Fault> {
-        self.write_or_remove(paths::UNFINISHED, None)
+    /// `remaining` is what this run leaves to do.
+    pub fn finish(self, remaining: Option<Unfinished>) -> Result<(), Fault> {
+        self.write_or_remove(paths::UNFINISHED, remaining.map(Unfinished::text))
     }
 
     /// Skips a file that is up to date, so that a regrade touches only what changed.

@@ -68,7 +68,7 @@ test("what is typed outlives a failed save, another student, and a restart of th
 
   course.write("results/marks", "a file in the folder's place");
   await tab.press("Control+a", "=Kept words.", "Enter");
-  assert.match(await tab.text(".comment-form .error"), /Not saved. could not write in results.marks/i);
+  assert.match(await tab.text(".comment-form .error"), /Not saved. whymark could not write in results.marks/);
   fs.rmSync(course.path("results/marks"));
   await tab.press("Escape", "ArrowRight");
   assert.equal(await tab.text("#status"), "Not saved for Ann Example");

@@ -5,7 +5,7 @@
 /** @import {Edit, Wording} from "./types.js" */
 import { button, element, fill, signed } from "./dom.js";
 import { draftError, getDraft, noteInput, setDraft } from "./drafts.js";
-import { newWordingId, parsePoints, reusableWordings, WHOLE_CLASS } from "./marks.js";
+import { newWordingId, parsePoints, parseWords, reusableWordings, WHOLE_CLASS } from "./marks.js";
 import { state } from "./state.js";
 
 const MAX_SUGGESTIONS = 5;
@@ -29,7 +29,7 @@ export function wordingFrom({ fields }, id) {
   return {
     kind: "wording",
     id,
-    text: (fields.text ?? "").trim(),
+    text: parseWords(fields.text),
     points,
     criterion,
     reusable: Boolean(fields.reusable),

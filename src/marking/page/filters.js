@@ -32,7 +32,7 @@ function listedTest() {
   const words = folded(state.search).split(/\s+/).filter(Boolean);
   const text = (/** @type {Row} */ row) => {
     const causes = Object.keys(row.causes).map(
-      (id) => `${id.startsWith("failure") ? "" : id} ${state.class.causes[id]?.message}`,
+      (id) => `${id.startsWith("failure") ? "" : id} ${state.class.causes[id]}`,
     );
     const comments = row.wordings.map((id) => wording(id)?.text ?? "");
     return folded([nameOf(row.id), state.hidesNames ? "" : row.id, ...causes, ...comments].join(" "));

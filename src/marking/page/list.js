@@ -51,7 +51,7 @@ function renderFilter() {
     const short = label.length > MAX_OPTION_LENGTH ? `${label.slice(0, MAX_OPTION_LENGTH)}…` : label;
     return { id, students, label: `${short} (${students})` };
   };
-  const causes = Object.entries(state.class.causes).map(([id, { message }]) => counted(id, message, studentsWith(id)));
+  const causes = Object.entries(state.class.causes).map(([id, message]) => counted(id, message, studentsWith(id)));
   const groups = Object.entries({
     Students: Object.entries(FILTERS).map(([id, [label, passes]]) => counted(id, label, rows.filter(passes).length)),
     "The same mistake or fix": causes.filter(({ students }) => students > 1).sort((a, b) => b.students - a.students),

@@ -99,3 +99,14 @@ export function parsePoints(typed) {
   }
   return Number(plain);
 }
+
+/**
+ * Reports spell out tabs and no-break spaces, which is meant for a program's output and not for staff's words.
+ * @param {string | undefined} typed
+ */
+export function parseWords(typed) {
+  return (typed ?? "")
+    .replaceAll("\t", "    ")
+    .replace(/[\u00a0\u202f]/g, " ")
+    .trim();
+}

@@ -6,7 +6,7 @@
 /** @import {Adjustment, Criterion, Edit} from "./types.js" */
 import { byId, byKey, element } from "./dom.js";
 import { draftError, draftKey, getDraft, noteInput, saveDraft, setDraft } from "./drafts.js";
-import { current, edit, marksOf, parsePoints, versionsAt } from "./marks.js";
+import { current, edit, marksOf, parsePoints, parseWords, versionsAt } from "./marks.js";
 import { inTurn } from "./server.js";
 import { render, state } from "./state.js";
 
@@ -66,7 +66,7 @@ function blankDraft(key, fromFile) {
  * @returns {Edit[]}
  */
 function edits({ key, criterion }, { fields, before }) {
-  const [points, reason] = [parsePoints(fields.points ?? ""), (fields.reason ?? "").trim()];
+  const [points, reason] = [parsePoints(fields.points ?? ""), parseWords(fields.reason)];
   if (points === null && before.length > 0) return [edit(key, null, before)];
   if (points === null && reason) throw new Error("Give points with it, or write it as a comment.");
   if (points === null) return [];

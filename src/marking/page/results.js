@@ -28,7 +28,7 @@ export function renderResults() {
     element(
       "div",
       { class: "cause" },
-      element("p", {}, masked(state.class.causes[id]?.message ?? "")),
+      element("p", {}, masked(state.marking?.causes[id] ?? "")),
       button(`list ${id}`, `List the ${count(studentsWith(id), "student")}`, () => showOnly(id), { class: "plain" }),
       button(`group ${id}`, "Comment on them all", () => commentOnCause(id), { class: "plain" }),
     );

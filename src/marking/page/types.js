@@ -36,7 +36,7 @@
  * @property {string} assignment
  * @property {number} max_score
  * @property {{name: string, max_score: number, manual: boolean}[]} criteria
- * @property {Record<string, {kind: string, message: string}>} causes
+ * @property {Record<string, string>} causes
  * @property {string} grading_command
  */
 
@@ -69,6 +69,7 @@
  * @property {Adjustment[]} adjustments
  * @property {[string, string | null][]} questions
  * @property {string[]} notes
+ * @property {Record<string, string>} causes
  * @property {Record<string, Version[]>} marks
  * @property {[string, Comment][]} comments
  * @property {boolean} needs_grading

@@ -185,6 +185,27 @@ fn marks_that_a_regrade_puts_in_doubt_are_flagged() {
     assert_says(&course.whymark("regrade results").exits(0).stderr, "1.json is damaged or missing");
 }
 
+#[test]
+fn a_mark_that_is_saved_during_a_regrade_is_not_passed_over() {
+    let course = graded();
+    let marker = Marker::start(&course, "results");
+    course.write("spec/whymark.toml", format!("{}{STYLE}", SPEC.replace("1s", "20s")));
+    course.write("class/bo/a.sh", format!("sleep 2\n{RIGHT}"));
+    fs::remove_file(course.path("results/students/ann/report.html")).unwrap();
+    std::thread::scope(|scope| {
+        let regrade = scope.spawn(|| course.whymark("regrade results --no-cache"));
+        while !course.path("results/students/ann/report.html").exists() && !regrade.is_finished() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        marker.give_points("ann", "Style", 7.0, "");
+        drop(marker);
+        assert_says(&regrade.join().unwrap().exits(0).stderr, "marks were saved during this run");
+    });
+    assert!(course.path("results/UNFINISHED.txt").exists());
+    Marker::start(&course, "results").flush();
+    assert_eq!(course.scores(), "ann=107 bo=100");
+}
+
 /// Never regenerate these files.
 #[test]
 fn stored_marks_settings_and_resubmissions_give_the_same_results_again() {
