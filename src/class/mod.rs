@@ -29,6 +29,7 @@ mod timing;
 mod update;
 mod uploads;
 
+pub use explanations::group as explanation_group;
 pub use export::GradebookExport;
 pub use feedback::FeedbackComments;
 pub use grade::ClassGrader;

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::class::ScoredStudent;
-use crate::model::Location;
+use crate::class::{ScoredStudent, explanation_group};
+use crate::model::{Location, Mistake};
 use crate::text;
 
 pub struct Cause {
+    /// As this student is told it.
     pub message: String,
+    /// Fits the whole group.
+    pub title: String,
     pub location: Option<Location>,
 }
 
@@ -15,24 +18,23 @@ pub struct Cause {
 /// Without any, it is the way in which the cases fail.
 pub fn causes(scored: &ScoredStudent) -> BTreeMap<String, Cause> {
     let report = &scored.staff_report;
-    let cause = |message: &str, location: Option<&Location>| Cause {
+    let cause = |message: &str, title: &str, location: Option<&Location>| Cause {
         message: text::excerpt(message, 240),
+        title: text::excerpt(title, 240),
         location: location.cloned(),
     };
-    let mistakes = report.mistakes.iter().map(|mistake| {
-        (
-            format!("mistake {}", mistake.code),
-            cause(&mistake.message, mistake.finding.location.as_ref()),
-        )
+    let mistakes = report.mistakes.iter().map(|Mistake { code, message, finding, .. }| {
+        (format!("mistake: {code}"), cause(message, message, finding.location.as_ref()))
     });
     let explanations = report.explanations.iter().map(|found| {
-        (format!("{} {}", found.kind, found.code), cause(&found.message, found.location.as_ref()))
+        let (id, title) = explanation_group(found);
+        (id, cause(&found.message, &title, found.location.as_ref()))
     });
     let mut causes: BTreeMap<_, _> = mistakes.chain(explanations).collect();
     if let Some((code, message)) = scored.record.unnamed.as_ref().filter(|_| causes.is_empty()) {
         let failed = report.cases.iter().filter(|case| case.verdict.is_failure());
         let location = failed.flat_map(|case| &case.findings).find_map(|f| f.location.as_ref());
-        causes.insert(format!("failure {code}"), cause(message, location));
+        causes.insert(format!("failure: {code}"), cause(message, message, location));
     }
     causes
 }

@@ -19,7 +19,7 @@ pub struct Overview {
     pub max_score: Points,
     /// In the spec's order.
     pub criteria: Vec<Criterion>,
-    /// By a cause's id: the message of the first student who has it.
+    /// By a cause's id: its title.
     pub causes: BTreeMap<String, String>,
     /// As `class.json` had them, by id.
     students: BTreeMap<String, Student>,
@@ -158,7 +158,7 @@ impl Overview {
 
     fn add_causes(&mut self, scored: &ScoredStudent) -> BTreeMap<String, Option<Location>> {
         let add = |(id, cause): (String, Cause)| {
-            self.causes.entry(id.clone()).or_insert(cause.message);
+            self.causes.entry(id.clone()).or_insert(cause.title);
             (id, cause.location)
         };
         causes(scored).into_iter().map(add).collect()

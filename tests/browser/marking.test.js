@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { gradedCourse } from "./support.js";
+import { gradedCourse, RIGHT } from "./support.js";
 
 test("files are highlighted beside the results, and a failing line is flagged", async (t) => {
   const tab = await gradedCourse().mark(t);
@@ -128,6 +128,22 @@ test("a group that shares a mistake gets one comment, each on their own line", a
   assert.equal(await tab.text("#rows .number"), "90|70|70|–");
   await tab.press("U");
   assert.equal(await tab.text("#rows .number"), "90|75|75|–");
+});
+
+test("a found fix is shown on its line, and those who share it get one comment", async (t) => {
+  const course = gradedCourse();
+  const slip = RIGHT.replace("//", "*");
+  course.write("class/bo/mean.py", slip);
+  course.write("class/cy/mean.py", `\n${slip.replaceAll("numbers", "all")}`);
+  course.whymark("regrade results --explain");
+  const tab = await course.mark(t);
+  await tab.press("ArrowRight");
+  assert.equal(await tab.text("#code .flagged .line"), "5");
+  assert.match(await tab.text("#results .fix .added"), /return sum\(numbers\) \/\/ len/);
+  await tab.press("s", "=A mean divides.", "Enter", "ArrowRight");
+  assert.equal(await tab.text("#code .commented .line"), "6");
+  await course.published();
+  assert.doesNotMatch(course.read("results/students/cy/report.html"), /With this change|70701/);
 });
 
 test("a team's work is marked once for all its members", async (t) => {

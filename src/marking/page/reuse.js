@@ -99,7 +99,7 @@ export function commentOnGroup(rows, cause) {
   const key = draftKey("group", WHOLE_CLASS);
   if (!getDraft(key)?.isTyped)
     setDraft(key, { fields: fieldsOf({ text: "", points: null, criterion: null, reusable: true }), before: [] });
-  const message = state.marking?.causes[cause] ?? state.class.causes[cause];
+  const message = state.class.causes[cause];
   const chosen = new Set(rows.map(({ id }) => id));
   const give = (/** @type {Draft} */ draft) => {
     const { id, edits } = findOrAddWording(draft);
