@@ -6,7 +6,9 @@ use serde::Serialize;
 
 use super::causes::causes;
 use crate::class::{MarkBook, Version, placed_comments, score_with_marks};
-use crate::model::{Adjustment, AdjustmentKind, Comment, CriterionReport, Points, Report, Student};
+use crate::model::{
+    Adjustment, AdjustmentKind, Comment, CriterionReport, Fix, Location, Points, Report, Student,
+};
 use crate::report::html::{self, FlaggedLine};
 use crate::results::{ResultsReader, StudentRecord};
 use crate::text;
@@ -14,10 +16,11 @@ use crate::text;
 /// The part that marking does not change.
 #[derive(Serialize)]
 pub struct Work {
-    submission: String,
     /// The program's file first.
     files: Vec<File>,
     flagged: Vec<FlaggedLine>,
+    /// Each with its first line.
+    fixes: Vec<(Location, Fix)>,
     /// Escaped HTML, with the hidden cases in full.
     results: String,
     /// The student's own page, relative to the results folder.
@@ -84,8 +87,12 @@ impl Work {
         let mut files: Vec<File> = record.sources.keys().chain(others).map(file).collect();
         files.sort_by_key(|file| (Some(&file.path) != report.entry.as_ref(), file.lines.is_none()));
         Work {
-            submission: record.student.submission_digest.clone(),
             files,
+            fixes: report
+                .explanations
+                .iter()
+                .filter_map(|e| e.location.clone().zip(e.fix.clone()))
+                .collect(),
             flagged: html::flagged_lines(report),
             results: html::results(&Report { command: None, notes: Vec::new(), ..report.clone() }),
             report: ResultsReader::report_name(student),

@@ -132,16 +132,16 @@ test("a group that shares a mistake gets one comment, each on their own line", a
 
 test("a found fix is shown on its line, and those who share it get one comment", async (t) => {
   const course = gradedCourse();
-  const slip = RIGHT.replace("//", "*");
+  const slip = RIGHT.replace("return 0", "return 1");
   course.write("class/bo/mean.py", slip);
   course.write("class/cy/mean.py", `\n${slip.replaceAll("numbers", "all")}`);
   course.whymark("regrade results --explain");
   const tab = await course.mark(t);
   await tab.press("ArrowRight");
-  assert.equal(await tab.text("#code .flagged .line"), "5");
-  assert.match(await tab.text("#results .fix .added"), /return sum\(numbers\) \/\/ len/);
-  await tab.press("s", "=A mean divides.", "Enter", "ArrowRight");
-  assert.equal(await tab.text("#code .commented .line"), "6");
+  assert.equal(await tab.text("#code .flagged .line"), "4");
+  assert.equal(await tab.text("#code .fix span"), "-        return 1|+        return 0");
+  await tab.press("s", "=No numbers give 0.", "Enter", "ArrowRight");
+  assert.equal(await tab.text("#code .commented .line"), "5");
   await course.published();
   assert.doesNotMatch(course.read("results/students/cy/report.html"), /With this change|70701/);
 });

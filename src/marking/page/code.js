@@ -1,6 +1,6 @@
 // The open student's files: the code, what is noted on its lines, and selecting lines.
 
-/** @import {File, LineRange} from "./types.js" */
+/** @import {File, Fix, LineRange} from "./types.js" */
 import { commentCard, commentDraft, ownCommentForm, startComment } from "./comments.js";
 import { button, byId, element, fill, keyCap } from "./dom.js";
 import { masked, maskWithin } from "./names.js";
@@ -42,6 +42,7 @@ export function renderCode() {
       element("p", { class: "failure" }, masked(flag.message)),
     );
   }
+  for (const [{ file, line }, fix] of state.work?.fixes ?? []) attach({ file, first: line, last: line }, fixView(fix));
   const draft = commentDraft();
   for (const placed of state.marking?.comments ?? []) {
     for (const row of rowsOf(placed[1].lines)) row.classList.add("commented");
@@ -50,6 +51,19 @@ export function renderCode() {
   if (draft) attach(draft.lines?.file === state.file ? draft.lines : null, ownCommentForm(draft));
   fill(byId("general"), fileNotice(file), general);
   showSelection();
+}
+
+/** @param {Fix} fix */
+function fixView({ diff, score }) {
+  const changed = diff
+    .slice(diff.indexOf("\n@@"))
+    .split("\n")
+    .filter((line) => /^[-+]/.test(line));
+  const lines = changed.map((line) =>
+    element("span", { class: line.startsWith("+") ? "added" : "removed" }, masked(line)),
+  );
+  const caption = element("figcaption", {}, `With this change the cases give ${score}`);
+  return element("figure", { class: "log fix" }, caption, element("pre", {}, lines));
 }
 
 /** @param {LineRange | null | undefined} lines */

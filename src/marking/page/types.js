@@ -41,8 +41,9 @@
  */
 
 /**
+ * @typedef {{diff: string, score: number}} Fix
  * @typedef {{path: string, label: string, lines: string[] | null, is_cut: boolean}} File
- * @typedef {{files: File[], flagged: (Location & {message: string})[], results: string, report: string}} Work
+ * @typedef {{files: File[], flagged: (Location & {message: string})[], fixes: [Location, Fix][], results: string, report: string}} Work
  * @typedef {{text: string, points?: number, criterion?: string, lines?: LineRange, earlier_code?: string}} Comment
  */
 
