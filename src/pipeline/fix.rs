@@ -132,7 +132,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
         let verify = &mut |sources: &Sources| {
             self.grade(sources, with_hidden).filter(|_| self.holds_on_fresh_inputs(sources))
         };
-        FixSearch { testbed, cases: &chosen, suspects: &suspects, donors: &donors, verify }.run()
+        FixSearch { cases: &chosen, suspects: &suspects, donors: &donors, verify }.run(testbed)
     }
 
     fn run(&self, sources: &Sources, with_hidden: bool) -> Option<(Outcomes, Vec<Warning>)> {

@@ -12,7 +12,7 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// From the names of the grammar's root and of one of its other nodes.
+    /// By a kind of node that only its grammar has.
     pub(super) fn of(language: &tree_sitter::Language) -> Dialect {
         let has = |kind| language.id_for_node_kind(kind, true) != 0;
         let marks = [

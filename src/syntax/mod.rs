@@ -1,5 +1,6 @@
 //! Source code as a syntax tree, tokens, imports and small edits.
 
+mod constructs;
 mod declarations;
 mod dialect;
 pub mod edits;

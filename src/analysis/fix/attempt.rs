@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::patch::Sources;
 use super::versions::FileEdit;
+use crate::analysis::judged::JudgedCase;
 use crate::graders::AnswerPair;
 use crate::model::Location;
 use crate::syntax::SourceTree;
@@ -75,6 +76,12 @@ pub struct Attempt {
 impl Attempt {
     pub fn failures(&self) -> usize {
         self.trials.iter().filter(|trial| !trial.has_passed()).count()
+    }
+
+    /// The failed case that its edits are first run on.
+    pub fn target(&self, cases: &[JudgedCase<'_>]) -> Option<usize> {
+        let failed = || self.trials.iter().positions(|trial| !trial.has_passed());
+        failed().find(|case| cases[*case].has_failed()).or(failed().next())
     }
 
     pub fn distance(&self) -> f32 {

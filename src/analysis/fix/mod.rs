@@ -2,6 +2,7 @@
 //! edits on the reference.
 
 mod attempt;
+mod batches;
 mod patch;
 mod search;
 mod survivors;

@@ -17,6 +17,8 @@ use crate::text;
 /// What it costs to build one version by itself, where one in the cheapest screen costs 1.
 const COMPILED_COST: usize = 60;
 const SCRIPT_COST: usize = 15;
+/// What a version costs besides, when it may take the most steps that a screen allows.
+const STEPS_COST: u64 = 12;
 /// A version that runs by itself gets this, and a few times what the program took.
 const MIN_TIME: Duration = Duration::from_millis(150);
 
@@ -98,9 +100,15 @@ impl<'a> Testbed<'a> {
 
     /// What one version costs.
     pub fn cost(&self) -> usize {
-        self.screen_limits
-            .and(self.project.screen_support())
-            .map_or(self.single_cost(), |support| support.cost)
+        let Some((limits, support)) = self.screen_limits.zip(self.project.screen_support()) else {
+            return self.single_cost();
+        };
+        // A program that runs long gets fewer versions.
+        support.cost + (STEPS_COST * limits.steps / support.max_steps) as usize
+    }
+
+    pub fn is_screening(&self) -> bool {
+        self.screen_limits.is_some()
     }
 
     pub fn single_cost(&self) -> usize {

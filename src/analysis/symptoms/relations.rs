@@ -283,3 +283,22 @@ fn of_items(wanted: &[&str], given: &[&str]) -> Option<Relation> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn any_two_texts_can_be_compared_and_equal_ones_have_no_relation(
+            [expected, actual] in proptest::array::uniform2("([éaB:\"\\[ \n.-]|[0-9]{1,12}|None){0,8}"),
+            is_value: bool,
+        ) {
+            let mut vocabulary = Vocabulary::default();
+            vocabulary.add(&expected);
+            let pair = AnswerPair { expected: expected.clone(), actual, is_value };
+            proptest::prop_assert!(relations(&pair, "", &vocabulary).len() <= 4);
+            proptest::prop_assert!(of_text(&expected, &expected, &vocabulary).is_empty());
+        }
+    }
+}

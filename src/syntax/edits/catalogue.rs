@@ -45,3 +45,64 @@ pub fn mutations(tree: &SourceTree) -> Vec<Edit> {
     });
     edits
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::syntax::edits::{Example, apply, borrowed_edits};
+
+    const C_LINES: [&str; 9] = [
+        "int a, é[3];",
+        "if (a < 1 && a != 'x')",
+        "else",
+        "for (int i = 0; i < a; i++)",
+        "{ a = a / 2 - 1; break; }",
+        "printf(\"é %d%%\\n\", a); // é",
+        "scanf(\"%d,%s\", a);",
+        "while (a);",
+        "return -a;",
+    ];
+    const PYTHON_LINES: [&str; 8] = [
+        "x = input('é')",
+        "if x[0] == 1 or 2:\n        x += 1",
+        "else:\n        return x",
+        "for y in x:\n        x.remove(y)  # é",
+        "print(f'{x} é', x.lower)",
+        "\"\"\"é\"\"\"",
+        "x(0)",
+        "return ()",
+    ];
+
+    fn program(
+        lines: &'static [&'static str],
+        form: &'static str,
+    ) -> impl Strategy<Value = String> {
+        let body = prop::collection::vec(prop::sample::select(lines), 1..7);
+        body.prop_map(move |body| form.replace('@', &body.join("\n    ")))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(64))]
+
+        #[test]
+        fn every_edit_changes_the_text_and_names_a_line_of_it(
+            c in program(&C_LINES, "int f(int a) {\n    @\n}"),
+            python in program(&PYTHON_LINES, "def f(x):\n    @"),
+            [input, expected, actual] in prop::array::uniform3("[é1-3a. %{}\n-]{0,8}"),
+            is_value: bool,
+        ) {
+            let answers = vec![expected.clone(); 2];
+            let clues = Clues { examples: vec![Example { input, expected, actual, is_value }], answers };
+            for tree in [("a.c", c), ("a.py", python)].iter().filter_map(|(path, text)| SourceTree::parse(path, text)) {
+                for edit in own_edits(&tree, &clues).into_iter().chain(borrowed_edits(&tree, &[&tree])) {
+                    prop_assert!(edit.changes.iter().all(|c| tree.text[c.range.clone()] != c.text));
+                    prop_assert!(!apply(&tree.text, &edit.changes).is_empty());
+                    let lines = 1..=tree.text.lines().count() as u32;
+                    prop_assert!(edit.lines.iter().all(|line| lines.contains(line)), "{edit:?}");
+                }
+            }
+        }
+    }
+}

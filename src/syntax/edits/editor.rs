@@ -13,7 +13,7 @@ use crate::syntax::source_tree::{NodeRef, SourceTree};
 use crate::syntax::token::Kind;
 use crate::syntax::variables::{Variable, Variables};
 
-/// Each family stops adding at a multiple of this, so that a long file stays cheap.
+/// No more are added, so that a long file stays cheap.
 const MAX_EDITS: usize = 40_000;
 const MAX_VARIABLES: usize = 8;
 

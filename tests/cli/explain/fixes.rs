@@ -165,3 +165,19 @@ fn a_fix_that_only_fits_the_cases_is_refused_where_there_is_a_generator() {
     ));
     assert!(diff.contains("n + n") || diff.contains("2 * n"), "{diff}");
 }
+
+#[test]
+fn a_test_suite_gets_symptoms_crashes_and_a_fix() {
+    let tests = "import unittest\nfrom tally import count\n\nclass T(unittest.TestCase):\n    def test_two(self):\n        self.assertEqual(count([4, 5]), 2)\n    def test_five(self):\n        self.assertEqual(count([1] * 5), 5)\n";
+    let files = [("test_tally.py", tests), ("right/tally.py", "count = len\n")];
+    let spec = spec(
+        "reference = 'right'\n[[criteria]]\nname = 'All'\npoints = 100\ntests = 'test_tally.py'\n",
+        &files,
+    );
+    let source =
+        "def count(items):\n    n = 1\n    for item in items:\n        n += 1\n    return n\n";
+    assert_eq!(told(&report(&spec, "tally.py", source, &[]), "symptom"), ["off-by-one"]);
+    assert_eq!(fix(&spec, "tally.py", source), ("initial-value:2".into(), 100.0));
+    let source = "def count(items):\n    return items[9]\n";
+    assert_eq!(told(&report(&spec, "tally.py", source, &[]), "runtime"), ["index-out-of-range:2"]);
+}

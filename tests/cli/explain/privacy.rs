@@ -1,7 +1,7 @@
 //! What a student is told, and what only staff are.
 
 use super::*;
-use crate::support::score;
+use crate::support::{read, score, whymark};
 
 const SOURCE: &str = "n = int(input())\nprint('big' if n > 10 else 'small')\n";
 const VISIBLE: [(&str, &str); 3] = [("3\n", "small\n"), ("10\n", "big\n"), ("50\n", "big\n")];
@@ -84,4 +84,24 @@ fn code_from_the_reference_is_shown_to_staff_alone() {
             .to_string()
             .contains("pow(n, 5, 1009)")
     );
+}
+
+#[test]
+fn a_kit_searches_for_a_fix_only_if_it_was_published_so() {
+    let (spec, out) = (spec(&io_cases(&VISIBLE), &[]), TempDir::new().unwrap());
+    for flags in [&["--explain"][..], &[]] {
+        let (kit, mut command) = (out.path().join(flags.len().to_string()), whymark());
+        run(command
+            .arg("publish")
+            .arg(spec.path())
+            .args(["--for", "student", "--out"])
+            .arg(&kit)
+            .args(flags))
+        .exits(0);
+        let script = read(kit.join(".whymark/ci"));
+        assert_eq!(
+            (script.contains("check --explain "), script.contains("@FLAGS@")),
+            (!flags.is_empty(), false)
+        );
+    }
 }

@@ -1,0 +1,176 @@
+//! Trying one batch of edits. It runs on one failed case first, and the few versions that do better
+//! there go on to the other cases.
+
+use std::collections::{BTreeMap, HashSet};
+
+use itertools::Itertools;
+
+use super::attempt::{Attempt, CRASHED, Step, Trial};
+use super::patch::original_line;
+use super::versions::{FileEdit, Testbed, Versions, edited};
+use crate::analysis::judged::{JudgedCase, crashes};
+use crate::digest::Digest;
+use crate::graders::Outcome;
+use crate::model::{Bytes, Files, Location, Run, Verdict};
+use crate::syntax::edits::apply;
+
+/// In units of `Testbed::cost`. An attempt's first batches are small, since most fixes come early.
+const BATCH_SIZES: [usize; 3] = [120, 240, 400];
+const BATCH_COST: usize = 60;
+/// Of the versions that still fail the case but come closer, this many go on.
+const MAX_CLOSER: usize = 6;
+/// An edit that no screen can hold is built by itself only if it has this weight.
+const MIN_SINGLE_WEIGHT: f32 = 0.25;
+
+/// A case's index, then a run's output, files, exit code and the places of its waits.
+type Behaviour = (usize, Bytes, Files, Option<i32>, Vec<usize>);
+
+pub struct Batches<'s, 'a> {
+    testbed: &'s Testbed<'a>,
+    cases: &'s [JudgedCase<'a>],
+    /// The digest of each version that has been tried.
+    seen: HashSet<String>,
+    /// Many versions do the same, and judging may run a checker.
+    trials: BTreeMap<Behaviour, Trial>,
+    pub spent: usize,
+}
+
+impl<'s, 'a> Batches<'s, 'a> {
+    pub fn new(testbed: &'s Testbed<'a>, cases: &'s [JudgedCase<'a>]) -> Batches<'s, 'a> {
+        Batches { testbed, cases, seen: HashSet::new(), trials: BTreeMap::new(), spent: 0 }
+    }
+
+    pub fn trial(&mut self, case: usize, run: &Run) -> Trial {
+        let waits =
+            run.dialogue.iter().flat_map(|dialogue| &dialogue.waits).map(|wait| wait.stdout);
+        let code = run.exit_code.filter(|_| run.failure.is_none());
+        let key = (case, run.stdout.clone(), run.files.clone(), code, waits.collect());
+        let (testbed, cases) = (self.testbed, self.cases);
+        let judge = || match testbed.judge(case, run.clone()) {
+            Some(outcome) => trial_of(&cases[case], &outcome),
+            None => Trial { distance: CRASHED, answers: None },
+        };
+        // The key leaves out what methods returned, how tests ended and what an interactor said.
+        match run.replies.is_empty() && run.tests.is_empty() && run.interactor.is_none() {
+            true => self.trials.entry(key).or_insert_with(judge).clone(),
+            false => judge(),
+        }
+    }
+
+    /// Tries the attempt's likeliest edits. Returns the versions that are better and spoil no case.
+    pub fn try_next(&mut self, attempt: &mut Attempt) -> Vec<Attempt> {
+        let (cost, mut edits) = (self.testbed.cost(), Vec::new());
+        let size = (BATCH_SIZES[attempt.batches.min(BATCH_SIZES.len() - 1)] / cost).max(4);
+        while edits.len() < size
+            && let Some((path, edit)) = attempt.queue.pop()
+        {
+            let text = apply(&attempt.sources[&path], &edit.changes);
+            let others =
+                attempt.sources.iter().filter(|(other, _)| **other != path).map(|(_, text)| text);
+            if self
+                .seen
+                .insert(Digest::default().add(text).add(others.format("").to_string()).hex())
+            {
+                edits.push((path, edit));
+            }
+        }
+        attempt.batches += 1;
+        let is_screening = self.testbed.is_screening();
+        self.spent += (BATCH_COST * usize::from(is_screening) + cost * edits.len()).max(1);
+        let Some(target) = attempt.target(self.cases) else { return Vec::new() };
+        let base = attempt.sources.clone();
+        let mut versions = self.testbed.build(&base, &edits);
+        let is_single = |n: &usize| !versions.is_screened(*n) && !versions.is_rejected(*n);
+        let (singles, mut numbers): (Vec<usize>, Vec<usize>) =
+            (1..=edits.len()).partition(is_single);
+        let singles = singles
+            .into_iter()
+            .filter(|n| !is_screening || edits[n - 1].1.weight >= MIN_SINGLE_WEIGHT);
+        for number in singles.take(if is_screening { 2 } else { size }) {
+            self.spent += self.testbed.single_cost().saturating_sub(cost);
+            numbers.push(number);
+        }
+        numbers.retain(|number| !versions.is_rejected(*number));
+        numbers.extend((!attempt.has_coverage).then_some(0));
+        let mut runs = versions.run(&numbers, target);
+        if let Some(unedited) = runs.remove(&0) {
+            attempt.use_coverage(&unedited.lines);
+        }
+        let trials = runs.into_iter().map(|(number, run)| (number, self.trial(target, &run.run)));
+        let better = better_versions(trials.collect(), attempt.trials[target].distance, &edits);
+        let complete = self.run_other_cases(&mut versions, attempt, target, better);
+        let children = complete
+            .into_iter()
+            .map(|(number, trials)| self.child(attempt, &edits[number - 1], trials));
+        children.filter(|child| child.distance() < attempt.distance()).collect()
+    }
+
+    /// The trials on every case of those versions that spoil none.
+    fn run_other_cases(
+        &mut self,
+        versions: &mut Versions<'_, '_>,
+        attempt: &Attempt,
+        target: usize,
+        better: Vec<(usize, Trial)>,
+    ) -> BTreeMap<usize, Vec<Trial>> {
+        let mut left: BTreeMap<usize, Vec<Trial>> = better
+            .into_iter()
+            .map(|(number, trial)| (number, vec![trial; self.cases.len()]))
+            .collect();
+        let others = (0..self.cases.len()).filter(|case| *case != target);
+        for case in others.sorted_by_key(|case| !attempt.trials[*case].has_passed()) {
+            let runs = versions.run(&left.keys().copied().collect_vec(), case);
+            left.retain(|number, trials| {
+                let Some(run) = runs.get(number) else { return false };
+                trials[case] = self.trial(case, &run.run);
+                trials[case].has_passed() || !attempt.trials[case].has_passed()
+            });
+        }
+        left
+    }
+
+    fn child(&self, parent: &Attempt, made: &FileEdit, trials: Vec<Trial>) -> Attempt {
+        let (path, edit) = made;
+        let location = |line: &u32| Location {
+            file: path.clone(),
+            line: original_line(&self.testbed.sources[path], &parent.sources[path], *line),
+        };
+        let locations = edit.lines.iter().map(location).collect();
+        let step =
+            Step { kind: edit.kind, weight: edit.weight, locations, is_borrowed: edit.is_borrowed };
+        let steps = parent.steps.iter().cloned().chain([step]).collect();
+        Attempt { sources: edited(&parent.sources, made), steps, trials, ..Attempt::default() }
+    }
+}
+
+pub fn trial_of(judged: &JudgedCase<'_>, outcome: &Outcome) -> Trial {
+    match outcome.verdict(judged.checks) {
+        Verdict::Passed => Trial::default(),
+        Verdict::Wrong => Trial::wrong(judged.answers_of(&outcome.run)),
+        _ if crashes(&outcome.run).next().is_some() => Trial { distance: CRASHED, answers: None },
+        _ => Trial::wrong(judged.answers_of(&outcome.run)),
+    }
+}
+
+/// Those that pass the case, and a few that come closer. Digits come closer by chance, so that
+/// counts only for an edit to the output, the end of a crash, or a likely edit.
+fn better_versions(
+    trials: Vec<(usize, Trial)>,
+    before: f32,
+    edits: &[FileEdit],
+) -> Vec<(usize, Trial)> {
+    let (passed, failed): (Vec<_>, Vec<_>) =
+        trials.into_iter().partition(|(_, trial)| trial.has_passed());
+    let gain = |(number, trial): &(usize, Trial)| {
+        5.0 * (before - trial.distance) + edits[number - 1].1.weight.ln()
+    };
+    let closer = failed.into_iter().filter(|(number, trial)| {
+        let edit = &edits[number - 1].1;
+        trial.distance < before
+            && (edit.kind.is_about_output() || before == CRASHED || edit.weight >= 0.4)
+    });
+    passed
+        .into_iter()
+        .chain(closer.sorted_by(|a, b| gain(b).total_cmp(&gain(a))).take(MAX_CLOSER))
+        .collect()
+}
