@@ -27,7 +27,7 @@ pub fn show_lines<'l>(
             ))
         };
         let lines: String = in_file.iter().filter_map(numbered).collect();
-        (!lines.is_empty()).then(|| Evidence::log(&in_file[0].file, &lines))
+        (!lines.is_empty()).then(|| Evidence::log(in_file[0].to_string(), &lines))
     };
     sorted.chunk_by(|a, b| a.file == b.file).filter_map(of_file).collect()
 }
