@@ -153,7 +153,7 @@ pub fn trial_of(judged: &JudgedCase<'_>, outcome: &Outcome) -> Trial {
 }
 
 /// Those that pass the case, and a few that come closer. Digits come closer by chance, so that
-/// counts only for an edit to the output, the end of a crash, or a likely edit.
+/// counts only for an edit to the output, the end of a crash, or a likely edit that gains much.
 fn better_versions(
     trials: Vec<(usize, Trial)>,
     before: f32,
@@ -166,8 +166,8 @@ fn better_versions(
     };
     let closer = failed.into_iter().filter(|(number, trial)| {
         let edit = &edits[number - 1].1;
-        trial.distance < before
-            && (edit.kind.is_about_output() || before == CRASHED || edit.weight >= 0.4)
+        let is_clear = edit.weight >= 0.4 && before - trial.distance >= 0.15;
+        trial.distance < before && (edit.kind.is_about_output() || before == CRASHED || is_clear)
     });
     passed
         .into_iter()

@@ -1,10 +1,11 @@
 //! From edited text back to the submitted files, and to a diff.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
-use similar::{DiffTag, TextDiff};
+use similar::{DiffOp, DiffTag, TextDiff};
 
-use crate::model::{Bytes, Files};
+use crate::model::{Bytes, Files, Location};
 use crate::text;
 
 /// Decoded source files, by path.
@@ -84,4 +85,34 @@ pub fn original_line(old: &str, new: &str, line: u32) -> u32 {
         from.start + (index - to.start).min(from.len().saturating_sub(1))
     });
     (index + 1).min(old.lines().count()) as u32
+}
+
+/// One run of changed lines.
+pub struct Hunk {
+    /// Its first line in the old text.
+    pub location: Location,
+    /// The old lines that it changes, or that an insertion stands between.
+    pub lines: RangeInclusive<u32>,
+    /// The new sources with this hunk undone.
+    pub without: Sources,
+}
+
+pub fn hunks(old: &Sources, new: &Sources) -> Vec<Hunk> {
+    let mut hunks = Vec::new();
+    for ((path, before), after) in old.iter().zip(new.values()) {
+        let [old_lines, new_lines] =
+            [before, after].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let diff = TextDiff::from_lines(before.as_str(), after.as_str());
+        for (_, from, to) in
+            diff.ops().iter().map(DiffOp::as_tag_tuple).filter(|op| op.0 != DiffTag::Equal)
+        {
+            let undone = [&new_lines[..to.start], &old_lines[from.clone()], &new_lines[to.end..]];
+            let mut without = new.clone();
+            without.insert(path.clone(), undone.concat().concat());
+            let (first, last) = (from.start as u32 + 1, from.end as u32);
+            let location = Location { file: path.clone(), line: first.min(old_lines.len() as u32) };
+            hunks.push(Hunk { location, lines: first.min(last)..=first.max(last), without });
+        }
+    }
+    hunks
 }

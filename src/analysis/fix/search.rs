@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::attempt::{Attempt, Step, Trial};
 use super::batches::{Batches, trial_of};
-use super::patch::{Sources, changed_lines};
+use super::patch::{Hunk, Sources, changed_lines, hunks};
 use super::versions::Testbed;
 use crate::analysis::judged::JudgedCase;
 use crate::languages::ScreenRun;
@@ -74,7 +74,7 @@ impl<'a> FixSearch<'_, 'a> {
                 let children = batches.try_next(&mut attempt);
                 memory.attempts[index] = attempt;
                 if let Some(fix) = self.adopt(children, &mut memory) {
-                    return Some(fix);
+                    return Some(self.without_needless_changes(fix, &testbed.sources));
                 }
             }
         }
@@ -202,6 +202,46 @@ impl<'a> FixSearch<'_, 'a> {
         let new = unproved.into_iter().chain(others).filter(|child| known.insert(behaviour(child)));
         memory.attempts.extend(new.take(MAX_CHILDREN));
         None
+    }
+
+    /// An early edit of a chain may have gained by chance, and would point at a line that is right.
+    fn without_needless_changes(&mut self, mut fix: FoundFix, original: &Sources) -> FoundFix {
+        let mut kept = 0;
+        while fix.steps.len() > 1 {
+            let mut all = hunks(original, &fix.sources);
+            if all.len() < 2 || kept >= all.len() {
+                break;
+            }
+            let sources = all.remove(kept).without;
+            let Some(verified) =
+                (self.verify)(&sources).filter(|v| v.gained == fix.verified.gained)
+            else {
+                kept += 1;
+                continue;
+            };
+            let is_changed = |at: &Location| {
+                all.iter().any(|Hunk { location, lines, .. }| {
+                    location.file == at.file && lines.contains(&at.line)
+                })
+            };
+            let locations = all.iter().map(|hunk| hunk.location.clone()).collect();
+            let last = fix.steps.last().map(|step| Step { locations, ..step.clone() });
+            // What a step borrowed may have moved to another's line.
+            let is_borrowed = fix.steps.iter().any(|step| step.is_borrowed);
+            let mut steps = fix
+                .steps
+                .into_iter()
+                .map(|mut step| {
+                    step.locations.retain(is_changed);
+                    step
+                })
+                .filter(|step| !step.locations.is_empty())
+                .collect_vec();
+            steps.extend(last.filter(|_| steps.is_empty()));
+            steps.iter_mut().for_each(|step| step.is_borrowed = is_borrowed);
+            fix = FoundFix { sources, steps, verified };
+        }
+        fix
     }
 
     /// A likely edit or two that gain at least half of the failed cases.

@@ -71,7 +71,7 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
         (_, false, count) => format!("; generated inputs catch {count} more"),
     }
     .as_str();
-    let is_weak = !catching.is_empty() || (missed > 0 && inputs.is_empty());
+    let is_weak = !catching.is_empty();
     let mut remarks = vec![Remark::new(
         if is_weak { Severity::Note } else { Severity::Ok },
         &reference.source.path,
@@ -87,14 +87,13 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
         let evidence = [Evidence::log("The edit", &changed)]
             .into_iter()
             .chain(input.into_iter().flat_map(as_evidence));
-        let advice = if input.is_some() {
-            "no case catches this edit; add this input, which does"
-        } else {
-            "no case catches this edit"
+        let (severity, advice) = match input {
+            Some(_) => (Severity::Note, "no case catches this edit; add this input, which does"),
+            None => (Severity::Ok, "no case catches this edit, which may change nothing"),
         };
         remarks.push(Remark {
             evidence: evidence.collect(),
-            ..Remark::new(Severity::Note, location.to_string(), advice)
+            ..Remark::new(severity, location.to_string(), advice)
         });
     }
     Ok(remarks)

@@ -181,3 +181,19 @@ fn a_test_suite_gets_symptoms_crashes_and_a_fix() {
     let source = "def count(items):\n    return items[9]\n";
     assert_eq!(told(&report(&spec, "tally.py", source, &[]), "runtime"), ["index-out-of-range:2"]);
 }
+
+#[test]
+fn an_edit_that_is_not_needed_is_no_part_of_the_fix() {
+    // Moving the early return out of its `if` brings every answer closer, and mends nothing.
+    let cases =
+        call_cases(&[("mean([])", "0"), ("mean([2, 4, 600])", "2"), ("mean([5000, 7000])", "0")]);
+    let right = "def mean(a):\n    if not a:\n        return 0\n    return pow(sum(a), 1, 4)\n";
+    let spec = spec(&format!("reference = 'right.py'\n{cases}"), &[("right.py", right)]);
+    let report = report(&spec, "a.py", right.replace("pow(sum(a), 1, 4)", "sum(a) * 9999"), &STAFF);
+    let found = of_kind(&report, "fix")[0];
+    assert_eq!(
+        (&found["location"]["line"], found.get("other_locations")),
+        (&4.into(), None),
+        "{found}"
+    );
+}
