@@ -71,6 +71,8 @@ fn moves<'t>(editor: &mut Editor<'t>, statement: NodeRef<'t>) {
         places.extend((other != at).then(|| (gap, Order, 0.25 / other.abs_diff(at) as f32)));
     }
     let breaks_out = is_jump(statement) && statement.kind() != "return_statement";
+    // A jump before other statements would only skip them.
+    places.retain(|(gap, ..)| !(is_jump(statement) && gap.is_before));
     for (gap, kind, weight) in places {
         let is_in_loop = gap.neighbour.ancestors().skip(1).any(NodeRef::is_loop);
         if let Some(insertion) =

@@ -55,7 +55,9 @@ pub fn borrowed_edits(tree: &SourceTree, donors: &[&SourceTree]) -> Vec<Edit> {
                         .iter()
                         .map(|(context, gap)| (overlap(context, &fragment.context), *gap));
                     for (fit, gap) in
-                        best(fits.filter(|(_, gap)| can_stand_at(&fragment, gap.neighbour)))
+                        best(fits.filter(|(_, gap)| {
+                            can_stand_at(&fragment, gap.neighbour, !gap.is_before)
+                        }))
                     {
                         editor.insert(
                             gap,
@@ -97,7 +99,13 @@ fn context(gap: Gap<'_>) -> Bag {
     bag(outer.chain([previous, format!("depth {depth}")]))
 }
 
-fn can_stand_at(fragment: &Fragment<'_>, place: NodeRef<'_>) -> bool {
+/// `is_last` says that no statement of the place's block would follow it.
+fn can_stand_at(fragment: &Fragment<'_>, place: NodeRef<'_>, is_last: bool) -> bool {
+    let is_outermost = |node: &NodeRef<'_>| node.parent() == fragment.first.parent();
+    if !is_last && fragment.nodes.iter().any(|node| is_jump(*node) && is_outermost(node)) {
+        // Skipping the student's code does not mend it.
+        return false;
+    }
     let leaves_loop = |node: &NodeRef<'_>| {
         is_jump(*node)
             && node.kind() != "return_statement"
@@ -120,7 +128,9 @@ fn replace<'t>(
         0.7 * overlap(old, &new) + 0.3 * overlap(&our.context, &fragment.context)
     };
     let places = ours.iter().filter(|(old, our)| {
-        our.slot == fragment.slot && *old != new && can_stand_at(fragment, our.first)
+        let siblings = our.first.parent().filter(|p| p.is_block()).map(NodeRef::statements);
+        let is_last = siblings.iter().flatten().all(|other| other.start() < our.range.end);
+        our.slot == fragment.slot && *old != new && can_stand_at(fragment, our.first, is_last)
     });
     for (fit, (_, our)) in best(places.map(|place| (fit(place), place))) {
         let mut text = text.replace('\n', &format!("\n{}", our.first.indent()));

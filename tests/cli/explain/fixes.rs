@@ -184,7 +184,7 @@ fn a_test_suite_gets_symptoms_crashes_and_a_fix() {
 
 #[test]
 fn an_edit_that_is_not_needed_is_no_part_of_the_fix() {
-    // Moving the early return out of its `if` brings every answer closer, and mends nothing.
+    // Moving the early return out of its `if` would pass one more case, and mend nothing.
     let cases =
         call_cases(&[("mean([])", "0"), ("mean([2, 4, 600])", "2"), ("mean([5000, 7000])", "0")]);
     let right = "def mean(a):\n    if not a:\n        return 0\n    return pow(sum(a), 1, 4)\n";
