@@ -44,7 +44,7 @@ pub fn interact(
             relayed: 0,
             is_certain: true,
             has_said_all: false,
-            last_traffic: Instant::now(),
+            last_activity: Instant::now(),
             is_deadlocked: false,
             was_stopped: false,
             end: None,
@@ -73,7 +73,7 @@ struct Relay {
     is_certain: bool,
     /// The interactor has closed its output, and only reads.
     has_said_all: bool,
-    last_traffic: Instant,
+    last_activity: Instant,
     is_deadlocked: bool,
     was_stopped: bool,
     end: Option<Result<Box<Run>, Fault>>,
@@ -84,7 +84,10 @@ impl Relay {
     fn await_interactor(&mut self) {
         let lost = |_| Event::Ended(Err(Fault("the interactor was lost; grade again".into())));
         match self.events.recv().unwrap_or_else(lost) {
-            Event::Paused(Pause { printed, is_certain, is_output_closed, .. }) => {
+            Event::Paused(Pause { printed, is_certain, is_output_closed, is_working, .. }) => {
+                if is_working {
+                    self.last_activity = Instant::now();
+                }
                 self.has_said_all = is_output_closed;
                 self.undelivered.extend_from_slice(&printed);
                 (self.taken, self.is_certain) = (self.taken + printed.len(), is_certain);
@@ -115,11 +118,11 @@ impl Relay {
             self.tell_interactor(Resume::LastInput(Bytes::default()));
         }
         let reply = Bytes::from(std::mem::take(&mut self.undelivered));
-        if !pause.printed.is_empty() || !reply.is_empty() {
-            self.last_traffic = Instant::now();
+        if !pause.printed.is_empty() || !reply.is_empty() || pause.is_working {
+            self.last_activity = Instant::now();
         }
         let is_sure = (pause.is_certain && self.is_certain)
-            || self.last_traffic.elapsed() > SILENCE_BEFORE_DEADLOCK;
+            || self.last_activity.elapsed() > SILENCE_BEFORE_DEADLOCK;
         match &self.end {
             Some(Ok(run)) if run.exit_code == Some(ACCEPTED) => return Resume::LastInput(reply),
             None if self.has_said_all => return Resume::LastInput(reply),

@@ -109,6 +109,8 @@ pub struct Pause {
     pub stderr_bytes: usize,
     /// False if the system only shows that the program is asleep, or if it has other work too.
     pub is_certain: bool,
+    /// Another of its threads is running.
+    pub is_working: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -7,7 +7,6 @@
    It calls few library functions, since a student's function may have the same name. */
 
 #define _GNU_SOURCE
-#include <execinfo.h>
 #include <fcntl.h>
 #include <link.h>
 #include <stdarg.h>
@@ -42,6 +41,8 @@ void *__asan_get_current_fake_stack(void);
 void *__asan_addr_is_in_fake_stack(void *, void *, void **, void **);
 void __ubsan_get_current_report_data(const char **, const char **, const char **, unsigned *,
                                      unsigned *, char **);
+/* The C library's, under names that no program takes. */
+int __backtrace(void **, int);
 extern void *__libc_stack_end;
 int __real_main(int, char **, char **);
 
@@ -63,7 +64,6 @@ struct origin {
 static struct block *blocks, *unscanned;
 static size_t block_count, next_compaction = 1 << 16;
 static char blocks_lock;
-static __thread int is_in_runtime;
 
 static char report_path[4096];
 static long first_process;
@@ -100,7 +100,7 @@ void __ubsan_on_report(void) {
     unsigned line, column;
     char *address;
     void *frames[MAX_FRAMES];
-    int depth = backtrace(frames, MAX_FRAMES);
+    int depth = __backtrace(frames, MAX_FRAMES);
     __ubsan_get_current_report_data(&kind, &message, &file, &line, &column, &address);
     report("UNDEFINED %s %s\n", kind, message);
     /* The first frames are this function's and the library's. */
@@ -110,9 +110,29 @@ void __ubsan_on_report(void) {
     syscall(SYS_exit_group, 1);
 }
 
-static int by_address(const void *one, const void *other) {
-    const char *a = ((const struct block *)one)->start, *b = ((const struct block *)other)->start;
-    return (a > b) - (a < b);
+static void sift_down(size_t at, size_t count) {
+    char *moved = blocks[at].start;
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && blocks[child].start < blocks[child + 1].start;
+        if (moved >= blocks[child].start) {
+            break;
+        }
+        blocks[at].start = blocks[child].start;
+    }
+    blocks[at].start = moved;
+}
+
+/* A heapsort, since many a student's program has a `qsort` of its own. */
+static void sort_starts(size_t count) {
+    for (size_t at = count / 2; at-- > 0;) {
+        sift_down(at, count);
+    }
+    while (count-- > 1) {
+        char *largest = blocks[0].start;
+        blocks[0].start = blocks[count].start;
+        blocks[count].start = largest;
+        sift_down(0, count);
+    }
 }
 
 /* Leaves each block that is not freed once, in order of address. */
@@ -123,7 +143,7 @@ static void compact(void) {
             blocks[live++].start = blocks[index].start;
         }
     }
-    qsort(blocks, live, sizeof *blocks, by_address);
+    sort_starts(live);
     for (size_t index = 0; index < live; index++) {
         if (kept == 0 || blocks[kept - 1].start != blocks[index].start) {
             blocks[kept].start = blocks[index].start;
@@ -137,10 +157,6 @@ static void compact(void) {
 
 static void on_allocation(const void *start, size_t size) {
     (void)size;
-    if (is_in_runtime) {
-        return;
-    }
-    is_in_runtime = 1;
     while (__atomic_test_and_set(&blocks_lock, __ATOMIC_ACQUIRE)) {
         syscall(SYS_sched_yield);
     }
@@ -149,7 +165,6 @@ static void on_allocation(const void *start, size_t size) {
     }
     blocks[block_count++].start = (char *)start;
     __atomic_clear(&blocks_lock, __ATOMIC_RELEASE);
-    is_in_runtime = 0;
 }
 
 /* The sanitizer takes the hooks only as a pair. */
@@ -280,7 +295,6 @@ static void find_leaks(void) {
     if (syscall(SYS_gettid) != first_process || has_other_threads()) {
         return;
     }
-    is_in_runtime = 1;
     compact();
     dl_iterate_phdr(scan_globals, NULL);
     if (!main_has_returned) {

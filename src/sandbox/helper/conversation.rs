@@ -127,9 +127,9 @@ impl<'a> Conversation<'a> {
         }
         let asleep = self.asleep_since.elapsed();
         let patience = match waiting {
-            Waiting::ForInput => return self.pause(process, capture, true),
+            Waiting::ForInput => return self.pause(process, capture, waiting),
             Waiting::Unknown if asleep > QUIET_WHEN_ASLEEP => {
-                return self.pause(process, capture, false);
+                return self.pause(process, capture, waiting);
             }
             Waiting::No | Waiting::Unknown => return Ok(()),
             _ if self.has_background_work => QUIET_WHEN_ASLEEP,
@@ -140,22 +140,27 @@ impl<'a> Conversation<'a> {
             return Ok(());
         }
         self.has_background_work = true;
-        self.pause(process, capture, false)
+        self.pause(process, capture, waiting)
     }
 
     fn pause(
         &mut self,
         process: &mut Process,
         capture: &mut Capture,
-        is_certain: bool,
+        waiting: Waiting,
     ) -> io::Result<()> {
         process.drain(&mut |stream, bytes| capture.push(stream, bytes));
         let (stdout, stderr) = capture.streams();
+        // A thread may have slept only because the pipe was full, so the look must be repeated.
+        if stdout.len() > self.seen {
+            return Ok(());
+        }
         let pause = Pause {
             printed: stdout[self.sent..].into(),
             is_output_closed: process.is_output_closed(),
             stderr_bytes: stderr.len(),
-            is_certain,
+            is_certain: waiting == Waiting::ForInput,
+            is_working: waiting == Waiting::ForInputWhileBusy,
         };
         (self.sent, self.state, self.has_paused_lately) = (stdout.len(), State::Paused, true);
         self.pauses = self.pauses.saturating_add(1);

@@ -52,7 +52,7 @@ pub enum Waiting {
     ForInput,
     /// The same, but it has also set a timer that runs out soon.
     ForInputOrTimer,
-    /// One thread waits for input, while another works or sleeps for a time.
+    /// One thread waits for input, while another works.
     ForInputWhileBusy,
     /// It is asleep, and the system does not show why.
     Unknown,

@@ -42,7 +42,7 @@ fn right_programs_pass() {
 
 #[test]
 fn an_interactor_may_print_from_a_thread_and_close_its_output() {
-    let python = "import os, sys, threading, time\ndef say():\n    time.sleep(0.05)\n    print(3, 4, flush=True)\n    os.close(1)\n\
+    let python = "import os, sys, threading, time\ndef say():\n    time.sleep(0.05)\n    print(3, '0 ' * 500_000, 4, flush=True)\n    os.close(1)\n\
                   threading.Thread(target=say).start()\nos._exit(42 if input() == '7' else 43)";
     let c = "#include <stdio.h>\nint main(void) { int n = 0; puts(\"3 4\"); fclose(stdout); scanf(\"%d\", &n); return n == 7 ? 42 : 43; }";
     for (name, interactor) in [("talk.py", python), ("talk.c", c)] {

@@ -76,6 +76,18 @@ fn a_leak_costs_only_the_criterion_that_checks_and_a_wrong_answer_costs_both() {
 }
 
 #[test]
+fn a_program_may_have_its_own_qsort_and_many_blocks_in_use() {
+    let program = "int puts(const char *); void *malloc(unsigned long); void **chain;\n\
+        int qsort(int n) { return n; } int backtrace(int n) { return n; }\n\
+        int main(void) { for (int n = 0; n < 100000; n++) { void **link = malloc(8 + n % 90); *link = chain; chain = link; }\n\
+        /* more */ puts(\"ok\"); }";
+    let spec = with_cases("", &["one"]);
+    assert_eq!(score(&grade(&spec, "m.c", program)), 100.0);
+    let report = grade(&spec, "m.c", &program.replace("/* more */", "chain = *chain;"));
+    assert!(finding(&report, "one")["message"].as_str().unwrap().ends_with("17 bytes in 1 block."));
+}
+
+#[test]
 fn the_sanitizers_time_and_memory_are_not_the_students() {
     let spec = with_cases("limits = { time = '0.1s', memory = '16MiB' }", &["busy"]);
     assert_eq!(score(&grade(&spec, "m.c", C)), 100.0);

@@ -45,13 +45,14 @@ pub fn waiting(leader: Pid, input: &File, owner: Option<u32>, in_full: bool) -> 
         }
     }
     // Another thread may be about to print. If none has run between two looks, all slept at once.
-    let is_still = || before.is_some() && before == sleeps(&all_threads());
-    match found {
-        _ if is_read && !has_sleeper && is_still() => Waiting::ForInput,
-        _ if is_read => Waiting::ForInputWhileBusy,
-        Waiting::No => Waiting::No,
-        _ if is_still() => found,
-        _ => Waiting::No,
+    let is_still =
+        (is_read || found != Waiting::No) && before.is_some() && before == sleeps(&all_threads());
+    match (is_read, is_still) {
+        (true, true) if has_sleeper => Waiting::ForInputOrTimer,
+        (true, true) => Waiting::ForInput,
+        (true, false) => Waiting::ForInputWhileBusy,
+        (false, true) => found,
+        (false, false) => Waiting::No,
     }
 }
 
