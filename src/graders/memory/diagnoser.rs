@@ -25,7 +25,8 @@ impl Diagnoser for MemoryDiagnoser {
         }
 
         let mut found: Vec<Diagnosis> = Vec::new();
-        for (index, report) in self.judge.reports(batch).unwrap_or_default().iter().enumerate() {
+        let reports = self.judge.reports(batch, |index| finding(index, MEMORY).is_some());
+        for (index, report) in reports.unwrap_or_default().iter().enumerate() {
             let error = report.as_ref().and_then(|report| report.errors.first());
             let Some((error, finding)) = error.zip(finding(index, MEMORY)) else { continue };
             let mut explains = vec![(index, MEMORY)];

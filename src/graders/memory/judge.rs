@@ -29,7 +29,11 @@ impl MemoryJudge {
     }
 
     /// A report for each attempt that is checked. One that passed a limit would only pass it again.
-    pub(super) fn reports(&self, batch: &Batch<'_>) -> Result<Vec<Option<MemoryReport>>, RunError> {
+    pub(super) fn reports(
+        &self,
+        batch: &Batch<'_>,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Result<Vec<Option<MemoryReport>>, RunError> {
         let Batch { context, attempts } = batch;
         let is_checked = |Attempt { case, run }: &Attempt<'_>| {
             let is_crash =
@@ -43,7 +47,8 @@ impl MemoryJudge {
         };
         let mut reports = vec![None; attempts.len()];
         for hidden in [false, true] {
-            let chosen = attempts.iter().zip(&mut reports);
+            let chosen = attempts.iter().zip(&mut reports).enumerate();
+            let chosen = chosen.filter_map(|(index, pair)| is_wanted(index).then_some(pair));
             let chosen = chosen.filter(|(at, _)| at.case.hidden == hidden && is_checked(at));
             let (tasks, places): (Vec<Task>, Vec<_>) =
                 chosen.map(|(at, report)| (self.executor.task(at.case), report)).unzip();
@@ -63,7 +68,7 @@ impl Judge for MemoryJudge {
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let mut judgements = self.answers.judge(batch)?;
-        let reports = self.reports(batch).map_err(StaffProgramError::from)?;
+        let reports = self.reports(batch, |_| true).map_err(StaffProgramError::from)?;
         for ((attempt, judgement), report) in
             batch.attempts.iter().zip(&mut judgements).zip(reports)
         {
