@@ -23,7 +23,7 @@ fn the_match3_specs_are_sound() {
 
 #[test]
 fn the_example_assignments_are_sound() {
-    for name in ["grades", "polygon", "packing", "sorting", "words", "deque"] {
+    for name in ["polygon", "packing", "sorting", "words", "deque"] {
         assert_says(&assert_sound(&format!("examples/assignments/{name}")), "caught by");
     }
 }

@@ -9,7 +9,7 @@ mod recursion;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{check, folder, named, write};
+use crate::support::{check, codes, folder, named, project, score, write};
 
 /// A folder with a spec, whose text goes on from its name, and these files beside it.
 fn spec(text: &str, files: &[(&str, &str)]) -> TempDir {
@@ -32,4 +32,17 @@ fn verdict<'a>(report: &'a Value, case: &str) -> &'a str {
 #[track_caller]
 fn finding<'a>(report: &'a Value, case: &str) -> &'a Value {
     &named(report, "cases", case)["findings"][0]
+}
+
+#[test]
+fn the_example_assignment_grades_its_own_submissions_as_it_says() {
+    let example = project("examples/assignments/grades");
+    for (path, points, mistakes) in [
+        ("right/chatty.c", 100.0, &[][..]),
+        ("wrong/asks_once.c", 80.0, &["stops-asking"]),
+        ("wrong/leaks_and_recurses.c", 70.0, &["leak"]),
+    ] {
+        let report = check(&example, example.join(path));
+        assert_eq!((score(&report), &codes(&report)[..]), (points, mistakes), "{path}");
+    }
 }
