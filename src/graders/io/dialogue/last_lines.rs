@@ -27,6 +27,11 @@ impl LastLine {
         self.text.ends_with(PROMPT_ENDS) || begins_as_request(&self.text)
     }
 
+    /// A line end or the end of the input follows it, as one does an answer.
+    pub fn is_whole(&self) -> bool {
+        self.is_ended || self.is_at_end
+    }
+
     pub fn has_letters(&self) -> bool {
         self.text.contains(char::is_alphabetic)
     }

@@ -97,24 +97,27 @@ impl<'a> Readings<'a> {
                 && (line.text.contains(|c: char| c.is_ascii_digit())
                     || line.text.chars().all(|c| symbols.contains(&c)));
             let is_last_word = line.is_at_end
+                && line.is_ended
                 && line.is_one_word()
                 && self.lines.iter().filter(|other| other.text == line.text).count() == 1;
             let shape = shape(&line.text);
             (!shape.is_empty() && shapes.contains(&shape))
                 || (!line.asks() && (is_figure || line.is_echo || is_last_word))
         };
-        self.lines.iter().map(|line| line.is_ended && is_answer(line)).collect()
+        self.lines.iter().map(|line| line.is_whole() && is_answer(line)).collect()
     }
 
     /// Once one line is taken for an answer, so are the others that could be another guess at it.
     fn with_rivals(&self, kept: Kept) -> Kept {
         let answers = || self.lines.iter().zip(&kept).filter(|(_, kept)| **kept).map(|(l, _)| l);
         let has_word = answers().any(LastLine::is_one_word);
-        let is_over_early = self.after_last_input().trim_ascii().is_empty()
-            && answers().any(|line| line.is_ended && line.has_letters() && !line.asks());
+        let closing = self.lines.last().filter(|line| line.is_at_end).map_or(0, |l| l.text.len());
+        let is_over_early = self.after_last_input().trim_ascii().len() <= closing
+            && answers()
+                .any(|line| line.is_ended && !line.is_at_end && line.has_letters() && !line.asks());
         let repeats = self.lines.iter().map(|line| &line.text).counts();
         let is_rival = |line: &LastLine| {
-            line.is_ended
+            line.is_whole()
                 && line.has_letters()
                 && !line.asks()
                 && ((is_over_early && repeats[&line.text] == 1)
