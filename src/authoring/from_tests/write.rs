@@ -1,15 +1,16 @@
 //! Writing the spec for a course's tests, with the points that the tests themselves declare.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use itertools::Itertools;
 
 use super::layout::{Layout, is_hidden};
 use crate::authoring::draft::Draft;
 use crate::languages::paths::{file_name, folder, stem};
-use crate::model::{Credit, Error, Fault, Files, Points, Test, WEIGHT_UNIT};
+use crate::model::{Credit, Error, Fault, Files, Limits, Points, Test, WEIGHT_UNIT};
 use crate::pipeline::Pipeline;
-use crate::runner::Options;
+use crate::runner::{Options, Reuse};
 use crate::spec::{SPEC_FILE, Spec};
 use crate::submission::Submission;
 use crate::{disk, text};
@@ -17,6 +18,9 @@ use crate::{disk, text};
 const HEADING: &str = "# Each test is a case. docs/suites.md describes the keys.";
 /// More files of support than this are named by their folders.
 const MAX_LISTED: usize = 2;
+const TRIAL_TIME: Duration = Duration::from_secs(30);
+/// A time limit is at least this many times what the solution takes.
+const TIME_FACTOR: u32 = 4;
 const TOTAL: Points = Points::whole(100);
 
 /// A criterion's test files, and its points.
@@ -27,7 +31,7 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
     let (_trial, spec) = loop {
         let trial =
             tempfile::TempDir::new().map_err(|e| Fault::could_not("make a temporary folder", e))?;
-        disk::write_all(trial.path(), &files(&layout, name, &one_criterion(&layout)))?;
+        disk::write_all(trial.path(), &files(&layout, name, Some(TRIAL_TIME), &one_criterion(&layout)))?;
         let mut error = match Spec::load(&trial.path().to_string_lossy()) {
             Ok(spec) => break (trial, spec),
             Err(error) => error,
@@ -54,6 +58,8 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
             one_criterion(&layout)
         }
     };
+    let pipeline = Pipeline::new(&spec, options)?;
+    let time = spec.suites.fault.is_none().then(|| time_limit(&pipeline)).transpose()?.flatten();
     if !layout.starter.is_empty() && spec.suites.fault.is_none() {
         let starter = Submission {
             name: "starter".into(),
@@ -61,7 +67,7 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
             wrapper: String::new(),
             notes: Vec::new(),
         };
-        let score = Pipeline::new(&spec, options)?.grade(&starter).staff.score;
+        let score = pipeline.grade(&starter).staff.score;
         if let Some(score) = score.filter(|score| *score > TOTAL.share(&Credit::ratio(1, 10))) {
             let names = text::list(std::mem::take(&mut layout.starter).keys(), "and");
             notes.push(format!(
@@ -69,7 +75,18 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
             ));
         }
     }
-    Ok(Draft { files: files(&layout, name, &rows), notes })
+    Ok(Draft { files: files(&layout, name, time, &rows), notes })
+}
+
+/// `None` where the default is enough.
+fn time_limit(Pipeline { spec, runner, .. }: &Pipeline<'_>) -> Result<Option<Duration>, Error> {
+    let mut slowest = Duration::ZERO;
+    for (row, reference) in spec.rubric.criteria.iter().cartesian_product(&spec.rubric.grader.reference) {
+        let cases = row.cases.iter().map(|at| &spec.cases[*at]).sorted_by_key(|case| case.hidden);
+        let outcomes = row.grader.try_solution(runner, reference, &cases.collect_vec(), &spec.limits, Reuse::Yes)?;
+        slowest = outcomes.iter().map(|outcome| outcome.run.cpu_time).fold(slowest, Duration::max);
+    }
+    Ok(Some(slowest * TIME_FACTOR).filter(|time| *time > Limits::default().time))
 }
 
 fn one_criterion(layout: &Layout) -> Vec<Row> {
@@ -105,7 +122,7 @@ fn criteria(spec: &Spec) -> Vec<Row> {
     sums.into_iter().map(row).collect()
 }
 
-fn files(layout: &Layout, name: &str, rows: &[Row]) -> Files {
+fn files(layout: &Layout, name: &str, time: Option<Duration>, rows: &[Row]) -> Files {
     let mut files: Files = layout.tests.clone().into_iter().chain(layout.support.clone()).collect();
     let mut add = |folder: &str, own: &Files| {
         files.extend(own.iter().map(|(path, saved)| (format!("{folder}/{path}"), saved.clone())));
@@ -123,6 +140,7 @@ fn files(layout: &Layout, name: &str, rows: &[Row]) -> Files {
         value(&[name.into()])
     );
     spec.extend((!layout.starter.is_empty()).then_some("starter = \"starter\"\n"));
+    spec.extend(time.map(|time| format!("limits.time = \"{}s\"\n", time.as_secs_f64().ceil())));
     let jars = (!layout.jars.is_empty()).then(|| "jars = \"lib/*.jar\"\n".to_owned());
     let pip = (!layout.requirements.is_empty())
         .then(|| format!("pip = {}\n", value(&layout.requirements)));

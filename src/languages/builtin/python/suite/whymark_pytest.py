@@ -9,7 +9,7 @@ from whymark_suite import Suite
 # First, since it reports a pytest that is not installed.
 SUITE = Suite()
 
-import pytest  # noqa: E402
+import pytest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

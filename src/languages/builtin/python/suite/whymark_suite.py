@@ -245,10 +245,10 @@ class Suite:
         failure_text = getattr(function, "__hide_errors__", "")
         while hasattr(function, "__wrapped__"):
             function = function.__wrapped__
-        *outer, own = ["", *getattr(function, "__qualname__", "").split(".")]
+        outer, _, own = str(getattr(function, "__qualname__", "")).rpartition(".")
         source = getattr(getattr(function, "__code__", None), "co_filename", "")
         title = (getattr(function, "__doc__", "") or "").strip().split("\n")[0] if source else ""
-        place = (test_id.split("::")[0], source, outer[-1], own)
+        place = (test_id.split("::")[0], source, outer.rpartition(".")[2], own)
         self.has_failed = False
         self.channel.end_turn("test", test_id, name, title, *place, *weights, visibility, failure_text)
 
