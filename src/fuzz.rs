@@ -98,7 +98,9 @@ pub fn download_names(data: &[u8]) {
 /// What a test command reports, and what a call returns.
 pub fn results(data: &[u8]) {
     let written = crate::text::output(data);
-    for results in [crate::languages::read_tap(&written), crate::languages::read_junit_xml(&written)] {
+    for results in
+        [crate::languages::read_tap(&written), crate::languages::read_junit_xml(&written)]
+    {
         assert!(results.len() <= written.len());
     }
     drop(crate::graders::calls::parse_literal(&written));

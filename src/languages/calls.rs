@@ -1,8 +1,4 @@
 //! Calling a submission's functions, by a harness that is built with it as its program.
-//!
-//! A harness takes the arguments of [`Call::arguments`], and writes [`RESULT_FILE`]. Its first line
-//! is `returned`, `raised`, `unfit` or `unsupported`. The rest is the value as a literal, the names of
-//! the exception's types, why the call could not be made, or why the value cannot be written.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,8 +16,6 @@ use super::suite::Suite;
 use crate::model::{Files, Finding, Location, Note};
 use crate::syntax::{self, ParsedFile};
 use crate::text;
-
-pub const RESULT_FILE: &str = "whymark-result";
 
 pub struct Harness {
     /// The options under which the submission builds with the harness.

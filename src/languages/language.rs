@@ -134,10 +134,9 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// The last is an id, for a harness that has the calls compiled in.
-    pub fn arguments(&self) -> [String; 3] {
-        let id = Digest::default().add(self.setup).add(self.expression).hex();
-        [self.setup.to_owned(), self.expression.to_owned(), id]
+    /// For a harness that has the calls compiled in.
+    pub fn id(&self) -> String {
+        Digest::default().add(self.setup).add(self.expression).hex()
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod build;
 mod builtin;
+mod call_script;
 mod calls;
 mod crash;
 mod custom;
@@ -30,7 +31,7 @@ mod suite;
 mod toolchain;
 
 pub use builtin::{definitions, frameworks, is_source_of, language_names};
-pub use calls::{Harness, RESULT_FILE, call_harness, call_syntax_error, suite_harness};
+pub use calls::{Harness, call_harness, call_syntax_error, suite_harness};
 pub use custom::{CustomLanguage, check_command};
 pub use dependencies::{Dependencies, apt_command, missing_apt};
 pub use language::{Call, Definition};

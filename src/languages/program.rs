@@ -93,11 +93,20 @@ impl Program {
     fn with_data_files(&self, task: &Task, run: &Run) -> Option<Task> {
         let may_have_missed_one = match &run.failure {
             Some(failure) => failure.cause.verdict() == Verdict::Crashed,
-            None => run.exit_code == Some(0) && run.stdout.is_empty() && run.files.is_empty(),
+            None => {
+                run.exit_code == Some(0)
+                    && run.stdout.is_empty()
+                    && run.files.is_empty()
+                    && run.replies.is_empty()
+            }
         };
-        may_have_missed_one.then_some(())?;
+        // The class contract's calls have those files from the start.
+        (may_have_missed_one && self.context.plan.class.is_none()).then_some(())?;
         let mut task = task.clone();
-        let Task::Program { files, collect, .. } = &mut task else { return None };
+        let (Task::Program { files, collect, .. } | Task::Calls { files, collect, .. }) = &mut task
+        else {
+            return None;
+        };
         let mut missing = self.context.data_files.clone();
         missing.retain(|path, _| !files.contains_key(path) && !collect.contains(path));
         files.extend(missing.clone());

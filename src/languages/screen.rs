@@ -16,11 +16,11 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::build::{Build, BuildContext, Builder, Recipe};
-use super::builtin;
 use super::program::Program;
 use super::project::Project;
 use super::records::{self, Record};
 use super::screen_support::{LINES_PER_FILE, ScreenSupport, VERSION_PREFIX, Version};
+use super::{builtin, call_script};
 use crate::model::{Bytes, Cause, Dialogue, Failure, Limits, Location, Run, Stdin, Task, Wait};
 
 const REQUEST_FILE: &str = "whymark-request";
@@ -142,7 +142,8 @@ impl Screen {
         task: &Task,
         limits: ScreenLimits,
     ) -> Option<Vec<ScreenRun>> {
-        let Task::Program { args, stdin, files, collect } = task else { return None };
+        let task = call_script::as_program(task);
+        let Task::Program { args, stdin, files, collect } = &*task else { return None };
         let (input, is_typed) = match stdin {
             Stdin::File(input) => (input, false),
             Stdin::Typed(input) => (input, true),
@@ -197,7 +198,11 @@ impl Screen {
             ..Run::default()
         };
         let steps = record.text(2).parse().unwrap_or_default();
-        ScreenRun { run, steps, lines: numbers(5).into_iter().filter_map(line).collect() }
+        ScreenRun {
+            run: call_script::with_reply(run),
+            steps,
+            lines: numbers(5).into_iter().filter_map(line).collect(),
+        }
     }
 }
 

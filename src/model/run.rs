@@ -10,8 +10,8 @@ use super::{Bytes, Dialogue, Failure, Files, Limits, Location, TestResult};
 pub enum Task {
     /// Run the program in a fresh folder that holds `files`, then read back those in `collect`.
     Program { args: Vec<String>, stdin: Stdin, files: Files, collect: Vec<String> },
-    /// Make these calls on a freshly loaded class, in a fresh folder that holds `files`.
-    Calls { calls: Vec<Call>, files: Files },
+    /// Make these calls on freshly loaded code, with the same surroundings.
+    Calls { calls: Vec<Call>, stdin: Bytes, files: Files, collect: Vec<String> },
     /// Run the class contract's `main` in a copy of the project's top folder.
     Main,
     /// Run the suite that the program was built with, as far as this test.
@@ -66,9 +66,11 @@ impl Task {
 /// One step of [`Task::Calls`]. Objects are numbered from 0.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Call {
-    /// A constructor, with one `String` argument or none.
+    /// An expression in the submission's language, after some statements. It is alone in its task.
+    Evaluate { setup: String, expression: String },
+    /// The entry class's constructor of any visibility, with one `String` argument or none.
     New { object: u8, argument: Option<String> },
-    /// A method without arguments.
+    /// Its method of any visibility, without arguments.
     Method { object: u8, name: &'static str },
 }
 
@@ -85,8 +87,15 @@ pub enum Reply {
         type_name: String,
         text: String,
     },
-    /// The class does not declare this member (`Object`'s own `toString` does not count).
-    Missing,
+    /// The value of an expression, as its language writes it.
+    Literal(String),
+    /// What kind of value it was, that cannot be written so.
+    Unsupported(String),
+    /// The names of an exception's type and of its bases. The run's failure tells where it came from.
+    Raised(Vec<String>),
+    /// The code has no such member (`Object`'s own `toString` does not count), or one that takes other
+    /// arguments. An expression has the runtime's words for it.
+    Missing(String),
     /// It threw, exited or passed a limit.
     Failed(Failure),
     /// Its object was never made, or an earlier call ended the case.
@@ -99,7 +108,7 @@ pub struct Run {
     pub stderr: Bytes,
     /// Set when the program ended by itself. A code other than 0 is no failure on its own.
     pub exit_code: Option<i32>,
-    /// A crash or a limit. For [`Task::Calls`] the replies carry these instead.
+    /// A crash or a limit. Where a task has several calls, their replies carry these instead.
     pub failure: Option<Failure>,
     /// One for each call of [`Task::Calls`].
     pub replies: Vec<Reply>,
@@ -126,7 +135,7 @@ impl Run {
     /// The bytes that the program produced.
     pub fn size(&self) -> usize {
         let returned = self.replies.iter().map(|reply| match reply {
-            Reply::Text(text) | Reply::Other { text, .. } => text.len(),
+            Reply::Text(text) | Reply::Literal(text) | Reply::Other { text, .. } => text.len(),
             _ => 0,
         });
         let outputs = [&self.stdout, &self.stderr].into_iter().chain(self.files.values());

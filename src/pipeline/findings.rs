@@ -65,7 +65,9 @@ fn shows(shown: &Evidence, more: &Evidence) -> bool {
         (Evidence::Pictures { pictures: shown }, Evidence::Pictures { pictures: more }) => {
             more.iter().all(|more| shown.iter().any(|shown| shown.rows == more.rows))
         }
-        (Evidence::Log { title: shown, .. }, Evidence::Log { title: more, .. }) => shown == more,
+        (Evidence::Log { title: shown, .. }, Evidence::Log { title: more, .. }) => {
+            shown.starts_with(more)
+        }
         _ => false,
     }
 }

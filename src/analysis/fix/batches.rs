@@ -23,7 +23,7 @@ const MAX_CLOSER: usize = 6;
 const MIN_SINGLE_WEIGHT: f32 = 0.25;
 
 /// A case's index, then a run's output, files, exit code and the places of its waits.
-type Behaviour = (usize, Bytes, Files, Option<i32>, Vec<usize>);
+type Behaviour = (usize, Bytes, Files, String, Option<i32>, Vec<usize>);
 
 pub struct Batches<'s, 'a> {
     testbed: &'s Testbed<'a>,
@@ -44,14 +44,15 @@ impl<'s, 'a> Batches<'s, 'a> {
         let waits =
             run.dialogue.iter().flat_map(|dialogue| &dialogue.waits).map(|wait| wait.stdout);
         let code = run.exit_code.filter(|_| run.failure.is_none());
-        let key = (case, run.stdout.clone(), run.files.clone(), code, waits.collect());
+        let replies = serde_json::to_string(&run.replies).unwrap_or_default();
+        let key = (case, run.stdout.clone(), run.files.clone(), replies, code, waits.collect());
         let (testbed, cases) = (self.testbed, self.cases);
         let judge = || match testbed.judge(case, run.clone()) {
             Some(outcome) => trial_of(&cases[case], &outcome),
             None => Trial { distance: CRASHED, answers: None },
         };
-        // The key leaves out what methods returned, how tests ended and what an interactor said.
-        match run.replies.is_empty() && run.tests.is_empty() && run.interactor.is_none() {
+        // The key leaves out how tests ended and what an interactor said.
+        match run.tests.is_empty() && run.interactor.is_none() {
             true => self.trials.entry(key).or_insert_with(judge).clone(),
             false => judge(),
         }

@@ -244,7 +244,7 @@ pub fn reply<'r>(
     };
     match run.replies.get(index) {
         Some(Reply::Failed(failure)) => Err(NoAnswer::Failed(failure.clone())),
-        Some(Reply::Missing) => Err(absent(format!("method {member}() without parameters"))),
+        Some(Reply::Missing(_)) => Err(absent(format!("method {member}() without parameters"))),
         Some(Reply::NotReached) | None => {
             let earlier = run.replies.iter().take(index).rev().find_map(|reply| match reply {
                 Reply::Failed(failure) => Some(failure),
@@ -272,8 +272,9 @@ pub fn describe(reply: &Reply) -> String {
         Reply::Other { type_name, text: value } => {
             format!("the {type_name} {}", text::excerpt(value, 40))
         }
-        Reply::Failed(_) => "a failure".to_owned(),
-        Reply::Done | Reply::Missing | Reply::NotReached => "nothing".to_owned(),
+        Reply::Literal(text) | Reply::Unsupported(text) => text::excerpt(text, 60),
+        Reply::Failed(_) | Reply::Raised(_) => "a failure".to_owned(),
+        Reply::Done | Reply::Missing(_) | Reply::NotReached => "nothing".to_owned(),
     }
 }
 

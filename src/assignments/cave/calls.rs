@@ -4,7 +4,7 @@ use super::draw;
 use super::fixture::EXAMPLE;
 use super::rules::CaveRules;
 use crate::graders::Executor;
-use crate::model::{Call, Case, Contract, Evidence, Files, Picture, Task};
+use crate::model::{Bytes, Call, Case, Contract, Evidence, Files, Picture, Task};
 
 pub const CLASS: &str = "CaveExplorer";
 
@@ -55,6 +55,8 @@ fn task(case: &Case, contract: Contract) -> Task {
             .chain([TO_STRING, SOLVE, TO_STRING, GET_PATH, GET_PATH].map(|name| call(0, name)))
             .collect()
     };
+    let calling =
+        |calls, files| Task::Calls { calls, stdin: Bytes::default(), files, collect: Vec::new() };
     match (contract, case.built_in) {
         (Contract::Program, _) => Task::Program {
             args: vec![FILE.to_owned()],
@@ -64,10 +66,9 @@ fn task(case: &Case, contract: Contract) -> Task {
         },
         (_, Some(MAIN)) => Task::Main,
         (_, Some(OWN_CAVE)) => Task::Nothing,
-        (_, Some(BUILT_IN)) => Task::Calls {
-            calls: exploring(Call::New { object: 0, argument: None }),
-            files: Files::new(),
-        },
+        (_, Some(BUILT_IN)) => {
+            calling(exploring(Call::New { object: 0, argument: None }), Files::new())
+        }
         (_, Some(TWO_AT_ONCE)) => {
             files.insert(OTHER_FILE.to_owned(), OTHER_CAVE.into());
             let alone = [new(0, FILE), call(0, TO_STRING), call(0, SOLVE), call(0, GET_PATH)];
@@ -79,11 +80,8 @@ fn task(case: &Case, contract: Contract) -> Task {
                 call(1, SOLVE),
             ];
             let solved_between = [new(3, OTHER_FILE), call(3, SOLVE), call(1, GET_PATH)];
-            Task::Calls {
-                calls: alone.into_iter().chain(made_second).chain(solved_between).collect(),
-                files,
-            }
+            calling(alone.into_iter().chain(made_second).chain(solved_between).collect(), files)
         }
-        _ => Task::Calls { calls: exploring(new(0, FILE)), files },
+        _ => calling(exploring(new(0, FILE)), files),
     }
 }

@@ -31,7 +31,10 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
     let (_trial, spec) = loop {
         let trial =
             tempfile::TempDir::new().map_err(|e| Fault::could_not("make a temporary folder", e))?;
-        disk::write_all(trial.path(), &files(&layout, name, Some(TRIAL_TIME), &one_criterion(&layout)))?;
+        disk::write_all(
+            trial.path(),
+            &files(&layout, name, Some(TRIAL_TIME), &one_criterion(&layout)),
+        )?;
         let mut error = match Spec::load(&trial.path().to_string_lossy()) {
             Ok(spec) => break (trial, spec),
             Err(error) => error,
@@ -81,9 +84,17 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
 /// `None` where the default is enough.
 fn time_limit(Pipeline { spec, runner, .. }: &Pipeline<'_>) -> Result<Option<Duration>, Error> {
     let mut slowest = Duration::ZERO;
-    for (row, reference) in spec.rubric.criteria.iter().cartesian_product(&spec.rubric.grader.reference) {
+    for (row, reference) in
+        spec.rubric.criteria.iter().cartesian_product(&spec.rubric.grader.reference)
+    {
         let cases = row.cases.iter().map(|at| &spec.cases[*at]).sorted_by_key(|case| case.hidden);
-        let outcomes = row.grader.try_solution(runner, reference, &cases.collect_vec(), &spec.limits, Reuse::Yes)?;
+        let outcomes = row.grader.try_solution(
+            runner,
+            reference,
+            &cases.collect_vec(),
+            &spec.limits,
+            Reuse::Yes,
+        )?;
         slowest = outcomes.iter().map(|outcome| outcome.run.cpu_time).fold(slowest, Duration::max);
     }
     Ok(Some(slowest * TIME_FACTOR).filter(|time| *time > Limits::default().time))

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::executor::{CallExecutor, harness};
-use super::judge::CallResult;
+use super::judge::returned;
 use super::value::Value;
 use crate::graders::{CaseSource, Executor};
-use crate::model::{Case, Limits, Task};
+use crate::model::{Case, Limits, Reply, Task};
 use crate::runner::{Reuse, Runner, StaffProgram, StaffProgramError};
 
 pub struct CallAnswers {
@@ -30,24 +30,24 @@ impl CaseSource for CallAnswers {
         let runs = reference.run(runner, &tasks, &self.limits, Reuse::Yes)?;
         for (case, run) in open.into_iter().zip(runs) {
             let failed = |what: String| Err(reference.failed_on(&case.name, &what, &run));
-            match (CallResult::of(&run), &mut case.call) {
-                (CallResult::Raised(names), _) if !names.is_empty() => {
+            match (run.replies.first(), returned(&run), &mut case.call) {
+                (Some(Reply::Raised(names)), ..) if !names.is_empty() => {
                     let name = &names[0];
                     return failed(format!(
                         "It raised {name}. If that is meant, add `raises = \"{name}\"`."
                     ));
                 }
-                (CallResult::Unfit(why), _) => {
+                (Some(Reply::Missing(why)), ..) => {
                     return failed(format!("The call does not fit it: {why}."));
                 }
-                (CallResult::Unsupported(what), _) => {
+                (Some(Reply::Unsupported(what)), ..) => {
                     return failed(format!("It returned {what}. Make the call give plain values."));
                 }
-                (CallResult::Returned(_, Value::Null), _) if !run.stdout.is_empty() => {
-                    case.expected.output = Some(run.stdout);
+                (_, Some((_, Value::Null)), _) if !run.stdout.is_empty() => {
+                    case.expected.output = Some(run.stdout.clone());
                 }
-                (CallResult::Returned(text, _), Some(call)) if run.failure.is_none() => {
-                    call.returns = Some(text);
+                (_, Some((text, _)), Some(call)) if run.failure.is_none() => {
+                    call.returns = Some(text.to_owned());
                 }
                 _ => {
                     reference.expect_exit(Some(0), &case.name, &run)?;

@@ -1,8 +1,8 @@
 //! Giving a call to a submission, through its language's harness.
 
 use crate::graders::Executor;
-use crate::languages::{self, BuildOptions, Call, Harness, RESULT_FILE};
-use crate::model::{Case, Evidence, Files, Finding, Task};
+use crate::languages::{self, BuildOptions, Call, Harness};
+use crate::model::{self, Case, Evidence, Files, Finding, Task};
 
 pub struct CallExecutor;
 
@@ -17,11 +17,15 @@ pub fn harness(files: &Files, options: BuildOptions, cases: &[&Case]) -> Result<
 
 impl Executor for CallExecutor {
     fn task(&self, case: &Case) -> Task {
-        Task::Program {
-            args: call_of(case).arguments().into(),
-            stdin: case.input.clone().into(),
+        let Call { setup, expression } = call_of(case);
+        Task::Calls {
+            calls: vec![model::Call::Evaluate {
+                setup: setup.into(),
+                expression: expression.into(),
+            }],
+            stdin: case.input.clone(),
             files: case.files.clone(),
-            collect: case.expected.files.keys().cloned().chain([RESULT_FILE.into()]).collect(),
+            collect: case.expected.files.keys().cloned().collect(),
         }
     }
 

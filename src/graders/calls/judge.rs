@@ -4,8 +4,7 @@ use super::literal;
 use super::value::{Value, is_equal};
 use crate::graders::io::{self, ANSWER};
 use crate::graders::{AnswerPair, Attempt, Batch, Judge, Judgement, Mark};
-use crate::languages::RESULT_FILE;
-use crate::model::{CallCase, Case, Evidence, Finding, Run, Verdict};
+use crate::model::{CallCase, Case, Evidence, Finding, Reply, Run, Verdict};
 use crate::runner::StaffProgramError;
 use crate::text;
 
@@ -13,35 +12,10 @@ use crate::text;
 const MAX_INLINE_CHARACTERS: usize = 40;
 const MAX_SHOWN_CHARACTERS: usize = 400;
 
-/// What a harness reports.
-pub enum CallResult {
-    Returned(String, Value),
-    /// The names of the exception's type and of its bases.
-    Raised(Vec<String>),
-    /// The call names a function that is not there, or that takes other arguments.
-    Unfit(String),
-    /// What kind of value it was.
-    Unsupported(String),
-    /// The program ended before the call did.
-    Missing,
-}
-
-impl CallResult {
-    pub fn of(run: &Run) -> CallResult {
-        let written = run.files.get(RESULT_FILE).map(|bytes| text::output(bytes));
-        match written.as_deref().and_then(|written| written.split_once('\n')) {
-            Some(("returned", text)) => match literal::parse(text) {
-                Ok(value) => CallResult::Returned(text.to_owned(), value),
-                Err(_) => CallResult::Unsupported("a value that cannot be read".to_owned()),
-            },
-            Some(("raised", names)) => {
-                CallResult::Raised(names.split_whitespace().map(String::from).collect())
-            }
-            Some(("unfit", why)) => CallResult::Unfit(text::excerpt(why, 200)),
-            Some(("unsupported", what)) => CallResult::Unsupported(text::excerpt(what, 80)),
-            _ => CallResult::Missing,
-        }
-    }
+/// The value that a run's call returned, as written and as read.
+pub fn returned(run: &Run) -> Option<(&str, Value)> {
+    let Reply::Literal(text) = run.replies.first()? else { return None };
+    Some((text, literal::parse(text).ok()?))
 }
 
 pub struct CallJudge;
@@ -71,9 +45,9 @@ fn failure(call: &CallCase, case: &Case, run: &Run) -> Option<Mark> {
     };
     let said = |what: String| wrong(Finding::new(format!("{shown} {what}")));
     let is_crash = |run: &Run| run.failure.iter().all(|f| f.cause.verdict() == Verdict::Crashed);
-    match (CallResult::of(run), &call.raises, &run.failure) {
-        (CallResult::Unfit(why), ..) => return said(format!("does not fit your code: {why}.")),
-        (CallResult::Raised(names), Some(wanted), failure) if is_crash(run) => {
+    match (run.replies.first(), &call.raises, &run.failure) {
+        (Some(Reply::Missing(why)), ..) => return said(format!("does not fit your code: {why}.")),
+        (Some(Reply::Raised(names)), Some(wanted), failure) if is_crash(run) => {
             let short = wanted.rsplit('.').next().unwrap_or(wanted);
             if !names.iter().any(|name| name == short) {
                 let raised = text::excerpt(names.first().map_or("", String::as_str), 60);
@@ -83,18 +57,23 @@ fn failure(call: &CallCase, case: &Case, run: &Run) -> Option<Mark> {
             }
         }
         (.., Some(failure)) => return Some(Mark::failed(ANSWER, failure)),
-        (CallResult::Missing | CallResult::Raised(_), ..) => {
+        (None | Some(Reply::Raised(_)), ..) => {
             let mark = said("never returned, because the program ended first.".to_owned());
             return mark.map(|mark| Mark { verdict: Verdict::Crashed, ..mark });
         }
         (_, Some(wanted), _) => return said(format!("should raise {wanted}, but it returned.")),
-        (CallResult::Unsupported(what), ..) if call.returns.is_some() => {
+        (Some(Reply::Unsupported(what)), ..) if call.returns.is_some() => {
             return said(format!("returned {what}, which cannot be compared with the answer."));
         }
-        (CallResult::Returned(text, given), ..) if let Some(wanted) = &call.returns => {
+        _ if let Some(wanted) = &call.returns => {
+            let Some((text, given)) = returned(run) else {
+                return said(
+                    "returned a value that cannot be read, or compared with the answer.".into(),
+                );
+            };
             let expected = literal::parse(wanted).ok()?;
             if !is_equal(&expected, &given, &case.expected.matching) {
-                return wrong(wrong_value(&shown, (wanted, &expected), (&text, &given), run));
+                return wrong(wrong_value(&shown, (wanted, &expected), (text, &given), run));
             }
         }
         _ => {}
@@ -139,20 +118,22 @@ fn wrong_value(call: &str, expected: (&str, &Value), given: (&str, &Value), run:
 /// The returned value beside its answer. Where that is right or not judged, what was printed.
 pub fn answers(case: &Case, run: &Run) -> Option<AnswerPair> {
     let Some(wanted) = &case.call.as_ref()?.returns else { return io::answers(case, run) };
-    let CallResult::Returned(actual, given) = CallResult::of(run) else { return None };
+    let (actual, given) = returned(run)?;
     let is_right = is_equal(&literal::parse(wanted).ok()?, &given, &case.expected.matching);
     let printed =
         io::difference(case, run).filter(|_| is_right).and_then(|_| io::answers(case, run));
-    printed.or(Some(AnswerPair { expected: wanted.trim().to_owned(), actual, is_value: true }))
+    printed.or(Some(AnswerPair {
+        expected: wanted.trim().to_owned(),
+        actual: actual.into(),
+        is_value: true,
+    }))
 }
 
 /// Whether two runs differ in nothing that the case's comparison would notice.
 pub fn behaves_alike(case: &Case, one: &Run, other: &Run) -> bool {
     io::behaves_alike(case, one, other)
-        && match (CallResult::of(one), CallResult::of(other)) {
-            (CallResult::Returned(_, a), CallResult::Returned(_, b)) => {
-                is_equal(&a, &b, &case.expected.matching)
-            }
-            _ => one.files.get(RESULT_FILE) == other.files.get(RESULT_FILE),
+        && match returned(one).zip(returned(other)) {
+            Some(((_, a), (_, b))) => is_equal(&a, &b, &case.expected.matching),
+            None => one.replies == other.replies,
         }
 }

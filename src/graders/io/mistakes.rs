@@ -119,7 +119,7 @@ fn diagnose(
 fn is_distinctive(matches: &Cases, attempts: &[Attempt<'_>], passed: &Cases) -> bool {
     let has_output = |run: &&Run| {
         let is_silent = run.stdout.trim_ascii().is_empty() && run.files.is_empty();
-        run.failure.is_none() && !(is_silent && run.tests.is_empty())
+        run.failure.is_none() && !(is_silent && run.tests.is_empty() && run.replies.is_empty())
     };
     let with_output = matches.iter().map(|&index| attempts[index].run).filter(has_output).count();
     !matches.is_empty() && (!passed.is_empty() || with_output > 1)

@@ -12,7 +12,7 @@ use super::feed::Feed;
 use super::recipe::{Overhead, Recipe};
 use super::warnings::parse_warnings;
 use crate::languages::crash::{self, Scrubber};
-use crate::languages::{paths, records};
+use crate::languages::{call_script, paths, records};
 use crate::model::{Bytes, Cause, Failure, Fault, Files, Limits, Run, Stdin, Task, Warning};
 use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage};
 
@@ -251,7 +251,7 @@ impl ProcessSession<'_> {
 
 impl Session for ProcessSession<'_> {
     fn run(&mut self, task: &Task, peer: Option<Peer>) -> Result<Run, Fault> {
-        let Task::Program { args, stdin, files, collect } = task else {
+        let Task::Program { args, stdin, files, collect } = &*call_script::as_program(task) else {
             return Err(Fault("only a Java class can be graded by calling its methods".into()));
         };
         let recipe = &self.program.recipe;
@@ -274,6 +274,6 @@ impl Session for ProcessSession<'_> {
             Some((name.clone(), newest?.clone()))
         };
         run.files = collect.iter().filter_map(written).collect();
-        Ok(run)
+        Ok(call_script::with_reply(run))
     }
 }

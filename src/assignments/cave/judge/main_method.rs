@@ -29,7 +29,7 @@ struct ShownExplorer {
 }
 
 pub fn judge(options: &Options, run: &Run, files: &Files) -> Judgement {
-    if run.replies.contains(&Reply::Missing) {
+    if matches!(run.replies[..], [Reply::Missing(_)]) {
         let finding = Finding::new("There is no main method. Add one that shows two explorers.");
         return MAIN_CHECKS.into_iter().map(|check| Mark::wrong(check, finding.clone())).collect();
     }

@@ -152,7 +152,10 @@ fn main_is_judged_on_caves_that_only_it_knows() {
     );
     assert_eq!(failed(Run::printing(format!("{first}{start}\n{last}"))), ["main-paths"]);
     assert_eq!(failed(Run::printing(first)).len(), 4);
-    assert_eq!(failed(Run { replies: vec![Reply::Missing], ..Run::default() }).len(), 4);
+    assert_eq!(
+        failed(Run { replies: vec![Reply::Missing(String::new())], ..Run::default() }).len(),
+        4
+    );
 }
 
 proptest! {

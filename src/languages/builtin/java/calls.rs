@@ -60,10 +60,10 @@ fn harness(calls: &[Call<'_>], symbols: &[Symbol], _: &str, _: &Files) -> Harnes
     for (index, call) in calls.iter().enumerate() {
         let [setup, expression] =
             [call.setup, call.expression].map(|code| qualify(code, symbols, home));
-        let [.., id] = call.arguments();
+        let id = call.id();
         // A class for each call keeps every method under the JVM's limit on size.
         let code = format!(
-            "if (id.equals(\"{id}\")) {{ new Object() {{ void go() throws Throwable {{\n{setup}\n; make(() ->\n{expression}\n); }} }}.go(); return; }}\n"
+            "if (id.equals(\"{id}\")) {{ return new Object() {{ Object go() throws Throwable {{\n{setup}\n; return make(() ->\n{expression}\n); }} }}.go(); }}\n"
         );
         for _ in code.matches('\n') {
             line += 1;

@@ -7,9 +7,11 @@ use super::driver::{self, DEEP_STACK, DEFAULT_STACK, OVERHEAD, RUNTIME_THREADS, 
 use super::jvm::Jvm;
 use super::services::Services;
 use crate::languages::build::{self, BuildContext, Executable, Feed, Session};
+use crate::languages::call_script;
 use crate::languages::crash::{self, Frame, Scrubber};
+use crate::languages::language;
 use crate::languages::records::{self, Record};
-use crate::model::{Bytes, Call, Cause, Failure, Fault, Files, Limits, Reply, Run, Task};
+use crate::model::{Bytes, Call, Cause, Failure, Fault, Limits, Reply, Run, Task};
 use crate::sandbox::{Collect, End, Peer, Place, Stage};
 use crate::text;
 
@@ -115,10 +117,9 @@ impl DriverSession<'_> {
             run.dialogue =
                 Some(driver::typed_dialogue(&records, &request.stage.input, &run.stdout).into());
         }
-        run.replies = in_time()
-            .filter_map(|record| self.reply(record, &scrubber))
-            .take(request.steps.len())
-            .collect();
+        let replies = in_time().filter_map(|record| self.reply(record, &scrubber));
+        run.replies =
+            replies.take(request.steps.len() + usize::from(find("raised").is_some())).collect();
         let limit = |cause| crash::limit_failure(cause, &self.limits);
         // As with `java`, an exception in another thread does not end a program. It is reported only
         // where it explains why nothing was printed.
@@ -144,7 +145,8 @@ impl DriverSession<'_> {
                 (sample(&run.stdout), sample(&run.stderr), None);
         }
         if let End::Answered { .. } = outcome.end {
-            run.exit_code = Some(matches!(run.replies[..], [Reply::Failed(_)]).into());
+            run.exit_code =
+                Some(matches!(run.replies[..], [Reply::Failed(_)] | [Reply::Raised(_), _]).into());
         }
         Ok(run)
     }
@@ -159,7 +161,7 @@ impl DriverSession<'_> {
                 type_name: record.text(2).into_owned(),
                 text: without_address(&record.text(1)),
             },
-            "missing" => Reply::Missing,
+            "missing" => Reply::Missing(String::new()),
             "unreached" => Reply::NotReached,
             "threw" => Reply::Failed(self.exception(record, scrubber)),
             "too-long" => {
@@ -169,7 +171,7 @@ impl DriverSession<'_> {
                 );
                 Reply::Failed(Failure::new(Cause::Output, message))
             }
-            _ => return None,
+            kind => return call_script::reply(kind, &record.text(1)),
         })
     }
 
@@ -196,8 +198,16 @@ impl DriverSession<'_> {
         crash::attach_trace(failure, frames.filter_map(in_file).collect())
     }
 
-    fn run_calls(&mut self, calls: &[Call], files: &Files) -> Result<Run, Fault> {
+    fn run_calls(
+        &mut self,
+        calls: &[Call],
+        mut stage: Stage,
+        collect: &[String],
+    ) -> Result<Run, Fault> {
         let step = |call: &Call| match call {
+            Call::Evaluate { setup, expression } => {
+                vec!["evaluate".into(), language::Call { setup, expression }.id()]
+            }
             Call::New { object, argument } => {
                 ["new".into(), object.to_string()].into_iter().chain(argument.clone()).collect()
             }
@@ -205,12 +215,18 @@ impl DriverSession<'_> {
                 vec!["call".into(), object.to_string(), name.to_string()]
             }
         };
+        let steps = calls.iter().map(step).collect();
+        let Some(class) = &self.context.plan.class else {
+            return self.run_step(steps, stage, Feed::File, collect);
+        };
         let mut data = self.classes.data.clone();
-        data.extend(files.clone());
-        let class = self.context.plan.class.as_deref().unwrap_or_default();
-        let stage = Stage { files: data, ..Stage::default() };
-        let request =
-            Request { class, steps: calls.iter().map(step).collect(), stage, collect: Vec::new() };
+        data.append(&mut stage.files);
+        let request = Request {
+            class,
+            steps,
+            stage: Stage { files: data, ..stage },
+            collect: collect.to_vec(),
+        };
         let mut run = self.execute(&request, DEFAULT_STACK, &mut Feed::File)?;
         // What ended the case belongs to the call that was under way, or else to the last one.
         if let Some(failure) = run.failure.take() {
@@ -224,17 +240,17 @@ impl DriverSession<'_> {
         Ok(run)
     }
 
-    fn run_main(
+    /// Runs one step in the main class, which for a spec's calls is their harness.
+    fn run_step(
         &mut self,
-        args: &[String],
+        steps: Vec<Vec<String>>,
         stage: Stage,
         mut feed: Feed,
         collect: &[String],
     ) -> Result<Run, Fault> {
         let Some(class) = &self.context.plan.main_class else {
-            return Ok(Run { replies: vec![Reply::Missing], ..Run::default() });
+            return Ok(Run { replies: vec![Reply::Missing(String::new())], ..Run::default() });
         };
-        let steps = vec![[&["main".to_owned()], args].concat()];
         let request = Request { class, steps, stage, collect: collect.to_vec() };
         let is_repeatable = feed.is_repeatable();
         let mut attempt = |stack| {
@@ -242,8 +258,8 @@ impl DriverSession<'_> {
             run.failure.take_if(|failure| failure.cause == Cause::Exit);
             match run.replies.pop() {
                 Some(Reply::Failed(failure)) => run.failure = Some(failure),
-                Some(Reply::Missing) => run.replies.push(Reply::Missing),
-                _ => {}
+                Some(Reply::Done) => {}
+                other => run.replies.extend(other),
             }
             Ok(run)
         };
@@ -261,11 +277,16 @@ impl DriverSession<'_> {
 
 impl Session for DriverSession<'_> {
     fn run(&mut self, task: &Task, peer: Option<Peer>) -> Result<Run, Fault> {
+        let main = |args: &[String]| vec![[&["main".to_owned()], args].concat()];
         match task {
             Task::Nothing | Task::Test { .. } | Task::AllTests => Ok(Run::default()),
-            Task::Calls { calls, files } => self.run_calls(calls, files),
-            Task::Main => self.run_main(
-                &[],
+            Task::Calls { calls, stdin, files, collect } => self.run_calls(
+                calls,
+                build::stage_for(&stdin.clone().into(), files, collect),
+                collect,
+            ),
+            Task::Main => self.run_step(
+                main(&[]),
                 Stage { files: self.classes.project.clone(), ..Stage::default() },
                 Feed::File,
                 &[],
@@ -273,7 +294,7 @@ impl Session for DriverSession<'_> {
             Task::Program { args, stdin, files, collect } => {
                 let feed = Feed::new(stdin, peer.map(|peer| peer as _))?;
                 let stage = build::stage_for(stdin, files, collect);
-                let mut run = self.run_main(args, stage, feed, collect)?;
+                let mut run = self.run_step(main(args), stage, feed, collect)?;
                 if run.replies.pop().is_some() {
                     let message = "The program has no main that Java can start. Declare it as public static void main(String[] args).";
                     run.failure = Some(Failure::new(Cause::OtherCrash, message));

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::languages::paths::is_harness;
 use crate::languages::plan::BuildPlan;
 use crate::languages::screen_support::{LINES_PER_FILE, ScreenSupport, VERSION_PREFIX, Version};
 use crate::model::Files;
@@ -16,7 +17,8 @@ const CLASS: &str = "whymark_screen.WhymarkScreen";
 const ENTRY: &str = "whymark_screen/WhymarkScreen.java";
 
 fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> Option<Vec<usize>> {
-    let main_class = plan.main_class.clone().filter(|_| plan.class.is_none())?;
+    let main_class =
+        plan.main_class.clone().filter(|_| plan.class.is_none() && !is_harness(&plan.entry))?;
     let parse = |path: &String| SourceTree::parse(path, &text::decode(files.get(path)?));
     let trees: Vec<SourceTree> = plan.sources.iter().map(parse).collect::<Option<_>>()?;
     let packages: BTreeSet<&str> = trees.iter().filter_map(package).map(NodeRef::text).collect();

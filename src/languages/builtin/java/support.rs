@@ -19,12 +19,13 @@ use crate::{disk, text};
 
 const ARCHIVE: &str = "archive.jsa";
 
-const SOURCES: [(&str, &str); 10] = [
+const SOURCES: [(&str, &str); 11] = [
     ("Case.java", include_str!("whymark/Case.java")),
     ("Channel.java", include_str!("whymark/Channel.java")),
     ("CompileServer.java", include_str!("whymark/CompileServer.java")),
     ("Driver.java", include_str!("whymark/Driver.java")),
     ("JdkFileManager.java", include_str!("whymark/JdkFileManager.java")),
+    ("Literal.java", include_str!("whymark/Literal.java")),
     ("Loader.java", include_str!("whymark/Loader.java")),
     ("Output.java", include_str!("whymark/Output.java")),
     ("TestDriver.java", include_str!("whymark/TestDriver.java")),

@@ -1,4 +1,4 @@
-// Makes one call on a student's code, and writes what came of it as `languages/calls.rs` says.
+// Makes one call on a student's code, and writes what came of it as `languages/call_script.rs` says.
 "use strict";
 
 const fs = require("fs");

@@ -5,10 +5,12 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
+import java.util.concurrent.Callable;
 
 /**
  * One case. Its first record holds the class's name, the stack size, the output limit and
- * whether the input is typed. Each further record is a step, and gets one reply.
+ * whether the input is typed. Each further record is a step, and gets one reply. The
+ * types of an exception that an expression throws come before that.
  */
 final class Case implements Runnable {
     private static final int MAX_OBJECTS = 256;
@@ -18,7 +20,7 @@ final class Case implements Runnable {
     private final List<List<byte[]>> records;
     private final ClassLoader loader;
     private final Object[] objects = new Object[MAX_OBJECTS];
-    private boolean ranMain;
+    private boolean awaitsThreads;
     /** Characters returned so far, which the output limit also bounds. */
     private long returned;
 
@@ -36,11 +38,11 @@ final class Case implements Runnable {
         worker.setContextClassLoader(loader);
         worker.start();
         // A program is over when its last thread is, as with `java`.
-        for (Thread awaited = worker; awaited != null; awaited = ranMain ? nextToAwait() : null) {
+        for (Thread awaited = worker; awaited != null; awaited = awaitsThreads ? nextToAwait() : null) {
             try {
                 awaited.join();
             } catch (InterruptedException byStudent) {
-                ranMain = true;
+                awaitsThreads = true;
             }
         }
     }
@@ -71,11 +73,16 @@ final class Case implements Runnable {
         }
     }
 
-    private void runStep(List<byte[]> step, Class<?> type) throws ReflectiveOperationException {
+    private void runStep(List<byte[]> step, Class<?> type) throws Exception {
         String kind = Channel.text(step, 0);
         if (kind.equals("main")) {
             runMain(type, step);
             Channel.send("done");
+            return;
+        }
+        if (kind.equals("evaluate")) {
+            awaitsThreads = true;
+            evaluate((Callable<?>) method(type, "prepare", String.class).invoke(null, Channel.text(step, 1)));
             return;
         }
         int object = Integer.parseInt(Channel.text(step, 1));
@@ -95,6 +102,21 @@ final class Case implements Runnable {
         }
     }
 
+    private static void evaluate(Callable<?> expression) throws Exception {
+        try {
+            Literal.send(expression.call());
+        } catch (InvocationTargetException wrapper) {
+            if (wrapper.getCause() instanceof Exception || wrapper.getCause() instanceof AssertionError) {
+                StringBuilder names = new StringBuilder();
+                for (Class<?> type = wrapper.getCause().getClass(); type != null; type = type.getSuperclass()) {
+                    names.append(type.getSimpleName()).append(' ');
+                }
+                Channel.send("raised", names);
+            }
+            throw wrapper;
+        }
+    }
+
     private void runMain(Class<?> type, List<byte[]> step) throws ReflectiveOperationException {
         String[] arguments = new String[step.size() - 1];
         for (int index = 0; index < arguments.length; index++) {
@@ -106,7 +128,7 @@ final class Case implements Runnable {
         } catch (NoSuchMethodException withoutArguments) {
             main = method(type, "main");
         }
-        ranMain = true;
+        awaitsThreads = true;
         Object owner = Modifier.isStatic(main.getModifiers()) ? null : constructor(type).newInstance();
         main.invoke(owner, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
     }
