@@ -55,6 +55,7 @@ pub struct Search<'a> {
     pub progress: &'a dyn Fn(Progress),
 }
 
+#[allow(clippy::large_enum_variant, reason = "there are a few at a time, briefly")]
 enum Input {
     Ready(Case),
     ToGenerate(Draw),

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use globset::{Glob, GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobMatcher};
 use walkdir::WalkDir;
 
 use super::work::{self, Target};
@@ -38,7 +38,7 @@ pub struct Args {
     report: Vec<(Format, PathBuf)>,
     /// Run only the cases whose names match, and show them in full
     #[arg(long, value_name = "GLOB")]
-    only: Option<Glob>,
+    only: Option<String>,
     /// Judge this one input instead of the spec's cases
     #[arg(long, value_name = "FILE", conflicts_with = "only")]
     input: Option<PathBuf>,
@@ -170,16 +170,19 @@ fn grade(
 }
 
 /// The pattern, a test without its class or its parameters, or the case of a fixture's file name.
-fn selection(glob: &Glob, spec: &Spec) -> Result<GlobMatcher, AuthorError> {
-    let names = || spec.cases.iter().map(|case| case.name.as_str());
-    let stem = Path::new(glob.glob()).file_stem().and_then(|stem| Glob::new(stem.to_str()?).ok());
-    let literal = globset::escape(glob.glob());
-    let of_tests = [literal, format!("{{*.,}}{glob}"), format!("{{*.,}}{glob}[[]*")];
-    let [literal, in_class, with_parameters] =
-        of_tests.map(|pattern| GlobBuilder::new(&pattern).empty_alternates(true).build().ok());
-    let globs = [literal, Some(glob.clone()), in_class, with_parameters, stem];
-    let mut matchers = globs.into_iter().flatten().map(|glob| glob.compile_matcher());
-    matchers
-        .find(|matcher| names().any(|name| matcher.is_match(name)))
-        .ok_or_else(|| super::show::no_such_case(glob.glob(), spec))
+fn selection(pattern: &str, spec: &Spec) -> Result<GlobMatcher, AuthorError> {
+    let stem = Path::new(pattern).file_stem().unwrap_or_default().to_string_lossy();
+    let patterns = [
+        globset::escape(pattern),
+        pattern.to_owned(),
+        format!("{{*.,}}{pattern}"),
+        format!("{{*.,}}{pattern}[[]*"),
+        stem.into_owned(),
+    ];
+    let globs =
+        patterns.iter().flat_map(|one| GlobBuilder::new(one).empty_alternates(true).build());
+    globs
+        .map(|glob| glob.compile_matcher())
+        .find(|matcher| spec.cases.iter().any(|case| matcher.is_match(&case.name)))
+        .ok_or_else(|| super::show::no_such_case(pattern, spec))
 }

@@ -15,6 +15,7 @@ mod points;
 mod report;
 mod run;
 mod test;
+mod test_result;
 
 pub use case::{CallCase, Case, Contract, Expected, InputChange};
 pub use class::*;
@@ -35,4 +36,5 @@ pub use report::{
     Verdict,
 };
 pub use run::{Call, Interaction, Reply, Run, Stdin, Task, Warning};
-pub use test::{Test, TestFunction, TestResult, TestStatus, WEIGHT_UNIT, Weight, parse_weight};
+pub use test::{Test, TestFunction, WEIGHT_UNIT, Weight, parse_weight};
+pub use test_result::{TestResult, TestStatus};

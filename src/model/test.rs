@@ -1,8 +1,6 @@
-//! The tests of an instructor's suite, and what came of running one.
+//! The tests of an instructor's suite.
 
 use serde::{Deserialize, Serialize};
-
-use super::{Failure, Location};
 
 /// Declared weights and scores are counted in these parts of one.
 pub const WEIGHT_UNIT: u64 = 1_000_000;
@@ -49,47 +47,6 @@ pub struct Weight {
     pub own: u64,
     /// What the runner that reads this kind of weight gives to a test that declares none.
     pub default: u64,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TestResult {
-    pub test: Test,
-    pub status: TestStatus,
-    /// The score that the test gave itself, in [`WEIGHT_UNIT`]s.
-    pub score: Option<u64>,
-    /// The outermost line of the instructor's files that was running when it failed.
-    pub test_line: Option<Location>,
-    /// The code that begins on that line.
-    pub statement: String,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum TestStatus {
-    Passed,
-    /// An assertion failed. `values` are the expected and the actual one, in the framework's opinion.
-    Failed {
-        message: String,
-        values: Option<[String; 2]>,
-    },
-    /// An exception, an exit or a limit ended it.
-    Crashed(Failure),
-    /// It needs something that the submission does not have. The text is whole sentences.
-    Unfit(String),
-    /// This part of the framework or of the tests was replaced.
-    Tampered(String),
-    Skipped,
-    #[default]
-    NotRun,
-}
-
-impl TestResult {
-    pub fn new(test: Test, status: TestStatus) -> TestResult {
-        TestResult { test, status, ..TestResult::default() }
-    }
-
-    pub fn failure(&self) -> Option<&Failure> {
-        if let TestStatus::Crashed(failure) = &self.status { Some(failure) } else { None }
-    }
 }
 
 /// A number as a test declares it. `None` for one that is negative or not a number.

@@ -22,7 +22,7 @@ const MAX_CLOSER: usize = 6;
 /// An edit that no screen can hold is built by itself only if it has this weight.
 const MIN_SINGLE_WEIGHT: f32 = 0.25;
 
-/// A case's index, then a run's output, files, exit code and the places of its waits.
+/// A case's index, then a run's output, files, replies, exit code and the places of its waits.
 type Behaviour = (usize, Bytes, Files, String, Option<i32>, Vec<usize>);
 
 pub struct Batches<'s, 'a> {

@@ -130,17 +130,17 @@ impl Results {
         let mut by_id: HashMap<String, usize> = HashMap::new();
         let mut counts: HashMap<String, usize> = HashMap::new();
         let expected: HashSet<&String> = ids.collect();
-        for index in 0..all.len() {
-            let first = all[index].test.id.clone();
+        for (index, result) in all.iter_mut().enumerate() {
+            let first = result.test.id.clone();
             let count = counts.entry(first.clone()).and_modify(|count| *count += 1).or_insert(1);
             let id = if *count == 1 { first.clone() } else { format!("{first} ({count})") };
             // A result that the program printed itself must not stand in for the real one.
             let is_surplus = !expected.is_empty() && !expected.contains(&id);
-            if is_surplus && *count > 1 && all[index].status != TestStatus::Passed {
+            if is_surplus && *count > 1 && result.status != TestStatus::Passed {
                 by_id.insert(first, index);
             }
             by_id.entry(id.clone()).or_insert(index);
-            all[index].test.id = id;
+            result.test.id = id;
         }
         Results { all, by_id, unreported }
     }

@@ -76,6 +76,7 @@ pub fn by_path(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> 
             text::some_of(&names, 3)
         )));
     }
+    notes.extend(sources.first().and_then(|used| other_versions(used, &sources, &files)));
     let mut places = BTreeMap::new();
     // A subject's own place wins over one that it has as a neighbour.
     for is_subject in [true, false] {
@@ -90,6 +91,28 @@ pub fn by_path(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> 
     let others: Vec<String> = others.filter(|path| !sources.contains(path)).cloned().collect();
     sources.extend(others);
     Ok(Arrangement { files, places, sources, notes })
+}
+
+/// `lab_final.py` beside `lab.py` may be the one that the student meant.
+fn other_versions(used: &str, subjects: &[String], files: &Files) -> Option<Note> {
+    let is_named_alike = |path: &&String| {
+        let (own, other) = (stem(used).to_lowercase(), stem(path).to_lowercase());
+        other != own && other.contains(&own) && extension(path) == extension(used)
+    };
+    let defined = |path: &str| subject(path, &files[path]).names;
+    let is_version = |path: &&String| {
+        !subjects.contains(path)
+            && !is_draft(path)
+            && files[*path] != files[used]
+            && !defined(path).is_disjoint(&defined(used))
+    };
+    let others = files.keys().filter(is_named_alike).take(MAX_SEARCHED_FILES).filter(is_version);
+    choice_note(
+        "define what the tests need",
+        used,
+        &Vec::from_iter(others.map(String::as_str)),
+        true,
+    )
 }
 
 /// The folder of the submission beneath which most subjects have their own paths.

@@ -21,19 +21,26 @@ fn blocks(page: &Path, kind: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_readme_shows_a_real_report() {
-    let ran = run(check_command("cave", "examples/cave/wrong/reversed").current_dir(project("")))
-        .exits(1);
-    let shown = blocks(&project("README.md"), "text").remove(0);
-    // The first two lines name the machine's Python and its confinement.
-    assert_eq!(
-        ran.stdout.lines().skip(2).collect::<Vec<_>>(),
-        shown.lines().skip(2).collect::<Vec<_>>()
-    );
-    assert_eq!(
-        ran.stdout.lines().next().unwrap().rsplit("  ").next(),
-        shown.lines().next().unwrap().rsplit("  ").next()
-    );
+fn the_readme_shows_real_reports() {
+    let deque = "examples/assignments/deque";
+    let checks = [
+        (deque, format!("{deque}/wrong/grows-out-of-order")),
+        ("cave", "examples/cave/wrong/reversed".into()),
+    ];
+    let shown = blocks(&project("README.md"), "text");
+    assert_eq!(shown.len(), checks.len());
+    for ((spec, work), shown) in checks.iter().zip(shown) {
+        let ran = run(check_command(spec, work).current_dir(project(""))).exits(1);
+        // The first two lines name the machine's toolchain and its confinement.
+        assert_eq!(
+            ran.stdout.lines().skip(2).collect::<Vec<_>>(),
+            shown.lines().skip(2).collect::<Vec<_>>()
+        );
+        assert_eq!(
+            ran.stdout.lines().next().unwrap().rsplit("  ").next(),
+            shown.lines().next().unwrap().rsplit("  ").next()
+        );
+    }
 }
 
 #[test]
@@ -74,6 +81,12 @@ fn lay_out(place: &Path) {
         ("starter/Deque.java", "some-student/Deque.java"),
     ] {
         write(place.join(to), read(project("examples/assignments/deque").join(from)));
+    }
+    for entry in walkdir::WalkDir::new(project("examples/assignments/deque")).into_iter().flatten()
+    {
+        if entry.path().is_file() {
+            write(place.join(entry.path().strip_prefix(project("")).unwrap()), read(entry.path()));
+        }
     }
     write(place.join("times.csv"), "student,submitted\n4021,2026-03-03 08:15\n");
     write(place.join("extensions.csv"), "student,days\n4021,2\n");

@@ -193,3 +193,22 @@ class BoxTest {
         assert_eq!(failures(&report), [format!("BoxTest.{failed}.opens: crashed")]);
     }
 }
+
+#[test]
+fn a_missing_method_of_an_interface_costs_the_tests_that_use_it() {
+    let tests = "import org.junit.*;
+public class BagTest {
+    Bag<String> bag = new MyBag<>();
+    @Test public void counts() { Assert.assertEquals(0, bag.size()); }
+    @Test public void peeks() { Assert.assertNull(bag.peek()); }
+}";
+    let right = "class MyBag<E> implements Bag<E> { public int size() { return 0; } @Override public E peek() { return null; } }";
+    let course = Course::of_tests(&[
+        ("solution/MyBag.java", right),
+        ("tests/BagTest.java", tests),
+        ("tests/Bag.java", "interface Bag<T> { int size(); T peek(); }"),
+    ]);
+    let report = course.report(&[("MyBag.java", &right.replace("peek", "top"))]);
+    assert_eq!(failures(&report), ["BagTest.peeks: wrong"]);
+    assert_has(finding(&report, "BagTest.peeks"), "needs `peek` of Bag");
+}

@@ -114,8 +114,7 @@ fn a_file_that_cannot_be_imported_costs_its_own_tests() {
         for (broken, words) in [
             ("def f(:\n", "SyntaxError"),
             ("while True: pass\n", "still running"),
-            ("name = input()\n", "asks for input when it is imported"),
-            ("exit()\n", "ended itself"),
+            ("import nowhere\n", "needs a module"),
         ] {
             let report = course.report(&[("a.py", broken), ("b.py", right)]);
             assert_eq!(score(&report), 6.0, "{broken}");
@@ -141,8 +140,37 @@ fn names_folders_and_copies_of_the_tests_do_not_matter() {
     }
     let report = course.report(&[("notes.txt", "")]);
     assert_has(&report["build_error"]["message"], "The tests need calc.py");
-    let report = course.report(&[("calc.py", "def add(a, b): return a + b\n")]);
-    assert_has(finding(&report, "test_half"), "cannot import name 'half' from 'calc'");
+    let report = course.report(&[("calc.py", &with_negative("pass")), ("calc_final.py", CALC)]);
+    assert_has(&report["notes"], "calc.py was used, and not calc_final.py");
+}
+
+#[test]
+fn a_missing_function_costs_its_tests_and_the_top_level_costs_nothing() {
+    let misnamed = CALC.replace("half", "halve");
+    for (tests, case) in [(UNITTEST, "CalcTest.test_half"), (PYTEST, "test_half")] {
+        let course = course(tests);
+        for top in ["print(add(int(input()), 1))", "assert add(1, 1) == 3", "exit()"] {
+            assert_eq!(
+                score(&course.report(&[("calc.py", &format!("{CALC}{top}\n"))])),
+                12.0,
+                "{top}"
+            );
+        }
+        let report = course.report(&[("calc.py", &format!("{misnamed}input()\n"))]);
+        assert_eq!(failures(&report), [format!("{case}: wrong")]);
+        assert_has(
+            finding(&report, case),
+            "needs `half`, and calc does not define it. Did you name it halve?",
+        );
+    }
+    let indirect = "import pytest\nfrom calc import add, half\ndef helper(): half(None)\n\
+        def test_raises():\n    with pytest.raises(Exception): helper()\n\
+        def test_is_there(): assert half is not None\ndef test_add(): assert add(1, 1) == 2\n";
+    let report = course(indirect).report(&[("calc.py", &misnamed)]);
+    assert_eq!(failures(&report), ["test_is_there: wrong", "test_raises: wrong"]);
+    let only =
+        course(PYTEST).check(&[("calc.py", CALC)], "--only 'test_add[2--3--1]' --format json");
+    assert_eq!(score(&only.json()), 4.0);
 }
 
 #[test]

@@ -57,10 +57,13 @@ impl Diagnostic {
             .find_map(|line| Some(line.trim().strip_prefix("symbol:")?.trim()))
     }
 
+    pub fn first_line(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+
     pub fn headline(&self) -> String {
         let symbol = self.symbol().map(|symbol| format!(" ({symbol})")).unwrap_or_default();
-        let first = self.message.lines().next().unwrap_or_default();
-        text::excerpt(&format!("{first}{symbol}"), 200)
+        text::excerpt(&format!("{}{symbol}", self.first_line()), 200)
     }
 
     /// The byte of the file's text that it points at.

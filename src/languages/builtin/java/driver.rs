@@ -52,10 +52,15 @@ pub fn config(limits: &Limits, for_calls: bool) -> JvmConfig {
     JvmConfig { class: "Driver", options, allows_old_locale_data: for_calls, budget }
 }
 
-/// For `TestDriver.java`. The stack leaves room for the framework's own frames.
+/// For `TestDriver.java`. The stack leaves room for the framework's own frames, most of which run
+/// too seldom to repay compiling.
 pub fn test_config(limits: &Limits) -> JvmConfig {
     let config = config(limits, false);
-    JvmConfig { class: "TestDriver", options: config.options.clone() + " -Xss4m", ..config }
+    JvmConfig {
+        class: "TestDriver",
+        options: config.options.clone() + " -Xss4m -XX:CompileThresholdScaling=8",
+        ..config
+    }
 }
 
 pub struct Request<'a> {

@@ -12,7 +12,7 @@ use super::super::driver::{self, OVERHEAD, RUNTIME_THREADS};
 use super::super::services::Services;
 use super::super::units::{TypeIndex, Unit};
 use super::repair::{Removed, repair};
-use super::{arrange, jars, mismatch};
+use super::{arrange, inheritance, jars, mismatch};
 use crate::languages::build::{BuildContext, BuildResult, CompileError, Overhead};
 use crate::languages::paths::{file_name, folder};
 use crate::languages::records;
@@ -96,11 +96,17 @@ fn build(context: &BuildContext) -> BuildResult {
             let why = error.headline();
             return Err(Fault(format!("these jars of JUnit are too old or incomplete ({why})")));
         }
+        if suite.ids.is_some()
+            && round < MAX_REPAIR_ROUNDS
+            && inheritance::repair(&errors, &mut sources)
+        {
+            continue;
+        }
         let (in_tests, students): (Vec<&Diagnostic>, Vec<_>) =
             errors.iter().partition(|error| suite.files.contains_key(&error.file));
         if !students.is_empty() || in_tests.is_empty() {
             return Ok(Err(compiler::compile_error(&students, &sources)));
-        } else if suite.ids.is_none() || round == MAX_REPAIR_ROUNDS {
+        } else if suite.ids.is_none() || round >= MAX_REPAIR_ROUNDS {
             return Ok(Err(compiler::compile_error(&in_tests, &sources)));
         }
         for (path, errors) in in_tests

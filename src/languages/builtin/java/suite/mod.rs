@@ -2,6 +2,7 @@
 
 mod arrange;
 mod build;
+mod inheritance;
 mod jars;
 mod mismatch;
 mod repair;

@@ -41,7 +41,7 @@ pub fn repair(
             Some(Declaration { kind: DeclarationKind::Function, body: Some(body), .. })
                 if body.contains(&at) && !is_stub(body) =>
             {
-                (body.clone(), format!("{{ {STUB}\"{}\"); }}", escape(&why)))
+                (body.clone(), stub(&why))
             }
             Some(declaration) => {
                 removed.entry(declaration.name.clone()).or_insert(why);
@@ -77,6 +77,8 @@ fn assignment_to_removed(text: &str, at: usize, removed: &Removed) -> Option<Ran
         .then_some(start..end)
 }
 
-fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " ")
+/// A method's body that fails the test which reaches it.
+pub fn stub(why: &str) -> String {
+    let escaped = why.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " ");
+    format!("{{ {STUB}\"{escaped}\"); }}")
 }

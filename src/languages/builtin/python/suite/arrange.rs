@@ -88,7 +88,7 @@ pub fn arrange(files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
             |module: &String| used.contains(module.as_str()) && !expected.contains(module);
         // A marker would turn the folder of the tests into a package of the student's.
         let is_marker = stem(place) == "__init__" && roots.contains(folder(place));
-        !is_setting && !is_marker && !(place.ends_with(".py") && modules(place).iter().any(shadows))
+        !(is_setting || is_marker || place.ends_with(".py") && modules(place).iter().any(shadows))
     });
     arranged.files.retain(|path, _| arranged.places.contains_key(path));
     arranged.sources.retain(|path| arranged.places.contains_key(path));

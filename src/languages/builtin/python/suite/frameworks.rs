@@ -77,6 +77,7 @@ fn build(context: &BuildContext, harness: &str, framework: Option<&str>) -> Buil
 
     let installed = Files::from([
         ("whymark_suite.py".to_owned(), include_str!("whymark_suite.py").into()),
+        ("whymark_imports.py".to_owned(), include_str!("whymark_imports.py").into()),
         ("whymark_harness.py".to_owned(), harness.into()),
     ]);
     let unix_sockets = ["multiprocessing", "asyncio"].iter().any(|word| mentions(&folder, word));

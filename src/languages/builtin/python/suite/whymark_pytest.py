@@ -1,5 +1,6 @@
 """Runs pytest's tests for the grader, as a plugin."""
 
+import contextlib
 import io
 import os
 import sys
@@ -52,7 +53,10 @@ class Plugin:
         classes = [pytest.Function, pytest.CallInfo, pytest.TestReport, type(pytest.approx(1)), Plugin, Suite]
         self.suite.begin([pytest, *modules, *classes])
         self.suite.open_scope("")
-        outcome = yield
+        has_conftest = any(path.endswith("conftest.py") for path in self.suite.guard.files)
+        # pytest cannot import a conftest.py twice, so its imports are mended from the start.
+        with self.suite.lenient_imports() if self.suite.ids and has_conftest else contextlib.nullcontext():
+            outcome = yield
         if outcome.excinfo:
             self.suite.report(root_cause(outcome.excinfo[1]))
         self.suite.close()
@@ -68,6 +72,9 @@ class Plugin:
             yield
             return
         self.suite.open_scope(collector.nodeid + "::")
+        # If this fails, pytest meets the same error and reports it.
+        with contextlib.suppress(BaseException):
+            self.suite.load(lambda: collector.obj)
         outcome = yield
         report = None if outcome.excinfo else outcome.get_result()
         if report is None:

@@ -8,9 +8,11 @@ import unittest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Callable, Iterable, Mapping
     from types import FrameType, TracebackType
     from typing import Any
+
+    from whymark_imports import LenientImports
 
 FRAME_BYTES = 480
 MAX_FRAMES = 200
@@ -186,6 +188,8 @@ class Suite:
         self.guard = Guard([os.path.abspath(path) for path in code])
         self.counts: dict[str, int] = {}
         self.has_failed = False
+        self.imports: LenientImports | None = None
+        self.own_path = sys.path[:]
         del sys.path[0], sys.argv[1:], sys.modules[__name__]
         self.main, sys.modules["__main__"] = sys.modules["__main__"], type(sys)("__main__")
         for package in self.packages:
@@ -221,6 +225,26 @@ class Suite:
             self.guard.watch(getattr(case, name))
         self.channel.end_turn("ready")
         sys.path[:0] = [os.path.normpath(os.path.join(self.top, root)) for root in self.roots]
+
+    def lenient_imports(self) -> "LenientImports":
+        if self.imports is None:
+            # It is slow to load and seldom needed. No module of the student's may be found for it.
+            path, sys.path[:] = sys.path[:], self.own_path
+            import whymark_imports
+
+            sys.path[:] = path
+            self.imports = whymark_imports.LenientImports(self.is_students)
+        return self.imports
+
+    def load(self, attempt: "Callable[[], Any]") -> "Any":
+        """Imports a test file. The reference gets no second try."""
+        try:
+            return attempt()
+        except BaseException:
+            if self.ids is None:
+                raise
+        with self.lenient_imports():
+            return attempt()
 
     def unique(self, test_id: str) -> str:
         count = self.counts[test_id] = self.counts.get(test_id, 0) + 1
@@ -281,16 +305,13 @@ class Suite:
                 as_text = all(type(value) is str and "\n" in value for value in compared)
                 self.channel.send("values", describe(compared[1], as_text), describe(compared[0], as_text))
         else:
-            if isinstance(error, EOFError) and any(f.f_code.co_name == "<module>" for f, _ in frames[:-1] if self.is_students(f)):
-                message = 'the file asks for input when it is imported; put that under if __name__ == "__main__"'
             self.channel.send_trace("threw", name, message, frames)
 
-    def is_students(self, frame: "FrameType") -> bool:
-        path = frame.f_code.co_filename
+    def is_students(self, path: str) -> bool:
         return path.startswith(self.top) and path not in self.guard.files
 
     def is_in_tests(self, frames: Frames) -> bool:
-        return not any(self.is_students(frame) for frame, _ in frames)
+        return not any(self.is_students(frame.f_code.co_filename) for frame, _ in frames)
 
     def close(self, function: object = None, case: object = None) -> None:
         """Ends a test or a scope."""
@@ -303,6 +324,8 @@ class Suite:
             changed = "an assertion"
         if changed:
             self.channel.send("tampered", changed)
+        if self.imports and (why := self.imports.take_missing(function)):
+            self.channel.send("unfit", why)
         score = getattr(function, "__score__", None)
         if score is not None:
             self.channel.send("score", score)

@@ -91,7 +91,7 @@ def flatten(tests: "Any") -> "Iterator[unittest.TestCase]":
 
 
 def collect(suite: Suite, path: str) -> "tuple[unittest.TestSuite, Result]":
-    module = load(os.path.normpath(os.path.join(suite.top, path)))
+    module = suite.load(lambda: load(os.path.normpath(os.path.join(suite.top, path))))
     ids, chosen = {}, []
     for test in flatten(unittest.TestLoader().loadTestsFromModule(module)):
         test_id = suite.unique(f"{path}::{test.id().removeprefix(module.__name__ + '.')}")

@@ -1,0 +1,46 @@
+//! What came of running one test of a suite.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Failure, Location, Test};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TestResult {
+    pub test: Test,
+    pub status: TestStatus,
+    /// The score that the test gave itself, in the units of its weight.
+    pub score: Option<u64>,
+    /// The outermost line of the instructor's files that was running when it failed.
+    pub test_line: Option<Location>,
+    /// The code that begins on that line.
+    pub statement: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TestStatus {
+    Passed,
+    /// An assertion failed. `values` are the expected and the actual one, in the framework's opinion.
+    Failed {
+        message: String,
+        values: Option<[String; 2]>,
+    },
+    /// An exception, an exit or a limit ended it.
+    Crashed(Failure),
+    /// It needs something that the submission does not have. The text is whole sentences.
+    Unfit(String),
+    /// This part of the framework or of the tests was replaced.
+    Tampered(String),
+    Skipped,
+    #[default]
+    NotRun,
+}
+
+impl TestResult {
+    pub fn new(test: Test, status: TestStatus) -> TestResult {
+        TestResult { test, status, ..TestResult::default() }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        if let TestStatus::Crashed(failure) = &self.status { Some(failure) } else { None }
+    }
+}
