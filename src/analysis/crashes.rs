@@ -167,5 +167,7 @@ pub fn explain_memory_errors(
             }),
         }
     }
+    // A value that is wrong for another reason may overflow on the largest input.
+    found.retain(|one| one.code != "integer-overflow" || 2 * one.cases.len() > tasks.len());
     found
 }

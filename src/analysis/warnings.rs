@@ -60,5 +60,7 @@ pub fn explain_warnings(
             rule.hint,
         )
     };
+    // Of two on one line, the later rule's follows from the earlier's, as when scanf lacks its &.
+    let matches = matches.unique_by(|(_, warning)| warning.location.to_string());
     matches.unique_by(|(rule, _)| rule.code).take(MAX_SHOWN).map(explain).collect()
 }

@@ -72,15 +72,17 @@ pub fn observe(
         |judged: &&JudgedCase<'_>| !crashes.iter().any(|e| e.cases.contains(&judged.case.name));
     let untold = failed.iter().filter(is_untold).copied().collect_vec();
     crashes.extend(analysis::explain_crashes(&untold));
-    // The crash is only the result of what the warning names.
+    // These are only the results of what a warning names.
     crashes.retain(|crash| !warnings.iter().any(|warning| is_cause_of(warning, crash)));
+    symptoms.retain(|symptom| !warnings.iter().any(|warning| is_cause_of(warning, symptom)));
     [crashes, warnings, symptoms].concat()
 }
 
-fn is_cause_of(warning: &Explanation, crash: &Explanation) -> bool {
-    match (warning.code.as_str(), crash.code.as_str()) {
+fn is_cause_of(warning: &Explanation, effect: &Explanation) -> bool {
+    match (warning.code.as_str(), effect.code.as_str()) {
         ("several-scanners", "end-of-input")
+        | ("uninitialized", "not-a-number")
         | ("format-argument", "bad-pointer" | "bad-memory-access") => true,
-        (warning, crash) => warning == crash,
+        (warning, effect) => warning == effect,
     }
 }

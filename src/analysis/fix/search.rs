@@ -15,7 +15,7 @@ use crate::analysis::judged::JudgedCase;
 use crate::languages::ScreenRun;
 use crate::model::{Location, Warning};
 use crate::syntax::SourceTree;
-use crate::syntax::edits::{Clues, Example};
+use crate::syntax::edits::{Clues, EditKind, Example};
 
 /// In units of `Testbed::cost`.
 const OWN_BUDGET: usize = 2400;
@@ -93,6 +93,7 @@ impl<'a> FixSearch<'_, 'a> {
         let both_fail = |(a, b): (&Trial, &Trial)| !a.has_passed() && !b.has_passed();
         let works =
             runs.iter().any(|run| run.steps > 0) && trials.iter().zip(&root.trials).any(both_fail);
+        let depends_on_build = !works && runs.iter().any(|run| run.steps > 0);
         let runs = match works {
             true => {
                 root.trials = trials;
@@ -105,6 +106,10 @@ impl<'a> FixSearch<'_, 'a> {
         };
         self.prepare(&mut root, false);
         self.weigh_by_lines(&mut root, &runs);
+        if depends_on_build {
+            // Any edit may then pass by luck, so the likely cause must come first.
+            root.reweigh(|(_, edit)| if edit.kind == EditKind::InitialValue { 10.0 } else { 1.0 });
+        }
         root
     }
 

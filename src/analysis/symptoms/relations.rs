@@ -111,9 +111,7 @@ fn of_text(expected: &str, actual: &str, vocabulary: &Vocabulary) -> Vec<Relatio
     let has_bytes = |text: &str| {
         text.contains("\\x") || text.contains(|c: char| c.is_control() && !"\n\t\x1B".contains(c))
     };
-    let is_label = |text: &str| {
-        only(text, is_number).is_empty() && text.trim_end().ends_with([':', '>', '?', '='])
-    };
+    let is_label = |text: &str| text.trim_end().ends_with([':', '>', '?', '=']);
     let whole = match () {
         _ if expected == actual => return Vec::new(),
         _ if squeezed(expected) == squeezed(actual) => {
@@ -134,7 +132,8 @@ fn of_text(expected: &str, actual: &str, vocabulary: &Vocabulary) -> Vec<Relatio
     }
     if let Some((extra, rest)) = without_extra_text(expected, actual, vocabulary) {
         let others = of_text(expected.trim(), rest.trim(), vocabulary).into_iter();
-        let others = others.filter(|relation| ![EXTRA_OUTPUT, SPACING].contains(&relation.symptom));
+        let others =
+            others.filter(|relation| ![EXTRA_OUTPUT, SPACING, WORDING].contains(&relation.symptom));
         return [between(EXTRA_OUTPUT, ["", extra])].into_iter().chain(others).collect();
     }
     let lines =
@@ -168,13 +167,7 @@ fn of_text(expected: &str, actual: &str, vocabulary: &Vocabulary) -> Vec<Relatio
             Some(first_difference(PUNCTUATION, expected, actual))
         }
         true => None,
-        false => of_words(
-            &words[0],
-            &words[1],
-            !numbers[0].is_empty() && numbers[0] == numbers[1],
-            vocabulary,
-        )
-        .or_else(|| {
+        false => of_words(&words[0], &words[1], &numbers, vocabulary).or_else(|| {
             of_items(&words[0], &words[1]).filter(|_| {
                 numbers[0].is_empty()
                     && numbers[1].is_empty()
@@ -230,7 +223,7 @@ fn first_difference(symptom: &'static Symptom, expected: &str, actual: &str) -> 
 fn of_words(
     wanted: &[&str],
     given: &[&str],
-    has_right_numbers: bool,
+    numbers: &[Vec<&str>; 2],
     vocabulary: &Vocabulary,
 ) -> Option<Relation> {
     let pairs =
@@ -255,14 +248,15 @@ fn of_words(
     let is_fixed_text = vocabulary.lines.get(&wanted).is_some_and(|count| *count > 1);
     let is_paraphrase =
         || is_fixed_text && wanted.len() < 200 && strsim::sorensen_dice(&wanted, &given) >= 0.75;
-    (!is_other_answer && (has_right_numbers || is_paraphrase())).then(|| plain(WORDING))
+    (!is_other_answer && numbers[0] == numbers[1] && (!numbers[0].is_empty() || is_paraphrase()))
+        .then(|| plain(WORDING))
 }
 
 /// For lines, numbers or words.
 fn of_items(wanted: &[&str], given: &[&str]) -> Option<Relation> {
     let is_list = wanted.len() > 1;
     Some(match () {
-        _ if wanted == given => return None,
+        _ if wanted == given || wanted.is_empty() => return None,
         _ if is_list && wanted.iter().rev().eq(given) => plain(REVERSED),
         _ if is_list && wanted.iter().sorted().eq(given.iter().sorted()) => plain(ORDER),
         _ if wanted.len() == given.len() => {

@@ -50,7 +50,9 @@ pub fn borrowed_edits(tree: &SourceTree, donors: &[&SourceTree]) -> Vec<Edit> {
         for fragment in fragments(donor) {
             for (text, weight) in translations(&fragment, donor, &theirs, &matches, tree) {
                 replace(&mut editor, &ours, &fragment, &text, weight);
-                if fragment.slot == Slot::Statements && !tree.text.contains(&text) {
+                // A whole loop is a new solution, and not a missing step.
+                let is_step = !fragment.nodes.iter().any(|node| node.is_loop());
+                if fragment.slot == Slot::Statements && is_step && !tree.text.contains(&text) {
                     let fits = gaps
                         .iter()
                         .map(|(context, gap)| (overlap(context, &fragment.context), *gap));

@@ -46,6 +46,12 @@ fn each_relation_is_named() {
 fn a_relation_that_one_wrong_answer_contradicts_is_not_told() {
     assert_eq!(symptoms(&[("5", "4"), ("12", "11"), ("30", "17")]), [""; 0]);
     assert_eq!(symptoms(&[("5", "4"), ("12", "12")]), [""; 0]);
+    let asked = [
+        ("Give 3 numbers > 5 is the median", "Give 3 numbers > "),
+        ("Give 3 numbers > 7 is the median", "Give 3 numbers > 7 is the median"),
+    ];
+    assert_eq!(symptoms(&asked), ["no-output"]);
+    assert_eq!(symptoms(&[("one two", "7\none two"), ("six", "3\nsix")]), [""; 0]);
     // The other branch's words are no misspelling.
     assert_eq!(
         symptoms(&[("3 is valid", "3 is invalid"), ("4 is invalid", "4 is invalid")]),
