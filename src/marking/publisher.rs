@@ -4,12 +4,13 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex, RwLock};
+use parking_lot::{Mutex, RwLock};
 
 use crate::class::{ClassUpdate, FeedbackComments, MarkBook};
-use crate::model::Error;
+use crate::model::{Error, Fault};
 use crate::results::{ClassVersion, ResultsReader, Unfinished};
 
 /// After an update, the thread rests this many times as long as the update took.
@@ -22,10 +23,17 @@ pub struct Publisher {
     folder: PathBuf,
     book: Arc<RwLock<MarkBook>>,
     state: Mutex<State>,
-    has_work: Condvar,
-    /// Held for the whole of an update.
-    comments: Mutex<(Option<ClassVersion>, FeedbackComments)>,
+    signals: Sender<Signal>,
 }
+
+enum Signal {
+    Changed,
+    /// Bring every file up to date now, and say how that went.
+    Flush(Sender<Result<(), Error>>),
+}
+
+/// The gradebook's comments, and the `class.json` that they were last written with.
+type CommentCache = (Option<ClassVersion>, FeedbackComments);
 
 #[derive(Default)]
 struct State {
@@ -40,10 +48,10 @@ struct State {
 
 impl Publisher {
     pub fn start(folder: PathBuf, book: Arc<RwLock<MarkBook>>) -> Arc<Publisher> {
-        let (state, has_work, comments) = Default::default();
-        let publisher = Arc::new(Publisher { folder, book, state, has_work, comments });
+        let (signals, received) = mpsc::channel();
+        let publisher = Arc::new(Publisher { folder, book, state: Mutex::default(), signals });
         let worker = Arc::clone(&publisher);
-        std::thread::spawn(move || worker.work());
+        std::thread::spawn(move || worker.work(&received));
         publisher
     }
 
@@ -55,7 +63,7 @@ impl Publisher {
     ) -> Result<BTreeSet<String>, Error> {
         let mut state = self.state.lock();
         let pending = state.pending.get_or_insert_default();
-        self.has_work.notify_one();
+        let _ = self.signals.send(Signal::Changed);
         Unfinished::begin_marking(&self.folder)?;
         let changed = save()?;
         pending.extend(changed.iter().cloned());
@@ -65,7 +73,7 @@ impl Publisher {
     /// For marks that were saved elsewhere, or before this run.
     pub fn queue(&self, changed: BTreeSet<String>) {
         self.state.lock().pending.get_or_insert_default().extend(changed);
-        self.has_work.notify_one();
+        let _ = self.signals.send(Signal::Changed);
     }
 
     /// The version of `class.json`, if another process has written it since `set_loaded`.
@@ -84,39 +92,48 @@ impl Publisher {
         self.state.lock().error.clone()
     }
 
-    /// Brings every file up to date now.
+    /// Brings every file up to date now. The work stays on its thread, since the allocator would
+    /// keep a second one's memory apart.
     pub fn flush(&self) -> Result<(), Error> {
-        self.update(true)
+        let (reply, outcome) = mpsc::channel();
+        let _ = self.signals.send(Signal::Flush(reply));
+        let crashed = |_| Err(Fault("whymark crashed; please report this".to_owned()).into());
+        outcome.recv().unwrap_or_else(crashed)
     }
 
-    fn work(&self) {
+    fn work(&self, signals: &Receiver<Signal>) {
+        let (mut comments, mut rested) = (CommentCache::default(), Instant::now());
         loop {
-            let mut state = self.state.lock();
-            let mut has_paused = false;
-            while state.pending.is_none() && !has_paused {
-                let wait = self.has_work.wait_for(&mut state, PAUSE_BEFORE_PACKING);
-                has_paused = wait.timed_out() && state.needs_packing;
+            let is_idle = self.state.lock().pending.is_none();
+            let rest = rested.saturating_duration_since(Instant::now());
+            let reply =
+                match signals.recv_timeout(if is_idle { PAUSE_BEFORE_PACKING } else { rest }) {
+                    Ok(Signal::Changed) => continue,
+                    Ok(Signal::Flush(reply)) => Some(reply),
+                    Err(_) => None,
+                };
+            let (packs, started) = (is_idle || reply.is_some(), Instant::now());
+            let outcome = self.update(packs, &mut comments);
+            rested = Instant::now()
+                + match outcome {
+                    Ok(()) if packs => Duration::ZERO,
+                    Ok(()) => started.elapsed() * REST_FACTOR,
+                    Err(_) => PAUSE_AFTER_ERROR,
+                };
+            if let Some(reply) = reply {
+                let _ = reply.send(outcome);
             }
-            drop(state);
-            let started = Instant::now();
-            let rest = match self.update(has_paused) {
-                Ok(()) if has_paused => Duration::ZERO,
-                Ok(()) => started.elapsed() * REST_FACTOR,
-                Err(_) => PAUSE_AFTER_ERROR,
-            };
-            std::thread::sleep(rest);
         }
     }
 
-    fn update(&self, packs: bool) -> Result<(), Error> {
-        let mut comments = self.comments.lock();
+    fn update(&self, packs: bool, comments: &mut CommentCache) -> Result<(), Error> {
         let mut state = self.state.lock();
         if state.pending.is_none() && !(packs && state.needs_packing) {
             return Ok(());
         }
         let changed = state.pending.take().unwrap_or_default();
         drop(state);
-        let outcome = self.write(&changed, packs, &mut comments);
+        let outcome = self.write(&changed, packs, comments);
         let mut state = self.state.lock();
         (state.is_writing, state.error) = (false, outcome.as_ref().err().map(Error::to_string));
         match outcome {
@@ -134,7 +151,7 @@ impl Publisher {
         &self,
         changed: &BTreeSet<String>,
         packs: bool,
-        (comments_version, comments): &mut (Option<ClassVersion>, FeedbackComments),
+        (comments_version, comments): &mut CommentCache,
     ) -> Result<bool, Error> {
         let mut update = ClassUpdate::open(&self.folder)?;
         let version = || Some(ResultsReader::new(&self.folder).class_version());

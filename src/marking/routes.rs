@@ -123,9 +123,11 @@ pub fn answer(
 ) -> Result<Reply, Refusal> {
     let not_found = || Refusal::new(StatusCode::NOT_FOUND, "There is nothing at this address.");
     let json = match (method, path) {
-        (&Method::POST, "exchange") => session.exchange(parse(body)?)?,
-        (&Method::POST, "removals") => session.removals(&parse::<String>(body)?)?,
-        (&Method::POST, "summary") => session.summary()?,
+        (&Method::POST, "exchange") => serde_json::to_vec(&session.exchange(parse(body)?)?),
+        (&Method::POST, "removals") => {
+            serde_json::to_vec(&session.removals(&parse::<String>(body)?)?)
+        }
+        (&Method::POST, "summary") => serde_json::to_vec(&session.summary()?),
         (&Method::GET, "report.css") => return Ok(Reply::new(path, html::STYLE)),
         (&Method::GET, _) if let Some(name) = path.strip_prefix("results/") => {
             let name = percent_decode_str(name).decode_utf8_lossy();
@@ -142,7 +144,7 @@ pub fn answer(
         }
         _ => return Err(not_found()),
     };
-    Ok(Reply::new(".json", json.to_string()))
+    Ok(Reply::new(".json", json.map_err(|error| Fault::could_not("answer", error))?))
 }
 
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {

@@ -5,15 +5,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::RwLock;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::edits::{Edit, Editor, read_record};
-use super::overview::Overview;
+use super::overview::{Overview, Row};
 use super::publisher::Publisher;
 use super::refusal::Refusal;
 use super::student::{Marking, Work, grading_command};
-use crate::class::{MarkBook, Upload, uploads};
+use crate::class::{MarkBook, Upload, Version, uploads};
 use crate::model::{Class, Error};
 use crate::results::{MarkKind, MarkLog, ResultsReader, Unfinished, WHOLE_CLASS};
 
@@ -39,6 +39,24 @@ pub struct Request {
     has_work: bool,
     #[serde(default)]
     edits: Vec<Edit>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Answer<'a> {
+    revision: (usize, usize),
+    /// Those that have changed.
+    rows: Vec<&'a Row>,
+    /// The request's edits as they were stored, for undoing them.
+    saved: Vec<Edit>,
+    problems: Vec<String>,
+    /// By id: the reusable ones, and the open student's. The others grow with the class.
+    wordings: BTreeMap<String, Vec<Version>>,
+    /// Given when `rows` is the whole class.
+    class: Option<Value>,
+    marking: Option<Marking>,
+    work: Option<Work>,
+    /// Why the student cannot be shown.
+    missing: Option<String>,
 }
 
 impl Session {
@@ -87,7 +105,7 @@ impl Session {
     }
 
     /// Saves any edits, and tells the page what has changed.
-    pub fn exchange(&mut self, mut request: Request) -> Result<Value, Refusal> {
+    pub fn exchange(&mut self, mut request: Request) -> Result<Answer<'_>, Refusal> {
         self.catch_up()?;
         if !request.edits.is_empty() {
             self.save(&mut request.edits)?;
@@ -97,43 +115,40 @@ impl Session {
             .filter(|(loads, _)| *loads == self.loads)
             .map(|(_, revision)| revision);
         let (book, overview) = (self.book.read(), &self.overview);
-        let mut answer = json!({
-            "revision": (self.loads, overview.revision()),
-            "rows": overview.rows(since),
-            "saved": request.edits,
-            "problems": self.problems(),
-        });
-        if since.is_none() {
-            answer["class"] = json!({
+        let mut answer = Answer {
+            revision: (self.loads, overview.revision()),
+            rows: overview.rows(since),
+            saved: request.edits,
+            problems: self.problems(),
+            ..Answer::default()
+        };
+        answer.class = since.is_none().then(|| {
+            json!({
                 "assignment": overview.assignment,
                 "max_score": overview.max_score,
                 "criteria": overview.criteria,
                 "causes": overview.causes,
                 "grading_command": grading_command(&self.reader),
-            });
-        }
-        // One-off comments grow with the class, so only the open student's are sent.
-        let mut wordings: BTreeSet<&str> = book.reusable().collect();
+            })
+        });
+        let mut wordings: Vec<&str> = book.reusable().collect();
         if let Some(id) = &request.student {
             match read_record(overview, &self.reader, id) {
                 Ok(record) => {
                     let student = overview.student(id)?;
-                    answer["marking"] = json!(Marking::new(
-                        &record,
-                        overview.teammates(student).cloned().collect(),
-                        &book
-                    ));
-                    if since.is_none() || !request.has_work {
-                        answer["work"] = json!(Work::new(student, &record));
-                    }
+                    let teammates = overview.teammates(student).cloned().collect();
+                    answer.marking = Some(Marking::new(&record, teammates, &book));
+                    let needs_work = since.is_none() || !request.has_work;
+                    answer.work = needs_work.then(|| Work::new(student, &record));
                 }
-                Err(refusal) => answer["missing"] = json!(refusal.message),
+                Err(refusal) => answer.missing = Some(refusal.message),
             }
             wordings.extend(book.wordings_of(id));
         }
-        let versions = |id| Some((id, book.wording_slot(id)?.versions()));
-        answer["wordings"] =
-            json!(wordings.into_iter().filter_map(versions).collect::<BTreeMap<_, _>>());
+        let versions = |id: &str| {
+            Some((id.to_owned(), book.wording_slot(id)?.versions().into_iter().cloned().collect()))
+        };
+        answer.wordings = wordings.into_iter().filter_map(versions).collect();
         Ok(answer)
     }
 
@@ -157,7 +172,7 @@ impl Session {
     }
 
     /// The edits that take a comment from everyone who has it.
-    pub fn removals(&mut self, wording: &str) -> Result<Value, Refusal> {
+    pub fn removals(&mut self, wording: &str) -> Result<Vec<Edit>, Refusal> {
         self.catch_up()?;
         let book = self.book.read();
         let mut edits = Vec::new();
@@ -171,7 +186,7 @@ impl Session {
                 }
             }
         }
-        Ok(json!(edits))
+        Ok(edits)
     }
 
     /// What is left to do for the class as a whole, once every file is up to date.

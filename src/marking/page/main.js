@@ -35,7 +35,7 @@ listenToList();
 listenToPointer();
 addEventListener("keydown", onKey);
 byId("dialog").addEventListener("close", render);
-addEventListener("input", renderStatus);
+for (const name of ["input", "saving"]) addEventListener(name, renderStatus);
 addEventListener("beforeunload", (event) => {
   if (state.saving > 0 || [...studentsWithDrafts()].some((id) => state.rows.has(id) || isDialogOpen()))
     event.preventDefault();

@@ -119,7 +119,7 @@ export function poll() {
  */
 async function send(edits, student) {
   state.saving += 1;
-  render();
+  dispatchEvent(new Event("saving"));
   try {
     return (await exchange(student, edits)).saved;
   } catch (error) {

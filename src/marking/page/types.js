@@ -83,10 +83,10 @@
  * @property {Edit[]} saved
  * @property {string[]} problems
  * @property {Record<string, Version[]>} wordings
- * @property {ClassFacts} [class]
- * @property {Marking} [marking]
- * @property {Work} [work]
- * @property {string} [missing]
+ * @property {ClassFacts | null} class
+ * @property {Marking | null} marking
+ * @property {Work | null} work
+ * @property {string | null} missing
  */
 
 /**

@@ -190,7 +190,7 @@ fn a_mark_that_is_saved_during_a_regrade_is_not_passed_over() {
     let course = graded();
     let marker = Marker::start(&course, "results");
     course.write("spec/whymark.toml", format!("{}{STYLE}", SPEC.replace("1s", "20s")));
-    course.write("class/bo/a.sh", format!("sleep 2\n{RIGHT}"));
+    course.write("class/bo/a.sh", format!("sleep 4\n{RIGHT}"));
     fs::remove_file(course.path("results/students/ann/report.html")).unwrap();
     std::thread::scope(|scope| {
         let regrade = scope.spawn(|| course.whymark("regrade results --no-cache"));
