@@ -5,13 +5,18 @@ use std::collections::BTreeMap;
 
 use super::explanations;
 use super::similarity::{self, Fingerprints};
-use crate::model::{CaseRate, Class, ClassInfo, Cluster, CostlySlip, Student};
+use crate::model::{CaseRate, Class, ClassInfo, Cluster, CostlySlip, Student, Verdict};
 use crate::results::StudentRecord;
+
+/// Fewer students than this can fail a case in the same way by chance.
+const MIN_SAME_FAILURES: usize = 8;
 
 #[derive(Default)]
 pub struct SummaryBuilder {
     students: Vec<Student>,
     cases: BTreeMap<String, CaseRate>,
+    /// How many students gave each wrong answer, by the case and the digest of the behaviour.
+    wrong_answers: BTreeMap<(String, String), usize>,
     mistakes: Clusters,
     explanations: Clusters,
     costly_slips: Vec<CostlySlip>,
@@ -40,6 +45,11 @@ impl SummaryBuilder {
             for (code, message) in costly.map(explanations::group) {
                 self.explanations.entry(code).or_default().insert(id.clone(), message);
             }
+            for case in report.cases.iter().filter(|case| case.verdict == Verdict::Wrong) {
+                if let Some(behaviour) = case.behaviour.clone() {
+                    *self.wrong_answers.entry((case.name.clone(), behaviour)).or_default() += 1;
+                }
+            }
             self.costly_slips.extend(explanations::costly_slip(id, report));
         }
         if let Some((code, message)) = record.unnamed {
@@ -50,8 +60,25 @@ impl SummaryBuilder {
         self.students.push(record.student);
     }
 
+    /// Names the cases on which most of the class gives one and the same wrong answer.
+    fn doubtful_cases(&self) -> Option<String> {
+        let is_doubtful = |((case, _), students): &(&(String, String), &usize)| {
+            let run = self.cases.get(case).map_or(0, |rate| rate.run);
+            **students >= MIN_SAME_FAILURES && 2 * **students > run
+        };
+        let doubtful = self.wrong_answers.iter().filter(is_doubtful);
+        let names: Vec<&str> = doubtful.map(|((case, _), _)| case.as_str()).collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "most of the class gives the same wrong answer on {}; check the expected answer, and the handout",
+                crate::text::some_of(&names, 3)
+            )
+        })
+    }
+
     /// The class, and for each submission the folder of one of its students.
-    pub fn finish(mut self, info: ClassInfo) -> (Class, BTreeMap<String, String>) {
+    pub fn finish(mut self, mut info: ClassInfo) -> (Class, BTreeMap<String, String>) {
+        info.warnings.extend(self.doubtful_cases().filter(|_| info.shard.is_none()));
         self.students.sort_by(|a, b| a.person.id.cmp(&b.person.id));
         self.costly_slips.sort_by_key(|slip| (slip.score - slip.fixed_score, slip.student.clone()));
         let mut cases: Vec<CaseRate> = self.cases.into_values().collect();

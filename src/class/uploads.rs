@@ -16,7 +16,8 @@ pub struct Upload {
 
 /// In the order in which to upload them.
 pub fn uploads(class: &Class, results: &ResultsReader) -> Vec<Upload> {
-    let gradebook = class.gradebook.as_ref().map(|gradebook| gradebook_upload(gradebook, results));
+    let gradebook =
+        class.gradebook.as_ref().map(|gradebook| gradebook_upload(class, gradebook, results));
     let upload = &platform::by_id(&class.info.platform).feedback;
     let feedback = class.feedback.as_ref().map(|feedback| match feedback.files {
         _ if upload.file.is_none() => Upload { file: None, advice: upload.advice.to_owned() },
@@ -29,9 +30,16 @@ pub fn uploads(class: &Class, results: &ResultsReader) -> Vec<Upload> {
     gradebook.into_iter().chain(feedback).collect()
 }
 
-fn gradebook_upload(gradebook: &GradebookSummary, results: &ResultsReader) -> Upload {
+fn gradebook_upload(
+    class: &Class,
+    gradebook: &GradebookSummary,
+    results: &ResultsReader,
+) -> Upload {
     if gradebook.filled == 0 {
-        let advice = "No score could be entered in the gradebook, so there is nothing to upload.";
+        let advice = match class.feedback {
+            Some(_) => "The gradebook has no score to upload yet.",
+            None => "No score could be entered in the gradebook, so there is nothing to upload.",
+        };
         return Upload { file: None, advice: advice.to_owned() };
     }
     let scale =

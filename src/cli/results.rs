@@ -112,8 +112,9 @@ pub fn next_steps(class: &Class, results: &ResultsReader) -> String {
             count(students, "student")
         )),
     };
+    let verb = if unassessed.is_some() { "After that, upload" } else { "Upload" };
     let uploads = uploads(class, results).into_iter().map(|upload| match upload.file {
-        Some(file) => format!("Upload {}: {}", file.display(), upload.advice),
+        Some(file) => format!("{verb} {}: {}", file.display(), upload.advice),
         None => upload.advice,
     });
     let next = format!("Open {} to see the class.", results.index_path().display());

@@ -124,3 +124,13 @@ fn a_folder_that_remembers_nothing_names_the_command_to_run() {
     );
     assert_says(&course.grade("").exits(0).stderr, "the last run had a late policy");
 }
+
+#[test]
+fn a_case_that_most_fail_alike_is_doubted_until_it_is_mended() {
+    let course = Course::with(&[("other/a.sh", PRODUCT)]);
+    (0..8).for_each(|number| course.write(&format!("class/s{number}/a.sh"), RIGHT));
+    course.write("spec/small.out", "7\n");
+    assert_says(&course.grade("").exits(0).stderr, "the same wrong answer on small;");
+    course.write("spec/small.out", "5\n");
+    assert_eq!(course.whymark("regrade results").exits(0).stderr, "");
+}
