@@ -214,7 +214,7 @@ pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Resu
     let grader = ClassGrader {
         plan: &plan,
         pipeline: &pipeline,
-        starter: &spec.starter,
+        starter: &spec.given_code(),
         command: spec.path.is_none().then(|| format!("whymark check {} .", spec.name)),
         settings: &settings,
         explain: args.explain,

@@ -44,6 +44,12 @@ impl Spec {
         by_language
     }
 
+    /// What students get from the course, and may hand back.
+    pub fn given_code(&self) -> Files {
+        let tests = self.suites.groups.iter().flat_map(|group| group.suites.visible.files.clone());
+        tests.chain(self.starter.clone()).collect()
+    }
+
     pub fn kit_handout(&self) -> String {
         self.document.kit_handout(self.handout.as_deref())
     }

@@ -25,6 +25,7 @@ use crate::model::{
     parse_weight,
 };
 use crate::sandbox::End;
+use crate::text;
 
 /// By the name that a harness gives it, which is a path or a class: the file that the code is in.
 pub type Owners = BTreeMap<String, String>;
@@ -109,6 +110,15 @@ impl Reader<'_> {
     fn thrown(&self, record: &Record, next: Option<&Record>) -> TestStatus {
         let (message, frames) =
             (self.scrubber.text(&record.text(2)), self.frames(record, self.students));
+        if is_frameworks_timeout(&record.text(1), &message) {
+            // It goes by the clock, so the run must not be stored.
+            let message =
+                format!("The test's own time limit was passed ({}).", text::excerpt(&message, 200));
+            return TestStatus::Crashed(crash::attach_trace(
+                Failure::new(Cause::WallTime, message),
+                frames,
+            ));
+        }
         if record.kind() == "asserted" && frames.is_empty() {
             let values = next.filter(|next| next.kind() == "values");
             let values = values.map(|values| [1, 2].map(|at| self.scrubber.text(&values.text(at))));
@@ -131,5 +141,18 @@ impl Reader<'_> {
             Some(Frame { file: owners.get(&frame.file)?.clone(), function, ..frame })
         };
         record.frames().into_iter().filter_map(own).collect()
+    }
+}
+
+/// As JUnit 4, JUnit 5's annotation and assertions, and pytest-timeout report one.
+fn is_frameworks_timeout(exception: &str, message: &str) -> bool {
+    match exception.rsplit('.').next().unwrap_or(exception) {
+        "TestTimedOutException" => true,
+        "TimeoutException" => message.contains(" timed out after "),
+        "AssertionFailedError" => ["execution timed out after", "execution exceeded timeout"]
+            .iter()
+            .any(|words| message.contains(words)),
+        "Failed" => message.starts_with("Timeout "),
+        _ => false,
     }
 }

@@ -1,7 +1,7 @@
 //! Listing a suite's tests by running it on the reference, which must pass every one, every time.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use crate::digest::Digest;
@@ -59,10 +59,8 @@ impl<'a> Lister<'a> {
 
     /// Runs the suite as it will be for students.
     pub fn confirm(&self, named @ (suite, _): Named<'_>, tests: &[Test]) -> Result<(), Error> {
-        let tests: Vec<&Test> = tests
-            .iter()
-            .filter(|test| suite.ids.iter().any(|ids| ids.contains(&test.id)))
-            .collect();
+        let ids: HashSet<&String> = suite.ids.iter().flatten().collect();
+        let tests: Vec<&Test> = tests.iter().filter(|test| ids.contains(&test.id)).collect();
         let tasks: Vec<Task> =
             tests.iter().map(|test| Task::Test { id: test.id.clone() }).collect();
         let confirm = || {

@@ -212,3 +212,19 @@ public class BagTest {
     assert_eq!(failures(&report), ["BagTest.peeks: wrong"]);
     assert_has(finding(&report, "BagTest.peeks"), "needs `peek` of Bag");
 }
+
+#[test]
+fn junits_own_timeout_costs_one_test_though_the_loop_goes_on() {
+    let tests = "import org.junit.*;
+@FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING)
+public class NumTest {
+    @Test(timeout = 3000) public void a() { Num.count(); }
+    @Test public void b() throws Exception { Thread.sleep(1500); }
+}";
+    let right = "class Num { static void count() { } }";
+    let course = Course::of_tests(&[("solution/Num.java", right), ("tests/NumTest.java", tests)]);
+    let loops =
+        "try { Thread.sleep(9000); } catch (InterruptedException late) { while (true) { } }";
+    let report = course.report(&[("Num.java", &right.replace("{ }", &format!("{{ {loops} }}")))]);
+    assert_eq!(failures(&report), ["NumTest.a: timeout"]);
+}

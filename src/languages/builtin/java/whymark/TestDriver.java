@@ -159,7 +159,9 @@ public final class TestDriver {
         Thread[] threads = new Thread[MAX_THREADS];
         int count = Thread.currentThread().getThreadGroup().enumerate(threads);
         for (int index = 0; index < count; index++) {
-            if (threads[index] != Thread.currentThread() && threads[index].getState() == Thread.State.RUNNABLE) {
+            Thread thread = threads[index];
+            // One that was just interrupted may not have woken yet.
+            if (thread != Thread.currentThread() && (thread.getState() == Thread.State.RUNNABLE || thread.isInterrupted())) {
                 return true;
             }
         }
