@@ -167,3 +167,13 @@ fn a_new_assignment_ignores_prompts() {
     run(whymark().current_dir(&place).args(["new", "largest"])).exits(0);
     assert_eq!(score(&check(place.path().join("largest"), place.path().join("work"))), 100.0);
 }
+
+#[test]
+fn a_pause_after_the_answer_costs_nothing() {
+    let spec = spec(&format!("io.prompts = 'ignore'\n{CASES}"), &[]);
+    for (last, points) in [("Press Enter to exit", 100.0), ("One more: ", 0.0)] {
+        let program =
+            format!("print(int(input('a?\\n> ')) + int(input('b?\\n> ')))\ninput('{last}')");
+        assert_eq!(score(&grade(&spec, "a.py", &program)), points, "{last}");
+    }
+}

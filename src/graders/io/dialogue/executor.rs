@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::last_lines::{LastLine, last_lines};
 use super::reading::Readings;
 use super::transcript::with_transcript;
 use crate::graders::io::executor::StdioExecutor;
 use crate::graders::io::{compare, evidence};
 use crate::graders::{Batch, Executor, Judge, Judgement};
-use crate::model::{Bytes, Case, Dialogue, Evidence, Mode, Run, Stdin, Task};
+use crate::model::{Bytes, Case, Cause, Dialogue, Evidence, Mode, Run, Stdin, Task};
 use crate::runner::StaffProgramError;
 
 pub struct DialogueExecutor(pub StdioExecutor);
@@ -23,7 +24,15 @@ impl Executor for DialogueExecutor {
 
     fn interpret(&self, case: &Case, run: Run) -> Run {
         let Some(dialogue) = &run.dialogue else { return run };
-        Run { stdout: without_prompts(case, dialogue), ..run }
+        let stdout = without_prompts(case, dialogue);
+        // At a keyboard, the key would have been pressed.
+        let has_paused =
+            run.failure.as_ref().is_some_and(|failure| failure.cause == Cause::EndOfInput)
+                && last_lines(dialogue).last().is_some_and(LastLine::is_closing_pause);
+        match has_paused {
+            true => Run { stdout, failure: None, exit_code: Some(0), ..run },
+            false => Run { stdout, ..run },
+        }
     }
 }
 

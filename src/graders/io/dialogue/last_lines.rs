@@ -24,7 +24,14 @@ pub struct LastLine {
 
 impl LastLine {
     pub fn asks(&self) -> bool {
-        self.text.ends_with(PROMPT_ENDS) || begins_as_request(&self.text)
+        asks(&self.text)
+    }
+
+    /// Such as "Press Enter to exit", which keeps a window open on Windows.
+    pub fn is_closing_pause(&self) -> bool {
+        let text = self.text.to_lowercase();
+        let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+        self.is_at_end && has(&["press ", "hit "]) && has(&["enter", "return", " key"])
     }
 
     /// A line end or the end of the input follows it, as one does an answer.
@@ -39,6 +46,10 @@ impl LastLine {
     pub fn is_one_word(&self) -> bool {
         self.has_letters() && !self.asks() && !self.text.contains(char::is_whitespace)
     }
+}
+
+fn asks(text: &str) -> bool {
+    text.ends_with(PROMPT_ENDS) || begins_as_request(text)
 }
 
 pub fn begins_as_request(text: &str) -> bool {
@@ -63,7 +74,17 @@ pub fn last_lines(dialogue: &Dialogue) -> Vec<LastLine> {
         let printed = &dialogue.stdout[stretch.clone()];
         let text_end = Some(printed.trim_ascii_end().len()).filter(|&end| end > 0)?;
         let is_line_end = |byte: &u8| *byte == b'\n';
-        let start = printed[..text_end].iter().rposition(is_line_end).map_or(0, |at| at + 1);
+        let start_of =
+            |end: usize| printed[..end].iter().rposition(is_line_end).map_or(0, |at| at + 1);
+        let mut start = start_of(text_end);
+        // A question may have a bare `>` beneath it, where the answer is typed.
+        let above = start_of(start.saturating_sub(1));
+        if printed[start..text_end].iter().all(|byte| b">-=:? ".contains(byte))
+            && asks(String::from_utf8_lossy(&printed[start..text_end]).trim())
+            && asks(String::from_utf8_lossy(&printed[above..start]).trim())
+        {
+            start = above;
+        }
         let line_end = printed[text_end..].iter().position(is_line_end);
         let end = line_end.map_or(printed.len(), |at| text_end + at + 1);
         let text = printed[start..text_end].trim_ascii();

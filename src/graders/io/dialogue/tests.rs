@@ -48,6 +48,8 @@ fn a_line_before_a_wait_is_kept_when_the_answer_needs_it() {
         ("Welcome\n|And the width\n|Area 6\n", "Welcome\nArea 6"),
         ("Next one\n|odd\nNext one\n|even\nNext one\n|", "odd\neven"),
         ("Height: |#\n", "Height: #"),
+        ("How many?\n> |Enter it\n>>> |7\n", "7"),
+        ("> |Result: 7\n> |Result: 8\n> $", "Result: 7\nResult: 8"),
         ("\nn:\n\n|\n\nm: |\n7\n", "7"),
         ("Enter:\n  |  #\n ##\n", "  #\n ##"),
     ] {
@@ -60,6 +62,7 @@ fn an_answer_in_a_prompt_or_among_others_does_not_pass() {
     for (script, answer) in [
         ("Enter 8 rows: |", "8"),
         ("8|", "8"),
+        ("7\n> |8\n", "8"),
         ("a: |8|", "8"),
         ("7\n|8\n|", "8"),
         ("7\n|8\n", "8"),
