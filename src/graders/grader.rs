@@ -136,6 +136,10 @@ impl Grader {
         reuse: Reuse,
     ) -> Result<Vec<Outcome>, RunError> {
         let (runs, files) = match solution {
+            // Its files alone are judged, and need not be a whole program.
+            Solution::Program(program) if self.executor.is_none() => {
+                (vec![Run::default(); cases.len()], &program.source.files)
+            }
             Solution::Program(program) => {
                 let mut runs = Vec::new();
                 for cases in cases.chunk_by(|a, b| self.harness.is_none() || a.hidden == b.hidden) {

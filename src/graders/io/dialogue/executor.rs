@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::last_lines::{LastLine, last_lines};
+use super::last_lines::ends_in_pause;
 use super::reading::Readings;
 use super::transcript::with_transcript;
 use crate::graders::io::executor::StdioExecutor;
@@ -28,7 +28,7 @@ impl Executor for DialogueExecutor {
         // At a keyboard, the key would have been pressed.
         let has_paused =
             run.failure.as_ref().is_some_and(|failure| failure.cause == Cause::EndOfInput)
-                && last_lines(dialogue).last().is_some_and(LastLine::is_closing_pause);
+                && ends_in_pause(dialogue);
         match has_paused {
             true => Run { stdout, failure: None, exit_code: Some(0), ..run },
             false => Run { stdout, ..run },

@@ -27,13 +27,6 @@ impl LastLine {
         asks(&self.text)
     }
 
-    /// Such as "Press Enter to exit", which keeps a window open on Windows.
-    pub fn is_closing_pause(&self) -> bool {
-        let text = self.text.to_lowercase();
-        let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
-        self.is_at_end && has(&["press ", "hit "]) && has(&["enter", "return", " key"])
-    }
-
     /// A line end or the end of the input follows it, as one does an answer.
     pub fn is_whole(&self) -> bool {
         self.is_ended || self.is_at_end
@@ -106,6 +99,14 @@ pub fn last_lines(dialogue: &Dialogue) -> Vec<LastLine> {
         .enumerate()
         .filter_map(last_line)
         .collect()
+}
+
+/// Such as "Press Enter to exit", which keeps a window open on Windows.
+pub fn ends_in_pause(dialogue: &Dialogue) -> bool {
+    let last = last_lines(dialogue).pop().filter(|line| line.is_at_end);
+    let text = last.map(|line| line.text.to_lowercase()).unwrap_or_default();
+    let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    has(&["press ", "hit "]) && has(&["enter", "return", " key"])
 }
 
 /// What is left of a text without its spacing, its capitals and the values of its numbers.

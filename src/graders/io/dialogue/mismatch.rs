@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use regex::Regex;
 
-use super::last_lines::{begins_as_request, last_lines};
+use super::last_lines::{begins_as_request, ends_in_pause, last_lines};
 use super::transcript::with_transcript;
 use crate::graders::io::mark::ANSWER;
 use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Grader, Judgement, Outcome};
@@ -115,9 +115,11 @@ fn is_suspect(Attempt { case, run }: Attempt<'_>) -> bool {
 
 /// `again` is the attempt's outcome as a dialogue.
 fn kind(Attempt { case, run }: Attempt<'_>, again: &Outcome) -> Option<Kind> {
-    let printed = &again.run.dialogue.as_ref()?.stdout;
+    let dialogue = again.run.dialogue.as_ref()?;
+    let printed = &dialogue.stdout;
     match (again.passed(), &run.failure) {
-        (true, Some(_)) => Some(KEYBOARD),
+        // A closing pause is explained with its line, as the crash that it is here.
+        (true, Some(_)) => Some(KEYBOARD).filter(|_| !ends_in_pause(dialogue)),
         // Otherwise the program may only be one that varies from run to run.
         (true, None) => (*printed == run.stdout && *printed != again.run.stdout).then_some(PROMPTS),
         (false, _) => has_other_prompts(case, &again.run).then_some(WORDING),
