@@ -5,7 +5,7 @@ use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use lzma_rust2::{XzOptions, XzWriter};
+use lzma_rust2::{FilterType, XzOptions, XzWriter};
 use object::read::elf::{ElfFile64, FileHeader};
 use object::{Architecture, Endianness, Object};
 
@@ -58,7 +58,9 @@ pub fn gzip(bytes: &[u8], level: Compression) -> Result<Vec<u8>, Fault> {
 /// A quarter smaller than gzip, for a platform that limits a bundle's size.
 pub fn xz(bytes: &[u8]) -> Result<Vec<u8>, Fault> {
     let compress = || {
-        let mut writer = XzWriter::new(Vec::new(), XzOptions::with_preset(1))?;
+        let mut options = XzOptions::with_preset(1);
+        options.prepend_pre_filter(FilterType::BcjX86, 0);
+        let mut writer = XzWriter::new(Vec::new(), options)?;
         writer.write_all(bytes)?;
         writer.finish()
     };

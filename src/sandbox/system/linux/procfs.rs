@@ -166,7 +166,7 @@ pub fn usage(leader: Pid, budget: &Budget, reaped: Duration, history: &mut Histo
     usage
 }
 
-fn memory(pid: i32, file: &str, keys: [&str; 2]) -> Option<u64> {
+fn memory<const N: usize>(pid: i32, file: &str, keys: [&str; N]) -> Option<u64> {
     // A process whose first thread has ended shows its memory only under the others.
     let in_thread = |thread: i32| {
         let text = fs::read(format!("/proc/{pid}/task/{thread}/{file}")).ok()?;
@@ -183,14 +183,11 @@ fn memory(pid: i32, file: &str, keys: [&str; 2]) -> Option<u64> {
         .or_else(|| numeric_entries(&format!("/proc/{pid}/task")).into_iter().find_map(in_thread))
 }
 
-/// A child's peak begins at the size of the helper that it was forked from.
+/// A child's peak begins at the size of the helper that it was forked from. `getrusage` cannot
+/// give that size: the helper's own peak there begins at the size of the grader.
 pub fn peak_memory(usage: &libc::rusage) -> u64 {
-    // SAFETY: `rusage` is plain numbers, and the pointer is to a live value.
-    let (result, own) = unsafe {
-        let mut own: libc::rusage = std::mem::zeroed();
-        (libc::getrusage(libc::RUSAGE_SELF, &mut own), own)
-    };
-    if result == 0 && usage.ru_maxrss > own.ru_maxrss { (usage.ru_maxrss as u64) << 10 } else { 0 }
+    let peak = (usage.ru_maxrss as u64) << 10;
+    if memory(own_pid(), "status", ["VmHWM:"]).is_some_and(|own| peak > own) { peak } else { 0 }
 }
 
 /// A quick check, right once the threads that ran the student's code have ended: their children
