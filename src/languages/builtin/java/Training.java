@@ -1,14 +1,25 @@
 import java.io.*;
+import java.math.BigDecimal;
 import java.nio.file.*;
+import java.text.MessageFormat;
+import java.time.*;
 import java.util.*;
-import java.util.stream.Collectors;
+import java.util.concurrent.CompletableFuture;
+import java.util.jar.*;
+import java.util.logging.Logger;
+import java.util.stream.*;
 
 /**
- * Does what students' programs commonly do. Compiling and running it once shows which of the JDK's
- * classes belong in the class-data archive.
+ * Does what students' programs and JUnit commonly do. Compiling and running it once shows which of
+ * the JDK's classes belong in the class-data archive.
  */
 public class Training {
     private enum Way { UP, DOWN }
+
+    @FunctionalInterface
+    private interface Check {
+        void run(List<String> names);
+    }
 
     private final char[][] grid = new char[2][2];
 
@@ -38,6 +49,23 @@ public class Training {
             }
         }
         System.out.println(String.join(",", lines) + new Training());
+        useWhatJUnitUses();
+    }
+
+    private static void useWhatJUnitUses() throws IOException {
+        try (JarOutputStream jar = new JarOutputStream(new FileOutputStream("a.jar"), new Manifest())) {
+            jar.putNextEntry(new JarEntry("a"));
+        }
+        try (JarFile jar = new JarFile("a.jar")) {
+            System.out.println(jar.getInputStream(jar.getEntry("a")).read() + " " + jar.getManifest());
+        }
+        Logger.getLogger("training").fine(MessageFormat.format("{0}", "text"));
+        System.out.println(Arrays.toString(Check.class.getAnnotations()));
+        System.out.println(Check.class.getMethods()[0].getGenericParameterTypes()[0]);
+        System.out.println(ObjectStreamClass.lookup(ArrayList.class).getSerialVersionUID());
+        System.out.println(Duration.between(Instant.now(), LocalDateTime.of(2000, 1, 1, 0, 0).toInstant(ZoneOffset.UTC)));
+        System.out.println(CompletableFuture.completedFuture(new BigDecimal("1.5")).join());
+        System.out.println(Stream.concat(Stream.of("b"), Stream.of("a")).distinct().sorted().findFirst());
     }
 
     @Override
