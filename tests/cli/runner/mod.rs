@@ -83,6 +83,10 @@ impl OrdinaryUser {
         // inherited by another test's child for a moment, and would then refuse to run.
         let binary = env!("CARGO_BIN_EXE_whymark");
         run(Command::new("install").arg(binary).arg(home.path())).exits(0);
+        // A fresh copy is cached in huge pages, which would make the helper larger than the tests'
+        // memory limit. A peak below the helper's own size is seen only by sampling.
+        let evict = "sync whymark && dd if=whymark iflag=nocache count=0";
+        run(Command::new("sh").args(["-c", evict]).current_dir(home.path())).exits(0);
         OrdinaryUser::give(home.path());
         OrdinaryUser(home)
     }
