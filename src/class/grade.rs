@@ -23,6 +23,8 @@ use crate::submission::{Submission, SubmissionRef};
 
 /// The search for a fix borrows from the few of these that are most like the wrong program.
 const MAX_CLASSMATES: usize = 40;
+/// From about this many submissions, Java's class-data archive saves more time than it takes to make.
+const MANY_SUBMISSIONS: usize = 30;
 
 pub struct ClassGrader<'a> {
     pub plan: &'a GradingPlan,
@@ -47,6 +49,9 @@ impl ClassGrader<'_> {
         output.writer.write_resubmissions(self.plan.resubmissions.clone())?;
         if let Some(others) = &self.plan.carried_over {
             self.carry_over(others, &output)?;
+        }
+        if self.plan.jobs.len() >= MANY_SUBMISSIONS {
+            self.pipeline.expect_many_builds();
         }
         let classmates = if self.explain { self.right_work() } else { Vec::new() };
         let effort = Effort { fix: self.explain, classmates, ..Effort::default() };

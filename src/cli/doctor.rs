@@ -14,6 +14,8 @@ pub fn run() -> Result<Exit, Error> {
     let cache = pipeline::cache_folder().map(std::path::Path::to_owned);
     let runner = Runner::new(Options { jobs, ..Options::default() });
     let pool = runner.pool()?;
+    // An image whose build runs this command then has a warm cache.
+    pool.expect_many_builds();
     let mut page = format!("whymark {}\n\nLanguages\n", env!("CARGO_PKG_VERSION"));
     let spinner = console::spinner("Building and running a small program in each language");
     for (title, found) in pool.test_toolchains() {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -75,6 +76,11 @@ impl BuildPool {
             apt: OnceLock::new(),
             sample_builds: Mutex::default(),
         }))
+    }
+
+    /// Lets a language spend seconds before its first build, if that makes every build faster.
+    pub fn expect_many_builds(&self) {
+        self.resources.expects_many_builds.store(true, Ordering::Relaxed);
     }
 
     pub fn confinement(&self) -> &Confinement {

@@ -46,6 +46,11 @@ impl<'s> Pipeline<'s> {
         self.runner.pool().ok()?.weakness()
     }
 
+    /// Says that a class is about to be graded.
+    pub fn expect_many_builds(&self) {
+        self.runner.pool().iter().for_each(|pool| pool.expect_many_builds());
+    }
+
     /// The spec's cases, each with its input and its answer.
     pub fn cases(&self) -> Result<&[Case], StaffProgramError> {
         let cases = self.cases.get_or_init(|| match &self.spec.suites.fault {

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -44,6 +45,8 @@ pub struct Resources {
     pub jobs: usize,
     pub slots: Slots,
     pub cache: Option<PathBuf>,
+    /// Slow work that only speeds up later builds will be repaid.
+    pub expects_many_builds: AtomicBool,
     /// At most one value of each type, such as a language's warm compilers.
     services: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
     /// Dropped last, since it waits for the services' sandboxes.
@@ -52,7 +55,15 @@ pub struct Resources {
 
 impl Resources {
     pub fn new(jobs: usize, cache: Option<PathBuf>, confinement: Confinement) -> Resources {
-        Resources { jobs, slots: Slots::new(jobs), cache, services: Mutex::default(), confinement }
+        let (expects_many_builds, services) = Default::default();
+        Resources {
+            jobs,
+            slots: Slots::new(jobs),
+            cache,
+            expects_many_builds,
+            services,
+            confinement,
+        }
     }
 
     /// The one value of this type, which is created on first use.

@@ -5,8 +5,10 @@ cd "$(dirname "$0")"
 
 bash install-toolchains
 chmod 755 whymark
-# A binary that cannot start here should fail the build, not a student's submission.
-./whymark doctor
 # Outside this folder, because programs must be able to read the packages that go there.
 mkdir -p ../cache
-WHYMARK_CACHE="$PWD/../cache" ./whymark setup '@SPEC@'
+export WHYMARK_CACHE="$PWD/../cache"
+# A binary that cannot start here should fail the build, not a student's submission. This also makes
+# what speeds up every later check.
+./whymark doctor
+./whymark setup '@SPEC@'

@@ -1,5 +1,6 @@
 //! Java: a warm compiler shared by all submissions, and a driver that serves many cases in one JVM.
 
+mod archive;
 mod calls;
 mod classes;
 mod compiler;

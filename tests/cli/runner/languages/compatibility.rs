@@ -231,6 +231,12 @@ fn a_damaged_toolchain_cache_is_rebuilt() {
     let grade =
         || report_of(check_command(spec.path(), work.path()).env("WHYMARK_CACHE", cache.path()));
     let before = grade();
+    let has_archive = || {
+        let mut files = walkdir::WalkDir::new(cache.path()).into_iter().flatten();
+        files.any(|file| file.file_name() == "archive.jsa")
+    };
+    assert!(!has_archive(), "one check cannot repay it");
+    assert_eq!((score(&grade()), has_archive()), (100.0, true));
     run(Command::new("sh").args(["-ec", damage]).current_dir(cache.path().join("toolchains")))
         .exits(0);
     let after = grade();
