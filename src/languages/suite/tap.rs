@@ -1,11 +1,18 @@
 //! Reading the Test Anything Protocol.
 
-use yaml_rust2::{Yaml, YamlLoader};
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use yaml_rust2::parser::{Event, Parser};
+use yaml_rust2::scanner::TScalarStyle;
 
 use crate::model::{Test, TestResult, TestStatus};
 
 const MAX_DETAIL_BYTES: usize = 64 << 10;
 const MAX_DEPTH: usize = 20;
+/// Each subtest repeats its parent's name, so these two bound the memory. A spec has far fewer cases.
+const MAX_TESTS: usize = 50_000;
+const MAX_NAME_BYTES: usize = 1000;
 
 struct Point {
     indent: usize,
@@ -26,19 +33,21 @@ pub fn read(stream: &str) -> Vec<TestResult> {
             continue;
         };
         count += usize::from(indent == 0);
-        let (number, name, is_excused) = description(rest);
+        let (number, mut name, is_excused) = description(rest);
+        name.truncate(name.floor_char_boundary(MAX_NAME_BYTES));
         let (detail, length) = detail(&lines[at..]);
         at += length;
         let name = match (name.is_empty(), number) {
             (false, _) => name,
             (true, "") => format!("test {count}"),
-            (true, number) => format!("test {number}"),
+            (true, number) => format!("test {number:.20}"),
         };
         let first_inner =
             points.iter().rposition(|point| point.indent <= indent).map_or(0, |at| at + 1);
         if first_inner < points.len() {
             for inner in &mut points[first_inner..] {
                 (inner.indent, inner.name) = (indent, format!("{name} > {}", inner.name));
+                inner.name.truncate(inner.name.floor_char_boundary(MAX_NAME_BYTES));
             }
             continue;
         }
@@ -47,6 +56,9 @@ pub fn read(stream: &str) -> Vec<TestResult> {
             (false, true) => TestStatus::Passed,
             (false, false) => detail,
         };
+        if points.len() == MAX_TESTS {
+            return Vec::new();
+        }
         points.push(Point { indent, name, status });
     }
     let result = |Point { name, status, .. }| {
@@ -97,14 +109,8 @@ fn detail(lines: &[&str]) -> (TestStatus, usize) {
         inside.iter().map(|l| if is_block { l } else { l.trim_start().trim_start_matches('#') });
     let mut text = textwrap::dedent(&unmarked.collect::<Vec<_>>().join("\n"));
     text.truncate(text.floor_char_boundary(MAX_DETAIL_BYTES));
-    // An alias can make a small block expand without bound.
-    let is_plain = is_block
-        && !text
-            .split_whitespace()
-            .any(|word| word.trim_start_matches(['[', '{']).starts_with('&') && word.len() > 1);
-    let block =
-        is_plain.then(|| YamlLoader::load_from_str(&text).ok()?.into_iter().next()).flatten();
-    let field = |names: &[&str]| names.iter().find_map(|name| scalar(&block.as_ref()?[*name]));
+    let block = is_block.then(|| top_level_scalars(&text)).flatten().unwrap_or_default();
+    let field = |names: &[&str]| names.iter().find_map(|name| block.get(*name).cloned());
     let values = field(&["expected", "wanted", "expect"]).zip(field(&["actual", "found", "got"]));
     let message = match &values {
         Some(_) => String::new(),
@@ -113,14 +119,29 @@ fn detail(lines: &[&str]) -> (TestStatus, usize) {
     (TestStatus::Failed { message, values: values.map(Into::into) }, length)
 }
 
-fn scalar(value: &Yaml) -> Option<String> {
-    match value {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
-        Yaml::Integer(number) => Some(number.to_string()),
-        Yaml::Boolean(truth) => Some(truth.to_string()),
-        Yaml::Null => Some("null".to_owned()),
-        _ => None,
+/// Read from events, since a loader would follow a student's nesting and aliases without bound.
+fn top_level_scalars(yaml: &str) -> Option<HashMap<String, String>> {
+    let mut parser = Parser::new_from_str(yaml);
+    // The keys and values in turn, with `None` for one that is not a scalar.
+    let (mut items, mut depth) = (Vec::new(), 0);
+    loop {
+        match parser.next_token().ok()?.0 {
+            Event::SequenceStart(..) if depth == 0 => return None,
+            Event::MappingStart(..) | Event::SequenceStart(..) => {
+                items.extend((depth == 1).then_some(None));
+                depth += 1;
+            }
+            Event::MappingEnd | Event::SequenceEnd => depth -= 1,
+            Event::Scalar(text, style, ..) if depth == 1 => {
+                let is_null = style == TScalarStyle::Plain && matches!(&*text, "" | "~");
+                items.push(Some(if is_null { "null".to_owned() } else { text }));
+            }
+            Event::Alias(_) if depth == 1 => items.push(None),
+            Event::DocumentEnd | Event::StreamEnd => break,
+            _ => {}
+        }
     }
+    Some(items.into_iter().tuples().filter_map(|(key, value)| key.zip(value)).collect())
 }
 
 #[cfg(test)]
@@ -153,6 +174,27 @@ mod tests {
         let stream =
             "ok 1 - a\n# Subtest: b\n        ok 1 - d\n    ok 1 - c\n    ok 2 - e\nnot ok 2 - b\n";
         assert_eq!(summary(stream), ["a: Passed", "b > c > d: Passed", "b > e: Passed"]);
+    }
+
+    #[test]
+    fn values_are_found_beside_nesting_of_any_depth() {
+        for nested in ["- ".repeat(30_000), "? ".repeat(30_000), "&a [*a, {b: c}] #".to_owned()] {
+            let stream = format!(
+                "not ok a\n  ---\n  at:\n    {nested}x\n  expected: ~\n  actual: 0x10\n  ..."
+            );
+            assert_eq!(
+                summary(&stream),
+                [r#"a: Failed { message: "", values: Some(["null", "0x10"]) }"#]
+            );
+        }
+    }
+
+    #[test]
+    fn a_long_name_is_not_copied_whole_to_each_subtest() {
+        let stream = |subtests| format!("{}ok {}", " ok\n".repeat(subtests), "é".repeat(250_000));
+        let results = read(&stream(1000));
+        assert_eq!((results.len(), results[0].test.name.len()), (1000, MAX_NAME_BYTES));
+        assert!(read(&stream(MAX_TESTS + 1)).is_empty());
     }
 
     proptest! {
