@@ -38,7 +38,6 @@ pub fn apply(
     for matched in students.match_rows(&table)? {
         let refuse = |(message, help): Problem| table.error(matched.row, message).help(help);
         let changes = read_row(&table, matched.row, &columns, criteria)?;
-        changes.iter().try_for_each(|change| change.check(maximum)).map_err(refuse)?;
         // A marking sheet starts out with every student and no points.
         if matched.indices.is_empty() && !changes.is_empty() {
             let person = &matched.person;
@@ -49,6 +48,7 @@ pub fn apply(
                 (format!("{person} matches nobody who submitted"), students.advice(person))
             }));
         }
+        changes.iter().try_for_each(|change| change.check(maximum)).map_err(refuse)?;
         for &index in &matched.indices {
             if !changes.iter().all(|change| change.add_to(&mut policies[index])) {
                 let message = format!("an earlier row sets this for {}", students.people[index]);
@@ -140,11 +140,11 @@ fn criterion_points(cell: &str, criterion: &CriterionReport) -> Result<Points, S
         Some((points, maximum)) if parse_number(maximum) == Ok(criterion.max_score) => {
             parse_number(points)
         }
-        Some(_) => Err(format!(
+        Some((_, maximum)) if parse_number(maximum).is_ok() => Err(format!(
             "this says `{cell}`, but {} is out of {}",
             criterion.name, criterion.max_score
         )),
-        None => parse_number(cell),
+        _ => parse_number(cell),
     }
 }
 
