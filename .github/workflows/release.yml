@@ -18,8 +18,11 @@ jobs:
         include:
           # Linked statically, so that it starts on the older systems of course platforms.
           - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu, flags: -C target-feature=+crt-static }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, flags: -C target-feature=+crt-static }
+          - { os: macos-15-intel, target: x86_64-apple-darwin, flags: "" }
           - { os: macos-latest, target: aarch64-apple-darwin, flags: "" }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, flags: -C target-feature=+crt-static, suffix: .exe }
+          - { os: windows-11-arm, target: aarch64-pc-windows-msvc, flags: -C target-feature=+crt-static, suffix: .exe }
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -30,17 +33,28 @@ jobs:
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
       - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - uses: actions/setup-java@v5
+        with:
+          distribution: microsoft
+          java-version: "21"
       - name: Test
         run: cargo test --locked --lib --target "$TARGET"
-      - name: Build
+      - name: Build the wheel and the binary
         run: |
-          cargo build --locked --release --target "$TARGET"
-          mkdir dist
+          python -m pip install maturin==1.17.1
+          maturin build --release --target "$TARGET" --out dist
           cp "target/$TARGET/release/whymark$SUFFIX" "dist/whymark-$TARGET$SUFFIX"
-      - name: Grade real programs with the build
+      - name: Grade real programs with the installed wheel
         run: |
-          "dist/whymark-$TARGET$SUFFIX" check cave examples/cave/right/python
-          "dist/whymark-$TARGET$SUFFIX" check cave examples/cave/right/java-class
+          python -m pip install --no-index --find-links dist whymark
+          whymark check cave examples/cave/right/python
+          python -m whymark check cave examples/cave/right/java-class
+      - name: Grade a kit by its README
+        if: matrix.target == 'x86_64-unknown-linux-gnu'
+        run: scripts/test-wheel dist
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}

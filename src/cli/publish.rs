@@ -6,7 +6,7 @@ use super::{Exit, RunFlags, console};
 use crate::disk;
 use crate::model::{AuthorError, Error, Fault};
 use crate::pipeline::Pipeline;
-use crate::publish::{self, Target};
+use crate::publish::{self, Target, Wheels};
 use crate::spec::Spec;
 
 const EXAMPLES: &str = "\
@@ -31,6 +31,9 @@ pub struct Args {
     /// The x86-64 Linux build of whymark to carry [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
+    /// Where a kit's students get whymark with pip: a folder of wheels to carry, or a page that links to them
+    #[arg(long, value_name = "DIR|URL")]
+    wheels: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
@@ -48,8 +51,13 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         None => std::env::current_exe()
             .map_err(|error| Fault::could_not("find whymark's own file", error))?,
     };
+    if args.wheels.is_some() && args.target != Target::Student {
+        let error = AuthorError::new("only a student kit takes --wheels");
+        return Err(error.help("leave it out: a platform's bundle carries the binary").into());
+    }
+    let wheels = args.wheels.as_deref().map(Wheels::read).transpose()?.unwrap_or_default();
     let pipeline = Pipeline::new(&spec, RunFlags::default().options(Vec::new()))?;
-    let bundle = publish::bundle(&spec, &pipeline, args.target, &binary, args.explain)?;
+    let bundle = publish::bundle(&spec, &pipeline, args.target, &binary, &wheels, args.explain)?;
     disk::write_all(&args.out, &bundle.files)?;
     bundle.warnings.iter().for_each(|warning| console::warn(warning));
     console::print(&format!("Wrote {}.\n{}\n", args.out.display(), bundle.next_step))?;

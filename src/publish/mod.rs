@@ -6,6 +6,7 @@ mod classroom50;
 mod gradescope;
 mod student;
 mod toolchains;
+mod wheels;
 
 use std::path::Path;
 
@@ -14,6 +15,7 @@ use crate::pipeline::Pipeline;
 use crate::spec::Spec;
 use binary::Binary;
 pub use bundle::Bundle;
+pub use wheels::Wheels;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Target {
@@ -25,18 +27,19 @@ pub enum Target {
     Classroom50,
 }
 
-/// `binary` is the Linux build of whymark to carry.
+/// `binary` is the Linux build of whymark to carry. Only a kit takes `wheels`.
 pub fn bundle(
     spec: &Spec,
     grader: &Pipeline<'_>,
     target: Target,
     binary: &Path,
+    wheels: &Wheels,
     explain: bool,
 ) -> Result<Bundle, Error> {
     let binary = Binary::read(binary)?;
     let flags = if explain { "--explain" } else { "" };
     let mut bundle = match target {
-        Target::Student => student::kit(spec, grader, &binary, flags)?,
+        Target::Student => student::kit(spec, grader, &binary, wheels, flags)?,
         Target::Gradescope => gradescope::bundle(spec, &binary, flags)?,
         Target::Classroom50 => classroom50::bundle(spec, grader, &binary, flags)?,
     };

@@ -1,10 +1,12 @@
 //! The starter repository. Nothing hidden may be in it.
 
 use flate2::Compression;
+use itertools::Itertools;
 
 use super::binary::{Binary, gzip};
 use super::bundle::{Bundle, spec_copy, spec_file};
 use super::toolchains;
+use super::wheels::Wheels;
 use crate::authoring::visible_but_withheld;
 use crate::model::{Bytes, Error};
 use crate::pipeline::Pipeline;
@@ -12,12 +14,13 @@ use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
 use crate::text;
 
 const GITIGNORE: &str =
-    "*.class\n*.o\n__pycache__/\ntarget/\nwhymark-junit.xml\nwhymark-report.html\n";
+    "*.class\n*.o\n__pycache__/\n.venv/\ntarget/\nwhymark-junit.xml\nwhymark-report.html\n";
 
 pub fn kit(
     spec: &Spec,
     grader: &Pipeline<'_>,
     binary: &Binary,
+    wheels: &Wheels,
     flags: &str,
 ) -> Result<Bundle, Error> {
     let (mut document, mut files) = spec_copy(spec, grader, KIT_FOLDER, false)?;
@@ -40,6 +43,7 @@ pub fn kit(
     ];
     files.extend(kit_files);
     files.extend(toolchains::files(spec).map(|(name, contents)| (in_kit(name), contents)));
+    files.extend(wheels.kit_files().into_iter().map(|(name, contents)| (in_kit(&name), contents)));
     for (name, contents) in spec.starters().into_iter().flatten() {
         files.entry(name).or_insert(contents);
     }
@@ -57,6 +61,7 @@ pub fn kit(
             text::some_of(&withheld, 3)
         ));
     }
-    let next_step = "Commit all of it, the files that begin with a dot too, as the students' template repository.".to_owned();
+    let commit = "Commit all of it, the files that begin with a dot too, as the students' template repository.";
+    let next_step = [commit.to_owned()].into_iter().chain(wheels.gap()).join("\n");
     Ok(Bundle { files, warnings, next_step })
 }

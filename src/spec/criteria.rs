@@ -61,7 +61,7 @@ impl<'a> RubricReader<'a> {
                 rules: SourceRules::new(rules)
                     .map_err(|(key, error)| source.point(error, &format!("{at}.{key}")))?,
                 replaced: names.map(String::from).collect(),
-                kit_readme: document.kit_readme(handout),
+                kit_readmes: document.kit_readmes(handout).into(),
             };
             Ok(Some(Arc::new(Grader::new(&[SOURCE], Arc::new(judge)))))
         };

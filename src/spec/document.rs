@@ -77,8 +77,12 @@ impl Document {
         handout.map_or_else(title, str::to_owned)
     }
 
-    pub fn kit_readme(&self, handout: Option<&str>) -> String {
-        format!("{}\n\n{}", self.kit_handout(handout).trim_end(), include_str!("how-to-check.md"))
+    /// A kit's README as each release writes it, this one first. Old kits stay in use, and their
+    /// README must not pass for the student's own, so a released text is never edited.
+    pub fn kit_readmes(&self, handout: Option<&str>) -> [String; 2] {
+        let handout = self.kit_handout(handout);
+        [include_str!("how-to-check/0.2.md"), include_str!("how-to-check/0.1.md")]
+            .map(|how_to_check| format!("{}\n\n{how_to_check}", handout.trim_end()))
     }
 }
 

@@ -55,7 +55,8 @@ impl Spec {
     }
 
     pub fn kit_readme(&self) -> String {
-        self.document.kit_readme(self.handout.as_deref())
+        let [current, ..] = self.document.kit_readmes(self.handout.as_deref());
+        current
     }
 
     /// The submission without the starters that its author did not use. An untouched Java

@@ -22,15 +22,15 @@ pub struct SourceJudge {
     pub rules: SourceRules,
     /// The names of the instructor's files, whose copies in a submission are never run.
     pub replaced: BTreeSet<String>,
-    /// The README that a kit comes with, which is not the student's work.
-    pub kit_readme: String,
+    /// The READMEs that kits come with, which are not the student's work.
+    pub kit_readmes: Vec<String>,
 }
 
 impl SourceJudge {
     fn file_names<'a>(&self, files: &'a Files) -> Vec<&'a str> {
         let is_kit_readme = |path: &str, saved: &Bytes| {
-            path.ends_with("README.md")
-                && text::decode(saved).trim_end() == self.kit_readme.trim_end()
+            let is_same = |readme: &String| text::decode(saved).trim_end() == readme.trim_end();
+            path.ends_with("README.md") && self.kit_readmes.iter().any(is_same)
         };
         let own = files.iter().filter(|(path, saved)| !is_kit_readme(path, saved));
         own.map(|(path, _)| path.as_str()).collect()

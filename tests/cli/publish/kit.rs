@@ -123,4 +123,57 @@ fn a_kits_readme_earns_nothing_and_manual_points_are_not_hidden_ones() {
     assert_eq!(score(&check(&spec, &kit)), 10.0);
     fs::write(kit.join("README.md"), read(kit.join("README.md")) + "My notes.").unwrap();
     assert_eq!(score(&check(&spec, &kit)), 15.0);
+
+    for stored in ["kit-0.1", "kit-0.2"] {
+        let readme = project("tests/data").join(stored).join("README.md");
+        fs::copy(readme, kit.join("README.md")).unwrap();
+        assert_eq!(score(&check(&spec, &kit)), 10.0, "{stored}");
+    }
+}
+
+#[test]
+fn the_kits_of_earlier_releases_grade_the_same() {
+    for stored in ["kit-0.1", "kit-0.2"] {
+        let kit = project("tests/data").join(stored);
+        let work = folder(&[super::WRONG]);
+        let report = check(&kit, work.path());
+        assert_eq!((score(&report), &report["unassessed_points"]), (1.33, &8.into()), "{stored}");
+    }
+}
+
+#[test]
+fn a_kit_tells_pip_where_the_wheels_are_and_keeps_it_off_pypi() {
+    let (scratch, spec) = super::assignment();
+    let version = env!("CARGO_PKG_VERSION");
+    let windows = format!("whymark-{version}-py3-none-win_amd64.whl");
+    let wheels =
+        folder(&[(&*windows, "new"), ("whymark-0.0.1-py3-none-macosx_11_0_arm64.whl", "old")]);
+    let publish_with = |target: &str, source: &str, out: &str| {
+        let mut command = whymark();
+        command.arg("publish").arg(&spec).args(["--for", target, "--wheels", source, "--out", out]);
+        run(command.current_dir(scratch.path()))
+    };
+
+    let told = publish_with("student", wheels.path().to_str().unwrap(), "carried").exits(0).stdout;
+    assert!(told.contains("It has no wheel for macOS or Linux."), "{told}");
+    assert_eq!(read(scratch.path().join("carried/.whymark").join(&windows)), "new");
+
+    let told = publish_with("student", "https://course.example/wheels/", "linked").exits(0).stdout;
+    assert!(!told.contains("no wheel"), "{told}");
+    assert_eq!(
+        read(scratch.path().join("linked/.whymark/requirements.txt")),
+        format!(
+            "--no-index\n--find-links .\n--find-links https://course.example/wheels/\nwhymark>={version}\n"
+        )
+    );
+
+    for (target, source, reason) in [
+        ("student", "spec", "spec has no wheel of whymark"),
+        ("student", "https://course.example/\nother-package", "percent-encode"),
+        ("gradescope", "https://course.example/", "only a student kit"),
+    ] {
+        let told = publish_with(target, source, "refused").exits(2).stderr;
+        assert!(told.contains(reason), "{told}");
+        assert!(!scratch.path().join("refused").exists());
+    }
 }
