@@ -71,7 +71,7 @@ impl Wheels {
         let lacking: Vec<&str> = lacking.map(|(system, _)| *system).collect();
         (!lacking.is_empty()).then(|| {
             let systems = text::list(&lacking, "or");
-            format!("It has no wheel for {systems}. With --wheels, students there can install whymark by pip.")
+            format!("It has no wheel for {systems}. Students there can install whymark by pip only if --wheels gives one.")
         })
     }
 }

@@ -12,7 +12,7 @@ use crate::spec::{Rubric, Spec};
 use crate::text;
 
 const SOURCE_ADVICE: &str =
-    "Source rules bind the reference too; for more files, make it a folder.";
+    "Source rules bind the reference too. If they ask for other files, make it a folder.";
 
 pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
     let Limits { time, memory, .. } = spec.limits;
