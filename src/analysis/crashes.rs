@@ -138,7 +138,9 @@ pub fn explain_memory_errors(
     let mut chosen = failed.iter().filter(is_quick).sorted_by_key(order).collect_vec();
     // A buffer overflows on the longest input.
     let longest = chosen.pop();
-    chosen.truncate(MAX_RERUNS - 1);
+    // Crashes may have several causes. Wrong answers seldom show more than the shortest does.
+    let crashes = chosen.iter().filter(|judged| judged.failure().is_some()).count();
+    chosen.truncate((crashes + 1).min(MAX_RERUNS - 1));
     chosen.extend(longest);
     let tasks = chosen.iter().flat_map(|judged| judged.grader.tasks(&[judged.case])).collect_vec();
     let hidden = failed.iter().any(|judged| judged.case.hidden);

@@ -16,5 +16,5 @@ pub use judged::JudgedCase;
 pub use pitfalls::explain_pitfalls;
 pub use search::{Counterexample, Progress, Search};
 pub use source_lines::show_lines;
-pub use symptoms::find_symptoms;
+pub use symptoms::{agrees_with_edit, find_symptoms};
 pub use warnings::explain_warnings;

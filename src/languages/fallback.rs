@@ -55,7 +55,7 @@ pub fn build(
         };
         let builder = match builder {
             Builder::Commands(recipe) if project.is_sanitized => {
-                Builder::Commands(sanitizer::instrument(recipe, &context.toolchain))
+                Builder::Commands(sanitizer::instrument(recipe, &context))
             }
             other => other,
         };

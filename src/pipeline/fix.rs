@@ -8,10 +8,11 @@ use super::candidate::Candidate;
 use super::plan::{Outcomes, Plan};
 use super::score::score;
 use crate::analysis::fix::{
-    FixSearch, FoundFix, Sources, Step, Testbed, Verified, patched_files, unified_diff,
+    FixSearch, FoundFix, Sources, Step, Testbed, Verified, derive_cases, patched_files,
+    unified_diff,
 };
-use crate::analysis::{JudgedCase, explain_warnings};
-use crate::graders::{Draw, Solution};
+use crate::analysis::{JudgedCase, agrees_with_edit, explain_warnings};
+use crate::graders::{Draw, Grader, Outcome, Solution};
 use crate::model::{Case, Explanation, ExplanationKind, Files, Fix, Location, Verdict, Warning};
 use crate::rng::SeededRng;
 use crate::spec::document::Reveal;
@@ -79,14 +80,19 @@ impl<'f, 'a> Fixer<'f, 'a> {
     }
 
     fn add(&self, fix: &FoundFix, with_diff: bool, explanations: &mut Vec<Explanation>) {
-        // A warning that the fix leaves standing did not cause the failures that the fix ends.
         let Verified { gained, warnings, .. } = &fix.verified;
         let standing = explain_warnings(warnings, gained, |_| true);
         explanations.retain(|other| {
-            let stands = standing.iter().any(|warning| warning.message == other.message);
-            !(stands
-                && !other.cases.is_empty()
-                && other.cases.iter().all(|case| gained.contains(case)))
+            let may_be_cause = match other.kind {
+                ExplanationKind::Symptom => {
+                    fix.steps.iter().any(|step| agrees_with_edit(&other.code, step.kind))
+                }
+                // A warning that the fix leaves standing did not cause the failures that it ends.
+                _ => !standing.iter().any(|warning| warning.message == other.message),
+            };
+            may_be_cause
+                || other.cases.is_empty()
+                || !other.cases.iter().all(|case| gained.contains(case))
         });
         explanations.push(Explanation {
             fix: with_diff.then(|| self.patch(fix)).flatten(),
@@ -112,12 +118,17 @@ impl<'f, 'a> Fixer<'f, 'a> {
             .into_iter()
             .flat_map(|all| all.into_iter().take(MAX_SCREENED_CASES))
             .collect_vec();
+        let derived = self.derived_cases(cases, grader);
+        let checks = &grader.checks;
+        let derived =
+            derived.iter().map(|(case, outcome)| JudgedCase { case, grader, checks, outcome });
+        let derived = derived.collect_vec();
         let testbed = Testbed::new(
             spec,
             runner,
             grader,
             self.candidate.files(),
-            chosen.iter().map(|c| c.case).collect(),
+            chosen.iter().chain(&derived).map(|c| c.case).collect(),
         )?;
         let reference = rubric.grader.reference.iter().filter_map(|solution| match solution {
             Solution::Program(program) => Some(&program.source.files),
@@ -132,7 +143,26 @@ impl<'f, 'a> Fixer<'f, 'a> {
         let verify = &mut |sources: &Sources| {
             self.grade(sources, with_hidden).filter(|_| self.holds_on_fresh_inputs(sources))
         };
-        FixSearch { cases: &chosen, suspects: &suspects, donors: &donors, verify }.run(testbed)
+        FixSearch {
+            cases: &chosen,
+            derived: &derived,
+            suspects: &suspects,
+            donors: &donors,
+            verify,
+        }
+        .run(testbed)
+    }
+
+    /// A generator's inputs are known to be valid, so with one there are none.
+    fn derived_cases(&self, cases: &[JudgedCase<'_>], grader: &Grader) -> Vec<(Case, Outcome)> {
+        let Candidate { spec, runner, rubric, .. } = *self.candidate;
+        let own = cases.iter().filter(|judged| ptr::eq(judged.grader, grader));
+        match (&rubric.grader.reference, &spec.inputs.generator) {
+            (Some(reference), None) => {
+                derive_cases(runner, reference, &own.copied().collect_vec(), &spec.limits)
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn run(&self, sources: &Sources, with_hidden: bool) -> Option<(Outcomes, Vec<Warning>)> {

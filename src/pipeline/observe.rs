@@ -81,6 +81,7 @@ pub fn observe(
 fn is_cause_of(warning: &Explanation, effect: &Explanation) -> bool {
     match (warning.code.as_str(), effect.code.as_str()) {
         ("several-scanners", "end-of-input")
+        | ("none-assigned", "null-value" | "returns-nothing")
         | ("uninitialized", "not-a-number")
         | ("format-argument", "bad-pointer" | "bad-memory-access") => true,
         (warning, effect) => warning == effect,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
+use super::agreement::Agreement;
 use super::patch::Sources;
 use super::versions::FileEdit;
 use crate::analysis::judged::JudgedCase;
@@ -14,6 +15,7 @@ use crate::syntax::edits::{Clues, EditKind, borrowed_edits, own_edits, similarit
 
 const MAX_DONORS: usize = 8;
 const MAX_COMPARED_CHARACTERS: usize = 200;
+const MIN_COMMON_WEIGHT: f32 = 0.4;
 /// The distance of a crash or a limit. A wrong answer's is less, and a right one's is 0.
 pub const CRASHED: f32 = 1.0;
 
@@ -64,6 +66,8 @@ pub struct Attempt {
     pub steps: Vec<Step>,
     /// One for each case.
     pub trials: Vec<Trial>,
+    /// Known only for a version that passes every case that failed.
+    pub agreement: Agreement,
     /// The edits that have yet to be tried, the likeliest last.
     pub queue: Vec<FileEdit>,
     pub has_own_edits: bool,
@@ -76,6 +80,23 @@ pub struct Attempt {
 impl Attempt {
     pub fn failures(&self) -> usize {
         self.trials.iter().filter(|trial| !trial.has_passed()).count()
+    }
+
+    /// A case that passed by luck need not pass in the screen.
+    pub fn seems_right(&self, cases: &[JudgedCase<'_>]) -> bool {
+        cases
+            .iter()
+            .zip(&self.trials)
+            .all(|(judged, trial)| trial.has_passed() || !judged.has_failed())
+    }
+
+    pub fn borrows(&self) -> bool {
+        self.steps.iter().any(|step| step.is_borrowed)
+    }
+
+    /// Whether each edit mends a slip that students often make.
+    pub fn has_only_common_slips(&self) -> bool {
+        !self.borrows() && self.steps.iter().all(|step| step.weight >= MIN_COMMON_WEIGHT)
     }
 
     /// The failed case that its edits are first run on.

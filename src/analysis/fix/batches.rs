@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
 
+use super::agreement::Agreement;
 use super::attempt::{Attempt, CRASHED, Step, Trial};
-use super::patch::original_line;
+use super::patch::{Sources, original_line};
 use super::versions::{FileEdit, Testbed, Versions, edited};
 use crate::analysis::judged::{JudgedCase, crashes};
 use crate::digest::Digest;
@@ -28,6 +29,10 @@ type Behaviour = (usize, Bytes, Files, String, Option<i32>, Vec<usize>);
 pub struct Batches<'s, 'a> {
     testbed: &'s Testbed<'a>,
     cases: &'s [JudgedCase<'a>],
+    /// The testbed has them after `cases`.
+    derived: &'s [JudgedCase<'a>],
+    /// Whether the submitted program passes each of `derived`, once that is known.
+    passed_before: Option<Vec<bool>>,
     /// The digest of each version that has been tried.
     seen: HashSet<String>,
     /// Many versions do the same, and judging may run a checker.
@@ -36,8 +41,13 @@ pub struct Batches<'s, 'a> {
 }
 
 impl<'s, 'a> Batches<'s, 'a> {
-    pub fn new(testbed: &'s Testbed<'a>, cases: &'s [JudgedCase<'a>]) -> Batches<'s, 'a> {
-        Batches { testbed, cases, seen: HashSet::new(), trials: BTreeMap::new(), spent: 0 }
+    pub fn new(
+        testbed: &'s Testbed<'a>,
+        cases: &'s [JudgedCase<'a>],
+        derived: &'s [JudgedCase<'a>],
+    ) -> Batches<'s, 'a> {
+        let (passed_before, seen, trials) = Default::default();
+        Batches { testbed, cases, derived, passed_before, seen, trials, spent: 0 }
     }
 
     pub fn trial(&mut self, case: usize, run: &Run) -> Trial {
@@ -46,9 +56,10 @@ impl<'s, 'a> Batches<'s, 'a> {
         let code = run.exit_code.filter(|_| run.failure.is_none());
         let replies = serde_json::to_string(&run.replies).unwrap_or_default();
         let key = (case, run.stdout.clone(), run.files.clone(), replies, code, waits.collect());
-        let (testbed, cases) = (self.testbed, self.cases);
+        let testbed = self.testbed;
+        let judged = self.cases.get(case).unwrap_or_else(|| &self.derived[case - self.cases.len()]);
         let judge = || match testbed.judge(case, run.clone()) {
-            Some(outcome) => trial_of(&cases[case], &outcome),
+            Some(outcome) => trial_of(judged, &outcome),
             None => Trial { distance: CRASHED, answers: None },
         };
         // The key leaves out how tests ended and what an interactor said.
@@ -92,7 +103,7 @@ impl<'s, 'a> Batches<'s, 'a> {
             numbers.push(number);
         }
         numbers.retain(|number| !versions.is_rejected(*number));
-        numbers.extend((!attempt.has_coverage).then_some(0));
+        numbers.extend((!attempt.has_coverage && versions.is_screened(0)).then_some(0));
         let mut runs = versions.run(&numbers, target);
         if let Some(unedited) = runs.remove(&0) {
             attempt.use_coverage(&unedited.lines);
@@ -100,10 +111,56 @@ impl<'s, 'a> Batches<'s, 'a> {
         let trials = runs.into_iter().map(|(number, run)| (number, self.trial(target, &run.run)));
         let better = better_versions(trials.collect(), attempt.trials[target].distance, &edits);
         let complete = self.run_other_cases(&mut versions, attempt, target, better);
-        let children = complete
+        let mut children: BTreeMap<usize, Attempt> = complete
             .into_iter()
-            .map(|(number, trials)| self.child(attempt, &edits[number - 1], trials));
-        children.filter(|child| child.distance() < attempt.distance()).collect()
+            .map(|(number, trials)| (number, self.child(attempt, &edits[number - 1], trials)))
+            .filter(|(_, child)| child.distance() < attempt.distance())
+            .collect();
+        let right = children.iter().filter(|(_, child)| child.seems_right(self.cases));
+        let right = right.map(|(number, _)| *number).collect_vec();
+        for (number, agreement) in right.iter().zip(self.agreements(&mut versions, &right)) {
+            children.entry(*number).and_modify(|child| child.agreement = agreement);
+        }
+        children.into_values().collect()
+    }
+
+    pub fn agreement(&mut self, sources: &Sources) -> Agreement {
+        let testbed = self.testbed;
+        if self.derived.is_empty() {
+            return Agreement::default();
+        }
+        self.agreements(&mut testbed.build(sources, &[]), &[0]).pop().unwrap_or_default()
+    }
+
+    fn agreements(&mut self, versions: &mut Versions<'_, '_>, numbers: &[usize]) -> Vec<Agreement> {
+        if numbers.is_empty() || self.derived.is_empty() {
+            return Vec::new();
+        }
+        let testbed = self.testbed;
+        let before = self.passed_before.take().unwrap_or_else(|| {
+            self.run_derived(&mut testbed.build(&testbed.sources, &[]), &[0]).concat()
+        });
+        let after = self.run_derived(versions, numbers);
+        let before = self.passed_before.insert(before);
+        after.iter().map(|after| Agreement::of(before, after)).collect()
+    }
+
+    /// For each of these versions, whether it passes each derived case.
+    fn run_derived(
+        &mut self,
+        versions: &mut Versions<'_, '_>,
+        numbers: &[usize],
+    ) -> Vec<Vec<bool>> {
+        let mut passed = vec![Vec::new(); numbers.len()];
+        for case in (self.cases.len()..).take(self.derived.len()) {
+            let runs = versions.run(numbers, case);
+            for (number, passed) in numbers.iter().zip(&mut passed) {
+                passed.push(
+                    runs.get(number).is_some_and(|run| self.trial(case, &run.run).has_passed()),
+                );
+            }
+        }
+        passed
     }
 
     /// The trials on every case of those versions that spoil none.

@@ -1,7 +1,8 @@
 //! The search for a fix: best first, in batches, and bounded by a count of versions.
 //!
 //! A version that is better and spoils no case is edited further. Edits to the program's own code
-//! come first, and then those that borrow from right programs.
+//! come first, and then those that borrow from right programs. A fix that derived inputs leave in
+//! doubt is kept while the search goes on a little for a better one.
 
 use std::collections::HashSet;
 
@@ -20,16 +21,19 @@ use crate::syntax::edits::{Clues, EditKind, Example};
 /// In units of `Testbed::cost`.
 const OWN_BUDGET: usize = 2400;
 const BORROWED_BUDGET: usize = 1400;
+/// What is left of each budget once there is a fix in doubt.
+const BUDGET_IN_DOUBT: usize = 400;
+/// What a miss on a derived input takes from a version's merit.
+const MISS_PENALTY: f32 = 0.7;
 const MAX_STEPS: usize = 3;
-/// A fix may change this many lines, but one within the second number is preferred.
+/// A fix may change this many lines, but one within the second number is preferred. More borrowed
+/// lines than that are another program, and say nothing of the slip.
 const MAX_LINES: usize = 5;
 const PREFERRED_LINES: usize = 3;
 const MAX_VERIFICATIONS: usize = 8;
 const MAX_CHILDREN: usize = 3;
 /// A chain of edits that is less likely than this passes the cases by chance as often as not.
 const MIN_LIKELIHOOD: f32 = -6.5;
-/// A fix that leaves cases failing is told only if its edits are this likely.
-const MIN_PARTIAL_WEIGHT: f32 = 0.4;
 
 /// What a patched program did when it was built and run in the ordinary way.
 pub struct Verified {
@@ -48,6 +52,8 @@ pub struct FoundFix {
 pub struct FixSearch<'s, 'a> {
     /// The testbed's cases, the most telling first.
     pub cases: &'s [JudgedCase<'a>],
+    /// The testbed's further cases, whose inputs are derived and whose outcomes are the reference's.
+    pub derived: &'s [JudgedCase<'a>],
     /// Lines that a crash or a warning points at.
     pub suspects: &'s [Location],
     /// Right programs to borrow from.
@@ -59,15 +65,24 @@ pub struct FixSearch<'s, 'a> {
 struct Memory {
     attempts: Vec<Attempt>,
     verifications: usize,
+    /// The versions that seem right on the cases, and do not convince on derived inputs.
+    in_doubt: Vec<Attempt>,
 }
 
 impl<'a> FixSearch<'_, 'a> {
     pub fn run(mut self, mut testbed: Testbed<'a>) -> Option<FoundFix> {
-        let mut memory = Memory { attempts: vec![self.start(&mut testbed)], verifications: 0 };
-        let mut batches = Batches::new(&testbed, self.cases);
-        for (budget, borrows) in [(OWN_BUDGET, false), (BORROWED_BUDGET, true)] {
+        let mut memory = Memory {
+            attempts: vec![self.start(&mut testbed)],
+            verifications: 0,
+            in_doubt: Vec::new(),
+        };
+        let mut batches = Batches::new(&testbed, self.cases, self.derived);
+        for (mut budget, borrows) in [(OWN_BUDGET, false), (BORROWED_BUDGET, true)] {
             batches.spent = 0;
             while batches.spent < budget && memory.verifications < MAX_VERIFICATIONS {
+                if !memory.in_doubt.is_empty() {
+                    budget = budget.min(batches.spent + BUDGET_IN_DOUBT);
+                }
                 let Some(index) = most_promising(&memory.attempts, borrows) else { break };
                 let mut attempt = std::mem::take(&mut memory.attempts[index]);
                 self.prepare(&mut attempt, borrows);
@@ -78,7 +93,13 @@ impl<'a> FixSearch<'_, 'a> {
                 }
             }
         }
-        self.partial_fix(memory.attempts)
+        let start = memory.attempts[0].distance();
+        let best =
+            memory.in_doubt.iter().sorted_by(|a, b| merit(b, start).total_cmp(&merit(a, start)));
+        match best.take(2).find_map(|attempt| self.prove(attempt)) {
+            Some(fix) => Some(self.without_needless_changes(fix, &testbed.sources)),
+            None => self.partial_fix(memory.attempts, &mut batches),
+        }
     }
 
     fn start(&self, testbed: &mut Testbed<'a>) -> Attempt {
@@ -86,7 +107,7 @@ impl<'a> FixSearch<'_, 'a> {
         let mut root = Attempt { sources: testbed.sources.clone(), ..Attempt::default() };
         root.trials = self.cases.iter().map(|judged| trial_of(judged, judged.outcome)).collect();
         let runs = testbed.calibrate(&real).unwrap_or_default();
-        let mut batches = Batches::new(testbed, self.cases);
+        let mut batches = Batches::new(testbed, self.cases, &[]);
         let trials =
             runs.iter().enumerate().map(|(case, run)| batches.trial(case, &run.run)).collect_vec();
         // An unset variable can make a case pass in one build and fail in another.
@@ -166,37 +187,33 @@ impl<'a> FixSearch<'_, 'a> {
     /// Verifies the children that seem right, and keeps the best of the others.
     fn adopt(&mut self, mut children: Vec<Attempt>, memory: &mut Memory) -> Option<FoundFix> {
         let start = memory.attempts[0].distance();
-        children.retain(|child| child.likelihood() >= MIN_LIKELIHOOD);
+        children.retain(|child| {
+            child.likelihood() >= MIN_LIKELIHOOD && !child.agreement.only_fits_cases()
+        });
         let ranked =
             children.into_iter().sorted_by(|a, b| merit(b, start).total_cmp(&merit(a, start)));
         let sized = ranked
+            .sorted_by_key(|child| !child.seems_right(self.cases))
             .take(20)
             .map(|child| (changed_lines(&memory.attempts[0].sources, &child.sources), child));
         let sized = sized
-            .filter(|(lines, _)| *lines <= MAX_LINES)
+            .filter(|(lines, child)| {
+                *lines <= if child.borrows() { PREFERRED_LINES } else { MAX_LINES }
+            })
             .sorted_by_key(|(lines, _)| *lines > PREFERRED_LINES);
-        // A case that passed by luck need not pass in the screen.
-        let is_right = |child: &Attempt| {
-            self.cases
-                .iter()
-                .zip(&child.trials)
-                .all(|(judged, trial)| trial.has_passed() || !judged.has_failed())
-        };
         let (right, others): (Vec<Attempt>, Vec<Attempt>) =
-            sized.map(|(_, child)| child).partition(is_right);
+            sized.map(|(_, child)| child).partition(|child| child.seems_right(self.cases));
+        let (right, in_doubt): (Vec<Attempt>, Vec<Attempt>) =
+            right.into_iter().partition(|child| child.agreement.is_convincing());
+        let is_credible =
+            |child: &Attempt| !child.agreement.leaves_most_wrong() || child.has_only_common_slips();
+        memory.in_doubt.extend(in_doubt.into_iter().filter(is_credible));
         let mut unproved = Vec::new();
         for child in right.into_iter().sorted_by_key(Attempt::failures).take(3) {
             memory.verifications += 1;
-            match (self.verify)(&child.sources) {
-                Some(verified)
-                    if self
-                        .cases
-                        .iter()
-                        .all(|c| !c.has_failed() || verified.gained.contains(&c.case.name)) =>
-                {
-                    return Some(FoundFix { sources: child.sources, steps: child.steps, verified });
-                }
-                _ => unproved.extend((child.failures() > 0).then_some(child)),
+            match self.prove(&child) {
+                Some(fix) => return Some(fix),
+                None => unproved.extend((child.failures() > 0).then_some(child)),
             }
         }
         // Versions that do the same on every case would lead to the same search.
@@ -207,6 +224,15 @@ impl<'a> FixSearch<'_, 'a> {
         let new = unproved.into_iter().chain(others).filter(|child| known.insert(behaviour(child)));
         memory.attempts.extend(new.take(MAX_CHILDREN));
         None
+    }
+
+    /// `None` unless it gains every failed case when it is graded in the ordinary way.
+    fn prove(&mut self, attempt: &Attempt) -> Option<FoundFix> {
+        let verified = (self.verify)(&attempt.sources)?;
+        let mut failed = self.cases.iter().filter(|judged| judged.has_failed());
+        let is_complete = failed.all(|judged| verified.gained.contains(&judged.case.name));
+        let Attempt { sources, steps, .. } = attempt;
+        is_complete.then(|| FoundFix { sources: sources.clone(), steps: steps.clone(), verified })
     }
 
     /// An early edit of a chain may have gained by chance, and would point at a line that is right.
@@ -250,13 +276,18 @@ impl<'a> FixSearch<'_, 'a> {
     }
 
     /// A likely edit or two that gain at least half of the failed cases.
-    fn partial_fix(&mut self, attempts: Vec<Attempt>) -> Option<FoundFix> {
+    fn partial_fix(
+        &mut self,
+        attempts: Vec<Attempt>,
+        batches: &mut Batches<'_, 'a>,
+    ) -> Option<FoundFix> {
         let failures = attempts.first()?.failures();
-        let is_likely = |step: &Step| step.weight >= MIN_PARTIAL_WEIGHT && !step.is_borrowed;
         let likely = attempts
             .into_iter()
-            .filter(|a| 2 * a.failures() <= failures && a.steps.iter().all(is_likely));
+            .filter(|a| 2 * a.failures() <= failures && a.has_only_common_slips());
         let best = likely.min_by_key(|attempt| (attempt.steps.len(), attempt.failures()))?;
+        let agreement = batches.agreement(&best.sources);
+        (!agreement.only_fits_cases() && !agreement.leaves_most_wrong()).then_some(())?;
         let verified =
             (self.verify)(&best.sources).filter(|v| v.gained.len() >= v.still_failing.max(2))?;
         Some(FoundFix { sources: best.sources, steps: best.steps, verified })
@@ -266,6 +297,7 @@ impl<'a> FixSearch<'_, 'a> {
 /// How likely its edits are, and how much of the way to a right program they go.
 fn merit(attempt: &Attempt, start: f32) -> f32 {
     attempt.likelihood() + 6.0 * (1.0 - attempt.distance() / start)
+        - MISS_PENALTY * attempt.agreement.misses() as f32
 }
 
 fn most_promising(attempts: &[Attempt], borrows: bool) -> Option<usize> {

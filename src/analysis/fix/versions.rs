@@ -65,7 +65,7 @@ impl<'a> Testbed<'a> {
     }
 
     /// Sets the limits by what the program itself needs. If it can be screened, returns its run on
-    /// each case there. `real` are its graded runs.
+    /// each graded case there. `real` are its graded runs, which are those of the first cases.
     pub fn calibrate(&mut self, real: &[&Run]) -> Option<Vec<ScreenRun>> {
         let ended = || real.iter().filter(|run| run.failure.is_none());
         let time = ended().map(|run| run.cpu_time).max().unwrap_or_default();
@@ -82,7 +82,7 @@ impl<'a> Testbed<'a> {
         let limits = ScreenLimits { steps: max_steps, output_bytes };
         let runs = self
             .grader
-            .tasks(&self.cases)
+            .tasks(&self.cases[..real.len()])
             .iter()
             .flat_map(|task| screen.run(&[0], task, limits))
             .collect_vec();
@@ -211,9 +211,11 @@ impl Versions<'_, '_> {
         let mut runs: BTreeMap<usize, ScreenRun> = screened.iter().copied().zip(runs).collect();
         let hidden = cases[case].hidden;
         let cases = cases.iter().copied().filter(|other| other.hidden == hidden).collect_vec();
-        for number in others.into_iter().filter(|number| *number > 0) {
+        for number in others {
             let build = || {
-                let files = patched_files(files, &edited(self.base, &self.edits[number - 1]));
+                let edit = number.checked_sub(1).map(|index| &self.edits[index]);
+                let sources = edit.map(|edit| edited(self.base, edit));
+                let files = patched_files(files, sources.as_ref().unwrap_or(self.base));
                 StudentProgram::of(runner, project(spec, grader, &files, &cases)?).ok()
             };
             let program = self.singles.entry((number, hidden)).or_insert_with(build);

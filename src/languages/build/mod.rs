@@ -9,8 +9,11 @@ mod process;
 mod recipe;
 mod warnings;
 
+pub use commands::run_steps;
 pub use context::{BuildContext, BuildResult, Executable, Resources, Session};
 pub use error::{CompileError, build_budget, compiler_killed};
 pub use feed::Feed;
 pub use process::{Build, Builder, run_budget, run_of, stage_for};
-pub use recipe::{Flushing, Overhead, PLACEHOLDERS, Recipe, argument, command, command_for_each};
+pub use recipe::{
+    Flushing, OUTPUT, Overhead, PLACEHOLDERS, Recipe, argument, command, command_for_each,
+};

@@ -1,16 +1,17 @@
 //! Adding the sanitizers to a project's build, whether the commands are ours or the spec's.
 
-use crate::languages::build::Recipe;
+use super::runtime;
+use crate::languages::build::{BuildContext, Recipe};
 use crate::languages::options::BuildOptions;
 use crate::languages::paths::file_name;
 use crate::languages::project::Project;
-use crate::languages::toolchain::Toolchain;
 
 pub const INSTALL_HINT: &str = "it needs Linux, with AddressSanitizer and UndefinedBehaviorSanitizer \
     (on Debian or Ubuntu: apt install build-essential; on Fedora: dnf install libasan libubsan)";
 
 const LANGUAGES: [&str; 2] = ["c", "cpp"];
 const SCRIPT: &str = ".whymark/sanitize.sh";
+const OBJECT: &str = ".whymark/runtime.o";
 /// An instrumented function's frame is several times as large as an optimised one's.
 const STACK_BYTES: u64 = 1 << 30;
 
@@ -25,8 +26,8 @@ pub fn sanitized(project: &Project) -> Option<Project> {
     has_sanitizers.then(|| Project { is_sanitized: true, ..project.clone() })
 }
 
-pub fn instrument(mut recipe: Recipe, toolchain: &Toolchain) -> Recipe {
-    let tool = toolchain.tools.get("{tool}").and_then(|tool| tool.program.file_name());
+pub fn instrument(mut recipe: Recipe, context: &BuildContext) -> Recipe {
+    let tool = context.toolchain.tools.get("{tool}").and_then(|tool| tool.program.file_name());
     let tool = tool.map_or("cc".into(), |name| name.to_string_lossy());
     for step in &mut recipe.steps {
         // By its bare name, a compiler is found through the script's wrapper.
@@ -39,10 +40,11 @@ pub fn instrument(mut recipe: Recipe, toolchain: &Toolchain) -> Recipe {
     }
     recipe.files.extend([
         (SCRIPT.to_owned(), include_str!("sanitize.sh").into()),
-        (".whymark/runtime.c".to_owned(), include_str!("runtime.c").into()),
+        (runtime::SOURCE_PATH.to_owned(), runtime::SOURCE.into()),
     ]);
+    recipe.files.extend(runtime::object(context).map(|object| (OBJECT.to_owned(), object)));
     Recipe {
-        fallback: recipe.fallback.map(|other| Box::new(instrument(*other, toolchain))),
+        fallback: recipe.fallback.map(|other| Box::new(instrument(*other, context))),
         warning_steps: Vec::new(),
         debug_steps: Vec::new(),
         stack: Some(STACK_BYTES),

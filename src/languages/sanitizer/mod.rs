@@ -6,6 +6,7 @@
 mod build;
 mod messages;
 mod report;
+mod runtime;
 mod symbols;
 mod tasks;
 

@@ -15,7 +15,7 @@ if [ "$name" != sanitize.sh ]; then
   # shellcheck disable=SC2086
   case " $* " in
     *" -c "* | *" -E "* | *" -S "* | *" -M "* | *" -MM "*) exec "$name" "$@" $FLAGS $WHYMARK_COMMON ;;
-    *) exec "$name" "$@" $FLAGS $WHYMARK_COMMON -no-pie -pthread -x none "$WHYMARK_RUNTIME" \
+    *) exec "$name" "$@" $FLAGS $WHYMARK_COMMON $WHYMARK_LINKER -no-pie -pthread -x none "$WHYMARK_RUNTIME" \
       -Wl,--wrap=main,--wrap=_exit,--wrap=_Exit ;;
   esac
 fi
@@ -23,7 +23,7 @@ fi
 compiler=$1
 shift
 own=$PWD/.whymark
-"$compiler" -x c -c "$own/runtime.c" -o "$own/runtime.o"
+[ -f "$own/runtime.o" ] || "$compiler" -x c -c "$own/runtime.c" -o "$own/runtime.o"
 mkdir -p "$own/bin"
 wrapped="cc c++ gcc g++ clang clang++ $compiler"
 case $1 in gcc-* | g++-* | clang-* | clang++-*) wrapped="$wrapped $1" ;; esac
@@ -33,5 +33,8 @@ done
 chmod +x "$own"/bin/*
 # Object files that were handed in must be made again.
 export PATH="$own/bin:$PATH" WHYMARK_RUNTIME="$own/runtime.o" MAKEFLAGS=-B
+export WHYMARK_COMMON=-fno-common WHYMARK_LINKER=''
+# The usual linker spends most of the build on the sanitizers' libraries; gold takes a third as long.
+if command -v ld.gold > /dev/null && WHYMARK_LINKER=-fuse-ld=gold "$@"; then exit 0; fi
 # A global that several files define links only as "common", and such a one is not guarded.
-WHYMARK_COMMON=-fno-common "$@" || WHYMARK_COMMON='' "$@"
+"$@" || WHYMARK_COMMON='' "$@"

@@ -99,3 +99,32 @@ fn what_was_printed_before_a_crash_is_in_the_short_report() {
         assert!(shown.contains("so far"), "{shown}");
     }
 }
+
+#[test]
+fn a_lost_list_is_blamed_for_the_none() {
+    let source = "a = [int(input())]\na = a.sort()\nprint(2 * a[0])\n";
+    let report = report(&twice(), "a.py", source, &[]);
+    assert_eq!(
+        (told(&report, "warning"), told(&report, "runtime")),
+        (vec!["none-assigned:2".into()], vec![])
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_sanitizers_runtime_is_kept_and_made_again_if_it_is_damaged() {
+    let body = "int n, a[2] = {1, 1};\nscanf(\"%d\", &n);\nprintf(\"%d\\n\", a[n] * 1000);";
+    let (spec, work) = (twice(), folder(&[("a.c", c_program(body))]));
+    let cache = TempDir::new().unwrap();
+    for _ in 0..2 {
+        let mut command = check_command(spec.path(), work.path());
+        let report = run(command.arg("--format=json").env("WHYMARK_CACHE", cache.path())).json();
+        assert_eq!(told(&report, "runtime"), ["overrun:5"]);
+        let kept = std::fs::read_dir(cache.path().join("toolchains")).unwrap();
+        let mut kept = kept.map(|entry| entry.unwrap().path());
+        let object = kept.find(|path| path.extension().is_some_and(|e| e == "o")).unwrap();
+        let bytes = std::fs::read(&object).unwrap();
+        assert!(bytes.len() > 1000);
+        std::fs::write(object, &bytes[..1000]).unwrap();
+    }
+}

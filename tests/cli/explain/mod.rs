@@ -2,6 +2,7 @@
 
 mod class;
 mod crashes;
+mod derived;
 mod fixes;
 mod privacy;
 mod symptoms;
