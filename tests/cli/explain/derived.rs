@@ -38,7 +38,8 @@ fn a_fix_that_spoils_derived_inputs_is_refused() {
     let cases = io_cases(&[("1\n", "no\n"), ("50\n", "yes\n"), ("99\n", "yes\n")]);
     let source = "n = int(input())\nprint('yes' if n > 98 else 'no')\n";
     assert_eq!(added(&spec(&cases, &[]), source).len(), 1);
-    let table = "import sys\nprint({'50': 'yes', '99': 'yes'}.get(sys.stdin.read().strip(), 'no'))\n";
+    let table =
+        "import sys\nprint({'50': 'yes', '99': 'yes'}.get(sys.stdin.read().strip(), 'no'))\n";
     assert_eq!(added(&with_reference(&cases, table), source), [""; 0]);
 }
 

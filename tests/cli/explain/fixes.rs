@@ -200,7 +200,8 @@ fn an_edit_that_is_not_needed_is_no_part_of_the_fix() {
 
 #[test]
 fn a_symptom_stays_beside_a_fix_only_if_they_agree() {
-    let spec = spec(&io_cases(&[("1\n", "Sum 1\n"), ("4\n", "Sum 10\n"), ("5\n", "Sum 15\n")]), &[]);
+    let spec =
+        spec(&io_cases(&[("1\n", "Sum 1\n"), ("4\n", "Sum 10\n"), ("5\n", "Sum 15\n")]), &[]);
     let symptoms = |source: &str, flags| told(&report(&spec, "a.py", source, flags), "symptom");
     let misspelt = "n = int(input())\nprint('sum', sum(range(n + 1)))\n";
     assert_eq!(symptoms(misspelt, &STAFF), ["capitals:2"]);
@@ -209,13 +210,14 @@ fn a_symptom_stays_beside_a_fix_only_if_they_agree() {
     assert_eq!(symptoms(unread, &STAFF), [""; 0]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn the_score_after_a_fix_counts_a_leak_that_the_fix_brings() {
+fn a_fix_is_graded_with_the_memory_check() {
     let cases = io_cases(&[("1\n", "big\n"), ("0\n", "small\n")]);
-    let memory = cases.replace("'All'", "'Memory'\nmemory_check = true").replace("'c", "'m");
-    let spec = spec(&format!("{cases}{memory}"), &[]);
-    let source = "#include <stdio.h>\n#include <stdlib.h>\nint main() {\n  int *n = malloc(4);\n  scanf(\"%d\", n);\n  if (*n > 1) { puts(\"big\"); n = 0; }\n  else { puts(\"small\"); free(n); }\n}\n";
-    let report = report(&spec, "a.c", source, &STAFF);
-    assert_eq!(score(&report), 100.0);
-    assert_eq!(fix(&spec, "a.c", source), ("comparison:6".into(), 150.0));
+    let spec = spec(&cases.replace("'All'", "'All'\nmemory_check = true"), &[]);
+    let source = "#include <stdio.h>\n#include <stdlib.h>\nint main() {\n  int *n = malloc(4);\n  scanf(\"%d\", n);\n  if (*n > 1) { puts(\"big\"); free(n); }\n  else { puts(\"small\"); free(n); }\n}\n";
+    assert_eq!(fix(&spec, "a.c", source), ("comparison:6".into(), 100.0));
+    // The same edit now leads into a branch that leaks.
+    let leaking = source.replacen("free(n)", "n = 0", 1);
+    assert_eq!(told(&report(&spec, "a.c", leaking, &STAFF), "fix"), [""; 0]);
 }
