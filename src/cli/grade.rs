@@ -6,7 +6,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::results::{ExportFlags, print_summary};
 use super::settings::{self, Typed};
-use super::work::quoted;
 use super::{Exit, RunFlags, console};
 use crate::class::{
     ClassGrader, DueDate, GracePeriod, GradingPlan, GradingRequest, LatePolicy, OneStudent,
@@ -16,6 +15,7 @@ use crate::model::{Error, Fault, Shard};
 use crate::pipeline::Pipeline;
 use crate::results::{GradeSettings, PenaltyAmount, ResultsReader};
 use crate::spec::{Spec, bundled};
+use crate::text;
 
 /// The names under which the two arguments are remembered.
 pub const SPEC: &str = "spec";
@@ -135,7 +135,7 @@ pub fn inputs(spec: Option<&str>, submissions: Option<&Path>) -> GradeSettings {
 
 /// Says what the last run in this folder had that `settings` lack.
 fn dropped_flags(results: &ResultsReader, settings: &GradeSettings) -> Option<String> {
-    let out = quoted(&results.folder.to_string_lossy());
+    let out = text::quoted(&results.folder.to_string_lossy());
     let Some(mut last) = results.settings() else {
         let policy = results.class().ok()??.info.late_policy.filter(|_| !settings.has("due"))?;
         return Some(format!(

@@ -104,7 +104,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let next = match &args.save {
         Some(file) => {
             disk::replace(file, &case.input)?;
-            let file = work::quoted(&file.to_string_lossy());
+            let file = text::quoted(&file.to_string_lossy());
             format!("Saved. Repeat it: whymark check{} --input {file}\n", work.arguments)
         }
         None => format!("To keep this input: whymark hunt{} --save failing.txt\n", work.arguments),

@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::work::quoted;
 use super::{Exit, RunFlags, console};
 use crate::authoring::{self, Layout};
 use crate::model::{AuthorError, Error};
@@ -65,8 +64,11 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     draft.notes.iter().for_each(|note| console::say(&format!("Note: {note}")));
     // Without its ./ a folder called cave would be taken for the bundled spec.
     let shown = dir.to_string_lossy();
-    let argument =
-        if spec::bundled().contains_key(&*shown) { format!("./{shown}") } else { quoted(&shown) };
+    let argument = if spec::bundled().contains_key(&*shown) {
+        format!("./{shown}")
+    } else {
+        text::quoted(&shown)
+    };
     let (spec, others) = (dir.join(SPEC_FILE), text::count(draft.files.len() - 1, "other file"));
     console::print(&text::visible(&format!(
         "Wrote {} and {others}.\nNext: whymark verify {argument}\n",

@@ -3,7 +3,6 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use super::work::quoted;
 use super::{Exit, console};
 use crate::class::{Gradebook, GradebookExport, uploads};
 use crate::model::{AuthorError, Class, Error, Fault, Points, Student, WARNINGS};
@@ -104,7 +103,7 @@ fn summary(class: &Class, results: &ResultsReader) -> String {
 }
 
 pub fn next_steps(class: &Class, results: &ResultsReader) -> String {
-    let mark = format!("whymark mark {}", quoted(&results.folder.to_string_lossy()));
+    let mark = format!("whymark mark {}", text::quoted(&results.folder.to_string_lossy()));
     let unassessed = match class.unassessed() {
         0 => None,
         students => Some(format!(

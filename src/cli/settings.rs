@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueHint};
 
-use super::work::quoted;
 use crate::model::AuthorError;
 use crate::results::GradeSettings;
+use crate::text;
 
 /// Accepts the flags of `T`, and keeps those that were given.
 pub struct Typed<T> {
@@ -86,7 +86,7 @@ pub fn parse<T: Args>(settings: &GradeSettings) -> Result<T, AuthorError> {
 /// The flags of `T` that `settings` has, quoted for a shell.
 pub fn command_line<T: Args>(settings: &GradeSettings) -> String {
     let words = flags_of::<T>(settings).into_iter().flat_map(|(flag, value)| {
-        [flag].into_iter().chain(value.map(|value| quoted(&value.to_string_lossy())))
+        [flag].into_iter().chain(value.map(|value| text::quoted(&value.to_string_lossy())))
     });
     words.collect::<Vec<_>>().join(" ")
 }

@@ -7,6 +7,9 @@ use crate::runner::cache_folder;
 use crate::spec::Spec;
 use crate::text;
 
+const JUNIT_ADVICE: &str =
+    " For JUnit, set WHYMARK_JUNIT to a folder with the jar junit-platform-console-standalone.";
+
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  whymark setup ./my-assignment")]
 pub struct Args {
@@ -51,6 +54,9 @@ fn apt(dependencies: &Dependencies) -> Option<String> {
     Some(match languages::missing_apt(&all).as_deref() {
         Some([]) => format!("The system has {names} already."),
         Some(missing) => format!("Still to do: {}", languages::apt_command(missing)),
-        None => format!("Still to do: install what Debian and Ubuntu call {names}."),
+        None => format!(
+            "Still to do, unless it is done: install what Debian and Ubuntu call {names}.{}",
+            if names.contains("junit") { JUNIT_ADVICE } else { "" }
+        ),
     })
 }

@@ -1,6 +1,5 @@
 //! `whymark show`: a handout, or the exact input of a case.
 
-use super::work::quoted;
 use super::{Exit, RunFlags, console};
 use crate::model::{AuthorError, Error, Evidence};
 use crate::spec::{Criterion, Spec};
@@ -52,7 +51,7 @@ fn show_case(name: &str, spec: &Spec) -> Result<(), Error> {
         false => spec.cases[index].clone(),
     };
     if !case.args.is_empty() {
-        let args: Vec<String> = case.args.iter().map(|arg| quoted(arg)).collect();
+        let args: Vec<String> = case.args.iter().map(|arg| text::quoted(arg)).collect();
         console::say(&format!("Arguments: {}", args.join(" ")));
     }
     for (name, contents) in &case.files {

@@ -7,6 +7,7 @@ use crate::model::{AuthorError, Bytes, Error};
 use crate::pipeline::Pipeline;
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
 use crate::submission::{self, LoadError, Submission};
+use crate::text::quoted;
 use crate::{languages, syntax};
 
 #[derive(clap::Args)]
@@ -95,13 +96,6 @@ impl Target {
         }
         Ok(submission)
     }
-}
-
-pub fn quoted(word: &str) -> String {
-    if cfg!(windows) {
-        return if word.contains(' ') { format!("\"{word}\"") } else { word.to_owned() };
-    }
-    shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
 }
 
 /// `.`, or as many `..` as it takes.

@@ -121,8 +121,13 @@ impl CustomLanguage {
     }
 }
 
-fn words(command: &str) -> Vec<String> {
-    shlex::split(command).unwrap_or_default()
+pub(super) fn words(command: &str) -> Vec<String> {
+    let mut words = shlex::split(command).unwrap_or_default();
+    // A spec that was written on Linux names Python as Windows does not.
+    if let Some(first) = words.first_mut().filter(|first| cfg!(windows) && *first == "python3") {
+        *first = "python".into();
+    }
+    words
 }
 
 pub fn check_command(key: &str, command: &str, placeholders: &[&str]) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::toolchain::{Tool, on_path, query};
+use super::toolchain::{Tool, for_system, on_path, query};
 use crate::digest::Digest;
 use crate::model::{Fault, Files};
 use crate::text;
@@ -84,12 +84,14 @@ impl Dependencies {
         let staging = tempfile::TempDir::new_in(parent).map_err(failed)?;
         let target = staging.path().join("packages");
         let mut pip = Command::new(&python.program);
+        pip.env("PYTHONUTF8", "1");
         pip.args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--target"]);
         // Away from the current folder, where a student's `pip.py` could be.
         pip.arg(&target).arg("--").args(self.all_pip()).current_dir(staging.path());
         if !pip.status().is_ok_and(|status| status.success()) {
+            let hint = for_system(". On Debian or Ubuntu, pip itself is in python3-pip", "", "");
             return Err(Fault(format!(
-                "pip could not install {}; see its message above. On Debian or Ubuntu, pip itself is in python3-pip",
+                "pip could not install {}; see its message above{hint}",
                 text::list(self.all_pip(), "and")
             )));
         }

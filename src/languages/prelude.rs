@@ -7,7 +7,7 @@ pub use super::crash::{
 pub use super::language::{Call, CallSupport, Definition, HarnessSource, Language, Symbol};
 pub use super::plan::BuildPlan;
 pub use super::source::{Outline, Source, SourceSet, has_top_level_action};
-pub use super::toolchain::{Installation, Probe};
+pub use super::toolchain::{Installation, Probe, for_system};
 pub use crate::model::{Cause, Failure, Files};
 pub use crate::sandbox::End;
 pub use crate::syntax::ParsedFile;

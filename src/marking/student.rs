@@ -162,8 +162,7 @@ fn criteria(record: &StudentRecord, report: &Report) -> Vec<Criterion> {
 
 /// The command that gives the folder everything that marking needs.
 pub fn grading_command(reader: &ResultsReader) -> String {
-    let folder = reader.folder.to_string_lossy();
-    let folder = shlex::try_quote(&folder).unwrap_or(folder.clone());
+    let folder = text::quoted(&reader.folder.to_string_lossy());
     match reader.settings() {
         Some(_) => format!("whymark regrade {folder}"),
         None => format!("whymark grade SPEC SUBMISSIONS --out {folder}"),

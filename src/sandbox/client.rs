@@ -1,7 +1,7 @@
 //! The grader's end of a sandbox.
 
 use std::io::{BufReader, Write};
-use std::path::MAIN_SEPARATOR;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::process::{ChildStdout, Command, Stdio};
 
 use serde::Serialize;
@@ -25,6 +25,8 @@ pub struct Sandbox {
     requests: registry::RequestPipe,
     responses: BufReader<ChildStdout>,
     base: String,
+    /// The same without 8.3 names, where that differs.
+    long_base: Option<String>,
     /// Requests not yet sent.
     pending: Vec<u8>,
 }
@@ -47,6 +49,7 @@ impl Sandbox {
         let mut sandbox = Sandbox {
             requests,
             responses: BufReader::with_capacity(1 << 16, responses),
+            long_base: long_name(&config.base),
             base: config.base.to_string_lossy().into_owned(),
             pending: Vec::new(),
         };
@@ -60,6 +63,13 @@ impl Sandbox {
     pub fn path(&self, place: Place, name: &str) -> String {
         let name = name.replace('/', std::path::MAIN_SEPARATOR_STR);
         format!("{}{MAIN_SEPARATOR}{}{MAIN_SEPARATOR}{name}", self.base, place.name())
+    }
+
+    /// The folder with its `/`, by each name that a program may find for it.
+    pub fn aliases(&self, place: Place) -> Vec<String> {
+        let path = self.path(place, "");
+        let long = self.long_base.as_ref().map(|long| path.replacen(&self.base, long, 1));
+        long.into_iter().chain([path]).collect()
     }
 
     pub fn put(&mut self, place: Place, files: &Files) {
@@ -148,6 +158,12 @@ impl Sandbox {
             let _ = requests.write_all(&pending);
         }
     }
+}
+
+fn long_name(folder: &Path) -> Option<String> {
+    let real = cfg!(windows).then(|| folder.canonicalize().ok())??;
+    let long = real.to_str()?.strip_prefix(r"\\?\")?;
+    (Path::new(long) != folder).then(|| long.to_owned())
 }
 
 impl Drop for Sandbox {

@@ -12,6 +12,7 @@ mod layer;
 mod protocol;
 mod registry;
 mod system;
+mod tools;
 
 pub use client::{Peer, Sandbox};
 pub use confinement::Confinement;
@@ -20,3 +21,4 @@ pub use layer::Layer;
 pub use protocol::{
     Access, Budget, Collect, Console, End, Launch, Outcome, Pause, Place, Resume, Stage,
 };
+pub use tools::{tool_path, tool_text};

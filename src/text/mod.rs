@@ -2,10 +2,12 @@
 
 mod decode;
 mod pieces;
+mod shell;
 mod show;
 mod words;
 
 pub use decode::{Encoding, decode, output, unify_line_ends};
 pub use pieces::{decimals, is_number, is_word, pieces};
+pub use shell::quoted;
 pub use show::{excerpt, strip_colour, visible};
 pub use words::{count, duration, list, nearest, size, some_of};

@@ -34,10 +34,10 @@ fn input(case: &Case, extent: &Extent) -> Evidence {
     if is_cut && !case.is_ad_hoc && !case.hidden {
         shown += &format!(
             "[to see all of it, run whymark show on this assignment with --case {}]\n",
-            quoted(&case.name)
+            text::quoted(&case.name)
         );
     }
-    let args: Vec<String> = case.args.iter().map(|arg| quoted(arg)).collect();
+    let args: Vec<String> = case.args.iter().map(|arg| text::quoted(arg)).collect();
     let title = match (case.input.is_empty(), args.is_empty()) {
         (false, true) => "Input".to_owned(),
         (false, false) => format!("Input, with the arguments: {}", args.join(" ")),
@@ -45,10 +45,6 @@ fn input(case: &Case, extent: &Extent) -> Evidence {
         (true, false) => format!("Arguments: {}", args.join(" ")),
     };
     Evidence::Log { title, text: shown }
-}
-
-fn quoted(word: &str) -> String {
-    shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
 }
 
 /// The first lines with every cut marked, and whether there is one.

@@ -5,8 +5,7 @@ use super::error::{CompileError, build_budget, compiler_killed};
 use super::recipe::{self, OUTPUT, Recipe};
 use crate::languages::crash::Scrubber;
 use crate::model::{Cause, Fault, Files};
-use crate::sandbox::{Collect, End, Launch, Outcome, Place, Sandbox, Stage};
-use crate::text;
+use crate::sandbox::{Collect, End, Launch, Outcome, Place, Sandbox, Stage, tool_text};
 
 const MAX_LOG_LINES: usize = 1000;
 
@@ -40,7 +39,7 @@ pub fn run_steps(
         if outcome.end != End::Exited(0) {
             return compile_error(context, recipe, &outcome, &sandbox).map(Err);
         }
-        log += &Scrubber::new(&sandbox).text(&text::output(&outcome.stderr));
+        log += &Scrubber::new(&sandbox).text(&tool_text(&outcome.stderr));
         files = outcome.files;
     }
     let run = recipe::expand(&recipe.run, &context.plan, &[("program", "./")]);
@@ -59,7 +58,7 @@ fn compile_error(
     outcome: &Outcome,
     sandbox: &Sandbox,
 ) -> Result<CompileError, Fault> {
-    let output = text::output(&[&outcome.stderr[..], &outcome.stdout[..]].concat());
+    let output = tool_text(&[&outcome.stderr[..], &outcome.stdout[..]].concat());
     let is_shown = |line: &&str| !recipe.log_noise.iter().any(|noise| line.contains(noise));
     let log: Vec<&str> = output.lines().filter(is_shown).take(MAX_LOG_LINES).collect();
     let log = Scrubber::new(sandbox).text(&log.join("\n"));

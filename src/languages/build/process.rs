@@ -14,9 +14,12 @@ use super::warnings::parse_warnings;
 use crate::languages::crash::{self, Scrubber};
 use crate::languages::{call_script, paths, records};
 use crate::model::{Bytes, Cause, Failure, Fault, Files, Limits, Run, Stdin, Task, Warning};
-use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage};
+use crate::sandbox::{
+    Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage, tool_text,
+};
 
 const PREOPENED_SANDBOXES: usize = 2;
+const MAX_EXTRA_STARTUP: Duration = Duration::from_millis(1500);
 
 /// How a plan is built and run.
 #[allow(clippy::large_enum_variant, reason = "there is one for each build, briefly")]
@@ -78,8 +81,10 @@ fn preopen(context: &BuildContext) -> Vec<Sandbox> {
 }
 
 pub fn run_budget(limits: &Limits, overhead: Overhead) -> Budget {
+    // A runtime takes several times as long to start on Windows.
+    let extra = (overhead.startup * 4).min(MAX_EXTRA_STARTUP) * u32::from(cfg!(windows));
     Budget {
-        cpu: limits.time.saturating_add(overhead.startup),
+        cpu: limits.time.saturating_add(overhead.startup + extra),
         memory: limits.memory.saturating_add(overhead.memory),
         processes: limits.processes.saturating_add(overhead.threads),
         ..Budget::of(limits)
@@ -154,8 +159,11 @@ impl ProcessSession<'_> {
             (_, Some(thrown)) => {
                 (reader.exception(&thrown.text(1), &scrubber.text(&thrown.text(2))), Some(thrown))
             }
-            (End::Exited(_), None) if is_hooked => return None,
-            (end, None) => return reader.unreported(end, &String::from_utf8_lossy(stderr)),
+            (end, None) => {
+                let stderr = tool_text(stderr);
+                let is_exit = matches!(end, End::Exited(_)) && !reader.is_abort(end, &stderr);
+                return if is_hooked && is_exit { None } else { reader.unreported(end, &stderr) };
+            }
         };
         let frames = record.into_iter().flat_map(|record| record.frames());
         let frames = frames.map(|frame| frame.scrubbed(scrubber));

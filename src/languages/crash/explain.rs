@@ -18,6 +18,15 @@ const HEAP_DAMAGE: [&str; 7] = [
     "detected ***",
 ];
 
+/// On Windows `abort` gives an exit code that a program could also return, so it is known by what
+/// the C library, the C++ library or Node wrote before it.
+const ABORT_EXITS: [(i32, &str); 4] = [
+    (3, "Assertion failed"),
+    (3, "terminate called"),
+    (3, "requested the Runtime to terminate"),
+    (134, "FATAL ERROR: "),
+];
+
 /// The common mistakes that an exception can stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CrashKind {
@@ -122,6 +131,8 @@ impl CrashReader<'_> {
 
     /// The crash, if any, of a program that ended without reporting an exception over the channel.
     pub fn unreported(&self, end: &End, stderr: &str) -> Option<Failure> {
+        let abort = self.is_abort(end, stderr).then(|| End::Signalled("SIGABRT".into()));
+        let end = abort.as_ref().unwrap_or(end);
         let mut readers = self.rules.iter().filter_map(|rules| rules.from_stderr);
         readers.find_map(|read| read(self, end, stderr)).or_else(|| match end {
             End::Signalled(name) => Some(self.signal(name, stderr)),
@@ -129,10 +140,17 @@ impl CrashReader<'_> {
         })
     }
 
-    /// The C library writes one line before it aborts a program.
+    pub fn is_abort(&self, end: &End, stderr: &str) -> bool {
+        let is_match =
+            |&(code, sign)| *end == End::Exited(code) && self.after(sign, stderr).is_some();
+        ABORT_EXITS.iter().any(is_match)
+    }
+
+    /// The C library writes one line before it aborts a program, or several for an assertion on Windows.
     fn signal(&self, name: &str, stderr: &str) -> Failure {
-        let last_line = stderr.lines().last().unwrap_or_default();
-        let says = |signs: &[&str]| signs.iter().any(|sign| last_line.contains(sign));
+        let assertion = stderr.rfind("Assertion failed").map(|start| &stderr[start..]);
+        let report = assertion.or(stderr.lines().last()).unwrap_or_default();
+        let says = |signs: &[&str]| signs.iter().any(|sign| report.contains(sign));
         let other = |words| (Cause::OtherCrash, words);
         let (cause, words) = match name {
             "STACK_OVERFLOW" => return stack_overflow("a stack overflow"),
@@ -153,7 +171,7 @@ impl CrashReader<'_> {
             _ => other("was ended by a signal"),
         };
         let shown = if name == "SIGSEGV" { "segmentation fault, SIGSEGV" } else { name };
-        let location = location_in(last_line, self.files).filter(|_| says(&["Assertion"]));
+        let location = location_in(report, self.files).filter(|_| says(&["Assertion"]));
         Failure { location, ..Failure::new(cause, format!("The program {words} ({shown}).")) }
     }
 }

@@ -42,9 +42,10 @@ impl Frame {
 
 /// The first place in `text` that names a line of a submitted file, in any tool's format.
 pub fn location_in(text: &str, files: &Files) -> Option<Location> {
+    let text = text.replace('\\', "/");
     let is_in_name = |c: char| c.is_alphanumeric() || "/_-".contains(c);
     let location = |(end, _): (usize, char)| {
-        let separators = [":", " on line ", "\", line ", " line "];
+        let separators = [":", " on line ", "\", line ", " line ", ", line ", ", Line "];
         let digits = separators.iter().find_map(|separator| text[end..].strip_prefix(separator))?;
         let line = digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
         // A name may hold spaces, so every start is tried, the earliest first.

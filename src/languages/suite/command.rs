@@ -8,6 +8,7 @@ use super::framework::{Framework, Packages};
 use super::{junit_xml, layout, tap};
 use crate::languages::build::{self, BuildContext, BuildResult, Executable, Overhead, Session};
 use crate::languages::crash::{self, Scrubber};
+use crate::languages::custom;
 use crate::model::{
     Cause, Failure, Fault, Files, Limits, Location, Run, Task, Test, TestResult, TestStatus,
 };
@@ -53,7 +54,7 @@ impl Executable for CommandSuite {
     ) -> Result<Box<dyn Session + 'a>, Fault> {
         let mut sandbox = context.open_sandbox()?;
         sandbox.stage(&Stage { files: self.folder.clone(), ..Stage::default() });
-        let words = shlex::split(&self.command.line).unwrap_or_default();
+        let words = custom::words(&self.command.line);
         let results = sandbox.path(Place::Work, RESULTS);
         let launch = context.launch(&words, &sandbox, &[("results", &results)]);
         let limits = Limits { disk: limits.disk.saturating_add(BUILD_DISK_BYTES), ..*limits };

@@ -9,7 +9,9 @@ use crate::languages::build::{self, BuildContext, Executable, Overhead, Session,
 use crate::languages::crash::Scrubber;
 use crate::languages::records::{self, Record};
 use crate::model::{Cause, Fault, Files, Limits, Run, Task, Test, TestResult, TestStatus};
-use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage};
+use crate::sandbox::{
+    Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage, tool_text,
+};
 use crate::text;
 
 /// Added to the time limit for imports, and for what the framework does between tests.
@@ -140,7 +142,7 @@ impl TestSession<'_> {
                 Err(self.context.dependencies.not_installed(&first.text(1)))
             }
             _ => {
-                let output = text::output(&[&outcome.stdout[..], &outcome.stderr[..]].concat());
+                let output = tool_text(&[&outcome.stdout[..], &outcome.stderr[..]].concat());
                 let output = Scrubber::new(&self.sandbox).text(output.trim());
                 let end = &output[output.ceil_char_boundary(output.len().saturating_sub(300))..];
                 let why = if end.is_empty() { format!("{:?}", outcome.end) } else { end.into() };

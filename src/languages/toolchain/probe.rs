@@ -10,6 +10,7 @@ use std::{env, fs};
 use super::tool::{Installation, Tool, executable_in, install_prefix, stamp};
 use crate::digest::Digest;
 use crate::model::Fault;
+use crate::sandbox::{tool_path, tool_text};
 use crate::{disk, text};
 
 /// Variables, and files in the home folder, that can select the version of any language.
@@ -66,7 +67,7 @@ impl Probe {
             let name = words.next().unwrap_or_default();
             let arguments: Vec<&str> = words.chain(self.arguments.iter().copied()).collect();
             let in_home = bin.as_ref().and_then(|bin| executable_in(bin, name));
-            for found in in_home.into_iter().chain(on_path(name)) {
+            for found in in_home.into_iter().chain(all_on_path(name)) {
                 match self.describe(&found, &arguments, cache) {
                     Ok(found) => return Ok(Tool::new(found, self.etc_name, self.prefix_parts)),
                     Err(output) => {
@@ -144,25 +145,39 @@ fn parse_lines(_: &Path, output: &str) -> Option<Installation> {
     })
 }
 
+/// The advice that fits this system.
+pub const fn for_system<'a>(linux: &'a str, macos: &'a str, windows: &'a str) -> &'a str {
+    if cfg!(windows) {
+        windows
+    } else if cfg!(target_os = "macos") {
+        macos
+    } else {
+        linux
+    }
+}
+
 pub fn on_path(name: &str) -> Option<PathBuf> {
-    // A relative folder on `PATH` could be the student's. What Windows keeps in WindowsApps under
-    // Python's name only opens its Store.
-    let is_stub = |folder: &Path| folder.ends_with("WindowsApps") && name.starts_with("python");
-    let path = env::var_os("PATH")?;
-    let mut folders = env::split_paths(&path).filter(|f| f.is_absolute() && !is_stub(f));
-    folders.find_map(|folder| executable_in(&folder, name))
+    all_on_path(name).next()
+}
+
+/// The first may not work: Windows and macOS come with stubs that only offer to install a language.
+fn all_on_path(name: &str) -> impl Iterator<Item = PathBuf> {
+    let folders = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    // A relative folder could be the student's.
+    let folders = folders.into_iter().filter(|folder| folder.is_absolute());
+    folders.filter_map(move |folder| executable_in(&folder, name))
 }
 
 /// A command's output. It runs at the root of the disk, away from any student's `.python-version`.
 pub fn query(program: &Path, arguments: &[&str], unset: &[&str]) -> Result<String, String> {
-    let mut command = Command::new(program);
+    let mut command = Command::new(tool_path(program));
     let root = program.ancestors().last().unwrap_or(program);
     command.args(arguments).stdin(Stdio::null()).current_dir(root);
     for name in unset {
         command.env_remove(name);
     }
     let output = command.output().map_err(|error| error.to_string())?;
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let text = tool_text(&[output.stdout, output.stderr].concat());
     if output.status.success() { Ok(text) } else { Err(text) }
 }
 

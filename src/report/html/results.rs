@@ -7,7 +7,7 @@ use super::code::CodeView;
 use super::common::render;
 use super::finding::{EvidenceView, FindingView, expand_tabs};
 use crate::model::{CaseReport, Points, Reason, Report, Verdict};
-use crate::text::{count, excerpt};
+use crate::text::{count, excerpt, quoted};
 
 #[derive(Template)]
 #[template(path = "results.html")]
@@ -53,7 +53,7 @@ impl<'a> ResultsView<'a> {
 
     /// The command that repeats one case.
     fn command_for(&self, case: &str) -> Option<String> {
-        let case = shlex::try_quote(case).ok()?;
+        let case = quoted(&globset::escape(case));
         Some(format!("{} --only {case}", self.report.command.as_ref()?))
     }
 }

@@ -324,8 +324,8 @@ fn finding(page: &mut Page, lead: &str, finding: &Finding, whole: bool) {
 }
 
 fn rerun_command(page: &mut Page, report: &Report, case: &str) {
-    let pattern = globset::escape(case);
-    if let (Some(command), Ok(case)) = (&report.command, shlex::try_quote(&pattern)) {
+    if let Some(command) = &report.command {
+        let case = text::quoted(&globset::escape(case));
         page.line(2, &Line::of(PLAIN, "Try it: ").add(BOLD, &format!("{command} --only {case}")));
     }
 }

@@ -125,6 +125,8 @@ impl<'a> Conversation<'a> {
         if waiting != Waiting::Unknown {
             self.asleep_since = Instant::now();
         }
+        // The time that it takes to be sure of a wait is not the program's.
+        self.has_paused_lately |= !cfg!(target_os = "linux") && waiting == Waiting::Unknown;
         let asleep = self.asleep_since.elapsed();
         let patience = match waiting {
             Waiting::ForInput => return self.pause(process, capture, waiting),

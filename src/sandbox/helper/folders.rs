@@ -175,6 +175,9 @@ fn empty(top: &Path) -> io::Result<()> {
         for entry in list(&folder)?.collect::<io::Result<Vec<_>>>()? {
             let mut path = entry.path();
             if !entry.file_type()?.is_dir() {
+                // Windows may refuse to delete a file that is read-only.
+                #[cfg(windows)]
+                let _ = system::set_mode(&path, 0o777);
                 fs::remove_file(path)?;
                 continue;
             }

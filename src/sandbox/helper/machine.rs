@@ -36,8 +36,9 @@ pub fn check_free_space(folder: &Path, allowed: u64) -> io::Result<()> {
         return Ok(());
     }
     let needed = text::size(needed.next_multiple_of(1 << 20));
+    let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
     interrupted(format!(
-        "the temporary folder has less than {needed} free; make room or set TMPDIR"
+        "the temporary folder has less than {needed} free; make room or set {variable}"
     ))
 }
 

@@ -63,7 +63,12 @@ fn handle_requests(
     loop {
         match protocol::receive(requests)? {
             Request::Stage(stage) => {
-                folders.reset(&stage.folders).map_err(context("clear the scratch folder"))?;
+                let cleared = folders.reset(&stage.folders).or_else(|_| {
+                    // Windows cannot delete a file that the last resident still has open.
+                    running = None;
+                    folders.reset(&stage.folders)
+                });
+                cleared.map_err(context("clear the scratch folder"))?;
                 put(Place::Work, &stage.files)?;
                 put(Place::Input, &Files::from([(INPUT_FILE.to_owned(), stage.input)]))?;
             }

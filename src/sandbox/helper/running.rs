@@ -13,7 +13,7 @@ use super::monitor::LimitMonitor;
 use crate::model::{Cause, Files};
 use crate::sandbox::protocol::{CHANNEL_VARIABLE, INPUT_FILE, STARTED_FILE};
 use crate::sandbox::system::{self, Isolation, Process, context};
-use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place};
+use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place, tool_path};
 
 /// How often a running program is measured. Its output and its end wake the helper at once.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
@@ -48,11 +48,12 @@ impl<'a> RunningProgram<'a> {
             launch.command.split_first().ok_or(io::Error::other("the command is empty"))?;
         let token = format!("{:016x}", getrandom::u64().map_err(io::Error::other)?);
         let temp = folders.path(Place::Temp);
-        let path = launch.path.iter().cloned().chain(system::search_path());
-        let mut command = Command::new(program);
+        let path = launch.path.iter().map(|folder| tool_path(folder)).chain(system::search_path());
+        let mut command = Command::new(tool_path(program.as_ref()));
         command.args(arguments).current_dir(folders.path(Place::Work));
         command.env_clear().envs(system::inherited_environment()).envs(system::FIXED_ENVIRONMENT);
         command.envs(["HOME", "TMPDIR", "TEMP", "TMP"].map(|name| (name, &temp)));
+        command.envs(cfg!(windows).then_some(("USERPROFILE", &temp)));
         command.env("PATH", std::env::join_paths(path).map_err(io::Error::other)?);
         command.envs(&launch.environment);
         if launch.resident {

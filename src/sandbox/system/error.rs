@@ -17,3 +17,9 @@ pub fn grader_exited() -> io::Error {
 pub fn check<T: Into<i64> + Copy>(result: T) -> io::Result<T> {
     if result.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
+
+/// The result of a Windows call that returns zero on failure.
+#[cfg(windows)]
+pub fn check(succeeded: i32) -> io::Result<()> {
+    if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}

@@ -8,6 +8,8 @@ mod error;
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
+#[cfg(any(windows, test))]
+mod stack_size;
 #[cfg(not(target_os = "linux"))]
 mod unconfined;
 #[cfg(unix)]
@@ -32,6 +34,6 @@ pub use unix::{check_inherited_limits, reset_inherited_state, restore_sigchld};
 pub use usage::{Children, FinalUsage, Sink, Stream, Usage, Waiting};
 #[cfg(windows)]
 pub use windows::{
-    Process, detach, free_bytes, inherited_environment, on_interrupt, private_folder, search_path,
-    set_mode,
+    Process, ascii_path, decode_legacy, detach, free_bytes, inherited_environment, on_interrupt,
+    private_folder, search_path, set_mode,
 };

@@ -30,6 +30,8 @@ pub fn is_open_to_all(_: &Path, _with_ancestors: bool) -> bool {
 pub struct Isolation {
     #[cfg(unix)]
     terminal: Option<Terminal>,
+    #[cfg(windows)]
+    base: PathBuf,
 }
 
 impl Isolation {
@@ -40,23 +42,26 @@ impl Isolation {
         Ok(Isolation {
             #[cfg(unix)]
             terminal: config.access.terminal.then(Terminal::open).and_then(Result::ok),
+            #[cfg(windows)]
+            base: config.base.clone(),
         })
     }
 
-    pub fn spawn(
-        &self,
-        command: Command,
-        launch: &Launch,
-        _budget: &Budget,
-    ) -> io::Result<Process> {
+    pub fn spawn(&self, command: Command, launch: &Launch, budget: &Budget) -> io::Result<Process> {
         #[cfg(unix)]
         {
             let (console, terminal) = (launch.console, self.terminal.as_ref());
-            let setup = Setup { budget: _budget, owner: None, console, terminal };
+            let setup = Setup { budget, owner: None, console, terminal };
             Process::spawn(command, setup, || Ok(()))
         }
         #[cfg(windows)]
-        Process::spawn(command, launch.console.is_some())
+        {
+            let program = Path::new(command.get_program());
+            if program.starts_with(&self.base) {
+                super::stack_size::set_stack_size(program, budget.stack)?;
+            }
+            Process::spawn(command, launch.console.is_some())
+        }
     }
 
     pub fn has_own_disk(&self) -> bool {

@@ -8,6 +8,7 @@ use crate::languages::Dependencies;
 use crate::model::{AuthorError, Files};
 use crate::spec::dir::SpecDir;
 use crate::spec::source::SpecSource;
+use crate::text;
 
 /// Adds what the frameworks of `tests` need.
 pub fn read_dependencies(
@@ -66,9 +67,6 @@ pub fn read_dependencies(
         apt: items(&table.apt).to_vec(),
         framework_pip: pip.into_iter().collect(),
         framework_apt: apt.into_iter().collect(),
-        setup_command: format!(
-            "whymark setup {}",
-            shlex::try_quote(&source.name).unwrap_or_default()
-        ),
+        setup_command: format!("whymark setup {}", text::quoted(&source.name)),
     })
 }

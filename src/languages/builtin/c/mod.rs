@@ -25,14 +25,18 @@ static DEFINITION: Definition = Definition {
         commands: &["gcc", "cc", "clang"],
         arguments: &["-dumpversion"],
         parse: native::parse_version,
-        install_hint: "a C compiler (on Debian or Ubuntu: apt install gcc libc6-dev)",
+        install_hint: for_system(
+            "a C compiler (on Debian or Ubuntu: apt install gcc libc6-dev)",
+            "a C compiler (xcode-select --install)",
+            "a C compiler (MinGW-w64's gcc, from msys2.org or winlibs.com), and put its folder on PATH",
+        ),
         ..Probe::DEFAULT
     },
     apt: ("gcc", "build-essential"),
     sample: ("ok.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n"),
     crash_rules: CrashRules { exceptions: &[], from_stderr: None },
     calls: None,
-    screen: Some(native::SCREEN),
+    screen: if cfg!(unix) { Some(native::SCREEN) } else { None },
     find_class: None,
     fit_driver: Some(native::fit_driver),
 };

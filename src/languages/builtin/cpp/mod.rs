@@ -19,7 +19,11 @@ static DEFINITION: Definition = Definition {
         commands: &["g++", "c++", "clang++"],
         arguments: &["-dumpversion"],
         parse: native::parse_version,
-        install_hint: "a C++ compiler (on Debian or Ubuntu: apt install g++)",
+        install_hint: for_system(
+            "a C++ compiler (on Debian or Ubuntu: apt install g++)",
+            "a C++ compiler (xcode-select --install)",
+            "a C++ compiler (MinGW-w64's g++, from msys2.org or winlibs.com), and put its folder on PATH",
+        ),
         ..Probe::DEFAULT
     },
     apt: ("g++", "build-essential"),
@@ -34,7 +38,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_uncaught_exception),
     },
     calls: None,
-    screen: Some(native::SCREEN),
+    screen: if cfg!(unix) { Some(native::SCREEN) } else { None },
     find_class: None,
     fit_driver: Some(native::fit_driver),
 };

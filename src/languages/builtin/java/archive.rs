@@ -101,7 +101,8 @@ fn dump(context: &BuildContext, classes: &Files, folder: &Path) -> Option<()> {
     let launch = context.launch(&build::command(&command), &sandbox, &[]);
     let outcome = sandbox.run(launch, &build_budget(), Collect::Nothing).ok()?;
     (outcome.end == End::Exited(0)).then_some(())?;
-    let temporary = tempfile::NamedTempFile::new_in(folder).ok()?.into_temp_path();
-    fs::copy(sandbox.path(Place::Work, FILE), &temporary).ok()?;
-    temporary.persist(folder.join(FILE)).ok()
+    // Its contents alone are copied: it is read-only, and Windows would refuse to replace it.
+    let mut dumped = fs::File::open(sandbox.path(Place::Work, FILE)).ok()?;
+    disk::replace_with(&folder.join(FILE), |mut file| io::copy(&mut dumped, &mut file).map(drop))
+        .ok()
 }

@@ -6,7 +6,9 @@ use crate::languages::build::{BuildContext, Feed, Flushing, build_budget, comman
 use crate::languages::records;
 use crate::languages::toolchain::Tool;
 use crate::model::{Fault, Files};
-use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place, Sandbox, Stage};
+use crate::sandbox::{
+    Budget, Collect, End, Launch, Outcome, Place, Sandbox, Stage, tool_path, tool_text,
+};
 use crate::text;
 
 /// The same on every machine, quick to start, and silent on standard output.
@@ -15,6 +17,14 @@ pub const COMMON_OPTIONS: &str = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDi
     -XX:ActiveProcessorCount=2 -XX:ArchiveRelocationMode=0 -XX:+DisplayVMOutputToStderr \
     -Xlog:disable -XX:-PrintWarnings -XX:-BytecodeVerificationRemote \
     -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.awt.headless=true";
+
+/// A program must read and print the same bytes on every system.
+const WINDOWS_OPTIONS: [&str; 4] = [
+    "-Dline.separator=\n",
+    "-Dstdin.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+];
 
 /// How a JVM is started. Two with equal configurations are interchangeable.
 #[derive(Clone, PartialEq, Eq)]
@@ -80,7 +90,11 @@ impl Jvm {
         self.start();
         if self.state == State::Starting {
             // Start-up is not charged to the student, so it has its own turn and budget.
-            expect_ready(&self.sandbox.watch(&build_budget(), Collect::Nothing)?)?;
+            let started = self.sandbox.watch(&build_budget(), Collect::Nothing)?;
+            expect_ready(&started)?;
+            if started.end != (End::Answered { alive: true }) {
+                return Err(could_not_start(&started));
+            }
         }
         self.put_request(stage, request);
         let outcome = self.sandbox.watch(budget, collect)?;
@@ -153,6 +167,7 @@ fn launch(
     let mut launch = context.launch(&words, sandbox, &[]);
     let path = |place, name| sandbox.path(place, name);
     launch.command.extend(option);
+    launch.command.extend(WINDOWS_OPTIONS.iter().filter(|_| cfg!(windows)).map(|&it| it.into()));
     let has_old_data = |tool: &Tool| tool.version.parse().is_ok_and(|v: u32| (9..=20).contains(&v));
     if config.allows_old_locale_data && context.toolchain.tools.values().all(has_old_data) {
         launch.command.push("-Djava.locale.providers=COMPAT".into());
@@ -173,13 +188,28 @@ fn expect_ready(outcome: &Outcome) -> Result<(), Fault> {
     if records::read(&outcome.reports).first().is_some_and(|record| record.kind() == "ready") {
         return Ok(());
     }
-    let output = text::output(&[&outcome.stderr[..], &outcome.stdout[..]].concat());
-    let output = if output.trim().is_empty() {
-        format!("{:?}", outcome.end)
-    } else {
-        text::excerpt(output.trim(), 300)
-    };
-    Err(Fault(format!(
-        "Java could not start ({output}); check the spec's limits, and run `whymark doctor`"
-    )))
+    Err(could_not_start(outcome))
+}
+
+fn could_not_start(outcome: &Outcome) -> Fault {
+    let why = describe_failure(outcome);
+    Fault(format!(
+        "Java could not start ({why}); check the spec's limits, and run `whymark doctor`"
+    ))
+}
+
+/// What a JVM printed, or else how it ended.
+pub fn describe_failure(outcome: &Outcome) -> String {
+    let output = tool_text(&[&outcome.stderr[..], &outcome.stdout[..]].concat());
+    let temp = tool_path(&std::env::temp_dir());
+    match output.trim() {
+        "" => format!("{:?}", outcome.end),
+        _ if cfg!(windows) && !temp.as_os_str().is_ascii() => {
+            format!(
+                "it may be unable to read the name {}, so set TMP to a plainer folder",
+                temp.display()
+            )
+        }
+        printed => text::excerpt(printed, 300),
+    }
 }

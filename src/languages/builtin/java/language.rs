@@ -1,9 +1,11 @@
 //! Java's definition, and how its JDK is found.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
 
 use super::services::Services;
+use super::suite::JUNIT_VARIABLE;
 use super::{calls, overlay, plans, screen, units};
 use crate::languages::build::{BuildContext, BuildResult, Executable};
 use crate::languages::paths::stem;
@@ -23,12 +25,22 @@ static DEFINITION: Definition = Definition {
     input_names: &["Scanner", "BufferedReader"],
     probe: Probe {
         commands: &["javac"],
-        arguments: &["-J-XshowSettings:properties", "-version"],
+        arguments: &[
+            "-J-XshowSettings:properties",
+            // The first is for Java 18 and older.
+            "-J-Dsun.stderr.encoding=UTF-8",
+            "-J-Dstderr.encoding=UTF-8",
+            "-version",
+        ],
         parse: parse_properties,
-        install_hint: "a JDK (on Debian or Ubuntu: apt install default-jdk-headless)",
+        install_hint: for_system(
+            "a JDK (on Debian or Ubuntu: apt install default-jdk-headless)",
+            "a JDK (from adoptium.net, or: brew install --cask temurin)",
+            "a JDK in a folder with a plain English name (from adoptium.net, or: winget install EclipseAdoptium.Temurin.21.JDK)",
+        ),
         home_variable: Some("JAVA_HOME"),
         siblings: &["javac"],
-        version_variables: &["JENV_VERSION"],
+        version_variables: &["JENV_VERSION", JUNIT_VARIABLE],
         unset_variables: &["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"],
         etc_name: Some("java"),
         ..Probe::DEFAULT
@@ -115,7 +127,8 @@ fn parse_properties(_: &Path, output: &str) -> Option<Installation> {
     let home = home.parent().filter(|_| home.ends_with("jre")).unwrap_or(home);
     let version = property("java.specification.version")?.trim_start_matches("1.").to_owned();
     let program = executable_in(&home.join("bin"), "java")?;
-    Some(Installation { version, program, ..Installation::default() })
+    let package_folders = env::var_os(JUNIT_VARIABLE).map(PathBuf::from).into_iter().collect();
+    Some(Installation { version, program, package_folders, ..Installation::default() })
 }
 
 /// For a program that a spec's own command started, without the driver.

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::archive;
-use super::jvm::{COMMON_OPTIONS, Jvm, JvmConfig};
+use super::jvm::{COMMON_OPTIONS, Jvm, JvmConfig, describe_failure};
 use crate::digest::Digest;
+use crate::disk;
 use crate::languages::build::{self, BuildContext, build_budget};
 use crate::languages::records;
 use crate::model::{Fault, Files};
-use crate::sandbox::{Access, Collect, End, Place, Stage};
-use crate::{disk, text};
+use crate::sandbox::{Access, Collect, End, Place, Stage, tool_path};
 
-const SOURCES: [(&str, &str); 11] = [
+const SOURCES: [(&str, &str); 12] = [
     ("Case.java", include_str!("whymark/Case.java")),
     ("Channel.java", include_str!("whymark/Channel.java")),
     ("CompileServer.java", include_str!("whymark/CompileServer.java")),
@@ -21,6 +21,7 @@ const SOURCES: [(&str, &str); 11] = [
     ("JdkFileManager.java", include_str!("whymark/JdkFileManager.java")),
     ("Literal.java", include_str!("whymark/Literal.java")),
     ("Loader.java", include_str!("whymark/Loader.java")),
+    ("OpenFiles.java", include_str!("whymark/OpenFiles.java")),
     ("Output.java", include_str!("whymark/Output.java")),
     ("TestDriver.java", include_str!("whymark/TestDriver.java")),
     ("TypedInput.java", include_str!("whymark/TypedInput.java")),
@@ -40,10 +41,14 @@ pub struct Support {
 impl Support {
     /// A JVM in a new sandbox, not started yet.
     pub fn open(&self, context: &BuildContext, config: JvmConfig) -> Result<Jvm, Fault> {
-        let shared_files = self.archive.iter().cloned().collect();
+        // Windows confines nothing, and could not delete a link while another JVM had the file open.
+        let shared_files = self.archive.iter().filter(|_| !cfg!(windows)).cloned().collect();
         let access = Access { shared_files, ..context.toolchain.access.clone() };
         let sandbox = context.resources.confinement.open(&access)?;
-        let archive = self.archive.as_ref().map(|_| sandbox.path(Place::Shared, archive::FILE));
+        let archive = self.archive.as_ref().map(|path| match cfg!(windows) {
+            true => tool_path(path).display().to_string(),
+            false => sandbox.path(Place::Shared, archive::FILE),
+        });
         let option = archive.map(|path| format!("-XX:SharedArchiveFile={path}"));
         Ok(Jvm::new(context, sandbox, &self.classes, config, option))
     }
@@ -125,10 +130,9 @@ fn compile_support_classes(context: &BuildContext) -> Result<Files, Fault> {
     launch.environment.insert("CLASSPATH".into(), tools_jar.to_string_lossy().into_owned());
     let mut outcome = sandbox.run(launch, &build_budget(), Collect::Everything)?;
     if outcome.end != End::Exited(0) {
-        let output = text::output(&[&outcome.stderr[..], &outcome.stdout[..]].concat());
         return Err(Fault(format!(
             "Java's compiler does not work ({}); install a whole JDK, and run `whymark doctor`",
-            text::excerpt(output.trim(), 300)
+            describe_failure(&outcome)
         )));
     }
     outcome.files.retain(|name, _| name.starts_with("driver/"));

@@ -24,6 +24,14 @@ function frames(error) {
   ]);
 }
 
+// The usual way to read all the input names a file that Windows lacks.
+if (process.platform === "win32") {
+  const fs = require("fs");
+  const { readFileSync } = fs;
+  fs.readFileSync = (file, options) => readFileSync(file === "/dev/stdin" ? 0 : file, options);
+}
+if (process.env.WHYMARK_TYPED) require("./typed.cjs");
+
 // Enough frames to tell which calls repeat in an overflow.
 Error.stackTraceLimit = 100;
 

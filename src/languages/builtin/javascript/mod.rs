@@ -20,7 +20,11 @@ static DEFINITION: Definition = Definition {
     probe: Probe {
         commands: &["node", "nodejs"],
         arguments: &["-p", "'Node ' + parseInt(process.versions.node) + '\\n' + process.execPath"],
-        install_hint: "Node.js (on Debian or Ubuntu: apt install nodejs)",
+        install_hint: for_system(
+            "Node.js (on Debian or Ubuntu: apt install nodejs)",
+            "Node.js (from nodejs.org, or: brew install node)",
+            "Node.js (from nodejs.org, or: winget install OpenJS.NodeJS.LTS)",
+        ),
         unset_variables: &["NODE_OPTIONS"],
         ..Probe::DEFAULT
     },
@@ -76,9 +80,13 @@ impl Language for JavaScript {
         if !project.contains_key("package.json") {
             files.push(("package.json", if is_module { r#"{"type": "module"}"# } else { "{}" }));
         }
+        if cfg!(windows) {
+            files.push((".whymark/typed.cjs", include_str!("typed.cjs")));
+        }
         let run = "{tool} --max-old-space-size={mebibytes} --require {program}.whymark/hook.cjs \
                    {program}{entry}";
         Builder::Commands(Recipe {
+            flushing: Flushing::With(if cfg!(windows) { &[("WHYMARK_TYPED", "1")] } else { &[] }),
             overhead: Overhead::new(100, 128, 16),
             runs_in_copy: plan.mentions(project, &["__dirname", "__filename", "import.meta"]),
             // Node adds its own frames and version to a syntax error.

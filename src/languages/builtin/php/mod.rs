@@ -21,7 +21,11 @@ static DEFINITION: Definition = Definition {
             "-r",
             "echo PHP_MAJOR_VERSION, '.', PHP_MINOR_VERSION, PHP_EOL, PHP_BINARY, PHP_EOL;",
         ],
-        install_hint: "PHP (on Debian or Ubuntu: apt install php-cli)",
+        install_hint: for_system(
+            "PHP (on Debian or Ubuntu: apt install php-cli)",
+            "PHP (brew install php)",
+            "PHP (from php.net), and put its folder on PATH",
+        ),
         etc_name: Some("php"),
         prefix_parts: &["etc/php", "etc/php.ini", "etc/conf.d"],
         ..Probe::DEFAULT

@@ -59,6 +59,8 @@ def load(path: str) -> "ModuleType":
     """Runs a file a statement at a time, so that a trial at its top level costs nothing."""
     path = sys.modules["_submission"].__path__[0] + "/" + path
     folder, name = path.rsplit(".", 1)[0].rsplit("/", 1)
+    if sys.platform == "win32":
+        path = path.replace("/", "\\")
     sys.path.insert(0, folder)
     module = type(sys)(name)
     # Spelt in two parts, since a program that names this attribute is run in a copy of its folder.
@@ -138,7 +140,7 @@ def main(owners: "dict[str, str]", subject: str) -> None:
     setup, call = sys.argv[1:3]
     del sys.argv[1:]
     # Opened first, since the student's code may change the current folder.
-    with open("whymark-result", "w", encoding="utf-8", errors="backslashreplace") as result:
+    with open("whymark-result", "w", encoding="utf-8", errors="backslashreplace", newline="\n") as result:
         words = "".join(c if c.isalnum() or c == "_" else " " for c in f"{setup} {call}").split()
         names: dict[str, object] = {}
         for path in dict.fromkeys([owners[word] for word in words if word in owners] or [subject]):

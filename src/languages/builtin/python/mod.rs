@@ -26,14 +26,20 @@ static DEFINITION: Definition = Definition {
     needs_utf8: true,
     input_names: &["argparse", "fileinput"],
     probe: Probe {
-        commands: if cfg!(windows) { &["py -3", "python"] } else { &["python3", "python"] },
+        // `py -3` would pass over an environment that is activated.
+        commands: if cfg!(windows) { &["python", "py -3"] } else { &["python3", "python"] },
         arguments: &[
             "-E",
+            "-Xutf8",
             "-c",
             "import site, sys; print('%d.%d' % sys.version_info[:2], sys.executable, sys.prefix, \
              sys.base_prefix, '', *site.getsitepackages(), sep='\\n')",
         ],
-        install_hint: "Python 3 (on Debian or Ubuntu: apt install python3)",
+        install_hint: for_system(
+            "Python 3 (on Debian or Ubuntu: apt install python3)",
+            "Python 3 (from python.org, or: brew install python)",
+            "Python 3 (from python.org, or: winget install Python.Python.3.13)",
+        ),
         version_variables: &["PYENV_VERSION", "PYENV_ROOT"],
         etc_name: Some("python"),
         prefix_parts: &["pyvenv.cfg"],
@@ -62,7 +68,8 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_traceback),
     },
     calls: Some(calls::SUPPORT),
-    screen: Some(screen::SUPPORT),
+    // It needs a timer that Windows lacks.
+    screen: if cfg!(unix) { Some(screen::SUPPORT) } else { None },
     find_class: None,
     fit_driver: None,
 };

@@ -78,11 +78,17 @@ class LazySiteFinder:
 
 
 def prepare_for_children() -> None:
-    import posix
+    if sys.platform == "win32":
+        import nt
 
-    # A pool ends its workers with SIGTERM, which is no timeout.
-    posix.register_at_fork(after_in_child=lambda: _signal.signal(_signal.SIGTERM, _signal.SIG_DFL))
-    if not posix.environ.get(b"WHYMARK_MULTIPROCESSING"):
+        uses_pools = nt.environ.get("WHYMARK_MULTIPROCESSING")
+    else:
+        import posix
+
+        # A pool ends its workers with SIGTERM, which is no timeout.
+        posix.register_at_fork(after_in_child=lambda: _signal.signal(_signal.SIGTERM, _signal.SIG_DFL))
+        uses_pools = posix.environ.get(b"WHYMARK_MULTIPROCESSING")
+    if not uses_pools:
         return
     import multiprocessing
     import os
@@ -90,6 +96,8 @@ def prepare_for_children() -> None:
 
     # A pool's default size must fit the limit on processes, however large the machine is.
     vars(os).update(cpu_count=lambda: POOL_SIZE, process_cpu_count=lambda: POOL_SIZE)
+    if sys.platform != "linux":
+        return
     try:
         socket.socket(socket.AF_UNIX).close()
     except OSError:
@@ -110,8 +118,11 @@ def start() -> None:
     folders = sys.argv[2].split("/")[:-1]
     package = ".".join(["_submission", *folders])
     sys.argv[:3] = [entry]
-    if sys.platform == "linux":
-        prepare_for_children()
+    prepare_for_children()
+    if sys.platform == "win32":
+        # A program must read and print the same bytes on every system.
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            stream.reconfigure(newline="\n")
     # The entry's folder, then each one above it: a driver in tests/ imports the code beside that.
     sys.path[:1] = [top + "/".join(folders[:depth]) for depth in range(len(folders), -1, -1)]
     sys.path[len(folders)] = top[:-1]

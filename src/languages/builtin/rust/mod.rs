@@ -23,7 +23,11 @@ static DEFINITION: Definition = Definition {
         commands: &["rustc"],
         arguments: &["--print", "sysroot"],
         parse: parse_sysroot,
-        install_hint: "Rust (with rustup, or on Debian or Ubuntu: apt install rustc)",
+        install_hint: for_system(
+            "Rust (with rustup, or on Debian or Ubuntu: apt install rustc)",
+            "Rust (from rustup.rs)",
+            "Rust (from rustup.rs, or: winget install Rustlang.Rustup)",
+        ),
         version_variables: &["RUSTUP_TOOLCHAIN", "RUSTUP_HOME"],
         version_files: &[".rustup/settings.toml"],
         ..Probe::DEFAULT
@@ -38,6 +42,7 @@ static DEFINITION: Definition = Definition {
             ("panic", "divide by zero", CrashKind::DivisionByZero),
             ("panic", "divisor of zero", CrashKind::DivisionByZero),
             ("panic", "No such file", CrashKind::MissingFile),
+            ("panic", "kind: NotFound", CrashKind::MissingFile),
             ("panic", "ParseIntError", CrashKind::NotANumber),
         ],
         from_stderr: Some(read_crash),

@@ -62,7 +62,7 @@ fn prepare(context: &BuildContext) -> Result<Arc<Prepared>, Fault> {
         TypeIndex::new(&units).reachable(&roots.collect_vec()).into_iter().collect();
     tests.retain(|path, _| sources.contains(path));
     let (adapters, own) = (jars::versions(&tests), context.dependencies.jars.clone());
-    let library = Library { system: jars::system_jars(&adapters, &own)?, own };
+    let library = jars::library(&adapters, own)?;
     let prepared =
         Arc::new(Prepared { sources, library, adapters, adapter_classes: Mutex::default() });
     Ok(Arc::clone(known.entry(key).or_insert(prepared)))

@@ -1,12 +1,19 @@
 //! Which versions of JUnit some tests use, and where its jars come from.
 
 use std::path::Path;
+use std::{env, fs};
 
+use super::super::compiler::Library;
+use crate::disk;
+use crate::languages::dependencies::Dependencies;
 use crate::languages::suite::Packages;
+use crate::languages::toolchain::for_system;
 use crate::model::{Fault, Files};
 
 /// Where Debian and Ubuntu keep their jars.
 const SYSTEM_FOLDER: &str = "/usr/share/java";
+/// Names a folder of JUnit's jars, to be used in place of the system's.
+pub const JUNIT_VARIABLE: &str = "WHYMARK_JUNIT";
 
 pub struct Version {
     /// The adapter's class, which is also the name of its file.
@@ -78,18 +85,35 @@ pub fn packages(files: &Files, own: &Files) -> Packages {
     Packages { apt: needed.map(|version| version.package).collect(), pip: Vec::new() }
 }
 
-/// The system's jars that make up for what the spec's `own` lack.
-pub fn system_jars(versions: &[&Version], own: &Files) -> Result<Vec<String>, Fault> {
-    let mut all = Vec::new();
+/// The spec's `own` jars, and the machine's that make up for what they lack.
+pub fn library(versions: &[&Version], mut own: Files) -> Result<Library, Fault> {
+    let is_lacking = |own: &Files| versions.iter().any(|it| !it.system_jars(own).is_empty());
+    if let Some(folder) = env::var_os(JUNIT_VARIABLE).filter(|_| is_lacking(&own)) {
+        // The prefix puts them after the spec's on the class path.
+        let jars = Dependencies::jar_folder(jars_in(Path::new(&folder)));
+        own.extend(jars.into_iter().map(|(path, jar)| (format!("whymark-machine/{path}"), jar)));
+    }
+    let mut system = Vec::new();
     for version in versions {
-        let jars = version.system_jars(own);
-        if !jars.iter().all(|jar| Path::new(jar).is_file()) {
+        let jars = version.system_jars(&own);
+        if !jars.iter().all(|jar| Path::new(jar).is_absolute() && Path::new(jar).is_file()) {
+            let apt =
+                format!("on Debian or Ubuntu run `sudo apt install {}`, or ", version.package);
             return Err(Fault(format!(
-                "JUnit is not installed; name its jars in the spec's `[dependencies]`, or on Debian or Ubuntu run `sudo apt install {}`",
-                version.package
+                "JUnit is not installed; name its jars in the spec's `[dependencies]`, or {}set {JUNIT_VARIABLE} to a folder with the jar junit-platform-console-standalone",
+                for_system(&apt, "", "")
             )));
         }
-        all.extend(jars);
+        system.extend(jars);
     }
-    Ok(all)
+    Ok(Library { own, system })
+}
+
+/// A jar that cannot be read is left out, and is then reported as missing.
+fn jars_in(folder: &Path) -> Files {
+    let read = |entry: fs::DirEntry| {
+        let name = entry.file_name().into_string().ok().filter(|name| name.ends_with(".jar"))?;
+        Some((name, disk::read(&entry.path()).ok()?.into()))
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(read).collect()
 }

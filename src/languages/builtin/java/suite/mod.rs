@@ -8,3 +8,4 @@ mod mismatch;
 mod repair;
 
 pub use build::JUNIT;
+pub use jars::JUNIT_VARIABLE;

@@ -19,6 +19,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Driver {
     private static final int MAX_THREADS = 256;
+    private static final boolean IS_WINDOWS = File.separatorChar == '\\';
 
     /** Holds the student's threads alone, so that {@code Thread.activeCount} is as under {@code java}. */
     static final ThreadGroup STUDENTS = new ThreadGroup(Thread.currentThread().getThreadGroup().getParent(), "main");
@@ -49,16 +50,19 @@ public final class Driver {
         Channel.endTurn();
         while (Channel.awaitTurn()) {
             Loader.read(program);
-            Case next = new Case(Channel.read(request), new Loader());
-            try (InputStream stream = next.isTyped ? new TypedInput(input) : open(input)) {
-                System.setIn(stream);
-                Output.replaceStreams(next.maxOutput);
-                next.execute();
-            }
+            execute(new Case(Channel.read(request), new Loader()), input);
             Output.flushAll();
             boolean reusable = studentsThreads().isEmpty() && !CrashReporter.hadVmError();
-            Channel.send("finished", reusable);
+            Channel.send("finished", reusable && (!IS_WINDOWS || OpenFiles.closeAll()));
             Channel.endTurn();
+        }
+    }
+
+    private static void execute(Case next, File input) throws IOException {
+        try (InputStream stream = next.isTyped ? new TypedInput(input) : open(input)) {
+            System.setIn(stream);
+            Output.replaceStreams(next.maxOutput);
+            next.execute();
         }
     }
 

@@ -80,7 +80,7 @@ class Guard:
             status = os.stat(path)
         except OSError:
             return None
-        return status.st_ino, status.st_ctime_ns, status.st_size
+        return status.st_ino, status.st_ctime_ns, status.st_mtime_ns, status.st_size
 
     def watch(self, owner: "Any", prefixes: "tuple[str, ...]" = ("",)) -> None:
         if id(owner) in self.watched:
@@ -294,7 +294,8 @@ class Suite:
             self.channel.send_trace("exit", "", "", frames)
         elif isinstance(error, ImportError) and self.is_in_tests(frames):
             self.channel.send_trace("threw", name, message, frames)
-            self.channel.send("unfit", f"The tests could not import what they need: {message.split(' (/')[0]}.")
+            reason = message.removesuffix(f" ({error.path})")
+            self.channel.send("unfit", f"The tests could not import what they need: {reason}.")
         elif isinstance(error, AssertionError) or name == "Failed":
             if given := compared_by_unittest(frames):
                 compared, message = given[:2], str(given[2] or "")
