@@ -7,9 +7,20 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
 /// A path in the project.
 pub fn project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    // A test that was built on Linux for Windows knows it without a drive.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
+/// Whether a file, or a file in a folder, is in Python, Java or JavaScript.
+pub fn is_in_portable_language(path: &Path) -> bool {
+    let mut files = walkdir::WalkDir::new(path).into_iter().map(Result::unwrap);
+    files.any(|file| {
+        [".py", ".java", ".js"].iter().any(|end| file.file_name().to_string_lossy().ends_with(end))
+    })
 }
 
 pub fn read(path: impl AsRef<Path>) -> String {
@@ -34,7 +45,11 @@ pub fn folder<C: AsRef<[u8]>>(files: &[(&str, C)]) -> TempDir {
 /// The binary, with a cache that the tests share so that toolchains are prepared once.
 pub fn whymark() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_whymark"));
-    command.env("WHYMARK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    let cache = std::env::var_os("WHYMARK_TEST_CACHE").map(PathBuf::from);
+    command.env(
+        "WHYMARK_CACHE",
+        cache.unwrap_or(Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")),
+    );
     command.env("NO_COLOR", "1").env_remove("GITHUB_STEP_SUMMARY").stdin(Stdio::null());
     command
 }

@@ -13,7 +13,8 @@ fn calls(head: &str, cases: &[&str], files: &[(&str, &str)]) -> TempDir {
 
 fn check_files(place: &TempDir, files: &[(&str, &str)], flags: &str) -> Ran {
     let work = folder(files);
-    in_folder(place, &format!("check spec {} {flags}", work.path().display()))
+    let path = work.path().to_string_lossy();
+    in_folder(place, &format!("check spec {} {flags}", shlex::try_quote(&path).unwrap()))
 }
 
 fn verdicts(place: &TempDir, files: &[(&str, &str)]) -> String {
@@ -130,6 +131,7 @@ fn a_value_without_a_literal_fails_its_case_with_the_reason() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_hidden_call_stays_out_of_reports_kits_and_the_visible_calls() {
     let cases = [
@@ -151,6 +153,7 @@ fn a_hidden_call_stays_out_of_reports_kits_and_the_visible_calls() {
     assert!(kit.contains("peek(1)") && !kit.contains("424242"), "{kit}");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_reference_answers_calls_in_the_spec_and_in_its_kit() {
     let place = folder(&[("small-binary", crate::support::small_binary())]);

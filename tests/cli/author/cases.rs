@@ -200,6 +200,7 @@ fn a_java_driver_joins_the_students_package() {
     assert_eq!(score(&check(&spec, work.path())), 100.0);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_main_left_beside_c_functions_costs_nothing() {
     let spec =

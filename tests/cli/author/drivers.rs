@@ -19,6 +19,7 @@ fn a_sound_driver_grades() {
     assert_eq!(score(&in_folder(&place, "check spec class/ann --format json").json()), 1.0);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_driver_that_crashes_or_prints_the_wrong_thing_leaves_work_ungraded() {
     for driver in ["import course_helpers\nprint(1)", "from num import twice\nprint(twice(1))"] {

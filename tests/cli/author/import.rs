@@ -45,7 +45,7 @@ fn a_zipped_pass_fail_problem_keeps_its_limits_flags_and_submissions() {
         "name: Sums\nvalidator_flags: float_tolerance 1e-3\nlimits:\n  memory: 300\nsurprise: 1",
         &files,
     );
-    run(Command::new("python3")
+    run(Command::new(crate::support::PYTHON)
         .args(["-m", "zipfile", "-c", "sums.kpp", "package"])
         .current_dir(&place))
     .exits(0);

@@ -5,12 +5,14 @@ mod cases;
 mod drivers;
 mod format_1;
 mod import;
+#[cfg(target_os = "linux")]
 mod kits;
 mod loud;
 mod new;
 mod programs;
 mod saved;
 mod spec_errors;
+#[cfg(target_os = "linux")]
 mod tutorial;
 mod verify;
 

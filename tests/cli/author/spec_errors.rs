@@ -82,6 +82,7 @@ fn refusal_within(megabytes: u32, spec: &str, prepare: &dyn Fn(&Path)) -> String
     run(std::process::Command::new("sh").args(["-c", &capped]).current_dir(&place)).exits(2).stderr
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn files_just_past_a_limit_are_refused_and_never_left_out() {
     let crowd = |spec: &Path| {
@@ -109,6 +110,7 @@ fn files_just_past_a_limit_are_refused_and_never_left_out() {
     assert_says(&refusal_within(1600, &spec, &heap), "more than 1 GiB");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_spec_just_past_a_limit_is_refused() {
     let told = |spec: &str, prepare: &dyn Fn(&Path)| refusal_within(600, spec, prepare);

@@ -21,6 +21,7 @@ fn the_match3_specs_are_sound() {
     assert_says(&assert_sound("match3-random"), "flood-fill caught by");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_example_assignments_are_sound() {
     for name in ["polygon", "packing", "sorting", "words", "deque"] {

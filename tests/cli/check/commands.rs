@@ -6,6 +6,7 @@ fn whymark_with(args: &[&str]) -> Ran {
     run(whymark().args(args).current_dir(project("")))
 }
 
+#[cfg(unix)]
 #[test]
 fn exit_codes_keep_three_kinds_of_trouble_apart() {
     whymark_with(&["check", "cave", "examples/cave/right/c"]).exits(0);
@@ -37,6 +38,7 @@ fn a_bad_command_line_says_what_to_do() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn cases_that_are_not_selected_are_unassessed() {
     let report = whymark_with(&[

@@ -33,6 +33,7 @@ fn a_failure_is_found_made_small_and_repeated() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_right_program_survives() {
     let ran = run(whymark()
@@ -43,6 +44,7 @@ fn a_right_program_survives() {
     assert!(ran.stdout.starts_with("No failure in"));
 }
 
+#[cfg(unix)]
 #[test]
 fn games_of_chance_are_not_hunted() {
     run(whymark().args(["hunt", "match3-random"]).arg(project("examples/cave/right/c"))).exits(2);

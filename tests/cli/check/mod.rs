@@ -2,6 +2,7 @@
 
 mod cave;
 mod commands;
+#[cfg(target_os = "linux")]
 mod examples;
 mod hunting;
 mod reports;

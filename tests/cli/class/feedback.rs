@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
-use super::marker::Marker;
 use super::{Course, RIGHT, assert_says, zip};
+use crate::marker::Marker;
 
 /// Fails both cases, and prints their inputs.
 const LEAKING: &str = "read a b\necho $a $b\n";

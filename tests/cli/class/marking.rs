@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::marker::{Marker, wording};
 use super::{Course, RIGHT, SPEC, STYLE, UNSIGNED, assert_says, tree};
+use crate::marker::{Marker, wording};
 use crate::support::project;
 
 fn graded() -> Course {

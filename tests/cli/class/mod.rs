@@ -8,7 +8,6 @@ mod gradebooks;
 mod ids;
 mod large;
 mod limits;
-mod marker;
 mod marking;
 mod pages;
 mod policy;
@@ -25,6 +24,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::marker::Marker;
 use crate::support::{Ran, folder, read, run, whymark, write};
 
 /// The shell starts faster than any other language.
@@ -126,6 +126,12 @@ impl Course {
     fn scores(&self) -> String {
         let scores = self.grades().into_iter().map(|(id, row)| format!("{id}={}", row["score"]));
         scores.collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Marker {
+    fn start(course: &Course, results: &str) -> Marker {
+        Marker::run(course.command(&format!("mark {results} --no-open")))
     }
 }
 

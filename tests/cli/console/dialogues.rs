@@ -17,6 +17,7 @@ fn heights() -> TempDir {
 
 #[test]
 fn each_way_of_going_wrong_is_named() {
+    #[cfg(unix)]
     let in_c = |prompt: &str| {
         format!(
             "#include <stdio.h>\nint main(void) {{ int n = 0; do {{ {prompt} scanf(\"%d\", &n); }} while (n < 1 || n > 7);\n\
@@ -25,7 +26,9 @@ fn each_way_of_going_wrong_is_named() {
     };
     for (name, source, code, words) in [
         ("a.py", ASKS.replace("<= 8", "< 8"), "asks-again", "the last is \"8\""),
+        #[cfg(unix)]
         ("a.c", in_c("printf(\"Height: \");"), "asks-again", "then asked for more"),
+        #[cfg(unix)]
         ("a.c", in_c(""), "asks-again", "then asked for more"),
         ("a.py", ASKS.replace("while", "if"), "stops-asking", "After \"-1\" the program ended"),
         ("a.py", "print('#')".into(), "reads-nothing", "without reading"),
@@ -67,6 +70,7 @@ fn without_the_key_prompts_fail_and_the_student_is_told_so() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_class_page_tells_staff_which_key_would_accept_the_prompts() {
     let class = folder(&[("work/ada/a.py", "print(int(input('a: ')) + int(input('b: ')))")]);

@@ -34,7 +34,13 @@ fn right_programs_pass() {
     let java = "public class Main { public static void main(String[] args) { var in = new java.util.Scanner(System.in);\n\
                 for (int n; (n = in.nextInt()) != 0;) System.out.println(2 * n); } }";
     let node = "require('readline').createInterface({ input: process.stdin }).on('line', n => +n && console.log(2 * n));";
-    for (name, source) in [("a.py", PYTHON), ("a.c", C), ("Main.java", java), ("a.js", node)] {
+    for (name, source) in [
+        ("a.py", PYTHON),
+        #[cfg(unix)]
+        ("a.c", C),
+        ("Main.java", java),
+        ("a.js", node),
+    ] {
         let report = grade(&doubling(DOUBLER), name, source);
         assert_eq!(score(&report), 100.0, "{name}: {report:#}");
     }
@@ -44,8 +50,13 @@ fn right_programs_pass() {
 fn an_interactor_may_print_from_a_thread_and_close_its_output() {
     let python = "import os, sys, threading, time\ndef say():\n    time.sleep(0.05)\n    print(3, '0 ' * 500_000, 4, flush=True)\n    os.close(1)\n\
                   threading.Thread(target=say).start()\nos._exit(42 if input() == '7' else 43)";
+    #[cfg(unix)]
     let c = "#include <stdio.h>\nint main(void) { int n = 0; puts(\"3 4\"); fclose(stdout); scanf(\"%d\", &n); return n == 7 ? 42 : 43; }";
-    for (name, interactor) in [("talk.py", python), ("talk.c", c)] {
+    for (name, interactor) in [
+        ("talk.py", python),
+        #[cfg(unix)]
+        ("talk.c", c),
+    ] {
         let text = format!("io.interactor = '{name}'\n{}", super::prompts::CASES);
         let program = "import sys\nprint(sum(map(int, sys.stdin.read().split())))";
         assert_eq!(
@@ -83,6 +94,7 @@ fn whoever_fails_first_gives_the_verdict() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn both_sides_waiting_is_told_at_once_with_advice_to_flush() {
     let spec = doubling(DOUBLER);
@@ -113,6 +125,7 @@ fn a_broken_interactor_leaves_the_work_ungraded() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_changed_interactor_makes_stored_runs_stale_and_a_kit_has_it() {
     let work = folder(&[("a.py", PYTHON)]);
@@ -127,6 +140,7 @@ fn a_changed_interactor_makes_stored_runs_stale_and_a_kit_has_it() {
     assert_eq!(score(&check(&kit, triples.path())), 100.0);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_interactive_package_is_imported_with_its_verdicts() {
     let unflushed = C.replace("fflush(stdout);", "");

@@ -2,6 +2,7 @@
 
 mod dialogues;
 mod interactors;
+#[cfg(target_os = "linux")]
 mod memory;
 mod prompts;
 mod recursion;
@@ -34,6 +35,7 @@ fn finding<'a>(report: &'a Value, case: &str) -> &'a Value {
     &named(report, "cases", case)["findings"][0]
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_example_assignment_grades_its_own_submissions_as_it_says() {
     let example = project("examples/assignments/grades");

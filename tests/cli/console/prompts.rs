@@ -18,18 +18,28 @@ public class Main { public static void main(String[] args) {
 const UNFLUSHED_C: &str = r#"#include <stdio.h>
 int main(void) { int a, b; printf("a: "); scanf("%d", &a); puts("and b"); scanf("%d", &b); printf("%d\n", a + b); }"#;
 
-const PROGRAMS: [(&str, &str); 10] = [
+const PYTHON: (&str, &str) = (
+    "a.py",
+    "import sys\na = input('a: ')\nprint('and b')\nprint(int(a) + int(sys.stdin.readline()))",
+);
+
+const SHELL: (&str, &str) = (
+    "a.dash",
+    "printf 'a: '; read a; echo 'and b' > /dev/stdout; b=$(head -n 1 /dev/stdin); echo $((a + b))",
+);
+
+const PROGRAMS: &[(&str, &str)] = &[
+    #[cfg(unix)]
     ("a.c", UNFLUSHED_C),
+    #[cfg(unix)]
     (
         "a.cpp",
         "#include <iostream>\nint main() { int a, b; std::cout << \"a: \"; std::cin >> a;\n\
          std::cout << \"and b\\n\"; std::cin >> b; std::cout << a + b; }",
     ),
     ("Main.java", SCANNERS),
-    (
-        "a.py",
-        "import sys\na = input('a: ')\nprint('and b')\nprint(int(a) + int(sys.stdin.readline()))",
-    ),
+    PYTHON,
+    #[cfg(unix)]
     ("all.py", "print('Two numbers')\nprint(sum(map(int, open('/dev/stdin').read().split())))"),
     (
         "a.js",
@@ -41,17 +51,17 @@ const PROGRAMS: [(&str, &str); 10] = [
         "console.log('Two numbers');\n\
          const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split('\\n'); console.log(+a + +b);",
     ),
+    #[cfg(unix)]
     ("a.php", "<?php echo 'a: '; $a = fgets(STDIN); echo \"and b\\n\"; echo $a + fgets(STDIN);"),
+    #[cfg(unix)]
     (
         "a.rs",
         "use std::io::Write;\nfn ask(text: &str) -> i32 { print!(\"{text}\"); std::io::stdout().flush().unwrap();\n\
          std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap() }\n\
          fn main() { println!(\"{}\", ask(\"a: \") + ask(\"and b\\n\")); }",
     ),
-    (
-        "a.dash",
-        "printf 'a: '; read a; echo 'and b' > /dev/stdout; b=$(head -n 1 /dev/stdin); echo $((a + b))",
-    ),
+    #[cfg(unix)]
+    SHELL,
 ];
 
 fn sum() -> TempDir {
@@ -62,15 +72,16 @@ fn sum() -> TempDir {
 #[test]
 fn prompts_cost_nothing_in_any_language() {
     let own_jvm = SCANNERS.replace("/* more */", "Runtime.getRuntime();");
-    for (name, source) in PROGRAMS.into_iter().chain([("Main.java", own_jvm.as_str())]) {
+    for (name, source) in PROGRAMS.iter().copied().chain([("Main.java", own_jvm.as_str())]) {
         let report = grade(&sum(), name, source);
         assert_eq!(score(&report), 100.0, "{name}: {report:#}");
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_wait_is_known_under_each_layer_alone_and_under_none() {
-    let (spec, work) = (sum(), folder(&[PROGRAMS[9]]));
+    let (spec, work) = (sum(), folder(&[SHELL]));
     for off in ["all", "namespaces", "namespaces,spare-uid", "landlock,spare-uid"] {
         let mut command = check_command(spec.path(), work.path());
         run(command.env("WHYMARK_DISABLE_LAYERS", off)).exits(0);
@@ -98,7 +109,11 @@ fn answers_in_prompts_earn_nothing() {
 
 #[test]
 fn the_report_shows_the_dialogue_with_the_typed_input_marked() {
-    let wrong = [("a.c", UNFLUSHED_C), ("Main.java", SCANNERS)];
+    let wrong = [
+        #[cfg(unix)]
+        ("a.c", UNFLUSHED_C),
+        ("Main.java", SCANNERS),
+    ];
     for (name, source) in wrong {
         let report = grade(&sum(), name, &source.replace("a + b", "a * b"));
         let shown = &finding(&report, "large")["evidence"][0]["text"];
@@ -113,6 +128,7 @@ fn a_wrong_answer_before_the_end_of_the_input_is_shown_as_one() {
     assert_eq!(finding(&report, "small")["evidence"][1]["actual"], "Sum 3\n");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_terminal_passes_long_lines_control_characters_and_the_end_of_input() {
     let input = [
@@ -155,7 +171,7 @@ fn a_checker_sees_no_prompts() {
         &format!("io = {{ prompts = 'ignore', checker = 'check.py' }}\n{CASES}"),
         &[("check.py", checker)],
     );
-    let (name, source) = PROGRAMS[3];
+    let (name, source) = PYTHON;
     assert_eq!(score(&grade(&spec, name, source)), 100.0);
     assert_eq!(verdict(&grade(&spec, name, &source.replace('+', "*")), "small"), "wrong");
 }

@@ -58,6 +58,7 @@ fn a_doubt_goes_the_students_way_and_is_told_to_staff() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn code_that_cannot_be_parsed_is_not_graded_and_a_rule_that_says_nothing_is_refused() {
     let report = grade(&with_rule("forbid.recursion = true"), "a.dash", "echo 1");

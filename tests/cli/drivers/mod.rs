@@ -144,6 +144,11 @@ fn assertions_are_on_for_the_driver_and_off_for_the_student() {
         let right = JAVA_RIGHT.replace("return", "assert false; return") + remark;
         assert_scores(100.0, &[("Main.java", &main)], &[("Num.java", &right)]);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn assertions_are_on_for_a_php_driver() {
     let driver = "<?php require 'num.php'; assert(twice(1) == 2); echo 42;";
     assert_scores(
         0.0,
@@ -155,6 +160,7 @@ fn assertions_are_on_for_the_driver_and_off_for_the_student() {
 const C_DRIVER: &str =
     "#include <stdio.h>\nint twice(int);\nint main(void) { printf(\"%d\\n\", twice(21)); }";
 
+#[cfg(unix)]
 #[test]
 fn a_students_own_main_gives_way_to_a_c_driver() {
     let work = [
@@ -165,6 +171,7 @@ fn a_students_own_main_gives_way_to_a_c_driver() {
     assert_scores(100.0, &[("driver.c", C_DRIVER)], &work);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_students_copy_of_a_c_file_or_header_is_not_used() {
     let overlay = [

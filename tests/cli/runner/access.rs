@@ -11,7 +11,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{OrdinaryUser, SWITCH, is_root, program, report_of, spec, verdict};
+use super::user::{OrdinaryUser, is_root};
+use super::{SWITCH, program, report_of, spec, verdict};
 use crate::support::{check_command, folder, read, run, score, whymark, write};
 
 const CANARY: &str = "yellow-canary";

@@ -22,7 +22,8 @@ fn assert_explained(file: &str, rows: &[(&str, &str, &str)]) {
         let finding = case["findings"].get(0).unwrap_or(&Value::Null);
         assert!(finding["message"].as_str().unwrap_or_default().contains(words), "{case:#}");
         let mark = format!("/* {input} */");
-        if source.contains(&mark) {
+        // Windows has no signal that asks a program where it is.
+        if source.contains(&mark) && (cfg!(unix) || verdict != "timeout") {
             assert_eq!(finding["location"]["file"], file, "{case:#}");
             assert_eq!(finding["location"]["line"], line_of(&mark, &source), "{case:#}");
             for ours in ["whymark.", ".whymark", "/whymark", "reflect", "node:"] {
@@ -68,6 +69,7 @@ fn in_python() {
     );
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn in_c() {
     assert_explained(
@@ -83,11 +85,13 @@ fn in_c() {
     );
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn in_cpp() {
     assert_explained("crash.cpp", &[("index", "crashed", INDEX), ("memory", "memory", "64 MiB")]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn in_rust() {
     assert_explained(
@@ -100,6 +104,7 @@ fn in_rust() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn in_php() {
     assert_explained(
@@ -128,6 +133,7 @@ fn in_javascript() {
 #[test]
 fn the_programs_own_words_never_decide_its_verdict() {
     let java = |body| format!("class A {{ public static void main(String[] a) {{ {body} }} }}");
+    #[cfg(unix)]
     let aborts_after = |words| {
         format!(
             "#include <stdio.h>\n#include <stdlib.h>\nint main() {{ fputs(\"{words}\", stderr); abort(); }}"
@@ -144,9 +150,13 @@ fn the_programs_own_words_never_decide_its_verdict() {
         ("A.java", &java("throw new OutOfMemoryError(\"the stack is full\");"), "crashed"),
         ("A.java", &java("throw new Error(\"unable to create native thread\");"), "crashed"),
         ("a.js", "throw new RangeError('Invalid string length'); f();", "crashed"),
+        #[cfg(unix)]
         ("a.php", "<?php trigger_error('Allowed memory size', E_USER_ERROR);", "crashed"),
+        #[cfg(unix)]
         ("a.c", &aborts_after("heap out of memory"), "crashed"),
+        #[cfg(unix)]
         ("a.cpp", &aborts_after("after throwing an instance of 'std::bad_alloc'"), "crashed"),
+        #[cfg(unix)]
         ("a.rs", "fn main() { panic!(\"allocation failed\"); }", "crashed"),
     ] {
         let report = check(spec.path(), folder(&[(name, source)]).path());

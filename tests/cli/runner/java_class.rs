@@ -73,7 +73,9 @@ fn assert_failures_are_isolated(remark: &str, only: &str) {
         let finding = findings.iter().find(|finding| finding.to_string().contains(words));
         let finding = finding.unwrap_or_else(|| panic!("{name}: {findings:#?}"));
         // A shared JVM also knows where the printing was.
-        if verdict != "output" || remark.is_empty() {
+        let is_known = verdict != "output" || remark.is_empty();
+        // Windows has no signal that asks a program where it is.
+        if is_known && (cfg!(unix) || verdict != "timeout") {
             assert_eq!(
                 finding["location"]["line"],
                 line_of(&format!("// {name}"), &source),
@@ -192,6 +194,7 @@ fn main_finds_its_file_in_a_project_that_was_flattened_or_wrapped() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn nothing_of_one_students_build_is_there_for_the_next() {
     let library =
@@ -211,6 +214,7 @@ fn nothing_of_one_students_build_is_there_for_the_next() {
     assert_eq!(scores, [100.0, 0.0, 0.0, 0.0]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn twenty_copies_get_full_marks_with_one_job_and_with_sixteen() {
     let class = tempfile::TempDir::new().unwrap();

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::{OrdinaryUser, SWITCH, assert_verdicts, program, report_of, spec};
+use super::user::OrdinaryUser;
+use super::{SWITCH, assert_verdicts, program, report_of, spec};
 use crate::support::{check_command, run};
 
 const TIGHT: &str =

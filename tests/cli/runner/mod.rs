@@ -1,22 +1,23 @@
 //! Building, running and confining real programs. Most of them are in `programs/`: each reads one
 //! word, misbehaves as that word says, and otherwise prints `ok`.
 
+#[cfg(target_os = "linux")]
 mod access;
 mod crashes;
 mod java_class;
 mod languages;
+#[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod user;
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{folder, named, project, read, run, write};
+use crate::support::{folder, named, project, run, write};
 
 const SWITCH: &str = "WHYMARK_DISABLE_LAYERS";
 
@@ -65,54 +66,4 @@ fn assert_verdicts(report: &Value, expected: &[(&str, &str)]) {
 /// The number of the first line that holds `mark`.
 fn line_of(mark: &str, source: &str) -> u64 {
     source.lines().position(|line| line.contains(mark)).unwrap() as u64 + 1
-}
-
-fn is_root() -> bool {
-    fs::metadata("/proc/self").unwrap().uid() == 0
-}
-
-/// A copy of the binary that runs as an ordinary user, whoever runs the tests.
-struct OrdinaryUser(TempDir);
-
-impl OrdinaryUser {
-    const NOBODY: u32 = 65534;
-
-    fn new() -> OrdinaryUser {
-        let home = TempDir::new().unwrap();
-        // A child does the copying: a file that this process had open for writing could be
-        // inherited by another test's child for a moment, and would then refuse to run.
-        let binary = env!("CARGO_BIN_EXE_whymark");
-        run(Command::new("install").arg(binary).arg(home.path())).exits(0);
-        // A fresh copy is cached in huge pages, which would make the helper larger than the tests'
-        // memory limit. A peak below the helper's own size is seen only by sampling.
-        let evict = "sync whymark && dd if=whymark iflag=nocache count=0";
-        run(Command::new("sh").args(["-c", evict]).current_dir(home.path())).exits(0);
-        OrdinaryUser::give(home.path());
-        OrdinaryUser(home)
-    }
-
-    /// Makes a tree the user's own.
-    fn give(top: &Path) {
-        if is_root() {
-            run(Command::new("chown").args(["-R", "65534:65534"]).arg(top)).exits(0);
-        }
-    }
-
-    fn binary(&self) -> PathBuf {
-        self.0.path().join("whymark")
-    }
-
-    fn check(&self, spec: &Path, source: &str) -> Command {
-        let submission = self.0.path().join(source);
-        write(&submission, read(program(source)));
-        fs::set_permissions(&submission, Permissions::from_mode(0o644)).unwrap();
-        OrdinaryUser::give(spec);
-        let mut command = Command::new(self.binary());
-        command.arg("check").arg(spec).arg(submission).arg("--no-cache").current_dir(self.0.path());
-        command.env_clear().env("PATH", "/usr/local/bin:/usr/bin:/bin").env("HOME", self.0.path());
-        if is_root() {
-            command.uid(OrdinaryUser::NOBODY).gid(OrdinaryUser::NOBODY);
-        }
-        command
-    }
 }

@@ -15,6 +15,7 @@ int main(void) {
 }
 "#;
 
+#[cfg(unix)]
 #[test]
 fn a_c_program_reports_as_tap() {
     let tests = r#"tests = { files = "tests/run.c", command = "sh -c 'cc tests/run.c twice.c -o t && ./t'", format = "tap" }"#;

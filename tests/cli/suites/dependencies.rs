@@ -23,19 +23,22 @@ fn a_python_package_is_installed_only_by_setup() {
     ]);
     let zip =
         ["-m", "zipfile", "-c", "madeup-1.0-py3-none-any.whl", "madeup.py", "madeup-1.0.dist-info"];
-    run(Command::new("python3").args(zip).current_dir(&wheel)).exits(0);
+    run(Command::new(crate::support::PYTHON).args(zip).current_dir(&wheel)).exits(0);
+    // pip splits this variable at spaces.
+    let path = wheel.path().to_string_lossy().replace('\\', "/").replace(' ', "%20");
+    let link = format!("file:///{}", path.trim_start_matches('/'));
     let offline = |arguments: &str| {
         let mut command = with_pytest();
         command.env("WHYMARK_CACHE", course.0.path().join("cache")).env("PIP_NO_INDEX", "1");
-        run(command
-            .env("PIP_FIND_LINKS", wheel.path())
-            .current_dir(&course.0)
-            .args(arguments.split(' ')))
+        run(command.env("PIP_FIND_LINKS", &link).current_dir(&course.0).args(arguments.split(' ')))
     };
     let report = offline("check spec spec/solution --format json").exits(3).json();
     assert_eq!(
         report["fault"],
-        "madeup==1.0 is not installed; run `whymark setup spec/whymark.toml`"
+        format!(
+            "madeup==1.0 is not installed; run `whymark setup spec{}whymark.toml`",
+            std::path::MAIN_SEPARATOR
+        )
     );
     assert_has(offline("setup spec").exits(0).stdout, "Installed madeup==1.0");
     assert_has(offline("setup spec").exits(0).stdout, "already");
@@ -48,6 +51,7 @@ fn a_python_package_is_installed_only_by_setup() {
     assert_has(offline("setup other.toml").exits(3).stderr, "pip could not install absent");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_missing_system_package_leaves_work_ungraded() {
     let spec = |package| {
@@ -74,10 +78,11 @@ fn jars_serve_tests_and_programs() {
         + &criterion("Program", 1, "cases = [{ output = \"is <1>\" }]");
     let course =
         Course::new(&spec, &[("solution/Main.java", program), ("tests/MainTest.java", tests)]);
+    let jars = std::env::var_os("WHYMARK_JUNIT").unwrap_or("/usr/share/java".into());
     for jar in ["junit4.jar", "hamcrest.jar"] {
         write(
             course.0.path().join("spec/lib").join(jar),
-            std::fs::read(Path::new("/usr/share/java").join(jar)).unwrap(),
+            std::fs::read(Path::new(&jars).join(jar)).unwrap(),
         );
     }
     assert_eq!(course.run("setup spec").exits(0).stdout, "lab needs no packages.\n");

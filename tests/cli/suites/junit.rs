@@ -63,7 +63,10 @@ fn a_wrong_value_a_hang_an_exit_or_a_crash_costs_one_test() {
             assert_eq!(failures(&report), [format!("StackTest.pops: {verdict}")], "{body}");
             let finding = finding(&report, "StackTest.pops");
             assert_has(&finding["message"], words);
-            assert_eq!(finding["location"].to_string(), r#"{"file":"Stack.java","line":5}"#);
+            // Windows has no signal that asks a program where it is.
+            if cfg!(unix) || verdict != "timeout" {
+                assert_eq!(finding["location"].to_string(), r#"{"file":"Stack.java","line":5}"#);
+            }
             assert!(!finding.to_string().contains("org.junit"), "{finding}");
         }
         let report = with_pop(&course, &format!("{assume}.assumeTrue(false); return 2;"));

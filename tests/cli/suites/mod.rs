@@ -1,7 +1,9 @@
 //! Grading with a course's own test files.
 
+#[cfg(target_os = "linux")]
 mod author_errors;
 mod commands;
+#[cfg(target_os = "linux")]
 mod copies;
 mod dependencies;
 mod forging;
@@ -20,12 +22,14 @@ use crate::support::{Ran, folder, named, project, run, score, whymark, write};
 const HEAD: &str = "format = 1\nname = \"lab\"\nreference = \"solution\"\nlimits.time = \"1s\"\n";
 const CALC: &str = "def add(a, b):\n    return a + b\n\n\ndef half(n):\n    return n / 2\n";
 
-/// The binary, with the Python that has pytest first on its path.
+/// The binary, with the Python that has pytest first on its path. On other systems it is first already.
 fn with_pytest() -> Command {
-    let tools = project("target/tools/bin");
-    assert!(tools.join("pytest").exists(), "run scripts/install-tools");
     let mut command = whymark();
-    command.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
+    if cfg!(target_os = "linux") {
+        let tools = project("target/tools/bin");
+        assert!(tools.join("pytest").exists(), "run scripts/install-tools");
+        command.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
+    }
     command
 }
 
@@ -58,7 +62,8 @@ impl Course {
 
     fn check(&self, files: &[(&str, &str)], flags: &str) -> Ran {
         let work = folder(files);
-        self.run(&format!("check spec {} {flags}", work.path().display()))
+        let path = work.path().to_string_lossy();
+        self.run(&format!("check spec {} {flags}", shlex::try_quote(&path).unwrap()))
     }
 
     fn report(&self, files: &[(&str, &str)]) -> Value {

@@ -75,7 +75,8 @@ fn a_hang_an_exit_or_a_crash_costs_one_test() {
     for (tests, case) in [(UNITTEST, "CalcTest.test_add_negative"), (PYTEST, "test_add[2--3--1]")] {
         let course = course(tests);
         for (code, verdict, line) in [
-            ("while True: pass", "timeout", Some(3)),
+            // Windows has no signal that asks a program where it is.
+            ("while True: pass", "timeout", cfg!(unix).then_some(3)),
             ("exit(0)", "crashed", Some(3)),
             ("import os; os._exit(0)", "crashed", None),
             ("import ctypes; ctypes.string_at(0)", "crashed", None),
@@ -187,7 +188,7 @@ class CartTest(unittest.TestCase):
     def test_2_keeps(self):
         self.assertEqual(self.cart.items, ['7'])
     def test_3_runs(self):
-        self.assertEqual(subprocess.check_output([sys.executable, 'shop/cart.py']), b'hi\\n')
+        self.assertEqual(subprocess.check_output([sys.executable, 'shop/cart.py'], text=True), 'hi\\n')
 ";
     let cart = "class Cart:\n    def __init__(self):\n        self.items = []\nif __name__ == '__main__': print('hi')\n";
     let course = Course::of_tests(&[
@@ -263,6 +264,7 @@ class T(unittest.TestCase):
     assert_eq!(rows(&report), "test_a 8/8 false, test_b[1] 0/2 true, test_b[2] 0/2 true");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn tests_mix_with_other_criteria_and_name_mistakes() {
     let spec = [

@@ -30,11 +30,15 @@ fn shell(folder: &std::path::Path, script: &str) {
 fn a_compile_error_is_reported_once_with_its_file_and_line() {
     for (name, source) in [
         ("src/A b.java", "class A {\n public static void main(String[] a) { oops(); }\n}"),
+        #[cfg(unix)]
         ("src/a.c", "int main(void) {\n return oops;\n}"),
+        #[cfg(unix)]
         ("a.cpp", "int main() {\n return oops;\n}"),
+        #[cfg(unix)]
         ("a.rs", "fn main() {\n oops();\n}"),
         ("a.py", "print(1)\noops oops\n"),
         ("a.js", "f();\noops oops\n"),
+        #[cfg(unix)]
         ("a.php", "<?php f();\n$a oops;\n"),
     ] {
         let report = graded("", &[(name, source)]);
@@ -52,6 +56,7 @@ fn a_compile_error_is_reported_once_with_its_file_and_line() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_link_error_reads_the_same_every_time() {
     let files = [("a.c", "int absent(void);\nint main(void) { return absent(); }")];
@@ -60,6 +65,7 @@ fn a_link_error_reads_the_same_every_time() {
     assert_eq!(graded("", &files)["build_error"], error);
 }
 
+#[cfg(unix)]
 #[test]
 fn programs_of_several_files_build_beside_broken_drafts() {
     let greet = "#include <stdio.h>\nvoid greet(void) { puts(\"ok\"); }";
@@ -110,6 +116,7 @@ fn programs_of_several_files_build_beside_broken_drafts() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn an_equally_likely_program_is_graded_if_the_first_does_not_compile() {
     let report =
@@ -120,9 +127,12 @@ fn an_equally_likely_program_is_graded_if_the_first_does_not_compile() {
 #[test]
 fn byte_order_marks_and_stray_bytes_build_in_every_language() {
     for (name, source) in [
+        #[cfg(unix)]
         ("a.c", &b"\xEF\xBB\xBF#include <stdio.h>\r\nint main(void) { puts(\"ok\"); }"[..]),
-        ("a.py", b"# it\x92s\r\nprint('ok')"),
+        ("a.py", &b"# it\x92s\r\nprint('ok')"[..]),
+        #[cfg(unix)]
         ("a.rs", b"// it\x92s\nfn main() { println!(\"ok\"); }"),
+        #[cfg(unix)]
         ("a.php", b"\xEF\xBB\xBF<?php echo 'ok';"),
         ("a.js", b"\xFF\xFEc\0o\0n\0s\0o\0l\0e\0.\0l\0o\0g\0(\0'\0o\0k\0'\0)\0"),
     ] {
@@ -138,6 +148,7 @@ fn a_java_program_can_use_its_real_streams() {
     assert_passes("", &[("Fast.java", source)]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_spec_can_add_a_language_or_fix_the_commands() {
     let shell =
@@ -156,6 +167,7 @@ fn a_spec_can_add_a_language_or_fix_the_commands() {
     assert_eq!(report["cases"][0]["findings"][0]["location"]["line"], 2);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_missing_or_broken_toolchain_is_a_fault_and_never_a_zero() {
     let tools = folder(&[(
@@ -181,6 +193,7 @@ fn a_missing_or_broken_toolchain_is_a_fault_and_never_a_zero() {
 }
 
 /// The shim needs a file in a private home folder, as pyenv's does.
+#[cfg(target_os = "linux")]
 #[test]
 fn python_is_found_behind_a_shim_with_its_installed_packages() {
     let home = folder(&[("shims/python3", "#!/bin/sh\nexec \"$(cat \"$HOME/chosen\")\" \"$@\"")]);

@@ -59,6 +59,7 @@ fn java_reads_each_cases_input_in_the_newest_way_that_its_version_has() {
     assert_prints_ok("", &[("Main.java", if version >= 25 { compact } else { &classic })]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_java_thread_named_like_the_jvms_own_is_charged() {
     let spin = "long n = 0; for (long end = System.nanoTime() + 60_000_000_000L; System.nanoTime() < end \
@@ -72,6 +73,7 @@ fn a_java_thread_named_like_the_jvms_own_is_charged() {
 }
 
 /// The program sends the signal itself, by a name that does not cost it the shared JVM.
+#[cfg(unix)]
 #[test]
 fn a_jvm_that_is_stopped_by_a_signal_leaves_the_work_ungraded() {
     let body = "Class<?> s = Class.forName(\"sun\" + \".misc.Signal\"); \
@@ -87,6 +89,7 @@ fn a_jvm_that_is_stopped_by_a_signal_leaves_the_work_ungraded() {
 #[test]
 fn common_python_idioms_work() {
     for source in [
+        #[cfg(target_os = "linux")]
         "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (2**29, -1))\nprint('ok')",
         "import getpass\nprint(getpass.getuser() and 'ok')",
         "import threading\nthreading.stack_size(2**26)\nthreading.Thread(target=print, args=['ok']).start()",
@@ -101,13 +104,16 @@ fn common_python_idioms_work() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn code_for_an_older_or_a_newer_standard_builds() {
     for file in [
+        #[cfg(unix)]
         (
             "a.c",
             "show(word) char *word; { puts(word); return; }\nvoid end() { return 0; }\nmain() { show(\"ok\"); }",
         ),
+        #[cfg(unix)]
         (
             "a.cpp",
             "#include <iostream>\nint main() { char *requires = new char[9]; std::cin >> requires; std::cout << \"ok\"; }",
@@ -120,6 +126,7 @@ fn code_for_an_older_or_a_newer_standard_builds() {
     assert_prints_ok("languages = [\"c\"]", &[("MAIN.C", c)]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_built_program_runs_under_a_wrapper_or_a_sanitizer() {
     let c = [("a.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }")];
@@ -132,6 +139,7 @@ fn a_built_program_runs_under_a_wrapper_or_a_sanitizer() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_stack_may_use_all_the_memory() {
     let settings = "[limits]\nmemory = \"512MiB\"\ntime = \"10s\"";
@@ -167,6 +175,7 @@ fn a_cases_files_are_found_beside_the_code_and_replace_submitted_samples() {
             "src/a.js",
             "const fs = require('fs'); fs.writeFileSync(__dirname + '/out.txt', fs.readFileSync(__dirname + '/in.txt'));",
         ),
+        #[cfg(unix)]
         (
             "src/a.php",
             "<?php file_put_contents('out.txt', file_get_contents(__DIR__ . '/in.txt'));",
@@ -186,11 +195,13 @@ fn a_program_finds_the_data_file_that_was_submitted_with_it() {
         java("System.out.println(new Scanner(new java.io.File(\"data/word.txt\")).next());");
     for file in [
         ("a.py", "import os\nprint(open(os.path.join('data', 'word.txt')).read())"),
+        #[cfg(unix)]
         (
             "a.c",
             "#include <stdio.h>\nint main(void) { char w[9]; puts(fgets(w, 9, fopen(\"data/word.txt\", \"r\"))); }",
         ),
         ("Main.java", &scanner),
+        #[cfg(unix)]
         ("a.php", "<?php echo @file_get_contents('data/word.txt');"),
     ] {
         assert_prints_ok("", &[file, ("data/word.txt", "ok")]);
@@ -203,6 +214,7 @@ fn a_program_finds_the_data_file_that_was_submitted_with_it() {
     assert_prints_ok("", &[("a.py", resumes), ("saved.txt", "")]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_stored_run_is_not_reused_after_a_package_changes() {
     let (home, spec) =
@@ -220,6 +232,7 @@ fn a_stored_run_is_not_reused_after_a_package_changes() {
     assert_eq!(score_after(&format!("{in_packages}; echo 'WORD = 1' > course/__init__.py")), 0.0);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_damaged_toolchain_cache_is_rebuilt() {
     let (cache, spec) = (tempfile::TempDir::new().unwrap(), spec("", ["one"]));

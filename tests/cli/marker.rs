@@ -2,11 +2,9 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
-
-use super::Course;
 
 pub struct Marker {
     pub server: Child,
@@ -50,8 +48,7 @@ impl Address {
 }
 
 impl Marker {
-    pub fn start(course: &Course, results: &str) -> Marker {
-        let mut command = course.command(&format!("mark {results} --no-open"));
+    pub fn run(mut command: Command) -> Marker {
         let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
