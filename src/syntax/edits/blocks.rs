@@ -71,8 +71,11 @@ fn moves<'t>(editor: &mut Editor<'t>, statement: NodeRef<'t>) {
         places.extend((other != at).then(|| (gap, Order, 0.25 / other.abs_diff(at) as f32)));
     }
     let breaks_out = is_jump(statement) && statement.kind() != "return_statement";
-    // A jump before other statements would only skip them.
-    places.retain(|(gap, ..)| !(is_jump(statement) && gap.is_before));
+    // A jump before other statements would only skip them, and one that ends a loop's body would
+    // only keep the loop from repeating.
+    let is_needless =
+        |gap: &Gap<'_>| gap.is_before || owner(gap.neighbour).is_some_and(NodeRef::is_loop);
+    places.retain(|(gap, ..)| !(is_jump(statement) && is_needless(gap)));
     for (gap, kind, weight) in places {
         let is_in_loop = gap.neighbour.ancestors().skip(1).any(NodeRef::is_loop);
         if let Some(insertion) =

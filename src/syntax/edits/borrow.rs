@@ -34,6 +34,8 @@ struct Fragment<'t> {
     first: NodeRef<'t>,
     range: Range<usize>,
     nodes: Vec<NodeRef<'t>>,
+    /// The functions of the same file that it calls, other than the one that it is in.
+    own_calls: Vec<&'t str>,
     /// The kinds of the statements round it.
     context: Bag,
 }
@@ -132,7 +134,11 @@ fn replace<'t>(
     let places = ours.iter().filter(|(old, our)| {
         let siblings = our.first.parent().filter(|p| p.is_block()).map(NodeRef::statements);
         let is_last = siblings.iter().flatten().all(|other| other.start() < our.range.end);
-        our.slot == fragment.slot && *old != new && can_stand_at(fragment, our.first, is_last)
+        our.slot == fragment.slot
+            && *old != new
+            && can_stand_at(fragment, our.first, is_last)
+            // Going round a function of the student's would hide a slip in it.
+            && our.own_calls.iter().all(|name| text.contains(name))
     });
     for (fit, (_, our)) in best(places.map(|place| (fit(place), place))) {
         let mut text = text.replace('\n', &format!("\n{}", our.first.indent()));
@@ -140,6 +146,10 @@ fn replace<'t>(
             Slot::Condition => EditKind::Condition,
             Slot::LoopHeader => EditKind::Branch,
             Slot::Value => EditKind::Expression,
+            // The student's statement stays, so it is not the one that is wrong.
+            Slot::Statements if text.contains(&editor.tree.text[our.range.clone()]) => {
+                EditKind::MissingStatement
+            }
             Slot::Statements => EditKind::Statement,
         };
         if our.slot == Slot::Statements && is_bare_body(our.first) {
@@ -154,19 +164,32 @@ fn replace<'t>(
     }
 }
 
+/// In C it stands inside a declarator.
+fn function_name(function: NodeRef<'_>) -> Option<&str> {
+    let named = function.field("name").or(function.field("declarator"))?;
+    named.descendants().find(|node| node.is_name()).map(NodeRef::text)
+}
+
 fn fragments(tree: &SourceTree) -> Vec<Fragment<'_>> {
+    let functions = tree.nodes().filter(|node| node.is_function());
+    let functions = functions.filter_map(|node| Some((node, function_name(node)?))).collect_vec();
     let mut found = Vec::new();
     for node in tree.nodes() {
         let mut add = |slot, first, range: Range<usize>| {
             let Some(statement) = NodeRef::statement(first) else { return };
             let within = statement.parent().unwrap_or(statement).descendants();
             let nodes =
-                within.filter(|n| range.start <= n.start() && n.end() <= range.end).collect();
+                within.filter(|n| range.start <= n.start() && n.end() <= range.end).collect_vec();
+            let is_called = |name: &str| nodes.iter().any(|n| n.is_name() && n.text() == name);
+            let called =
+                functions.iter().filter(|(own, name)| !own.contains(first) && is_called(name));
+            let own_calls = called.map(|(_, name)| *name).collect();
             found.push(Fragment {
                 slot,
                 first,
                 range,
                 nodes,
+                own_calls,
                 context: context(Gap::before(statement)),
             });
         };

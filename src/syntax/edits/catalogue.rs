@@ -83,6 +83,45 @@ mod tests {
         body.prop_map(move |body| form.replace('@', &body.join("\n    ")))
     }
 
+    /// The function `f` after each edit, on one line, with the edit's kind.
+    fn versions(body: &str, donor: &str) -> Vec<(String, EditKind)> {
+        let parse = |body: &str| {
+            let text = format!("int g(int a) {{ return a; }}\nint f(int a) {{\n{body}\n}}\n");
+            SourceTree::parse("a.c", &text).unwrap()
+        };
+        let tree = parse(body);
+        let edits = own_edits(&tree, &Clues::default());
+        let edits = edits.into_iter().chain(borrowed_edits(&tree, &[&parse(donor)]));
+        let one_line =
+            |text: String| text.split_whitespace().skip(11).collect::<Vec<_>>().join(" ");
+        edits.map(|edit| (one_line(apply(&tree.text, &edit.changes)), edit.kind)).collect()
+    }
+
+    #[test]
+    fn a_return_is_moved_into_a_branch_but_not_to_the_end_of_a_loop() {
+        let is_moved_in = |keyword: &str| {
+            let all = versions(&format!("{keyword} (a) {{\n  a--;\n}}\nreturn a;"), "");
+            all.iter().any(|(text, _)| *text == format!("{keyword} (a) {{ a--; return a; }} }}"))
+        };
+        assert_eq!((is_moved_in("if"), is_moved_in("while")), (true, false));
+    }
+
+    #[test]
+    fn borrowed_code_does_not_go_round_the_students_own_function() {
+        let is_replaced = |value: &str| {
+            let all = versions(&format!("return {value};"), "return abs(a) % 7;");
+            all.iter().any(|(text, _)| text == "return abs(a) % 7; }")
+        };
+        assert_eq!((is_replaced("labs(a)"), is_replaced("g(a)")), (true, false));
+    }
+
+    #[test]
+    fn a_statement_that_stays_is_not_blamed_for_one_that_is_borrowed() {
+        let mut all = versions("a *= 2;\nreturn a;", "a *= 2;\na %= 7;\nreturn a;");
+        all.retain(|(text, _)| text == "a *= 2; a %= 7; return a; }");
+        assert!(!all.is_empty() && all.iter().all(|(_, kind)| *kind == EditKind::MissingStatement));
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(64))]
 
