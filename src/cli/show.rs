@@ -14,6 +14,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A bundled assignment, a spec file, or a folder with a whymark.toml
+    #[arg(default_value = ".")]
     spec: String,
     /// Print the exact input of this visible case instead
     #[arg(long, value_name = "NAME")]

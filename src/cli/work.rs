@@ -62,6 +62,11 @@ impl Target {
             return Err(AuthorError::new(format!("there is nothing at {}", path.display()))
                 .help("name the folder, the file or the archive that holds the submission"));
         }
+        if spec.path.is_none() && path.join(KIT_FOLDER).is_dir() {
+            console::warn(&format!(
+                "this uses the bundled {named}; for the starter repository's own assignment, run the command there without `{named}` or a path"
+            ));
+        }
         let arguments = format!(" {} {}", quoted(&named), quoted(&path.to_string_lossy()));
         Ok(Target { spec, path, arguments })
     }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use regex::Regex;
 
-use crate::support::{check_command, folder, project, read, run, whymark, write};
+use crate::support::{folder, project, read, run, whymark, write};
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -22,15 +22,12 @@ fn blocks(page: &Path, kind: &str) -> Vec<String> {
 
 #[test]
 fn the_readme_shows_real_reports() {
-    let deque = "examples/assignments/deque";
-    let checks = [
-        (deque, format!("{deque}/wrong/grows-out-of-order")),
-        ("cave", "examples/cave/wrong/reversed".into()),
-    ];
+    let readme = blocks(&project("README.md"), "sh").concat();
+    let checks: Vec<&str> = readme.lines().filter(|line| line.contains(" examples/")).collect();
     let shown = blocks(&project("README.md"), "text");
-    assert_eq!(shown.len(), checks.len());
-    for ((spec, work), shown) in checks.iter().zip(shown) {
-        let ran = run(check_command(spec, work).current_dir(project(""))).exits(1);
+    assert_eq!((shown.len(), checks.len()), (2, 2));
+    for (command, shown) in checks.iter().zip(shown) {
+        let ran = run(whymark().args(command.split(' ').skip(1)).current_dir(project(""))).exits(1);
         // The first two lines name the machine's toolchain and its confinement.
         assert_eq!(
             ran.stdout.lines().skip(2).collect::<Vec<_>>(),
@@ -82,8 +79,7 @@ fn lay_out(place: &Path) {
     ] {
         write(place.join(to), read(project("examples/assignments/deque").join(from)));
     }
-    for entry in walkdir::WalkDir::new(project("examples/assignments/deque")).into_iter().flatten()
-    {
+    for entry in walkdir::WalkDir::new(project("examples/assignments")).into_iter().flatten() {
         if entry.path().is_file() {
             write(place.join(entry.path().strip_prefix(project("")).unwrap()), read(entry.path()));
         }
@@ -107,6 +103,10 @@ fn every_command_in_the_manual_runs() {
     let mut ran = 0;
     for page in pages().iter().filter(|page| !has_own_test(page)) {
         let place = folder::<&str>(&[]);
+        if page.ends_with("students.md") {
+            // Its commands are for a folder that has the spec.
+            run(whymark().arg("new").arg(place.path()).args(["--from", "cave"])).exits(0);
+        }
         lay_out(place.path());
         let scripts = blocks(page, "sh").into_iter().filter(|block| !block.starts_with("#!"));
         for command in scripts

@@ -139,6 +139,9 @@ fn the_kits_of_earlier_releases_grade_the_same() {
         let report = check(&kit, work.path());
         assert_eq!((score(&report), &report["unassessed_points"]), (1.33, &8.into()), "{stored}");
     }
+    let mistaken =
+        run(whymark().args(["check", "cave", "."]).current_dir(project("tests/data/kit-0.2")));
+    assert!(mistaken.stderr.contains("this uses the bundled cave"), "{mistaken:#?}");
 }
 
 #[test]
