@@ -142,12 +142,13 @@ fn replace<'t>(
     });
     for (fit, (_, our)) in best(places.map(|place| (fit(place), place))) {
         let mut text = text.replace('\n', &format!("\n{}", our.first.indent()));
+        let replaced = &editor.tree.text[our.range.clone()];
         let kind = match our.slot {
             Slot::Condition => EditKind::Condition,
             Slot::LoopHeader => EditKind::Branch,
             Slot::Value => EditKind::Expression,
-            // The student's statement stays, so it is not the one that is wrong.
-            Slot::Statements if text.contains(&editor.tree.text[our.range.clone()]) => {
+            // The student's statements stay, so it is not they that are wrong.
+            Slot::Statements if replaced.lines().all(|line| text.contains(line.trim())) => {
                 EditKind::MissingStatement
             }
             Slot::Statements => EditKind::Statement,
@@ -155,7 +156,7 @@ fn replace<'t>(
         if our.slot == Slot::Statements && is_bare_body(our.first) {
             text = format!("{{ {text} }}");
         }
-        let lines = text.lines().count().max(editor.tree.text[our.range.clone()].lines().count());
+        let lines = text.lines().count().max(replaced.lines().count());
         editor.add(
             [Change::new(our.range.clone(), text)],
             kind,
