@@ -8,6 +8,7 @@ mod build;
 mod builtin;
 mod call_script;
 mod calls;
+mod command_line;
 mod crash;
 mod custom;
 mod dependencies;
@@ -32,7 +33,8 @@ mod toolchain;
 
 pub use builtin::{definitions, frameworks, is_source_of, language_names};
 pub use calls::{Harness, call_harness, call_syntax_error, suite_harness};
-pub use custom::{CustomLanguage, check_command};
+pub use command_line::check_command;
+pub use custom::CustomLanguage;
 pub use dependencies::{Dependencies, apt_command, missing_apt};
 pub use language::{Call, Definition};
 pub use options::{BuildOptions, EntryClass};

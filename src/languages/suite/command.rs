@@ -7,8 +7,8 @@ use super::data::{ResultFormat, TestCommand};
 use super::framework::{Framework, Packages};
 use super::{junit_xml, layout, tap};
 use crate::languages::build::{self, BuildContext, BuildResult, Executable, Overhead, Session};
+use crate::languages::command_line;
 use crate::languages::crash::{self, Scrubber};
-use crate::languages::custom;
 use crate::model::{
     Cause, Failure, Fault, Files, Limits, Location, Run, Task, Test, TestResult, TestStatus,
 };
@@ -54,7 +54,7 @@ impl Executable for CommandSuite {
     ) -> Result<Box<dyn Session + 'a>, Fault> {
         let mut sandbox = context.open_sandbox()?;
         sandbox.stage(&Stage { files: self.folder.clone(), ..Stage::default() });
-        let words = custom::words(&self.command.line);
+        let words = command_line::words(&self.command.line);
         let results = sandbox.path(Place::Work, RESULTS);
         let launch = context.launch(&words, &sandbox, &[("results", &results)]);
         let limits = Limits { disk: limits.disk.saturating_add(BUILD_DISK_BYTES), ..*limits };
