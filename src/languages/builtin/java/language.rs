@@ -30,7 +30,8 @@ static DEFINITION: Definition = Definition {
             // The first is for Java 18 and older.
             "-J-Dsun.stderr.encoding=UTF-8",
             "-J-Dstderr.encoding=UTF-8",
-            "-version",
+            // The JVM answers this itself, in half the time that the compiler needs to load.
+            "-J-version",
         ],
         parse: parse_properties,
         install_hint: for_system(

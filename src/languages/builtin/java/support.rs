@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::archive;
 use super::jvm::{COMMON_OPTIONS, Jvm, JvmConfig, describe_failure};
+use super::{archive, compiler};
 use crate::digest::Digest;
 use crate::disk;
 use crate::languages::build::{self, BuildContext, build_budget};
@@ -120,8 +120,9 @@ fn compile_support_classes(context: &BuildContext) -> Result<Files, Fault> {
     let mut sandbox = context.open_sandbox()?;
     let files = SOURCES.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
     sandbox.stage(&Stage { files, folders: vec!["driver".into()], ..Stage::default() });
+    let options = compiler::config().options;
     let mut command = build::command(&format!(
-        "{{tool}} {COMMON_OPTIONS} -XX:+UseSerialGC -XX:TieredStopAtLevel=1 com.sun.tools.javac.Main -proc:none -XDstringConcat=inline -d driver"
+        "{{tool}} {COMMON_OPTIONS} {options} com.sun.tools.javac.Main -proc:none -XDstringConcat=inline -d driver"
     ));
     command.extend(SOURCES.map(|(name, _)| name.to_owned()));
     let mut launch = context.launch(&command, &sandbox, &[]);
