@@ -119,20 +119,20 @@ impl Language for Python {
     }
 
     fn builder(&self, plan: &BuildPlan, project: &Files) -> Builder {
-        let files = [
-            (".whymark/start.py", include_str!("start.py")),
-            (".whymark/check.py", include_str!("check.py")),
-        ];
+        let starts_processes = plan.mentions(project, &["multiprocessing", "ProcessPoolExecutor"]);
+        // Python compiles this file for every case, so it holds only what the program needs.
+        let pools = if starts_processes { include_str!("pools.py") } else { "" };
+        let start = [pools, include_str!("start.py")].concat();
+        let files =
+            [(".whymark/start.py", &*start), (".whymark/check.py", include_str!("check.py"))];
         let check = command("{tool} -S -s -B .whymark/check.py {sources}");
         let run = "{tool} -S -s -B {program}.whymark/start.py {program} {entry}";
-        let starts_processes = plan.mentions(project, &["multiprocessing", "ProcessPoolExecutor"]);
         let environment = [
             // The order of a set must not change from run to run.
             ("PYTHONHASHSEED", "0"),
             ("PYTHONUTF8", "1"),
             // Otherwise NumPy starts a thread for each core, and may pass the limit on threads.
             ("OMP_NUM_THREADS", "1"),
-            ("WHYMARK_MULTIPROCESSING", if starts_processes { "1" } else { "" }),
         ];
         Builder::Commands(Recipe {
             environment: environment.map(|(name, value)| (name.into(), value.into())).into(),

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 MAX_FRAMES = 200
 FRAME_BYTES = 480
 OWN_FRAMES = 3
-POOL_SIZE = 2
 
 
 def report(fields: "list[str]", frames: "list[tuple[FrameType, int]]") -> None:
@@ -77,36 +76,6 @@ class LazySiteFinder:
         return next((spec for spec in specs if spec), None)
 
 
-def prepare_for_children() -> None:
-    if sys.platform == "win32":
-        import nt
-
-        uses_pools = nt.environ.get("WHYMARK_MULTIPROCESSING")
-    else:
-        import posix
-
-        # A pool ends its workers with SIGTERM, which is no timeout.
-        posix.register_at_fork(after_in_child=lambda: _signal.signal(_signal.SIGTERM, _signal.SIG_DFL))
-        uses_pools = posix.environ.get(b"WHYMARK_MULTIPROCESSING")
-    if not uses_pools:
-        return
-    import multiprocessing
-    import os
-    import socket
-
-    # A pool's default size must fit the limit on processes, however large the machine is.
-    vars(os).update(cpu_count=lambda: POOL_SIZE, process_cpu_count=lambda: POOL_SIZE)
-    if sys.platform != "linux":
-        return
-    try:
-        socket.socket(socket.AF_UNIX).close()
-    except OSError:
-        # The default since 3.14, forkserver, needs a socket. `set_start_method` would make the
-        # program's own call of it fail.
-        default = vars(multiprocessing.context)["_default_context"]
-        default._default_context = multiprocessing.get_context("fork")
-
-
 def show_help(*topics: object) -> None:
     import pydoc
 
@@ -118,11 +87,15 @@ def start() -> None:
     folders = sys.argv[2].split("/")[:-1]
     package = ".".join(["_submission", *folders])
     sys.argv[:3] = [entry]
-    prepare_for_children()
     if sys.platform == "win32":
         # A program must read and print the same bytes on every system.
         for stream in (sys.stdin, sys.stdout, sys.stderr):
             stream.reconfigure(newline="\n")
+    else:
+        import posix
+
+        # A pool ends its workers with SIGTERM, which is no timeout.
+        posix.register_at_fork(after_in_child=lambda: _signal.signal(_signal.SIGTERM, _signal.SIG_DFL))
     # The entry's folder, then each one above it: a driver in tests/ imports the code beside that.
     sys.path[:1] = [top + "/".join(folders[:depth]) for depth in range(len(folders), -1, -1)]
     sys.path[len(folders)] = top[:-1]
