@@ -44,3 +44,42 @@ impl Agreement {
         self.spoiled > 0 && 2 * self.spoiled >= self.mended
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agreement(mended: usize, spoiled: usize, still_wrong: usize) -> Agreement {
+        let changes = [
+            [(false, true)].repeat(mended),
+            [(true, false)].repeat(spoiled),
+            [(false, false)].repeat(still_wrong),
+            [(true, true)].repeat(5),
+        ];
+        let (before, after): (Vec<bool>, Vec<bool>) = changes.concat().into_iter().unzip();
+        Agreement::of(&before, &after)
+    }
+
+    #[test]
+    fn one_miss_is_forgiven_before_most_count_as_wrong() {
+        assert!(!agreement(0, 0, 1).leaves_most_wrong());
+        assert!(agreement(0, 0, 2).leaves_most_wrong());
+        assert!(!agreement(4, 0, 5).leaves_most_wrong());
+        assert!(agreement(4, 0, 6).leaves_most_wrong());
+    }
+
+    #[test]
+    fn spoiling_half_as_many_as_it_mends_only_fits_the_cases() {
+        assert!(agreement(4, 2, 0).only_fits_cases());
+        assert!(!agreement(5, 2, 0).only_fits_cases());
+        assert!(!agreement(0, 0, 3).only_fits_cases());
+    }
+
+    #[test]
+    fn a_convincing_version_is_never_refused() {
+        let all = itertools::iproduct!(0..=16, 0..=16, 0..=16).map(|(m, s, w)| agreement(m, s, w));
+        let convincing = all.filter(|one| one.is_convincing()).collect_vec();
+        assert!(!convincing.is_empty());
+        assert!(convincing.iter().all(|one| !one.leaves_most_wrong() && !one.only_fits_cases()));
+    }
+}

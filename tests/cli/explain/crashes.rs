@@ -45,6 +45,16 @@ fn the_sanitizers_find_the_line_of_a_wrong_answer() {
 }
 
 #[test]
+fn of_many_wrong_answers_the_longest_input_is_run_with_the_sanitizers() {
+    let words = ["a", "abcdefghi", "ab", "abc", "abcd", "abcde"];
+    let spec = spec(&io_cases(&words.map(|word| (word, "yes"))), &[]);
+    let body = "static char s[8];\nfor (int i = 0, c; (c = getchar()) > ' '; i++)\n  s[i] = c;\nputs(*s ? \"no\" : \"\");";
+    let report = report(&spec, "a.c", c_program(body), &[]);
+    assert_eq!(told(&report, "runtime"), ["overrun:5"]);
+    assert_eq!(of_kind(&report, "runtime")[0]["cases"], serde_json::json!(["c1"]));
+}
+
+#[test]
 fn common_exceptions_are_explained_with_their_line() {
     for (name, source, expected) in [
         ("a.py", "n = input()\nprint(n + 1)\n", "mixed-types:2"),

@@ -50,3 +50,15 @@ fn inputs_that_the_reference_rejects_cost_no_fix() {
     let source = "n = int(input())\nprint(sum(range(n + 1)))\n";
     assert_eq!(added(&with_reference(&cases, right), source).len(), 1);
 }
+
+#[test]
+fn a_fix_borrows_three_lines_and_not_four() {
+    let steps = ["n = n * 37 + 11", "n = n ** 2 % 1009", "n = n * 53 - 417", "n = n ** 3 % 887"];
+    let borrowed = |count: usize, answers: [&str; 4]| {
+        let cases: Vec<_> = ["3", "14", "25", "60"].into_iter().zip(answers).collect();
+        let right = format!("n = int(input())\n{}\nprint(n)\n", steps[..count].join("\n"));
+        added(&with_reference(&io_cases(&cases), &right), "n = int(input())\nprint(n)\n")
+    };
+    assert_eq!(borrowed(3, ["39757", "18027", "14635", "51152"]), steps[..3]);
+    assert_eq!(borrowed(4, ["177", "466", "776", "366"]), [""; 0]);
+}
