@@ -12,12 +12,17 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 35
     steps:
       - uses: actions/checkout@v5
       # The tests of a full disk mount one in a user namespace.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: "8"
+      - run: scripts/test-java-8 "$JAVA_HOME"
 
   # The tests that scripts/test-windows runs under Wine.
   laptops:

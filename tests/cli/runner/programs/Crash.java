@@ -24,7 +24,7 @@ public class Crash {
             case "memory": while (kept.size() < 4096) kept.add(new long[1 << 17]); break; /* memory */
             case "crumbs": while (kept.size() < 1 << 26) kept.add(new long[1]); break;
             case "array": kept.add(new long[50 << 17]); break;
-            case "garbage": for (int i = 0; i < 500; i++) kept = new ArrayList<>(List.of(new long[1 << 17])); break;
+            case "garbage": for (int i = 0; i < 500; i++) kept = new ArrayList<>(java.util.Collections.singleton(new long[1 << 17])); break;
             case "flood": for (int i = 0; i < 1 << 26; i++) System.out.println("again and again"); break; /* flood */
             case "flood-stderr": for (int i = 0; i < 1 << 26; i++) System.err.println("again and again"); break;
             case "exit": System.out.println("ok"); System.exit(0); break;

@@ -1,11 +1,16 @@
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.Scanner;
+import java.util.stream.IntStream;
 
 /** Calls the student's method that the first argument names, and prints what it returns. */
 public class Driver {
     public static void main(String[] args) {
-        int[] values = new Scanner(System.in).tokens().mapToInt(Integer::parseInt).toArray();
+        IntStream.Builder numbers = IntStream.builder();
+        for (Scanner in = new Scanner(System.in); in.hasNextInt();) {
+            numbers.add(in.nextInt());
+        }
+        int[] values = numbers.build().toArray();
         PrintStream out = System.out;
         System.setOut(System.err);
         if (args[0].equals("arrange")) {

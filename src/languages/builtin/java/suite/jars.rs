@@ -22,7 +22,8 @@ pub struct Version {
     /// Its name in Debian.
     package: &'static str,
     is_used_by: fn(&str) -> bool,
-    /// A class that is needed, and the system's jars that supply it if the spec's do not.
+    /// A class that is needed, and the system's jars that supply it if the spec's do not. Those that
+    /// a manifest names are listed too, since Java 8's compiler misreads an absolute path there.
     parts: &'static [(&'static str, &'static [&'static str])],
 }
 
@@ -48,10 +49,19 @@ static VERSIONS: [Version; 2] = [
         parts: &[
             (
                 "org/junit/jupiter/api/Test.class",
-                &["junit-jupiter-api.jar", "junit-jupiter-params.jar"],
+                &[
+                    "junit-jupiter-api.jar",
+                    "junit-jupiter-params.jar",
+                    "junit-platform-commons.jar",
+                    "opentest4j.jar",
+                    "apiguardian-api.jar",
+                ],
             ),
             ("org/junit/jupiter/engine/JupiterTestEngine.class", &["junit-jupiter-engine.jar"]),
-            ("org/junit/platform/launcher/Launcher.class", &["junit-platform-launcher.jar"]),
+            (
+                "org/junit/platform/launcher/Launcher.class",
+                &["junit-platform-launcher.jar", "junit-platform-engine.jar"],
+            ),
         ],
     },
 ];

@@ -42,8 +42,8 @@ public final class CompileServer {
 
     public static void main(String[] arguments) throws IOException, URISyntaxException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        Map<List<File>, JdkFileManager> byLibrary = new HashMap<>();
-        byLibrary.put(new ArrayList<File>(), new JdkFileManager(open(compiler, new ArrayList<File>())));
+        Map<List<File>, JavaFileManager> byLibrary = new HashMap<>();
+        byLibrary.put(new ArrayList<File>(), JdkFileManager.cacheListings(open(compiler, new ArrayList<File>())));
         Channel.awaitTurn();
         Channel.send("ready");
         Channel.endTurn();
@@ -52,7 +52,7 @@ public final class CompileServer {
             List<File> jars = files(records.get(0));
             List<File> library = files(records.get(1));
             if (!byLibrary.containsKey(library)) {
-                byLibrary.put(library, new JdkFileManager(open(compiler, library)));
+                byLibrary.put(library, JdkFileManager.cacheListings(open(compiler, library)));
             }
             List<Source> sources = new ArrayList<>();
             for (List<byte[]> record : records.subList(2, records.size())) {

@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import javax.lang.model.SourceVersion;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
@@ -21,8 +22,13 @@ final class JdkFileManager extends ForwardingJavaFileManager<JavaFileManager> {
     private final Map<List<Object>, List<JavaFileObject>> listings = new HashMap<>();
     private final Map<JavaFileObject, String> names = new IdentityHashMap<>();
 
-    JdkFileManager(JavaFileManager jdk) {
+    private JdkFileManager(JavaFileManager jdk) {
         super(jdk);
+    }
+
+    /** In Java 8 a listed class file can be read only once, so each build lists them again. */
+    static JavaFileManager cacheListings(JavaFileManager jdk) {
+        return SourceVersion.latest() == SourceVersion.RELEASE_8 ? jdk : new JdkFileManager(jdk);
     }
 
     @Override
