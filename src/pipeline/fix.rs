@@ -146,6 +146,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
         FixSearch {
             cases: &chosen,
             derived: &derived,
+            has_other_inputs: !derived.is_empty() || spec.inputs.generator.is_some(),
             suspects: &suspects,
             donors: &donors,
             verify,

@@ -99,6 +99,14 @@ impl Attempt {
         !self.borrows() && self.steps.iter().all(|step| step.weight >= MIN_COMMON_WEIGHT)
     }
 
+    /// Whether one gained case is evidence enough. Of many chains some pass a case by chance, and
+    /// another size of an array often just moves a bug out of its reach. Edits to the output are
+    /// checked by every character of it.
+    pub fn is_credible_on_one_case(&self) -> bool {
+        let kinds = self.steps.iter().map(|step| step.kind).filter(|kind| !kind.is_about_output());
+        kinds.at_most_one().is_ok_and(|kind| kind != Some(EditKind::Size))
+    }
+
     /// The failed case that its edits are first run on.
     pub fn target(&self, cases: &[JudgedCase<'_>]) -> Option<usize> {
         let failed = || self.trials.iter().positions(|trial| !trial.has_passed());

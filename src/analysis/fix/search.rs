@@ -54,6 +54,8 @@ pub struct FixSearch<'s, 'a> {
     pub cases: &'s [JudgedCase<'a>],
     /// The testbed's further cases, whose inputs are derived and whose outcomes are the reference's.
     pub derived: &'s [JudgedCase<'a>],
+    /// Whether a fix is also tried on inputs that are no cases, derived or generated.
+    pub has_other_inputs: bool,
     /// Lines that a crash or a warning points at.
     pub suspects: &'s [Location],
     /// Right programs to borrow from.
@@ -187,8 +189,12 @@ impl<'a> FixSearch<'_, 'a> {
     /// Verifies the children that seem right, and keeps the best of the others.
     fn adopt(&mut self, mut children: Vec<Attempt>, memory: &mut Memory) -> Option<FoundFix> {
         let start = memory.attempts[0].distance();
+        let rests_on_one_case = !self.has_other_inputs
+            && self.cases.iter().filter(|judged| judged.has_failed()).count() == 1;
         children.retain(|child| {
-            child.likelihood() >= MIN_LIKELIHOOD && !child.agreement.only_fits_cases()
+            child.likelihood() >= MIN_LIKELIHOOD
+                && !child.agreement.only_fits_cases()
+                && (!rests_on_one_case || child.is_credible_on_one_case())
         });
         let ranked =
             children.into_iter().sorted_by(|a, b| merit(b, start).total_cmp(&merit(a, start)));

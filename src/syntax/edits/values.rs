@@ -78,7 +78,10 @@ fn constant<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, constants: &[&str]) 
     if node.parent_kind() == "case_statement" {
         return;
     }
-    let kind = kind_of_value(node, if is_stored(node) { InitialValue } else { Constant });
+    let kind = match node.parent_kind() {
+        "dimensions_expr" => Size,
+        _ => kind_of_value(node, if is_stored(node) { InitialValue } else { Constant }),
+    };
     if let Ok(number) = node.text().parse::<i32>().map(i64::from) {
         let near = if number.abs() <= 10 { 0.5 } else { 0.2 };
         let tenth = Some(number / 10).filter(|_| number % 10 == 0).map(|tenth| (tenth, 0.1));

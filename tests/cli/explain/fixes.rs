@@ -221,3 +221,24 @@ fn a_fix_is_graded_with_the_memory_check() {
     let leaking = source.replacen("free(n)", "n = 0", 1);
     assert_eq!(told(&report(&spec, "a.c", leaking, &STAFF), "fix"), [""; 0]);
 }
+
+#[test]
+fn one_case_does_not_prove_a_chain_of_edits_or_a_resized_array() {
+    // The first edit ends the crash, and the second gives the answer.
+    let source = "n = int(input())\nitems = [n, n + 9]\nprint(items[2] - 1)\n";
+    let one = spec(&io_cases(&[("30\n", "40\n")]), &[]);
+    assert_eq!(told(&report(&one, "a.py", source, &STAFF), "fix"), [""; 0]);
+    let two = spec(&io_cases(&[("30\n", "40\n"), ("500\n", "510\n")]), &[]);
+    assert_eq!(fix(&two, "a.py", source).1, 100.0);
+
+    let source = "class Main { public static void main(String[] a) {
+        int[] slots = new int[4];
+        slots[0] = new java.util.Scanner(System.in).nextInt();
+        System.out.println(java.util.Arrays.toString(slots));
+    } }";
+    let cases = [("7\n", "[7, 0, 0]\n"), ("8\n", "[8, 0, 0]\n")];
+    let one = spec(&io_cases(&cases[..1]), &[]);
+    assert_eq!(told(&report(&one, "Main.java", source, &STAFF), "fix"), [""; 0]);
+    let two = spec(&io_cases(&cases), &[]);
+    assert_eq!(fix(&two, "Main.java", source), ("array-size:2".into(), 100.0));
+}
