@@ -38,14 +38,14 @@ impl<'a> JudgedCase<'a> {
 
     /// The answer, whether or not the program gave one.
     pub fn expected(&self) -> Option<AnswerPair> {
-        let returns = self.case.call.as_ref().and_then(|call| call.returns.clone());
+        let returns = self.case.call().and_then(|call| call.returns.clone());
         let unanswered = |expected| AnswerPair { expected, actual: String::new(), is_value: true };
         self.answers().or(returns.map(unanswered))
     }
 
     /// The call, the arguments and the standard input, as one text.
     pub fn input(&self) -> String {
-        let call = self.case.call.iter().map(|call| {
+        let call = self.case.call().into_iter().map(|call| {
             // The function's own name is no part of the input.
             let arguments = call.expression.split_once('(').map_or("", |(_, rest)| rest);
             format!("{}{arguments}", call.setup)

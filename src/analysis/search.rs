@@ -198,7 +198,7 @@ fn endless_inputs(spec: &Spec, seed: &str) -> impl Iterator<Item = Input> {
     };
     // Only a shrinker can make one of the spec's cases smaller.
     let cases = spec.cases.iter().filter(|_| spec.inputs.shrinker.is_some());
-    let visible = cases.filter(|case| !case.hidden && case.built_in.is_none());
+    let visible = cases.filter(|case| !case.hidden && case.built_in().is_none());
     let visible = visible.map(|case| Input::Ready(Case::new("found", case.input.clone())));
     (0..FIRST_GENERATED).map(draw).chain(visible).chain((FIRST_GENERATED..).map(draw))
 }

@@ -127,7 +127,7 @@ impl SpecCopier<'_> {
     }
 
     fn entry(&mut self, case: &Case) -> Option<CaseEntry> {
-        if let Some(own) = case.built_in {
+        if let Some(own) = case.built_in() {
             return (own != SOURCE).then(|| CaseEntry::Text(format!("@{own}")));
         }
         let is_own_name = || self.spec.built_in_names.contains(&case.name.as_str());
@@ -162,7 +162,7 @@ impl SpecCopier<'_> {
         };
         let Some(Setup { template, .. }) = &self.spec.io else { return table };
 
-        let call = case.call.as_ref();
+        let call = case.call();
         let (expected, mut own_files) = (&case.expected, case.files.clone());
         own_files.retain(|name, contents| template.files.get(name) != Some(contents));
         self.files.extend(expected.output.clone().map(|output| (format!("{stem}.out"), output)));

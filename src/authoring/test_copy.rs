@@ -29,7 +29,7 @@ pub fn visible_but_withheld(spec: &Spec) -> Vec<&Case> {
 }
 
 fn is_withheld(case: &Case, files: &BTreeSet<&String>) -> bool {
-    let Some(test) = &case.test else { return false };
+    let Some(test) = case.test() else { return false };
     let written_in = test.function.iter().map(|function| &function.file);
     case.hidden
         || written_in.chain([&test.file]).any(|file| !file.is_empty() && files.contains(file))
@@ -60,7 +60,7 @@ pub fn copy_tests(
     shared.retain(|path, _| !secret.contains(path));
     let words = mentioned_words(&shared);
     let listed = |&at: &usize| {
-        let Case { name, test, .. } = spec.cases[at].clone();
+        let (name, test) = (spec.cases[at].name.clone(), spec.cases[at].test().cloned());
         Some(ListedTest { case: name, share: criterion.share_of(at), position: at, test: test? })
     };
     let list = TestList {

@@ -208,9 +208,10 @@ fn keep(
     let (old, new) = (&mut earlier.student, &failed.student);
     let fault = new.notes.first().map_or("", |note| &note.message);
     let note = |caveat| {
-        Note::for_review(format!(
-            "This grade is from an earlier run{caveat}. This run gave: {fault}"
-        ))
+        Note::for_review(
+            "earlier-grade",
+            format!("This grade is from an earlier run{caveat}. This run gave: {fault}"),
+        )
     };
     let (Some(stored), Some(inputs)) = (earlier.inputs.take(), &mut failed.inputs) else {
         // Release 1 stored no inputs to score again. An earlier such note is in first place.

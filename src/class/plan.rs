@@ -109,7 +109,7 @@ impl GradingPlan {
             timing::late_policies(&sources, &submissions, &index, &mut info.warnings)?
         } else {
             for submission in submissions.iter_mut().filter(|submission| submission.marked_late) {
-                submission.notes.push(Note::new("Marked late by the platform."));
+                submission.notes.push(Note::new("marked-late", "Marked late by the platform."));
             }
             vec![ScorePolicy::default(); index.people.len()]
         };

@@ -50,12 +50,13 @@ pub fn score_student(record: &StudentRecord, inputs: ScoreInputs) -> ScoredStude
         questions.push((note.message.clone(), decision.map(|(_, reason)| reason.clone())));
         if let Some((_, reason)) = decision {
             let reason = if reason.is_empty() { ".".to_owned() } else { format!(": {reason}") };
-            *note = Note::new(format!("{} Settled{reason}", note.message));
+            note.message += &format!(" Settled{reason}");
+            note.review = false;
         }
     }
     // These two end when the marks are mended, and not by a decision.
-    notes.extend(marks.is_outdated.then(|| Note::for_review(OUTDATED_NOTE)));
-    notes.extend(marks.has_conflict.then(|| Note::for_review(CONFLICT_NOTE)));
+    notes.extend(marks.is_outdated.then(|| Note::for_review("marks-outdated", OUTDATED_NOTE)));
+    notes.extend(marks.has_conflict.then(|| Note::for_review("marks-conflict", CONFLICT_NOTE)));
     let is_assessed =
         |c: &&CriterionReport| c.unassessed_points < c.max_score || c.max_score == Points::ZERO;
     let criteria = report.criteria.iter().filter(is_assessed).filter(|_| report.score.is_some());
@@ -108,6 +109,7 @@ fn notes(report: &Report, inputs: &ScoreInputs) -> Vec<Note> {
     notes.extend(review_notes(report));
     if report.score.is_none() && !(policy.adjustments.is_empty() && policy.marks.is_empty()) {
         notes.push(Note::for_review(
+            "adjustments-without-grade",
             "The points in your adjustments count once there is a grade; \
              a row with `score` gives one.",
         ));
@@ -123,16 +125,18 @@ fn review_notes(report: &Report) -> Vec<Note> {
     let automatic = || report.criteria.iter().filter(|criterion| !criterion.manual);
     let earned: Points = automatic().map(|criterion| criterion.score).sum();
     let assessed: Points = automatic().map(|c| c.max_score - c.unassessed_points).sum();
-    let message = if let Some(fault) = &report.fault {
-        format!("Ungraded: {}.", first_line(fault).trim_end_matches('.'))
+    let (code, message) = if let Some(fault) = &report.fault {
+        ("ungraded", format!("Ungraded: {}.", first_line(fault).trim_end_matches('.')))
     } else if let Some(error) = &report.build_error {
-        format!("No program to run: {}", first_line(&error.message))
+        ("no-program", format!("No program to run: {}", first_line(&error.message)))
     } else if earned.hundredths() * LOW_SHARE < assessed.hundredths() {
-        "It builds but scores under 20%; see whether one small slip costs it everything.".to_owned()
+        let message =
+            "It builds but scores under 20%; see whether one small slip costs it everything.";
+        ("low-score", message.to_owned())
     } else {
         return Vec::new();
     };
-    vec![Note::for_review(message)]
+    vec![Note::for_review(code, message)]
 }
 
 fn unnamed_failures(report: &Report) -> Option<(String, String)> {

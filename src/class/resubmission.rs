@@ -77,13 +77,16 @@ pub fn is_owner(submission: &SubmissionRef, id: &str) -> bool {
 /// Tells staff which work was graded.
 pub fn note(resubmission: &Resubmission, entry: &SubmissionRef) -> Note {
     if download_digest(entry) == resubmission.replaces {
-        return Note::new("A resubmission was graded.");
+        return Note::new("resubmission", "A resubmission was graded.");
     }
-    Note::for_review(format!(
-        "A resubmission was graded, but the download has other work since. To grade that, \
+    Note::for_review(
+        "resubmission-outdated",
+        format!(
+            "A resubmission was graded, but the download has other work since. To grade that, \
          regrade with --student {} --forget submission.",
-        resubmission.student.id
-    ))
+            resubmission.student.id
+        ),
+    )
 }
 
 /// Empty when the download has no work that can be read.

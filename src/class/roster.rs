@@ -72,7 +72,7 @@ impl Roster {
                 submission.owners.clear();
             } else if let Some(sender) = submission.owners.first() {
                 let message = format!("Sent by {}, and counted for all of {group}.", sender.id);
-                submission.notes.push(Note::for_review(message));
+                submission.notes.push(Note::for_review("sent-for-group", message));
             }
             submission.group = Some(group.clone());
             for member in joining {

@@ -43,7 +43,7 @@ pub fn final_report(
         let points = fixed.points - total(&changes);
         let reason = format!("Score set to {}: {}", fixed.points, fixed.reason);
         changes.push((Adjustment { points, reason }, AdjustmentKind::FixedScore(fixed.clone())));
-        report.notes.extend(report.fault.take().map(Note::new));
+        report.notes.extend(report.fault.take().map(|fault| Note::new("ungraded", fault)));
         (report.status, report.unassessed_points) = (Status::Graded, Points::ZERO);
     }
     let score = total(&changes).min(report.max_score).max(Points::ZERO);

@@ -91,7 +91,9 @@ pub fn late_policies(
     let mut untimed = Vec::new();
     for (index, (submission, policy)) in owned.zip(&mut policies).enumerate() {
         let deadline = deadlines[index].unwrap_or(due.last);
-        policy.notes.extend(deadlines[index].map(|d| Note::new(format!("Due {}.", due.format(d)))));
+        policy.notes.extend(
+            deadlines[index].map(|d| Note::new("due-date", format!("Due {}.", due.format(d)))),
+        );
         let recorded = submission.submitted.clone().filter(|_| times[index].is_none());
         let recorded = recorded.map(|time| sources.policy.submission_time(&time?, deadline));
         let recorded = recorded.transpose().map_err(|problem| {
@@ -104,14 +106,14 @@ pub fn late_policies(
             if timing.days_late > 0 && group_deadlines[index] > deadlines[index] {
                 let message = "Late, though another member of the group has an extension; \
                                to share it, give it under the group's name.";
-                policy.notes.push(Note::for_review(message));
+                policy.notes.push(Note::for_review("group-extension", message));
             }
             continue;
         }
         untimed.push(students.people[index].id.as_str());
         if submission.marked_late {
             let message = "Marked late, but no time is known, so no penalty was taken.";
-            policy.notes.push(Note::for_review(message));
+            policy.notes.push(Note::for_review("late-without-time", message));
         }
     }
     if !untimed.is_empty() {

@@ -58,14 +58,17 @@ fn show_case(name: &str, spec: &Spec) -> Result<(), Error> {
     for (name, contents) in &case.files {
         console::say(&format!("The data file {name}:\n{}", text::output(contents)));
     }
-    let mut graders =
-        spec.rubric.criteria.iter().filter(|row| case.test.is_some() && row.cases.contains(&index));
+    let mut graders = spec
+        .rubric
+        .criteria
+        .iter()
+        .filter(|row| case.test().is_some() && row.cases.contains(&index));
     if let Some(Evidence::Log { text, .. }) =
         graders.find_map(|row| Some(row.grader.executor.as_ref()?.describe(&case)))
     {
         console::print(&format!("{text}\n"))?;
     }
-    let call = case.call.iter().map(ToString::to_string).collect::<String>();
+    let call = case.call().into_iter().map(ToString::to_string).collect::<String>();
     Ok(console::print_exactly(&[call.as_bytes(), &case.input].concat())?)
 }
 

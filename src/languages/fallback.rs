@@ -106,13 +106,14 @@ fn fallback_note(wanted: &BuildPlan, used: &BuildPlan, error: &CompileError) -> 
     let why = error.summary();
     if wanted.entry != used.entry {
         let (wanted, used) = (&wanted.entry, &used.entry);
-        return Some(Note::for_review(format!(
-            "{wanted} does not compile ({why}), so {used} was graded instead."
-        )));
+        return Some(Note::for_review(
+            "entry",
+            format!("{wanted} does not compile ({why}), so {used} was graded instead."),
+        ));
     }
     let kept: HashSet<&String> = used.sources.iter().collect();
     let left_out = text::list(wanted.sources.iter().filter(|path| !kept.contains(path)), "and");
     let message =
         format!("The program was built without {left_out}, which did not compile ({why}).");
-    (!left_out.is_empty()).then(|| Note::new(message))
+    (!left_out.is_empty()).then(|| Note::new("built-without", message))
 }

@@ -67,5 +67,6 @@ pub fn choice_note(what: &str, chosen: &str, others: &[&str], is_tie: bool) -> O
     names.extend((others.len() > 4).then(|| format!("{} more", others.len() - 4)));
     let message =
         format!("Several files {what}: {chosen} was used, and not {}.", text::list(names, "or"));
-    (!others.is_empty()).then_some(Note { message, review: is_tie })
+    (!others.is_empty())
+        .then_some(Note { review: is_tie, ..Note::new("entry", message).about(chosen) })
 }

@@ -2,7 +2,8 @@
 
 use derive_more::Display;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Bytes, Files, Matching, Test};
 
@@ -17,15 +18,12 @@ pub enum Contract {
     Program,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Case {
     /// Unique in its spec.
     pub name: String,
     pub hidden: bool,
-    /// For a case that needs no fixture, its name without the `@`: `main` for `@main`.
-    // Spec digests cover the serialized names, so those must not change.
-    #[serde(rename = "own")]
-    pub built_in: Option<&'static str>,
+    pub kind: CaseKind,
     /// The input, in the clean form that the program receives.
     pub input: Bytes,
     pub args: Vec<String>,
@@ -34,18 +32,45 @@ pub struct Case {
     pub expected: Expected,
     /// Its files were taken byte for byte, so the style of line ends counts in exact mode.
     pub raw: bool,
-    /// Set for a case that calls a function, in place of running the whole program.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub call: Option<CallCase>,
-    /// Set for a case that is one test of a suite.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub test: Option<Test>,
     /// How its input files differ from what was saved.
-    #[serde(skip)]
     pub input_changes: Vec<InputChange>,
     /// It is not one of the spec's, so `whymark show` cannot print it.
-    #[serde(skip)]
     pub is_ad_hoc: bool,
+}
+
+/// What is done with a submission for one case.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum CaseKind {
+    /// The submission is given the case's input.
+    #[default]
+    Input,
+    /// One of its functions is called.
+    Call(CallCase),
+    /// One test of a suite is run on it.
+    Test(Test),
+    /// Its grader needs no fixture. This holds its name without the `@`: `main` for `@main`.
+    BuiltIn(&'static str),
+}
+
+/// A spec's digest covers this form, so its names and their order must not change.
+impl Serialize for Case {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut case = serializer.serialize_map(None)?;
+        case.serialize_entry("name", &self.name)?;
+        case.serialize_entry("hidden", &self.hidden)?;
+        case.serialize_entry("own", &self.built_in())?;
+        case.serialize_entry("input", &self.input)?;
+        case.serialize_entry("args", &self.args)?;
+        case.serialize_entry("files", &self.files)?;
+        case.serialize_entry("expected", &self.expected)?;
+        case.serialize_entry("raw", &self.raw)?;
+        match &self.kind {
+            CaseKind::Call(call) => case.serialize_entry("call", call)?,
+            CaseKind::Test(test) => case.serialize_entry("test", test)?,
+            CaseKind::Input | CaseKind::BuiltIn(_) => {}
+        }
+        case.end()
+    }
 }
 
 impl Case {
@@ -53,10 +78,22 @@ impl Case {
         Case { name: name.into(), input: input.into(), ..Case::default() }
     }
 
+    pub fn call(&self) -> Option<&CallCase> {
+        if let CaseKind::Call(call) = &self.kind { Some(call) } else { None }
+    }
+
+    pub fn test(&self) -> Option<&Test> {
+        if let CaseKind::Test(test) = &self.kind { Some(test) } else { None }
+    }
+
+    pub fn built_in(&self) -> Option<&'static str> {
+        if let CaseKind::BuiltIn(name) = self.kind { Some(name) } else { None }
+    }
+
     pub fn is_unanswered_call(&self) -> bool {
         let is_open = |call: &CallCase| call.returns.is_none() && call.raises.is_none();
         let Expected { output, files, .. } = &self.expected;
-        self.call.as_ref().is_some_and(is_open) && output.is_none() && files.is_empty()
+        self.call().is_some_and(is_open) && output.is_none() && files.is_empty()
     }
 
     /// The input, for assignments whose inputs are always text.

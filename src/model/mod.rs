@@ -3,6 +3,7 @@
 mod case;
 mod class;
 mod comment;
+mod decision;
 mod dialogue;
 mod error;
 mod evidence;
@@ -11,15 +12,17 @@ mod failure;
 mod files;
 mod limits;
 mod matching;
+mod note;
 mod points;
 mod report;
 mod run;
 mod test;
 mod test_result;
 
-pub use case::{CallCase, Case, Contract, Expected, InputChange};
+pub use case::{CallCase, Case, CaseKind, Contract, Expected, InputChange};
 pub use class::*;
 pub use comment::{Comment, LineRange};
+pub use decision::{Alternative, Decision, DecisionCode};
 pub use dialogue::{ACCEPTED, Dialogue, REJECTED, Wait, dialogue_codes};
 pub use error::{AuthorError, Error, Fault};
 pub use evidence::{
@@ -30,9 +33,10 @@ pub use failure::{Cause, Failure};
 pub use files::{Bytes, Files};
 pub use limits::Limits;
 pub use matching::{Amount, Matching, Mode};
+pub use note::Note;
 pub use points::{Credit, Points};
 pub use report::{
-    Adjustment, CaseReport, CriterionReport, Mistake, Note, REPORT_FORMAT, Reason, Report, Status,
+    Adjustment, CaseReport, CriterionReport, Mistake, REPORT_FORMAT, Reason, Report, Status,
     Verdict,
 };
 pub use run::{Call, Interaction, Reply, Run, Stdin, Task, Warning};

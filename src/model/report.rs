@@ -7,7 +7,7 @@ use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Comment, Contract, Explanation, Finding, Points};
+use super::{Comment, Contract, Decision, Explanation, Finding, Note, Points};
 
 pub const REPORT_FORMAT: u32 = 1;
 
@@ -51,6 +51,9 @@ pub struct Report {
     pub build_error: Option<Finding>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<Note>,
+    /// What whymark chose by trial, where that changed the score.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<Decision>,
     pub criteria: Vec<CriterionReport>,
     pub cases: Vec<CaseReport>,
     /// Most costly first.
@@ -86,9 +89,10 @@ impl Report {
         all.into_iter().partition(|reason| reason.cost() >= unnamed)
     }
 
-    /// Whether every point that could be assessed was earned.
+    /// Whether every point that could be assessed was earned, apart from extra credit.
     pub fn nothing_lost(&self) -> bool {
-        self.status == Status::Graded && self.criteria.iter().all(CriterionReport::nothing_lost)
+        self.status == Status::Graded
+            && self.criteria.iter().all(|row| row.extra_credit || row.nothing_lost())
     }
 }
 
@@ -108,25 +112,6 @@ pub struct Adjustment {
     pub reason: String,
 }
 
-/// A remark on the submission as a whole, which costs nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Note {
-    pub message: String,
-    /// A person should look at this.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub review: bool,
-}
-
-impl Note {
-    pub fn new(message: impl Into<String>) -> Note {
-        Note { message: message.into(), review: false }
-    }
-
-    pub fn for_review(message: impl Into<String>) -> Note {
-        Note { message: message.into(), review: true }
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CriterionReport {
     pub name: String,
@@ -136,6 +121,9 @@ pub struct CriterionReport {
     pub hidden: bool,
     /// Staff give these points.
     pub manual: bool,
+    /// Its points add to the report's `score`, and not to its `max_score`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub extra_credit: bool,
     /// How many of its cases were assessed.
     pub assessed_cases: usize,
     /// The cases that lost some of its points.

@@ -133,7 +133,8 @@ impl<'a> Candidate<'a> {
     /// Tells which files are in use in work that has functions and no program.
     fn project_for_calls(&self) -> Option<Project> {
         let make = self.rubric.criteria.iter().find_map(|row| row.grader.harness.as_ref())?;
-        let calls: Vec<&Case> = self.spec.cases.iter().filter(|case| case.call.is_some()).collect();
+        let calls: Vec<&Case> =
+            self.spec.cases.iter().filter(|case| case.call().is_some()).collect();
         let harness = make(&self.files, self.spec.build_options(&self.files), &calls).ok()?;
         languages::inspect(&self.files, &harness.options).ok()
     }
@@ -156,9 +157,12 @@ impl<'a> Candidate<'a> {
             |path: &&String| build.language_of(path).is_some_and(|l| Some(l) != language);
         let ignored = self.files.keys().filter(|_| program.project.is_class).find(is_other);
         let note = ignored.map(|other| {
-            Note::for_review(format!(
-                "{entry} was graded, not {other}. To hand in that one instead, remove {entry}."
-            ))
+            Note::for_review(
+                "entry",
+                format!(
+                    "{entry} was graded, not {other}. To hand in that one instead, remove {entry}."
+                ),
+            )
         });
         Some(ProgramSummary::new(program, entry, note.as_slice()))
     }

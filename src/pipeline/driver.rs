@@ -16,7 +16,7 @@ pub fn check_driver(spec: &Spec, runner: &Runner, cases: &[Case]) -> Result<(), 
     };
     let plan = Plan::new(&spec.rubric.criteria, cases, |case, grader| {
         // Tests were run on the reference when they were listed.
-        case.test.is_none()
+        case.test().is_none()
             && (grader.harness.is_some() || (spec.has_driver() && grader.executor.is_some()))
     });
     let limits = generous_limits(&spec.limits);

@@ -119,7 +119,7 @@ fn smaller_failure(
     let Candidate { spec, runner, rubric, .. } = *candidate;
     let shrinker = spec.inputs.shrinker.as_ref()?;
     let failed = outcomes.iter().filter_map(|(&index, outcome)| {
-        let case = Some(&plan.cases[index]).filter(|c| !c.hidden && c.built_in.is_none())?;
+        let case = Some(&plan.cases[index]).filter(|c| !c.hidden && c.built_in().is_none())?;
         let mark = outcome.failures(&plan.checks[&index]).next()?;
         Some((shrinker.size(case.input_text()), index, (mark.check, mark.verdict)))
     });

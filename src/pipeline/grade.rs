@@ -145,7 +145,7 @@ impl<'s> Pipeline<'s> {
             (report.confinement, report.contract) = (layers, Some(candidate.rubric.contract));
             report.notes.extend(notes);
         }
-        report.notes.extend(self.spec.nondeterminism.map(Note::new));
+        report.notes.extend(self.spec.nondeterminism.map(|why| Note::new("not-repeatable", why)));
         report
     }
 }

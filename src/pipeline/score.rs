@@ -53,6 +53,7 @@ impl Scores {
             max_score: row.points,
             hidden: row.hidden,
             manual: row.manual,
+            extra_credit: row.extra_credit,
             ..CriterionReport::default()
         };
         let (mut earned, mut lost, mut so_far) = (Credit::none(), Credit::none(), Credit::none());

@@ -105,26 +105,27 @@ impl CaseCollector<'_> {
     /// Built-in cases, or one that an earlier table named.
     fn named(&mut self, name: &str, hidden: bool) -> Result<Vec<usize>, AuthorError> {
         let all = self.built_in;
-        if all.iter().any(|case| case.built_in == Some(name)) {
-            let named = all.iter().filter(|case| case.built_in == Some(name)).cloned();
+        if all.iter().any(|case| case.built_in() == Some(name)) {
+            let named = all.iter().filter(|case| case.built_in() == Some(name)).cloned();
             return named.map(|case| self.add_built_in(case, hidden)).collect();
         }
-        let is_named =
-            |(case, naming): &&(Case, Naming)| *naming == Naming::Fixed && case.built_in.is_none();
+        let is_named = |(case, naming): &&(Case, Naming)| {
+            *naming == Naming::Fixed && case.built_in().is_none()
+        };
         if let Some(index) =
             self.cases.iter().position(|entry| is_named(&entry) && entry.0.name == name)
         {
             self.cases[index].0.hidden &= hidden;
             return Ok(vec![index]);
         }
-        let mut known: Vec<&str> = all.iter().filter_map(|case| case.built_in).collect();
+        let mut known: Vec<&str> = all.iter().filter_map(|case| case.built_in()).collect();
         known.dedup();
         known.extend(self.cases.iter().filter(is_named).map(|(case, ..)| case.name.as_str()));
         Err(unknown("case", name, known))
     }
 
     fn add_built_in(&mut self, case: Case, hidden: bool) -> Result<usize, AuthorError> {
-        let key = Origin::BuiltIn(case.name.clone(), case.built_in);
+        let key = Origin::BuiltIn(case.name.clone(), case.built_in());
         self.add(key, Naming::Fixed, hidden, |_| Ok(case))
     }
 

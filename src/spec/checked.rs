@@ -62,7 +62,7 @@ impl Spec {
 
     /// The points that need no marking by staff.
     pub fn automatic_points(&self) -> Points {
-        self.rubric.criteria.iter().filter(|c| !c.manual).map(|c| c.points).sum()
+        self.rubric.criteria.iter().filter(|c| !c.manual && !c.extra_credit).map(|c| c.points).sum()
     }
 
     pub fn text(&self) -> &str {

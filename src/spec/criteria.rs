@@ -40,7 +40,7 @@ impl<'a> RubricReader<'a> {
         harnessed: &BTreeMap<usize, Arc<Grader>>,
     ) -> Result<RubricReader<'a>, AuthorError> {
         let own_grader = |(number, table): (usize, &CriterionTable)| {
-            let is_call = |index: &usize| collected.cases[*index].call.is_some();
+            let is_call = |index: &usize| collected.cases[*index].call().is_some();
             let cases = &collected.by_criterion[number];
             if cases.iter().any(is_call) && !cases.iter().all(is_call) {
                 let message = "a criterion has calls or runs of the whole program, not both";
@@ -132,6 +132,7 @@ impl<'a> RubricReader<'a> {
                 checks,
                 requires,
                 all_or_nothing: table.all_or_nothing,
+                extra_credit: table.extra_credit,
                 hidden: table.hidden,
                 manual: table.manual,
                 ..Criterion::new(&table.name, points, grader)

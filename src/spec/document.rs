@@ -163,6 +163,9 @@ pub struct CriterionTable {
     /// One failed case costs all the points.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub all_or_nothing: bool,
+    /// Its points add to the score, and not to the maximum.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub extra_credit: bool,
     /// Students see only the verdicts and points of its cases.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,

@@ -117,7 +117,7 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
         overlay,
         cases: collected.cases,
         draws: collected.draws,
-        built_in_names: built_in_cases.iter().filter_map(|case| case.built_in).collect(),
+        built_in_names: built_in_cases.iter().filter_map(|case| case.built_in()).collect(),
         inputs,
         suites,
         rubric,
@@ -136,7 +136,7 @@ fn check_calls(
     build: &BuildOptions,
 ) -> Result<(), AuthorError> {
     for (index, at) in &collected.tables {
-        let call = collected.cases[*index].call.as_ref();
+        let call = collected.cases[*index].call();
         if let Some(why) = call.and_then(|call| languages::call_syntax_error(&call.into(), build)) {
             let help = "`call` is one expression, and `setup` holds any statements before it";
             return Err(source.error(&format!("{at}.call"), why, help));

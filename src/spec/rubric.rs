@@ -24,6 +24,7 @@ pub struct Criterion {
     pub checks: Vec<Check>,
     pub requires: Option<Requirement>,
     pub all_or_nothing: bool,
+    pub extra_credit: bool,
     pub hidden: bool,
     pub manual: bool,
 }
@@ -57,6 +58,7 @@ impl Criterion {
             checks: Vec::new(),
             requires: None,
             all_or_nothing: false,
+            extra_credit: false,
             hidden: false,
             manual: false,
         }
@@ -68,8 +70,9 @@ impl Criterion {
 }
 
 impl Rubric {
+    /// Without extra credit.
     pub fn total(&self) -> Points {
-        self.criteria.iter().map(|criterion| criterion.points).sum()
+        self.criteria.iter().filter(|row| !row.extra_credit).map(|row| row.points).sum()
     }
 
     /// Whether a submission needs a program of its own, which is so unless only calls are run.

@@ -32,7 +32,9 @@ pub fn load(path: &Path) -> Result<Submission, LoadError> {
     let name = entry.submission_name().to_owned();
     let (mut submission, empty_error) = load_entries(name, vec![entry.into_root()])?;
     // Unlike in a class, being empty is only a note: the student sees it at once and can try again.
-    submission.notes.extend(empty_error.map(|error| Note::new(format!("{error}."))));
+    submission
+        .notes
+        .extend(empty_error.map(|error| Note::new("empty-upload", format!("{error}."))));
     Ok(submission)
 }
 
@@ -48,7 +50,10 @@ pub fn load_entries(
     let (kept, left_out) = apply_limits(listing)?;
     if !left_out.is_empty() {
         let message = format!("Left out for size or number: {}.", list_paths(&left_out));
-        notes.push(Note { message, review: left_out.iter().any(|path| is_source(path)) });
+        notes.push(Note {
+            review: left_out.iter().any(|path| is_source(path)),
+            ..Note::new("files-left-out", message)
+        });
     }
     let (mut files, wrapper) = (Files::new(), wrapper(&kept));
     for (path, entry) in strip_wrappers(kept) {
@@ -93,7 +98,8 @@ impl Unpacker {
                 Ok(inner) if inner.values().any(|entry| loose.contains(entry.name())) => {
                     let path = text::excerpt(&path, 200);
                     let message = format!("{path} was left out: the files beside it were used.");
-                    self.notes.push(Note::for_review(message));
+                    self.notes
+                        .push(Note::for_review("archive-unused", message).about(path.as_str()));
                 }
                 Ok(inner) => merge_archive(&mut files, &archive, inner, is_alone),
                 Err(error) if error.is_fault => return Err(error),
@@ -106,7 +112,10 @@ impl Unpacker {
             if !has_program {
                 return Err(error);
             }
-            self.notes.push(Note::for_review(format!("An archive was left out: {error}.")));
+            self.notes.push(Note::for_review(
+                "archive-left-out",
+                format!("An archive was left out: {error}."),
+            ));
         }
         Ok(files)
     }
@@ -159,7 +168,7 @@ impl Unpacker {
                 Content::ExternalLink => {
                     let shown = text::excerpt(path, 200);
                     let message = format!("{shown} links outside the submission and was not read.");
-                    self.notes.push(Note::for_review(message));
+                    self.notes.push(Note::for_review("link-not-read", message).about(&shown));
                     self.unused.push(format!("a link ({path})"));
                     None
                 }
@@ -196,7 +205,7 @@ fn add_notebook_code(listing: &mut Listing) -> Result<Vec<Note>, LoadError> {
         let entry = &listing[path];
         if !quota.try_take(entry.size) || !notebook::is_library(path, &entry.read()?) {
             let message = format!("{} was not run: the source files were.", list_paths(&notebooks));
-            return Ok(vec![Note::for_review(message)]);
+            return Ok(vec![Note::for_review("notebook-not-run", message)]);
         }
     }
     let (mut notes, mut errors) = (Vec::new(), Vec::new());
@@ -223,7 +232,10 @@ fn add_notebook_code(listing: &mut Listing) -> Result<Vec<Note>, LoadError> {
                 false => format!("The code cells of {from} were graded as {to}."),
             };
             // With several candidates, a person should check that the right one was run.
-            notes.push(Note { message, review: has_sources || notebooks.len() > 1 });
+            notes.push(Note {
+                review: has_sources || notebooks.len() > 1,
+                ..Note::new("notebook", message).about(&target)
+            });
             let content = Content::Generated(code.into());
             listing.entry(target.clone()).or_insert(Entry { path: target, size, content });
         }
@@ -231,7 +243,8 @@ fn add_notebook_code(listing: &mut Listing) -> Result<Vec<Note>, LoadError> {
     if notes.is_empty() && !has_sources {
         return Err(errors.swap_remove(0));
     }
-    let left_out = |error| Note::for_review(format!("A notebook was left out: {error}."));
+    let left_out =
+        |error| Note::for_review("notebook-left-out", format!("A notebook was left out: {error}."));
     Ok(notes.into_iter().chain(errors.iter().map(left_out)).collect())
 }
 

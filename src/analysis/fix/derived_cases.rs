@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::derived_inputs::{InputForm, derive_inputs};
 use crate::analysis::judged::JudgedCase;
 use crate::graders::{Outcome, Solution};
-use crate::model::{Case, Limits, Mode};
+use crate::model::{Case, CaseKind, Limits, Mode};
 use crate::runner::{Reuse, Runner};
 
 const COUNT: usize = 16;
@@ -28,8 +28,8 @@ pub fn derive_cases(
     let answer = |(case, outcome): (&Case, Outcome)| {
         let pair = JudgedCase { case, grader, checks, outcome: &outcome }.answers()?;
         let mut case = case.clone();
-        match &mut case.call {
-            Some(call) if pair.is_value => call.returns = Some(pair.actual),
+        match &mut case.kind {
+            CaseKind::Call(call) if pair.is_value => call.returns = Some(pair.actual),
             _ => case.expected.output = case.expected.output.map(|_| outcome.run.stdout),
         }
         case.expected.files = outcome.run.files;
@@ -44,24 +44,23 @@ pub fn derive_cases(
 /// They still have the answers of the cases that they are made from.
 fn with_derived_inputs(cases: &[JudgedCase<'_>]) -> Vec<Case> {
     fn input(case: &Case) -> &str {
-        case.call.as_ref().map_or(case.input_text(), |call| &call.expression)
+        case.call().map_or(case.input_text(), |call| &call.expression)
     }
     let is_usable = |case: &&Case| {
-        case.test.is_none()
-            && case.built_in.is_none()
+        matches!(case.kind, CaseKind::Input | CaseKind::Call(_))
             && !matches!(case.expected.matching.by, Mode::Regex | Mode::Checker)
             && input(case).len() <= MAX_INPUT_BYTES
     };
     let parents = cases.iter().map(|judged| judged.case).filter(is_usable).collect_vec();
-    let has_calls = parents.iter().any(|case| case.call.is_some());
+    let has_calls = parents.iter().any(|case| case.call().is_some());
     let form = if has_calls { InputForm::Call } else { InputForm::Stdin };
     let inputs = parents.iter().map(|case| input(case)).collect_vec();
     let derived = derive_inputs(&inputs, form, COUNT).into_iter().enumerate();
     let case = |(number, (parent, input)): (usize, (usize, String))| {
         let mut case = Case { name: format!("derived input {number}"), ..parents[parent].clone() };
-        match &mut case.call {
-            Some(call) => call.expression = input,
-            None => case.input = input.into(),
+        match &mut case.kind {
+            CaseKind::Call(call) => call.expression = input,
+            _ => case.input = input.into(),
         }
         case
     };

@@ -72,7 +72,8 @@ impl Answer {
 /// One for each attempt that explores a single cave.
 pub fn answers(rules: &CaveRules, batch: &Batch<'_>) -> Vec<Option<Answer>> {
     let cave_of = |attempt: &Attempt<'_>| {
-        matches!(attempt.case.built_in, None | Some(BUILT_IN)).then(|| rules.info(attempt.case))?
+        matches!(attempt.case.built_in(), None | Some(BUILT_IN))
+            .then(|| rules.info(attempt.case))?
     };
     let caves: Vec<Option<Arc<CaveInfo>>> = batch.attempts.iter().map(cave_of).collect();
     let pairs = batch.attempts.iter().zip(&caves);
@@ -175,7 +176,7 @@ fn unread(which: &str, found: &str, info: &CaveInfo, run: &Run, printed: &str) -
 }
 
 fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut info: Arc<CaveInfo>) -> Answer {
-    let is_built_in = attempt.case.built_in.is_some();
+    let is_built_in = attempt.case.built_in().is_some();
     let reply = |index, member| reply(attempt.run, index, member, is_built_in);
     let string = |index| match reply(index, TO_STRING)? {
         Reply::Text(text) => Ok(text.clone()),

@@ -4,7 +4,7 @@ use super::draw;
 use super::fixture::EXAMPLE;
 use super::rules::CaveRules;
 use crate::graders::Executor;
-use crate::model::{Bytes, Call, Case, Contract, Evidence, Files, Picture, Task};
+use crate::model::{Bytes, Call, Case, CaseKind, Contract, Evidence, Files, Picture, Task};
 
 pub const CLASS: &str = "CaveExplorer";
 
@@ -31,7 +31,7 @@ pub const PAIRED_CALLS: [(&str, usize, usize); 3] =
 
 pub fn built_in_cases() -> Vec<Case> {
     let own = [(BUILT_IN, EXAMPLE), (TWO_AT_ONCE, FIRST_CAVE), (MAIN, ""), (OWN_CAVE, "")];
-    own.map(|(name, input)| Case { built_in: Some(name), ..Case::new(name, input) }).into()
+    own.map(|(name, input)| Case { kind: CaseKind::BuiltIn(name), ..Case::new(name, input) }).into()
 }
 
 impl Executor for CaveRules {
@@ -57,7 +57,7 @@ fn task(case: &Case, contract: Contract) -> Task {
     };
     let calling =
         |calls, files| Task::Calls { calls, stdin: Bytes::default(), files, collect: Vec::new() };
-    match (contract, case.built_in) {
+    match (contract, case.built_in()) {
         (Contract::Program, _) => Task::Program {
             args: vec![FILE.to_owned()],
             stdin: case.input.clone().into(),

@@ -44,7 +44,7 @@ pub const CHECKS: &[&str] = &[
 
 pub fn applies(rules: &CaveRules, check: &str, case: &Case) -> bool {
     let is_class = rules.contract == Contract::Class;
-    match (case.built_in, check) {
+    match (case.built_in(), check) {
         (
             Some(BUILT_IN),
             START_LAYOUT | PATH | SOLVED | FINAL_LAYOUT | LOWER_CASE | EXACT_STRING,

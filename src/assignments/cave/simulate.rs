@@ -40,7 +40,7 @@ pub fn simulate(way: Option<MistakeVariant>, case: &Case, contract: Contract) ->
                 .cave,
         )
     };
-    match case.built_in {
+    match case.built_in() {
         Some(OWN_CAVE) => return Some(Run::default()),
         Some(MAIN) => {
             return Some(Run::printing(
@@ -64,7 +64,7 @@ pub fn simulate(way: Option<MistakeVariant>, case: &Case, contract: Contract) ->
     };
     let solved = explored.map_or_else(Reply::Failed, |_| Reply::Bool(!path.is_empty()));
     let mut replies = vec![Reply::Done, string(cave.rows()), solved];
-    if case.built_in == Some(TWO_AT_ONCE) {
+    if case.built_in() == Some(TWO_AT_ONCE) {
         replies.push(Reply::Text(written));
         for (_, alone, with_others) in PAIRED_CALLS {
             replies.resize(with_others, Reply::Done);

@@ -8,7 +8,7 @@ use super::board::{Board, Cells};
 use super::checks::VARIETY;
 use super::options::Options;
 use super::pictures::{picture, pointing_at};
-use crate::model::{Case, Evidence, Finding, Role};
+use crate::model::{Case, CaseKind, Evidence, Finding, Role};
 use crate::text::{count, list};
 
 pub const NOTICE: &str = "This assignment is for practice: your program draws its own colours, so \
@@ -22,7 +22,7 @@ const PAUSE: Duration = Duration::from_secs(1);
 
 pub fn games() -> Vec<Case> {
     let game = |number: usize| Case {
-        built_in: Some("games"),
+        kind: CaseKind::BuiltIn("games"),
         args: vec![number.to_string()],
         ..Case::new(format!("game-{number:02}"), "")
     };

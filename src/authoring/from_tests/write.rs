@@ -112,7 +112,7 @@ fn one_criterion(layout: &Layout) -> Vec<Row> {
 
 /// One for each file that has tests. Without declared weights, the tests share 100 points equally.
 fn criteria(spec: &Spec) -> Vec<Row> {
-    let tests: Vec<&Test> = spec.cases.iter().flat_map(|case| &case.test).collect();
+    let tests: Vec<&Test> = spec.cases.iter().flat_map(|case| case.test()).collect();
     let default = tests.iter().filter_map(|test| Some(test.weight?.default)).min();
     let mut sums: BTreeMap<&String, u64> = BTreeMap::new();
     for test in &tests {

@@ -8,7 +8,7 @@ use crate::authoring::test_copy::visible_but_withheld;
 use crate::digest::Digest;
 use crate::graders::source::SOURCE;
 use crate::graders::{Context, Draw, Outcome};
-use crate::model::{Case, Expected, Files, Mode, Run};
+use crate::model::{Case, CaseKind, Expected, Files, Mode, Run};
 use crate::pipeline::Pipeline;
 use crate::runner::{Blame, RunError};
 use crate::spec::Spec;
@@ -21,7 +21,7 @@ const MAX_PROBED: usize = 2;
 
 pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
     let cases = pipeline.cases()?;
-    let to_run = || cases.iter().filter(|case| case.built_in != Some(SOURCE));
+    let to_run = || cases.iter().filter(|case| case.built_in() != Some(SOURCE));
     let hidden = to_run().filter(|case| case.hidden).count();
     let counted =
         format!("{}, {hidden} of them hidden", text::count(to_run().count(), "valid case"));
@@ -90,7 +90,7 @@ fn odd_tests(spec: &Spec) -> Vec<Remark> {
     let shares = spec.rubric.criteria.iter().flat_map(|criterion| &criterion.shares);
     let weightless = shares.filter(|(_, share)| **share == 0).map(|(at, _)| &spec.cases[*at]);
     let weightless =
-        weightless.filter(|case| case.test.as_ref().is_some_and(|test| test.weight.is_none()));
+        weightless.filter(|case| case.test().is_some_and(|test| test.weight.is_none()));
     let unpaid = remark(
         "no points go to those that declare no weight, where others do:",
         weightless.collect(),
@@ -101,12 +101,14 @@ fn odd_tests(spec: &Spec) -> Vec<Remark> {
 
 fn duplicates(spec: &Spec, cases: &[Case]) -> Vec<Remark> {
     let (mut first_with, mut remarks) = (HashMap::new(), Vec::new());
-    for (index, case) in
-        cases.iter().enumerate().filter(|(_, case)| case.built_in.is_none() && case.test.is_none())
+    for (index, case) in cases
+        .iter()
+        .enumerate()
+        .filter(|(_, case)| matches!(case.kind, CaseKind::Input | CaseKind::Call(_)))
     {
         let key = Digest::default()
             .add_json(&(&case.input, &case.args, &case.files, &case.expected.matching))
-            .add(case.call.iter().map(ToString::to_string).collect::<String>())
+            .add(case.call().into_iter().map(ToString::to_string).collect::<String>())
             .bytes();
         let (first_index, first) = *first_with.entry(key).or_insert((index, case));
         if first.name == case.name {
@@ -114,7 +116,7 @@ fn duplicates(spec: &Spec, cases: &[Case]) -> Vec<Remark> {
         }
         let is_generated = [index, first_index].iter().any(|at| spec.draws.contains_key(at));
         let (severity, advice) =
-            match (is_generated, (&first.expected, &first.call) == (&case.expected, &case.call)) {
+            match (is_generated, (&first.expected, &first.kind) == (&case.expected, &case.kind)) {
                 (true, _) => (Severity::Note, "a larger size or another seed gives more variety"),
                 (false, true) => {
                     (Severity::Problem, "remove one, since a criterion can name another's case")

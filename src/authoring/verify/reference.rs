@@ -46,7 +46,7 @@ fn judge(
     if let Some((case, finding)) = first.failures.first() {
         let run = first.outcomes.iter().find(|(other, _)| other.name == case.name);
         let advice = run.filter(|_| is_program).and_then(|(case, outcome)| {
-            if case.built_in == Some(SOURCE) {
+            if case.built_in() == Some(SOURCE) {
                 Some(SOURCE_ADVICE.to_owned())
             } else {
                 exit_code_advice(case, &outcome.run)

@@ -49,7 +49,8 @@ pub fn hand_marks(book: &MarkBook, record: &StudentRecord, inputs: &ScoreInputs)
     }
     let named = marks.comments.iter().filter_map(|comment| comment.criterion.as_deref());
     doubts.extend(named.filter(|name| criterion(name, inputs).is_none()).map(unknown));
-    marks.notes = doubts.into_iter().map(Note::for_review).collect();
+    marks.notes =
+        doubts.into_iter().map(|doubt| Note::for_review("marks", &doubt).about(doubt)).collect();
     marks
 }
 

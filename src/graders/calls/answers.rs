@@ -6,7 +6,7 @@ use super::executor::{CallExecutor, harness};
 use super::judge::returned;
 use super::value::Value;
 use crate::graders::{CaseSource, Executor};
-use crate::model::{Case, Limits, Reply, Task};
+use crate::model::{Case, CaseKind, Limits, Reply, Task};
 use crate::runner::{Reuse, Runner, StaffProgram, StaffProgramError};
 
 pub struct CallAnswers {
@@ -30,7 +30,7 @@ impl CaseSource for CallAnswers {
         let runs = reference.run(runner, &tasks, &self.limits, Reuse::Yes)?;
         for (case, run) in open.into_iter().zip(runs) {
             let failed = |what: String| Err(reference.failed_on(&case.name, &what, &run));
-            match (run.replies.first(), returned(&run), &mut case.call) {
+            match (run.replies.first(), returned(&run), &mut case.kind) {
                 (Some(Reply::Raised(names)), ..) if !names.is_empty() => {
                     let name = &names[0];
                     return failed(format!(
@@ -46,7 +46,7 @@ impl CaseSource for CallAnswers {
                 (_, Some((_, Value::Null)), _) if !run.stdout.is_empty() => {
                     case.expected.output = Some(run.stdout.clone());
                 }
-                (_, Some((text, _)), Some(call)) if run.failure.is_none() => {
+                (_, Some((text, _)), CaseKind::Call(call)) if run.failure.is_none() => {
                     call.returns = Some(text.to_owned());
                 }
                 _ => {

@@ -7,7 +7,7 @@ use crate::model::{self, Case, Evidence, Files, Finding, Task};
 pub struct CallExecutor;
 
 fn call_of(case: &Case) -> Call<'_> {
-    case.call.as_ref().map_or_else(Call::default, Call::from)
+    case.call().map_or_else(Call::default, Call::from)
 }
 
 pub fn harness(files: &Files, options: BuildOptions, cases: &[&Case]) -> Result<Harness, Finding> {
@@ -30,6 +30,9 @@ impl Executor for CallExecutor {
     }
 
     fn describe(&self, case: &Case) -> Evidence {
-        Evidence::log("The call", &case.call.iter().map(ToString::to_string).collect::<String>())
+        Evidence::log(
+            "The call",
+            &case.call().into_iter().map(ToString::to_string).collect::<String>(),
+        )
     }
 }

@@ -27,7 +27,7 @@ impl Judge for CallJudge {
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let judge = |&Attempt { case, run }: &Attempt<'_>| {
-            let mark = case.call.as_ref().and_then(|call| failure(call, case, run));
+            let mark = case.call().and_then(|call| failure(call, case, run));
             let marks = vec![mark.unwrap_or(Mark::right(ANSWER))];
             Judgement { marks, judges_failure: true, ..Judgement::default() }
         };
@@ -117,7 +117,7 @@ fn wrong_value(call: &str, expected: (&str, &Value), given: (&str, &Value), run:
 
 /// The returned value beside its answer. Where that is right or not judged, what was printed.
 pub fn answers(case: &Case, run: &Run) -> Option<AnswerPair> {
-    let Some(wanted) = &case.call.as_ref()?.returns else { return io::answers(case, run) };
+    let Some(wanted) = &case.call()?.returns else { return io::answers(case, run) };
     let (actual, given) = returned(run)?;
     let is_right = is_equal(&literal::parse(wanted).ok()?, &given, &case.expected.matching);
     let printed =

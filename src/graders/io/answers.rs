@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::mark::exit_code_advice;
 use super::normalize::{clean_input, input_changes};
 use crate::graders::{CaseSource, Draw, Executor, Generator, Oracle};
-use crate::model::{AuthorError, Case, Error, Expected, Limits, Mode, Run, Task};
+use crate::model::{AuthorError, Case, CaseKind, Error, Expected, Limits, Mode, Run, Task};
 use crate::runner::{Blame, Reuse, Runner, StaffProgram, StaffProgramError};
 
 pub struct Answers {
@@ -51,8 +51,8 @@ impl Generator for Answers {
 
 impl Oracle for Answers {
     fn case(&self, runner: &Runner, name: &str, saved: &[u8]) -> Result<Case, Error> {
-        if self.cases.iter().any(|case| case.call.is_some())
-            && self.cases.iter().all(|case| case.call.is_some() || case.built_in.is_some())
+        if self.cases.iter().any(|case| case.call().is_some())
+            && self.cases.iter().all(|case| case.kind != CaseKind::Input)
         {
             return Err(AuthorError::new(
                 "this spec only calls functions, so it takes no input file",
@@ -109,9 +109,7 @@ impl Answers {
     /// Whether a reference would have something to fill in.
     pub fn is_incomplete(case: &Case, writes: &[String]) -> bool {
         let Expected { output, files, matching, .. } = &case.expected;
-        case.built_in.is_none()
-            && case.call.is_none()
-            && case.test.is_none()
+        case.kind == CaseKind::Input
             && matching.by != Mode::Regex
             && (output.is_none() || writes.iter().any(|name| !files.contains_key(name)))
     }

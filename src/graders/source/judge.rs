@@ -6,7 +6,7 @@ use std::path::Path;
 use super::search::{Review, Source, SourceRules};
 use crate::graders::{Batch, Judge, Judgement, Mark};
 use crate::languages::{Project, clean};
-use crate::model::{Bytes, Case, Fault, Files};
+use crate::model::{Bytes, Case, CaseKind, Fault, Files};
 use crate::runner::{RunError, StaffProgramError};
 use crate::{syntax, text};
 
@@ -15,7 +15,7 @@ pub const SOURCE: &str = "source";
 
 /// The one case of a criterion with source rules, which has the criterion's name.
 pub fn case(criterion: &str) -> Case {
-    Case { built_in: Some(SOURCE), ..Case::new(criterion, "") }
+    Case { kind: CaseKind::BuiltIn(SOURCE), ..Case::new(criterion, "") }
 }
 
 pub struct SourceJudge {

@@ -22,11 +22,11 @@ struct TestExecutor(Arc<TestSources>);
 
 impl Executor for TestExecutor {
     fn task(&self, case: &Case) -> Task {
-        case.test.as_ref().map_or(Task::Nothing, |test| Task::Test { id: test.id.clone() })
+        case.test().map_or(Task::Nothing, |test| Task::Test { id: test.id.clone() })
     }
 
     fn describe(&self, case: &Case) -> Evidence {
-        let code = case.test.as_ref().and_then(|test| self.0.function(test));
+        let code = case.test().and_then(|test| self.0.function(test));
         Evidence::log("The test", &code.unwrap_or_else(|| case.name.clone()))
     }
 }
@@ -51,7 +51,7 @@ pub fn grader(suites: &SuitePair) -> Grader {
 }
 
 fn answers(case: &Case, run: &Run) -> Option<AnswerPair> {
-    case.test.as_ref().filter(|test| test.failure_text.is_none())?;
+    case.test().filter(|test| test.failure_text.is_none())?;
     let [expected, actual] = Assertion::of(run.tests.first()?)?.values?;
     let is_value = !expected.contains('\n') || expected.starts_with(['[', '{', '(']);
     Some(AnswerPair { expected, actual, is_value })

@@ -32,7 +32,7 @@ impl Judge for TestJudge {
             (OnceCell::new(), Test::default(), TestResult::default());
         let judge = |&Attempt { case, run }: &Attempt<'_>| {
             let (test, result) =
-                (case.test.as_ref().unwrap_or(&unlisted), run.tests.first().unwrap_or(&unrun));
+                (case.test().unwrap_or(&unlisted), run.tests.first().unwrap_or(&unrun));
             let mut mark = failure_of(test, result, &self.0).unwrap_or(Mark::right(ANSWER));
             if let (Some(finding), Some(project)) = (&mut mark.finding, batch.context.project)
                 && matches!(result.status, TestStatus::Failed { .. })

@@ -55,9 +55,10 @@ impl<'a> FileIndex<'a> {
         let warnings = strings.filter_map(|(source, (token, written))| {
             let (problem, right) = self.problem(written)?;
             let (path, line, written) = (&source.path, token.line, text::excerpt(written, 80));
-            Some(Note::new(format!(
-                "{path}:{line}: the file name \"{written}\" {problem}. Write \"{right}\"."
-            )))
+            Some(Note::new(
+                "unportable-path",
+                format!("{path}:{line}: the file name \"{written}\" {problem}. Write \"{right}\"."),
+            ))
         });
         warnings.take(MAX_WARNINGS).collect()
     }

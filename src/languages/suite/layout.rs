@@ -164,7 +164,7 @@ fn find_elsewhere<'f>(
     let (&(most, best), others) = counted.split_first()?;
     let review = others.iter().any(|(n, path)| *n == most && is_draft(path) == is_draft(best));
     let message = format!("The tests need {name}, so {best} was used under that name.");
-    Some((best, Some(Note { message, review })))
+    Some((best, Some(Note { review, ..Note::new("entry", message).about(best) })))
 }
 
 /// Whether a file at this place could not lie on one disk with the instructor's.

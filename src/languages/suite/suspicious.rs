@@ -49,7 +49,13 @@ pub fn review_notes(arranged: &Arrangement, suite: &Suite) -> Vec<Note> {
         };
         let (at, what) = internal().or_else(equality).or_else(printed)?;
         let line = code[..at].matches('\n').count() + 1;
-        Some(Note::for_review(format!("{path}:{line} {what}, so staff should look at it.")))
+        Some(
+            Note::for_review(
+                "suspicious-code",
+                format!("{path}:{line} {what}, so staff should look at it."),
+            )
+            .about(path),
+        )
     };
     arranged.sources.iter().filter_map(of_file).take(3).collect()
 }

@@ -7,7 +7,7 @@ use super::setup::{Setup, validate_name};
 use super::tables::CaseTable;
 use crate::graders::Draw;
 use crate::graders::io::{Answers, clean_answer, clean_input, input_changes, validate_pattern};
-use crate::model::{AuthorError, Bytes, Case, Files, Matching, Mode};
+use crate::model::{AuthorError, Bytes, Case, CaseKind, Files, Matching, Mode};
 use crate::spec::dir::SpecDir;
 use crate::spec::kind::CaseReader;
 use crate::spec::source::unknown;
@@ -85,8 +85,8 @@ impl CaseReader for Setup {
         {
             case.expected.matching = Matching::default();
         }
-        case.call = call::read(table, case.expected.matching.by)?;
-        if case.call.is_some() {
+        if let Some(call) = call::read(table, case.expected.matching.by)? {
+            case.kind = CaseKind::Call(call);
             case.args.clear();
         }
         if case.is_unanswered_call() && self.reference.is_none() {
@@ -102,7 +102,7 @@ impl CaseReader for Setup {
         let asks_something =
             expected.output.is_some() || parts.exit_code.is_some() || !expected.files.is_empty();
         let is_computed = self.reference.is_some() && Answers::is_incomplete(&case, &self.writes);
-        if case.call.is_none()
+        if case.kind == CaseKind::Input
             && !asks_something
             && !is_computed
             && expected.matching.by != Mode::Checker

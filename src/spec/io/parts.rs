@@ -86,7 +86,7 @@ pub fn parts(
     };
     let (calls, for_tests) = (Arc::new(calls), Vec::from_iter(suites.groups.iter().map(for_tests)));
     let harnessed = collected.by_criterion.iter().enumerate().filter_map(|(number, cases)| {
-        let has_calls = cases.iter().any(|index| collected.cases[*index].call.is_some());
+        let has_calls = cases.iter().any(|index| collected.cases[*index].call().is_some());
         let of_tests = suites.group_of.get(&number).map(|group| &for_tests[*group]);
         Some((number, Arc::clone(of_tests.or(has_calls.then_some(&calls))?)))
     });

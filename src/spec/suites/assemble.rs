@@ -10,7 +10,7 @@ use super::listing::Lister;
 use super::names::{case_names, is_picked};
 use super::split::{SuiteGroup, split};
 use crate::languages::Suite;
-use crate::model::{AuthorError, Case, Error, Fault, Files, Test};
+use crate::model::{AuthorError, Case, CaseKind, Error, Fault, Files, Test};
 use crate::spec::kind::CollectedCases;
 use crate::spec::source::SpecSource;
 use crate::text;
@@ -66,7 +66,7 @@ pub fn assemble(
         let case = |(test, name): (&Test, String)| Case {
             name,
             hidden: test.hidden,
-            test: Some(test.clone()),
+            kind: CaseKind::Test(test.clone()),
             ..Case::default()
         };
         collected.cases.extend(group.tests.iter().zip(names).map(case));

@@ -92,7 +92,7 @@ fn read_download(items: &[DownloadItem]) -> DownloadResult {
         let is_unsure = attempts.len() > 1 && attempts.iter().any(|a| a.datetime().is_none());
         listing.submissions.extend(latest_attempt(attempts).map(|mut submission| {
             let message = "The attempts' dates could not be read; remove all but the latest.";
-            submission.notes.extend(is_unsure.then(|| Note::for_review(message)));
+            submission.notes.extend(is_unsure.then(|| Note::for_review("attempt-dates", message)));
             submission
         }));
     }

@@ -173,7 +173,7 @@ fn to_submission(mut uploads: Vec<Upload>) -> Option<SubmissionRef> {
                 submission.entries.extend(item.contents(&bare));
                 if !older.is_empty() {
                     let message = format!("{bare} was uploaded again; the newest, {name}, counts.");
-                    submission.notes.push(Note::new(message));
+                    submission.notes.push(Note::new("uploaded-again", message));
                 }
             }
             [(name, item)] => {

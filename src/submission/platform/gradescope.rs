@@ -72,7 +72,7 @@ fn read_download(items: &[DownloadItem]) -> DownloadResult {
             if let Some(newer) = listing.submissions.get_mut(index) {
                 let message =
                     format!("{} also has the earlier {key}, which was not used.", owner.id);
-                newer.notes.push(Note::for_review(message));
+                newer.notes.push(Note::for_review("earlier-submission", message).about(&owner.id));
             } else if submission.owners.iter().all(|other| other.id != owner.id) {
                 submission.owners.push(owner);
             }

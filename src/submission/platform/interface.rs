@@ -128,16 +128,21 @@ pub fn latest_attempt(mut attempts: Vec<SubmissionRef>) -> Option<SubmissionRef>
     if chosen + 1 < count {
         let message =
             format!("The last attempt has no files, so number {} was graded.", chosen + 1);
-        submission.notes.push(Note::for_review(message));
+        submission.notes.push(Note::for_review("empty-attempt", message));
     } else if count > 1 {
         let attempts = text::count(count, "attempt");
-        submission.notes.push(Note::new(format!("The latest of {attempts} was graded.")));
+        submission
+            .notes
+            .push(Note::new("latest-attempt", format!("The latest of {attempts} was graded.")));
     }
     Some(submission)
 }
 
 pub fn typed_text_note() -> Note {
-    Note::for_review("Text or a link was entered on the platform; only files are graded.")
+    Note::for_review(
+        "typed-text",
+        "Text or a link was entered on the platform; only files are graded.",
+    )
 }
 
 pub fn is_number(text: &str) -> bool {

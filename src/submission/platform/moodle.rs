@@ -223,7 +223,7 @@ fn read_statuses(table: &Table, column: Option<usize>) -> Vec<RowStatus> {
         let note = || format!("Moodle's status is \"{}\".", text::excerpt(status, 200));
         RowStatus {
             extension: extension.map(|part| ParsedTime::parse(without_label(part), None)),
-            note: needs_review.then(note).map(Note::for_review),
+            note: needs_review.then(|| Note::for_review("platform-status", note())),
         }
     };
     table.rows.iter().map(|row| read(row.get(column))).collect()

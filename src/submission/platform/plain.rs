@@ -47,7 +47,7 @@ pub fn list(items: &[DownloadItem]) -> DownloadListing {
             submission.entries = item.contents(&item.name);
             if items.len() > 1 {
                 let message = format!("Several entries are named {stem}; remove all but one.");
-                submission.notes.push(Note::for_review(message));
+                submission.notes.push(Note::for_review("several-entries", message));
             }
             submissions.insert(id, submission);
         }

@@ -35,7 +35,7 @@ impl Diagnoser for CaveRules {
             .map(|(index, answer)| Observation {
                 index,
                 answer,
-                is_built_in: batch.attempts[index].case.built_in.is_some(),
+                is_built_in: batch.attempts[index].case.built_in().is_some(),
                 progress: SearchResult::Other,
             })
             .collect();
@@ -107,7 +107,7 @@ fn name_direct_evidence(
         let explores =
             !observed.is_empty() && observed.iter().all(|obs| obs.answer.failure.is_none());
         let changed_quietly = attempt.run.failures().next().is_none();
-        attempt.case.built_in == Some(TWO_AT_ONCE)
+        attempt.case.built_in() == Some(TWO_AT_ONCE)
             && PAIRED_CALLS.iter().all(|&(_, alone, _)| has_returned(alone))
             && PAIRED_CALLS.iter().any(differs)
             && (changed_quietly || explores)

@@ -29,7 +29,7 @@ impl Judge for CaveRules {
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let files = batch.context.files;
         let judge =
-            |(Attempt { case, run }, answer): (&Attempt<'_>, _)| match (case.built_in, answer) {
+            |(Attempt { case, run }, answer): (&Attempt<'_>, _)| match (case.built_in(), answer) {
                 (built_in, Some(answer)) => {
                     let checks = self.checks(case).into_iter();
                     checks.map(|check| mark(check, &answer, built_in.is_some())).collect()

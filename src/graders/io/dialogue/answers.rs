@@ -21,7 +21,7 @@ impl CaseSource for PromptFreeAnswers {
         let mut cases = self.inner.cases(runner)?;
         let may_ask = |answer: &Bytes| answer.iter().any(|b| b.is_ascii_alphabetic() || *b == b'>');
         let stored: Vec<&mut Case> = (cases.iter_mut())
-            .filter(|case| case.call.is_none() && case.expected.matching.by != Mode::Regex)
+            .filter(|case| case.call().is_none() && case.expected.matching.by != Mode::Regex)
             .filter(|case| case.expected.output.as_ref().is_some_and(may_ask))
             .collect();
         let tasks: Vec<Task> = stored.iter().map(|case| self.executor.task(case)).collect();

@@ -42,7 +42,7 @@ fn restore_needed_files(language: &Definition, instructors: &[Unit], files: &mut
         let (old, path) = (&source.path, format!("{}_.java", without_extension(&source.path)));
         let note =
             format!("{old} has the name of an instructor's file, so it was built as {path}.");
-        files.notes.push(Note::new(note));
+        files.notes.push(Note::new("file-renamed", note));
         files.students.entry(path).or_insert_with(|| source.text.clone().into());
     }
 }
@@ -91,7 +91,7 @@ pub fn resolve_clashes(instructors: &[Unit], students: &[Unit], files: &mut Over
                 edited += &text[at..span.start];
                 edited.extend(text[span.clone()].matches('\n'));
                 at = span.end;
-                files.notes.push(Note::new(format!(
+                files.notes.push(Note::new("class-replaced", format!(
                     "{path} also declares {name}, so the instructor's class of the same name was used."
                 )));
             } else if token.span.start >= at && renamed.contains(&text[token.span.clone()]) {

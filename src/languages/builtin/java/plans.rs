@@ -56,7 +56,7 @@ pub fn select_class(name: &str, all: &SourceSet) -> Option<Selection> {
         let (mains, is_tie) = mains_using(unit, &units);
         if let (true, Some((first, rest))) = (plans.is_empty(), mains.split_first()) {
             let rest: Vec<&str> = rest.iter().map(|main| main.path()).collect();
-            let alone = || Note::new(format!("The main in {} was used.", first.path()));
+            let alone = || Note::new("entry", format!("The main in {} was used.", first.path()));
             notes.push(
                 choice_note("have a main", first.path(), &rest, is_tie).unwrap_or_else(alone),
             );
