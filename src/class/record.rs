@@ -7,7 +7,7 @@ use crate::digest::Digest;
 use crate::model::{
     CaseReport, CriterionReport, CriterionScore, Note, Points, Report, Student, Verdict,
 };
-use crate::results::{ScoreInputs, StudentRecord};
+use crate::results::{Question, ScoreInputs, StudentRecord};
 use crate::text;
 
 /// Work that builds but earns less than one part in this many is flagged for a look.
@@ -22,7 +22,7 @@ pub struct ScoredStudent {
     pub student_report: Report,
     pub staff_report: Report,
     /// The notes that ask for a person's decision, each with that decision once it is made.
-    pub questions: Vec<(String, Option<String>)>,
+    pub questions: Vec<(Question, Option<String>)>,
 }
 
 /// The final report that the student gets. `None` for a record without inputs.
@@ -46,8 +46,9 @@ pub fn score_student(record: &StudentRecord, inputs: ScoreInputs) -> ScoredStude
     let mut questions = Vec::new();
     let mut notes = notes(&report, &inputs);
     for note in notes.iter_mut().filter(|note| note.review) {
-        let decision = marks.decisions.iter().find(|(settled, _)| *settled == note.message);
-        questions.push((note.message.clone(), decision.map(|(_, reason)| reason.clone())));
+        let question = Question::of(note);
+        let decision = marks.decisions.iter().find(|(settled, _)| *settled == question.id());
+        questions.push((question, decision.map(|(_, reason)| reason.clone())));
         if let Some((_, reason)) = decision {
             let reason = if reason.is_empty() { ".".to_owned() } else { format!(": {reason}") };
             note.message += &format!(" Settled{reason}");
@@ -82,7 +83,8 @@ pub fn score_student(record: &StudentRecord, inputs: ScoreInputs) -> ScoredStude
         outdated: automatic.kept.as_ref().is_some_and(|kept| kept.is_outdated),
         has_conflict: marks.has_conflict,
         has_staff_report: report.cases.iter().any(|case| case.hidden && !case.findings.is_empty())
-            || report.explanations.iter().any(|explanation| explanation.fix.is_some()),
+            || report.explanations.iter().any(|explanation| explanation.fix.is_some())
+            || !report.decisions.is_empty(),
         spec_digest: report.spec_digest.clone(),
         submission_digest: automatic.submission_digest.clone(),
     };

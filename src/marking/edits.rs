@@ -82,7 +82,9 @@ impl Editor<'_> {
             return Ok(());
         }
         let what = match now().flatten().next().map(|mark| &mark.kind) {
-            Some(MarkKind::Criterion { name, points, .. }) => format!("set {name} to {points}"),
+            Some(MarkKind::Criterion { name, points: Some(points), .. }) => {
+                format!("set {name} to {points}")
+            }
             Some(MarkKind::Score { points, .. }) => format!("set the score to {points}"),
             Some(MarkKind::Wording(wording)) => {
                 let points = wording.points.map(|points| format!(" ({})", points.signed()));
@@ -148,7 +150,10 @@ impl Editor<'_> {
                 let found =
                     criteria.into_iter().flatten().find(|criterion| criterion.name == *name);
                 let criterion = found.ok_or_else(|| no_criterion(name))?;
-                check_range(*points, Points::ZERO, criterion.max_score, name)?;
+                match points {
+                    Some(points) => check_range(*points, Points::ZERO, criterion.max_score, name)?,
+                    None => require(criterion.manual && !reason.is_empty(), "Give the points.")?,
+                }
                 *automatic = automatic.or(Some(criterion.score)).filter(|_| !criterion.manual);
                 if criterion.manual { check_length(reason) } else { check_reason(reason) }
             }

@@ -10,7 +10,7 @@ use crate::model::{
     Adjustment, AdjustmentKind, Comment, CriterionReport, Fix, Location, Points, Report, Student,
 };
 use crate::report::html::{self, FlaggedLine};
-use crate::results::{ResultsReader, StudentRecord};
+use crate::results::{MarkKind, Question, ResultsReader, StudentRecord};
 use crate::text;
 
 /// The part that marking does not change.
@@ -47,8 +47,7 @@ pub struct Marking {
     criteria: Vec<Criterion>,
     /// All but those of comments, which the page shows with the comments.
     adjustments: Vec<Adjustment>,
-    /// The notes that ask for a person, each with any decision.
-    questions: Vec<(String, Option<String>)>,
+    questions: Vec<Asked>,
     notes: Vec<String>,
     /// By a cause's id: this student's message.
     causes: BTreeMap<String, String>,
@@ -58,6 +57,18 @@ pub struct Marking {
     comments: Vec<(String, Comment)>,
     /// The record lacks what it takes to compute the score again.
     needs_grading: bool,
+}
+
+/// A note that asks for a person.
+#[derive(Serialize)]
+struct Asked {
+    question: Question,
+    /// That of a new decision.
+    key: String,
+    /// What was decided.
+    reason: Option<String>,
+    /// Those of its stored decisions. One of format 1 has another key than a new one.
+    keys: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -117,9 +128,15 @@ impl Marking {
         let adjustments = student.adjustments.iter().zip(&student.adjustment_kinds);
         let adjustments =
             adjustments.filter(|pair| !is_shown_elsewhere(pair)).map(|pair| pair.0.clone());
-        let questions = scored.as_ref().map(|scored| scored.questions.clone()).unwrap_or_default();
+        let questions = scored.iter().flat_map(|scored| &scored.questions).cloned();
+        let questions: Vec<Asked> = questions
+            .map(|(question, reason)| {
+                let keys = decision_keys(book, &student.person.id, &question);
+                Asked { key: question.key(), question, reason, keys }
+            })
+            .collect();
         let is_asked =
-            |note: &String| questions.iter().any(|(question, _)| note.starts_with(question));
+            |note: &String| questions.iter().any(|asked| note.starts_with(&asked.question.note));
         let notes = student.notes.iter().filter(|note| !note.review || scored.is_none());
         Marking {
             id: student.person.id.clone(),
@@ -140,6 +157,11 @@ impl Marking {
             comments,
         }
     }
+}
+
+fn decision_keys(book: &MarkBook, student: &str, asked: &Question) -> Vec<String> {
+    let settles = |kind: &&MarkKind| matches!(kind, MarkKind::Decision { question, .. } if question.id() == asked.id());
+    book.marks(student).map(|mark| &mark.kind).filter(settles).map(MarkKind::key).collect()
 }
 
 fn criteria(record: &StudentRecord, report: &Report) -> Vec<Criterion> {

@@ -1,11 +1,14 @@
 //! What the marking page stores: changes to marks, each of which names the changes that it replaces.
 
+mod sentences;
+
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
-use crate::model::{LineRange, Points};
+use crate::model::{LineRange, Note, Points};
 
-pub const MARKS_FORMAT: u32 = 1;
+/// Format 1 had no code in a decision, and no criterion without points.
+pub const MARKS_FORMAT: u32 = 2;
 /// Stands for the student in a mark that is about the whole class.
 pub const WHOLE_CLASS: &str = "";
 
@@ -55,7 +58,8 @@ pub enum MarkKind {
     /// Points for a manual criterion, or in place of an automatic one's.
     Criterion {
         name: String,
-        points: Points,
+        /// `None` for a remark on a manual criterion that is not marked yet.
+        points: Option<Points>,
         reason: String,
         /// The automatic score that this overrode.
         automatic: Option<Points>,
@@ -63,7 +67,11 @@ pub enum MarkKind {
     /// The final score, whatever else counts.
     Score { points: Points, reason: String },
     /// Settles a note that asked for a person.
-    Decision { note: String, reason: String },
+    Decision {
+        #[serde(flatten)]
+        question: Question,
+        reason: String,
+    },
     /// The marker has finished with this student.
     Done,
 }
@@ -78,6 +86,53 @@ pub struct Wording {
     pub reusable: bool,
 }
 
+/// What a decision settles.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    /// The note's. Empty in format 1, and for a question about the class.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub code: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
+    /// The sentence that the marker read.
+    pub note: String,
+}
+
+impl Question {
+    pub fn of(note: &Note) -> Question {
+        Question { code: note.code.clone(), about: note.about.clone(), note: note.message.clone() }
+            .with_code()
+    }
+
+    /// The same for a note and for its decision, however the note is worded.
+    pub fn id(&self) -> String {
+        self.clone().with_code().stored_id()
+    }
+
+    /// A decision of format 1 stays under its sentence, since later changes name it by that key.
+    pub fn key(&self) -> String {
+        format!("decision {}", &Digest::default().add(self.stored_id()).hex()[..16])
+    }
+
+    fn with_code(self) -> Question {
+        if !self.code.is_empty() {
+            return self;
+        }
+        match sentences::identify(&self.note) {
+            Some((code, about)) => Question { code: code.to_owned(), about, ..self },
+            None => self,
+        }
+    }
+
+    fn stored_id(&self) -> String {
+        match &self.about {
+            _ if self.code.is_empty() => self.note.clone(),
+            Some(about) => format!("{} {about}", self.code),
+            None => self.code.clone(),
+        }
+    }
+}
+
 impl MarkKind {
     /// A student has at most one mark with each key.
     pub fn key(&self) -> String {
@@ -89,9 +144,7 @@ impl MarkKind {
             }
             MarkKind::Criterion { name, .. } => format!("criterion {name}"),
             MarkKind::Score { .. } => "score".to_owned(),
-            MarkKind::Decision { note, .. } => {
-                format!("decision {}", &Digest::default().add(note).hex()[..16])
-            }
+            MarkKind::Decision { question, .. } => question.key(),
             MarkKind::Done => "done".to_owned(),
         }
     }

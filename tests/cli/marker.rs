@@ -88,7 +88,7 @@ impl Marker {
     }
 
     #[track_caller]
-    fn save(&self, edits: &[Value]) {
+    pub fn save(&self, edits: &[Value]) {
         let (status, answer) = self.address.save(edits).unwrap();
         assert_eq!(status, 200, "{answer}");
     }

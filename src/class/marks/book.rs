@@ -149,7 +149,7 @@ impl MarkBook {
     /// The notes about the class as a whole that staff have settled.
     pub fn settled(&self) -> Vec<String> {
         let note = |mark: &Mark| match &mark.kind {
-            MarkKind::Decision { note, .. } => Some(note.clone()),
+            MarkKind::Decision { question, .. } => Some(question.note.clone()),
             _ => None,
         };
         self.marks(WHOLE_CLASS).filter_map(note).collect()

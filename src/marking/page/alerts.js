@@ -1,7 +1,7 @@
 // What a person must decide about the open student: notes, changed code, and markers who disagree.
 
 /** @import {Child} from "./dom.js" */
-/** @import {Decision, Edit, Mark, Version} from "./types.js" */
+/** @import {Asked, Mark, Version} from "./types.js" */
 import { button, byId, element, fill, signed } from "./dom.js";
 import { draftError, draftKey, getDraft, noteInput, saveDraft } from "./drafts.js";
 import { current, edit, marksOf, WHOLE_CLASS, wording } from "./marks.js";
@@ -88,24 +88,13 @@ function conflict(student, versions) {
   return alert("Two markers disagree", versions.map(choice));
 }
 
-/**
- * @param {string} note
- * @param {Decision | null} after
- * @returns {Edit}
- */
-function decide(note, after) {
-  const isAbout = (/** @type {Mark | null} */ mark) => mark?.kind === "decision" && mark.note === note;
-  const stored = Object.values(state.marking?.marks ?? {}).find((versions) => isAbout(current(versions)));
-  return edit("", after, marksOf(stored));
-}
-
-/** @param {[string, string | null]} asked */
-function question([note, decision]) {
-  if (decision !== null) {
-    const reopen = button(`reopen ${note}`, "Reopen", () => act("reopening a question", () => [decide(note, null)]), {
-      class: "plain",
-    });
-    return element("p", { class: "note" }, `${masked(note)} Settled${decision ? `: ${decision}` : "."} `, reopen);
+/** @param {Asked} asked */
+function question({ question, key: markKey, reason, keys }) {
+  const { note } = question;
+  if (reason !== null) {
+    const removals = () => keys.map((stored) => edit(stored, null));
+    const reopen = button(`reopen ${note}`, "Reopen", () => act("reopening a question", removals), { class: "plain" });
+    return element("p", { class: "note" }, `${masked(note)} Settled${reason ? `: ${reason}` : "."} `, reopen);
   }
   const key = draftKey(`decision ${note}`);
   const draft = getDraft(key);
@@ -116,7 +105,7 @@ function question([note, decision]) {
       input: (/** @type {Event} */ event) => noteInput(key, { fields: {}, before: [] }, event),
       submit: (/** @type {Event} */ event) => {
         event.preventDefault();
-        const settle = (reason = "") => [decide(note, { kind: "decision", note, reason: reason.trim() })];
+        const settle = (typed = "") => [edit(markKey, { kind: "decision", ...question, reason: typed.trim() })];
         if (getDraft(key))
           saveDraft(
             key,

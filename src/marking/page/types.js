@@ -9,7 +9,9 @@
  * @typedef {{kind: "comment", wording: string, lines: LineRange | null, code?: string | null}} CommentMark
  * @typedef {{kind: "criterion", name: string, points: number, reason: string}} CriterionMark
  * @typedef {{kind: "score", points: number, reason: string}} ScoreMark
- * @typedef {{kind: "decision", note: string, reason: string}} Decision
+ * @typedef {{code?: string, about?: string, note: string}} Question
+ * @typedef {Question & {kind: "decision", reason: string}} Decision
+ * @typedef {{question: Question, key: string, reason: string | null, keys: string[]}} Asked
  * @typedef {(Wording | CommentMark | CriterionMark | ScoreMark | Decision | {kind: "done"}) & {submission?: string}} Mark
  * @typedef {{marker: string, time: string, mark: Mark | null}} Version
  * @typedef {{student: string, before: (Mark | null)[], after: Mark | null}} Edit
@@ -68,7 +70,7 @@
  * @property {number} max_score
  * @property {Criterion[]} criteria
  * @property {Adjustment[]} adjustments
- * @property {[string, string | null][]} questions
+ * @property {Asked[]} questions
  * @property {string[]} notes
  * @property {Record<string, string>} causes
  * @property {Record<string, Version[]>} marks

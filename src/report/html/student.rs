@@ -50,6 +50,26 @@ pub fn criterion_remark(criterion: &CriterionReport) -> String {
 mod tests {
     use serde_json::json;
 
+    use crate::model::Report;
+
+    #[test]
+    fn a_choice_is_shown_with_the_others_and_their_scores() {
+        let decision = json!({
+            "code": "entry", "chosen": "twice.py", "message": "Two files could be the program.",
+            "others": [{"choice": "<lab1>.py", "score": 12.5}],
+        });
+        let decisions = vec![serde_json::from_value(decision).unwrap()];
+        let page = super::student(&Report { decisions, ..Report::default() }, &|_| None);
+        for words in [
+            "What whymark chose",
+            "Two files could be the program.",
+            "<code>twice.py</code> was chosen",
+            "<code>&#60;lab1&#62;.py</code> scored 12.5",
+        ] {
+            assert!(page.contains(words), "{words}");
+        }
+    }
+
     #[test]
     fn every_kind_of_evidence_is_drawn() {
         let cell = |row, column| json!({"row": row, "column": column});

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Course, RIGHT, SPEC, STYLE, UNSIGNED, assert_says, tree};
 use crate::marker::{Marker, wording};
@@ -223,4 +223,49 @@ fn stored_marks_settings_and_resubmissions_give_the_same_results_again() {
     assert_eq!(course.scores(), "ann=97.5 bo=106 cy=70");
     assert_says(&said, "bo: scores 106. The code has changed since it was marked");
     assert_eq!(course.read("results/gradebook.csv"), "student,Lab\nann,97.5\nbo,106\ncy,70\n");
+}
+
+/// Marks of format 1 stored a decision under the note's sentence. Never regenerate these files.
+#[test]
+fn decisions_that_were_stored_under_a_sentence_hold_when_it_is_reworded() {
+    let course = Course::new();
+    for (path, contents) in tree(&project("tests/data/format-2-decisions")) {
+        course.write(path.to_str().unwrap(), contents);
+    }
+    let marker = Marker::start(&course, "results");
+    let reasons = |student: &str| -> Vec<Value> {
+        let opened = marker.open(student);
+        let questions = opened["marking"]["questions"].as_array().unwrap();
+        questions.iter().map(|asked| asked["reason"].clone()).collect()
+    };
+    assert_eq!(reasons("bo"), ["Seen for bo", "Seen for bo"]);
+    for student in ["ann", "cy", "di"] {
+        assert_eq!(reasons(student), [format!("Seen for {student}")]);
+    }
+    // That one was settled, and then reopened.
+    assert_eq!(reasons("fay"), [Value::Null]);
+    marker.flush();
+
+    course.write("roster.csv", course.read("roster.csv").replace("Red", "Blue"));
+    let said = course.whymark("regrade results").exits(0).stdout;
+    assert!(!said.contains("Changed") && !said.contains("Gus Absent"), "{said}");
+    assert_eq!(course.scores(), "ann=108 bo=7 cy= di=100 ed=108 fay=0");
+    let grades = course.grades();
+    assert_says(&grades["ed"]["notes"], "for all of Blue. Settled: Seen for ann");
+    let to_review = grades.iter().filter(|(_, row)| row["review"] == "yes");
+    assert_eq!(to_review.map(|(id, _)| id).collect::<Vec<_>>(), ["fay"]);
+
+    let marking = &marker.open("ann")["marking"];
+    let asked = &marking["questions"][0];
+    let stored = &marking["marks"][asked["keys"][0].as_str().unwrap()][0]["mark"];
+    marker.save(&[json!({"student": "ann", "before": [stored], "after": null})]);
+    assert_eq!(reasons("ed"), [Value::Null]);
+    let mut decision = asked["question"].clone();
+    assert_eq!(decision["code"], "sent-for-group");
+    (decision["kind"], decision["reason"]) = ("decision".into(), "Again".into());
+    marker.save(&[marker.edit("ann", decision)]);
+    marker.flush();
+    course.write("roster.csv", course.read("roster.csv").replace("Blue", "Green"));
+    course.whymark("regrade results").exits(0);
+    assert_says(&course.grades()["ed"]["notes"], "for all of Green. Settled: Again");
 }

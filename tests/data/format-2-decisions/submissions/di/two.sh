@@ -1,0 +1,2 @@
+read x y
+echo $((x + y))
