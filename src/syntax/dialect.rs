@@ -1,4 +1,4 @@
-//! How each language that has a grammar spells the things that edits write.
+//! The languages that have a grammar, and how each spells the things that edits write.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -12,17 +12,9 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// By a kind of node that only its grammar has.
-    pub(super) fn of(language: &tree_sitter::Language) -> Dialect {
-        let has = |kind| language.id_for_node_kind(kind, true) != 0;
-        let marks = [
-            ("translation_unit", Dialect::C),
-            ("php_tag", Dialect::Php),
-            ("method_invocation", Dialect::Java),
-            ("statement_block", Dialect::JavaScript),
-            ("let_declaration", Dialect::Rust),
-        ];
-        marks.into_iter().find(|(kind, _)| has(kind)).map_or(Dialect::Python, |(_, found)| found)
+    /// It also calls a method by its bare name.
+    pub fn has_overloads(self) -> bool {
+        matches!(self, Dialect::C | Dialect::Java)
     }
 
     /// A variable has one type, and must be declared.

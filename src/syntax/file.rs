@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use tree_sitter::{Node, Tree};
 
+use super::dialect::Dialect;
 use super::grammar::Grammar;
 use super::token::{Kind, Token, Tokenizer};
 use super::tree;
@@ -37,6 +38,11 @@ impl ParsedFile {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// `None` for a language without a grammar.
+    pub fn dialect(&self) -> Option<Dialect> {
+        self.grammar.dialect
     }
 
     /// Every node of the tree, parents first. There are none if the language has no grammar, or

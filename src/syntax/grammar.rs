@@ -2,8 +2,11 @@
 
 use tree_sitter::Language;
 
+use super::dialect::Dialect;
+
 #[derive(Clone)]
 pub struct Grammar {
+    pub dialect: Option<Dialect>,
     pub tree_sitter: Option<Language>,
     /// The opening of its one kind of literal that only a tree can delimit, if it has just one.
     /// Without that, a file is split into tokens unparsed, which is several times faster.
@@ -17,6 +20,7 @@ pub struct Grammar {
 impl Grammar {
     /// Also the guess for a file of an unknown language.
     pub const C_LIKE: Grammar = Grammar {
+        dialect: None,
         tree_sitter: None,
         only_hard_literal: None,
         line_comment: "//",
@@ -28,16 +32,19 @@ impl Grammar {
     pub fn of(path: &str) -> Option<Grammar> {
         let (_, extension) = path.rsplit_once('.')?;
         Some(match extension.to_ascii_lowercase().as_str() {
-            "c" => Self::C_LIKE.with(tree_sitter_c::LANGUAGE),
+            "c" => Self::C_LIKE.with(Dialect::C, tree_sitter_c::LANGUAGE),
             "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" => {
-                Self::C_LIKE.with(tree_sitter_cpp::LANGUAGE)
+                Self::C_LIKE.with(Dialect::C, tree_sitter_cpp::LANGUAGE)
             }
             "java" => Grammar { only_hard_literal: Some("\"\"\""), ..Self::C_LIKE }
-                .with(tree_sitter_java::LANGUAGE),
-            "js" | "mjs" | "cjs" | "ts" => Self::C_LIKE.with(tree_sitter_javascript::LANGUAGE),
-            "php" => Self::C_LIKE.with(tree_sitter_php::LANGUAGE_PHP),
-            "py" | "py3" => Self::SHELL_LIKE.with(tree_sitter_python::LANGUAGE),
-            "rs" => Self::double_quoted("//", ["/*", "*/"]).with(tree_sitter_rust::LANGUAGE),
+                .with(Dialect::Java, tree_sitter_java::LANGUAGE),
+            "js" | "mjs" | "cjs" | "ts" => {
+                Self::C_LIKE.with(Dialect::JavaScript, tree_sitter_javascript::LANGUAGE)
+            }
+            "php" => Self::C_LIKE.with(Dialect::Php, tree_sitter_php::LANGUAGE_PHP),
+            "py" | "py3" => Self::SHELL_LIKE.with(Dialect::Python, tree_sitter_python::LANGUAGE),
+            "rs" => Self::double_quoted("//", ["/*", "*/"])
+                .with(Dialect::Rust, tree_sitter_rust::LANGUAGE),
             "cs" | "go" | "kt" | "scala" | "swift" => Self::C_LIKE,
             "rb" | "pl" | "r" | "sh" => Self::SHELL_LIKE,
             "lua" => {
@@ -54,8 +61,8 @@ impl Grammar {
         Grammar { line_comment, block_comment: Some(block), quotes: &['"'], ..Self::C_LIKE }
     }
 
-    fn with(self, language: impl Into<Language>) -> Grammar {
-        Grammar { tree_sitter: Some(language.into()), ..self }
+    fn with(self, dialect: Dialect, language: impl Into<Language>) -> Grammar {
+        Grammar { dialect: Some(dialect), tree_sitter: Some(language.into()), ..self }
     }
 }
 

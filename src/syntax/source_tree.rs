@@ -59,7 +59,7 @@ impl SourceTree {
             }
             while !cursor.goto_next_sibling() {
                 let Some(closed) = open.pop() else {
-                    let dialect = Dialect::of(&root.language());
+                    let dialect = parsed.dialect()?;
                     return Some(SourceTree { text: text.to_owned(), dialect, nodes });
                 };
                 // A comment after the last child is no part of the node.

@@ -290,6 +290,8 @@ impl<'a> Source<'a> {
     pub fn new(path: &'a str, saved: &[u8], is_unused_test: bool) -> Source<'a> {
         let file = ParsedFile::new(path, text::decode(saved));
         let (code, imports) = (file.code(), syntax::imports(&file));
+        let imports =
+            imports.into_iter().filter(|i| i.kind != syntax::ImportKind::ModuleFile).collect();
         Source { path, parsed: file, code, imports, is_unused_test }
     }
 }

@@ -5,38 +5,6 @@ use tree_sitter::Node;
 pub const LAMBDAS: &str = "lambda lambda_expression arrow_function function_expression \
     generator_function anonymous_function";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    /// With C++.
-    C,
-    Java,
-    JavaScript,
-    Php,
-    Python,
-    Rust,
-}
-
-impl Language {
-    pub fn of(root: Node) -> Option<Language> {
-        Some(match root.language().name() {
-            Some("c") => Language::C,
-            Some("javascript") => Language::JavaScript,
-            Some("php") => Language::Php,
-            Some("python") => Language::Python,
-            Some("rust") => Language::Rust,
-            // Older grammars do not give their names.
-            _ if root.kind() == "translation_unit" => Language::C,
-            _ if root.language().id_for_node_kind("method_invocation", true) != 0 => Language::Java,
-            _ => return None,
-        })
-    }
-
-    /// It also calls a method by its bare name.
-    pub fn has_overloads(self) -> bool {
-        matches!(self, Language::C | Language::Java)
-    }
-}
-
 /// `kinds` are separated by spaces.
 pub fn is_one_of(kinds: &str, node: Node) -> bool {
     kinds.split(' ').any(|kind| kind == node.kind())

@@ -3,13 +3,13 @@
 use tree_sitter::Node;
 
 use super::nodes::{
-    LAMBDAS, Language, children, declared, field, is_name, is_one_of, member,
-    without_type_arguments,
+    LAMBDAS, children, declared, field, is_name, is_one_of, member, without_type_arguments,
 };
 use super::program::{CONSTRUCTOR, File, Function, Program, Scope};
 use super::sites::calls_at;
 use super::types::{head, is_this};
 use super::variables::is_required;
+use crate::syntax::dialect::Dialect;
 use crate::syntax::file::ParsedFile;
 use crate::syntax::imports::imports;
 
@@ -36,10 +36,10 @@ const BASES: &str = "argument_list base_class_clause base_clause class_heritage 
 impl<'t> Program<'t> {
     /// Whether the file has a tree, in a language that is known here.
     pub fn read(&mut self, path: &'t str, parsed: &'t ParsedFile) -> bool {
-        let Some(language) = parsed.nodes().next().and_then(Language::of) else { return false };
+        let Some(dialect) = parsed.nodes().next().and(parsed.dialect()) else { return false };
         let top = Scope { file: self.files.len(), ..Scope::default() };
         let imports = imports(parsed).into_iter().map(|import| import.path).collect();
-        self.files.push(File { path, text: parsed.text(), language, imports });
+        self.files.push(File { path, text: parsed.text(), dialect, imports });
         // Each open scope with where it ends, and each open node.
         let (mut scopes, mut parents): (Vec<(usize, Scope)>, Vec<Node>) = Default::default();
         for node in parsed.nodes() {
@@ -87,7 +87,7 @@ impl<'t> Program<'t> {
             // One without a name is part of the function that it stands in.
             let is_value = field(parent, &["value", "right"]) == Some(node);
             let target = field(parent, &["name", "left", "declarator", "key", "property"]);
-            let target = target.filter(|_| is_value && self.language(scope) != Language::Java);
+            let target = target.filter(|_| is_value && self.dialect(scope) != Dialect::Java);
             let name = field(node, &["name"]).or(target.map(|target| declared(target).0))?;
             let signature = field(node, &["declarator"]).unwrap_or(node);
             let inner = self.enter_function(node, signature, name, scope);
@@ -145,7 +145,7 @@ impl<'t> Program<'t> {
             match written.as_str() {
                 _ if is_this(&written) => owner.clone_from(&scope.class),
                 "exports" => {}
-                _ if self.language(scope) == Language::C => {
+                _ if self.dialect(scope) == Dialect::C => {
                     // Its class may be in a file that is yet to be read.
                     outer.module = Some(written.clone());
                     owner = Some(written);

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::nodes::Language;
 use super::program::{Call, Program};
 use super::types::{FOREIGN, NUMBERS, head};
+use crate::syntax::dialect::Dialect;
 
 /// How well an argument suits a parameter, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,8 +19,8 @@ enum Fit {
 impl<'t> Program<'t> {
     /// Those that fit the call best. Several are left where the arguments' types are not known.
     pub fn best_overloads(&self, call: &Call<'t>, candidates: Vec<usize>) -> Vec<usize> {
-        let language = self.language(&call.scope);
-        let Some(arguments) = call.arguments.as_ref().filter(|_| language.has_overloads()) else {
+        let dialect = self.dialect(&call.scope);
+        let Some(arguments) = call.arguments.as_ref().filter(|_| dialect.has_overloads()) else {
             return candidates;
         };
         let types: Vec<_> = arguments.iter().map(|&node| self.type_of(node, &call.scope)).collect();
@@ -32,7 +32,7 @@ impl<'t> Program<'t> {
             let by_prototype = self.prototypes.get(&(function.name.clone(), most));
             let fewest = by_prototype.copied().unwrap_or(function.required);
             let fits = function.parameters.iter().zip(&types).map(|pair| match pair {
-                (Some(wanted), Some(given)) => self.fit(given, wanted, language),
+                (Some(wanted), Some(given)) => self.fit(given, wanted, dialect),
                 _ => Fit::Exact,
             });
             let fits: Vec<Fit> = fits.sorted().collect();
@@ -45,13 +45,13 @@ impl<'t> Program<'t> {
         rated.max_set_by(|a, b| a.0.cmp(&b.0)).into_iter().map(|(_, index)| index).collect()
     }
 
-    fn fit(&self, given: &str, wanted: &str, language: Language) -> Fit {
+    fn fit(&self, given: &str, wanted: &str, dialect: Dialect) -> Fit {
         let depth = |written: &str| written.matches("[]").count() + written.matches('*').count();
         let (from, to) = (plain_name(given), plain_name(wanted));
         let rank = |name: &str| NUMBERS.iter().position(|number| *number == name);
         let is_basic = |name: &str| rank(name).is_some() || ["string", "boolean"].contains(&name);
         let is_generic = |name: &str| name.len() == 1 || ["object", "auto", "void"].contains(&name);
-        let is_cpp = language == Language::C;
+        let is_cpp = dialect == Dialect::C;
         let is_same_depth = depth(given) == depth(wanted);
         match (rank(&from), rank(&to)) {
             _ if given == FOREIGN || given.starts_with("a ") => Fit::Exact,

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::syntax::dialect::Dialect;
 use tree_sitter::Node;
-
-use super::nodes::Language;
 
 /// The name that every constructor is given.
 pub const CONSTRUCTOR: &str = "new ";
@@ -12,7 +11,7 @@ pub const CONSTRUCTOR: &str = "new ";
 pub struct File<'t> {
     pub path: &'t str,
     pub text: &'t str,
-    pub language: Language,
+    pub dialect: Dialect,
     pub imports: Vec<String>,
 }
 
@@ -108,25 +107,25 @@ impl<'t> Program<'t> {
         self.files[scope.file].text.get(node.byte_range()).unwrap_or_default()
     }
 
-    pub fn language(&self, scope: &Scope) -> Language {
-        self.files[scope.file].language
+    pub fn dialect(&self, scope: &Scope) -> Dialect {
+        self.files[scope.file].dialect
     }
 
     /// The name of a function or a class, as the language compares it.
     pub fn name(&self, scope: &Scope, node: Node) -> String {
         let text = self.text(scope, node);
-        match self.language(scope) {
-            Language::Php => text.rsplit('\\').next().unwrap_or(text).to_lowercase(),
+        match self.dialect(scope) {
+            Dialect::Php => text.rsplit('\\').next().unwrap_or(text).to_lowercase(),
             _ => text.to_owned(),
         }
     }
 
     /// The functions of this name in the scope's language.
     pub fn named(&self, scope: &Scope, name: &str) -> impl Iterator<Item = (usize, &Function)> {
-        let language = self.language(scope);
+        let dialect = self.dialect(scope);
         let indexes = self.by_name.get(name).into_iter().flatten().take(MAX_NAMESAKES);
         let functions = indexes.map(|&index| (index, &self.functions[index]));
-        functions.filter(move |(_, function)| self.language(&function.outer) == language)
+        functions.filter(move |(_, function)| self.dialect(&function.outer) == dialect)
     }
 
     /// The scope's function, then each one around that.
@@ -168,7 +167,7 @@ impl<'t> Program<'t> {
     /// What a bare name means in a scope, if it is a variable.
     pub fn variable(&self, scope: &Scope, name: &str) -> Option<&[Binding<'t>]> {
         let of = |holder| self.variables.get(&(holder, name.to_owned())).map(Vec::as_slice);
-        let has_bare_fields = self.language(scope).has_overloads();
+        let has_bare_fields = self.dialect(scope).has_overloads();
         let mut classes = self.classes_around(scope).filter(|_| has_bare_fields);
         (self.enclosing(scope).find_map(|index| of(Holder::Function(index))))
             .or_else(|| classes.find_map(|class| self.field(&class, name)))

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use tree_sitter::Node;
 
-use super::nodes::{Language, bare, field, is_name, member};
+use super::nodes::{bare, field, is_name, member};
 use super::program::{CONSTRUCTOR, Call, Function, Holder, Program, Receiver, Scope};
 use super::types::{class_of, head, is_this};
+use crate::syntax::dialect::Dialect;
 
 /// The functions that a call may mean.
 #[derive(Default)]
@@ -49,7 +50,7 @@ impl<'t> Program<'t> {
     }
 
     fn of_bare_name(&self, call: &Call<'t>) -> Vec<usize> {
-        let (Call { scope, name, .. }, language) = (call, self.language(&call.scope));
+        let (Call { scope, name, .. }, dialect) = (call, self.dialect(&call.scope));
         for index in self.enclosing(scope) {
             let is_local = |f: &Function| f.outer.function == Some(index) && f.owner.is_none();
             let local = self.named(scope, name).filter(|(_, f)| is_local(f)).map(|(at, _)| at);
@@ -57,14 +58,14 @@ impl<'t> Program<'t> {
                 return local.to_vec();
             }
             let is_variable = self.variables.contains_key(&(Holder::Function(index), name.clone()));
-            if is_variable && language != Language::Java {
+            if is_variable && dialect != Dialect::Java {
                 // A lambda of C++ calls itself as `self(self, ...)`.
                 let first = call.arguments.iter().flatten().next();
                 let is_own = first.is_some_and(|first| self.text(scope, *first) == name);
                 return if is_own { vec![index] } else { Vec::new() };
             }
         }
-        for class in self.classes_around(scope).filter(|_| language.has_overloads()) {
+        for class in self.classes_around(scope).filter(|_| dialect.has_overloads()) {
             // In Java an overload may be inherited.
             let lineage = self.lineage(&class);
             let own = lineage.chunks(1).flat_map(|class| self.methods(scope, class, name));
@@ -77,12 +78,12 @@ impl<'t> Program<'t> {
                 return own;
             }
         }
-        if language == Language::Python && self.classes.contains_key(name) {
+        if dialect == Dialect::Python && self.classes.contains_key(name) {
             return self.methods(scope, &self.lineage(name), CONSTRUCTOR);
         }
         let is_beside = |f: &Function| f.outer.file == scope.file && f.outer.module == scope.module;
-        let is_reachable = |f: &Function| match language {
-            Language::C | Language::Php => true,
+        let is_reachable = |f: &Function| match dialect {
+            Dialect::C | Dialect::Php => true,
             // Otherwise it would have to be imported.
             _ => f.outer.file == scope.file || self.is_imported(scope, f),
         };
@@ -106,7 +107,7 @@ impl<'t> Program<'t> {
     }
 
     fn of_member(&self, call: &Call<'t>, receiver: Node<'t>) -> Callees {
-        let (Call { scope, name, .. }, language) = (call, self.language(&call.scope));
+        let (Call { scope, name, .. }, dialect) = (call, self.dialect(&call.scope));
         let written = self.name(scope, receiver);
         let own = scope.class.as_deref().map(|class| self.lineage(class)).unwrap_or_default();
         let is_path = is_name(receiver)
@@ -114,7 +115,7 @@ impl<'t> Program<'t> {
             || name == CONSTRUCTOR
             || receiver.kind().contains("type")
             || receiver.kind() == "scoped_identifier";
-        if language == Language::Rust && ["crate", "super"].contains(&written.as_str())
+        if dialect == Dialect::Rust && ["crate", "super"].contains(&written.as_str())
             || scope.class.is_none()
                 && ["self", "exports", "module.exports"].contains(&written.as_str())
         {
@@ -149,8 +150,7 @@ impl<'t> Program<'t> {
             return found.into();
         }
         let known = self.type_of(receiver, scope);
-        let known =
-            known.filter(|written| !(language == Language::Java && written.ends_with("[]")));
+        let known = known.filter(|written| !(dialect == Dialect::Java && written.ends_with("[]")));
         let of_own_class =
             || Callees { functions: self.methods(scope, &own, name), is_guess: true };
         match known.as_deref().map(class_of) {

@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::nodes::{Language, bare, children, field, is_name, member, without_type_arguments};
+use super::nodes::{bare, children, field, is_name, member, without_type_arguments};
 use super::program::{CONSTRUCTOR, Call, Program, Receiver, Scope};
+use crate::syntax::dialect::Dialect;
 
 /// Library functions that are sure to call the function that they are given.
 const CALLERS: &str = "map forEach flatMap filter reduce some every any all sorted for_each \
@@ -38,7 +39,7 @@ pub fn calls_at<'t>(program: &Program<'t>, node: Node<'t>, scope: &Scope) -> Vec
         "call" | "call_expression" | "function_call_expression" => {
             let callee = field(node, &["function"]);
             let applied = callee.and_then(member).filter(|(_, name)| {
-                program.language(scope) == Language::JavaScript
+                program.dialect(scope) == Dialect::JavaScript
                     && ["call", "apply"].contains(&program.text(scope, *name))
             });
             let callee = applied.and_then(|(function, _)| function).or(callee);
@@ -85,7 +86,7 @@ pub fn calls_at<'t>(program: &Program<'t>, node: Node<'t>, scope: &Scope) -> Vec
     let Some(direct) = direct else { return Vec::new() };
     let is_handed_over = !CALLERS.split(' ').any(|name| name == direct.name);
     let is_function = |argument: &Node| {
-        program.language(scope) != Language::Java || argument.kind() == "method_reference"
+        program.dialect(scope) != Dialect::Java || argument.kind() == "method_reference"
     };
     let handed = arguments.into_iter().flatten().filter(is_function);
     let handed = handed.filter_map(|argument| of_callee(argument, None));

@@ -4,9 +4,10 @@
 
 use tree_sitter::Node;
 
-use super::nodes::{Language, bare, children, field, is_name, member};
+use super::nodes::{bare, children, field, is_name, member};
 use super::program::{Binding, Holder, Program, Receiver, Scope};
 use super::sites::calls_at;
+use crate::syntax::dialect::Dialect;
 
 /// Some type that the program does not define.
 pub const FOREIGN: &str = "a library's";
@@ -80,7 +81,7 @@ impl<'t> Program<'t> {
                 let class = field(node, &["type", "constructor", "name"]).or(node.named_child(0))?;
                 let class = self.name(scope, class);
                 let class = if is_this(&class) { scope.class.clone()? } else { class };
-                if self.language(scope) == Language::C { class + "[]" } else { class }
+                if self.dialect(scope) == Dialect::C { class + "[]" } else { class }
             }
             "array_access" | "subscript" | "subscript_expression" | "index_expression" => {
                 let whole = self.infer(node.named_child(0)?, scope, depth)?;
@@ -95,7 +96,7 @@ impl<'t> Program<'t> {
             "binary_expression" => {
                 let operator = self.text(scope, field(node, &["operator"])?);
                 if ["==", "!=", "<", ">", "<=", ">=", "&&", "||"].contains(&operator) {
-                    return self.language(scope).has_overloads().then(|| "boolean".into());
+                    return self.dialect(scope).has_overloads().then(|| "boolean".into());
                 }
                 arithmetic(of(&["left"]), of(&["right"]))?
             }
@@ -115,7 +116,7 @@ impl<'t> Program<'t> {
     fn of_name(&self, node: Node, scope: &Scope, depth: usize) -> Option<String> {
         let (text, name) = (self.text(scope, node), self.name(scope, node));
         if is_this(text) && scope.class.is_some() {
-            let is_pointer = self.language(scope) == Language::C;
+            let is_pointer = self.dialect(scope) == Dialect::C;
             return scope.class.clone().map(|class| if is_pointer { class + "[]" } else { class });
         }
         match self.variable(scope, text) {

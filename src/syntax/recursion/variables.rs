@@ -40,7 +40,7 @@ impl<'t> Program<'t> {
             }
             "property_declaration" => (children(node), false),
             "variable_declarator" | "assignment_expression"
-                if self.language(scope).has_overloads() =>
+                if self.dialect(scope).has_overloads() =>
             {
                 return;
             }
