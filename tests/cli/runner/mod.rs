@@ -5,6 +5,7 @@
 mod access;
 mod crashes;
 mod java_class;
+mod java_sharing;
 mod languages;
 #[cfg(target_os = "linux")]
 mod limits;

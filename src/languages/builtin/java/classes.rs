@@ -2,53 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::data;
+use super::class_file::Class;
+use super::{data, sharing};
 use crate::languages::paths::{file_name, folder};
 use crate::languages::plan::BuildPlan;
 use crate::languages::records;
-use crate::model::{Bytes, Files};
-
-/// Code that mentions one of these can tell a shared JVM from its own, or can change it for later
-/// cases. Each of its cases gets a JVM to itself.
-const JVM_WIDE_NAMES: &[&str] = &[
-    "FileDescriptor",
-    "/dev/std",
-    "/dev/fd",
-    "inheritIO",
-    "ProcessBuilder",
-    "getRuntime",
-    "setProperty",
-    "setProperties",
-    "getProperties",
-    "setDefault",
-    "deleteOnExit",
-    "setSecurityManager",
-    "sun.",
-    "inheritedChannel",
-    "ThreadGroup",
-    "java.util.logging",
-    "setAccessible",
-    "clearProperty",
-    "ClassLoader",
-    "ServiceLoader",
-    "getProtectionDomain",
-    "java.class.path",
-    "ManagementFactory",
-    "readln",
-    "System.console",
-    "currentThread",
-    "getAllStackTraces",
-    "Virtual",
-    "loadLibrary",
-];
-
-#[derive(Clone)]
-pub struct Class {
-    pub name: String,
-    pub bytes: Bytes,
-    /// The path of its source file.
-    pub source: String,
-}
+use crate::model::Files;
 
 pub struct Classes {
     /// What the driver loads: the bundle `classes`, resources and jars under `files/`.
@@ -72,11 +31,8 @@ impl Classes {
             classes.iter().map(|class| (class.name.clone(), class.source.clone())).collect();
         let texts = plan.sources.iter().filter_map(|path| files.get(path));
         let code: String = texts.map(|text| String::from_utf8_lossy(text)).collect();
-        // Threads are numbered through the life of a JVM.
-        let names_threads = code.contains("Thread") && code.contains("getName");
-        let can_share_a_jvm = jars.is_empty()
-            && !names_threads
-            && !JVM_WIDE_NAMES.iter().any(|name| code.contains(name));
+        let can_share_a_jvm =
+            jars.is_empty() && sharing::can_share_a_jvm(&classes, &plan.instructors);
 
         let resources = files.iter().chain(jars).filter(|(path, _)| !path.ends_with(".java"));
         let mut installed: Files =

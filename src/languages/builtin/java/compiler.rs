@@ -1,6 +1,7 @@
 //! Compiling with `CompileServer.java`.
 
-use super::classes::{Class, Classes};
+use super::class_file::Class;
+use super::classes::Classes;
 use super::jvm::{Jvm, JvmConfig};
 use crate::languages::build::{BuildResult, CompileError, build_budget, compiler_killed};
 use crate::languages::plan::BuildPlan;

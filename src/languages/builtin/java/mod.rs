@@ -2,6 +2,7 @@
 
 mod archive;
 mod calls;
+mod class_file;
 mod classes;
 mod compiler;
 mod data;
@@ -13,6 +14,7 @@ mod plans;
 mod runner;
 mod screen;
 mod services;
+mod sharing;
 mod suite;
 mod support;
 mod units;

@@ -44,6 +44,7 @@ fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> O
     copies.insert(ENTRY.to_owned(), server.into());
     *plan = BuildPlan {
         main_class: Some(CLASS.to_owned()),
+        instructors: vec![ENTRY.to_owned()],
         ..BuildPlan::with_parts(ENTRY, copies.keys())
     };
     files.extend(copies);

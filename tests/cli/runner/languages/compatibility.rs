@@ -72,16 +72,18 @@ fn a_java_thread_named_like_the_jvms_own_is_charged() {
     assert_verdicts(&report, &[("one", "timeout")]);
 }
 
-/// The program sends the signal itself, by a name that does not cost it the shared JVM.
+/// The program sends the signal itself, by reflection, which only a driver may use in a shared JVM.
 #[cfg(unix)]
 #[test]
 fn a_jvm_that_is_stopped_by_a_signal_leaves_the_work_ungraded() {
     let body = "Class<?> s = Class.forName(\"sun\" + \".misc.Signal\"); \
                 s.getMethod(\"raise\", s).invoke(null, s.getConstructor(String.class).newInstance(\"TERM\")); \
                 Thread.sleep(2000);";
-    for remark in ["", "// FileDescriptor"] {
-        let work = folder(&[("Main.java", java(body) + remark)]);
-        let report = check(spec("", ["one"]).path(), work.path());
+    for settings in ["", "[io]\noverlay = \"driver\""] {
+        let spec = spec(settings, ["one"]);
+        crate::support::write(spec.path().join("driver/Main.java"), java(body));
+        let work = folder(&[("Main.java", &*java(body)), ("Other.java", "class Other {}")]);
+        let report = check(spec.path(), work.path());
         assert_eq!(report["status"], "ungraded", "{report:#}");
     }
 }

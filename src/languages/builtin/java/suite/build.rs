@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use super::super::classes::Class;
+use super::super::class_file::Class;
 use super::super::compiler::{self, Diagnostic, Library};
 use super::super::driver::{self, OVERHEAD, RUNTIME_THREADS};
 use super::super::services::Services;
