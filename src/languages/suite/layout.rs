@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use super::copies::{Likeness, remove_copies};
 use super::data::{Subject, Suite, mentioned_words};
 use super::framework::Arrangement;
 use crate::languages::paths::{extension, file_name, folder, is_draft, is_vendored, stem};
@@ -36,14 +37,23 @@ fn subject(path: &str, saved: &[u8]) -> Subject {
     subject
 }
 
-/// Finds each subject among the files. The others keep their places around it.
+/// Lays the files out, without copies of the instructor's and without any that lie where those do.
 pub fn by_path(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
-    let wanted: HashSet<&str> = suite.subjects.iter().map(|s| file_name(&s.path)).collect();
-    let replaced: HashSet<&str> = suite.files.keys().map(|path| file_name(path)).collect();
-    // A package's marker is no copy of the instructor's.
-    let is_copy =
-        |name: &str| replaced.contains(name) && !wanted.contains(name) && !name.starts_with("__");
-    files.retain(|path, _| !is_copy(file_name(path)));
+    remove_copies(&mut files, suite, Likeness::Unrelated);
+    let mut arranged = lay_out(files, suite)?;
+    remove_collisions(&mut arranged, suite);
+    Ok(arranged)
+}
+
+/// Takes out the files that have no place, or one that the instructor's files need.
+pub fn remove_collisions(arranged: &mut Arrangement, suite: &Suite) {
+    arranged.places.retain(|_, place| !collides(place, &suite.files));
+    arranged.files.retain(|path, _| arranged.places.contains_key(path));
+    arranged.sources.retain(|path| arranged.places.contains_key(path));
+}
+
+/// Finds each subject among the files. The others keep their places around it.
+pub fn lay_out(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
     let (root, note) = find_root(&files, suite);
     let mut notes = Vec::from_iter(note);
     let inside = files.keys().filter_map(|path| Some((path.strip_prefix(&root)?.to_owned(), path)));
@@ -85,7 +95,6 @@ pub fn by_path(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> 
             places.entry((*path).clone()).or_insert_with(|| place.clone());
         }
     }
-    places.retain(|_, place| !collides(place, &suite.files));
     files.retain(|path, _| places.contains_key(path));
     let others = files.keys().filter(|path| syntax::is_source(path) && !is_draft(path));
     let others: Vec<String> = others.filter(|path| !sources.contains(path)).cloned().collect();

@@ -5,8 +5,10 @@
 
 mod command;
 mod conceal;
+mod copies;
 mod data;
 mod framework;
+mod imports;
 mod junit_xml;
 mod layout;
 mod protocol;
@@ -16,11 +18,13 @@ mod tap;
 
 pub use command::COMMAND;
 pub use conceal::without_functions;
+pub use copies::{Likeness, declare_alike, likeness, names_in, parse, remove_copies};
 pub use data::{ResultFormat, Subject, Suite, TestCommand, mentioned_words, statement_at};
 pub use framework::{Arrangement, Framework, Packages};
+pub use imports::imports_in;
 #[cfg(fuzzing)]
 pub use junit_xml::read as read_junit_xml;
-pub use layout::{by_path, subjects, working_folder};
+pub use layout::{lay_out, remove_collisions, subjects, working_folder};
 pub use resident::{ResidentSuite, Started};
 pub use suspicious::review_notes;
 #[cfg(fuzzing)]

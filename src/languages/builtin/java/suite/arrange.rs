@@ -9,8 +9,9 @@ use itertools::Itertools;
 
 use super::super::overlay::resolve_clashes;
 use super::super::units::{TypeIndex, Unit};
+use super::namesakes;
 use crate::languages::language::Overlaid;
-use crate::languages::paths::{file_name, is_draft, is_vendored, stem};
+use crate::languages::paths::{file_name, is_draft, is_vendored, stem, without_extension};
 use crate::languages::plan::choice_note;
 use crate::languages::source::Source;
 use crate::languages::suite::{self, Arrangement, Subject, Suite, mentioned_words};
@@ -41,28 +42,38 @@ pub fn subjects(reference: &Files, instructors: &Files) -> Vec<Subject> {
 pub fn arrange(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
     let taken: HashSet<&str> = suite.files.keys().map(|path| file_name(path)).collect();
     let expected: HashSet<&str> = suite.subjects.iter().map(|s| file_name(&s.path)).collect();
-    files.retain(|path, _| {
-        let is_copy = taken.contains(file_name(path)) && !expected.contains(file_name(path));
-        !is_copy && !path.ends_with(".jar") && !SETTINGS.iter().any(|name| path.contains(name))
-    });
+    let is_namesake =
+        |path: &str| taken.contains(file_name(path)) && !expected.contains(file_name(path));
+    files.retain(|path, _| !path.ends_with(".jar") && !SETTINGS.iter().any(|n| path.contains(n)));
     let submitted = sources(&files);
+    files.retain(|path, _| !is_namesake(path));
     let mut units: Vec<Unit> = submitted.iter().map(Unit::read).collect();
     units.retain(|unit| !RESERVED_PACKAGES.iter().any(|start| unit.package.starts_with(start)));
+    let own = namesakes::own_types(&units, suite, || sources(&suite.files));
+    let is_copy = |name: &String| taken.contains(&*format!("{name}.java")) && !own.contains(name);
+    units.retain(|unit| !is_namesake(unit.path()) || !unit.top_types().all(is_copy));
     let (found, mut notes) = find_subjects(&units, suite)?;
     let roots: Vec<&Unit> = found.iter().map(|(unit, _)| *unit).unique_by(|u| u.path()).collect();
-    let sources = TypeIndex::new(&units).reachable(&roots);
+    let mut sources = TypeIndex::new(&units).reachable(&roots);
     let used: Vec<&Unit> = units.iter().filter(|u| sources.iter().any(|s| s == u.path())).collect();
 
     let packages = new_packages(&used, &found);
-    let renamed = shadowing_types(&used, &packages, suite);
+    let mut renamed = shadowing_types(&used, &packages, suite);
+    let declared: HashSet<&str> =
+        used.iter().flat_map(|u| u.top_types()).map(|t| t.as_str()).collect();
+    renamed.extend(declared.iter().filter(|name| own.contains(**name)));
+    // Errors and classes are told apart by the paths of their files.
+    let free_path = |path: &str| {
+        let is_taken = suite.files.contains_key(path) && is_namesake(path);
+        if is_taken { format!("{}_.java", without_extension(path)) } else { path.to_owned() }
+    };
     for unit in &used {
-        files.insert(unit.path().to_owned(), rewrite(unit, &used, &packages, &renamed).into());
+        files.insert(free_path(unit.path()), rewrite(unit, &used, &packages, &renamed).into());
     }
+    sources.iter_mut().for_each(|path| *path = free_path(path));
     // Tests of the student's own stay, since source rules may ask for them.
     let places = files.keys().map(|path| (path.clone(), path.clone())).collect();
     let mut overlaid = Overlaid { students: files, ..Overlaid::default() };
-    let declared: HashSet<&str> =
-        used.iter().flat_map(|u| u.top_types()).map(|t| t.as_str()).collect();
     if suite.files.keys().any(|path| declared.contains(stem(path))) {
         let (instructors, students) =
             (self::sources(&suite.files), self::sources(&overlaid.students));
@@ -159,6 +170,11 @@ fn rewrite(
         let new = packages[other.path()];
         moves.extend(other.top_types().map(|name| (format!("{}{name}", other.package), new)));
         moves.insert(format!("{}*", other.package), "");
+    }
+    for other in used.iter().filter(|other| !other.package.is_empty()) {
+        let names = other.top_types().filter(|name| renamed.contains(name.as_str()));
+        moves
+            .extend(names.map(|name| (format!("{}{name}", other.package), packages[other.path()])));
     }
     let own = packages[unit.path()];
     let others: BTreeSet<&str> =

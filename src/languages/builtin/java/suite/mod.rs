@@ -5,6 +5,7 @@ mod build;
 mod inheritance;
 mod jars;
 mod mismatch;
+mod namesakes;
 mod repair;
 
 pub use build::JUNIT;

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::namesakes;
 use crate::languages::paths::{file_name, folder, stem};
-use crate::languages::suite::{self, Arrangement, Subject, Suite, mentioned_words};
+use crate::languages::suite::{
+    self, Arrangement, Likeness, Subject, Suite, imports_in, mentioned_words,
+};
 use crate::model::{Files, Finding};
-use crate::syntax::{self, ParsedFile};
 use crate::text;
 
 /// What pytest reads by itself.
@@ -19,7 +21,7 @@ pub fn subjects(reference: &Files, instructors: &Files) -> Vec<Subject> {
     let mut subjects = suite::subjects(reference, instructors);
     subjects.retain(|subject| subject.path.ends_with(".py"));
     let [only] = &mut subjects[..] else { return subjects };
-    let imports = imports(instructors);
+    let imports = imports_in(instructors, ".py");
     let is_imported =
         imports.iter().any(|path| path.split('.').any(|part| part == stem(&only.path)));
     let words = mentioned_words(instructors);
@@ -47,12 +49,6 @@ pub fn subjects(reference: &Files, instructors: &Files) -> Vec<Subject> {
     subjects
 }
 
-fn imports(files: &Files) -> BTreeSet<String> {
-    let sources = files.iter().filter(|(path, _)| path.ends_with(".py"));
-    let parsed = sources.map(|(path, saved)| ParsedFile::new(path, text::decode(saved)));
-    parsed.flat_map(|parsed| syntax::imports(&parsed)).map(|import| import.path).collect()
-}
-
 /// The folders that the submission's modules are imported from.
 pub fn import_roots(suite: &Suite) -> BTreeSet<&str> {
     let is_package =
@@ -68,19 +64,19 @@ pub fn import_roots(suite: &Suite) -> BTreeSet<&str> {
 }
 
 /// Leaves out pytest's settings, and any module that would take the place of one that the tests use.
-pub fn arrange(files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
-    let mut arranged = suite::by_path(files, suite)?;
+pub fn arrange(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
+    suite::remove_copies(&mut files, suite, Likeness::Extended);
+    let mut arranged = suite::lay_out(files, suite)?;
     let mut roots = import_roots(suite);
     roots.extend(suite.test_files.iter().map(|path| folder(path)));
+    namesakes::rename(&mut arranged, suite, &roots);
     let modules = |place: &str| -> Vec<String> {
         let within = roots.iter().filter_map(|root| place.strip_prefix(root));
         within.filter_map(|rest| rest.split(['/', '.']).next()).map(String::from).collect()
     };
     let expected: BTreeSet<String> = suite.subjects.iter().flat_map(|s| modules(&s.path)).collect();
-    // From the lines, since parsing every test for every student would be slow.
-    let sources = suite.files.iter().filter(|(path, _)| path.ends_with(".py"));
-    let texts: Vec<String> = sources.map(|(_, saved)| text::decode(saved)).collect();
-    let used = texts.iter().flat_map(|text| text.lines()).flat_map(imported_on);
+    let imports = imports_in(&suite.files, ".py");
+    let used = imports.iter().filter_map(|path| path.split('.').next());
     let used: BTreeSet<&str> = used.chain(FRAMEWORK_MODULES).collect();
     arranged.places.retain(|_, place| {
         let is_setting = PYTEST_FILES.contains(&file_name(place)) && stem(place) != "__init__";
@@ -90,19 +86,6 @@ pub fn arrange(files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
         let is_marker = stem(place) == "__init__" && roots.contains(folder(place));
         !(is_setting || is_marker || place.ends_with(".py") && modules(place).iter().any(shadows))
     });
-    arranged.files.retain(|path, _| arranged.places.contains_key(path));
-    arranged.sources.retain(|path| arranged.places.contains_key(path));
+    suite::remove_collisions(&mut arranged, suite);
     Ok(arranged)
-}
-
-/// The top-level modules that a line imports.
-fn imported_on(line: &str) -> Vec<&str> {
-    let first =
-        |name: &'_ str| name.trim_start().find([' ', '.', ';']).unwrap_or(name.trim().len());
-    let names: Vec<&str> = match line.trim().split_once(' ') {
-        Some(("import", names)) => names.split(',').collect(),
-        Some(("from", rest)) if rest.contains(" import ") => vec![rest],
-        _ => Vec::new(),
-    };
-    names.into_iter().map(|name| &name.trim_start()[..first(name)]).collect()
 }

@@ -2,5 +2,6 @@
 
 mod arrange;
 mod frameworks;
+mod namesakes;
 
 pub use frameworks::{PYTEST, UNITTEST};
