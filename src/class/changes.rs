@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Adjustment, AdjustmentKind, Points, ScoreChange, Student};
+use crate::model::{Adjustment, AdjustmentKind, Points, Question, ScoreChange, Student};
 
 pub fn score_changes(previous: &[Student], current: &[Student]) -> Vec<ScoreChange> {
     let mut students: BTreeMap<&str, [Option<&Student>; 2]> = BTreeMap::new();
@@ -25,14 +25,15 @@ pub fn score_changes(previous: &[Student], current: &[Student]) -> Vec<ScoreChan
 }
 
 /// A new maximum changes what every score is worth, even one that stays the same.
-pub fn maximum_warning(previous: &[Student], current: &[Student]) -> Option<String> {
+pub fn maximum_warning(previous: &[Student], current: &[Student]) -> Option<Question> {
     let maximum = |class: &[Student]| class.iter().find(|s| !s.faulted).map(|s| s.max_score);
     let (before, after) = maximum(previous).zip(maximum(current))?;
     (before != after).then(|| {
-        format!(
+        let message = format!(
             "the maximum went from {before} to {after}, so even an unchanged score is another \
              share of it; upload the grades again"
-        )
+        );
+        Question::warning("new-maximum", format!("{before} {after}"), message)
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::feedback::{self, FeedbackComments};
 use super::gradebook::Gradebook;
-use crate::model::{Class, Fault, FeedbackSummary, Points};
+use crate::model::{Class, Fault, FeedbackSummary, Points, Question};
 use crate::results::ResultsWriter;
 use crate::submission::platform;
 
@@ -46,16 +46,19 @@ impl GradebookExport {
     }
 
     /// What keeps scores or comments from reaching the platform as they are meant.
-    pub(super) fn warnings(&self, class: &Class) -> Vec<String> {
+    pub(super) fn warnings(&self, class: &Class) -> Vec<Question> {
         let is_unscaled = class.gradebook.as_ref().is_some_and(|filled| filled.out_of.is_none());
         let unscaled = "the gradebook gives no maximum, so scores are not scaled; see --out-of";
         let has_comments = class.gradebook.as_ref().is_some_and(|filled| filled.comments.is_some());
         let help = platform::by_id(&class.info.platform).feedback.comment_column_help;
         let no_comments = help.filter(|_| self.feedback && !has_comments);
+        let of_column = self.gradebook.as_ref().and_then(Gradebook::warning);
+        let no_comments =
+            no_comments.map(|help| format!("no comment column was filled in; {help}"));
         let warnings = [
-            is_unscaled.then(|| unscaled.to_owned()),
-            self.gradebook.as_ref().and_then(|gradebook| gradebook.warning().cloned()),
-            no_comments.map(|help| format!("no comment column was filled in; {help}")),
+            is_unscaled.then(|| Question::warning("gradebook-unscaled", "", unscaled)),
+            of_column.map(|text| Question::warning("gradebook-display", "", text)),
+            no_comments.map(|text| Question::warning("no-comment-column", "", text)),
         ];
         warnings.into_iter().flatten().collect()
     }

@@ -41,5 +41,6 @@ pub use plan::{GradingPlan, GradingRequest};
 pub use record::ScoredStudent;
 pub use render::{has_current_marks, score_with_marks};
 pub use resubmission::{OneStudent, WorkChoice};
+pub use score::highest_score;
 pub use update::ClassUpdate;
 pub use uploads::{Upload, uploads};

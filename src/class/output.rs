@@ -12,7 +12,7 @@ use super::render::{has_current_marks, pages, score_with_marks};
 use super::similarity::{self, Fingerprints, StarterCode};
 use super::summary::SummaryBuilder;
 use super::{changes, tables};
-use crate::model::{Class, ClassInfo, Error, Fault, Note, PairComparison, Student};
+use crate::model::{Class, ClassInfo, Error, Fault, Note, PairComparison, Question, Student};
 use crate::report::html;
 use crate::results::{
     KeptResult, MarkLog, ResultsWriter, ScorePolicy, Sources, StudentPages, StudentRecord,
@@ -44,7 +44,8 @@ impl ClassOutput {
         let mut log = MarkLog::new(folder);
         others.iter().try_for_each(|other| log.copy_from(other))?;
         let marks = MarkBook::read(&mut log)?;
-        info.warnings.extend(log.warnings());
+        let damaged = log.warnings().into_iter();
+        info.questions.extend(damaged.map(|text| Question::warning("marks-damaged", &text, &text)));
         Ok(ClassOutput {
             writer,
             info,
@@ -129,26 +130,16 @@ impl ClassOutput {
         let ClassOutput { writer, info, starter, marks, mut log, summary } = self;
         let (mut class, folders) = summary.into_inner().finish(info);
         (class.out_of, class.settled) = (export.out_of, marks.settled());
+        let plain = std::mem::take(&mut class.info.warnings).into_iter();
+        class.info.questions.extend(plain.map(|text| Question::warning("", "", text)));
         let unused = unused_marks(&marks, &class);
-        class.info.warnings.extend(unused);
+        class.info.questions.extend(unused);
         let mut is_rescaled = false;
         if let Some(previous) = &writer.previous {
             class.changes = changes::score_changes(&previous.students, &class.students);
             let warning = changes::maximum_warning(&previous.students, &class.students);
             is_rescaled = warning.is_some();
-            class.info.warnings.extend(warning);
-        }
-        let sources = |name: &String| Some(writer.reader.record(folders.get(name)?)?.sources);
-        for rank in 1..=PAIR_PAGES {
-            let page = class.similarity.get(rank - 1).map(|pair| {
-                let [a, b] = [&pair.a, &pair.b].map(|name| sources(name).unwrap_or_default());
-                let sides = similarity::side_by_side(&a, &b, &starter);
-                html::pair(&PairComparison { pair, sides })
-            });
-            let page = writer.write_pair_page(rank, page.as_deref())?;
-            if let Some(pair) = class.similarity.get_mut(rank - 1) {
-                pair.page = Some(page);
-            }
+            class.info.questions.extend(warning);
         }
         if let Some(gradebook) = &export.gradebook {
             gradebook.add_names(&mut class);
@@ -156,13 +147,26 @@ impl ClassOutput {
             && (is_rescaled || !class.changes.is_empty())
         {
             let warning = format!("{stale} has the old scores; give --gradebook to renew it");
-            class.info.warnings.push(warning);
+            class.info.questions.push(Question::warning("stale-gradebook", stale, warning));
+        }
+        let sources = |name: &String| Some(writer.reader.record(folders.get(name)?)?.sources);
+        for rank in 1..=PAIR_PAGES {
+            let page = class.similarity.get(rank - 1).map(|pair| {
+                let [a, b] = [&pair.a, &pair.b].map(|name| sources(name).unwrap_or_default());
+                let sides = similarity::side_by_side(&a, &b, &starter);
+                html::pair(&PairComparison { pair, class: &class, sides })
+            });
+            let page = writer.write_pair_page(rank, page.as_deref())?;
+            if let Some(pair) = class.similarity.get_mut(rank - 1) {
+                pair.page = Some(page);
+            }
         }
         export.write_gradebook(&mut class, &writer, &mut FeedbackComments::new())?;
         export.write_feedback(&mut class, &writer)?;
         let warnings = export.warnings(&class);
         // A merge starts from the warnings of its first folder.
-        class.info.warnings = class.info.warnings.into_iter().chain(warnings).unique().collect();
+        let all = class.info.questions.into_iter().chain(warnings);
+        class.info.questions = all.unique_by(|one| (one.topic, one.message.clone())).collect();
         writer.write_similarity(tables::similarity(&class))?;
         writer.write_class(&class, &html::class(&class), tables::grades(&class))?;
         let found_damage = writer.found_damage;
@@ -170,25 +174,30 @@ impl ClassOutput {
         log.read_new(|_, _| has_newer_marks = true)?;
         writer.finish(has_newer_marks.then_some(Unfinished::Marking))?;
         let newer = "marks were saved during this run; unless the marking page is still open, regrade again";
-        class.info.warnings.extend(has_newer_marks.then(|| newer.to_owned()));
+        class
+            .info
+            .questions
+            .extend(has_newer_marks.then(|| Question::warning("newer-marks", "", newer)));
         // Not stored, since it is about the files that were replaced.
         let repaired =
             "class.json was damaged and is written anew, so changed scores are not listed";
-        class.info.warnings.extend(found_damage.then(|| repaired.to_owned()));
+        class
+            .info
+            .questions
+            .extend(found_damage.then(|| Question::warning("class-damaged", "", repaired)));
         Ok(class)
     }
 }
 
 /// Marks are kept by the student's id, which another kind of download may change.
-fn unused_marks(marks: &MarkBook, class: &Class) -> Option<String> {
+fn unused_marks(marks: &MarkBook, class: &Class) -> Option<Question> {
     let is_absent =
         |id: &&str| class.students.binary_search_by(|s| s.person.id.as_str().cmp(id)).is_err();
     let absent: Vec<&str> = marks.students().filter(is_absent).collect();
     (!absent.is_empty() && class.info.shard.is_none()).then(|| {
-        format!(
-            "the marks of {} are kept, but they have no submission now",
-            text::some_of(&absent, 5)
-        )
+        let ids = text::some_of(&absent, 5);
+        let message = format!("the marks of {ids} are kept, but they have no submission now");
+        Question::warning("unused-marks", absent.join(" "), message)
     })
 }
 

@@ -11,7 +11,9 @@ use super::roster::Roster;
 use super::{adjustments, timing};
 use crate::digest::Digest;
 use crate::disk;
-use crate::model::{AuthorError, CLASS_FORMAT, ClassInfo, Note, Person, Report, Shard};
+use crate::model::{
+    AuthorError, CLASS_FORMAT, ClassInfo, Note, Person, Question, Report, Shard, Topic,
+};
 use crate::results::{Resubmission, ResultsReader, ScorePolicy, Unfinished, folder_names};
 use crate::spec::Spec;
 use crate::submission::{Download, SubmissionRef};
@@ -29,6 +31,7 @@ pub struct GradingRequest<'a> {
     pub extensions: Option<&'a Path>,
     /// Without this, the file in the results folder is used, if there is one.
     pub adjustments: Option<&'a Path>,
+    pub caps_at_maximum: bool,
     pub shard: Option<Shard>,
     pub one_student: Option<OneStudent<'a>>,
 }
@@ -73,13 +76,15 @@ impl GradingPlan {
             platform: platform.id.to_owned(),
             criteria: spec.document.criteria.iter().map(|c| c.name.clone()).collect(),
             late_policy: request.late.as_ref().map(LatePolicy::to_string),
-            not_understood,
+            questions: not_understood.into_iter().map(stray_entry).collect(),
             ..ClassInfo::default()
         };
         let mut absent = Vec::new();
         if let Some(path) = request.roster {
             absent = Roster::read(path)?.enroll(&mut submissions, &mut info);
-            info.no_submission = absent.iter().map(Person::to_string).collect();
+            info.questions.extend(absent.iter().map(|person| {
+                Question::new(Topic::OnlyOnRoster, "only-on-roster", &person.id, person.to_string())
+            }));
         }
         if let Some(gradebook) = request.gradebook {
             check_same_assignment(&gradebook.export, platform.id, &submissions)?;
@@ -91,7 +96,7 @@ impl GradingPlan {
         for Resubmission { student, .. } in &resubmissions {
             if !submissions.iter().any(|submission| is_owner(submission, &student.id)) {
                 absent.retain(|person| person.id != student.id);
-                info.no_submission.retain(|listed| *listed != student.to_string());
+                info.questions.retain(|q| q.topic != Topic::OnlyOnRoster || q.about != student.id);
                 submissions.push(SubmissionRef::new(student.clone()));
             }
         }
@@ -126,6 +131,9 @@ impl GradingPlan {
                 &mut policies,
             )?);
             info.adjustments_digest = Some(adjustments::digest(&bytes));
+        }
+        for policy in &mut policies {
+            policy.may_pass_maximum = !request.caps_at_maximum;
         }
         info.class_digest = Digest::default().add_json(&index.people).hex();
         info.policy_digest = Digest::default().add_json(&(&info.late_policy, &policies)).hex();
@@ -166,6 +174,10 @@ impl GradingPlan {
         self.carried_over = Some(others.into_iter().flat_map(|job| job.students).collect());
         Ok(GradingPlan { jobs, ..self })
     }
+}
+
+fn stray_entry(name: String) -> Question {
+    Question::new(Topic::StrayEntry, "stray-entry", &name, name.clone())
 }
 
 fn open_download(request: &GradingRequest) -> Result<Download, AuthorError> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::identity::{IdentityColumns, rate_header};
 use super::matching::{Match, match_people};
-use crate::model::{AuthorError, ClassInfo, Note, Person};
+use crate::model::{AuthorError, ClassInfo, Note, Person, Question};
 use crate::submission::SubmissionRef;
 use crate::submission::platform::{Export, PLAIN, is_metadata_row};
 use crate::submission::table::normalize;
@@ -135,11 +135,17 @@ impl Roster {
                     owner.name = listed.name.clone().or(owner.name.take());
                     submission_of[row] = Some(index);
                 }
-                Match::Several(_) => info.warnings.push(format!(
-                    "{owner} cannot be told from a namesake on the roster; put {} in their row",
-                    owner.id
-                )),
-                Match::Nobody => info.warnings.push(format!("{owner} is not on the roster")),
+                Match::Several(_) => {
+                    let id = &owner.id;
+                    let message = format!(
+                        "{owner} cannot be told from a namesake on the roster; put {id} in their row"
+                    );
+                    info.questions.push(Question::warning("roster-namesake", id, message));
+                }
+                Match::Nobody => {
+                    let message = format!("{owner} is not on the roster");
+                    info.questions.push(Question::warning("not-on-roster", &owner.id, message));
+                }
             }
         }
         submission_of

@@ -2,8 +2,10 @@
 
 use crate::model::{
     Adjustment, AdjustmentKind, Comment, Credit, CriterionReport, Note, Points, Report, Status,
+    Student,
 };
 use crate::results::{HandMarks, LatePenalty, PenaltyAmount, ScorePolicy, Timing};
+use crate::text;
 
 /// The final report, and the kind of each of its adjustments. The raw score and the adjustments add
 /// up to the score exactly.
@@ -18,14 +20,21 @@ pub fn final_report(
     if automatic.status == Status::Ungraded && fixed_score.is_none() {
         return (report, Vec::new());
     }
+    let mut provisional = Vec::new();
     for criterion in &mut report.criteria {
         let mut given = marks.criteria.iter().chain(&policy.marks);
         let given = given.find(|(name, _)| *name == criterion.name).map(|(_, mark)| mark);
         if let Some(marked) = marked(criterion, given, &marks.comments) {
             report.unassessed_points =
                 report.unassessed_points - criterion.unassessed_points + marked.unassessed_points;
+            provisional.extend((criterion.manual && given.is_none()).then(|| marked.name.clone()));
             *criterion = marked;
         }
+    }
+    if !provisional.is_empty() && fixed_score.is_none() {
+        let names = text::list(&provisional, "and");
+        let message = format!("Not marked yet, so its points may still change: {names}.");
+        report.notes.push(Note::new(Student::PROVISIONAL, message));
     }
     let raw: Points = report.criteria.iter().map(|criterion| criterion.score).sum();
     let mut changes: Vec<(Adjustment, AdjustmentKind)> = Vec::new();
@@ -46,10 +55,18 @@ pub fn final_report(
         report.notes.extend(report.fault.take().map(|fault| Note::new("ungraded", fault)));
         (report.status, report.unassessed_points) = (Status::Graded, Points::ZERO);
     }
-    let score = total(&changes).min(report.max_score).max(Points::ZERO);
+    let cap = match fixed_score {
+        Some(_) => Some(highest_score(&report.criteria)),
+        None if policy.may_pass_maximum => None,
+        None => Some(report.max_score),
+    };
+    let score = cap.map_or(total(&changes), |cap| cap.min(total(&changes))).max(Points::ZERO);
     if score != total(&changes) {
         let points = score - total(&changes);
-        let reason = format!("Scores stay between 0 and {}", report.max_score);
+        let reason = match cap {
+            Some(cap) => format!("Scores stay between 0 and {cap}"),
+            None => "Scores do not go below 0".to_owned(),
+        };
         changes.push((Adjustment { points, reason }, AdjustmentKind::Clamp));
     }
     let raw_score = (!changes.is_empty()).then_some(raw);
@@ -57,8 +74,13 @@ pub fn final_report(
     (Report { score: Some(score), raw_score, adjustments, ..report }, kinds)
 }
 
+/// The maximum and all the extra credit: the most that staff can set a score to.
+pub fn highest_score(criteria: &[CriterionReport]) -> Points {
+    criteria.iter().map(|criterion| criterion.max_score).sum()
+}
+
 /// Comments add to the points that were `given`. Without those they add to the automatic score, or
-/// to a manual criterion's maximum. `None` when staff have not touched the criterion.
+/// to a manual criterion's maximum, or to 0 if that is extra credit. `None` when staff have not touched the criterion.
 fn marked(
     criterion: &CriterionReport,
     given: Option<&Adjustment>,
@@ -74,6 +96,7 @@ fn marked(
             (*points, Some(reason.clone()).filter(|r| !r.is_empty()))
         }
         None if from_comments.is_none() => return None,
+        None if criterion.manual && criterion.extra_credit => (Points::ZERO, None),
         None if criterion.manual => (criterion.max_score, None),
         None => (criterion.score, criterion.note.clone()),
     };
@@ -124,6 +147,7 @@ mod tests {
             changes in prop::collection::vec(-20_000..20_000i64, 0..4),
             comments in prop::collection::vec((-20_000..20_000i64, any::<bool>()), 0..4),
             fixed in prop::option::of(0..=10_000i64),
+            may_pass_maximum: bool,
         ) {
             let change = |hundredths| Adjustment { points: Points::from_hundredths(hundredths), reason: "why".into() };
             let (score, max_score) = (Points::from_hundredths(earned), Points::whole(100));
@@ -133,6 +157,7 @@ mod tests {
                 timing: Some(Timing { days_late, penalty: Some(penalty("3.33%", "")) }),
                 adjustments: changes.into_iter().map(change).collect(),
                 fixed_score: fixed.map(change),
+                may_pass_maximum,
                 ..ScorePolicy::default()
             };
             let comment = |(hundredths, on_criterion): (i64, bool)| Comment {
@@ -147,7 +172,10 @@ mod tests {
             let changed: Points = report.adjustments.iter().map(|change| change.points).sum();
             prop_assert_eq!(kinds.len(), report.adjustments.len());
             prop_assert_eq!(report.score, Some(score + changed));
-            prop_assert!((Points::ZERO..=max_score).contains(&(score + changed)));
+            prop_assert!(score + changed >= Points::ZERO);
+            prop_assert!(may_pass_maximum || score + changed <= max_score);
+            let clamps = report.adjustments.iter().zip(&kinds).filter(|(_, kind)| **kind == AdjustmentKind::Clamp);
+            prop_assert!(!may_pass_maximum || clamps.into_iter().all(|(clamp, _)| clamp.points > Points::ZERO));
             prop_assert!(fixed.is_none_or(|fixed| (score + changed).hundredths() == fixed));
         }
     }

@@ -105,6 +105,7 @@ fn ranked(clusters: Clusters) -> Vec<Cluster> {
         code,
         message: messages.values().next().cloned().unwrap_or_default(),
         students: messages.into_keys().collect(),
+        ..Cluster::default()
     };
     let mut clusters: Vec<Cluster> = clusters.into_iter().map(cluster).collect();
     clusters.sort_by_key(|cluster| Reverse(cluster.students.len()));

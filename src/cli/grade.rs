@@ -66,6 +66,9 @@ pub struct GradeFlags {
     /// A CSV file of changes to scores and of points for criteria [default: adjustments.csv in the results]
     #[arg(long, value_name = "FILE")]
     adjustments: Option<PathBuf>,
+    /// Let no bonus or extra credit take a score above the maximum
+    #[arg(long)]
+    cap_at_maximum: bool,
     /// Grade only the Kth of N parts of the class, for `merge` to join
     #[arg(long, value_name = "K/N", value_parser = shard)]
     shard: Option<Shard>,
@@ -199,6 +202,7 @@ pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Resu
         times: late.times.as_deref(),
         extensions: late.extensions.as_deref(),
         adjustments: args.adjustments.as_deref(),
+        caps_at_maximum: args.cap_at_maximum,
         shard: args.shard,
         one_student,
     };

@@ -8,7 +8,7 @@ use super::grade::{self, GradeFlags, GradeRun, MachineFlags, SPEC, SUBMISSIONS};
 use super::settings::Typed;
 use super::{Exit, console};
 use crate::class::{OneStudent, WorkChoice};
-use crate::model::{AuthorError, Error};
+use crate::model::{AdjustmentKind, AuthorError, Error, Points, Student};
 use crate::results::{GradeSettings, ResultsReader};
 use crate::text;
 
@@ -49,6 +49,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit, Error> {
     let mut settings = remembered(&args)?;
+    keep_cap(&mut settings, &ResultsReader::new(&args.results));
     let mut work =
         args.submission.as_deref().map_or(WorkChoice::Unchanged, WorkChoice::Resubmitted);
     for name in args.forget.iter().map(|name| name.trim_start_matches('-')) {
@@ -98,6 +99,23 @@ fn remembered(args: &Args) -> Result<GradeSettings, AuthorError> {
         Some(_) => "this folder does not remember how it was graded",
     };
     Err(AuthorError::new(message).in_file(out).help(help))
+}
+
+/// Scores were always capped before there was a flag for it. Where the cap has cut one, it stays.
+fn keep_cap(settings: &mut GradeSettings, results: &ResultsReader) {
+    const FLAG: &str = "cap-at-maximum";
+    let is_cut = |student: &Student| {
+        let mut changes = student.adjustments.iter().zip(&student.adjustment_kinds);
+        changes.any(|(change, kind)| *kind == AdjustmentKind::Clamp && change.points < Points::ZERO)
+    };
+    let is_capped =
+        || results.class().ok().flatten().is_some_and(|c| c.students.iter().any(is_cut));
+    if !settings.has(FLAG) && is_capped() {
+        settings.flags.insert(FLAG.to_owned(), String::new());
+        console::warn(&format!(
+            "scores here stop at the maximum; --forget {FLAG} lets a bonus pass it"
+        ));
+    }
 }
 
 fn not_remembered(name: &str, settings: &GradeSettings) -> AuthorError {

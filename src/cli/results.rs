@@ -3,9 +3,11 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::{Exit, console};
 use crate::class::{Gradebook, GradebookExport, uploads};
-use crate::model::{AuthorError, Class, Error, Fault, Points, Student, WARNINGS};
+use crate::model::{AuthorError, Class, Error, Fault, Points, Student, Topic};
 use crate::results::ResultsReader;
 use crate::submission::platform;
 use crate::text::{self, count};
@@ -43,12 +45,8 @@ impl ExportFlags {
 }
 
 pub fn print_summary(class: &Class, results: &ResultsReader) -> Result<Exit, Error> {
-    let questions = class.open_questions();
-    let warnings = questions
-        .iter()
-        .find(|(heading, _)| *heading == WARNINGS)
-        .map_or(&[][..], |(_, items)| items);
-    warnings.iter().take(MAX_LISTED).for_each(|warning| console::warn(warning));
+    let warnings: Vec<_> = class.unsettled().filter(|one| one.topic == Topic::Warning).collect();
+    warnings.iter().take(MAX_LISTED).for_each(|warning| console::warn(&warning.message));
     if warnings.len() > MAX_LISTED {
         console::warn(&format!("index.html has {} more", warnings.len() - MAX_LISTED));
     }
@@ -94,10 +92,9 @@ fn summary(class: &Class, results: &ResultsReader) -> String {
     let slips =
         slips.map(|s| format!("{}: {}, and {} with the fix", s.student, s.score, s.fixed_score));
     list("One small slip cost over half the points", &slips.collect::<Vec<_>>());
-    for (heading, items) in
-        class.open_questions().into_iter().filter(|(heading, _)| *heading != WARNINGS)
-    {
-        list(heading, &items);
+    let others = class.unsettled().filter(|question| question.topic != Topic::Warning);
+    for (topic, own) in &others.chunk_by(|question| question.topic) {
+        list(topic.heading(), &own.map(|question| question.message.clone()).collect::<Vec<_>>());
     }
     summary + "\n" + &next_steps(class, results)
 }

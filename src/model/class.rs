@@ -2,15 +2,13 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::question::{self, Question, QuestionItem, QuestionList};
 use super::{Adjustment, Note, Points, Status};
 
 pub const CLASS_FORMAT: u32 = 2;
-/// The heading of the first of a class's questions.
-pub const WARNINGS: &str = "Warnings";
-/// Follows a number, as a reason for leaving a gradebook's cell alone.
-pub const NOT_ASSESSED_YET: &str = "points are not assessed yet";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Class {
@@ -32,6 +30,10 @@ pub struct Class {
     pub unnamed_failures: Vec<Cluster>,
     /// Most similar first.
     pub similarity: Vec<SimilarPair>,
+    /// Three or more submissions that are nearly identical, by their names in `similarity`. The
+    /// largest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub similar_groups: Vec<Vec<String>>,
     /// What differs from the results that these replaced.
     pub changes: Vec<ScoreChange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -42,49 +44,61 @@ pub struct Class {
     /// Given when feedback is packed for upload.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub feedback: Option<FeedbackSummary>,
-    /// Those of `questions` that staff have settled, as `HEADING: ITEM`.
+    /// The keys of the questions that staff have settled.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub settled: Vec<String>,
 }
 
 impl Class {
-    /// What a person should look at that is not about one graded student, as lists with headings.
-    pub fn questions(&self) -> Vec<(&'static str, Vec<String>)> {
-        let mut lists = vec![
-            (WARNINGS, self.info.warnings.clone()),
-            ("Entries that belong to no student", self.info.not_understood.clone()),
-            ("On the roster, with no submission", self.info.no_submission.clone()),
-        ];
-        if let Some(gradebook) = &self.gradebook {
-            // Until marking begins that would be everyone, so they are counted and not listed.
-            let left_alone =
-                gradebook.left_alone.iter().filter(|why| !why.ends_with(NOT_ASSESSED_YET));
-            lists.extend([
-                ("In the gradebook, with no submission", gradebook.no_submission.clone()),
-                ("Submitted, but not in the gradebook", gradebook.no_student.clone()),
-                ("Left as they were in the gradebook", left_alone.cloned().collect()),
-            ]);
-        }
-        lists.extend(
-            self.feedback.as_ref().map(|f| ("Left out of the feedback", f.left_out.clone())),
-        );
-        lists
+    /// In order of topic.
+    fn all_questions(&self) -> Vec<&Question> {
+        let gradebook = self.gradebook.iter().flat_map(|gradebook| &gradebook.questions);
+        let feedback = self.feedback.iter().flat_map(|feedback| &feedback.questions);
+        let all = self.info.questions.iter().chain(gradebook).chain(feedback);
+        // Until marking begins that would be everyone, so they are counted and not listed.
+        let listed = all.filter(|question| question.code != Question::UNMARKED);
+        listed.sorted_by_key(|question| question.topic).collect()
     }
 
-    /// The same, without those that are settled, and without empty lists.
+    /// Those that staff have not settled, in order of topic.
+    pub fn unsettled(&self) -> impl Iterator<Item = &Question> {
+        let all = self.all_questions().into_iter();
+        all.filter(|question| question.settled_by(&self.settled).is_none())
+    }
+
+    /// Their messages, under a heading for each topic.
     pub fn open_questions(&self) -> Vec<(&'static str, Vec<String>)> {
-        let mut lists = self.questions();
-        for (heading, items) in &mut lists {
-            items.retain(|item| !self.settled.contains(&format!("{heading}: {item}")));
-        }
-        lists.retain(|(_, items)| !items.is_empty());
+        let topics = self.unsettled().chunk_by(|question| question.topic);
+        let lists = topics.into_iter();
         lists
+            .map(|(topic, own)| (topic.heading(), own.map(|q| q.message.clone()).collect()))
+            .collect()
+    }
+
+    /// Settled ones included.
+    pub fn question_lists(&self) -> Vec<QuestionList<'_>> {
+        let topics = self.all_questions().into_iter().chunk_by(|question| question.topic);
+        let lists = topics.into_iter().map(|(topic, own)| {
+            let items = own.map(|question| QuestionItem {
+                key: question.key(),
+                message: &question.message,
+                settled_by: question.settled_by(&self.settled),
+            });
+            QuestionList { heading: topic.heading(), items: items.collect() }
+        });
+        lists.collect()
+    }
+
+    pub fn questions(&self) -> Vec<(&'static str, Vec<&str>)> {
+        let lists = self.question_lists().into_iter();
+        lists
+            .map(|list| (list.heading, list.items.iter().map(|item| item.message).collect()))
+            .collect()
     }
 
     /// How many graded students have points that nobody has given yet.
     pub fn unassessed(&self) -> usize {
-        let students = self.students.iter();
-        students.filter(|s| s.score.is_some() && s.unassessed_points > Points::ZERO).count()
+        self.students.iter().filter(|s| s.score.is_some() && s.awaits_marking()).count()
     }
 }
 
@@ -111,10 +125,11 @@ pub struct ClassInfo {
     /// The late policy in words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub late_policy: Option<String>,
-    /// Entries of the download that belong to no student.
-    pub not_understood: Vec<String>,
-    /// Students on the roster who have no submission.
-    pub no_submission: Vec<String>,
+    /// Warnings, entries of the download that belong to no student, and students on the roster who
+    /// have no submission.
+    #[serde(flatten, with = "question::of_class")]
+    pub questions: Vec<Question>,
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
@@ -222,6 +237,20 @@ pub struct Student {
 }
 
 impl Student {
+    /// The code of the note that a manual criterion's points come from comments alone.
+    pub const PROVISIONAL: &str = "provisional";
+    /// The code of the note that the score is of other work than the student's resubmission.
+    pub const RESUBMISSION_WAITS: &str = "resubmission-not-graded";
+
+    pub fn has_note(&self, code: &str) -> bool {
+        self.notes.iter().any(|note| note.code == code)
+    }
+
+    /// Whether staff have yet to give a manual criterion its points.
+    pub fn awaits_marking(&self) -> bool {
+        self.unassessed_points > Points::ZERO || self.has_note(Student::PROVISIONAL)
+    }
+
     pub fn needs_review(&self) -> bool {
         self.notes.iter().any(|note| note.review)
     }
@@ -235,7 +264,7 @@ pub enum AdjustmentKind {
     Staff,
     /// Brings the total to the score that staff set, which this holds with their reason.
     FixedScore(Adjustment),
-    /// Keeps the total between 0 and the maximum.
+    /// Keeps the total from falling below 0, or from passing a cap.
     Clamp,
 }
 
@@ -262,6 +291,9 @@ pub struct Cluster {
     /// The message that the first of the students got.
     pub message: String,
     pub students: Vec<String>,
+    /// The points that it cost these students together.
+    #[serde(default)]
+    pub cost: Points,
 }
 
 /// A student whose work gains over half the points by a fix of a few lines.
@@ -303,13 +335,10 @@ pub struct GradebookSummary {
     /// What scores were scaled to, when that is known.
     pub out_of: Option<Points>,
     pub filled: usize,
-    /// Rows that no submission belongs to.
-    pub no_submission: Vec<String>,
-    /// Submissions that no row belongs to.
-    pub no_student: Vec<String>,
-    /// Other students whose cell was not filled, each with the reason.
-    pub left_alone: Vec<String>,
-    /// What to mind when uploading it.
+    /// Rows and submissions that have no counterpart, and other cells that were not filled.
+    #[serde(flatten, with = "question::of_gradebook")]
+    pub questions: Vec<Question>,
+    /// Where in the platform it goes, and what to mind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
     /// How many comments were entered, if they were asked for and the export has their column.
@@ -323,12 +352,15 @@ pub struct FeedbackSummary {
     /// There is no archive when this is 0.
     pub files: usize,
     /// Students who get no file, each with the reason.
-    pub left_out: Vec<String>,
+    #[serde(flatten, with = "question::of_feedback")]
+    pub questions: Vec<Question>,
 }
 
 /// The sources of a pair, for showing side by side.
 pub struct PairComparison<'a> {
     pub pair: &'a SimilarPair,
+    /// For the students' names.
+    pub class: &'a Class,
     pub sides: [Vec<MarkedFile>; 2],
 }
 

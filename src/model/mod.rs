@@ -14,6 +14,7 @@ mod limits;
 mod matching;
 mod note;
 mod points;
+mod question;
 mod report;
 mod run;
 mod test;
@@ -35,6 +36,7 @@ pub use limits::Limits;
 pub use matching::{Amount, Matching, Mode};
 pub use note::Note;
 pub use points::{Credit, Points};
+pub use question::{Question, Topic};
 pub use report::{
     Adjustment, CaseReport, CriterionReport, Mistake, REPORT_FORMAT, Reason, Report, Status,
     Verdict,

@@ -131,6 +131,10 @@ pub struct ScorePolicy {
     pub comments: Vec<Comment>,
     /// For staff.
     pub notes: Vec<Note>,
+    /// A bonus or extra credit can take the score above the maximum. Records without this field were
+    /// capped, and stay so.
+    #[serde(default)]
+    pub may_pass_maximum: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

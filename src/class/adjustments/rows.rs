@@ -34,7 +34,7 @@ pub fn apply(
     let table = Export::parse(path, bytes, "student,points,reason", rate)?.table;
     let mut warnings = Vec::new();
     let columns = Columns::find(&table, criteria, &mut warnings)?;
-    let maximum: Points = criteria.iter().map(|criterion| criterion.max_score).sum();
+    let maximum = crate::class::score::highest_score(criteria);
     for matched in students.match_rows(&table)? {
         let refuse = |(message, help): Problem| table.error(matched.row, message).help(help);
         let changes = read_row(&table, matched.row, &columns, criteria)?;

@@ -9,10 +9,10 @@ use zip::write::SimpleFileOptions;
 use super::comment::in_words;
 use crate::class::gradebook::Gradebook;
 use crate::class::record::student_report;
-use crate::model::{Class, Fault, FeedbackSummary, Report, Student};
+use crate::model::{Class, Fault, FeedbackSummary, Question, Report, Student, Topic};
 use crate::report::{self, html};
 use crate::results::{ResultsReader, ResultsWriter, StudentRecord};
-use crate::submission::platform::{self, FeedbackFile, FileForm, Recipient};
+use crate::submission::platform::{self, FeedbackFile, FileForm, LeftOut, Recipient};
 
 /// Of the lines that a comment is on, plain text quotes this many.
 const MAX_QUOTED_LINES: usize = 8;
@@ -36,6 +36,7 @@ pub fn pack(
         let own_id = is_own_id.then_some(student.person.id.as_str());
         let recipient = Recipient {
             id: ids.as_ref().map_or(own_id, |ids| ids[index]),
+            group: student.group.as_deref(),
             name: student.person.name.as_deref(),
             download_entry: student.download_entry.as_deref(),
             folder: &student.folder,
@@ -44,7 +45,7 @@ pub fn pack(
             Ok(FeedbackFile { path, form }) => {
                 files.entry(path).or_insert((form, Vec::new())).1.push(student);
             }
-            Err(why) => summary.left_out.push(format!("{}: {why}", student.person)),
+            Err(why) => summary.questions.push(left_out(student, why)),
         }
     }
     writer.write_feedback(|file| {
@@ -55,9 +56,7 @@ pub fn pack(
                     add(&mut archive, path, &contents(*form, &report, &record)?)?;
                     summary.files += 1;
                 }
-                Err(why) => {
-                    summary.left_out.extend(students.iter().map(|s| format!("{}: {why}", s.person)))
-                }
+                Err(why) => summary.questions.extend(students.iter().map(|s| left_out(s, why))),
             }
         }
         Ok(archive.finish().map(drop)?)
@@ -65,11 +64,20 @@ pub fn pack(
     Ok(summary)
 }
 
-fn is_final(student: &Student) -> Result<(), &'static str> {
-    match student {
-        Student { has_conflict: true, .. } => Err("markers disagree"),
-        Student { faulted: true, .. } => Err("whymark failed on this work"),
-        _ => Ok(()),
+fn left_out(Student { person, .. }: &Student, (code, why): LeftOut) -> Question {
+    let code = format!("feedback-{code}");
+    Question::new(Topic::LeftOutOfFeedback, &code, &person.id, format!("{person}: {why}"))
+}
+
+fn is_final(student: &Student) -> Result<(), LeftOut> {
+    if student.has_conflict {
+        Err(("conflict", "markers disagree"))
+    } else if student.faulted {
+        Err(("fault", "whymark failed on this work"))
+    } else if student.has_note(Student::RESUBMISSION_WAITS) {
+        Err(("resubmission", "their resubmission is not graded yet"))
+    } else {
+        Ok(())
     }
 }
 
@@ -77,21 +85,22 @@ fn is_final(student: &Student) -> Result<(), &'static str> {
 fn shared_report(
     students: &[&Student],
     reader: &ResultsReader,
-) -> Result<(Report, StudentRecord), &'static str> {
+) -> Result<(Report, StudentRecord), LeftOut> {
     let mut shared: Option<(Report, StudentRecord)> = None;
     for student in students {
-        let missing = "their record is missing, or of release 1; regrade the class";
+        let missing = ("no-record", "their record is missing, or of release 1; regrade the class");
         let record = reader.record(&student.folder).ok_or(missing)?;
         let mut report = student_report(&record).ok_or(missing)?;
         if students.len() > 1 {
             report.submission = student.group.clone().unwrap_or_default();
         }
         if shared.as_ref().is_some_and(|(other, _)| *other != report) {
-            return Err("the group would share one file, and its members' reports differ");
+            let why = "the group would share one file, and its members' reports differ";
+            return Err(("reports-differ", why));
         }
         shared = Some((report, record));
     }
-    shared.ok_or("nobody is named")
+    shared.ok_or(("nobody", "nobody is named"))
 }
 
 fn add(archive: &mut ZipWriter<impl Write + Seek>, path: &str, contents: &[u8]) -> io::Result<()> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::class::record::student_report;
-use crate::model::{Class, Comment, Points, Report};
+use crate::model::{Class, Comment, Points, Report, Student};
 use crate::results::ResultsReader;
 use crate::text;
 
@@ -17,7 +17,8 @@ pub type FeedbackComments = BTreeMap<String, String>;
 
 /// Adds those that `comments` lacks.
 pub fn add_comments(class: &Class, reader: &ResultsReader, comments: &mut FeedbackComments) {
-    for student in class.students.iter().filter(|student| !student.faulted) {
+    let is_current = |s: &&Student| !s.faulted && !s.has_note(Student::RESUBMISSION_WAITS);
+    for student in class.students.iter().filter(is_current) {
         if !comments.contains_key(&student.person.id)
             && let Some(report) = reader.record(&student.folder).as_ref().and_then(student_report)
         {
@@ -43,14 +44,17 @@ fn summary(report: &Report) -> String {
     }];
     lines.extend(report.fault.clone());
     for criterion in report.criteria.iter().filter(|_| report.score.is_some()) {
-        let is_unmarked = criterion.manual && criterion.unassessed_points > Points::ZERO;
-        let points = match is_unmarked {
-            true => "not marked yet".to_owned(),
-            false => format!("{} of {}", criterion.score, criterion.max_score),
+        let extra = if criterion.extra_credit { " extra" } else { "" };
+        let points = if criterion.manual && criterion.unassessed_points > Points::ZERO {
+            "not marked yet".to_owned()
+        } else {
+            format!("{} of {}{extra}", criterion.score, criterion.max_score)
         };
         let note = criterion.note.as_ref().map(|note| format!(". {note}")).unwrap_or_default();
         lines.push(format!("{}: {points}{note}", criterion.name));
     }
+    let provisional = report.notes.iter().filter(|note| note.code == Student::PROVISIONAL);
+    lines.extend(provisional.map(|note| note.message.clone()));
     let is_comment =
         |reason: &String| report.comments.iter().any(|comment| comment.text == *reason);
     let adjustments = report.adjustments.iter().filter(|change| !is_comment(&change.reason));

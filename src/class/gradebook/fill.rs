@@ -10,12 +10,18 @@ use crate::class::identity::rate_header;
 use crate::class::matching::Match;
 use crate::class::timing::SUBMITTED_TITLES;
 use crate::model::{
-    AuthorError, Class, GradebookSummary, NOT_ASSESSED_YET, Person, Points, Student,
+    AuthorError, Class, GradebookSummary, Person, Points, Question, Student, Topic,
 };
 use crate::submission::SubmissionRef;
-use crate::submission::platform::{Export, ScoreColumn};
+use crate::submission::platform::{AboveMaximum, Export, ScoreColumn};
 use crate::submission::table::{Row, normalize, parse_number};
 use crate::{disk, text};
+
+const OWN_TABLE_ADVICE: &str =
+    "No platform's export was recognised in it, so import it wherever your table came from.";
+
+/// A stable code, and the reason in words.
+type LeftAlone = (&'static str, String);
 
 pub struct Gradebook {
     pub export: Export,
@@ -116,9 +122,10 @@ impl Gradebook {
         let mut summary = GradebookSummary {
             column: self.export.table.header.get(self.column.index).to_owned(),
             out_of: out_of.or(self.column.maximum),
-            advice: self.export.layout.upload_advice.map(str::to_owned),
+            advice: Some(self.export.layout.upload_advice.unwrap_or(OWN_TABLE_ADVICE).to_owned()),
             ..GradebookSummary::default()
         };
+        let mut questions = Vec::new();
         let mut matched: Vec<Vec<&Student>> = vec![Vec::new(); people.len()];
         let mut is_ambiguous = vec![false; people.len()];
         let submitters: Vec<Submitter> = class.students.iter().map(submitter).collect();
@@ -127,15 +134,20 @@ impl Gradebook {
             match found {
                 _ if self.students.is_group(&student.person) => {
                     let why = "a group; give the worksheet as --roster too, to name its members";
-                    summary.left_alone.push(format!("{}: {why}", student.person));
+                    questions
+                        .push(left_alone(&student.person, ("gradebook-group", why.to_owned())));
                 }
                 Match::One(index) => matched[index].push(student),
-                Match::Nobody => summary.no_student.push(student.person.to_string()),
+                Match::Nobody => questions.push(unmatched(
+                    Topic::NotInGradebook,
+                    "not-in-gradebook",
+                    &student.person,
+                )),
                 Match::Several(indices) => {
                     indices.iter().for_each(|&index| is_ambiguous[index] = true);
                     let rows = text::list(indices.iter().map(|&index| &people[index]), "or");
                     let why = format!("cannot be told from a namesake; might be {rows}");
-                    summary.left_alone.push(format!("{}: {why}", student.person));
+                    questions.push(left_alone(&student.person, ("gradebook-namesake", why)));
                 }
             }
         }
@@ -146,12 +158,16 @@ impl Gradebook {
             let mut cells = BTreeMap::new();
             match self.score(row, students, summary.out_of) {
                 _ if students.is_empty() && is_ambiguous[index] => {}
-                _ if students.is_empty() => summary.no_submission.push(person.to_string()),
+                _ if students.is_empty() => {
+                    questions.push(unmatched(Topic::OnlyInGradebook, "only-in-gradebook", person))
+                }
                 Ok(score) => {
+                    let (score, warning) = self.as_platform_takes(score, person);
+                    questions.extend(warning);
                     cells.insert(self.column.index, score.to_string().replace('.', decimal_mark));
                     summary.filled += 1;
                 }
-                Err(why) => summary.left_alone.push(format!("{person}: {why}")),
+                Err(why) => questions.push(left_alone(person, why)),
             }
             // Any other row keeps its comment, since Moodle takes a blank cell as an order to erase it.
             if let ([student], Some(columns)) = (students.as_slice(), self.export.layout.comments)
@@ -165,7 +181,7 @@ impl Gradebook {
             }
             values.push((row, cells));
         }
-        (self.export.table.with_cells(&values), summary)
+        (self.export.table.with_cells(&values), GradebookSummary { questions, ..summary })
     }
 
     fn is_excused(&self, row: &Row) -> bool {
@@ -183,25 +199,57 @@ impl Gradebook {
         row: &Row,
         students: &[&Student],
         out_of: Option<Points>,
-    ) -> Result<Points, String> {
+    ) -> Result<Points, LeftAlone> {
+        let leave = |code, why: &str| Err((code, why.to_owned()));
         let [student] = students else {
             let ids = text::list(students.iter().map(|student| &student.person.id), "and");
-            return Err(format!("matches several submissions, {ids}"));
+            return leave("several-submissions", &format!("matches several submissions, {ids}"));
         };
         if self.is_excused(row) {
-            return Err("excused".to_owned());
+            return leave("excused", "excused");
         }
-        let score = student.score.ok_or("ungraded")?;
-        if student.outdated {
-            return Err("its only grade is of an earlier submission, spec or policy".to_owned());
+        let Some(score) = student.score else { return leave("ungraded", "ungraded") };
+        if student.outdated || student.has_note(Student::RESUBMISSION_WAITS) {
+            return leave("outdated", "its only grade is of an earlier submission, spec or policy");
         }
         if student.has_conflict {
-            return Err("markers disagree".to_owned());
+            return leave("conflict", "markers disagree");
         }
         if student.unassessed_points > Points::ZERO {
-            return Err(format!("{} {NOT_ASSESSED_YET}", student.unassessed_points));
+            let why = format!("{} points are not assessed yet", student.unassessed_points);
+            return leave(Question::UNMARKED, &why);
         }
-        Ok(out_of.map_or(score, |out_of| scaled(score, student.max_score, out_of)))
+        if student.awaits_marking() {
+            return leave(Question::UNMARKED, "has comments, but is not marked yet");
+        }
+        let score = out_of.map_or(score, |out_of| scaled(score, student.max_score, out_of));
+        match self.column.maximum {
+            // This is no bonus, so the maximum must not be entered in its place.
+            Some(maximum)
+                if self.export.layout.above_maximum == AboveMaximum::Skipped
+                    && score > maximum
+                    && out_of > Some(maximum) =>
+            {
+                leave("out-of-too-large", &format!("{score} is above {maximum}; check --out-of"))
+            }
+            _ => Ok(score),
+        }
+    }
+
+    /// The score to enter, and a warning if the platform will not keep all of it.
+    fn as_platform_takes(&self, score: Points, person: &Person) -> (Points, Option<Question>) {
+        let Some(maximum) = self.column.maximum.filter(|maximum| score > *maximum) else {
+            return (score, None);
+        };
+        let (entered, outcome) = match self.export.layout.above_maximum {
+            AboveMaximum::Taken => return (score, None),
+            AboveMaximum::Capped => {
+                (score, "keeps the rest only if the item can exceed its maximum")
+            }
+            AboveMaximum::Skipped => (maximum, "takes no more, so the maximum was entered"),
+        };
+        let message = format!("{person} has {score} of {maximum}; the platform {outcome}");
+        (entered, Some(Question::warning("above-maximum", &person.id, message)))
     }
 
     /// Follows the file's own numbers. If it has none, semicolons imply decimal commas.
@@ -210,6 +258,14 @@ impl Gradebook {
         let decimal = values.find(|v| v.contains(['.', ',']) && parse_number(v).is_ok());
         decimal.map_or(self.export.table.separator == ';', |value| value.contains(','))
     }
+}
+
+fn unmatched(topic: Topic, code: &str, person: &Person) -> Question {
+    Question::new(topic, code, &person.id, person.to_string())
+}
+
+fn left_alone(person: &Person, (code, why): LeftAlone) -> Question {
+    Question::new(Topic::LeftInGradebook, code, &person.id, format!("{person}: {why}"))
 }
 
 pub fn scaled(score: Points, maximum: Points, out_of: Points) -> Points {

@@ -72,7 +72,9 @@ fn read_gradebook(table: &mut Table) -> Option<GradebookLayout> {
         let labels = ["last name", "first name", "username", "student id"];
         (0..leading).zip(labels).for_each(|(column, label)| table.label(column, label));
     }
-    Some(GradebookLayout { score_columns, comments, ..GradebookLayout::default() })
+    let upload_advice =
+        Some("In Blackboard's Grade Center, choose \"Work Offline\" and then \"Upload\".");
+    Some(GradebookLayout { score_columns, comments, upload_advice, ..GradebookLayout::default() })
 }
 
 /// The title and the annotation of a column that has an id.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::feedback::{FeedbackUpload, NOT_IN_DOWNLOAD, page_in};
 use super::interface::{
-    DownloadListing, DownloadResult, GradebookLayout, Platform, is_number, latest_attempt,
-    maximum_after_colon,
+    AboveMaximum, DownloadListing, DownloadResult, GradebookLayout, Platform, is_number,
+    latest_attempt, maximum_after_colon,
 };
 use crate::model::{Note, Person};
 use crate::submission::datetime::{DayOrder, ParsedTime, looks_like_a_time};
@@ -61,7 +61,9 @@ fn read_gradebook(table: &mut Table) -> Option<GradebookLayout> {
         };
         label.into_iter().for_each(|label| table.label(column, label));
     }
-    Some(layout)
+    let upload_advice =
+        Some("In Brightspace, open Grades, and under \"Enter Grades\" choose \"Import\".");
+    Some(GradebookLayout { upload_advice, above_maximum: AboveMaximum::Capped, ..layout })
 }
 
 fn read_download(items: &[DownloadItem]) -> DownloadResult {

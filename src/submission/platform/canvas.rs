@@ -62,7 +62,8 @@ fn read_gradebook(table: &mut Table) -> Option<GradebookLayout> {
     if let Some(name) = table.column(&["student"]) {
         table.label(name, "full name");
     }
-    Some(GradebookLayout { download_id_column: Some(id_column), ..layout })
+    let upload_advice = Some("In Canvas, open the course's Grades and choose \"Import\".");
+    Some(GradebookLayout { download_id_column: Some(id_column), upload_advice, ..layout })
 }
 
 fn is_points_possible(row: &Row) -> bool {

@@ -3,7 +3,9 @@
 use crate::submission::names;
 
 /// The file for one student, or why the platform could not deliver it.
-pub type FileChoice = Result<FeedbackFile, &'static str>;
+pub type FileChoice = Result<FeedbackFile, LeftOut>;
+/// A stable code, and the reason in words.
+pub type LeftOut = (&'static str, &'static str);
 
 pub struct FeedbackUpload {
     /// `None` when the platform takes no files in bulk.
@@ -18,6 +20,8 @@ pub struct Recipient<'a> {
     /// The id that the platform's downloads use for the student alone, if it is known.
     pub id: Option<&'a str>,
     pub name: Option<&'a str>,
+    /// The group that shares their submission.
+    pub group: Option<&'a str>,
     /// See [`SubmissionRef::download_entry`](crate::submission::SubmissionRef).
     pub download_entry: Option<&'a str>,
     /// The student's folder in the results.
@@ -59,7 +63,8 @@ pub struct CommentColumns {
     pub format: Option<(usize, &'static str)>,
 }
 
-pub(super) const NOT_IN_DOWNLOAD: &str = "the download has no file of theirs to attach it to";
+pub(super) const NOT_IN_DOWNLOAD: LeftOut =
+    ("no-file", "the download has no file of theirs to attach it to");
 
 /// For a platform that takes no feedback in bulk.
 pub(super) const BY_FOLDER: FeedbackUpload = FeedbackUpload {

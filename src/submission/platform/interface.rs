@@ -54,8 +54,20 @@ pub struct GradebookLayout {
     /// Set when the export may say when each student submitted, and give them their own deadlines.
     pub deadlines: Option<DeadlineColumns>,
     pub comments: Option<CommentColumns>,
-    /// What to mind when uploading the filled-in export.
+    /// Where in the platform the filled-in export goes, and what to mind.
     pub upload_advice: Option<&'static str>,
+    pub above_maximum: AboveMaximum,
+}
+
+/// What a platform's importer does with a score above the column's maximum.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum AboveMaximum {
+    #[default]
+    Taken,
+    /// Unless the column is set to allow more.
+    Capped,
+    /// The student gets no grade at all.
+    Skipped,
 }
 
 pub struct DeadlineColumns {

@@ -13,9 +13,9 @@ pub(super) mod plain;
 use std::path::Path;
 
 pub use canvas::is_metadata_row;
-pub use feedback::{FeedbackFile, FileForm, Recipient};
+pub use feedback::{FeedbackFile, FileForm, LeftOut, Recipient};
 pub(super) use interface::DownloadListing;
-pub use interface::{GradebookLayout, Platform, ScoreColumn};
+pub use interface::{AboveMaximum, GradebookLayout, Platform, ScoreColumn};
 pub use moodle::participant_number;
 pub use plain::{PLAIN, score_columns as plain_score_columns};
 

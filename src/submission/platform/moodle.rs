@@ -13,8 +13,8 @@ use itertools::Itertools;
 
 use super::feedback::{CommentColumns, FeedbackUpload, FileChoice, Recipient, page_in};
 use super::interface::{
-    DeadlineColumns, DownloadListing, DownloadResult, GradebookLayout, Platform, RowStatus,
-    ScoreColumn, is_number, parse_maximum, typed_text_note,
+    AboveMaximum, DeadlineColumns, DownloadListing, DownloadResult, GradebookLayout, Platform,
+    RowStatus, ScoreColumn, is_number, parse_maximum, typed_text_note,
 };
 use crate::model::{Note, Person, Points};
 use crate::submission::datetime::{ParsedTime, looks_like_a_time};
@@ -40,15 +40,27 @@ pub const MOODLE: Platform = Platform {
     },
 };
 
-/// Moodle goes by the number alone, which it looks for after the first `_`.
+/// Ends a `download_entry` unless the download shows that its Moodle is 4.1 or later. Earlier ones
+/// skip a folder without this `_`, and later ones take both forms.
+const OLDER_FOLDER: &str = "_assignsubmission_file_";
+
+/// Moodle goes by the number alone, which it looks for after the first `_`. Where the download has a
+/// group's number, it takes every number for a group's.
 fn feedback_file(to: &Recipient) -> FileChoice {
-    let id = to.id.filter(|id| is_number(id));
-    let id = id.ok_or(
+    let newer_entry = to.download_entry.filter(|entry| !entry.ends_with(OLDER_FOLDER));
+    let ending =
+        if newer_entry.is_some() { OLDER_FOLDER.trim_end_matches('_') } else { OLDER_FOLDER };
+    let entry = to.download_entry.map(|entry| entry.trim_end_matches(OLDER_FOLDER));
+    let is_group = |(name, _): &(&str, &str)| to.group.map(normalize) == Some(normalize(name));
+    let of_group = entry.and_then(|entry| entry.rsplit_once('_')).filter(is_group);
+    let own = to.id.map(|id| (to.name.unwrap_or("Participant"), id));
+    let (name, id) = of_group.or(own).filter(|(_, id)| is_number(id)).ok_or((
+        "no-number",
         "their own number in Moodle is not known; give a worksheet that lists them as --gradebook",
-    )?;
-    let name = to.name.unwrap_or("Participant").replace('_', " ");
+    ))?;
     // Moodle skips what begins with one of these.
-    Ok(page_in(&format!("{}_{id}_assignsubmission_file", name.trim_start_matches(['.', '~']))))
+    let name = name.trim_start_matches(['.', '~']).replace('_', " ");
+    Ok(page_in(&format!("{name}_{id}{ending}")))
 }
 
 /// The last column, if it follows the time of grading.
@@ -87,7 +99,8 @@ const GROUP_TITLES: [&str; 10] = [
     "グループ",
 ];
 const SUBMITTED: &str = "last modified (submission)";
-const UPLOAD_ADVICE: &str = "Moodle skips a row whose grade changed more recently than this \
+const UPLOAD_ADVICE: &str = "In Moodle, among the assignment's grading actions, choose \
+    \"Upload grading worksheet\". Moodle skips a row whose grade changed more recently than this \
     worksheet, so after an earlier upload, download the worksheet again and use that. An \
     old worksheet also erases the comments that were typed into Moodle since.";
 
@@ -164,6 +177,7 @@ fn read_gradebook(table: &mut Table) -> Option<GradebookLayout> {
         deadlines: Some(DeadlineColumns { due, statuses: read_statuses(table, status) }),
         comments: comment_column(table).map(|text| CommentColumns { text, format: None }),
         upload_advice: Some(UPLOAD_ADVICE),
+        above_maximum: AboveMaximum::Skipped,
     })
 }
 
@@ -243,6 +257,8 @@ fn students_share_one_word(owners: Vec<&Person>) -> bool {
 fn read_download(items: &[DownloadItem]) -> DownloadResult {
     let mut listing = DownloadListing::default();
     let mut students: BTreeMap<String, SubmissionRef> = BTreeMap::new();
+    let is_newer = items.iter().any(|item| item.name.ends_with(OLDER_FOLDER.trim_end_matches('_')));
+    let ending = if is_newer { "" } else { OLDER_FOLDER };
     for item in items {
         let Some((student, plugin)) = item.name.split_once("_assignsubmission_") else {
             listing.unrecognised.push(item.name.clone());
@@ -257,7 +273,7 @@ fn read_download(items: &[DownloadItem]) -> DownloadResult {
         };
         let submission =
             students.entry(owner.id.clone()).or_insert_with(|| SubmissionRef::new(owner));
-        submission.download_entry = Some(student.to_owned());
+        submission.download_entry = Some(format!("{student}{ending}"));
         match plugin.split_once('_').unwrap_or((plugin, "")) {
             ("file", name) => submission.entries.extend(item.contents(name)),
             _ => submission.notes = vec![typed_text_note()],

@@ -140,13 +140,7 @@ fn a_moodle_groups_number_is_never_taken_for_a_students() {
     );
     assert!(!course.path("results/feedback.zip").exists());
     course.whymark("regrade results --roster ws.csv").exits(0);
-    assert_eq!(
-        names(&course),
-        [
-            "Al Roe_2_assignsubmission_file/report.html",
-            "Jo Doe_1_assignsubmission_file/report.html"
-        ]
-    );
+    assert_eq!(names(&course), ["Red_3_assignsubmission_file/report.html"]);
 }
 
 #[test]

@@ -66,8 +66,10 @@ fn adjustments_and_manual_marks_survive_regrades() {
         "student,criterion,points,score,reason\nann,style,8.5,,Clear names\nann,,5,,Found a slip in the handout\n\
          bo,Style,,,\nbo,,-2.25,,No header comment\ncy,,,70,Shown in person\n",
     );
+    course.grade("").exits(0);
+    assert_eq!(course.scores(), "ann=113.5 bo=37.75 cy=70");
     for _ in 0..2 {
-        course.grade("").exits(0);
+        course.grade("--cap-at-maximum").exits(0);
         assert_eq!(course.scores(), "ann=110 bo=37.75 cy=70");
     }
     let report = course.json("results/students/ann/report.json");
