@@ -6,22 +6,7 @@ use itertools::Itertools;
 use tree_sitter::Node;
 
 use super::file::ParsedFile;
-
-const CLASSES: [&str; 6] = [
-    "class_definition",
-    "class_declaration",
-    "interface_declaration",
-    "enum_declaration",
-    "record_declaration",
-    "annotation_type_declaration",
-];
-const FUNCTIONS: [&str; 5] = [
-    "function_definition",
-    "function_declaration",
-    "method_definition",
-    "method_declaration",
-    "constructor_declaration",
-];
+use super::tables::{self, NameKind, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DeclarationKind {
@@ -54,7 +39,7 @@ pub fn declarations(file: &ParsedFile) -> Vec<Declaration> {
             continue;
         }
         classes.retain(|(end, _)| *end > node.start_byte());
-        let Some((kind, name)) = name_of(node) else { continue };
+        let Some((kind, name)) = name_of(node, tables::of(file.dialect())) else { continue };
         let is_wrapper =
             |outer: &Node| ["decorated_definition", "expression_statement"].contains(&outer.kind());
         let whole = node.parent().filter(is_wrapper).unwrap_or(node);
@@ -77,18 +62,16 @@ pub fn declarations(file: &ParsedFile) -> Vec<Declaration> {
     found
 }
 
-fn name_of(node: Node<'_>) -> Option<(DeclarationKind, Node<'_>)> {
-    let (kind, name) = match node.kind() {
-        kind if CLASSES.contains(&kind) => (DeclarationKind::Class, Some(node)),
-        kind if FUNCTIONS.contains(&kind) => (DeclarationKind::Function, Some(node)),
-        "field_declaration" => (DeclarationKind::Variable, node.child_by_field_name("declarator")),
-        "assignment" => {
-            let name = node.child_by_field_name("left").filter(|left| left.kind() == "identifier");
-            return Some((DeclarationKind::Variable, name?));
-        }
-        _ => return None,
+fn name_of<'t>(node: Node<'t>, table: &Table) -> Option<(DeclarationKind, Node<'t>)> {
+    let row = table.rows(node.kind()).find(|row| row.is_listed)?;
+    let kind = match row.kind {
+        NameKind::Class => DeclarationKind::Class,
+        NameKind::Function => DeclarationKind::Function,
+        _ => DeclarationKind::Variable,
     };
-    Some((kind, name?.child_by_field_name("name")?))
+    let target = node.child_by_field_name(row.field)?;
+    let name = target.child_by_field_name("name").unwrap_or(target);
+    (kind != DeclarationKind::Variable || name.kind() == "identifier").then_some((kind, name))
 }
 
 fn signature(file: &ParsedFile, node: Node<'_>, end: usize) -> String {

@@ -64,6 +64,16 @@ impl ParsedFile {
     /// The text with comments and literals turned to spaces, but for the code that is interpolated
     /// in strings. Every byte offset and line stays put.
     pub fn code(&self) -> String {
+        let bytes = self.text.as_bytes();
+        let mut code: Vec<u8> = bytes.iter().map(|&b| if b == b'\n' { b } else { b' ' }).collect();
+        for token in self.code_tokens().iter().filter(|token| token.kind != Kind::Literal) {
+            code[token.span.clone()].copy_from_slice(&bytes[token.span.clone()]);
+        }
+        String::from_utf8_lossy(&code).into_owned()
+    }
+
+    /// Every token, and after each string those of the code that is interpolated in it.
+    pub(super) fn code_tokens(&self) -> Vec<Token> {
         let tokenizer = self.tokenizer();
         let mut interpolated = Vec::new();
         for node in self.nodes().filter(|node| INTERPOLATIONS.contains(&node.kind())) {
@@ -74,12 +84,10 @@ impl ParsedFile {
                 }
             }
         }
-        let bytes = self.text.as_bytes();
-        let mut code: Vec<u8> = bytes.iter().map(|&b| if b == b'\n' { b } else { b' ' }).collect();
-        for token in self.tokens.iter().chain(&interpolated).filter(|t| t.kind != Kind::Literal) {
-            code[token.span.clone()].copy_from_slice(&bytes[token.span.clone()]);
-        }
-        String::from_utf8_lossy(&code).into_owned()
+        interpolated.extend(self.tokens.iter().cloned());
+        interpolated.sort_by_key(|token| token.span.start);
+        interpolated.dedup_by_key(|token| token.span.start);
+        interpolated
     }
 
     fn tokenizer(&self) -> Tokenizer<'_> {

@@ -1,5 +1,6 @@
 //! Source code as a syntax tree, tokens, imports and small edits.
 
+mod bindings;
 mod constructs;
 mod declarations;
 mod dialect;
@@ -7,12 +8,14 @@ pub mod edits;
 mod file;
 mod grammar;
 mod imports;
+pub mod names;
+mod nodes;
+mod program;
 pub mod recursion;
 mod source_tree;
 mod tables;
 mod token;
 mod tree;
-mod variables;
 
 pub use declarations::{Declaration, DeclarationKind, declarations};
 pub use dialect::Dialect;

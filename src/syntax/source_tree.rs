@@ -1,9 +1,12 @@
 //! A syntax tree that owns its text, and whose nodes know their parents.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
+use super::bindings::Bindings;
 use super::dialect::Dialect;
 use super::file::ParsedFile;
+use super::tables::NameKind;
 
 /// Edits take time in proportion to the square of these, at worst.
 const MAX_BYTES: usize = 64 << 10;
@@ -14,6 +17,17 @@ pub struct SourceTree {
     pub dialect: Dialect,
     /// Parents first, without comments.
     nodes: Vec<NodeData>,
+    variables: Vec<DeclaredVariable<usize>>,
+}
+
+/// The nodes of a variable's binding.
+#[derive(Clone, Copy)]
+pub struct DeclaredVariable<N> {
+    pub name: N,
+    pub declarator: N,
+    pub declaration: N,
+    pub scope: N,
+    pub is_parameter: bool,
 }
 
 struct NodeData {
@@ -39,9 +53,11 @@ impl SourceTree {
         let parsed = (text.len() <= MAX_BYTES).then(|| ParsedFile::new(path, text))?;
         let root = parsed.nodes().next().filter(|_| parsed.is_well_formed())?;
         let (mut nodes, mut open, mut cursor) = (Vec::new(), Vec::<usize>::new(), root.walk());
+        let mut indexes = HashMap::new();
         loop {
             let node = cursor.node();
             if !node.is_extra() {
+                indexes.insert(node.id(), nodes.len());
                 nodes.push(NodeData {
                     kind: node.kind().to_owned(),
                     field: cursor.field_name().unwrap_or_default().to_owned(),
@@ -59,8 +75,8 @@ impl SourceTree {
             }
             while !cursor.goto_next_sibling() {
                 let Some(closed) = open.pop() else {
-                    let dialect = parsed.dialect()?;
-                    return Some(SourceTree { text: text.to_owned(), dialect, nodes });
+                    let (dialect, variables) = (parsed.dialect()?, variables(&parsed, &indexes));
+                    return Some(SourceTree { text: text.to_owned(), dialect, nodes, variables });
                 };
                 // A comment after the last child is no part of the node.
                 nodes[closed].range.end =
@@ -77,6 +93,18 @@ impl SourceTree {
 
     pub fn nodes(&self) -> impl Iterator<Item = NodeRef<'_>> + Clone {
         self.root().descendants()
+    }
+
+    /// Each declaration of a variable or a parameter, in the order of the text.
+    pub fn variables(&self) -> impl Iterator<Item = DeclaredVariable<NodeRef<'_>>> {
+        let at = |index| NodeRef { tree: self, index };
+        self.variables.iter().map(move |variable| DeclaredVariable {
+            name: at(variable.name),
+            declarator: at(variable.declarator),
+            declaration: at(variable.declaration),
+            scope: at(variable.scope),
+            is_parameter: variable.is_parameter,
+        })
     }
 
     /// The smallest node that holds the range. An empty one must be strictly inside it.
@@ -100,6 +128,25 @@ impl SourceTree {
     pub fn line_end(&self, offset: usize) -> usize {
         self.text[offset..].find('\n').map_or(self.text.len(), |at| offset + at)
     }
+}
+
+/// `indexes` has the index of each node by its id.
+fn variables(parsed: &ParsedFile, indexes: &HashMap<usize, usize>) -> Vec<DeclaredVariable<usize>> {
+    let Bindings { scopes, all } = Bindings::of(parsed);
+    let index = |node: tree_sitter::Node| indexes.get(&node.id()).copied();
+    let variables = all.iter().filter(|binding| {
+        matches!(binding.kind, NameKind::Variable | NameKind::Parameter) && binding.object.is_none()
+    });
+    let indexed = variables.filter_map(|binding| {
+        Some(DeclaredVariable {
+            name: index(binding.name)?,
+            declarator: index(binding.declarator)?,
+            declaration: index(binding.declaration)?,
+            scope: index(scopes[binding.scope].node)?,
+            is_parameter: binding.kind == NameKind::Parameter,
+        })
+    });
+    indexed.collect()
 }
 
 impl PartialEq for NodeRef<'_> {

@@ -18,11 +18,13 @@ fn holds(rule: &str, files: &[(&str, &str)]) -> bool {
 
 #[test]
 fn an_unused_test_can_satisfy_a_rule_but_not_break_one_and_a_draft_can_do_neither() {
-    let with = |name| [PROGRAM, (name, "import unittest")];
-    assert!(holds("require.imports = ['unittest']", &with("tests/test_main.py")));
-    assert!(holds("forbid.imports = ['unittest']", &with("tests/test_main.py")));
-    assert!(!holds("require.imports = ['unittest']", &with("latest_old.py")));
-    assert!(holds("forbid.imports = ['unittest']", &with("latest_old.py")));
+    for name in ["tests/test_main.py", "latest_old.py"] {
+        let (test, draft) = ([PROGRAM, (name, "import unittest")], [PROGRAM, (name, "import os")]);
+        assert!(holds("require.imports = ['unittest']", &test), "{name}");
+        assert!(holds("forbid.imports = ['unittest']", &test), "{name}");
+        assert!(!holds("require.imports = ['os']", &draft), "{name}");
+        assert!(holds("forbid.imports = ['os']", &draft), "{name}");
+    }
 }
 
 #[test]

@@ -36,8 +36,8 @@ impl SourceJudge {
         own.map(|(path, _)| path.as_str()).collect()
     }
 
-    /// The student's code as it is built, so with `a.py.txt` and without a `.venv`. An
-    /// unused draft can neither break a rule nor satisfy one.
+    /// The student's code as it is built, so with `a.py.txt` and without a `.venv`. Files
+    /// that the program does not use are marked so, since some may be tests.
     fn sources<'a>(&self, files: &'a Files, project: Option<&Project>) -> Vec<Source<'a>> {
         let unused: BTreeSet<&String> = project.iter().flat_map(|p| p.unused_drafts()).collect();
         let read = |(path, saved): (&'a String, &Bytes)| {
@@ -47,17 +47,10 @@ impl SourceJudge {
             let is_code = syntax::is_source(path) || project.is_some_and(is_like_entry);
             let is_replaced = self.replaced.contains(path.rsplit('/').next().unwrap_or(path))
                 || project.is_some_and(|project| project.is_instructors(path));
-            let is_unused = unused.contains(path);
-            let is_read = !is_unused || is_test(path);
-            (is_code && !is_replaced && is_read).then(|| Source::new(path, saved, is_unused))
+            (is_code && !is_replaced).then(|| Source::new(path, saved, unused.contains(path)))
         };
         files.iter().filter_map(read).collect()
     }
-}
-
-fn is_test(path: &str) -> bool {
-    path.contains("Test")
-        || path.split(|c: char| !c.is_alphabetic()).any(|word| word.starts_with("test"))
 }
 
 impl Judge for SourceJudge {

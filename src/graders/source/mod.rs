@@ -2,6 +2,7 @@
 
 mod judge;
 mod lint;
+mod names;
 mod recursion;
 mod search;
 

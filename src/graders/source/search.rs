@@ -8,10 +8,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::lint;
+use super::names::{ImportRule, Match, NameRule};
 use super::recursion::{Recursion, RecursionRule};
 use crate::model::{AuthorError, Evidence, Finding, Location};
+use crate::syntax::ParsedFile;
+use crate::syntax::names::{FileNames, resolve_names};
 use crate::syntax::recursion::CallGraph;
-use crate::syntax::{self, Import, ParsedFile};
 use crate::text;
 
 /// Rules about the source. All must hold for the criterion to pay.
@@ -72,22 +74,22 @@ struct Rule {
 
 enum Matcher {
     File(GlobMatcher),
-    Code(Regex),
-    /// With the ways to use it that no import names: in full, or by its last part after a `*`.
-    Import {
-        path: String,
-        in_full: Regex,
-        last_part: Regex,
-    },
+    Pattern(Regex),
+    Name(NameRule),
+    Import(ImportRule),
 }
 
 pub struct Source<'a> {
     path: &'a str,
     parsed: ParsedFile,
-    code: String,
-    imports: Vec<Import>,
-    /// A test that the program does not use can satisfy a rule, but cannot break one.
-    is_unused_test: bool,
+    /// A file that the program does not use breaks no rule, and satisfies one only if it is a test.
+    is_unused: bool,
+}
+
+/// A rule's match in a submission.
+struct Found {
+    location: Location,
+    is_certain: bool,
 }
 
 impl SourceRules {
@@ -130,10 +132,29 @@ impl SourceRules {
 
     pub fn review(&self, files: &[&str], sources: &[Source<'_>]) -> Review {
         let (mut review, mut breaches) = (Review::default(), Vec::new());
-        let calls = LazyCell::new(|| {
-            let used = sources.iter().filter(|source| !source.is_unused_test);
-            CallGraph::new(used.map(|source| (source.path, &source.parsed)))
+        let (unused, used): (Vec<_>, Vec<_>) = sources.iter().partition(|source| source.is_unused);
+        let [used, unused] = [used, unused].map(|sources| {
+            sources.into_iter().map(|source| (source.path, &source.parsed)).collect::<Vec<_>>()
         });
+        let names = LazyCell::new(|| resolve_names(&used));
+        let tests = LazyCell::new(|| {
+            let all = resolve_names(&[&unused[..], &used].concat());
+            unused.iter().copied().zip(all).filter(|(_, names)| names.is_test()).unzip()
+        });
+        for rule in &self.rules {
+            let found = rule.find(files, &used, || &names).or_else(|| {
+                let is_open = rule.is_required && !unused.is_empty();
+                let (tests, names): &(Vec<_>, Vec<_>) = is_open.then(|| &*tests)?;
+                rule.find(files, tests, || names)
+            });
+            match found {
+                Some(found) if !found.is_certain => {
+                    review.doubt = review.doubt.or(Some(rule.doubt(found.location)));
+                }
+                found => breaches.extend(rule.breach(found)),
+            }
+        }
+        let calls = LazyCell::new(|| CallGraph::new(used.iter().copied()));
         for rule in &self.recursion {
             let breach = rule.breach(&calls);
             // Finding none proves nothing while a file is unread.
@@ -143,44 +164,68 @@ impl SourceRules {
             review.doubt = review.doubt.or_else(|| rule.doubt(&calls));
             breaches.extend(breach);
         }
-        Review { breach: self.breach(files, sources, breaches), ..review }
+        Review { breach: first_with_others(breaches), ..review }
+    }
+}
+
+fn first_with_others(breaches: Vec<Finding>) -> Option<Finding> {
+    let mut breaches = breaches.into_iter();
+    let mut first = breaches.next()?;
+    let describe = |other: Finding| {
+        other.location.iter().map(|place| format!("{place}: ")).collect::<String>() + &other.message
+    };
+    let others: Vec<String> = breaches.map(describe).collect();
+    first.evidence.extend((!others.is_empty()).then(|| Evidence::log("Also", &others.join("\n"))));
+    Some(first)
+}
+
+impl Rule {
+    fn breach(&self, found: Option<Found>) -> Option<Finding> {
+        let what = &self.description;
+        match (self.is_required, found) {
+            (true, None) => {
+                Some(Finding::new(format!("The submission must have {what}, and does not.")))
+            }
+            (false, Some(found)) => Some(Finding {
+                location: Some(found.location),
+                ..Finding::new(format!(
+                    "The submission has {what}, which this assignment does not allow."
+                ))
+            }),
+            _ => None,
+        }
     }
 
-    fn breach(
+    fn doubt(&self, location: Location) -> Finding {
+        let message = format!(
+            "The code does not show whether {} is the student's own here or a library's, so the rule was taken to hold.",
+            self.description
+        );
+        Finding { location: Some(location), ..Finding::new(message) }
+    }
+
+    /// The first certain match, or else the first. `names` are those of `sources`.
+    fn find<'n, 't: 'n>(
         &self,
         files: &[&str],
-        sources: &[Source<'_>],
-        more: Vec<Finding>,
-    ) -> Option<Finding> {
-        let breaches = self.rules.iter().filter_map(|rule| {
-            let sources =
-                sources.iter().filter(|source| rule.is_required || !source.is_unused_test);
-            match (rule.is_required, rule.matcher.find(files, sources)) {
-                (true, None) => Some(Finding::new(format!(
-                    "The submission must have {}, and does not.",
-                    rule.description
-                ))),
-                (false, Some(location)) => Some(Finding {
-                    location: Some(location),
-                    ..Finding::new(format!(
-                        "The submission has {}, which this assignment does not allow.",
-                        rule.description
-                    ))
-                }),
-                _ => None,
-            }
-        });
-        let mut breaches = breaches.chain(more);
-        let mut first = breaches.next()?;
-        let describe = |other: Finding| {
-            other.location.iter().map(|place| format!("{place}: ")).collect::<String>()
-                + &other.message
+        sources: &[(&str, &ParsedFile)],
+        names: impl FnOnce() -> &'n Vec<FileNames<'t>>,
+    ) -> Option<Found> {
+        let certain = |line| Match { line, is_certain: true };
+        let (path, Match { line, is_certain }) = match &self.matcher {
+            Matcher::File(glob) => (*files.iter().find(|path| glob.is_match(path))?, certain(1)),
+            Matcher::Pattern(regex) => (sources.iter()).find_map(|(path, parsed)| {
+                Some((*path, certain(line_of(regex, &parsed.code())?)))
+            })?,
+            Matcher::Import(rule) => (names().iter())
+                .find_map(|file| Some((file.path, rule.find(file, self.is_required)?)))?,
+            Matcher::Name(rule) => (names().iter())
+                .flat_map(|file| {
+                    rule.matches(file, self.is_required).map(|found| (file.path, found))
+                })
+                .min_by_key(|(_, found)| !found.is_certain)?,
         };
-        let others: Vec<String> = breaches.map(describe).collect();
-        first
-            .evidence
-            .extend((!others.is_empty()).then(|| Evidence::log("Also", &others.join("\n"))));
-        Some(first)
+        Some(Found { location: Location { file: path.to_owned(), line }, is_certain })
     }
 }
 
@@ -197,69 +242,18 @@ impl Matcher {
                     .build();
                 Matcher::File(glob.map_err(|error| error.kind().to_string())?.compile_matcher())
             }
-            "name" => Matcher::Code(name(written)?),
-            "import" => {
-                let bare = written.trim_matches(['<', '>', '"']).trim_start_matches("node:");
-                let path =
-                    bare.replace("::", ".").replace('\\', ".").trim_end_matches(".*").to_owned();
-                let last_part = name(path.rsplit('.').next().unwrap_or(&path))?;
-                Matcher::Import {
-                    in_full: name(written.trim_end_matches(".*").trim_end_matches("::*"))?,
-                    last_part,
-                    path,
-                }
-            }
-            _ => Matcher::Code(pattern(written)?),
+            "name" => Matcher::Name(NameRule::new(written)?),
+            "import" => Matcher::Import(ImportRule::new(written)),
+            _ => Matcher::Pattern(pattern(written)?),
         })
     }
+}
 
-    fn find<'a>(
-        &self,
-        files: &[&str],
-        mut sources: impl Iterator<Item = &'a Source<'a>>,
-    ) -> Option<Location> {
-        if let Matcher::File(glob) = self {
-            return files
-                .iter()
-                .find(|path| glob.is_match(path))
-                .map(|path| Location { file: path.to_string(), line: 1 });
-        }
-        sources.find_map(|source| {
-            Some(Location { line: self.line_in(source)?, file: source.path.to_owned() })
-        })
-    }
-
-    fn line_in(&self, source: &Source<'_>) -> Option<u32> {
-        let matching = |regex: &Regex| {
-            let found = regex.find(&source.code)?;
-            // A pattern may begin with space that runs back over line ends.
-            let start = found.end() - found.as_str().trim_start().len();
-            u32::try_from(source.code[..start].matches('\n').count() + 1).ok()
-        };
-        match self {
-            Matcher::File(_) => None,
-            Matcher::Code(regex) => matching(regex),
-            Matcher::Import { path, in_full, last_part } => {
-                let beneath = |import: &&Import| {
-                    import
-                        .path
-                        .strip_prefix(path)
-                        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
-                };
-                let named = source.imports.iter().find(beneath).map(|import| import.line);
-                named.or_else(|| {
-                    let everything = format!("{}.*", path.rsplit_once('.')?.0);
-                    // Java imports these without naming them.
-                    let is_wild = everything == "java.lang.*"
-                        || source.imports.iter().any(|import| {
-                            import.path == everything
-                                || (import.path == "module.java.base" && path.starts_with("java."))
-                        });
-                    matching(if is_wild { last_part } else { in_full })
-                })
-            }
-        }
-    }
+fn line_of(regex: &Regex, code: &str) -> Option<u32> {
+    let found = regex.find(code)?;
+    // A pattern may begin with space that runs back over line ends.
+    let start = found.end() - found.as_str().trim_start().len();
+    u32::try_from(code[..start].matches('\n').count() + 1).ok()
 }
 
 fn pattern(written: &str) -> Result<Regex, String> {
@@ -269,29 +263,8 @@ fn pattern(written: &str) -> Result<Regex, String> {
     })
 }
 
-/// Matches the name's tokens whole, however they are spaced.
-fn name(written: &str) -> Result<Regex, String> {
-    let tokens = syntax::tokens("", written).into_iter().map(|token| {
-        let text = &written[token.span];
-        let edge = |c: Option<char>| {
-            if c.is_some_and(|c| c.is_alphanumeric() || c == '_') { r"\b" } else { "" }
-        };
-        [edge(text.chars().next()), &regex::escape(text), edge(text.chars().last())].concat()
-    });
-    match tokens.collect::<Vec<_>>().join(r"\s*") {
-        nothing if nothing.is_empty() => Err("it holds no name".to_owned()),
-        // `$sort` is not `sort`, though a word boundary lies before the `s`.
-        tokens if tokens.starts_with(r"\b") => pattern(&format!(r"(?:^|[^$]){tokens}")),
-        tokens => pattern(&tokens),
-    }
-}
-
 impl<'a> Source<'a> {
-    pub fn new(path: &'a str, saved: &[u8], is_unused_test: bool) -> Source<'a> {
-        let file = ParsedFile::new(path, text::decode(saved));
-        let (code, imports) = (file.code(), syntax::imports(&file));
-        let imports =
-            imports.into_iter().filter(|i| i.kind != syntax::ImportKind::ModuleFile).collect();
-        Source { path, parsed: file, code, imports, is_unused_test }
+    pub fn new(path: &'a str, saved: &[u8], is_unused: bool) -> Source<'a> {
+        Source { path, parsed: ParsedFile::new(path, text::decode(saved)), is_unused }
     }
 }

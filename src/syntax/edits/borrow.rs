@@ -9,9 +9,9 @@ use super::edit::{Change, Edit, apply};
 use super::editor::{Clues, Editor, Gap, is_bare_body, is_jump};
 use super::kind::EditKind;
 use super::matching::{Bag, bag, match_variables, overlap};
+use super::variables::Variables;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::{NodeRef, SourceTree};
-use crate::syntax::variables::Variables;
 use crate::text;
 
 const MAX_LINES: usize = 3;

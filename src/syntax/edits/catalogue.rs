@@ -3,11 +3,11 @@
 use super::edit::Edit;
 use super::editor::{Clues, Editor};
 use super::kind::EditKind;
+use super::variables::Variables;
 use super::{
     blocks, conditions, formats, operators, output, special_cases, statements, types, values,
 };
 use crate::syntax::source_tree::SourceTree;
-use crate::syntax::variables::Variables;
 
 type Family = fn(&mut Editor<'_>);
 

@@ -7,11 +7,11 @@ use itertools::Itertools;
 
 use super::edit::{Change, Edit};
 use super::kind::EditKind;
+use super::variables::{Variable, Variables};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::file::tokens_without_parsing;
 use crate::syntax::source_tree::{NodeRef, SourceTree};
 use crate::syntax::token::Kind;
-use crate::syntax::variables::{Variable, Variables};
 
 /// No more are added, so that a long file stays cheap.
 const MAX_EDITS: usize = 40_000;

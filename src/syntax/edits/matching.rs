@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::variables::{Variable, Variables};
 use crate::syntax::source_tree::{NodeRef, SourceTree};
-use crate::syntax::variables::{Variable, Variables};
 
 /// Counts of some features.
 pub type Bag = BTreeMap<String, u32>;

@@ -18,6 +18,7 @@ mod special_cases;
 mod statements;
 mod types;
 mod values;
+mod variables;
 
 pub use borrow::borrowed_edits;
 pub use catalogue::{mutations, own_edits};

@@ -6,9 +6,9 @@ use super::edit::Change;
 use super::editor::{Editor, as_operand};
 use super::formats;
 use super::kind::EditKind::{self, Call, Expression, InitialValue, Size, Type};
+use super::variables::Variable;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::NodeRef;
-use crate::syntax::variables::Variable;
 use crate::text;
 
 /// A type, the one that may be meant, and a weight.

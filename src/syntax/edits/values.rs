@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::edit::Change;
 use super::editor::{Editor, as_operand};
 use super::kind::EditKind::{self, Bound, Call, Constant, Expression, InitialValue, Return, Size};
+use super::variables::{Variable, is_plain_name};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::NodeRef;
-use crate::syntax::variables::{Variable, is_plain_name};
 
 const MAX_CONSTANTS: usize = 6;
 /// Names of which one is often written for another.

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::program::{CONSTRUCTOR, Program};
 use crate::model::Location;
 use crate::syntax::file::ParsedFile;
+use crate::syntax::program::{CONSTRUCTOR, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {

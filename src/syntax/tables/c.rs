@@ -53,4 +53,6 @@ pub const TABLE: Table = Table {
         ("structured_binding_declarator", CHILDREN),
     ],
     predeclared: "",
+    standard_modules: "",
+    test_libraries: &["assert", "gtest", "catch2", "catch.hpp", "doctest.h", "unity.h", "CUnit"],
 };

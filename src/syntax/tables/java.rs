@@ -64,4 +64,6 @@ pub const TABLE: Table = Table {
     ],
     patterns: &[("variable_declarator", "name"), ("inferred_parameters", CHILDREN)],
     predeclared: "",
+    standard_modules: "",
+    test_libraries: &["assert", "org.junit", "junit", "org.testng"],
 };

@@ -51,6 +51,7 @@ pub const TABLE: Table = Table {
         declare(Function, "function_expression", "name"),
         declare(Class, "class_declaration", "name").listed(),
         declare(Class, "class", "name"),
+        declare(Label, "object", CHILDREN),
         declare(Label, "labeled_statement", "label"),
         declare(Label, "break_statement", "label"),
         declare(Label, "continue_statement", "label"),
@@ -65,4 +66,6 @@ pub const TABLE: Table = Table {
         ("rest_pattern", CHILDREN),
     ],
     predeclared: "",
+    standard_modules: "",
+    test_libraries: &["assert", "test", "expect", "@jest/globals", "mocha", "chai", "vitest"],
 };

@@ -28,6 +28,8 @@ const WITHOUT_GRAMMAR: Table = Table {
     declarations: &[],
     patterns: &[],
     predeclared: "",
+    standard_modules: "",
+    test_libraries: &["assert", "org.junit", "kotlin.test", "testing"],
 };
 
 pub fn of(dialect: Option<Dialect>) -> &'static Table {

@@ -46,4 +46,6 @@ pub const TABLE: Table = Table {
     ],
     patterns: &[("property_element", "name"), ("list_literal", CHILDREN), ("by_ref", CHILDREN)],
     predeclared: "",
+    standard_modules: "",
+    test_libraries: &["assert", "phpunit"],
 };

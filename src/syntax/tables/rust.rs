@@ -62,4 +62,6 @@ pub const TABLE: Table = Table {
         ("captured_pattern", CHILDREN),
     ],
     predeclared: "",
+    standard_modules: "",
+    test_libraries: &["assert", "assert_eq", "assert_ne", "test"],
 };

@@ -13,6 +13,10 @@ pub struct Table {
     pub patterns: &'static [(&'static str, &'static str)],
     /// The names that the language gives every program, and that a program may declare again.
     pub predeclared: &'static str,
+    /// The modules of its library that a program's own file can take the place of.
+    pub standard_modules: &'static str,
+    /// The paths of its assertions and its test frameworks.
+    pub test_libraries: &'static [&'static str],
 }
 
 /// In place of a field: every child that is not a type or a value.

@@ -1,20 +1,7 @@
-//! The variables of a file, and where each can be used.
+//! The variables that edits may use, and where each can be used.
 
-use super::dialect::Dialect;
-use super::source_tree::{NodeRef, SourceTree};
+use crate::syntax::source_tree::{DeclaredVariable, NodeRef, SourceTree};
 
-/// Nodes that may stand between a name and what declares or assigns it.
-const WRAPPERS: [&str; 9] = [
-    "init_declarator",
-    "array_declarator",
-    "pointer_declarator",
-    "reference_declarator",
-    "variable_declarator",
-    "pattern_list",
-    "tuple_pattern",
-    "typed_parameter",
-    "default_parameter",
-];
 const SEQUENCE_TYPES: [&str; 7] = ["[", "*", "tring", "List", "ector", "Vec", "Set"];
 
 #[derive(Clone)]
@@ -45,7 +32,7 @@ pub struct Variables<'t>(Vec<Variable<'t>>);
 impl<'t> Variables<'t> {
     pub fn of(tree: &'t SourceTree) -> Variables<'t> {
         let mut all: Vec<Variable<'t>> = Vec::new();
-        for found in tree.nodes().filter(|node| node.is_name()).filter_map(|n| declared(n, tree)) {
+        for found in tree.variables().filter(|declared| declared.name.is_name()).map(variable) {
             if !all.iter().any(|known| known.name == found.name && known.scope == found.scope) {
                 all.push(found);
             }
@@ -78,41 +65,17 @@ pub fn is_plain_name(node: NodeRef<'_>) -> bool {
         && !(is_label && node.field_name() == "name")
 }
 
-fn declared<'t>(name: NodeRef<'t>, tree: &'t SourceTree) -> Option<Variable<'t>> {
-    let is_wrapped = |node: &NodeRef<'t>| {
-        WRAPPERS.contains(&node.parent_kind()) && !matches!(node.field_name(), "value" | "size")
-    };
-    let outer = name.ancestors().find(|node| !is_wrapped(node))?;
-    let (owner, field) = (outer.parent()?, outer.field_name());
-    let is_parameter = owner.kind().contains("parameter") && field != "type";
-    let assigns = !tree.dialect.is_typed() && tree.dialect != Dialect::JavaScript;
-    let declares = match owner.kind() {
-        "assignment" | "assignment_expression" => assigns && field == "left",
-        "for_in_clause" => field == "left",
-        "field_declaration" => field == "declarator",
-        _ if owner.is_loop() => matches!(field, "left" | "name" | "pattern" | "declarator"),
-        _ => is_parameter || (owner.is_declaration() && !matches!(field, "value" | "type")),
-    };
-    let in_prototype = || !owner.function().is_function() || owner.statement().is_some();
-    if !declares || (tree.dialect == Dialect::C && is_parameter && in_prototype()) {
-        return None;
-    }
-    let is_scope =
-        |node: &NodeRef<'t>| node.is_block() || node.is_loop() || node.kind() == "class_body";
-    let scope = match owner.kind() {
-        "for_in_clause" => owner.parent()?,
-        _ if is_parameter || assigns => owner.function(),
-        _ => owner.ancestors().find(is_scope).unwrap_or(tree.root()),
-    };
-    let type_node = owner.field("type");
+fn variable(declared: DeclaredVariable<NodeRef<'_>>) -> Variable<'_> {
+    let DeclaredVariable { name, declarator, declaration, scope, is_parameter } = declared;
+    let type_node = declaration.field("type");
     let is_sequence = match type_node {
         Some(type_node) => {
-            let declarator = outer.text().split('=').next().unwrap_or_default();
+            let declarator = declarator.text().split('=').next().unwrap_or_default();
             SEQUENCE_TYPES.iter().any(|s| type_node.text().contains(s) || declarator.contains(s))
         }
         None => scope.descendants().any(|n| n.text() == name.text() && is_used_as_sequence(n)),
     };
-    Some(Variable { name: name.text(), node: name, type_node, scope, is_parameter, is_sequence })
+    Variable { name: name.text(), node: name, type_node, scope, is_parameter, is_sequence }
 }
 
 fn is_used_as_sequence(name: NodeRef<'_>) -> bool {

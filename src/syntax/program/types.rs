@@ -4,10 +4,11 @@
 
 use tree_sitter::Node;
 
-use super::nodes::{bare, children, field, is_name, member};
-use super::program::{Binding, Holder, Program, Receiver, Scope};
+use super::model::{Holder, Program, Receiver, Scope, Variable};
 use super::sites::calls_at;
 use crate::syntax::dialect::Dialect;
+use crate::syntax::nodes::{bare, children, field, is_name, member};
+use crate::syntax::tables;
 
 /// Some type that the program does not define.
 pub const FOREIGN: &str = "a library's";
@@ -146,8 +147,8 @@ impl<'t> Program<'t> {
     }
 
     /// A declared type, or else that of the first value that has one.
-    fn of_bindings(&self, bindings: &[Binding<'t>], depth: usize) -> Option<String> {
-        let of_value = |binding: &Binding<'t>| {
+    fn of_bindings(&self, bindings: &[Variable<'t>], depth: usize) -> Option<String> {
+        let of_value = |binding: &Variable<'t>| {
             let value =
                 binding.value.filter(|&value| self.text(&binding.scope, value) != "None")?;
             let found = self.infer(value, &binding.scope, depth)?;
@@ -174,7 +175,11 @@ impl<'t> Program<'t> {
                 Some((index, _)) => returned(index),
                 None if self.classes.contains_key(&call.name) => Some(call.name.clone()),
                 None if is_one_of("type super next max min getattr Some") => None,
-                None => self.variable(scope, &call.name).is_none().then(|| COLLECTION.into()),
+                None if self.variable(scope, &call.name).is_some() => None,
+                None if tables::of(Some(self.dialect(scope))).predeclares(&call.name) => {
+                    Some(COLLECTION.into())
+                }
+                None => Some(FOREIGN.into()),
             };
         };
         let owner = self.infer(object, scope, depth)?;

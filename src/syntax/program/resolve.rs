@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use tree_sitter::Node;
 
-use super::nodes::{bare, field, is_name, member};
-use super::program::{CONSTRUCTOR, Call, Function, Holder, Program, Receiver, Scope};
+use super::model::{CONSTRUCTOR, Call, Function, Holder, Program, Receiver, Scope};
 use super::types::{class_of, head, is_this};
 use crate::syntax::dialect::Dialect;
+use crate::syntax::nodes::{bare, field, is_name, member};
 
 /// The functions that a call may mean.
 #[derive(Default)]

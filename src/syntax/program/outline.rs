@@ -2,16 +2,17 @@
 
 use tree_sitter::Node;
 
-use super::nodes::{
-    LAMBDAS, children, declared, field, is_name, is_one_of, member, without_type_arguments,
-};
-use super::program::{CONSTRUCTOR, File, Function, Program, Scope};
+use super::model::{CONSTRUCTOR, File, Function, Program, Scope};
 use super::sites::calls_at;
 use super::types::{head, is_this};
 use super::variables::is_required;
+use crate::syntax::bindings::{Binding, Bindings};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::file::ParsedFile;
 use crate::syntax::imports::imports;
+use crate::syntax::nodes::{
+    LAMBDAS, children, declared, field, is_name, is_one_of, member, without_type_arguments,
+};
 
 const CLASSES: &str = "class class_declaration class_definition class_specifier struct_specifier \
     interface_declaration enum_declaration record_declaration trait_declaration struct_item \
@@ -39,11 +40,17 @@ impl<'t> Program<'t> {
         let Some(dialect) = parsed.nodes().next().and(parsed.dialect()) else { return false };
         let top = Scope { file: self.files.len(), ..Scope::default() };
         let imports = imports(parsed).into_iter().map(|import| import.path).collect();
-        self.files.push(File { path, text: parsed.text(), dialect, imports });
+        let (scopes, calls) = ([(0, top.clone())].into(), Default::default());
+        self.files.push(File { path, text: parsed.text(), dialect, imports, scopes, calls });
+        self.by_path.insert(path, top.file);
+        let mut bindings = Bindings::of(parsed).all.into_iter().peekable();
         // Each open scope with where it ends, and each open node.
         let (mut scopes, mut parents): (Vec<(usize, Scope)>, Vec<Node>) = Default::default();
         for node in parsed.nodes() {
-            while scopes.pop_if(|(end, _)| *end <= node.start_byte()).is_some() {}
+            while let Some((end, _)) = scopes.pop_if(|(end, _)| *end <= node.start_byte()) {
+                let outer = scopes.last().map_or(&top, |(_, scope)| scope);
+                self.files[top.file].scopes.insert(end, outer.clone());
+            }
             while parents.pop_if(|parent| parent.end_byte() <= node.start_byte()).is_some() {}
             let scope = scopes.last().map_or(&top, |(_, scope)| scope).clone();
             let is_branch = BRANCHES.iter().any(|start| node.kind().starts_with(start))
@@ -57,11 +64,18 @@ impl<'t> Program<'t> {
                     let alias = self.name(&scope, alias);
                     self.files[top.file].imports.push(alias);
                 }
-                self.bind(node, &scope);
-                let calls = calls_at(self, node, &scope);
-                self.calls.extend(calls.into_iter().filter(|_| scope.function.is_some()));
-                let inner = self.enter(node, &parents, &scope);
-                scopes.extend(inner.map(|inner| (node.end_byte(), inner)));
+                let is_reached = |binding: &Binding| binding.name.end_byte() <= node.end_byte();
+                while let Some(binding) = bindings.next_if(|b| is_name(node) && is_reached(b)) {
+                    self.note(&binding, &scope);
+                }
+                for call in calls_at(self, node, &scope) {
+                    self.files[top.file].calls.insert(call.name_end, self.calls.len());
+                    self.calls.push(call);
+                }
+                if let Some(inner) = self.enter(node, &parents, &scope) {
+                    self.files[top.file].scopes.insert(node.start_byte(), inner.clone());
+                    scopes.push((node.end_byte(), inner));
+                }
                 parents.push(node);
             }
         }
@@ -178,7 +192,7 @@ impl<'t> Program<'t> {
         for parameter in list.into_iter().chain(field(signature, &["parameter"])) {
             if self.text(scope, parameter) != "void" {
                 function.required += usize::from(is_required(parameter));
-                function.parameters.push(self.bind_parameter(parameter, &inner));
+                function.parameters.push(self.parameter_type(parameter, &inner));
             }
         }
         self.functions.push(function);

@@ -1,6 +1,6 @@
 //! Rules about files, names, imports and patterns.
 
-use super::search::{Source, SourceRules};
+use crate::graders::source::search::{Source, SourceRules};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

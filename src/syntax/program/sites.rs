@@ -2,9 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::nodes::{bare, children, field, is_name, member, without_type_arguments};
-use super::program::{CONSTRUCTOR, Call, Program, Receiver, Scope};
+use super::model::{CONSTRUCTOR, Call, Program, Receiver, Scope};
 use crate::syntax::dialect::Dialect;
+use crate::syntax::nodes::{bare, children, field, is_name, member, without_type_arguments};
 
 /// Library functions that are sure to call the function that they are given.
 const CALLERS: &str = "map forEach flatMap filter reduce some every any all sorted for_each \
@@ -15,6 +15,7 @@ pub fn calls_at<'t>(program: &Program<'t>, node: Node<'t>, scope: &Scope) -> Vec
     let call = |receiver, name: Node<'t>, arguments| Call {
         scope: scope.clone(),
         line: name.start_position().row as u32 + 1,
+        name_end: name.end_byte(),
         name: program.name(scope, name),
         receiver,
         arguments,

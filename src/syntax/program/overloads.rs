@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::program::{Call, Program};
+use super::model::{Call, Function, Program};
 use super::types::{FOREIGN, NUMBERS, head};
 use crate::syntax::dialect::Dialect;
 
@@ -28,21 +28,30 @@ impl<'t> Program<'t> {
         let is_c = self.files[call.scope.file].path.ends_with(".c");
         let rating = |index: usize| {
             let function = &self.functions[index];
-            let most = function.parameters.len();
-            let by_prototype = self.prototypes.get(&(function.name.clone(), most));
-            let fewest = by_prototype.copied().unwrap_or(function.required);
             let fits = function.parameters.iter().zip(&types).map(|pair| match pair {
                 (Some(wanted), Some(given)) => self.fit(given, wanted, dialect),
                 _ => Fit::Exact,
             });
             let fits: Vec<Fit> = fits.sorted().collect();
-            let is_possible = types.len() >= fewest
-                && (types.len() <= most || function.is_variadic)
-                && !fits.contains(&Fit::Impossible);
+            let is_possible = self.takes(function, types.len()) && !fits.contains(&Fit::Impossible);
             (is_possible || is_c).then_some((!function.is_variadic, fits))
         };
         let rated = candidates.into_iter().filter_map(|index| Some((rating(index)?, index)));
         rated.max_set_by(|a, b| a.0.cmp(&b.0)).into_iter().map(|(_, index)| index).collect()
+    }
+
+    /// False if every function of the call's name takes another number of arguments.
+    pub fn takes_arguments_of(&self, call: &Call<'t>) -> bool {
+        let Some(arguments) = &call.arguments else { return true };
+        let mut functions = self.named(&call.scope, &call.name).peekable();
+        functions.peek().is_none() || functions.any(|(_, f)| self.takes(f, arguments.len()))
+    }
+
+    fn takes(&self, function: &Function, arguments: usize) -> bool {
+        let most = function.parameters.len();
+        let by_prototype = self.prototypes.get(&(function.name.clone(), most));
+        let fewest = by_prototype.copied().unwrap_or(function.required);
+        arguments >= fewest && (arguments <= most || function.is_variadic)
     }
 
     fn fit(&self, given: &str, wanted: &str, dialect: Dialect) -> Fit {

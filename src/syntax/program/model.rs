@@ -1,6 +1,6 @@
 //! A program's functions, classes, variables and calls.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::syntax::dialect::Dialect;
 use tree_sitter::Node;
@@ -13,6 +13,10 @@ pub struct File<'t> {
     pub text: &'t str,
     pub dialect: Dialect,
     pub imports: Vec<String>,
+    /// The scope that holds from each of these bytes on.
+    pub scopes: BTreeMap<usize, Scope>,
+    /// The index of each call, by the byte where its name ends.
+    pub calls: HashMap<usize, usize>,
 }
 
 /// Where a piece of code stands.
@@ -57,7 +61,7 @@ pub enum Holder {
 }
 
 /// A declaration of a variable, or an assignment to it.
-pub struct Binding<'t> {
+pub struct Variable<'t> {
     pub declared: Option<String>,
     pub value: Option<Node<'t>>,
     /// The variable takes each element of `value` in turn.
@@ -68,6 +72,8 @@ pub struct Binding<'t> {
 pub struct Call<'t> {
     pub scope: Scope,
     pub line: u32,
+    /// The byte where its name ends.
+    pub name_end: usize,
     pub name: String,
     pub receiver: Receiver<'t>,
     /// `None` where they are not known.
@@ -88,10 +94,11 @@ pub enum Receiver<'t> {
 #[derive(Default)]
 pub struct Program<'t> {
     pub files: Vec<File<'t>>,
+    pub by_path: HashMap<&'t str, usize>,
     pub functions: Vec<Function>,
     pub by_name: HashMap<String, Vec<usize>>,
     pub classes: HashMap<String, Class>,
-    pub variables: HashMap<(Holder, String), Vec<Binding<'t>>>,
+    pub variables: HashMap<(Holder, String), Vec<Variable<'t>>>,
     /// C++ gives default arguments in a prototype: the fewest needed, by name and most arguments.
     pub prototypes: HashMap<(String, usize), usize>,
     pub calls: Vec<Call<'t>>,
@@ -109,6 +116,15 @@ impl<'t> Program<'t> {
 
     pub fn dialect(&self, scope: &Scope) -> Dialect {
         self.files[scope.file].dialect
+    }
+
+    pub fn scope_at(&self, path: &str, offset: usize) -> Option<&Scope> {
+        let scopes = &self.files[*self.by_path.get(path)?].scopes;
+        scopes.range(..=offset).next_back().map(|(_, scope)| scope)
+    }
+
+    pub fn call_at(&self, path: &str, name_end: usize) -> Option<&Call<'t>> {
+        Some(&self.calls[*self.files[*self.by_path.get(path)?].calls.get(&name_end)?])
     }
 
     /// The name of a function or a class, as the language compares it.
@@ -159,13 +175,13 @@ impl<'t> Program<'t> {
         classes.iter().map(of_class).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
-    pub fn field(&self, class: &str, name: &str) -> Option<&[Binding<'t>]> {
+    pub fn field(&self, class: &str, name: &str) -> Option<&[Variable<'t>]> {
         let of_class = |class| self.variables.get(&(Holder::Class(class), name.to_owned()));
         self.lineage(class).into_iter().find_map(of_class).map(Vec::as_slice)
     }
 
     /// What a bare name means in a scope, if it is a variable.
-    pub fn variable(&self, scope: &Scope, name: &str) -> Option<&[Binding<'t>]> {
+    pub fn variable(&self, scope: &Scope, name: &str) -> Option<&[Variable<'t>]> {
         let of = |holder| self.variables.get(&(holder, name.to_owned())).map(Vec::as_slice);
         let has_bare_fields = self.dialect(scope).has_overloads();
         let mut classes = self.classes_around(scope).filter(|_| has_bare_fields);

@@ -1,0 +1,4 @@
+//! Source rules, tried on small programs.
+
+mod names;
+mod text;
