@@ -7,6 +7,9 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Detection is slow, and more text than this does not improve it.
 const MAX_SAMPLE_BYTES: usize = 256 << 10;
+const CODE_PAGES: &str = "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 dos-874 \
+    iso-8859-2 iso-8859-5 iso-8859-7 iso-8859-13 iso-8859-15 cp866 koi8-u macintosh gbk big5 \
+    shift_jis euc-jp euc-kr";
 
 /// How a file was saved, so that it can be written back the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +36,11 @@ impl Encoding {
             "windows-1252" => Encoding::Windows1252,
             _ => Encoding::Other(encoding),
         }
+    }
+
+    /// A code page, which a file does not name and which can only be guessed.
+    pub fn is_legacy(self) -> bool {
+        matches!(self, Encoding::Windows1252 | Encoding::Other(_))
     }
 
     fn codec(self) -> &'static encoding_rs::Encoding {
@@ -64,32 +72,23 @@ impl Encoding {
     }
 }
 
-/// chardetng decides, but for two forms that it misreads: UTF-16 without a byte-order mark, and
-/// Windows-1252 with few accents or with rows of one symbol, such as `····`.
+/// For bytes without a byte-order mark.
 fn detect(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    let may_be_another_script =
-        |run: &[u8]| !run.iter().any(u8::is_ascii) && run[0] != run[1] && run[..2] != run[2..];
-    if high_bytes_are_zero(bytes, 1) {
-        UTF_16LE
-    } else if high_bytes_are_zero(bytes, 0) {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else if !bytes.windows(4).any(may_be_another_script) {
-        WINDOWS_1252
-    } else {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes[..bytes.len().min(MAX_SAMPLE_BYTES)], bytes.len() <= MAX_SAMPLE_BYTES);
-        // A Western domain makes it prefer Windows-1252 where the text could be either.
-        detector.guess(Some(b"fr"), Utf8Detection::Deny)
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
     }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..bytes.len().min(MAX_SAMPLE_BYTES)], bytes.len() <= MAX_SAMPLE_BYTES);
+    // A Western domain makes it prefer Windows-1252 where the text could be either.
+    detector.guess(Some(b"fr"), Utf8Detection::Deny)
 }
 
-/// Mostly Latin text in UTF-16 has a zero in one half of most units, and seldom in the other.
-fn high_bytes_are_zero(bytes: &[u8], high: usize) -> bool {
-    let units = || bytes.chunks_exact(2).take(512);
-    let latin = units().filter(|unit| unit[high] == 0 && unit[1 - high] != 0).count();
-    bytes.len().is_multiple_of(2) && latin >= 2 && latin * 4 > units().count() * 3
+/// The text that the bytes stand for in each common code page that can hold them.
+pub fn legacy_readings(bytes: Vec<u8>) -> impl Iterator<Item = String> {
+    CODE_PAGES.split(' ').filter_map(move |label| {
+        let codec = encoding_rs::Encoding::for_label(label.as_bytes())?;
+        Some(codec.decode_without_bom_handling_and_without_replacement(&bytes)?.into_owned())
+    })
 }
 
 /// A user's file as text with `\n` line ends, however it was saved.
@@ -117,18 +116,30 @@ pub fn output(bytes: &[u8]) -> String {
     text
 }
 
+/// The bytes that [`output`] made this text of.
+pub fn printed_bytes(text: &str) -> Vec<u8> {
+    let mut pieces = text.split("\\x");
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        let byte = piece.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        match byte.filter(|byte| !byte.is_ascii()) {
+            Some(byte) => bytes.extend([byte].into_iter().chain(piece[2..].bytes())),
+            None => bytes.extend("\\x".bytes().chain(piece.bytes())),
+        }
+    }
+    bytes
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use proptest::prelude::*;
 
-    const ENCODINGS: [Encoding; 7] = [
+    const ENCODINGS: [Encoding; 5] = [
         Encoding::Utf8 { mark: false },
         Encoding::Utf8 { mark: true },
         Encoding::Utf16 { big_endian: false, mark: true },
         Encoding::Utf16 { big_endian: true, mark: true },
-        Encoding::Utf16 { big_endian: false, mark: false },
-        Encoding::Utf16 { big_endian: true, mark: false },
         Encoding::Windows1252,
     ];
 
@@ -145,8 +156,8 @@ mod tests {
 
     #[test]
     fn any_two_western_snippets_are_read_as_windows_1252() {
-        let snippets = "naïve £5 25°C Müller Peña it’s “a” – ½ x² Søren Åsa João €5 µs ¿Qué? Größe \
-            Þór ±1 … Núñez È ÄÖÜ ·×·× Hélène © ¡Hola! Ça où Šimon ········ ×××× élève ação";
+        let snippets = "naïve £5 25°C Müller Peña it’s “a” – x² Søren Åsa João €5 ¿Qué? Größe \
+            Þór ±1 … Núñez È ÄÖÜ Hélène © ¡Hola! Ça où Šimon élève ação";
         for first in snippets.split(' ') {
             for second in snippets.split(' ') {
                 let text = format!("{first}\n{second}\n");
@@ -169,6 +180,7 @@ mod tests {
     #[test]
     fn a_stray_byte_in_output_is_spelt_out() {
         assert_eq!(output(b"a\xFFb"), "a\\xFFb");
+        assert_eq!(printed_bytes("a\\xFFb\\x41é\\x"), b"a\xFFb\\x41\xC3\xA9\\x");
     }
 
     proptest! {

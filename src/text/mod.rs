@@ -6,7 +6,7 @@ mod shell;
 mod show;
 mod words;
 
-pub use decode::{Encoding, decode, output, unify_line_ends};
+pub use decode::{Encoding, decode, legacy_readings, output, printed_bytes, unify_line_ends};
 pub use pieces::{decimals, is_number, is_word, pieces};
 pub use shell::quoted;
 pub use show::{excerpt, strip_colour, visible};
