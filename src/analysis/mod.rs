@@ -2,6 +2,7 @@
 
 mod compile_errors;
 mod crashes;
+mod encoding;
 pub mod fix;
 mod judged;
 mod pitfalls;
@@ -12,6 +13,7 @@ mod warnings;
 
 pub use compile_errors::explain_build_error;
 pub use crashes::{explain_crashes, explain_memory_errors};
+pub use encoding::{explain_encoding, explain_encoding_in_build};
 pub use judged::JudgedCase;
 pub use pitfalls::explain_pitfalls;
 pub use search::{Counterexample, Progress, Search};
