@@ -1,7 +1,5 @@
 //! The engine against worked games, recorded games and properties.
 
-use std::path::Path;
-
 use proptest::prelude::*;
 use serde_json::Value;
 
@@ -50,17 +48,12 @@ fn columns_fill_from_the_left_and_from_the_bottom() {
     );
 }
 
+/// The games were worked out from the handout by a program that shares no code with the engine.
 #[test]
 fn every_recorded_game_is_reproduced() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/match3-games.json");
-    let Ok(json) = std::fs::read_to_string(&path) else {
-        return eprintln!("skipped: {} is absent", path.display());
-    };
-    let board = |rows: &Value| {
-        sample(&serde_json::from_value::<Vec<String>>(rows.clone()).unwrap().join(" "))
-    };
-    let records: Vec<Value> = serde_json::from_str(&json).unwrap();
-    assert!(!records.is_empty());
+    let board = |rows: &Value| sample(rows.as_str().unwrap());
+    let records: Vec<Value> = serde_json::from_str(include_str!("games.json")).unwrap();
+    assert_eq!(records.len(), 24);
     for stages in records {
         let refill: Vec<u8> = serde_json::from_value(stages["refill"].clone()).unwrap();
         let colours = refill.into_iter().cycle();
@@ -72,7 +65,7 @@ fn every_recorded_game_is_reproduced() {
             assert_eq!(step.fallen, board(&recorded["fallen"]));
             assert_eq!(step.points, recorded["points"]);
         }
-        assert_eq!(game.settled, board(&stages["final"]));
+        assert_eq!(game.settled, board(&stages["settled"]));
         assert_eq!(game.total, stages["total"]);
     }
 }
