@@ -6,6 +6,8 @@ use crate::assignments::cave::path::{GivenPath, PathAnswer, moves_of};
 
 /// Bounds the work on a flood of output. The path is at the end, so that is what is kept.
 const MAX_LINES: usize = 200;
+/// Only so much of a label tells it from others.
+const MAX_LABEL: usize = 200;
 const LONGEST_ORDINARY_WORD: usize = 6;
 
 pub struct Mention {
@@ -16,14 +18,26 @@ pub struct Mention {
     pub slot: String,
     /// It may be an ordinary word of a sentence, as `observed` is in `No path seen`.
     pub wordlike: bool,
-    /// A word of a label stands between it and the mention before it on its line.
-    pub labelled: bool,
+    /// The last word between it and the mention before it on its line. Empty if there is none.
+    pub word: String,
+    /// If it has no label, the letters of the line above, unless that holds a path too.
+    pub heading: Option<String>,
 }
 
 pub fn mentions(text: &str) -> Vec<Mention> {
     let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
     let kept = lines.iter().enumerate().skip(lines.len().saturating_sub(MAX_LINES));
-    kept.flat_map(|(number, line)| in_line(line, number)).collect()
+    let (mut mentions, mut heading) = (Vec::new(), None);
+    for (number, line) in kept {
+        let mut found = in_line(line, number);
+        if let Some(first) = found.first_mut().filter(|first| first.word.is_empty()) {
+            first.heading = heading;
+        }
+        let letters = || line.chars().filter(|c| c.is_alphabetic()).take(MAX_LABEL).collect();
+        heading = found.iter().all(|mention| mention.wordlike).then(letters);
+        mentions.append(&mut found);
+    }
+    mentions
 }
 
 fn in_line(line: &str, number: usize) -> Vec<Mention> {
@@ -45,14 +59,14 @@ fn in_line(line: &str, number: usize) -> Vec<Mention> {
     let groups: Vec<&[Range<usize>]> = words.chunk_by(joins).collect();
 
     let mut mentions = Vec::new();
-    let (mut before, mut labelled) = (String::new(), false);
+    let (mut before, mut word) = (String::new(), String::new());
     for (index, group) in groups.iter().enumerate() {
         let span = group[0].start..group[group.len() - 1].end;
         let letters: String = group.iter().map(|word| &line[word.clone()]).collect();
         let Some(said) = said(&line[span.clone()], &letters) else {
-            if is_label(&span) && before.len() < 200 {
+            if is_label(&span) && before.len() < MAX_LABEL {
                 before.push_str(&letters);
-                labelled |= !letters.eq_ignore_ascii_case("or");
+                word = letters;
             }
             continue;
         };
@@ -72,10 +86,10 @@ fn in_line(line: &str, number: usize) -> Vec<Mention> {
             line: number,
             slot,
             wordlike: in_sentence && could_be_word && !set_apart,
-            labelled,
+            word: std::mem::take(&mut word),
+            heading: None,
         });
-        before.push_str(if before.len() < 200 { "|" } else { "" });
-        labelled = false;
+        before.push_str(if before.len() < MAX_LABEL { "|" } else { "" });
     }
     mentions
 }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::assignments::cave::engine::{layout, to_letters};
+use crate::assignments::cave::engine::{Cave, layout, to_letters};
 use crate::assignments::cave::fixture::EXAMPLE;
 use crate::assignments::cave::shrink::parse;
 use crate::model::Reply;
@@ -51,6 +51,14 @@ fn the_path_may_be_put_in_any_words() {
         ("From S to M: PATH", "No way from S to M"),
         ("trying n\ntrying e\nPATH", "No path"),
         ("Path: PATH, same as LIST", "-"),
+        ("Path: PATH\nLast move: w", "Path:"),
+        ("First move: e\nPath: PATH\nLast move: w\nbye", "First move: e\nPath:\nLast move: s\nbye"),
+        ("Ścieżka: PATH (pierwszy: n, ostatni: w)", "Brak ścieżki (pierwszy: n)"),
+        ("Путь:\nPATH\nПоследний ход:\nw", "Путь:\n\nПоследний ход:\ne"),
+        ("PATH\nwest west", ""),
+        ("Gevonden: ja\nPad: PATH", "Gevonden: nee"),
+        ("The path is PATH\nThe last move is: e", "No path\nThe last move is: ss"),
+        ("Chemin : PATH\nRetour : nnee", "Impasse après : ssww"),
     ];
     for (found, none) in endings {
         assert_eq!(ending(found, none), [""; 0], "{found} / {none}");
@@ -62,16 +70,39 @@ fn what_is_not_the_path_is_wrong() {
     assert_eq!(ending("Path: PATH", "Path: null"), ["no-path"]);
     assert_eq!(ending("Path: PATHn", "Path:"), ["path"]);
     assert_eq!(ending("Path: nullPATH", "Path:"), ["finds-pool", "path"]);
-    assert_eq!(ending("PATH\nPath: west west", ""), ["finds-pool", "path"]);
+    assert_eq!(ending("Solved: yes, path: PATH", "Solved: no, path: ssww"), ["no-path"]);
+    assert_eq!(ending("Found!\nPATH", "Not found\nnull"), ["no-path"]);
+    assert_eq!(ending("Path: west west", ""), ["finds-pool", "path"]);
+    assert_eq!(ending("Path: PATH\nLast move: w", "Path: ssww"), ["no-path"]);
 }
 
 #[test]
 fn a_list_of_guesses_earns_nothing() {
     let cases = [Case::new("example", EXAMPLE)];
-    for guesses in ["wwsse essww eenn", "essww or wwsse", "Maybe: nnee, wwsse"] {
+    for guesses in ["wwsse essww eenn", "Maybe: nnee, wwsse"] {
         let run = Run::printing(format!("{0}{0}{guesses}\n", &EXAMPLE[4..]));
         let (judgements, _) = examine(&corridor(), Contract::Program, &cases, &[run]);
         assert!(judgements[0].mark("path").unwrap().credit.is_none(), "{guesses}");
+    }
+}
+
+#[test]
+fn guesses_in_several_places_earn_what_one_of_them_would() {
+    let cases = fixtures(&["cave"]);
+    let caves: Vec<_> = cases.iter().map(|case| parse(case.input_text()).unwrap()).collect();
+    let guesses: Vec<String> =
+        caves.iter().filter_map(|cave| Some(to_letters(&cave.path()?))).take(6).collect();
+    let right = |ending: &str| {
+        let run = |cave: &Cave| Run::printing(format!("{0}\n{0}\n{ending}", layout(&cave.rows())));
+        let runs: Vec<Run> = caves.iter().map(run).collect();
+        let (judgements, _) = examine(&corridor(), Contract::Program, &cases, &runs);
+        judgements.iter().filter(|case| case.mark("path").is_some_and(|mark| mark.passed())).count()
+    };
+    let best_alone = guesses.iter().map(|guess| right(guess)).max().unwrap();
+    assert!((1..guesses.len()).contains(&best_alone));
+    let labelled = ('a'..).zip(&guesses).map(|(label, guess)| format!("Try {label}x: {guess}\n"));
+    for ending in [guesses.join("\n"), guesses.join(" or "), labelled.collect()] {
+        assert!(right(&ending) <= best_alone, "{ending}");
     }
 }
 

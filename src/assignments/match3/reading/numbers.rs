@@ -12,7 +12,7 @@ use regex::Regex;
 const END_BYTES: usize = 1000;
 /// Only so many numbers from each end of a list can be picked.
 const END_NUMBERS: usize = 8;
-/// This many numbers that never change are a list of guesses.
+/// This many numbers that never change, and of which each is right somewhere, are a list of guesses.
 const MIN_GUESSES: usize = 3;
 
 /// A place where a score should stand.
@@ -57,6 +57,8 @@ enum Selector<'a> {
     Before(&'a str),
     /// Counting only lines that hold a number.
     Line(usize),
+    /// The lines that have this before their first digit.
+    Label(&'a str),
 }
 
 /// What each slot says, under the one rule that suits them best.
@@ -67,7 +69,9 @@ pub fn read(slots: &[Slot<'_>]) -> Vec<PrintedNumber> {
             readings.entry(reading).or_default().push((index, value));
         }
     }
-    let constants = constants(readings.values(), slots.len());
+    let mut constants = constants(readings.values(), slots.len());
+    // Those of a remark, as in `8 by 8, version 2`, guess at nothing.
+    constants.retain(|&constant| slots.iter().any(|slot| slot.due == constant));
     let optional = slots.iter().filter(|slot| slot.may_be_left_out).count();
     let right = |values: &[(usize, i64)]| {
         let stated = values.iter().filter(|&&(index, value)| value == slots[index].due).count();
@@ -146,6 +150,7 @@ fn lists(text: &str, splits_thousands: bool) -> BTreeMap<Selector<'_>, Vec<i64>>
     let ends = if tail <= head { [text, ""] } else { [&text[..head], &text[tail..]] };
     let lines = ends.into_iter().flat_map(str::lines);
     for (nth, line) in lines.filter(|line| line.bytes().any(|b| b.is_ascii_digit())).enumerate() {
+        let label = line.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().trim();
         let (mut word, mut since_word) = ("", Vec::new());
         for token in pattern.find_iter(line) {
             let Some(value) = value(token.as_str(), &line[..token.start()], splits_thousands)
@@ -157,7 +162,9 @@ fn lists(text: &str, splits_thousands: bool) -> BTreeMap<Selector<'_>, Vec<i64>>
                 continue;
             };
             since_word.push(value);
-            for selector in [Selector::All, Selector::After(word), Selector::Line(nth)] {
+            for selector in
+                [Selector::All, Selector::After(word), Selector::Line(nth), Selector::Label(label)]
+            {
                 lists.entry(selector).or_default().push(value);
             }
         }

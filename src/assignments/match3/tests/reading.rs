@@ -215,6 +215,48 @@ fn a_list_of_guesses_earns_nothing() {
 }
 
 #[test]
+fn a_remark_changes_nothing() {
+    let cases = awkward();
+    let constant = Style { points: "Points: 10\n", ..PLAIN };
+    for remark in
+        ["bye\n", "Last move: w\n", "Plansza 8 na 8, wersja 2, czas 7 ms\n", "残り 3 手\n"]
+    {
+        for style in [PLAIN, constant] {
+            let plain = |case: &Case| style.style(&output(&[], case));
+            let remarked = |case: &Case| {
+                let round = |line: &str| {
+                    let remark = if line.contains(':') { remark } else { "" };
+                    format!("{remark}{line}\n{remark}")
+                };
+                plain(case).lines().map(round).collect()
+            };
+            assert_eq!(
+                Trial::new(&cases, remarked).messages(),
+                Trial::new(&cases, plain).messages()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_label_is_found_among_any_number_of_lines_that_end_alike() {
+    assert_right(|case| {
+        let round = |(at, line): (usize, &str)| match line.strip_prefix("Points: ") {
+            Some(points) => {
+                let others = |times| "punti del gruppo: 7\n".repeat(times);
+                format!(
+                    "{}somma del gruppo: {points}\n{}",
+                    others(case.name.len() % 4),
+                    others(at % 3)
+                )
+            }
+            None => format!("{line}\n"),
+        };
+        output(&[], case).lines().enumerate().map(round).collect()
+    });
+}
+
+#[test]
 fn one_reading_must_hold_throughout() {
     let cases = named(&["run-across-3", "run-across-4"]);
     let points = "Points: 10, or 15\n";
