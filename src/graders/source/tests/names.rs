@@ -210,7 +210,7 @@ fn rust() {
     assert_verdicts("a.rs", &[
         (Own, "sum", "struct P { sum: i32 } fn f(p: P) { let mut sum = p.sum; println!(\"{}\", sum); P { sum: 0..sum }; }"),
         (Own, "sum", "fn f() { if let Some(sum) = a { g(sum) } h(|sum| sum); match a { (sum, _) => sum } }"),
-        (Own, "sort", "mod b; use b::sort; fn f() { sort(a); crate::b::sort(a) }\n--- b.rs\npub fn sort() {}"),
+        (Own, "sort", "mod grid; use grid::sort; fn f() { sort(a); crate::grid::sort(a) }\n--- grid.rs\npub fn sort() {}"),
         (Own, "sort", "struct B; impl B { fn sort(&self) { self.sort(); Self::sort(self) } } fn f(b: &B) { b.sort() }"),
         (Own, "Vec", "struct Vec; impl Vec { fn new() -> Vec { Vec } } fn f() { Vec::new(); } mod t { use super::*; fn g(a: Vec) {} }"),
         (Own, "import rand", "mod rand; use rand::next;\n--- rand.rs\npub fn next() {}"),
