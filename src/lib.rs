@@ -15,6 +15,7 @@ mod languages;
 mod marking;
 mod model;
 mod pipeline;
+mod project;
 mod publish;
 mod report;
 mod results;

@@ -9,8 +9,8 @@ use crate::rng::SeededRng;
 pub struct Assignment {
     /// Grades a submission that is a whole program.
     pub grader: Arc<Grader>,
-    /// The name of a class, and the grader of a submission that declares it.
-    pub class: Option<(&'static str, Arc<Grader>)>,
+    /// Grades a submission for which its harness can be built, by calling the methods of a class.
+    pub class_grader: Option<Arc<Grader>>,
     pub engine: Arc<dyn Engine>,
     pub generator: Option<Arc<dyn InputGenerator>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
@@ -24,7 +24,7 @@ impl Assignment {
     pub fn new(grader: Grader, engine: Arc<dyn Engine>) -> Assignment {
         Assignment {
             grader: Arc::new(grader),
-            class: None,
+            class_grader: None,
             engine,
             generator: None,
             shrinker: None,

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::test_copy::copy_tests;
 use crate::graders::io::{ANSWER, clean_answer, clean_input};
-use crate::graders::source::SOURCE;
 use crate::languages::paths::file_name;
 use crate::model::{Bytes, Case, Error, Files};
 use crate::pipeline::Pipeline;
@@ -16,7 +15,7 @@ use crate::spec::io::tables::{CaseTable, IoTable};
 use crate::spec::{Spec, is_junk};
 use crate::text;
 
-/// The document, without a handout or a starter, and the files that it names beneath `folder`.
+/// The document, without a handout, and the files that it names beneath `folder`.
 /// Unless they are kept, hidden cases are only counted, in `withheld`.
 pub fn explicit_copy(
     spec: &Spec,
@@ -48,6 +47,14 @@ pub fn explicit_copy(
             .map(|(setup, table)| copy.options(setup, table)),
         ..spec.document.clone()
     };
+    // The files that students do not hand in come from the starter, in a copy too.
+    if document.submission.as_ref().is_some_and(|table| !table.files.is_empty())
+        && !spec.starter.is_empty()
+    {
+        let path = format!("{folder}/starter");
+        copy.add_folder(&path, &spec.starter);
+        document.starter = Some(path);
+    }
     if let Some(jars) = document.dependencies.as_mut().and_then(|table| table.jars.as_mut()) {
         let named = spec.build.dependencies.jars.iter();
         let named =
@@ -56,7 +63,8 @@ pub fn explicit_copy(
         copy.files.extend(named);
     }
     for (index, table) in document.criteria.iter_mut().enumerate() {
-        let versions = || spec.rubrics().flat_map(|r| &r.criteria).filter(|c| c.name == table.name);
+        let name = table.name.clone();
+        let versions = || spec.rubrics().flat_map(|r| &r.criteria).filter(|c| c.name == name);
         if let Some(criterion) = versions().next().filter(|_| table.tests.is_some()) {
             let (tests, withheld) =
                 copy_tests(spec, (index, criterion), folder, keep_hidden, &mut copy.files)?;
@@ -75,7 +83,9 @@ pub fn explicit_copy(
         entries.dedup();
         table.cases = (!entries.is_empty()).then_some(OneOrMore::More(entries));
         table.generate = None;
-        table.source = table.source.take().filter(|_| withheld.is_empty());
+        if !withheld.is_empty() {
+            table.remove_kind();
+        }
         let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
         for check in versions().flat_map(|criterion| &criterion.checks).filter(|_| !keep_hidden) {
             let hidden = check.cases.iter().filter(|&&index| cases[index].hidden).count() as u64;
@@ -115,7 +125,7 @@ impl SpecCopier<'_> {
             checker: store("checker", &checker),
             interactor: setup.interactor.as_ref().and_then(|own| store("interactor", &own.files)),
             overlay: store("overlay", &setup.overlay),
-            files: store("data", &setup.template.files),
+            files: store("data", &setup.template.as_saved().files),
             ..table.clone()
         }
     }
@@ -128,7 +138,9 @@ impl SpecCopier<'_> {
 
     fn entry(&mut self, case: &Case) -> Option<CaseEntry> {
         if let Some(own) = case.built_in() {
-            return (own != SOURCE).then(|| CaseEntry::Text(format!("@{own}")));
+            // The cases of a kind of criterion come from its own table.
+            let is_named = self.spec.built_in_names.contains(&own);
+            return is_named.then(|| CaseEntry::Text(format!("@{own}")));
         }
         let is_own_name = || self.spec.built_in_names.contains(&case.name.as_str());
         let table = match self.tables.get(&case.name) {
@@ -153,7 +165,8 @@ impl SpecCopier<'_> {
             stem += &format!("-{}", self.stems.len());
         }
         let from = format!("{stem}.{}", if self.spec.io.is_some() { "in" } else { "txt" });
-        self.files.insert(from.clone(), case.input.clone());
+        let saved = case.as_saved();
+        self.files.insert(from.clone(), saved.input);
         let table = CaseTable {
             name: Some(case.name.clone()),
             from: Some(from),
@@ -163,8 +176,8 @@ impl SpecCopier<'_> {
         let Some(Setup { template, .. }) = &self.spec.io else { return table };
 
         let call = case.call();
-        let (expected, mut own_files) = (&case.expected, case.files.clone());
-        own_files.retain(|name, contents| template.files.get(name) != Some(contents));
+        let (expected, mut own_files) = (&case.expected, saved.files);
+        own_files.retain(|name, _| template.files.get(name) != case.files.get(name));
         self.files.extend(expected.output.clone().map(|output| (format!("{stem}.out"), output)));
         // A reference may print what reading its answer back would mend, such as a stray byte.
         let would_change = |answer: &Bytes| {

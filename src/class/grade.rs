@@ -80,8 +80,9 @@ impl ClassGrader<'_> {
     /// grading them again costs little.
     fn right_work(&self) -> Vec<Files> {
         let right = |job: &GradingJob| {
-            let mut submission = job.submission.load().ok()?;
-            let report = self.pipeline.grade(&submission).staff;
+            let upload = job.submission.load().ok()?;
+            let report = self.pipeline.grade(&upload).staff;
+            let mut submission = self.pipeline.select(&upload).into_owned();
             let extension = report.entry.as_ref()?.rsplit('.').next()?;
             submission.files.retain(|path, _| path.ends_with(extension));
             report.nothing_lost().then_some(submission.files)
@@ -165,7 +166,8 @@ impl ClassGrader<'_> {
                 Err(error) => return ungraded(error.to_string(), error.is_fault),
             };
             let Reports { student, staff } = self.pipeline.check(&submission, request);
-            let kept_files = files::select(&submission.files, staff.entry.as_deref());
+            let work = self.pipeline.select(&submission);
+            let kept_files = files::select(&work.files, staff.entry.as_deref());
             let result = AutomaticResult {
                 is_fault: staff.status == Status::Ungraded,
                 student_report: (student != staff).then(|| with_command(student)),

@@ -187,6 +187,7 @@ pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Resu
     for (message, cases) in crate::authoring::changed_inputs(&spec.cases) {
         console::warn(&format!("{message} {}", crate::text::some_of(&cases, 3)));
     }
+    pipeline.check_answers()?;
     let request = GradingRequest {
         submissions: &submissions,
         excluded,

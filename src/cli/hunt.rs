@@ -7,7 +7,7 @@ use super::work::{self, Target};
 use super::{Exit, RunFlags, console};
 use crate::analysis::{Counterexample, Progress, Search};
 use crate::model::{AuthorError, Error, Fault};
-use crate::pipeline::{Candidate, Pipeline, Request};
+use crate::pipeline::{Pipeline, Request};
 use crate::runner::RunError;
 use crate::{disk, report, text};
 
@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
             }
         });
     };
-    let mut candidate = Candidate::new(spec, runner, &submission.files);
+    let mut candidate = pipeline.settle(&submission);
     let checks = candidate.rubric.checks_in_use();
     let evaluate = &mut |cases: &[&_], limits: &_| candidate.evaluate(cases, limits);
     let hunted = Search { spec, runner, checks, evaluate, progress }.find(&args.seed, args.time);
@@ -89,7 +89,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     };
     let input = candidate.rubric.grader.executor.as_ref().map(|executor| executor.describe(&case));
     let request = Request { input: Some(case.clone()), ..Request::default() };
-    let report = pipeline.check_candidate(&submission, candidate, &request).student;
+    let report = pipeline.check_input(&submission, candidate, &request).student;
 
     let smallest = match spec.inputs.shrinker {
         Some(_) => "input found".to_owned(),

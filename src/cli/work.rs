@@ -7,8 +7,8 @@ use crate::model::{AuthorError, Bytes, Error};
 use crate::pipeline::Pipeline;
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
 use crate::submission::{self, LoadError, Submission};
+use crate::syntax;
 use crate::text::quoted;
-use crate::{languages, syntax};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -33,8 +33,9 @@ impl Target {
             let spec = Spec::load(&folder.join(SPEC_FILE).to_string_lossy())?;
             // In a student kit the whole kit is the work, from whichever folder it is checked.
             let has_program = || {
-                submission::load(Path::new("."))
-                    .is_ok_and(|here| languages::inspect(&here.files, &spec.build).is_ok())
+                submission::load(Path::new(".")).is_ok_and(|here| {
+                    spec.rubrics().any(|rubric| rubric.can_build(&here.files, &spec.build))
+                })
             };
             let is_here =
                 folder == Path::new(".") || (!folder.join(KIT_FOLDER).is_dir() && has_program());

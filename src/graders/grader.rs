@@ -1,12 +1,16 @@
 //! A grader: the parts that run, judge and diagnose the cases of a criterion.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::judgement::{AnswerPair, Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome};
+use super::judgement::{
+    AnswerPair, Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome, Reading,
+};
 use super::parts::{Diagnoser, Executor, Judge, Replayer};
-use crate::languages::{BuildOptions, Harness};
-use crate::model::{Case, Fault, Files, Finding, Limits, Run, Task, Verdict};
-use crate::runner::{Reuse, RunError, Runner, StaffProgram};
+use crate::languages::BuildOptions;
+use crate::model::{Case, Fault, Files, Finding, Run, Task, Verdict};
+use crate::project::Harness;
+use crate::runner::{RunError, StaffProgram};
 
 /// The cases are all hidden or all visible.
 pub type MakeHarness =
@@ -15,7 +19,12 @@ pub type MakeHarness =
 /// `None` for a case that has no single answer, or a run that gave none.
 pub type ReadAnswers = fn(&Case, &Run) -> Option<AnswerPair>;
 
+/// Tells one grader from another within a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GraderId(usize);
+
 pub struct Grader {
+    pub id: GraderId,
     /// The checks that a criterion may pick, in the order in which their findings are shown.
     pub checks: Vec<&'static str>,
     /// What passing a check means, to complete "pays once ... in 3 cases".
@@ -53,7 +62,9 @@ pub enum Solution {
 
 impl Grader {
     pub fn new(checks: &[&'static str], judge: Arc<dyn Judge>) -> Grader {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
         Grader {
+            id: GraderId(COUNT.fetch_add(1, Ordering::Relaxed)),
             checks: checks.to_vec(),
             check_phrases: Vec::new(),
             executor: None,
@@ -78,12 +89,10 @@ impl Grader {
         context: Context<'_>,
         cases: &[&Case],
         runs: Vec<Run>,
-    ) -> Result<Vec<Outcome>, RunError> {
-        let runs: Vec<Run> = match &self.executor {
-            Some(executor) => {
-                cases.iter().zip(runs).map(|(c, r)| executor.interpret(c, r)).collect()
-            }
-            None => runs,
+    ) -> Result<(Vec<Outcome>, Reading), RunError> {
+        let (runs, reading) = match &self.executor {
+            Some(executor) => executor.interpret(context, cases, runs),
+            None => (runs, context.reading.clone()),
         };
         let judgements = self.judge.judge(&Batch::new(context, cases, &runs))?;
         let outcome = |((case, run), judgement): ((&&Case, Run), Judgement)| {
@@ -103,7 +112,8 @@ impl Grader {
                 None => Ok(Outcome { run, judgement, is_cut: false }),
             }
         };
-        cases.iter().zip(runs).zip(judgements).map(outcome).collect()
+        let outcomes = cases.iter().zip(runs).zip(judgements).map(outcome);
+        Ok((outcomes.collect::<Result<_, _>>()?, reading))
     }
 
     /// The outcome of a case that could not be run, by the submission's fault.
@@ -124,37 +134,5 @@ impl Grader {
         let judgements: Vec<Judgement> =
             outcomes.iter().map(|(_, outcome)| outcome.judgement.clone()).collect();
         self.diagnosers.iter().flat_map(|part| part.diagnose(&batch, &judgements)).collect()
-    }
-
-    /// Runs and judges one of the assignment's own solutions as a submission would be.
-    pub fn try_solution(
-        &self,
-        runner: &Runner,
-        solution: &Solution,
-        cases: &[&Case],
-        limits: &Limits,
-        reuse: Reuse,
-    ) -> Result<Vec<Outcome>, RunError> {
-        let (runs, files) = match solution {
-            // Its files alone are judged, and need not be a whole program.
-            Solution::Program(program) if self.executor.is_none() => {
-                (vec![Run::default(); cases.len()], &program.source.files)
-            }
-            Solution::Program(program) => {
-                let mut runs = Vec::new();
-                for cases in cases.chunk_by(|a, b| self.harness.is_none() || a.hidden == b.hidden) {
-                    let built = match &self.harness {
-                        Some(make) => {
-                            program.with_harness(|files, options| make(files, options, cases))?
-                        }
-                        None => Arc::clone(program),
-                    };
-                    runs.extend(built.run(runner, &self.tasks(cases), limits, reuse)?);
-                }
-                (runs, &program.source.files)
-            }
-            Solution::Simulation(run) => (cases.iter().map(|c| run(c)).collect(), &Files::new()),
-        };
-        self.judge(Context { runner, files, project: None }, cases, runs)
     }
 }

@@ -1,5 +1,7 @@
 //! What a judge is given, and what it says.
 
+use std::collections::BTreeSet;
+
 use crate::languages::Project;
 use crate::model::{Case, Credit, Failure, Files, Finding, Reply, Run, Verdict};
 use crate::runner::Runner;
@@ -14,6 +16,39 @@ pub struct Context<'a> {
     pub files: &'a Files,
     /// `None` for one of the assignment's own solutions.
     pub project: Option<&'a Project>,
+    /// Source files that are no part of the student's graded program.
+    pub unused: &'a BTreeSet<String>,
+    pub reading: &'a Reading,
+}
+
+impl<'a> Context<'a> {
+    /// For code that has no project, and that has not been run before.
+    pub fn new(runner: &'a Runner, files: &'a Files) -> Context<'a> {
+        static NO_FILES: BTreeSet<String> = BTreeSet::new();
+        static UNSETTLED: Reading =
+            Reading { ways: Vec::new(), texts: BTreeSet::new(), change: None };
+        Context { runner, files, project: None, unused: &NO_FILES, reading: &UNSETTLED }
+    }
+}
+
+/// How a program's output is read, as far as its earlier runs have settled that.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// The executor's numbers for the ways that did best so far. Empty before the first run.
+    pub ways: Vec<usize>,
+    /// What the program was seen to print in every case.
+    pub texts: BTreeSet<String>,
+    pub change: Option<ReadingChange>,
+}
+
+/// Another way than the first passed more cases.
+#[derive(Clone, Debug)]
+pub struct ReadingChange {
+    /// The two ways, in words.
+    pub chosen: String,
+    pub first: String,
+    /// The names of the cases that fail when they are read in the first way.
+    pub gained: BTreeSet<String>,
 }
 
 /// What one submission did on some cases.
@@ -35,7 +70,7 @@ impl Context<'_> {
     pub fn empty() -> Context<'static> {
         static RUNNER: std::sync::LazyLock<Runner> = std::sync::LazyLock::new(Runner::default);
         static FILES: Files = Files::new();
-        Context { runner: &RUNNER, files: &FILES, project: None }
+        Context::new(&RUNNER, &FILES)
     }
 }
 
@@ -57,8 +92,14 @@ pub struct Outcome {
 impl Outcome {
     /// With only as much of the run as a report shows.
     pub fn cut(self) -> Outcome {
-        let mut run = Run { files: Files::new(), dialogue: None, interactor: None, ..self.run }
-            .with_streams_cut(MAX_CUT_BYTES);
+        let mut run = Run {
+            files: Files::new(),
+            dialogue: None,
+            interactor: None,
+            follow_ups: Vec::new(),
+            ..self.run
+        }
+        .with_streams_cut(MAX_CUT_BYTES);
         run.replies.retain(|reply| matches!(reply, Reply::Failed(_)));
         Outcome { run, is_cut: true, ..self }
     }

@@ -1,16 +1,23 @@
 //! The ways of grading a criterion, and the small parts that a grader is made of.
 
 pub mod calls;
+mod execution;
 mod grader;
 pub mod io;
 mod judgement;
+mod kind;
 pub mod memory;
 mod parts;
 pub mod source;
 pub mod suites;
 
-pub use grader::{Grader, KnownMistake, MakeHarness, Solution};
-pub use judgement::{AnswerPair, Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome};
+pub use execution::{Build, Execution};
+pub use grader::{Grader, KnownMistake, Solution};
+pub use judgement::{
+    AnswerPair, Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome, Reading,
+    ReadingChange,
+};
+pub use kind::{CriterionKind, SpecFacts};
 pub use parts::{
     CaseSource, Diagnoser, Draw, Executor, Generator, Judge, Oracle, Replayer, Shrinker,
 };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::judgement::{Batch, Diagnosis, Judgement};
+use super::judgement::{Batch, Context, Diagnosis, Judgement, Reading};
 use crate::model::{Case, Error, Evidence, Expected, Run, Task};
 use crate::rng::SeededRng;
 use crate::runner::{Runner, StaffProgram, StaffProgramError};
@@ -15,9 +15,15 @@ pub trait Executor: Send + Sync {
     /// The input, as a report shows it.
     fn describe(&self, case: &Case) -> Evidence;
 
-    /// The run as it is to be judged, such as without its prompts.
-    fn interpret(&self, _: &Case, run: Run) -> Run {
-        run
+    /// The runs as they are to be judged, such as without their prompts, and how they were read.
+    fn interpret(&self, context: Context<'_>, _: &[&Case], runs: Vec<Run>) -> (Vec<Run>, Reading) {
+        (runs, context.reading.clone())
+    }
+
+    /// For a run that failed: a task whose run would show that it is to be read in another way. That
+    /// is added to its `follow_ups`, and this is asked again.
+    fn follow_up(&self, _: &Case, _: &Run) -> Option<Task> {
+        None
     }
 
     /// The program that its tasks talk to.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::build::{Builder, Overhead, PLACEHOLDERS, Recipe};
 use super::builtin;
 use super::command_line::{check_command, words};
+use super::language::Definition;
 use super::plan::BuildPlan;
 use crate::model::Files;
 use crate::text;
@@ -68,7 +69,22 @@ impl CustomLanguage {
         self.extensions.iter().map(|extension| extension.trim_start_matches('.').to_lowercase())
     }
 
-    pub(super) fn has_commands(&self) -> bool {
+    /// Whether its commands leave it to whymark to say which file the program starts in.
+    pub fn uses_entry(&self, built_in: Option<&Definition>) -> bool {
+        let commands = || [&self.build, &self.run].into_iter().flatten();
+        let uses = |placeholder| commands().any(|command| command.contains(placeholder));
+        let by_default = built_in.is_some_and(|language| {
+            // Of the files with a `main`, only the entry is among the sources.
+            if language.is_compiled {
+                self.build.is_none() || uses("{sources}")
+            } else {
+                self.run.is_none()
+            }
+        });
+        by_default || uses("{entry}") || uses("{class}")
+    }
+
+    pub fn has_commands(&self) -> bool {
         self.build.is_some() || self.run.is_some()
     }
 

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::build::{Build, BuildContext, BuildResult, Builder, CompileError, Flushing, Resources};
+use super::build::{
+    Build, BuildContext, BuildResult, Builder, CompileError, Flushing, Recipe, Resources,
+};
 use super::plan::BuildPlan;
 use super::program::{Built, Program};
 use super::project::Project;
@@ -23,7 +25,6 @@ pub fn context(
     BuildContext {
         resources: Arc::clone(resources),
         files: project.files.clone(),
-        data_files: project.data_files.clone(),
         toolchain,
         crash_rules: builtin::definitions_for(&project.language).map(|l| &l.crash_rules).collect(),
         plan: BuildPlan::default(),
@@ -54,6 +55,9 @@ pub fn build(
             (None, None) => break,
         };
         let builder = match builder {
+            Builder::Commands(recipe) if plan.runs_in_copy => {
+                Builder::Commands(Recipe { runs_in_copy: true, ..recipe })
+            }
             Builder::Commands(recipe) if project.is_sanitized => {
                 Builder::Commands(sanitizer::instrument(recipe, &context))
             }
@@ -104,13 +108,6 @@ fn build_reliably(builder: &Builder, context: &BuildContext) -> BuildResult<Buil
 
 fn fallback_note(wanted: &BuildPlan, used: &BuildPlan, error: &CompileError) -> Option<Note> {
     let why = error.summary();
-    if wanted.entry != used.entry {
-        let (wanted, used) = (&wanted.entry, &used.entry);
-        return Some(Note::for_review(
-            "entry",
-            format!("{wanted} does not compile ({why}), so {used} was graded instead."),
-        ));
-    }
     let kept: HashSet<&String> = used.sources.iter().collect();
     let left_out = text::list(wanted.sources.iter().filter(|path| !kept.contains(path)), "and");
     let message =

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::build::Builder;
 use super::crash::CrashRules;
 use super::paths;
-use super::plan::{BuildPlan, Selection};
+use super::plan::BuildPlan;
+use super::ranking::Ranking;
 use super::screen_support::ScreenSupport;
 use super::source::{Outline, Source, SourceSet, reachable};
 use super::toolchain::Probe;
@@ -27,8 +28,11 @@ pub trait Language: Sync {
     fn builder(&self, plan: &BuildPlan, files: &Files) -> Builder;
 
     /// The ways to build a program that starts in `entry`, best first.
-    fn plans(&self, entry: &Source, all: &SourceSet) -> Vec<BuildPlan> {
-        vec![BuildPlan::new(&entry.path, reachable(entry, |user| self.dependencies(user, all)))]
+    fn plans(&self, entry: &Source, all: &SourceSet, _: &Ranking) -> Vec<BuildPlan> {
+        vec![BuildPlan::new(
+            &entry.path,
+            reachable(vec![entry], |user| self.dependencies(user, all)),
+        )]
     }
 
     /// The other files that `user` imports.
@@ -56,6 +60,8 @@ pub struct Definition {
     pub needs_utf8: bool,
     /// Names that show that a file reads input, besides those common to all languages.
     pub input_names: &'static [&'static str],
+    /// Names with which a script finds its own file. Like the above, they only order trials.
+    pub location_names: &'static [&'static str],
     pub probe: Probe,
     /// A command that shows the toolchain is installed, and its package on Debian and Ubuntu.
     pub apt: (&'static str, &'static str),
@@ -65,11 +71,14 @@ pub struct Definition {
     pub calls: Option<CallSupport>,
     /// Without it, the search for a fix builds each edit by itself, and so tries far fewer.
     pub screen: Option<ScreenSupport>,
-    /// Finds the named class, in a language whose classes can be called.
-    pub find_class: Option<fn(&str, &SourceSet) -> Option<Selection>>,
+    /// In a language whose classes can be called.
+    pub find_class: Option<FindClass>,
     /// Edits the files so that the instructor's build with the student's, and win over them.
-    pub fit_driver: Option<fn(&Definition, &mut Overlaid)>,
+    pub fit_driver: Option<fn(&Definition, &mut Overlaid, &Ranking)>,
 }
+
+/// The ways to build the class of this name, best first. There are none if no file declares it.
+type FindClass = fn(&str, &SourceSet, &Ranking) -> Vec<BuildPlan>;
 
 /// A submission and the instructor's files, at the paths where they are built.
 #[derive(Default)]

@@ -1,13 +1,12 @@
-//! From a submission's files to runs: find the language and the entry point, build, run tasks.
+//! Building a [`Project`] and running tasks on it.
 //!
-//! [`inspect`] reads the files and decides what to build. A [`BuildPool`] builds it into a
-//! [`Program`], which runs tasks. Everything that touches a student's code happens in a sandbox.
-//! What is particular to one language is in its folder under `builtin`.
+//! A [`BuildPool`] builds it into a [`Program`], which runs tasks. Everything that touches a
+//! student's code happens in a sandbox. What is particular to one language is in its folder under
+//! `builtin`.
 
 mod build;
 mod builtin;
 mod call_script;
-mod calls;
 mod command_line;
 mod crash;
 mod custom;
@@ -22,6 +21,7 @@ mod pool;
 mod prelude;
 mod program;
 mod project;
+mod ranking;
 mod records;
 pub mod sanitizer;
 mod screen;
@@ -31,21 +31,25 @@ mod source;
 mod suite;
 mod toolchain;
 
-pub use builtin::{definitions, frameworks, is_source_of, language_names};
-pub use calls::{Harness, call_harness, call_syntax_error, suite_harness};
+pub use builtin::{
+    definitions, definitions_for, framework_named, frameworks, is_source_of, language_names, named,
+};
 pub use command_line::check_command;
 pub use custom::CustomLanguage;
 pub use dependencies::{Dependencies, apt_command, missing_apt};
-pub use language::{Call, Definition};
-pub use options::{BuildOptions, EntryClass};
+pub use language::{Call, CallSupport, Definition, Language, Overlaid, Symbol};
+pub use options::{BuildOptions, Choice, DataFiles, Supplied};
+pub use plan::BuildPlan;
 pub use pool::{BuildPool, PoolOptions, environment_stamp, find_python};
 pub use program::{Built, Program};
-pub use project::{Project, clean, inspect, overlay_for, reencode};
+pub use project::{DataPlacement, Project};
+pub use ranking::{Ranking, Rivalry, Role, SEVERAL_FILES};
 pub use screen::{Screen, ScreenLimits, ScreenRun};
 pub use screen_support::Version;
+pub use source::{Outline, Source, SourceSet, reachable};
 pub use suite::{
-    Framework, ResultFormat, Subject, Suite, TestCommand, mentioned_words, statement_at,
-    without_functions,
+    Arrangement, Framework, ResultFormat, Subject, Suite, TestCommand, mentioned_words,
+    review_notes, statement_at, without_functions,
 };
 #[cfg(fuzzing)]
 pub use suite::{read_junit_xml, read_tap};

@@ -1,10 +1,11 @@
 //! What a spec says about how submissions are built.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::custom::CustomLanguage;
 use super::dependencies::Dependencies;
+use super::ranking::Role;
 use super::suite::Suite;
 use super::{builtin, paths};
 use crate::model::Files;
@@ -13,25 +14,48 @@ use crate::model::Files;
 pub struct BuildOptions {
     /// The assignment's name. Among several programs, one that is named after it is preferred.
     pub assignment: String,
-    pub class: Option<EntryClass>,
+    /// The class whose methods are called, in place of running a program.
+    pub class: Option<&'static str>,
     /// The languages allowed. Empty allows all.
     pub languages: Vec<String>,
     pub custom: BTreeMap<String, CustomLanguage>,
-    /// The instructor's files, laid over the submission.
+    /// The instructor's files, laid over the submission. They may be in a folder for each language.
     pub overlay: Files,
     /// The file that the program starts in.
     pub entry: Option<String>,
     pub dependencies: Arc<Dependencies>,
     /// The instructor's tests, which then take the place of the program, its overlay and its commands.
     pub suite: Option<Arc<Suite>>,
+    /// The names of the files that some case supplies, names or expects.
+    pub case_files: Arc<BTreeSet<String>>,
+    /// Submitted files that are unlikely to be the work, such as a starter that was hardly changed.
+    pub tried_last: BTreeSet<String>,
+    pub choice: Choice,
 }
 
-/// A class whose methods are called, in place of running a program, when a submission declares it.
-#[derive(Clone, Copy, Debug)]
-pub struct EntryClass {
-    pub name: &'static str,
-    /// A submission without the class is refused, even if it holds a program.
-    pub is_required: bool,
+/// One of the ways to take a submission. The default is the likeliest.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Choice {
+    /// Files that win over their rivals, the latest preference first.
+    pub preferred: Vec<(Role, String)>,
+    pub data_files: Option<DataFiles>,
+}
+
+/// Where a program runs, and which of the submitted data files it finds there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DataFiles {
+    /// A script runs in a copy of its own folder, so that the case's files lie beside it.
+    pub in_copy: bool,
+    pub supplied: Supplied,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Supplied {
+    #[default]
+    None,
+    /// Those that no case is about, since a case may test a missing file.
+    Own,
+    All,
 }
 
 impl BuildOptions {
@@ -50,7 +74,7 @@ impl BuildOptions {
         Some(matches.min_by_key(|&(name, is_exact)| (!self.allows(name), !is_exact))?.0)
     }
 
-    pub(super) fn allows(&self, language: &str) -> bool {
+    pub fn allows(&self, language: &str) -> bool {
         self.languages.is_empty() || self.languages.iter().any(|allowed| allowed == language)
     }
 }

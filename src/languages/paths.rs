@@ -1,9 +1,12 @@
 //! The parts of a submitted file's path, and what its name says about the file.
 
-const DRAFT_WORDS: [&str; 21] = [
+use crate::model::Files;
+
+/// A file with one of these in its path is tried after the others.
+const DRAFT_WORDS: [&str; 24] = [
     "old", "draft", "drafts", "backup", "bak", "copy", "wip", "broken", "scratch", "tmp", "temp",
     "unused", "starter", "template", "test", "tests", "tester", "testing", "setup", "conftest",
-    "notes",
+    "notes", "vendor", "venv", "target",
 ];
 
 /// The name of the file that whymark adds to a submission in order to call its functions.
@@ -69,10 +72,21 @@ pub fn is_draft(path: &str) -> bool {
     words(path).iter().any(|word| is_draft_word(word))
 }
 
-/// Code that a program may load, but that is not where it starts.
+/// An installed package, or an editor's own file. A program may load it, but does not start in it.
 pub fn is_vendored(path: &str) -> bool {
-    let is_vendored = |part: &str| {
-        part.starts_with('.') || ["node_modules", "vendor", "venv", "target"].contains(&part)
-    };
-    path.split('/').any(is_vendored)
+    path.split('/').any(|part| part.starts_with('.') || part == "node_modules")
+}
+
+/// Whether a file could be added at this path: no file or folder has it, and no file is above it.
+pub fn is_free(files: &Files, path: &str) -> bool {
+    let beneath = format!("{path}/");
+    let is_folder =
+        files.range(beneath.clone()..).next().is_some_and(|(other, _)| other.starts_with(&beneath));
+    let is_beneath_a_file = path.match_indices('/').any(|(at, _)| files.contains_key(&path[..at]));
+    !files.contains_key(path) && !is_folder && !is_beneath_a_file
+}
+
+/// Every folder above a file, each with its `/`, from the top.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    [""].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[..=at]))
 }

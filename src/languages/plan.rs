@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::model::{Files, Note};
-use crate::text;
+use crate::model::Files;
 
 /// One way to build a project.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -21,6 +20,10 @@ pub struct BuildPlan {
     pub main_file: Option<String>,
     /// The full name of the class whose methods are called.
     pub class: Option<String>,
+    /// The first part of each name that its sources import.
+    pub imports: BTreeSet<String>,
+    /// A script runs in a copy of its folder, and not in an empty one.
+    pub runs_in_copy: bool,
     /// For a suite: the path at which its tests find each submitted file.
     pub places: BTreeMap<String, String>,
 }
@@ -53,20 +56,4 @@ impl BuildPlan {
             texts.iter().any(|text| code.contains(text))
         })
     }
-}
-
-/// The plans to try, best first, and what the report should say about the choice.
-pub struct Selection {
-    pub plans: Vec<BuildPlan>,
-    pub notes: Vec<Note>,
-}
-
-/// Says which of several files was chosen. A tie is flagged for staff.
-pub fn choice_note(what: &str, chosen: &str, others: &[&str], is_tie: bool) -> Option<Note> {
-    let mut names: Vec<String> = others.iter().take(4).map(|name| name.to_string()).collect();
-    names.extend((others.len() > 4).then(|| format!("{} more", others.len() - 4)));
-    let message =
-        format!("Several files {what}: {chosen} was used, and not {}.", text::list(names, "or"));
-    (!others.is_empty())
-        .then_some(Note { review: is_tie, ..Note::new("entry", message).about(chosen) })
 }

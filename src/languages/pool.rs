@@ -11,13 +11,14 @@ use super::build::Resources;
 use super::dependencies::{apt_command, missing_apt};
 use super::language::Definition;
 use super::options::BuildOptions;
+use super::plan::BuildPlan;
 use super::program::{Built, Program};
-use super::project::{Project, inspect};
+use super::project::Project;
 use super::screen::Screen;
 use super::screen_support::Version;
 use super::suite::Suite;
 use super::toolchain::{self, Tool, Toolchain};
-use super::{builtin, fallback};
+use super::{builtin, fallback, paths};
 use crate::digest::Digest;
 use crate::model::{Fault, Files, Limits, Task};
 use crate::sandbox::{Access, Confinement};
@@ -112,7 +113,8 @@ impl BuildPool {
         let mut digest = Digest::default();
         digest.add(toolchain::runner_version()).add_json(&toolchain.tools).add_json(&layers);
         digest.add_json(&toolchain.environment);
-        for package in toolchain.tools.values().flat_map(|tool| tool.packages(&project.imports)) {
+        let imports = project.plans.iter().flat_map(|plan| plan.imports.clone()).collect();
+        for package in toolchain.tools.values().flat_map(|tool| tool.packages(&imports)) {
             let mut stamps = self.package_stamps.lock();
             digest
                 .add(stamps.entry(package).or_insert_with_key(|path| toolchain::tree_stamp(path)));
@@ -182,9 +184,14 @@ impl BuildPool {
 
     fn build_sample(&self, language: &Definition) -> Result<Program, Fault> {
         let (name, source) = language.sample;
-        let files = Files::from([(name.to_owned(), source.into())]);
-        let project = inspect(&files, &BuildOptions::default());
-        let project = project.map_err(|finding| broken_toolchain(language, &finding.message))?;
+        let main_class = Some(paths::stem(name).to_owned());
+        let project = Project {
+            entry: name.to_owned(),
+            language: language.name.to_owned(),
+            files: Files::from([(name.to_owned(), source.into())]),
+            plans: vec![BuildPlan { main_class, ..BuildPlan::with_parts(name, []) }],
+            ..Project::default()
+        };
         match fallback::build(&self.resources, &project, self.toolchain(&project)?)? {
             Built::Ready(program) => Ok(program),
             Built::Failed(finding) => Err(broken_toolchain(language, &finding.message)),

@@ -6,7 +6,8 @@ pub use super::crash::{
 };
 pub use super::language::{Call, CallSupport, Definition, HarnessSource, Language, Symbol};
 pub use super::plan::BuildPlan;
-pub use super::source::{Outline, Source, SourceSet, has_top_level_action};
+pub use super::ranking::Ranking;
+pub use super::source::{Outline, Source, SourceSet, has_top_level_action, imported_files};
 pub use super::toolchain::{Installation, Probe, for_system};
 pub use crate::model::{Cause, Failure, Files};
 pub use crate::sandbox::End;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::build::{BuildContext, Executable, Session};
 use super::interaction::interact;
-use crate::model::{Fault, Finding, Limits, Note, Run, Task, Verdict, Warning};
+use crate::model::{Fault, Finding, Limits, Note, Run, Task, Warning};
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each submission, briefly")]
 pub enum Built {
@@ -87,32 +87,6 @@ impl Program {
         started.map(|result| result.into_inner().unwrap_or_else(never_run)).collect()
     }
 
-    /// A program that crashed, or that ended with nothing to show, may have missed a file that was
-    /// submitted with it. Those are not there from the start, because a case may test a missing
-    /// file, and a saved state must not change a result.
-    fn with_data_files(&self, task: &Task, run: &Run) -> Option<Task> {
-        let may_have_missed_one = match &run.failure {
-            Some(failure) => failure.cause.verdict() == Verdict::Crashed,
-            None => {
-                run.exit_code == Some(0)
-                    && run.stdout.is_empty()
-                    && run.files.is_empty()
-                    && run.replies.is_empty()
-            }
-        };
-        // The class contract's calls have those files from the start.
-        (may_have_missed_one && self.context.plan.class.is_none()).then_some(())?;
-        let mut task = task.clone();
-        let (Task::Program { files, collect, .. } | Task::Calls { files, collect, .. }) = &mut task
-        else {
-            return None;
-        };
-        let mut missing = self.context.data_files.clone();
-        missing.retain(|path, _| !files.contains_key(path) && !collect.contains(path));
-        files.extend(missing.clone());
-        (!missing.is_empty()).then_some(task)
-    }
-
     /// The interactor gets a sandbox of its own for each run, and no job slot: the two take turns.
     fn run_in(&self, session: &mut dyn Session, task: &Task) -> Result<Run, Fault> {
         let Some((theirs, interactor)) = task.interaction().zip(self.interactor.get()) else {
@@ -133,13 +107,7 @@ impl Program {
         }
         let open = || self.executable.open(&self.context, limits);
         let mut session = open_session.take().map_or_else(open, Ok)?;
-        let mut run = self.run_in(&mut *session, task)?;
-        if let Some(task) = self.with_data_files(task, &run) {
-            let second = self.run_in(&mut *session, &task)?;
-            if second.failure.is_none() {
-                run = second;
-            }
-        }
+        let run = self.run_in(&mut *session, task)?;
         *open_session = Some(session);
         Ok(run)
     }

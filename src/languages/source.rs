@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use tree_sitter::Node;
 
 use super::paths::{self, folder, stem};
-use crate::syntax::{Kind, ParsedFile, Token};
+use crate::syntax::{self, Import, ImportKind, Kind, ParsedFile, Token};
 use crate::text;
 
 /// What a language reads from a file's syntax tree, which is too large to keep.
@@ -54,16 +54,13 @@ impl Source {
         let literals = self.tokens.iter().filter(|token| token.kind == Kind::Literal);
         literals.map(|token| (token, self.text[token.span.clone()].trim_matches(['"', '\'', '`'])))
     }
+}
 
-    /// The strings that follow one of the keywords on their line.
-    pub fn strings_after(&self, keywords: &[&str]) -> Vec<String> {
-        let follows_keyword = |(token, _): &(&Token, &str)| {
-            let start = self.text.floor_char_boundary(token.span.start.saturating_sub(200));
-            let line = self.text[start..token.span.start].rsplit('\n').next().unwrap_or_default();
-            keywords.iter().any(|keyword| line.contains(keyword))
-        };
-        self.strings().filter(follows_keyword).map(|(_, string)| string.to_owned()).collect()
-    }
+/// The paths that a file includes, requires or declares as modules, as it writes them.
+pub fn imported_files(parsed: &ParsedFile) -> Vec<String> {
+    let is_file =
+        |import: &Import| matches!(import.kind, ImportKind::Quoted | ImportKind::ModuleFile);
+    syntax::imports(parsed).into_iter().filter(is_file).map(|import| import.path).collect()
 }
 
 /// Whether a script does something when it is run: it has a node of one of the `actions` kinds
@@ -136,13 +133,13 @@ impl SourceSet {
     }
 }
 
-/// The paths of `entry` and of all that it reaches, nearest first.
+/// The paths of the roots and of all that they reach, nearest first.
 pub fn reachable<'a>(
-    entry: &'a Source,
+    roots: Vec<&'a Source>,
     dependencies: impl Fn(&'a Source) -> Vec<&'a Source>,
 ) -> Vec<String> {
-    let (mut found, mut seen) = (vec![entry], HashSet::from([&entry.path]));
-    let mut next = 0;
+    let mut seen: HashSet<&String> = roots.iter().map(|root| &root.path).collect();
+    let (mut found, mut next) = (roots, 0);
     while let Some(&user) = found.get(next) {
         let mut used = dependencies(user);
         used.sort_by_key(|used| (folder(&used.path) != folder(&user.path), &used.path));

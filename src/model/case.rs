@@ -1,5 +1,7 @@
 //! One input that a submission is run on.
 
+use std::collections::BTreeSet;
+
 use derive_more::Display;
 use schemars::JsonSchema;
 use serde::ser::SerializeMap;
@@ -34,8 +36,18 @@ pub struct Case {
     pub raw: bool,
     /// How its input files differ from what was saved.
     pub input_changes: Vec<InputChange>,
+    pub unended: Unended,
+    /// The reference's prompts, which were taken out of its answer.
+    pub cut_prompts: Vec<String>,
     /// It is not one of the spec's, so `whymark show` cannot print it.
     pub is_ad_hoc: bool,
+}
+
+/// Those of a case's inputs that were saved without the last line end that they now have.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Unended {
+    pub input: bool,
+    pub files: BTreeSet<String>,
 }
 
 /// What is done with a submission for one case.
@@ -90,6 +102,21 @@ impl Case {
         if let CaseKind::BuiltIn(name) = self.kind { Some(name) } else { None }
     }
 
+    pub fn has_added_line_end(&self) -> bool {
+        self.unended != Unended::default()
+    }
+
+    /// Without the line ends that were added to its inputs.
+    pub fn as_saved(&self) -> Case {
+        let mut case = Case { unended: Unended::default(), ..self.clone() };
+        let files = case.files.iter_mut().filter(|(name, _)| self.unended.files.contains(*name));
+        let input = self.unended.input.then_some(&mut case.input);
+        for text in files.map(|(_, text)| text).chain(input) {
+            *text = text.strip_suffix(b"\n").unwrap_or(text).into();
+        }
+        case
+    }
+
     pub fn is_unanswered_call(&self) -> bool {
         let is_open = |call: &CallCase| call.returns.is_none() && call.raises.is_none();
         let Expected { output, files, .. } = &self.expected;
@@ -117,7 +144,7 @@ pub struct CallCase {
 /// A difference between a fixture as it was saved and as a program gets it.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord)]
 pub enum InputChange {
-    #[display("a line end is added after the last line")]
+    #[display("a line end is added after the last line, unless a program does better without")]
     LastLineEnd,
     #[display("line ends become \\n")]
     LineEnds,

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Points;
 
+const MAX_NAMED_CHOICES: usize = 4;
+
 /// A choice that changed the score, or that the trials could not settle.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Decision {
@@ -14,6 +16,19 @@ pub struct Decision {
     /// The other choices that were tried.
     pub others: Vec<Alternative>,
     pub message: String,
+}
+
+impl Decision {
+    /// Its message, and what the first few other choices scored.
+    pub fn summary(&self) -> String {
+        let others = self.others.iter().take(MAX_NAMED_CHOICES);
+        let scores: Vec<String> =
+            others.map(|other| format!("{} ({})", other.choice, other.score)).collect();
+        if scores.is_empty() {
+            return self.message.clone();
+        }
+        format!("{} Also tried, with the score: {}.", self.message, scores.join("; "))
+    }
 }
 
 /// What was chosen.

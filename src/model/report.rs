@@ -70,6 +70,15 @@ pub struct Report {
 }
 
 impl Report {
+    /// The decisions and the notes in words. A note that only flags a decision is not repeated.
+    pub fn remarks(&self) -> Vec<String> {
+        let is_new =
+            |note: &&Note| !self.decisions.iter().any(|d| d.message.starts_with(&note.message));
+        let notes = self.notes.iter().filter(is_new).map(|note| format!("Note: {}", note.message));
+        let decisions = self.decisions.iter().map(|d| format!("Chosen by trial: {}", d.summary()));
+        decisions.chain(notes).collect()
+    }
+
     /// Mistakes and explanations in one order, by cost: those that cost at least as much as the
     /// failures that none accounts for, and the others.
     pub fn reasons_around_unnamed(&self) -> (Vec<Reason<'_>>, Vec<Reason<'_>>) {

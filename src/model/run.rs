@@ -124,6 +124,9 @@ pub struct Run {
     /// The interactor's own run, whose dialogue tells whether it saw the program's output end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interactor: Option<Box<Run>>,
+    /// Further runs that its executor asked for, to learn how this one is to be read.
+    #[serde(skip)]
+    pub follow_ups: Vec<Run>,
 }
 
 impl Run {

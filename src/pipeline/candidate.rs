@@ -1,34 +1,32 @@
-//! The stages that build, run and judge a submission.
+//! A submission under one choice of how to take it, and the stages that build, run and judge it.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
 use super::driver::blame_build_error;
-use super::execute::Execution;
 use super::plan::{Group, Outcomes, Plan};
-use crate::graders::{Context, MakeHarness, Outcome};
-use crate::languages::{self, Project};
-use crate::model::{Case, Files, Finding, Limits, Note, Run, Verdict, Warning};
-use crate::runner::{RunError, Runner, StudentProgram};
-use crate::spec::{Rubric, Spec};
-use crate::text;
+use crate::graders::{Build, Context, Execution, Outcome};
+use crate::languages::{BuildOptions, Choice, Rivalry, Role};
+use crate::model::{Case, Files, Limits, Note, Verdict, Warning};
+use crate::runner::{Reuse, RunError, Runner};
+use crate::spec::{Arranged, Rubric, Spec};
+use crate::{project, syntax, text};
 
-/// A submission, and the programs that are built from it.
 pub struct Candidate<'a> {
     pub spec: &'a Spec,
     pub runner: &'a Runner,
     pub rubric: &'a Rubric,
-    files: Cow<'a, Files>,
-    /// The submission's own program. `None` when the rubric only calls its functions.
-    program: Option<Result<StudentProgram<'a>, RunError>>,
-    /// That of the first build with a harness.
-    with_harness: Option<ProgramSummary>,
+    work: Arranged,
+    execution: Execution<'a>,
+    /// The index of the build for the rubric's own grader. `None` when only calls or tests are run.
+    main: Option<Result<usize, RunError>>,
+    /// Every source file counts as used, since the program does not work without the others.
+    uses_all_files: bool,
 }
 
 /// What a report says of the program as a whole.
-#[derive(Clone)]
 pub struct ProgramSummary {
     pub language: String,
     pub layers: Vec<String>,
@@ -36,58 +34,173 @@ pub struct ProgramSummary {
     pub notes: Vec<Note>,
 }
 
-impl ProgramSummary {
-    fn new(program: &StudentProgram<'_>, entry: &str, notes: &[Note]) -> ProgramSummary {
-        ProgramSummary {
-            language: program.language.clone(),
-            layers: program.layers.clone(),
-            entry: entry.to_owned(),
-            notes: program.notes().chain(notes).cloned().collect(),
+impl<'a> Candidate<'a> {
+    /// Under the likeliest choice.
+    pub fn new(spec: &'a Spec, runner: &'a Runner, files: &Files) -> Candidate<'a> {
+        Candidate::of(spec, runner, spec.arrange(files))
+    }
+
+    /// It comes under the first rubric for which the chosen files can be built.
+    fn of(spec: &'a Spec, runner: &'a Runner, work: Arranged) -> Candidate<'a> {
+        let under = |rubric| Candidate::under(rubric, spec, runner, work.clone());
+        let mut passed_over = None;
+        for candidate in spec.rubrics().map(under) {
+            match &candidate.main {
+                Some(Ok(_)) if !candidate.builds_chosen_file() => {}
+                Some(Err(RunError::BuildFailed(_))) => {}
+                _ => return candidate,
+            }
+            if !matches!(passed_over, Some(Candidate { main: Some(Ok(_)), .. })) {
+                passed_over = Some(candidate);
+            }
+        }
+        passed_over.unwrap_or_else(|| under(&spec.rubric))
+    }
+
+    fn under(
+        rubric: &'a Rubric,
+        spec: &'a Spec,
+        runner: &'a Runner,
+        work: Arranged,
+    ) -> Candidate<'a> {
+        let (files, options) = (Cow::Owned(work.files.clone()), work.options.clone());
+        let mut execution = Execution::of_submission(runner, files, options);
+        let has_main = rubric.runs_program() || rubric.grader.harness.is_some();
+        let main = has_main.then(|| execution.prepare(&rubric.grader, &[]));
+        Candidate { spec, runner, rubric, work, execution, main, uses_all_files: false }
+    }
+
+    /// Whether it builds the file that is preferred as the entry, or else any but a last resort.
+    fn builds_chosen_file(&self) -> bool {
+        let BuildOptions { choice, tried_last, .. } = &self.work.options;
+        let preferred = choice.preferred.iter().find(|(role, _)| *role == Role::Entry);
+        self.execution.builds().iter().map(|build| &build.program.project).all(|project| {
+            match preferred {
+                Some((_, path)) => project.is_built(path),
+                None => {
+                    self.work.files.contains_key(&project.entry)
+                        && !tried_last.contains(&project.entry)
+                }
+            }
+        })
+    }
+
+    pub fn with_choice(&self, choice: Choice) -> Candidate<'a> {
+        let options = BuildOptions { choice, ..self.work.options.clone() };
+        Candidate::of(self.spec, self.runner, Arranged { options, ..self.work.clone() })
+    }
+
+    /// Other files under the same choice and rubric, such as an edited version.
+    pub fn with_files(&self, files: Files) -> Candidate<'a> {
+        let work = Arranged { files, ..self.work.clone() };
+        Candidate {
+            uses_all_files: self.uses_all_files,
+            ..Candidate::under(self.rubric, self.spec, self.runner, work)
         }
     }
-}
 
-impl<'a> Candidate<'a> {
-    pub fn new(spec: &'a Spec, runner: &'a Runner, files: &'a Files) -> Candidate<'a> {
-        let files = spec.without_unused_starters(files);
-        let find = || StudentProgram::new(runner, &files, &spec.build_options(&files));
-        let program = spec.rubric.runs_program().then(find);
-        let is_class = matches!(&program, Some(Ok(program)) if program.project.is_class);
-        let rubric = spec.class_rubric.as_ref().filter(|_| is_class).unwrap_or(&spec.rubric);
-        Candidate { spec, runner, rubric, files, program, with_harness: None }
+    pub fn using_all_files(&self) -> Candidate<'a> {
+        Candidate { uses_all_files: true, ..self.with_files(self.work.files.clone()) }
+    }
+
+    pub fn options(&self) -> &BuildOptions {
+        &self.work.options
     }
 
     pub fn context(&self) -> Context<'_> {
-        let project = self.program.iter().flatten().map(|program| &program.project).next();
-        Context { runner: self.runner, files: &self.files, project }
+        self.execution.context()
     }
 
     pub fn files(&self) -> &Files {
-        &self.files
+        &self.work.files
+    }
+
+    pub fn builds(&self) -> &[Build<'a>] {
+        self.execution.builds()
     }
 
     pub fn is_own_file(&self, path: &str) -> bool {
-        self.files.contains_key(path)
-            && !self.context().project.is_some_and(|p| p.is_instructors(path))
+        self.work.files.contains_key(path)
+            && !self.work.given.contains(path)
+            && !self.builds().iter().any(|build| build.program.project.is_instructors(path))
     }
 
     /// The path and the text of each of the student's files that is built.
     pub fn own_sources(&self) -> Vec<(&str, String)> {
-        let built = self.context().project.into_iter().flat_map(Project::own_sources);
-        let paths = built.chain(self.with_harness.iter().map(|summary| &summary.entry)).unique();
-        paths
-            .filter_map(|path| Some((path.as_str(), text::decode(self.files.get(path)?))))
-            .collect()
+        let built = self.context().project.into_iter().flat_map(|project| project.own_sources());
+        let paths =
+            built.map(String::as_str).chain(self.builds().iter().map(Build::entry)).unique();
+        let own = paths.filter(|path| self.is_own_file(path));
+        own.map(|path| (path, text::decode(&self.work.files[path]))).collect()
+    }
+
+    /// The student's files as they were saved.
+    pub fn own_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let own = self.work.files.iter().filter(|(path, _)| self.is_own_file(path));
+        own.map(|(path, saved)| (path.as_str(), &saved[..]))
     }
 
     pub fn warnings(&self) -> &[Warning] {
-        self.program.iter().flatten().next().map_or(&[], StudentProgram::warnings)
+        self.builds().first().map_or(&[], |build| build.program.warnings())
+    }
+
+    /// Lays the submission out for every grader, so that its rivals and its unused files are known.
+    pub fn prepare(&mut self) {
+        let plan = Plan::new(&self.rubric.criteria, &self.spec.cases, |_, grader| {
+            grader.harness.is_some()
+        });
+        for group in &plan.groups {
+            // The error comes again when the group is run.
+            _ = self.execution.prepare(group.grader, &group.cases);
+        }
+    }
+
+    /// The files that could be taken in place of the chosen ones, under another rubric too.
+    pub fn rivalries(&self) -> Vec<Rivalry> {
+        let mut all = self.builds().iter().flat_map(Build::rivalries).cloned().collect_vec();
+        let Some(own) = self.builds().first().map(|build| &build.program.project) else {
+            return all;
+        };
+        let is_other =
+            |path: &String| !own.is_built(path) && self.work.options.language_of(path).is_some();
+        let others = self.spec.rubrics().filter(|rubric| rubric.contract != self.rubric.contract);
+        for rubric in others.filter(|_| self.work.files.keys().any(is_other)) {
+            let other = Candidate::under(rubric, self.spec, self.runner, self.work.clone());
+            let entries = other.builds().iter().flat_map(|build| {
+                let rivals = build.rivalries().filter(|rivalry| rivalry.role == Role::Entry);
+                [build.entry().to_owned()]
+                    .into_iter()
+                    .chain(rivals.flat_map(|rivalry| rivalry.others.clone()))
+            });
+            let is_new = |path: &String| !all.iter().any(|rivalry| rivalry.others.contains(path));
+            let entries = entries.filter(is_other).filter(is_new).collect_vec();
+            all.extend(
+                (!entries.is_empty()).then(|| Rivalry::new(Role::Entry, &own.entry, entries)),
+            );
+        }
+        all
+    }
+
+    /// The student's source files that no build uses, as far as the code shows.
+    pub fn unused_sources(&self) -> BTreeSet<String> {
+        let options = &self.work.options;
+        if self.builds().is_empty() {
+            return BTreeSet::new();
+        }
+        let of_build = |build: &Build| {
+            project::used_sources(&build.program.project, &build.harness.subjects, options)
+        };
+        let used: BTreeSet<String> = self.builds().iter().flat_map(of_build).collect();
+        let is_code =
+            |path: &String| syntax::is_source(path) || options.language_of(path).is_some();
+        let sources = project::clean(&self.work.files).into_keys().filter(is_code);
+        sources.filter(|path| !used.contains(path) && !self.work.given.contains(path)).collect()
     }
 
     /// A build that fails costs only its own cases. If nothing could be run, it is the error.
     pub fn execute(&mut self, plan: &Plan<'_>) -> Result<Outcomes, RunError> {
         let (mut build_error, mut has_run) = (None, false);
-        match &self.program {
+        match &self.main {
             Some(Err(RunError::BuildFailed(error))) => build_error = Some(error.clone()),
             Some(Err(error)) => return Err(error.clone()),
             _ => {}
@@ -107,102 +220,47 @@ impl<'a> Candidate<'a> {
         build_error.filter(|_| !has_run).map_or(Ok(outcomes), |e| Err(RunError::BuildFailed(e)))
     }
 
-    fn evaluate_group(&mut self, group: &Group<'_>) -> Result<Vec<Outcome>, RunError> {
-        let Group { grader, hidden, ref cases, .. } = *group;
-        let (runner, limits) = (self.runner, &self.spec.limits);
-        let execution = Execution { runner, files: &self.files, grader, limits, hidden };
-        match (&grader.harness, &mut self.program) {
-            (Some(make), _) => {
-                run_with_harness(&execution, self.spec, make, cases, &mut self.with_harness)
+    fn evaluate_group(
+        &mut self,
+        &Group { grader, ref cases, .. }: &Group<'_>,
+    ) -> Result<Vec<Outcome>, RunError> {
+        let limits = &self.spec.limits;
+        let mut run = || {
+            if grader.executor.is_none() {
+                // Work that does not compile earns nothing for its source either.
+                if let Some(Ok(main)) = self.main {
+                    self.execution.compile(main, limits)?;
+                }
+                self.prepare();
+                let unused =
+                    if self.uses_all_files { BTreeSet::new() } else { self.unused_sources() };
+                self.execution.unused = &unused | &self.work.given;
             }
-            (None, Some(program)) if program.is_ok() || grader.executor.is_some() => {
-                let program = program.as_mut().map_err(|e| e.clone())?;
-                execution.run(program, cases).map_err(|error| match error {
-                    RunError::BuildFailed(e) => blame_build_error(self.spec, &program.project, e),
-                    other => other,
-                })
+            self.execution.run(grader, cases, limits, Reuse::Yes)
+        };
+        match (run(), &self.main) {
+            (Err(RunError::BuildFailed(error)), Some(Ok(main))) if grader.harness.is_none() => {
+                Err(blame_build_error(self.spec, &self.builds()[*main].program.project, error))
             }
-            (None, _) => {
-                let project = self.project_for_calls();
-                let context = Context { project: project.as_ref(), ..self.context() };
-                grader.judge(context, cases, vec![Run::default(); cases.len()])
-            }
+            (outcomes, _) => outcomes,
         }
     }
 
-    /// Tells which files are in use in work that has functions and no program.
-    fn project_for_calls(&self) -> Option<Project> {
-        let make = self.rubric.criteria.iter().find_map(|row| row.grader.harness.as_ref())?;
-        let calls: Vec<&Case> =
-            self.spec.cases.iter().filter(|case| case.call().is_some()).collect();
-        let harness = make(&self.files, self.spec.build_options(&self.files), &calls).ok()?;
-        languages::inspect(&self.files, &harness.options).ok()
-    }
-
-    /// Runs and judges the submission's own program on inputs that are not worth caching.
+    /// Runs and judges it with the rubric's own grader, on inputs that are not worth caching.
     pub fn evaluate(&mut self, cases: &[&Case], limits: &Limits) -> Result<Vec<Outcome>, RunError> {
-        let (files, runner, spec) = (&self.files, self.runner, self.spec);
-        let find = || StudentProgram::new(runner, files, &spec.build_options(files));
-        let program = self.program.get_or_insert_with(find).as_mut().map_err(|e| e.clone())?;
-        let runs = program.run(&self.rubric.grader.tasks(cases), limits)?;
-        self.rubric.grader.judge(self.context(), cases, runs)
+        self.execution.run(&self.rubric.grader, cases, limits, Reuse::No)
     }
 
     pub fn summary(&self) -> Option<ProgramSummary> {
-        let Some(Ok(program)) = &self.program else { return self.with_harness.clone() };
-        let (entry, build) = (&program.project.entry, &self.spec.build);
-        // A class is graded in preference to a program in another language, which may be a surprise.
-        let language = build.language_of(entry);
-        let is_other =
-            |path: &&String| build.language_of(path).is_some_and(|l| Some(l) != language);
-        let ignored = self.files.keys().filter(|_| program.project.is_class).find(is_other);
-        let note = ignored.map(|other| {
-            Note::for_review(
-                "entry",
-                format!(
-                    "{entry} was graded, not {other}. To hand in that one instead, remove {entry}."
-                ),
-            )
-        });
-        Some(ProgramSummary::new(program, entry, note.as_slice()))
+        let first = self.builds().first()?;
+        let rivalries = self.rivalries();
+        let of_builds = self.builds().iter().flat_map(|build| build.program.notes().cloned());
+        let notes = rivalries.iter().filter_map(Rivalry::note).chain(of_builds);
+        Some(ProgramSummary {
+            language: first.program.language.clone(),
+            layers: first.program.layers.clone(),
+            entry: first.entry().to_owned(),
+            notes: notes.unique_by(|note| note.message.clone()).collect(),
+        })
     }
-}
-
-/// A case whose own part of the harness does not compile fails, and the others are built without it.
-fn run_with_harness(
-    execution: &Execution<'_>,
-    spec: &Spec,
-    make: &MakeHarness,
-    cases: &[&Case],
-    summary: &mut Option<ProgramSummary>,
-) -> Result<Vec<Outcome>, RunError> {
-    let Execution { runner, files, grader, hidden, .. } = *execution;
-    let (mut left, mut outcomes): (Vec<usize>, _) = ((0..cases.len()).collect(), BTreeMap::new());
-    while !left.is_empty() {
-        let tried: Vec<&Case> = left.iter().map(|&index| cases[index]).collect();
-        let harness =
-            make(files, spec.build_options(files), &tried).map_err(RunError::BuildFailed)?;
-        let mut program = StudentProgram::new(runner, files, &harness.options)?;
-        let result = execution.run(&mut program, &tried);
-        let subject = harness.subject.as_ref().unwrap_or(&program.project.entry);
-        summary.get_or_insert_with(|| ProgramSummary::new(&program, subject, &harness.notes));
-        let error = match result {
-            Err(RunError::BuildFailed(error)) => error,
-            judged => {
-                outcomes.extend(left.into_iter().zip(judged?));
-                break;
-            }
-        };
-        let Some(at) = error.location.as_ref().and_then(|location| harness.call_at(location))
-        else {
-            // The compiler's output may quote a hidden case.
-            let bare = Finding { evidence: Vec::new(), detail: Vec::new(), ..error.clone() };
-            return Err(RunError::BuildFailed(if hidden { bare } else { error }));
-        };
-        let input = grader.executor.iter().map(|executor| executor.describe(tried[at]));
-        let message = format!("This call does not fit your code. {}", error.message);
-        let finding = Finding { evidence: input.collect(), ..Finding::new(message) };
-        outcomes.insert(left.remove(at), grader.unrun(tried[at], Verdict::Wrong, &finding));
-    }
-    Ok(outcomes.into_values().collect())
 }

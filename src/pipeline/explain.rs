@@ -1,15 +1,19 @@
 //! The stage that says why cases failed. It never changes a score.
 
 use std::collections::HashSet;
-use std::ptr;
+
+use itertools::Itertools;
 
 use super::candidate::Candidate;
 use super::fix::Fixer;
 use super::observe::observe;
 use super::plan::{Outcomes, Plan};
-use crate::analysis::{Counterexample, JudgedCase, Search, explain_build_error, show_lines};
+use crate::analysis::{
+    Counterexample, EncodingProblem, JudgedCase, Search, explain_build_error, explain_encoding,
+    explain_encoding_in_build, show_lines,
+};
 use crate::graders::{Diagnosis, Grader};
-use crate::model::{Evidence, Explanation, Files, Finding, Verdict};
+use crate::model::{Evidence, Explanation, Files, Finding, Note, Verdict};
 
 /// About a second's worth, since a student is waiting.
 const MAX_SHRINK_RUNS: usize = 100;
@@ -38,6 +42,8 @@ pub struct Explained {
 pub struct Reasons {
     pub diagnoses: Vec<Diagnosis>,
     pub explanations: Vec<Explanation>,
+    /// What staff are asked about them.
+    pub question: Option<Note>,
 }
 
 pub fn explain(
@@ -60,8 +66,12 @@ pub fn explain(
                 .all(|mark| named.contains(&(&judged.case.name, mark.check)))
         };
         let seen = cases.iter().filter(|judged| with_hidden || !judged.case.hidden);
-        let explanations = observe(candidate, &seen.copied().collect::<Vec<_>>(), is_named);
-        Reasons { diagnoses, explanations }
+        let seen = seen.copied().collect_vec();
+        let mut explanations = observe(candidate, &seen, is_named);
+        let encoding = encoding_problem(candidate, &seen);
+        let (explanation, question) = encoding.map(|p| (p.explanation, p.note)).unzip();
+        explanations.splice(0..0, explanation);
+        Reasons { diagnoses, explanations, question }
     };
     let mut for_student = reasons(false);
     let has_hidden = plan.groups.iter().any(|group| group.hidden);
@@ -79,14 +89,34 @@ pub fn explain(
     Explained { for_student, for_staff, smaller }
 }
 
-/// What a compiler's error means, if it is a common one in the student's own code.
-pub fn explain_build(candidate: &Candidate<'_>, error: &Finding) -> Option<Explanation> {
+fn encoding_problem(
+    candidate: &Candidate<'_>,
+    cases: &[JudgedCase<'_>],
+) -> Option<EncodingProblem> {
+    let failed = cases.iter().copied().filter(JudgedCase::has_failed).collect_vec();
+    failed.first()?;
+    let built = candidate.own_sources();
+    let saved = candidate.own_files().filter(|(path, _)| built.iter().any(|(own, _)| own == path));
+    explain_encoding(&saved.collect_vec(), &failed)
+}
+
+/// What a compiler's error means, if it is a common one in the student's own code, and what staff
+/// are asked about it.
+pub fn explain_build(
+    candidate: &Candidate<'_>,
+    error: &Finding,
+) -> (Option<Explanation>, Option<Note>) {
+    let is_source = |(path, _): &(&str, &[u8])| candidate.options().language_of(path).is_some();
+    let sources = candidate.own_files().filter(is_source).collect_vec();
+    let encoding = explain_encoding_in_build(&sources, error);
+    let (explanation, question) = encoding.map(|p| (p.explanation, p.note)).unzip();
     let is_own = error.location.as_ref().is_none_or(|at| candidate.is_own_file(&at.file));
-    let explanation = explain_build_error(error, candidate.files()).filter(|_| is_own)?;
-    Some(Explanation {
+    let common = || explain_build_error(error, candidate.files()).filter(|_| is_own);
+    let with_lines = |explanation: Explanation| Explanation {
         evidence: show_lines(candidate.files(), explanation.locations()),
         ..explanation
-    })
+    };
+    (explanation.or_else(common).map(with_lines), question)
 }
 
 fn diagnose(
@@ -97,7 +127,7 @@ fn diagnose(
 ) -> Vec<Diagnosis> {
     let mut by_grader: Vec<(&Grader, Vec<usize>)> = Vec::new();
     for group in plan.groups.iter().filter(|group| with_hidden || !group.hidden) {
-        match by_grader.iter_mut().find(|(grader, _)| ptr::eq(*grader, group.grader)) {
+        match by_grader.iter_mut().find(|(grader, _)| grader.id == group.grader.id) {
             Some((_, indexes)) => indexes.extend(&group.indexes),
             None => by_grader.push((group.grader, group.indexes.clone())),
         }

@@ -101,7 +101,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
     }
 
     fn search(&mut self, cases: &[JudgedCase<'_>], observed: &[Explanation]) -> Option<FoundFix> {
-        let Candidate { spec, runner, rubric, .. } = *self.candidate;
+        let Candidate { spec, rubric, .. } = *self.candidate;
         let was_run = |judged: &&JudgedCase<'_>| {
             judged.grader.executor.is_some() && judged.verdict() != Verdict::BuildFailed
         };
@@ -111,7 +111,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
             .sorted_by_cached_key(|judged| judged.input().len())
             .collect_vec();
         let grader = by_size.iter().find(|judged| judged.has_failed())?.grader;
-        let own = by_size.into_iter().filter(|judged| ptr::eq(judged.grader, grader));
+        let own = by_size.into_iter().filter(|judged| judged.grader.id == grader.id);
         let (failed, passed): (Vec<JudgedCase<'_>>, Vec<_>) =
             own.partition(|judged| judged.has_failed());
         let chosen = [failed, passed]
@@ -125,9 +125,8 @@ impl<'f, 'a> Fixer<'f, 'a> {
         let derived = derived.collect_vec();
         let testbed = Testbed::new(
             spec,
-            runner,
+            (self.candidate.context(), self.candidate.options()),
             grader,
-            self.candidate.files(),
             chosen.iter().chain(&derived).map(|c| c.case).collect(),
         )?;
         let reference = rubric.grader.reference.iter().filter_map(|solution| match solution {
@@ -157,7 +156,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
     /// A generator's inputs are known to be valid, so with one there are none.
     fn derived_cases(&self, cases: &[JudgedCase<'_>], grader: &Grader) -> Vec<(Case, Outcome)> {
         let Candidate { spec, runner, rubric, .. } = *self.candidate;
-        let own = cases.iter().filter(|judged| ptr::eq(judged.grader, grader));
+        let own = cases.iter().filter(|judged| judged.grader.id == grader.id);
         match (&rubric.grader.reference, &spec.inputs.generator) {
             (Some(reference), None) => {
                 derive_cases(runner, reference, &own.copied().collect_vec(), &spec.limits)
@@ -173,7 +172,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
             groups.flat_map(|group| &group.cases).any(|chosen| ptr::eq(*chosen, case))
         };
         let plan = Plan::new(self.plan.criteria, self.plan.cases, |case, _| is_chosen(case));
-        let mut patched = Candidate::new(self.candidate.spec, self.candidate.runner, &files);
+        let mut patched = self.candidate.with_files(files);
         Some((patched.execute(&plan).ok()?, patched.warnings().to_vec()))
     }
 
@@ -200,9 +199,11 @@ impl<'f, 'a> Fixer<'f, 'a> {
     /// A fix that only fits the cases spoils a fresh input, or leaves most failed ones failing.
     fn holds_on_fresh_inputs(&mut self, sources: &Sources) -> bool {
         let Candidate { spec, runner, rubric, .. } = *self.candidate;
-        let Some(generator) = &spec.inputs.generator else { return true };
+        let (candidate, Some(generator)) = (self.candidate, &spec.inputs.generator) else {
+            return true;
+        };
         let passes = |files: &Files, cases: &[&Case]| {
-            let outcomes = Candidate::new(spec, runner, files).evaluate(cases, &spec.limits);
+            let outcomes = candidate.with_files(files.clone()).evaluate(cases, &spec.limits);
             let checks = rubric.checks_in_use();
             outcomes
                 .unwrap_or_default()
@@ -236,8 +237,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
 
     fn patch(&self, fix: &FoundFix) -> Option<Fix> {
         let files = self.candidate.files();
-        let criteria = score(self.plan, &self.run(&fix.sources, true)?.0).criteria;
-        let score = criteria.iter().map(|criterion| criterion.score).sum();
+        let score = score(self.plan, &self.run(&fix.sources, true)?.0).total();
         Some(Fix {
             diff: unified_diff(files, &patched_files(files, &fix.sources), self.wrapper),
             score,

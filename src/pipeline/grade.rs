@@ -1,16 +1,21 @@
 //! Taking one submission through the stages. Each returns a new value, and none changes another's.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use globset::GlobMatcher;
 
 use super::candidate::{Candidate, ProgramSummary};
-use super::driver::check_driver;
+use super::choose::choose;
+use super::decisions::Decisions;
+use super::driver::{check_answers, check_driver, needs_saved_form};
 use super::explain::{Effort, explain, explain_build};
-use super::plan::Plan;
+use super::plan::{Outcomes, Plan};
 use super::report::{self, Reports};
 use super::score::score;
-use crate::model::{Case, Error, Note, REPORT_FORMAT, Report};
+use super::trial::{Scope, Trial};
+use crate::graders::Outcome;
+use crate::model::{Case, Error, Finding, Note, REPORT_FORMAT, Report};
 use crate::runner::{Options, RunError, Runner, StaffProgramError};
 use crate::spec::Spec;
 use crate::submission::Submission;
@@ -31,14 +36,24 @@ pub struct Pipeline<'s> {
     pub runner: Runner,
     layers: Vec<String>,
     cases: OnceLock<Result<Vec<Case>, StaffProgramError>>,
+    cases_as_saved: OnceLock<Vec<Case>>,
+    reference_needs_saved_form: OnceLock<bool>,
     driver: OnceLock<Result<(), RunError>>,
 }
 
 impl<'s> Pipeline<'s> {
     pub fn new(spec: &'s Spec, options: Options) -> Result<Pipeline<'s>, Error> {
         let runner = spec.runner(options);
-        let (cases, driver) = Default::default();
-        Ok(Pipeline { spec, layers: runner.pool()?.layers(), runner, cases, driver })
+        let (cases, cases_as_saved, reference_needs_saved_form, driver) = Default::default();
+        Ok(Pipeline {
+            spec,
+            layers: runner.pool()?.layers(),
+            runner,
+            cases,
+            cases_as_saved,
+            reference_needs_saved_form,
+            driver,
+        })
     }
 
     /// What the confinement in force does not protect against.
@@ -60,60 +75,176 @@ impl<'s> Pipeline<'s> {
         cases.as_deref().map_err(Clone::clone)
     }
 
+    /// The cases without the line ends that were added to them, if any were.
+    fn cases_as_saved(&self) -> Option<&[Case]> {
+        let cases = self.cases().ok().filter(|cases| cases.iter().any(Case::has_added_line_end))?;
+        Some(self.cases_as_saved.get_or_init(|| cases.iter().map(Case::as_saved).collect()))
+    }
+
+    /// The cases in the form that the reference does best on.
+    pub fn reference_cases(&self) -> Result<&[Case], RunError> {
+        let (typed, Some(as_saved)) = (self.cases()?, self.cases_as_saved()) else {
+            return Ok(self.cases()?);
+        };
+        let needs = self
+            .reference_needs_saved_form
+            .get_or_init(|| needs_saved_form(self.spec, &self.runner, typed, as_saved));
+        Ok(if *needs { as_saved } else { typed })
+    }
+
     /// Fails when the reference does under the spec's driver.
     pub fn check_driver(&self) -> Result<(), RunError> {
-        self.driver.get_or_init(|| check_driver(self.spec, &self.runner, self.cases()?)).clone()
+        let cases =
+            || if self.spec.has_driver() { self.reference_cases() } else { Ok(self.cases()?) };
+        self.driver.get_or_init(|| check_driver(self.spec, &self.runner, cases()?)).clone()
     }
 
-    pub fn grade(&self, submission: &Submission) -> Reports {
-        self.check(submission, &Request::default())
+    /// Fails when the reference misses a stored answer, since right work would then lose points too.
+    pub fn check_answers(&self) -> Result<(), RunError> {
+        // Each submission is left ungraded for these, with the reason.
+        if self.cases().is_err() || self.check_driver().is_err() {
+            return Ok(());
+        }
+        check_answers(self.spec, &self.runner, self.reference_cases()?)
     }
 
-    pub fn check(&self, submission: &Submission, request: &Request) -> Reports {
-        let candidate = Candidate::new(self.spec, &self.runner, &submission.files);
-        self.check_candidate(submission, candidate, request)
+    /// The part of an upload that the spec takes.
+    pub fn select<'u>(&self, upload: &'u Submission) -> Cow<'u, Submission> {
+        if self.spec.selection.takes_everything() {
+            return Cow::Borrowed(upload);
+        }
+        let work = self.spec.selection.select(&upload.files, &upload.name, &upload.wrapper);
+        let notes = upload.notes.iter().cloned().chain(work.note).collect();
+        Cow::Owned(Submission {
+            name: upload.name.clone(),
+            files: work.files,
+            wrapper: work.wrapper,
+            notes,
+        })
     }
 
-    /// As `check`, with a candidate that may have been built already.
-    pub fn check_candidate(
+    pub fn grade(&self, upload: &Submission) -> Reports {
+        self.check(upload, &Request::default())
+    }
+
+    pub fn check(&self, upload: &Submission, request: &Request) -> Reports {
+        if request.input.is_some() {
+            return self.check_input(upload, self.settle(upload), request);
+        }
+        let submission = self.select(upload);
+        let mut candidate = Candidate::new(self.spec, &self.runner, &submission.files);
+        let is_chosen =
+            |case: &Case| request.only.as_ref().is_none_or(|only| only.is_match(&case.name));
+        let cases = match self
+            .cases()
+            .map_err(RunError::from)
+            .and_then(|cases| self.check_driver().map(|()| cases))
+        {
+            Ok(cases) => cases,
+            Err(error) => {
+                let plan = Plan::new(&candidate.rubric.criteria, &self.spec.cases, |case, _| {
+                    is_chosen(case)
+                });
+                return self.report(
+                    &submission,
+                    candidate,
+                    &plan,
+                    Err(error),
+                    request,
+                    Decisions::default(),
+                );
+            }
+        };
+        // A file is chosen by all the cases, so that `--only` repeats what a full check does.
+        if request.only.is_some() {
+            candidate.prepare();
+            if !candidate.rivalries().is_empty() {
+                candidate = self.settle(upload);
+            }
+        }
+        let scope = Scope { cases, as_saved: self.cases_as_saved(), is_chosen: &is_chosen };
+        let (Trial { candidate, plan, outcomes, .. }, decisions) =
+            choose(candidate, &scope, request.only.is_none());
+        self.report(&submission, candidate, &plan, outcomes, request, decisions)
+    }
+
+    /// The submission under the choice that does best on the spec's cases, ready for other inputs.
+    pub fn settle(&self, upload: &Submission) -> Candidate<'_> {
+        let mut first = Candidate::new(self.spec, &self.runner, &self.select(upload).files);
+        first.prepare();
+        let has_data = first.builds().iter().any(|build| build.program.project.data.is_sought);
+        let Some(cases) = self.cases().ok().filter(|_| has_data || !first.rivalries().is_empty())
+        else {
+            return first;
+        };
+        let scope = Scope { cases, as_saved: self.cases_as_saved(), is_chosen: &|_| true };
+        let chosen = choose(first, &scope, true).0.candidate;
+        chosen.with_choice(chosen.options().choice.clone())
+    }
+
+    /// Grades the request's own input, on a candidate that may have been built already.
+    pub fn check_input(
         &self,
-        submission: &Submission,
+        upload: &Submission,
         mut candidate: Candidate<'_>,
         request: &Request,
     ) -> Reports {
-        let rubric = candidate.rubric;
-        let for_input = request.input.as_ref().map(|case| rubric.criterion_for_input(case));
-        let (criteria, cases) = match &request.input {
-            Some(_) => (for_input.as_slice(), Ok(request.input.as_slice())),
-            None => (&rubric.criteria[..], self.cases()),
-        };
-        let plan = Plan::new(criteria, cases.as_deref().unwrap_or(&self.spec.cases), |case, _| {
-            request.only.as_ref().is_none_or(|only| only.is_match(&case.name))
+        let cases = request.input.as_slice();
+        let criteria =
+            Vec::from_iter(cases.iter().map(|case| candidate.rubric.criterion_for_input(case)));
+        let as_saved = Vec::from_iter(
+            cases.iter().filter(|case| case.has_added_line_end()).map(Case::as_saved),
+        );
+        let [mut plan, other] = [cases, &as_saved].map(|cases| {
+            Plan::new(if cases.is_empty() { &[] } else { &criteria }, cases, |_, _| true)
         });
+        let mut outcomes = self.check_driver().and_then(|()| candidate.execute(&plan));
+        let passes = |outcomes: &Outcomes| outcomes.get(&0).is_some_and(Outcome::passed);
+        if outcomes.as_ref().is_ok_and(|outcomes| !passes(outcomes))
+            && let Some(again) = candidate.execute(&other).ok().filter(passes)
+        {
+            (plan, outcomes) = (other, Ok(again));
+        }
+        self.report(&self.select(upload), candidate, &plan, outcomes, request, Decisions::default())
+    }
 
-        let judged = cases.clone().map_err(RunError::from).and_then(|_| {
-            self.check_driver()?;
-            let outcomes = candidate.execute(&plan)?;
-            let scores = score(&plan, &outcomes);
-            let explanation =
-                explain(&mut candidate, &plan, &outcomes, &request.effort, &submission.wrapper);
-            Ok((outcomes, scores, explanation))
-        });
-
-        let heading = self.heading(submission, &candidate);
-        match judged {
-            Ok((outcomes, scores, explanation)) => {
-                report::graded(heading, &plan, &outcomes, &scores, &explanation)
+    fn report(
+        &self,
+        submission: &Submission,
+        mut candidate: Candidate<'_>,
+        plan: &Plan<'_>,
+        outcomes: Result<Outcomes, RunError>,
+        request: &Request,
+        decisions: Decisions,
+    ) -> Reports {
+        let mut heading = self.heading(submission, &candidate);
+        heading.notes.retain(|note| !decisions.tells_of(note));
+        heading.notes.extend(decisions.notes.clone());
+        let mut reports = match outcomes {
+            Ok(outcomes) => {
+                let explanation =
+                    explain(&mut candidate, plan, &outcomes, &request.effort, &submission.wrapper);
+                heading.notes.extend(explanation.for_staff.question.clone());
+                report::graded(heading, plan, &outcomes, &score(plan, &outcomes), &explanation)
             }
             Err(RunError::BuildFailed(error)) => {
-                let explanation = explain_build(&candidate, &error);
-                report::build_failed(heading, &plan, error, explanation)
+                // The upload is not empty, though nothing of it was taken.
+                let why = submission.notes.last().filter(|_| {
+                    submission.files.is_empty() && !self.spec.selection.takes_everything()
+                });
+                let error = why.map_or(error, |note| Finding::new(&note.message));
+                let (explanation, question) = explain_build(&candidate, &error);
+                heading.notes.extend(question);
+                report::build_failed(heading, plan, error, explanation)
             }
-            Err(RunError::Fault(fault)) => report::ungraded(heading, &plan, &fault.0, &fault.0),
+            Err(RunError::Fault(fault)) => report::ungraded(heading, plan, &fault.0, &fault.0),
             Err(RunError::Staff(error)) => {
-                report::ungraded(heading, &plan, &error.for_student(), &error.for_staff())
+                report::ungraded(heading, plan, &error.for_student(), &error.for_staff())
             }
-        }
+        };
+        reports.student.decisions = decisions.for_report(false);
+        reports.staff.decisions = decisions.for_report(true);
+        reports
     }
 
     /// The result of work that could not be graded, for a reason that is not the program's.

@@ -1,8 +1,9 @@
 //! Grading one submission: plan, build and run, judge, score, explain, report.
 
 mod candidate;
+mod choose;
+mod decisions;
 mod driver;
-mod execute;
 mod explain;
 mod findings;
 mod fix;
@@ -11,6 +12,7 @@ mod observe;
 mod plan;
 mod report;
 mod score;
+mod trial;
 
 pub use candidate::Candidate;
 pub use explain::Effort;

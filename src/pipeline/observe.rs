@@ -1,7 +1,6 @@
 //! The explanations that are always sought: symptoms, warnings and crashes.
 
 use std::collections::HashSet;
-use std::ptr;
 
 use itertools::Itertools;
 
@@ -26,10 +25,9 @@ pub fn observe(
         return analysis::explain_warnings(candidate.warnings(), &[], is_own);
     }
     let sources = candidate.own_sources();
-    let graders =
-        cases.iter().map(|judged| judged.grader).unique_by(|grader| ptr::from_ref(*grader));
+    let graders = cases.iter().map(|judged| judged.grader).unique_by(|grader| grader.id);
     let symptoms = graders.flat_map(|grader| {
-        let own = cases.iter().filter(|judged| ptr::eq(judged.grader, grader));
+        let own = cases.iter().filter(|judged| judged.grader.id == grader.id);
         analysis::find_symptoms(&own.copied().collect_vec(), &sources)
     });
     let (mut symptoms, settled): (Vec<_>, Vec<_>) =

@@ -1,12 +1,11 @@
 //! The first stage: which cases are run, by which grader, and which checks count on each.
 
 use std::collections::BTreeMap;
-use std::ptr;
 
 use crate::analysis::JudgedCase;
-use crate::graders::{Grader, Outcome};
-use crate::model::{Case, Evidence};
-use crate::runner::RunError;
+use crate::graders::{Execution, Grader, Outcome, Solution};
+use crate::model::{Case, Evidence, Limits};
+use crate::runner::{Reuse, RunError, Runner};
 use crate::spec::Criterion;
 
 /// By the index of their case.
@@ -48,7 +47,7 @@ impl<'a> Plan<'a> {
         let mut groups: Vec<Group<'a>> = Vec::new();
         for (index, grader) in graders.into_iter().filter(|(at, g)| is_chosen(&cases[*at], g)) {
             let (case, hidden) = (&cases[index], cases[index].hidden);
-            match groups.iter_mut().find(|g| ptr::eq(g.grader, grader) && g.hidden == hidden) {
+            match groups.iter_mut().find(|g| g.grader.id == grader.id && g.hidden == hidden) {
                 Some(group) => {
                     group.indexes.push(index);
                     group.cases.push(case);
@@ -83,6 +82,18 @@ impl<'a> Plan<'a> {
             })
         };
         self.groups.iter().flat_map(of_group).collect()
+    }
+
+    /// Runs and judges one of the assignment's own solutions as a submission would be.
+    pub fn execute_solution(
+        &self,
+        runner: &Runner,
+        solution: &Solution,
+        limits: &Limits,
+        reuse: Reuse,
+    ) -> Result<Outcomes, RunError> {
+        let mut execution = Execution::of_solution(runner, solution);
+        self.execute(|group| execution.run(group.grader, &group.cases, limits, reuse))
     }
 
     /// Has `evaluate` run and judge each group.

@@ -22,6 +22,14 @@ pub struct Scores {
 }
 
 impl Scores {
+    pub fn total(&self) -> Points {
+        self.criteria.iter().map(|criterion| criterion.score).sum()
+    }
+
+    pub fn total_cost(&self) -> Points {
+        self.cost(self.losses.keys())
+    }
+
     pub fn is_costly(&self, item: &Item) -> bool {
         self.losses.contains_key(item)
     }

@@ -51,8 +51,8 @@ pub fn render(report: &Report) -> String {
         page += "\n</details>\n";
     }
     page.extend(after.iter().take(MAX_BLOCKS.saturating_sub(before.len())).map(named));
-    for note in report.notes.iter().take(MAX_BLOCKS) {
-        page += &format!("\nNote: {}\n", escaped(&note.message));
+    for remark in report.remarks().iter().take(MAX_BLOCKS) {
+        page += &format!("\n{}\n", escaped(remark));
     }
     page
 }

@@ -1,12 +1,13 @@
 //! Running a C or C++ program again under the sanitizers.
 
+use super::cache::Reuse;
 use super::context::Runner;
 use super::error::RunError;
 use super::student::StudentProgram;
-use crate::languages::sanitizer::{self, Attempt, MemoryError, SanitizerReport, Symbols};
-use crate::languages::{self, BuildOptions, Project};
+use crate::languages::sanitizer::{self, MemoryError, SanitizerReport, Symbols};
+use crate::languages::{BuildOptions, Project};
 use crate::model::{Fault, Files, Limits, Run, Stdin, Task};
-use crate::text;
+use crate::{project, text};
 
 /// The output that is held at once. Only the reports are kept.
 const MAX_BATCH_BYTES: usize = 24 << 20;
@@ -37,13 +38,10 @@ pub fn check_memory(
     if !cfg!(target_os = "linux") {
         return Err(unavailable("this is another system"));
     }
-    let program = StudentProgram::of(runner, project)?;
+    let program = StudentProgram::new(runner, project)?;
     let mut checker = Checker { program, limits: sanitizer::generous_limits(limits), hidden };
-    let project = &checker.program.project;
-    let first = |task: &Task| Attempt::First.task(task, project).unwrap_or_else(|| task.clone());
-    let mut checked = checker.check(tasks.iter().map(first).collect())?;
-    checker.repeat(&mut checked, Attempt::WithDataFiles, SanitizerReport::was_stopped)?;
-    checker.repeat(&mut checked, Attempt::FullTraces, SanitizerReport::needs_full_traces)?;
+    let mut checked = checker.check(tasks.iter().map(sanitizer::with_report).collect())?;
+    checker.complete_traces(&mut checked)?;
 
     let symbols = match Symbols::task(checked.iter().map(|one| &one.report)) {
         Some(task) => {
@@ -64,7 +62,7 @@ pub fn check_memory(
 /// Whether a leak in a tiny program is found, with its line.
 pub fn test_memory_check(runner: &Runner) -> Result<(), RunError> {
     let files = Files::from([("leak.c".to_owned(), SAMPLE.into())]);
-    let project = languages::inspect(&files, &BuildOptions::default());
+    let project = project::inspect(&files, &BuildOptions::default());
     let (args, files, collect) = Default::default();
     let tasks = [Task::Program { args, stdin: Stdin::default(), files, collect }];
     let project = project.map_err(RunError::BuildFailed)?;
@@ -95,7 +93,8 @@ struct Checked {
 
 impl Checker<'_> {
     fn run(&mut self, tasks: &[Task]) -> Result<Vec<Run>, RunError> {
-        let runs = self.program.run_batch(tasks, &self.limits, self.hidden, MAX_BATCH_BYTES);
+        let runs =
+            self.program.run_batch(tasks, &self.limits, (self.hidden, Reuse::Yes), MAX_BATCH_BYTES);
         runs.map_err(|error| match error {
             // The ordinary build worked.
             RunError::BuildFailed(finding) => {
@@ -124,17 +123,12 @@ impl Checker<'_> {
         Ok(checked)
     }
 
-    /// Runs some tasks again in another way, and keeps each new run that passes no limit.
-    fn repeat(
-        &mut self,
-        checked: &mut [Checked],
-        attempt: Attempt,
-        is_needed: fn(&SanitizerReport) -> bool,
-    ) -> Result<(), RunError> {
-        let wanted = checked.iter_mut().filter(|one| is_needed(&one.report));
-        let with_task = wanted.filter_map(|one| {
-            let task = attempt.task(&one.task, &self.program.project)?;
-            Some((one, task))
+    /// Runs again those whose traces stop in library code, and keeps each new run that passes no limit.
+    fn complete_traces(&mut self, checked: &mut [Checked]) -> Result<(), RunError> {
+        let wanted = checked.iter_mut().filter(|one| one.report.needs_full_traces());
+        let with_task = wanted.map(|one| {
+            let task = sanitizer::with_full_traces(&one.task);
+            (one, task)
         });
         let (earlier, tasks): (Vec<_>, Vec<_>) = with_task.unzip();
         for (earlier, again) in earlier.into_iter().zip(self.check(tasks)?) {

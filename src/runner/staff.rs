@@ -10,8 +10,9 @@ use serde::Serialize;
 use super::cache::{self, CacheEntry, Reuse};
 use super::context::Runner;
 use super::error::{Blame, StaffProgramError};
-use crate::languages::{self, BuildOptions, Built, Harness, Program, Project, Suite};
-use crate::model::{Evidence, Fault, Files, Finding, Limits, Run, Task};
+use crate::languages::{BuildOptions, Built, DataFiles, Program, Project, Suite, Supplied};
+use crate::model::{Evidence, Fault, Files, Finding, Limits, Run, Task, Verdict};
+use crate::project::{self, Harness};
 use crate::text;
 
 const MAX_STDERR_BYTES: usize = 600;
@@ -156,18 +157,45 @@ impl StaffProgram {
         tasks: &[Task],
         limits: &Limits,
     ) -> Result<Vec<Run>, StaffProgramError> {
-        let program = self.build(runner)?;
+        let (program, (project, _)) = (self.build(runner)?, self.project(runner)?);
         runner.connect(&program, tasks)?;
-        let runs = program.run(tasks, limits).into_iter();
-        runs.map(|run| run.map_err(|fault| self.machine_error(fault))).collect()
+        let run = |project: &Project, tasks: &[Task]| -> Result<Vec<Run>, StaffProgramError> {
+            let runs = program.run(&project.data.add_to(tasks), limits).into_iter();
+            runs.map(|run| run.map_err(|fault| self.machine_error(fault))).collect()
+        };
+        let mut runs = run(project, tasks)?;
+        // Its own files that a case names are held back at first, since the case may test their absence.
+        let has_crashed =
+            |run: &Run| run.failures().any(|one| one.cause.verdict() == Verdict::Crashed);
+        if runs.iter().any(has_crashed) {
+            let complete = self.inspect(project.data.chosen, Supplied::All)?;
+            let is_needed =
+                |run: &Run| complete.data.files != project.data.files && has_crashed(run);
+            for (task, first) in tasks.iter().zip(&mut runs).filter(|(_, run)| is_needed(run)) {
+                let second = run(&complete, std::slice::from_ref(task))?.pop();
+                *first = second.filter(|run| !has_crashed(run)).unwrap_or_else(|| first.clone());
+            }
+        }
+        Ok(runs)
+    }
+
+    fn inspect(&self, place: DataFiles, supplied: Supplied) -> Result<Project, StaffProgramError> {
+        let mut options = self.options.clone();
+        options.choice.data_files = Some(DataFiles { supplied, ..place });
+        project::inspect(&self.source.files, &options).map_err(|finding| self.build_error(&finding))
     }
 
     fn project(&self, runner: &Runner) -> Result<&(Project, String), StaffProgramError> {
         let inspect = || {
-            let project = languages::inspect(&self.source.files, &self.options);
-            let project = project.map_err(|finding| self.build_error(&finding))?;
+            let project = project::inspect(&self.source.files, &self.options);
+            let mut project = project.map_err(|finding| self.build_error(&finding))?;
+            if project.data.count > 0 {
+                project = self.inspect(project.data.chosen, Supplied::Own)?;
+            }
             let identity = runner.pool().and_then(|pool| pool.identify(&project));
-            Ok((project, identity.map_err(|fault| self.machine_error(fault))?.digest))
+            let digest = identity.map_err(|fault| self.machine_error(fault))?.digest;
+            let digest = cache::key(&(digest, &project.data.files));
+            Ok((project, digest))
         };
         self.project.get_or_init(inspect).as_ref().map_err(Clone::clone)
     }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::cache::{self, CacheEntry, CacheFile};
+use super::cache::{self, CacheEntry, CacheFile, Reuse};
 use super::context::Runner;
 use super::error::RunError;
-use crate::languages::{self, BuildOptions, Program, Project};
-use crate::model::{Files, Limits, Note, Run, Task, Warning};
+use crate::languages::{Program, Project};
+use crate::model::{Limits, Note, Run, Task, Warning};
 
 /// A run that crashed or passed a limit earns nothing, so only the start of its output is kept.
 const MAX_FAILED_OUTPUT_BYTES: usize = 32 * 1024;
@@ -25,19 +25,8 @@ pub struct StudentProgram<'a> {
 }
 
 impl<'a> StudentProgram<'a> {
-    pub fn new(
-        runner: &'a Runner,
-        files: &Files,
-        options: &BuildOptions,
-    ) -> Result<StudentProgram<'a>, RunError> {
-        StudentProgram::of(
-            runner,
-            languages::inspect(files, options).map_err(RunError::BuildFailed)?,
-        )
-    }
-
     /// It shares its build with any other of the same project.
-    pub fn of(runner: &'a Runner, project: Project) -> Result<StudentProgram<'a>, RunError> {
+    pub fn new(runner: &'a Runner, project: Project) -> Result<StudentProgram<'a>, RunError> {
         let identity = runner.pool()?.identify(&project)?;
         let cache_file = runner.cache_file(&cache::key(&identity.digest));
         Ok(StudentProgram {
@@ -65,13 +54,19 @@ impl<'a> StudentProgram<'a> {
         &mut self,
         tasks: &[Task],
         limits: &Limits,
-        hidden: bool,
+        (hidden, reuse): (bool, Reuse),
         max_bytes: usize,
     ) -> Result<Vec<Run>, RunError> {
         let (mut runs, mut bytes) = (Vec::new(), 0);
         while runs.len() < tasks.len() && bytes <= max_bytes {
             // Runs past the limit are dropped, so that where a batch ends does not depend on timing.
-            for run in self.run_cached(&tasks[runs.len()..], limits, hidden, max_bytes - bytes)? {
+            let (left, room) = (&tasks[runs.len()..], max_bytes - bytes);
+            let more = if reuse == Reuse::Yes && self.cache_file.is_some() {
+                self.run_cached(left, limits, hidden, room)?
+            } else {
+                self.run_until(left, limits, room)?
+            };
+            for run in more {
                 if bytes <= max_bytes {
                     bytes += run.size();
                     runs.push(run);
@@ -90,11 +85,9 @@ impl<'a> StudentProgram<'a> {
         hidden: bool,
         max_bytes: usize,
     ) -> Result<Vec<Run>, RunError> {
-        if self.cache_file.is_none() {
-            return self.run_until(tasks, limits, max_bytes);
-        }
+        let data = cache::key(&self.project.data.files);
         let keys: Vec<String> =
-            tasks.iter().map(|task| cache::key(&(task, limits, hidden))).collect();
+            tasks.iter().map(|task| cache::key(&(task, limits, hidden, &data))).collect();
         let stored = self.cached.runs.clone();
         let run_missing = |missing: &[usize]| {
             let tasks: Vec<Task> = missing.iter().map(|&index| tasks[index].clone()).collect();
@@ -118,10 +111,10 @@ impl<'a> StudentProgram<'a> {
         limits: &Limits,
         max_bytes: usize,
     ) -> Result<Vec<Run>, RunError> {
-        let runner = self.runner;
+        let (runner, tasks) = (self.runner, self.project.data.add_to(tasks));
         let program = self.build()?;
-        runner.connect(program, tasks)?;
-        let runs = program.run_until(tasks, limits, max_bytes).into_iter();
+        runner.connect(program, &tasks)?;
+        let runs = program.run_until(&tasks, limits, max_bytes).into_iter();
         Ok(runs.map(|run| run.map(cut_if_failed)).collect::<Result<_, _>>()?)
     }
 

@@ -10,7 +10,7 @@ use super::kind::{CaseReader, CollectedCases};
 use super::names::{self, Naming};
 use super::source::{SpecSource, unknown};
 use crate::digest::Digest;
-use crate::graders::{self, Draw};
+use crate::graders::Draw;
 use crate::model::{AuthorError, Case};
 use crate::rng::SeededRng;
 
@@ -93,8 +93,8 @@ impl CaseCollector<'_> {
             let found = self.generated(generate, table.hidden || generate.hidden);
             indexes.extend(found.map_err(|e| source.point(e, &format!("{at}.generate")))?);
         }
-        if table.source.is_some() {
-            let found = self.add_built_in(graders::source::case(&table.name), table.hidden);
+        for case in table.kind().iter().flat_map(|(_, kind)| kind.cases(&table.name)) {
+            let found = self.add_built_in(case, table.hidden);
             indexes.push(found.map_err(|e| source.point(e, &format!("{at}.name")))?);
         }
         indexes.sort_unstable();

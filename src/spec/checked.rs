@@ -12,6 +12,7 @@ use super::suites::Suites;
 use crate::graders::Draw;
 use crate::languages::BuildOptions;
 use crate::model::{Bytes, Case, Files, Limits, Points};
+use crate::project::Selection;
 use crate::runner::{Options, Runner};
 
 pub struct Spec {
@@ -28,8 +29,7 @@ pub struct Spec {
     pub io: Option<io::Setup>,
     pub limits: Limits,
     pub build: BuildOptions,
-    /// The instructor's files that are added to every submission.
-    pub(super) overlay: Files,
+    pub selection: Selection,
     /// As written: some may lack their input or their answer, which `inputs.source` supplies.
     pub cases: Vec<Case>,
     /// For each generated case, by its index.
@@ -40,8 +40,8 @@ pub struct Spec {
     pub suites: Suites,
     /// Also the one that is shown when a submission has no program.
     pub rubric: Rubric,
-    /// For a submission that declares the assignment's class, where students have the choice.
-    pub class_rubric: Option<Rubric>,
+    /// Takes its place for a submission that can be built for this one's grader.
+    pub(super) preferred_rubric: Option<Rubric>,
     /// Set when scores are not repeatable, and says why.
     pub nondeterminism: Option<&'static str>,
     pub handout: Option<String>,
@@ -52,7 +52,7 @@ pub struct Spec {
 
 impl Spec {
     pub fn rubrics(&self) -> impl Iterator<Item = &Rubric> {
-        self.class_rubric.iter().chain([&self.rubric])
+        self.preferred_rubric.iter().chain([&self.rubric])
     }
 
     /// The same in every rubric.
@@ -71,14 +71,9 @@ impl Spec {
 
     /// Whether files, commands or an interactor of the instructor's take part in every run.
     pub fn has_driver(&self) -> bool {
-        !self.overlay.is_empty()
+        !self.build.overlay.is_empty()
             || !self.document.language.is_empty()
             || self.io.as_ref().is_some_and(|io| io.interactor.is_some())
-    }
-
-    /// The build options for a submission with these files.
-    pub fn build_options(&self, files: &Files) -> BuildOptions {
-        io::with_overlay(&self.overlay, files, self.build.clone())
     }
 
     /// The folder that holds the spec file.

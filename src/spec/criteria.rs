@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::document::{Checks, CriterionTable, Document, Requires};
 use super::kind::CollectedCases;
 use super::rubric::{Check, Criterion, Requirement, Rubric};
 use super::source::{SpecSource, unknown};
-use crate::graders::Grader;
 use crate::graders::memory::MEMORY;
-use crate::graders::source::{SOURCE, SourceJudge, SourceRules};
+use crate::graders::{Grader, SpecFacts};
 use crate::model::{AuthorError, Contract, Files, Points};
 
 pub struct RubricReader<'a> {
@@ -47,23 +48,23 @@ impl<'a> RubricReader<'a> {
                 let help = "give each kind a criterion of its own";
                 return Err(source.error(&format!("criteria.{number}.cases"), message, help));
             }
-            let Some(rules) = &table.source else {
+            let Some((key, kind)) = table.kind() else {
                 return Ok(harnessed.get(&number).cloned());
             };
-            let at = format!("criteria.{number}.source");
-            if table.cases.is_some() || table.generate.is_some() {
-                let help = "give the source rules a criterion of their own, which this one can name in `requires`";
-                let message = "a criterion has cases or source rules, not both";
-                return Err(source.error(&at, message, help));
+            let at = format!("criteria.{number}.{key}");
+            let kinds = table.kinds().iter().filter(|(_, table)| table.is_some()).count();
+            if table.cases.is_some() || table.generate.is_some() || kinds > 1 {
+                let message = format!("a criterion has cases or `{key}`, not both");
+                let help = format!(
+                    "give `{key}` a criterion of its own, which this one can name in `requires`"
+                );
+                return Err(source.error(&at, message, &help));
             }
-            let names = overlay.keys().filter_map(|path| path.rsplit('/').next());
-            let judge = SourceJudge {
-                rules: SourceRules::new(rules)
-                    .map_err(|(key, error)| source.point(error, &format!("{at}.{key}")))?,
-                replaced: names.map(String::from).collect(),
-                kit_readmes: document.kit_readmes(handout).into(),
-            };
-            Ok(Some(Arc::new(Grader::new(&[SOURCE], Arc::new(judge)))))
+            let facts = SpecFacts { overlay, kit_readmes: &document.kit_readmes(handout) };
+            let grader = kind
+                .grader(&facts)
+                .map_err(|(key, error)| source.point(error, &format!("{at}.{key}")))?;
+            Ok(Some(Arc::new(grader)))
         };
         let graders = document.criteria.iter().enumerate().map(own_grader);
         Ok(RubricReader {
@@ -74,7 +75,7 @@ impl<'a> RubricReader<'a> {
         })
     }
 
-    /// The usual rubric, and the class's if a submission may come under either.
+    /// The usual rubric, and any that a submission comes under if it can be built for its grader.
     pub fn rubrics(
         &self,
         program: Arc<Grader>,
@@ -110,10 +111,15 @@ impl<'a> RubricReader<'a> {
             }
         }
         let mut known_checks = grader.checks.clone();
-        // A kit lacks a hidden criterion's source rules, and only counts them as withheld.
-        let has_source =
-            tables.iter().any(|t| t.source.is_some() || t.withheld.contains_key(SOURCE));
-        known_checks.extend(has_source.then_some(SOURCE));
+        // A kit lacks the table of a hidden criterion, and only counts its cases as withheld.
+        for table in tables {
+            let kinds = table
+                .kinds()
+                .into_iter()
+                .filter(|(key, own)| own.is_some() || table.withheld.contains_key(*key));
+            known_checks.extend(kinds.map(|(key, _)| key));
+        }
+        known_checks = known_checks.into_iter().unique().collect();
         let scope = Scope { contract, grader: &grader, known_checks, applying };
 
         let mut criteria = Vec::new();

@@ -9,9 +9,11 @@ use super::forms::{OneOrMore, TextOrTable};
 use super::io::tables::{CaseTable, IoTable, MistakeTable};
 use super::suites::{DependenciesTable, Tests};
 use crate::assignments::OptionTables;
+use crate::graders::CriterionKind;
 use crate::graders::source::SourceTable;
 use crate::languages::CustomLanguage;
 use crate::model::{Contract, Points, Verdict};
+use crate::project::SubmissionTable;
 
 pub const SPEC_FORMAT: u32 = 1;
 
@@ -47,6 +49,8 @@ pub struct Document {
     pub limits: LimitsTable,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dependencies: Option<DependenciesTable>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submission: Option<SubmissionTable>,
     pub io: Option<IoTable>,
     // Read separately, since `flatten` would lose the positions of errors.
     #[serde(flatten, skip_deserializing)]
@@ -175,6 +179,22 @@ pub struct CriterionTable {
     /// In a student kit: for each check, how many hidden cases, or shares of weighted tests, were left out.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub withheld: BTreeMap<String, u64>,
+}
+
+impl CriterionTable {
+    /// The key of each kind of criterion, with its table if this criterion has one.
+    pub fn kinds(&self) -> Vec<(&'static str, Option<&dyn CriterionKind>)> {
+        vec![("source", self.source.as_ref().map(|table| table as _))]
+    }
+
+    /// Leaves no table of any kind, as a kit does for a hidden criterion.
+    pub fn remove_kind(&mut self) {
+        self.source = None;
+    }
+
+    pub fn kind(&self) -> Option<(&'static str, &dyn CriterionKind)> {
+        self.kinds().into_iter().find_map(|(key, table)| Some((key, table?)))
+    }
 }
 
 pub type CaseEntry = TextOrTable<String, CaseTable>;

@@ -12,8 +12,9 @@ use super::source::{SpecSource, unknown};
 use super::suites::{self, Suites};
 use super::{built_in, cases, io, limits};
 use crate::digest::Digest;
-use crate::languages::{self, BuildOptions, EntryClass};
+use crate::languages::{self, BuildOptions};
 use crate::model::{AuthorError, Contract};
+use crate::project::{self, Selection};
 use crate::{disk, text};
 
 impl Spec {
@@ -52,12 +53,15 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     }
     let mut dir = SpecDir::new(path.as_deref().and_then(Path::parent));
     let assignment = built_in::find(&document, &source)?;
-    let class = assignment.as_ref().and_then(|assignment| assignment.class.clone());
+    let class = assignment.as_ref().and_then(|assignment| assignment.class_grader.clone());
     let built_in_cases = assignment.as_ref().map_or(&[][..], |a| &a.built_in_cases);
     let limits = limits::read(&document.limits, &source)?;
-    let mut build = build_options(&document, &source, class.as_ref().map(|(name, _)| *name))?;
+    let mut build = build_options(&document, &source, class.is_some())?;
+    let selection = Selection::new(&document.submission.clone().unwrap_or_default())
+        .map_err(|(key, error)| source.point(error, &format!("submission.{key}")))?;
     let io =
         assignment.is_none().then(|| io::Setup::read(&document, &source, &mut dir)).transpose()?;
+    build.overlay = io.as_ref().map(|io| io.overlay.clone()).unwrap_or_default();
     let reference = io.as_ref().and_then(|io| io.reference.as_ref());
     let tests = suites::read_tests(&document, reference, &source, &mut dir)?;
     let table = document.dependencies.clone().unwrap_or_default();
@@ -71,6 +75,7 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
         None => {
             let setup = io.clone().unwrap_or_default();
             let mut found = cases::collect(&document, &source, &mut dir, &setup, &[])?;
+            build.case_files = Arc::new(io::case_files(&document, &found.cases));
             let lister = reference.map(|reference| suites::Lister::new(reference, &build, &limits));
             let suites = suites::assemble(tests, lister.as_ref(), &source, &mut found)?;
             let (grader, harnessed, inputs) =
@@ -78,7 +83,6 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
             (found, suites, Arc::new(grader), harnessed, inputs)
         }
     };
-    let overlay = io.as_ref().map(|io| io.overlay.clone()).unwrap_or_default();
 
     let handout = document.handout.as_ref().map(|path| dir.read(path)).transpose();
     let handout =
@@ -87,12 +91,12 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
         &document,
         &source,
         &collected,
-        &overlay,
+        &build.overlay,
         handout.as_deref(),
         &harnessed,
     )?;
     check_calls(&collected, &source, &build)?;
-    let (rubric, class_rubric) = reader.rubrics(grader, class.map(|(_, grader)| grader))?;
+    let (rubric, preferred_rubric) = reader.rubrics(grader, class)?;
 
     let mut tree = |path: &str, at: &str| dir.tree(path).map_err(|e| source.point(e, at));
     let starter = document.starter.as_ref().map(|path| tree(path, "starter")).transpose()?;
@@ -103,6 +107,10 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let mut digest = Digest::default();
     digest.add_json(&document).add_json(&collected.cases).add_json(&io);
     let of_suites = suites.groups.iter().map(|group| group.suites.hidden.digest());
+    // Under `[submission] files`, the starter is part of every program.
+    if document.submission.as_ref().is_some_and(|table| !table.files.is_empty()) {
+        digest.add_json(&starter);
+    }
     of_suites.chain(build.dependencies.jars.keys().cloned()).for_each(|part| _ = digest.add(part));
     Ok(Spec {
         name: document.name.clone(),
@@ -114,14 +122,14 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
         io,
         limits,
         build,
-        overlay,
+        selection,
         cases: collected.cases,
         draws: collected.draws,
         built_in_names: built_in_cases.iter().filter_map(|case| case.built_in()).collect(),
         inputs,
         suites,
         rubric,
-        class_rubric,
+        preferred_rubric,
         nondeterminism: assignment.as_ref().and_then(|assignment| assignment.nondeterminism),
         handout,
         starter: starter.unwrap_or_default(),
@@ -137,7 +145,7 @@ fn check_calls(
 ) -> Result<(), AuthorError> {
     for (index, at) in &collected.tables {
         let call = collected.cases[*index].call();
-        if let Some(why) = call.and_then(|call| languages::call_syntax_error(&call.into(), build)) {
+        if let Some(why) = call.and_then(|call| project::call_syntax_error(&call.into(), build)) {
             let help = "`call` is one expression, and `setup` holds any statements before it";
             return Err(source.error(&format!("{at}.call"), why, help));
         }
@@ -148,7 +156,7 @@ fn check_calls(
 fn build_options(
     document: &Document,
     source: &SpecSource,
-    class: Option<&'static str>,
+    has_class: bool,
 ) -> Result<BuildOptions, AuthorError> {
     for (name, language) in &document.language {
         let help = "docs/languages.md shows such a table";
@@ -161,16 +169,11 @@ fn build_options(
         let error = unknown("language", &document.languages[n], known);
         return Err(source.point(error, &format!("languages.{n}")));
     }
-    let class = match (document.contract, class) {
-        (Some(Contract::Class), None) => {
-            let message = format!("the rules `{}` have no class contract", document.rules);
-            return Err(source.error("contract", message, "remove this line"));
-        }
-        (Some(Contract::Program), _) | (_, None) => None,
-        (contract, Some(name)) => Some(EntryClass { name, is_required: contract.is_some() }),
-    };
+    if document.contract == Some(Contract::Class) && !has_class {
+        let message = format!("the rules `{}` have no class contract", document.rules);
+        return Err(source.error("contract", message, "remove this line"));
+    }
     Ok(BuildOptions {
-        class,
         assignment: document.name.clone(),
         languages: document.languages.clone(),
         custom: document.language.clone(),

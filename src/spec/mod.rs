@@ -23,3 +23,4 @@ pub use checked::Spec;
 pub use dir::{KIT_FOLDER, SPEC_FILE, bundled, is_junk};
 pub use rubric::{Check, Criterion, Requirement, Rubric};
 pub use source::SpecSource;
+pub use starter::Arranged;

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::graders::Grader;
-use crate::model::{Case, Contract, Points};
+use crate::languages::BuildOptions;
+use crate::model::{Case, Contract, Files, Points};
+use crate::project::{self, Harness};
 
 pub struct Rubric {
     pub contract: Contract,
@@ -81,6 +83,13 @@ impl Rubric {
             self.criteria.iter().filter(|c| c.grader.executor.is_some() && !c.cases.is_empty());
         let has_harness: Vec<bool> = running.map(|c| c.grader.harness.is_some()).collect();
         has_harness.is_empty() || has_harness.contains(&false)
+    }
+
+    /// Whether the files hold a program, or what its grader's harness needs in place of one.
+    pub fn can_build(&self, files: &Files, options: &BuildOptions) -> bool {
+        let harness = self.grader.harness.as_ref().map(|make| make(files, options.clone(), &[]));
+        let harness = harness.unwrap_or_else(|| Ok(Harness::new(options.clone())));
+        harness.is_ok_and(|harness| project::inspect(files, &harness.options).is_ok())
     }
 
     /// The checks of its grader that some criterion gives points for.

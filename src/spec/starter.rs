@@ -1,11 +1,11 @@
 //! Starter code, which may come in several languages for the student to choose from.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::checked::Spec;
+use crate::languages::BuildOptions;
 use crate::model::{Bytes, Files};
-use crate::{languages, syntax, text};
+use crate::{syntax, text};
 
 /// More than a first try at a starter would change, and far less than any solution.
 const MAX_TRIVIAL_CHANGES: usize = 60;
@@ -13,6 +13,15 @@ const MAX_COMPARED_BYTES: usize = 256 * 1024;
 
 /// Submitted files, each with the number of tokens in which it differs from the starter's.
 type Edits<'f> = BTreeMap<&'f String, usize>;
+
+/// A submission with what the spec adds to it and takes from it.
+#[derive(Clone)]
+pub struct Arranged {
+    pub files: Files,
+    pub options: BuildOptions,
+    /// Those of the files that come from the starter, and not from the student.
+    pub given: BTreeSet<String>,
+}
 
 impl Spec {
     /// One starter for each folder that is named after a language, or else the whole as one.
@@ -59,13 +68,49 @@ impl Spec {
         current
     }
 
-    /// The submission without the starters that its author did not use. An untouched Java
-    /// starter would otherwise be graded in place of a finished Python program.
-    pub fn without_unused_starters<'f>(&self, files: &'f Files) -> Cow<'f, Files> {
+    /// A submission's files as they are graded.
+    pub fn arrange(&self, submitted: &Files) -> Arranged {
+        let (mut files, mut options) = (submitted.clone(), self.build.clone());
         let starters = self.starters();
-        if starters.len() < 2 {
-            return Cow::Borrowed(files);
+        let is_in_language = |starter: &&Files| {
+            let languages = |files: &'_ Files| {
+                files
+                    .keys()
+                    .filter_map(|path| self.build.language_of(path))
+                    .collect::<BTreeSet<_>>()
+            };
+            starters.len() == 1 || !languages(starter).is_disjoint(&languages(submitted))
+        };
+        let rest = starters
+            .iter()
+            .filter(is_in_language)
+            .flat_map(|starter| self.selection.rest_of_program(submitted, starter));
+        let rest: Files = rest.collect();
+        if starters.len() > 1 {
+            let (untouched, hardly_changed) = self.unused_starters(&starters, submitted);
+            let mut own = submitted.clone();
+            own.retain(|path, _| !untouched.contains(path));
+            // An untouched Java starter must not be graded in place of a wrong Python program.
+            let has_work = || self.rubrics().any(|rubric| rubric.can_build(&own, &options));
+            if !untouched.is_empty()
+                && own.keys().any(|path| self.build.language_of(path).is_some())
+                && has_work()
+            {
+                files = own;
+            }
+            options.tried_last = hardly_changed;
         }
+        let given = rest.keys().cloned().collect();
+        files.extend(rest);
+        Arranged { files, options, given }
+    }
+
+    /// The submitted copies of starters that were not changed, and of those that hardly were.
+    fn unused_starters(
+        &self,
+        starters: &[Files],
+        files: &Files,
+    ) -> (BTreeSet<String>, BTreeSet<String>) {
         let edits: Vec<Edits<'_>> =
             starters.iter().filter_map(|starter| edits(starter, files)).collect();
         let work_in_other_language = |edited: &Edits<'_>| -> usize {
@@ -81,25 +126,16 @@ impl Spec {
             };
             files.iter().filter(|(path, _)| is_other(path)).map(work).sum()
         };
-        let is_unused = |edited: &&Edits<'_>| match edited.values().sum() {
-            0 => true,
-            changes => {
-                changes <= MAX_TRIVIAL_CHANGES && work_in_other_language(edited) > 3 * changes
-            }
+        let changes = |edited: &Edits<'_>| edited.values().sum::<usize>();
+        let is_trivial = |edited: &Edits<'_>| {
+            changes(edited) <= MAX_TRIVIAL_CHANGES
+                && work_in_other_language(edited) > 3 * changes(edited)
         };
-        let unused: Vec<&String> =
-            edits.iter().filter(is_unused).flat_map(|edited| edited.keys().copied()).collect();
-        if unused.is_empty() {
-            return Cow::Borrowed(files);
-        }
-        let mut rest = files.clone();
-        rest.retain(|path, _| !unused.contains(&path));
-        let has_source = rest.keys().any(|path| self.build.language_of(path).is_some());
-        if has_source && languages::inspect(&rest, &self.build_options(&rest)).is_ok() {
-            Cow::Owned(rest)
-        } else {
-            Cow::Borrowed(files)
-        }
+        let paths = |is_unused: &dyn Fn(&Edits<'_>) -> bool| {
+            let unused = edits.iter().filter(|edited| is_unused(edited));
+            unused.flat_map(|edited| edited.keys().map(|path| path.to_string())).collect()
+        };
+        (paths(&|edited| changes(edited) == 0), paths(&is_trivial))
     }
 }
 

@@ -11,12 +11,15 @@ mod author;
 #[cfg(target_os = "linux")]
 mod browser;
 mod check;
+mod choices;
 #[cfg(target_os = "linux")]
 mod class;
 mod console;
 mod drivers;
 #[cfg(target_os = "linux")]
 mod explain;
+#[cfg(target_os = "linux")]
+mod harmless;
 #[cfg(target_os = "linux")]
 mod machine;
 mod marker;

@@ -114,6 +114,19 @@ pub fn named<'a>(report: &'a Value, list: &str, name: &str) -> &'a Value {
     found.unwrap_or_else(|| panic!("no {name} among the {list}"))
 }
 
+/// The binary without its debug information, with which it would be too large for a bundle.
+pub fn stripped_binary() -> &'static Path {
+    static COPY: std::sync::LazyLock<PathBuf> = std::sync::LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        // Tests in other processes may be reading the last copy.
+        let new = tempfile::NamedTempFile::new_in(folder).unwrap().into_temp_path();
+        run(Command::new("strip").arg(env!("CARGO_BIN_EXE_whymark")).arg("-o").arg(&new)).exits(0);
+        new.persist(folder.join("stripped")).unwrap();
+        folder.join("stripped")
+    });
+    &COPY
+}
+
 /// Just the header of a Linux program, since packing the real one takes seconds.
 pub fn small_binary() -> [u8; 64] {
     let mut header = [0; 64];

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::derived_inputs::{InputForm, derive_inputs};
 use crate::analysis::judged::JudgedCase;
-use crate::graders::{Outcome, Solution};
+use crate::graders::{Execution, Outcome, Solution};
 use crate::model::{Case, CaseKind, Limits, Mode};
 use crate::runner::{Reuse, Runner};
 
@@ -22,7 +22,9 @@ pub fn derive_cases(
     let Some(&JudgedCase { grader, checks, .. }) = cases.first() else { return Vec::new() };
     let run = |cases: &[Case]| {
         let cases = cases.iter().collect_vec();
-        grader.try_solution(runner, reference, &cases, limits, Reuse::Yes).unwrap_or_default()
+        Execution::of_solution(runner, reference)
+            .run(grader, &cases, limits, Reuse::Yes)
+            .unwrap_or_default()
     };
     let unanswered = with_derived_inputs(cases);
     let answer = |(case, outcome): (&Case, Outcome)| {

@@ -6,13 +6,13 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::patch::{Sources, patched_files};
-use crate::graders::{Context, Grader, Outcome};
-use crate::languages::{self, Project, Screen, ScreenLimits, ScreenRun, Version};
+use crate::graders::{Context, Grader, Outcome, Reading};
+use crate::languages::{BuildOptions, Project, Screen, ScreenLimits, ScreenRun, Version};
 use crate::model::{Case, Files, Limits, Run};
 use crate::runner::{Runner, StudentProgram};
 use crate::spec::Spec;
 use crate::syntax::edits::{Change, Edit, apply};
-use crate::text;
+use crate::{project, text};
 
 /// What it costs to build one version by itself, where one in the cheapest screen costs 1.
 const COMPILED_COST: usize = 60;
@@ -31,6 +31,8 @@ pub struct Testbed<'a> {
     pub runner: &'a Runner,
     pub grader: &'a Grader,
     pub files: &'a Files,
+    options: &'a BuildOptions,
+    reading: &'a Reading,
     pub cases: Vec<&'a Case>,
     project: Project,
     /// The student's own files that are built.
@@ -43,12 +45,12 @@ pub struct Testbed<'a> {
 impl<'a> Testbed<'a> {
     pub fn new(
         spec: &'a Spec,
-        runner: &'a Runner,
+        (context, options): (Context<'a>, &'a BuildOptions),
         grader: &'a Grader,
-        files: &'a Files,
         cases: Vec<&'a Case>,
     ) -> Option<Testbed<'a>> {
-        let project = project(spec, grader, files, &cases)?;
+        let Context { runner, files, reading, .. } = context;
+        let project = project(options, grader, files, &cases)?;
         let source = |path: &String| Some((path.clone(), text::decode(files.get(path)?)));
         let sources = project.own_sources().filter_map(source).collect();
         Some(Testbed {
@@ -56,6 +58,8 @@ impl<'a> Testbed<'a> {
             runner,
             grader,
             files,
+            options,
+            reading,
             cases,
             project,
             sources,
@@ -116,16 +120,19 @@ impl<'a> Testbed<'a> {
     }
 
     pub fn judge(&self, case: usize, run: Run) -> Option<Outcome> {
-        let context =
-            Context { runner: self.runner, files: self.files, project: Some(&self.project) };
-        self.grader.judge(context, &[self.cases[case]], vec![run]).ok()?.pop()
+        let context = Context {
+            project: Some(&self.project),
+            reading: self.reading,
+            ..Context::new(self.runner, self.files)
+        };
+        self.grader.judge(context, &[self.cases[case]], vec![run]).ok()?.0.pop()
     }
 
     /// Version 0 is `base`, and version `n` is that with the `n`th edit.
     pub fn build<'v>(&'v self, base: &'v Sources, edits: &'v [FileEdit]) -> Versions<'v, 'a> {
         let screen = || {
             let project =
-                project(self.spec, self.grader, &patched_files(self.files, base), &self.cases)?;
+                project(self.options, self.grader, &patched_files(self.files, base), &self.cases)?;
             let built: Sources = base
                 .keys()
                 .filter_map(|path| Some((path.clone(), text::decode(project.files().get(path)?))))
@@ -144,13 +151,18 @@ impl<'a> Testbed<'a> {
     }
 }
 
-fn project(spec: &Spec, grader: &Grader, files: &Files, cases: &[&Case]) -> Option<Project> {
-    let options = spec.build_options(files);
+fn project(
+    options: &BuildOptions,
+    grader: &Grader,
+    files: &Files,
+    cases: &[&Case],
+) -> Option<Project> {
+    let options = options.clone();
     let options = match &grader.harness {
         Some(make) => make(files, options, cases).ok()?.options,
         None => options,
     };
-    languages::inspect(files, &options).ok()
+    project::inspect(files, &options).ok()
 }
 
 /// The changes to `submitted` as changes to `built`, in which a driver may have renamed something.
@@ -200,7 +212,7 @@ impl Versions<'_, '_> {
 
     /// The runs of these versions on the case with this index. One that does not build has none.
     pub fn run(&mut self, numbers: &[usize], case: usize) -> BTreeMap<usize, ScreenRun> {
-        let Testbed { spec, runner, grader, files, cases, limits, .. } = self.testbed;
+        let Testbed { options, runner, grader, files, cases, limits, .. } = self.testbed;
         let tasks = grader.tasks(&cases[case..=case]);
         let (screened, others): (Vec<usize>, Vec<usize>) =
             numbers.iter().partition(|n| self.is_screened(**n));
@@ -216,7 +228,7 @@ impl Versions<'_, '_> {
                 let edit = number.checked_sub(1).map(|index| &self.edits[index]);
                 let sources = edit.map(|edit| edited(self.base, edit));
                 let files = patched_files(files, sources.as_ref().unwrap_or(self.base));
-                StudentProgram::of(runner, project(spec, grader, &files, &cases)?).ok()
+                StudentProgram::new(runner, project(options, grader, &files, &cases)?).ok()
             };
             let program = self.singles.entry((number, hidden)).or_insert_with(build);
             let run = program.as_mut().and_then(|program| program.run(&tasks, limits).ok()?.pop());

@@ -4,7 +4,11 @@ use super::draw;
 use super::fixture::EXAMPLE;
 use super::rules::CaveRules;
 use crate::graders::Executor;
-use crate::model::{Bytes, Call, Case, CaseKind, Contract, Evidence, Files, Picture, Task};
+use crate::languages::BuildOptions;
+use crate::model::{
+    Bytes, Call, Case, CaseKind, Contract, Evidence, Files, Finding, Picture, Task,
+};
+use crate::project::Harness;
 
 pub const CLASS: &str = "CaveExplorer";
 
@@ -32,6 +36,11 @@ pub const PAIRED_CALLS: [(&str, usize, usize); 3] =
 pub fn built_in_cases() -> Vec<Case> {
     let own = [(BUILT_IN, EXAMPLE), (TWO_AT_ONCE, FIRST_CAVE), (MAIN, ""), (OWN_CAVE, "")];
     own.map(|(name, input)| Case { kind: CaseKind::BuiltIn(name), ..Case::new(name, input) }).into()
+}
+
+/// Has the submission built for calls on its class.
+pub fn harness(_: &Files, options: BuildOptions, _: &[&Case]) -> Result<Harness, Finding> {
+    Ok(Harness::new(BuildOptions { class: Some(CLASS), ..options }))
 }
 
 impl Executor for CaveRules {

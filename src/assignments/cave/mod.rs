@@ -43,7 +43,7 @@ pub fn assignment(options: Options) -> Result<Assignment, AuthorError> {
     });
     let options = Arc::new(options);
     Ok(Assignment {
-        class: Some((calls::CLASS, Arc::new(class))),
+        class_grader: Some(Arc::new(Grader { harness: Some(Arc::new(calls::harness)), ..class })),
         generator: Some(options.clone()),
         shrinker: Some(Arc::new(shrink::CaveShrinker)),
         built_in_cases: calls::built_in_cases(),

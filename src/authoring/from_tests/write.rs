@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::layout::{Layout, is_hidden};
 use crate::authoring::draft::Draft;
+use crate::graders::Execution;
 use crate::languages::paths::{file_name, folder, stem};
 use crate::model::{Credit, Error, Fault, Files, Limits, Points, Test, WEIGHT_UNIT};
 use crate::pipeline::Pipeline;
@@ -88,9 +89,8 @@ fn time_limit(Pipeline { spec, runner, .. }: &Pipeline<'_>) -> Result<Option<Dur
         spec.rubric.criteria.iter().cartesian_product(&spec.rubric.grader.reference)
     {
         let cases = row.cases.iter().map(|at| &spec.cases[*at]).sorted_by_key(|case| case.hidden);
-        let outcomes = row.grader.try_solution(
-            runner,
-            reference,
+        let outcomes = Execution::of_solution(runner, reference).run(
+            &row.grader,
             &cases.collect_vec(),
             &spec.limits,
             Reuse::Yes,

@@ -8,7 +8,7 @@ use super::mistakes::as_evidence;
 use super::remark::{Remark, Severity};
 use crate::analysis::JudgedCase;
 use crate::analysis::fix::{Survivor, Testbed, Trials, patched_files, try_mutations, unified_diff};
-use crate::graders::{Draw, Grader, Solution};
+use crate::graders::{Context, Draw, Execution, Grader, Solution};
 use crate::model::{Case, Evidence, Files};
 use crate::pipeline::{Pipeline, Plan};
 use crate::rng::SeededRng;
@@ -26,24 +26,24 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
         return Ok(Vec::new());
     };
     let (runner, files) = (&pipeline.runner, &reference.source.files);
-    let plan =
-        Plan::new(&spec.rubric.criteria, pipeline.cases()?, |_, grader| grader.executor.is_some());
-    let outcomes = plan.execute(|group| {
-        group.grader.try_solution(runner, solution, &group.cases, &spec.limits, Reuse::Yes)
-    })?;
+    let plan = Plan::new(&spec.rubric.criteria, pipeline.reference_cases()?, |_, grader| {
+        grader.executor.is_some()
+    });
+    let outcomes = plan.execute_solution(runner, solution, &spec.limits, Reuse::Yes)?;
     let cases = plan.judged(&outcomes);
     if cases.iter().any(JudgedCase::has_failed) {
         return Ok(Vec::new());
     }
     let mut trials: Option<Trials> = None;
-    for grader in
-        cases.iter().map(|judged| judged.grader).unique_by(|grader| ptr::from_ref(*grader))
-    {
-        let own = cases.iter().filter(|judged| ptr::eq(judged.grader, grader));
+    for grader in cases.iter().map(|judged| judged.grader).unique_by(|grader| grader.id) {
+        let own = cases.iter().filter(|judged| judged.grader.id == grader.id);
         let own = own.copied().sorted_by_key(|judged| judged.case.input.len()).collect_vec();
-        let Some(testbed) =
-            Testbed::new(spec, runner, grader, files, own.iter().map(|c| c.case).collect())
-        else {
+        let Some(testbed) = Testbed::new(
+            spec,
+            (Context::new(runner, files), &spec.build),
+            grader,
+            own.iter().map(|c| c.case).collect(),
+        ) else {
             return Ok(Vec::new());
         };
         trials = Some(try_mutations(testbed, &own, trials));
@@ -126,8 +126,9 @@ fn catching_inputs<'c>(
 ) -> Vec<(Survivor, &'c Case)> {
     let (grader, runner): (&Grader, _) = (&spec.rubric.grader, &pipeline.runner);
     let cases = inputs.iter().filter(|_| !trials.survivors.is_empty()).collect_vec();
-    let outcomes =
-        grader.try_solution(runner, solution, &cases, &spec.limits, Reuse::Yes).unwrap_or_default();
+    let outcomes = Execution::of_solution(runner, solution)
+        .run(grader, &cases, &spec.limits, Reuse::Yes)
+        .unwrap_or_default();
     let judged = cases.iter().zip(&outcomes).map(|(case, outcome)| JudgedCase {
         case,
         grader,
@@ -135,8 +136,12 @@ fn catching_inputs<'c>(
         outcome,
     });
     let judged = judged.filter(|judged| !judged.has_failed()).collect_vec();
-    let testbed =
-        Testbed::new(spec, runner, grader, files, judged.iter().map(|c| c.case).collect());
+    let testbed = Testbed::new(
+        spec,
+        (Context::new(runner, files), &spec.build),
+        grader,
+        judged.iter().map(|c| c.case).collect(),
+    );
     let Some(testbed) = testbed.filter(|_| !judged.is_empty()) else { return Vec::new() };
     let input = |at: usize| inputs.iter().find(|case| ptr::eq(*case, judged[at].case));
     try_mutations(testbed, &judged, Some(trials))

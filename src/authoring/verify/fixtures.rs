@@ -8,11 +8,12 @@ use crate::authoring::test_copy::visible_but_withheld;
 use crate::digest::Digest;
 use crate::graders::source::SOURCE;
 use crate::graders::{Context, Draw, Outcome};
-use crate::model::{Case, CaseKind, Expected, Files, Mode, Run};
+use crate::model::{Case, CaseKind, Evidence, Expected, Files, Mode, Run};
 use crate::pipeline::Pipeline;
 use crate::runner::{Blame, RunError};
 use crate::spec::Spec;
 use crate::text;
+use itertools::Itertools;
 
 /// What students' programs really print, and what no checker should accept.
 const INVALID_OUTPUTS: [&[u8]; 3] =
@@ -33,6 +34,7 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
         let cases = names.into_iter().map(String::from).collect();
         remarks.push(Remark { cases, ..Remark::new(Severity::Note, "inputs", message) });
     }
+    remarks.extend(cut_prompts(cases));
     if let Some(name) = unrepeatable_case(cases, pipeline)? {
         let message = format!(
             "gives another input for {name} each time; draw every random number from the seed that it is passed"
@@ -43,6 +45,15 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
         remarks.push(checker(cases, pipeline)?);
     }
     Ok(remarks)
+}
+
+/// Each line of the reference's output that is left out of the answers.
+fn cut_prompts(cases: &[Case]) -> Option<Remark> {
+    let lines = cases.iter().flat_map(|case| &case.cut_prompts).unique().join("\n");
+    let message = "these lines of the reference are taken for prompts, and students need not print them; if one is part of the answer, print it after the last input, or store the answers";
+    let evidence = vec![Evidence::log("Cut from the answers", &lines)];
+    (!lines.is_empty())
+        .then(|| Remark { evidence, ..Remark::new(Severity::Note, "prompts", message) })
 }
 
 /// The name of a generated case whose input is different a second time.
@@ -156,7 +167,8 @@ fn checker(cases: &[Case], pipeline: &Pipeline<'_>) -> Result<Remark, RunError> 
             ..Run::printing(output)
         };
         let shown = text::excerpt(&text::output(output), 40);
-        let context = Context { runner: &pipeline.runner, files: &Files::new(), project: None };
+        let files = Files::new();
+        let context = Context::new(&pipeline.runner, &files);
         let grader = &pipeline.spec.rubric.grader;
         match grader.judge(context, &checked, checked.iter().map(run).collect()) {
             Err(RunError::Staff(error)) if error.blame == Blame::Case => {
@@ -166,7 +178,7 @@ fn checker(cases: &[Case], pipeline: &Pipeline<'_>) -> Result<Remark, RunError> 
                 ));
             }
             Err(error) => return Err(error),
-            Ok(outcomes)
+            Ok((outcomes, _))
                 if output == INVALID_OUTPUTS[1] && outcomes.iter().all(Outcome::passed) =>
             {
                 return problem(format!(

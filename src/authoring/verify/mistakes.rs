@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::remark::{self, Remark, Severity};
 use super::trial::Trial;
 use crate::analysis::Search;
-use crate::graders::{KnownMistake, Solution};
+use crate::graders::{Execution, KnownMistake, Solution};
 use crate::model::{Case, Evidence, Mode, Points};
 use crate::pipeline::Pipeline;
 use crate::runner::{Reuse, RunError};
@@ -45,7 +45,7 @@ fn check_code(
     let uncaught: Vec<Variant<'_>> = uncaught.map(|(variant, _)| *variant).collect();
     if let Some(&first) = uncaught.first() {
         let label = |(rubric, known): &Variant<'_>| {
-            let under = spec.class_rubric.as_ref().map(|_| format!("{} contract", rubric.contract));
+            let under = spec.rubrics().nth(1).map(|_| format!("{} contract", rubric.contract));
             let variant = Some(known.variant.clone()).filter(|variant| !variant.is_empty());
             variant.into_iter().chain(under).join(", ")
         };
@@ -84,7 +84,7 @@ fn suggest_case(
         return Ok(Remark::new(Severity::Note, code, message));
     }
     let evaluate = &mut |cases: &[&Case], limits: &_| {
-        rubric.grader.try_solution(runner, solution, cases, limits, Reuse::No)
+        Execution::of_solution(runner, solution).run(&rubric.grader, cases, limits, Reuse::No)
     };
     let checks = rubric.checks_in_use();
     let mut search = Search { spec, runner, checks, evaluate, progress: &|_| {} };

@@ -29,11 +29,9 @@ impl<'a> Trial<'a> {
         let judges_files = reuse == Reuse::No && matches!(solution, Solution::Program(_));
         let is_chosen =
             |case: &Case, grader: &Grader| judges_files || grader.tasks(&[case]) != [Task::Nothing];
-        let cases = pipeline.cases()?;
+        let cases = pipeline.reference_cases()?;
         let plan = Plan::new(&rubric.criteria, cases, is_chosen);
-        let outcomes = plan.execute(|group| {
-            group.grader.try_solution(&pipeline.runner, solution, &group.cases, limits, reuse)
-        })?;
+        let outcomes = plan.execute_solution(&pipeline.runner, solution, limits, reuse)?;
         let scores = score(&plan, &outcomes);
         let failure = |(&index, outcome): (&usize, &Outcome)| {
             let mut marks = outcome.judgement.marks.iter();
@@ -41,7 +39,8 @@ impl<'a> Trial<'a> {
             Some((&cases[index], mark.finding.clone()?))
         };
         let failures = outcomes.iter().filter_map(failure).collect();
-        let context = Context { runner: &pipeline.runner, files: &Files::new(), project: None };
+        let no_files = Files::new();
+        let context = Context::new(&pipeline.runner, &no_files);
         // A simulated mistake has a diagnoser of its own, which the author cannot affect.
         let is_wrong_program = reuse == Reuse::Yes && matches!(solution, Solution::Program(_));
         let visible = plan.groups.iter().filter(|group| is_wrong_program && !group.hidden);

@@ -1,8 +1,9 @@
 //! Giving a call to a submission, through its language's harness.
 
 use crate::graders::Executor;
-use crate::languages::{self, BuildOptions, Call, Harness};
+use crate::languages::{BuildOptions, Call};
 use crate::model::{self, Case, Evidence, Files, Finding, Task};
+use crate::project::{self, Harness};
 
 pub struct CallExecutor;
 
@@ -12,7 +13,7 @@ fn call_of(case: &Case) -> Call<'_> {
 
 pub fn harness(files: &Files, options: BuildOptions, cases: &[&Case]) -> Result<Harness, Finding> {
     let calls: Vec<Call<'_>> = cases.iter().map(|case| call_of(case)).collect();
-    languages::call_harness(files, options, &calls)
+    project::call_harness(files, options, &calls)
 }
 
 impl Executor for CallExecutor {

@@ -1,12 +1,13 @@
 //! Completing cases: inputs from the instructor's generator, and answers from the reference.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::mark::exit_code_advice;
-use super::normalize::{clean_input, input_changes};
+use super::dialogue::{KnownPrompts, TypedReference};
+use super::mark::{exit_code_advice, failure};
+use super::normalize::{clean_input, input_changes, lacks_line_end};
 use crate::graders::{CaseSource, Draw, Executor, Generator, Oracle};
-use crate::model::{AuthorError, Case, CaseKind, Error, Expected, Limits, Mode, Run, Task};
+use crate::model::{AuthorError, Bytes, Case, CaseKind, Error, Expected, Limits, Mode, Task};
 use crate::runner::{Blame, Reuse, Runner, StaffProgram, StaffProgramError};
 
 pub struct Answers {
@@ -22,14 +23,13 @@ pub struct Answers {
     pub cases: Vec<Case>,
     /// For each generated case, by its index.
     pub draws: BTreeMap<usize, Draw>,
+    /// Set when the reference's prompts are no part of its answers. They are found on the spec's cases.
+    pub prompts: Option<OnceLock<Result<KnownPrompts, StaffProgramError>>>,
 }
 
 impl CaseSource for Answers {
     fn cases(&self, runner: &Runner) -> Result<Vec<Case>, StaffProgramError> {
-        let mut cases = self.cases.clone();
-        let generated = (0..).zip(&mut cases);
-        let generated = generated.filter_map(|(index, case)| Some((case, self.draws.get(&index)?)));
-        self.fill_inputs(runner, generated.collect(), Reuse::Yes)?;
+        let mut cases = self.with_inputs(runner)?;
         self.fill_answers(runner, &mut cases, |index| self.draws.contains_key(&index), Reuse::Yes)?;
         Ok(cases)
     }
@@ -69,6 +69,7 @@ impl Oracle for Answers {
         }
         let input = if self.template.raw { saved.into() } else { clean_input(saved) };
         let mut cases = [Case { input, ..self.new_case(name.to_owned()) }];
+        cases[0].unended.input = !self.template.raw && lacks_line_end(saved);
         let lacks_arguments =
             self.template.args.is_empty() && self.cases.iter().any(|case| !case.args.is_empty());
         let help = if lacks_arguments {
@@ -114,6 +115,14 @@ impl Answers {
             && (output.is_none() || writes.iter().any(|name| !files.contains_key(name)))
     }
 
+    fn with_inputs(&self, runner: &Runner) -> Result<Vec<Case>, StaffProgramError> {
+        let mut cases = self.cases.clone();
+        let generated = (0..).zip(&mut cases);
+        let generated = generated.filter_map(|(index, case)| Some((case, self.draws.get(&index)?)));
+        self.fill_inputs(runner, generated.collect(), Reuse::Yes)?;
+        Ok(cases)
+    }
+
     fn new_case(&self, name: String) -> Case {
         Case { name, is_ad_hoc: true, ..self.template.clone() }
     }
@@ -136,6 +145,7 @@ impl Answers {
         for ((case, _), run) in cases.into_iter().zip(runs) {
             generator.expect_exit(Some(0), &case.name, &run)?;
             case.input_changes.extend(input_changes(&run.stdout).into_iter().filter(|_| !case.raw));
+            case.unended.input = !case.raw && lacks_line_end(&run.stdout);
             case.input = if case.raw { run.stdout } else { clean_input(&run.stdout) };
         }
         Ok(())
@@ -150,9 +160,15 @@ impl Answers {
         reuse: Reuse,
     ) -> Result<(), StaffProgramError> {
         let Some(reference) = &self.reference else { return Ok(()) };
+        let as_saved = cases.iter().any(Case::has_added_line_end)
+            && self.needs_saved_form(runner, reference, cases)?;
+        let given = |case: &Case| if as_saved { case.as_saved() } else { case.clone() };
         let mut incomplete: Vec<(usize, &mut Case)> = cases.iter_mut().enumerate().collect();
         incomplete.retain(|(_, case)| Answers::is_incomplete(case, &self.writes));
-        let tasks: Vec<Task> = incomplete.iter().map(|(_, c)| self.executor.task(c)).collect();
+        let tasks: Vec<Task> =
+            incomplete.iter().map(|(_, case)| self.executor.task(&given(case))).collect();
+        // Its prompts are found from the same runs.
+        let reuse = if self.prompts.is_some() { Reuse::Yes } else { reuse };
         let runs = reference.run(runner, &tasks, &self.limits, reuse)?;
         for ((index, case), run) in incomplete.into_iter().zip(runs) {
             // A new input may end with any code that one of the spec's cases expects.
@@ -169,13 +185,56 @@ impl Answers {
                     None => error,
                 }
             })?;
-            let Run { stdout, files, .. } = self.executor.interpret(case, run);
-            case.expected.output.get_or_insert(stdout);
-            for (name, contents) in files {
+            case.expected.output.get_or_insert(run.stdout);
+            for (name, contents) in run.files {
                 case.expected.files.entry(name).or_insert(contents);
             }
         }
-        Ok(())
+        // An answer without a letter or a `>` has no prompt in it.
+        let may_ask = |answer: &Bytes| {
+            answer.iter().any(|&b| !b.is_ascii() || b.is_ascii_alphabetic() || b">?:".contains(&b))
+        };
+        let Some(prompts) = self
+            .prompts
+            .as_ref()
+            .filter(|_| cases.iter().flat_map(|case| &case.expected.output).any(may_ask))
+        else {
+            return Ok(());
+        };
+        let (executor, limits) = (&self.executor, &self.limits);
+        let typed = TypedReference { program: reference, executor, runner, limits, as_saved };
+        let known = prompts.get_or_init(|| typed.find_prompts(&self.with_inputs(runner)?));
+        typed.cut_prompts(known.as_ref().map_err(Clone::clone)?, cases)
+    }
+
+    /// Whether an added line end makes the reference crash or miss a stored answer, and its absence does not.
+    fn needs_saved_form(
+        &self,
+        runner: &Runner,
+        reference: &StaffProgram,
+        cases: &[Case],
+    ) -> Result<bool, StaffProgramError> {
+        if !cases.iter().any(|case| Answers::is_incomplete(case, &self.writes)) {
+            return Ok(false);
+        }
+        let stored = self.cases.iter().filter(|case| case.expected.output.is_some());
+        let changed = cases
+            .iter()
+            .chain(stored)
+            .filter(|case| case.kind == CaseKind::Input && case.has_added_line_end());
+        let typed: Vec<Case> = changed.cloned().collect();
+        let failures = |cases: &[Case]| -> Result<usize, StaffProgramError> {
+            let tasks: Vec<Task> = cases.iter().map(|case| self.executor.task(case)).collect();
+            let runs = reference.run(runner, &tasks, &self.limits, Reuse::Yes)?;
+            Ok(cases
+                .iter()
+                .zip(runs)
+                .filter(|(case, run)| run.failure.is_some() || failure(case, run).is_some())
+                .count())
+        };
+        let with_line_end = failures(&typed)?;
+        Ok(with_line_end > 0
+            && failures(&Vec::from_iter(typed.iter().map(Case::as_saved)))? < with_line_end)
     }
 }
 

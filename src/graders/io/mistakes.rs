@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 use parking_lot::Mutex;
 
 use super::mark::ANSWER;
-use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Grader, Judgement, Outcome, Solution};
+use crate::graders::{
+    Attempt, Batch, Diagnoser, Diagnosis, Execution, Grader, Judgement, Outcome, Solution,
+};
 use crate::model::{Case, Limits, Run, Verdict};
 use crate::runner::Reuse;
 
@@ -37,7 +39,9 @@ impl Diagnoser for WrongSolutions {
         let (runner, solutions) = (batch.context.runner, self.solutions.lock());
         // No grade depends on a name, so a broken wrong solution is left for `verify` to report.
         let run = |wrong: &WrongSolution| {
-            self.grader.try_solution(runner, &wrong.solution, &cases, &self.limits, Reuse::Yes).ok()
+            Execution::of_solution(runner, &wrong.solution)
+                .run(&self.grader, &cases, &self.limits, Reuse::Yes)
+                .ok()
         };
         let tried: Vec<_> = solutions.iter().filter_map(|s| Some((s, run(s)?))).collect();
         diagnose(&batch.attempts, judgements, &tried, self.behaves_alike)
@@ -146,7 +150,7 @@ fn diagnosis(
 mod tests {
     use super::*;
     use crate::graders::Context;
-    use crate::graders::io::{OutputJudge, behaves_alike};
+    use crate::graders::io::{OutputJudge, StdioExecutor, behaves_alike};
     use crate::model::Expected;
     use std::sync::Arc;
 
@@ -158,7 +162,10 @@ mod tests {
         };
         let cases: Vec<Case> = "abcd".chars().map(case).collect();
         let cases: Vec<&Case> = cases.iter().collect();
-        let grader = || Grader::new(&[ANSWER], Arc::new(OutputJudge::default()));
+        let grader = || Grader {
+            executor: Some(Arc::new(StdioExecutor { input_file: None, writes: Vec::new() })),
+            ..Grader::new(&[ANSWER], Arc::new(OutputJudge::default()))
+        };
         let output = |outputs: &str, case: &Case| {
             let index = usize::from(case.expected.output.as_ref().unwrap()[0] - b'a');
             Run::printing(&outputs[index..=index])

@@ -20,4 +20,4 @@ pub use interactor::Interactor;
 pub use judge::OutputJudge;
 pub use mark::{ANSWER, answers, behaves_alike, difference, exit_code_advice, with_input};
 pub use mistakes::{BehavesAlike, WrongSolution, WrongSolutions};
-pub use normalize::{clean_answer, clean_input, input_changes};
+pub use normalize::{clean_answer, clean_input, input_changes, lacks_line_end};

@@ -24,6 +24,10 @@ pub fn clean_input(saved: &[u8]) -> Bytes {
     }
 }
 
+pub fn lacks_line_end(saved: &[u8]) -> bool {
+    input_changes(saved).contains(&InputChange::LastLineEnd)
+}
+
 /// What [`clean_input`] changes in this file.
 pub fn input_changes(saved: &[u8]) -> Vec<InputChange> {
     let Some(text) = as_text(saved) else { return Vec::new() };

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use crate::graders::io::{ANSWER, with_input};
 use crate::graders::{Attempt, Batch, Executor, Judge, Judgement, Mark};
+use crate::languages::BuildOptions;
 use crate::languages::sanitizer::MemoryError;
-use crate::languages::{self, BuildOptions};
-use crate::model::{Case, Cause, Evidence, Fault, Files, Finding, Limits, Task, Verdict};
+use crate::model::{Case, Cause, Evidence, Fault, Finding, Limits, Task, Verdict};
+use crate::project;
 use crate::runner::{MemoryReport, RunError, StaffProgramError, check_memory};
 
 /// The right answer and a clean run together, since a program that does nothing leaks nothing.
@@ -20,7 +21,7 @@ pub struct MemoryJudge {
     pub cases: BTreeSet<String>,
     pub limits: Limits,
     /// How one of the instructor's solutions is built.
-    pub solution_options: Box<dyn Fn(&Files) -> BuildOptions + Send + Sync>,
+    pub solution_options: BuildOptions,
 }
 
 impl MemoryJudge {
@@ -42,7 +43,7 @@ impl MemoryJudge {
         };
         let project = match context.project {
             Some(project) => project,
-            None => &languages::inspect(context.files, &(self.solution_options)(context.files))
+            None => &project::inspect(context.files, &self.solution_options)
                 .map_err(RunError::BuildFailed)?,
         };
         let mut reports = vec![None; attempts.len()];

@@ -3,19 +3,33 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::SourceTable;
 use super::search::{Review, Source, SourceRules};
-use crate::graders::{Batch, Judge, Judgement, Mark};
-use crate::languages::{Project, clean};
-use crate::model::{Bytes, Case, CaseKind, Fault, Files};
+use crate::graders::{Batch, CriterionKind, Grader, Judge, Judgement, Mark, SpecFacts};
+use crate::languages::Project;
+use crate::model::{AuthorError, Bytes, Case, CaseKind, Fault, Files};
+use crate::project::clean;
 use crate::runner::{RunError, StaffProgramError};
 use crate::{syntax, text};
+use std::sync::Arc;
 
 /// The name of the check, and the `built_in` field of its cases.
 pub const SOURCE: &str = "source";
 
-/// The one case of a criterion with source rules, which has the criterion's name.
-pub fn case(criterion: &str) -> Case {
-    Case { kind: CaseKind::BuiltIn(SOURCE), ..Case::new(criterion, "") }
+impl CriterionKind for SourceTable {
+    fn cases(&self, criterion: &str) -> Vec<Case> {
+        vec![Case { kind: CaseKind::BuiltIn(SOURCE), ..Case::new(criterion, "") }]
+    }
+
+    fn grader(&self, spec: &SpecFacts<'_>) -> Result<Grader, (String, AuthorError)> {
+        let names = spec.overlay.keys().filter_map(|path| path.rsplit('/').next());
+        let judge = SourceJudge {
+            rules: SourceRules::new(self)?,
+            replaced: names.map(String::from).collect(),
+            kit_readmes: spec.kit_readmes.into(),
+        };
+        Ok(Grader::new(&[SOURCE], Arc::new(judge)))
+    }
 }
 
 pub struct SourceJudge {
@@ -38,8 +52,12 @@ impl SourceJudge {
 
     /// The student's code as it is built, so with `a.py.txt` and without a `.venv`. Files
     /// that the program does not use are marked so, since some may be tests.
-    fn sources<'a>(&self, files: &'a Files, project: Option<&Project>) -> Vec<Source<'a>> {
-        let unused: BTreeSet<&String> = project.iter().flat_map(|p| p.unused_drafts()).collect();
+    fn sources<'a>(
+        &self,
+        files: &'a Files,
+        project: Option<&Project>,
+        unused: &BTreeSet<String>,
+    ) -> Vec<Source<'a>> {
         let read = |(path, saved): (&'a String, &Bytes)| {
             // The spec may add a language that `syntax` does not know.
             let is_like_entry =
@@ -62,7 +80,7 @@ impl Judge for SourceJudge {
         let files = self.file_names(batch.context.files);
         let project = batch.context.project;
         let built = project.map_or_else(|| clean(batch.context.files), |p| p.files().clone());
-        let sources = self.sources(&built, project);
+        let sources = self.sources(&built, project, batch.context.unused);
         let Review { breach, doubt, unread } = self.rules.review(&files, &sources);
         // Another script that lies beside the program is no reason to withhold a grade.
         let is_built = |path: &String| {

@@ -6,8 +6,8 @@ mod names;
 mod recursion;
 mod search;
 
-pub use judge::{SOURCE, SourceJudge, case};
-pub use search::{SourceRules, SourceTable};
+pub use judge::SOURCE;
+pub use search::SourceTable;
 
 #[cfg(test)]
 mod tests;

@@ -7,8 +7,9 @@ use super::judge::TestJudge;
 use super::source::TestSources;
 use crate::graders::io::ANSWER;
 use crate::graders::{AnswerPair, Executor, Grader};
-use crate::languages::{self, Suite};
+use crate::languages::{BuildOptions, Suite};
 use crate::model::{Case, Evidence, Files, Run, Task, TestStatus};
+use crate::project::Harness;
 
 /// The tests of one framework. Those that students see are built without the hidden ones.
 #[derive(Clone)]
@@ -36,10 +37,8 @@ pub fn grader(suites: &SuitePair) -> Grader {
         (Arc::new(TestSources::new(suites.hidden.files.clone())), suites.clone());
     let harness = move |_: &Files, options, cases: &[&Case]| {
         let is_hidden = cases.iter().any(|case| case.hidden);
-        Ok(languages::suite_harness(
-            options,
-            if is_hidden { &suites.hidden } else { &suites.visible },
-        ))
+        let suite = Arc::clone(if is_hidden { &suites.hidden } else { &suites.visible });
+        Ok(Harness::new(BuildOptions { suite: Some(suite), ..options }))
     };
     let judge = Arc::new(TestJudge(Arc::clone(&sources)));
     Grader {

@@ -83,8 +83,6 @@ impl Resources {
 pub struct BuildContext {
     pub resources: Arc<Resources>,
     pub files: Files,
-    /// See `Project::data_files`.
-    pub data_files: Files,
     pub toolchain: Toolchain,
     pub crash_rules: Vec<&'static CrashRules>,
     pub plan: BuildPlan,

@@ -15,4 +15,4 @@ pub use build::{INSTALL_HINT, is_possible, sanitized};
 pub use messages::{LEAK, MemoryError, memory_errors};
 pub use report::SanitizerReport;
 pub use symbols::Symbols;
-pub use tasks::{Attempt, generous_limits};
+pub use tasks::{generous_limits, with_full_traces, with_report};

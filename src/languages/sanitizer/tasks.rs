@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::languages::project::Project;
 use crate::model::{Files, Limits, Stdin, Task};
 
 pub const REPORT_FILE: &str = ".whymark-report";
@@ -22,33 +21,22 @@ pub fn generous_limits(limits: &Limits) -> Limits {
     }
 }
 
-/// A way to run a task under the sanitizers.
-#[derive(Clone, Copy)]
-pub enum Attempt {
-    First,
-    /// With the submitted data files, as an ordinary run that crashed is repeated.
-    WithDataFiles,
-    /// Traces each allocation through library code too, which is several times slower.
-    FullTraces,
+/// The task, with the sanitizers' report among its results.
+pub fn with_report(task: &Task) -> Task {
+    let mut task = task.clone();
+    if let Task::Program { collect, .. } = &mut task {
+        collect.push(REPORT_FILE.into());
+    }
+    task
 }
 
-impl Attempt {
-    /// `None` if it would be the same as the task before it.
-    pub fn task(self, before: &Task, project: &Project) -> Option<Task> {
-        let mut task = before.clone();
-        let Task::Program { files, collect, .. } = &mut task else { return None };
-        match self {
-            Attempt::First => collect.push(REPORT_FILE.into()),
-            Attempt::FullTraces => drop(files.insert(UNWIND_FILE.into(), "".into())),
-            Attempt::WithDataFiles => {
-                for (path, contents) in project.data_files.iter().filter(|f| !collect.contains(f.0))
-                {
-                    files.entry(path.clone()).or_insert_with(|| contents.clone());
-                }
-            }
-        }
-        (task != *before).then_some(task)
+/// Traces each allocation through library code too, which is several times slower.
+pub fn with_full_traces(task: &Task) -> Task {
+    let mut task = task.clone();
+    if let Task::Program { files, .. } = &mut task {
+        files.insert(UNWIND_FILE.into(), "".into());
     }
+    task
 }
 
 /// Makes the program print the source lines of these addresses, and do nothing else.

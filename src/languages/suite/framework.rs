@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::data::{Subject, Suite};
 use crate::languages::build::{BuildContext, BuildResult};
+use crate::languages::ranking::Ranking;
 use crate::model::{Files, Finding, Note};
 
 pub struct Framework {
@@ -18,7 +19,7 @@ pub struct Framework {
     pub packages: fn(&Files, &Files) -> Packages,
     /// From the reference's files and the instructor's.
     pub subjects: fn(&Files, &Files) -> Vec<Subject>,
-    pub arrange: fn(Files, &Suite) -> Result<Arrangement, Finding>,
+    pub arrange: fn(Files, &Suite, &Ranking) -> Result<Arrangement, Finding>,
     pub build: fn(&BuildContext) -> BuildResult,
 }
 

@@ -1,13 +1,13 @@
 //! Laying a submission's files out as the reference's are, for tests that find them by their paths.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::copies::{Likeness, remove_copies};
 use super::data::{Subject, Suite, mentioned_words};
 use super::framework::Arrangement;
-use crate::languages::paths::{extension, file_name, folder, is_draft, is_vendored, stem};
-use crate::languages::plan::choice_note;
+use crate::languages::paths::{extension, file_name, folder, is_vendored, stem};
+use crate::languages::ranking::{Ranking, Role};
 use crate::model::{Files, Finding, Note};
 use crate::syntax::{self, DeclarationKind, ParsedFile, declarations};
 use crate::text;
@@ -38,9 +38,9 @@ fn subject(path: &str, saved: &[u8]) -> Subject {
 }
 
 /// Lays the files out, without copies of the instructor's and without any that lie where those do.
-pub fn by_path(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
+pub fn by_path(mut files: Files, suite: &Suite, ranking: &Ranking) -> Result<Arrangement, Finding> {
     remove_copies(&mut files, suite, Likeness::Unrelated);
-    let mut arranged = lay_out(files, suite)?;
+    let mut arranged = lay_out(files, suite, ranking)?;
     remove_collisions(&mut arranged, suite);
     Ok(arranged)
 }
@@ -53,21 +53,27 @@ pub fn remove_collisions(arranged: &mut Arrangement, suite: &Suite) {
 }
 
 /// Finds each subject among the files. The others keep their places around it.
-pub fn lay_out(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
-    let (root, note) = find_root(&files, suite);
-    let mut notes = Vec::from_iter(note);
-    let inside = files.keys().filter_map(|path| Some((path.strip_prefix(&root)?.to_owned(), path)));
+pub fn lay_out(mut files: Files, suite: &Suite, ranking: &Ranking) -> Result<Arrangement, Finding> {
+    let mut subjects: Vec<&Subject> = suite.subjects.iter().collect();
+    subjects.sort_by_key(|subject| Reverse(subject.names.len()));
+    let mut finder =
+        SubjectFinder { files: &files, suite, ranking, root: None, taken: HashSet::new() };
+    let wanted = subjects.iter().filter(|subject| !stem(&subject.path).starts_with("__"));
+    let chosen: Vec<_> =
+        wanted.filter_map(|subject| Some((subject, finder.find(subject)?))).collect();
+
+    let (root, mut notes) = (finder.root.unwrap_or_default(), Vec::new());
+    let inside = files.keys().filter_map(|path| Some((path.strip_prefix(root)?.to_owned(), path)));
     // By place, the submitted path.
     let mut placed: BTreeMap<String, &String> = inside.collect();
-    for subject in &suite.subjects {
-        if placed.contains_key(&subject.path) || stem(&subject.path).starts_with("__") {
-            continue;
+    for (subject, path) in
+        chosen.into_iter().filter(|(subject, path)| **path != [root, &subject.path].concat())
+    {
+        let name = file_name(&subject.path);
+        if !file_name(path).eq_ignore_ascii_case(name) {
+            let message = format!("The tests need {name}, so {path} was used under that name.");
+            notes.push(Note::new("file-renamed", message).about(path));
         }
-        let taken: HashSet<&String> =
-            suite.subjects.iter().filter_map(|other| placed.get(&other.path).copied()).collect();
-        let free = files.keys().filter(|path| !taken.contains(path) && !is_vendored(path));
-        let Some((path, note)) = find_elsewhere(subject, free.collect(), &files) else { continue };
-        notes.extend(note);
         for beside in files.keys().filter(|other| folder(other) == folder(path) && *other != path) {
             placed.entry([folder(&subject.path), file_name(beside)].concat()).or_insert(beside);
         }
@@ -75,8 +81,6 @@ pub fn lay_out(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> 
         placed.insert(subject.path.clone(), path);
     }
 
-    let mut subjects: Vec<&Subject> = suite.subjects.iter().collect();
-    subjects.sort_by_key(|subject| Reverse(subject.names.len()));
     let found = subjects.iter().filter_map(|subject| placed.get(&subject.path));
     let mut sources: Vec<String> = found.map(|path| (*path).clone()).collect();
     if sources.is_empty() {
@@ -86,7 +90,6 @@ pub fn lay_out(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> 
             text::some_of(&names, 3)
         )));
     }
-    notes.extend(sources.first().and_then(|used| other_versions(used, &sources, &files)));
     let mut places = BTreeMap::new();
     // A subject's own place wins over one that it has as a neighbour.
     for is_subject in [true, false] {
@@ -96,84 +99,69 @@ pub fn lay_out(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> 
         }
     }
     files.retain(|path, _| places.contains_key(path));
-    let others = files.keys().filter(|path| syntax::is_source(path) && !is_draft(path));
+    let others = files.keys().filter(|path| syntax::is_source(path));
     let others: Vec<String> = others.filter(|path| !sources.contains(path)).cloned().collect();
     sources.extend(others);
     Ok(Arrangement { files, places, sources, notes })
 }
 
-/// `lab_final.py` beside `lab.py` may be the one that the student meant.
-fn other_versions(used: &str, subjects: &[String], files: &Files) -> Option<Note> {
-    let is_named_alike = |path: &&String| {
-        let (own, other) = (stem(used).to_lowercase(), stem(path).to_lowercase());
-        other != own && other.contains(&own) && extension(path) == extension(used)
-    };
-    let defined = |path: &str| subject(path, &files[path]).names;
-    let is_version = |path: &&String| {
-        !subjects.contains(path)
-            && !is_draft(path)
-            && files[*path] != files[used]
-            && !defined(path).is_disjoint(&defined(used))
-    };
-    let others = files.keys().filter(is_named_alike).take(MAX_SEARCHED_FILES).filter(is_version);
-    choice_note(
-        "define what the tests need",
-        used,
-        &Vec::from_iter(others.map(String::as_str)),
-        true,
-    )
+/// Chooses a submitted file for one subject after another.
+struct SubjectFinder<'f, 's> {
+    files: &'f Files,
+    suite: &'s Suite,
+    ranking: &'s Ranking,
+    /// The folder beneath which the first that was found under its own path has that path.
+    root: Option<&'f str>,
+    taken: HashSet<&'f String>,
 }
 
-/// The folder of the submission beneath which most subjects have their own paths.
-fn find_root(files: &Files, suite: &Suite) -> (String, Option<Note>) {
-    let mut roots: HashMap<&str, BTreeSet<&String>> = HashMap::new();
-    for subject in suite.subjects.iter().filter(|subject| !stem(&subject.path).starts_with("__")) {
-        let own = files.keys().filter(|path| !is_vendored(path));
-        for root in own.filter_map(|path| path.strip_suffix(&subject.path)) {
-            if root == folder(root) {
-                roots.entry(root).or_default().insert(&subject.path);
-            }
-        }
-    }
-    let rank = |root: &str| (Reverse(roots[root].len()), is_draft(root), root.matches('/').count());
-    let mut ranked: Vec<&str> = roots.keys().copied().collect();
-    ranked.sort_by_key(|root| (rank(root), *root));
-    let Some((&best, others)) = ranked.split_first() else { return Default::default() };
-    let note = roots[best].first().and_then(|subject| {
-        let path = |root: &str| [root, subject].concat();
-        let differs =
-            |root: &&&str| files.get(&path(root)).is_some_and(|f| *f != files[&path(best)]);
-        let others: Vec<&&str> = others.iter().filter(differs).collect();
-        let is_tie = others.iter().any(|root| is_draft(root) == is_draft(best));
-        let paths: Vec<String> = others.iter().map(|root| path(root)).collect();
-        let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
-        choice_note("have the same name", &path(best), &paths, is_tie)
-    });
-    (best.to_owned(), note)
-}
+impl<'f> SubjectFinder<'f, '_> {
+    /// A file with the subject's name, or one that defines what the subject does.
+    fn find(&mut self, subject: &Subject) -> Option<&'f String> {
+        let name = file_name(&subject.path);
+        let is_named = |path: &str| file_name(path).eq_ignore_ascii_case(name);
+        let is_other_subject = |path: &str| {
+            self.suite.subjects.iter().any(|other| file_name(&other.path) == file_name(path))
+        };
+        let free = self.files.keys().filter(|path| {
+            extension(path) == extension(name) && !self.taken.contains(path) && !is_vendored(path)
+        });
+        let (named, mut others): (Vec<&String>, Vec<&String>) =
+            free.partition(|path| is_named(path));
+        others.retain(|path| !is_other_subject(path));
+        self.ranking.sort(Role::Subject, &mut others, |path| path, |_| ());
+        // Where the tests name nothing that could be looked for, a lone file must be the one.
+        let is_lone = subject.names.is_empty() && named.is_empty() && others.len() == 1;
+        let defined = |path: &'f String| {
+            (
+                path,
+                self::subject(path, &self.files[path]).names.intersection(&subject.names).count(),
+            )
+        };
+        let defining = others
+            .into_iter()
+            .take(MAX_SEARCHED_FILES)
+            .map(defined)
+            .filter(|(_, count)| *count > 0 || is_lone);
+        let candidates = named.into_iter().map(|path| (path, usize::MAX)).chain(defining).collect();
 
-/// The file with the subject's name in another folder, or else the one that defines what it does.
-fn find_elsewhere<'f>(
-    subject: &Subject,
-    mut free: Vec<&'f String>,
-    files: &Files,
-) -> Option<(&'f String, Option<Note>)> {
-    let name = file_name(&subject.path);
-    free.retain(|path| extension(path) == extension(name));
-    free.sort_by_key(|path| (is_draft(path), path.matches('/').count()));
-    if let Some(path) = free.iter().find(|path| file_name(path).eq_ignore_ascii_case(name)) {
-        return Some((path, None));
+        let root_of = |path: &'f String| {
+            path.strip_suffix(&subject.path).filter(|root| *root == folder(root))
+        };
+        let fit = |&(path, count): &(&'f String, usize)| {
+            let is_beneath = |root: &str, other: &Subject| {
+                self.files.contains_key(&[root, &other.path].concat())
+            };
+            let beside = root_of(path).map(|root| {
+                self.suite.subjects.iter().filter(|other| is_beneath(root, other)).count()
+            });
+            (self.root.is_some() && root_of(path) == self.root, beside, count)
+        };
+        let (best, _) = self.ranking.choose(Role::Subject, candidates, |(path, _)| path, fit)?;
+        self.root = self.root.or(root_of(best));
+        self.taken.insert(best);
+        Some(best)
     }
-    let defined = |path: &String| self::subject(path, &files[path]).names;
-    let count = |path: &'f String| (defined(path).intersection(&subject.names).count(), path);
-    let mut counted: Vec<_> = free.iter().copied().take(MAX_SEARCHED_FILES).map(count).collect();
-    // Where the tests name nothing that could be looked for, a lone file must be the one.
-    counted.retain(|(count, _)| *count > 0 || subject.names.is_empty() && free.len() == 1);
-    counted.sort_by_key(|(count, path)| (is_draft(path), Reverse(*count)));
-    let (&(most, best), others) = counted.split_first()?;
-    let review = others.iter().any(|(n, path)| *n == most && is_draft(path) == is_draft(best));
-    let message = format!("The tests need {name}, so {best} was used under that name.");
-    Some((best, Some(Note { review, ..Note::new("entry", message).about(best) })))
 }
 
 /// Whether a file at this place could not lie on one disk with the instructor's.

@@ -201,9 +201,9 @@ fn build_error(page: &mut Page, report: &Report) {
 }
 
 fn notes(page: &mut Page, report: &Report) {
-    for note in &report.notes {
+    for remark in report.remarks() {
         page.gap();
-        page.paragraph(0, FAINT, &format!("Note: {}", note.message));
+        page.paragraph(0, FAINT, &remark);
     }
 }
 

@@ -32,7 +32,8 @@ impl Console {
         }
         let checker = checker.map(|program| Checker { program, limits: generous_limits(limits) });
         let judge: Arc<dyn Judge> = Arc::new(OutputJudge { checker });
-        let typed: Arc<dyn Executor> = Arc::new(DialogueExecutor(stdio.clone()));
+        let typed: Arc<dyn Executor> =
+            Arc::new(DialogueExecutor { stdio: stdio.clone(), judge: judge.clone() });
         let as_dialogue =
             Grader { executor: Some(typed.clone()), ..Grader::new(&[ANSWER], judge.clone()) };
         let mismatch = Arc::new(PromptMismatch { as_dialogue, limits: *limits });

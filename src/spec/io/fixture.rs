@@ -6,7 +6,9 @@ use super::call;
 use super::setup::{Setup, validate_name};
 use super::tables::CaseTable;
 use crate::graders::Draw;
-use crate::graders::io::{Answers, clean_answer, clean_input, input_changes, validate_pattern};
+use crate::graders::io::{
+    Answers, clean_answer, clean_input, input_changes, lacks_line_end, validate_pattern,
+};
 use crate::model::{AuthorError, Bytes, Case, CaseKind, Files, Matching, Mode};
 use crate::spec::dir::SpecDir;
 use crate::spec::kind::CaseReader;
@@ -60,6 +62,12 @@ impl CaseReader for Setup {
         // Text in the spec is typed without a last line end, and is meant to have one.
         let saved = parts.files.values().chain([&parts.input]);
         let changes = saved.flat_map(|saved| input_changes(saved)).collect_vec();
+        let mut unended = self.template.unended.clone();
+        unended.input = table.input.is_none() && lacks_line_end(&parts.input);
+        unended.files.retain(|name| !parts.files.contains_key(name));
+        let files = parts.files.iter().filter(|(_, saved)| lacks_line_end(saved));
+        unended.files.extend(files.map(|(name, _)| name.clone()));
+        unended.files.retain(|name| !table.files.contains_key(name));
         parts.amend(table)?;
         let raw = table.raw.unwrap_or(self.template.raw);
         let cleaned =
@@ -71,6 +79,9 @@ impl CaseReader for Setup {
         let mut case =
             Case { input: cleaned(parts.input, clean_input), raw, ..self.template.clone() };
         case.input_changes.extend(changes.into_iter().filter(|_| !raw));
+        if !raw {
+            case.unended = unended;
+        }
         case.args = parts.args.unwrap_or(case.args);
         case.files.extend(all_cleaned(parts.files, clean_input));
         case.expected.output = parts.output.map(|saved| cleaned(saved, clean_answer));

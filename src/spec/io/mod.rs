@@ -1,11 +1,13 @@
 //! What an `io` spec adds: the instructor's programs, and cases with stored answers.
 
 mod call;
+mod case_files;
 mod console;
 mod fixture;
 mod parts;
 mod setup;
 pub mod tables;
 
-pub use parts::{parts, with_overlay};
+pub use case_files::case_files;
+pub use parts::parts;
 pub use setup::Setup;

@@ -9,22 +9,16 @@ use super::console::Console;
 use super::setup::Setup;
 use super::tables::{MistakeTable, Prompts};
 use crate::graders::calls::{self, CallAnswers, CallExecutor, CallJudge};
-use crate::graders::io::dialogue::PromptFreeAnswers;
 use crate::graders::io::{self, ANSWER, Answers, BehavesAlike, WrongSolution, WrongSolutions};
 use crate::graders::memory::{MEMORY, MemoryDiagnoser, MemoryJudge};
 use crate::graders::suites::{self as test_suites};
 use crate::graders::{CaseSource, Grader, KnownMistake, Solution};
 use crate::languages::{self, BuildOptions};
-use crate::model::{Files, Limits};
+use crate::model::Limits;
 use crate::runner::{Role, StaffProgram, StaffSource, generous_limits};
 use crate::spec::document::Document;
 use crate::spec::kind::{CollectedCases, Inputs};
 use crate::spec::suites::{SuiteGroup, Suites};
-
-/// The options with those of the overlay's files that belong with a program's `files`.
-pub fn with_overlay(overlay: &Files, files: &Files, options: BuildOptions) -> BuildOptions {
-    BuildOptions { overlay: languages::overlay_for(overlay, files, &options), ..options }
-}
 
 /// The grader of whole programs, those of the criteria with calls or tests, and the inputs.
 pub fn parts(
@@ -37,7 +31,6 @@ pub fn parts(
     // A solution is built as a submission is, though in any language.
     let solution = |role, source: &StaffSource| {
         let options = BuildOptions { languages: Vec::new(), ..build.clone() };
-        let options = with_overlay(&setup.overlay, &source.files, options);
         Arc::new(StaffProgram::new(role, source.clone(), options))
     };
     // The commands that the spec fixes for students' programs would not suit a tool.
@@ -97,7 +90,7 @@ pub fn parts(
         known_mistakes,
         ..base()
     };
-    let grader = with_memory_check(grader, setup, document, collected, limits, build);
+    let grader = with_memory_check(grader, document, collected, limits, build);
 
     let answers = Arc::new(Answers {
         // An interactor needs no answer.
@@ -109,16 +102,12 @@ pub fn parts(
         template: setup.template.clone(),
         cases: collected.cases.clone(),
         draws: collected.draws.clone(),
+        prompts: (table.prompts == Some(Prompts::Ignore)).then(Default::default),
     });
     let generator = setup.generator.is_some().then(|| answers.clone() as _);
     let source: Arc<dyn CaseSource> = match reference {
         Some(reference) => {
-            let (mut inner, limits): (Arc<dyn CaseSource>, _) = (answers.clone(), answers.limits);
-            if table.prompts == Some(Prompts::Ignore) {
-                let reference = reference.clone();
-                inner = Arc::new(PromptFreeAnswers { inner, reference, executor, limits });
-            }
-            Arc::new(CallAnswers { inner, reference, limits })
+            Arc::new(CallAnswers { inner: answers.clone(), reference, limits: answers.limits })
         }
         None => answers.clone(),
     };
@@ -132,7 +121,6 @@ pub fn parts(
 /// Adds the check `memory`, if a criterion asks for it and the language can be C or C++.
 fn with_memory_check(
     mut grader: Grader,
-    setup: &Setup,
     document: &Document,
     collected: &CollectedCases,
     limits: &Limits,
@@ -143,14 +131,12 @@ fn with_memory_check(
     let Some(executor) = grader.executor.clone().filter(|_| is_wanted) else { return grader };
     let criteria = document.criteria.iter().zip(&collected.by_criterion);
     let checked = criteria.filter(|(table, _)| table.memory_check).flat_map(|(_, cases)| cases);
-    let overlay = setup.overlay.clone();
-    let options = BuildOptions { languages: Vec::new(), ..build.clone() };
     let judge = Arc::new(MemoryJudge {
         answers: grader.judge,
         executor,
         cases: checked.map(|&index| collected.cases[index].name.clone()).collect(),
         limits: *limits,
-        solution_options: Box::new(move |files| with_overlay(&overlay, files, options.clone())),
+        solution_options: BuildOptions { languages: Vec::new(), ..build.clone() },
     });
     grader.checks.insert(0, MEMORY);
     let diagnoser = MemoryDiagnoser { judge: judge.clone(), of_answers: grader.diagnosers };

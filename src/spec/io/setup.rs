@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::tables::{Compare, IoTable, Prompts};
-use crate::graders::io::{Answers, clean_input, input_changes};
+use crate::graders::io::{Answers, clean_input, input_changes, lacks_line_end};
 use crate::model::{AuthorError, Case, Expected, Files, Matching, Mode};
 use crate::runner::StaffSource;
 use crate::spec::dir::SpecDir;
@@ -79,6 +79,9 @@ impl Setup {
                 .template
                 .input_changes
                 .extend(input_changes(&saved).into_iter().filter(|_| !table.raw));
+            if !table.raw && lacks_line_end(&saved) {
+                setup.template.unended.files.insert(name.clone());
+            }
             setup.template.files.insert(name, if table.raw { saved } else { clean_input(&saved) });
         }
         let matching = match &table.compare {

@@ -118,7 +118,7 @@ fn from_reference(
     source: &SpecSource,
 ) -> Result<Listed, Error> {
     let mut whole = whole_suite(parts);
-    let mut own: Files = crate::languages::clean(&lister.reference.files);
+    let mut own: Files = crate::project::clean(&lister.reference.files);
     let name = |path: &'_ str| path.rsplit('/').next().map(String::from);
     own.retain(|path, saved| {
         path.ends_with("__.py")

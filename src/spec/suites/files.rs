@@ -123,7 +123,7 @@ impl TestFiles {
                 shown_as: named.keys().map(|path| (place(path), dir.display(path))).collect(),
                 files: named
                     .iter()
-                    .map(|(path, saved)| (place(path), languages::reencode(path, saved)))
+                    .map(|(path, saved)| (place(path), crate::project::reencode(path, saved)))
                     .collect(),
                 only: table
                     .only

@@ -105,7 +105,7 @@ impl<'a> Lister<'a> {
             let help = "mend it; if it needs other files, name them in `support`, and jars in `[dependencies]`";
             self.point(error.help(help), named, finding.location.as_ref())
         };
-        let project = languages::inspect(&self.reference.files, &options).map_err(unbuilt)?;
+        let project = crate::project::inspect(&self.reference.files, &options).map_err(unbuilt)?;
         match runner.pool()?.build(&project)? {
             Built::Ready(program) => Ok(program),
             Built::Failed(finding) => Err(unbuilt(finding).into()),

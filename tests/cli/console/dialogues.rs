@@ -32,7 +32,12 @@ fn each_way_of_going_wrong_is_named() {
         ("a.c", in_c(""), "asks-again", "then asked for more"),
         ("a.py", ASKS.replace("while", "if"), "stops-asking", "After \"-1\" the program ended"),
         ("a.py", "print('#')".into(), "reads-nothing", "without reading"),
-        ("a.py", format!("print('Welcome!')\n{ASKS}"), "extra-lines", "\"Welcome!\""),
+        (
+            "a.py",
+            format!("import os\nprint('Process', os.urandom(4).hex())\n{ASKS}"),
+            "extra-lines",
+            "\"Process ",
+        ),
     ] {
         let report = grade(&heights(), name, &source);
         assert_eq!(codes(&report), [code], "{source}: {report:#}");

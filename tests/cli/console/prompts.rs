@@ -187,9 +187,9 @@ fn a_new_assignment_ignores_prompts() {
 #[test]
 fn a_pause_after_the_answer_costs_nothing() {
     let spec = spec(&format!("io.prompts = 'ignore'\n{CASES}"), &[]);
-    for (last, points) in [("Press Enter to exit", 100.0), ("One more: ", 0.0)] {
+    for last in ["Press Enter to exit", "One more: "] {
         let program =
             format!("print(int(input('a?\\n> ')) + int(input('b?\\n> ')))\ninput('{last}')");
-        assert_eq!(score(&grade(&spec, "a.py", &program)), points, "{last}");
+        assert_eq!(score(&grade(&spec, "a.py", &program)), 100.0, "{last}");
     }
 }

@@ -56,10 +56,10 @@ fn a_driver_finds_the_code_however_it_is_nested() {
 }
 
 #[test]
-fn two_files_that_the_driver_could_mean_are_flagged() {
-    let work = [("a/num.py", PY_RIGHT), ("b/num.py", PY_WRONG)];
+fn of_two_files_that_the_driver_could_mean_the_better_is_graded() {
+    let work = [("a/num.py", PY_WRONG), ("b/num.py", PY_RIGHT)];
     let report = assert_scores(100.0, &[("main.py", PY_DRIVER)], &work);
-    assert_eq!(report["notes"][0]["review"], true, "{report:#}");
+    assert_eq!(report["decisions"][0]["chosen"], "b/num.py", "{report:#}");
 }
 
 #[test]

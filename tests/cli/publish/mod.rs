@@ -9,7 +9,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::{Ran, folder, run, whymark};
+use crate::support::{Ran, folder, run, stripped_binary, whymark};
 
 /// A small assignment with a visible and a hidden criterion, whose points do not divide evenly.
 const SPEC: &str = r#"
@@ -56,7 +56,9 @@ fn assignment() -> (TempDir, PathBuf) {
 }
 
 fn publish(spec: impl AsRef<Path>, target: &str, out: &Path) -> Ran {
-    run(whymark().arg("publish").arg(spec.as_ref()).args(["--for", target, "--out"]).arg(out))
+    let mut command = whymark();
+    command.arg("publish").arg(spec.as_ref()).args(["--for", target, "--out"]).arg(out);
+    run(command.arg("--binary").arg(stripped_binary()))
 }
 
 /// A command with the tests' environment, for a script that starts the binary.

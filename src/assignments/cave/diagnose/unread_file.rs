@@ -34,7 +34,9 @@ pub fn name(
     };
     let reads_none = !others.is_empty() && !others.iter().any(|o| shows_cave(o) || finds_pool(o));
     let is_begun = observed.iter().any(|obs| shows_cave(&obs));
-    let class = context.project.filter(|project| project.is_class && reads_none);
+    let class = context
+        .project
+        .filter(|project| project.plans.iter().any(|plan| plan.class.is_some()) && reads_none);
     let found = class.and_then(|class| constructor::find_mistake(class, context.files, is_begun));
     let Some((mistake, location)) = found else { return false };
     let Some(diagnosis) = collector.name(mistake, &from_files().collect_vec(), CHECKS) else {

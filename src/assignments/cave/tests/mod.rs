@@ -62,7 +62,7 @@ fn examine(
     runs: &[Run],
 ) -> (Vec<Judgement>, Vec<Diagnosis>) {
     let (grader, cases): (_, Vec<&Case>) = (grader_of(rules, contract), cases.iter().collect());
-    let outcomes = grader.judge(Context::empty(), &cases, runs.to_vec()).unwrap();
+    let outcomes = grader.judge(Context::empty(), &cases, runs.to_vec()).unwrap().0;
     let diagnoses =
         grader.diagnose(Context::empty(), &cases.into_iter().zip(&outcomes).collect::<Vec<_>>());
     (outcomes.into_iter().map(|outcome| outcome.judgement).collect(), diagnoses)

@@ -1,6 +1,6 @@
 //! Naming what went wrong in a dialogue.
 
-use super::last_lines::{last_lines, stretches};
+use super::lines::{Printed, stretches};
 use super::transcript::with_transcript;
 use crate::graders::io::compare;
 use crate::graders::io::mark::ANSWER;
@@ -60,8 +60,8 @@ const MISTAKES: [Mistake; 4] = [
     Mistake {
         code: "extra-lines",
         message: "Your program prints more than a prompt before it reads",
-        hint: "Only the last line before each wait is taken for a prompt. Take out greetings, menus \
-               and error messages that the task does not ask for, or fit them in that line.",
+        hint: "Lines that change from case to case are taken for part of your answer. Take out those \
+               that the task does not ask for, such as values printed while debugging.",
         is_shown: |_, _| true,
         is_refuted_by_pass: false,
         describe: extra_lines,
@@ -130,8 +130,8 @@ fn reads_nothing(&Failed { case, run, .. }: &Failed) -> Option<String> {
 fn asks_again(&Failed { case, run, dialogue, passes_others }: &Failed) -> Option<String> {
     let cause = run.failure.as_ref().map(|failure| failure.cause);
     let before_end = dialogue.waits.iter().rev().nth(1).map_or(0, |wait| wait.stderr);
-    let has_prompt = last_lines(dialogue).last().is_some_and(|line| {
-        line.is_at_end && (line.asks() || (!line.is_ended && line.has_letters()))
+    let has_prompt = Printed::new(dialogue).last_lines().last().is_some_and(|line| {
+        line.is_at_end && (line.is_request() || (!line.is_ended && line.has_letters()))
     }) || dialogue.waits.last().is_some_and(|wait| wait.stderr > before_end);
     let words = |bytes: &[u8]| text::output(bytes).split_whitespace().count();
     let answer = case.expected.output.as_deref().unwrap_or_default();

@@ -5,15 +5,15 @@
 use itertools::Itertools;
 use regex::Regex;
 
-use super::last_lines::{begins_as_request, ends_in_pause, last_lines};
+use super::executor::holds;
+use super::lines::Printed;
 use super::transcript::with_transcript;
 use crate::graders::io::mark::ANSWER;
-use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Grader, Judgement, Outcome};
+use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Execution, Grader, Judgement, Outcome};
 use crate::model::{Case, Cause, Finding, Limits, Mode, Run, dialogue_codes};
-use crate::runner::StudentProgram;
+use crate::runner::Reuse;
 use crate::text;
 
-const MAX_BATCH_BYTES: usize = 24 << 20;
 /// A longer dialogue is not searched for the answer's prompts.
 const MAX_COMPARED_BYTES: usize = 8 << 10;
 
@@ -78,19 +78,22 @@ impl Diagnoser for PromptMismatch {
 impl PromptMismatch {
     /// The outcomes of these attempts as dialogues. No grade depends on them, so errors are dropped.
     fn replay(&self, batch: &Batch<'_>, indexes: &[usize]) -> Vec<(usize, Outcome)> {
-        let context = batch.context;
-        let of_group = |hidden: bool| {
-            let group =
-                indexes.iter().copied().filter(|&at| batch.attempts[at].case.hidden == hidden);
-            let group = Some(group.collect_vec()).filter(|group| !group.is_empty())?;
-            let cases = group.iter().map(|&index| batch.attempts[index].case).collect_vec();
-            let mut program = StudentProgram::of(context.runner, context.project?.clone()).ok()?;
-            let tasks = self.as_dialogue.tasks(&cases);
-            let runs = program.run_batch(&tasks, &self.limits, hidden, MAX_BATCH_BYTES).ok()?;
-            let outcomes = self.as_dialogue.judge(context, &cases[..runs.len()], runs).ok()?;
-            Some(group.into_iter().zip(outcomes))
+        let indexes = indexes
+            .iter()
+            .copied()
+            .sorted_by_key(|&at| batch.attempts[at].case.hidden)
+            .collect_vec();
+        let cases = indexes.iter().map(|&at| batch.attempts[at].case).collect_vec();
+        let run = |project| {
+            Execution::of_project(batch.context, project)?.run(
+                &self.as_dialogue,
+                &cases,
+                &self.limits,
+                Reuse::Yes,
+            )
         };
-        [false, true].into_iter().filter_map(of_group).flatten().collect()
+        let outcomes = batch.context.project.and_then(|project| run(project).ok());
+        indexes.into_iter().zip(outcomes.unwrap_or_default()).collect()
     }
 }
 
@@ -103,8 +106,7 @@ fn is_suspect(Attempt { case, run }: Attempt<'_>) -> bool {
     let how = &case.expected.matching;
     let output = text::output(&run.stdout).to_lowercase();
     let answer = text::output(case.expected.output.as_deref().unwrap_or_default()).to_lowercase();
-    let mut printed = output.chars();
-    let holds_answer = answer.chars().all(|c| c.is_whitespace() || printed.any(|given| given == c));
+    let holds_answer = holds(output.as_bytes(), answer.as_bytes());
     let is_literal =
         [Mode::Lines, Mode::Exact, Mode::Tokens].contains(&how.by) && !how.has_tolerance();
     let may_have_prompts = run.dialogue.is_none() && (holds_answer || !is_literal);
@@ -119,7 +121,7 @@ fn kind(Attempt { case, run }: Attempt<'_>, again: &Outcome) -> Option<Kind> {
     let printed = &dialogue.stdout;
     match (again.passed(), &run.failure) {
         // A closing pause is explained with its line, as the crash that it is here.
-        (true, Some(_)) => Some(KEYBOARD).filter(|_| !ends_in_pause(dialogue)),
+        (true, Some(_)) => Some(KEYBOARD).filter(|_| again.run.follow_ups.is_empty()),
         // Otherwise the program may only be one that varies from run to run.
         (true, None) => (*printed == run.stdout && *printed != again.run.stdout).then_some(PROMPTS),
         (false, _) => has_other_prompts(case, &again.run).then_some(WORDING),
@@ -141,10 +143,10 @@ fn has_other_prompts(case: &Case, run: &Run) -> bool {
     let literal =
         |bytes: &[u8]| text::output(bytes).split_whitespace().map(regex::escape).join(r"\s+");
     let (mut pattern, mut position) = (String::from(r"\A\s*"), 0);
-    let lines = last_lines(dialogue);
+    let printed = Printed::new(dialogue);
     for (index, wait) in dialogue.waits.iter().enumerate() {
-        let own = lines.iter().find(|line| line.wait == index && (line.asks() || !line.is_ended));
-        let end = own.map_or(wait.stdout, |line| line.span.start);
+        let own = printed.before[index].first().filter(|line| line.is_request() || !line.is_ended);
+        let end = own.map_or(wait.stdout, |line| line.start);
         pattern += &literal(dialogue.stdout.get(position..end).unwrap_or_default());
         pattern += r"\s*([^\n:?>]+[:?>])\s*";
         position = wait.stdout;
@@ -156,5 +158,7 @@ fn has_other_prompts(case: &Case, run: &Run) -> bool {
     };
     // One text that ends in a colon could as well be the answer's label.
     let prompts = found.iter().skip(1).flatten().map(|prompt| prompt.as_str()).collect_vec();
-    prompts.len() > 1 || prompts.iter().any(|text| text.ends_with('?') || begins_as_request(text))
+    prompts.len() > 1
+        || printed.has_opening()
+        || prompts.iter().any(|text| text.ends_with(['?', '>']))
 }

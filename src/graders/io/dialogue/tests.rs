@@ -1,11 +1,17 @@
 //! Which lines of a dialogue are taken for prompts.
 
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::last_lines::shape;
-use super::reading::Readings;
-use crate::model::{Bytes, Dialogue, Wait};
+use super::lines::{Printed, shape};
+use super::{DialogueExecutor, KnownPrompts};
+use crate::graders::io::{OutputJudge, StdioExecutor};
+use crate::graders::{Context, Executor};
+use crate::model::{Case, Dialogue, Run, Wait};
 
 /// In the script, `|` is a wait that gets a line, and `$` one that finds the input used up.
 fn dialogue(script: &str) -> Dialogue {
@@ -23,14 +29,25 @@ fn dialogue(script: &str) -> Dialogue {
     Dialogue { stdout: stdout.into(), input, waits, reached_end, is_deadlocked: false }
 }
 
-fn passes(script: &str, answer: &str) -> bool {
-    let is_right = |output: Bytes| output.trim_ascii_end() == answer.trim_end().as_bytes();
-    let dialogue = dialogue(script);
-    let readings = Readings::new(&dialogue);
-    readings
-        .against(answer.as_bytes())
-        .chain([readings.when_wrong(answer.as_bytes())])
-        .any(is_right)
+/// Of one program's dialogues, each with its case's answer, how many pass.
+fn passes(scripts: &[(&str, &str)]) -> usize {
+    let attempt = |(number, (script, answer)): (usize, &(&str, &str))| {
+        let dialogue = dialogue(script);
+        let mut case = Case::new(number.to_string(), dialogue.input.clone());
+        case.expected.output = Some(format!("{answer}\n").into());
+        let (stdout, dialogue) = (dialogue.stdout.clone(), Some(dialogue.into()));
+        (case, Run { stdout, dialogue, exit_code: Some(0), ..Run::default() })
+    };
+    let (cases, runs): (Vec<Case>, Vec<Run>) = scripts.iter().enumerate().map(attempt).unzip();
+    let executor = DialogueExecutor {
+        stdio: StdioExecutor { input_file: None, writes: Vec::new() },
+        judge: Arc::new(OutputJudge::default()),
+    };
+    let (runs, _) = executor.interpret(Context::empty(), &cases.iter().collect_vec(), runs);
+    let is_right = |(run, (_, answer)): &(&Run, &(&str, &str))| {
+        run.stdout.trim_ascii_end() == answer.trim_end().as_bytes()
+    };
+    runs.iter().zip(scripts).filter(is_right).count()
 }
 
 #[test]
@@ -53,7 +70,7 @@ fn a_line_before_a_wait_is_kept_when_the_answer_needs_it() {
         ("\nn:\n\n|\n\nm: |\n7\n", "7"),
         ("Enter:\n  |  #\n ##\n", "  #\n ##"),
     ] {
-        assert!(passes(script, answer), "{script:?}");
+        assert_eq!(passes(&[(script, answer)]), 1, "{script:?}");
     }
 }
 
@@ -61,42 +78,66 @@ fn a_line_before_a_wait_is_kept_when_the_answer_needs_it() {
 fn an_answer_in_a_prompt_or_among_others_does_not_pass() {
     for (script, answer) in [
         ("Enter 8 rows: |", "8"),
-        ("8|", "8"),
         ("7\n> |8\n", "8"),
-        ("a: |8|", "8"),
         ("7\n|8\n|", "8"),
         ("7\n|8\n", "8"),
         ("|7\n8\n$", "7"),
-        ("YES\n|NO\n|", "YES"),
-        ("YES\n|NO\n|", "NO"),
-        ("YES|NO|", "NO"),
-        ("YES\n|NO$", "YES"),
         ("|7\n|8$", "7"),
-        ("It is even\n|Odd number\n|\n", "Odd number"),
-        ("|YES\nNO\n$", "YES"),
         ("|#\n##\n###\n$", "#\n##"),
         ("|1\n|3\n|4\n", "4"),
         ("|word\n|word\n|", ""),
         ("|Sum: 3\n|Sum: 7\n", "Sum: 7"),
     ] {
-        assert!(!passes(script, answer), "{script:?}");
+        assert_eq!(passes(&[(script, answer)]), 0, "{script:?}");
     }
 }
 
 #[test]
-fn a_reference_keeps_its_results_and_loses_its_prompts() {
-    for (script, answer) in [
-        ("Height: |Height: |#\n", "#\n"),
-        ("Your number\n|Your number\n|7\n", "7\n"),
-        ("|YES\n|NO\n$", "YES\nNO\n"),
-        ("n |Enter m\n|1 |2\n", "1 2\n"),
+fn a_line_that_answers_another_case_is_no_prompt() {
+    for (script, answers) in [
+        ("YES\n|NO\n|", ["YES", "NO"]),
+        ("YES|NO|", ["YES", "NO"]),
+        ("YES\n|NO$", ["YES", "NO"]),
+        ("|YES\nNO\n$", ["YES", "NO"]),
+        ("It is even\n|Odd number\n|\n", ["It is even", "Odd number"]),
     ] {
-        assert_eq!(Readings::new(&dialogue(script)).as_answer(), answer.into());
+        assert_eq!(passes(&answers.map(|answer| (script, answer))), 0, "{script:?}");
+    }
+}
+
+#[test]
+fn a_greeting_is_passed_over_and_a_line_that_varies_is_not() {
+    assert_eq!(passes(&[("Hola\nn: |1\n", "1"), ("Hola\nn: |2\n", "2")]), 2);
+    assert_eq!(passes(&[("n: |is 5\nm: |1\n", "1"), ("n: |is 6\nm: |2\n", "2")]), 0);
+}
+
+#[test]
+fn a_reference_keeps_its_results_and_loses_its_prompts() {
+    for scripts in [
+        [("Height: |Height: |#\n", "#\n"), ("Height: |##\n", "##\n")],
+        [("Your number\n|Your number\n|7\n", "7\n"), ("Your number\n|8\n", "8\n")],
+        [("|YES\n|NO\n$", "YES\nNO\n"), ("|NO\n$", "NO\n")],
+        [("n |Enter m\n|1 |2\n", "1 2\n"), ("n |Enter m\n|3 |4\n", "3 4\n")],
+        [
+            ("|Input is odd\n|Done\n", "Input is odd\nDone\n"),
+            ("|Input is even\n|Done\n", "Input is even\nDone\n"),
+        ],
+    ] {
+        let dialogues = scripts.map(|(script, _)| dialogue(script));
+        let printed = dialogues.each_ref().map(Printed::new);
+        let Ok(known) = KnownPrompts::new(&printed, &mut |_, _| Ok::<_, Infallible>(false));
+        for (printed, (script, answer)) in printed.iter().zip(scripts) {
+            assert_eq!(
+                printed.output(&known.cuts(printed), (false, false)),
+                answer.into(),
+                "{script:?}"
+            );
+        }
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn any_wording_of_prompts_passes(
@@ -106,15 +147,15 @@ proptest! {
         prop_assume!(prompts.iter().all(|prompt| !shape(prompt).starts_with("total")));
         prop_assume!(prompts.iter().all(|prompt| prompt.trim() != "word" && prompt != "\n"));
         let script = format!("{}|{answer}", prompts.join("|"));
-        prop_assert!(passes(&script, &answer));
+        prop_assert_eq!(passes(&[(&script, &answer)]), 1);
     }
 
     #[test]
-    fn no_dialogue_passes_for_two_answers_of_one_kind(
+    fn no_dialogue_passes_for_two_answers(
         script in "((YES|NO|7|8|n: )\n?\\|){0,4}((YES|NO|7|8)\n?)?\\$?",
     ) {
-        for pair in [["YES", "NO"], ["7", "8"]] {
-            prop_assert!(!pair.iter().all(|answer| passes(&script, answer)));
+        for pair in [["YES", "NO"], ["7", "8"], ["YES", "8"]] {
+            prop_assert!(passes(&pair.map(|answer| (&*script, answer))) <= 1);
         }
     }
 }

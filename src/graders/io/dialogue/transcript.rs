@@ -1,6 +1,6 @@
 //! A dialogue as evidence.
 
-use super::last_lines::stretches;
+use super::lines::stretches;
 use crate::model::{Dialogue, Evidence, Finding, Run};
 use crate::text;
 

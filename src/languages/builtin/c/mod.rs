@@ -21,6 +21,7 @@ static DEFINITION: Definition = Definition {
     is_compiled: true,
     needs_utf8: false,
     input_names: &["argv", "scanf", "fgets", "getchar"],
+    location_names: &[],
     probe: Probe {
         commands: &["gcc", "cc", "clang"],
         arguments: &["-dumpversion"],

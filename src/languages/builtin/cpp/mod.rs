@@ -15,6 +15,7 @@ static DEFINITION: Definition = Definition {
     is_compiled: true,
     needs_utf8: false,
     input_names: &["argv", "cin", "scanf", "fgets", "getchar"],
+    location_names: &[],
     probe: Probe {
         commands: &["g++", "c++", "clang++"],
         arguments: &["-dumpversion"],

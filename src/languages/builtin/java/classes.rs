@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::class_file::Class;
+use super::class_file::{Class, ClassFile};
 use super::{data, sharing};
 use crate::languages::paths::{file_name, folder};
 use crate::languages::plan::BuildPlan;
@@ -29,8 +29,6 @@ impl Classes {
     pub fn new(classes: Vec<Class>, files: &Files, plan: &BuildPlan, jars: &Files) -> Classes {
         let sources: BTreeMap<String, String> =
             classes.iter().map(|class| (class.name.clone(), class.source.clone())).collect();
-        let texts = plan.sources.iter().filter_map(|path| files.get(path));
-        let code: String = texts.map(|text| String::from_utf8_lossy(text)).collect();
         let can_share_a_jvm =
             jars.is_empty() && sharing::can_share_a_jvm(&classes, &plan.instructors);
 
@@ -61,9 +59,12 @@ impl Classes {
         installed.insert("classes".into(), bundle.into());
         class_path.insert("compiled/".into());
 
-        let project = data::with_copies(files, &plan.entry, &code);
-        let strings = code.split('"').filter_map(|text| text.rsplit(['/', '\\']).next());
-        let named: HashSet<&str> = strings.collect();
+        let class_files = classes.iter().filter_map(|class| ClassFile::read(&class.bytes));
+        let strings: Vec<&str> = class_files.flat_map(|file| file.strings).collect();
+        let project = data::with_copies(files, &plan.entry, &strings);
+        // The compiler puts \u{1} where a string is joined to a value.
+        let names = strings.iter().filter_map(|text| text.rsplit(['/', '\\', '\u{1}']).next());
+        let named: HashSet<&str> = names.collect();
         let mut data = project.clone();
         data.retain(|path, _| !path.ends_with(".java") && named.contains(file_name(path)));
         Classes { installed, compiled, class_path, sources, project, data, can_share_a_jvm }

@@ -3,15 +3,18 @@
 //! A `main` opens names such as `./src/cave.txt`, which were right in the student's own project.
 //! Since then an archive may have added a folder above it, or a course site flattened it.
 
-use crate::languages::paths::{file_name, folder};
+use crate::languages::paths::{file_name, folder, is_free};
 use crate::model::Files;
 use crate::syntax;
 
 const MAX_FILES: usize = 100;
+/// Of the paths that the code gives one file.
+const MAX_PATHS: usize = 8;
+const MAX_PATH_BYTES: usize = 255;
 const MAX_FILE_BYTES: usize = 256 << 10;
 
 /// The submitted files, and copies of its data files under other likely names that are free.
-pub fn with_copies(files: &Files, entry: &str, code: &str) -> Files {
+pub fn with_copies(files: &Files, entry: &str, strings: &[&str]) -> Files {
     let src = format!("/{entry}").rfind("/src/");
     let top = src.map_or(folder(entry), |at| &entry[..at]);
     let is_data = |path: &&String| {
@@ -29,7 +32,7 @@ pub fn with_copies(files: &Files, entry: &str, code: &str) -> Files {
     let elsewhere = data.iter().flat_map(|&path| {
         let name = file_name(path);
         let usual = [name.to_owned(), format!("src/{name}")];
-        written_paths(code, name).chain(usual).map(move |place| (place, path))
+        written_paths(strings, name).into_iter().chain(usual).map(move |place| (place, path))
     });
     let mut all = files.clone();
     for (place, path) in in_project.chain(elsewhere) {
@@ -41,24 +44,14 @@ pub fn with_copies(files: &Files, entry: &str, code: &str) -> Files {
 }
 
 /// The relative paths in the code's strings that end in this file name.
-fn written_paths(code: &str, name: &str) -> impl Iterator<Item = String> + use<> {
-    let ending = format!("/{name}\"");
-    let path = |(at, _): (usize, &str)| {
-        let folder = code[..at].rsplit('"').next()?.trim_start_matches("./");
-        let is_plain = |part: &str| {
-            !["", ".", ".."].contains(&part) && !part.contains(['\\', ':', '\n', '\0'])
-        };
-        (folder.len() < 200 && folder.split('/').all(is_plain)).then(|| format!("{folder}/{name}"))
+fn written_paths(strings: &[&str], name: &str) -> Vec<String> {
+    let is_plain = |part: &str| {
+        !["", ".", ".."].contains(&part)
+            && !part.contains(|c: char| c.is_control() || "\\:".contains(c))
     };
-    code.match_indices(&ending).take(8).filter_map(path).collect::<Vec<_>>().into_iter()
-}
-
-fn is_free(files: &Files, path: &str) -> bool {
-    let beneath = format!("{path}/");
-    let is_folder =
-        files.range(beneath.clone()..).next().is_some_and(|(other, _)| other.starts_with(&beneath));
-    let is_beneath_a_file = path.match_indices('/').any(|(at, _)| files.contains_key(&path[..at]));
-    !files.contains_key(path) && !is_folder && !is_beneath_a_file
+    let paths = strings.iter().map(|text| text.trim_start_matches("./"));
+    let named = paths.filter(|path| path.len() <= MAX_PATH_BYTES && file_name(path) == name);
+    named.filter(|path| path.split('/').all(is_plain)).take(MAX_PATHS).map(String::from).collect()
 }
 
 #[cfg(test)]
@@ -68,7 +61,7 @@ mod tests {
     /// Which submitted file is found under `name`. Each file holds its own path.
     fn found(paths: &[&str], entry: &str, name: &str) -> Option<String> {
         let files = paths.iter().map(|&path| (path.to_owned(), path.into())).collect();
-        let all = with_copies(&files, entry, &format!("open(\"./{name}\");"));
+        let all = with_copies(&files, entry, &[&format!("./{name}")]);
         all.get(name).map(|bytes| String::from_utf8_lossy(bytes).into_owned())
     }
 

@@ -23,6 +23,7 @@ static DEFINITION: Definition = Definition {
     is_compiled: true,
     needs_utf8: true,
     input_names: &["Scanner", "BufferedReader"],
+    location_names: &[],
     probe: Probe {
         commands: &["javac"],
         arguments: &[
@@ -73,7 +74,7 @@ static DEFINITION: Definition = Definition {
     },
     calls: Some(calls::SUPPORT),
     screen: Some(screen::SUPPORT),
-    find_class: Some(plans::select_class),
+    find_class: Some(plans::class_plans),
     fit_driver: Some(overlay::fit_driver),
 };
 
@@ -90,7 +91,7 @@ impl Language for Java {
         let names: BTreeSet<&str> =
             words.into_iter().filter(|w| *w != stem(&source.path)).collect();
         // `lab.Num.twice` names the file lab/Num.
-        let qualified = units::qualified_names(&source.text).filter_map(|name| {
+        let qualified = units::qualified_names(source).into_iter().filter_map(|name| {
             let (package, class) = name.split_at(name.find(char::is_uppercase)?);
             Some([&package.replace('.', "/"), class.split('.').next()?].concat())
                 .filter(|_| package.ends_with('.'))
@@ -105,8 +106,8 @@ impl Language for Java {
         all.with_stem(name, user)
     }
 
-    fn plans(&self, entry: &Source, all: &SourceSet) -> Vec<BuildPlan> {
-        vec![plans::program_plan(entry, all)]
+    fn plans(&self, entry: &Source, all: &SourceSet, ranking: &Ranking) -> Vec<BuildPlan> {
+        vec![plans::program_plan(entry, all, ranking)]
     }
 
     fn builder(&self, _: &BuildPlan, _: &Files) -> Builder {

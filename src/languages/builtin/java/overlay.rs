@@ -4,19 +4,22 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::units::Unit;
 use crate::languages::language::{Definition, Overlaid};
-use crate::languages::paths::{is_draft, stem, without_extension};
+use crate::languages::paths::{stem, without_extension};
+use crate::languages::ranking::{Ranking, Role};
 use crate::languages::source::Source;
 use crate::model::Note;
 
-pub fn fit_driver(language: &Definition, files: &mut Overlaid) {
+pub fn fit_driver(language: &Definition, files: &mut Overlaid, ranking: &Ranking) {
     let instructors: Vec<Source> = language.sources(&files.instructors).collect();
     let mut instructors: Vec<Unit> = instructors.iter().map(Unit::read).collect();
     restore_needed_files(language, &instructors, files);
     let students: Vec<Source> = language.sources(&files.students).collect();
     let students: Vec<Unit> = students.iter().map(Unit::read).collect();
-    if let Some(package) = package_to_join(&instructors, &students) {
+    if let Some(package) = package_to_join(&instructors, &students, ranking) {
         for unit in instructors.iter_mut().filter(|unit| unit.package.is_empty()) {
             let text = format!("package {}; {}", package.trim_end_matches('.'), unit.source.text);
             files.instructors.insert(unit.path().to_owned(), text.into());
@@ -48,15 +51,18 @@ fn restore_needed_files(language: &Definition, instructors: &[Unit], files: &mut
 }
 
 /// An editor puts the student's class in a package, where a driver without one cannot see it.
-fn package_to_join(instructors: &[Unit], students: &[Unit]) -> Option<String> {
+fn package_to_join(instructors: &[Unit], students: &[Unit], ranking: &Ranking) -> Option<String> {
     let own: HashSet<&String> = instructors.iter().flat_map(Unit::top_types).collect();
     let drivers = || instructors.iter().filter(|unit| unit.package.is_empty());
     let is_used = |unit: &&Unit| {
         let mut types = unit.top_types().filter(|name| !own.contains(name));
         types.any(|name| drivers().any(|driver| driver.words.contains(name.as_str())))
     };
-    let best = students.iter().filter(is_used);
-    let best = best.min_by_key(|unit| (is_draft(unit.path()), !unit.package.is_empty()))?;
+    let mut used: Vec<&Unit> = students.iter().filter(is_used).collect();
+    ranking.sort(Role::Subject, &mut used, |unit| unit.path(), |unit| unit.package.is_empty());
+    let by_package = used.into_iter().unique_by(|unit| &unit.package).collect();
+    let fit = |unit: &&Unit| unit.package.is_empty();
+    let best = ranking.choose(Role::Subject, by_package, |unit| unit.path(), fit)?;
     let is_visible = drivers().any(|driver| driver.visible_packages().contains(&*best.package));
     (!is_visible).then(|| best.package.clone())
 }

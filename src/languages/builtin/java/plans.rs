@@ -1,84 +1,66 @@
 //! Choosing the class to call or to start, and the files to compile with it.
 
-use std::cmp::Reverse;
+use itertools::Itertools;
 
 use super::units::{TypeIndex, Unit};
-use crate::languages::paths::{folder, is_draft, stem};
-use crate::languages::plan::{BuildPlan, Selection, choice_note};
+use crate::languages::paths::{folder, stem};
+use crate::languages::plan::BuildPlan;
+use crate::languages::ranking::{Ranking, Role};
 use crate::languages::source::{Source, SourceSet};
-use crate::model::Note;
 
-pub fn program_plan(entry: &Source, all: &SourceSet) -> BuildPlan {
+pub fn program_plan(entry: &Source, all: &SourceSet, ranking: &Ranking) -> BuildPlan {
     let (unit, units) = (Unit::read(entry), all.iter().map(Unit::read).collect::<Vec<_>>());
     // Where the braces do not match, the compiler will say so.
     let main_class =
         unit.main_class("").or_else(|| Some(format!("{}{}", unit.package, stem(&entry.path))));
-    BuildPlan {
-        main_class,
-        ..BuildPlan::new(&entry.path, TypeIndex::new(&units).reachable(&[&unit]))
-    }
+    let sources = TypeIndex::new(&units).reachable(&[&unit], ranking);
+    BuildPlan { main_class, ..BuildPlan::new(&entry.path, sources) }
 }
 
-/// The plans for the class contract, if some file declares the class.
-pub fn select_class(name: &str, all: &SourceSet) -> Option<Selection> {
+/// The class with a `main` that uses it, and then the class alone, in case that `main` does not compile.
+pub fn class_plans(name: &str, all: &SourceSet, ranking: &Ranking) -> Vec<BuildPlan> {
     let units: Vec<Unit> = all.iter().map(Unit::read).collect();
-    let declaration =
-        |unit: &Unit| unit.types.iter().find(|t| t.rsplit('$').next() == Some(name)).cloned();
-    let rank = |unit: &Unit| (stem(unit.path()) == name, !is_draft(unit.path()));
-    let mut declaring: Vec<&Unit> =
-        units.iter().filter(|unit| declaration(unit).is_some()).collect();
-    declaring.sort_by_cached_key(|unit| (Reverse(rank(unit)), Reverse(unit.source.tokens.len())));
-    let (&best, others) = declaring.split_first()?;
-    let is_tied = |unit: &&Unit| rank(unit) == rank(best);
-    let differs = |unit: &Unit| unit.source.text != best.source.text;
-    let paths: Vec<&str> = others.iter().map(|unit| unit.path()).collect();
-    let is_tie = others.iter().any(|unit| is_tied(unit) && differs(unit));
-    let mut notes =
-        Vec::from_iter(choice_note(&format!("declare {name}"), best.path(), &paths, is_tie));
-
-    let (index, mut plans) = (TypeIndex::new(&units), Vec::new());
-    for unit in declaring.iter().copied().filter(is_tied).take(3) {
-        let class = declaration(unit)?;
-        let plan = |main: Option<&Unit>| {
-            let other = main.filter(|main| main.path() != unit.path());
-            let roots: Vec<&Unit> = std::iter::once(unit).chain(other).collect();
-            BuildPlan {
-                main_class: main.and_then(|main| main.main_class(&class)),
-                main_file: main.map(|main| main.path().to_owned()),
-                class: Some(format!("{}{class}", unit.package)),
-                ..BuildPlan::new(unit.path(), index.reachable(&roots))
-            }
-        };
-        if !unit.mains.is_empty() {
-            plans.push(plan(Some(unit)));
-            continue;
+    let classes = units.iter().flat_map(|unit| unit.types.iter().map(move |class| (unit, class)));
+    let declaring = classes.filter(|(_, class)| class.rsplit('$').next() == Some(name));
+    let declaring = declaring.unique_by(|(unit, _)| unit.path()).collect();
+    let fit = |(unit, _): &(&Unit, _)| stem(unit.path()) == name;
+    let Some((unit, class)) =
+        ranking.choose(Role::Subject, declaring, |(unit, _)| unit.path(), fit)
+    else {
+        return Vec::new();
+    };
+    let index = TypeIndex::new(&units);
+    let plan = |main: Option<&Unit>| {
+        let other = main.filter(|main| main.path() != unit.path());
+        let roots: Vec<&Unit> = std::iter::once(unit).chain(other).collect();
+        BuildPlan {
+            main_class: main.and_then(|main| main.main_class(class)),
+            main_file: main.map(|main| main.path().to_owned()),
+            class: Some(format!("{}{class}", unit.package)),
+            ..BuildPlan::new(unit.path(), index.reachable(&roots, ranking))
         }
-        let (mains, is_tie) = mains_using(unit, &units);
-        if let (true, Some((first, rest))) = (plans.is_empty(), mains.split_first()) {
-            let rest: Vec<&str> = rest.iter().map(|main| main.path()).collect();
-            let alone = || Note::new("entry", format!("The main in {} was used.", first.path()));
-            notes.push(
-                choice_note("have a main", first.path(), &rest, is_tie).unwrap_or_else(alone),
-            );
-        }
-        plans.extend(mains.into_iter().take(2).map(Some).chain([None]).map(plan));
+    };
+    match main_using(unit, &units, ranking) {
+        Some(main) if main.path() != unit.path() => vec![plan(Some(main)), plan(None)],
+        own => vec![plan(own)],
     }
-    Some(Selection { plans, notes })
 }
 
-/// The other files whose `main` reaches the class, best first, and whether the first two tie.
-fn mains_using<'u>(class: &'u Unit, units: &'u [Unit<'u>]) -> (Vec<&'u Unit<'u>>, bool) {
+/// The file whose `main` reaches the class. The class's own is the likeliest.
+fn main_using<'u>(
+    class: &'u Unit,
+    units: &'u [Unit<'u>],
+    ranking: &Ranking,
+) -> Option<&'u Unit<'u>> {
+    let is_own = |unit: &Unit| unit.path() == class.path();
     let target = TypeIndex::new([class]);
     let uses_class = |unit: &Unit| !target.used_by(unit).is_empty();
     let users = TypeIndex::new(units.iter().filter(|unit| uses_class(unit)));
     let reaches = |main: &Unit| uses_class(main) || !users.used_by(main).is_empty();
-    let fits = |main: &&Unit| !main.mains.is_empty() && !main.clashes_with(class) && reaches(main);
-    let rank = |main: &Unit| {
-        let is_near = folder(main.path()) == folder(class.path());
-        (uses_class(main), !is_draft(main.path()), is_near, stem(main.path()) == "Main")
+    let fits = |main: &&Unit| is_own(main) || !main.clashes_with(class) && reaches(main);
+    let mains = units.iter().filter(|unit| !unit.mains.is_empty()).filter(fits).collect();
+    let fit = |main: &&Unit| {
+        (is_own(main), uses_class(main), folder(main.path()) == folder(class.path()))
     };
-    let mut mains: Vec<&Unit> = units.iter().filter(fits).collect();
-    mains.sort_by_cached_key(|main| (Reverse(rank(main)), Reverse(main.source.tokens.len())));
-    let is_tie = matches!(mains[..], [first, second, ..] if rank(first) == rank(second));
-    (mains, is_tie)
+    ranking.choose(Role::Entry, mains, |main| main.path(), fit)
 }

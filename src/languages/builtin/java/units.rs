@@ -4,8 +4,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use std::ops::Range;
 
-use crate::languages::paths::{folder, is_draft, stem};
+use crate::languages::paths::{folder, stem};
+use crate::languages::ranking::{Ranking, Role};
 use crate::languages::source::Source;
+use crate::syntax::Kind;
 
 const MAX_NAME_PARTS: usize = 64;
 
@@ -16,6 +18,8 @@ pub struct Unit<'a> {
     /// With its final dot, or empty.
     pub package: String,
     imports: Vec<String>,
+    /// See [`qualified_names`].
+    qualified: Vec<String>,
     /// The name of each type as the JVM has it, without the package: `Outer$Inner`.
     pub types: Vec<String>,
     /// The name and the whole text of each top-level type, in order.
@@ -29,8 +33,16 @@ impl<'a> Unit<'a> {
         let words = source.words();
         let (package, imports, types, declarations, mains) = Default::default();
         let distinct = words.iter().copied().collect();
-        let mut unit =
-            Unit { source, words: distinct, package, imports, types, declarations, mains };
+        let mut unit = Unit {
+            source,
+            words: distinct,
+            package,
+            imports,
+            qualified: qualified_names(source),
+            types,
+            declarations,
+            mains,
+        };
         if unit.words.contains("forName") {
             let strings = source.strings().map(|(_, string)| string);
             unit.words
@@ -107,16 +119,25 @@ impl<'a> Unit<'a> {
     /// Each package that it could be naming, with its final dot: its own, and `a.` and `a.b.` for
     /// an `a.b.C` in its code or strings.
     pub fn visible_packages(&self) -> BTreeSet<&str> {
-        let prefixes = qualified_names(&self.source.text).flat_map(|name| {
+        let prefixes = self.qualified.iter().flat_map(|name| {
             name.match_indices('.').take(MAX_NAME_PARTS).map(move |(at, _)| &name[..=at])
         });
         prefixes.chain([self.package.as_str()]).collect()
     }
 }
 
-/// Each name with a dot in it, such as `a.b.C`.
-pub fn qualified_names(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !is_name_part(c) && c != '.').filter(|name| name.contains('.'))
+/// Each name with a dot in it, such as `a.b.C`, in the code or in its strings.
+pub fn qualified_names(source: &Source) -> Vec<String> {
+    let (mut code, mut before) = (String::new(), Kind::Symbol);
+    for (token, word) in source.tokens.iter().zip(source.words()) {
+        if token.kind != Kind::Symbol && before != Kind::Symbol {
+            code.push(' ');
+        }
+        code += word;
+        before = token.kind;
+    }
+    let names = code.split(|c: char| !is_name_part(c) && c != '.');
+    names.filter(|name| name.contains('.')).map(String::from).collect()
 }
 
 fn is_name_part(c: char) -> bool {
@@ -163,27 +184,26 @@ impl<'u> TypeIndex<'u> {
         used
     }
 
-    /// The roots and every file that they reach. Of two files that declare one type, the nearer
-    /// and better named is taken.
-    pub fn reachable(&self, roots: &[&'u Unit<'u>]) -> Vec<String> {
+    /// The roots and every file that they reach.
+    pub fn reachable(&self, roots: &[&'u Unit<'u>], ranking: &Ranking) -> Vec<String> {
         let types = |unit: &'u Unit| unit.top_types().map(|name| (&*unit.package, name.as_str()));
         let mut declared: HashSet<(&str, &str)> =
             roots.iter().flat_map(|root| types(root)).collect();
         let (mut found, mut next) = (roots.to_vec(), 0);
         while let Some(&user) = found.get(next) {
             let mut used = self.used_by(user);
-            used.retain(|&(package, name, _)| !declared.contains(&(package, name)));
-            let mut used: Vec<&Unit> =
-                used.into_iter().flat_map(|(.., units)| units).copied().collect();
-            used.sort_by_cached_key(|other| {
-                let is_exact = other.types.iter().any(|name| name == stem(other.path()));
-                let is_far = folder(other.path()) != folder(user.path());
-                (is_far, !is_exact, is_draft(other.path()), other.path())
-            });
-            for other in used {
-                if !types(other).any(|name| declared.contains(&name)) {
-                    declared.extend(types(other));
-                    found.push(other);
+            used.sort_by_key(|&(package, name, _)| (package, name));
+            for (_, name, declaring) in used {
+                let is_new =
+                    |other: &&'u Unit<'u>| !types(other).any(|name| declared.contains(&name));
+                let fit = |other: &&Unit| {
+                    (folder(other.path()) == folder(user.path()), stem(other.path()) == name)
+                };
+                let declaring = declaring.iter().copied().filter(is_new).collect();
+                if let Some(best) = ranking.choose(Role::Helper, declaring, |unit| unit.path(), fit)
+                {
+                    declared.extend(types(best));
+                    found.push(best);
                 }
             }
             next += 1;

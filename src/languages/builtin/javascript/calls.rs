@@ -6,7 +6,7 @@ use itertools::Itertools;
 use tree_sitter::Node;
 
 use crate::languages::prelude::*;
-use crate::{syntax, text};
+use crate::text;
 
 pub const SUPPORT: CallSupport = CallSupport {
     symbols,
@@ -19,8 +19,9 @@ pub const SUPPORT: CallSupport = CallSupport {
 /// Newer versions of Node recognise a module by its syntax; older ones need to be told.
 pub fn is_module(path: &str, files: &Files) -> bool {
     let text = files.get(path).map(|bytes| text::decode(bytes)).unwrap_or_default();
-    let code = syntax::code_only(path, &text);
-    code.lines().any(|line| line.starts_with("import ") || line.starts_with("export "))
+    let is_module_syntax =
+        |node: Node| ["import_statement", "export_statement"].contains(&node.kind());
+    ParsedFile::new(path, text).nodes().any(is_module_syntax)
 }
 
 fn symbols(path: &str, text: &str) -> Vec<Symbol> {

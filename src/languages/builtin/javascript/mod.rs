@@ -17,6 +17,7 @@ static DEFINITION: Definition = Definition {
     is_compiled: false,
     needs_utf8: true,
     input_names: &["readFileSync", "readline"],
+    location_names: &["__dirname", "__filename"],
     probe: Probe {
         commands: &["node", "nodejs"],
         arguments: &["-p", "'Node ' + parseInt(process.versions.node) + '\\n' + process.execPath"],
@@ -66,7 +67,7 @@ impl Language for JavaScript {
         };
         Outline {
             is_entry_point: has_top_level_action(parsed, &["arguments"], is_definition),
-            imports: source.strings_after(&["require", "import", "from"]),
+            imports: imported_files(parsed),
         }
     }
 
@@ -88,7 +89,6 @@ impl Language for JavaScript {
         Builder::Commands(Recipe {
             flushing: Flushing::With(if cfg!(windows) { &[("WHYMARK_TYPED", "1")] } else { &[] }),
             overhead: Overhead::new(100, 128, 16),
-            runs_in_copy: plan.mentions(project, &["__dirname", "__filename", "import.meta"]),
             // Node adds its own frames and version to a syntax error.
             log_noise: &["node:internal", "Node.js v"],
             ..Recipe::script(&files, command_for_each("{tool} --check", &plan.sources), run)

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use super::overlay::main_position;
+use super::definitions::main_position;
+use super::linking;
 use super::recipe::{CRASH_HANDLER, recipe};
-use crate::languages::paths::{extension, folder, is_draft, stem};
+use crate::languages::paths::{extension, folder};
 use crate::languages::prelude::*;
-use crate::languages::source::reachable;
 
 /// Those that can point at a wrong answer. `analysis/warnings.rs` picks the ones to show.
 const WARNINGS: &str = "-Wuninitialized -Wformat -Wreturn-type -Wparentheses -Wempty-body \
@@ -27,38 +27,31 @@ impl Language for CFamily {
         self.definition
     }
 
-    fn outline(&self, source: &Source, _: &ParsedFile) -> Outline {
+    fn outline(&self, source: &Source, parsed: &ParsedFile) -> Outline {
         // From tokens, since the tree of a file that does not compile can lose its `main`.
         let defines_main = main_position(&source.words()).is_some();
-        Outline { is_entry_point: defines_main, imports: source.strings_after(&["include"]) }
+        Outline { is_entry_point: defines_main, imports: imported_files(parsed) }
     }
 
     fn resolve<'a>(&self, path: &str, user: &Source, all: &'a SourceSet) -> Option<&'a Source> {
         all.at_written_path(path, user)
     }
 
-    /// Every file that has no `main` of its own; failing that, fewer and fewer.
-    fn plans(&self, entry: &Source, all: &SourceSet) -> Vec<BuildPlan> {
+    /// The files that the program refers to; failing that, all that can be linked, and then none.
+    fn plans(&self, entry: &Source, all: &SourceSet, ranking: &Ranking) -> Vec<BuildPlan> {
         let included = all.iter().flat_map(|user| self.dependencies(user, all));
         let included: HashSet<&String> = included.map(|source| &source.path).collect();
         let is_part =
             |part: &&Source| !part.outline.is_entry_point && !included.contains(&part.path);
         let parts: Vec<&Source> = all.iter().filter(is_part).collect();
-        // `grid.c` belongs to a program that includes `grid.h`.
-        let by_header = reachable(entry, |user| {
-            user.strings().filter_map(|(_, name)| all.with_stem(stem(name), user)).collect()
-        });
-        let by_header: HashSet<&String> = by_header.iter().collect();
-        let filters: [&dyn Fn(&String) -> bool; 4] = [
-            &|part| !is_draft(part) || by_header.contains(part),
-            &|part| by_header.contains(part),
-            &|_| false,
-            &|_| true,
-        ];
+        let [needed, linkable] = linking::parts_of(entry, &parts, ranking);
+        let instructors = parts.iter().copied().filter(|part| part.is_instructors).collect();
+        let plan = |parts: Vec<&Source>| {
+            BuildPlan::with_parts(&entry.path, parts.iter().map(|part| &part.path))
+        };
         let mut plans = Vec::new();
-        for filter in filters {
-            let kept = parts.iter().filter(|part| part.is_instructors || filter(&part.path));
-            let plan = BuildPlan::with_parts(&entry.path, kept.map(|part| &part.path));
+        // C++ may define one name in several files, with other parameters in each.
+        for plan in [needed, linkable, parts, instructors].map(plan) {
             if !plans.contains(&plan) {
                 plans.push(plan);
             }

@@ -1,6 +1,8 @@
 //! What the languages that compile to machine code share.
 
 mod c_family;
+mod definitions;
+mod linking;
 mod overlay;
 mod recipe;
 mod screen;

@@ -2,11 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::definitions::{Definitions, main_position};
 use crate::languages::language::{Definition, Overlaid};
 use crate::languages::paths::{file_name, stem};
+use crate::languages::ranking::Ranking;
 use crate::languages::source::Source;
 
-pub fn fit_driver(language: &Definition, files: &mut Overlaid) {
+pub fn fit_driver(language: &Definition, files: &mut Overlaid, _: &Ranking) {
     replace_copies(language, files);
     rename_students_mains(language, files);
 }
@@ -41,43 +43,23 @@ fn rename_students_mains(language: &Definition, files: &mut Overlaid) {
     let own = files.students.iter().filter(|(p, _)| language.is_source(p) || language.is_header(p));
     let sources: Vec<Source> = own.map(|(path, bytes)| Source::new(path, bytes)).collect();
     let is_only = sources.iter().filter(|source| language.is_source(&source.path)).count() == 1;
-    let libraries = sources.iter().map(Source::words).filter(|w| main_position(w).is_none());
-    let supplied: HashSet<&str> = libraries.flat_map(|words| defined_functions(&words)).collect();
+    let libraries = sources.iter().filter(|source| main_position(&source.words()).is_none());
+    let supplied: HashSet<String> =
+        libraries.flat_map(|source| Definitions::of(source).defined).collect();
     for (number, source) in sources.iter().enumerate() {
         let words = source.words();
         let Some(position) = main_position(&words) else { continue };
-        let is_needed =
-            |name: &&str| *name != "main" && called.contains(name) && !supplied.contains(name);
+        let is_needed = |name: &String| {
+            let own = name.rsplit(':').next().unwrap_or(name);
+            own != "main" && called.contains(own) && !supplied.contains(name)
+        };
         if is_only
             || wanted.contains(stem(&source.path))
-            || defined_functions(&words).iter().any(is_needed)
+            || Definitions::of(source).defined.iter().any(is_needed)
         {
             let (before, after) = source.text.split_at(source.tokens[position].span.start);
             let renamed = format!("{before}unused_{number}_{after}");
             files.students.insert(source.path.clone(), renamed.into());
         }
     }
-}
-
-/// Where the name is in `main(...) {`.
-pub fn main_position(words: &[&str]) -> Option<usize> {
-    (0..words.len()).find(|&at| words[at] == "main" && is_definition(&words[at..]))
-}
-
-fn is_definition(words: &[&str]) -> bool {
-    words.get(1) == Some(&"(")
-        && words.iter().take(64).find(|w| ["{", ";"].contains(w)) == Some(&"{")
-}
-
-fn defined_functions<'a>(words: &[&'a str]) -> Vec<&'a str> {
-    let (mut depth, mut names) = (0usize, Vec::new());
-    for (at, &word) in words.iter().enumerate() {
-        match word {
-            "{" => depth += 1,
-            "}" => depth = depth.saturating_sub(1),
-            name if depth == 0 && is_definition(&words[at..]) => names.push(name),
-            _ => {}
-        }
-    }
-    names
 }

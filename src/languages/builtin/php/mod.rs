@@ -15,6 +15,7 @@ static DEFINITION: Definition = Definition {
     is_compiled: false,
     needs_utf8: false,
     input_names: &["$argv", "fgets"],
+    location_names: &["__DIR__", "__FILE__"],
     probe: Probe {
         commands: &["php"],
         arguments: &[
@@ -56,13 +57,13 @@ impl Language for Php {
         &DEFINITION
     }
 
-    fn outline(&self, source: &Source, parsed: &ParsedFile) -> Outline {
+    fn outline(&self, _: &Source, parsed: &ParsedFile) -> Outline {
         let is_definition = |node: Node| {
             node.kind() == "function_definition" || node.kind().ends_with("_declaration")
         };
         Outline {
             is_entry_point: has_top_level_action(parsed, &ACTIONS, is_definition),
-            imports: source.strings_after(&["include", "require"]),
+            imports: imported_files(parsed),
         }
     }
 
@@ -70,7 +71,7 @@ impl Language for Php {
         all.at_written_path(path, user)
     }
 
-    fn builder(&self, plan: &BuildPlan, project: &Files) -> Builder {
+    fn builder(&self, plan: &BuildPlan, _: &Files) -> Builder {
         let php = "{tool} -d display_errors=stderr -d log_errors=0";
         let checks = command_for_each(&format!("{php} -l"), &plan.sources);
         // A driver's `assert` must not depend on php.ini.
@@ -81,7 +82,6 @@ impl Language for Php {
         );
         let files = [(".whymark/hook.php", include_str!("hook.php"))];
         let overhead = Overhead::new(30, 32, 0);
-        let runs_in_copy = plan.mentions(project, &["__DIR__", "__FILE__"]);
-        Builder::Commands(Recipe { overhead, runs_in_copy, ..Recipe::script(&files, checks, &run) })
+        Builder::Commands(Recipe { overhead, ..Recipe::script(&files, checks, &run) })
     }
 }

@@ -25,6 +25,7 @@ static DEFINITION: Definition = Definition {
     is_compiled: false,
     needs_utf8: true,
     input_names: &["argparse", "fileinput"],
+    location_names: &["__file__"],
     probe: Probe {
         // `py -3` would pass over an environment that is activated.
         commands: if cfg!(windows) { &["python", "py -3"] } else { &["python3", "python"] },
@@ -118,8 +119,9 @@ impl Language for Python {
         })
     }
 
-    fn builder(&self, plan: &BuildPlan, project: &Files) -> Builder {
-        let starts_processes = plan.mentions(project, &["multiprocessing", "ProcessPoolExecutor"]);
+    fn builder(&self, plan: &BuildPlan, _: &Files) -> Builder {
+        let starts_processes =
+            ["multiprocessing", "concurrent"].iter().any(|module| plan.imports.contains(*module));
         // Python compiles this file for every case, so it holds only what the program needs.
         let pools = if starts_processes { include_str!("pools.py") } else { "" };
         let start = [pools, include_str!("start.py")].concat();
@@ -136,7 +138,6 @@ impl Language for Python {
         ];
         Builder::Commands(Recipe {
             environment: environment.map(|(name, value)| (name.into(), value.into())).into(),
-            runs_in_copy: plan.mentions(project, &["__file__", "sys.path[0]", "(sys.argv[0])"]),
             needs_unix_sockets: starts_processes,
             traces_timeouts: true,
             flushing: Flushing::With(&[("PYTHONUNBUFFERED", "1")]),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::native::{self, CRASH_HANDLER};
-use crate::languages::paths::folder;
+use crate::languages::paths::{folder, without_extension};
 use crate::languages::prelude::*;
 use crate::languages::toolchain;
 use crate::text;
@@ -19,6 +19,7 @@ static DEFINITION: Definition = Definition {
     is_compiled: true,
     needs_utf8: true,
     input_names: &["args"],
+    location_names: &[],
     probe: Probe {
         commands: &["rustc"],
         arguments: &["--print", "sysroot"],
@@ -58,23 +59,26 @@ impl Language for Rust {
         &DEFINITION
     }
 
-    fn outline(&self, source: &Source, _: &ParsedFile) -> Outline {
+    fn outline(&self, source: &Source, parsed: &ParsedFile) -> Outline {
         let words = source.words();
         let has_main = words.windows(3).any(|three| three == ["fn", "main", "("]);
-        let modules = words.windows(2).filter(|pair| pair[0] == "mod");
         Outline {
             is_entry_point: has_main && source.path != "build.rs",
-            imports: modules.map(|pair| pair[1].to_owned()).collect(),
+            imports: imported_files(parsed),
         }
     }
 
     fn resolve<'a>(&self, module: &str, user: &Source, all: &'a SourceSet) -> Option<&'a Source> {
-        let location = [folder(&user.path), module].concat();
-        all.at(&location).or_else(|| all.at(&format!("{location}/mod")))
+        // The modules of `grid.rs` are in the folder `grid`, and those of a crate's root beside it.
+        let bases = [format!("{}/", without_extension(&user.path)), folder(&user.path).to_owned()];
+        let locations = bases.map(|base| base + &module.replace('.', "/"));
+        locations
+            .iter()
+            .find_map(|location| all.at(location).or_else(|| all.at(&format!("{location}/mod"))))
     }
 
     /// The compiler finds the modules itself.
-    fn plans(&self, entry: &Source, _: &SourceSet) -> Vec<BuildPlan> {
+    fn plans(&self, entry: &Source, _: &SourceSet, _: &Ranking) -> Vec<BuildPlan> {
         vec![BuildPlan::with_parts(&entry.path, [])]
     }
 

@@ -11,11 +11,11 @@ use super::super::overlay::resolve_clashes;
 use super::super::units::{TypeIndex, Unit};
 use super::namesakes;
 use crate::languages::language::Overlaid;
-use crate::languages::paths::{file_name, is_draft, is_vendored, stem, without_extension};
-use crate::languages::plan::choice_note;
+use crate::languages::paths::{file_name, is_vendored, stem, without_extension};
+use crate::languages::ranking::{Ranking, Role};
 use crate::languages::source::Source;
 use crate::languages::suite::{self, Arrangement, Subject, Suite, mentioned_words};
-use crate::model::{Files, Finding, Note};
+use crate::model::{Files, Finding};
 use crate::text;
 
 /// A student's class in one of these could take the place of the framework's.
@@ -39,7 +39,7 @@ pub fn subjects(reference: &Files, instructors: &Files) -> Vec<Subject> {
     subjects
 }
 
-pub fn arrange(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
+pub fn arrange(mut files: Files, suite: &Suite, ranking: &Ranking) -> Result<Arrangement, Finding> {
     let taken: HashSet<&str> = suite.files.keys().map(|path| file_name(path)).collect();
     let expected: HashSet<&str> = suite.subjects.iter().map(|s| file_name(&s.path)).collect();
     let is_namesake =
@@ -52,9 +52,9 @@ pub fn arrange(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> 
     let own = namesakes::own_types(&units, suite, || sources(&suite.files));
     let is_copy = |name: &String| taken.contains(&*format!("{name}.java")) && !own.contains(name);
     units.retain(|unit| !is_namesake(unit.path()) || !unit.top_types().all(is_copy));
-    let (found, mut notes) = find_subjects(&units, suite)?;
+    let found = find_subjects(&units, suite, ranking)?;
     let roots: Vec<&Unit> = found.iter().map(|(unit, _)| *unit).unique_by(|u| u.path()).collect();
-    let mut sources = TypeIndex::new(&units).reachable(&roots);
+    let mut sources = TypeIndex::new(&units).reachable(&roots, ranking);
     let used: Vec<&Unit> = units.iter().filter(|u| sources.iter().any(|s| s == u.path())).collect();
 
     let packages = new_packages(&used, &found);
@@ -81,8 +81,7 @@ pub fn arrange(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> 
             [&instructors, &students].map(|all| all.iter().map(Unit::read).collect_vec());
         resolve_clashes(&instructors, &students, &mut overlaid);
     }
-    notes.append(&mut overlaid.notes);
-    Ok(Arrangement { files: overlaid.students, places, sources, notes })
+    Ok(Arrangement { files: overlaid.students, places, sources, notes: overlaid.notes })
 }
 
 type Found<'u> = Vec<(&'u Unit<'u>, &'u str)>;
@@ -91,27 +90,21 @@ type Found<'u> = Vec<(&'u Unit<'u>, &'u str)>;
 fn find_subjects<'u>(
     units: &'u [Unit<'u>],
     suite: &'u Suite,
-) -> Result<(Found<'u>, Vec<Note>), Finding> {
-    let (mut found, mut notes) = (Vec::new(), Vec::new());
+    ranking: &Ranking,
+) -> Result<Found<'u>, Finding> {
+    let mut found = Vec::new();
     let mut subjects: Vec<&Subject> = suite.subjects.iter().collect();
     subjects.sort_by_key(|subject| Reverse(subject.signatures.len()));
     let expected = || subjects.iter().flat_map(|s| s.names.iter().map(|name| (name, &*s.package)));
     for (name, package) in expected() {
-        let rank = |unit: &Unit| {
-            (stem(unit.path()) != name, is_draft(unit.path()), unit.package != package)
-        };
-        let declaring = units.iter().filter(|unit| unit.types.contains(name));
-        let declaring =
-            declaring.sorted_by_key(|unit| (rank(unit), Reverse(unit.source.tokens.len())));
-        let declaring = declaring.collect_vec();
         // Where the braces do not match, the compiler will say so.
-        let by_name = || units.iter().find(|unit| stem(unit.path()) == name);
-        let Some(best) = declaring.first().copied().or_else(by_name) else { continue };
-        let others = declaring.iter().skip(1).filter(|unit| unit.source.text != best.source.text);
-        let is_tie = others.clone().any(|unit| rank(unit) == rank(best));
-        let paths = others.map(|unit| unit.path()).collect_vec();
-        notes.extend(choice_note(&format!("declare {name}"), best.path(), &paths, is_tie));
-        found.push((best, package));
+        let may_declare = |unit: &&Unit| unit.types.contains(name) || stem(unit.path()) == name;
+        let fit = |unit: &&Unit| {
+            (unit.types.contains(name), stem(unit.path()) == name, unit.package == package)
+        };
+        let declaring = units.iter().filter(may_declare).collect();
+        let best = ranking.choose(Role::Subject, declaring, |unit| unit.path(), fit);
+        found.extend(best.map(|best| (best, package)));
     }
     if found.is_empty() {
         let names = expected().map(|(name, _)| name.as_str()).collect_vec();
@@ -120,7 +113,7 @@ fn find_subjects<'u>(
             text::some_of(&names, 3)
         )));
     }
-    Ok((found, notes))
+    Ok(found)
 }
 
 /// By path, the package that each file is built in. A helper goes with the class that it was beside.

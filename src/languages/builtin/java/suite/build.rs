@@ -15,6 +15,7 @@ use super::repair::{Removed, repair};
 use super::{arrange, inheritance, jars, mismatch};
 use crate::languages::build::{BuildContext, BuildResult, CompileError, Overhead};
 use crate::languages::paths::{file_name, folder};
+use crate::languages::ranking::Ranking;
 use crate::languages::records;
 use crate::languages::suite::{self, Framework, ResidentSuite, Started};
 use crate::model::{Fault, Files, Limits};
@@ -58,8 +59,10 @@ fn prepare(context: &BuildContext) -> Result<Arc<Prepared>, Fault> {
     let units = sources.iter().map(Unit::read).collect_vec();
     let roots = units.iter().filter(|unit| suite.test_files.iter().any(|path| path == unit.path()));
     let mut tests = suite.files.clone();
-    let sources: BTreeSet<String> =
-        TypeIndex::new(&units).reachable(&roots.collect_vec()).into_iter().collect();
+    let sources: BTreeSet<String> = TypeIndex::new(&units)
+        .reachable(&roots.collect_vec(), &Ranking::default())
+        .into_iter()
+        .collect();
     tests.retain(|path, _| sources.contains(path));
     let (adapters, own) = (jars::versions(&tests), context.dependencies.jars.clone());
     let library = jars::library(&adapters, own)?;

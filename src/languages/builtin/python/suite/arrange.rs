@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::namesakes;
 use crate::languages::paths::{file_name, folder, stem};
+use crate::languages::ranking::Ranking;
 use crate::languages::suite::{
     self, Arrangement, Likeness, Subject, Suite, imports_in, mentioned_words,
 };
@@ -64,9 +65,9 @@ pub fn import_roots(suite: &Suite) -> BTreeSet<&str> {
 }
 
 /// Leaves out pytest's settings, and any module that would take the place of one that the tests use.
-pub fn arrange(mut files: Files, suite: &Suite) -> Result<Arrangement, Finding> {
+pub fn arrange(mut files: Files, suite: &Suite, ranking: &Ranking) -> Result<Arrangement, Finding> {
     suite::remove_copies(&mut files, suite, Likeness::Extended);
-    let mut arranged = suite::lay_out(files, suite)?;
+    let mut arranged = suite::lay_out(files, suite, ranking)?;
     let mut roots = import_roots(suite);
     roots.extend(suite.test_files.iter().map(|path| folder(path)));
     namesakes::rename(&mut arranged, suite, &roots);

@@ -1,9 +1,9 @@
-//! The submitted files that a program's strings name, and names that work only on one computer.
+//! Names of submitted files that work only on the student's own computer.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use crate::languages::Source;
 use crate::languages::paths::{file_name, folder};
-use crate::languages::source::Source;
 use crate::model::{Files, Note};
 use crate::text;
 
@@ -14,7 +14,6 @@ const MAX_NAMESAKES: usize = 16;
 
 /// The submitted paths, by their file name in lower case.
 pub struct FileIndex<'a> {
-    files: &'a Files,
     by_name: HashMap<String, Vec<&'a str>>,
 }
 
@@ -24,30 +23,12 @@ impl<'a> FileIndex<'a> {
         for path in files.keys() {
             by_name.entry(file_name(path).to_lowercase()).or_default().push(path);
         }
-        FileIndex { files, by_name }
+        FileIndex { by_name }
     }
 
     fn namesakes(&self, path: &str) -> impl Iterator<Item = &'a str> {
         let found = self.by_name.get(&file_name(path).to_lowercase());
         found.into_iter().flatten().take(MAX_NAMESAKES).copied()
-    }
-
-    /// The other files that the sources name, at the paths that they have from the submission's top
-    /// and from the folder of `entry`.
-    pub fn data_files(&self, sources: &[&Source], entry: &str) -> Files {
-        let strings = sources.iter().flat_map(|source| source.strings());
-        let named = strings.flat_map(|(_, written)| {
-            self.namesakes(written).filter(|path| file_name(path) == file_name(written))
-        });
-        let mut data = Files::new();
-        let built: HashSet<&str> = sources.iter().map(|source| source.path.as_str()).collect();
-        for path in named.filter(|path| !built.contains(path)) {
-            data.entry(path.to_owned()).or_insert_with(|| self.files[path].clone());
-            if let Some(relative) = path.strip_prefix(folder(entry)) {
-                data.insert(relative.to_owned(), self.files[path].clone());
-            }
-        }
-        data
     }
 
     pub fn portability_warnings(&self, sources: &[&Source]) -> Vec<Note> {

@@ -1,7 +1,7 @@
 //! Choosing what to build from folders like those that students hand in.
 
-use super::inspect::{Project, inspect};
-use crate::languages::options::{BuildOptions, EntryClass};
+use super::inspect;
+use crate::languages::{BuildOptions, Project};
 use crate::model::{Files, Finding};
 
 const CLASS: &str = "public class CaveExplorer { boolean solve() { return true; } }";
@@ -9,18 +9,21 @@ const C_MAIN: &str = "int main(void) { return getchar(); }";
 
 fn inspected(files: &[(&str, &str)], options: BuildOptions) -> Result<Project, Finding> {
     let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
-    inspect(
-        &files,
-        &BuildOptions {
-            assignment: "cave".into(),
-            class: options.class.or(Some(EntryClass { name: "CaveExplorer", is_required: false })),
-            ..options
-        },
-    )
+    inspect(&files, &BuildOptions { assignment: "cave".into(), ..options })
 }
 
+fn for_class() -> BuildOptions {
+    BuildOptions { class: Some("CaveExplorer"), ..BuildOptions::default() }
+}
+
+/// The build of the class if there is one, and else of the program.
 fn project(files: &[(&str, &str)]) -> Project {
-    inspected(files, BuildOptions::default()).unwrap()
+    inspected(files, for_class()).or_else(|_| inspected(files, BuildOptions::default())).unwrap()
+}
+
+fn rivals(project: &Project) -> Vec<&str> {
+    let lists = project.rivalries.iter().flat_map(|rivalry| [&rivalry.others, &rivalry.unlikely]);
+    lists.flatten().map(String::as_str).collect()
 }
 
 fn error(files: &[(&str, &str)], options: BuildOptions) -> String {
@@ -38,24 +41,23 @@ fn the_file_of_the_exact_name_declares_the_class() {
         ("old/CaveExplorer.java", CLASS),
         ("src/CaveExplorer.java", CLASS),
     ]);
-    assert_eq!((found.entry.as_str(), found.is_class), ("src/CaveExplorer.java", true));
+    assert_eq!(found.entry, "src/CaveExplorer.java");
     assert_eq!(found.plans[0].sources, ["src/CaveExplorer.java"]);
-    assert!(!found.notes[0].review);
 }
 
 #[test]
-fn two_different_files_with_an_equal_claim_are_flagged() {
+fn another_file_that_declares_the_class_is_a_rival() {
     let found = project(&[
         ("a/CaveExplorer.java", CLASS),
         ("b/CaveExplorer.java", "class CaveExplorer {}"),
     ]);
-    assert!(found.notes[0].review);
+    assert_eq!(rivals(&found), ["b/CaveExplorer.java"]);
 }
 
 #[test]
 fn a_class_named_in_a_comment_or_a_string_is_not_declared() {
     let main = with_main("Main", "// class CaveExplorer\n String s = \"class CaveExplorer\";");
-    assert!(!project(&[("Main.java", &main)]).is_class);
+    assert!(inspected(&[("Main.java", &main)], for_class()).is_err());
 }
 
 #[test]
@@ -92,7 +94,7 @@ fn only_the_java_files_that_are_reached_are_compiled() {
 }
 
 #[test]
-fn the_program_is_told_from_helpers_tests_and_drafts() {
+fn the_program_is_tried_before_helpers_tests_and_drafts() {
     let reads = "import sys\nprint(sys.stdin.read())\n";
     let choices: [(&[(&str, &str)], &str); 9] = [
         (&[("main.py", "print('Hi, PyCharm')"), ("cave.py", reads)], "cave.py"),
@@ -131,13 +133,13 @@ fn a_word_of_a_name_is_weaker_evidence_than_what_the_code_does() {
             ],
             "Main.java",
         ),
-        (&[("table.py", greets), ("temp_table.py", "import table\ntable.go()")], "temp_table.py"),
+        (&[("table.py", greets), ("use_table.py", "import table\ntable.go()")], "use_table.py"),
         (&[("hello.py", greets), ("temp_twice.py", reads)], "temp_twice.py"),
         (&[("main.py", greets), ("test_scores.py", reads)], "test_scores.py"),
         (&[("hello.py", greets), ("temp.py", reads)], "temp.py"),
         (&[("concave.py", greets), ("hw.py", reads)], "hw.py"),
-        (&[("hw.py", greets), ("hw_old.py", reads)], "hw.py"),
-        (&[("hw.py", greets), ("backup/a.py", reads)], "hw.py"),
+        (&[("hw.py", greets), ("hw_old.py", reads)], "hw_old.py"),
+        (&[("hw.py", greets), ("backup/a.py", reads)], "backup/a.py"),
         (&[("hw.py", reads), ("scratch.py", "import hw\nhw.go()")], "hw.py"),
         (
             &[("Main.java", &with_main("Main", "")), ("TempConverter.java", &converter)],
@@ -147,8 +149,14 @@ fn a_word_of_a_name_is_weaker_evidence_than_what_the_code_does() {
     for (files, entry) in choices {
         assert_eq!(project(files).entry, entry);
     }
-    assert!(project(&[("hw.py", reads), ("temp_table.py", reads)]).notes[0].review);
-    assert!(!project(&[("hw.py", reads), ("hw_old.py", reads)]).notes[0].review);
+}
+
+#[test]
+fn no_name_keeps_a_file_from_being_tried() {
+    for name in ["hw_old.py", "backup/a.py", "test_hw.py", "hw.js.txt"] {
+        let found = project(&[("hw.py", "print(input())"), (name, "print(1)")]);
+        assert_eq!(rivals(&found), [name.trim_end_matches(".txt")]);
+    }
 }
 
 /// Each file `N` uses the next, names a data file, and shares its name with many others.
@@ -158,7 +166,7 @@ fn ten_times_the_files_take_about_ten_times_as_long() {
         ("py", "import mN.util, mNEXT.util\nprint(open('dN.txt'))"),
         ("js", "require('../mNEXT/util'); f('dN.txt');"),
         ("php", "<?php require '../mNEXT/util.php'; f('dN.txt');"),
-        ("c", "#include \"../mNEXT/util.h\"\nchar *fN(void) { return \"dN.txt\"; }"),
+        ("c", "#include \"../mNEXT/util.h\"\nchar *fN(void) { return fNEXT(\"dN.txt\"); }"),
         ("java", "package mN; public class util { mNEXT.util next; String s = \"dN.txt\"; }"),
     ];
     for (extension, template) in languages {
@@ -171,7 +179,7 @@ fn ten_times_the_files_take_about_ten_times_as_long() {
                 files.insert(format!("d{n}.txt"), "".into());
             }
             let driver = match extension {
-                "c" => C_MAIN.to_owned(),
+                "c" => "int main(void) { return !f0(); }".to_owned(),
                 "java" => with_main("Main", "new m0.util();"),
                 _ => template.replace("NEXT", "0").replace("../", "./"),
             };
@@ -194,15 +202,18 @@ fn ten_times_the_files_take_about_ten_times_as_long() {
 }
 
 #[test]
-fn c_files_are_linked_unless_they_are_programs_or_included() {
-    let main = format!("#include \"inline.c\"\n{C_MAIN}");
+fn c_files_are_linked_if_the_program_refers_to_them_and_does_not_include_them() {
+    let main = "#include \"inline.c\"\nextern int g; int main(void) { return g + i; }";
     let files = [
-        ("main.c", &*main),
+        ("main.c", main),
+        ("spare.c", "int s;"),
         ("grid.c", "int main(); int g;"),
         ("inline.c", "int i;"),
         ("other.c", C_MAIN),
     ];
-    assert_eq!(project(&files).plans[0].sources, ["main.c", "grid.c"]);
+    let plans = project(&files).plans;
+    assert_eq!(plans[0].sources, ["main.c", "grid.c"]);
+    assert_eq!(plans[1].sources, ["main.c", "grid.c", "spare.c"]);
 }
 
 #[test]
@@ -214,9 +225,9 @@ fn the_instructors_files_win() {
 }
 
 #[test]
-fn a_source_saved_as_text_is_used_when_there_is_no_other() {
+fn a_source_saved_as_text_is_tried_last() {
     assert_eq!(project(&[("CaveExplorer.java.txt", CLASS)]).entry, "CaveExplorer.java");
-    assert_eq!(project(&[("CaveExplorer.java.txt", CLASS), ("a.c", C_MAIN)]).entry, "a.c");
+    assert_eq!(project(&[("cave.c.txt", C_MAIN), ("a.c", C_MAIN)]).entry, "a.c");
 }
 
 #[test]
@@ -240,17 +251,10 @@ fn each_way_of_having_nothing_to_run_says_what_to_do() {
         error(&[("Cave.class", ""), ("a.docx", "")], usual())
             .contains("only Cave.class and a.docx")
     );
-    assert!(
-        error(&[("Cave.java", "class Cave {}")], usual())
-            .contains("or declare the class CaveExplorer")
-    );
+    assert!(error(&[("Cave.java", "class Cave {}")], usual()).contains("has no main"));
     let java_only = BuildOptions { languages: vec!["java".into()], ..usual() };
     assert!(error(&[("a.c", C_MAIN)], java_only).contains("must be written in Java"));
-    let class_only = BuildOptions {
-        class: Some(EntryClass { name: "CaveExplorer", is_required: true }),
-        ..usual()
-    };
-    assert!(error(&[("a.c", C_MAIN)], class_only).contains("declares the class"));
+    assert!(error(&[("a.c", C_MAIN)], for_class()).contains("declares the class"));
     let named = BuildOptions { entry: Some("b.c".into()), ..usual() };
     assert!(error(&[("a.c", C_MAIN)], named).contains("named b.c"));
 }

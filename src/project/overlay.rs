@@ -1,38 +1,40 @@
 //! Which of the instructor's files are laid over a submission, and where.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::languages::builtin;
-use crate::languages::language::{Definition, Overlaid};
-use crate::languages::options::BuildOptions;
+use itertools::Itertools;
+
 use crate::languages::paths::{
-    self, file_name, folder, is_draft, is_vendored, stem, without_extension,
+    self, ancestors, file_name, folder, is_vendored, stem, without_extension,
 };
-use crate::languages::plan::choice_note;
-use crate::languages::source::Source;
-use crate::model::{Files, Note};
-use crate::syntax::without_txt;
+use crate::languages::{self, BuildOptions, Definition, Overlaid, Ranking, Rivalry, Role, Source};
+use crate::model::Files;
 
 /// The folder of an overlay that serves every language without one of its own.
 const ANY_LANGUAGE: &str = "default";
 
 /// The overlay's files for the language that a submission is written in.
-pub fn overlay_for(overlay: &Files, submitted: &Files, options: &BuildOptions) -> Files {
+pub fn for_language(submitted: &Files, options: &BuildOptions, ranking: &Ranking) -> Files {
+    let overlay = &options.overlay;
     let is_language = |name: &str| name == ANY_LANGUAGE || options.knows(name);
-    if !overlay.keys().all(|path| path.split_once('/').is_some_and(|(top, _)| is_language(top))) {
+    let is_in_language =
+        |path: &String| path.split_once('/').is_some_and(|(top, _)| is_language(top));
+    if overlay.is_empty() || !overlay.keys().all(is_in_language) {
         return overlay.clone();
     }
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for (_, language) in students_sources(submitted, overlay, options) {
-        *counts.entry(language).or_default() += 1;
-    }
-    let mut languages: Vec<(&str, usize)> = counts.into_iter().collect();
-    languages.sort_by_key(|(_, count)| Reverse(*count));
-    let folders = languages.iter().flat_map(|(language, _)| [language, ANY_LANGUAGE]);
-    let mut choices =
-        folders.chain([ANY_LANGUAGE]).map(|name| within(overlay, &format!("{name}/")));
-    choices.find(|files| !files.is_empty()).unwrap_or_default()
+    let of_language = |language: &str| {
+        let mut choices =
+            [language, ANY_LANGUAGE].into_iter().map(|name| within(overlay, &format!("{name}/")));
+        choices.find(|files| !files.is_empty())
+    };
+    let mut sources = students_sources(submitted, overlay, options);
+    let counts = sources.iter().counts_by(|&(_, language)| language);
+    let fit = |(_, language): &(&str, &str)| counts[language];
+    ranking.sort(Role::Subject, &mut sources, |(path, _)| path, fit);
+    let languages = sources.into_iter().unique_by(|&(_, language)| language);
+    let languages = languages.filter(|(_, language)| of_language(language).is_some()).collect();
+    let best = ranking.choose(Role::Subject, languages, |(path, _)| path, fit);
+    of_language(best.map_or(ANY_LANGUAGE, |(_, language)| language)).unwrap_or_default()
 }
 
 fn within(files: &Files, folder: &str) -> Files {
@@ -47,23 +49,30 @@ fn students_sources<'a>(
     options: &'a BuildOptions,
 ) -> Vec<(&'a str, &'a str)> {
     let names: HashSet<&str> = overlay.keys().map(|path| file_name(path)).collect();
-    let paths = submitted.keys().map(|path| without_txt(path).unwrap_or(path));
-    let own = paths.filter(|path| !names.contains(file_name(path)) && !is_vendored(path));
+    let own = submitted
+        .keys()
+        .map(String::as_str)
+        .filter(|path| !names.contains(file_name(path)) && !is_vendored(path));
     let sources = own.filter_map(|path| Some((path, options.language_of(path)?)));
     sources.filter(|(_, language)| options.allows(language)).collect()
 }
 
 /// Lays the overlay beside the code that it uses. No file of the student's can take its place.
-pub fn apply(mut students: Files, overlay: &Files, options: &BuildOptions) -> Overlaid {
+pub fn apply(
+    mut students: Files,
+    overlay: &Files,
+    options: &BuildOptions,
+    ranking: &Ranking,
+) -> Overlaid {
     if overlay.is_empty() {
         return Overlaid { students, ..Overlaid::default() };
     }
     let outline = |(path, bytes): (&String, &crate::model::Bytes)| {
-        let language = builtin::named(options.language_of(path)?)?;
+        let language = languages::named(options.language_of(path)?)?;
         Some(Source::outlined(path, bytes, |source, parsed| language.outline(source, parsed)))
     };
     let sources: Vec<Source> = overlay.iter().filter_map(outline).collect();
-    let (mut root, note) = find_root(&students, overlay, &sources, options);
+    let mut root = find_root(&students, overlay, &sources, options, ranking);
     // The spec's own commands name the overlay's files by their paths, so those must stay put.
     let has_commands = |(_, language): &(&str, &str)| {
         options.custom.get(*language).is_some_and(|custom| custom.has_commands())
@@ -75,10 +84,9 @@ pub fn apply(mut students: Files, overlay: &Files, options: &BuildOptions) -> Ov
         root.clear();
     }
     let placed = overlay.iter().map(|(path, bytes)| (format!("{root}{path}"), bytes.clone()));
-    let (instructors, notes) = (placed.collect(), Vec::from_iter(note));
-    let mut files = Overlaid { students, instructors, notes, replaced: Files::new() };
+    let mut files = Overlaid { students, instructors: placed.collect(), ..Overlaid::default() };
     remove_replaced(&mut files);
-    for language in builtin::definitions() {
+    for language in languages::definitions() {
         let drivers =
             sources.iter().filter(|s| s.outline.is_entry_point && language.is_source(&s.path));
         let folders = drivers.map(|driver| [&root, folder(&driver.path)].concat()).collect();
@@ -89,7 +97,7 @@ pub fn apply(mut students: Files, overlay: &Files, options: &BuildOptions) -> Ov
                 .keys()
                 .any(|path| language.is_source(path) || language.is_header(path))
         {
-            fit_driver(language, &mut files);
+            fit_driver(language, &mut files, ranking);
         }
     }
     files
@@ -101,7 +109,8 @@ fn find_root(
     overlay: &Files,
     sources: &[Source],
     options: &BuildOptions,
-) -> (String, Option<Note>) {
+    ranking: &Ranking,
+) -> String {
     let mut imported = HashSet::new();
     for Source { path, outline, .. } in sources {
         for import in outline.imports.iter().map(|import| import.trim_start_matches('/')) {
@@ -113,7 +122,7 @@ fn find_root(
     // For each root, the imported files beneath it and the number of copies of the overlay's own.
     let mut roots: HashMap<&str, (BTreeSet<&str>, usize)> = HashMap::new();
     for path in students.keys().filter(|path| !is_vendored(path)) {
-        let language = builtin::definitions().find(|l| l.is_source(path) || l.is_header(path));
+        let language = languages::definitions().find(|l| l.is_source(path) || l.is_header(path));
         let module = language.map(|language| language.module_path(path));
         let starts = || [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
         let is_imported =
@@ -126,35 +135,35 @@ fn find_root(
         }
     }
     let own = students_sources(students, overlay, options);
-    let folders: HashSet<&str> = own.iter().flat_map(|(path, _)| ancestors(path)).collect();
-    roots
-        .retain(|root, (files, copies)| !files.is_empty() || *copies > 0 && folders.contains(root));
-    let mut roots: Vec<_> = roots.into_iter().collect();
-    let depth = |root: &str| (is_draft(root), root.matches('/').count());
-    roots.sort_by_cached_key(|(root, (files, copies))| {
-        (Reverse(files.len()), is_draft(root), Reverse(*copies), depth(root), *root)
-    });
-    let Some(((best, (files, _)), others)) = roots.split_first() else {
-        let nearest = own.iter().map(|(path, _)| folder(path)).min_by_key(|folder| depth(folder));
-        let nearest = nearest.unwrap_or_default();
-        // An overlay with folders of its own is laid out like a whole project, and goes above src/.
-        let above_src = format!("/{nearest}").find("/src/").map_or(nearest, |at| &nearest[..at]);
-        let has_folders = overlay.keys().any(|path| path.contains('/'));
-        return (if has_folders { above_src } else { nearest }.to_owned(), None);
+    // A root is known by a file of the student's beneath it.
+    let mut beneath: HashMap<&str, &str> = HashMap::new();
+    for &(path, _) in own.iter().rev() {
+        beneath.extend(ancestors(path).map(|folder| (folder, path)));
+    }
+    let root = |(root, (files, copies)): (&str, (BTreeSet<&str>, usize))| {
+        let file = match files.first() {
+            Some(file) => [root, file].concat(),
+            None => beneath.get(root).filter(|_| copies > 0)?.to_string(),
+        };
+        Some((file, root.to_owned(), (files.len(), copies)))
     };
-    let note = files.first().and_then(|file| {
-        let others: Vec<_> = others.iter().filter(|(_, (found, _))| found == files).collect();
-        let is_tie = others.iter().any(|(root, _)| is_draft(root) == is_draft(best));
-        let paths: Vec<String> = others.iter().map(|(root, _)| [*root, file].concat()).collect();
-        let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
-        choice_note("have the same name", &[*best, file].concat(), &paths, is_tie)
-    });
-    (best.to_string(), note)
-}
-
-/// Every folder above a file, each with its `/`, from the top.
-fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    [""].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[..=at]))
+    let roots = roots.into_iter().filter_map(root).sorted().collect();
+    if let Some((_, best, _)) = ranking.choose(Role::Subject, roots, |root| &root.0, |root| root.2)
+    {
+        return best;
+    }
+    // Nothing is imported by its path, so any folder with code could be the one.
+    let mut own = own.into_iter().map(|(path, _)| path).collect_vec();
+    ranking.sort(Role::Subject, &mut own, |path| path, |_| ());
+    let by_folder = own.into_iter().unique_by(|path| folder(path)).collect_vec();
+    let Some((best, others)) = by_folder.split_first() else { return String::new() };
+    let unlikely = others.iter().map(|path| path.to_string()).collect();
+    ranking.record(Rivalry { unlikely, ..Rivalry::new(Role::Subject, best, Vec::new()) });
+    let nearest = folder(best);
+    // An overlay with folders of its own is laid out like a whole project, and goes above src/.
+    let above_src = format!("/{nearest}").find("/src/").map_or(nearest, |at| &nearest[..at]);
+    let has_folders = overlay.keys().any(|path| path.contains('/'));
+    if has_folders { above_src } else { nearest }.to_owned()
 }
 
 /// Removes the student's files that could not lie on one disk with the instructor's.

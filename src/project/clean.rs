@@ -1,9 +1,9 @@
 //! Leaving out what is not the student's work, and re-encoding sources for compilers.
 
-use crate::languages::builtin;
 use crate::languages::paths::{extension, file_name};
+use crate::languages::{self, BuildOptions, Ranking};
 use crate::model::{Bytes, Files};
-use crate::syntax::{is_source, without_txt};
+use crate::syntax::without_txt;
 use crate::text::{self, Encoding};
 
 const IGNORED_FOLDERS: [&str; 7] =
@@ -14,6 +14,21 @@ const IGNORED_EXTENSIONS: [&str; 12] =
 /// How executables and libraries begin on Linux, macOS and Windows.
 const EXECUTABLE_MAGIC: [&[u8]; 5] =
     [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"MZ\x90\0", b"MZx\0"];
+
+/// The files that can be built, and the order in which rivals among them are tried.
+pub struct Cleaned {
+    pub files: Files,
+    pub ranking: Ranking,
+}
+
+impl Cleaned {
+    pub fn new(submitted: &Files, options: &BuildOptions) -> Cleaned {
+        let files = clean(submitted);
+        let saved_as_text = files.keys().filter(|path| !submitted.contains_key(*path));
+        let ranking = Ranking::new(options, saved_as_text.cloned());
+        Cleaned { files, ranking }
+    }
+}
 
 pub fn clean(submitted: &Files) -> Files {
     // Only what is built from source is run, so a copy of whymark in a submission goes nowhere.
@@ -27,13 +42,11 @@ pub fn clean(submitted: &Files) -> Files {
     let kept = submitted.iter().filter(is_kept);
     let mut files: Files =
         kept.map(|(path, bytes)| (path.clone(), reencode(path, bytes))).collect();
-    if !files.keys().any(|path| is_source(path)) {
-        let without_suffix = |(path, bytes): (&String, &Bytes)| {
-            let path = without_txt(path)?;
-            Some((path.to_owned(), reencode(path, bytes)))
-        };
-        files.extend(files.iter().filter_map(without_suffix).collect::<Files>());
-    }
+    let without_suffix = |(path, bytes): (&String, &Bytes)| {
+        let path = without_txt(path).filter(|path| !files.contains_key(*path))?;
+        Some((path.to_owned(), reencode(path, bytes)))
+    };
+    files.extend(files.iter().filter_map(without_suffix).collect::<Files>());
     // An archive can hold both a file `a` and a file `a/b`. A disk cannot.
     let folders: Vec<String> = files
         .keys()
@@ -46,7 +59,7 @@ pub fn clean(submitted: &Files) -> Files {
 }
 
 pub fn reencode(path: &str, bytes: &Bytes) -> Bytes {
-    let Some(language) = builtin::definitions().find(|l| l.is_source(path) || l.is_header(path))
+    let Some(language) = languages::definitions().find(|l| l.is_source(path) || l.is_header(path))
     else {
         return bytes.clone();
     };

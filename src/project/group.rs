@@ -1,12 +1,9 @@
 //! Sorting a submission's source files by language.
 
-use crate::languages::builtin;
-use crate::languages::language::{Language, Overlaid};
-use crate::languages::options::BuildOptions;
-use crate::languages::paths::is_vendored;
-
-use crate::languages::plan::BuildPlan;
-use crate::languages::source::{Outline, Source, SourceSet};
+use crate::languages::paths::{is_draft, is_vendored};
+use crate::languages::{
+    self, BuildOptions, BuildPlan, Language, Outline, Overlaid, Ranking, Source, SourceSet,
+};
 
 /// Tokens take many times the room of their text. Past this, the largest sources go unread.
 const MAX_SOURCE_BYTES: usize = 8 << 20;
@@ -22,17 +19,19 @@ pub struct Group {
 impl Group {
     /// One group for each language, the spec's own first.
     pub fn all(files: &Overlaid, options: &BuildOptions) -> Vec<Group> {
-        let added = options.custom.keys().filter(|name| builtin::named(name).is_none());
-        let names = added.map(String::as_str).chain(builtin::language_names());
+        let added = options.custom.keys().filter(|name| languages::named(name).is_none());
+        let names = added.map(String::as_str).chain(languages::language_names());
         names.map(|name| Group::new(name, files, options)).collect()
     }
 
-    fn new(name: &str, files: &Overlaid, options: &BuildOptions) -> Group {
-        let built_in = builtin::named(name);
+    pub fn new(name: &str, files: &Overlaid, options: &BuildOptions) -> Group {
+        let built_in = languages::named(name);
         let is_source = |path: &str| options.language_of(path) == Some(name) && !is_vendored(path);
         let all = files.instructors.iter().chain(&files.students);
         let mut found: Vec<_> = all.filter(|(path, _)| is_source(path)).collect();
-        found.sort_by_key(|(path, bytes)| (!files.instructors.contains_key(*path), bytes.len()));
+        found.sort_by_cached_key(|(path, bytes)| {
+            (!files.instructors.contains_key(*path), is_draft(path), bytes.len())
+        });
         let mut total = 0;
         found.retain(|(_, bytes)| {
             total += bytes.len();
@@ -58,9 +57,9 @@ impl Group {
             .unwrap_or_default()
     }
 
-    pub fn plans(&self, entry: &Source) -> Vec<BuildPlan> {
+    pub fn plans(&self, entry: &Source, ranking: &Ranking) -> Vec<BuildPlan> {
         match self.built_in {
-            Some(language) => language.plans(entry, &self.sources),
+            Some(language) => language.plans(entry, &self.sources, ranking),
             None => vec![BuildPlan::with_parts(&entry.path, self.sources.iter().map(|s| &s.path))],
         }
     }

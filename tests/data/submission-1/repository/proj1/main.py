@@ -1,0 +1,1 @@
+print("This copy is never run.")

@@ -1,0 +1,3 @@
+from maths.half import half
+
+print(half(int(input())))
