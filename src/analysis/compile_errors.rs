@@ -2,6 +2,7 @@
 
 use super::source_lines::line_at;
 use crate::model::{Evidence, Explanation, ExplanationKind, Files, Finding, Location};
+use crate::syntax::{Kind, tokens_without_parsing};
 
 /// Texts of which the first error holds one, then a code, a message and a hint.
 type Rule = (&'static [&'static str], &'static str, &'static str, &'static str);
@@ -40,17 +41,11 @@ const IN_LOG: &[Rule] = &[
 ];
 
 pub fn explain_build_error(error: &Finding, files: &Files) -> Option<Explanation> {
-    let log = error.evidence.iter().find_map(|evidence| match evidence {
-        Evidence::Log { text, .. } => Some(text.replace(['‘', '’'], "'")),
-        _ => None,
-    })?;
-    let first =
-        log.lines().find(|line| line.contains("rror") || line.contains("undefined reference"))?;
-    let source =
-        error.location.as_ref().and_then(|at: &Location| line_at(files, at)).unwrap_or_default();
-    // What stands between straight quotes is the program's own text.
-    let code: String = source.split('"').step_by(2).collect();
-    let code = if source.trim_start().starts_with("#include") { &source } else { &code };
+    // Only a compiler's finding has a log. Its message ends with the first error, without the place.
+    error.evidence.iter().find(|evidence| matches!(evidence, Evidence::Log { .. }))?;
+    let first = &error.message.replace(['‘', '’'], "'");
+    let line = |at: &Location| Some(code_of(&at.file, &line_at(files, at)?));
+    let code = &error.location.as_ref().and_then(line).unwrap_or_default();
     let find = |rules: &'static [Rule], text: &str| {
         rules.iter().find(|(texts, ..)| texts.iter().any(|t| text.contains(t)))
     };
@@ -59,4 +54,21 @@ pub fn explain_build_error(error: &Finding, files: &Files) -> Option<Explanation
         location: error.location.clone(),
         ..Explanation::new(ExplanationKind::Warning, code, message, hint)
     })
+}
+
+/// A line without its comments, and without its strings unless it includes a header.
+fn code_of(path: &str, line: &str) -> String {
+    let keeps_strings = line.trim_start().starts_with("#include");
+    // Odd spaces lie between the tokens.
+    let spaces = |gap: &str| gap[..gap.len() - gap.trim_start().len()].to_owned();
+    let (mut code, mut at) = (String::new(), 0);
+    for token in tokens_without_parsing(path, line) {
+        let word = &line[token.span.clone()];
+        code += &spaces(&line[at..token.span.start]);
+        if keeps_strings || token.kind != Kind::Literal || word.starts_with('`') {
+            code += word;
+        }
+        at = token.span.end;
+    }
+    code + &spaces(&line[at..])
 }

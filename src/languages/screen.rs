@@ -16,6 +16,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::build::{Build, BuildContext, Builder, Recipe};
+use super::crash::ToolLog;
 use super::program::Program;
 use super::project::Project;
 use super::records::{self, Record};
@@ -112,7 +113,8 @@ impl Screen {
                 }
                 Err(error) => error.log,
             };
-            let blamed: BTreeSet<usize> = log.lines().filter_map(blamed_version).collect();
+            let blamed: BTreeSet<usize> =
+                ToolLog::read(&log).errors().filter_map(|error| version_at(error.place)).collect();
             (!blamed.is_empty()).then_some(())?;
             versions.retain(|version| !blamed.contains(&version.number));
             rejected.extend(blamed);
@@ -206,7 +208,7 @@ impl Screen {
     }
 }
 
-fn blamed_version(line: &str) -> Option<usize> {
-    let rest = line.strip_prefix(VERSION_PREFIX).filter(|rest| rest.contains("error"))?;
+fn version_at(place: &str) -> Option<usize> {
+    let rest = place.strip_prefix(VERSION_PREFIX)?;
     rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }

@@ -101,7 +101,7 @@ pub struct QuestionItem<'a> {
 macro_rules! stored_with_lists {
     ($module:ident: $($topic:ident),+) => {
         pub(super) mod $module {
-            use super::*;
+            use $crate::model::question::*;
 
             const TOPICS: &[Topic] = &[$(Topic::$topic),+];
 

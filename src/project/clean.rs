@@ -66,7 +66,7 @@ pub fn reencode(path: &str, bytes: &Bytes) -> Bytes {
     let first_lines = || bytes.split(|&byte| byte == b'\n').take(2).map(String::from_utf8_lossy);
     let names_encoding = || {
         first_lines().any(|line| {
-            line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf")
+            declared_encoding(&line).is_some_and(|name| !name.to_lowercase().starts_with("utf"))
         })
     };
     match Encoding::of(bytes) {
@@ -76,4 +76,12 @@ pub fn reencode(path: &str, bytes: &Bytes) -> Bytes {
         }
         _ => text::decode(bytes).into(),
     }
+}
+
+/// The name in a comment such as `# -*- coding: cp1250 -*-`, as Python reads it.
+fn declared_encoding(line: &str) -> Option<&str> {
+    let mut rests = line.trim_start().strip_prefix('#')?.split("coding").skip(1);
+    let rest = rests.find_map(|rest| rest.strip_prefix([':', '=']))?.trim_start();
+    let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).next();
+    name.filter(|name| !name.is_empty())
 }

@@ -98,8 +98,7 @@ impl Checker<'_> {
         runs.map_err(|error| match error {
             // The ordinary build worked.
             RunError::BuildFailed(finding) => {
-                let why = finding.message.split_once(": ").map_or("", |(_, why)| why);
-                unavailable(&format!("the build with sanitizers failed: {why}"))
+                unavailable(&format!("the build with sanitizers failed. {}", finding.message))
             }
             other => other,
         })

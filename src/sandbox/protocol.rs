@@ -144,6 +144,8 @@ pub struct Launch {
     pub resident: bool,
     /// It is a compiler, which must be able to mark its output as executable.
     pub builds: bool,
+    /// Nothing in it reports over the channel, so its environment does not hold the token.
+    pub lacks_channel: bool,
     /// Set when the input is given piece by piece, each time that the program waits for it.
     pub console: Option<Console>,
 }

@@ -8,6 +8,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+/// Java code whose bytecode gives each case a JVM of its own.
+pub const NEEDS_OWN_JVM: &str = "\nclass Own { Object in = java.io.FileDescriptor.in; }\n";
 
 /// A path in the project.
 pub fn project(path: &str) -> PathBuf {

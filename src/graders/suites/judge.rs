@@ -18,6 +18,7 @@ use crate::text;
 
 /// Longer values are shown only in the diff.
 const MAX_INLINE_CHARACTERS: usize = 40;
+const MAX_EXCERPT_CHARACTERS: usize = 100;
 const MAX_MESSAGE_CHARACTERS: usize = 300;
 
 pub struct TestJudge(pub Arc<TestSources>);
@@ -33,7 +34,7 @@ impl Judge for TestJudge {
         let judge = |&Attempt { case, run }: &Attempt<'_>| {
             let (test, result) =
                 (case.test().unwrap_or(&unlisted), run.tests.first().unwrap_or(&unrun));
-            let mut mark = failure_of(test, result, &self.0).unwrap_or(Mark::right(ANSWER));
+            let mut mark = failure_of(test, result, &self.0, false).unwrap_or(Mark::right(ANSWER));
             if let (Some(finding), Some(project)) = (&mut mark.finding, batch.context.project)
                 && matches!(result.status, TestStatus::Failed { .. })
                 && test.failure_text.is_none()
@@ -48,9 +49,16 @@ impl Judge for TestJudge {
     }
 }
 
-/// `None` for a test that earns all its points.
-pub fn failure_of(test: &Test, result: &TestResult, sources: &TestSources) -> Option<Mark> {
+/// `None` for a test that earns all its points. Staff are told of the reference's failure in one
+/// message, which therefore holds the values however long they are.
+pub fn failure_of(
+    test: &Test,
+    result: &TestResult,
+    sources: &TestSources,
+    is_reference: bool,
+) -> Option<Mark> {
     let said = |message: &str| Mark::wrong(ANSWER, Finding::new(message));
+    let with_code = if is_reference { "" } else { " with your code" };
     let weight = test.weight.map_or(0, |weight| weight.own);
     // As in gradescope-utils, a score that the test sets stands even if the test then fails.
     let is_scored = matches!(result.status, TestStatus::Passed | TestStatus::Failed { .. })
@@ -63,16 +71,18 @@ pub fn failure_of(test: &Test, result: &TestResult, sources: &TestSources) -> Op
             let [score, weight] = [score, weight].map(|units| units as f64 / WEIGHT_UNIT as f64);
             said(&format!("The test gave {score} out of {weight}."))
         }
-        (TestStatus::Failed { .. }, _) => Mark::wrong(ANSWER, describe(&Assertion::of(result)?)),
+        (TestStatus::Failed { .. }, _) => {
+            Mark::wrong(ANSWER, describe(&Assertion::of(result)?, is_reference))
+        }
         (TestStatus::Crashed(failure), _) => Mark::failed(ANSWER, failure),
         (TestStatus::Unfit(why), _) => said(why),
         (TestStatus::Tampered(what), _) => said(&format!(
             "The program changed {what}, which belongs to the tests, so no result counts."
         )),
         (TestStatus::Skipped, _) => {
-            said("The test was skipped with your code, which counts as failing it.")
+            said(&format!("The test was skipped{with_code}, which counts as failing it."))
         }
-        (TestStatus::NotRun, _) => said("The test did not run with your code."),
+        (TestStatus::NotRun, _) => said(&format!("The test did not run{with_code}.")),
     };
     mark.credit = Credit::ratio(score.unwrap_or(0), weight);
     let finding = mark.finding.as_mut()?;
@@ -92,7 +102,7 @@ pub fn failure_of(test: &Test, result: &TestResult, sources: &TestSources) -> Op
     Some(mark)
 }
 
-fn describe(Assertion { message, values }: &Assertion) -> Finding {
+fn describe(Assertion { message, values }: &Assertion, is_reference: bool) -> Finding {
     let is_short = |text: &String, most| !text.contains('\n') && text.chars().count() <= most;
     let fits = is_short(message, MAX_MESSAGE_CHARACTERS);
     let headline =
@@ -109,9 +119,14 @@ fn describe(Assertion { message, values }: &Assertion) -> Finding {
             let is_inline = |value: &String| {
                 is_short(value, MAX_INLINE_CHARACTERS) && !value.is_empty() && value.trim() == value
             };
-            let summary = match values.iter().all(is_inline) {
-                true => format!("The test expected {expected}, but got {actual}."),
-                false => "The test got the wrong value.".to_owned(),
+            let summary = if values.iter().all(is_inline) {
+                format!("The test expected {expected}, but got {actual}.")
+            } else if is_reference {
+                let [expected, actual] = [expected, actual]
+                    .map(|value| text::excerpt(value.trim_end(), MAX_EXCERPT_CHARACTERS));
+                format!("The test got the wrong value. It expected {expected}, and got {actual}.")
+            } else {
+                "The test got the wrong value.".to_owned()
             };
             let end = if values.iter().any(|value| value.ends_with('\n')) { "" } else { "\n" };
             let [expected, actual] = [expected, actual].map(|value| format!("{value}{end}"));

@@ -3,7 +3,7 @@
 use super::context::{BuildContext, BuildResult};
 use super::error::{CompileError, build_budget, compiler_killed};
 use super::recipe::{self, OUTPUT, Recipe};
-use crate::languages::crash::Scrubber;
+use crate::languages::crash::{self, Scrubber, ToolLog};
 use crate::model::{Cause, Fault, Files};
 use crate::sandbox::{Collect, End, Launch, Outcome, Place, Sandbox, Stage, tool_text};
 
@@ -69,10 +69,12 @@ fn compile_error(
         End::Signalled(name) if name == "SIGKILL" => return Err(compiler_killed()),
         _ => CompileError::parse(log, &context.files),
     };
+    // A string of the program's can become a symbol's name, which the linker then prints.
+    let own_lines = ToolLog::read(&output);
     let says = |words| {
         error.location.is_none()
-            && output.contains(words)
-            && !context.plan.mentions(&context.files, &[words])
+            && own_lines.lines().any(|line| line.text.contains(words))
+            && !crash::quotes(&context.plan, &context.files, words)
     };
     // How gcc, its linker, rustc and clang report a child that a signal ended.
     let reports =

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::languages::crash::{describe_limit, location_in};
+use crate::languages::crash::{ToolLog, describe_limit};
 use crate::model::{Cause, Evidence, Fault, Files, Finding, Limits, Location};
 use crate::sandbox::Budget;
 use crate::text;
@@ -48,21 +48,11 @@ impl CompileError {
 
     /// Reads the output of any compiler or linker.
     pub fn parse(log: String, files: &Files) -> CompileError {
-        let is_error = |line: &&str| {
-            let line = line.to_lowercase();
-            ["error", "undefined reference", "multiple definition"].iter().any(|w| line.contains(w))
-        };
-        let errors = || log.lines().filter(is_error);
-        let located = || errors().filter_map(|line| location_in(line, files));
-        let location = located().next().or_else(|| location_in(&log, files));
-        let files = located().chain(location.clone()).map(|place| place.file).collect();
-        // A quoted line of source may hold the word too, but not in a compiler's format.
-        let first = errors()
-            .find(|line| line.contains("rror:") || line.contains("error[") || line.contains("): "));
-        let first = first.or(errors().next()).or(log.lines().find(|line| !line.trim().is_empty()));
-        let first = first.unwrap_or("the compiler failed and did not say why");
-        let headline =
-            first.split_once("error: ").or(first.split_once("): ")).map_or(first, |split| split.1);
+        let lines = ToolLog::read(&log);
+        let locations = lines.error_locations(files);
+        let location = locations.first().cloned();
+        let files = locations.into_iter().map(|place| place.file).collect();
+        let headline = lines.headline().unwrap_or("the compiler failed and did not say why");
         let headline = text::excerpt(headline.trim(), 200);
         CompileError { headline, location, log, files, exceeded_limit: false }
     }

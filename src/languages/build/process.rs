@@ -209,7 +209,10 @@ impl ProcessSession<'_> {
     ) -> Result<(Run, bool), Fault> {
         self.sandbox.stage(stage);
         let (flushing, collect) = (self.program.recipe.flushing, Collect::Named(collect.to_vec()));
-        let outcome = feed.run(&mut self.sandbox, launch.clone(), flushing, budget, collect)?;
+        // The token is random, and a program may come upon it in memory that it never set.
+        let launch =
+            Launch { lacks_channel: !self.program.recipe.reports_exceptions, ..launch.clone() };
+        let outcome = feed.run(&mut self.sandbox, launch, flushing, budget, collect)?;
         let scrubber = Scrubber::new(&self.sandbox);
         let mut run = run_of(&outcome, &scrubber);
         run.failure = self.failure(&outcome, &run.stderr, &scrubber);

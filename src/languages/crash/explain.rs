@@ -1,5 +1,6 @@
 //! Turning an exception, a signal or a limit into a [`Failure`].
 
+use super::source_text;
 use super::trace::location_in;
 use crate::languages::plan::BuildPlan;
 use crate::model::{Cause, Failure, Files, Limits};
@@ -73,7 +74,9 @@ impl CrashReader<'_> {
         let bare = name.rsplit("::").next().unwrap_or(&name);
         let rule = known.find(|(known, words, _)| *known == bare && message.contains(words));
         let is_genuine = |&&(_, words, kind): &&(&str, &str, CrashKind)| match (words, kind) {
-            ("", CrashKind::OutOfMemory | CrashKind::StackOverflow) => !self.creates(bare),
+            ("", CrashKind::OutOfMemory | CrashKind::StackOverflow) => {
+                !source_text::creates(self.plan, self.files, bare)
+            }
             ("", _) => true,
             (_, CrashKind::OutOfMemory | CrashKind::TooManyThreads) => !self.quotes(words),
             _ => !self.quotes(&message),
@@ -107,20 +110,14 @@ impl CrashReader<'_> {
         Failure { exception: Some(shown), ..failure }
     }
 
-    /// Whether the program's own source holds this text, so that it may not be the runtime's.
+    /// Whether the program's own code or strings hold this text, so that it may not be the runtime's.
     pub fn quotes(&self, text: &str) -> bool {
-        self.plan.mentions(self.files, &[text])
+        source_text::quotes(self.plan, self.files, text)
     }
 
     /// What follows the last place where a runtime wrote `marker` on standard error.
     pub fn after<'s>(&self, marker: &str, stderr: &'s str) -> Option<&'s str> {
         Some(stderr.rsplit_once(marker).filter(|_| !self.quotes(marker))?.1)
-    }
-
-    /// Whether the program declares or throws this exception itself.
-    fn creates(&self, name: &str) -> bool {
-        let forms = [format!("{name}("), format!("raise {name}"), format!("class {name}")];
-        forms.iter().any(|form| self.quotes(form))
     }
 
     /// An exception as a trace prints it: `Type: message`.
@@ -150,7 +147,8 @@ impl CrashReader<'_> {
     fn signal(&self, name: &str, stderr: &str) -> Failure {
         let assertion = stderr.rfind("Assertion failed").map(|start| &stderr[start..]);
         let report = assertion.or(stderr.lines().last()).unwrap_or_default();
-        let says = |signs: &[&str]| signs.iter().any(|sign| report.contains(sign));
+        let says =
+            |signs: &[&str]| signs.iter().any(|sign| report.contains(sign) && !self.quotes(sign));
         let other = |words| (Cause::OtherCrash, words);
         let (cause, words) = match name {
             "STACK_OVERFLOW" => return stack_overflow("a stack overflow"),

@@ -8,7 +8,7 @@ use super::framework::{Framework, Packages};
 use super::{junit_xml, layout, tap};
 use crate::languages::build::{self, BuildContext, BuildResult, Executable, Overhead, Session};
 use crate::languages::command_line;
-use crate::languages::crash::{self, Scrubber};
+use crate::languages::crash::{self, Scrubber, ToolLog};
 use crate::model::{
     Cause, Failure, Fault, Files, Limits, Location, Run, Task, Test, TestResult, TestStatus,
 };
@@ -99,7 +99,7 @@ fn unreported(
         end => context.crash_reader(limits).unreported(end, &stderr),
     };
     let mut failure = failure.unwrap_or_else(|| {
-        let error = stderr.lines().find(|line| line.to_lowercase().contains("error"));
+        let error = ToolLog::read(&stderr).errors().next().map(|line| line.text);
         let error = error.map(|line| format!(" ({})", text::excerpt(line.trim(), 200)));
         let message = format!("The tests ended before this one{}.", error.unwrap_or_default());
         Failure::new(Cause::OtherCrash, message)
@@ -113,7 +113,12 @@ fn unreported(
 fn submitted_location(context: &BuildContext, output: &str) -> Option<Location> {
     let places = &context.plan.places;
     let placed: Files = places.values().map(|place| (place.clone(), Default::default())).collect();
-    let Location { file, line } = crash::location_in(output, &placed)?;
+    let log = ToolLog::read(output);
+    let Location { file, line } = if log.errors().next().is_some() {
+        log.error_locations(&placed).into_iter().next()?
+    } else {
+        crash::location_in(output, &placed)?
+    };
     let (path, _) = places.iter().find(|(_, place)| **place == file)?;
     Some(Location { file: path.clone(), line })
 }

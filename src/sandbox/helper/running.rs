@@ -60,7 +60,7 @@ impl<'a> RunningProgram<'a> {
             command.stdin(Stdio::piped());
         } else {
             command.stdin(File::open(folders.path(Place::Input).join(INPUT_FILE))?);
-            command.env(CHANNEL_VARIABLE, &token);
+            command.envs((!launch.lacks_channel).then_some((CHANNEL_VARIABLE, &token)));
         }
         let disk_before = disk_used(isolation, folders);
         isolation.limit_disk(disk_before.saturating_add(budget.disk))?;

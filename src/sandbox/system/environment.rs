@@ -10,11 +10,14 @@ const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UT
 /// Set for every graded program.
 const CONFINED_VARIABLE: &str = "WHYMARK_CONFINED";
 
-pub const FIXED_ENVIRONMENT: [(&str, &str); 5] = [
+pub const FIXED_ENVIRONMENT: [(&str, &str); 7] = [
     ("LANG", LOCALE),
     ("LC_ALL", LOCALE),
     ("TZ", "UTC"),
     ("TERM", "dumb"),
+    // The order of a set must not change from run to run, whichever command starts the interpreter.
+    ("PYTHONHASHSEED", "0"),
+    ("PERL_HASH_SEED", "0"),
     (CONFINED_VARIABLE, "1"),
 ];
 

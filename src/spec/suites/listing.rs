@@ -8,8 +8,8 @@ use crate::digest::Digest;
 use crate::graders::suites::{TestSources, failure_of};
 use crate::languages::{self, BuildOptions, Built, Program, Suite};
 use crate::model::{
-    AuthorError, Error, Evidence, Files, Finding, Limits, Location, Run, Task, Test, TestResult,
-    TestStatus, Verdict,
+    AuthorError, Error, Files, Finding, Limits, Location, Run, Task, Test, TestResult, TestStatus,
+    Verdict,
 };
 use crate::runner::{self, Options, Runner, StaffSource};
 use crate::text;
@@ -98,10 +98,9 @@ impl<'a> Lister<'a> {
             ..self.options.clone()
         };
         let unbuilt = |finding: Finding| {
-            let message =
-                finding.message.replace("The program does not compile", "they do not compile");
+            let why = finding.message;
             let error =
-                AuthorError::new(format!("the tests cannot be run on the reference: {message}"));
+                AuthorError::new(format!("the tests cannot be run on the reference: {why}"));
             let help = "mend it; if it needs other files, name them in `support`, and jars in `[dependencies]`";
             self.point(error.help(help), named, finding.location.as_ref())
         };
@@ -122,28 +121,19 @@ impl<'a> Lister<'a> {
     ) -> Result<(), AuthorError> {
         let sources = TestSources::new(named.0.files.clone());
         let plain = Test { failure_text: None, title: String::new(), ..test.clone() };
-        let Some(mark) = failure_of(&plain, result, &sources) else { return Ok(()) };
+        let Some(mark) = failure_of(&plain, result, &sources, true) else { return Ok(()) };
         let finding = mark.finding.unwrap_or_default();
         let what = if test.name.is_empty() {
             "the tests fail".to_owned()
         } else {
             format!("the test {} fails", test.name)
         };
-        let values = finding.evidence.iter().find_map(|evidence| match evidence {
-            Evidence::Diff { expected, actual, .. } if finding.message.contains("wrong value") => {
-                let [expected, actual] =
-                    [expected, actual].map(|value| text::excerpt(value.trim_end(), 100));
-                Some(format!(" It expected {expected}, and got {actual}."))
-            }
-            _ => None,
-        });
         let stderr = text::output(&run.stderr);
         let stderr = Some(stderr.trim()).filter(|text| test.name.is_empty() && !text.is_empty());
         let stderr = stderr.map(|text| format!(" Standard error: {}", text::excerpt(text, 400)));
         let error = AuthorError::new(format!(
-            "{what} on the reference{when}. {}{}{}",
-            finding.message.replace(" with your code", ""),
-            values.unwrap_or_default(),
+            "{what} on the reference{when}. {}{}",
+            finding.message,
             stderr.unwrap_or_default()
         ));
         let help = match mark.verdict {

@@ -217,6 +217,28 @@ fn a_trial_cannot_take_a_function_away() {
 }
 
 #[test]
+fn a_variable_is_reached_however_it_is_spelt_and_wherever_it_is() {
+    let cases = [
+        "call = 'twice(limit) + TOP', returns = '9'",
+        "setup = 'xs = 2', call = 'sum([twice(xs)])', returns = '4'",
+    ];
+    let files = [
+        ("lab.py", "def twice(n): return 2 * n\nsum = 0\n"),
+        ("settings.py", "limit, TOP = 4, 1\n"),
+        ("a.py", "xs = twice = sum = 0\nwhile True: pass\n"),
+    ];
+    assert_eq!(verdicts(&calls("", &cases, &[]), &files), "passed passed");
+}
+
+#[test]
+fn a_module_that_keeps_hold_of_the_streams_can_use_them_later() {
+    let place = calls("", &[r#"call = 'echo()', input = "hi\n", output = "hi\n""#], &[]);
+    let python = "import sys\nread, write = sys.stdin.readline, sys.stdout.write\nwrite(read() + 'trial')\n\
+                  def echo(): write(read())\n";
+    assert_eq!(verdicts(&place, &[("lab.py", python)]), "passed");
+}
+
+#[test]
 fn a_missing_function_does_not_pass_for_one_that_raises() {
     let python = ["absent()", "f(1)", "Box().absent()", "f()"]
         .map(|call| format!("call = '{call}', raises = 'Exception'"));

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{check, folder, score, write};
+use crate::support::{NEEDS_OWN_JVM, check, folder, score, write};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -137,11 +137,10 @@ fn a_students_class_may_be_named_like_the_driver() {
 #[test]
 fn assertions_are_on_for_the_driver_and_off_for_the_student() {
     let main = java_main("assert Num.twice(1) == 2; System.out.println(42);");
-    // The mention of FileDescriptor gives each case a JVM of its own.
-    for remark in ["", "// FileDescriptor"] {
-        let wrong = JAVA_RIGHT.replace("2 * n", "0") + remark;
+    for more in ["", NEEDS_OWN_JVM] {
+        let wrong = JAVA_RIGHT.replace("2 * n", "0") + more;
         assert_scores(0.0, &[("Main.java", &main)], &[("Num.java", &wrong)]);
-        let right = JAVA_RIGHT.replace("return", "assert false; return") + remark;
+        let right = JAVA_RIGHT.replace("return", "assert false; return") + more;
         assert_scores(100.0, &[("Main.java", &main)], &[("Num.java", &right)]);
     }
 }

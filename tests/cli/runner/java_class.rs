@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{assert_verdicts, line_of, report_of};
 use crate::support::{
-    check, check_command, folder, named, project, read, run, score, whymark, write,
+    NEEDS_OWN_JVM, check, check_command, folder, named, project, read, run, score, whymark, write,
 };
 
 const SOLVE: &str = "public boolean solve() {";
@@ -40,7 +40,7 @@ fn only_in(case: &str, code: &str) -> String {
     format!("\nif (toString().equals(\"{layout}\")) {{ {code} }} // {case}\n")
 }
 
-fn assert_failures_are_isolated(remark: &str, only: &str) {
+fn assert_failures_are_isolated(more: &str, only: &str) {
     let failures = [
         ("wide", "crashed", "System.exit(0);", "System.exit(0)"),
         (
@@ -64,7 +64,7 @@ fn assert_failures_are_isolated(remark: &str, only: &str) {
         ),
     ];
     let code: String = failures.iter().map(|failure| only_in(failure.0, failure.2)).collect();
-    let source = changed(&reference(), SOLVE, &format!("{SOLVE} // {remark}{code}"));
+    let source = changed(&reference(), SOLVE, &format!("{SOLVE}{code}")) + more;
     let submission = submission(&[("CaveExplorer.java", source.as_bytes())]);
     let report = report_of(check_command("cave", submission.path()).args(["--only", only]));
     for (name, verdict, _, words) in failures {
@@ -73,7 +73,7 @@ fn assert_failures_are_isolated(remark: &str, only: &str) {
         let finding = findings.iter().find(|finding| finding.to_string().contains(words));
         let finding = finding.unwrap_or_else(|| panic!("{name}: {findings:#?}"));
         // A shared JVM also knows where the printing was.
-        let is_known = verdict != "output" || remark.is_empty();
+        let is_known = verdict != "output" || more.is_empty();
         // Windows has no signal that asks a program where it is.
         if is_known && (cfg!(unix) || verdict != "timeout") {
             assert_eq!(
@@ -104,7 +104,7 @@ fn an_exit_an_overflow_or_a_passed_limit_costs_one_case() {
 
 #[test]
 fn the_same_holds_for_code_that_gets_a_jvm_for_each_case() {
-    assert_failures_are_isolated("FileDescriptor", "{wide,tall,long,spiral,staircase,example}");
+    assert_failures_are_isolated(NEEDS_OWN_JVM, "{wide,tall,long,spiral,staircase,example}");
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod java_sharing;
 mod languages;
 #[cfg(target_os = "linux")]
 mod limits;
+mod repeatable;
 #[cfg(target_os = "linux")]
 mod user;
 

@@ -8,6 +8,7 @@ mod copies;
 mod dependencies;
 mod forging;
 mod junit;
+mod loading;
 mod namesakes;
 mod new;
 mod python;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::with_spec;
-use crate::support::{check, check_command, folder, run, score};
+use crate::support::{NEEDS_OWN_JVM, check, check_command, folder, run, score};
 
 fn java(body: &str) -> String {
     format!("class A {{ public static void main(String[] a) throws Exception {{ {body} }} }}")
@@ -49,7 +49,7 @@ fn output_has_the_same_bytes_everywhere() {
         ("a.py", "print(input())"),
         ("a.js", "console.log(require('fs').readFileSync('/dev/stdin', 'utf8').trim())"),
         ("A.java", &echo),
-        ("A.java", &format!("{echo} // FileDescriptor gets it a JVM of its own.")),
+        ("A.java", &format!("{echo}{NEEDS_OWN_JVM}")),
     ] {
         let report = check(spec.path(), folder(&[file]).path());
         assert_eq!(score(&report), 100.0, "{report:#}");

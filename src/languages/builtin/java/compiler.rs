@@ -1,5 +1,7 @@
 //! Compiling with `CompileServer.java`.
 
+use std::ops::Range;
+
 use super::class_file::Class;
 use super::classes::Classes;
 use super::jvm::{Jvm, JvmConfig};
@@ -39,43 +41,75 @@ impl Library {
     }
 }
 
-/// One error, as `javac` words it.
+/// One error of `javac`.
 pub struct Diagnostic {
     pub file: String,
+    /// Its key in the compiler's table of messages, such as `compiler.err.cant.resolve`.
+    pub code: String,
     line: u32,
     column: usize,
-    /// In UTF-16 units from the start of the file.
+    /// In UTF-16 units from the start of the file, as is `span`.
     position: usize,
+    span: Range<usize>,
     message: String,
 }
 
 impl Diagnostic {
-    /// What could not be found, such as `method size()`.
-    pub fn symbol(&self) -> Option<&str> {
-        self.message
-            .lines()
-            .skip(1)
-            .find_map(|line| Some(line.trim().strip_prefix("symbol:")?.trim()))
+    /// The name that could not be found in `source`, which is the text of its file.
+    pub fn unresolved_name<'s>(&self, source: &'s str) -> Option<&'s str> {
+        let words = source[self.span_in(source)].rsplit(|c: char| !is_name_part(c));
+        words.filter(|_| self.is_unresolved()).find(|word| !word.is_empty())
     }
 
-    pub fn first_line(&self) -> &str {
+    fn is_unresolved(&self) -> bool {
+        self.code.starts_with("compiler.err.cant.resolve")
+    }
+
+    /// Whether the name that could not be found is called with arguments.
+    pub fn is_about_a_call(&self) -> bool {
+        self.code.split('.').any(|part| part == "args")
+    }
+
+    /// The name that the message ends with, which for some codes is a type that nothing else gives.
+    pub fn last_argument(&self) -> &str {
+        self.first_line().rsplit(|c: char| !is_name_part(c)).next().unwrap_or_default()
+    }
+
+    fn first_line(&self) -> &str {
         self.message.lines().next().unwrap_or_default()
     }
 
     pub fn headline(&self) -> String {
-        let symbol = self.symbol().map(|symbol| format!(" ({symbol})")).unwrap_or_default();
+        // Such as `symbol: method size()`.
+        let second = self.message.lines().nth(1).filter(|_| self.is_unresolved());
+        let symbol = second.and_then(|line| line.split_once(':'));
+        let symbol = symbol.map(|(_, symbol)| format!(" ({})", symbol.trim())).unwrap_or_default();
         text::excerpt(&format!("{}{symbol}", self.first_line()), 200)
     }
 
     /// The byte of the file's text that it points at.
-    pub fn offset_in(&self, code: &str) -> usize {
-        let mut units = 0;
-        let is_past = |(_, c): &(usize, char)| {
-            units += c.len_utf16();
-            units > self.position
-        };
-        code.char_indices().find(is_past).map_or(code.len(), |(at, _)| at)
+    pub fn offset_in(&self, source: &str) -> usize {
+        byte_offset(source, self.position)
     }
+
+    /// The bytes of the expression or declaration that it is about.
+    pub fn span_in(&self, source: &str) -> Range<usize> {
+        let start = byte_offset(source, self.span.start);
+        start..byte_offset(source, self.span.end).max(start)
+    }
+}
+
+fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+fn byte_offset(source: &str, utf16_offset: usize) -> usize {
+    let mut units = 0;
+    let is_past = |(_, c): &(usize, char)| {
+        units += c.len_utf16();
+        units > utf16_offset
+    };
+    source.char_indices().find(is_past).map_or(source.len(), |(at, _)| at)
 }
 
 /// The classes, or else the errors in the sources.
@@ -89,7 +123,7 @@ pub fn compile(
     instructors: &Files,
 ) -> BuildResult<Classes> {
     let mut jars = files.clone();
-    jars.retain(|path, _| path.ends_with(".jar") && !path.contains("wrapper"));
+    jars.retain(|path, jar| path.ends_with(".jar") && is_library(jar));
     jars.extend(instructors.clone());
     let sources = || plan.sources.iter().filter_map(|path| files.get_key_value(path));
     let mut attempt = |jars: &Files| -> BuildResult<Classes> {
@@ -104,6 +138,13 @@ pub fn compile(
         Err(failure) if !jars.is_empty() && !failure.exceeded_limit => attempt(&jars),
         compiled => Ok(compiled),
     }
+}
+
+/// Whether it is an archive, and not the one that starts Gradle or Maven.
+fn is_library(jar: &[u8]) -> bool {
+    // A jar lists its entries' names uncompressed.
+    let has = |package: &[u8]| jar.windows(package.len()).any(|name| name == package);
+    jar.starts_with(b"PK") && !has(b"org/gradle/wrapper/") && !has(b"org/apache/maven/wrapper/")
 }
 
 /// A submission's own `jars` are opened for this build alone.
@@ -135,6 +176,8 @@ pub fn request<'s>(
         column: record.text(3).parse().unwrap_or(1),
         message: record.text(4).into(),
         position: record.text(5).parse().unwrap_or(0),
+        span: record.text(6).parse().unwrap_or(0)..record.text(7).parse().unwrap_or(0),
+        code: record.text(8).into(),
     };
     match (&outcome.end, of_kind("finished").next()) {
         (End::Limit(cause), _) => Ok(Err(CompileError::limit(*cause)?)),

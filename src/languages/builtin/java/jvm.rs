@@ -18,6 +18,9 @@ pub const COMMON_OPTIONS: &str = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDi
     -Xlog:disable -XX:-PrintWarnings -XX:-BytecodeVerificationRemote \
     -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Djava.awt.headless=true";
 
+/// Identity hash codes are counted up, where they would be random. See `FixedHashes.java`.
+const FIXED_HASH_OPTIONS: [&str; 2] = ["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=3"];
+
 /// A program must read and print the same bytes on every system.
 const WINDOWS_OPTIONS: [&str; 4] = [
     "-Dline.separator=\n",
@@ -167,6 +170,11 @@ fn launch(
     let mut launch = context.launch(&words, sandbox, &[]);
     let path = |place, name| sandbox.path(place, name);
     launch.command.extend(option);
+    launch.command.extend(FIXED_HASH_OPTIONS.map(String::from));
+    let warns_of_unsafe = |tool: &Tool| tool.version.parse().is_ok_and(|v: u32| v >= 24);
+    if context.toolchain.tools.values().any(warns_of_unsafe) {
+        launch.command.push("--sun-misc-unsafe-memory-access=allow".into());
+    }
     launch.command.extend(WINDOWS_OPTIONS.iter().filter(|_| cfg!(windows)).map(|&it| it.into()));
     let has_old_data = |tool: &Tool| tool.version.parse().is_ok_and(|v: u32| (9..=20).contains(&v));
     if config.allows_old_locale_data && context.toolchain.tools.values().all(has_old_data) {

@@ -103,12 +103,18 @@ const HASHED_TYPES: [&str; 7] = [
     "Ljava/util/concurrent/ConcurrentMap<L",
 ];
 
+const OBJECT_HASH_CODE: Member = Member { class: "java/lang/Object", name: "hashCode" };
+
 /// `instructors` are the paths of the sources that are not the student's.
 pub fn can_share_a_jvm(classes: &[Class], instructors: &[String]) -> bool {
     let files: Option<Vec<ClassFile>> =
         classes.iter().map(|class| ClassFile::read(&class.bytes)).collect();
     let Some(files) = files else { return false };
     let program = Program(files.iter().map(|file| (file.name, file)).collect());
+    // Only a generic class calls `Object.hashCode` on keys that have a method of their own.
+    let is_generic = |text: &&str| text.starts_with('<') && text.contains(":L");
+    let has_generics = files.iter().any(|file| file.texts.iter().any(is_generic));
+    let is_safe = |member| is_safe(member) && (has_generics || member != OBJECT_HASH_CODE);
     classes.iter().zip(&files).all(|(class, file)| {
         let is_instructors = instructors.contains(&class.source);
         let mut used = file.references.iter().filter_map(|member| program.in_library(*member));
@@ -128,6 +134,7 @@ fn is_safe(Member { class, name }: Member) -> bool {
         "java/lang/Class" => {
             !["getClassLoader", "getModule", "getProtectionDomain", "newInstance"].contains(&name)
         }
+        "java/lang/Enum" => name != "hashCode",
         "java/lang/IO" | "java/io/IO" => name != "readln",
         "java/lang/System" => SAFE_IN_SYSTEM.contains(&name),
         "java/lang/Thread" | "java/util/concurrent/ForkJoinWorkerThread" => {

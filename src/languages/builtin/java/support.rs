@@ -13,11 +13,12 @@ use crate::languages::records;
 use crate::model::{Fault, Files};
 use crate::sandbox::{Access, Collect, End, Place, Stage, tool_path};
 
-const SOURCES: [(&str, &str); 12] = [
+const SOURCES: [(&str, &str); 13] = [
     ("Case.java", include_str!("whymark/Case.java")),
     ("Channel.java", include_str!("whymark/Channel.java")),
     ("CompileServer.java", include_str!("whymark/CompileServer.java")),
     ("Driver.java", include_str!("whymark/Driver.java")),
+    ("FixedHashes.java", include_str!("whymark/FixedHashes.java")),
     ("JdkFileManager.java", include_str!("whymark/JdkFileManager.java")),
     ("Literal.java", include_str!("whymark/Literal.java")),
     ("Loader.java", include_str!("whymark/Loader.java")),

@@ -1,91 +1,56 @@
-"""Makes one call on a student's code, and writes what came of it as `languages/call_script.rs` says."""
+"""Makes one call on a student's code, and writes what came of it as `languages/call_script.rs` says.
 
-import _ast
+It runs as one file with `whymark_loader.py`, which saves an import for every call.
+"""
+
 import builtins
-import io
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import CodeType, FrameType, ModuleType
-    from typing import Any, NoReturn
+    from types import ModuleType
+    from typing import Any
+
+    from whymark_loader import BUILT_IN, Loader
 
 MAX_DEPTH = 100
 MAX_CHARACTERS = 500_000
-# Without these the student's functions cannot work, so an error in one is not passed over.
-DEFINITIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef, _ast.Import, _ast.ImportFrom)
+# Spelt in two parts, since a program that names this attribute is run in a copy of its folder.
+FILE_ATTRIBUTE = "__file" + "__"
 
 
 class Unsupported(Exception):
     """A value that has no literal."""
 
 
-class Prompted(BaseException):
-    """The top level of a file asked for input."""
+class Scope(dict):  # type: ignore[type-arg]
+    """The names that a call sees. `variables` has the file of each that no definition gives."""
 
+    def __init__(self, variables: "dict[str, str]") -> None:
+        self.variables, self.top = variables, sys.modules["_submission"].__path__[0]
+        self.modules: dict[str, ModuleType] = {}
+        self.loader = Loader(lambda path: path.startswith(self.top), lambda: False)
+        self.loader.install()
 
-class NoInput(io.TextIOBase):
-    def read(self, size: "int | None" = -1) -> "NoReturn":
-        # A loop that catches every exception would ask for ever, so its handler is left too.
-        def leave(frame: "FrameType", event: str, argument: object) -> "Any":
-            if event == "line":
-                raise Prompted
-            return leave
+    def __missing__(self, name: str) -> object:
+        if name not in self.variables or hasattr(builtins, name):
+            raise KeyError(name)
+        return vars(self.load(self.variables[name]))[name]
 
-        sys._getframe(1).f_trace = leave
-        sys.settrace(lambda frame, event, argument: None)
-        raise Prompted
-
-    readline = read
-
-
-def called_names(tree: "Any") -> "set[str]":
-    import ast  # Slow to load, and seldom needed.
-
-    calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
-    return {function.id for function in calls if isinstance(function, ast.Name)}
-
-
-def undo_shadowing(names: "dict[str, object]", defined: "dict[str, object]", tree: "Any") -> None:
-    """A trial such as `area = area(2)` or `sum = 0` must not take a function away."""
-    names.update((name, function) for name, function in defined.items() if not callable(names.get(name)))
-    values = {name for name, value in names.items() if name[0] != "_" and not callable(value)}
-    if values & vars(builtins).keys():
-        for name in values & vars(builtins).keys() & called_names(tree):
-            del names[name]
-
-
-def load(path: str) -> "ModuleType":
-    """Runs a file a statement at a time, so that a trial at its top level costs nothing."""
-    path = sys.modules["_submission"].__path__[0] + "/" + path
-    folder, name = path.rsplit(".", 1)[0].rsplit("/", 1)
-    if sys.platform == "win32":
-        path = path.replace("/", "\\")
-    sys.path.insert(0, folder)
-    module = type(sys)(name)
-    # Spelt in two parts, since a program that names this attribute is run in a copy of its folder.
-    vars(module)["__file" + "__"] = path
-    sys.modules.setdefault(name, module)
-    with open(path, "rb") as file:
-        tree: Any = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST)
-    streams, flags = (sys.stdin, sys.stdout), 0
-    sys.stdin, sys.stdout = NoInput(), io.TextIOWrapper(io.BytesIO(), "utf-8")
-    defined: dict[str, object] = {}
-    for statement in tree.body:
-        code: CodeType = compile(_ast.Module([statement], []), path, "exec", flags)
-        if isinstance(statement, _ast.ImportFrom) and statement.module == "__future__":
-            flags |= code.co_flags & ~0xFFFF
-        try:
-            exec(code, vars(module))  # noqa: S102
-        except BaseException:
-            sys.settrace(None)
-            if isinstance(statement, DEFINITIONS):
-                raise
-        if isinstance(statement, (_ast.FunctionDef, _ast.ClassDef)):
-            defined[statement.name] = vars(module)[statement.name]
-    undo_shadowing(vars(module), defined, tree)
-    sys.stdin, sys.stdout = streams
-    return module
+    def load(self, submitted: str) -> "ModuleType":
+        *folders, name = submitted.rsplit(".", 1)[0].split("/")
+        path = f"{self.top}/{submitted}"
+        if sys.platform == "win32":
+            path = path.replace("/", "\\")
+        if getattr(sys.modules.get(name), FILE_ATTRIBUTE, None) == path:
+            return sys.modules[name]
+        if path not in self.modules:
+            sys.path.insert(0, "/".join([self.top, *folders]))
+            module = self.modules[path] = type(sys)(name)
+            vars(module).update({FILE_ATTRIBUTE: path}, __package__=".".join(["_submission", *folders]))
+            sys.modules.setdefault(name, module)
+            self.loader.load(module, path)
+        return self.modules[path]
 
 
 def literal(value: "Any", outer: "list[int]", budget: "list[int]") -> str:
@@ -136,18 +101,21 @@ def describe_error(error: "Any") -> str:
     return "raised\n" + " ".join(kind.__name__ for kind in kinds)
 
 
-def main(owners: "dict[str, str]", subject: str) -> None:
+def main(owners: "dict[str, str]", variables: "dict[str, str]", subject: str) -> None:
     setup, call = sys.argv[1:3]
     del sys.argv[1:]
     # Opened first, since the student's code may change the current folder.
     with open("whymark-result", "w", encoding="utf-8", errors="backslashreplace", newline="\n") as result:
         words = "".join(c if c.isalnum() or c == "_" else " " for c in f"{setup} {call}").split()
-        names: dict[str, object] = {}
+        names = Scope(variables)
         for path in dict.fromkeys([owners[word] for word in words if word in owners] or [subject]):
-            module = load(path)
+            module = names.load(path)
             names.setdefault(module.__name__, module)
-            own = vars(module).items()
-            names.update((name, value) for name, value in own if owners.get(name, path) == path)
+            for name, value in vars(module).items():
+                # A variable such as `sum` gives way where the call wants the built-in function.
+                is_shadowing = name in BUILT_IN and not callable(value) and f"{name}(" in setup + call
+                if owners.get(name, path) == path and not is_shadowing:
+                    names[name] = value
         exec(setup, names)  # noqa: S102
         try:
             value = eval(f"({call}\n)", names)

@@ -1,11 +1,11 @@
 //! The harness that calls a Python submission's functions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use tree_sitter::Node;
 
-use crate::languages::paths::{stem, without_extension};
+use crate::languages::paths::{folder, is_vendored, stem, without_extension};
 use crate::languages::prelude::*;
 use crate::text;
 
@@ -18,17 +18,12 @@ pub const SUPPORT: CallSupport = CallSupport {
 /// The file's own name too, for a call such as `shapes.area(2)`.
 fn symbols(path: &str, text: &str) -> Vec<Symbol> {
     let parsed = ParsedFile::new(path, text);
-    let is_global = |node: &Node| {
-        let mut outer = std::iter::successors(node.parent(), Node::parent);
-        outer.all(|outer| !["function_definition", "class_definition"].contains(&outer.kind()))
-    };
     let name = |node: Node| {
         match node.kind() {
             "function_definition" | "class_definition" => node.child_by_field_name("name"),
-            // A variable such as `s` is more often the student's own trial than what a call means.
-            "assignment" => node.child_by_field_name("left").filter(|left| {
+            // Other variables say nothing of which file is meant: see `variable_owners`.
+            "assignment" => node.child_by_field_name("left").filter(|_| {
                 node.child_by_field_name("right").is_some_and(|right| right.kind() == "lambda")
-                    || !text[left.byte_range()].contains(char::is_lowercase)
             }),
             _ => None,
         }
@@ -44,7 +39,43 @@ fn symbols(path: &str, text: &str) -> Vec<Symbol> {
     names.map(|name| Symbol { name: name.to_owned(), owner: path.to_owned() }).collect()
 }
 
-fn harness(_: &[Call<'_>], symbols: &[Symbol], subject: &str, files: &Files) -> HarnessSource {
+fn is_global(node: &Node) -> bool {
+    let mut outer = std::iter::successors(node.parent(), Node::parent);
+    outer.all(|outer| !["function_definition", "class_definition"].contains(&outer.kind()))
+}
+
+/// For each word of the calls, the nearest file that assigns it at its top level. Such a file is
+/// loaded only if the call turns out to need the name, since most are the call's own variables.
+fn variable_owners<'f>(
+    calls: &[Call<'_>],
+    subject: &str,
+    files: &'f Files,
+) -> BTreeMap<String, &'f str> {
+    let sources = files.keys().filter(|path| path.ends_with(".py") && !is_vendored(path));
+    let rank = |path: &&String| (*path != subject, folder(path) != folder(subject), path.len());
+    let sources = sources.sorted_by_key(rank).collect_vec();
+    let mut owners = BTreeMap::new();
+    if sources.iter().all(|path| *path == subject) {
+        return owners;
+    }
+    let texts = calls.iter().flat_map(|call| [call.setup, call.expression]);
+    let words: BTreeSet<&str> =
+        texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+    for path in sources {
+        let parsed = ParsedFile::new(path, text::decode(&files[path]));
+        let assignments = parsed.nodes().filter(|node| node.kind() == "assignment");
+        let targets = assignments.filter(is_global).filter_map(|n| n.child_by_field_name("left"));
+        let names = targets.flat_map(|target| parsed.text()[target.byte_range()].split(','));
+        for name in names.map(|name| name.trim_matches([' ', '(', ')', '[', ']', '*'])) {
+            if words.contains(name) {
+                owners.entry(name.to_owned()).or_insert(path.as_str());
+            }
+        }
+    }
+    owners
+}
+
+fn harness(calls: &[Call<'_>], symbols: &[Symbol], subject: &str, files: &Files) -> HarnessSource {
     let owners: BTreeMap<&str, &str> = symbols.iter().map(|s| (&*s.name, &*s.owner)).collect();
     // Imports that never run, so that the build checks these files.
     let is_name = |part: &str| {
@@ -62,10 +93,12 @@ fn harness(_: &[Call<'_>], symbols: &[Symbol], subject: &str, files: &Files) -> 
     let imports = imports.map(|module| format!("    import {}\n", module.replace('/', ".")));
     let imports = imports.filter(|line| ParsedFile::new("a.py", line.trim()).is_well_formed());
     let text = format!(
-        "{}\nif False:\n    pass\n{}main({}, {})\n",
+        "{}\n{}\nif False:\n    pass\n{}main({}, {}, {})\n",
+        include_str!("whymark_loader.py"),
         include_str!("calls.py"),
         imports.format(""),
         serde_json::json!(owners),
+        serde_json::json!(variable_owners(calls, subject, files)),
         serde_json::json!(subject),
     );
     HarnessSource { extension: "py", text, ..HarnessSource::default() }

@@ -130,8 +130,6 @@ impl Language for Python {
         let check = command("{tool} -S -s -B .whymark/check.py {sources}");
         let run = "{tool} -S -s -B {program}.whymark/start.py {program} {entry}";
         let environment = [
-            // The order of a set must not change from run to run.
-            ("PYTHONHASHSEED", "0"),
             ("PYTHONUTF8", "1"),
             // Otherwise NumPy starts a thread for each core, and may pass the limit on threads.
             ("OMP_NUM_THREADS", "1"),

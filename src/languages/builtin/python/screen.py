@@ -115,7 +115,7 @@ def main(
     arguments, first_marks = [top + entry, *sys.argv[1:]], {top + path: mark for path, mark in marks}
     by_number = {number: (path, changes) for number, path, changes in edits}
     entry_code, seconds = compile(saved[entry], top + entry, "exec"), 0.0
-    known_modules, last_path = set(sys.modules), entry
+    known_modules, finders, last_path = set(sys.modules), list(sys.meta_path), entry
 
     # Version 0 goes first in any case: it loads the libraries, and shows how long a run takes.
     for count, number in enumerate([0, *map(int, numbers.split())]):
@@ -139,6 +139,8 @@ def main(
         _signal.setitimer(_signal.ITIMER_PROF, 0)
         seconds = seconds or MIN_SECONDS + 10 * (time.process_time() - started)
         os.chdir(home)
+        # The harness for calls installs a finder of modules in each run.
+        sys.meta_path[:] = [one for one in sys.meta_path if one in finders or type(one).__module__ != "__main__"]
         for name in sys.modules.keys() - known_modules:
             if str(getattr(sys.modules[name], "__file" + "__", "")).startswith(top):
                 del sys.modules[name]

@@ -9,7 +9,7 @@ use std::{fs, io};
 use rustix::process::{self, DumpableBehavior, Resource, Signal};
 
 use super::privileges::SpareUid;
-use super::{file_rules, namespaces, privileges, procfs, seccomp};
+use super::{addresses, file_rules, namespaces, privileges, procfs, seccomp};
 use crate::sandbox::protocol::Config;
 use crate::sandbox::system::environment::create_shared_folders;
 use crate::sandbox::system::error::context;
@@ -56,6 +56,7 @@ impl Isolation {
         let id = spare_uid.as_ref().map(|uid| uid.id);
         // Most runs need none, so only one that does reports that there is none.
         let terminal = config.access.terminal.then(Terminal::open).and_then(Result::ok);
+        addresses::turn_off_randomisation();
         if has(Layer::Namespaces) {
             namespaces::enter(config, id).map_err(context("enter namespaces"))?;
         } else {

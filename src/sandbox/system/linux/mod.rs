@@ -1,5 +1,6 @@
 //! Confinement on Linux.
 
+mod addresses;
 mod exits;
 mod file_rules;
 mod host;

@@ -218,3 +218,42 @@ fn python_is_found_behind_a_shim_with_its_installed_packages() {
         "the student's folder was touched"
     );
 }
+
+#[test]
+fn only_a_declaration_names_a_python_files_encoding() {
+    let remark = b"# Intro to coding, caf\xE9 lab\nprint('ok' if '\xE9' == '\\xe9' else 0)\n";
+    assert_passes("", &[("a.py", &remark[..])]);
+    let declared = b"# -*- coding: cp1251 -*-\nprint('ok' if '\xE9' == '\\u0439' else 0)\n";
+    assert_passes("", &[("a.py", &declared[..])]);
+}
+
+#[test]
+fn a_javascript_module_is_known_however_its_imports_are_laid_out() {
+    assert_passes("", &[("a.js", "  import{EOL}from'os';console.log(EOL&&'ok')")]);
+    assert_passes("", &[("a.js", "import ('os'); require('fs').writeSync(1, 'ok')")]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_jar_is_used_whatever_its_name() {
+    let work = folder(&[
+        ("Words.java", "public class Words { public static String ok = \"ok\"; }"),
+        ("gradle/wrapper/gradle-wrapper.jar", "a pointer to a file that was not fetched"),
+        (
+            "A.java",
+            "class A { public static void main(String[] a) { System.out.println(Words.ok); } }",
+        ),
+    ]);
+    shell(work.path(), "javac Words.java; jar cf text-wrapper.jar Words.class; rm Words.*");
+    let report = check(spec("", ["one"]).path(), work.path());
+    assert_eq!(score(&report), 100.0, "{report:#}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_programs_own_last_words_do_not_name_its_crash() {
+    let code = "#include <stdio.h>\n#include <stdlib.h>\n\
+                int main(void) { fputs(\"corrupted input\", stderr); abort(); }";
+    let report = graded("", &[("a.c", code)]);
+    assert!(report["cases"].to_string().contains("The program aborted"), "{report:#}");
+}

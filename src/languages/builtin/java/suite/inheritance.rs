@@ -1,15 +1,15 @@
 //! Making a student's class compile when it lacks a method of its interface or base class.
 
+use itertools::Itertools;
+
 use super::super::compiler::Diagnostic;
 use super::repair::stub;
-use crate::languages::paths::stem;
 use crate::model::Files;
 use crate::syntax::{DeclarationKind, ParsedFile, declarations};
 use crate::text;
 
-const UNIMPLEMENTED: &str = " is not abstract and does not override abstract method ";
-const OVERRIDES_NOTHING: &str = "method does not override or implement a method from a supertype";
-const OVERRIDE: &str = "@Override";
+const UNIMPLEMENTED: &str = "compiler.err.does.not.override.abstract";
+const OVERRIDES_NOTHING: &str = "compiler.err.method.does.not.override.superclass";
 /// An interface cannot give these a body.
 const OBJECTS_METHODS: [&str; 3] = ["toString", "equals", "hashCode"];
 
@@ -17,20 +17,19 @@ const OBJECTS_METHODS: [&str; 3] = ["toString", "equals", "hashCode"];
 pub fn repair(errors: &[Diagnostic], sources: &mut Files) -> bool {
     let mut has_changed = false;
     // A misnamed method has both errors. Blanking keeps the other errors' positions.
-    for error in errors.iter().filter(|error| error.first_line() == OVERRIDES_NOTHING) {
+    for error in errors.iter().filter(|error| error.code == OVERRIDES_NOTHING) {
         has_changed |= edit(sources, &error.file, |code| {
-            let (before, rest) = code.split_at(error.offset_in(code));
-            Some(format!("{before}{}{}", " ".repeat(OVERRIDE.len()), rest.strip_prefix(OVERRIDE)?))
+            let span = error.span_in(code);
+            let annotation = Some(&code[span.clone()]).filter(|text| text.starts_with('@'))?;
+            let blank = annotation.replace(|c: char| c != '\n', " ");
+            Some([&code[..span.start], &blank, &code[span.end..]].concat())
         });
     }
-    for error in errors {
-        let base = error
-            .first_line()
-            .split_once(UNIMPLEMENTED)
-            .and_then(|(_, rest)| rest.rsplit_once(" in "));
-        let Some(base) = base.and_then(|(_, base)| base.rsplit('.').next()) else { continue };
-        let Some(path) = sources.keys().find(|path| stem(path) == base).cloned() else { continue };
-        has_changed |= edit(sources, &path, |code| with_bodies(&path, code, base));
+    let unimplemented = errors.iter().filter(|error| error.code == UNIMPLEMENTED);
+    for base in unimplemented.map(Diagnostic::last_argument).unique() {
+        for path in sources.keys().cloned().collect_vec() {
+            has_changed |= edit(sources, &path, |code| with_bodies(&path, code, base));
+        }
     }
     has_changed
 }
@@ -41,9 +40,11 @@ fn edit(sources: &mut Files, path: &str, change: impl FnOnce(&str) -> Option<Str
 }
 
 fn with_bodies(path: &str, code: &str, base: &str) -> Option<String> {
-    let declared = declarations(&ParsedFile::new(path, code));
-    let is_interface =
-        declared.iter().any(|one| one.name == base && one.signature.contains("interface "));
+    let parsed = code.contains(base).then(|| ParsedFile::new(path, code))?;
+    let declared = declarations(&parsed);
+    let interfaces = parsed.nodes().filter(|node| node.kind() == "interface_declaration");
+    let mut names = interfaces.filter_map(|node| node.child_by_field_name("name"));
+    let is_interface = names.any(|name| &code[name.byte_range()] == base);
     let mut edited = code.to_owned();
     let methods = declared.iter().rev().filter(|one| {
         one.kind == DeclarationKind::Function

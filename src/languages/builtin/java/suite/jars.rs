@@ -3,12 +3,15 @@
 use std::path::Path;
 use std::{env, fs};
 
+use itertools::Itertools;
+
 use super::super::compiler::Library;
 use crate::disk;
 use crate::languages::dependencies::Dependencies;
-use crate::languages::suite::Packages;
+use crate::languages::suite::{Packages, parse};
 use crate::languages::toolchain::for_system;
 use crate::model::{Fault, Files};
+use crate::syntax::ParsedFile;
 
 /// Where Debian and Ubuntu keep their jars.
 const SYSTEM_FOLDER: &str = "/usr/share/java";
@@ -21,7 +24,8 @@ pub struct Version {
     pub source: &'static str,
     /// Its name in Debian.
     package: &'static str,
-    is_used_by: fn(&str) -> bool,
+    /// Whether three parts of a dotted name in the code are from its packages.
+    is_named_by: fn([&str; 3]) -> bool,
     /// A class that is needed, and the system's jars that supply it if the spec's do not. Those that
     /// a manifest names are listed too, since Java 8's compiler misreads an absolute path there.
     parts: &'static [(&'static str, &'static [&'static str])],
@@ -32,9 +36,9 @@ static VERSIONS: [Version; 2] = [
         adapter: "JUnit4Adapter",
         source: include_str!("JUnit4Adapter.java"),
         package: "junit4",
-        is_used_by: |text| {
-            let is_old = |rest: &str| !rest.starts_with("jupiter") && !rest.starts_with("platform");
-            text.contains("junit.framework.") || text.split("org.junit.").skip(1).any(is_old)
+        is_named_by: |name| match name {
+            ["org", "junit", next] => !["jupiter", "platform"].contains(&next),
+            [first, second, _] => [first, second] == ["junit", "framework"],
         },
         parts: &[
             ("org/junit/runner/JUnitCore.class", &["junit4.jar"]),
@@ -45,7 +49,7 @@ static VERSIONS: [Version; 2] = [
         adapter: "JUnit5Adapter",
         source: include_str!("JUnit5Adapter.java"),
         package: "junit5",
-        is_used_by: |text| text.contains("org.junit.jupiter."),
+        is_named_by: |name| name == ["org", "junit", "jupiter"],
         parts: &[
             (
                 "org/junit/jupiter/api/Test.class",
@@ -67,15 +71,23 @@ static VERSIONS: [Version; 2] = [
 ];
 
 pub fn is_test(path: &str, text: &str) -> bool {
-    path.ends_with(".java") && VERSIONS.iter().any(|version| (version.is_used_by)(text))
+    path.ends_with(".java") && !versions_in(&[ParsedFile::new(path, text)]).is_empty()
 }
 
 pub fn versions(files: &Files) -> Vec<&'static Version> {
-    let sources = || files.iter().filter(|(path, _)| path.ends_with(".java"));
-    let is_used = |version: &&Version| {
-        sources().any(|(_, saved)| (version.is_used_by)(&String::from_utf8_lossy(saved)))
-    };
-    VERSIONS.iter().filter(is_used).collect()
+    let sources = files.iter().filter(|(path, _)| path.ends_with(".java"));
+    versions_in(&Vec::from_iter(sources.map(|(path, saved)| parse(path, saved))))
+}
+
+/// Those that the code imports, or names in full as in `@org.junit.Test`.
+fn versions_in(sources: &[ParsedFile]) -> Vec<&'static Version> {
+    let words = sources.iter().flat_map(ParsedFile::words).map(|(_, word)| word);
+    let dotted = words.tuple_windows().filter(|&(_, a, _, b, _)| [a, b] == [".", "."]);
+    let names = dotted.map(|(first, _, second, _, third)| [first, second, third]).collect_vec();
+    VERSIONS
+        .iter()
+        .filter(|version| names.iter().any(|name| (version.is_named_by)(*name)))
+        .collect()
 }
 
 impl Version {

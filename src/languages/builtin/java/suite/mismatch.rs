@@ -16,8 +16,7 @@ pub fn explain(
     error: &Diagnostic,
     removed: &Removed,
 ) -> String {
-    let symbol = error.symbol().map(|symbol| symbol.split_once(' ').unwrap_or(("", symbol)));
-    let name = symbol.and_then(|(_, rest)| rest.split(['(', '<']).next()).unwrap_or_default();
+    let name = error.unresolved_name(code).unwrap_or_default();
     if let Some(why) = removed.get(name) {
         return why.clone();
     }
@@ -34,9 +33,7 @@ pub fn explain(
         let own = subjects.iter().filter_map(|s| Some((stem(&s.path), s.signatures.get(name)?)));
         own.map(|(class, all)| format!("`{}` in {class}", all.iter().take(3).join("` or `"))).next()
     };
-    if let Some(wanted) =
-        signatures(name).filter(|_| symbol.is_some_and(|(kind, _)| kind == "method"))
-    {
+    if let Some(wanted) = signatures(name).filter(|_| error.is_about_a_call()) {
         let similar = similar_method(context, name).map(|own| format!(" Did you name it {own}?"));
         return format!(
             "The test needs {wanted}, and you have no such method.{}",

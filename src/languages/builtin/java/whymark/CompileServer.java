@@ -135,7 +135,8 @@ public final class CompileServer {
         public void report(Diagnostic<? extends JavaFileObject> found) {
             if (found.getKind() == Diagnostic.Kind.ERROR) {
                 Channel.send("error", pathOf(found.getSource()), found.getLineNumber(),
-                        found.getColumnNumber(), found.getMessage(Locale.ROOT), found.getPosition());
+                        found.getColumnNumber(), found.getMessage(Locale.ROOT), found.getPosition(),
+                        found.getStartPosition(), found.getEndPosition(), found.getCode());
             }
         }
 

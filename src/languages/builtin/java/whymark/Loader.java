@@ -42,6 +42,7 @@ final class Loader extends ClassLoader {
         for (List<byte[]> record : records.subList(2, records.size())) {
             OWN_CLASSES.put(Channel.text(record, 0), record.get(1));
         }
+        FixedHashes.install();
     }
 
     /** A driver's {@code assert} must be checked. The student's are off, as with {@code java}. */

@@ -7,6 +7,8 @@ use crate::languages::records;
 use crate::languages::suite::{self, Framework, Packages, ResidentSuite, Started, Suite};
 use crate::model::{Files, Limits};
 use crate::sandbox::{Access, Place};
+use crate::syntax::{self, Declaration, DeclarationKind, Kind, ParsedFile, declarations};
+use crate::text;
 
 pub static PYTEST: Framework = Framework {
     name: "pytest",
@@ -22,7 +24,7 @@ pub static PYTEST: Framework = Framework {
 pub static UNITTEST: Framework = Framework {
     name: "unittest",
     language: Some("python"),
-    recognizes: |path, text| path.ends_with(".py") && text.contains("TestCase"),
+    recognizes: |path, text| path.ends_with(".py") && names_test_case(&ParsedFile::new(path, text)),
     companions: &["__init__.py"],
     packages: |files, _| packages(files, None),
     subjects: arrange::subjects,
@@ -33,31 +35,58 @@ pub static UNITTEST: Framework = Framework {
 const GRADESCOPE_MODULE: &str = "gradescope_utils";
 /// The framework, and a few Python processes that a test may start.
 const OVERHEAD: Overhead = Overhead::new(100, 96, 8);
-const ENVIRONMENT: [(&str, &str); 4] = [
-    ("PYTHONHASHSEED", "0"),
-    ("PYTHONUTF8", "1"),
-    ("PYTHONDONTWRITEBYTECODE", "1"),
-    ("OMP_NUM_THREADS", "1"),
-];
+const ENVIRONMENT: [(&str, &str); 3] =
+    [("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1"), ("OMP_NUM_THREADS", "1")];
 
+/// Modules whose processes or tasks may talk over Unix sockets.
+const SOCKET_USERS: [&str; 3] = ["multiprocessing", "asyncio", "concurrent"];
+
+/// Whether the file imports pytest, or has a test that only pytest would collect.
 fn needs_pytest(path: &str, text: &str) -> bool {
-    let is_test = |line: &str| {
-        let is_plain_class =
-            !line.contains('(') || line.contains("()") || line.contains("(object)");
-        ["import pytest", "from pytest "].iter().any(|start| line.trim_start().starts_with(start))
-            || line.starts_with("def test")
-            || line.starts_with("class Test") && is_plain_class && !text.contains("TestCase")
+    let parsed = ParsedFile::new(path, text);
+    let is_test = |one: &Declaration| match one.kind {
+        DeclarationKind::Function => one.name.starts_with("test"),
+        DeclarationKind::Class => {
+            let bases = one.signature.split(['(', ')']).nth(1).unwrap_or_default();
+            one.name.starts_with("Test")
+                && ["", "object"].contains(&bases.trim())
+                && !names_test_case(&parsed)
+        }
+        DeclarationKind::Variable => false,
     };
-    file_name(path) == "conftest.py" || text.lines().any(is_test)
+    file_name(path) == "conftest.py"
+        || imports_any(&parsed, &["pytest"])
+        || declarations(&parsed).iter().any(|one| one.classes.is_empty() && is_test(one))
 }
 
-fn mentions(files: &Files, word: &str) -> bool {
-    let mut sources = files.iter().filter(|(path, _)| path.ends_with(".py"));
-    sources.any(|(_, saved)| String::from_utf8_lossy(saved).contains(word))
+/// The name may also be `IsolatedAsyncioTestCase`, or that of a course's own base class.
+fn names_test_case(parsed: &ParsedFile) -> bool {
+    parsed.words().any(|(token, word)| token.kind == Kind::Word && word.contains("TestCase"))
+}
+
+fn imports_any(parsed: &ParsedFile, packages: &[&str]) -> bool {
+    syntax::imports(parsed).iter().any(|import| packages.contains(&package_of(&import.path)))
+}
+
+fn package_of(module: &str) -> &str {
+    module.split('.').next().unwrap_or(module)
+}
+
+fn uses_gradescope(files: &Files) -> bool {
+    suite::imports_in(files, ".py").iter().any(|module| package_of(module) == GRADESCOPE_MODULE)
+}
+
+fn needs_unix_sockets(files: &Files) -> bool {
+    files.iter().filter(|(path, _)| path.ends_with(".py")).any(|(path, saved)| {
+        let code = text::decode(saved);
+        // Most files can be ruled out without parsing them.
+        SOCKET_USERS.iter().any(|name| code.contains(name))
+            && imports_any(&ParsedFile::new(path, code), &SOCKET_USERS)
+    })
 }
 
 fn packages(files: &Files, framework: Option<&'static str>) -> Packages {
-    let decorators = mentions(files, GRADESCOPE_MODULE).then_some("gradescope-utils");
+    let decorators = uses_gradescope(files).then_some("gradescope-utils");
     Packages { pip: framework.into_iter().chain(decorators).collect(), apt: Vec::new() }
 }
 
@@ -67,20 +96,23 @@ fn build(context: &BuildContext, harness: &str, framework: Option<&str>) -> Buil
     let code = || suite.files.keys().filter(|path| path.ends_with(".py"));
     // An instructor may ship a copy of the decorators beside the tests.
     let is_shipped = code().any(|path| path.contains(GRADESCOPE_MODULE));
-    let decorators = (mentions(&suite.files, GRADESCOPE_MODULE) && !is_shipped)
+    let decorators = (uses_gradescope(&suite.files) && !is_shipped)
         .then_some("gradescope_utils.autograder_utils.files");
     let mut request = Vec::new();
     records::write(&mut request, &suite.test_files);
     records::write(&mut request, code());
     records::write(&mut request, arrange::import_roots(suite));
     records::write(&mut request, framework.into_iter().chain(decorators));
+    let libraries = suite.subjects.iter().filter(|subject| !subject.signatures.is_empty());
+    records::write(&mut request, libraries.map(|subject| &subject.path));
 
     let installed = Files::from([
         ("whymark_suite.py".to_owned(), include_str!("whymark_suite.py").into()),
+        ("whymark_loader.py".to_owned(), include_str!("../whymark_loader.py").into()),
         ("whymark_imports.py".to_owned(), include_str!("whymark_imports.py").into()),
         ("whymark_harness.py".to_owned(), harness.into()),
     ]);
-    let unix_sockets = ["multiprocessing", "asyncio"].iter().any(|word| mentions(&folder, word));
+    let unix_sockets = needs_unix_sockets(&folder);
     let start = move |context: &BuildContext, _: &Limits| {
         let access = Access { unix_sockets, ..context.toolchain.access.clone() };
         let mut sandbox = context.resources.confinement.open(&access)?;

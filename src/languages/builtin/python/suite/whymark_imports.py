@@ -1,20 +1,11 @@
-"""A second try at importing a test file, in which the student's faults cost only the tests that meet them."""
+"""A second try at importing a test file, in which a missing name costs only the tests that use it."""
 
-import __future__
-
-import ast
 import builtins
 import difflib
 import dis
-import sys
-import traceback
 from collections.abc import Callable
-from types import CodeType, FrameType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NoReturn
-
-MAX_MODULES = 8
-# Without these the student's functions cannot work, so an error in one is not passed over.
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
 class Missing:
@@ -54,18 +45,10 @@ class LenientImports:
     def mended_import(
         self, name: str, scope: Any = None, inner: Any = None, wanted: Any = (), level: int = 0
     ) -> ModuleType:
+        module = self.real_import(name, scope, inner, wanted, level)
         if self.is_students((scope or {}).get("__file__") or ""):
-            return self.real_import(name, scope, inner, wanted, level)
-        for _ in range(MAX_MODULES):
-            try:
-                return self.with_stand_ins(self.real_import(name, scope, inner, wanted, level), wanted)
-            except BaseException as error:
-                frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-                tops = [f for f in frames if f.f_code.co_name == "<module>" and self.is_students(f.f_code.co_filename)]
-                if not tops:
-                    raise
-                load_by_statements(tops[-1])
-        return self.real_import(name, scope, inner, wanted, level)
+            return module
+        return self.with_stand_ins(module, wanted)
 
     def with_stand_ins(self, module: ModuleType, wanted: Any) -> ModuleType:
         if not wanted or not self.is_students(getattr(module, "__file__", None) or ""):
@@ -95,23 +78,3 @@ def global_names(code: object) -> list[str]:
         return []
     own = [one.argval for one in dis.get_instructions(code) if one.opname == "LOAD_GLOBAL"]
     return own + [name for inner in code.co_consts for name in global_names(inner)]
-
-
-def load_by_statements(failed: FrameType) -> None:
-    """Runs a module again, passing over a prompt or a trial at its top level that fails."""
-    name, path = failed.f_globals["__name__"], failed.f_code.co_filename
-    module = sys.modules[name] = ModuleType(name)
-    vars(module).update((key, value) for key, value in failed.f_globals.items() if key.startswith("__"))
-    flags = failed.f_code.co_flags & __future__.annotations.compiler_flag
-    with open(path, "rb") as file:
-        statements = ast.parse(file.read(), path).body
-    for statement in statements:
-        try:
-            exec(compile(ast.Module([statement], []), path, "exec", flags), vars(module))  # noqa: S102
-        except BaseException:
-            if isinstance(statement, DEFINITIONS):
-                del sys.modules[name]
-                raise
-    package, _, own = name.rpartition(".")
-    if package in sys.modules:
-        setattr(sys.modules[package], own, module)

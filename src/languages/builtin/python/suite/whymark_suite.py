@@ -1,10 +1,13 @@
 """What the harnesses of pytest and unittest share. `languages/suite/protocol.rs` has the protocol."""
 
 import _signal  # type: ignore[import-not-found]
+import builtins
 import operator
 import os
 import sys
 import unittest
+
+from whymark_loader import Loader  # type: ignore[import-not-found]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -162,6 +165,11 @@ def compared_by_unittest(frames: Frames) -> "tuple[object, object, object] | Non
     return None
 
 
+def surroundings() -> "list[object]":
+    """What a test replaces before it runs a script by importing it."""
+    return [sys.stdin, sys.stdout, sys.stderr, builtins.input, builtins.print, list(sys.argv)]
+
+
 def read_request(path: str) -> "list[list[str]]":
     with open(path, "rb") as file:
         data, at = file.read(), 0
@@ -182,15 +190,16 @@ class Suite:
 
     def __init__(self) -> None:
         self.channel = Channel()
-        self.files, code, self.roots, self.packages, *ids = read_request(sys.argv[1])
+        self.files, code, self.roots, self.packages, self.libraries, *ids = read_request(sys.argv[1])
         self.ids = set(ids[0]) if ids else None
         self.top = os.getcwd()
         self.guard = Guard([os.path.abspath(path) for path in code])
         self.counts: dict[str, int] = {}
-        self.has_failed = False
+        self.has_failed = self.is_collecting = False
+        self.surroundings = surroundings()
         self.imports: LenientImports | None = None
         self.own_path = sys.path[:]
-        del sys.path[0], sys.argv[1:], sys.modules[__name__]
+        del sys.path[0], sys.argv[1:], sys.modules[__name__], sys.modules["whymark_loader"]
         self.main, sys.modules["__main__"] = sys.modules["__main__"], type(sys)("__main__")
         for package in self.packages:
             try:
@@ -225,6 +234,18 @@ class Suite:
             self.guard.watch(getattr(case, name))
         self.channel.end_turn("ready")
         sys.path[:0] = [os.path.normpath(os.path.join(self.top, root)) for root in self.roots]
+        # The reference is imported as Python would.
+        if self.ids is not None:
+            Loader(self.is_students, self.wants_definitions).install()
+
+    def wants_definitions(self) -> bool:
+        """Whether a module is being imported for what it defines, and not to see it run."""
+        frame: FrameType | None = sys._getframe()
+        while frame:
+            if self.is_students(frame.f_code.co_filename):
+                return False
+            frame = frame.f_back
+        return self.is_collecting or bool(self.libraries) and surroundings() == self.surroundings
 
     def lenient_imports(self) -> "LenientImports":
         if self.imports is None:
@@ -258,7 +279,7 @@ class Suite:
         return [path for path in self.files if self.ids is None or path in started]
 
     def open_scope(self, prefix: str) -> None:
-        self.has_failed = False
+        self.has_failed, self.is_collecting = False, True
         self.channel.end_turn("scope", prefix)
 
     def open_test(self, test_id: str, name: str, function: "Any", marks: "dict[str, Any]") -> None:
@@ -316,6 +337,7 @@ class Suite:
 
     def close(self, function: object = None, case: object = None) -> None:
         """Ends a test or a scope."""
+        self.is_collecting = False
         changed = self.guard.changed()
         names = getattr(function, "__globals__", {})
         for name in ("unittest", "pytest"):
