@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::feedback::{
     FeedbackFile, FeedbackUpload, FileChoice, FileForm, NOT_IN_DOWNLOAD, Recipient,
 };
@@ -97,8 +99,10 @@ struct Upload<'a> {
 fn read_download(items: &[DownloadItem]) -> DownloadResult {
     let mut listing = DownloadListing::default();
     let mut students: BTreeMap<&str, Vec<Upload>> = BTreeMap::new();
-    for item in items {
-        match parse_name(item) {
+    let all: Vec<Vec<Upload>> = items.iter().map(readings).collect();
+    let typical = typical_magnitudes(&all);
+    for (item, readings) in items.iter().zip(all) {
+        match choose_reading(readings, typical) {
             Some(upload) => students.entry(upload.user).or_default().push(upload),
             None => listing.unrecognised.push(item.name.clone()),
         }
@@ -115,7 +119,9 @@ fn read_download(items: &[DownloadItem]) -> DownloadResult {
     Ok(listing.if_majority_of(items))
 }
 
-fn parse_name(item: &DownloadItem) -> Option<Upload<'_>> {
+/// The ways to read a name. There are two for `team_1_4021_99187_a.py`, since a group's name keeps
+/// a number at its end, and a file's name may begin with one.
+fn readings(item: &DownloadItem) -> Vec<Upload<'_>> {
     let name = item.name.as_str();
     let unmarked = name.strip_prefix("LATE_").or(name.strip_prefix("late_"));
     let anonymous = unmarked.unwrap_or(name).strip_prefix("anon_").and_then(|rest| {
@@ -123,21 +129,68 @@ fn parse_name(item: &DownloadItem) -> Option<Upload<'_>> {
         let is_late = unmarked.is_some();
         Some(Upload { item, student_name: "", user, is_late, file: file_part(rest)? })
     });
-    anonymous.or_else(|| {
-        let (before, user, rest) = name.match_indices('_').find_map(|(at, _)| {
-            let (user, rest) = name[at + 1..].split_once('_')?;
-            is_number(user).then_some((&name[..at], user, rest))
-        })?;
+    if let Some(upload) = anonymous {
+        return vec![upload];
+    }
+    let numbers = name.match_indices('_').filter_map(|(at, _)| {
+        let (user, rest) = name[at + 1..].split_once('_')?;
+        is_number(user).then_some((&name[..at], user, rest))
+    });
+    let mut readings = Vec::new();
+    let mut shortest: Option<(&str, &str)> = None;
+    for (before, user, rest) in numbers.take(2) {
         let on_time = before.strip_suffix("_LATE").or(before.strip_suffix("_late"));
         let student_name = on_time.unwrap_or(before);
-        Some(Upload {
-            item,
-            student_name,
-            user,
-            is_late: on_time.is_some(),
-            file: file_part(rest)?,
-        })
+        // Canvas leaves a number between underscores only at the end of a name.
+        if shortest.is_none_or(|(start, number)| student_name == format!("{start}_{number}")) {
+            let is_late = on_time.is_some();
+            readings.extend(file_part(rest).map(|file| Upload {
+                item,
+                student_name,
+                user,
+                is_late,
+                file,
+            }));
+        }
+        shortest = Some((before, user));
+    }
+    readings
+}
+
+impl Upload<'_> {
+    /// The logarithms of the user's id and of the file's.
+    fn magnitudes(&self) -> [Option<f64>; 2] {
+        [self.user.parse().ok(), self.file.map(|(id, _)| id as f64)].map(|id| id.map(f64::ln_1p))
+    }
+}
+
+/// The median magnitudes of the ids in the names that read only one way.
+fn typical_magnitudes(all: &[Vec<Upload>]) -> [Option<f64>; 2] {
+    let certain = || all.iter().filter(|readings| readings.len() == 1).flatten();
+    [0, 1].map(|id| {
+        let sorted =
+            certain().filter_map(|upload| upload.magnitudes()[id]).sorted_by(f64::total_cmp);
+        sorted.as_slice().get(sorted.len() / 2).copied()
     })
+}
+
+/// The reading whose ids are most like the rest of the class's.
+fn choose_reading(mut readings: Vec<Upload<'_>>, typical: [Option<f64>; 2]) -> Option<Upload<'_>> {
+    /// With nothing to compare to, a number this short before a longer one counts groups.
+    const MAX_GROUP_DIGITS: usize = 3;
+    let distance = |upload: &Upload| {
+        let pairs = upload.magnitudes().into_iter().zip(typical);
+        pairs.filter_map(|(own, usual)| Some((own? - usual?).abs())).reduce(f64::max)
+    };
+    let is_second = match readings.as_slice() {
+        [first, second] => match distance(first).zip(distance(second)) {
+            Some((first, second)) => second < first,
+            None => first.user.len() <= MAX_GROUP_DIGITS && first.user.len() < second.user.len(),
+        },
+        _ => false,
+    };
+    readings.truncate(1 + usize::from(is_second));
+    readings.pop()
 }
 
 /// `Some(None)` for typed text or a link.
