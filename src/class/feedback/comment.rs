@@ -45,7 +45,10 @@ fn summary(report: &Report) -> String {
     lines.extend(report.fault.clone());
     for criterion in report.criteria.iter().filter(|_| report.score.is_some()) {
         let extra = if criterion.extra_credit { " extra" } else { "" };
-        let points = if criterion.manual && criterion.unassessed_points > Points::ZERO {
+        let is_unmarked = criterion.manual && criterion.unassessed_points > Points::ZERO;
+        let points = if is_unmarked && report.unassessed_points == Points::ZERO {
+            "covered by the score that staff set".to_owned()
+        } else if is_unmarked {
             "not marked yet".to_owned()
         } else {
             format!("{} of {}{extra}", criterion.score, criterion.max_score)
