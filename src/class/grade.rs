@@ -45,6 +45,7 @@ impl ClassGrader<'_> {
     pub fn grade(&self, out: &Path, export: &GradebookExport) -> Result<Class, Error> {
         let starter = similarity::select_sources(self.starter, None);
         let output = ClassOutput::open(out, self.plan.info.clone(), &starter, &[])?;
+        output.writer.write_slip_days(self.plan.slip_days.as_deref())?;
         output.writer.write_settings(Some(self.settings))?;
         output.writer.write_resubmissions(self.plan.resubmissions.clone())?;
         if let Some(others) = &self.plan.carried_over {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
+use super::matching::contradictions;
 use crate::model::{AuthorError, Person};
 use crate::submission::SubmissionRef;
 use crate::submission::platform::{Export, participant_number};
@@ -19,6 +20,8 @@ const NAME_TITLES: [&str; 6] =
 pub struct IdentityColumns {
     ids: Vec<usize>,
     name: Vec<usize>,
+    /// The first and the last name, even beside a whole one.
+    name_parts: Vec<usize>,
 }
 
 impl IdentityColumns {
@@ -26,13 +29,20 @@ impl IdentityColumns {
         let first = header.column(&["first name", "given name"]);
         let last = header.column(&["last name", "surname", "family name"]);
         let whole = header.column(&NAME_TITLES).map(|column| vec![column]);
-        let name = whole.unwrap_or_else(|| first.into_iter().chain(last).collect());
+        let name_parts: Vec<usize> = first.into_iter().chain(last).collect();
+        let name = whole.unwrap_or_else(|| name_parts.clone());
         let ids = ID_TITLES.split(", ").filter_map(|title| header.column(&[title]));
-        IdentityColumns { ids: ids.filter(|id| !name.contains(id)).unique().collect(), name }
+        IdentityColumns {
+            ids: ids.filter(|id| !name.contains(id)).unique().collect(),
+            name,
+            name_parts,
+        }
     }
 
     pub fn contains(&self, column: usize) -> bool {
-        self.ids.contains(&column) || self.name.contains(&column)
+        self.ids.contains(&column)
+            || self.name.contains(&column)
+            || self.name_parts.contains(&column)
     }
 
     /// `None` when the row names nobody.
@@ -76,6 +86,40 @@ pub fn check_same_assignment(
         return Err(error.in_file(&table.file).help("download both from the same assignment"));
     }
     Ok(())
+}
+
+/// Refuses a row whose id and name are two students', as after sorting one column alone. A platform
+/// goes by its ids, so its export is not checked.
+pub fn check_rows_name_one_student(
+    export: &Export,
+    submitters: &[Person],
+    absent: &[Person],
+) -> Result<(), AuthorError> {
+    if export.is_from_platform() {
+        return Ok(());
+    }
+    let (table, known) = (&export.table, [submitters, absent].concat());
+    let identity = IdentityColumns::new(&table.header);
+    let (rows, people): (Vec<&Row>, Vec<Person>) =
+        table.rows.iter().filter_map(|row| Some((row, identity.person(row)?))).unzip();
+    for (row, found) in rows.into_iter().zip(contradictions(&people, &known)) {
+        // A submitter without a name may be the very person who seems absent.
+        let found =
+            found.filter(|&(one, other)| other < submitters.len() || known[one].name.is_some());
+        if let Some((one, other)) = found {
+            let message =
+                format!("this row names two students, {} and {}", known[one], known[other]);
+            return Err(table
+                .error(row, message)
+                .help("check whether one column was sorted alone"));
+        }
+    }
+    Ok(())
+}
+
+/// Everyone who has a submission.
+pub fn owners(submissions: &[SubmissionRef]) -> Vec<Person> {
+    submissions.iter().flat_map(|submission| submission.owners.iter().cloned()).collect()
 }
 
 /// Without Brightspace's `#`, a spreadsheet's `'` or Moodle's `Participant`.

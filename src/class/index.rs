@@ -20,7 +20,7 @@ pub struct StudentIndex {
     pub people: Vec<Person>,
     groups: BTreeMap<String, Vec<usize>>,
     /// Those on the roster or in the gradebook who have no submission.
-    absent: Vec<Person>,
+    pub absent: Vec<Person>,
 }
 
 /// A row, and the indices of the students that it names: nobody, one student, or a group.
@@ -43,6 +43,18 @@ impl StudentIndex {
             }
         }
         index
+    }
+
+    /// For each of these rows of the table, whether it names a student or a group, even an absent one.
+    pub fn known_rows(&self, table: &Table, rows: &[Row]) -> Vec<bool> {
+        let identity = IdentityColumns::new(&table.header);
+        let people: Vec<Person> =
+            rows.iter().map(|row| identity.person(row).unwrap_or_default()).collect();
+        let found = match_people(&people, &[&self.people[..], &self.absent].concat());
+        let is_known = |(person, found): (&Person, Match)| {
+            found != Match::Nobody || self.groups.contains_key(&normalize(&person.id))
+        };
+        zip(&people, found).map(is_known).collect()
     }
 
     /// One for each row of the table.

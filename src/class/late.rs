@@ -1,4 +1,4 @@
-//! The late policy: a due date, a grace period, and a penalty for each day begun.
+//! The late policy: a due date, a grace period, and a penalty for each day or hour begun.
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,13 +12,14 @@ use crate::submission::table::parse_number;
 use crate::submission::{ParsedTime, Zone};
 use crate::text;
 
-const DAY_SECONDS: i64 = 24 * 60 * 60;
+const HOUR_SECONDS: i64 = 60 * 60;
+const DAY_SECONDS: i64 = 24 * HOUR_SECONDS;
 
 #[derive(Clone, Debug)]
 pub struct LatePolicy {
     pub due: DueDate,
     pub grace: GracePeriod,
-    pub penalty: Option<PenaltyAmount>,
+    pub penalty: Option<LateRate>,
     pub cap: Option<PenaltyAmount>,
 }
 
@@ -87,9 +88,30 @@ pub fn parse_penalty(written: &str) -> Result<PenaltyAmount, String> {
         .ok_or_else(|| "give points, such as 5, or a share of the maximum, such as 10%".to_owned())
 }
 
+/// What lateness costs: `10%`, `5/day` or `1%/hour`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LateRate {
+    amount: PenaltyAmount,
+    is_hourly: bool,
+}
+
+impl FromStr for LateRate {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<LateRate, String> {
+        let (amount, period) = written.split_once('/').unwrap_or((written, "day"));
+        let is_hourly = match &*period.trim().to_lowercase() {
+            "hour" | "hr" | "h" => true,
+            "day" | "d" => false,
+            _ => return Err("end it with /day or /hour, as in 1%/hour".to_owned()),
+        };
+        Ok(LateRate { amount: parse_penalty(amount)?, is_hourly })
+    }
+}
+
 impl LatePolicy {
     /// The days begun since the deadline. Past the grace period, they count from the deadline itself.
-    fn days_late(&self, deadline: Timestamp, submitted: Timestamp) -> u32 {
+    pub fn days_late(&self, deadline: Timestamp, submitted: Timestamp) -> u32 {
         let over = submitted.duration_since(deadline);
         if over <= self.grace.0 {
             return 0;
@@ -100,7 +122,19 @@ impl LatePolicy {
         days.and_then(|days| days.try_into().ok()).unwrap_or(u32::MAX)
     }
 
-    /// The instant that `time` names, if that is certain enough to count the days late by.
+    /// The days or hours that cost points, once `paid` days are taken off.
+    fn periods_charged(&self, deadline: Timestamp, submitted: Timestamp, paid: u32) -> u32 {
+        let days = self.days_late(deadline, submitted).saturating_sub(paid);
+        if days == 0 || !self.penalty.is_some_and(|rate| rate.is_hourly) {
+            return days;
+        }
+        // Going by the clock would move a deadline that lies in the hour that autumn repeats.
+        let moved = self.due.days_after(deadline, paid.into()).filter(|_| paid > 0);
+        let seconds = submitted.duration_since(moved.unwrap_or(deadline)).as_secs();
+        ((seconds + HOUR_SECONDS - 1) / HOUR_SECONDS).try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The instant that `time` names, if that is certain enough to count lateness by.
     pub fn submission_time(
         &self,
         time: &ParsedTime,
@@ -115,21 +149,42 @@ impl LatePolicy {
             ));
         }
         let is_whole_day = time.span > SignedDuration::from_mins(1);
-        if is_whole_day && self.days_late(deadline, start) != self.days_late(deadline, end) {
+        let charged = |instant| self.periods_charged(deadline, instant, 0);
+        if is_whole_day && charged(start) != charged(end) {
             return Err(format!("lateness depends on the time of day on {date}; add it"));
         }
         Ok(start)
     }
 
-    pub fn timing(&self, deadline: Timestamp, submitted: Timestamp) -> Timing {
+    /// `slip_days` are those that the student had left.
+    pub fn timing(&self, deadline: Timestamp, submitted: Timestamp, slip_days: u32) -> Timing {
         let days_late = self.days_late(deadline, submitted);
-        let penalty = self.penalty.filter(|_| days_late > 0).map(|per_day| {
-            let (submitted, due) = (self.due.format(submitted), self.due.format(deadline));
-            let days = text::count(days_late as usize, "day");
-            let reason = format!("Late by {days}: submitted {submitted}, due {due}");
-            LatePenalty { per_day, cap: self.cap, reason }
-        });
-        Timing { days_late, penalty }
+        let paid = slip_days.min(days_late);
+        if days_late == 0 || (self.penalty.is_none() && paid == 0) {
+            return Timing { days_late, penalty: None };
+        }
+        let LateRate { amount, is_hourly } = self.penalty.unwrap_or_default();
+        let periods = self.periods_charged(deadline, submitted, paid);
+        let charged = text::count(periods as usize, if is_hourly { "hour" } else { "day" });
+        let times =
+            format!("submitted {}, due {}", self.due.format(submitted), self.due.format(deadline));
+        let reason = if paid == 0 {
+            format!("Late by {charged}: {times}")
+        } else {
+            let (late, used) =
+                (text::count(days_late as usize, "day"), text::count(paid as usize, "slip day"));
+            let rest =
+                if periods > 0 { format!("; late by {charged} after that") } else { String::new() };
+            format!(
+                "Late by {late}: {times}. You used {used}, and have {} left{rest}",
+                slip_days - paid
+            )
+        };
+        let periods = Some(periods).filter(|periods| *periods != days_late);
+        Timing {
+            days_late,
+            penalty: Some(LatePenalty { rate: amount, periods, cap: self.cap, reason }),
+        }
     }
 }
 
@@ -140,9 +195,10 @@ impl fmt::Display for LatePolicy {
             write!(f, ", with {:#} of grace", self.grace.0)?;
         }
         let unit = |amount: &PenaltyAmount| if amount.is_percent { "%" } else { " points" };
-        self.penalty
-            .iter()
-            .try_for_each(|daily| write!(f, "; {}{} a day", daily.size, unit(daily)))?;
+        if let Some(LateRate { amount, is_hourly }) = &self.penalty {
+            let period = if *is_hourly { "an hour" } else { "a day" };
+            write!(f, "; {}{} {period}", amount.size, unit(amount))?;
+        }
         self.cap.iter().try_for_each(|cap| write!(f, ", at most {}{}", cap.size, unit(cap)))
     }
 }
@@ -179,6 +235,26 @@ mod tests {
         assert_eq!(days(&autumn, "2026-11-01 23:30"), 1);
         let spring = policy("2026-03-07 23:59 America/Chicago", "0");
         assert_eq!(days(&spring, "2026-03-09 00:30"), 2);
+    }
+
+    #[test]
+    fn hours_are_counted_as_they_pass_and_from_the_last_slip_day() {
+        let hourly = LatePolicy {
+            penalty: "1%/hour".parse().ok(),
+            ..policy("2026-03-07 23:59 America/Chicago", "5m")
+        };
+        for (submitted, paid, hours) in [
+            ("2026-03-08 00:04", 0, 0),
+            ("2026-03-08 00:59:59", 0, 1),
+            ("2026-03-08 01:00", 0, 2),
+            // The clocks skip from 2 to 3.
+            ("2026-03-08 03:30", 0, 3),
+            ("2026-03-08 23:59", 1, 0),
+            ("2026-03-09 01:30", 1, 2),
+        ] {
+            let at = ParsedTime::parse(submitted, None).unwrap().start(&hourly.due.zone).unwrap();
+            assert_eq!(hourly.periods_charged(hourly.due.last, at, paid), hours, "{submitted}");
+        }
     }
 
     #[test]

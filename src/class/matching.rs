@@ -69,6 +69,27 @@ pub fn match_people(queries: &[Person], known: &[Person]) -> Vec<Match> {
     found.into_iter().map(decide).collect()
 }
 
+/// For each of `rows` whose ids and name are those of two of `known`: those two.
+pub fn contradictions(rows: &[Person], known: &[Person]) -> Vec<Option<(usize, usize)>> {
+    let lookup = Lookup::new(known);
+    let holders = |id: &String| lookup.ids.get(&canonical_id(id)).cloned().unwrap_or_default();
+    let is_named = |row: &Person| row.name.as_ref().is_some_and(|name| *name != row.id);
+    let namesakes = |row: &Person| if is_named(row) { lookup.by_name(row) } else { Vec::new() };
+    // A table may number its students in another way, and a few of those numbers match by chance.
+    let recognised: Vec<&Person> = rows.iter().filter(|row| !namesakes(row).is_empty()).collect();
+    let numbered = recognised.iter().filter(|row| !holders(&row.id).is_empty()).count();
+    let has_our_numbers = 2 * numbered >= recognised.len();
+    let contradiction = |row: &Person| {
+        let main = Some(&row.id).filter(|id| has_our_numbers || numeric_id(id).is_none());
+        let ids = main.into_iter().chain(row.aliases.iter().filter(|id| numeric_id(id).is_none()));
+        let mut meant = ids.map(holders).chain([namesakes(row)]).filter(|found| !found.is_empty());
+        let first = meant.next()?;
+        let other = meant.find(|other| !other.iter().any(|index| first.contains(index)))?;
+        Some((first[0], other[0]))
+    };
+    rows.iter().map(contradiction).collect()
+}
+
 #[derive(Default)]
 struct Lookup<'a> {
     people: &'a [Person],

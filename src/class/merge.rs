@@ -127,7 +127,7 @@ impl Shards {
         let digest = results.adjustments()?.map(|bytes| adjustments::digest(&bytes));
         if digest.is_some() && digest != self.info.adjustments_digest {
             return Err(AuthorError::new("the shards were not graded with these adjustments")
-                .in_file(results.adjustments_path().display())
+                .in_file(results.adjustments_path().unwrap_or_default().display())
                 .help("run every shard again with this file as --adjustments, or move it away"));
         }
         Ok(())

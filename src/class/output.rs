@@ -5,6 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
+use super::adjustments::compare_with_result;
 use super::export::GradebookExport;
 use super::feedback::FeedbackComments;
 use super::marks::MarkBook;
@@ -71,8 +72,10 @@ impl ClassOutput {
     ) -> Result<(), Fault> {
         let mut is_current = has_current_marks(&record, &self.marks);
         if let Some((inputs, policy)) = record.inputs.as_mut().zip(policy) {
-            is_current &= inputs.policy == *policy;
-            inputs.policy = policy.clone();
+            let mut policy = policy.clone();
+            compare_with_result(&mut policy, &inputs.automatic.staff_report);
+            is_current &= inputs.policy == policy;
+            inputs.policy = policy;
         }
         if is_current {
             self.summarize(record);
@@ -202,7 +205,10 @@ fn unused_marks(marks: &MarkBook, class: &Class) -> Option<Question> {
 }
 
 /// The record with its final score, and its pages. Without inputs it stays as it is.
-fn render(record: StudentRecord, marks: &MarkBook) -> (StudentRecord, Option<StudentPages>) {
+fn render(mut record: StudentRecord, marks: &MarkBook) -> (StudentRecord, Option<StudentPages>) {
+    if let Some(inputs) = &mut record.inputs {
+        compare_with_result(&mut inputs.policy, &inputs.automatic.staff_report);
+    }
     let Some(scored) = score_with_marks(&record, marks) else { return (record, None) };
     let pages = pages(&scored);
     (scored.record, Some(pages))

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::gradebook::Gradebook;
-use super::identity::check_same_assignment;
+use super::identity::{check_rows_name_one_student, check_same_assignment, owners};
 use super::index::StudentIndex;
 use super::late::LatePolicy;
 use super::resubmission::{OneStudent, is_owner};
 use super::roster::Roster;
+use super::slip_days::SlipDays;
 use super::{adjustments, timing};
 use crate::digest::Digest;
 use crate::disk;
@@ -29,6 +30,7 @@ pub struct GradingRequest<'a> {
     pub late: Option<LatePolicy>,
     pub times: Option<&'a Path>,
     pub extensions: Option<&'a Path>,
+    pub slip_days: Option<&'a Path>,
     /// Without this, the file in the results folder is used, if there is one.
     pub adjustments: Option<&'a Path>,
     pub caps_at_maximum: bool,
@@ -41,6 +43,8 @@ pub struct GradingPlan {
     /// Those of this shard.
     pub jobs: Vec<GradingJob>,
     pub resubmissions: Vec<Resubmission>,
+    /// The table of the slip days that are left.
+    pub slip_days: Option<Vec<u8>>,
     /// Set when `jobs` is just one student's: the others, whose automatic results are kept.
     pub carried_over: Option<Vec<Enrollment>>,
 }
@@ -81,13 +85,15 @@ impl GradingPlan {
         };
         let mut absent = Vec::new();
         if let Some(path) = request.roster {
-            absent = Roster::read(path)?.enroll(&mut submissions, &mut info);
+            let roster = Roster::read(path, &submissions, &mut info.questions)?;
+            absent = roster.enroll(&mut submissions, &mut info);
             info.questions.extend(absent.iter().map(|person| {
                 Question::new(Topic::OnlyOnRoster, "only-on-roster", &person.id, person.to_string())
             }));
         }
         if let Some(gradebook) = request.gradebook {
             check_same_assignment(&gradebook.export, platform.id, &submissions)?;
+            check_rows_name_one_student(&gradebook.export, &owners(&submissions), &[])?;
             absent.extend(gradebook.enroll(&mut submissions, platform.id));
         }
         let mut resubmissions = request.results.resubmissions()?;
@@ -101,6 +107,8 @@ impl GradingPlan {
             }
         }
         let index = StudentIndex::new(&submissions, absent);
+        let read = |path| SlipDays::read(path, &index, &mut info.questions);
+        let mut slip_days = request.slip_days.map(read).transpose()?;
         let mut policies = if let Some(policy) = &request.late {
             let gradebook = request.gradebook.map(|gradebook| &gradebook.export);
             let (times, extensions) = (request.times, request.extensions);
@@ -111,19 +119,26 @@ impl GradingPlan {
                 gradebook,
                 extensions,
             };
-            timing::late_policies(&sources, &submissions, &index, &mut info.warnings)?
+            timing::late_policies(
+                &sources,
+                &submissions,
+                &index,
+                slip_days.as_mut(),
+                &mut info.questions,
+            )?
         } else {
             for submission in submissions.iter_mut().filter(|submission| submission.marked_late) {
                 submission.notes.push(Note::new("marked-late", "Marked late by the platform."));
             }
             vec![ScorePolicy::default(); index.people.len()]
         };
-        let adjustments = match request.adjustments {
-            Some(path) => Some((path.to_owned(), disk::read(path)?)),
-            None => request.results.adjustments()?.map(|b| (request.results.adjustments_path(), b)),
-        };
-        if let Some((path, bytes)) = adjustments {
-            info.warnings.extend(adjustments::apply(
+        let slip_days = slip_days.map(|table| table.finish(&mut info.questions));
+        let adjustments =
+            request.adjustments.map(Path::to_owned).or_else(|| request.results.adjustments_path());
+        info.questions.extend(unread_adjustments(request.results, adjustments.as_deref()));
+        if let Some(path) = adjustments {
+            let bytes = disk::read(&path)?;
+            info.questions.extend(adjustments::apply(
                 &path,
                 &bytes,
                 &blank.criteria,
@@ -148,7 +163,7 @@ impl GradingPlan {
         let Shard { number, count } = request.shard.unwrap_or(Shard::WHOLE);
         let jobs = jobs.enumerate().filter(|(position, _)| position % count + 1 == number);
         let jobs = jobs.map(|(_, job)| job).collect();
-        let plan = GradingPlan { jobs, info, resubmissions, carried_over: None };
+        let plan = GradingPlan { jobs, info, resubmissions, slip_days, carried_over: None };
         match chosen {
             Some(id) => plan.for_one_student(&id, request.results),
             None => Ok(plan),
@@ -174,6 +189,28 @@ impl GradingPlan {
         self.carried_over = Some(others.into_iter().flat_map(|job| job.students).collect());
         Ok(GradingPlan { jobs, ..self })
     }
+}
+
+/// Files in the results that look like adjustments, other than the one that is `read`.
+fn unread_adjustments(results: &ResultsReader, read: Option<&Path>) -> Vec<Question> {
+    let is_read = |path: &PathBuf| {
+        read.is_some_and(|read| read.canonicalize().ok() == path.canonicalize().ok())
+    };
+    let why = match read {
+        Some(read) => format!("the adjustments are those in {}", read.display()),
+        None => {
+            "save it as adjustments.csv, .xlsx or .ods, or name it with --adjustments".to_owned()
+        }
+    };
+    let warning = |path: PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Question::warning(
+            "unread-adjustments",
+            name,
+            format!("{} is not read; {why}", path.display()),
+        )
+    };
+    results.adjustments_files().into_iter().filter(|path| !is_read(path)).map(warning).collect()
 }
 
 fn stray_entry(name: String) -> Question {

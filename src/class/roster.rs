@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::identity::{IdentityColumns, rate_header};
+use super::identity::{IdentityColumns, check_rows_name_one_student, owners, rate_header};
 use super::matching::{Match, match_people};
+use super::staff_table::unread_columns;
 use crate::model::{AuthorError, ClassInfo, Note, Person, Question};
 use crate::submission::SubmissionRef;
 use crate::submission::platform::{Export, PLAIN, is_metadata_row};
@@ -19,13 +20,20 @@ pub struct Roster {
 }
 
 impl Roster {
-    pub fn read(path: &Path) -> Result<Roster, AuthorError> {
-        let table = Export::read(path, "student,name,group", rate_header)?.table;
+    pub fn read(
+        path: &Path,
+        submissions: &[SubmissionRef],
+        warnings: &mut Vec<Question>,
+    ) -> Result<Roster, AuthorError> {
+        let export = Export::read(path, "student,name,group", rate_header)?;
+        check_rows_name_one_student(&export, &owners(submissions), &[])?;
+        let table = &export.table;
         let (identity, group) = (IdentityColumns::new(&table.header), table.column(&GROUP_TITLES));
+        warnings.extend(table.warnings.iter().cloned().chain(unread_columns(&export, &[group])));
         let mut roster = Roster { people: Vec::new(), groups: BTreeMap::new() };
         let (mut seen, mut spellings) = (BTreeMap::new(), BTreeMap::new());
         for row in table.rows.iter().filter(|row| !is_metadata_row(row)) {
-            let person = identity.required_person(&table, row)?;
+            let person = identity.required_person(table, row)?;
             match seen.insert(person.id.clone(), (person.clone(), row.get(group))) {
                 None => {}
                 Some(earlier) if earlier == (person.clone(), row.get(group)) => continue,

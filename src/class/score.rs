@@ -115,7 +115,7 @@ fn late_penalty(penalty: &LatePenalty, days: u32, maximum: Points) -> Points {
         let size = amount.size.share(&Credit::ratio(count.into(), 1));
         if amount.is_percent { maximum.share(&size.fraction_of(Points::whole(100))) } else { size }
     };
-    let uncapped = times(penalty.per_day, days);
+    let uncapped = times(penalty.rate, penalty.periods.unwrap_or(days));
     penalty.cap.map_or(uncapped, |cap| uncapped.min(times(cap, 1)))
 }
 
@@ -127,8 +127,8 @@ mod tests {
     use crate::class::parse_penalty;
 
     fn penalty(per_day: &str, cap: &str) -> LatePenalty {
-        let (per_day, cap) = (parse_penalty(per_day).unwrap(), parse_penalty(cap).ok());
-        LatePenalty { per_day, cap, reason: String::new() }
+        let (rate, cap) = (parse_penalty(per_day).unwrap(), parse_penalty(cap).ok());
+        LatePenalty { rate, periods: None, cap, reason: String::new() }
     }
 
     #[test]

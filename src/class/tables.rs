@@ -17,6 +17,11 @@ const TRAILING: [&str; 9] = [
     "scaled_score",
 ];
 
+/// The columns of `grades.csv` that are no criterion's.
+pub fn own_titles() -> impl Iterator<Item = &'static str> {
+    LEADING.into_iter().chain(TRAILING)
+}
+
 pub fn grades(class: &Class) -> Vec<u8> {
     let out_of = class.out_of;
     let mut criteria: Vec<&str> = class.info.criteria.iter().map(String::as_str).collect();
@@ -26,9 +31,9 @@ pub fn grades(class: &Class) -> Vec<u8> {
             criteria.push(&mark.name);
         }
     }
-    let title = |name: &&str| match LEADING.contains(name) || TRAILING.contains(name) {
-        true => format!("{name} (criterion)"),
-        false => escape_formula(name),
+    let title = |name: &&str| {
+        let is_taken = own_titles().any(|own| own == *name);
+        if is_taken { format!("{name} (criterion)") } else { escape_formula(name) }
     };
     let header = LEADING.map(String::from).into_iter().chain(criteria.iter().map(title));
     let header: Vec<String> = header.chain(TRAILING.map(String::from)).collect();

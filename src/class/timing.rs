@@ -8,11 +8,14 @@ use jiff::Timestamp;
 use super::identity::{check_same_assignment, rate_header_with};
 use super::index::{RowMatch, StudentIndex};
 use super::late::{DueDate, LatePolicy};
-use crate::model::{AuthorError, Note, Person};
+use super::slip_days::SlipDays;
+use super::staff_table::{self, listed, unread_columns};
+use crate::disk;
+use crate::model::{AuthorError, Note, Question};
 use crate::results::ScorePolicy;
 use crate::submission::SubmissionRef;
 use crate::submission::platform::Export;
-use crate::submission::table::{Row, Table};
+use crate::submission::table::Table;
 use crate::text;
 
 pub const SUBMITTED_TITLES: [&str; 8] = [
@@ -27,7 +30,6 @@ pub const SUBMITTED_TITLES: [&str; 8] = [
 ];
 const DUE_TITLES: [&str; 5] = ["due", "due date", "new due date", "deadline", "until"];
 const DAYS_TITLES: [&str; 2] = ["days", "extra days"];
-const MAX_NAMED: usize = 10;
 
 pub struct TimingSources<'a> {
     pub policy: &'a LatePolicy,
@@ -44,15 +46,31 @@ pub fn late_policies(
     sources: &TimingSources,
     submissions: &[SubmissionRef],
     students: &StudentIndex,
-    warnings: &mut Vec<String>,
+    mut slip_days: Option<&mut SlipDays>,
+    warnings: &mut Vec<Question>,
 ) -> Result<Vec<ScorePolicy>, AuthorError> {
     let (due, count) = (&sources.policy.due, students.people.len());
-    let read = |path: Option<&Path>, example, titles: &[&str]| {
-        path.map(|path| Export::read(path, example, rate_header_with(titles))).transpose()
+    let mut read = |path: &Path, example, columns: &[&[&str]]| {
+        let (bytes, titles) = (disk::read(path)?, columns.concat());
+        let export = staff_table::parse(
+            (path, &bytes),
+            example,
+            rate_header_with(&titles),
+            students,
+            warnings,
+        )?;
+        let used: Vec<_> = columns.iter().map(|titles| export.table.column(titles)).collect();
+        warnings.extend(unread_columns(&export, &used));
+        Ok::<_, AuthorError>(export)
     };
-    let times_file = read(sources.times, "student,submitted", &SUBMITTED_TITLES)?;
-    let extensions =
-        read(sources.extensions, "student,due", &[&DUE_TITLES[..], &DAYS_TITLES].concat())?;
+    let times_file = sources
+        .times
+        .map(|path| read(path, "student,submitted", &[&SUBMITTED_TITLES]))
+        .transpose()?;
+    let extensions = sources
+        .extensions
+        .map(|path| read(path, "student,due", &[&DUE_TITLES, &DAYS_TITLES]))
+        .transpose()?;
     for export in times_file.iter().chain(&extensions) {
         check_same_assignment(export, sources.platform, submissions)?;
     }
@@ -102,8 +120,12 @@ pub fn late_policies(
                 .help("give the students' ids and times in a --times file")
         })?;
         if let Some(submitted) = times[index].or(recorded) {
-            let timing = policy.timing.insert(sources.policy.timing(deadline, submitted));
-            if timing.days_late > 0 && group_deadlines[index] > deadlines[index] {
+            let days_late = sources.policy.days_late(deadline, submitted);
+            let pay =
+                |table: &mut &mut SlipDays| table.pay(index, &students.people[index].id, days_late);
+            let slip_days = slip_days.as_mut().map_or(0, pay);
+            policy.timing = Some(sources.policy.timing(deadline, submitted, slip_days));
+            if days_late > 0 && group_deadlines[index] > deadlines[index] {
                 let message = "Late, though another member of the group has an extension; \
                                to share it, give it under the group's name.";
                 policy.notes.push(Note::for_review("group-extension", message));
@@ -117,11 +139,12 @@ pub fn late_policies(
         }
     }
     if !untimed.is_empty() {
-        warnings.push(format!(
+        let message = format!(
             "no time of submission is known for {}, so no late penalty was taken from them; \
              give their ids and times in a --times file",
             text::some_of(&untimed, 3)
-        ));
+        );
+        warnings.push(Question::warning("no-time", untimed.join(" "), message));
     }
     Ok(policies)
 }
@@ -165,7 +188,7 @@ fn read_times(
     policy: &LatePolicy,
     deadlines: &[Option<Timestamp>],
     students: &StudentIndex,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Question>,
 ) -> Result<Vec<Option<Timestamp>>, AuthorError> {
     let written = table.times(table.column(&SUBMITTED_TITLES))?;
     let mut times = vec![None; students.people.len()];
@@ -181,23 +204,22 @@ fn read_times(
             times[index] = times[index].max(Some(time));
         }
     }
-    let (file, named) = (&table.file, |people: &[&Person]| {
-        let people: Vec<String> = people.iter().map(ToString::to_string).collect();
-        text::some_of(&people.iter().map(String::as_str).collect::<Vec<_>>(), MAX_NAMED)
-    });
+    let [unknown_names, absent_names] =
+        [&unknown, &absent].map(|people| people.iter().map(ToString::to_string).collect_vec());
     if let Some(first) = unknown.first() {
-        warnings.push(format!(
-            "{file}: nobody who submitted matches {}, so no time was taken from there; for {}, {}",
-            named(&unknown),
-            first.id,
-            students.advice(first)
-        ));
+        let (names, advice) = (listed(&unknown_names), students.advice(first));
+        let message = format!(
+            "nobody who submitted matches {names}, so no time was taken from there; for {}, {advice}",
+            first.id
+        );
+        warnings.push(table.warning("time-unmatched", &unknown_names.join(" "), message));
     }
     if !absent.is_empty() {
-        warnings.push(format!(
-            "{file}: there is a time but no submission for {}; check that the download is complete",
-            named(&absent)
-        ));
+        let names = listed(&absent_names);
+        let message = format!(
+            "there is a time but no submission for {names}; check that the download is complete"
+        );
+        warnings.push(table.warning("time-without-submission", &absent_names.join(" "), message));
     }
     Ok(times)
 }
@@ -208,17 +230,28 @@ fn read_extensions(
     due: &DueDate,
     students: &StudentIndex,
     deadlines: &mut [Option<Timestamp>],
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Question>,
 ) -> Result<(), AuthorError> {
-    let times = table.times(table.column(&DUE_TITLES))?;
-    let days = table.column(&DAYS_TITLES);
+    let (dates, days) = (table.column(&DUE_TITLES), table.column(&DAYS_TITLES));
+    let (times, mut blank) = (table.times(dates)?, Vec::new());
     for (matched, time) in students.match_rows(table)?.into_iter().zip(times) {
         let refuse = |message: String| table.error(matched.row, message);
         let has_short_year = time.as_ref().is_some_and(|time| time.has_short_year);
-        let deadline = match (time, whole_days(table, matched.row, days)?) {
+        let help = "for part of a day, give the time under `due`";
+        let deadline = match (
+            time,
+            table.whole_number(matched.row, days).map_err(|error| error.help(help))?,
+        ) {
+            (None, None) => {
+                // A dash says that there is none, but an empty cell may have been forgotten.
+                let is_blank =
+                    [dates, days].iter().all(|column| matched.row.get(*column).is_empty());
+                blank.extend(is_blank.then_some(matched.person.id));
+                continue;
+            }
             (Some(time), None) => Some(time.end(&due.zone).map_err(refuse)?),
-            (None, Some(days)) => due.days_after(due.last, days),
-            _ => None,
+            (None, Some(days)) => due.days_after(due.last, days.into()),
+            (Some(_), Some(_)) => None,
         };
         let Some(deadline) = deadline else {
             let help = "give either a new date under `due` or a number under `days`";
@@ -232,31 +265,28 @@ fn read_extensions(
             let message = format!("{} is before the due date", due.format(deadline));
             return Err(refuse(message).help("check the date, and --due"));
         }
-        let (file, person) = (&table.file, &matched.person);
+        let person = &matched.person;
         if matched.indices.is_empty() && matched.is_absent {
-            warnings.push(format!(
-                "{file}: {person} has an extension but no submission; grade again when it comes"
-            ));
+            let message =
+                format!("{person} has an extension but no submission; grade again when it comes");
+            warnings.push(table.warning("extension-without-submission", &person.id, message));
         } else if matched.indices.is_empty() {
-            warnings.push(format!(
-                "{file}: {person} matches nobody who submitted, so this extension was not given; {}",
-                students.advice(person)
-            ));
+            let advice = students.advice(person);
+            let message = format!(
+                "{person} matches nobody who submitted, so this extension was not given; {advice}"
+            );
+            warnings.push(table.warning("extension-unmatched", &person.id, message));
         }
         for index in matched.indices {
             deadlines[index] = deadlines[index].max(Some(deadline));
         }
     }
-    Ok(())
-}
-
-fn whole_days(table: &Table, row: &Row, column: Option<usize>) -> Result<Option<i64>, AuthorError> {
-    match table.points(row, column).map(|days| days.map(|days| days.hundredths())) {
-        Ok(None) => Ok(None),
-        Ok(Some(hundredths)) if hundredths % 100 == 0 => Ok(Some(hundredths / 100)),
-        _ => {
-            let message = format!("`{}` is not a whole number of days", row.get(column));
-            Err(table.error(row, message).help("for part of a day, give the time under `due`"))
-        }
+    if !blank.is_empty() {
+        let message = format!(
+            "no date and no days are given for {}, so they have no extension",
+            listed(&blank)
+        );
+        warnings.push(table.warning("extension-blank", &blank.join(" "), message));
     }
+    Ok(())
 }

@@ -8,10 +8,10 @@ use super::results::{ExportFlags, print_summary};
 use super::settings::{self, Typed};
 use super::{Exit, RunFlags, console};
 use crate::class::{
-    ClassGrader, DueDate, GracePeriod, GradingPlan, GradingRequest, LatePolicy, OneStudent,
-    parse_penalty,
+    ClassGrader, DueDate, GracePeriod, GradingPlan, GradingRequest, LatePolicy, LateRate,
+    OneStudent, parse_penalty,
 };
-use crate::model::{Error, Fault, Shard};
+use crate::model::{AuthorError, Error, Fault, Shard};
 use crate::pipeline::Pipeline;
 use crate::results::{GradeSettings, PenaltyAmount, ResultsReader};
 use crate::spec::{Spec, bundled};
@@ -60,10 +60,10 @@ pub struct MachineFlags {
 pub struct GradeFlags {
     #[command(flatten)]
     export: ExportFlags,
-    /// A CSV file of students, with their names, other ids and groups
+    /// A table of students, with their names, other ids and groups
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// A CSV file of changes to scores and of points for criteria [default: adjustments.csv in the results]
+    /// A table of changes to scores and of points for criteria [default: adjustments.csv, .xlsx or .ods in the results]
     #[arg(long, value_name = "FILE")]
     adjustments: Option<PathBuf>,
     /// Let no bonus or extra credit take a score above the maximum
@@ -88,18 +88,21 @@ struct LateFlags {
     /// How long after the due date is still on time, such as 15m
     #[arg(long, value_name = "LENGTH", requires = "due")]
     grace: Option<GracePeriod>,
-    /// What each day begun costs: points, or a share of the maximum such as 10%
-    #[arg(long, value_name = "AMOUNT", value_parser = parse_penalty, requires = "due")]
-    late_penalty: Option<PenaltyAmount>,
+    /// What each day begun costs: points, or a share of the maximum such as 10%. Add /hour to count hours
+    #[arg(long, value_name = "AMOUNT", requires = "due")]
+    late_penalty: Option<LateRate>,
     /// The most that lateness can cost
     #[arg(long, value_name = "AMOUNT", value_parser = parse_penalty, requires = "late_penalty")]
     late_cap: Option<PenaltyAmount>,
-    /// A CSV file of students' own due dates
+    /// A table of students' own due dates
     #[arg(long, value_name = "FILE", requires = "due")]
     extensions: Option<PathBuf>,
-    /// A CSV file or Moodle worksheet that says when each student submitted
+    /// A table or Moodle worksheet that says when each student submitted
     #[arg(long, value_name = "FILE", requires = "due")]
     times: Option<PathBuf>,
+    /// A table of the slip days that students have left. The results get slip-days.csv, for the next assignment
+    #[arg(long, value_name = "FILE", requires = "due")]
+    slip_days: Option<PathBuf>,
 }
 
 fn shard(written: &str) -> Result<Shard, String> {
@@ -128,7 +131,7 @@ pub fn inputs(spec: Option<&str>, submissions: Option<&Path>) -> GradeSettings {
     let mut settings = GradeSettings::default();
     match spec {
         Some(name) if bundled().contains_key(name) => {
-            drop(settings.flags.insert(SPEC.into(), name.into()))
+            settings.flags.insert(SPEC.into(), name.into());
         }
         path => settings.paths.extend(path.map(|path| (SPEC.into(), path.into()))),
     }
@@ -174,10 +177,17 @@ pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Resu
     };
     let mut export = args.export.export(&spec.name)?;
     let (late, results) = (&args.late, ResultsReader::new(out));
-    let tables =
-        [&args.export.gradebook, &args.roster, &args.adjustments, &late.extensions, &late.times];
+    late.slip_days.iter().try_for_each(|table| check_slip_days(table, &results))?;
+    let tables = [
+        &args.export.gradebook,
+        &args.roster,
+        &args.adjustments,
+        &late.extensions,
+        &late.times,
+        &late.slip_days,
+    ];
     let mut excluded: Vec<PathBuf> = tables.into_iter().flatten().cloned().collect();
-    excluded.extend(Some(results.adjustments_path()).filter(|path| path.exists()));
+    excluded.extend(results.adjustments_path());
     excluded.push(out.to_owned());
     let secrets = excluded.iter().chain([&submissions]).cloned().collect();
     excluded.extend(spec.path.clone().into_iter().chain(spec.folder().map(Into::into)));
@@ -202,6 +212,7 @@ pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Resu
         }),
         times: late.times.as_deref(),
         extensions: late.extensions.as_deref(),
+        slip_days: late.slip_days.as_deref(),
         adjustments: args.adjustments.as_deref(),
         caps_at_maximum: args.cap_at_maximum,
         shard: args.shard,
@@ -238,6 +249,17 @@ pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Resu
         ));
     }
     print_summary(&class, &results)
+}
+
+/// Each regrade would take the late days off again.
+fn check_slip_days(table: &Path, results: &ResultsReader) -> Result<(), AuthorError> {
+    let written = results.slip_days_path().canonicalize().ok();
+    if written.is_some() && table.canonicalize().ok() == written {
+        let error = AuthorError::new("this run writes the days that are left here")
+            .in_file(table.display());
+        return Err(error.help("give --slip-days the table from before this assignment"));
+    }
+    Ok(())
 }
 
 fn check_confinement(pipeline: &Pipeline, is_allowed: bool) -> Result<(), Fault> {

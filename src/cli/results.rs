@@ -113,8 +113,20 @@ pub fn next_steps(class: &Class, results: &ResultsReader) -> String {
         Some(file) => format!("{verb} {}: {}", file.display(), upload.advice),
         None => upload.advice,
     });
+    let slip_days = results.settings().filter(|settings| settings.has("slip-days")).map(|_| {
+        format!(
+            "Give {} to the next assignment as --slip-days.",
+            results.slip_days_path().display()
+        )
+    });
     let next = format!("Open {} to see the class.", results.index_path().display());
-    unassessed.into_iter().chain(uploads).chain([next]).map(|line| one_line(&line) + "\n").collect()
+    unassessed
+        .into_iter()
+        .chain(uploads)
+        .chain(slip_days)
+        .chain([next])
+        .map(|line| one_line(&line) + "\n")
+        .collect()
 }
 
 fn review_line(student: &Student) -> String {

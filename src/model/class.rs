@@ -241,6 +241,8 @@ impl Student {
     pub const PROVISIONAL: &str = "provisional";
     /// The code of the note that the score is of other work than the student's resubmission.
     pub const RESUBMISSION_WAITS: &str = "resubmission-not-graded";
+    /// The code of the note that a sheet has other automatic points than the cases give.
+    pub const POINTS_WITHOUT_REASON: &str = "points-without-reason";
 
     pub fn has_note(&self, code: &str) -> bool {
         self.notes.iter().any(|note| note.code == code)

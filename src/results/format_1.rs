@@ -23,9 +23,9 @@ pub fn infer_inputs(student: &Student, report: Report) -> Option<ScoreInputs> {
                 // A penalty stops at the raw score, so one of that size may have been larger.
                 let size =
                     Some(Points::ZERO - points).filter(|size| Some(*size) < student.raw_score)?;
-                let per_day = PenaltyAmount { size, is_percent: false };
+                let rate = PenaltyAmount { size, is_percent: false };
                 policy.timing.as_mut()?.penalty =
-                    Some(LatePenalty { per_day, cap: Some(per_day), reason });
+                    Some(LatePenalty { rate, periods: None, cap: Some(rate), reason });
             }
             AdjustmentKind::Staff => policy.adjustments.push(Adjustment { points, reason }),
             AdjustmentKind::FixedScore(fixed) => policy.fixed_score = Some(fixed),

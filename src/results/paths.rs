@@ -11,7 +11,10 @@ pub const CLASS: &str = "class.json";
 pub const INDEX: &str = "index.html";
 pub const GRADES: &str = "grades.csv";
 pub const SIMILARITY: &str = "similarity.csv";
-pub const ADJUSTMENTS: &str = "adjustments.csv";
+/// Followed by one of the extensions, of which the first that exists counts.
+pub const ADJUSTMENTS: &str = "adjustments";
+pub const ADJUSTMENTS_EXTENSIONS: [&str; 3] = ["csv", "xlsx", "ods"];
+pub const SLIP_DAYS: &str = "slip-days.csv";
 /// Followed by the extension of the instructor's export.
 pub const GRADEBOOK_PREFIX: &str = "gradebook.";
 /// Exists from the start of a run until its last file is written.

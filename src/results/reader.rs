@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use itertools::Itertools;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -138,14 +139,35 @@ impl ResultsReader {
         }
     }
 
-    /// Where staff can keep their adjustments. whymark never writes to it.
-    pub fn adjustments_path(&self) -> PathBuf {
-        self.folder.join(paths::ADJUSTMENTS)
+    /// The adjustments that staff keep in this folder. whymark never changes that file.
+    pub fn adjustments_path(&self) -> Option<PathBuf> {
+        let files = self.adjustments_files();
+        paths::ADJUSTMENTS_EXTENSIONS.iter().find_map(|extension| {
+            let name = format!("{}.{extension}", paths::ADJUSTMENTS);
+            files
+                .iter()
+                .find(|file| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(&name)))
+                .cloned()
+        })
     }
 
     pub fn adjustments(&self) -> Result<Option<Vec<u8>>, AuthorError> {
-        let path = self.adjustments_path();
-        path.exists().then(|| disk::read(&path)).transpose()
+        self.adjustments_path().map(|path| disk::read(&path)).transpose()
+    }
+
+    /// The files here that staff may have meant as adjustments, by their names.
+    pub fn adjustments_files(&self) -> Vec<PathBuf> {
+        let could_be_meant = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            // Editors keep a backup under the file's name and a `~`.
+            name.starts_with(paths::ADJUSTMENTS.trim_end_matches('s')) && !name.ends_with('~')
+        };
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).filter(could_be_meant).sorted().collect()
+    }
+
+    pub fn slip_days_path(&self) -> PathBuf {
+        self.folder.join(paths::SLIP_DAYS)
     }
 
     /// The name of a gradebook that an earlier run filled in.

@@ -124,6 +124,9 @@ pub struct ScorePolicy {
     pub timing: Option<Timing>,
     /// Points for criteria, each with its criterion's name.
     pub marks: Vec<(String, Adjustment)>,
+    /// A sheet's points for automatic criteria, until there is a result to compare them with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sheet_points: Vec<(String, Adjustment)>,
     pub adjustments: Vec<Adjustment>,
     /// A final score that overrides everything else.
     pub fixed_score: Option<Adjustment>,
@@ -146,14 +149,19 @@ pub struct Timing {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LatePenalty {
-    pub per_day: PenaltyAmount,
+    /// What each day or hour costs.
+    #[serde(rename = "per_day")]
+    pub rate: PenaltyAmount,
+    /// How many of them are charged, where that is not the number of days late.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub periods: Option<u32>,
     pub cap: Option<PenaltyAmount>,
     /// Shown to the student.
     pub reason: String,
 }
 
 /// Points, or a percentage of the assignment's maximum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PenaltyAmount {
     pub size: Points,
     pub is_percent: bool,

@@ -109,6 +109,17 @@ impl ResultsWriter {
         self.write_json(paths::RESUBMISSIONS, &StoredResubmissions { resubmissions })
     }
 
+    /// Without a table, that of an earlier run is removed. Call this before `write_settings`.
+    pub fn write_slip_days(&self, table: Option<&[u8]>) -> Result<(), Fault> {
+        match table {
+            Some(table) => self.write(paths::SLIP_DAYS, table),
+            None if self.reader.settings().is_some_and(|earlier| earlier.has("slip-days")) => {
+                self.write_or_remove(paths::SLIP_DAYS, None)
+            }
+            None => Ok(()),
+        }
+    }
+
     pub fn write_student(&self, record: &StudentRecord, pages: &StudentPages) -> Result<(), Fault> {
         let paths = ReportPaths::new(&record.student.folder);
         self.write(&paths.json, &pages.json)?;

@@ -13,12 +13,14 @@ mod load;
 mod months;
 mod names;
 mod notebook;
+mod number;
 mod package;
 pub mod platform;
 mod reference;
 pub mod table;
 #[cfg(test)]
 pub mod tests;
+mod workbook;
 
 pub use datetime::{ParsedTime, Zone};
 pub use download::Download;

@@ -1,32 +1,42 @@
-//! Reading CSV tables as platforms and spreadsheets save them, and rewriting some cells.
+//! Reading tables as platforms and spreadsheets save them, and rewriting some cells.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::Path;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 use super::datetime::{DayOrder, ParsedTime};
-
-use crate::model::{AuthorError, Points};
-
+use super::workbook::{self, MAX_CELLS, Sheet};
+use crate::model::{AuthorError, Points, Question};
 use crate::text::{self, Encoding};
+
+pub use super::number::{parse_number, parse_points};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// The header is looked for among this many rows, below any titles.
 const MAX_TITLE_ROWS: usize = 20;
 const PREVIEW_ROWS: usize = 5;
-const MAX_CELLS: usize = 2_000_000;
+
+/// Rates the header of a preview of a table.
+type Rate<'a> = dyn Fn(&mut Table) -> usize + 'a;
 
 #[derive(Default)]
 pub struct Table {
     pub file: String,
     /// With its own line ends, so that it can be written back unchanged.
     text: String,
-    /// `None` in a preview.
+    /// `None` in a preview, and for a workbook, whose text is its sheet as CSV.
     encoding: Option<Encoding>,
     pub separator: char,
+    /// For a workbook: where each row begins in the text, and its number in the sheet.
+    sheet_rows: Vec<(usize, usize)>,
+    /// What of a workbook is not read, or not as it was typed.
+    pub warnings: Vec<Question>,
+    /// The rows above the header.
+    pub titles: Vec<Row>,
     pub header: Row,
     /// Those below the header that are not blank.
     pub rows: Vec<Row>,
@@ -49,6 +59,11 @@ impl Row {
     /// The trimmed value, which is empty when the row or the table lacks the column.
     pub fn get(&self, column: impl Into<Option<usize>>) -> &str {
         column.into().and_then(|column| self.cells.get(column)).map_or("", |cell| &cell.value)
+    }
+
+    /// The same, unless it is empty or a dash, which people and Moodle write for nothing.
+    pub fn filled(&self, column: impl Into<Option<usize>>) -> Option<&str> {
+        Some(self.get(column)).filter(|value| !value.chars().all(|c| "-–—−".contains(c)))
     }
 
     pub fn values(&self) -> impl Iterator<Item = &str> {
@@ -80,19 +95,32 @@ impl Table {
         example: &str,
         rate: impl Fn(&mut Table) -> usize,
     ) -> Result<Table, AuthorError> {
-        let refuse =
-            |message: &str, help: &str| AuthorError::new(message).in_file(&file).help(help);
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-            return Err(refuse("this is a spreadsheet's own format", "save or export it as CSV"));
-        }
-        let encoding = Encoding::of(bytes);
-        let text = encoding.decode(bytes);
-        if max_cell_count(&text) > MAX_CELLS {
-            let message = format!("the table has more than {MAX_CELLS} cells");
-            return Err(refuse(&message, "keep only the rows and columns that are needed"));
-        }
+        let table = if workbook::is_workbook(bytes) {
+            Table::of_workbook(&file, bytes, &rate)?
+        } else {
+            let encoding = Encoding::of(bytes);
+            let text = encoding.decode(bytes);
+            if max_cell_count(&text) > MAX_CELLS {
+                let error = AuthorError::new(format!("the table has more than {MAX_CELLS} cells"));
+                return Err(error
+                    .in_file(&file)
+                    .help("keep only the rows and columns that are needed"));
+            }
+            let table = Table::of_text(&file, text, &SEPARATORS, &rate);
+            table.map(|table| Table { encoding: Some(encoding), ..table })
+        };
+        let table = table.ok_or_else(|| {
+            let error = AuthorError::new("no row names the columns that are needed").in_file(&file);
+            error.help(format!("begin it with a row such as `{example}`"))
+        })?;
+        table.rows.iter().try_for_each(|row| table.check_shape(row))?;
+        Ok(table)
+    }
+
+    /// `None` when no row is a header.
+    fn of_text(file: &str, text: String, separators: &[char], rate: &Rate) -> Option<Table> {
         let mut candidates = Vec::new();
-        for separator in SEPARATORS {
+        for &separator in separators {
             let rows = parse_rows(&text, separator, MAX_TITLE_ROWS + PREVIEW_ROWS);
             let mut preview = Table { separator, rows, ..Table::default() };
             for index in 0..preview.rows.len().min(MAX_TITLE_ROWS) {
@@ -104,17 +132,53 @@ impl Table {
             .into_iter()
             .rev()
             .max_by_key(|&(rating, index, width, _)| (rating, index, width));
-        let best = best.filter(|(rating, ..)| *rating > 0);
-        let Some((_, Reverse(index), _, separator)) = best else {
-            let help = format!("begin it with a row such as `{example}`");
-            return Err(refuse("no row names the columns that are needed", &help));
-        };
-        let mut rows = parse_rows(&text, separator, usize::MAX).into_iter().skip(index);
-        let header = rows.next().unwrap_or_default();
-        let encoding = Some(encoding);
-        let table = Table { file, text, encoding, separator, header, rows: rows.collect() };
-        table.rows.iter().try_for_each(|row| table.check_shape(row))?;
-        Ok(table)
+        let (_, Reverse(index), _, separator) = best.filter(|(rating, ..)| *rating > 0)?;
+        let mut rows = parse_rows(&text, separator, usize::MAX).into_iter();
+        let (titles, header) = (rows.by_ref().take(index).collect(), rows.next()?);
+        let (file, rows) = (file.to_owned(), rows.collect());
+        Some(Table { file, text, separator, titles, header, rows, ..Table::default() })
+    }
+
+    /// The one sheet that shows and has a header.
+    fn of_workbook(file: &str, bytes: &[u8], rate: &Rate) -> Result<Option<Table>, AuthorError> {
+        let refuse = |message: String, help| AuthorError::new(message).in_file(file).help(help);
+        let unreadable = |problem| refuse(problem, "save just the table as .xlsx, .ods or CSV");
+        let workbook = workbook::read(bytes).map_err(unreadable)?;
+        let (mut tables, mut others) = (Vec::new(), Vec::new());
+        for sheet in workbook.sheets.iter().filter(|sheet| !sheet.is_empty()) {
+            let (text, sheet_rows) = sheet.to_csv().map_err(unreadable)?;
+            match Table::of_text(file, text, &[','], rate).filter(|_| !sheet.is_hidden) {
+                Some(table) => tables.push((sheet, Table { sheet_rows, ..table })),
+                None => others.push(sheet),
+            }
+        }
+        let names =
+            |sheets: &[&Sheet]| text::list(sheets.iter().map(|s| format!("`{}`", s.name)), "and");
+        if tables.len() > 1 {
+            let sheets: Vec<&Sheet> = tables.iter().map(|(sheet, _)| *sheet).collect();
+            let message = format!("the sheets {} could each be the table", names(&sheets));
+            return Err(refuse(message, "hide all but one, or save that one as a file of its own"));
+        }
+        let Some((sheet, mut table)) = tables.pop() else { return Ok(None) };
+        let unread = format!("only the sheet `{}` is read, and not {}", sheet.name, names(&others));
+        let rounded = sheet.rounded.as_ref().map(|(cell, held, shown)| {
+            let message =
+                format!("numbers count as they are shown, so {held} in {cell} is {shown}");
+            table.warning("rounded-cells", cell, message)
+        });
+        let warnings = [
+            (!others.is_empty()).then(|| table.warning("unread-sheets", &names(&others), unread)),
+            workbook.has_notes.then(|| {
+                table.warning("cell-notes", "", "notes that are attached to cells are not read")
+            }),
+            rounded,
+        ];
+        table.warnings = warnings.into_iter().flatten().collect();
+        Ok(Some(table))
+    }
+
+    pub fn is_workbook(&self) -> bool {
+        !self.sheet_rows.is_empty()
     }
 
     fn check_shape(&self, row: &Row) -> Result<(), AuthorError> {
@@ -161,26 +225,56 @@ impl Table {
 
     /// An error that points at a row.
     pub fn error(&self, row: &Row, message: impl Into<String>) -> AuthorError {
+        let error = AuthorError::new(message).in_file(&self.file);
         let start = row.cells.first().map_or(0, |cell| cell.span.start);
+        if let Some((_, number)) = self.sheet_rows.iter().find(|(at, _)| *at == start) {
+            let cells = row.values().collect::<Vec<_>>().join(" | ").replace('\n', " ");
+            // A sheet has at most this many rows, unless its file is damaged.
+            let number = (*number).min(1 << 20);
+            return error.at_line(&("\n".repeat(number - 1) + &cells), number);
+        }
         let line = text::unify_line_ends(self.text[..start].to_owned()).matches('\n').count() + 1;
-        let text = text::unify_line_ends(self.text.clone());
-        AuthorError::new(message).in_file(&self.file).at_line(&text, line)
+        error.at_line(&text::unify_line_ends(self.text.clone()), line)
+    }
+
+    /// A warning about this table. Its key does not depend on the folder that whymark is run in.
+    pub fn warning(&self, code: &str, about: &str, message: impl AsRef<str>) -> Question {
+        let name = Path::new(&self.file).file_name().unwrap_or_default().to_string_lossy();
+        Question::warning(
+            code,
+            format!("{name} {about}"),
+            format!("{}: {}", self.file, message.as_ref()),
+        )
     }
 
     /// The number in a cell, unless that is empty.
     pub fn points(&self, row: &Row, column: Option<usize>) -> Result<Option<Points>, AuthorError> {
-        let written = Some(row.get(column)).filter(|written| !written.is_empty());
-        written.map(parse_number).transpose().map_err(|message| self.error(row, message))
+        row.filled(column).map(parse_points).transpose().map_err(|message| self.error(row, message))
     }
 
-    /// The dates in a column, row by row. Moodle writes `-` where there is none.
+    /// The same, for a number of days.
+    pub fn whole_number(
+        &self,
+        row: &Row,
+        column: Option<usize>,
+    ) -> Result<Option<u32>, AuthorError> {
+        let read = |written: &str| {
+            let hundredths = parse_number(written).ok().map(Points::hundredths);
+            let whole =
+                hundredths.filter(|n| n % 100 == 0).and_then(|n| u32::try_from(n / 100).ok());
+            whole.ok_or_else(|| {
+                self.error(row, format!("`{written}` is not a whole number of days"))
+            })
+        };
+        row.filled(column).map(read).transpose()
+    }
+
+    /// The dates in a column, row by row.
     pub fn times(&self, column: Option<usize>) -> Result<Vec<Option<ParsedTime>>, AuthorError> {
         let order = DayOrder::infer(self.rows.iter().map(|row| row.get(column)));
-        let time = |row: &Row| match row.get(column) {
-            "" | "-" => Ok(None),
-            written => {
-                ParsedTime::parse(written, order).map(Some).map_err(|why| self.error(row, why))
-            }
+        let time = |row: &Row| {
+            let time = row.filled(column).map(|written| ParsedTime::parse(written, order));
+            time.transpose().map_err(|why| self.error(row, why))
         };
         self.rows.iter().map(time).collect()
     }
@@ -213,20 +307,6 @@ impl Table {
         text += &self.text[copied..];
         self.encoding.map_or_else(|| text.clone().into_bytes(), |encoding| encoding.encode(&text))
     }
-}
-
-/// A number with a decimal point or a decimal comma.
-pub fn parse_number(written: &str) -> Result<Points, String> {
-    if written.split_once(',').is_some_and(|(_, decimals)| decimals.len() == 3) {
-        return Err(format!("`{written}` could be thousands or decimals; leave out the comma"));
-    }
-    written
-        .trim_start_matches('\'')
-        .nfkc()
-        .collect::<String>()
-        .replace(',', ".")
-        .replace(['−', '–'], "-")
-        .parse()
 }
 
 /// How many cells the text holds at most, whichever its separator and its line ends are.
@@ -296,14 +376,6 @@ mod tests {
     fn an_open_quote_does_not_swallow_the_rows_below() {
         let error = table(b"student,reason\njo,\"late\nal,ill\n").err().unwrap();
         assert!(error.to_string().starts_with("t.csv:2:1: a quotation mark"), "{error}");
-    }
-
-    #[test]
-    fn numbers_are_read_with_either_decimal_mark() {
-        for written in ["-2.5", "-2,5", "−2,50", "'-2.5"] {
-            assert_eq!(parse_number(written), Ok(Points::from_hundredths(-250)));
-        }
-        assert!(parse_number("1,000").is_err());
     }
 
     proptest! {

@@ -2,25 +2,16 @@
 
 use std::path::Path;
 
-use super::columns::{self, Columns};
+use super::changes::{Change, Problem};
+use super::columns::{self, Columns, criterion_points};
 use crate::class::index::StudentIndex;
+use crate::class::score::highest_score;
+use crate::class::staff_table::{self, listed};
 use crate::digest::Digest;
-use crate::model::{Adjustment, AuthorError, Comment, CriterionReport, Points};
+use crate::model::{Adjustment, AuthorError, CriterionReport, Points, Question};
 use crate::results::ScorePolicy;
-use crate::submission::platform::Export;
-use crate::submission::table::{Row, Table, parse_number};
+use crate::submission::table::{Row, Table};
 use crate::text;
-
-/// One thing that a row asks for.
-enum Change<'c> {
-    Criterion(&'c CriterionReport, Adjustment),
-    Total(Adjustment),
-    FixedScore(Adjustment),
-    Comment(String),
-}
-
-/// A message, and how to mend it.
-type Problem = (String, String);
 
 /// Adds each row to the policies of the students that it names. Returns any warnings.
 pub fn apply(
@@ -29,17 +20,21 @@ pub fn apply(
     criteria: &[CriterionReport],
     students: &StudentIndex,
     policies: &mut [ScorePolicy],
-) -> Result<Vec<String>, AuthorError> {
-    let rate = |header: &Row| columns::rate(header, criteria);
-    let table = Export::parse(path, bytes, "student,points,reason", rate)?.table;
-    let mut warnings = Vec::new();
-    let columns = Columns::find(&table, criteria, &mut warnings)?;
-    let maximum = crate::class::score::highest_score(criteria);
-    for matched in students.match_rows(&table)? {
+) -> Result<Vec<Question>, AuthorError> {
+    let (rate, mut warnings) = (|header: &Row| columns::rate(header, criteria), Vec::new());
+    let export =
+        staff_table::parse((path, bytes), "student,points,reason", rate, students, &mut warnings)?;
+    let (table, columns) = (&export.table, Columns::find(&export, criteria, &mut warnings)?);
+    let mut without_number = Vec::new();
+    for matched in students.match_rows(table)? {
         let refuse = |(message, help): Problem| table.error(matched.row, message).help(help);
-        let changes = read_row(&table, matched.row, &columns, criteria)?;
-        // A marking sheet starts out with every student and no points.
-        if matched.indices.is_empty() && !changes.is_empty() {
+        let changes = read_row(table, matched.row, &columns, criteria)?;
+        if changes.is_empty() {
+            // A marking sheet starts out with every student and no points.
+            without_number.extend(matched.row.filled(columns.reason).map(|_| matched.person.id));
+            continue;
+        }
+        if matched.indices.is_empty() {
             let person = &matched.person;
             return Err(refuse(if matched.is_absent {
                 let help = "remove the row, and enter their score in your gradebook";
@@ -48,7 +43,10 @@ pub fn apply(
                 (format!("{person} matches nobody who submitted"), students.advice(person))
             }));
         }
-        changes.iter().try_for_each(|change| change.check(maximum)).map_err(refuse)?;
+        changes
+            .iter()
+            .try_for_each(|change| change.check(highest_score(criteria)))
+            .map_err(refuse)?;
         for &index in &matched.indices {
             if !changes.iter().all(|change| change.add_to(&mut policies[index])) {
                 let message = format!("an earlier row sets this for {}", students.people[index]);
@@ -56,12 +54,67 @@ pub fn apply(
             }
         }
     }
+    if !without_number.is_empty() {
+        let ids = listed(&without_number);
+        let message = format!(
+            "the reason for {ids} has no number, so it is not shown; give 0 points to show it"
+        );
+        warnings.push(table.warning("reason-without-number", &without_number.join(" "), message));
+    }
     Ok(warnings)
 }
 
-/// Lets `merge` tell whether the shards were graded with this file.
+/// Lets `merge` tell whether results were graded with this file.
 pub fn digest(bytes: &[u8]) -> String {
     Digest::default().add(text::decode(bytes)).hex()
+}
+
+fn words(row: &Row, column: Option<usize>) -> String {
+    text::unify_line_ends(row.filled(column).unwrap_or_default().to_owned())
+}
+
+/// `+5` would be read as 5, where it means 5 more.
+fn refuse_plus_sign(table: &Table, row: &Row, column: Option<usize>) -> Result<(), AuthorError> {
+    let written = row.get(column);
+    if !written.trim_start_matches('\'').starts_with(['+', '＋']) {
+        return Ok(());
+    }
+    let message =
+        format!("`{written}` looks like an addition, but this number replaces the points");
+    Err(table
+        .error(row, message)
+        .help("give the new points without a sign, or add to the total under `points`"))
+}
+
+/// What the criteria's own columns ask for, and the sum of their points if they give any.
+fn read_criteria<'c>(
+    table: &Table,
+    row: &Row,
+    columns: &Columns<'c>,
+) -> Result<(Vec<Change<'c>>, Option<Points>), AuthorError> {
+    let (mut changes, mut sum) = (Vec::new(), None);
+    for column in &columns.wide {
+        let (criterion, reason) = (column.criterion, words(row, column.reason));
+        let Some(cell) = row.filled(column.points) else {
+            let remark = format!("{}: {reason}", criterion.name);
+            changes.extend((!reason.is_empty()).then_some(Change::Comment(remark)));
+            continue;
+        };
+        let points = criterion_points(cell, criterion).map_err(|why| table.error(row, why))?;
+        sum = Some(sum.unwrap_or_default() + points);
+        if !criterion.manual {
+            refuse_plus_sign(table, row, Some(column.points))?;
+        }
+        changes.push(if criterion.manual || !reason.is_empty() || columns.has_only_overrides() {
+            Change::Criterion(criterion, Adjustment { points, reason })
+        } else {
+            Change::SheetPoints(
+                criterion,
+                Adjustment { points, reason: words(row, columns.reason) },
+            )
+        });
+    }
+    Ok((changes, sum))
 }
 
 fn read_row<'c>(
@@ -71,26 +124,8 @@ fn read_row<'c>(
     criteria: &'c [CriterionReport],
 ) -> Result<Vec<Change<'c>>, AuthorError> {
     let refuse = |message: &str, help: &str| Err(table.error(row, message).help(help));
-    let words = |column: Option<usize>| text::unify_line_ends(row.get(column).into());
-    let reason = words(columns.reason);
-    let (mut changes, mut sum, mut is_reason_used) = (Vec::new(), Points::ZERO, false);
-    for column in columns.wide.iter().filter(|column| !row.get(column.points).is_empty()) {
-        let points = criterion_points(row.get(column.points), column.criterion);
-        let points = points.map_err(|message| table.error(row, message))?;
-        let mut own = words(column.reason);
-        if own.is_empty() && !column.criterion.manual {
-            (own, is_reason_used) = (reason.clone(), true);
-        }
-        changes.push(Change::Criterion(column.criterion, Adjustment { points, reason: own }));
-        sum = sum + points;
-    }
-    let is_wide = !changes.is_empty();
-    for column in columns.wide.iter().filter(|column| row.get(column.points).is_empty()) {
-        let remark = Some(words(column.reason)).filter(|remark| !remark.is_empty());
-        changes.extend(
-            remark.map(|text| Change::Comment(format!("{}: {text}", column.criterion.name))),
-        );
-    }
+    let ((mut changes, sum), reason) =
+        (read_criteria(table, row, columns)?, words(row, columns.reason));
     let (points, is_final) = match (
         table.points(row, columns.points)?,
         table.points(row, columns.score)?,
@@ -98,14 +133,13 @@ fn read_row<'c>(
         (Some(_), Some(_)) => {
             return refuse("this row gives both points and a score", "give one of them");
         }
-        (_, Some(_)) if is_wide => {
+        (_, Some(_)) if sum.is_some() => {
             let help = "`score` sets the final score; if the column only adds up the others, call it `total`";
             return refuse("this row gives both points for criteria and a score", help);
         }
         (Some(points), _)
-            if is_wide
-                && points == sum
-                && sum > Points::ZERO
+            if points > Points::ZERO
+                && sum.is_some_and(|sum| columns.is_near(points, sum))
                 && table.column(&["adjustment"]).is_none() =>
         {
             let help = "call the column `total` if it adds up the others, or `adjustment` if it adds to them";
@@ -114,13 +148,23 @@ fn read_row<'c>(
         (Some(points), None) => (points, false),
         (None, Some(score)) => (score, true),
         (None, None) => {
-            let is_comment = !(is_reason_used || columns.wide.is_empty() || reason.is_empty());
+            let is_comment = !columns.wide.is_empty() && !reason.is_empty();
             changes.extend(is_comment.then_some(Change::Comment(reason)));
             return Ok(changes);
         }
     };
-    let (change, name) = (Adjustment { points, reason }, row.get(columns.criterion));
-    changes.push(match columns::named(name, criteria) {
+    let (change, name) =
+        (Adjustment { points, reason }, row.filled(columns.criterion).unwrap_or_default());
+    let criterion = columns::named(name, criteria);
+    if criterion.map_or(is_final, |criterion| !criterion.manual) {
+        refuse_plus_sign(table, row, if is_final { columns.score } else { columns.points })?;
+    }
+    changes.push(match criterion {
+        Some(criterion)
+            if !criterion.manual && change.reason.is_empty() && columns.lists_manual =>
+        {
+            Change::SheetPoints(criterion, change)
+        }
         Some(criterion) => Change::Criterion(criterion, change),
         None if !name.is_empty() => {
             let names = criteria.iter().map(|criterion| format!("`{}`", criterion.name));
@@ -132,63 +176,4 @@ fn read_row<'c>(
         None => Change::Total(change),
     });
     Ok(changes)
-}
-
-/// `8`, or `8/10`.
-fn criterion_points(cell: &str, criterion: &CriterionReport) -> Result<Points, String> {
-    match cell.split_once('/') {
-        Some((points, maximum)) if parse_number(maximum) == Ok(criterion.max_score) => {
-            parse_number(points)
-        }
-        Some((_, maximum)) if parse_number(maximum).is_ok() => Err(format!(
-            "this says `{cell}`, but {} is out of {}",
-            criterion.name, criterion.max_score
-        )),
-        _ => parse_number(cell),
-    }
-}
-
-impl Change<'_> {
-    fn check(&self, maximum: Points) -> Result<(), Problem> {
-        let no_reason = "this row gives no reason".to_owned();
-        let (change, limit, needs_reason) = match self {
-            Change::Criterion(CriterionReport { name, max_score, manual, .. }, change) => {
-                let message =
-                    format!("`{name}` is not a manual criterion, so changing it needs a reason");
-                (change, Some(*max_score), (!manual).then_some(message))
-            }
-            Change::Total(change) => (change, None, Some(no_reason)),
-            Change::FixedScore(change) => (change, Some(maximum), Some(no_reason)),
-            Change::Comment(_) => return Ok(()),
-        };
-        let points = change.points;
-        if let Some(limit) = limit.filter(|limit| !(Points::ZERO..=*limit).contains(&points)) {
-            return Err((format!("{points} is out of range"), format!("give from 0 to {limit}")));
-        }
-        match needs_reason.filter(|_| change.reason.is_empty()) {
-            Some(message) => {
-                Err((message, "add one under `reason`; the student sees it".to_owned()))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// Returns false if the policy had this already.
-    fn add_to(&self, policy: &mut ScorePolicy) -> bool {
-        match self {
-            Change::Criterion(criterion, change) => {
-                policy.marks.push((criterion.name.clone(), change.clone()));
-                policy.marks.iter().filter(|(name, _)| *name == criterion.name).count() == 1
-            }
-            Change::Total(change) => {
-                policy.adjustments.push(change.clone());
-                policy.adjustments.iter().filter(|other| *other == change).count() == 1
-            }
-            Change::FixedScore(change) => policy.fixed_score.replace(change.clone()).is_none(),
-            Change::Comment(text) => {
-                policy.comments.push(Comment { text: text.clone(), ..Comment::default() });
-                true
-            }
-        }
-    }
 }

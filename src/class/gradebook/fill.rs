@@ -25,7 +25,8 @@ type LeftAlone = (&'static str, String);
 
 pub struct Gradebook {
     pub export: Export,
-    /// That of the export's file, which the filled-in copy keeps.
+    /// That of the export's file, which the filled-in copy keeps. A workbook's copy is CSV, which every
+    /// platform imports.
     pub extension: String,
     /// The file as it was read.
     pub original: Vec<u8>,
@@ -48,9 +49,10 @@ impl Gradebook {
         assignment: &str,
     ) -> Result<Self, AuthorError> {
         let export = Export::parse(path, &original, "student,score", rate_header)?;
+        let extension = path.extension().filter(|_| !export.table.is_workbook());
         let has_times = export.layout.deadlines.is_some();
         Ok(Gradebook {
-            extension: path.extension().map_or("csv".into(), |e| e.to_string_lossy().into_owned()),
+            extension: extension.map_or("csv".into(), |e| e.to_string_lossy().into_owned()),
             column: columns::choose(&export, wanted, assignment)?,
             students: StudentRows::new(&export),
             submitted_column: export.table.column(&SUBMITTED_TITLES).filter(|_| has_times),
@@ -68,7 +70,7 @@ impl Gradebook {
         let submitters: Vec<Submitter> = students.iter().copied().map(submitter).collect();
         let is_timed = |found: &Match| {
             matches!(found, Match::One(index)
-                if !matches!(self.row(*index).get(self.submitted_column), "" | "-"))
+                if self.row(*index).filled(self.submitted_column).is_some())
         };
         self.students.find(&submitters, platform).iter().any(is_timed)
     }
@@ -214,6 +216,16 @@ impl Gradebook {
         }
         if student.has_conflict {
             return leave("conflict", "markers disagree");
+        }
+        if student
+            .notes
+            .iter()
+            .any(|note| note.review && note.code == Student::POINTS_WITHOUT_REASON)
+        {
+            return leave(
+                "points-in-doubt",
+                "the adjustments file and the cases give different points",
+            );
         }
         if student.unassessed_points > Points::ZERO {
             let why = format!("{} points are not assessed yet", student.unassessed_points);

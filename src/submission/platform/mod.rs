@@ -67,6 +67,10 @@ impl Export {
         Ok(Export { table, platform, layout })
     }
 
+    pub fn is_from_platform(&self) -> bool {
+        self.platform.id != PLAIN.id
+    }
+
     pub fn read(
         path: &Path,
         example: &str,

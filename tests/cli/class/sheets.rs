@@ -67,7 +67,7 @@ fn a_sheet_that_could_mean_two_things_is_refused() {
         ("student,Style\nann,4/5", "Style is out of 10"),
         ("student,Style\nann,good", "not a number"),
         ("student,Style\nann,n/a", "not a number"),
-        ("student,Style\nann,9\nbo,8\nTotal,17", "matches nobody"),
+        ("student,Style\nann,9\nbo,8\ncy,7", "matches nobody"),
         ("student,Style,style\nann,4,5", "two columns are for Style"),
         ("student,Style\nann,4\nann,5", "an earlier row"),
         ("student,Small\nann,4", "needs a reason"),
