@@ -2,8 +2,8 @@
 
 use super::feedback::{self, FeedbackComments};
 use super::gradebook::Gradebook;
-use crate::model::{Class, Fault, FeedbackSummary, Points, Question};
-use crate::results::ResultsWriter;
+use crate::model::{AuthorError, Class, Fault, FeedbackSummary, Points, Question};
+use crate::results::{ResultsReader, ResultsWriter};
 use crate::submission::platform;
 
 pub struct GradebookExport {
@@ -14,6 +14,20 @@ pub struct GradebookExport {
 }
 
 impl GradebookExport {
+    /// That of the last run, from what the folder keeps.
+    pub fn stored(reader: &ResultsReader, class: &Class) -> Result<GradebookExport, AuthorError> {
+        let gradebook = class.gradebook.as_ref().and_then(|filled| {
+            let (path, column) = (reader.gradebook_path(filled), Some(filled.column.as_str()));
+            let bytes = reader.gradebook_export(filled)?;
+            Some(Gradebook::parse(&path, bytes, column, &class.info.assignment))
+        });
+        Ok(GradebookExport {
+            gradebook: gradebook.transpose()?,
+            out_of: class.gradebook.as_ref().and_then(|filled| filled.out_of).or(class.out_of),
+            feedback: class.feedback.is_some(),
+        })
+    }
+
     /// `comments` is a cache, which this completes.
     pub(super) fn write_gradebook(
         &self,
@@ -60,6 +74,7 @@ impl GradebookExport {
             of_column.map(|text| Question::warning("gradebook-display", "", text)),
             no_comments.map(|text| Question::warning("no-comment-column", "", text)),
         ];
-        warnings.into_iter().flatten().collect()
+        let of_table = self.gradebook.iter().flat_map(|book| book.export.table.warnings.clone());
+        warnings.into_iter().flatten().chain(of_table).collect()
     }
 }

@@ -17,7 +17,7 @@ use crate::model::{AuthorError, Class, Error, Fault, Files, Report, Status, Stud
 use crate::pipeline::{Effort, Pipeline, Reports, Request};
 use crate::results::{
     AutomaticResult, GradeSettings, HandMarks, OtherFiles, Resubmission, ScoreInputs, Sources,
-    StudentRecord,
+    StudentRecord, submission_digest,
 };
 use crate::submission::{Submission, SubmissionRef};
 
@@ -44,7 +44,7 @@ pub struct ClassGrader<'a> {
 impl ClassGrader<'_> {
     pub fn grade(&self, out: &Path, export: &GradebookExport) -> Result<Class, Error> {
         let starter = similarity::select_sources(self.starter, None);
-        let output = ClassOutput::open(out, self.plan.info.clone(), &starter, &[])?;
+        let output = ClassOutput::open(out, self.plan.info.clone(), &starter)?;
         output.writer.write_slip_days(self.plan.slip_days.as_deref())?;
         output.writer.write_settings(Some(self.settings))?;
         output.writer.write_resubmissions(self.plan.resubmissions.clone())?;
@@ -115,9 +115,12 @@ impl ClassGrader<'_> {
     fn run(&self, job: &GradingJob, request: &Request, output: &ClassOutput) -> Result<(), Fault> {
         let entry = &job.submission;
         let ids: Vec<&str> = job.students.iter().map(|student| &*student.person.id).collect();
-        let resubmitted =
-            self.plan.resubmissions.iter().find(|new| is_owner(entry, &new.student.id));
+        let all = self.plan.resubmissions.current.iter();
+        let theirs: Vec<_> = all.filter(|new| is_owner(entry, &new.student.id)).collect();
+        output.writer.write_archives(&theirs)?;
+        let resubmitted = theirs.first().copied();
         let mut download_notes = entry.notes.clone();
+        download_notes.extend(resubmission::waiting_note(&theirs, None));
         download_notes.extend(resubmitted.map(|new| resubmission::note(new, entry)));
         let results =
             std::iter::repeat_n(self.grade_submission(entry, resubmitted, request), ids.len());
@@ -173,7 +176,7 @@ impl ClassGrader<'_> {
                 is_fault: staff.status == Status::Ungraded,
                 student_report: (student != staff).then(|| with_command(student)),
                 staff_report: with_command(staff),
-                submission_digest: resubmission::digest(&submission.files),
+                submission_digest: submission_digest(&submission.files),
                 kept: None,
             };
             (result, kept_files)

@@ -92,6 +92,10 @@ impl StudentIndex {
 
     /// What to try when a row matches nobody.
     pub fn advice(&self, person: &Person) -> String {
+        if let Some(holder) = self.people.iter().find(|one| ids_of(one).any(|id| *id == person.id))
+        {
+            return format!("that id is of {holder}; mend the id or the name");
+        }
         match text::nearest(&person.id, self.people.iter().flat_map(ids_of).map(String::as_str)) {
             Some(id) => format!("did you mean {id}? If not, {WHICH_IDS}"),
             None => WHICH_IDS.to_owned(),

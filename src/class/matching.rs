@@ -141,7 +141,7 @@ pub fn ids_of(person: &Person) -> impl Iterator<Item = &String> {
 }
 
 /// The canonical form of an id, however it is written.
-fn canonical_id(id: &str) -> String {
+pub fn canonical_id(id: &str) -> String {
     let id: String = id.nfkc().flat_map(char::to_lowercase).collect();
     numeric_id(&id).unwrap_or(id)
 }

@@ -38,7 +38,7 @@ pub use grade::ClassGrader;
 pub use gradebook::Gradebook;
 pub use late::{DueDate, GracePeriod, LatePolicy, LateRate, parse_penalty};
 pub use marks::{MarkBook, Version, anchor, placed_comments};
-pub use merge::Shards;
+pub use merge::{Copies, Shards};
 pub use plan::{GradingPlan, GradingRequest};
 pub use record::ScoredStudent;
 pub use render::{has_current_marks, score_with_marks};

@@ -16,8 +16,8 @@ use super::{changes, tables};
 use crate::model::{Class, ClassInfo, Error, Fault, Note, PairComparison, Question, Student};
 use crate::report::html;
 use crate::results::{
-    KeptResult, MarkLog, ResultsWriter, ScorePolicy, Sources, StudentPages, StudentRecord,
-    Unfinished,
+    KeptResult, MarkLog, ResultsReader, ResultsWriter, ScorePolicy, Sources, StudentPages,
+    StudentRecord, Unfinished,
 };
 use crate::text;
 
@@ -34,16 +34,17 @@ pub struct ClassOutput {
 }
 
 impl ClassOutput {
-    /// The marks in the results folders `others` are added to this one's.
-    pub fn open(
-        folder: &Path,
+    pub fn open(folder: &Path, info: ClassInfo, starter: &Sources) -> Result<ClassOutput, Error> {
+        let writer = ResultsWriter::open(folder, &info, starter, Unfinished::Grading)?;
+        ClassOutput::new(writer, info, starter)
+    }
+
+    pub fn new(
+        writer: ResultsWriter,
         mut info: ClassInfo,
         starter: &Sources,
-        others: &[&Path],
     ) -> Result<ClassOutput, Error> {
-        let writer = ResultsWriter::open(folder, &info, starter)?;
-        let mut log = MarkLog::new(folder);
-        others.iter().try_for_each(|other| log.copy_from(other))?;
+        let mut log = MarkLog::new(&writer.reader.folder);
         let marks = MarkBook::read(&mut log)?;
         let damaged = log.warnings().into_iter();
         info.questions.extend(damaged.map(|text| Question::warning("marks-damaged", &text, &text)));
@@ -55,6 +56,36 @@ impl ClassOutput {
             log,
             summary: Mutex::default(),
         })
+    }
+
+    /// Whether a stored question is worked out anew by every run, and not only by one that grades.
+    pub fn asks_again(question: &Question) -> bool {
+        const CODES: [&str; 7] = [
+            "marks-damaged",
+            "unused-marks",
+            "stale-gradebook",
+            "gradebook-unscaled",
+            "gradebook-display",
+            "no-comment-column",
+            Student::RESUBMISSION_WAITS,
+        ];
+        CODES.contains(&question.code.as_str())
+    }
+
+    pub fn has_marks(&self, id: &str) -> bool {
+        self.marks.marks(id).next().is_some()
+    }
+
+    /// As `add`, for a record of an earlier run in the folder `source`.
+    pub fn add_stored(&self, record: StudentRecord, source: &ResultsReader) -> Result<(), Fault> {
+        let had_staff_page = record.student.has_staff_report;
+        let (mut record, mut pages) = render(record, &self.marks);
+        // Release 1 kept hidden cases only in the staff's page, which therefore stays.
+        if let Some(pages) = pages.as_mut().filter(|p| had_staff_page && p.staff_html.is_none()) {
+            pages.staff_html = source.staff_page(&record.student);
+            record.student.has_staff_report = pages.staff_html.is_some();
+        }
+        self.add_rendered(record, pages)
     }
 
     /// Scores a student from the record's inputs and their marks, and writes their files.

@@ -15,7 +15,9 @@ use crate::disk;
 use crate::model::{
     AuthorError, CLASS_FORMAT, ClassInfo, Note, Person, Question, Report, Shard, Topic,
 };
-use crate::results::{Resubmission, ResultsReader, ScorePolicy, Unfinished, folder_names};
+use crate::results::{
+    Resubmission, Resubmissions, ResultsReader, ScorePolicy, Unfinished, folder_names,
+};
 use crate::spec::Spec;
 use crate::submission::{Download, SubmissionRef};
 
@@ -42,7 +44,7 @@ pub struct GradingPlan {
     pub info: ClassInfo,
     /// Those of this shard.
     pub jobs: Vec<GradingJob>,
-    pub resubmissions: Vec<Resubmission>,
+    pub resubmissions: Resubmissions,
     /// The table of the slip days that are left.
     pub slip_days: Option<Vec<u8>>,
     /// Set when `jobs` is just one student's: the others, whose automatic results are kept.
@@ -99,7 +101,7 @@ impl GradingPlan {
         let mut resubmissions = request.results.resubmissions()?;
         let choose = |one: &OneStudent| one.choose(&submissions, &absent, &mut resubmissions);
         let chosen = request.one_student.as_ref().map(choose).transpose()?;
-        for Resubmission { student, .. } in &resubmissions {
+        for Resubmission { student, .. } in &resubmissions.current {
             if !submissions.iter().any(|submission| is_owner(submission, &student.id)) {
                 absent.retain(|person| person.id != student.id);
                 info.questions.retain(|q| q.topic != Topic::OnlyOnRoster || q.about != student.id);

@@ -124,7 +124,7 @@ fn notes(report: &Report, inputs: &ScoreInputs) -> Vec<Note> {
 
 /// Why staff should look at this result, if they should.
 fn review_notes(report: &Report) -> Vec<Note> {
-    let automatic = || report.criteria.iter().filter(|criterion| !criterion.manual);
+    let automatic = || report.criteria.iter().filter(|c| !c.manual && !c.extra_credit);
     let earned: Points = automatic().map(|criterion| criterion.score).sum();
     let assessed: Points = automatic().map(|c| c.max_score - c.unassessed_points).sum();
     let (code, message) = if let Some(fault) = &report.fault {

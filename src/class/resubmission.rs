@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::index::StudentIndex;
 use super::matching::{Match, match_people};
-use crate::digest::Digest;
-use crate::model::{AuthorError, Files, Note, Person};
-use crate::results::Resubmission;
+use crate::model::{AuthorError, Note, Person, Student};
+use crate::results::{Resubmission, Resubmissions, submission_digest};
 use crate::submission::{self, SubmissionRef};
+use crate::text;
 
 /// `regrade --student`.
 pub struct OneStudent<'a> {
@@ -28,11 +30,13 @@ impl OneStudent<'_> {
         &self,
         submissions: &[SubmissionRef],
         absent: &[Person],
-        resubmissions: &mut Vec<Resubmission>,
+        resubmissions: &mut Resubmissions,
     ) -> Result<String, AuthorError> {
         let index = StudentIndex::new(submissions, Vec::new());
         let wanted = [Person::new(self.id)];
-        let resubmitters: Vec<Person> = resubmissions.iter().map(|r| r.student.clone()).collect();
+        let resubmitters = resubmissions.current.iter().map(|r| r.student.clone());
+        // A merge can have brought a student several.
+        let resubmitters: Vec<_> = resubmitters.unique_by(|p| p.id.clone()).collect();
         let find = |people: &[Person]| match match_people(&wanted, people).as_slice() {
             [Match::One(found)] => Some(people[*found].clone()),
             _ => None,
@@ -46,7 +50,7 @@ impl OneStudent<'_> {
         let entry = submissions.iter().find(|entry| is_owner(entry, &student.id));
         if !matches!(self.work, WorkChoice::Unchanged) {
             let is_theirs = |id: &str| id == student.id || entry.is_some_and(|e| is_owner(e, id));
-            resubmissions.retain(|earlier| !is_theirs(&earlier.student.id));
+            resubmissions.withdraw(is_theirs);
         }
         if let WorkChoice::Resubmitted(path) = self.work {
             let refuse = |message: String| {
@@ -59,7 +63,7 @@ impl OneStudent<'_> {
             }
             let replaces = entry.map(download_digest).unwrap_or_default();
             let student = student.clone();
-            resubmissions.push(Resubmission {
+            resubmissions.add(Resubmission {
                 student,
                 files: work.files,
                 notes: work.notes,
@@ -89,15 +93,30 @@ pub fn note(resubmission: &Resubmission, entry: &SubmissionRef) -> Note {
     )
 }
 
-/// Empty when the download has no work that can be read.
-fn download_digest(entry: &SubmissionRef) -> String {
-    entry.load().map(|work| digest(&work.files)).unwrap_or_default()
+/// Keeps a grade out of the uploads until it is of the student's one resubmission. `graded` is the
+/// digest of the work that it is of, unless the first of `theirs` is being graded now.
+pub fn waiting_note(theirs: &[&Resubmission], graded: Option<&str>) -> Option<Note> {
+    let message = match theirs {
+        [] => return None,
+        [one] if graded.is_none_or(|graded| graded == submission_digest(&one.files)) => {
+            return None;
+        }
+        [one] => format!(
+            "A resubmission is not graded yet. Regrade to grade it, or drop it with \
+             --student {} --forget submission.",
+            one.student.id
+        ),
+        [first, ..] => format!(
+            "Markers took different resubmissions: {} in the results. Choose one with \
+             regrade --student {} --submission FILE.",
+            text::list(theirs.iter().map(|one| one.archive_name()), "and"),
+            first.student.id
+        ),
+    };
+    Some(Note::for_review(Student::RESUBMISSION_WAITS, message))
 }
 
-pub fn digest(files: &Files) -> String {
-    let mut digest = Digest::default();
-    for (path, contents) in files {
-        digest.add(path).add(contents);
-    }
-    digest.hex()
+/// Empty when the download has no work that can be read.
+fn download_digest(entry: &SubmissionRef) -> String {
+    entry.load().map(|work| submission_digest(&work.files)).unwrap_or_default()
 }

@@ -9,7 +9,7 @@ use super::staff_table::unread_columns;
 use crate::model::{AuthorError, ClassInfo, Note, Person, Question};
 use crate::submission::SubmissionRef;
 use crate::submission::platform::{Export, PLAIN, is_metadata_row};
-use crate::submission::table::normalize;
+use crate::submission::table::{normalize, scientific};
 
 const GROUP_TITLES: [&str; 4] = ["group", "team", "group name", "team name"];
 
@@ -49,6 +49,12 @@ impl Roster {
                 members.push(roster.people.len());
             }
             roster.people.push(person);
+        }
+        if let Some(Person { id, .. }) = roster.people.iter().find(|p| scientific(&p.id).is_some())
+        {
+            let message =
+                format!("a spreadsheet has shortened ids, as in {id}; format that column as text");
+            warnings.push(table.warning("shortened-ids", "", message));
         }
         Ok(roster)
     }

@@ -7,13 +7,12 @@ use parking_lot::RwLock;
 
 use super::export::GradebookExport;
 use super::feedback::FeedbackComments;
-use super::gradebook::Gradebook;
 use super::marks::MarkBook;
 use super::render::{pages, score_with_marks};
 use super::tables;
 use crate::model::{Class, Error, Fault, Student};
 use crate::report::html;
-use crate::results::{ResultsReader, ResultsWriter};
+use crate::results::ResultsWriter;
 
 /// A results folder that is locked for an update.
 pub struct ClassUpdate {
@@ -25,9 +24,7 @@ pub struct ClassUpdate {
 impl ClassUpdate {
     pub fn open(folder: &Path) -> Result<ClassUpdate, Error> {
         let (writer, class) = ResultsWriter::reopen(folder)?;
-        let gradebook = stored_gradebook(&writer.reader, &class)?;
-        let out_of = class.gradebook.as_ref().and_then(|filled| filled.out_of).or(class.out_of);
-        let export = GradebookExport { gradebook, out_of, feedback: class.feedback.is_some() };
+        let export = GradebookExport::stored(&writer.reader, &class)?;
         Ok(ClassUpdate { writer, class, export })
     }
 
@@ -66,11 +63,4 @@ impl ClassUpdate {
         self.writer.write_class(class, &html::class(class), tables::grades(class))?;
         Ok(class)
     }
-}
-
-fn stored_gradebook(reader: &ResultsReader, class: &Class) -> Result<Option<Gradebook>, Error> {
-    let Some(filled) = &class.gradebook else { return Ok(None) };
-    let Some(bytes) = reader.gradebook_export(filled) else { return Ok(None) };
-    let (path, column) = (reader.gradebook_path(filled), Some(filled.column.as_str()));
-    Ok(Some(Gradebook::parse(&path, bytes, column, &class.info.assignment)?))
 }

@@ -35,6 +35,12 @@ fn gradebook_upload(
     gradebook: &GradebookSummary,
     results: &ResultsReader,
 ) -> Upload {
+    let place = gradebook.advice.as_ref().map(|advice| format!(" {advice}")).unwrap_or_default();
+    if gradebook.filled == 0 && class.unassessed() > 0 {
+        let file = &gradebook.file;
+        let advice = format!("{file} gets each score once it is marked; upload it then.{place}");
+        return Upload { file: None, advice };
+    }
     if gradebook.filled == 0 {
         let advice = match class.feedback {
             Some(_) => "The gradebook has no score to upload yet.",
@@ -47,10 +53,9 @@ fn gradebook_upload(
     let (scores, column) = (count(gradebook.filled, "score"), &gradebook.column);
     let comments =
         gradebook.comments.map(|comments| format!(", and {}", count(comments, "comment")));
-    let advice = gradebook.advice.as_ref().map(|advice| format!(" {advice}"));
-    let [comments, advice] = [comments, advice].map(Option::unwrap_or_default);
+    let comments = comments.unwrap_or_default();
     Upload {
         file: Some(results.gradebook_path(gradebook)),
-        advice: format!("it has {scores} under \"{column}\", {scale}{comments}.{advice}"),
+        advice: format!("it has {scores} under \"{column}\", {scale}{comments}.{place}"),
     }
 }

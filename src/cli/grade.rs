@@ -13,7 +13,7 @@ use crate::class::{
 };
 use crate::model::{AuthorError, Error, Fault, Shard};
 use crate::pipeline::Pipeline;
-use crate::results::{GradeSettings, PenaltyAmount, ResultsReader};
+use crate::results::{GradeSettings, PenaltyAmount, ResultsReader, Unfinished};
 use crate::spec::{Spec, bundled};
 use crate::text;
 
@@ -178,6 +178,9 @@ pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Resu
     let mut export = args.export.export(&spec.name)?;
     let (late, results) = (&args.late, ResultsReader::new(out));
     late.slip_days.iter().try_for_each(|table| check_slip_days(table, &results))?;
+    if Unfinished::of(out) == Some(Unfinished::Merging) {
+        console::warn("a merge into this folder was interrupted; run it again after this");
+    }
     let tables = [
         &args.export.gradebook,
         &args.roster,

@@ -6,6 +6,7 @@ mod console;
 mod doctor;
 mod grade;
 mod hunt;
+mod limit_submissions;
 mod list;
 mod manual;
 mod mark;
@@ -70,6 +71,9 @@ enum Command {
     Merge(merge::Args),
     /// Write a student kit, or a bundle for a course platform
     Publish(publish::Args),
+    /// Apply --submission-limit to a result; a Gradescope bundle runs this
+    #[command(hide = true)]
+    LimitSubmissions(limit_submissions::Args),
     /// Start an assignment of your own
     New(new::Args),
     /// Check that an assignment is sound, fair and strong
@@ -123,6 +127,7 @@ fn dispatch(command: Command) -> Result<Exit, Error> {
         Command::Regrade(args) => regrade::run(*args),
         Command::Merge(args) => merge::run(args),
         Command::Publish(args) => publish::run(args),
+        Command::LimitSubmissions(args) => limit_submissions::run(args),
         Command::New(args) => new::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Setup(args) => setup::run(args),

@@ -6,7 +6,7 @@ use super::{Exit, RunFlags, console};
 use crate::disk;
 use crate::model::{AuthorError, Error, Fault};
 use crate::pipeline::Pipeline;
-use crate::publish::{self, Target, Wheels};
+use crate::publish::{self, BundleOptions, SubmissionLimit, Target, Wheels};
 use crate::spec::Spec;
 
 const EXAMPLES: &str = "\
@@ -34,6 +34,9 @@ pub struct Args {
     /// Where a kit's students get whymark with pip: a folder of wheels to carry, or a page that links to them
     #[arg(long, value_name = "DIR|URL")]
     wheels: Option<String>,
+    /// On Gradescope, count only this many submissions in a length of time, such as 4/24h
+    #[arg(long, value_name = "N/LENGTH")]
+    submission_limit: Option<SubmissionLimit>,
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
@@ -55,9 +58,15 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         let error = AuthorError::new("only a student kit takes --wheels");
         return Err(error.help("leave it out: a platform's bundle carries the binary").into());
     }
+    if args.submission_limit.is_some() && args.target != Target::Gradescope {
+        let error = AuthorError::new("only a Gradescope bundle takes --submission-limit");
+        return Err(error.help("leave it out: nothing else is told of earlier submissions").into());
+    }
     let wheels = args.wheels.as_deref().map(Wheels::read).transpose()?.unwrap_or_default();
     let pipeline = Pipeline::new(&spec, RunFlags::default().options(Vec::new()))?;
-    let bundle = publish::bundle(&spec, &pipeline, args.target, &binary, &wheels, args.explain)?;
+    let (submission_limit, explain) = (args.submission_limit, args.explain);
+    let options = BundleOptions { binary: &binary, wheels, submission_limit, explain };
+    let bundle = publish::bundle(&spec, &pipeline, args.target, &options)?;
     disk::write_all(&args.out, &bundle.files)?;
     bundle.warnings.iter().for_each(|warning| console::warn(warning));
     console::print(&format!("Wrote {}.\n{}\n", args.out.display(), bundle.next_step))?;

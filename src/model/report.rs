@@ -98,6 +98,18 @@ impl Report {
         all.into_iter().partition(|reason| reason.cost() >= unnamed)
     }
 
+    /// The part of `max_score` that is not assessed. `unassessed_points` has extra credit too.
+    pub fn unassessed_of_maximum(&self) -> Points {
+        let extra = self.criteria.iter().filter(|row| row.extra_credit);
+        (self.unassessed_points - extra.map(|row| row.unassessed_points).sum()).max(Points::ZERO)
+    }
+
+    /// Whether failing this case cost only extra credit.
+    pub fn costs_only_extra_credit(&self, case: &CaseReport) -> bool {
+        let charged = || self.criteria.iter().filter(|row| row.failed_cases.contains(&case.name));
+        charged().next().is_some() && charged().all(|row| row.extra_credit)
+    }
+
     /// Whether every point that could be assessed was earned, apart from extra credit.
     pub fn nothing_lost(&self) -> bool {
         self.status == Status::Graded

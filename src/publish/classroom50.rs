@@ -59,6 +59,12 @@ pub fn bundle(
             text::count(hidden, "hidden case")
         ));
     }
+    if spec.rubric.criteria.iter().any(|criterion| criterion.extra_credit) {
+        warnings.push(
+            "Classroom 50 takes no score above the maximum, so extra credit only makes up for lost points"
+                .to_owned(),
+        );
+    }
     let next_step = "Copy these files to CLASSROOM/autograders/ASSIGNMENT/ in your classroom50 repository, and push.".to_owned();
     Ok(Bundle { files, warnings, next_step })
 }

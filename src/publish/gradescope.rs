@@ -8,6 +8,7 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::binary::Binary;
 use super::bundle::Bundle;
+use super::submission_limit::SubmissionLimit;
 use super::toolchains;
 use crate::model::{AuthorError, Error, Fault, Files};
 use crate::spec::{SPEC_FILE, Spec};
@@ -16,11 +17,17 @@ use crate::spec::{SPEC_FILE, Spec};
 const PROCESSOR_TIME: Duration = Duration::from_secs(300);
 const MEMORY_FOR_PROGRAM: u64 = 512 << 20;
 
-pub fn bundle(spec: &Spec, binary: &Binary, flags: &str) -> Result<Bundle, Error> {
+pub fn bundle(
+    spec: &Spec,
+    binary: &Binary,
+    flags: &str,
+    limit: Option<&SubmissionLimit>,
+) -> Result<Bundle, Error> {
     let (spec_path, mut files) = spec_tree(spec)?;
     let entry_script = include_str!("templates/run_autograder")
         .replace("@SPEC@", &spec_path)
-        .replace("@FLAGS@", flags);
+        .replace("@FLAGS@", flags)
+        .replace("@LIMIT@", &limit.map(SubmissionLimit::to_string).unwrap_or_default());
     files.extend([
         (
             "setup.sh".to_owned(),
@@ -44,6 +51,9 @@ pub fn bundle(spec: &Spec, binary: &Binary, flags: &str) -> Result<Bundle, Error
             "setup.sh installs only the built-in languages; add what the spec's own languages need"
                 .to_owned(),
         );
+    }
+    if spec.rubric.criteria.iter().any(|criterion| criterion.extra_credit && !criterion.manual) {
+        warnings.push("extra credit can take a score above the autograder's points; check that the assignment's settings there do not cap it".to_owned());
     }
     let points = spec.automatic_points();
     let next_step = format!(

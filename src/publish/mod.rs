@@ -5,6 +5,7 @@ mod bundle;
 mod classroom50;
 mod gradescope;
 mod student;
+mod submission_limit;
 mod toolchains;
 mod wheels;
 
@@ -15,6 +16,7 @@ use crate::pipeline::Pipeline;
 use crate::spec::Spec;
 use binary::Binary;
 pub use bundle::Bundle;
+pub use submission_limit::SubmissionLimit;
 pub use wheels::Wheels;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -27,20 +29,27 @@ pub enum Target {
     Classroom50,
 }
 
-/// `binary` is the Linux build of whymark to carry. Only a kit takes `wheels`.
+pub struct BundleOptions<'a> {
+    /// The Linux build of whymark to carry.
+    pub binary: &'a Path,
+    /// Only for a kit.
+    pub wheels: Wheels,
+    /// Only for Gradescope.
+    pub submission_limit: Option<SubmissionLimit>,
+    pub explain: bool,
+}
+
 pub fn bundle(
     spec: &Spec,
     grader: &Pipeline<'_>,
     target: Target,
-    binary: &Path,
-    wheels: &Wheels,
-    explain: bool,
+    BundleOptions { binary, wheels, submission_limit, explain }: &BundleOptions,
 ) -> Result<Bundle, Error> {
     let binary = Binary::read(binary)?;
-    let flags = if explain { "--explain" } else { "" };
+    let flags = if *explain { "--explain" } else { "" };
     let mut bundle = match target {
         Target::Student => student::kit(spec, grader, &binary, wheels, flags)?,
-        Target::Gradescope => gradescope::bundle(spec, &binary, flags)?,
+        Target::Gradescope => gradescope::bundle(spec, &binary, flags, submission_limit.as_ref())?,
         Target::Classroom50 => classroom50::bundle(spec, grader, &binary, flags)?,
     };
     if let Some((major, minor)) = binary.needs_glibc {

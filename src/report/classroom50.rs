@@ -17,8 +17,18 @@ pub fn render(report: &Report) -> String {
     let or = |name: &str, default: &str| variable(name).unwrap_or_else(|| default.to_owned());
     let commit = or("COMMIT_URL", "about:blank");
 
-    let points = whole_points(&report.criteria);
-    let test = |(criterion, (score, maximum)): (&CriterionReport, &(i64, i64))| json!({"test-name": criterion.name, "passed": criterion.nothing_lost(), "score": score, "max-score": maximum});
+    // With extra credit last, the other criteria's maximums add up to the rounded maximum.
+    let mut criteria = report.criteria.clone();
+    criteria.sort_by_key(|criterion| criterion.extra_credit);
+    let points = whole_points(&criteria);
+    let rows = || criteria.iter().zip(&points);
+    let maximum: i64 = rows().filter(|(row, _)| !row.extra_credit).map(|(_, (_, most))| most).sum();
+    let test = |(criterion, (score, maximum)): (&CriterionReport, &(i64, i64))| {
+        let suffix = if criterion.extra_credit { " (extra credit)" } else { "" };
+        // One test that has not passed fails the commit.
+        let passed = criterion.extra_credit || criterion.nothing_lost();
+        json!({"test-name": format!("{}{suffix}", criterion.name), "passed": passed, "score": score, "max-score": maximum})
+    };
     pretty::render(&json!({
         "schema": "classroom50/result/v1",
         "classroom": or("CLASSROOM", "local"),
@@ -30,9 +40,10 @@ pub fn render(report: &Report) -> String {
         "release": or("RELEASE_URL", &commit),
         "review": or("REVIEW_URL", &commit),
         "datetime": jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
-        "score": points.iter().map(|(score, _)| score).sum::<i64>(),
-        "max-score": points.iter().map(|(_, maximum)| maximum).sum::<i64>(),
-        "tests": report.criteria.iter().zip(&points).map(test).collect::<Vec<Value>>(),
+        // The platform refuses a score above the maximum.
+        "score": points.iter().map(|(score, _)| score).sum::<i64>().min(maximum),
+        "max-score": maximum,
+        "tests": rows().map(test).collect::<Vec<Value>>(),
     }))
 }
 

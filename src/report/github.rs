@@ -36,13 +36,15 @@ pub fn render(report: &Report, open: bool, source_folder: &str) -> String {
     // Many unnamed failures must not use up the annotations that a named mistake needs.
     errors.truncate(MAX_ERRORS.saturating_sub(after.len()).max(before.len() + 1));
     errors.extend(after.iter().map(named));
+    // Work that missed only extra credit passes the step.
+    let level = if report.nothing_lost() { "notice" } else { "error" };
     for (title, finding, after) in errors.into_iter().take(MAX_ERRORS) {
         let location = finding.location.as_ref();
         let file = location.map(|location| &location.file).or(report.entry.as_ref());
         let file = file.map(|file| ("file", format!("{source_folder}{file}")));
         let line = location.map(|location| ("line", location.line.to_string()));
         let properties: Vec<_> = file.into_iter().chain(line).chain([("title", title)]).collect();
-        log += &command("error", &properties, &(plain::render_finding("", &finding) + &after));
+        log += &command(level, &properties, &(plain::render_finding("", &finding) + &after));
     }
     let fault = text::visible(report.fault.as_deref().unwrap_or_default());
     let (level, title, message) = match report.score {

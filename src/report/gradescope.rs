@@ -47,6 +47,9 @@ pub fn render(report: &Report) -> String {
 
 fn test(criterion: &CriterionReport, number: usize) -> Value {
     let mut remarks = vec![plain::remark(criterion)];
+    if criterion.extra_credit {
+        remarks.push(format!("It is worth up to {} points.", criterion.max_score));
+    }
     if !criterion.failed_cases.is_empty() {
         remarks.push(format!("Failed: {}", criterion.failed_cases.join(", ")));
     }
@@ -57,7 +60,8 @@ fn test(criterion: &CriterionReport, number: usize) -> Value {
         "name": criterion.name,
         "number": number.to_string(),
         "score": criterion.score,
-        "max_score": criterion.max_score,
+        // The tests' maximums add up to the assignment's.
+        "max_score": if criterion.extra_credit { Points::ZERO } else { criterion.max_score },
         "status": if criterion.nothing_lost() { "passed" } else { "failed" },
         "visibility": if criterion.hidden { "after_published" } else { "visible" },
         "output": output(&remarks.join("\n")),

@@ -24,7 +24,7 @@ pub fn render(report: &Report) -> String {
 
 fn write(xml: &mut Xml, report: &Report) -> io::Result<()> {
     let count = |counts: fn(Verdict) -> bool| {
-        report.cases.iter().filter(|case| counts(case.verdict)).count().to_string()
+        report.cases.iter().filter(|case| counts(verdict(report, case))).count().to_string()
     };
     let (name, tests) = (one_line(&report.assignment), report.cases.len().to_string());
     let (failures, errors) =
@@ -57,6 +57,12 @@ fn write(xml: &mut Xml, report: &Report) -> io::Result<()> {
     close(xml, "testsuites")
 }
 
+/// A reader fails the build on any failure, and extra credit is optional.
+fn verdict(report: &Report, case: &CaseReport) -> Verdict {
+    let is_optional = case.verdict.is_failure() && report.costs_only_extra_credit(case);
+    if is_optional { Verdict::Skipped } else { case.verdict }
+}
+
 fn open(xml: &mut Xml, tag: &str, attributes: &[(&str, &str)]) -> io::Result<()> {
     xml.write_event(Event::Start(BytesStart::new(tag).with_attributes(attributes.iter().copied())))
 }
@@ -77,6 +83,9 @@ fn write_case(xml: &mut Xml, report: &Report, case: &CaseReport) -> io::Result<(
             "error",
             format!("Not graded. {}", text::visible(report.fault.as_deref().unwrap_or_default())),
         ),
+        _ if verdict(report, case) == Verdict::Skipped => {
+            ("skipped", format!("Extra credit that was not earned. {}", failure(report, case)))
+        }
         _ => ("failure", failure(report, case)),
     };
     let body = truncate(&body, MAX_CASE_BYTES.min(MAX_TEXT_BYTES / report.cases.len()));

@@ -24,7 +24,7 @@ pub fn render(report: &Report) -> String {
         let (label, score) = (plain::status_label(criterion), criterion.score);
         page += &format!("| {label} | {name} | {score} / {} | {remark} |\n", criterion.max_score);
     }
-    if report.unassessed_points > Points::ZERO {
+    if report.unassessed_of_maximum() > Points::ZERO {
         page += &format!("\n{}\n", plain::unassessed(report));
     }
     if let Some(error) = &report.build_error {

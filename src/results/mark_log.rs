@@ -82,22 +82,27 @@ impl MarkLog {
         let number = session.last + 1;
         // After a failure the file may exist or not, so the next change starts a new session.
         self.own = None;
-        write(&self.folder.join(&name), number, change).map_err(failed)?;
+        let json = serde_json::to_string(change).map_err(|error| failed(error.into()))?;
+        write(&self.folder.join(&name), number, checksum::add(&json).as_bytes()).map_err(failed)?;
         session.read.insert(number);
         session.last = number;
         Ok(format!("{}/{number}", self.own.insert(name)))
     }
 
-    /// Adds the changes in another results folder to this one's.
-    pub fn copy_from(&self, results: &Path) -> Result<(), Fault> {
+    /// Adds the changes in another results folder to this one's. A damaged one is copied too, so that
+    /// the warning about it stays until a whole one takes its place.
+    pub fn copy_from(&self, results: &Path) -> Result<(), Error> {
         let other = results.join(paths::MARKS);
-        for session in list(&other)? {
-            for file in list(&other.join(&session))?.iter().filter(|file| number_of(file).is_some())
-            {
-                let [from, to] = [&other, &self.folder].map(|top| top.join(&session).join(file));
-                if !to.exists() {
+        for name in list(&other)? {
+            let session = self.folder.join(&name);
+            for number in list(&other.join(&name))?.iter().filter_map(|file| number_of(file)) {
+                let [from, to] = [&other.join(&name), &session].map(|s| s.join(file_name(number)));
+                let is_needed = !to.exists() || read(&to)?.is_none();
+                if is_needed && (read(&from)?.is_some() || !to.exists()) {
                     let contents = fs::read(&from).map_err(|error| unreadable(&from, error))?;
-                    crate::disk::replace(&to, &contents)?;
+                    add_session(&self.folder, &name)
+                        .and_then(|()| write(&session, number, &contents))
+                        .map_err(|e| Fault::could_not(format_args!("write {}", to.display()), e))?;
                 }
             }
         }
@@ -149,16 +154,22 @@ fn read(path: &Path) -> Result<Option<MarkChange>, Error> {
 fn start_session(marks: &Path) -> io::Result<String> {
     let random = getrandom::u64().map_err(io::Error::other)?;
     let name = format!("{}-{random:016x}", jiff::Timestamp::now().strftime("%Y-%m-%d"));
-    fs::create_dir_all(marks.join(&name))?;
-    marks.ancestors().take(2).try_for_each(sync_folder)?;
-    Ok(name)
+    add_session(marks, &name).map(|()| name)
 }
 
-fn write(session: &Path, number: u32, change: &MarkChange) -> io::Result<()> {
+fn add_session(marks: &Path, name: &str) -> io::Result<()> {
+    if marks.join(name).is_dir() {
+        return Ok(());
+    }
+    fs::create_dir_all(marks.join(name))?;
+    marks.ancestors().take(2).try_for_each(sync_folder)
+}
+
+fn write(session: &Path, number: u32, contents: &[u8]) -> io::Result<()> {
     let mut draft = tempfile::Builder::new()
         .prefix(".saving-")
         .make_in(session, |name| fs::File::create_new(name))?;
-    draft.as_file_mut().write_all(checksum::add(&serde_json::to_string(change)?).as_bytes())?;
+    draft.as_file_mut().write_all(contents)?;
     draft.as_file().sync_all()?;
     draft.persist(session.join(file_name(number)))?;
     sync_folder(session)

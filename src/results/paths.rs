@@ -34,6 +34,10 @@ pub fn pair_page(rank: usize) -> String {
     format!("staff/pairs/{rank}.html")
 }
 
+pub fn resubmission_archive(digest: &str) -> String {
+    format!("staff/resubmissions/{}.zip", &digest[..8])
+}
+
 /// The files of one student, relative to the results folder.
 pub struct ReportPaths {
     pub json: String,

@@ -9,9 +9,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::paths::{self, ReportPaths};
-use super::record::{
-    Resubmission, Sources, StoredResubmissions, StoredStarter, StudentPages, StudentRecord,
-};
+use super::record::{Sources, StoredStarter, StudentPages, StudentRecord};
+use super::resubmissions::Resubmissions;
 use super::settings::GradeSettings;
 use super::{checksum, format_1};
 use crate::disk;
@@ -66,22 +65,26 @@ impl ResultsReader {
 
     /// With paths relative to the current folder. `None` when they are missing or damaged.
     pub fn settings(&self) -> Option<GradeSettings> {
-        let stored: GradeSettings = self.json(paths::SETTINGS, |_| false)?;
-        Some(stored.rebased(&self.folder, Path::new(".")))
+        Some(self.stored_settings()?.rebased(&self.folder, Path::new(".")))
     }
 
-    pub fn resubmissions(&self) -> Result<Vec<Resubmission>, AuthorError> {
+    pub(super) fn stored_settings(&self) -> Option<GradeSettings> {
+        self.json(paths::SETTINGS, |_| false)
+    }
+
+    pub fn resubmissions(&self) -> Result<Resubmissions, AuthorError> {
         let path = self.folder.join(paths::RESUBMISSIONS);
         match self.json(paths::RESUBMISSIONS, |_| false) {
-            Some(StoredResubmissions { resubmissions }) => Ok(resubmissions),
-            None if !path.exists() => Ok(Vec::new()),
+            Some(resubmissions) => Ok(resubmissions),
+            None if !path.exists() => Ok(Resubmissions::default()),
             None => Err(AuthorError::new("this is damaged")
                 .in_file(path.display())
                 .help("remove it, and give each resubmission to `regrade` again")),
         }
     }
 
-    pub(super) fn is_newer(&self) -> bool {
+    /// Whether a newer whymark wrote `class.json`.
+    pub fn is_newer(&self) -> bool {
         #[derive(Deserialize)]
         struct Version {
             format: u32,
@@ -96,7 +99,7 @@ impl ResultsReader {
     }
 
     /// The assignment that the records are of, for a folder with no usable `class.json`.
-    pub(super) fn assignment_of_records(&self) -> Option<String> {
+    pub fn assignment_of_records(&self) -> Option<String> {
         let entries = fs::read_dir(self.folder.join(paths::RECORDS)).ok()?.flatten();
         let mut records = entries.filter_map(|e| self.record(e.path().file_stem()?.to_str()?));
         records.find_map(|record| Some(record.inputs?.automatic.staff_report.assignment))
@@ -131,12 +134,15 @@ impl ResultsReader {
         Some(StudentPages { json, html: page(&paths.html)?, staff_html })
     }
 
-    /// The starter code, stored in the given format. `None` when it is missing or damaged.
+    pub fn staff_page(&self, student: &Student) -> Option<String> {
+        self.text(&ReportPaths::new(&student.folder).staff_html)
+    }
+
+    /// The starter code of a class of the given format. `None` when it is missing or damaged.
     pub fn starter(&self, format: u32) -> Option<Sources> {
-        match format {
-            1 => self.json(paths::STARTER, |_| true),
-            _ => self.json(paths::STARTER, |_| false).map(|stored: StoredStarter| stored.sources),
-        }
+        let stored: Option<StoredStarter> = self.json(paths::STARTER, |_| false);
+        let of_format_1 = || self.json(paths::STARTER, |_| true).filter(|_| format == 1);
+        stored.map(|stored| stored.sources).or_else(of_format_1)
     }
 
     /// The adjustments that staff keep in this folder. whymark never changes that file.
@@ -168,6 +174,12 @@ impl ResultsReader {
 
     pub fn slip_days_path(&self) -> PathBuf {
         self.folder.join(paths::SLIP_DAYS)
+    }
+
+    /// The table of the slip days that are left, if the last run wrote one.
+    pub fn slip_days(&self) -> Option<Vec<u8>> {
+        self.settings().filter(|settings| settings.has("slip-days"))?;
+        fs::read(self.slip_days_path()).ok()
     }
 
     /// The name of a gradebook that an earlier run filled in.

@@ -4,29 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Adjustment, Comment, Files, Note, Person, Points, Report, Student};
+use crate::model::{Adjustment, Comment, Note, Points, Report, Student};
 
 /// Source code by path.
 pub type Sources = BTreeMap<String, String>;
 /// A submission's other files by path. `None` for one that is not text, or is too large to keep.
 /// A source file that is listed here was cut.
 pub type OtherFiles = BTreeMap<String, Option<String>>;
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct StoredResubmissions {
-    pub resubmissions: Vec<Resubmission>,
-}
-
-/// Work that is graded in place of a student's entry in the download.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Resubmission {
-    pub student: Person,
-    pub files: Files,
-    /// What was left out when it was read.
-    pub notes: Vec<Note>,
-    /// The digest of the download's work at that time. Empty if there was none.
-    pub replaces: String,
-}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredStarter {

@@ -9,8 +9,10 @@ use crate::model::Fault;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unfinished {
-    /// A run of `grade`, `regrade` or `merge` is going, or was interrupted.
+    /// A run of `grade` or `regrade`, or a merge of shards, is going or was interrupted.
     Grading,
+    /// The same for a merge of markers' copies, which leaves the automatic results as they are.
+    Merging,
     /// Marks are saved that the reports and tables do not show yet.
     Marking,
 }
@@ -22,6 +24,10 @@ impl Unfinished {
                 "whymark has not finished writing this folder. Its files are incomplete, or partly \
                  from an earlier run.\nUpload and hand out nothing. Run the same command again.\n"
             }
+            Unfinished::Merging => {
+                "whymark has not finished adding markers' copies to this folder. Nothing is lost.\n\
+                 Upload and hand out nothing, and keep the copies. Run the same command again.\n"
+            }
             Unfinished::Marking => {
                 "The newest marks are saved, but the reports and tables do not show them yet.\n\
                  Upload and hand out nothing. If this file stays, run `whymark mark` or \
@@ -31,12 +37,9 @@ impl Unfinished {
     }
 
     pub fn of(results: &Path) -> Option<Unfinished> {
-        let path = results.join(paths::UNFINISHED);
-        match fs::read(&path) {
-            Ok(text) if text == Unfinished::Marking.text().as_bytes() => Some(Unfinished::Marking),
-            Ok(_) => Some(Unfinished::Grading),
-            Err(_) => None,
-        }
+        let text = fs::read(results.join(paths::UNFINISHED)).ok()?;
+        let mut others = [Unfinished::Marking, Unfinished::Merging].into_iter();
+        Some(others.find(|state| text == state.text().as_bytes()).unwrap_or(Unfinished::Grading))
     }
 
     /// Says that marks are waiting, unless the folder is unfinished already.

@@ -7,12 +7,14 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use walkdir::WalkDir;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
+use super::mark_log::MarkLog;
 use super::paths::{self, ReportPaths};
 use super::reader::ResultsReader;
-use super::record::{
-    Resubmission, Sources, StoredResubmissions, StoredStarter, StudentPages, StudentRecord,
-};
+use super::record::{Sources, StoredStarter, StudentPages, StudentRecord};
+use super::resubmissions::{Resubmission, Resubmissions};
 use super::settings::GradeSettings;
 use super::unfinished::Unfinished;
 use super::{checksum, format_1};
@@ -34,10 +36,12 @@ pub struct ResultsWriter {
 }
 
 impl ResultsWriter {
+    /// The folder says that it is in this `state` until `finish`.
     pub fn open(
         folder: &Path,
         info: &ClassInfo,
         starter: &Sources,
+        state: Unfinished,
     ) -> Result<ResultsWriter, Error> {
         let error = |message: &str, help| {
             Error::from(AuthorError::new(message).in_file(folder.display()).help(help))
@@ -63,13 +67,30 @@ impl ResultsWriter {
         students.for_each(format_1::infer_adjustment_kinds);
         let writer = ResultsWriter { reader, previous, found_damage, _lock: lock };
         writer.remove_drafts();
-        writer.write(paths::UNFINISHED, Unfinished::Grading.text())?;
-        writer.write_json(paths::STARTER, &StoredStarter { sources: starter.clone() })?;
+        writer.write(paths::UNFINISHED, state.text())?;
+        writer.write_starter(starter)?;
         Ok(writer)
     }
 
     /// For changing some of the files of finished results. Returns their class too.
     pub fn reopen(folder: &Path) -> Result<(ResultsWriter, Class), Error> {
+        let reopened = ResultsWriter::open_graded(folder)?;
+        if Unfinished::of(folder) == Some(Unfinished::Merging) {
+            let error = AuthorError::new("a merge was interrupted").in_file(folder.display());
+            return Err(error.help("run the same `whymark merge` again").into());
+        }
+        Ok(reopened)
+    }
+
+    /// The same for adding markers' copies, which also finishes an interrupted merge.
+    pub fn begin_merge(folder: &Path) -> Result<(ResultsWriter, Class), Error> {
+        let (writer, class) = ResultsWriter::open_graded(folder)?;
+        writer.remove_drafts();
+        writer.write(paths::UNFINISHED, Unfinished::Merging.text())?;
+        Ok((ResultsWriter { previous: Some(class.clone()), ..writer }, class))
+    }
+
+    fn open_graded(folder: &Path) -> Result<(ResultsWriter, Class), Error> {
         let (lock, reader) = (lock(folder)?, ResultsReader::new(folder));
         if Unfinished::of(folder) == Some(Unfinished::Grading) {
             let error = AuthorError::new("grading was interrupted").in_file(folder.display());
@@ -102,11 +123,53 @@ impl ResultsWriter {
         }
     }
 
-    pub fn write_resubmissions(&self, resubmissions: Vec<Resubmission>) -> Result<(), Fault> {
-        if resubmissions.is_empty() {
-            return self.write_or_remove(paths::RESUBMISSIONS, None);
+    /// Remembers these flags too, unless the folder remembers nothing.
+    pub fn add_settings(&self, given: GradeSettings) -> Result<(), Fault> {
+        let Some(stored) = self.reader.stored_settings() else { return Ok(()) };
+        let given = given.rebased(Path::new("."), &self.reader.folder);
+        self.write_json(paths::SETTINGS, &stored.overridden_by(given))
+    }
+
+    pub fn write_starter(&self, starter: &Sources) -> Result<(), Fault> {
+        self.write_json(paths::STARTER, &StoredStarter { sources: starter.clone() })
+    }
+
+    /// Gives a new folder what `regrade` and the next assignment need of another.
+    pub fn start_from(&self, other: &ResultsReader) -> Result<(), Error> {
+        let missing = other.adjustments_path().filter(|_| self.reader.adjustments_path().is_none());
+        if let Some((path, name)) = missing.as_deref().and_then(|p| Some((p, p.file_name()?))) {
+            disk::replace(&self.reader.folder.join(name), &disk::read(path)?)?;
         }
-        self.write_json(paths::RESUBMISSIONS, &StoredResubmissions { resubmissions })
+        self.write_slip_days(other.slip_days().as_deref())?;
+        Ok(self.write_settings(other.settings().as_ref())?)
+    }
+
+    pub fn add_marks(&self, other: &ResultsReader) -> Result<(), Error> {
+        MarkLog::new(&self.reader.folder).copy_from(&other.folder)
+    }
+
+    /// Keeps any that another run has stored since these were read.
+    pub fn write_resubmissions(&self, mut resubmissions: Resubmissions) -> Result<(), Error> {
+        resubmissions.add_missing(self.reader.resubmissions()?);
+        if !resubmissions.is_empty() {
+            self.write_json(paths::RESUBMISSIONS, &resubmissions)?;
+        }
+        Ok(())
+    }
+
+    /// If a student has several resubmissions, stores each as an archive that staff can open, and
+    /// name to `regrade`.
+    pub fn write_archives(&self, of_student: &[&Resubmission]) -> Result<(), Fault> {
+        of_student.iter().filter(|_| of_student.len() > 1).try_for_each(|resubmission| {
+            disk::replace_with(&self.reader.folder.join(resubmission.archive_name()), |file| {
+                let mut archive = ZipWriter::new(file);
+                for (path, contents) in &resubmission.files {
+                    archive.start_file(path, SimpleFileOptions::default())?;
+                    archive.write_all(contents)?;
+                }
+                Ok(archive.finish().map(drop)?)
+            })
+        })
     }
 
     /// Without a table, that of an earlier run is removed. Call this before `write_settings`.

@@ -26,7 +26,14 @@ fn plain(written: &str) -> Result<String, String> {
         return Err(format!("`{written}` could be thousands or decimals; leave out the comma"));
     }
     let unified: String = written.trim_start_matches('\'').nfkc().collect();
-    Ok(unified.replace(',', ".").replace(['−', '–'], "-"))
+    let plain = unified.replace(',', ".").replace(['−', '–'], "-");
+    Ok(scientific(&plain).map_or(plain, |value| value.to_string()))
+}
+
+/// The value of `8.5E+00`, as a spreadsheet writes a number that is very large or very small.
+pub fn scientific(written: &str) -> Option<f64> {
+    let has_exponent = ["E+", "E-", "e+", "e-"].iter().any(|mark| written.contains(mark));
+    written.replace(',', ".").parse().ok().filter(|value: &f64| has_exponent && value.is_finite())
 }
 
 #[cfg(test)]
@@ -50,6 +57,8 @@ mod tests {
             ("-0.005", -1),
             ("9.999", 1000),
             ("7.5", 750),
+            ("8.5E+00", 850),
+            ("1.11022E-16", 0),
         ] {
             assert_eq!(parse_points(written), Ok(Points::from_hundredths(hundredths)), "{written}");
         }

@@ -13,7 +13,7 @@ use super::workbook::{self, MAX_CELLS, Sheet};
 use crate::model::{AuthorError, Points, Question};
 use crate::text::{self, Encoding};
 
-pub use super::number::{parse_number, parse_points};
+pub use super::number::{parse_number, parse_points, scientific};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// The header is looked for among this many rows, below any titles.

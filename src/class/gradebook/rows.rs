@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::class::identity::{IdentityColumns, bare_id};
-use crate::class::matching::{Match, match_people, names_differ, unique_ids};
+use crate::class::matching::{Match, canonical_id, match_people, names_differ, unique_ids};
 use crate::model::{Person, Student};
 use crate::submission::platform::{Export, is_metadata_row};
 use crate::submission::table::normalize;
@@ -35,7 +35,7 @@ impl StudentRows {
             rows.filter_map(|(index, row)| Some((index, identity.person(row)?))).unzip();
         let by_download_id = layout.download_id_column.map(|column| {
             let ids =
-                row_indices.iter().map(|&row| bare_id(table.rows[row].get(column)).to_owned());
+                row_indices.iter().map(|&row| canonical_id(bare_id(table.rows[row].get(column))));
             ids.zip(0..).collect()
         });
         let rows = table.rows.iter().filter(|_| layout.has_group_names);
@@ -49,7 +49,7 @@ impl StudentRows {
     /// Whether the download named this owner after a group, whose number is no student's id.
     pub fn is_group(&self, owner: &Person) -> bool {
         let Some(name) = owner.name.as_deref().map(normalize) else { return false };
-        let row = self.by_download_id.as_ref().and_then(|ids| ids.get(&owner.id));
+        let row = self.by_download_id.as_ref().and_then(|ids| ids.get(&canonical_id(&owner.id)));
         let listed = row.and_then(|&index| self.people[index].name.as_deref()).map(normalize);
         self.group_names.contains(&name) && listed != Some(name)
     }
@@ -68,7 +68,7 @@ impl StudentRows {
         // The platform's own id is authoritative, so a match by name is dropped. A submitter with
         // aliases has ids from a roster, which may match instead.
         for ((person, is_in_group), found) in submitters.iter().zip(&mut matches) {
-            match ids.get(&person.id) {
+            match ids.get(&canonical_id(&person.id)) {
                 _ if *is_in_group => {}
                 // A group's number can be a student's too, and the export may not name the groups.
                 Some(&index) if self.is_other_name(person, index) => *found = Match::Nobody,

@@ -20,6 +20,8 @@ const MAX_NAMES: usize = 6;
 /// With more cases than this, `open` is ignored, since the output would be too long.
 const MAX_EXPANDED: usize = 5;
 const NOT_ASSESSED: &str = "--";
+/// Extra credit that was not earned is no failure.
+const EXTRA: &str = "extra";
 
 /// With colour codes, which the stream that prints it may strip. `open` shows the cases in full.
 pub fn render(report: &Report, open: bool) -> String {
@@ -110,7 +112,10 @@ fn heading(page: &mut Page, report: &Report) {
     let score = match report.score {
         Some(score) => Line::of(
             if report.nothing_lost() { GOOD.bold() } else { BOLD },
-            &format!("{score} / {}", out_of(report, report.max_score, report.unassessed_points)),
+            &format!(
+                "{score} / {}",
+                out_of(report, report.max_score, report.unassessed_of_maximum())
+            ),
         ),
         None => Line::of(WARNING.bold(), "ungraded"),
     };
@@ -145,6 +150,7 @@ fn rubric(page: &mut Page, report: &Report) {
         let word = status_label(criterion);
         let (style, score) = match word {
             NOT_ASSESSED => (FAINT, "-".to_owned()),
+            EXTRA => (FAINT, criterion.score.to_string()),
             _ => (if criterion.nothing_lost() { GOOD } else { BAD }, criterion.score.to_string()),
         };
         let line = Line::of(style, word).pad_to(6).add(PLAIN, &criterion.name).pad_to(names + 9);
@@ -157,16 +163,16 @@ fn rubric(page: &mut Page, report: &Report) {
         let sign = if adjustment.points > Points::ZERO { "+" } else { "" };
         page.paragraph(2, WARNING, &format!("{sign}{}: {}", adjustment.points, adjustment.reason));
     }
-    if report.unassessed_points > Points::ZERO {
+    if report.unassessed_of_maximum() > Points::ZERO {
         page.gap();
         page.paragraph(2, WARNING, &unassessed(report));
     }
 }
 
 pub fn unassessed(report: &Report) -> String {
-    let (all, maximum) = (report.unassessed_points, report.max_score);
-    let manual: Points =
-        report.criteria.iter().filter(|c| c.manual).map(|c| c.unassessed_points).sum();
+    let (all, maximum) = (report.unassessed_of_maximum(), report.max_score);
+    let manual = report.criteria.iter().filter(|c| c.manual && !c.extra_credit);
+    let manual: Points = manual.map(|c| c.unassessed_points).sum();
     if is_partial(report) {
         format!("{all} of the {maximum} points were not assessed in this run.")
     } else if manual == all {
@@ -187,6 +193,8 @@ pub fn status_label(criterion: &CriterionReport) -> &'static str {
         NOT_ASSESSED
     } else if criterion.nothing_lost() {
         "ok"
+    } else if criterion.extra_credit {
+        EXTRA
     } else {
         "FAIL"
     }
@@ -209,13 +217,17 @@ fn notes(page: &mut Page, report: &Report) {
 
 pub fn remark(criterion: &CriterionReport) -> String {
     let (failed, assessed) = (criterion.failed_cases.len(), criterion.assessed_cases);
-    match &criterion.note {
+    let remark = match &criterion.note {
         Some(note) => note.clone(),
         None if failed > 0 && assessed > 1 => format!("{failed} of {assessed} cases failed"),
         None if criterion.manual => "given by staff".to_owned(),
         None if criterion.hidden => "hidden".to_owned(),
         None => String::new(),
+    };
+    if !criterion.extra_credit {
+        return remark;
     }
+    if remark.is_empty() { "extra credit".to_owned() } else { format!("extra credit; {remark}") }
 }
 
 /// In the order of the points that they cost, named or not.

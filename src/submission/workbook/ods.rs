@@ -9,6 +9,9 @@ use quick_xml::{Reader, XmlVersion, escape};
 use super::sheet::{Position, Workbook, damaged};
 use super::shown;
 
+/// A run of spaces is stored as its length, so a few bytes could ask for gigabytes.
+const MAX_SPACES: u32 = 32;
+
 #[derive(Default)]
 struct Parser {
     workbook: Workbook,
@@ -96,7 +99,8 @@ impl Parser {
                     cell.is_in_paragraph = true;
                 }
             }
-            "s" | "tab" => self.add_text(" "),
+            "s" => self.add_text(&" ".repeat(count("text:c").min(MAX_SPACES) as usize)),
+            "tab" => self.add_text(" "),
             "line-break" => self.add_text("\n"),
             _ => {}
         }

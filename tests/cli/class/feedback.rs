@@ -11,7 +11,7 @@ const LEAKING: &str = "read a b\necho $a $b\n";
 const WORKSHEET: &str = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Grade can be changed,\
     Last modified (submission),Last modified (grade),Feedback comments\n";
 
-fn unzip(bytes: &[u8]) -> BTreeMap<String, Vec<u8>> {
+pub fn unzip(bytes: &[u8]) -> BTreeMap<String, Vec<u8>> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
     let read = |index| {
         let (mut file, mut contents) = (archive.by_index(index).unwrap(), Vec::new());

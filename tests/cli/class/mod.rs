@@ -9,11 +9,16 @@ mod ids;
 mod large;
 mod limits;
 mod marking;
+mod merge;
 mod pages;
 mod policy;
 mod regrade;
 mod remembered;
 mod sheets;
+mod slip_days;
+mod tables;
+mod together;
+mod uploads;
 mod worksheets;
 
 use std::collections::BTreeMap;
@@ -92,6 +97,13 @@ impl Course {
         write(self.path(name), contents);
     }
 
+    /// Lays one folder's files over another's.
+    fn copy(&self, from: impl AsRef<Path>, to: impl AsRef<Path>) {
+        for (path, contents) in bytes_tree(&self.0.path().join(from)) {
+            write(self.0.path().join(&to).join(path), contents);
+        }
+    }
+
     fn read(&self, name: &str) -> String {
         read(self.path(name))
     }
@@ -145,10 +157,18 @@ fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
 }
 
 /// Every file beneath a folder, by relative path.
-fn tree(top: &Path) -> BTreeMap<PathBuf, String> {
+fn bytes_tree(top: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = walkdir::WalkDir::new(top).into_iter().map(Result::unwrap);
-    let files = entries.filter(|entry| entry.file_type().is_file());
-    files.map(|file| (file.path().strip_prefix(top).unwrap().into(), read(file.path()))).collect()
+    let files = entries.filter(|entry| entry.file_type().is_file()).map(|file| file.into_path());
+    files
+        .map(|file| (file.strip_prefix(top).unwrap().into(), std::fs::read(&file).unwrap()))
+        .collect()
+}
+
+/// The same, where all are text.
+fn tree(top: &Path) -> BTreeMap<PathBuf, String> {
+    let files = bytes_tree(top).into_iter();
+    files.map(|(path, contents)| (path, String::from_utf8(contents).unwrap())).collect()
 }
 
 #[track_caller]

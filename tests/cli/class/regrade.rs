@@ -122,9 +122,9 @@ fn a_regrade_lists_only_scores_that_moved_and_in_plain_words() {
         course.write("results/adjustments.csv", format!("student,points,score,reason\n{rows}"));
     };
     adjust("ann,5,,Extra\nbo,,70,Shown\n");
-    course.grade("").exits(0);
+    course.grade("--cap-at-maximum").exits(0);
     course.write("spec/whymark.toml", SPEC.replace("40", "50"));
-    let ran = course.grade("").exits(0);
+    let ran = course.grade("--cap-at-maximum").exits(0);
     let ann = "ann: 100 -> 110: the spec changed; Small went from 40 to 50; the score stops at 110";
     assert_says(&ran.stdout, &format!("Changed since the last run\n  - {ann}\n\n"));
     assert_says(&ran.stderr, "the maximum went from 100 to 110");

@@ -1,5 +1,6 @@
 //! Report formats for CI and course platforms, and the bundles that `publish` writes.
 
+mod extra_credit;
 mod formats;
 mod kit;
 mod platforms;

@@ -1,14 +1,14 @@
 //! Each bundle, laid out as its platform lays it out and started by its own entry script.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use regex::Regex;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{BROKEN, HANGING, HIDDEN_INPUT, RIGHT, WRONG, assignment, publish, script};
-use crate::support::{check, folder, read, run, score, whymark, write};
+use crate::support::{Ran, check, folder, read, run, score, whymark, write};
 
 fn json(path: &Path) -> Value {
     serde_json::from_str(&read(path)).unwrap()
@@ -18,11 +18,11 @@ fn sum(tests: &Value, key: &str) -> f64 {
     tests.as_array().unwrap().iter().map(|test| test[key].as_f64().unwrap()).sum()
 }
 
-#[test]
-fn gradescope_gives_the_local_score() {
-    let ((_files, spec), scratch) = (assignment(), folder::<&str>(&[]));
-    let (root, out) = (scratch.path().join("autograder"), scratch.path().join("out"));
-    publish(&spec, "gradescope", &out).exits(0);
+/// Builds Gradescope's image in `scratch` from a bundle with these flags, and returns its folder.
+fn gradescope_image(spec: &Path, flags: &[&str], scratch: &Path) -> PathBuf {
+    let (root, out) = (scratch.join("autograder"), scratch.join("out"));
+    let target = ["--for", "gradescope", "--out"];
+    run(whymark().arg("publish").arg(spec).args(target).arg(&out).args(flags)).exits(0);
     fs::create_dir_all(root.join("source")).unwrap();
     run(Command::new("unzip")
         .arg("-q")
@@ -32,13 +32,60 @@ fn gradescope_gives_the_local_score() {
     .exits(0);
     fs::copy(root.join("source/run_autograder"), root.join("run_autograder")).unwrap();
     run(script("bash").arg(root.join("source/setup.sh"))).exits(0);
+    root
+}
 
-    let results_file = root.join("results/results.json");
-    let submit = |(name, source): (&str, &str)| {
-        let _ = fs::remove_dir_all(root.join("submission"));
-        write(root.join("submission").join(name), source);
-        run(script("bash").args(["-c", "./run_autograder"]).current_dir(&root))
+fn submit_to(root: &Path, (name, source): (&str, &str)) -> Ran {
+    let _ = fs::remove_dir_all(root.join("submission"));
+    write(root.join("submission").join(name), source);
+    run(script("bash").args(["-c", "./run_autograder"]).current_dir(root))
+}
+
+#[test]
+fn beyond_gradescopes_limit_the_earlier_result_stands() {
+    let ((_files, spec), scratch) = (assignment(), folder::<&str>(&[]));
+    let root = gradescope_image(&spec, &["--submission-limit", "2/24h"], scratch.path());
+    let mut previous: Vec<Value> = Vec::new();
+    let mut submit = |time: &str, program| {
+        let time = format!("2026-03-{time}:30.365935-07:00");
+        let metadata = json!({"created_at": time, "previous_submissions": previous});
+        write(root.join("submission_metadata.json"), metadata.to_string());
+        submit_to(&root, program).exits(0);
+        let results = json(&root.join("results/results.json"));
+        previous.iter_mut().for_each(|older| older["results"] = Value::Null);
+        previous
+            .push(json!({"submission_time": time, "score": results["score"], "results": results}));
+        (score(&results), results["output"].as_str().unwrap().to_owned())
     };
+    assert!(submit("02T10:00", BROKEN).1.contains("2 submissions in 24h. You have 1 left."));
+    let (standing, _) = submit("02T12:00", WRONG);
+    for time in ["02T13:00", "03T09:59"] {
+        let (score, output) = submit(time, RIGHT);
+        assert!(score == standing && standing < 10.0, "{score}");
+        assert!(output.starts_with("This submission does not count"), "{output}");
+        assert_eq!(output.matches("next one counts from 2026-03-03 10:01 (UTC-07)").count(), 1);
+    }
+    assert_eq!(submit("03T10:01", RIGHT).0, 10.0);
+    assert_eq!(submit("03T10:02", BROKEN).0, 10.0);
+
+    let bundled = root.join("source/spec/inner/whymark.toml");
+    write(&bundled, read(&bundled).replace("points = 8", "points = 9"));
+    assert_eq!(submit("03T10:03", RIGHT).0, 11.0);
+    write(root.join("submission_metadata.json"), "{}");
+    assert!(submit_to(&root, RIGHT).exits(0).stderr.contains("submissions are not limited"));
+    assert_eq!(score(&json(&root.join("results/results.json"))), 11.0);
+
+    let kit = ["publish", "cave", "--for", "student", "--out", "kit", "--submission-limit", "2/1d"];
+    let refused = run(whymark().args(kit).current_dir(scratch.path())).exits(2);
+    assert!(refused.stderr.contains("only a Gradescope bundle"));
+}
+
+#[test]
+fn gradescope_gives_the_local_score() {
+    let ((_files, spec), scratch) = (assignment(), folder::<&str>(&[]));
+    let root = gradescope_image(&spec, &[], scratch.path());
+    let results_file = root.join("results/results.json");
+    let submit = |program| submit_to(&root, program);
     for program in [RIGHT, WRONG, BROKEN, HANGING] {
         submit(program).exits(0);
         let results = json(&results_file);
