@@ -13,16 +13,13 @@ use super::render::{has_current_marks, pages, score_with_marks};
 use super::similarity::{self, Fingerprints, StarterCode};
 use super::summary::SummaryBuilder;
 use super::{changes, tables};
-use crate::model::{Class, ClassInfo, Error, Fault, Note, PairComparison, Question, Student};
+use crate::model::{Class, ClassInfo, Error, Fault, Note, Question, Student};
 use crate::report::html;
 use crate::results::{
     KeptResult, MarkLog, ResultsReader, ResultsWriter, ScorePolicy, Sources, StudentPages,
     StudentRecord, Unfinished,
 };
 use crate::text;
-
-/// How many of the most similar pairs get a side-by-side page.
-const PAIR_PAGES: usize = 25;
 
 pub struct ClassOutput {
     pub writer: ResultsWriter,
@@ -183,18 +180,7 @@ impl ClassOutput {
             let warning = format!("{stale} has the old scores; give --gradebook to renew it");
             class.info.questions.push(Question::warning("stale-gradebook", stale, warning));
         }
-        let sources = |name: &String| Some(writer.reader.record(folders.get(name)?)?.sources);
-        for rank in 1..=PAIR_PAGES {
-            let page = class.similarity.get(rank - 1).map(|pair| {
-                let [a, b] = [&pair.a, &pair.b].map(|name| sources(name).unwrap_or_default());
-                let sides = similarity::side_by_side(&a, &b, &starter);
-                html::pair(&PairComparison { pair, class: &class, sides })
-            });
-            let page = writer.write_pair_page(rank, page.as_deref())?;
-            if let Some(pair) = class.similarity.get_mut(rank - 1) {
-                pair.page = Some(page);
-            }
-        }
+        similarity::write_pair_pages(&mut class, &folders, &starter, &writer)?;
         export.write_gradebook(&mut class, &writer, &mut FeedbackComments::new())?;
         export.write_feedback(&mut class, &writer)?;
         let warnings = export.warnings(&class);

@@ -71,6 +71,7 @@ pub fn score_student(record: &StudentRecord, inputs: ScoreInputs) -> ScoredStude
         raw_score: report.raw_score.or(report.score),
         max_score: report.max_score,
         unassessed_points: report.unassessed_points,
+        unassessed_extra_credit: report.unassessed_points - report.unassessed_of_maximum(),
         criteria: criteria
             .map(|c| CriterionScore { name: c.name.clone(), score: c.score })
             .collect(),

@@ -19,10 +19,11 @@ pub fn has_current_marks(record: &StudentRecord, book: &MarkBook) -> bool {
 
 pub fn pages(scored: &ScoredStudent) -> StudentPages {
     let source = |path: &str| scored.record.file(path).map(str::to_owned);
-    let has_staff_page = scored.record.student.has_staff_report;
+    let student = &scored.record.student;
+    let staff_page = || html::staff_report(&scored.staff_report, &student.person, &source);
     StudentPages {
         json: json::render(&scored.student_report),
         html: html::student(&scored.student_report, &source),
-        staff_html: has_staff_page.then(|| html::student(&scored.staff_report, &source)),
+        staff_html: student.has_staff_report.then(staff_page),
     }
 }

@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::explanations;
+use super::explanations::{self, Group};
 use super::similarity::{self, Fingerprints};
-use crate::model::{CaseRate, Class, ClassInfo, Cluster, CostlySlip, Student, Verdict};
+use crate::model::{
+    CaseRate, Class, ClassInfo, Cluster, CostlySlip, Points, Question, Student, Verdict,
+};
 use crate::results::StudentRecord;
 
 /// Fewer students than this can fail a case in the same way by chance.
@@ -25,8 +27,23 @@ pub struct SummaryBuilder {
     submissions: BTreeMap<String, (String, Fingerprints)>,
 }
 
-/// By code: each student, and the message that they got.
-type Clusters = BTreeMap<String, BTreeMap<String, String>>;
+/// By an id that their students share.
+type Clusters = BTreeMap<String, Members>;
+
+#[derive(Default)]
+struct Members {
+    code: String,
+    /// By student: the message that they got.
+    messages: BTreeMap<String, String>,
+    cost: Points,
+}
+
+impl Members {
+    fn add(&mut self, student: &str, code: String, message: String, cost: Points) {
+        self.messages.insert(student.to_owned(), message);
+        (self.code, self.cost) = (code, self.cost + cost);
+    }
+}
 
 impl SummaryBuilder {
     pub fn add(&mut self, record: StudentRecord, fingerprints: Fingerprints) {
@@ -37,13 +54,16 @@ impl SummaryBuilder {
             rate.passed += usize::from(passed);
         }
         let id = &record.student.person.id;
+        let report = record.inputs.as_ref().map(|inputs| &inputs.automatic.staff_report);
         for (code, message) in record.mistakes {
-            self.mistakes.entry(code).or_default().insert(id.clone(), message);
+            let own = report.iter().flat_map(|report| &report.mistakes);
+            let cost = own.filter(|one| one.code == code).map(|one| one.cost).sum();
+            self.mistakes.entry(code.clone()).or_default().add(id, code, message, cost);
         }
-        if let Some(report) = record.inputs.as_ref().map(|inputs| &inputs.automatic.staff_report) {
-            let costly = report.explanations.iter().filter(|one| !one.cases.is_empty());
-            for (code, message) in costly.map(explanations::group) {
-                self.explanations.entry(code).or_default().insert(id.clone(), message);
+        if let Some(report) = report {
+            for found in report.explanations.iter().filter(|one| !one.cases.is_empty()) {
+                let Group { id: shared, code, title } = explanations::group(found);
+                self.explanations.entry(shared).or_default().add(id, code, title, found.cost);
             }
             for case in report.cases.iter().filter(|case| case.verdict == Verdict::Wrong) {
                 if let Some(behaviour) = case.behaviour.clone() {
@@ -53,7 +73,10 @@ impl SummaryBuilder {
             self.costly_slips.extend(explanations::costly_slip(id, report));
         }
         if let Some((code, message)) = record.unnamed {
-            self.unnamed.entry(code).or_default().insert(id.clone(), message);
+            let cases = report.iter().flat_map(|report| &report.cases);
+            let failed = cases.filter(|case| case.verdict.is_failure() && !case.explained);
+            let cost = failed.map(|case| case.max_score - case.score).sum();
+            self.unnamed.entry(code.clone()).or_default().add(id, code, message, cost);
         }
         self.submissions
             .insert(record.submission_name, (record.student.folder.clone(), fingerprints));
@@ -61,7 +84,7 @@ impl SummaryBuilder {
     }
 
     /// Names the cases on which most of the class gives one and the same wrong answer.
-    fn doubtful_cases(&self) -> Option<String> {
+    fn doubtful_cases(&self) -> Option<Question> {
         let is_doubtful = |((case, _), students): &(&(String, String), &usize)| {
             let run = self.cases.get(case).map_or(0, |rate| rate.run);
             **students >= MIN_SAME_FAILURES && 2 * **students > run
@@ -69,22 +92,24 @@ impl SummaryBuilder {
         let doubtful = self.wrong_answers.iter().filter(is_doubtful);
         let names: Vec<&str> = doubtful.map(|((case, _), _)| case.as_str()).collect();
         (!names.is_empty()).then(|| {
-            format!(
+            let message = format!(
                 "most of the class gives the same wrong answer on {}; check the expected answer, and the handout",
                 crate::text::some_of(&names, 3)
-            )
+            );
+            Question::warning("doubtful-cases", names.join(" "), message)
         })
     }
 
     /// The class, and for each submission the folder of one of its students.
     pub fn finish(mut self, mut info: ClassInfo) -> (Class, BTreeMap<String, String>) {
-        info.warnings.extend(self.doubtful_cases().filter(|_| info.shard.is_none()));
+        info.questions.extend(self.doubtful_cases().filter(|_| info.shard.is_none()));
         self.students.sort_by(|a, b| a.person.id.cmp(&b.person.id));
         self.costly_slips.sort_by_key(|slip| (slip.score - slip.fixed_score, slip.student.clone()));
         let mut cases: Vec<CaseRate> = self.cases.into_values().collect();
         cases.sort_by(|a, b| (a.passed * b.run).cmp(&(b.passed * a.run)));
         let fingerprints =
             self.submissions.iter().map(|(name, (_, fingerprints))| (name.as_str(), fingerprints));
+        let similarity = similarity::pairs(&fingerprints.collect::<Vec<_>>());
         let class = Class {
             info,
             students: self.students,
@@ -93,7 +118,8 @@ impl SummaryBuilder {
             explanations: ranked(self.explanations),
             costly_slips: self.costly_slips,
             unnamed_failures: ranked(self.unnamed),
-            similarity: similarity::pairs(&fingerprints.collect::<Vec<_>>()),
+            similar_groups: similarity::groups(&similarity),
+            similarity,
             ..Class::default()
         };
         (class, self.submissions.into_iter().map(|(name, (folder, _))| (name, folder)).collect())
@@ -101,13 +127,13 @@ impl SummaryBuilder {
 }
 
 fn ranked(clusters: Clusters) -> Vec<Cluster> {
-    let cluster = |(code, messages): (String, BTreeMap<String, String>)| Cluster {
+    let cluster = |Members { code, messages, cost }| Cluster {
         code,
         message: messages.values().next().cloned().unwrap_or_default(),
         students: messages.into_keys().collect(),
-        ..Cluster::default()
+        cost,
     };
-    let mut clusters: Vec<Cluster> = clusters.into_iter().map(cluster).collect();
+    let mut clusters: Vec<Cluster> = clusters.into_values().map(cluster).collect();
     clusters.sort_by_key(|cluster| Reverse(cluster.students.len()));
     clusters
 }

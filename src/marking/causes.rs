@@ -1,12 +1,14 @@
 //! The causes of a student's failures, by which students are put in groups.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
 use crate::class::{ScoredStudent, explanation_group};
 use crate::model::{Location, Mistake};
 use crate::text;
 
 pub struct Cause {
+    /// The same for all who have this cause.
+    pub id: String,
     /// As this student is told it.
     pub message: String,
     /// Fits the whole group.
@@ -14,27 +16,28 @@ pub struct Cause {
     pub location: Option<Location>,
 }
 
-/// Named mistakes, explanations and fixes, by an id that is the same for all who have that cause.
-/// Without any, it is the way in which the cases fail.
-pub fn causes(scored: &ScoredStudent) -> BTreeMap<String, Cause> {
+/// Named mistakes, and then explanations and fixes, the costliest first. Without any, it is the way
+/// in which the cases fail.
+pub fn causes(scored: &ScoredStudent) -> Vec<Cause> {
     let report = &scored.staff_report;
-    let cause = |message: &str, title: &str, location: Option<&Location>| Cause {
+    let cause = |id, message: &str, title: &str, location: Option<&Location>| Cause {
+        id,
         message: text::excerpt(message, 240),
         title: text::excerpt(title, 240),
         location: location.cloned(),
     };
     let mistakes = report.mistakes.iter().map(|Mistake { code, message, finding, .. }| {
-        (format!("mistake: {code}"), cause(message, message, finding.location.as_ref()))
+        cause(format!("mistake: {code}"), message, message, finding.location.as_ref())
     });
     let explanations = report.explanations.iter().map(|found| {
-        let (id, title) = explanation_group(found);
-        (id, cause(&found.message, &title, found.location.as_ref()))
+        let group = explanation_group(found);
+        cause(group.id, &found.message, &group.title, found.location.as_ref())
     });
-    let mut causes: BTreeMap<_, _> = mistakes.chain(explanations).collect();
+    let mut causes: Vec<_> = mistakes.chain(explanations).unique_by(|one| one.id.clone()).collect();
     if let Some((code, message)) = scored.record.unnamed.as_ref().filter(|_| causes.is_empty()) {
         let failed = report.cases.iter().filter(|case| case.verdict.is_failure());
         let location = failed.flat_map(|case| &case.findings).find_map(|f| f.location.as_ref());
-        causes.insert(format!("failure: {code}"), cause(message, message, location));
+        causes.push(cause(format!("failure: {code}"), message, message, location));
     }
     causes
 }

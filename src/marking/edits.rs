@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use hyper::StatusCode;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::other_change;
 use super::overview::Overview;
 use super::refusal::Refusal;
 use super::student::grading_command;
-use crate::class::{MarkBook, anchor};
+use crate::class::{MarkBook, anchor, highest_score};
 use crate::model::Points;
 use crate::results::{
     MARKS_FORMAT, Mark, MarkChange, MarkEntry, MarkKind, ResultsReader, StudentRecord, WHOLE_CLASS,
@@ -27,6 +29,9 @@ pub struct Edit {
     /// Its versions: none when it was not set, and several when markers disagreed.
     pub before: Vec<Option<Mark>>,
     pub after: Option<Mark>,
+    /// The mark stays as it is. The other edits rest on it, so they are refused if it has changed.
+    #[serde(default, skip_serializing)]
+    pub only_checks: bool,
 }
 
 pub struct Editor<'a> {
@@ -39,15 +44,20 @@ impl Editor<'_> {
     /// Completes the edits, and refuses them all if one is wrong.
     pub fn change(&self, edits: &mut [Edit]) -> Result<MarkChange, Refusal> {
         let mut entries = BTreeMap::new();
-        let mut new_wordings = Vec::new();
+        let mut new_wordings = BTreeMap::new();
         for edit in edits {
             let any = edit.after.iter().chain(edit.before.iter().flatten()).next();
             let kind = any.ok_or_else(|| Refusal::invalid("This edit has no mark."))?.kind.clone();
-            self.check_unchanged(edit, &kind.key())?;
+            self.check_unchanged(edit, &kind)?;
+            if edit.only_checks {
+                continue;
+            }
             let mut students = vec![edit.student.clone()];
             if edit.student == WHOLE_CLASS {
                 self.check_class_mark(edit.after.as_ref(), &kind)?;
-                new_wordings.push(kind.key());
+                if let MarkKind::Wording(wording) = &kind {
+                    new_wordings.insert(wording.id.clone(), wording.clone());
+                }
             } else {
                 self.complete_student_mark(edit, &new_wordings)?;
                 // A final score is one person's. Everything else is about the work.
@@ -73,35 +83,27 @@ impl Editor<'_> {
         })
     }
 
-    fn check_unchanged(&self, edit: &Edit, key: &str) -> Result<(), Refusal> {
-        let versions =
-            self.book.slot(&edit.student, key).map(|slot| slot.versions()).unwrap_or_default();
+    fn check_unchanged(&self, edit: &Edit, kind: &MarkKind) -> Result<(), Refusal> {
+        let versions = self
+            .book
+            .slot(&edit.student, &kind.key())
+            .map(|slot| slot.versions())
+            .unwrap_or_default();
         let now = || versions.iter().map(|version| &version.mark);
         // The second case is a request that was repeated because its answer was lost.
         if now().eq(&edit.before) || (edit.after.is_some() && now().eq([&edit.after])) {
             return Ok(());
         }
-        let what = match now().flatten().next().map(|mark| &mark.kind) {
-            Some(MarkKind::Criterion { name, points: Some(points), .. }) => {
-                format!("set {name} to {points}")
-            }
-            Some(MarkKind::Score { points, .. }) => format!("set the score to {points}"),
-            Some(MarkKind::Wording(wording)) => {
-                let points = wording.points.map(|points| format!(" ({})", points.signed()));
-                let words = text::excerpt(&wording.text, 200);
-                format!("changed this comment to \"{words}\"{}", points.unwrap_or_default())
-            }
-            Some(_) => "changed this".to_owned(),
-            None => "removed this".to_owned(),
-        };
-        Err(Refusal::new(StatusCode::CONFLICT, format!("Another tab or marker has {what}.")))
+        let message = other_change::describe(self.book, &edit.student, kind);
+        Err(Refusal::new(StatusCode::CONFLICT, message))
     }
 
     fn check_class_mark(&self, after: Option<&Mark>, kind: &MarkKind) -> Result<(), Refusal> {
         match kind {
             MarkKind::Decision { reason, .. } => check_length(reason),
             // A wording is never removed, since another marker's copy may use it.
-            MarkKind::Wording(Wording { id, text, points, criterion, .. }) if after.is_some() => {
+            MarkKind::Wording(wording) if after.is_some() => {
+                let Wording { id, text, points, criterion, .. } = wording;
                 require(
                     !id.is_empty() && id.len() <= MAX_ID_BYTES,
                     "This is no id for a comment.",
@@ -109,6 +111,11 @@ impl Editor<'_> {
                 require(!text.trim().is_empty(), "Write the comment first.")?;
                 check_length(text)?;
                 let Some(points) = points else { return Ok(()) };
+                if self.book.wording(id).is_some_and(|old| old.criterion != *criterion) {
+                    let has_it =
+                        |student: &&str| self.book.wordings_of(student).contains(id.as_str());
+                    self.check_criterion(wording, self.book.recipients(id).filter(has_it))?;
+                }
                 let (name, limit) = match criterion {
                     Some(name) => {
                         let found = self.overview.criteria.iter().find(|known| known.name == *name);
@@ -122,10 +129,26 @@ impl Editor<'_> {
         }
     }
 
+    /// Some criteria are only for some kinds of submission.
+    fn check_criterion<'s>(
+        &self,
+        wording: &Wording,
+        mut students: impl Iterator<Item = &'s str>,
+    ) -> Result<(), Refusal> {
+        let Some(name) = wording.criterion.as_ref().filter(|_| wording.points.is_some()) else {
+            return Ok(());
+        };
+        let message = format!(
+            "A student who would get this has no criterion called {name}, so its points would not \
+             count. Put them on another criterion, or on the total."
+        );
+        require(!students.any(|id| self.overview.lacks_criterion(id, name)), &message)
+    }
+
     fn complete_student_mark(
         &self,
         edit: &mut Edit,
-        new_wordings: &[String],
+        new_wordings: &BTreeMap<String, Wording>,
     ) -> Result<(), Refusal> {
         let Some(Mark { kind, .. }) = &mut edit.after else { return Ok(()) };
         // A mark that was saved once may be kept, even if the spec no longer allows it.
@@ -135,9 +158,9 @@ impl Editor<'_> {
         let record = || read_record(self.overview, self.reader, &edit.student);
         match kind {
             MarkKind::Comment { wording, lines, code } => {
-                let is_known = self.book.wording(wording).is_some()
-                    || new_wordings.contains(&Wording::key(wording));
-                require(is_known, "There is no such comment.")?;
+                let found = new_wordings.get(wording).or_else(|| self.book.wording(wording));
+                let found = found.ok_or_else(|| Refusal::invalid("There is no such comment."))?;
+                self.check_criterion(found, [edit.student.as_str()].into_iter())?;
                 if let (Some(lines), None) = (lines, &code) {
                     *code = record()?.file(&lines.file).and_then(|text| anchor(lines, text));
                     require(code.is_some(), &format!("The submission has no {lines}."))?;
@@ -158,7 +181,11 @@ impl Editor<'_> {
                 if criterion.manual { check_length(reason) } else { check_reason(reason) }
             }
             MarkKind::Score { points, reason } => {
-                check_range(*points, Points::ZERO, record()?.student.max_score, "The score")?;
+                let StudentRecord { student, inputs, .. } = record()?;
+                let most =
+                    inputs.map(|inputs| highest_score(&inputs.automatic.staff_report.criteria));
+                let most = most.unwrap_or_default().max(student.max_score);
+                check_range(*points, Points::ZERO, most, "The score")?;
                 check_reason(reason)
             }
             MarkKind::Decision { reason, .. } => check_length(reason),

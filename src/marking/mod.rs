@@ -2,6 +2,7 @@
 
 mod causes;
 mod edits;
+mod other_change;
 mod overview;
 mod publisher;
 mod refusal;

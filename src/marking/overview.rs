@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::causes::{Cause, causes};
 use super::refusal::Refusal;
 use crate::class::{MarkBook, ScoredStudent, has_current_marks, score_with_marks};
-use crate::model::{Class, Location, Points, Student};
+use crate::model::{Class, Location, Points, Report, Student};
+use crate::report::html;
 use crate::results::{ResultsReader, StudentRecord};
 use crate::text;
 
@@ -41,6 +42,7 @@ pub struct Criterion {
 pub struct Row {
     id: String,
     name: Option<String>,
+    aliases: Vec<String>,
     submission: String,
     score: Option<Points>,
     is_marked: bool,
@@ -49,6 +51,10 @@ pub struct Row {
     has_conflict: bool,
     is_late: bool,
     has_failures: bool,
+    /// The names of those that apply to this work.
+    criteria: Vec<String>,
+    /// How its cases failed, such as "did not build", for searching.
+    failures: BTreeSet<&'static str>,
     /// By the cause's id: the line that it concerns in this student's code.
     causes: BTreeMap<String, Option<Location>>,
     /// The ids of their comments' wordings.
@@ -113,6 +119,12 @@ impl Overview {
         team.into_iter().flatten().filter(is_teammate)
     }
 
+    /// Work that could not be read has no criteria yet, and may come to have any.
+    pub fn lacks_criterion(&self, id: &str, name: &str) -> bool {
+        let own = self.rows.get(id).map_or(&[][..], |row| &row.criteria);
+        !own.is_empty() && own.iter().all(|other| other != name)
+    }
+
     /// Grows with every change to a row.
     pub fn revision(&self) -> usize {
         self.changes.len()
@@ -132,9 +144,11 @@ impl Overview {
         let scored = record.and_then(|record| score_with_marks(record, book));
         let student = scored.as_ref().map_or(stored, |scored| &scored.record.student);
         let inputs = scored.as_ref().and_then(|scored| scored.record.inputs.as_ref());
+        let report = scored.as_ref().map(|scored| &scored.staff_report);
         let row = Row {
             id: stored.person.id.clone(),
             name: stored.person.name.clone(),
+            aliases: stored.person.aliases.clone(),
             submission: student.submission_digest.clone(),
             score: student.score,
             is_marked: scored.as_ref().is_some_and(is_marked),
@@ -144,10 +158,12 @@ impl Overview {
             is_late: student.days_late > Some(0),
             has_failures: inputs
                 .is_some_and(|inputs| !inputs.automatic.staff_report.nothing_lost()),
+            criteria: report.iter().flat_map(|r| &r.criteria).map(|c| c.name.clone()).collect(),
+            failures: report.map(failures).unwrap_or_default(),
             causes: scored.as_ref().map(|scored| self.add_causes(scored)).unwrap_or_default(),
             wordings: book.wordings_of(&stored.person.id).map(str::to_owned).collect(),
         };
-        for found in scored.iter().flat_map(|scored| &scored.staff_report.criteria) {
+        for found in report.iter().flat_map(|report| &report.criteria) {
             if self.criteria.iter().all(|known| known.name != found.name) {
                 let (name, max_score, manual) = (found.name.clone(), found.max_score, found.manual);
                 self.criteria.push(Criterion { name, max_score, manual });
@@ -157,12 +173,17 @@ impl Overview {
     }
 
     fn add_causes(&mut self, scored: &ScoredStudent) -> BTreeMap<String, Option<Location>> {
-        let add = |(id, cause): (String, Cause)| {
-            self.causes.entry(id.clone()).or_insert(cause.title);
-            (id, cause.location)
+        let add = |Cause { id, title, location, .. }| {
+            self.causes.entry(id.clone()).or_insert(title);
+            (id, location)
         };
         causes(scored).into_iter().map(add).collect()
     }
+}
+
+fn failures(report: &Report) -> BTreeSet<&'static str> {
+    let verdicts = report.cases.iter().map(|case| case.verdict);
+    verdicts.filter(|verdict| verdict.is_failure()).map(html::verdict_label).collect()
 }
 
 /// Points from comments alone do not finish a criterion, since a whole group may have been given them.
@@ -174,11 +195,10 @@ fn is_marked(scored: &ScoredStudent) -> bool {
     let mut manual =
         scored.staff_report.criteria.iter().filter(|criterion| criterion.manual).peekable();
     let is_complete = match manual.peek() {
-        Some(_) if scored.staff_report.score.is_some() => {
-            manual.all(|criterion| has_points(&criterion.name))
-        }
-        _ => marks.is_done,
+        Some(_) => manual.all(|criterion| has_points(&criterion.name)),
+        None => marks.is_done,
     };
     let is_fixed = marks.fixed_score.is_some() || policy.fixed_score.is_some();
-    (is_complete || is_fixed) && !marks.is_outdated && !marks.has_conflict
+    let has_score = scored.staff_report.score.is_some();
+    has_score && (is_complete || is_fixed) && !marks.is_outdated && !marks.has_conflict
 }

@@ -33,6 +33,7 @@ const PAGE_FILES: &[(&str, &str)] = page_files![
     "list.js",
     "main.js",
     "marks.js",
+    "masks.js",
     "names.js",
     "notices.js",
     "onward.js",
@@ -41,8 +42,11 @@ const PAGE_FILES: &[(&str, &str)] = page_files![
     "points.js",
     "results.js",
     "reuse.js",
+    "search.js",
     "server.js",
+    "spellings.js",
     "state.js",
+    "typeahead.js",
 ];
 
 /// The page runs only its own script, and talks only to this server.

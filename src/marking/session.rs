@@ -27,11 +27,19 @@ pub struct Session {
     loads: usize,
 }
 
+/// How much of the session the page has been told.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Revision {
+    loads: usize,
+    rows: usize,
+    wordings: usize,
+}
+
 /// What the page has and wants. Every request says so, and every answer brings the page up to date.
 #[derive(Deserialize)]
 pub struct Request {
     /// From the last answer.
-    revision: Option<(usize, usize)>,
+    revision: Option<Revision>,
     /// The student to show.
     student: Option<String>,
     /// The page has that student's work already, unless the class has been loaded again.
@@ -43,14 +51,16 @@ pub struct Request {
 
 #[derive(Default, Serialize)]
 pub struct Answer<'a> {
-    revision: (usize, usize),
+    revision: Revision,
     /// Those that have changed.
     rows: Vec<&'a Row>,
     /// The request's edits as they were stored, for undoing them.
     saved: Vec<Edit>,
     problems: Vec<String>,
-    /// By id: the reusable ones, and the open student's. The others grow with the class.
+    /// By id: the open student's, and those that have changed, or with `class` the reusable ones.
     wordings: BTreeMap<String, Vec<Version>>,
+    /// The id of the wording that each number key gives, from 1 up.
+    number_keys: Vec<Option<String>>,
     /// Given when `rows` is the whole class.
     class: Option<Value>,
     marking: Option<Marking>,
@@ -110,14 +120,17 @@ impl Session {
         if !request.edits.is_empty() {
             self.save(&mut request.edits)?;
         }
-        let since = request
-            .revision
-            .filter(|(loads, _)| *loads == self.loads)
-            .map(|(_, revision)| revision);
+        request.edits.retain(|edit| !edit.only_checks);
+        let since = request.revision.filter(|revision| revision.loads == self.loads);
         let (book, overview) = (self.book.read(), &self.overview);
         let mut answer = Answer {
-            revision: (self.loads, overview.revision()),
-            rows: overview.rows(since),
+            revision: Revision {
+                loads: self.loads,
+                rows: overview.revision(),
+                wordings: book.wording_revision(),
+            },
+            rows: overview.rows(since.map(|since| since.rows)),
+            number_keys: book.number_keys().to_vec(),
             saved: request.edits,
             problems: self.problems(),
             ..Answer::default()
@@ -131,7 +144,10 @@ impl Session {
                 "grading_command": grading_command(&self.reader),
             })
         });
-        let mut wordings: Vec<&str> = book.reusable().collect();
+        let mut wordings: Vec<&str> = match since {
+            Some(since) => book.reworded_since(since.wordings).collect(),
+            None => book.reusable().collect(),
+        };
         if let Some(id) = &request.student {
             match read_record(overview, &self.reader, id) {
                 Ok(record) => {
@@ -156,6 +172,9 @@ impl Session {
         let change =
             Editor { overview: &self.overview, reader: &self.reader, book: &self.book.read() }
                 .change(edits)?;
+        if change.entries.is_empty() {
+            return Ok(());
+        }
         let changed = self.publisher.record(|| {
             let id = self.log.append(&change)?;
             Ok(self.book.write().add(&id, change))
@@ -182,7 +201,12 @@ impl Session {
                 if matches!(kind, Some(MarkKind::Comment { wording: own, .. }) if own == wording) {
                     let before =
                         slot.versions().into_iter().map(|version| version.mark.clone()).collect();
-                    edits.push(Edit { student: student.to_owned(), before, after: None });
+                    edits.push(Edit {
+                        student: student.to_owned(),
+                        before,
+                        after: None,
+                        only_checks: false,
+                    });
                 }
             }
         }
@@ -201,7 +225,7 @@ impl Session {
         let decisions =
             book.marks(WHOLE_CLASS).filter(|mark| matches!(mark.kind, MarkKind::Decision { .. }));
         Ok(json!({
-            "questions": class.questions(),
+            "questions": class.question_lists(),
             "decisions": decisions.collect::<Vec<_>>(),
             "uploads": uploads(&class, &self.reader).into_iter().map(upload).collect::<Vec<_>>(),
             "has_feedback": class.feedback.is_some(),

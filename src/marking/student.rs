@@ -49,8 +49,8 @@ pub struct Marking {
     adjustments: Vec<Adjustment>,
     questions: Vec<Asked>,
     notes: Vec<String>,
-    /// By a cause's id: this student's message.
-    causes: BTreeMap<String, String>,
+    /// Each cause's id, with this student's message. The most telling comes first.
+    causes: Vec<(String, String)>,
     /// By key.
     marks: BTreeMap<String, Vec<Version>>,
     /// Each with its key.
@@ -77,7 +77,7 @@ struct Criterion {
     score: Points,
     max_score: Points,
     manual: bool,
-    is_assessed: bool,
+    extra_credit: bool,
     automatic: Points,
     from_file: Option<Adjustment>,
     remark: String,
@@ -137,7 +137,9 @@ impl Marking {
             .collect();
         let is_asked =
             |note: &String| questions.iter().any(|asked| note.starts_with(&asked.question.note));
-        let notes = student.notes.iter().filter(|note| !note.review || scored.is_none());
+        // The page says in its own way that the student is not marked yet.
+        let notes = student.notes.iter().filter(|note| note.code != Student::PROVISIONAL);
+        let notes = notes.filter(|note| !note.review || scored.is_none());
         Marking {
             id: student.person.id.clone(),
             submission: student.submission_digest.clone(),
@@ -150,7 +152,7 @@ impl Marking {
                 .unwrap_or_default(),
             adjustments: adjustments.collect(),
             notes: notes.map(|note| note.message.clone()).filter(|note| !is_asked(note)).collect(),
-            causes: scored.iter().flat_map(causes).map(|(id, cause)| (id, cause.message)).collect(),
+            causes: scored.iter().flat_map(causes).map(|cause| (cause.id, cause.message)).collect(),
             marks: marks.collect(),
             needs_grading: scored.is_none(),
             questions,
@@ -173,10 +175,10 @@ fn criteria(record: &StudentRecord, report: &Report) -> Vec<Criterion> {
             score: marked.score,
             max_score: marked.max_score,
             manual: marked.manual,
-            is_assessed: report.score.is_some() && marked.unassessed_points == Points::ZERO,
+            extra_credit: marked.extra_credit,
             automatic: automatic.score,
             from_file: from_file.map(|(_, mark)| mark.clone()),
-            remark: html::criterion_remark(automatic),
+            remark: html::criterion_remark(automatic, &inputs.automatic.staff_report),
         }
     };
     inputs.automatic.staff_report.criteria.iter().zip(&report.criteria).map(criterion).collect()

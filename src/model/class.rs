@@ -207,6 +207,9 @@ pub struct Student {
     pub raw_score: Option<Points>,
     pub max_score: Points,
     pub unassessed_points: Points,
+    /// The part of `unassessed_points` that is extra credit, and so not in `max_score`.
+    #[serde(default, skip_serializing_if = "Points::is_zero")]
+    pub unassessed_extra_credit: Points,
     /// The score of each criterion that was assessed.
     pub criteria: Vec<CriterionScore>,
     pub adjustments: Vec<Adjustment>,

@@ -33,6 +33,10 @@ impl Points {
         self.0
     }
 
+    pub fn is_zero(&self) -> bool {
+        *self == Points::ZERO
+    }
+
     /// "+2" or "-2".
     pub fn signed(self) -> String {
         format!("{}{self}", if self.0 > 0 { "+" } else { "" })

@@ -29,6 +29,12 @@ struct Session {
     last: u32,
 }
 
+impl Session {
+    fn has_all(&self) -> bool {
+        self.last > 0 && self.read.len() == self.last as usize
+    }
+}
+
 impl MarkLog {
     pub fn new(results: &Path) -> MarkLog {
         MarkLog { folder: results.join(paths::MARKS), sessions: BTreeMap::new(), own: None }
@@ -39,8 +45,7 @@ impl MarkLog {
         for name in list(&self.folder)? {
             let folder = self.folder.join(&name);
             let session = self.sessions.entry(name.clone()).or_default();
-            let has_all = session.last > 0 && session.read.len() == session.last as usize;
-            if has_all && !folder.join(file_name(session.last + 1)).exists() {
+            if session.has_all() && !folder.join(file_name(session.last + 1)).exists() {
                 continue;
             }
             for number in list(&folder)?.iter().filter_map(|file| number_of(file)) {
@@ -67,7 +72,7 @@ impl MarkLog {
                 file_name(number)
             ))
         };
-        self.sessions.iter().filter_map(warning).collect()
+        self.sessions.iter().filter(|(_, session)| !session.has_all()).filter_map(warning).collect()
     }
 
     /// Returns the change's id once it would survive a loss of power.

@@ -33,6 +33,7 @@ test("comments on a line, a range and the whole work reach the student's report,
   assert.equal(await tab.text("#score"), "99.5 / 100");
   assert.equal(await tab.text("#status"), "Saved");
 
+  await tab.click(/^Done/);
   await course.published();
   assert.equal(course.scores(), "ann=99.5 bo=70 cy=70 di=");
   assert.match(course.read("results/gradebook.csv"), /^ann,Ann Example,99.5$/m);
@@ -117,7 +118,7 @@ test("a group that shares a mistake gets one comment, each on their own line", a
   const tab = await course.mark(t);
   await tab.press("ArrowRight", "s");
   assert.equal(await tab.text(".members bdi"), "Bo Sample|Cy Müster");
-  await tab.press("=What if the list is empty?", "Tab", "=5", "Enter");
+  await tab.press("=What if the list is empty?", "Tab", "=+5", "Enter");
   await course.published();
   assert.equal(course.scores(), "ann=90 bo=75 cy=75 di=");
   const line = (/** @type {string} */ id) =>

@@ -13,9 +13,12 @@ test("next and previous pass over marked students, and progress counts them", as
   assert.equal(await after("n", "d"), "Cy Müster, 1 of 4 marked");
   assert.equal(await after("p"), "Ann Example, 1 of 4 marked");
   assert.equal(await after("g", "=7", "Enter", "n"), "Cy Müster, 2 of 4 marked");
-  assert.equal(await after("d", "d"), "Di Demo, 4 of 4 marked");
+  assert.equal(await after("d", "d"), "Di Demo, 3 of 4 marked");
+  assert.match(await tab.text("#toast"), /This work has no score/);
+  await tab.click("Set score");
+  assert.equal(await after("=50", "Enter", "=Shown in person", "Enter", "d"), "Di Demo, 4 of 4 marked");
   assert.match(await tab.text("#toast"), /Everyone is marked/);
-  assert.equal(await tab.text("#rows .number"), "97|80|80|–");
+  assert.equal(await tab.text("#rows .number"), "97|80|80|50");
 
   assert.equal(await after("u", "u"), "Cy Müster, 2 of 4 marked");
   assert.equal(await after("Control+z"), "Ann Example, 1 of 4 marked");
@@ -39,15 +42,25 @@ test("search and filters narrow the list, and the keys stay within it", async (t
   assert.equal(await tab.text("#name bdi"), "Bo Sample");
 });
 
-test("hidden names are nowhere on the page, not even in the code", async (t) => {
-  const tab = await gradedCourse().mark(t);
-  await tab.press("h");
-  assert.equal(await tab.text("#rows bdi"), "Student 1|Student 2|Student 3|Student 4");
-  assert.equal(await tab.text('[data-line="1"] code'), "# By •••");
-  await tab.press("w");
-  assert.doesNotMatch(`${await tab.page.innerText("body")} ${tab.page.url()}`, /\b(ann|Example|Sample|Absent)\b/i);
-  await tab.press("Escape", "h");
-  assert.equal(await tab.text("#name bdi"), "Ann Example");
+test("a search finds a name, an address or a kind of failure, and nobody else", async (t) => {
+  const course = gradedCourse();
+  course.write("class/ed/mean.py", "def mean(:\n");
+  course.write(
+    "roster.csv",
+    "student,name,email\nann,Zero Division,zd@uni.example\nbo,Bo O'Neil,oneil@uni.example\n" +
+      "cy,Cy Müster,c.oneil@uni.example\ndi,Di Division,\ned,Ed Absent,\n",
+  );
+  course.whymark("grade ./spec class --out results --roster roster.csv");
+  const tab = await course.mark(t);
+  const found = async (/** @type {string} */ words) => {
+    await tab.press("Escape", "/", `=${words}`);
+    return tab.text("#rows bdi");
+  };
+  assert.equal(await found("zero"), "Bo O'Neil|Cy Müster|Zero Division");
+  assert.equal(await found("Zero Division"), "Zero Division");
+  assert.equal(await found("bo o’neil"), "Bo O'Neil");
+  assert.equal(await found("oneil@uni.example"), "Bo O'Neil");
+  assert.equal(await found("did not build"), "Ed Absent");
 });
 
 test("Tab reaches every control, and the list of keys opens", async (t) => {

@@ -1,8 +1,8 @@
-// A small graded class, its marking server, and a tab in headless Chromium.
-// `cargo test --test cli browser` runs these tests, with the binary in WHYMARK.
+// A small graded class, its marking server, and a tab in a headless browser.
+// `cargo test --test cli browser` runs these tests, with the binary in WHYMARK. BROWSER may be `firefox`.
 
 /** @import {TestContext} from "node:test" */
-/** @import {Page} from "playwright-core" */
+/** @import {BrowserContext, Page} from "playwright-core" */
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -10,9 +10,15 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
-import { idle, launchChromium } from "./chromium.js";
+import { idle, launchChromium, launchFirefox } from "./browsers.js";
+import { installControls } from "./controls.js";
 
 const WHYMARK = process.env.WHYMARK ?? "whymark";
+const SLOW_LINK_MILLISECONDS = 200;
+/** A marker's pause between two keys, by the page's clock. */
+const PAUSE_MILLISECONDS = 2000;
+/** Only a failing test waits this long. */
+const TIMEOUT_MILLISECONDS = 120_000;
 
 const SPEC = `
 format = 1
@@ -56,7 +62,7 @@ const FILES = {
   "book.csv": "student,name,Lab\nann,Ann Example,\nbo,Bo Sample,\ncy,Cy Müster,\ndi,Di Demo,\ned,Ed Absent,\n",
 };
 
-const browser = await launchChromium();
+const browser = await (process.env.BROWSER === "firefox" ? launchFirefox() : launchChromium());
 const top = fs.mkdtempSync(path.join(os.tmpdir(), "marking-"));
 after(async () => {
   await browser.close();
@@ -104,7 +110,7 @@ export class Course {
 
   /** Waits until the reports and tables show every mark. */
   async published() {
-    const deadline = Date.now() + 30_000;
+    const deadline = Date.now() + TIMEOUT_MILLISECONDS;
     while (fs.existsSync(this.path("results/UNFINISHED.txt"))) {
       assert.ok(Date.now() < deadline, "the tables were never written");
       await new Promise((wake) => setTimeout(wake, 20));
@@ -115,14 +121,15 @@ export class Course {
    * Starts `whymark mark`, and opens its page.
    * @param {TestContext} test
    * @param {string[]} flags
+   * @param {BrowserContext} [profile]
    */
-  async mark(test, flags = []) {
+  async mark(test, flags = [], profile = undefined) {
     const server = spawn(WHYMARK, ["mark", "results", "--no-open", ...flags], { cwd: this.folder });
     const exited = once(server, "exit");
     const stop = (/** @type {NodeJS.Signals} */ signal = "SIGINT") => server.kill(signal) && exited;
     test.after(() => stop("SIGKILL"));
     const url = String(await Promise.race([once(server.stdout, "data"), exited])).trim();
-    return Object.assign(await openTab(test, url), { stop });
+    return Object.assign(await openTab(test, url, profile), { stop });
   }
 }
 
@@ -151,13 +158,35 @@ class Tab {
    */
   async press(...keys) {
     for (const key of keys) {
+      await this.pause(PAUSE_MILLISECONDS);
       await (key.startsWith("=") ? this.page.keyboard.insertText(key.slice(1)) : this.page.keyboard.press(key));
       await idle(this.page);
     }
   }
 
+  /** @param {number} milliseconds By the page's clock, which moves in no other way. */
+  async pause(milliseconds) {
+    await this.page.evaluate(`controls.now += ${milliseconds}`);
+  }
+
+  /**
+   * Presses or types as `press` does, but at once, and all before the server has answered anything.
+   * From then on the link is slow.
+   * @param {string[]} keys
+   */
+  async typeAhead(...keys) {
+    await this.pause(PAUSE_MILLISECONDS);
+    await this.page.evaluate("void (controls.gate = new Promise((open) => Object.assign(controls, { open })))");
+    for (const key of keys) {
+      await (key.startsWith("=") ? this.page.keyboard.type(key.slice(1)) : this.page.keyboard.press(key));
+    }
+    await this.page.evaluate(`controls.delay = ${SLOW_LINK_MILLISECONDS}; controls.open()`);
+    await idle(this.page);
+  }
+
   /** @param {string | RegExp} name That of a button. The first is clicked. */
   async click(name) {
+    await this.pause(PAUSE_MILLISECONDS);
     await this.page.getByRole("button", { name, exact: true }).first().click();
     await idle(this.page);
   }
@@ -165,6 +194,11 @@ class Tab {
   /** @param {string} selector */
   async text(selector) {
     return (await this.page.locator(selector).allTextContents()).join("|");
+  }
+
+  /** @param {string} label That of a field. */
+  value(label) {
+    return this.page.getByLabel(label, { exact: true }).inputValue();
   }
 
   /**
@@ -181,19 +215,36 @@ class Tab {
  * The test fails if the page throws, or asks any other server for anything.
  * @param {TestContext} test
  * @param {string} url
+ * @param {BrowserContext} [profile] That of another tab. Without it, this is another marker's browser.
  */
-export async function openTab(test, url) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 640 } });
+export async function openPage(test, url, profile) {
+  const context = profile ?? (await browser.newContext({ viewport: { width: 1280, height: 640 } }));
+  context.setDefaultTimeout(TIMEOUT_MILLISECONDS);
+  const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];
-  page.on("pageerror", (error) => faults.push(String(error)));
-  page.on("request", (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()));
+  const isOwn = (/** @type {URL} */ asked) => asked.protocol === "data:" || asked.origin === new URL(url).origin;
+  // Firefox looks for an icon by itself, and reports that a page's policy forbids it.
+  page.on("pageerror", (error) => /\/favicon\.ico /.test(String(error)) || faults.push(String(error)));
+  page.on("request", (request) => isOwn(new URL(request.url())) || faults.push(request.url()));
   test.after(async () => {
-    await page.close();
+    await context.close();
     assert.deepEqual(faults, []);
   });
+  await page.addInitScript(installControls);
   await page.goto(url);
-  await page.locator("#name bdi").waitFor();
-  await idle(page);
   return new Tab(page, url);
+}
+
+/**
+ * The same for the marking page, once it shows a student.
+ * @param {TestContext} test
+ * @param {string} url
+ * @param {BrowserContext} [profile]
+ */
+export async function openTab(test, url, profile) {
+  const tab = await openPage(test, url, profile);
+  await tab.page.locator("#name bdi").waitFor();
+  await idle(tab.page);
+  return tab;
 }

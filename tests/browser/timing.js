@@ -1,7 +1,7 @@
 // For scripts/benchmark. Given marking pages' addresses, prints for each the median seconds from a
 // key to the laid-out page: for the next student, and for saving a mark. The pages take turns.
 
-import { idle, launchChromium } from "./chromium.js";
+import { idle, launchChromium } from "./browsers.js";
 
 const ROUNDS = 29;
 

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::number_keys::{Assignment, Listing, NumberKeys};
 use crate::model::Error;
 use crate::results::{Mark, MarkChange, MarkKind, MarkLog, WHOLE_CLASS, Wording};
 
@@ -17,6 +18,9 @@ pub struct MarkBook {
     recipients: BTreeMap<String, BTreeSet<String>>,
     /// The ids of the wordings that are offered for reuse.
     reusable: BTreeSet<String>,
+    number_keys: NumberKeys,
+    /// The id of a wording for each change to one, in the order in which they were read.
+    reworded: Vec<String>,
 }
 
 /// The history of one mark.
@@ -71,11 +75,17 @@ impl MarkBook {
 
     /// Returns the students whose marks it may have changed.
     pub fn add(&mut self, id: &str, change: MarkChange) -> BTreeSet<String> {
-        let (mut affected, mut reworded) = (BTreeSet::new(), Vec::new());
+        let (mut affected, revision) = (BTreeSet::new(), self.wording_revision());
         for entry in change.entries {
             match entry.mark.as_ref().map(|mark| &mark.kind) {
                 Some(MarkKind::Wording(wording)) => {
-                    reworded.push(wording.id.clone());
+                    self.reworded.push(wording.id.clone());
+                    self.number_keys.add(Listing {
+                        time: change.time.clone(),
+                        change: id.to_owned(),
+                        wording: wording.id.clone(),
+                        is_listed: wording.reusable,
+                    });
                     affected.extend(self.recipients(&wording.id).map(str::to_owned));
                 }
                 Some(MarkKind::Comment { wording, .. }) => {
@@ -95,11 +105,11 @@ impl MarkBook {
             slot.heads.sort_by(|a, b| (&b.time, &b.change).cmp(&(&a.time, &a.change)));
             slot.heads.shrink_to_fit();
         }
-        for id in reworded {
-            if self.wording(&id).is_some_and(|wording| wording.reusable) {
-                self.reusable.insert(id);
+        for id in &self.reworded[revision..] {
+            if self.wording(id).is_some_and(|wording| wording.reusable) {
+                self.reusable.insert(id.clone());
             } else {
-                self.reusable.remove(&id);
+                self.reusable.remove(id);
             }
         }
         affected
@@ -128,6 +138,20 @@ impl MarkBook {
 
     pub fn reusable(&self) -> impl Iterator<Item = &str> {
         self.reusable.iter().map(String::as_str)
+    }
+
+    pub fn number_keys(&self) -> &Assignment {
+        self.number_keys.assignment()
+    }
+
+    /// Grows with every change to a wording.
+    pub fn wording_revision(&self) -> usize {
+        self.reworded.len()
+    }
+
+    /// The ids of the wordings that have changed since a revision.
+    pub fn reworded_since(&self, revision: usize) -> impl Iterator<Item = &str> {
+        self.reworded.get(revision..).into_iter().flatten().map(String::as_str)
     }
 
     pub fn wording_slot(&self, id: &str) -> Option<&Slot> {

@@ -2,6 +2,7 @@
 
 mod book;
 mod comments;
+mod number_keys;
 mod resolve;
 
 pub use book::{MarkBook, Version};

@@ -2,12 +2,15 @@
 
 mod duplicates;
 mod fingerprints;
+mod groups;
 mod index;
+mod pages;
 mod passages;
 mod ranking;
 #[cfg(test)]
 mod tests;
 
 pub use fingerprints::{Fingerprints, StarterCode, select_sources};
-pub use passages::side_by_side;
+pub use groups::groups;
+pub use pages::write_pair_pages;
 pub use ranking::pairs;

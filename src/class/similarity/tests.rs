@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use super::passages::side_by_side;
 use super::*;
 use crate::model::SimilarPair;
 use crate::results::Sources;

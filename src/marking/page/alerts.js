@@ -3,9 +3,9 @@
 /** @import {Child} from "./dom.js" */
 /** @import {Asked, Mark, Version} from "./types.js" */
 import { button, byId, element, fill, signed } from "./dom.js";
-import { draftError, draftKey, getDraft, noteInput, saveDraft } from "./drafts.js";
-import { current, edit, marksOf, WHOLE_CLASS, wording } from "./marks.js";
-import { masked } from "./names.js";
+import { draftError, draftKey, getDraft, noteInput, saveDraft, valuesOf } from "./drafts.js";
+import { current, edit, marksOf, WHOLE_CLASS, withComments, wording } from "./marks.js";
+import { masked, maskedMessage } from "./masks.js";
 import { act } from "./server.js";
 import { state } from "./state.js";
 
@@ -54,16 +54,19 @@ function changedCode() {
 
 /** @param {Mark | null} mark */
 function describe(mark) {
-  const because = (/** @type {string} */ reason) => (reason ? `: ${reason}` : "");
+  const because = (/** @type {string} */ reason) => (reason ? `: ${masked(reason)}` : "");
   switch (mark?.kind) {
-    case "criterion":
-      return `${mark.name} ${mark.points}${because(mark.reason)}`;
+    case "criterion": {
+      const criterion = state.marking?.criteria.find(({ name }) => name === mark.name);
+      const points = criterion && mark.points !== null ? withComments(criterion, mark.points) : mark.points;
+      return `${mark.name} ${points ?? "without points"}${because(mark.reason)}`;
+    }
     case "score":
       return `Final score ${mark.points}${because(mark.reason)}`;
     case "wording":
-      return `“${mark.text}”${mark.points === null ? "" : ` ${signed(mark.points)} on ${mark.criterion ?? "the total"}`}`;
+      return `“${masked(mark.text)}”${mark.points === null ? "" : ` ${signed(mark.points)} on ${mark.criterion ?? "the total"}`}`;
     case "comment":
-      return `The comment “${wording(mark.wording)?.text}”`;
+      return `The comment “${masked(wording(mark.wording)?.text ?? "")}”`;
     case "decision":
       return `Settled${because(mark.reason)}`;
     case "done":
@@ -94,7 +97,12 @@ function question({ question, key: markKey, reason, keys }) {
   if (reason !== null) {
     const removals = () => keys.map((stored) => edit(stored, null));
     const reopen = button(`reopen ${note}`, "Reopen", () => act("reopening a question", removals), { class: "plain" });
-    return element("p", { class: "note" }, `${masked(note)} Settled${reason ? `: ${reason}` : "."} `, reopen);
+    return element(
+      "p",
+      { class: "note" },
+      `${maskedMessage(note)} Settled${reason ? `: ${masked(reason)}` : "."} `,
+      reopen,
+    );
   }
   const key = draftKey(`decision ${note}`);
   const draft = getDraft(key);
@@ -106,19 +114,13 @@ function question({ question, key: markKey, reason, keys }) {
       submit: (/** @type {Event} */ event) => {
         event.preventDefault();
         const settle = (typed = "") => [edit(markKey, { kind: "decision", ...question, reason: typed.trim() })];
-        if (getDraft(key))
-          saveDraft(
-            key,
-            "settling a question",
-            ({ fields }) => settle(fields.reason),
-            () => [],
-          );
+        if (getDraft(key)) saveDraft(key, "settling a question", (latest) => settle(valuesOf(latest).reason));
         else act("settling a question", () => settle());
       },
     },
     element("input", {
       name: "reason",
-      value: draft?.fields.reason,
+      value: draft?.typed?.reason,
       "data-key": key,
       autocomplete: "off",
       "aria-label": "What you decided",
@@ -126,5 +128,5 @@ function question({ question, key: markKey, reason, keys }) {
     }),
     element("button", { type: "submit", "data-key": `${key} submit` }, "Settle"),
   );
-  return alert("For a person to decide", element("p", {}, masked(note)), form, draftError(draft));
+  return alert("For a person to decide", element("p", {}, maskedMessage(note)), form, draftError(draft));
 }

@@ -3,7 +3,8 @@
 import { byId, element, fill } from "./dom.js";
 import { studentsWithDrafts } from "./drafts.js";
 import { WHOLE_CLASS } from "./marks.js";
-import { nameOf, sortStudents } from "./names.js";
+import { maskedMessage } from "./masks.js";
+import { nameOf, rememberHiding, sortStudents } from "./names.js";
 import { isDialogOpen } from "./notices.js";
 import { steps } from "./server.js";
 import { render, state } from "./state.js";
@@ -32,7 +33,7 @@ export function renderBar() {
   fill(byId("hide-names"), hidesNames ? "Show names" : "Hide names");
   fill(
     byId("problems"),
-    state.problems.map((problem) => element("p", {}, problem)),
+    state.problems.map((problem) => element("p", {}, maskedMessage(problem))),
   );
   renderStatus();
 }
@@ -55,7 +56,7 @@ function status() {
 
 export function toggleNames() {
   state.hidesNames = !state.hidesNames;
-  sessionStorage.setItem("hides names", String(state.hidesNames));
+  rememberHiding();
   state.search = "";
   sortStudents();
   render();

@@ -1,11 +1,11 @@
 // The class as a whole: how far the marking is, what is left to decide, and what to upload.
 
-/** @import {Decision, Summary} from "./types.js" */
+/** @import {Decision, QuestionItem, QuestionList, Summary} from "./types.js" */
 import { button, element } from "./dom.js";
 import { FILTERS, showOnly } from "./filters.js";
 import { WHOLE_CLASS } from "./marks.js";
 import { closeDialog, openDialog } from "./notices.js";
-import { act, asRefusal, inTurn, post } from "./server.js";
+import { act, asRefusal, inBackground, post } from "./server.js";
 import { render, state } from "./state.js";
 
 const MAX_LISTED = 8;
@@ -21,7 +21,7 @@ export function showClass() {
     progress(),
     ...(typeof summary === "string" ? [element("p", {}, summary)] : details(summary)),
   ]);
-  return inTurn(async () => {
+  return inBackground(async () => {
     summary = await post("summary", null).then(
       (answer) => /** @type {Summary} */ (answer),
       (error) => `Marks are saved, but the reports and tables do not show them yet: ${asRefusal(error).message}`,
@@ -59,7 +59,7 @@ function details({ uploads, has_feedback, questions, decisions }) {
   const upload = (/** @type {Summary["uploads"][0]} */ { file, advice }) =>
     element("li", {}, file && [link(file), ": "], advice);
   const command = element("code", {}, `${state.class.grading_command} --feedback`);
-  const asked = questions.filter(([, items]) => items.length > 0);
+  const asked = questions.filter(({ items }) => items.length > 0);
   return [
     element("h3", {}, "To upload"),
     element(
@@ -79,35 +79,37 @@ function details({ uploads, has_feedback, questions, decisions }) {
     ),
     ...(state.hidesNames && asked.length
       ? [element("p", { class: "note" }, "Show names to see the questions about the class.")]
-      : asked.flatMap(([heading, items]) => questionList(heading, items, decisions))),
+      : asked.flatMap((list) => questionList(list, decisions))),
   ];
 }
 
 /**
- * @param {string} heading
- * @param {string[]} items
+ * @param {QuestionItem} question
  * @param {Decision[]} decisions
  */
-function questionList(heading, items, decisions) {
-  const item = (/** @type {string} */ words) => {
-    const note = `${heading}: ${words}`;
-    const at = decisions.findIndex((decision) => decision.note === note);
-    /** @type {Decision} */
-    const decision = decisions[at] ?? { kind: "decision", note, reason: "" };
-    const toggle = async () => {
-      const edit = { student: WHOLE_CLASS, before: at < 0 ? [] : [decision], after: at < 0 ? decision : null };
-      if (!(await act(at < 0 ? "settling a question" : "reopening a question", () => [edit]))) return closeDialog();
-      if (at < 0) decisions.push(decision);
-      else decisions.splice(at, 1);
-      render();
-    };
-    return element(
+async function toggleSettled(question, decisions) {
+  const stored = decisions.find(({ note }) => note === question.settled_by);
+  /** @type {Decision | null} */
+  const after = stored ? null : { kind: "decision", note: question.key, reason: "" };
+  const edit = { student: WHOLE_CLASS, before: stored ? [stored] : [], after };
+  if (!(await act(stored ? "reopening a question" : "settling a question", () => [edit]))) return closeDialog();
+  if (after) decisions.unshift(after);
+  question.settled_by = after?.note ?? null;
+  render();
+}
+
+/**
+ * @param {QuestionList} list
+ * @param {Decision[]} decisions
+ */
+function questionList({ heading, items }, decisions) {
+  const item = (/** @type {QuestionItem} */ question) =>
+    element(
       "div",
-      { class: `choice${at < 0 ? "" : " settled"}` },
-      element("span", {}, words),
-      button(note, at < 0 ? "Settle" : "Reopen", toggle),
+      { class: question.settled_by ? "choice settled" : "choice" },
+      element("span", {}, question.message),
+      button(question.key, question.settled_by ? "Reopen" : "Settle", () => toggleSettled(question, decisions)),
     );
-  };
   const shown = expanded.has(heading) ? items : items.slice(0, MAX_LISTED);
   const expand = () => {
     expanded.add(heading);

@@ -3,7 +3,7 @@
 /** @import {File, Fix, LineRange} from "./types.js" */
 import { commentCard, commentDraft, ownCommentForm, startComment } from "./comments.js";
 import { button, byId, element, fill, keyCap } from "./dom.js";
-import { masked, maskWithin } from "./names.js";
+import { maskCode, masked, maskedMessage, maskedPath } from "./masks.js";
 import { tell } from "./notices.js";
 import { openFile, render, selectedLines, state } from "./state.js";
 
@@ -39,14 +39,14 @@ export function renderCode() {
     drawn.rows[flag.line - 1]?.classList.add("flagged");
     attach(
       { file: flag.file, first: flag.line, last: flag.line },
-      element("p", { class: "failure" }, masked(flag.message)),
+      element("p", { class: "failure" }, maskedMessage(flag.message)),
     );
   }
   for (const [{ file, line }, fix] of state.work?.fixes ?? []) attach({ file, first: line, last: line }, fixView(fix));
   const draft = commentDraft();
   for (const placed of state.marking?.comments ?? []) {
     for (const row of rowsOf(placed[1].lines)) row.classList.add("commented");
-    if (placed[0] !== draft?.replaces) attach(placed[1].lines, commentCard(placed));
+    if (placed[0] !== draft?.replaces?.key) attach(placed[1].lines, commentCard(placed));
   }
   if (draft) attach(draft.lines?.file === state.file ? draft.lines : null, ownCommentForm(draft));
   fill(byId("general"), fileNotice(file), general);
@@ -86,8 +86,7 @@ function drawLines(file) {
   });
   fill(byId("code"));
   for (const row of rows) byId("code").append(row);
-  // In source code only comments and strings are masked, since a name may be a variable's too.
-  maskWithin(byId("code").querySelectorAll(byId("code").querySelector("code span") ? ".c, .s" : "code"));
+  maskCode([...byId("code").querySelectorAll("code")]);
   if (file !== drawn.file) byId("sheet").scrollTop = 0;
   drawn = { file, hidesNames: state.hidesNames, rows };
 }
@@ -96,7 +95,7 @@ function drawLines(file) {
 function fileNotice(file) {
   const notice = (/** @type {(string | Node)[]} */ ...words) => element("p", { class: "callout" }, words);
   const command = element("code", {}, state.class.grading_command);
-  if (state.missing) return notice(state.missing);
+  if (state.missing) return notice(maskedMessage(state.missing));
   if (!state.marking) return null;
   if (!file && state.marking.submission)
     return notice("This folder lacks the student's code. To add it, run ", command);
@@ -113,7 +112,7 @@ function renderTabs() {
         element("i", { class: "dot", title: "Has failing lines" }),
       comments ? element("small", { class: "tally", title: "Comments" }, comments) : null,
     ];
-    const content = [element("bdi", {}, masked(label)), ...badges];
+    const content = [element("bdi", {}, maskedPath(label)), ...badges];
     return button(`file ${path}`, content, () => showFile(path), { "aria-current": path === state.file && "true" });
   };
   const scroll = byId("files").firstElementChild?.scrollLeft ?? 0;

@@ -4,9 +4,10 @@
 /** @import {Draft} from "./drafts.js" */
 /** @import {Edit, Wording} from "./types.js" */
 import { button, element, fill, signed } from "./dom.js";
-import { draftError, getDraft, noteInput, setDraft } from "./drafts.js";
-import { newWordingId, parsePoints, parseWords, reusableWordings, WHOLE_CLASS } from "./marks.js";
-import { state } from "./state.js";
+import { draftError, getDraft, noteInput, setDraft, valuesOf } from "./drafts.js";
+import { newWordingId, parseCommentPoints, parseWords, reusableWordings, WHOLE_CLASS } from "./marks.js";
+import { masked } from "./masks.js";
+import { folded } from "./spellings.js";
 
 const MAX_SUGGESTIONS = 5;
 
@@ -15,7 +16,12 @@ const MAX_SUGGESTIONS = 5;
  * @returns {Record<string, string>}
  */
 export function fieldsOf({ text, points, criterion, reusable }) {
-  return { text, points: String(points ?? ""), criterion: criterion ?? "", reusable: reusable ? "yes" : "" };
+  return {
+    text,
+    points: points ? signed(points) : String(points ?? ""),
+    criterion: criterion ?? "",
+    reusable: reusable ? "yes" : "",
+  };
 }
 
 /**
@@ -23,8 +29,9 @@ export function fieldsOf({ text, points, criterion, reusable }) {
  * @param {string} id
  * @returns {Wording}
  */
-export function wordingFrom({ fields }, id) {
-  const points = parsePoints(fields.points ?? "");
+export function wordingFrom(draft, id) {
+  const fields = valuesOf(draft);
+  const points = parseCommentPoints(fields.points ?? "");
   const criterion = (points !== null && fields.criterion) || null;
   return {
     kind: "wording",
@@ -62,15 +69,16 @@ export function pointsLabel({ points, criterion }) {
  * @param {object} options
  * @param {string} options.key That of its draft, which must exist.
  * @param {string} options.title
+ * @param {string[]} options.criteria The names of those that its points can count on.
  * @param {string} options.action The label of the main button.
  * @param {() => unknown} options.submit
  * @param {() => unknown} options.cancel
  * @param {() => unknown} [options.choose] Called once a suggestion has filled the draft. Without it there are none.
  * @param {Child[]} [options.buttons]
  */
-export function commentForm({ key, title, action, submit, cancel, choose, buttons = [] }) {
+export function commentForm({ key, title, criteria, action, submit, cancel, choose, buttons = [] }) {
   const draft = /** @type {Draft} */ (getDraft(key));
-  const { fields } = draft;
+  const fields = valuesOf(draft);
   const field = (/** @type {string} */ name) => ({ name, "data-key": `${key} ${name}`, autocomplete: "off" });
   const text = element("textarea", { ...field("text"), rows: 2, "aria-label": title, placeholder: title });
   text.value = fields.text ?? "";
@@ -79,6 +87,15 @@ export function commentForm({ key, title, action, submit, cancel, choose, button
   const suggestions = element("div", { class: "suggestions" });
   const suggest = () => choose && fill(suggestions, suggestionButtons(key, text.value, choose));
   suggest();
+  const points = element("input", {
+    ...field("points"),
+    value: fields.points,
+    class: "number",
+    placeholder: "points",
+    "aria-label": "Points",
+    title: "2 takes 2 points off, and +2 adds them",
+  });
+  const effect = element("output", {}, effectOf(points.value));
 
   const form = element(
     "form",
@@ -87,6 +104,7 @@ export function commentForm({ key, title, action, submit, cancel, choose, button
       input: (/** @type {Event} */ event) => {
         noteInput(key, draft, event);
         suggest();
+        fill(effect, effectOf(points.value));
       },
       submit: (/** @type {Event} */ event) => {
         event.preventDefault();
@@ -100,7 +118,7 @@ export function commentForm({ key, title, action, submit, cancel, choose, button
         if (event.key === "Enter" && event.target === text && !event.shiftKey) submit();
         else if (event.key === "ArrowDown" && isAtEnd) stops[at + 1]?.focus();
         else if (event.key === "ArrowUp" && at > 0) stops[at - 1]?.focus();
-        else if (event.key === "Escape" && !getDraft(key)?.isTyped) cancel();
+        else if (event.key === "Escape" && !getDraft(key)?.typed) cancel();
         else return;
         event.preventDefault();
         event.stopPropagation();
@@ -110,17 +128,12 @@ export function commentForm({ key, title, action, submit, cancel, choose, button
     element(
       "div",
       { class: "controls" },
-      element("input", {
-        ...field("points"),
-        value: fields.points,
-        class: "number",
-        placeholder: "± pts",
-        "aria-label": "Points",
-      }),
+      points,
+      effect,
       element(
         "select",
         { ...field("criterion"), "aria-label": "What the points count on" },
-        ["", ...state.class.criteria.map((c) => c.name)].map(option),
+        [...new Set(["", ...criteria, fields.criterion ?? ""])].map(option),
       ),
       element(
         "label",
@@ -143,16 +156,33 @@ export function commentForm({ key, title, action, submit, cancel, choose, button
 }
 
 /**
+ * Says what the typed points will do, before they are saved.
+ * @param {string} typed
+ */
+function effectOf(typed) {
+  try {
+    const points = parseCommentPoints(typed);
+    if (!points) return null;
+    return points < 0
+      ? element("b", { class: "minus" }, `takes ${-points} off`)
+      : element("b", { class: "plus" }, `adds ${points}`);
+  } catch {
+    // It may be half typed. Saving says what is wrong with it.
+    return null;
+  }
+}
+
+/**
  * @param {string} key
  * @param {string} typed
  * @param {() => unknown} choose
  */
 function suggestionButtons(key, typed, choose) {
-  const words = typed.toLowerCase().split(/\s+/);
-  const matching = reusableWordings().filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)));
+  const words = folded(typed).split(/\s+/);
+  const matching = reusableWordings().filter(({ text }) => words.every((word) => folded(text).includes(word)));
   return matching.slice(0, MAX_SUGGESTIONS).map((wording) =>
-    button(`${key} ${wording.id}`, [element("span", {}, wording.text), pointsLabel(wording)], () => {
-      setDraft(key, { .../** @type {Draft} */ (getDraft(key)), fields: fieldsOf(wording) });
+    button(`${key} ${wording.id}`, [element("span", {}, masked(wording.text)), pointsLabel(wording)], () => {
+      setDraft(key, { .../** @type {Draft} */ (getDraft(key)), typed: fieldsOf(wording) });
       choose();
     }),
   );

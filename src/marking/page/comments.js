@@ -7,7 +7,7 @@ import { button, byId, byKey, count, element } from "./dom.js";
 import { draftKey, getDraft, saveDraft, setDraft } from "./drafts.js";
 import {
   addComment,
-  commentKeys,
+  commentKeysOn,
   current,
   edit,
   marksOf,
@@ -16,7 +16,8 @@ import {
   wording,
   wordingIdAt,
 } from "./marks.js";
-import { masked } from "./names.js";
+import { masked, maskedPath } from "./masks.js";
+import { tell } from "./notices.js";
 import { act } from "./server.js";
 import { render, selectedLines, state, studentsWith } from "./state.js";
 
@@ -44,18 +45,39 @@ function openForm(draft) {
 export function startComment(lines) {
   if (!state.marking) return;
   const open = commentDraft();
-  if (open?.isTyped) return openForm(open.replaces ? open : { ...open, lines });
-  const criterion = state.class.criteria.find(({ manual }) => manual)?.name ?? null;
+  if (open?.typed) return openForm(open.replaces ? open : { ...open, lines });
+  const criterion = state.marking.criteria.find((c) => c.manual && !c.extra_credit)?.name ?? null;
   openForm({ fields: fieldsOf({ text: "", points: null, criterion, reusable: true }), before: [], lines });
+}
+
+/**
+ * The form for changing one of the student's comments. `null` if they do not have it.
+ * @param {string} key
+ * @returns {Draft | null}
+ */
+function draftOf(key) {
+  const words = wording(wordingIdAt(key));
+  if (!words) return null;
+  const lines = state.marking?.comments.find(([other]) => other === key)?.[1].lines ?? null;
+  const replaces = { key, before: marksOf(versionsAt(key)), neighbours: commentKeysOn(lines) };
+  return { fields: fieldsOf(words), before: marksOf(state.wordings[words.id]), lines, replaces };
 }
 
 /** @param {string} key */
 export function changeComment(key) {
-  const [id, open] = [wordingIdAt(key), commentDraft()];
-  const [words, placed] = [wording(id), state.marking?.comments.find(([other]) => other === key)];
-  if (open?.isTyped) return openForm(open);
-  if (words)
-    openForm({ fields: fieldsOf(words), before: marksOf(state.wordings[id]), lines: placed?.[1].lines, replaces: key });
+  const open = commentDraft();
+  const draft = open?.typed ? open : draftOf(key);
+  if (draft) openForm(draft);
+}
+
+/**
+ * After somebody else changed the comment, the form is on what they left in its place, or is a new one.
+ * @param {Draft} draft
+ * @returns {Draft}
+ */
+function reopened({ fields, lines = null, replaces }) {
+  const successor = commentKeysOn(lines).find((key) => !replaces?.neighbours.includes(key));
+  return (replaces && (draftOf(replaces.key) ?? draftOf(successor ?? ""))) ?? { fields, before: [], lines };
 }
 
 /** @param {string} key */
@@ -63,41 +85,56 @@ export function removeComment(key) {
   return act("removing a comment", () => (current(versionsAt(key)) ? [edit(key, null)] : []));
 }
 
-/**
- * Gives a reusable comment on the selected lines or on the whole work, or takes it back.
- * @param {string} id
- */
-export function toggleComment(id) {
-  const [student, lines] = [state.student, selectedLines()];
-  return act(commentKeys(id, lines ?? undefined).length ? "removing a comment" : "a comment", () => {
-    if (student !== state.student || !state.marking) return [];
-    const given = commentKeys(id, lines ?? undefined);
-    return given.length ? given.map((key) => edit(key, null)) : addComment(id, lines);
-  });
+/** @param {LineRange | null | undefined} lines */
+function placeOf(lines) {
+  if (!lines) return "the whole work";
+  const numbers = lines.first === lines.last ? `line ${lines.first}` : `lines ${lines.first} to ${lines.last}`;
+  return `${numbers} of ${maskedPath(lines.file)}`;
 }
 
 /**
+ * Gives a reusable comment on the selected lines or on the whole work, or takes it back from there.
+ * @param {string} id
+ */
+export async function toggleComment(id) {
+  if (!state.marking) return;
+  const [lines, words] = [selectedLines(), `“${wording(id)?.text}”`];
+  const isIt = (/** @type {string} */ key) => wordingIdAt(key) === id;
+  const here = commentKeysOn(lines).find(isIt);
+  const places = state.marking.comments.filter(([key]) => isIt(key)).map(([, comment]) => placeOf(comment.lines));
+  if (here) {
+    if (await removeComment(here)) tell(`Took back ${words} from ${placeOf(lines)}.`);
+  } else if (!lines && places.length > 0) {
+    tell(`${words} is on ${places.join(" and ")}. Select lines to give it again, or to take it back.`);
+  } else if (await act("a comment", () => addComment(id, lines))) {
+    tell(`Gave ${words} on ${placeOf(lines)}.`);
+  }
+}
+
+/**
+ * A change rests on both the shared words and the student's own comment, so both must be as they were.
  * @param {Draft} draft
  * @param {boolean} forEveryone
  * @returns {Edit[]}
  */
 function commentEdits(draft, forEveryone) {
-  const old = draft.replaces && current(versionsAt(draft.replaces));
-  if (old && old.kind === "comment" && forEveryone) {
-    return [{ student: WHOLE_CLASS, before: draft.before, after: wordingFrom(draft, old.wording) }];
+  if (!draft.replaces) {
+    const { id, edits } = findOrAddWording(draft);
+    return [...edits, ...addComment(id, draft.lines ?? null)];
   }
-  const { id, edits } = findOrAddWording(old ? { ...draft, fields: { ...draft.fields, reusable: "" } } : draft);
-  if (!old || !draft.replaces) return [...edits, ...addComment(id, draft.lines ?? null)];
-  const moved = { .../** @type {CommentMark} */ (old), wording: id };
-  return id === wordingIdAt(draft.replaces) ? [] : [...edits, edit(draft.replaces, null), edit("", moved, [])];
+  const old = /** @type {CommentMark} */ (draft.replaces.before.find((mark) => mark));
+  const own = { student: state.student, before: draft.replaces.before, after: null };
+  const shared = { student: WHOLE_CLASS, before: draft.before, after: wordingFrom(draft, old.wording) };
+  if (forEveryone) return [{ ...own, only_checks: true }, shared];
+  const { id, edits } = findOrAddWording({ ...draft, typed: { ...draft.typed, reusable: "" } });
+  if (id === old.wording) return [];
+  return [own, { ...shared, only_checks: true }, ...edits, edit("", { ...old, wording: id }, [])];
 }
 
 /** @param {boolean} forEveryone */
 async function submit(forEveryone) {
-  const replaces = commentDraft()?.replaces;
-  const stored = () => marksOf(state.wordings[wordingIdAt(replaces ?? "")]);
-  const label = replaces ? "changing a comment" : "a comment";
-  if (await saveDraft(formKey(), label, (draft) => commentEdits(draft, forEveryone), stored))
+  const label = commentDraft()?.replaces ? "changing a comment" : "a comment";
+  if (await saveDraft(formKey(), label, (draft) => commentEdits(draft, forEveryone), reopened))
     byId("sheet").focus({ preventScroll: true });
 }
 
@@ -109,12 +146,12 @@ function cancel() {
 
 /** @param {Draft} draft */
 export function ownCommentForm({ lines, replaces }) {
-  const holders = replaces ? studentsWith(wordingIdAt(replaces)) : 0;
+  const holders = replaces ? studentsWith(wordingIdAt(replaces.key)) : 0;
   const isShared = holders > 1 + (state.marking?.teammates.length ?? 0);
-  const place = lines && (lines.first === lines.last ? `line ${lines.first}` : `lines ${lines.first} to ${lines.last}`);
   return commentForm({
     key: formKey(),
-    title: `Comment on ${place ? `${place} of ${masked(lines.file)}` : "the whole work"}`,
+    title: `Comment on ${placeOf(lines)}`,
+    criteria: state.marking?.criteria.map(({ name }) => name) ?? [],
     action: isShared ? `Change for all ${holders}` : "Save",
     submit: () => submit(true),
     cancel,
@@ -133,7 +170,7 @@ export function commentCard([key, comment]) {
   return element(
     "div",
     { class: "comment" },
-    element("p", { class: "lines" }, comment.text),
+    element("p", { class: "lines" }, masked(comment.text)),
     pointsLabel(comment),
     element(
       "span",

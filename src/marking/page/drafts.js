@@ -3,18 +3,26 @@
 
 /** @import {Edit, LineRange, Mark} from "./types.js" */
 import { element } from "./dom.js";
+import { maskedMessage } from "./masks.js";
 import { warn } from "./notices.js";
 import { inTurn, Refusal, save } from "./server.js";
 import { render, state } from "./state.js";
 
 /**
  * @typedef {object} Draft
- * @property {Record<string, string>} fields
+ * @property {Record<string, string>} fields As the form was opened.
+ * @property {Record<string, string>} [typed] The fields that the marker has changed, if any.
  * @property {(Mark | null)[]} before The mark as it was when the typing began.
- * @property {boolean} [isTyped] Otherwise the form is only open.
  * @property {string} [error] Why it was not saved.
  * @property {LineRange | null} [lines] Where a comment goes.
- * @property {string} [replaces] The key of the comment that is being changed.
+ * @property {Replaced} [replaces]
+ */
+
+/**
+ * @typedef {object} Replaced The student's comment that is being changed, as it was.
+ * @property {string} key
+ * @property {(Mark | null)[]} before
+ * @property {string[]} neighbours The keys of all their comments on the same lines.
  */
 
 /** @type {Map<string, Draft>} */
@@ -56,9 +64,17 @@ export function setDraft(key, draft) {
   store();
 }
 
+/**
+ * What its form shows.
+ * @param {Draft} draft
+ */
+export function valuesOf({ fields, typed }) {
+  return { ...fields, ...typed };
+}
+
 /** The ids of the students for whom something is typed and not saved. */
 export function studentsWithDrafts() {
-  const typed = [...drafts].filter(([, draft]) => draft.isTyped);
+  const typed = [...drafts].filter(([, draft]) => draft.typed);
   return new Set(typed.map(([key]) => String(JSON.parse(key)[0])));
 }
 
@@ -72,7 +88,7 @@ export function noteInput(key, blank, { target }) {
   const field = /** @type {HTMLInputElement} */ (target);
   const draft = drafts.get(key) ?? blank;
   const value = field.type === "checkbox" ? (field.checked ? "yes" : "") : field.value;
-  setDraft(key, { ...draft, fields: { ...draft.fields, [field.name]: value }, isTyped: true, error: undefined });
+  setDraft(key, { ...draft, typed: { ...draft.typed, [field.name]: value }, error: undefined });
 }
 
 /**
@@ -80,10 +96,11 @@ export function noteInput(key, blank, { target }) {
  * @param {string} key
  * @param {string} label
  * @param {(draft: Draft) => Edit[]} build
- * @param {() => (Mark | null)[]} stored The mark as the server last gave it.
+ * @param {(draft: Draft) => Draft} reopen The form as it would open now. What was typed is laid over it,
+ *   so that somebody else's change to another field stays.
  * @returns {Promise<boolean>} Whether nothing is left unsaved.
  */
-export function saveDraft(key, label, build, stored) {
+export function saveDraft(key, label, build, reopen = (draft) => draft) {
   const student = state.student;
   return inTurn(async () => {
     const draft = drafts.get(key);
@@ -92,13 +109,13 @@ export function saveDraft(key, label, build, stored) {
       await save(label, build(draft));
       // More may have been typed while the request was out.
       const latest = drafts.get(key);
-      setDraft(key, latest && latest !== draft ? { ...latest, before: stored() } : null);
+      setDraft(key, latest && latest !== draft ? { ...reopen(latest), typed: latest.typed } : null);
       return true;
     } catch (error) {
       const isConflict = error instanceof Refusal && error.isConflict;
       const message = `${error instanceof Error ? error.message : error}${isConflict ? " Save again to put yours in its place." : ""}`;
       const latest = drafts.get(key) ?? draft;
-      setDraft(key, { ...latest, error: message, before: isConflict ? stored() : latest.before });
+      setDraft(key, { ...(isConflict ? reopen(latest) : latest), typed: latest.typed, error: message });
       // The form shows it, unless the marker has moved on by then.
       inTurn(() => student === state.student || warn(`Not saved for the last student. ${message}`));
       return false;
@@ -110,5 +127,5 @@ export function saveDraft(key, label, build, stored) {
 
 /** @param {Draft | undefined} draft */
 export function draftError(draft) {
-  return draft?.error && element("p", { class: "error", role: "alert" }, `Not saved. ${draft.error}`);
+  return draft?.error && element("p", { class: "error", role: "alert" }, `Not saved. ${maskedMessage(draft.error)}`);
 }

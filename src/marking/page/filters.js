@@ -1,9 +1,9 @@
 // Which students are listed, and moving among them.
 
 /** @import {Row} from "./types.js" */
-import { wording } from "./marks.js";
-import { nameOf, positionOf } from "./names.js";
+import { positionOf } from "./names.js";
 import { tell, warn } from "./notices.js";
+import { searchTest } from "./search.js";
 import { asRefusal, exchange, inTurn } from "./server.js";
 import { render, state } from "./state.js";
 
@@ -19,30 +19,13 @@ export const FILTERS = {
   late: ["Late", (row) => row.is_late],
 };
 
-/** @param {string} text */
-function folded(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-}
-
 /** Any filter that is not among `FILTERS` is the id of a cause or of a wording. */
 function listedTest() {
   const { filter } = state;
   const passes =
     FILTERS[filter]?.[1] ?? ((/** @type {Row} */ row) => filter in row.causes || row.wordings.includes(filter));
-  const words = folded(state.search).split(/\s+/).filter(Boolean);
-  const text = (/** @type {Row} */ row) => {
-    const causes = Object.keys(row.causes).map(
-      (id) => `${id.startsWith("failure") ? "" : id} ${state.class.causes[id]}`,
-    );
-    const comments = row.wordings.map((id) => wording(id)?.text ?? "");
-    return folded([nameOf(row.id), state.hidesNames ? "" : row.id, ...causes, ...comments].join(" "));
-  };
-  return (/** @type {Row} */ row) => passes(row) && (words.length === 0 || words.every(isIn(text(row))));
-}
-
-/** @param {string} text */
-function isIn(text) {
-  return (/** @type {string} */ word) => text.includes(word);
+  const isFound = searchTest();
+  return (/** @type {Row} */ row) => passes(row) && isFound(row);
 }
 
 export function listedRows() {
@@ -58,33 +41,48 @@ export function showOnly(filter) {
   render();
 }
 
+/**
+ * Opens a student. It must be called in turn.
+ * @param {string} id
+ */
+export async function show(id) {
+  document.body.classList.add("is-moving");
+  await exchange(id).catch((error) => warn(asRefusal(error).message));
+  document.body.classList.remove("is-moving");
+  render();
+}
+
 /** @param {() => string | undefined} choose Called in turn. */
 export function open(choose) {
   return inTurn(async () => {
     const id = choose();
-    if (id === undefined) return;
-    await exchange(id).catch((error) => warn(asRefusal(error).message));
-    render();
+    if (id !== undefined) await show(id);
   });
 }
 
 /**
- * Opens the next or the previous student of the list, going round at its ends.
+ * The next or the previous student of the list, going round at its ends. If there is none, it says so.
+ * @param {1 | -1} step
+ * @param {boolean} onlyUnmarked
+ */
+export function neighbour(step, onlyUnmarked) {
+  const { order, rows } = state;
+  const isListed = listedTest();
+  for (let distance = 1; distance < order.length; distance++) {
+    const row = rows.get(order.at((positionOf(state.student) + step * distance) % order.length) ?? "");
+    if (row && isListed(row) && !(onlyUnmarked && row.is_marked)) return row.id;
+  }
+  const isWhole = state.filter === "all" && !state.search;
+  const isFinished = onlyUnmarked && isWhole && rows.get(state.student)?.is_marked;
+  const none = `There is no other ${onlyUnmarked ? "unmarked " : ""}student${isWhole ? "" : " in this list"}.`;
+  tell(isFinished ? "Everyone is marked. “Class” shows what to upload." : none);
+  return undefined;
+}
+
+/**
  * @param {1 | -1} step
  * @param {boolean} onlyUnmarked
  */
 export function move(step, onlyUnmarked = false) {
-  return open(() => {
-    const { order, rows } = state;
-    const isListed = listedTest();
-    for (let distance = 1; distance < order.length; distance++) {
-      const row = rows.get(order.at((positionOf(state.student) + step * distance) % order.length) ?? "");
-      if (row && isListed(row) && !(onlyUnmarked && row.is_marked)) return row.id;
-    }
-    const isWhole = state.filter === "all" && !state.search;
-    const isFinished = onlyUnmarked && isWhole && rows.get(state.student)?.is_marked;
-    const none = `There is no other ${onlyUnmarked ? "unmarked " : ""}student${isWhole ? "" : " in this list"}.`;
-    tell(isFinished ? "Everyone is marked. “Class” shows what to upload." : none);
-    return undefined;
-  });
+  return open(() => neighbour(step, onlyUnmarked));
 }

@@ -7,7 +7,6 @@ import { changeComment, removeComment, startComment, toggleComment } from "./com
 import { byId, element, isTextField } from "./dom.js";
 import { move } from "./filters.js";
 import { focusList, toggleList } from "./list.js";
-import { reusableWordings } from "./marks.js";
 import { dismiss, isDialogOpen, openDialog, tell } from "./notices.js";
 import { finishStudent } from "./onward.js";
 import { goToPoints } from "./points.js";
@@ -30,12 +29,12 @@ function onComment(run) {
 
 /** @param {number} index */
 function toggleReusable(index) {
-  const wording = reusableWordings()[index];
-  return wording && toggleComment(wording.id);
+  const id = state.numberKeys[index];
+  return id ? toggleComment(id) : tell(`No comment has the number ${index + 1}.`);
 }
 
 function commentOnShared() {
-  const [cause] = sharedCauses();
+  const [cause] = sharedCauses()[0] ?? [];
   return cause ? commentOnCause(cause) : tell("Nobody shares a mistake with this student.");
 }
 
@@ -118,7 +117,8 @@ function keyName({ key, shiftKey, ctrlKey, metaKey, altKey, target }) {
 /** @param {KeyboardEvent} event */
 export function onKey(event) {
   if (isDialogOpen() || event.isComposing) return;
-  const isInField = isTextField(event.target) || event.target instanceof HTMLSelectElement;
+  // A field may have given up the focus to pass the key on.
+  const isInField = isTextField(document.activeElement) || document.activeElement instanceof HTMLSelectElement;
   if (event.key === "Escape") {
     if (!isInField) state.selection = null;
     document.body.classList.remove("shows-list");

@@ -5,6 +5,7 @@ import { button, byId, count, element, fill, keepingFocus } from "./dom.js";
 import { studentsWithDrafts } from "./drafts.js";
 import { FILTERS, listedRows, open } from "./filters.js";
 import { reusableWordings } from "./marks.js";
+import { masked, maskedMessage } from "./masks.js";
 import { nameOf } from "./names.js";
 import { commentOnGroup } from "./reuse.js";
 import { render, state, studentsWith } from "./state.js";
@@ -37,7 +38,7 @@ export function renderList() {
   const group = button(
     "comment on list",
     `Comment on ${listed.length === 1 ? "this one" : `these ${listed.length}`}`,
-    () => commentOnGroup(listed, state.filter),
+    () => commentOnGroup(listed, state.filter, state.search),
   );
   fill(
     byId("list-foot"),
@@ -51,11 +52,15 @@ function renderFilter() {
     const short = label.length > MAX_OPTION_LENGTH ? `${label.slice(0, MAX_OPTION_LENGTH)}…` : label;
     return { id, students, label: `${short} (${students})` };
   };
-  const causes = Object.entries(state.class.causes).map(([id, message]) => counted(id, message, studentsWith(id)));
+  const isShared = (/** @type {string} */ id) => studentsWith(id) > 1 || id === state.filter;
+  const causes = Object.entries(state.class.causes)
+    .filter(([id]) => isShared(id))
+    .map(([id, message]) => counted(id, maskedMessage(message), studentsWith(id)));
+  const comments = reusableWordings().filter(({ id }) => isShared(id));
   const groups = Object.entries({
     Students: Object.entries(FILTERS).map(([id, [label, passes]]) => counted(id, label, rows.filter(passes).length)),
-    "The same mistake or fix": causes.filter(({ students }) => students > 1).sort((a, b) => b.students - a.students),
-    "The same comment": reusableWordings().map(({ id, text }) => counted(id, text, studentsWith(id))),
+    "The same mistake or fix": causes.sort((a, b) => b.students - a.students),
+    "The same comment": comments.map(({ id, text }) => counted(id, masked(text), studentsWith(id))),
   }).map(([label, options]) => ({
     label,
     options: options.filter(({ id, students }) => students > 0 || id === state.filter),

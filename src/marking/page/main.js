@@ -9,7 +9,7 @@ import { restoreDrafts, studentsWithDrafts } from "./drafts.js";
 import { move, open } from "./filters.js";
 import { onKey, showKeys } from "./keys.js";
 import { listenToList, renderList, toggleList } from "./list.js";
-import { scramble } from "./names.js";
+import { recallHiding, scramble } from "./names.js";
 import { isDialogOpen, renderDialog } from "./notices.js";
 import { renderOnward } from "./onward.js";
 import { renderPoints } from "./points.js";
@@ -17,6 +17,7 @@ import { renderResults } from "./results.js";
 import { renderReuse } from "./reuse.js";
 import { poll, retrace } from "./server.js";
 import { addViews, render, state } from "./state.js";
+import { listenToTyping } from "./typeahead.js";
 
 const POLL_MILLISECONDS = 2000;
 
@@ -31,6 +32,8 @@ addViews(
   renderResults,
   renderDialog,
 );
+recallHiding();
+listenToTyping();
 listenToList();
 listenToPointer();
 addEventListener("keydown", onKey);

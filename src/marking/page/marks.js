@@ -1,6 +1,6 @@
 // Reading the open student's marks, and building the edits that change them.
 
-/** @import {Edit, LineRange, Mark, Version, Wording} from "./types.js" */
+/** @import {Criterion, Edit, LineRange, Mark, Version, Wording} from "./types.js" */
 import { state } from "./state.js";
 
 export const WHOLE_CLASS = "";
@@ -28,13 +28,62 @@ export function criterionKey({ name }) {
   return `criterion ${name}`;
 }
 
+/**
+ * What the marking page has stored for a criterion or for the final score.
+ * @param {string} key
+ * @returns {{points: number | null, reason: string}}
+ */
+export function givenAt(key) {
+  const mark = current(versionsAt(key));
+  return mark?.kind === "criterion" || mark?.kind === "score" ? mark : { points: null, reason: "" };
+}
+
+/**
+ * What the open student's comments add to a criterion, or take off it.
+ * @param {{name: string}} criterion
+ */
+export function fromComments({ name }) {
+  const own = state.marking?.comments.filter(([, comment]) => comment.criterion === name) ?? [];
+  return rounded(own.reduce((sum, [, { points }]) => sum + (points ?? 0), 0));
+}
+
+/**
+ * Points are stored without those of the comments, and shown with them.
+ * @param {Criterion} criterion
+ * @param {number} stored
+ */
+export function withComments(criterion, stored) {
+  return within(criterion, Math.min(stored, criterion.max_score) + fromComments(criterion));
+}
+
+/**
+ * @param {Criterion} criterion
+ * @param {number} shown
+ */
+export function withoutComments(criterion, shown) {
+  return within(criterion, shown - fromComments(criterion));
+}
+
+/**
+ * @param {Criterion} criterion
+ * @param {number} points
+ */
+function within({ max_score }, points) {
+  return rounded(Math.max(0, Math.min(max_score, points)));
+}
+
+/** @param {number} points */
+function rounded(points) {
+  return Math.round(points * 100) / 100;
+}
+
 /** @param {string} id */
 export function wording(id) {
   const mark = current(state.wordings[id]);
   return mark?.kind === "wording" ? mark : null;
 }
 
-/** Oldest first, so that each keeps its number key. */
+/** Oldest first. */
 export function reusableWordings() {
   const all = Object.keys(state.wordings).sort().map(wording);
   return all.filter(/** @returns {found is Wording} */ (found) => found?.reusable === true);
@@ -64,16 +113,13 @@ export function wordingIdAt(key) {
 }
 
 /**
- * The keys of the open student's comments with this wording.
- * @param {string} id
- * @param {LineRange | null} [lines] Only those on these lines, or with `null` on none.
+ * The keys of the open student's comments on exactly these lines, or with `null` on none.
+ * @param {LineRange | null} lines
  */
-export function commentKeys(id, lines) {
+export function commentKeysOn(lines) {
   const place = (/** @type {LineRange | null | undefined} */ range) =>
-    range && `${range.first} ${range.last} ${range.file}`;
-  const found = (state.marking?.comments ?? []).filter(([key, comment]) => {
-    return wordingIdAt(key) === id && (lines === undefined || (place(comment.lines) ?? null) === place(lines));
-  });
+    range ? `${range.first} ${range.last} ${range.file}` : "";
+  const found = (state.marking?.comments ?? []).filter(([, comment]) => place(comment.lines) === place(lines));
   return found.map(([key]) => key);
 }
 
@@ -84,7 +130,8 @@ export function commentKeys(id, lines) {
  * @returns {Edit[]}
  */
 export function addComment(id, lines) {
-  return commentKeys(id, lines).length ? [] : [edit("", { kind: "comment", wording: id, lines }, [])];
+  const isThere = commentKeysOn(lines).some((key) => wordingIdAt(key) === id);
+  return isThere ? [] : [edit("", { kind: "comment", wording: id, lines }, [])];
 }
 
 /**
@@ -98,6 +145,15 @@ export function parsePoints(typed) {
     throw new Error(`“${typed}” is not a number of points, such as 2 or −0.25.`);
   }
   return Number(plain);
+}
+
+/**
+ * A comment's points, which are taken off unless they have a plus sign.
+ * @param {string} typed
+ */
+export function parseCommentPoints(typed) {
+  const points = parsePoints(typed);
+  return points === null || typed.trim().startsWith("+") ? points : 0 - Math.abs(points);
 }
 
 /**

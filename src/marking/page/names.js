@@ -2,7 +2,9 @@
 
 import { state } from "./state.js";
 
-const SHORTEST_MASKED = 3;
+/** Unlike the browser's storage, a cookie also holds for the next run, which has another port. */
+const HIDING_COOKIE = "whymark-hides-names";
+const COOKIE_SECONDS = 365 * 24 * 60 * 60;
 
 /** @type {Map<string, number>} */
 let positions = new Map();
@@ -38,33 +40,11 @@ export function nameOf(id) {
   return state.hidesNames ? `Student ${positionOf(id) + 1}` : (state.rows.get(id)?.name ?? id);
 }
 
-/** Finds the names and ids of the open work's owners. `null` while names are shown. */
-function ownersPattern() {
-  if (!state.hidesNames) return null;
-  const words = [state.student, ...(state.marking?.teammates ?? [])].flatMap((id) => {
-    const name = state.rows.get(id)?.name ?? "";
-    return [name, id, ...`${name} ${id}`.split(/[^\p{L}\p{N}]+/u)];
-  });
-  const escaped = words
-    .filter((word) => word.length >= SHORTEST_MASKED)
-    .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-  return escaped.length ? new RegExp(`(?<![\\p{L}\\p{N}])(${escaped.join("|")})(?![\\p{L}\\p{N}])`, "giu") : null;
+export function recallHiding() {
+  state.hidesNames = document.cookie.includes(`${HIDING_COOKIE}=true`);
 }
 
-/** @param {string} text */
-export function masked(text) {
-  const pattern = ownersPattern();
-  return pattern ? text.replace(pattern, "•••") : text;
-}
-
-/** @param {Iterable<Element>} elements */
-export function maskWithin(elements) {
-  const pattern = ownersPattern();
-  if (!pattern) return;
-  for (const root of elements) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      node.nodeValue = node.nodeValue?.replace(pattern, "•••") ?? "";
-    }
-  }
+export function rememberHiding() {
+  // biome-ignore lint/suspicious/noDocumentCookie: older browsers have no cookieStore.
+  document.cookie = `${HIDING_COOKIE}=${state.hidesNames}; path=/; max-age=${COOKIE_SECONDS}; samesite=strict`;
 }

@@ -2,6 +2,7 @@
 
 /** @import {Child} from "./dom.js" */
 import { button, byId, element, fill } from "./dom.js";
+import { maskedMessage } from "./masks.js";
 import { render } from "./state.js";
 
 const NOTICE_MILLISECONDS = 4000;
@@ -13,7 +14,7 @@ let drawDialog = null;
 /** @param {string} message */
 export function tell(message) {
   clearTimeout(timer);
-  fill(byId("toast"), element("p", {}, message));
+  fill(byId("toast"), element("p", {}, maskedMessage(message)));
   timer = window.setTimeout(dismiss, NOTICE_MILLISECONDS);
 }
 
@@ -23,7 +24,7 @@ export function tell(message) {
  */
 export function warn(message) {
   clearTimeout(timer);
-  fill(byId("toast"), element("p", { class: "error" }, message, button("dismiss", "Dismiss", dismiss)));
+  fill(byId("toast"), element("p", { class: "error" }, maskedMessage(message), button("dismiss", "Dismiss", dismiss)));
 }
 
 export function dismiss() {

@@ -1,12 +1,24 @@
 // The form for a criterion's points or the final score. It is saved on Enter, and on leaving it.
-// Emptying the points removes the mark.
+// Its number is what the student gets, with the points of any comments in it.
 
 /** @import {Child} from "./dom.js" */
 /** @import {Draft} from "./drafts.js" */
-/** @import {Adjustment, Criterion, Edit} from "./types.js" */
-import { byId, byKey, element } from "./dom.js";
+/** @import {Criterion, Edit} from "./types.js" */
+import { byId, byKey, element, signed } from "./dom.js";
 import { draftError, draftKey, getDraft, noteInput, saveDraft, setDraft } from "./drafts.js";
-import { current, edit, marksOf, parsePoints, parseWords, versionsAt } from "./marks.js";
+import {
+  current,
+  edit,
+  fromComments,
+  givenAt,
+  marksOf,
+  parsePoints,
+  parseWords,
+  versionsAt,
+  withComments,
+  withoutComments,
+} from "./marks.js";
+import { masked } from "./masks.js";
 import { inTurn } from "./server.js";
 import { render, state } from "./state.js";
 
@@ -17,20 +29,19 @@ import { render, state } from "./state.js";
  * @property {number} maximum
  * @property {Criterion} [criterion] Left out for the final score.
  * @property {Child} [remark]
- * @property {Child} [sum] What the points come to with the comments'.
  */
+
+/** These cannot be part of a number, so in the field for one they are still the page's keys. */
+const ONWARD_KEYS = ["d", "n", "p"];
 
 /** @param {string} key */
 export function isOpen(key) {
   return Boolean(getDraft(draftKey(key)) ?? current(versionsAt(key)));
 }
 
-/**
- * @param {string} key
- * @param {Adjustment | null} [fromFile]
- */
-export function openForm(key, fromFile) {
-  if (!isOpen(key)) setDraft(draftKey(key), blankDraft(key, fromFile));
+/** @param {string} key */
+export function openForm(key) {
+  if (!isOpen(key)) setDraft(draftKey(key), blankDraft(key));
   render();
   focusPoints(byKey(`${key} points`));
 }
@@ -47,47 +58,67 @@ export function manualFields() {
 }
 
 /**
+ * It has no fields, since those that are not typed in follow the mark and the comments.
  * @param {string} key
- * @param {Adjustment | null} [fromFile]
  * @returns {Draft}
  */
-function blankDraft(key, fromFile) {
-  const mark = current(versionsAt(key));
-  const given = mark?.kind === "criterion" || mark?.kind === "score" ? mark : fromFile;
-  return {
-    fields: { points: String(given?.points ?? ""), reason: given?.reason ?? "" },
-    before: marksOf(versionsAt(key)),
-  };
+function blankDraft(key) {
+  return { fields: {}, before: marksOf(versionsAt(key)) };
+}
+
+/**
+ * What the page has stored, or else what the adjustments file says.
+ * @param {PointsForm} form
+ */
+function stored({ key, criterion }) {
+  const [given, fromFile] = [givenAt(key), criterion?.from_file];
+  if (!fromFile || given.points !== null) return given;
+  return { points: fromFile.points, reason: given.reason || fromFile.reason };
+}
+
+/** @param {PointsForm} form */
+function shownValues(form) {
+  const { points, reason } = stored(form);
+  const shown = form.criterion && points !== null ? withComments(form.criterion, points) : points;
+  return { points: String(shown ?? ""), reason, ...getDraft(draftKey(form.key))?.typed };
 }
 
 /**
  * @param {PointsForm} form
+ * @param {string} typed
+ */
+function pointsToStore({ criterion }, typed) {
+  const points = parsePoints(typed);
+  if (points === null || !criterion || fromComments(criterion) === 0) return points;
+  const [least, most] = [withComments(criterion, 0), withComments(criterion, criterion.max_score)];
+  if (least <= points && points <= most) return withoutComments(criterion, points);
+  const change = signed(fromComments(criterion));
+  throw new Error(`With ${change} from comments, ${criterion.name} takes from ${least} to ${most} points.`);
+}
+
+/**
+ * Without points, a manual criterion keeps its remark, and any other mark is taken back.
+ * @param {PointsForm} form
  * @param {Draft} draft
  * @returns {Edit[]}
  */
-function edits({ key, criterion }, { fields, before }) {
-  const [points, reason] = [parsePoints(fields.points ?? ""), parseWords(fields.reason)];
-  if (points === null && before.length > 0) return [edit(key, null, before)];
-  if (points === null && reason) throw new Error("Give points with it, or write it as a comment.");
-  if (points === null) return [];
-  return [
-    edit(
-      key,
-      criterion ? { kind: "criterion", name: criterion.name, points, reason } : { kind: "score", points, reason },
-      before,
-    ),
-  ];
+function edits(form, { typed = {}, before }) {
+  const { key, criterion } = form;
+  const points = typed.points === undefined ? stored(form).points : pointsToStore(form, typed.points);
+  const reason = parseWords(typed.reason ?? (points === null ? givenAt(key) : stored(form)).reason);
+  if (criterion && (points !== null || (criterion.manual && reason)))
+    return [edit(key, { kind: "criterion", name: criterion.name, points, reason }, before)];
+  if (points !== null) return [edit(key, { kind: "score", points, reason }, before)];
+  if (before.length > 0) return [edit(key, null, before)];
+  if (reason) throw new Error("Give points with it, or write it as a comment.");
+  return [];
 }
 
 /** @param {PointsForm} form */
 function save(form) {
   const label = form.criterion ? `the points for ${form.title}` : "the final score";
-  saveDraft(
-    draftKey(form.key),
-    label,
-    (draft) => edits(form, draft),
-    () => marksOf(versionsAt(form.key)),
-  );
+  const reopen = () => blankDraft(form.key);
+  saveDraft(draftKey(form.key), label, (draft) => edits(form, draft), reopen);
 }
 
 /**
@@ -96,11 +127,10 @@ function save(form) {
  */
 function onEnter(form, field) {
   const [{ key, criterion }, student, draftAt] = [form, state.student, draftKey(form.key)];
-  const draft = getDraft(draftAt);
-  const needsReason = !criterion?.manual && draft?.fields.points && !draft.fields.reason;
+  const { points, reason } = shownValues(form);
+  const needsReason = !criterion?.manual && points && !reason;
   if (needsReason && field.name === "points") return byKey(`${key} reason`)?.focus();
-  if (draft?.isTyped) save(form);
-  // The focus moves at once, so that the next keys need not wait for the disk.
+  if (getDraft(draftAt)?.typed) save(form);
   const next = criterion?.manual && manualFields().find((other) => !other.value && other.form !== field.form);
   if (next) focusPoints(next);
   else byId("sheet").focus({ preventScroll: true });
@@ -110,28 +140,32 @@ function onEnter(form, field) {
 /** @param {PointsForm} form */
 export function pointsForm(form) {
   const { key, title, maximum, criterion } = form;
-  const [draftAt, blank] = [draftKey(key), blankDraft(key, criterion?.from_file)];
-  const { fields } = getDraft(draftAt) ?? blank;
-  const field = (/** @type {string} */ name) => ({
-    name,
-    value: fields[name],
-    "data-key": `${key} ${name}`,
-    autocomplete: "off",
-  });
+  const [draftAt, blank] = [draftKey(key), blankDraft(key)];
+  const values = shownValues(form);
+  const field = (/** @type {string} */ name) => ({ name, "data-key": `${key} ${name}`, autocomplete: "off" });
   const points = element("input", {
     ...field("points"),
+    value: values.points,
     id: `${key} points`,
     class: "number",
     inputmode: "decimal",
     "data-manual": criterion?.manual && "true",
-    placeholder: criterion?.manual && criterion.is_assessed ? maximum : "",
+    placeholder: criterion?.manual && fromComments(criterion) !== 0 ? criterion.score : "",
   });
+  /** @type {HTMLInputElement} */
   const reason = element("input", {
     ...field("reason"),
+    // Its names show only while it is being edited, so that no mask is saved.
+    value: byKey(`${key} reason`) === document.activeElement ? values.reason : masked(values.reason),
+    focus: () => showReason(shownValues(form).reason),
+    blur: () => showReason(masked(reason.value)),
     class: "reason",
     "aria-label": `${criterion?.manual ? "Remark on" : "Reason for"} ${title}`,
     placeholder: criterion?.manual ? "Remark, if any" : "Reason, which the student sees",
   });
+  const showReason = (/** @type {string} */ text) => {
+    if (reason.value !== text) reason.value = text;
+  };
   let isEntered = false;
   const listeners = {
     input: (/** @type {Event} */ event) => noteInput(draftAt, blank, event),
@@ -144,17 +178,19 @@ export function pointsForm(form) {
         isEntered = true;
         onEnter(form, event.target === points ? points : reason);
         isEntered = false;
+      } else if (event.target === points && ONWARD_KEYS.includes(event.key)) {
+        byId("sheet").focus({ preventScroll: true });
       }
     },
     focusout: (/** @type {FocusEvent} */ { relatedTarget }) => {
       const draft = getDraft(draftAt);
       const hasLeft = !isEntered && relatedTarget !== points && relatedTarget !== reason;
       // After a refusal only Enter saves, so that leaving the field overwrites nobody's mark.
-      if (hasLeft && draft?.isTyped && !draft.error) save(form);
+      if (hasLeft && draft?.typed && !draft.error) save(form);
     },
   };
   const label = element("label", { class: "title", for: points.id }, title);
-  const number = element("span", { class: "number" }, points, form.sum, ` / ${maximum}`);
+  const number = element("span", { class: "number" }, points, ` / ${maximum}`);
   const built = element("form", listeners, label, number, form.remark, reason, draftError(getDraft(draftAt)));
   return element("div", { class: "criterion" }, built);
 }

@@ -2,8 +2,8 @@
 
 /** @import {Adjustment, Criterion} from "./types.js" */
 import { button, byId, element, fill, signed } from "./dom.js";
-import { criterionKey } from "./marks.js";
-import { masked } from "./names.js";
+import { criterionKey, fromComments } from "./marks.js";
+import { masked, maskedMessage } from "./masks.js";
 import { focusPoints, isOpen, manualFields, openForm, pointsForm } from "./points-form.js";
 import { state } from "./state.js";
 
@@ -16,7 +16,7 @@ export function renderPoints() {
   const report =
     !state.hidesNames && state.work && `results/${state.work.report.split("/").map(encodeURIComponent).join("/")}`;
   const adjustment = (/** @type {Adjustment} */ { points, reason }) =>
-    element("div", { class: "adjustment" }, element("span", {}, reason), element("b", {}, signed(points)));
+    element("div", { class: "adjustment" }, element("span", {}, masked(reason)), element("b", {}, signed(points)));
   fill(
     byId("points"),
     element(
@@ -32,7 +32,7 @@ export function renderPoints() {
     isOpen(SCORE) && pointsForm({ key: SCORE, title: "Final score", maximum: marking.max_score }),
     marking.score !== null && marking.criteria.map(criterionRow),
     marking.adjustments.map(adjustment),
-    marking.notes.map((note) => element("p", { class: "note" }, masked(note))),
+    marking.notes.map((note) => element("p", { class: "note" }, maskedMessage(note))),
   );
 }
 
@@ -49,24 +49,23 @@ export function goToPoints() {
 /** @param {Criterion} criterion */
 function criterionRow(criterion) {
   const key = criterionKey(criterion);
-  const own = state.marking?.comments.filter(([, comment]) => comment.criterion === criterion.name) ?? [];
-  const fromComments = own.reduce((sum, [, { points }]) => sum + (points ?? 0), 0);
+  const change = fromComments(criterion);
   const hasForm = criterion.manual || isOpen(key);
   const remarks = [
-    !criterion.manual && criterion.remark,
+    criterion.manual ? criterion.extra_credit && "extra credit" : criterion.remark,
     !criterion.manual && (hasForm || criterion.from_file) && `the cases give ${criterion.automatic}`,
     criterion.from_file && `${criterion.from_file.points} in the adjustments file`,
-    own.length > 0 && `${signed(fromComments)} from comments`,
+    change !== 0 && `includes ${signed(change)} from comments`,
   ];
   const remark = element("small", { class: "remark" }, remarks.filter(Boolean).join(" · "));
-  const sum = own.length > 0 && element("b", {}, ` ${signed(fromComments)} = ${criterion.score}`);
-  if (hasForm) return pointsForm({ key, title: criterion.name, maximum: criterion.max_score, criterion, remark, sum });
+  const hasLost = criterion.score < criterion.max_score && !criterion.extra_credit;
+  if (hasForm) return pointsForm({ key, title: criterion.name, maximum: criterion.max_score, criterion, remark });
   const content = [
     element("span", { class: "title" }, criterion.name),
     element(
       "span",
       { class: "number" },
-      element("b", { class: criterion.score < criterion.max_score && "minus" }, criterion.score),
+      element("b", { class: hasLost && "minus" }, criterion.score),
       ` / ${criterion.max_score}`,
     ),
     remark,
@@ -74,6 +73,6 @@ function criterionRow(criterion) {
   return element(
     "div",
     { class: "criterion" },
-    button(`${key} open`, content, () => openForm(key, criterion.from_file), { title: `Override ${criterion.name}` }),
+    button(`${key} open`, content, () => openForm(key), { title: `Override ${criterion.name}` }),
   );
 }

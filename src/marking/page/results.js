@@ -3,15 +3,16 @@
 /** @import {Work} from "./types.js" */
 import { button, byId, count, element, fill } from "./dom.js";
 import { showOnly } from "./filters.js";
-import { masked, maskWithin } from "./names.js";
+import { maskedMessage, maskResults } from "./masks.js";
 import { commentOnGroup } from "./reuse.js";
 import { state, studentsWith } from "./state.js";
 
 /** Drawn only when the work is another, so that opened cases stay open. */
 let drawn = { work: /** @type {Work | null} */ (null), hidesNames: false };
 
+/** Each id with its message. Named mistakes come first. */
 export function sharedCauses() {
-  return Object.keys(state.rows.get(state.student)?.causes ?? {}).filter((id) => studentsWith(id) > 1);
+  return (state.marking?.causes ?? []).filter(([id]) => studentsWith(id) > 1);
 }
 
 /** @param {string} cause */
@@ -24,11 +25,11 @@ export function commentOnCause(cause) {
 }
 
 export function renderResults() {
-  const item = (/** @type {string} */ id) =>
+  const item = (/** @type {[string, string]} */ [id, message]) =>
     element(
       "div",
       { class: "cause" },
-      element("p", {}, masked(state.marking?.causes[id] ?? "")),
+      element("p", {}, maskedMessage(message)),
       button(`list ${id}`, `List the ${count(studentsWith(id), "student")}`, () => showOnly(id), { class: "plain" }),
       button(`group ${id}`, "Comment on them all", () => commentOnCause(id), { class: "plain" }),
     );
@@ -38,7 +39,7 @@ export function renderResults() {
   if (drawn.work === state.work && drawn.hidesNames === state.hidesNames) return;
   // The server has escaped it.
   byId("results").innerHTML = state.work?.results ?? "";
-  maskWithin([byId("results")]);
+  maskResults(byId("results"));
   if (drawn.work !== state.work) for (const id of ["side", "marks", "outcome", "panes"]) byId(id).scrollTop = 0;
   drawn = { work: state.work, hidesNames: state.hidesNames };
 }

@@ -7,23 +7,24 @@ import { toggleComment } from "./comments.js";
 import { button, byId, count, element, fill, keyCap } from "./dom.js";
 import { draftKey, getDraft, saveDraft, setDraft } from "./drafts.js";
 import { showOnly } from "./filters.js";
-import { marksOf, reusableWordings, WHOLE_CLASS } from "./marks.js";
+import { marksOf, reusableWordings, WHOLE_CLASS, wording } from "./marks.js";
+import { masked, maskedMessage } from "./masks.js";
 import { nameOf } from "./names.js";
 import { closeDialog, openDialog, tell } from "./notices.js";
 import { act, post } from "./server.js";
 import { render, state, studentsWith } from "./state.js";
 
-const NUMBER_KEYS = 9;
+/** Beyond this many, the list has only those that the open student has, until it is unfolded. */
+const MAX_LISTED = 30;
+
+let isUnfolded = false;
 
 export function renderReuse() {
   const given = state.rows.get(state.student)?.wordings ?? [];
-  const item = (/** @type {Wording} */ wording, /** @type {number} */ index) => {
-    const { id, text } = wording;
-    const content = [
-      index < NUMBER_KEYS ? keyCap(index + 1) : element("kbd"),
-      element("span", {}, text),
-      pointsLabel(wording),
-    ];
+  const item = (/** @type {Wording} */ reusable) => {
+    const [id, text] = [reusable.id, masked(reusable.text)];
+    const number = state.numberKeys.indexOf(id) + 1;
+    const content = [number ? keyCap(number) : element("kbd"), element("span", {}, text), pointsLabel(reusable)];
     const holders = `${count(studentsWith(id), "student")} with “${text}”`;
     return element(
       "li",
@@ -38,10 +39,16 @@ export function renderReuse() {
         "aria-label": `List the ${holders}`,
         title: "List who has it",
       }),
-      button(`edit ${id}`, "Edit", () => editWording(wording), { class: "plain", "aria-label": `Edit “${text}”` }),
+      button(`edit ${id}`, "Edit", () => editWording(reusable), { class: "plain", "aria-label": `Edit “${text}”` }),
     );
   };
-  const items = reusableWordings().map(item);
+  const place = (/** @type {Wording} */ { id }) => [...state.numberKeys, id].indexOf(id);
+  const all = reusableWordings().sort((a, b) => place(a) - place(b));
+  const items = all.filter(({ id }, index) => isUnfolded || index < MAX_LISTED || given.includes(id)).map(item);
+  const unfold = () => {
+    isUnfolded = true;
+    render();
+  };
   const help =
     "Click a line's number to comment on it, or drag over several. Your comments gather here, to be given again with one key.";
   fill(
@@ -49,8 +56,18 @@ export function renderReuse() {
     state.marking && [
       element("h2", {}, "Reusable comments"),
       items.length ? element("ul", {}, items) : element("p", { class: "note" }, help),
+      items.length < all.length && button("unfold", `${all.length - items.length} more`, unfold, { class: "plain" }),
     ],
   );
+}
+
+/**
+ * The names of the criteria that all these students have. Work that could not be read has none yet.
+ * @param {Row[]} rows
+ */
+function sharedCriteria(rows) {
+  const names = state.class.criteria.map(({ name }) => name);
+  return names.filter((name) => rows.every(({ criteria }) => criteria.length === 0 || criteria.includes(name)));
 }
 
 /** @param {string} key */
@@ -59,12 +76,12 @@ function discard(key) {
   closeDialog();
 }
 
-/** @param {Wording} wording */
-function editWording(wording) {
-  const { id } = wording;
+/** @param {Wording} reusable */
+function editWording(reusable) {
+  const { id } = reusable;
   const key = draftKey(`wording ${id}`, WHOLE_CLASS);
-  const stored = () => marksOf(state.wordings[id]);
-  if (!getDraft(key)?.isTyped) setDraft(key, { fields: fieldsOf(wording), before: stored() });
+  const stored = () => ({ fields: fieldsOf(wording(id) ?? reusable), before: marksOf(state.wordings[id]) });
+  if (!getDraft(key)?.typed) setDraft(key, stored());
   const change = (/** @type {Draft} */ draft) => [
     { student: WHOLE_CLASS, before: draft.before, after: wordingFrom(draft, id) },
   ];
@@ -82,6 +99,7 @@ function editWording(wording) {
       commentForm({
         key,
         title: "Comment",
+        criteria: sharedCriteria([...state.rows.values()].filter((row) => row.wordings.includes(id))),
         action: studentsWith(id) > 1 ? `Change for all ${studentsWith(id)}` : "Save",
         submit: async () => (await saveDraft(key, "changing a comment", change, stored)) && closeDialog(),
         cancel: () => discard(key),
@@ -94,10 +112,11 @@ function editWording(wording) {
 /**
  * @param {Row[]} rows
  * @param {string} cause Where it has a line in a student's code, the comment goes there.
+ * @param {string} search What the group was narrowed by. Each group has a draft of its own.
  */
-export function commentOnGroup(rows, cause) {
-  const key = draftKey("group", WHOLE_CLASS);
-  if (!getDraft(key)?.isTyped)
+export function commentOnGroup(rows, cause, search = "") {
+  const key = draftKey(`group ${cause} ${search}`, WHOLE_CLASS);
+  if (!getDraft(key)?.typed)
     setDraft(key, { fields: fieldsOf({ text: "", points: null, criterion: null, reusable: true }), before: [] });
   const message = state.class.causes[cause];
   const chosen = new Set(rows.map(({ id }) => id));
@@ -117,7 +136,7 @@ export function commentOnGroup(rows, cause) {
   };
   const submit = async () => {
     const students = count(chosen.size, "student");
-    if (!(await saveDraft(key, `a comment for ${students}`, give, () => []))) return;
+    if (!(await saveDraft(key, `a comment for ${students}`, give))) return;
     closeDialog();
     tell(`Gave the comment to ${students}.`);
   };
@@ -136,11 +155,12 @@ export function commentOnGroup(rows, cause) {
     );
   };
   openDialog("One comment for a group", () => [
-    message && element("p", { class: "callout" }, message),
+    message && element("p", { class: "callout" }, maskedMessage(message)),
     getDraft(key) &&
       commentForm({
         key,
         title: "Comment for the group",
+        criteria: sharedCriteria(rows.filter(({ id }) => chosen.has(id))),
         action: `Give to ${count(chosen.size, "student")}`,
         submit,
         cancel: () => discard(key),

@@ -4,6 +4,7 @@
 import { scramble, sortStudents } from "./names.js";
 import { tell, warn } from "./notices.js";
 import { render, state } from "./state.js";
+import { dropHeldKeys, holdKeysUntil } from "./typeahead.js";
 
 const CONFLICT = 409;
 const UNREACHABLE =
@@ -13,7 +14,7 @@ const UNREACHABLE =
 /** @type {{undo: Step[], redo: Step[]}} */
 export const steps = { undo: [], redo: [] };
 
-/** @type {[number, number] | null} */
+/** @type {object | null} */
 let revision = null;
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
@@ -40,9 +41,21 @@ export function asRefusal(error) {
  * @param {() => T | Promise<T>} task
  * @returns {Promise<T>}
  */
-export function inTurn(task) {
+export function inBackground(task) {
   const done = queue.then(task);
   queue = done.catch(() => {});
+  return done;
+}
+
+/**
+ * The same for something that the marker did, whose next keys wait for it.
+ * @template T
+ * @param {() => T | Promise<T>} task
+ * @returns {Promise<T>}
+ */
+export function inTurn(task) {
+  const done = inBackground(task);
+  holdKeysUntil(queue);
   return done;
 }
 
@@ -71,7 +84,7 @@ export async function exchange(student, edits = []) {
   );
   revision = answer.revision;
   if (answer.class) {
-    state.class = answer.class;
+    Object.assign(state, { class: answer.class, wordings: {} });
     state.rows.clear();
     state.counts.clear();
   }
@@ -83,9 +96,13 @@ export async function exchange(student, edits = []) {
     state.file = (files.find((file) => file.path === state.file && student === state.student) ?? files[0])?.path ?? "";
     state.selection = null;
   }
-  if (student !== state.student) history.replaceState(null, "", `#${scramble(student)}`);
+  if (student !== state.student) {
+    history.replaceState(null, "", `#${scramble(student)}`);
+    state.seenFrom = performance.now();
+  }
   Object.assign(state, { student, marking: answer.marking ?? null, missing: answer.missing ?? "" });
-  Object.assign(state, { wordings: answer.wordings, problems: answer.problems });
+  Object.assign(state, { numberKeys: answer.number_keys, problems: answer.problems });
+  Object.assign(state.wordings, answer.wordings);
   return answer;
 }
 
@@ -103,8 +120,8 @@ function putRow(row) {
 
 /** Shows what other tabs, other markers or a regrade have changed. */
 export function poll() {
-  const shown = () => JSON.stringify([revision, state.marking, state.wordings, state.problems, state.isConnected]);
-  return inTurn(async () => {
+  const shown = () => JSON.stringify([revision, state.marking, state.problems, state.isConnected]);
+  return inBackground(async () => {
     const before = shown();
     await exchange(state.student).catch((error) => {
       state.problems = [asRefusal(error).message];
@@ -123,7 +140,11 @@ async function send(edits, student) {
   try {
     return (await exchange(student, edits)).saved;
   } catch (error) {
-    if (asRefusal(error).isConflict) await exchange(student);
+    if (asRefusal(error).isConflict) {
+      await exchange(student);
+      // A second Enter must not replace the other's change before it has been read.
+      dropHeldKeys();
+    }
     throw error;
   } finally {
     state.saving -= 1;
@@ -140,26 +161,39 @@ export async function save(label, edits) {
   const saved = await send(edits, state.student);
   steps.undo.push({ label, student: state.student, edits: saved });
   steps.redo = [];
+  state.seenFrom = 0;
   return saved;
 }
 
 /**
- * Saves in turn, for an action that has no form to show an error in.
+ * Saves and renders, for an action that has no form to show an error in. It must be called in turn.
  * @param {string} label
  * @param {() => Edit[] | Promise<Edit[]>} build
  * @returns {Promise<boolean>} Whether it was saved.
  */
+export async function attempt(label, build) {
+  try {
+    await save(label, await build());
+    return true;
+  } catch (error) {
+    warn(`Not saved. ${asRefusal(error).message}`);
+    return false;
+  } finally {
+    render();
+  }
+}
+
+/**
+ * Attempts it in turn, unless another student is open by then.
+ * @param {string} label
+ * @param {() => Edit[] | Promise<Edit[]>} build
+ */
 export function act(label, build) {
-  return inTurn(async () => {
-    try {
-      await save(label, await build());
-      return true;
-    } catch (error) {
-      warn(`Not saved. ${asRefusal(error).message}`);
-      return false;
-    } finally {
-      render();
-    }
+  const { student } = state;
+  return inTurn(() => {
+    if (student === state.student) return attempt(label, build);
+    warn("Not saved, because another student was opened first.");
+    return false;
   });
 }
 

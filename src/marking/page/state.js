@@ -12,13 +12,17 @@ export const state = {
   order: [],
   /** @type {Map<string, number>} How many students have each wording or cause, by its id. */
   counts: new Map(),
-  /** @type {Record<string, Version[]>} The reusable ones and the open student's, by id. */
+  /** @type {Record<string, Version[]>} By id: all the reusable ones, the open student's, and some others. */
   wordings: {},
+  /** @type {(string | null)[]} The id of the wording that each number key gives, from 1 up. */
+  numberKeys: [],
   /** @type {string[]} */
   problems: [],
 
   /** The open student's id. */
   student: "",
+  /** A key that was pressed before this time cannot have been meant to finish the open student. */
+  seenFrom: 0,
   /** @type {Marking | null} */
   marking: null,
   /** @type {Work | null} */
@@ -32,7 +36,7 @@ export const state = {
 
   search: "",
   filter: "all",
-  hidesNames: sessionStorage.getItem("hides names") === "true",
+  hidesNames: false,
   /** How many saves are waiting for an answer. */
   saving: 0,
   isConnected: true,

@@ -7,20 +7,21 @@
  *
  * @typedef {{kind: "wording", id: string, text: string, points: number | null, criterion: string | null, reusable: boolean}} Wording
  * @typedef {{kind: "comment", wording: string, lines: LineRange | null, code?: string | null}} CommentMark
- * @typedef {{kind: "criterion", name: string, points: number, reason: string}} CriterionMark
+ * @typedef {{kind: "criterion", name: string, points: number | null, reason: string}} CriterionMark
  * @typedef {{kind: "score", points: number, reason: string}} ScoreMark
  * @typedef {{code?: string, about?: string, note: string}} Question
  * @typedef {Question & {kind: "decision", reason: string}} Decision
  * @typedef {{question: Question, key: string, reason: string | null, keys: string[]}} Asked
  * @typedef {(Wording | CommentMark | CriterionMark | ScoreMark | Decision | {kind: "done"}) & {submission?: string}} Mark
  * @typedef {{marker: string, time: string, mark: Mark | null}} Version
- * @typedef {{student: string, before: (Mark | null)[], after: Mark | null}} Edit
+ * @typedef {{student: string, before: (Mark | null)[], after: Mark | null, only_checks?: boolean}} Edit
  */
 
 /**
  * @typedef {object} Row
  * @property {string} id
  * @property {string | null} name
+ * @property {string[]} aliases
  * @property {string} submission
  * @property {number | null} score
  * @property {boolean} is_marked
@@ -29,6 +30,8 @@
  * @property {boolean} has_conflict
  * @property {boolean} is_late
  * @property {boolean} has_failures
+ * @property {string[]} criteria
+ * @property {string[]} failures
  * @property {Record<string, Location | null>} causes
  * @property {string[]} wordings
  */
@@ -55,7 +58,7 @@
  * @property {number} score
  * @property {number} max_score
  * @property {boolean} manual
- * @property {boolean} is_assessed
+ * @property {boolean} extra_credit
  * @property {number} automatic
  * @property {Adjustment | null} from_file
  * @property {string} remark
@@ -72,7 +75,7 @@
  * @property {Adjustment[]} adjustments
  * @property {Asked[]} questions
  * @property {string[]} notes
- * @property {Record<string, string>} causes
+ * @property {[string, string][]} causes
  * @property {Record<string, Version[]>} marks
  * @property {[string, Comment][]} comments
  * @property {boolean} needs_grading
@@ -80,11 +83,12 @@
 
 /**
  * @typedef {object} Answer
- * @property {[number, number]} revision
+ * @property {object} revision
  * @property {Row[]} rows
  * @property {Edit[]} saved
  * @property {string[]} problems
  * @property {Record<string, Version[]>} wordings
+ * @property {(string | null)[]} number_keys
  * @property {ClassFacts | null} class
  * @property {Marking | null} marking
  * @property {Work | null} work
@@ -92,8 +96,13 @@
  */
 
 /**
+ * @typedef {{key: string, message: string, settled_by: string | null}} QuestionItem
+ * @typedef {{heading: string, items: QuestionItem[]}} QuestionList
+ */
+
+/**
  * @typedef {object} Summary
- * @property {[string, string[]][]} questions
+ * @property {QuestionList[]} questions
  * @property {Decision[]} decisions
  * @property {{file: string | null, advice: string}[]} uploads
  * @property {boolean} has_feedback

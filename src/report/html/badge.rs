@@ -8,13 +8,14 @@ pub struct Badge(pub &'static str, pub &'static str, pub &'static str);
 const PASSED: Badge = Badge("pass", "✓", "passed");
 const FAILED: Badge = Badge("fail", "✗", "failed");
 const UNASSESSED: Badge = Badge("open", "–", "not assessed");
+/// Extra credit that was missed costs nothing.
+const NOT_EARNED: Badge = Badge("open", "–", "not earned in full");
 
 pub fn criterion_badge(criterion: &CriterionReport) -> Badge {
-    match criterion.nothing_lost() {
-        false => FAILED,
-        true if criterion.unassessed_points > Points::ZERO => UNASSESSED,
-        true => PASSED,
+    if !criterion.nothing_lost() {
+        return if criterion.extra_credit { NOT_EARNED } else { FAILED };
     }
+    if criterion.unassessed_points > Points::ZERO { UNASSESSED } else { PASSED }
 }
 
 pub fn case_badge(case: &CaseReport) -> Badge {

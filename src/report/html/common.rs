@@ -4,10 +4,11 @@ use std::fmt::{self, Write};
 
 use askama::Template;
 
-use crate::model::Points;
+use crate::model::{Class, Points, Student};
 use crate::text;
 
 pub const STYLE: &str = include_str!("templates/page.css");
+pub const STAFF_STYLE: &str = include_str!("templates/staff.css");
 
 /// Every value in a template passes through this, so a student's text is always just text.
 #[derive(Clone, Copy)]
@@ -37,6 +38,25 @@ pub fn signed(points: Points) -> String {
     } else {
         format!("+{points}")
     }
+}
+
+pub fn student_by_id<'a>(class: &'a Class, id: &str) -> Option<&'a Student> {
+    let position = class.students.binary_search_by(|student| student.person.id.as_str().cmp(id));
+    class.students.get(position.ok()?)
+}
+
+/// The ids in a submission's name, which joins those of a group with `+`. An id may have one too.
+pub fn owner_ids<'a>(class: &Class, submission: &'a str) -> Vec<&'a str> {
+    match student_by_id(class, submission) {
+        Some(_) => vec![submission],
+        None => submission.split('+').collect(),
+    }
+}
+
+/// Such as "ann (Ann Example) + bo (Bo Sample)".
+pub fn owners(class: &Class, submission: &str) -> String {
+    let named = |id| student_by_id(class, id).map_or(id.to_owned(), |one| one.person.to_string());
+    owner_ids(class, submission).into_iter().map(named).collect::<Vec<_>>().join(" + ")
 }
 
 /// Enough of a digest to tell two apart by eye.

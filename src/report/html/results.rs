@@ -89,7 +89,7 @@ fn case_summary(case: &CaseReport) -> String {
     }
 }
 
-fn verdict_label(verdict: Verdict) -> &'static str {
+pub fn verdict_label(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Passed => "passed",
         Verdict::Wrong => "wrong answer",

@@ -6,7 +6,7 @@ use super::badge::criterion_badge;
 use super::code::CodeView;
 use super::common::{STYLE, percent, render, short, signed};
 use super::results::ResultsView;
-use crate::model::{CriterionReport, Points, Report, Verdict};
+use crate::model::{CaseReport, CriterionReport, Person, Points, Report, Verdict};
 use crate::text::count;
 
 #[derive(Template)]
@@ -14,15 +14,35 @@ use crate::text::count;
 struct Page<'a> {
     report: &'a Report,
     results: ResultsView<'a>,
+    is_for_staff: bool,
+    /// The student's, where the report has only their id.
+    name: Option<&'a str>,
 }
 
 /// `source` gives the text of one of the student's files.
 pub fn student(report: &Report, source: &dyn Fn(&str) -> Option<String>) -> String {
-    let results = ResultsView::new(report, Some(CodeView::new(report, source)));
-    render(&Page { report, results })
+    // Only a report for staff has the findings of a hidden case, or the digest of any failure.
+    let is_staffs =
+        |case: &CaseReport| case.behaviour.is_some() || (case.hidden && !case.findings.is_empty());
+    render(&Page { is_for_staff: report.cases.iter().any(is_staffs), ..Page::new(report, source) })
 }
 
-impl Page<'_> {
+/// The same page, which says that it is not to be handed out.
+pub fn staff_report(
+    report: &Report,
+    student: &Person,
+    source: &dyn Fn(&str) -> Option<String>,
+) -> String {
+    let name = student.name.as_deref().filter(|name| *name != report.submission);
+    render(&Page { is_for_staff: true, name, ..Page::new(report, source) })
+}
+
+impl<'a> Page<'a> {
+    fn new(report: &'a Report, source: &dyn Fn(&str) -> Option<String>) -> Page<'a> {
+        let results = ResultsView::new(report, Some(CodeView::new(report, source)));
+        Page { report, results, is_for_staff: false, name: None }
+    }
+
     fn passed_cases(&self) -> String {
         let verdicts = || self.report.cases.iter().map(|case| case.verdict);
         let passed = verdicts().filter(|verdict| *verdict == Verdict::Passed).count();
@@ -31,18 +51,25 @@ impl Page<'_> {
     }
 }
 
-pub fn criterion_remark(criterion: &CriterionReport) -> String {
+pub fn criterion_remark(criterion: &CriterionReport, report: &Report) -> String {
     let failed = (!criterion.failed_cases.is_empty()).then(|| {
         let cases = count(criterion.assessed_cases, "case");
         format!("{} of {cases} failed", criterion.failed_cases.len())
     });
-    let open = (criterion.unassessed_points > Points::ZERO).then(|| match criterion.manual {
-        true => "not marked yet".to_owned(),
-        false => format!("{} not assessed here", criterion.unassessed_points),
+    let open = (criterion.unassessed_points > Points::ZERO).then(|| {
+        // Nothing is left open in the whole once staff have set the score.
+        if report.unassessed_points == Points::ZERO {
+            "covered by the score that staff set".to_owned()
+        } else if criterion.manual {
+            "not marked yet".to_owned()
+        } else {
+            format!("{} not assessed here", criterion.unassessed_points)
+        }
     });
+    let extra = criterion.extra_credit.then(|| "extra credit".to_owned());
     let hidden = criterion.hidden.then(|| "hidden cases".to_owned());
     let remarks: Vec<_> =
-        [hidden, failed, open, criterion.note.clone()].into_iter().flatten().collect();
+        [extra, hidden, failed, open, criterion.note.clone()].into_iter().flatten().collect();
     remarks.join(" · ")
 }
 

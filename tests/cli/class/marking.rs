@@ -124,6 +124,32 @@ fn fifty_kills_lose_no_acknowledged_mark() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn the_answer_to_a_save_has_only_the_comments_that_changed() {
+    let course = graded();
+    let marker = Marker::start(&course, "results");
+    let exchange = |request: Value| -> Value {
+        let (_, answer) = marker.address.ask("POST", "exchange", &request.to_string()).unwrap();
+        serde_json::from_str(&answer).unwrap()
+    };
+    let reusable = |id: &str| {
+        let mut edit = wording(id, "Name this.", None);
+        edit["after"]["reusable"] = true.into();
+        edit
+    };
+    let ids = |answer: &Value| -> Vec<String> {
+        answer["wordings"].as_object().unwrap().keys().cloned().collect()
+    };
+    marker.save(&(0..1500).map(|number| reusable(&format!("w{number}"))).collect::<Vec<_>>());
+    let first = exchange(json!({}));
+    assert_eq!(ids(&first).len(), 1500);
+
+    marker.save(&[reusable("theirs")]);
+    let second = exchange(json!({"revision": first["revision"], "edits": [reusable("ours")]}));
+    assert_eq!(ids(&second), ["ours", "theirs"]);
+    assert!(second.to_string().len() < 2000, "{second}");
+}
+
+#[test]
 fn marks_are_kept_while_the_tables_cannot_be_written() {
     let course = graded();
     let marker = Marker::start(&course, "results");
@@ -223,6 +249,20 @@ fn stored_marks_settings_and_resubmissions_give_the_same_results_again() {
     assert_eq!(course.scores(), "ann=97.5 bo=106 cy=70");
     assert_says(&said, "bo: scores 106. The code has changed since it was marked");
     assert_eq!(course.read("results/gradebook.csv"), "student,Lab\nann,97.5\nbo,106\ncy,70\n");
+}
+
+/// Marks of format 2, laid over those of format 1. Never regenerate these files.
+#[test]
+fn a_stored_remark_without_points_leaves_its_student_unmarked() {
+    let course = Course::new();
+    for sample in ["tests/data/format-2-marks", "tests/data/format-2-remarks"] {
+        for (path, contents) in tree(&project(sample)) {
+            course.write(path.to_str().unwrap(), contents);
+        }
+    }
+    course.whymark("regrade results").exits(0);
+    assert_says(&course.read("results/students/ann/report.html"), "Style: See me about the names");
+    assert_says(&course.read("results/gradebook.csv"), "ann,\n");
 }
 
 /// Marks of format 1 stored a decision under the note's sentence. Never regenerate these files.
