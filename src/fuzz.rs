@@ -54,7 +54,7 @@ pub fn output(data: &[u8]) {
         let Ok(outcomes) = grader.judge(Context::empty(), &[case], vec![run]) else { continue };
         let diagnoses = grader.diagnose(Context::empty(), &[(case, &outcomes[0])]);
         let diagnosed = diagnoses.into_iter().map(|diagnosis| diagnosis.finding);
-        let findings = outcomes[0].judgement.marks.iter().filter_map(|mark| mark.finding.clone());
+        let findings = outcomes[0].judgement.results.iter().filter_map(|mark| mark.finding.clone());
         let told = CaseReport {
             name: case.name.clone(),
             verdict: Verdict::Wrong,
@@ -75,7 +75,7 @@ pub fn output(data: &[u8]) {
 
 /// The names in an LMS download, one on each line.
 pub fn download_names(data: &[u8]) {
-    let attempt = || -> Option<()> {
+    let case_run = || -> Option<()> {
         let mut file = tempfile::Builder::new().suffix(".zip").tempfile().ok()?;
         let mut zip = zip::ZipWriter::new(&mut file);
         for name in String::from_utf8_lossy(data).lines().take(8) {
@@ -92,7 +92,7 @@ pub fn download_names(data: &[u8]) {
             .for_each(|submission| drop(submission.load()));
         Some(())
     };
-    attempt();
+    case_run();
 }
 
 /// What a test command reports, and what a call returns.

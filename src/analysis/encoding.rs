@@ -117,7 +117,7 @@ pub fn explain_encoding(
 fn texts_of(judged: &JudgedCase<'_>) -> Vec<String> {
     let of_test =
         judged.case.test().into_iter().flat_map(|_| judged.outcome.failures(judged.checks));
-    let messages = of_test.filter_map(|mark| Some(mark.finding.as_ref()?.message.clone()));
+    let messages = of_test.filter_map(|result| Some(result.finding.as_ref()?.message.clone()));
     messages.chain([judged.input()]).chain(judged.expected().map(|pair| pair.expected)).collect()
 }
 

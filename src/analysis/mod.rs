@@ -13,7 +13,7 @@ mod warnings;
 
 pub use compile_errors::explain_build_error;
 pub use crashes::{explain_crashes, explain_memory_errors};
-pub use encoding::{explain_encoding, explain_encoding_in_build};
+pub use encoding::{EncodingProblem, explain_encoding, explain_encoding_in_build};
 pub use judged::JudgedCase;
 pub use pitfalls::explain_pitfalls;
 pub use search::{Counterexample, Progress, Search};

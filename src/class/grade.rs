@@ -14,7 +14,7 @@ use super::plan::{Enrollment, GradingJob, GradingPlan};
 use super::resubmission::{self, is_owner};
 use super::{files, similarity};
 use crate::model::{AuthorError, Class, Error, Fault, Files, Report, Status, Student};
-use crate::pipeline::{Effort, Pipeline, Reports, Request};
+use crate::pipeline::{CheckRequest, Effort, Pipeline, Reports};
 use crate::results::{
     AutomaticResult, GradeSettings, HandMarks, OtherFiles, Resubmission, ScoreInputs, Sources,
     StudentRecord, submission_digest,
@@ -56,7 +56,7 @@ impl ClassGrader<'_> {
         }
         let classmates = if self.explain { self.right_work() } else { Vec::new() };
         let effort = Effort { fix: self.explain, classmates, ..Effort::default() };
-        let request = Request { effort, ..Request::default() };
+        let request = CheckRequest { effort, ..CheckRequest::default() };
         let (jobs, next) = (&self.plan.jobs, AtomicUsize::new(0));
         let worker = || -> Result<(), Fault> {
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -112,7 +112,12 @@ impl ClassGrader<'_> {
         Ok(())
     }
 
-    fn run(&self, job: &GradingJob, request: &Request, output: &ClassOutput) -> Result<(), Fault> {
+    fn run(
+        &self,
+        job: &GradingJob,
+        request: &CheckRequest,
+        output: &ClassOutput,
+    ) -> Result<(), Fault> {
         let entry = &job.submission;
         let ids: Vec<&str> = job.students.iter().map(|student| &*student.person.id).collect();
         let all = self.plan.resubmissions.current.iter();
@@ -145,7 +150,7 @@ impl ClassGrader<'_> {
         &self,
         entry: &SubmissionRef,
         resubmitted: Option<&Resubmission>,
-        request: &Request,
+        request: &CheckRequest,
     ) -> (AutomaticResult, (Sources, OtherFiles)) {
         let with_command = |report| Report { command: self.command.clone(), ..report };
         let ungraded = |reason: String, is_fault| {

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::work::{self, Target};
 use super::{Exit, RunFlags, console, watch};
 use crate::model::{AuthorError, Error, Fault, Points, Report};
-use crate::pipeline::{Effort, Pipeline, Request};
+use crate::pipeline::{CheckRequest, Effort, Pipeline};
 use crate::report::{self, Format, View};
 use crate::spec::Spec;
 use crate::submission::{LoadError, Submission};
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     });
     let open = only.is_some() || input.is_some();
     let effort = Effort { shrink: !open, fix: args.explain, ..Effort::default() };
-    let request = Request { effort, only, input: input.transpose()? };
+    let request = CheckRequest { effort, only, input: input.transpose()? };
     let command =
         format!("whymark check{}{}", work.arguments, if args.staff { " --staff" } else { "" });
 
@@ -157,7 +157,7 @@ fn grade(
     pipeline: &Pipeline<'_>,
     path: &Path,
     submission: &Result<Submission, LoadError>,
-    request: &Request,
+    request: &CheckRequest,
     staff: bool,
 ) -> Report {
     let _spinner = console::spinner("Checking");

@@ -7,7 +7,7 @@ use super::work::{self, Target};
 use super::{Exit, RunFlags, console};
 use crate::analysis::{Counterexample, Progress, Search};
 use crate::model::{AuthorError, Error, Fault};
-use crate::pipeline::{Pipeline, Request};
+use crate::pipeline::{CheckRequest, Pipeline};
 use crate::runner::RunError;
 use crate::{disk, report, text};
 
@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         Err(error) => return Err(error.into()),
     };
     let input = candidate.rubric.grader.executor.as_ref().map(|executor| executor.describe(&case));
-    let request = Request { input: Some(case.clone()), ..Request::default() };
+    let request = CheckRequest { input: Some(case.clone()), ..CheckRequest::default() };
     let report = pipeline.check_input(&submission, candidate, &request).student;
 
     let smallest = match spec.inputs.shrinker {

@@ -51,7 +51,7 @@ impl Build<'_> {
 
 /// Cases that are all hidden or all visible, and how to run them.
 #[derive(Clone, Copy)]
-struct Request<'r> {
+struct RunRequest<'r> {
     grader: &'r Grader,
     cases: &'r [&'r Case],
     limits: &'r Limits,
@@ -137,7 +137,7 @@ impl<'a> Execution<'a> {
     ) -> Result<Vec<Outcome>, RunError> {
         let mut outcomes = Vec::new();
         for cases in cases.chunk_by(|a, b| a.hidden == b.hidden) {
-            let request = Request { grader, cases, limits, reuse };
+            let request = RunRequest { grader, cases, limits, reuse };
             outcomes.extend(match self.code {
                 _ if grader.executor.is_none() => self.run_on(&Program::None, request)?,
                 Code::Submitted(_) => self.run_submitted(request)?,
@@ -166,21 +166,22 @@ impl<'a> Execution<'a> {
     }
 
     /// A case whose own part of the harness does not compile fails, and the others are built without it.
-    fn run_submitted(&mut self, request: Request<'_>) -> Result<Vec<Outcome>, RunError> {
-        let Request { grader, cases, .. } = request;
+    fn run_submitted(&mut self, request: RunRequest<'_>) -> Result<Vec<Outcome>, RunError> {
+        let RunRequest { grader, cases, .. } = request;
         let (mut left, mut outcomes): (Vec<usize>, _) =
             ((0..cases.len()).collect(), BTreeMap::new());
         while !left.is_empty() {
             let tried: Vec<&Case> = left.iter().map(|&index| cases[index]).collect();
             let build = self.prepare(grader, &tried)?;
-            let error =
-                match self.run_on(&Program::Build(build), Request { cases: &tried, ..request }) {
-                    Err(RunError::BuildFailed(error)) => error,
-                    judged => {
-                        outcomes.extend(left.into_iter().zip(judged?));
-                        break;
-                    }
-                };
+            let error = match self
+                .run_on(&Program::Build(build), RunRequest { cases: &tried, ..request })
+            {
+                Err(RunError::BuildFailed(error)) => error,
+                judged => {
+                    outcomes.extend(left.into_iter().zip(judged?));
+                    break;
+                }
+            };
             let harness = &self.builds[build].harness;
             let Some(at) = error.location.as_ref().and_then(|location| harness.call_at(location))
             else {
@@ -201,14 +202,14 @@ impl<'a> Execution<'a> {
     fn run_on(
         &mut self,
         program: &Program,
-        request: Request<'_>,
+        request: RunRequest<'_>,
     ) -> Result<Vec<Outcome>, RunError> {
-        let Request { grader, cases, .. } = request;
+        let RunRequest { grader, cases, .. } = request;
         let (all_tasks, mut outcomes) = (grader.tasks(cases), Vec::new());
         while outcomes.len() < cases.len() {
             let (tasks, started) = (&all_tasks[outcomes.len()..], Instant::now());
             let mut runs = self.run_tasks(program, tasks, request)?;
-            let batch = Request { cases: &cases[outcomes.len()..][..runs.len()], ..request };
+            let batch = RunRequest { cases: &cases[outcomes.len()..][..runs.len()], ..request };
             while let Some(replayer) = &grader.replayer
                 && let Some((index, pause)) = replayer.replay(
                     &Batch::new(self.context_of(program), batch.cases, &runs),
@@ -216,7 +217,7 @@ impl<'a> Execution<'a> {
                 )
             {
                 std::thread::sleep(pause);
-                let again = Request { reuse: Reuse::No, ..request };
+                let again = RunRequest { reuse: Reuse::No, ..request };
                 runs.splice(index..=index, self.run_tasks(program, &tasks[index..=index], again)?);
             }
             let is_whole = runs.len() == cases.len();
@@ -230,10 +231,10 @@ impl<'a> Execution<'a> {
     fn judge(
         &mut self,
         program: &Program,
-        request: Request<'_>,
+        request: RunRequest<'_>,
         mut runs: Vec<Run>,
     ) -> Result<Vec<Outcome>, RunError> {
-        let Request { grader, cases, .. } = request;
+        let RunRequest { grader, cases, .. } = request;
         loop {
             let (outcomes, reading) =
                 grader.judge(self.context_of(program), cases, runs.clone())?;
@@ -256,7 +257,7 @@ impl<'a> Execution<'a> {
         &mut self,
         program: &Program,
         tasks: &[Task],
-        Request { cases, limits, reuse, .. }: Request<'_>,
+        RunRequest { cases, limits, reuse, .. }: RunRequest<'_>,
     ) -> Result<Vec<Run>, RunError> {
         match program {
             Program::Build(index) => {

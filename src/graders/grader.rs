@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::judgement::{
-    AnswerPair, Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome, Reading,
+    AnswerPair, Batch, CaseRun, CheckResult, Context, Diagnosis, Judgement, Outcome, Reading,
 };
 use super::parts::{Diagnoser, Executor, Judge, Replayer};
 use crate::languages::BuildOptions;
@@ -38,7 +38,7 @@ pub struct Grader {
     pub answers: Option<ReadAnswers>,
     pub diagnosers: Vec<Arc<dyn Diagnoser>>,
     pub replayer: Option<Arc<dyn Replayer>>,
-    /// `verify` requires full marks of it.
+    /// `verify` requires full results of it.
     pub reference: Option<Solution>,
     /// `verify` requires each to cost points.
     pub known_mistakes: Vec<KnownMistake>,
@@ -98,14 +98,14 @@ impl Grader {
         let outcome = |((case, run), judgement): ((&&Case, Run), Judgement)| {
             let mut checks = self.judge.checks(case).into_iter();
             if let Some(failure) = run.failure.as_ref().filter(|_| !judgement.judges_failure) {
-                let marks = checks.map(|check| Mark::failed(check, failure)).collect();
+                let results = checks.map(|check| CheckResult::failed(check, failure)).collect();
                 return Ok(Outcome {
-                    judgement: Judgement { marks, ..judgement },
+                    judgement: Judgement { results, ..judgement },
                     run,
                     is_cut: false,
                 });
             }
-            match checks.find(|check| judgement.mark(check).is_none()) {
+            match checks.find(|check| judgement.result(check).is_none()) {
                 Some(check) => Err(RunError::Fault(Fault(format!(
                     "the check `{check}` was left unjudged; this is a bug in whymark"
                 )))),
@@ -118,8 +118,8 @@ impl Grader {
 
     /// The outcome of a case that could not be run, by the submission's fault.
     pub fn unrun(&self, case: &Case, verdict: Verdict, finding: &Finding) -> Outcome {
-        let mark = |check| Mark { verdict, ..Mark::wrong(check, finding.clone()) };
-        let judgement = self.judge.checks(case).into_iter().map(mark).collect();
+        let result = |check| CheckResult { verdict, ..CheckResult::wrong(check, finding.clone()) };
+        let judgement = self.judge.checks(case).into_iter().map(result).collect();
         Outcome { run: Run::default(), judgement, is_cut: false }
     }
 
@@ -129,8 +129,8 @@ impl Grader {
         if is_cut || outcomes.iter().all(|(_, outcome)| outcome.passed()) {
             return Vec::new();
         }
-        let attempts = outcomes.iter().map(|(case, outcome)| Attempt { case, run: &outcome.run });
-        let batch = Batch { context, attempts: attempts.collect() };
+        let case_runs = outcomes.iter().map(|(case, outcome)| CaseRun { case, run: &outcome.run });
+        let batch = Batch { context, case_runs: case_runs.collect() };
         let judgements: Vec<Judgement> =
             outcomes.iter().map(|(_, outcome)| outcome.judgement.clone()).collect();
         self.diagnosers.iter().flat_map(|part| part.diagnose(&batch, &judgements)).collect()

@@ -54,13 +54,13 @@ pub struct ReadingChange {
 /// What one submission did on some cases.
 pub struct Batch<'a> {
     pub context: Context<'a>,
-    pub attempts: Vec<Attempt<'a>>,
+    pub case_runs: Vec<CaseRun<'a>>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(context: Context<'a>, cases: &[&'a Case], runs: &'a [Run]) -> Batch<'a> {
-        let attempts = cases.iter().zip(runs).map(|(case, run)| Attempt { case, run });
-        Batch { context, attempts: attempts.collect() }
+        let case_runs = cases.iter().zip(runs).map(|(case, run)| CaseRun { case, run });
+        Batch { context, case_runs: case_runs.collect() }
     }
 }
 
@@ -75,12 +75,12 @@ impl Context<'_> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Attempt<'a> {
+pub struct CaseRun<'a> {
     pub case: &'a Case,
     pub run: &'a Run,
 }
 
-/// A run and its marks.
+/// A run and its results.
 #[derive(Clone)]
 pub struct Outcome {
     pub run: Run,
@@ -105,27 +105,30 @@ impl Outcome {
     }
 
     pub fn passed(&self) -> bool {
-        self.judgement.marks.iter().all(Mark::passed)
+        self.judgement.results.iter().all(CheckResult::passed)
     }
 
-    /// The failed marks among these checks, in the judgement's order.
-    pub fn failures<'a>(&'a self, checks: &'a [&str]) -> impl Iterator<Item = &'a Mark> {
-        self.judgement.marks.iter().filter(|mark| !mark.passed() && checks.contains(&mark.check))
+    /// The failed results among these checks, in the judgement's order.
+    pub fn failures<'a>(&'a self, checks: &'a [&str]) -> impl Iterator<Item = &'a CheckResult> {
+        self.judgement
+            .results
+            .iter()
+            .filter(|result| !result.passed() && checks.contains(&result.check))
     }
 
     /// A crash or a limit takes precedence over a wrong answer that came with it.
     pub fn verdict(&self, checks: &[&str]) -> Verdict {
-        let verdicts = self.failures(checks).map(|mark| mark.verdict);
+        let verdicts = self.failures(checks).map(|result| result.verdict);
         verdicts.min_by_key(|verdict| *verdict == Verdict::Wrong).unwrap_or(Verdict::Passed)
     }
 }
 
-/// The marks of one case.
+/// The results of one case.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Judgement {
     /// The most informative failure first.
-    pub marks: Vec<Mark>,
-    /// The marks stand even if the run failed, as when a call should raise an exception.
+    pub results: Vec<CheckResult>,
+    /// The results stand even if the run failed, as when a call should raise an exception.
     pub judges_failure: bool,
     /// Shown whether or not the case passed.
     pub remark: Option<Finding>,
@@ -134,20 +137,20 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    pub fn mark(&self, check: &str) -> Option<&Mark> {
-        self.marks.iter().find(|mark| mark.check == check)
+    pub fn result(&self, check: &str) -> Option<&CheckResult> {
+        self.results.iter().find(|result| result.check == check)
     }
 }
 
-impl FromIterator<Mark> for Judgement {
-    fn from_iter<I: IntoIterator<Item = Mark>>(marks: I) -> Judgement {
-        Judgement { marks: marks.into_iter().collect(), ..Judgement::default() }
+impl FromIterator<CheckResult> for Judgement {
+    fn from_iter<I: IntoIterator<Item = CheckResult>>(results: I) -> Judgement {
+        Judgement { results: results.into_iter().collect(), ..Judgement::default() }
     }
 }
 
 /// The result of one check on one case.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Mark {
+pub struct CheckResult {
     pub check: &'static str,
     pub credit: Credit,
     pub verdict: Verdict,
@@ -155,21 +158,24 @@ pub struct Mark {
     pub finding: Option<Finding>,
 }
 
-impl Mark {
-    pub fn right(check: &'static str) -> Mark {
-        Mark { check, credit: Credit::full(), verdict: Verdict::Passed, finding: None }
+impl CheckResult {
+    pub fn right(check: &'static str) -> CheckResult {
+        CheckResult { check, credit: Credit::full(), verdict: Verdict::Passed, finding: None }
     }
 
-    pub fn wrong(check: &'static str, finding: Finding) -> Mark {
-        Mark::partly(check, Credit::none(), finding)
+    pub fn wrong(check: &'static str, finding: Finding) -> CheckResult {
+        CheckResult::partly(check, Credit::none(), finding)
     }
 
-    pub fn partly(check: &'static str, credit: Credit, finding: Finding) -> Mark {
-        Mark { check, credit, verdict: Verdict::Wrong, finding: Some(finding) }
+    pub fn partly(check: &'static str, credit: Credit, finding: Finding) -> CheckResult {
+        CheckResult { check, credit, verdict: Verdict::Wrong, finding: Some(finding) }
     }
 
-    pub fn failed(check: &'static str, failure: &Failure) -> Mark {
-        Mark { verdict: failure.cause.verdict(), ..Mark::wrong(check, failure.finding()) }
+    pub fn failed(check: &'static str, failure: &Failure) -> CheckResult {
+        CheckResult {
+            verdict: failure.cause.verdict(),
+            ..CheckResult::wrong(check, failure.finding())
+        }
     }
 
     pub fn passed(&self) -> bool {
@@ -186,27 +192,27 @@ pub struct AnswerPair {
     pub is_value: bool,
 }
 
-/// A mistake that the attempts show.
+/// A mistake that the runs show.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {
     pub code: String,
     /// A headline, such as "Your moves are in reverse order".
     pub message: String,
     pub hint: String,
-    /// The failed marks that it accounts for, as an attempt's index and a check.
+    /// The failed results that it accounts for, as a run's index and a check.
     pub explains: Vec<(usize, &'static str)>,
-    /// The index of the attempt that shows it best.
+    /// The index of the run that shows it best.
     pub example: usize,
     /// What goes wrong there, with one picture. Reporters put the case's name before it.
     pub finding: Finding,
 }
 
 impl Diagnosis {
-    /// With each attempt's index replaced by the number at that place.
+    /// With each run's index replaced by the number at that place.
     pub fn renumbered(mut self, numbers: &[usize]) -> Option<Diagnosis> {
         self.example = *numbers.get(self.example)?;
-        for (attempt, _) in &mut self.explains {
-            *attempt = *numbers.get(*attempt)?;
+        for (case_run, _) in &mut self.explains {
+            *case_run = *numbers.get(*case_run)?;
         }
         Some(self)
     }

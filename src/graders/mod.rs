@@ -14,7 +14,7 @@ pub mod suites;
 pub use execution::{Build, Execution};
 pub use grader::{Grader, KnownMistake, Solution};
 pub use judgement::{
-    AnswerPair, Attempt, Batch, Context, Diagnosis, Judgement, Mark, Outcome, Reading,
+    AnswerPair, Batch, CaseRun, CheckResult, Context, Diagnosis, Judgement, Outcome, Reading,
     ReadingChange,
 };
 pub use kind::{CriterionKind, SpecFacts};

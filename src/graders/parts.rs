@@ -37,7 +37,7 @@ pub trait Judge: Send + Sync {
     /// student's points are shared over the same cases.
     fn checks(&self, case: &Case) -> Vec<&'static str>;
 
-    /// One judgement for each attempt, with a mark for every check that applies. Attempts come in
+    /// One judgement for each run, with a mark for every check that applies. Attempts come in
     /// a batch so that the output of all of them can be parsed in the same way.
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError>;
 }
@@ -49,7 +49,7 @@ pub trait Diagnoser: Send + Sync {
 
 /// Asks for a case to be run again, for programs that draw their own random numbers.
 pub trait Replayer: Send + Sync {
-    /// The index of the attempt to repeat and the pause before it, `elapsed` after the first run.
+    /// The index of the run to repeat and the pause before it, `elapsed` after the first run.
     fn replay(&self, batch: &Batch<'_>, elapsed: Duration) -> Option<(usize, Duration)>;
 }
 

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::{Call, Reply, Run, Task};
+use crate::model::{CallStep, Reply, Run, Task};
 use crate::text;
 
 const RESULT_FILE: &str = "whymark-result";
@@ -14,7 +14,7 @@ const RESULT_FILE: &str = "whymark-result";
 pub fn as_program(task: &Task) -> Cow<'_, Task> {
     match task {
         Task::Calls { calls, stdin, files, collect }
-            if let [Call::Evaluate { setup, expression }] = &calls[..] =>
+            if let [CallStep::Evaluate { setup, expression }] = &calls[..] =>
         {
             Cow::Owned(Task::Program {
                 args: vec![setup.clone(), expression.clone()],

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::build::Builder;
 use super::crash::CrashRules;
+use super::metamutant_support::MetamutantSupport;
 use super::paths;
 use super::plan::BuildPlan;
 use super::ranking::Ranking;
-use super::screen_support::ScreenSupport;
 use super::source::{Outline, Source, SourceSet, reachable};
 use super::toolchain::Probe;
 use crate::digest::Digest;
@@ -70,7 +70,7 @@ pub struct Definition {
     pub crash_rules: CrashRules,
     pub calls: Option<CallSupport>,
     /// Without it, the search for a fix builds each edit by itself, and so tries far fewer.
-    pub screen: Option<ScreenSupport>,
+    pub metamutant: Option<MetamutantSupport>,
     /// In a language whose classes can be called.
     pub find_class: Option<FindClass>,
     /// Edits the files so that the instructor's build with the student's, and win over them.

@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::model::Files;
-
 /// One way to build a project.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct BuildPlan {
@@ -46,14 +44,5 @@ impl BuildPlan {
             .chain(&self.main_file)
             .chain(&self.instructors)
             .any(|file| files.contains(file))
-    }
-
-    /// Whether any of its sources holds one of these texts.
-    pub fn mentions(&self, files: &Files, texts: &[&str]) -> bool {
-        let mut sources = self.sources.iter().filter_map(|path| files.get(path));
-        sources.any(|bytes| {
-            let code = String::from_utf8_lossy(bytes);
-            texts.iter().any(|text| code.contains(text))
-        })
     }
 }

@@ -10,12 +10,12 @@ use parking_lot::Mutex;
 use super::build::Resources;
 use super::dependencies::{apt_command, missing_apt};
 use super::language::Definition;
+use super::metamutant::Metamutant;
+use super::metamutant_support::Version;
 use super::options::BuildOptions;
 use super::plan::BuildPlan;
 use super::program::{Built, Program};
 use super::project::Project;
-use super::screen::Screen;
-use super::screen_support::Version;
 use super::suite::Suite;
 use super::toolchain::{self, Tool, Toolchain};
 use super::{builtin, fallback, paths};
@@ -136,16 +136,16 @@ impl BuildPool {
         Ok(built)
     }
 
-    /// `None` if the project cannot be screened.
-    pub fn screen(
+    /// `None` if the project cannot be made into a metamutant.
+    pub fn metamutant(
         &self,
         project: &Project,
         versions: Vec<Version<'_>>,
         limits: &Limits,
-    ) -> Option<Screen> {
-        // A spec's own commands may refuse the code that a screen adds.
+    ) -> Option<Metamutant> {
+        // A spec's own commands may refuse the code that a metamutant adds.
         let toolchain = self.toolchain(&Project { custom: None, ..project.clone() }).ok()?;
-        Screen::build(
+        Metamutant::build(
             &fallback::context(&self.resources, project, toolchain),
             project,
             versions,

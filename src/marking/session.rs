@@ -37,7 +37,7 @@ struct Revision {
 
 /// What the page has and wants. Every request says so, and every answer brings the page up to date.
 #[derive(Deserialize)]
-pub struct Request {
+pub struct PageRequest {
     /// From the last answer.
     revision: Option<Revision>,
     /// The student to show.
@@ -115,7 +115,7 @@ impl Session {
     }
 
     /// Saves any edits, and tells the page what has changed.
-    pub fn exchange(&mut self, mut request: Request) -> Result<Answer<'_>, Refusal> {
+    pub fn exchange(&mut self, mut request: PageRequest) -> Result<Answer<'_>, Refusal> {
         self.catch_up()?;
         if !request.edits.is_empty() {
             self.save(&mut request.edits)?;

@@ -41,6 +41,6 @@ pub use report::{
     Adjustment, CaseReport, CriterionReport, Mistake, REPORT_FORMAT, Reason, Report, Status,
     Verdict,
 };
-pub use run::{Call, Interaction, Reply, Run, Stdin, Task, Warning};
+pub use run::{CallStep, Interaction, Reply, Run, Stdin, Task, Warning};
 pub use test::{Test, TestFunction, WEIGHT_UNIT, Weight, parse_weight};
 pub use test_result::{TestResult, TestStatus};

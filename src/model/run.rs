@@ -11,8 +11,8 @@ pub enum Task {
     /// Run the program in a fresh folder that holds `files`, then read back those in `collect`.
     Program { args: Vec<String>, stdin: Stdin, files: Files, collect: Vec<String> },
     /// Make these calls on freshly loaded code, with the same surroundings.
-    Calls { calls: Vec<Call>, stdin: Bytes, files: Files, collect: Vec<String> },
-    /// Run the class contract's `main` in a copy of the project's top folder.
+    Calls { calls: Vec<CallStep>, stdin: Bytes, files: Files, collect: Vec<String> },
+    /// Run the `main` of the class that is called, in a copy of the project's top folder.
     Main,
     /// Run the suite that the program was built with, as far as this test.
     Test { id: String },
@@ -65,7 +65,7 @@ impl Task {
 
 /// One step of [`Task::Calls`]. Objects are numbered from 0.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub enum Call {
+pub enum CallStep {
     /// An expression in the submission's language, after some statements. It is alone in its task.
     Evaluate { setup: String, expression: String },
     /// The entry class's constructor of any visibility, with one `String` argument or none.
@@ -74,7 +74,7 @@ pub enum Call {
     Method { object: u8, name: &'static str },
 }
 
-/// What one [`Call`] gave.
+/// What one [`CallStep`] gave.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reply {
     /// A constructor or a `void` method returned.

@@ -83,8 +83,10 @@ fn require_passes(
             .filter(|one| is_whole || one.outcome.run.failure.is_some())
         {
             let mut failures = judged.outcome.failures(&judged.grader.checks);
-            if let Some(mark) = failures.find(|mark| only.is_none_or(|only| mark.check == only)) {
-                let what = mark.finding.as_ref().map_or("", |finding| &finding.message);
+            if let Some(result) =
+                failures.find(|result| only.is_none_or(|only| result.check == only))
+            {
+                let what = result.finding.as_ref().map_or("", |finding| &finding.message);
                 return Err(reference
                     .failed_on(&judged.case.name, &format!("{what} {advice}"), &judged.outcome.run)
                     .into());

@@ -63,7 +63,7 @@ pub fn explain(
             judged
                 .outcome
                 .failures(judged.checks)
-                .all(|mark| named.contains(&(&judged.case.name, mark.check)))
+                .all(|result| named.contains(&(&judged.case.name, result.check)))
         };
         let seen = cases.iter().filter(|judged| with_hidden || !judged.case.hidden);
         let seen = seen.copied().collect_vec();
@@ -150,8 +150,8 @@ fn smaller_failure(
     let shrinker = spec.inputs.shrinker.as_ref()?;
     let failed = outcomes.iter().filter_map(|(&index, outcome)| {
         let case = Some(&plan.cases[index]).filter(|c| !c.hidden && c.built_in().is_none())?;
-        let mark = outcome.failures(&plan.checks[&index]).next()?;
-        Some((shrinker.size(case.input_text()), index, (mark.check, mark.verdict)))
+        let result = outcome.failures(&plan.checks[&index]).next()?;
+        Some((shrinker.size(case.input_text()), index, (result.check, result.verdict)))
     });
     let (size, index, failure) = failed.min()?;
     let (case, outcome) = (plan.cases[index].clone(), outcomes[&index].clone());
@@ -165,7 +165,7 @@ fn smaller_failure(
     let start = Counterexample { case, size, outcome, failure };
     let smaller = search.shrink(&start, MAX_SHRINK_RUNS).ok()??;
 
-    let mut finding = smaller.outcome.judgement.mark(failure.0)?.finding.clone()?;
+    let mut finding = smaller.outcome.judgement.result(failure.0)?.finding.clone()?;
     finding.message =
         format!("Cut down to a smaller input that fails in the same way: {}", finding.message);
     if !finding.evidence.iter().any(|evidence| matches!(evidence, Evidence::Pictures { .. })) {

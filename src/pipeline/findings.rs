@@ -1,7 +1,7 @@
 //! What a report says about one case.
 
 use crate::digest::Digest;
-use crate::graders::{Mark, Outcome};
+use crate::graders::{CheckResult, Outcome};
 use crate::model::{Cause, Evidence, Finding, Run, Verdict};
 use crate::text;
 
@@ -12,10 +12,10 @@ pub fn of_case(
     is_explained: impl Fn(&'static str) -> bool,
     input: impl FnOnce() -> Option<Evidence>,
 ) -> Vec<Finding> {
-    let mut failures: Vec<&Mark> = outcome.failures(checks).collect();
-    failures.sort_by_key(|mark| is_explained(mark.check));
+    let mut failures: Vec<&CheckResult> = outcome.failures(checks).collect();
+    failures.sort_by_key(|result| is_explained(result.check));
     let mut findings = Vec::new();
-    let of_failures = failures.iter().filter_map(|mark| mark.finding.as_ref());
+    let of_failures = failures.iter().filter_map(|result| result.finding.as_ref());
     for finding in of_failures.chain(&outcome.judgement.remark) {
         if !findings.contains(finding) {
             findings.push(finding.clone());
@@ -51,9 +51,9 @@ fn add_background(finding: &mut Finding, run: &Run, input: Option<Evidence>) {
 /// A digest that is equal for submissions that fail this case in the same way.
 pub fn behaviour(outcome: &Outcome, checks: &[&str]) -> String {
     let mut digest = Digest::default();
-    for mark in outcome.failures(checks) {
-        digest.add(mark.check).add_json(&mark.verdict);
-        if let (Verdict::Wrong, Some(finding)) = (mark.verdict, &mark.finding) {
+    for result in outcome.failures(checks) {
+        digest.add(result.check).add_json(&result.verdict);
+        if let (Verdict::Wrong, Some(finding)) = (result.verdict, &result.finding) {
             digest.add_json(&(&finding.message, &finding.evidence));
         }
     }

@@ -8,7 +8,7 @@ use super::candidate::Candidate;
 use super::plan::{Outcomes, Plan};
 use super::score::score;
 use crate::analysis::fix::{
-    FixSearch, FoundFix, Sources, Step, Testbed, Verified, derive_cases, patched_files,
+    FixSearch, FoundFix, Sources, Step, Verified, VersionRunner, derive_cases, patched_files,
     unified_diff,
 };
 use crate::analysis::{JudgedCase, agrees_with_edit, explain_warnings};
@@ -20,7 +20,7 @@ use crate::syntax::SourceTree;
 use crate::text;
 
 /// Edits are sorted out on this many failed cases, and as many passed ones.
-const MAX_SCREENED_CASES: usize = 12;
+const MAX_SEARCH_CASES: usize = 12;
 /// The sizes of the fresh inputs that a fix is checked on.
 const FRESH_SIZES: [usize; 8] = [1, 2, 3, 6, 10, 15, 20, 30];
 const FRESH_INPUTS: usize = 24;
@@ -116,14 +116,14 @@ impl<'f, 'a> Fixer<'f, 'a> {
             own.partition(|judged| judged.has_failed());
         let chosen = [failed, passed]
             .into_iter()
-            .flat_map(|all| all.into_iter().take(MAX_SCREENED_CASES))
+            .flat_map(|all| all.into_iter().take(MAX_SEARCH_CASES))
             .collect_vec();
         let derived = self.derived_cases(cases, grader);
         let checks = &grader.checks;
         let derived =
             derived.iter().map(|(case, outcome)| JudgedCase { case, grader, checks, outcome });
         let derived = derived.collect_vec();
-        let testbed = Testbed::new(
+        let version_runner = VersionRunner::new(
             spec,
             (self.candidate.context(), self.candidate.options()),
             grader,
@@ -150,7 +150,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
             donors: &donors,
             verify,
         }
-        .run(testbed)
+        .run(version_runner)
     }
 
     /// A generator's inputs are known to be valid, so with one there are none.
@@ -183,8 +183,8 @@ impl<'f, 'a> Fixer<'f, 'a> {
         for (index, after) in outcomes {
             let checks = &self.plan.checks[&index];
             let before =
-                self.outcomes[&index].failures(checks).map(|mark| mark.check).collect_vec();
-            after.failures(checks).all(|mark| before.contains(&mark.check)).then_some(())?;
+                self.outcomes[&index].failures(checks).map(|result| result.check).collect_vec();
+            after.failures(checks).all(|result| before.contains(&result.check)).then_some(())?;
             match after.verdict(checks).is_failure() {
                 true => verified.still_failing += 1,
                 false if !before.is_empty() => {

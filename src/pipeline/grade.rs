@@ -22,7 +22,7 @@ use crate::submission::Submission;
 
 /// Which cases to grade, and how hard to work at explaining them.
 #[derive(Default)]
-pub struct Request {
+pub struct CheckRequest {
     /// Only the cases whose names match.
     pub only: Option<GlobMatcher>,
     /// This case instead of the spec's.
@@ -124,10 +124,10 @@ impl<'s> Pipeline<'s> {
     }
 
     pub fn grade(&self, upload: &Submission) -> Reports {
-        self.check(upload, &Request::default())
+        self.check(upload, &CheckRequest::default())
     }
 
-    pub fn check(&self, upload: &Submission, request: &Request) -> Reports {
+    pub fn check(&self, upload: &Submission, request: &CheckRequest) -> Reports {
         if request.input.is_some() {
             return self.check_input(upload, self.settle(upload), request);
         }
@@ -187,7 +187,7 @@ impl<'s> Pipeline<'s> {
         &self,
         upload: &Submission,
         mut candidate: Candidate<'_>,
-        request: &Request,
+        request: &CheckRequest,
     ) -> Reports {
         let cases = request.input.as_slice();
         let criteria =
@@ -214,7 +214,7 @@ impl<'s> Pipeline<'s> {
         mut candidate: Candidate<'_>,
         plan: &Plan<'_>,
         outcomes: Result<Outcomes, RunError>,
-        request: &Request,
+        request: &CheckRequest,
         decisions: Decisions,
     ) -> Reports {
         let mut heading = self.heading(submission, &candidate);

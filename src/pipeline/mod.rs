@@ -16,7 +16,7 @@ mod trial;
 
 pub use candidate::Candidate;
 pub use explain::Effort;
-pub use grade::{Pipeline, Request};
+pub use grade::{CheckRequest, Pipeline};
 pub use plan::Plan;
 pub use report::Reports;
 pub use score::score;

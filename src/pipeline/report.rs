@@ -24,7 +24,7 @@ pub fn graded(
     scores: &Scores,
     explanation: &Explained,
 ) -> Reports {
-    let report = |Reasons { diagnoses, explanations }: &Reasons, is_staff: bool| {
+    let report = |Reasons { diagnoses, explanations, .. }: &Reasons, is_staff: bool| {
         let explained: BTreeSet<Item> = diagnoses.iter().flat_map(|d| d.explains.clone()).collect();
         let mut smaller_example = None;
         let case = |index: usize| {
@@ -34,7 +34,7 @@ pub fn graded(
             let bare = case_report(plan, scores, index, verdict);
             let Some(outcome) = outcome.filter(|_| is_staff || !case.hidden) else { return bare };
             let is_explained = |check| explained.contains(&(index, check));
-            let explained = outcome.failures(checks).all(|mark| is_explained(mark.check))
+            let explained = outcome.failures(checks).all(|result| is_explained(result.check))
                 && verdict.is_failure();
             let smaller = explanation.smaller.iter().filter(|(at, _)| *at == index);
             let smaller = smaller.map(|(_, finding)| finding.clone()).next();

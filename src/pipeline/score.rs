@@ -1,4 +1,4 @@
-//! The stage from marks to points. Sums are exact, and each criterion is rounded once.
+//! The stage from results to points. Sums are exact, and each criterion is rounded once.
 
 use std::collections::BTreeMap;
 
@@ -41,8 +41,8 @@ impl Scores {
 }
 
 pub fn score(plan: &Plan<'_>, outcomes: &Outcomes) -> Scores {
-    let mark = |(case, check): Item| outcomes.get(&case)?.judgement.mark(check);
-    score_credits(plan, &|item| Some(mark(item)?.credit.clone()))
+    let result = |(case, check): Item| outcomes.get(&case)?.judgement.result(check);
+    score_credits(plan, &|item| Some(result(item)?.credit.clone()))
 }
 
 pub fn score_credits(plan: &Plan<'_>, credit: Credits<'_>) -> Scores {

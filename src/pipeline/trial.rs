@@ -123,12 +123,12 @@ impl<'a> Trial<'a> {
             }
         };
         let credit = |plan: &Plan, index: &usize, outcome: &Outcome| -> Credit {
-            let marks = outcome
+            let results = outcome
                 .judgement
-                .marks
+                .results
                 .iter()
-                .filter(|mark| plan.checks[index].contains(&mark.check));
-            marks.map(|mark| mark.credit.clone()).sum()
+                .filter(|result| plan.checks[index].contains(&result.check));
+            results.map(|result| result.credit.clone()).sum()
         };
         let before = |index: &usize| {
             Some(credit(&self.plan, index, self.outcomes.as_ref().ok()?.get(index)?))
@@ -148,11 +148,11 @@ impl Standing {
     /// The cases named in `as_failed` count as failed, whatever their outcomes.
     pub fn new(plan: &Plan<'_>, outcomes: &Outcomes, as_failed: &BTreeSet<String>) -> Standing {
         let credit = |(index, check): Item| {
-            let mark = outcomes.get(&index)?.judgement.mark(check)?;
+            let result = outcomes.get(&index)?.judgement.result(check)?;
             Some(if as_failed.contains(&plan.cases[index].name) {
                 Credit::none()
             } else {
-                mark.credit.clone()
+                result.credit.clone()
             })
         };
         let running = || plan.groups.iter().filter(|group| group.grader.executor.is_some());

@@ -7,8 +7,8 @@ use std::process::{ChildStdout, Command, Stdio};
 use serde::Serialize;
 
 use super::protocol::{
-    self, Budget, Collect, Config, Event, HELPER_ARGUMENT, Launch, Outcome, Pause, Place, Request,
-    Response, Resume, Stage,
+    self, Budget, Collect, Config, Event, HELPER_ARGUMENT, HelperRequest, Launch, Outcome, Pause,
+    Place, Response, Resume, Stage,
 };
 use super::{Layer, registry, system};
 use crate::model::{Dialogue, Fault, Files, Wait};
@@ -73,23 +73,23 @@ impl Sandbox {
     }
 
     pub fn put(&mut self, place: Place, files: &Files) {
-        self.enqueue(&Request::Put(place, files.clone()));
+        self.enqueue(&HelperRequest::Put(place, files.clone()));
     }
 
     /// Clears what the last run left, and lays out the next.
     pub fn stage(&mut self, stage: &Stage) {
-        self.enqueue(&Request::Stage(stage.clone()));
+        self.enqueue(&HelperRequest::Stage(stage.clone()));
     }
 
     /// Starts a program without waiting for it, after ending any that is still there.
     pub fn start(&mut self, launch: Launch, budget: &Budget) {
-        self.enqueue(&Request::Start(launch, budget.clone()));
+        self.enqueue(&HelperRequest::Start(launch, budget.clone()));
         self.flush();
     }
 
     /// Waits until the program ends, passes a limit or, as a resident, finishes one turn.
     pub fn watch(&mut self, budget: &Budget, collect: Collect) -> Result<Outcome, Fault> {
-        self.enqueue(&Request::Watch(budget.clone(), collect));
+        self.enqueue(&HelperRequest::Watch(budget.clone(), collect));
         match self.next_event()? {
             Event::Ended(outcome) => Ok(outcome),
             Event::Paused(_) => Err(Fault("a program paused unasked; this is a bug".into())),
@@ -104,8 +104,8 @@ impl Sandbox {
         collect: Collect,
         peer: Peer,
     ) -> Result<Outcome, Fault> {
-        self.enqueue(&Request::Start(launch, budget.clone()));
-        self.enqueue(&Request::Watch(budget.clone(), collect));
+        self.enqueue(&HelperRequest::Start(launch, budget.clone()));
+        self.enqueue(&HelperRequest::Watch(budget.clone(), collect));
         let (mut dialogue, mut input, mut printed) = (Dialogue::default(), Vec::new(), 0);
         loop {
             let pause = match self.next_event()? {
@@ -142,7 +142,7 @@ impl Sandbox {
         budget: &Budget,
         collect: Collect,
     ) -> Result<Outcome, Fault> {
-        self.enqueue(&Request::Start(launch, budget.clone()));
+        self.enqueue(&HelperRequest::Start(launch, budget.clone()));
         self.watch(budget, collect)
     }
 

@@ -125,7 +125,7 @@ pub enum Resume {
 /// Only `Watch` is answered, so that a case costs one round trip. A helper that cannot carry out
 /// a request sends the reason in place of the next answer, and ends.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Request {
+pub enum HelperRequest {
     Stage(Stage),
     Put(Place, Files),
     Start(Launch, Budget),

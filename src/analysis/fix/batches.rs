@@ -6,30 +6,30 @@ use std::collections::{BTreeMap, HashSet};
 use itertools::Itertools;
 
 use super::agreement::Agreement;
-use super::attempt::{Attempt, CRASHED, Step, Trial};
+use super::edited_program::{CRASHED, EditedProgram, Step, Trial};
 use super::patch::{Sources, original_line};
-use super::versions::{FileEdit, Testbed, Versions, edited};
+use super::versions::{FileEdit, VersionRunner, Versions, edited};
 use crate::analysis::judged::{JudgedCase, crashes};
 use crate::digest::Digest;
 use crate::graders::Outcome;
 use crate::model::{Bytes, Files, Location, Run, Verdict};
 use crate::syntax::edits::apply;
 
-/// In units of `Testbed::cost`. An attempt's first batches are small, since most fixes come early.
+/// In units of `VersionRunner::cost`. A program's first batches are small, since most fixes come early.
 const BATCH_SIZES: [usize; 3] = [120, 240, 400];
 const BATCH_COST: usize = 60;
 /// Of the versions that still fail the case but come closer, this many go on.
 const MAX_CLOSER: usize = 6;
-/// An edit that no screen can hold is built by itself only if it has this weight.
+/// An edit that no metamutant can hold is built by itself only if it has this weight.
 const MIN_SINGLE_WEIGHT: f32 = 0.25;
 
 /// A case's index, then a run's output, files, replies, exit code and the places of its waits.
 type Behaviour = (usize, Bytes, Files, String, Option<i32>, Vec<usize>);
 
 pub struct Batches<'s, 'a> {
-    testbed: &'s Testbed<'a>,
+    version_runner: &'s VersionRunner<'a>,
     cases: &'s [JudgedCase<'a>],
-    /// The testbed has them after `cases`.
+    /// The version runner has them after `cases`.
     derived: &'s [JudgedCase<'a>],
     /// Whether the submitted program passes each of `derived`, once that is known.
     passed_before: Option<Vec<bool>>,
@@ -42,12 +42,12 @@ pub struct Batches<'s, 'a> {
 
 impl<'s, 'a> Batches<'s, 'a> {
     pub fn new(
-        testbed: &'s Testbed<'a>,
+        version_runner: &'s VersionRunner<'a>,
         cases: &'s [JudgedCase<'a>],
         derived: &'s [JudgedCase<'a>],
     ) -> Batches<'s, 'a> {
         let (passed_before, seen, trials) = Default::default();
-        Batches { testbed, cases, derived, passed_before, seen, trials, spent: 0 }
+        Batches { version_runner, cases, derived, passed_before, seen, trials, spent: 0 }
     }
 
     pub fn trial(&mut self, case: usize, run: &Run) -> Trial {
@@ -56,9 +56,9 @@ impl<'s, 'a> Batches<'s, 'a> {
         let code = run.exit_code.filter(|_| run.failure.is_none());
         let replies = serde_json::to_string(&run.replies).unwrap_or_default();
         let key = (case, run.stdout.clone(), run.files.clone(), replies, code, waits.collect());
-        let testbed = self.testbed;
+        let version_runner = self.version_runner;
         let judged = self.cases.get(case).unwrap_or_else(|| &self.derived[case - self.cases.len()]);
-        let judge = || match testbed.judge(case, run.clone()) {
+        let judge = || match version_runner.judge(case, run.clone()) {
             Some(outcome) => trial_of(judged, &outcome),
             None => Trial { distance: CRASHED, answers: None },
         };
@@ -69,16 +69,16 @@ impl<'s, 'a> Batches<'s, 'a> {
         }
     }
 
-    /// Tries the attempt's likeliest edits. Returns the versions that are better and spoil no case.
-    pub fn try_next(&mut self, attempt: &mut Attempt) -> Vec<Attempt> {
-        let (cost, mut edits) = (self.testbed.cost(), Vec::new());
-        let size = (BATCH_SIZES[attempt.batches.min(BATCH_SIZES.len() - 1)] / cost).max(4);
+    /// Tries the program's likeliest edits. Returns the versions that are better and spoil no case.
+    pub fn try_next(&mut self, edited: &mut EditedProgram) -> Vec<EditedProgram> {
+        let (cost, mut edits) = (self.version_runner.cost(), Vec::new());
+        let size = (BATCH_SIZES[edited.batches.min(BATCH_SIZES.len() - 1)] / cost).max(4);
         while edits.len() < size
-            && let Some((path, edit)) = attempt.queue.pop()
+            && let Some((path, edit)) = edited.queue.pop()
         {
-            let text = apply(&attempt.sources[&path], &edit.changes);
+            let text = apply(&edited.sources[&path], &edit.changes);
             let others =
-                attempt.sources.iter().filter(|(other, _)| **other != path).map(|(_, text)| text);
+                edited.sources.iter().filter(|(other, _)| **other != path).map(|(_, text)| text);
             if self
                 .seen
                 .insert(Digest::default().add(text).add(others.format("").to_string()).hex())
@@ -86,35 +86,35 @@ impl<'s, 'a> Batches<'s, 'a> {
                 edits.push((path, edit));
             }
         }
-        attempt.batches += 1;
-        let is_screening = self.testbed.is_screening();
-        self.spent += (BATCH_COST * usize::from(is_screening) + cost * edits.len()).max(1);
-        let Some(target) = attempt.target(self.cases) else { return Vec::new() };
-        let base = attempt.sources.clone();
-        let mut versions = self.testbed.build(&base, &edits);
-        let is_single = |n: &usize| !versions.is_screened(*n) && !versions.is_rejected(*n);
+        edited.batches += 1;
+        let uses_metamutant = self.version_runner.uses_metamutant();
+        self.spent += (BATCH_COST * usize::from(uses_metamutant) + cost * edits.len()).max(1);
+        let Some(target) = edited.target(self.cases) else { return Vec::new() };
+        let base = edited.sources.clone();
+        let mut versions = self.version_runner.build(&base, &edits);
+        let is_single = |n: &usize| !versions.is_in_metamutant(*n) && !versions.is_rejected(*n);
         let (singles, mut numbers): (Vec<usize>, Vec<usize>) =
             (1..=edits.len()).partition(is_single);
         let singles = singles
             .into_iter()
-            .filter(|n| !is_screening || edits[n - 1].1.weight >= MIN_SINGLE_WEIGHT);
-        for number in singles.take(if is_screening { 2 } else { size }) {
-            self.spent += self.testbed.single_cost().saturating_sub(cost);
+            .filter(|n| !uses_metamutant || edits[n - 1].1.weight >= MIN_SINGLE_WEIGHT);
+        for number in singles.take(if uses_metamutant { 2 } else { size }) {
+            self.spent += self.version_runner.single_cost().saturating_sub(cost);
             numbers.push(number);
         }
         numbers.retain(|number| !versions.is_rejected(*number));
-        numbers.extend((!attempt.has_coverage && versions.is_screened(0)).then_some(0));
+        numbers.extend((!edited.has_coverage && versions.is_in_metamutant(0)).then_some(0));
         let mut runs = versions.run(&numbers, target);
         if let Some(unedited) = runs.remove(&0) {
-            attempt.use_coverage(&unedited.lines);
+            edited.use_coverage(&unedited.lines);
         }
         let trials = runs.into_iter().map(|(number, run)| (number, self.trial(target, &run.run)));
-        let better = better_versions(trials.collect(), attempt.trials[target].distance, &edits);
-        let complete = self.run_other_cases(&mut versions, attempt, target, better);
-        let mut children: BTreeMap<usize, Attempt> = complete
+        let better = better_versions(trials.collect(), edited.trials[target].distance, &edits);
+        let complete = self.run_other_cases(&mut versions, edited, target, better);
+        let mut children: BTreeMap<usize, EditedProgram> = complete
             .into_iter()
-            .map(|(number, trials)| (number, self.child(attempt, &edits[number - 1], trials)))
-            .filter(|(_, child)| child.distance() < attempt.distance())
+            .map(|(number, trials)| (number, self.child(edited, &edits[number - 1], trials)))
+            .filter(|(_, child)| child.distance() < edited.distance())
             .collect();
         let right = children.iter().filter(|(_, child)| child.seems_right(self.cases));
         let right = right.map(|(number, _)| *number).collect_vec();
@@ -125,20 +125,20 @@ impl<'s, 'a> Batches<'s, 'a> {
     }
 
     pub fn agreement(&mut self, sources: &Sources) -> Agreement {
-        let testbed = self.testbed;
+        let version_runner = self.version_runner;
         if self.derived.is_empty() {
             return Agreement::default();
         }
-        self.agreements(&mut testbed.build(sources, &[]), &[0]).pop().unwrap_or_default()
+        self.agreements(&mut version_runner.build(sources, &[]), &[0]).pop().unwrap_or_default()
     }
 
     fn agreements(&mut self, versions: &mut Versions<'_, '_>, numbers: &[usize]) -> Vec<Agreement> {
         if numbers.is_empty() || self.derived.is_empty() {
             return Vec::new();
         }
-        let testbed = self.testbed;
+        let version_runner = self.version_runner;
         let before = self.passed_before.take().unwrap_or_else(|| {
-            self.run_derived(&mut testbed.build(&testbed.sources, &[]), &[0]).concat()
+            self.run_derived(&mut version_runner.build(&version_runner.sources, &[]), &[0]).concat()
         });
         let after = self.run_derived(versions, numbers);
         let before = self.passed_before.insert(before);
@@ -167,7 +167,7 @@ impl<'s, 'a> Batches<'s, 'a> {
     fn run_other_cases(
         &mut self,
         versions: &mut Versions<'_, '_>,
-        attempt: &Attempt,
+        edited: &EditedProgram,
         target: usize,
         better: Vec<(usize, Trial)>,
     ) -> BTreeMap<usize, Vec<Trial>> {
@@ -176,28 +176,33 @@ impl<'s, 'a> Batches<'s, 'a> {
             .map(|(number, trial)| (number, vec![trial; self.cases.len()]))
             .collect();
         let others = (0..self.cases.len()).filter(|case| *case != target);
-        for case in others.sorted_by_key(|case| !attempt.trials[*case].has_passed()) {
+        for case in others.sorted_by_key(|case| !edited.trials[*case].has_passed()) {
             let runs = versions.run(&left.keys().copied().collect_vec(), case);
             left.retain(|number, trials| {
                 let Some(run) = runs.get(number) else { return false };
                 trials[case] = self.trial(case, &run.run);
-                trials[case].has_passed() || !attempt.trials[case].has_passed()
+                trials[case].has_passed() || !edited.trials[case].has_passed()
             });
         }
         left
     }
 
-    fn child(&self, parent: &Attempt, made: &FileEdit, trials: Vec<Trial>) -> Attempt {
+    fn child(&self, parent: &EditedProgram, made: &FileEdit, trials: Vec<Trial>) -> EditedProgram {
         let (path, edit) = made;
         let location = |line: &u32| Location {
             file: path.clone(),
-            line: original_line(&self.testbed.sources[path], &parent.sources[path], *line),
+            line: original_line(&self.version_runner.sources[path], &parent.sources[path], *line),
         };
         let locations = edit.lines.iter().map(location).collect();
         let step =
             Step { kind: edit.kind, weight: edit.weight, locations, is_borrowed: edit.is_borrowed };
         let steps = parent.steps.iter().cloned().chain([step]).collect();
-        Attempt { sources: edited(&parent.sources, made), steps, trials, ..Attempt::default() }
+        EditedProgram {
+            sources: edited(&parent.sources, made),
+            steps,
+            trials,
+            ..EditedProgram::default()
+        }
     }
 }
 

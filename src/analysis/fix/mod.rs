@@ -2,18 +2,18 @@
 //! edits on the reference.
 
 mod agreement;
-mod attempt;
 mod batches;
 mod derived_cases;
 mod derived_inputs;
+mod edited_program;
 mod patch;
 mod search;
 mod survivors;
 mod versions;
 
-pub use attempt::Step;
 pub use derived_cases::derive_cases;
+pub use edited_program::Step;
 pub use patch::{Sources, patched_files, unified_diff};
 pub use search::{FixSearch, FoundFix, Verified};
 pub use survivors::{Survivor, Trials, try_mutations};
-pub use versions::Testbed;
+pub use versions::VersionRunner;

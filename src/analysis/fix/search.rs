@@ -8,17 +8,17 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::attempt::{Attempt, Step, Trial};
 use super::batches::{Batches, trial_of};
+use super::edited_program::{EditedProgram, Step, Trial};
 use super::patch::{Hunk, Sources, changed_lines, hunks};
-use super::versions::Testbed;
+use super::versions::VersionRunner;
 use crate::analysis::judged::JudgedCase;
-use crate::languages::ScreenRun;
+use crate::languages::MetamutantRun;
 use crate::model::{Location, Warning};
 use crate::syntax::SourceTree;
 use crate::syntax::edits::{Clues, EditKind, Example};
 
-/// In units of `Testbed::cost`.
+/// In units of `VersionRunner::cost`.
 const OWN_BUDGET: usize = 2400;
 const BORROWED_BUDGET: usize = 1400;
 /// What is left of each budget once there is a fix in doubt.
@@ -50,9 +50,9 @@ pub struct FoundFix {
 }
 
 pub struct FixSearch<'s, 'a> {
-    /// The testbed's cases, the most telling first.
+    /// The version runner's cases, the most telling first.
     pub cases: &'s [JudgedCase<'a>],
-    /// The testbed's further cases, whose inputs are derived and whose outcomes are the reference's.
+    /// The version runner's further cases, whose inputs are derived and whose outcomes are the reference's.
     pub derived: &'s [JudgedCase<'a>],
     /// Whether a fix is also tried on inputs that are no cases, derived or generated.
     pub has_other_inputs: bool,
@@ -65,51 +65,52 @@ pub struct FixSearch<'s, 'a> {
 
 /// What the search has learnt so far.
 struct Memory {
-    attempts: Vec<Attempt>,
+    edited_programs: Vec<EditedProgram>,
     verifications: usize,
     /// The versions that seem right on the cases, and do not convince on derived inputs.
-    in_doubt: Vec<Attempt>,
+    in_doubt: Vec<EditedProgram>,
 }
 
 impl<'a> FixSearch<'_, 'a> {
-    pub fn run(mut self, mut testbed: Testbed<'a>) -> Option<FoundFix> {
+    pub fn run(mut self, mut version_runner: VersionRunner<'a>) -> Option<FoundFix> {
         let mut memory = Memory {
-            attempts: vec![self.start(&mut testbed)],
+            edited_programs: vec![self.start(&mut version_runner)],
             verifications: 0,
             in_doubt: Vec::new(),
         };
-        let mut batches = Batches::new(&testbed, self.cases, self.derived);
+        let mut batches = Batches::new(&version_runner, self.cases, self.derived);
         for (mut budget, borrows) in [(OWN_BUDGET, false), (BORROWED_BUDGET, true)] {
             batches.spent = 0;
             while batches.spent < budget && memory.verifications < MAX_VERIFICATIONS {
                 if !memory.in_doubt.is_empty() {
                     budget = budget.min(batches.spent + BUDGET_IN_DOUBT);
                 }
-                let Some(index) = most_promising(&memory.attempts, borrows) else { break };
-                let mut attempt = std::mem::take(&mut memory.attempts[index]);
-                self.prepare(&mut attempt, borrows);
-                let children = batches.try_next(&mut attempt);
-                memory.attempts[index] = attempt;
+                let Some(index) = most_promising(&memory.edited_programs, borrows) else { break };
+                let mut edited = std::mem::take(&mut memory.edited_programs[index]);
+                self.prepare(&mut edited, borrows);
+                let children = batches.try_next(&mut edited);
+                memory.edited_programs[index] = edited;
                 if let Some(fix) = self.adopt(children, &mut memory) {
-                    return Some(self.without_needless_changes(fix, &testbed.sources));
+                    return Some(self.without_needless_changes(fix, &version_runner.sources));
                 }
             }
         }
-        let start = memory.attempts[0].distance();
+        let start = memory.edited_programs[0].distance();
         let best =
             memory.in_doubt.iter().sorted_by(|a, b| merit(b, start).total_cmp(&merit(a, start)));
-        match best.take(2).find_map(|attempt| self.prove(attempt)) {
-            Some(fix) => Some(self.without_needless_changes(fix, &testbed.sources)),
-            None => self.partial_fix(memory.attempts, &mut batches),
+        match best.take(2).find_map(|edited| self.prove(edited)) {
+            Some(fix) => Some(self.without_needless_changes(fix, &version_runner.sources)),
+            None => self.partial_fix(memory.edited_programs, &mut batches),
         }
     }
 
-    fn start(&self, testbed: &mut Testbed<'a>) -> Attempt {
+    fn start(&self, version_runner: &mut VersionRunner<'a>) -> EditedProgram {
         let real = self.cases.iter().map(|judged| &judged.outcome.run).collect_vec();
-        let mut root = Attempt { sources: testbed.sources.clone(), ..Attempt::default() };
+        let mut root =
+            EditedProgram { sources: version_runner.sources.clone(), ..EditedProgram::default() };
         root.trials = self.cases.iter().map(|judged| trial_of(judged, judged.outcome)).collect();
-        let runs = testbed.calibrate(&real).unwrap_or_default();
-        let mut batches = Batches::new(testbed, self.cases, &[]);
+        let runs = version_runner.calibrate(&real).unwrap_or_default();
+        let mut batches = Batches::new(version_runner, self.cases, &[]);
         let trials =
             runs.iter().enumerate().map(|(case, run)| batches.trial(case, &run.run)).collect_vec();
         // An unset variable can make a case pass in one build and fail in another.
@@ -123,7 +124,7 @@ impl<'a> FixSearch<'_, 'a> {
                 runs
             }
             false => {
-                testbed.stop_screening();
+                version_runner.stop_using_metamutant();
                 Vec::new()
             }
         };
@@ -137,7 +138,7 @@ impl<'a> FixSearch<'_, 'a> {
     }
 
     /// A line is suspect if failed cases run it, and the more so if passed ones do not.
-    fn weigh_by_lines(&self, root: &mut Attempt, runs: &[ScreenRun]) {
+    fn weigh_by_lines(&self, root: &mut EditedProgram, runs: &[MetamutantRun]) {
         if let Some(run) = root.target(self.cases).and_then(|target| runs.get(target)) {
             root.use_coverage(&run.lines);
         }
@@ -163,10 +164,10 @@ impl<'a> FixSearch<'_, 'a> {
         });
     }
 
-    fn prepare(&self, attempt: &mut Attempt, borrows: bool) {
-        if !attempt.has_own_edits {
+    fn prepare(&self, edited: &mut EditedProgram, borrows: bool) {
+        if !edited.has_own_edits {
             let failed =
-                self.cases.iter().zip(&attempt.trials).filter(|(_, trial)| !trial.has_passed());
+                self.cases.iter().zip(&edited.trials).filter(|(_, trial)| !trial.has_passed());
             let example = |(judged, trial): (&JudgedCase<'_>, &Trial)| {
                 let pair = trial.answers.clone().or_else(|| judged.expected())?;
                 Some(Example {
@@ -179,16 +180,16 @@ impl<'a> FixSearch<'_, 'a> {
             let examples = failed.filter_map(example).take(6).collect();
             let answers =
                 self.cases.iter().filter_map(|judged| Some(judged.expected()?.expected)).collect();
-            attempt.add_own_edits(&Clues { examples, answers });
+            edited.add_own_edits(&Clues { examples, answers });
         }
-        if borrows && !attempt.has_borrowed_edits {
-            attempt.add_borrowed_edits(self.donors);
+        if borrows && !edited.has_borrowed_edits {
+            edited.add_borrowed_edits(self.donors);
         }
     }
 
     /// Verifies the children that seem right, and keeps the best of the others.
-    fn adopt(&mut self, mut children: Vec<Attempt>, memory: &mut Memory) -> Option<FoundFix> {
-        let start = memory.attempts[0].distance();
+    fn adopt(&mut self, mut children: Vec<EditedProgram>, memory: &mut Memory) -> Option<FoundFix> {
+        let start = memory.edited_programs[0].distance();
         let rests_on_one_case = !self.has_other_inputs
             && self.cases.iter().filter(|judged| judged.has_failed()).count() == 1;
         children.retain(|child| {
@@ -198,24 +199,25 @@ impl<'a> FixSearch<'_, 'a> {
         });
         let ranked =
             children.into_iter().sorted_by(|a, b| merit(b, start).total_cmp(&merit(a, start)));
-        let sized = ranked
-            .sorted_by_key(|child| !child.seems_right(self.cases))
-            .take(20)
-            .map(|child| (changed_lines(&memory.attempts[0].sources, &child.sources), child));
+        let sized =
+            ranked.sorted_by_key(|child| !child.seems_right(self.cases)).take(20).map(|child| {
+                (changed_lines(&memory.edited_programs[0].sources, &child.sources), child)
+            });
         let sized = sized
             .filter(|(lines, child)| {
                 *lines <= if child.borrows() { PREFERRED_LINES } else { MAX_LINES }
             })
             .sorted_by_key(|(lines, _)| *lines > PREFERRED_LINES);
-        let (right, others): (Vec<Attempt>, Vec<Attempt>) =
+        let (right, others): (Vec<EditedProgram>, Vec<EditedProgram>) =
             sized.map(|(_, child)| child).partition(|child| child.seems_right(self.cases));
-        let (right, in_doubt): (Vec<Attempt>, Vec<Attempt>) =
+        let (right, in_doubt): (Vec<EditedProgram>, Vec<EditedProgram>) =
             right.into_iter().partition(|child| child.agreement.is_convincing());
-        let is_credible =
-            |child: &Attempt| !child.agreement.leaves_most_wrong() || child.has_only_common_slips();
+        let is_credible = |child: &EditedProgram| {
+            !child.agreement.leaves_most_wrong() || child.has_only_common_slips()
+        };
         memory.in_doubt.extend(in_doubt.into_iter().filter(is_credible));
         let mut unproved = Vec::new();
-        for child in right.into_iter().sorted_by_key(Attempt::failures).take(3) {
+        for child in right.into_iter().sorted_by_key(EditedProgram::failures).take(3) {
             memory.verifications += 1;
             match self.prove(&child) {
                 Some(fix) => return Some(fix),
@@ -223,21 +225,21 @@ impl<'a> FixSearch<'_, 'a> {
             }
         }
         // Versions that do the same on every case would lead to the same search.
-        let behaviour = |attempt: &Attempt| {
-            attempt.trials.iter().map(|trial| trial.distance.to_bits()).collect_vec()
+        let behaviour = |edited: &EditedProgram| {
+            edited.trials.iter().map(|trial| trial.distance.to_bits()).collect_vec()
         };
-        let mut known: HashSet<Vec<u32>> = memory.attempts.iter().map(behaviour).collect();
+        let mut known: HashSet<Vec<u32>> = memory.edited_programs.iter().map(behaviour).collect();
         let new = unproved.into_iter().chain(others).filter(|child| known.insert(behaviour(child)));
-        memory.attempts.extend(new.take(MAX_CHILDREN));
+        memory.edited_programs.extend(new.take(MAX_CHILDREN));
         None
     }
 
     /// `None` unless it gains every failed case when it is graded in the ordinary way.
-    fn prove(&mut self, attempt: &Attempt) -> Option<FoundFix> {
-        let verified = (self.verify)(&attempt.sources)?;
+    fn prove(&mut self, edited: &EditedProgram) -> Option<FoundFix> {
+        let verified = (self.verify)(&edited.sources)?;
         let mut failed = self.cases.iter().filter(|judged| judged.has_failed());
         let is_complete = failed.all(|judged| verified.gained.contains(&judged.case.name));
-        let Attempt { sources, steps, .. } = attempt;
+        let EditedProgram { sources, steps, .. } = edited;
         is_complete.then(|| FoundFix { sources: sources.clone(), steps: steps.clone(), verified })
     }
 
@@ -284,14 +286,14 @@ impl<'a> FixSearch<'_, 'a> {
     /// A likely edit or two that gain at least half of the failed cases.
     fn partial_fix(
         &mut self,
-        attempts: Vec<Attempt>,
+        edited_programs: Vec<EditedProgram>,
         batches: &mut Batches<'_, 'a>,
     ) -> Option<FoundFix> {
-        let failures = attempts.first()?.failures();
-        let likely = attempts
+        let failures = edited_programs.first()?.failures();
+        let likely = edited_programs
             .into_iter()
             .filter(|a| 2 * a.failures() <= failures && a.has_only_common_slips());
-        let best = likely.min_by_key(|attempt| (attempt.steps.len(), attempt.failures()))?;
+        let best = likely.min_by_key(|edited| (edited.steps.len(), edited.failures()))?;
         let agreement = batches.agreement(&best.sources);
         (!agreement.only_fits_cases() && !agreement.leaves_most_wrong()).then_some(())?;
         let verified =
@@ -301,23 +303,23 @@ impl<'a> FixSearch<'_, 'a> {
 }
 
 /// How likely its edits are, and how much of the way to a right program they go.
-fn merit(attempt: &Attempt, start: f32) -> f32 {
-    attempt.likelihood() + 6.0 * (1.0 - attempt.distance() / start)
-        - MISS_PENALTY * attempt.agreement.misses() as f32
+fn merit(edited: &EditedProgram, start: f32) -> f32 {
+    edited.likelihood() + 6.0 * (1.0 - edited.distance() / start)
+        - MISS_PENALTY * edited.agreement.misses() as f32
 }
 
-fn most_promising(attempts: &[Attempt], borrows: bool) -> Option<usize> {
-    let start = attempts.first()?.distance();
-    let priority = |attempt: &Attempt| {
-        let is_fresh = !attempt.has_own_edits || (borrows && !attempt.has_borrowed_edits);
-        let next = if is_fresh { 0.4 } else { attempt.queue.last()?.1.weight };
-        (attempt.steps.len() < MAX_STEPS).then(|| {
-            merit(attempt, start) + next.ln() - 0.5 * attempt.batches as f32 * f32::from(!is_fresh)
+fn most_promising(edited_programs: &[EditedProgram], borrows: bool) -> Option<usize> {
+    let start = edited_programs.first()?.distance();
+    let priority = |edited: &EditedProgram| {
+        let is_fresh = !edited.has_own_edits || (borrows && !edited.has_borrowed_edits);
+        let next = if is_fresh { 0.4 } else { edited.queue.last()?.1.weight };
+        (edited.steps.len() < MAX_STEPS).then(|| {
+            merit(edited, start) + next.ln() - 0.5 * edited.batches as f32 * f32::from(!is_fresh)
         })
     };
-    let priorities = attempts
+    let priorities = edited_programs
         .iter()
         .enumerate()
-        .filter_map(|(index, attempt)| Some((index, priority(attempt)?)));
+        .filter_map(|(index, edited)| Some((index, priority(edited)?)));
     priorities.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).map(|(index, _)| index)
 }

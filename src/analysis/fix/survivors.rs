@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::patch::Sources;
-use super::versions::{FileEdit, Testbed, edited};
+use super::versions::{FileEdit, VersionRunner, edited};
 use crate::analysis::judged::JudgedCase;
 use crate::model::Location;
 use crate::syntax::SourceTree;
 use crate::syntax::edits::mutations;
 
-/// In units of `Testbed::cost`.
+/// In units of `VersionRunner::cost`.
 const BUDGET: usize = 300;
 const MIN_EDITS: usize = 8;
 
@@ -31,22 +31,28 @@ pub struct Trials {
 }
 
 /// Tries the survivors of `earlier` trials, or else new edits. The program passes all of `cases`,
-/// which are the testbed's.
+/// which are the version runner's.
 pub fn try_mutations(
-    mut testbed: Testbed<'_>,
+    mut version_runner: VersionRunner<'_>,
     cases: &[JudgedCase<'_>],
     earlier: Option<Trials>,
 ) -> Trials {
-    let passes = |testbed: &Testbed<'_>, case: usize, run| {
-        testbed
+    let passes = |version_runner: &VersionRunner<'_>, case: usize, run| {
+        version_runner
             .judge(case, run)
             .is_some_and(|outcome| outcome.failures(cases[case].checks).next().is_none())
     };
-    let runs = testbed.calibrate(&cases.iter().map(|judged| &judged.outcome.run).collect_vec());
-    if !runs.into_iter().flatten().enumerate().all(|(case, run)| passes(&testbed, case, run.run)) {
-        testbed.stop_screening();
+    let runs =
+        version_runner.calibrate(&cases.iter().map(|judged| &judged.outcome.run).collect_vec());
+    if !runs
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .all(|(case, run)| passes(&version_runner, case, run.run))
+    {
+        version_runner.stop_using_metamutant();
     }
-    let base = &testbed.sources;
+    let base = &version_runner.sources;
     let edits: Vec<FileEdit> = match &earlier {
         Some(earlier) => earlier.survivors.iter().map(|survivor| survivor.edit.clone()).collect(),
         None => {
@@ -56,7 +62,7 @@ pub fn try_mutations(
                 mutations(&tree).into_iter().map(|edit| (path.clone(), edit))
             });
             let edits = edits.sorted_by(|(_, a), (_, b)| b.weight.total_cmp(&a.weight));
-            edits.take((BUDGET / testbed.cost()).max(MIN_EDITS)).collect()
+            edits.take((BUDGET / version_runner.cost()).max(MIN_EDITS)).collect()
         }
     };
     // These cases do not use the other files, and so catch no edit to them.
@@ -67,13 +73,13 @@ pub fn try_mutations(
         let location = Location { file: edit.0.clone(), line: edit.1.lines[0] };
         Survivor { location, sources: edited(base, &edit), edit }
     };
-    let mut versions = testbed.build(base, &edits);
+    let mut versions = version_runner.build(base, &edits);
     let (mut left, mut caught) =
         ((1..=edits.len()).filter(|n| !versions.is_rejected(*n)).collect_vec(), Vec::new());
     for case in 0..cases.len() {
         let runs = versions.run(&left, case).into_iter();
         let (passed, failed): (Vec<_>, Vec<_>) =
-            runs.partition(|(_, run)| passes(&testbed, case, run.run.clone()));
+            runs.partition(|(_, run)| passes(&version_runner, case, run.run.clone()));
         caught.extend(failed.into_iter().map(|(number, _)| (survivor(number), case)));
         left = passed.into_iter().map(|(number, _)| number).collect();
     }

@@ -7,17 +7,19 @@ use itertools::Itertools;
 
 use super::patch::{Sources, patched_files};
 use crate::graders::{Context, Grader, Outcome, Reading};
-use crate::languages::{BuildOptions, Project, Screen, ScreenLimits, ScreenRun, Version};
+use crate::languages::{
+    BuildOptions, Metamutant, MetamutantLimits, MetamutantRun, Project, Version,
+};
 use crate::model::{Case, Files, Limits, Run};
 use crate::runner::{Runner, StudentProgram};
 use crate::spec::Spec;
 use crate::syntax::edits::{Change, Edit, apply};
 use crate::{project, text};
 
-/// What it costs to build one version by itself, where one in the cheapest screen costs 1.
+/// What it costs to build one version by itself, where one in the cheapest metamutant costs 1.
 const COMPILED_COST: usize = 60;
 const SCRIPT_COST: usize = 15;
-/// What a version costs besides, when it may take the most steps that a screen allows.
+/// What a version costs besides, when it may take the most steps that a metamutant allows.
 const STEPS_COST: u64 = 12;
 /// A version that runs by itself gets this, and a few times what the program took.
 const MIN_TIME: Duration = Duration::from_millis(150);
@@ -26,7 +28,7 @@ const MIN_TIME: Duration = Duration::from_millis(150);
 pub type FileEdit = (String, Edit);
 
 /// One program, and the cases of one grader to try its versions on.
-pub struct Testbed<'a> {
+pub struct VersionRunner<'a> {
     pub spec: &'a Spec,
     pub runner: &'a Runner,
     pub grader: &'a Grader,
@@ -38,22 +40,22 @@ pub struct Testbed<'a> {
     /// The student's own files that are built.
     pub sources: Sources,
     /// `None` when versions must run one by one.
-    screen_limits: Option<ScreenLimits>,
+    metamutant_limits: Option<MetamutantLimits>,
     limits: Limits,
 }
 
-impl<'a> Testbed<'a> {
+impl<'a> VersionRunner<'a> {
     pub fn new(
         spec: &'a Spec,
         (context, options): (Context<'a>, &'a BuildOptions),
         grader: &'a Grader,
         cases: Vec<&'a Case>,
-    ) -> Option<Testbed<'a>> {
+    ) -> Option<VersionRunner<'a>> {
         let Context { runner, files, reading, .. } = context;
         let project = project(options, grader, files, &cases)?;
         let source = |path: &String| Some((path.clone(), text::decode(files.get(path)?)));
         let sources = project.own_sources().filter_map(source).collect();
-        Some(Testbed {
+        Some(VersionRunner {
             spec,
             runner,
             grader,
@@ -63,14 +65,14 @@ impl<'a> Testbed<'a> {
             cases,
             project,
             sources,
-            screen_limits: None,
+            metamutant_limits: None,
             limits: spec.limits,
         })
     }
 
-    /// Sets the limits by what the program itself needs. If it can be screened, returns its run on
+    /// Sets the limits by what the program itself needs. If it can be made into a metamutant, returns its run on
     /// each graded case there. `real` are its graded runs, which are those of the first cases.
-    pub fn calibrate(&mut self, real: &[&Run]) -> Option<Vec<ScreenRun>> {
+    pub fn calibrate(&mut self, real: &[&Run]) -> Option<Vec<MetamutantRun>> {
         let ended = || real.iter().filter(|run| run.failure.is_none());
         let time = ended().map(|run| run.cpu_time).max().unwrap_or_default();
         self.limits.time = self.limits.time.min(MIN_TIME + 4 * time);
@@ -80,39 +82,42 @@ impl<'a> Testbed<'a> {
             .map(|case| case.expected.output.as_ref().map_or(0, |bytes| bytes.len()));
         let output_bytes = 4096
             + 4 * ended().map(|run| run.size()).chain(answers).max().unwrap_or(0).min(64 << 10);
-        let max_steps = self.project.screen_support()?.max_steps;
-        let screen =
-            self.runner.pool().ok()?.screen(&self.project, Vec::new(), &self.spec.limits)?;
-        let limits = ScreenLimits { steps: max_steps, output_bytes };
+        let max_steps = self.project.metamutant_support()?.max_steps;
+        let metamutant =
+            self.runner.pool().ok()?.metamutant(&self.project, Vec::new(), &self.spec.limits)?;
+        let limits = MetamutantLimits { steps: max_steps, output_bytes };
         let runs = self
             .grader
             .tasks(&self.cases[..real.len()])
             .iter()
-            .flat_map(|task| screen.run(&[0], task, limits))
+            .flat_map(|task| metamutant.run(&[0], task, limits))
             .collect_vec();
         let steps =
             runs.iter().map(|run| run.steps).filter(|steps| *steps < max_steps).max().unwrap_or(0);
-        self.screen_limits =
-            Some(ScreenLimits { steps: max_steps.min(max_steps / 100 + 20 * steps), output_bytes });
+        self.metamutant_limits = Some(MetamutantLimits {
+            steps: max_steps.min(max_steps / 100 + 20 * steps),
+            output_bytes,
+        });
         Some(runs)
     }
 
-    /// For a program that behaves differently in a screen.
-    pub fn stop_screening(&mut self) {
-        self.screen_limits = None;
+    /// For a program that behaves differently in a metamutant.
+    pub fn stop_using_metamutant(&mut self) {
+        self.metamutant_limits = None;
     }
 
     /// What one version costs.
     pub fn cost(&self) -> usize {
-        let Some((limits, support)) = self.screen_limits.zip(self.project.screen_support()) else {
+        let Some((limits, support)) = self.metamutant_limits.zip(self.project.metamutant_support())
+        else {
             return self.single_cost();
         };
         // A program that runs long gets fewer versions.
         support.cost + (STEPS_COST * limits.steps / support.max_steps) as usize
     }
 
-    pub fn is_screening(&self) -> bool {
-        self.screen_limits.is_some()
+    pub fn uses_metamutant(&self) -> bool {
+        self.metamutant_limits.is_some()
     }
 
     pub fn single_cost(&self) -> usize {
@@ -130,7 +135,7 @@ impl<'a> Testbed<'a> {
 
     /// Version 0 is `base`, and version `n` is that with the `n`th edit.
     pub fn build<'v>(&'v self, base: &'v Sources, edits: &'v [FileEdit]) -> Versions<'v, 'a> {
-        let screen = || {
+        let metamutant = || {
             let project =
                 project(self.options, self.grader, &patched_files(self.files, base), &self.cases)?;
             let built: Sources = base
@@ -144,10 +149,10 @@ impl<'a> Testbed<'a> {
                     changes: moved(&edit.changes, &base[path], built.get(path)?)?,
                 })
             });
-            self.runner.pool().ok()?.screen(&project, versions.collect(), &self.spec.limits)
+            self.runner.pool().ok()?.metamutant(&project, versions.collect(), &self.spec.limits)
         };
-        let screen = self.screen_limits.and_then(|limits| Some((screen()?, limits)));
-        Versions { testbed: self, base, edits, screen, singles: BTreeMap::new() }
+        let metamutant = self.metamutant_limits.and_then(|limits| Some((metamutant()?, limits)));
+        Versions { version_runner: self, base, edits, metamutant, singles: BTreeMap::new() }
     }
 }
 
@@ -191,36 +196,39 @@ pub fn edited(base: &Sources, (path, edit): &FileEdit) -> Sources {
 }
 
 pub struct Versions<'v, 'a> {
-    testbed: &'v Testbed<'a>,
+    version_runner: &'v VersionRunner<'a>,
     base: &'v Sources,
     edits: &'v [FileEdit],
-    screen: Option<(Screen, ScreenLimits)>,
+    metamutant: Option<(Metamutant, MetamutantLimits)>,
     /// By number, and by whether it is built for hidden cases.
     singles: BTreeMap<(usize, bool), Option<StudentProgram<'a>>>,
 }
 
 impl Versions<'_, '_> {
-    pub fn is_screened(&self, number: usize) -> bool {
-        self.screen
+    pub fn is_in_metamutant(&self, number: usize) -> bool {
+        self.metamutant
             .as_ref()
-            .is_some_and(|(screen, _)| number == 0 || screen.built.contains(&number))
+            .is_some_and(|(metamutant, _)| number == 0 || metamutant.built.contains(&number))
     }
 
     pub fn is_rejected(&self, number: usize) -> bool {
-        self.screen.as_ref().is_some_and(|(screen, _)| screen.rejected.contains(&number))
+        self.metamutant
+            .as_ref()
+            .is_some_and(|(metamutant, _)| metamutant.rejected.contains(&number))
     }
 
     /// The runs of these versions on the case with this index. One that does not build has none.
-    pub fn run(&mut self, numbers: &[usize], case: usize) -> BTreeMap<usize, ScreenRun> {
-        let Testbed { options, runner, grader, files, cases, limits, .. } = self.testbed;
+    pub fn run(&mut self, numbers: &[usize], case: usize) -> BTreeMap<usize, MetamutantRun> {
+        let VersionRunner { options, runner, grader, files, cases, limits, .. } =
+            self.version_runner;
         let tasks = grader.tasks(&cases[case..=case]);
-        let (screened, others): (Vec<usize>, Vec<usize>) =
-            numbers.iter().partition(|n| self.is_screened(**n));
+        let (shared, others): (Vec<usize>, Vec<usize>) =
+            numbers.iter().partition(|n| self.is_in_metamutant(**n));
         let runs = self
-            .screen
+            .metamutant
             .iter()
-            .flat_map(|(screen, limits)| screen.run(&screened, &tasks[0], *limits));
-        let mut runs: BTreeMap<usize, ScreenRun> = screened.iter().copied().zip(runs).collect();
+            .flat_map(|(metamutant, limits)| metamutant.run(&shared, &tasks[0], *limits));
+        let mut runs: BTreeMap<usize, MetamutantRun> = shared.iter().copied().zip(runs).collect();
         let hidden = cases[case].hidden;
         let cases = cases.iter().copied().filter(|other| other.hidden == hidden).collect_vec();
         for number in others {
@@ -232,7 +240,7 @@ impl Versions<'_, '_> {
             };
             let program = self.singles.entry((number, hidden)).or_insert_with(build);
             let run = program.as_mut().and_then(|program| program.run(&tasks, limits).ok()?.pop());
-            runs.extend(run.map(|run| (number, ScreenRun { run, ..ScreenRun::default() })));
+            runs.extend(run.map(|run| (number, MetamutantRun { run, ..MetamutantRun::default() })));
         }
         runs
     }

@@ -10,7 +10,7 @@ use super::output::plain;
 use super::output::{mentions::mentions, reading};
 use super::path::{GivenPath, PathAnswer, moves_of};
 use super::rules::CaveRules;
-use crate::graders::{Attempt, Batch, Mark};
+use crate::graders::{Batch, CaseRun, CheckResult};
 use crate::model::{Cause, Contract, Evidence, Failure, Finding, Reply, Run};
 use crate::text;
 
@@ -22,10 +22,10 @@ pub enum NoAnswer {
 }
 
 impl NoAnswer {
-    pub fn mark(self, check: &'static str) -> Mark {
+    pub fn result(self, check: &'static str) -> CheckResult {
         match self {
-            NoAnswer::Failed(failure) => Mark::failed(check, &failure),
-            NoAnswer::Absent(finding) => Mark::wrong(check, finding),
+            NoAnswer::Failed(failure) => CheckResult::failed(check, &failure),
+            NoAnswer::Absent(finding) => CheckResult::wrong(check, finding),
         }
     }
 }
@@ -69,25 +69,25 @@ impl Answer {
     }
 }
 
-/// One for each attempt that explores a single cave.
+/// One for each run that explores a single cave.
 pub fn answers(rules: &CaveRules, batch: &Batch<'_>) -> Vec<Option<Answer>> {
-    let cave_of = |attempt: &Attempt<'_>| {
-        matches!(attempt.case.built_in(), None | Some(BUILT_IN))
-            .then(|| rules.info(attempt.case))?
+    let cave_of = |case_run: &CaseRun<'_>| {
+        matches!(case_run.case.built_in(), None | Some(BUILT_IN))
+            .then(|| rules.info(case_run.case))?
     };
-    let caves: Vec<Option<Arc<CaveInfo>>> = batch.attempts.iter().map(cave_of).collect();
-    let pairs = batch.attempts.iter().zip(&caves);
+    let caves: Vec<Option<Arc<CaveInfo>>> = batch.case_runs.iter().map(cave_of).collect();
+    let pairs = batch.case_runs.iter().zip(&caves);
     if rules.contract == Contract::Class {
         return pairs
-            .map(|(attempt, info)| Some(returned(rules, attempt, info.clone()?)))
+            .map(|(case_run, info)| Some(returned(rules, case_run, info.clone()?)))
             .collect();
     }
 
     let mut answers: Vec<Option<Answer>> = Vec::new();
     let mut endings = Vec::new();
-    for (attempt, info) in pairs {
+    for (case_run, info) in pairs {
         answers.push(info.as_ref().map(|info| {
-            let (answer, ending) = printed(attempt.run, info);
+            let (answer, ending) = printed(case_run.run, info);
             endings.push((info.as_ref(), mentions(&ending)));
             answer
         }));
@@ -175,9 +175,9 @@ fn unread(which: &str, found: &str, info: &CaveInfo, run: &Run, printed: &str) -
     }
 }
 
-fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut info: Arc<CaveInfo>) -> Answer {
-    let is_built_in = attempt.case.built_in().is_some();
-    let reply = |index, member| reply(attempt.run, index, member, is_built_in);
+fn returned(rules: &CaveRules, case_run: &CaseRun<'_>, mut info: Arc<CaveInfo>) -> Answer {
+    let is_built_in = case_run.case.built_in().is_some();
+    let reply = |index, member| reply(case_run.run, index, member, is_built_in);
     let string = |index| match reply(index, TO_STRING)? {
         Reply::Text(text) => Ok(text.clone()),
         other => Err(wrong_type(TO_STRING, other, "the layout")),
@@ -218,8 +218,8 @@ fn returned(rules: &CaveRules, attempt: &Attempt<'_>, mut info: Arc<CaveInfo>) -
         last: layout(&strings[1]),
         path: path(4),
         members: Some(Members { strings, solved, second_path: path(5) }),
-        failure: attempt.run.failures().next().cloned(),
-        failed_before_search: attempt
+        failure: case_run.run.failures().next().cloned(),
+        failed_before_search: case_run
             .run
             .replies
             .iter()

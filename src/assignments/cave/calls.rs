@@ -6,7 +6,7 @@ use super::rules::CaveRules;
 use crate::graders::Executor;
 use crate::languages::BuildOptions;
 use crate::model::{
-    Bytes, Call, Case, CaseKind, Contract, Evidence, Files, Finding, Picture, Task,
+    Bytes, CallStep, Case, CaseKind, Contract, Evidence, Files, Finding, Picture, Task,
 };
 use crate::project::Harness;
 
@@ -56,8 +56,8 @@ impl Executor for CaveRules {
 
 fn task(case: &Case, contract: Contract) -> Task {
     let mut files = Files::from([(FILE.to_owned(), case.input.clone())]);
-    let new = |object, file: &str| Call::New { object, argument: Some(file.to_owned()) };
-    let call = |object, name| Call::Method { object, name };
+    let new = |object, file: &str| CallStep::New { object, argument: Some(file.to_owned()) };
+    let call = |object, name| CallStep::Method { object, name };
     let exploring = |new| {
         [new]
             .into_iter()
@@ -76,7 +76,7 @@ fn task(case: &Case, contract: Contract) -> Task {
         (_, Some(MAIN)) => Task::Main,
         (_, Some(OWN_CAVE)) => Task::Nothing,
         (_, Some(BUILT_IN)) => {
-            calling(exploring(Call::New { object: 0, argument: None }), Files::new())
+            calling(exploring(CallStep::New { object: 0, argument: None }), Files::new())
         }
         (_, Some(TWO_AT_ONCE)) => {
             files.insert(OTHER_FILE.to_owned(), OTHER_CAVE.into());

@@ -21,12 +21,12 @@ impl InputGenerator for Options {
     }
 
     fn generate(&self, kind: &str, size: usize, rng: &mut SeededRng) -> Option<String> {
-        let mut caves = (0..MAX_ATTEMPTS).filter_map(|_| attempt(self, kind, size, rng));
+        let mut caves = (0..MAX_ATTEMPTS).filter_map(|_| case_run(self, kind, size, rng));
         Some(caves.find(|cave| fixture::violation(cave, self, true).is_none())?.to_file())
     }
 }
 
-fn attempt(options: &Options, kind: &str, size: usize, rng: &mut SeededRng) -> Option<Cave> {
+fn case_run(options: &Options, kind: &str, size: usize, rng: &mut SeededRng) -> Option<Cave> {
     let wall = usize::from(kind != "open-border");
     let longest =
         (4 + 2 * wall + size * options.max_side.saturating_sub(6) / 100).min(options.max_side);

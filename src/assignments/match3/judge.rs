@@ -8,7 +8,9 @@ use super::puzzle::Puzzle;
 use super::random_games::{self, GameSummary};
 use super::rules::Match3;
 use super::{board, engine, mistakes, pictures, reading};
-use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Judge, Judgement, Mark, Replayer};
+use crate::graders::{
+    Batch, CaseRun, CheckResult, Diagnoser, Diagnosis, Judge, Judgement, Replayer,
+};
 use crate::model::{Case, Finding};
 use crate::runner::StaffProgramError;
 use crate::text;
@@ -29,17 +31,19 @@ impl Judge for Match3 {
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let audits = self.audits(batch);
         let summary = self.options.random.then(|| GameSummary::new(&audits, &self.options));
-        let judge = |(attempt, audit): (&Attempt<'_>, &Option<Audit>)| {
-            let unjudged = |check| match &attempt.run.failure {
-                Some(failure) => Mark::failed(check, failure),
-                None => Mark::wrong(check, Finding::new("This input is not a match-3 board.")),
+        let judge = |(case_run, audit): (&CaseRun<'_>, &Option<Audit>)| {
+            let unjudged = |check| match &case_run.run.failure {
+                Some(failure) => CheckResult::failed(check, failure),
+                None => {
+                    CheckResult::wrong(check, Finding::new("This input is not a match-3 board."))
+                }
             };
             match audit {
-                Some(audit) => self.judgement(attempt.case, audit, summary.as_ref()),
-                None => self.checks(attempt.case).into_iter().map(unjudged).collect(),
+                Some(audit) => self.judgement(case_run.case, audit, summary.as_ref()),
+                None => self.checks(case_run.case).into_iter().map(unjudged).collect(),
             }
         };
-        Ok(batch.attempts.iter().zip(&audits).map(judge).collect())
+        Ok(batch.case_runs.iter().zip(&audits).map(judge).collect())
     }
 }
 
@@ -56,18 +60,18 @@ impl Replayer for Match3 {
 }
 
 impl Match3 {
-    /// An audit for each attempt that ran to its end.
+    /// An audit for each run that ran to its end.
     fn audits(&self, batch: &Batch<'_>) -> Vec<Option<Audit>> {
-        let puzzles: Vec<Option<Puzzle>> = (batch.attempts.iter())
-            .map(|attempt| self.puzzle(attempt.case).filter(|_| attempt.run.failure.is_none()))
+        let puzzles: Vec<Option<Puzzle>> = (batch.case_runs.iter())
+            .map(|case_run| self.puzzle(case_run.case).filter(|_| case_run.run.failure.is_none()))
             .collect();
-        let outputs = puzzles.iter().zip(&batch.attempts);
+        let outputs = puzzles.iter().zip(&batch.case_runs);
         let outputs = outputs.filter_map(|(puzzle, at)| Some((puzzle.as_ref()?, &*at.run.stdout)));
         let mut games = reading::read(&outputs.collect::<Vec<_>>(), &self.options).into_iter();
-        let audit = |(puzzle, attempt): (Option<Puzzle>, &Attempt<'_>)| {
-            Some(Audit::new(puzzle?, games.next()?, &attempt.run.stdout, &self.options))
+        let audit = |(puzzle, case_run): (Option<Puzzle>, &CaseRun<'_>)| {
+            Some(Audit::new(puzzle?, games.next()?, &case_run.run.stdout, &self.options))
         };
-        puzzles.into_iter().zip(&batch.attempts).map(audit).collect()
+        puzzles.into_iter().zip(&batch.case_runs).map(audit).collect()
     }
 
     fn judgement(
@@ -81,7 +85,7 @@ impl Match3 {
         let mark = |check| {
             let error = audit.failing(check).map(|index| audit.errors[index].finding.clone());
             let finding = error.or_else(|| summary?.failure(check, audit));
-            finding.map_or(Mark::right(check), |finding| Mark::wrong(check, finding))
+            finding.map_or(CheckResult::right(check), |finding| CheckResult::wrong(check, finding))
         };
         let mut judgement: Judgement = checks.into_iter().map(mark).collect();
         if self.options.random {
@@ -90,9 +94,10 @@ impl Match3 {
                 detail: pictures::cascade(&audit.game),
                 ..Finding::new(format!("Your game had {steps}."))
             });
-        } else if let Some(first) = judgement.marks.first().and_then(|mark| mark.finding.clone()) {
+        } else if let Some(first) = judgement.results.first().and_then(|mark| mark.finding.clone())
+        {
             let detail = pictures::cascade(&audit.game);
-            let findings = judgement.marks.iter_mut().filter_map(|mark| mark.finding.as_mut());
+            let findings = judgement.results.iter_mut().filter_map(|mark| mark.finding.as_mut());
             findings.filter(|finding| **finding == first).for_each(|f| f.detail = detail.clone());
         }
         judgement

@@ -7,7 +7,9 @@ use itertools::Itertools;
 use super::mistakes::as_evidence;
 use super::remark::{Remark, Severity};
 use crate::analysis::JudgedCase;
-use crate::analysis::fix::{Survivor, Testbed, Trials, patched_files, try_mutations, unified_diff};
+use crate::analysis::fix::{
+    Survivor, Trials, VersionRunner, patched_files, try_mutations, unified_diff,
+};
 use crate::graders::{Context, Draw, Execution, Grader, Solution};
 use crate::model::{Case, Evidence, Files};
 use crate::pipeline::{Pipeline, Plan};
@@ -38,7 +40,7 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
     for grader in cases.iter().map(|judged| judged.grader).unique_by(|grader| grader.id) {
         let own = cases.iter().filter(|judged| judged.grader.id == grader.id);
         let own = own.copied().sorted_by_key(|judged| judged.case.input.len()).collect_vec();
-        let Some(testbed) = Testbed::new(
+        let Some(version_runner) = VersionRunner::new(
             spec,
             (Context::new(runner, files), &spec.build),
             grader,
@@ -46,7 +48,7 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
         ) else {
             return Ok(Vec::new());
         };
-        trials = Some(try_mutations(testbed, &own, trials));
+        trials = Some(try_mutations(version_runner, &own, trials));
     }
     let Some(trials) = trials.filter(|trials| trials.built > 0) else { return Ok(Vec::new()) };
     let (built, missed) = (trials.built, trials.survivors.len());
@@ -136,15 +138,17 @@ fn catching_inputs<'c>(
         outcome,
     });
     let judged = judged.filter(|judged| !judged.has_failed()).collect_vec();
-    let testbed = Testbed::new(
+    let version_runner = VersionRunner::new(
         spec,
         (Context::new(runner, files), &spec.build),
         grader,
         judged.iter().map(|c| c.case).collect(),
     );
-    let Some(testbed) = testbed.filter(|_| !judged.is_empty()) else { return Vec::new() };
+    let Some(version_runner) = version_runner.filter(|_| !judged.is_empty()) else {
+        return Vec::new();
+    };
     let input = |at: usize| inputs.iter().find(|case| ptr::eq(*case, judged[at].case));
-    try_mutations(testbed, &judged, Some(trials))
+    try_mutations(version_runner, &judged, Some(trials))
         .caught
         .into_iter()
         .filter_map(|(edit, at)| Some((edit, input(at)?)))

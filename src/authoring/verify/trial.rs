@@ -34,9 +34,9 @@ impl<'a> Trial<'a> {
         let outcomes = plan.execute_solution(&pipeline.runner, solution, limits, reuse)?;
         let scores = score(&plan, &outcomes);
         let failure = |(&index, outcome): (&usize, &Outcome)| {
-            let mut marks = outcome.judgement.marks.iter();
-            let mark = marks.find(|mark| scores.is_costly(&(index, mark.check)))?;
-            Some((&cases[index], mark.finding.clone()?))
+            let mut results = outcome.judgement.results.iter();
+            let result = results.find(|result| scores.is_costly(&(index, result.check)))?;
+            Some((&cases[index], result.finding.clone()?))
         };
         let failures = outcomes.iter().filter_map(failure).collect();
         let no_files = Files::new();

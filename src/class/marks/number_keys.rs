@@ -58,31 +58,32 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::submission::tests::seeded())]
+           #![proptest_config(crate::submission::tests::seeded())]
 
-        #[test]
-        fn a_listed_comment_keeps_its_number_in_whatever_order_the_changes_are_read(
-            changes in prop::collection::vec((0..14u8, any::<bool>()), 0..40),
-        ) {
-            let listing = |(time, (wording, is_listed)): (usize, (u8, bool))| Listing {
-                time: format!("{time:02}"),
-                change: String::new(),
-                wording: wording.to_string(),
-                is_listed,
-            };
-            let listings: Vec<Listing> = changes.into_iter().enumerate().map(listing).collect();
-            let (mut forward, mut backward) = (NumberKeys::default(), NumberKeys::default());
-            for (listing, reversed) in listings.iter().zip(listings.iter().rev()) {
-                let before = forward.assignment().clone();
-                forward.add(listing.clone());
-                for (was, now) in before.iter().zip(forward.assignment()) {
-                    let has_left = !listing.is_listed && was.as_ref() == Some(&listing.wording);
-                    prop_assert!(if has_left { now.is_none() } else { was.is_none() || was == now });
-                }
-                backward.add(reversed.clone());
-                backward.assignment();
-            }
-            prop_assert_eq!(forward.assignment(), backward.assignment());
-        }
-    }
+           #[test]
+           fn a_listed_comment_keeps_its_number_in_whatever_order_the_changes_are_read(
+               changes in prop::collection::vec((0..14u8, any::<bool>()), 0..40),
+           ) {
+               let listing = |(time, (wording, is_listed)): (usize, (u8, bool))| Listing {
+                   time: format!("{time:02}"),
+                   change: String::new(),
+                   wording: wording.to_string(),
+                   is_listed,
+               };
+               let listings: Vec<Listing> = changes.into_iter().enumerate().map(listing).collect();
+               let (mut forward, mut backward) = (NumberKeys::default(), NumberKeys::default());
+               for (listing, reversed) in listings.iter().zip(listings.iter().rev()) {
+                   let before = forward.assignment().clone();
+                   forward.add(listing.clone());
+                   for (was, now) in before.iter().zip(forward.assignment()) {
+                       let has_left = !listing.is_listed && was.as_ref() == Some(&listing.wording);
+                       let is_right = if has_left { now.is_none() } else { was.is_none() || was == now };
+    prop_assert!(is_right);
+                   }
+                   backward.add(reversed.clone());
+                   backward.assignment();
+               }
+               prop_assert_eq!(forward.assignment(), backward.assignment());
+           }
+       }
 }

@@ -20,7 +20,7 @@ impl Executor for CallExecutor {
     fn task(&self, case: &Case) -> Task {
         let Call { setup, expression } = call_of(case);
         Task::Calls {
-            calls: vec![model::Call::Evaluate {
+            calls: vec![model::CallStep::Evaluate {
                 setup: setup.into(),
                 expression: expression.into(),
             }],

@@ -3,7 +3,7 @@
 use super::literal;
 use super::value::{Value, is_equal};
 use crate::graders::io::{self, ANSWER};
-use crate::graders::{AnswerPair, Attempt, Batch, Judge, Judgement, Mark};
+use crate::graders::{AnswerPair, Batch, CaseRun, CheckResult, Judge, Judgement};
 use crate::model::{CallCase, Case, Evidence, Finding, Reply, Run, Verdict};
 use crate::runner::StaffProgramError;
 use crate::text;
@@ -26,22 +26,22 @@ impl Judge for CallJudge {
     }
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
-        let judge = |&Attempt { case, run }: &Attempt<'_>| {
-            let mark = case.call().and_then(|call| failure(call, case, run));
-            let marks = vec![mark.unwrap_or(Mark::right(ANSWER))];
-            Judgement { marks, judges_failure: true, ..Judgement::default() }
+        let judge = |&CaseRun { case, run }: &CaseRun<'_>| {
+            let result = case.call().and_then(|call| failure(call, case, run));
+            let results = vec![result.unwrap_or(CheckResult::right(ANSWER))];
+            Judgement { results, judges_failure: true, ..Judgement::default() }
         };
-        Ok(batch.attempts.iter().map(judge).collect())
+        Ok(batch.case_runs.iter().map(judge).collect())
     }
 }
 
-fn failure(call: &CallCase, case: &Case, run: &Run) -> Option<Mark> {
+fn failure(call: &CallCase, case: &Case, run: &Run) -> Option<CheckResult> {
     let shown = text::excerpt(&call.expression, 120);
     let wrong = |finding: Finding| {
         let whole = Evidence::log("The call", &call.to_string());
         let is_shown_whole = call.setup.is_empty() && shown == call.expression;
         let evidence = Some(whole).filter(|_| !is_shown_whole).into_iter().chain(finding.evidence);
-        Some(Mark::wrong(ANSWER, Finding { evidence: evidence.collect(), ..finding }))
+        Some(CheckResult::wrong(ANSWER, Finding { evidence: evidence.collect(), ..finding }))
     };
     let said = |what: String| wrong(Finding::new(format!("{shown} {what}")));
     let is_crash = |run: &Run| run.failure.iter().all(|f| f.cause.verdict() == Verdict::Crashed);
@@ -56,10 +56,10 @@ fn failure(call: &CallCase, case: &Case, run: &Run) -> Option<Mark> {
                 return wrong(Finding { location, ..Finding::new(message) });
             }
         }
-        (.., Some(failure)) => return Some(Mark::failed(ANSWER, failure)),
+        (.., Some(failure)) => return Some(CheckResult::failed(ANSWER, failure)),
         (None | Some(Reply::Raised(_)), ..) => {
-            let mark = said("never returned, because the program ended first.".to_owned());
-            return mark.map(|mark| Mark { verdict: Verdict::Crashed, ..mark });
+            let result = said("never returned, because the program ended first.".to_owned());
+            return result.map(|result| CheckResult { verdict: Verdict::Crashed, ..result });
         }
         (_, Some(wanted), _) => return said(format!("should raise {wanted}, but it returned.")),
         (Some(Reply::Unsupported(what)), ..) if call.returns.is_some() => {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::dialogue::{KnownPrompts, TypedReference};
-use super::mark::{exit_code_advice, failure};
 use super::normalize::{clean_input, input_changes, lacks_line_end};
+use super::result::{exit_code_advice, failure};
 use crate::graders::{CaseSource, Draw, Executor, Generator, Oracle};
 use crate::model::{AuthorError, Bytes, Case, CaseKind, Error, Expected, Limits, Mode, Task};
 use crate::runner::{Blame, Reuse, Runner, StaffProgram, StaffProgramError};

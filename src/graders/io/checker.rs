@@ -1,7 +1,7 @@
 //! Asking an instructor's checker about one output, by the ICPC output validator protocol.
 
-use super::mark::{ANSWER, with_input};
-use crate::graders::{Attempt, Judgement, Mark};
+use super::result::{ANSWER, with_input};
+use crate::graders::{CaseRun, CheckResult, Judgement};
 use crate::model::{
     ACCEPTED, Amount, Case, Credit, Evidence, Files, Finding, Limits, Points, REJECTED, Run, Stdin,
     Task,
@@ -25,16 +25,16 @@ impl Checker {
     pub(super) fn judge(
         &self,
         runner: &Runner,
-        attempts: &[Attempt<'_>],
+        case_runs: &[CaseRun<'_>],
     ) -> Result<Vec<Judgement>, StaffProgramError> {
         // The first chunk is small, so that a checker that hangs is reported after one timeout.
-        let (first, rest) = attempts.split_at(attempts.len().min(runner.jobs()));
+        let (first, rest) = case_runs.split_at(case_runs.len().min(runner.jobs()));
         let mut judgements = Vec::new();
         for chunk in std::iter::once(first).chain(rest.chunks(8 * runner.jobs())) {
             let tasks: Vec<Task> =
                 chunk.iter().map(|at| task(at.case, at.run.stdout.clone().into())).collect();
             let runs = self.program.run(runner, &tasks, &self.limits, Reuse::Yes)?;
-            for (Attempt { case, run }, checked) in chunk.iter().zip(runs) {
+            for (CaseRun { case, run }, checked) in chunk.iter().zip(runs) {
                 self.program.expect_exit(None, &case.name, &checked)?;
                 let failed = |what: String| self.program.failed_on(&case.name, &what, &checked);
                 let output = text::unify_line_ends(text::output(&run.stdout));
@@ -102,13 +102,13 @@ pub fn parse_verdict(
         Finding::new(format!("The {role} left a message for staff."))
             .with(Evidence::log("judgemessage.txt", &message))
     });
-    let mark = if credit.is_full() {
-        Mark::right(ANSWER)
+    let result = if credit.is_full() {
+        CheckResult::right(ANSWER)
     } else {
         let finding = finding(&credit, message(FOR_STUDENT), role);
-        Mark::partly(ANSWER, credit, show(finding))
+        CheckResult::partly(ANSWER, credit, show(finding))
     };
-    Ok(Judgement { for_staff, ..Judgement::from_iter([mark]) })
+    Ok(Judgement { for_staff, ..Judgement::from_iter([result]) })
 }
 
 fn share(written: &str, out_of: f64, file: &str) -> Result<Credit, String> {
@@ -149,7 +149,7 @@ mod tests {
         let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
         let checked = Run { exit_code: Some(code), files, ..Run::default() };
         parse_verdict(&Case::default(), "checker", &checked, |finding| finding)
-            .map(|said| said.marks[0].credit.clone())
+            .map(|said| said.results[0].credit.clone())
     }
 
     #[test]

@@ -6,9 +6,9 @@ use super::checker;
 use super::dialogue::with_exchange;
 use super::evidence;
 use super::executor::StdioExecutor;
-use super::mark::{self, ANSWER};
+use super::result::{self, ANSWER};
 use crate::digest::Digest;
-use crate::graders::{Attempt, Batch, Executor, Judge, Judgement, Mark};
+use crate::graders::{Batch, CaseRun, CheckResult, Executor, Judge, Judgement};
 use crate::model::{Bytes, Case, Evidence, Interaction, Limits, REJECTED, Run, Stdin, Task};
 use crate::runner::{StaffProgram, StaffProgramError};
 
@@ -37,8 +37,8 @@ impl Interactor {
         let said = checker::parse_verdict(case, "interactor", theirs, |finding| finding);
         let mut judgement =
             said.map_err(|what| self.program.failed_on(&case.name, &what, theirs))?;
-        if let Some(mark) = mark::failure(case, run).filter(|_| judgement.marks[0].passed()) {
-            judgement.marks = vec![mark];
+        if let Some(result) = result::failure(case, run).filter(|_| judgement.results[0].passed()) {
+            judgement.results = vec![result];
         }
         Ok(judgement)
     }
@@ -50,16 +50,16 @@ impl Interactor {
         let saw_end = theirs.dialogue.as_ref().is_some_and(|dialogue| dialogue.reached_end);
         let has_wrong_code = run.exit_code.is_some_and(|code| code != case.expected.exit_code);
         let own_failure = match &run.failure {
-            Some(failure) => Some(Mark::failed(ANSWER, failure)),
-            None => mark::failure(case, run).filter(|_| has_wrong_code),
+            Some(failure) => Some(CheckResult::failed(ANSWER, failure)),
+            None => result::failure(case, run).filter(|_| has_wrong_code),
         };
         let mut judgement = match (self.verdict(case, run, &theirs), own_failure) {
             (Ok(said), _) if theirs.exit_code == Some(REJECTED) && !saw_end => said,
-            (Ok(said), Some(failure)) => Judgement { marks: vec![failure], ..said },
+            (Ok(said), Some(failure)) => Judgement { results: vec![failure], ..said },
             (Err(_), Some(failure)) if saw_end => Judgement::from_iter([failure]),
             (said, _) => said?,
         };
-        for finding in judgement.marks.iter_mut().filter_map(|mark| mark.finding.as_mut()) {
+        for finding in judgement.results.iter_mut().filter_map(|result| result.finding.as_mut()) {
             finding.evidence.retain(|shown| Some(shown) != evidence::short_input(case).as_ref());
             with_exchange(finding, run);
         }
@@ -93,6 +93,6 @@ impl Judge for Interactor {
     }
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
-        batch.attempts.iter().map(|Attempt { case, run }| self.judge_one(case, run)).collect()
+        batch.case_runs.iter().map(|CaseRun { case, run }| self.judge_one(case, run)).collect()
     }
 }

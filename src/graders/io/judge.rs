@@ -1,8 +1,8 @@
 //! The judge of a program's output: by comparison, or by the instructor's checker.
 
 use super::checker::Checker;
-use super::mark::{self, ANSWER};
-use crate::graders::{Attempt, Batch, Judge, Judgement, Mark};
+use super::result::{self, ANSWER};
+use crate::graders::{Batch, CaseRun, CheckResult, Judge, Judgement};
 use crate::model::{Case, Mode};
 use crate::runner::StaffProgramError;
 
@@ -18,20 +18,21 @@ impl Judge for OutputJudge {
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         // `None` is left for the checker to decide.
-        let compare = |&Attempt { case, run }: &Attempt<'_>| match &run.failure {
-            Some(failure) => Some(Mark::failed(ANSWER, failure)),
-            None => mark::failure(case, run)
-                .or((case.expected.matching.by != Mode::Checker).then(|| Mark::right(ANSWER))),
+        let compare = |&CaseRun { case, run }: &CaseRun<'_>| match &run.failure {
+            Some(failure) => Some(CheckResult::failed(ANSWER, failure)),
+            None => result::failure(case, run)
+                .or((case.expected.matching.by != Mode::Checker)
+                    .then(|| CheckResult::right(ANSWER))),
         };
-        let marks: Vec<Option<Mark>> = batch.attempts.iter().map(compare).collect();
-        let undecided = batch.attempts.iter().zip(&marks).filter(|(_, mark)| mark.is_none());
-        let undecided: Vec<Attempt<'_>> = undecided.map(|(attempt, _)| *attempt).collect();
+        let results: Vec<Option<CheckResult>> = batch.case_runs.iter().map(compare).collect();
+        let undecided = batch.case_runs.iter().zip(&results).filter(|(_, result)| result.is_none());
+        let undecided: Vec<CaseRun<'_>> = undecided.map(|(case_run, _)| *case_run).collect();
         let checked = self.checker.as_ref().map(|c| c.judge(batch.context.runner, &undecided));
         let mut checked = checked.transpose()?.into_iter().flatten();
-        let judgement = |mark: Option<Mark>| match mark {
-            Some(mark) => Judgement::from_iter([mark]),
+        let judgement = |result: Option<CheckResult>| match result {
+            Some(result) => Judgement::from_iter([result]),
             None => checked.next().unwrap_or_default(),
         };
-        Ok(marks.into_iter().map(judgement).collect())
+        Ok(results.into_iter().map(judgement).collect())
     }
 }

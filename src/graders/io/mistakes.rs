@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 
 use parking_lot::Mutex;
 
-use super::mark::ANSWER;
+use super::result::ANSWER;
 use crate::graders::{
-    Attempt, Batch, Diagnoser, Diagnosis, Execution, Grader, Judgement, Outcome, Solution,
+    Batch, CaseRun, Diagnoser, Diagnosis, Execution, Grader, Judgement, Outcome, Solution,
 };
 use crate::model::{Case, Limits, Run, Verdict};
 use crate::runner::Reuse;
@@ -35,7 +35,7 @@ pub struct WrongSolutions {
 
 impl Diagnoser for WrongSolutions {
     fn diagnose(&self, batch: &Batch<'_>, judgements: &[Judgement]) -> Vec<Diagnosis> {
-        let cases: Vec<&Case> = batch.attempts.iter().map(|attempt| attempt.case).collect();
+        let cases: Vec<&Case> = batch.case_runs.iter().map(|case_run| case_run.case).collect();
         let (runner, solutions) = (batch.context.runner, self.solutions.lock());
         // No grade depends on a name, so a broken wrong solution is left for `verify` to report.
         let run = |wrong: &WrongSolution| {
@@ -44,11 +44,11 @@ impl Diagnoser for WrongSolutions {
                 .ok()
         };
         let tried: Vec<_> = solutions.iter().filter_map(|s| Some((s, run(s)?))).collect();
-        diagnose(&batch.attempts, judgements, &tried, self.behaves_alike)
+        diagnose(&batch.case_runs, judgements, &tried, self.behaves_alike)
     }
 }
 
-/// The indexes of attempts.
+/// The indexes of runs.
 type Cases = BTreeSet<usize>;
 
 struct Hypothesis<'a> {
@@ -62,12 +62,13 @@ fn judged<'a>(
     judgements: impl IntoIterator<Item = &'a Judgement>,
     wanted: impl Fn(Verdict) -> bool,
 ) -> Cases {
-    let is_wanted = |one: &Judgement| one.mark(ANSWER).is_some_and(|mark| wanted(mark.verdict));
+    let is_wanted =
+        |one: &Judgement| one.result(ANSWER).is_some_and(|result| wanted(result.verdict));
     (0..).zip(judgements).filter(|(_, one)| is_wanted(one)).map(|(index, _)| index).collect()
 }
 
 fn diagnose(
-    attempts: &[Attempt<'_>],
+    case_runs: &[CaseRun<'_>],
     judgements: &[Judgement],
     solutions: &[(&WrongSolution, Vec<Outcome>)],
     behaves_alike: BehavesAlike,
@@ -78,14 +79,14 @@ fn diagnose(
     for (solution, outcomes) in solutions {
         let fails = judged(outcomes.iter().map(|outcome| &outcome.judgement), Verdict::is_failure);
         let is_alike = |&index: &usize| {
-            behaves_alike(attempts[index].case, &outcomes[index].run, attempts[index].run)
+            behaves_alike(case_runs[index].case, &outcomes[index].run, case_runs[index].run)
         };
         let matches = fails.intersection(&failed).copied().filter(is_alike).collect();
         hypotheses.push(Hypothesis { solution, fails, matches });
     }
     hypotheses.retain(|hypothesis| {
         hypothesis.fails.is_subset(&failed)
-            && is_distinctive(&hypothesis.matches, attempts, &passed)
+            && is_distinctive(&hypothesis.matches, case_runs, &passed)
     });
 
     // Where two mistakes meet, the output may be like neither's. Anywhere else it must match.
@@ -113,36 +114,39 @@ fn diagnose(
     let mut diagnoses: Vec<Diagnosis> = Vec::new();
     for hypothesis in hypotheses.iter().filter(stands_out) {
         if diagnoses.iter().all(|message| message.code != hypothesis.solution.code) {
-            diagnoses.extend(diagnosis(hypothesis, attempts, judgements));
+            diagnoses.extend(diagnosis(hypothesis, case_runs, judgements));
         }
     }
     diagnoses
 }
 
 /// Programs that always crash or print nothing are alike whatever their bugs, and one match may be chance.
-fn is_distinctive(matches: &Cases, attempts: &[Attempt<'_>], passed: &Cases) -> bool {
+fn is_distinctive(matches: &Cases, case_runs: &[CaseRun<'_>], passed: &Cases) -> bool {
     let has_output = |run: &&Run| {
         let is_silent = run.stdout.trim_ascii().is_empty() && run.files.is_empty();
         run.failure.is_none() && !(is_silent && run.tests.is_empty() && run.replies.is_empty())
     };
-    let with_output = matches.iter().map(|&index| attempts[index].run).filter(has_output).count();
+    let with_output = matches.iter().map(|&index| case_runs[index].run).filter(has_output).count();
     !matches.is_empty() && (!passed.is_empty() || with_output > 1)
 }
 
 fn diagnosis(
     hypothesis: &Hypothesis<'_>,
-    attempts: &[Attempt<'_>],
+    case_runs: &[CaseRun<'_>],
     judgements: &[Judgement],
 ) -> Option<Diagnosis> {
-    let example =
-        hypothesis.matches.iter().copied().min_by_key(|&index| attempts[index].case.input.len())?;
+    let example = hypothesis
+        .matches
+        .iter()
+        .copied()
+        .min_by_key(|&index| case_runs[index].case.input.len())?;
     Some(Diagnosis {
         code: hypothesis.solution.code.clone(),
         message: hypothesis.solution.message.clone(),
         hint: hypothesis.solution.hint.clone(),
         explains: hypothesis.matches.iter().map(|&index| (index, ANSWER)).collect(),
         example,
-        finding: judgements[example].mark(ANSWER)?.finding.clone()?,
+        finding: judgements[example].result(ANSWER)?.finding.clone()?,
     })
 }
 

@@ -8,9 +8,9 @@ mod evidence;
 mod executor;
 mod interactor;
 mod judge;
-mod mark;
 mod mistakes;
 mod normalize;
+mod result;
 
 pub use answers::Answers;
 pub use checker::Checker;
@@ -18,6 +18,6 @@ pub use compare::validate_pattern;
 pub use executor::StdioExecutor;
 pub use interactor::Interactor;
 pub use judge::OutputJudge;
-pub use mark::{ANSWER, answers, behaves_alike, difference, exit_code_advice, with_input};
 pub use mistakes::{BehavesAlike, WrongSolution, WrongSolutions};
 pub use normalize::{clean_answer, clean_input, input_changes, lacks_line_end};
+pub use result::{ANSWER, answers, behaves_alike, difference, exit_code_advice, with_input};

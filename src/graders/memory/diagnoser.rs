@@ -15,7 +15,7 @@ pub struct MemoryDiagnoser {
 
 impl Diagnoser for MemoryDiagnoser {
     fn diagnose(&self, batch: &Batch<'_>, judgements: &[Judgement]) -> Vec<Diagnosis> {
-        let finding = |index: usize, check| judgements[index].mark(check)?.finding.as_ref();
+        let finding = |index: usize, check| judgements[index].result(check)?.finding.as_ref();
         let mut diagnoses: Vec<Diagnosis> =
             self.of_answers.iter().flat_map(|part| part.diagnose(batch, judgements)).collect();
         for diagnosis in &mut diagnoses {
@@ -30,7 +30,7 @@ impl Diagnoser for MemoryDiagnoser {
             let error = report.as_ref().and_then(|report| report.errors.first());
             let Some((error, finding)) = error.zip(finding(index, MEMORY)) else { continue };
             let mut explains = vec![(index, MEMORY)];
-            let has_crashed = batch.attempts[index].run.failure.is_some();
+            let has_crashed = batch.case_runs[index].run.failure.is_some();
             explains.extend((has_crashed && error.code != LEAK).then_some((index, ANSWER)));
             match found.iter_mut().find(|known| known.code == error.code) {
                 Some(known) => known.explains.extend(explains),

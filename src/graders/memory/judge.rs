@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::graders::io::{ANSWER, with_input};
-use crate::graders::{Attempt, Batch, Executor, Judge, Judgement, Mark};
+use crate::graders::{Batch, CaseRun, CheckResult, Executor, Judge, Judgement};
 use crate::languages::BuildOptions;
 use crate::languages::sanitizer::MemoryError;
 use crate::model::{Case, Cause, Evidence, Fault, Finding, Limits, Task, Verdict};
@@ -29,14 +29,14 @@ impl MemoryJudge {
         case.is_ad_hoc || self.cases.contains(&case.name)
     }
 
-    /// A report for each attempt that is checked. One that passed a limit would only pass it again.
+    /// A report for each run that is checked. One that passed a limit would only pass it again.
     pub(super) fn reports(
         &self,
         batch: &Batch<'_>,
         is_wanted: impl Fn(usize) -> bool,
     ) -> Result<Vec<Option<MemoryReport>>, RunError> {
-        let Batch { context, attempts } = batch;
-        let is_checked = |Attempt { case, run }: &Attempt<'_>| {
+        let Batch { context, case_runs } = batch;
+        let is_checked = |CaseRun { case, run }: &CaseRun<'_>| {
             let is_crash =
                 |cause: Cause| cause.verdict() == Verdict::Crashed && cause != Cause::StackOverflow;
             self.applies_to(case) && run.failures().all(|failure| is_crash(failure.cause))
@@ -46,9 +46,9 @@ impl MemoryJudge {
             None => &project::inspect(context.files, &self.solution_options)
                 .map_err(RunError::BuildFailed)?,
         };
-        let mut reports = vec![None; attempts.len()];
+        let mut reports = vec![None; case_runs.len()];
         for hidden in [false, true] {
-            let chosen = attempts.iter().zip(&mut reports).enumerate();
+            let chosen = case_runs.iter().zip(&mut reports).enumerate();
             let chosen = chosen.filter_map(|(index, pair)| is_wanted(index).then_some(pair));
             let chosen = chosen.filter(|(at, _)| at.case.hidden == hidden && is_checked(at));
             let (tasks, places): (Vec<Task>, Vec<_>) =
@@ -70,25 +70,28 @@ impl Judge for MemoryJudge {
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let mut judgements = self.answers.judge(batch)?;
         let reports = self.reports(batch, |_| true).map_err(StaffProgramError::from)?;
-        for ((attempt, judgement), report) in
-            batch.attempts.iter().zip(&mut judgements).zip(reports)
+        for ((case_run, judgement), report) in
+            batch.case_runs.iter().zip(&mut judgements).zip(reports)
         {
-            let Some(answer) = judgement.mark(ANSWER).filter(|_| self.applies_to(attempt.case))
+            let Some(answer) = judgement.result(ANSWER).filter(|_| self.applies_to(case_run.case))
             else {
                 continue;
             };
-            let mark = match &report {
+            let result = match &report {
                 Some(MemoryReport { errors, .. }) if !errors.is_empty() => {
                     let verdict = if answer.passed() { Verdict::Wrong } else { answer.verdict };
-                    Mark { verdict, ..Mark::wrong(MEMORY, finding(attempt.case, errors, answer)) }
+                    CheckResult {
+                        verdict,
+                        ..CheckResult::wrong(MEMORY, finding(case_run.case, errors, answer))
+                    }
                 }
                 Some(report) if !report.is_complete && !answer.credit.is_none() => {
-                    return Err(RunError::from(inconclusive(attempt.case)).into());
+                    return Err(RunError::from(inconclusive(case_run.case)).into());
                 }
-                _ => Mark { check: MEMORY, ..answer.clone() },
+                _ => CheckResult { check: MEMORY, ..answer.clone() },
             };
             // What the sanitizers found is the likely cause of any other failure.
-            judgement.marks.insert(0, mark);
+            judgement.results.insert(0, result);
             judgement.judges_failure = true;
         }
         Ok(judgements)
@@ -103,7 +106,7 @@ fn inconclusive(case: &Case) -> Fault {
     ))
 }
 
-fn finding(case: &Case, errors: &[MemoryError], answer: &Mark) -> Finding {
+fn finding(case: &Case, errors: &[MemoryError], answer: &CheckResult) -> Finding {
     let mut findings = errors.iter().map(|error| error.finding.clone());
     let mut first = findings.next().unwrap_or_default();
     let describe = |other: Finding| {

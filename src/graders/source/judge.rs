@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::SourceTable;
 use super::search::{Review, Source, SourceRules};
-use crate::graders::{Batch, CriterionKind, Grader, Judge, Judgement, Mark, SpecFacts};
+use crate::graders::{Batch, CheckResult, CriterionKind, Grader, Judge, Judgement, SpecFacts};
 use crate::languages::Project;
 use crate::model::{AuthorError, Bytes, Case, CaseKind, Fault, Files};
 use crate::project::clean;
@@ -91,11 +91,11 @@ impl Judge for SourceJudge {
             let fault = Fault(format!("recursion cannot be looked for in {path}: {why}"));
             return Err(RunError::from(fault).into());
         }
-        let mark = match breach {
-            Some(finding) => Mark::wrong(SOURCE, finding),
-            None => Mark::right(SOURCE),
+        let result = match breach {
+            Some(finding) => CheckResult::wrong(SOURCE, finding),
+            None => CheckResult::right(SOURCE),
         };
-        let judgement = Judgement { for_staff: doubt, ..Judgement::from_iter([mark]) };
-        Ok(vec![judgement; batch.attempts.len()])
+        let judgement = Judgement { for_staff: doubt, ..Judgement::from_iter([result]) };
+        Ok(vec![judgement; batch.case_runs.len()])
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::assertion::Assertion;
 use super::source::TestSources;
 use crate::graders::io::ANSWER;
-use crate::graders::{Attempt, Batch, Judge, Judgement, Mark};
+use crate::graders::{Batch, CaseRun, CheckResult, Judge, Judgement};
 use crate::languages::Project;
 use crate::model::{
     Case, Cause, Credit, Evidence, Finding, Location, Test, TestResult, TestStatus, WEIGHT_UNIT,
@@ -31,11 +31,12 @@ impl Judge for TestJudge {
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let (functions, unlisted, unrun) =
             (OnceCell::new(), Test::default(), TestResult::default());
-        let judge = |&Attempt { case, run }: &Attempt<'_>| {
+        let judge = |&CaseRun { case, run }: &CaseRun<'_>| {
             let (test, result) =
                 (case.test().unwrap_or(&unlisted), run.tests.first().unwrap_or(&unrun));
-            let mut mark = failure_of(test, result, &self.0, false).unwrap_or(Mark::right(ANSWER));
-            if let (Some(finding), Some(project)) = (&mut mark.finding, batch.context.project)
+            let mut failure =
+                failure_of(test, result, &self.0, false).unwrap_or(CheckResult::right(ANSWER));
+            if let (Some(finding), Some(project)) = (&mut failure.finding, batch.context.project)
                 && matches!(result.status, TestStatus::Failed { .. })
                 && test.failure_text.is_none()
             {
@@ -43,9 +44,9 @@ impl Judge for TestJudge {
                 let functions = functions.get_or_init(|| functions_of(project));
                 finding.location = code.and_then(|code| last_called(&code, functions));
             }
-            Judgement { marks: vec![mark], judges_failure: true, ..Judgement::default() }
+            Judgement { results: vec![failure], judges_failure: true, ..Judgement::default() }
         };
-        Ok(batch.attempts.iter().map(judge).collect())
+        Ok(batch.case_runs.iter().map(judge).collect())
     }
 }
 
@@ -56,15 +57,15 @@ pub fn failure_of(
     result: &TestResult,
     sources: &TestSources,
     is_reference: bool,
-) -> Option<Mark> {
-    let said = |message: &str| Mark::wrong(ANSWER, Finding::new(message));
+) -> Option<CheckResult> {
+    let said = |message: &str| CheckResult::wrong(ANSWER, Finding::new(message));
     let with_code = if is_reference { "" } else { " with your code" };
     let weight = test.weight.map_or(0, |weight| weight.own);
     // As in gradescope-utils, a score that the test sets stands even if the test then fails.
     let is_scored = matches!(result.status, TestStatus::Passed | TestStatus::Failed { .. })
         || result.failure().is_some_and(|failure| failure.cause != Cause::Exit);
     let score = result.score.filter(|_| is_scored && weight > 0);
-    let mut mark = match (&result.status, score) {
+    let mut failure = match (&result.status, score) {
         (_, Some(score)) if score >= weight => return None,
         (TestStatus::Passed, None) => return None,
         (TestStatus::Passed, Some(score)) => {
@@ -72,9 +73,9 @@ pub fn failure_of(
             said(&format!("The test gave {score} out of {weight}."))
         }
         (TestStatus::Failed { .. }, _) => {
-            Mark::wrong(ANSWER, describe(&Assertion::of(result)?, is_reference))
+            CheckResult::wrong(ANSWER, describe(&Assertion::of(result)?, is_reference))
         }
-        (TestStatus::Crashed(failure), _) => Mark::failed(ANSWER, failure),
+        (TestStatus::Crashed(failure), _) => CheckResult::failed(ANSWER, failure),
         (TestStatus::Unfit(why), _) => said(why),
         (TestStatus::Tampered(what), _) => said(&format!(
             "The program changed {what}, which belongs to the tests, so no result counts."
@@ -84,8 +85,8 @@ pub fn failure_of(
         }
         (TestStatus::NotRun, _) => said(&format!("The test did not run{with_code}.")),
     };
-    mark.credit = Credit::ratio(score.unwrap_or(0), weight);
-    let finding = mark.finding.as_mut()?;
+    failure.credit = Credit::ratio(score.unwrap_or(0), weight);
+    let finding = failure.finding.as_mut()?;
     match &test.failure_text {
         Some(text) => *finding = Finding::new(text),
         None if matches!(result.status, TestStatus::Unfit(_)) => {}
@@ -99,7 +100,7 @@ pub fn failure_of(
         let title = text::excerpt(test.title.trim_end_matches('.'), 100);
         finding.message = format!("{title}: {}", finding.message);
     }
-    Some(mark)
+    Some(failure)
 }
 
 fn describe(Assertion { message, values }: &Assertion, is_reference: bool) -> Finding {

@@ -21,7 +21,7 @@ use crate::text;
 /// A program built without PIE lies below this address, and its libraries above.
 const MAX_PROGRAM_ADDRESS: u64 = 1 << 32;
 
-pub type RunRequest<'a> = (&'a Stage, &'a Launch, &'a Budget);
+pub type Invocation<'a> = (&'a Stage, &'a Launch, &'a Budget);
 
 pub struct Backtrace {
     pub is_stack_overflow: bool,
@@ -42,7 +42,7 @@ impl Debugger {
         context: &BuildContext,
         recipe: &Recipe,
         sandbox: &mut Sandbox,
-        (stage, launch, budget): RunRequest,
+        (stage, launch, budget): Invocation,
     ) -> Option<Backtrace> {
         let steps = Some(&recipe.debug_steps).filter(|steps| !steps.is_empty())?;
         let build = || commands::run_steps(context, recipe, steps).ok()?.ok();

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::commands::{self, BuildOutput};
 use super::context::{BuildContext, BuildResult, Executable, Session};
-use super::debugger::{Debugger, RunRequest};
+use super::debugger::{Debugger, Invocation};
 use super::feed::Feed;
 use super::recipe::{Overhead, Recipe};
 use super::warnings::parse_warnings;
@@ -203,7 +203,7 @@ impl ProcessSession<'_> {
     /// The run, and whether a signal ended it.
     fn execute(
         &mut self,
-        (stage, launch, budget): RunRequest,
+        (stage, launch, budget): Invocation,
         feed: &mut Feed,
         collect: &[String],
     ) -> Result<(Run, bool), Fault> {
@@ -221,7 +221,7 @@ impl ProcessSession<'_> {
 
     fn run_and_explain(
         &mut self,
-        request: RunRequest,
+        request: Invocation,
         feed: &mut Feed,
         collect: &[String],
     ) -> Result<Run, Fault> {

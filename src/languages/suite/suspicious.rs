@@ -15,7 +15,7 @@ use crate::text;
 const INTERNALS: [&str; 12] = [
     "_pytest",
     "whymark_suite",
-    "whymark.TestDriver",
+    "whymark.TestServer",
     "whymark.Channel",
     "sys._getframe",
     "currentframe",

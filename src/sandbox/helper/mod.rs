@@ -11,7 +11,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::process::ExitCode;
 
 use super::protocol::{
-    self, Config, End, Event, HELPER_ARGUMENT, INPUT_FILE, Place, Request, Response,
+    self, Config, End, Event, HELPER_ARGUMENT, HelperRequest, INPUT_FILE, Place, Response,
 };
 use super::system::{self, Isolation, context};
 use crate::model::Files;
@@ -62,7 +62,7 @@ fn handle_requests(
     let mut running: Option<RunningProgram> = None;
     loop {
         match protocol::receive(requests)? {
-            Request::Stage(stage) => {
+            HelperRequest::Stage(stage) => {
                 let cleared = folders.reset(&stage.folders).or_else(|_| {
                     // Windows cannot delete a file that the last resident still has open.
                     running = None;
@@ -72,12 +72,12 @@ fn handle_requests(
                 put(Place::Work, &stage.files)?;
                 put(Place::Input, &Files::from([(INPUT_FILE.to_owned(), stage.input)]))?;
             }
-            Request::Put(place, files) => put(place, &files)?,
-            Request::Start(launch, budget) => {
+            HelperRequest::Put(place, files) => put(place, &files)?,
+            HelperRequest::Start(launch, budget) => {
                 drop(running.take());
                 running = Some(RunningProgram::start(&isolation, &folders, &launch, &budget)?);
             }
-            Request::Watch(budget, collect) => {
+            HelperRequest::Watch(budget, collect) => {
                 let mut program = running.take().ok_or(io::Error::other("nothing is running"))?;
                 let outcome = program.watch(&budget, &collect, (requests, responses))?;
                 running = (outcome.end == End::Answered { alive: true }).then_some(program);

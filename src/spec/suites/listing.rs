@@ -121,8 +121,8 @@ impl<'a> Lister<'a> {
     ) -> Result<(), AuthorError> {
         let sources = TestSources::new(named.0.files.clone());
         let plain = Test { failure_text: None, title: String::new(), ..test.clone() };
-        let Some(mark) = failure_of(&plain, result, &sources, true) else { return Ok(()) };
-        let finding = mark.finding.unwrap_or_default();
+        let Some(failure) = failure_of(&plain, result, &sources, true) else { return Ok(()) };
+        let finding = failure.finding.unwrap_or_default();
         let what = if test.name.is_empty() {
             "the tests fail".to_owned()
         } else {
@@ -136,7 +136,7 @@ impl<'a> Lister<'a> {
             finding.message,
             stderr.unwrap_or_default()
         ));
-        let help = match mark.verdict {
+        let help = match failure.verdict {
             Verdict::Timeout
             | Verdict::Memory
             | Verdict::Output

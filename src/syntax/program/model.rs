@@ -69,7 +69,7 @@ pub struct Variable<'t> {
     pub scope: Scope,
 }
 
-pub struct Call<'t> {
+pub struct CallSite<'t> {
     pub scope: Scope,
     pub line: u32,
     /// The byte where its name ends.
@@ -101,7 +101,7 @@ pub struct Program<'t> {
     pub variables: HashMap<(Holder, String), Vec<Variable<'t>>>,
     /// C++ gives default arguments in a prototype: the fewest needed, by name and most arguments.
     pub prototypes: HashMap<(String, usize), usize>,
-    pub calls: Vec<Call<'t>>,
+    pub calls: Vec<CallSite<'t>>,
 }
 
 /// Bounds every walk up a hierarchy, which broken code can make endless.
@@ -123,7 +123,7 @@ impl<'t> Program<'t> {
         scopes.range(..=offset).next_back().map(|(_, scope)| scope)
     }
 
-    pub fn call_at(&self, path: &str, name_end: usize) -> Option<&Call<'t>> {
+    pub fn call_at(&self, path: &str, name_end: usize) -> Option<&CallSite<'t>> {
         Some(&self.calls[*self.files[*self.by_path.get(path)?].calls.get(&name_end)?])
     }
 

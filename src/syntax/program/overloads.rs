@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::model::{Call, Function, Program};
+use super::model::{CallSite, Function, Program};
 use super::types::{FOREIGN, NUMBERS, head};
 use crate::syntax::dialect::Dialect;
 
@@ -18,7 +18,7 @@ enum Fit {
 
 impl<'t> Program<'t> {
     /// Those that fit the call best. Several are left where the arguments' types are not known.
-    pub fn best_overloads(&self, call: &Call<'t>, candidates: Vec<usize>) -> Vec<usize> {
+    pub fn best_overloads(&self, call: &CallSite<'t>, candidates: Vec<usize>) -> Vec<usize> {
         let dialect = self.dialect(&call.scope);
         let Some(arguments) = call.arguments.as_ref().filter(|_| dialect.has_overloads()) else {
             return candidates;
@@ -41,7 +41,7 @@ impl<'t> Program<'t> {
     }
 
     /// False if every function of the call's name takes another number of arguments.
-    pub fn takes_arguments_of(&self, call: &Call<'t>) -> bool {
+    pub fn takes_arguments_of(&self, call: &CallSite<'t>) -> bool {
         let Some(arguments) = &call.arguments else { return true };
         let mut functions = self.named(&call.scope, &call.name).peekable();
         functions.peek().is_none() || functions.any(|(_, f)| self.takes(f, arguments.len()))

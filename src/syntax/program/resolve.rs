@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use tree_sitter::Node;
 
-use super::model::{CONSTRUCTOR, Call, Function, Holder, Program, Receiver, Scope};
+use super::model::{CONSTRUCTOR, CallSite, Function, Holder, Program, Receiver, Scope};
 use super::types::{class_of, head, is_this};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::nodes::{bare, field, is_name, member};
@@ -23,8 +23,8 @@ impl From<Vec<usize>> for Callees {
 }
 
 impl<'t> Program<'t> {
-    pub fn resolve(&self, call: &Call<'t>) -> Callees {
-        let Call { scope, name, .. } = call;
+    pub fn resolve(&self, call: &CallSite<'t>) -> Callees {
+        let CallSite { scope, name, .. } = call;
         if call.is_handed_over && !self.by_name.contains_key(name) {
             return Callees::default();
         }
@@ -49,8 +49,8 @@ impl<'t> Program<'t> {
         found.map(|(index, _)| index).collect()
     }
 
-    fn of_bare_name(&self, call: &Call<'t>) -> Vec<usize> {
-        let (Call { scope, name, .. }, dialect) = (call, self.dialect(&call.scope));
+    fn of_bare_name(&self, call: &CallSite<'t>) -> Vec<usize> {
+        let (CallSite { scope, name, .. }, dialect) = (call, self.dialect(&call.scope));
         for index in self.enclosing(scope) {
             let is_local = |f: &Function| f.outer.function == Some(index) && f.owner.is_none();
             let local = self.named(scope, name).filter(|(_, f)| is_local(f)).map(|(at, _)| at);
@@ -106,8 +106,8 @@ impl<'t> Program<'t> {
             .any(|path| path.split(['.', '/', ':']).any(|part| part == self.stem(function)))
     }
 
-    fn of_member(&self, call: &Call<'t>, receiver: Node<'t>) -> Callees {
-        let (Call { scope, name, .. }, dialect) = (call, self.dialect(&call.scope));
+    fn of_member(&self, call: &CallSite<'t>, receiver: Node<'t>) -> Callees {
+        let (CallSite { scope, name, .. }, dialect) = (call, self.dialect(&call.scope));
         let written = self.name(scope, receiver);
         let own = scope.class.as_deref().map(|class| self.lineage(class)).unwrap_or_default();
         let is_path = is_name(receiver)
@@ -162,7 +162,7 @@ impl<'t> Program<'t> {
     }
 
     /// For `const util = require("./helpers")` and then `util.f()`.
-    fn of_required_module(&self, call: &Call<'t>, receiver: Node<'t>) -> Option<Vec<usize>> {
+    fn of_required_module(&self, call: &CallSite<'t>, receiver: Node<'t>) -> Option<Vec<usize>> {
         let name = self.text(&call.scope, Some(receiver).filter(|node| member(*node).is_none())?);
         let value = self.variable(&call.scope, name)?.first()?.value?;
         let is_required = self.text(&call.scope, field(value, &["function"])?) == "require";

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::model::{CONSTRUCTOR, Call, Program, Receiver, Scope};
+use super::model::{CONSTRUCTOR, CallSite, Program, Receiver, Scope};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::nodes::{bare, children, field, is_name, member, without_type_arguments};
 
@@ -11,8 +11,8 @@ const CALLERS: &str = "map forEach flatMap filter reduce some every any all sort
     flat_map map_or and_then fold transform mapToInt mapToLong mapToDouble mapToObj anyMatch \
     allMatch array_map array_filter array_reduce array_walk call_user_func";
 
-pub fn calls_at<'t>(program: &Program<'t>, node: Node<'t>, scope: &Scope) -> Vec<Call<'t>> {
-    let call = |receiver, name: Node<'t>, arguments| Call {
+pub fn calls_at<'t>(program: &Program<'t>, node: Node<'t>, scope: &Scope) -> Vec<CallSite<'t>> {
+    let call = |receiver, name: Node<'t>, arguments| CallSite {
         scope: scope.clone(),
         line: name.start_position().row as u32 + 1,
         name_end: name.end_byte(),
@@ -59,7 +59,7 @@ pub fn calls_at<'t>(program: &Program<'t>, node: Node<'t>, scope: &Scope) -> Vec
             let arguments = Some(arguments.unwrap_or_default());
             let new = |class| call(Receiver::Written(class), class, arguments);
             return class
-                .map(|class| Call { name: CONSTRUCTOR.into(), ..new(class) })
+                .map(|class| CallSite { name: CONSTRUCTOR.into(), ..new(class) })
                 .into_iter()
                 .collect();
         }
@@ -91,5 +91,5 @@ pub fn calls_at<'t>(program: &Program<'t>, node: Node<'t>, scope: &Scope) -> Vec
     };
     let handed = arguments.into_iter().flatten().filter(is_function);
     let handed = handed.filter_map(|argument| of_callee(argument, None));
-    handed.map(|call| Call { is_handed_over, ..call }).chain([direct]).collect()
+    handed.map(|call| CallSite { is_handed_over, ..call }).chain([direct]).collect()
 }

@@ -145,8 +145,11 @@ fn the_author_is_told_of_each_change_to_an_input_and_how_to_stop_it() {
     let inputs = [("a.in", "1"), ("b.in", "2\r\n"), ("c.in", "\u{FEFF}3\n"), ("d.in", "4\n")];
     let files = [inputs, ["a.out", "b.out", "c.out", "d.out"].map(|name| (name, "1\n"))].concat();
     let shown = in_folder(assignment(spec, &files), "verify spec").exits(0).stdout;
-    for (change, case) in [("after the last line", "a"), ("become \\n", "b"), ("plain UTF-8", "c")]
-    {
+    for (change, case) in [
+        ("after the last line, unless a program does better without", "a"),
+        ("become \\n", "b"),
+        ("plain UTF-8", "c"),
+    ] {
         let advice = "set `raw = true` in `[io]` to give programs the saved bytes";
         assert_says(&shown, &format!("{change}; {advice}. This affects {case}"));
     }

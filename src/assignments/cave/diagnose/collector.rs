@@ -26,27 +26,27 @@ impl DiagnosisCollector<'_> {
     pub fn name_attempts(
         &mut self,
         mistake: Mistake,
-        attempts: impl Iterator<Item = usize>,
+        case_runs: impl Iterator<Item = usize>,
         checks: &[&str],
     ) -> Option<&mut Diagnosis> {
         let judgements = self.judgements;
         let failed = |index: usize| {
-            let marks = judgements[index]
-                .marks
+            let results = judgements[index]
+                .results
                 .iter()
-                .filter(|mark| !mark.passed() && checks.contains(&mark.check));
-            marks.map(move |mark| (index, mark))
+                .filter(|result| !result.passed() && checks.contains(&result.check));
+            results.map(move |result| (index, result))
         };
-        let marks: Vec<_> = attempts.flat_map(failed).collect();
-        let (example, mark) = marks.first()?;
+        let results: Vec<_> = case_runs.flat_map(failed).collect();
+        let (example, result) = results.first()?;
         let text = mistake.text();
         self.named.push(Diagnosis {
             code: text.code.to_owned(),
             message: text.message.to_owned(),
             hint: text.hint.to_owned(),
-            explains: marks.iter().map(|(index, mark)| (*index, mark.check)).collect(),
+            explains: results.iter().map(|(index, result)| (*index, result.check)).collect(),
             example: *example,
-            finding: mark.finding.clone().unwrap_or_default(),
+            finding: result.finding.clone().unwrap_or_default(),
         });
         self.named.last_mut()
     }

@@ -35,7 +35,7 @@ impl Diagnoser for CaveRules {
             .map(|(index, answer)| Observation {
                 index,
                 answer,
-                is_built_in: batch.attempts[index].case.built_in().is_some(),
+                is_built_in: batch.case_runs[index].case.built_in().is_some(),
                 progress: SearchResult::Other,
             })
             .collect();
@@ -93,30 +93,30 @@ fn name_direct_evidence(
     collector.name(Mistake::NotRepeatable, &those(&|answer| answer.path.is_ok()), &[REPEATABLE]);
 
     let is_disturbed = |&index: &usize| {
-        let attempt = &batch.attempts[index];
+        let case_run = &batch.case_runs[index];
         let has_returned = |call: usize| {
             !matches!(
-                attempt.run.replies.get(call),
+                case_run.run.replies.get(call),
                 Some(Reply::Failed(_) | Reply::NotReached) | None
             )
         };
         let differs = |&(_, alone, with_others): &(&str, usize, usize)| {
-            attempt.run.replies.get(alone) != attempt.run.replies.get(with_others)
+            case_run.run.replies.get(alone) != case_run.run.replies.get(with_others)
         };
         // The other cave must be one that the program can explore, or its failure proves nothing.
         let explores =
             !observed.is_empty() && observed.iter().all(|obs| obs.answer.failure.is_none());
-        let changed_quietly = attempt.run.failures().next().is_none();
-        attempt.case.built_in() == Some(TWO_AT_ONCE)
+        let changed_quietly = case_run.run.failures().next().is_none();
+        case_run.case.built_in() == Some(TWO_AT_ONCE)
             && PAIRED_CALLS.iter().all(|&(_, alone, _)| has_returned(alone))
             && PAIRED_CALLS.iter().any(differs)
             && (changed_quietly || explores)
     };
-    if let Some(disturbed) = (0..batch.attempts.len()).find(is_disturbed) {
+    if let Some(disturbed) = (0..batch.case_runs.len()).find(is_disturbed) {
         let checks = [INDEPENDENT, MAIN_PATHS];
         collector.name_attempts(
             Mistake::SharedState,
-            [disturbed].into_iter().chain((0..batch.attempts.len()).filter(|&i| i != disturbed)),
+            [disturbed].into_iter().chain((0..batch.case_runs.len()).filter(|&i| i != disturbed)),
             &checks,
         );
     }

@@ -5,19 +5,19 @@ use crate::assignments::cave::checks::{EXACT_STRING, FINAL_LAYOUT, START_LAYOUT}
 use crate::assignments::cave::draw;
 use crate::assignments::cave::engine::{self, ROCK};
 use crate::assignments::cave::info::CaveInfo;
-use crate::graders::Mark;
+use crate::graders::CheckResult;
 use crate::grid::Position;
 use crate::model::{Cell, Evidence, Finding, Highlight, Role};
 use crate::text;
 
 const MAX_DIFF_BYTES: usize = 8 * 1024;
 
-pub fn starting(answer: &Answer) -> AnswerPart<Mark> {
+pub fn starting(answer: &Answer) -> AnswerPart<CheckResult> {
     let rows = &require(&answer.start)?.rows;
     Ok(compare(START_LAYOUT, "starting", &answer.info, rows, |yours, wanted| yours == wanted))
 }
 
-pub fn last(answer: &Answer) -> AnswerPart<Mark> {
+pub fn last(answer: &Answer) -> AnswerPart<CheckResult> {
     let rows = &require(&answer.last)?.rows;
     Ok(compare(FINAL_LAYOUT, "final", &answer.info, rows, |yours, wanted| {
         (yours == ROCK) == (wanted == ROCK)
@@ -30,7 +30,7 @@ fn compare(
     info: &CaveInfo,
     rows: &[String],
     agree: fn(char, char) -> bool,
-) -> Mark {
+) -> CheckResult {
     let (height, width) = (info.cave.rock.height(), info.cave.rock.width());
     let mut differences: Vec<(Position, char)> = Vec::new();
     for (row, (yours, wanted)) in rows.iter().zip(&info.rows).enumerate() {
@@ -71,7 +71,7 @@ fn compare(
                 info.cave.symbol(*at)
             )
         }
-        (None, None) => return Mark::right(check),
+        (None, None) => return CheckResult::right(check),
     };
     let mut pictures = vec![draw::rows("The cave", &info.rows)];
     if !rows.is_empty() {
@@ -84,11 +84,11 @@ fn compare(
         }
         pictures.push(yours);
     }
-    Mark::wrong(check, Finding::new(message).with(Evidence::pictures(pictures)))
+    CheckResult::wrong(check, Finding::new(message).with(Evidence::pictures(pictures)))
 }
 
 /// Only the form is judged here, since the other checks have charged for the cells.
-pub fn exact_string(answer: &Answer, members: &Members) -> AnswerPart<Mark> {
+pub fn exact_string(answer: &Answer, members: &Members) -> AnswerPart<CheckResult> {
     for (string, layout) in members.strings.iter().zip([&answer.start, &answer.last]) {
         let (returned, rows) = (require(string)?, &require(layout)?.rows);
         let is_rectangle =
@@ -103,8 +103,8 @@ pub fn exact_string(answer: &Answer, members: &Members) -> AnswerPart<Mark> {
             let kept = |text: &str| text[..text.floor_char_boundary(MAX_DIFF_BYTES)].to_owned();
             let diff =
                 Evidence::Diff { expected: kept(&wanted), actual: kept(returned), first_line: 1 };
-            return Ok(Mark::wrong(EXACT_STRING, Finding::new(message).with(diff)));
+            return Ok(CheckResult::wrong(EXACT_STRING, Finding::new(message).with(diff)));
         }
     }
-    Ok(Mark::right(EXACT_STRING))
+    Ok(CheckResult::right(EXACT_STRING))
 }

@@ -12,7 +12,7 @@ use crate::assignments::cave::options::Options;
 use crate::assignments::cave::output::layouts::{self, Layout};
 use crate::assignments::cave::output::{self, mentions::mentions};
 use crate::assignments::cave::path::{PathAnswer, PathError};
-use crate::graders::{Judgement, Mark};
+use crate::graders::{CheckResult, Judgement};
 use crate::model::{Credit, Evidence, Files, Finding, Reply, Run};
 
 const EXPLORERS: usize = 2;
@@ -31,25 +31,30 @@ struct ShownExplorer {
 pub fn judge(options: &Options, run: &Run, files: &Files) -> Judgement {
     if matches!(run.replies[..], [Reply::Missing(_)]) {
         let finding = Finding::new("There is no main method. Add one that shows two explorers.");
-        return MAIN_CHECKS.into_iter().map(|check| Mark::wrong(check, finding.clone())).collect();
+        return MAIN_CHECKS
+            .into_iter()
+            .map(|check| CheckResult::wrong(check, finding.clone()))
+            .collect();
     }
     let text = if run.failure.is_some() { String::new() } else { output::plain(&run.stdout) };
     let caves = caves(options, &text, files);
     let readings = [false, true].map(|path_ends_explorer| {
         let shown = caves.iter().flat_map(|info| explorers(&text, info, path_ends_explorer));
-        marks(&shown.take(MAX_CAVES).collect_vec(), &text)
+        results(&shown.take(MAX_CAVES).collect_vec(), &text)
     });
     // A final layout without marks looks like another explorer's starting one, so the program gets
     // the better of both readings.
-    let credit = |marks: &[Mark; 4]| marks.iter().map(|mark| mark.credit.clone()).sum::<Credit>();
+    let credit = |results: &[CheckResult; 4]| {
+        results.iter().map(|result| result.credit.clone()).sum::<Credit>()
+    };
     readings.into_iter().rev().max_by_key(credit).into_iter().flatten().collect()
 }
 
-fn marks(shown: &[ShownExplorer], printed: &str) -> [Mark; 4] {
-    let mark = |check, has: fn(&ShownExplorer) -> bool, if_none: &str, if_one: &str| {
+fn results(shown: &[ShownExplorer], printed: &str) -> [CheckResult; 4] {
+    let result = |check, has: fn(&ShownExplorer) -> bool, if_none: &str, if_one: &str| {
         let count = shown.iter().filter(|explorer| has(explorer)).count();
         let problem = match count {
-            EXPLORERS.. => return Mark::right(check),
+            EXPLORERS.. => return CheckResult::right(check),
             _ if printed.trim().is_empty() => "main prints nothing",
             _ if shown.is_empty() => "main prints no cave",
             0 => if_none,
@@ -60,17 +65,17 @@ fn marks(shown: &[ShownExplorer], printed: &str) -> [Mark; 4] {
         );
         let log = (!printed.trim().is_empty()).then(|| Evidence::log("What main printed", printed));
         let finding = Finding { evidence: log.into_iter().collect(), ..Finding::new(message) };
-        Mark::partly(check, Credit::ratio(count as u64, EXPLORERS as u64), finding)
+        CheckResult::partly(check, Credit::ratio(count as u64, EXPLORERS as u64), finding)
     };
     let part = |check, has, what: &str| {
         let if_one = format!("main shows the {what} of only one explorer");
-        mark(check, has, &format!("main shows no {what}"), &if_one)
+        result(check, has, &format!("main shows no {what}"), &if_one)
     };
     [
         part(MAIN_CAVES, |shown| shown.start, "starting layout"),
         part(MAIN_PATHS, |shown| shown.path, "path to the pool"),
         part(MAIN_FINAL_LAYOUTS, |shown| shown.last, "final layout"),
-        mark(
+        result(
             MAIN_ORDER,
             |shown| shown.in_order,
             "main does not print the layouts first and the path after them",

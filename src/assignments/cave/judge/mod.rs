@@ -17,7 +17,7 @@ use super::checks::{
 use super::draw;
 use super::path::{PathVerdict, path_verdict};
 use super::rules::CaveRules;
-use crate::graders::{Attempt, Batch, Judge, Judgement, Mark};
+use crate::graders::{Batch, CaseRun, CheckResult, Judge, Judgement};
 use crate::model::{Case, Evidence, Finding};
 use crate::runner::StaffProgramError;
 
@@ -29,10 +29,10 @@ impl Judge for CaveRules {
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let files = batch.context.files;
         let judge =
-            |(Attempt { case, run }, answer): (&Attempt<'_>, _)| match (case.built_in(), answer) {
+            |(CaseRun { case, run }, answer): (&CaseRun<'_>, _)| match (case.built_in(), answer) {
                 (built_in, Some(answer)) => {
                     let checks = self.checks(case).into_iter();
-                    checks.map(|check| mark(check, &answer, built_in.is_some())).collect()
+                    checks.map(|check| result(check, &answer, built_in.is_some())).collect()
                 }
                 (Some(MAIN), _) => main_method::judge(&self.options, run, files),
                 (Some(OWN_CAVE), _) => {
@@ -41,11 +41,11 @@ impl Judge for CaveRules {
                 (Some(TWO_AT_ONCE), _) => Judgement::from_iter([two_at_once::judge(run)]),
                 _ => Judgement::default(),
             };
-        Ok(batch.attempts.iter().zip(answer::answers(self, batch)).map(judge).collect())
+        Ok(batch.case_runs.iter().zip(answer::answers(self, batch)).map(judge).collect())
     }
 }
 
-fn mark(check: &'static str, answer: &Answer, is_built_in: bool) -> Mark {
+fn result(check: &'static str, answer: &Answer, is_built_in: bool) -> CheckResult {
     let marked = match (check, &answer.members) {
         (START_LAYOUT, _) => layout::starting(answer),
         (FINAL_LAYOUT, _) => layout::last(answer),
@@ -56,16 +56,16 @@ fn mark(check: &'static str, answer: &Answer, is_built_in: bool) -> Mark {
         (REPEATABLE, Some(members)) => repeatable(answer, members),
         _ => path::judge(check, answer, is_built_in),
     };
-    marked.unwrap_or_else(|no_answer| no_answer.mark(check))
+    marked.unwrap_or_else(|no_answer| no_answer.result(check))
 }
 
-fn solved(answer: &Answer, members: &Members, is_built_in: bool) -> AnswerPart<Mark> {
+fn solved(answer: &Answer, members: &Members, is_built_in: bool) -> AnswerPart<CheckResult> {
     let (said, info) = (*require(&members.solved)?, &answer.info);
     let picture = || Evidence::pictures([draw::solved(info)]);
     if said != info.path.is_some() {
         let truth = if said { "cannot be" } else { "can be" };
         let message = format!("solve() returned {said}, but the pool {truth} reached.");
-        return Ok(Mark::wrong(SOLVED, Finding::new(message).with(picture())));
+        return Ok(CheckResult::wrong(SOLVED, Finding::new(message).with(picture())));
     }
     // On one fixed cave, `return true` alone would be right.
     let shows_cave = answer.start.as_ref().is_ok_and(|layout| layout.fits);
@@ -73,20 +73,20 @@ fn solved(answer: &Answer, members: &Members, is_built_in: bool) -> AnswerPart<M
         answer.given().is_some_and(|given| path_verdict(info, given) != PathVerdict::Wrong);
     if is_built_in && !shows_cave && !finds_pool {
         let message = "solve() counts once toString() or getPath() shows that the cave is there.";
-        return Ok(Mark::wrong(SOLVED, Finding::new(message)));
+        return Ok(CheckResult::wrong(SOLVED, Finding::new(message)));
     }
-    Ok(Mark::right(SOLVED))
+    Ok(CheckResult::right(SOLVED))
 }
 
-fn repeatable(answer: &Answer, members: &Members) -> AnswerPart<Mark> {
+fn repeatable(answer: &Answer, members: &Members) -> AnswerPart<CheckResult> {
     let (first, second) = (require(&answer.path)?, require(&members.second_path)?);
     if first == second {
-        return Ok(Mark::right(REPEATABLE));
+        return Ok(CheckResult::right(REPEATABLE));
     }
     let message = format!(
         "getPath() gave {}. Asked again, it gave {}.",
         path::quoted(first),
         path::quoted(second)
     );
-    Ok(Mark::wrong(REPEATABLE, Finding::new(message)))
+    Ok(CheckResult::wrong(REPEATABLE, Finding::new(message)))
 }

@@ -3,7 +3,7 @@
 use crate::assignments::cave::calls::OWN_CAVE;
 use crate::assignments::cave::fixture::Fixture;
 use crate::assignments::cave::options::Options;
-use crate::graders::Mark;
+use crate::graders::CheckResult;
 use crate::model::{AuthorError, Files, Finding, Location};
 use crate::{syntax, text};
 
@@ -22,13 +22,13 @@ pub fn cave_files(files: &Files) -> impl Iterator<Item = (&String, &[u8])> {
     files.iter().map(|(name, saved)| (name, &saved[..])).filter(looks_like_cave)
 }
 
-pub fn judge(options: &Options, files: &Files) -> Mark {
+pub fn judge(options: &Options, files: &Files) -> CheckResult {
     let mut finding = None;
     for (name, saved) in cave_files(files) {
         let error = match Fixture::read(saved)
             .and_then(|fixture| fixture.validate_up_to_pool(options))
         {
-            Ok(cave) if cave.path().is_some() => return Mark::right(OWN_CAVE),
+            Ok(cave) if cave.path().is_some() => return CheckResult::right(OWN_CAVE),
             Ok(_) => AuthorError::new("it has no path from S to M").help("open a way to the pool"),
             Err(error) => error,
         };
@@ -53,5 +53,5 @@ pub fn judge(options: &Options, files: &Files) -> Mark {
             "There is no cave file among your files. Add one of your own that has a path.{alone}"
         ))
     };
-    Mark::wrong(OWN_CAVE, finding.unwrap_or_else(none))
+    CheckResult::wrong(OWN_CAVE, finding.unwrap_or_else(none))
 }

@@ -6,11 +6,11 @@ use crate::assignments::cave::draw;
 use crate::assignments::cave::engine::{End, Move};
 use crate::assignments::cave::info::CaveInfo;
 use crate::assignments::cave::path::{GivenPath, PathAnswer, PathError, PathVerdict, path_verdict};
-use crate::graders::Mark;
+use crate::graders::CheckResult;
 use crate::model::{Credit, Evidence, Finding};
 use crate::text;
 
-pub fn judge(check: &'static str, answer: &Answer, is_built_in: bool) -> AnswerPart<Mark> {
+pub fn judge(check: &'static str, answer: &Answer, is_built_in: bool) -> AnswerPart<CheckResult> {
     let (said, info) = (require(&answer.path)?, &answer.info);
     let path_verdict = match said {
         // A stub returns "" too, so a built-in cave without a path must at least be shown.
@@ -21,35 +21,35 @@ pub fn judge(check: &'static str, answer: &Answer, is_built_in: bool) -> AnswerP
         _ => PathVerdict::Wrong,
     };
     match (path_verdict, answer.members.as_ref().map(|members| &members.solved)) {
-        (PathVerdict::Right, _) => Ok(Mark::right(check)),
+        (PathVerdict::Right, _) => Ok(CheckResult::right(check)),
         (PathVerdict::Nearly(error), _) => {
-            Ok(Mark::partly(check, Credit::ratio(1, 2), finding(answer, error.remark())))
+            Ok(CheckResult::partly(check, Credit::ratio(1, 2), finding(answer, error.remark())))
         }
         // What getPath() returns after solve() has thrown is only a symptom.
         (PathVerdict::Wrong, Some(Err(no_answer @ NoAnswer::Failed(_)))) => Err(no_answer.clone()),
-        (PathVerdict::Wrong, _) => Ok(Mark::wrong(check, finding(answer, ""))),
+        (PathVerdict::Wrong, _) => Ok(CheckResult::wrong(check, finding(answer, ""))),
     }
 }
 
-pub fn finds_pool(answer: &Answer) -> AnswerPart<Mark> {
-    let mark = judge(FINDS_POOL, answer, false)?;
+pub fn finds_pool(answer: &Answer) -> AnswerPart<CheckResult> {
+    let result = judge(FINDS_POOL, answer, false)?;
     // Walking on past the pool spoils the path. A constant answer would go far into rock.
     let cave = &answer.info.cave;
     let walks_past = |given: &GivenPath| {
         let end = cave.follow(&given.moves[..given.moves.len().saturating_sub(1)]);
         end.is_some() && matches!(cave.walk(&given.moves).end, End::PastPool(_))
     };
-    let found = !mark.credit.is_none() || answer.given().is_some_and(walks_past);
-    Ok(if found { Mark::right(FINDS_POOL) } else { mark })
+    let found = !result.credit.is_none() || answer.given().is_some_and(walks_past);
+    Ok(if found { CheckResult::right(FINDS_POOL) } else { result })
 }
 
-pub fn lower_case(answer: &Answer) -> AnswerPart<Mark> {
+pub fn lower_case(answer: &Answer) -> AnswerPart<CheckResult> {
     Ok(match require(&answer.path)? {
-        said @ PathAnswer::Path(given) if given.has_capitals() => Mark::wrong(
+        said @ PathAnswer::Path(given) if given.has_capitals() => CheckResult::wrong(
             LOWER_CASE,
             Finding::new(format!("You gave {}. A path is written in lower case.", quoted(said))),
         ),
-        _ => Mark::right(LOWER_CASE),
+        _ => CheckResult::right(LOWER_CASE),
     })
 }
 

@@ -4,20 +4,22 @@
 use crate::assignments::cave::answer::{NoAnswer, describe, reply};
 use crate::assignments::cave::calls::{GET_PATH, PAIRED_CALLS};
 use crate::assignments::cave::checks::INDEPENDENT;
-use crate::graders::Mark;
+use crate::graders::CheckResult;
 use crate::model::{Evidence, Finding, Reply, Run};
 
-pub fn judge(run: &Run) -> Mark {
+pub fn judge(run: &Run) -> CheckResult {
     let mut changes = Vec::new();
     for (member, alone, with_others) in PAIRED_CALLS {
         match (reply(run, alone, member, false), reply(run, with_others, member, false)) {
             (Err(NoAnswer::Absent(_)), _) if member != GET_PATH => {}
-            (Err(no_answer), _) | (_, Err(no_answer)) => return no_answer.mark(INDEPENDENT),
+            (Err(no_answer), _) | (_, Err(no_answer)) => return no_answer.result(INDEPENDENT),
             (Ok(alone), Ok(with_others)) if alone == with_others => {}
             (Ok(alone), Ok(with_others)) => changes.push((member, alone, with_others)),
         }
     }
-    let Some((member, alone, with_others)) = changes.pop() else { return Mark::right(INDEPENDENT) };
+    let Some((member, alone, with_others)) = changes.pop() else {
+        return CheckResult::right(INDEPENDENT);
+    };
     let context = "Once other explorers had been made and solved";
     let finding = match (alone, with_others) {
         (Reply::Text(expected), Reply::Text(actual))
@@ -38,5 +40,5 @@ pub fn judge(run: &Run) -> Mark {
             describe(with_others)
         )),
     };
-    Mark::wrong(INDEPENDENT, finding)
+    CheckResult::wrong(INDEPENDENT, finding)
 }

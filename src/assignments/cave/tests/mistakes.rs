@@ -57,8 +57,8 @@ fn no_constant_answer_finds_the_pool_in_three_caves() {
         let (judgements, _) = examine(&rules, Contract::Program, &cases, &runs);
         let found = judgements
             .iter()
-            .filter_map(|judgement| judgement.mark(checks::FINDS_POOL))
-            .filter(|mark| mark.passed());
+            .filter_map(|judgement| judgement.result(checks::FINDS_POOL))
+            .filter(|result| result.passed());
         assert!(found.count() < 3, "{answer}");
     }
 }

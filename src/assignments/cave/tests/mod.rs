@@ -69,9 +69,11 @@ fn examine(
 }
 
 fn failed_checks(judgements: &[Judgement]) -> Vec<&'static str> {
-    let failed =
-        judgements.iter().flat_map(|judgement| &judgement.marks).filter(|mark| !mark.passed());
-    let mut checks: Vec<&str> = failed.map(|mark| mark.check).collect();
+    let failed = judgements
+        .iter()
+        .flat_map(|judgement| &judgement.results)
+        .filter(|result| !result.passed());
+    let mut checks: Vec<&str> = failed.map(|result| result.check).collect();
     checks.sort_unstable();
     checks.dedup();
     checks

@@ -82,7 +82,7 @@ fn a_list_of_guesses_earns_nothing() {
     for guesses in ["wwsse essww eenn", "Maybe: nnee, wwsse"] {
         let run = Run::printing(format!("{0}{0}{guesses}\n", &EXAMPLE[4..]));
         let (judgements, _) = examine(&corridor(), Contract::Program, &cases, &[run]);
-        assert!(judgements[0].mark("path").unwrap().credit.is_none(), "{guesses}");
+        assert!(judgements[0].result("path").unwrap().credit.is_none(), "{guesses}");
     }
 }
 
@@ -96,7 +96,10 @@ fn guesses_in_several_places_earn_what_one_of_them_would() {
         let run = |cave: &Cave| Run::printing(format!("{0}\n{0}\n{ending}", layout(&cave.rows())));
         let runs: Vec<Run> = caves.iter().map(run).collect();
         let (judgements, _) = examine(&corridor(), Contract::Program, &cases, &runs);
-        judgements.iter().filter(|case| case.mark("path").is_some_and(|mark| mark.passed())).count()
+        judgements
+            .iter()
+            .filter(|case| case.result("path").is_some_and(|result| result.passed()))
+            .count()
     };
     let best_alone = guesses.iter().map(|guess| right(guess)).max().unwrap();
     assert!((1..guesses.len()).contains(&best_alone));
@@ -156,7 +159,7 @@ fn a_wrong_row_is_pointed_at() {
         &[Case::new("example", EXAMPLE)],
         &[Run::printing(printed)],
     );
-    let finding = judgements[0].mark("start-layout").unwrap().finding.as_ref().unwrap();
+    let finding = judgements[0].result("start-layout").unwrap().finding.as_ref().unwrap();
     assert_eq!(
         finding.message,
         "At row 3, column 3 your starting layout has '.', but the cave has 'R'."
@@ -203,8 +206,8 @@ proptest! {
         cases.push(Case::new("example", EXAMPLE));
         for contract in [Contract::Class, Contract::Program] {
             let (judgements, _) = examine(&corridor(), contract, &cases, &vec![run.clone(); cases.len()]);
-            for mark in judgements.iter().flat_map(|judgement| &judgement.marks) {
-                prop_assert_eq!(mark.credit.is_full(), mark.finding.is_none());
+            for result in judgements.iter().flat_map(|judgement| &judgement.results) {
+                prop_assert_eq!(result.credit.is_full(), result.finding.is_none());
             }
         }
     }

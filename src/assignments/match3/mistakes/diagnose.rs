@@ -12,7 +12,7 @@ use crate::assignments::match3::checks::RESULT;
 use crate::assignments::match3::{Options, pictures};
 use crate::graders::{Diagnosis, Judgement};
 
-/// `audits` and `judgements` have an entry for each attempt.
+/// `audits` and `judgements` have an entry for each run.
 pub fn diagnose(
     audits: &[Option<Audit>],
     judgements: &[Judgement],
@@ -21,7 +21,7 @@ pub fn diagnose(
     let audits = audits.iter().enumerate().filter_map(|(at, audit)| Some((at, audit.as_ref()?)));
     let observations: Vec<Observation<'_>> = audits
         .filter(|(_, audit)| audit.plays_the_input())
-        .flat_map(|(attempt, audit)| observe(attempt, audit, options))
+        .flat_map(|(case_run, audit)| observe(case_run, audit, options))
         .collect();
     if observations.iter().all(|seen| seen.error.is_none()) {
         return Vec::new();
@@ -67,8 +67,8 @@ fn diagnosis(
                 || seen.error.is_some_and(|error| error.check == check)
                 || seen.audit.loses_to_fatal_error(check, seen.error)
         };
-        let failed = judgements.get(seen.attempt)?.marks.iter().filter(|mark| !mark.passed());
-        explains.extend(failed.filter(|m| follows(m.check)).map(|m| (seen.attempt, m.check)));
+        let failed = judgements.get(seen.case_run)?.results.iter().filter(|mark| !mark.passed());
+        explains.extend(failed.filter(|m| follows(m.check)).map(|m| (seen.case_run, m.check)));
     }
 
     let example = blamed.into_iter().min_by_key(|seen| {
@@ -84,7 +84,7 @@ fn diagnosis(
         message: headline(&variants.copied().collect::<Vec<_>>()),
         hint: hint(alone.first()?).to_owned(),
         explains: explains.into_iter().collect(),
-        example: example.attempt,
+        example: example.case_run,
         finding,
     })
 }

@@ -34,7 +34,7 @@ pub fn hypotheses(all: &[Observation<'_>], options: &Options) -> [Vec<Hypothesis
         observations.sort_by_key(|seen| seen.error.is_none());
         StageSet { observations, options }
     };
-    let marks = stages(|stage| matches!(stage, Stage::Marks(_) | Stage::End(_)));
+    let marks = stages(|stage| matches!(stage, Stage::MarkedCells(_) | Stage::End(_)));
     let points = stages(|stage| matches!(stage, Stage::Points(..)));
     let falls = [DIRECTIONS.map(Mistake::Falls).into(), PASSES.map(Mistake::OnePass).into()];
     [
@@ -214,7 +214,7 @@ impl StageSet<'_> {
     }
 
     fn games(&self) -> usize {
-        self.observations.iter().map(|seen| seen.attempt).collect::<BTreeSet<_>>().len()
+        self.observations.iter().map(|seen| seen.case_run).collect::<BTreeSet<_>>().len()
     }
 }
 

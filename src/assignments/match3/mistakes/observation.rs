@@ -12,7 +12,7 @@ use crate::assignments::match3::{Options, marks};
 
 pub struct Observation<'a> {
     /// The index of its attempt.
-    pub attempt: usize,
+    pub case_run: usize,
     pub audit: &'a Audit,
     /// Counted from 0. The settled board comes after the last step.
     pub step: usize,
@@ -22,10 +22,10 @@ pub struct Observation<'a> {
 }
 
 pub enum Stage<'a> {
-    Marks(Marks<'a>),
-    Points(Marks<'a>, i64),
+    MarkedCells(MarkedCells<'a>),
+    Points(MarkedCells<'a>, i64),
     /// The board on which the program found nothing more.
-    End(Marks<'a>),
+    End(MarkedCells<'a>),
     Fall {
         marked: &'a Board,
         fallen: &'a Board,
@@ -40,16 +40,16 @@ pub enum Stage<'a> {
 }
 
 #[derive(Clone)]
-pub struct Marks<'a> {
+pub struct MarkedCells<'a> {
     board: &'a Board,
     /// The board's real runs.
     pub runs: Vec<Run>,
     removed: Cells,
 }
 
-impl<'a> Marks<'a> {
-    fn new(board: &'a Board, marked: &Board) -> Marks<'a> {
-        Marks { board, runs: engine::runs(board), removed: marks::removed(board, marked) }
+impl<'a> MarkedCells<'a> {
+    fn new(board: &'a Board, marked: &Board) -> MarkedCells<'a> {
+        MarkedCells { board, runs: engine::runs(board), removed: marks::removed(board, marked) }
     }
 
     fn fit(&self, mistakes: &[Mistake]) -> bool {
@@ -75,7 +75,9 @@ impl Observation<'_> {
     pub fn fits(&self, mistakes: &[Mistake], options: &Options) -> bool {
         let has = |unnamed| mistakes.contains(&Mistake::Unnamed(unnamed));
         match &self.stage {
-            Stage::Marks(marks) => !(stops_early(mistakes) && self.step > 0) && marks.fit(mistakes),
+            Stage::MarkedCells(marks) => {
+                !(stops_early(mistakes) && self.step > 0) && marks.fit(mistakes)
+            }
             Stage::Points(marks, points) => marks.group_sizes(mistakes).is_some_and(|sizes| {
                 has(UnnamedMistake::OtherScoring) || score(mistakes, &sizes, options) == *points
             }),
@@ -99,19 +101,19 @@ impl Observation<'_> {
 }
 
 /// Every stage of one game that says something about how the program works.
-pub fn observe<'a>(attempt: usize, audit: &'a Audit, options: &Options) -> Vec<Observation<'a>> {
+pub fn observe<'a>(case_run: usize, audit: &'a Audit, options: &Options) -> Vec<Observation<'a>> {
     let mut observations = Vec::new();
     let mut add = |check: &str, step: usize, stage: Stage<'a>| {
         let error = audit.errors.iter().find(|error| error.check == check && error.step == step);
-        observations.push(Observation { attempt, audit, step, stage, error });
+        observations.push(Observation { case_run, audit, step, stage, error });
     };
     let steps = &audit.game.steps;
     for (index, step) in steps.iter().enumerate() {
-        let marks = Marks::new(&step.filled, &step.marked);
+        let marks = MarkedCells::new(&step.filled, &step.marked);
         if let Some(points) = step.points.number() {
             add(POINTS, index, Stage::Points(marks.clone(), points));
         }
-        add(RUNS, index, Stage::Marks(marks));
+        add(RUNS, index, Stage::MarkedCells(marks));
         // A wholly empty top row may have been read from a blank line, and so proves nothing.
         let is_unsure = |fallen: &Board| {
             fallen.rows().take(1).flatten().all(|tile| tile.is_gap())
@@ -130,7 +132,7 @@ pub fn observe<'a>(attempt: usize, audit: &'a Audit, options: &Options) -> Vec<O
     }
     if let Ok(ending) = &audit.game.end {
         let check = if steps.is_empty() { RUNS } else { CASCADE };
-        add(check, steps.len(), Stage::End(Marks::new(&ending.settled, &ending.settled)));
+        add(check, steps.len(), Stage::End(MarkedCells::new(&ending.settled, &ending.settled)));
         let points: Option<Vec<i64>> = steps.iter().map(|step| step.points.number()).collect();
         if let Some((points, total)) = points.zip(ending.total.number()).filter(|_| check != RUNS) {
             add(TOTAL, steps.len(), Stage::Total { points, total });

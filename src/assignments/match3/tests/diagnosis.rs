@@ -18,7 +18,7 @@ fn the_fixtures_name_every_known_mistake_and_explain_every_failure() {
         let found = trial.rules.diagnose(&trial.batch(), &judgements);
         let codes: Vec<&str> = found.iter().map(|diagnosis| &*diagnosis.code).collect();
         assert_eq!(codes, [mistake.code().unwrap()], "{mistake:?}");
-        let failed = judgements.iter().flat_map(|case| &case.marks).filter(|mark| !mark.passed());
+        let failed = judgements.iter().flat_map(|case| &case.results).filter(|mark| !mark.passed());
         assert_eq!(found[0].explains.len(), failed.count(), "{mistake:?}");
     }
 }

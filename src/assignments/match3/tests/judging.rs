@@ -76,7 +76,7 @@ fn the_marks_are_the_checks_that_apply() {
     for (case, judgement) in cases.iter().zip(Trial::new(&cases, |_| String::new()).judge()) {
         for check in standard().all_checks() {
             let applies = standard().checks(case).contains(&check);
-            assert_eq!(judgement.mark(check).is_some(), applies);
+            assert_eq!(judgement.result(check).is_some(), applies);
             assert_eq!(
                 applies,
                 case.name == "example" || !["points", "fall", "refill"].contains(&check)
@@ -90,7 +90,7 @@ fn the_first_wrong_stage_comes_first_with_both_boards_and_the_cascade() {
     let cases = named(&["example"]);
     let judgement =
         Trial::new(&cases, |case| output(&[Mistake::Falls(Direction::Up)], case)).judge();
-    let finding = judgement[0].marks[0].finding.as_ref().unwrap();
+    let finding = judgement[0].results[0].finding.as_ref().unwrap();
     assert_eq!(
         finding.message,
         "After the fall in step 1, row 8, column 2 should be colour 5, but it is empty."

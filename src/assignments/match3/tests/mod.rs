@@ -90,14 +90,15 @@ impl<'a> Trial<'a> {
 
     /// The checks that fail on some case, or that pass on some case.
     fn checks_that(&self, pass: bool) -> Vec<&'static str> {
-        let marks: Vec<_> = self.judge().into_iter().flat_map(|case| case.marks).collect();
+        let marks: Vec<_> = self.judge().into_iter().flat_map(|case| case.results).collect();
         let happens = |check: &&str| marks.iter().any(|m| m.check == *check && m.passed() == pass);
         self.rules.all_checks().into_iter().filter(happens).collect()
     }
 
     /// The first message of each failing case.
     fn messages(&self) -> Vec<String> {
-        let first = |case: Judgement| Some(case.marks.into_iter().find_map(|m| m.finding)?.message);
+        let first =
+            |case: Judgement| Some(case.results.into_iter().find_map(|m| m.finding)?.message);
         self.judge().into_iter().filter_map(first).collect()
     }
 }

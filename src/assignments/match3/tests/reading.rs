@@ -175,7 +175,7 @@ proptest! {
     ) {
         let cases = named(&["example"]);
         let trial = Trial::new(&cases, |case| format!("{}{junk}", &output(&[], case)[..kept]));
-        prop_assert_eq!(trial.judge()[0].marks.len(), 7);
+        prop_assert_eq!(trial.judge()[0].results.len(), 7);
         prop_assert!(trial.codes().is_empty());
     }
 }
@@ -343,7 +343,7 @@ fn a_total_before_the_settled_board_is_said_not_to_be_found() {
     let cases = named(&["example"]);
     let plain = output(&[], &cases[0]);
     let early = plain.replace("Total: 45\n", "").replace("Settled", "Total: 45\nSettled");
-    let marks = Trial::new(&cases, |_| early.clone()).judge().remove(0).marks;
+    let marks = Trial::new(&cases, |_| early.clone()).judge().remove(0).results;
     let told: Vec<String> = marks.into_iter().filter_map(|m| Some(m.finding?.message)).collect();
     assert!(told.len() == 2 && told.iter().all(|told| told.contains("settled board")), "{told:?}");
 }

@@ -3,8 +3,8 @@
 use super::lines::{Printed, stretches};
 use super::transcript::with_transcript;
 use crate::graders::io::compare;
-use crate::graders::io::mark::ANSWER;
-use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Judgement};
+use crate::graders::io::result::ANSWER;
+use crate::graders::{Batch, CaseRun, Diagnoser, Diagnosis, Judgement};
 use crate::model::{Case, Cause, Dialogue, Finding, Mode, Run};
 use crate::text;
 
@@ -70,14 +70,14 @@ const MISTAKES: [Mistake; 4] = [
 
 impl Diagnoser for DialogueDiagnoser {
     fn diagnose(&self, batch: &Batch<'_>, judgements: &[Judgement]) -> Vec<Diagnosis> {
-        let has_passed = |index: usize| judgements[index].mark(ANSWER).is_none_or(|m| m.passed());
-        let passes_others = (0..batch.attempts.len()).any(has_passed);
+        let has_passed = |index: usize| judgements[index].result(ANSWER).is_none_or(|m| m.passed());
+        let passes_others = (0..batch.case_runs.len()).any(has_passed);
         let mut diagnoses: Vec<Diagnosis> = Vec::new();
-        let mut is_explained = vec![false; batch.attempts.len()];
+        let mut is_explained = vec![false; batch.case_runs.len()];
         for mistake in &MISTAKES {
-            let showing = batch.attempts.iter().enumerate().filter_map(|(index, attempt)| {
-                let dialogue = attempt.run.dialogue.as_deref()?;
-                (mistake.is_shown)(attempt.case, dialogue).then_some((index, *attempt, dialogue))
+            let showing = batch.case_runs.iter().enumerate().filter_map(|(index, case_run)| {
+                let dialogue = case_run.run.dialogue.as_deref()?;
+                (mistake.is_shown)(case_run.case, dialogue).then_some((index, *case_run, dialogue))
             });
             let (passed, failed): (Vec<_>, Vec<_>) = showing.partition(|one| has_passed(one.0));
             if mistake.is_refuted_by_pass && !passed.is_empty() {
@@ -85,7 +85,7 @@ impl Diagnoser for DialogueDiagnoser {
             }
             let described = failed.into_iter().filter(|(index, ..)| !is_explained[*index]);
             let described: Vec<(usize, String)> = described
-                .filter_map(|(index, Attempt { case, run }, dialogue)| {
+                .filter_map(|(index, CaseRun { case, run }, dialogue)| {
                     Some((
                         index,
                         (mistake.describe)(&Failed { case, run, dialogue, passes_others })?,
@@ -93,9 +93,9 @@ impl Diagnoser for DialogueDiagnoser {
                 })
                 .collect();
             let smallest =
-                described.iter().min_by_key(|(at, _)| batch.attempts[*at].case.input.len());
+                described.iter().min_by_key(|(at, _)| batch.case_runs[*at].case.input.len());
             let Some((example, sentence)) = smallest else { continue };
-            let run = batch.attempts[*example].run;
+            let run = batch.case_runs[*example].run;
             let location = run.failure.as_ref().and_then(|failure| failure.location.clone());
             let mut finding = Finding { location, ..Finding::new(sentence) };
             with_transcript(&mut finding, run);

@@ -13,7 +13,9 @@ use super::transcript::with_transcript;
 use super::ways::{self, AnswerLines, Answers, Way};
 use crate::graders::io::executor::StdioExecutor;
 use crate::graders::io::{compare, evidence};
-use crate::graders::{Batch, Context, Executor, Judge, Judgement, Mark, Reading, ReadingChange};
+use crate::graders::{
+    Batch, CheckResult, Context, Executor, Judge, Judgement, Reading, ReadingChange,
+};
 use crate::model::{Bytes, Case, Dialogue, Evidence, Mode, Run, Stdin, Task};
 use crate::runner::StaffProgramError;
 use crate::text;
@@ -184,7 +186,8 @@ impl Answers for BatchAnswers<'_> {
             (new.iter().map(|&at| self.cases[at]).collect_vec(), new.iter().map(run).collect_vec());
         // A checker that fails here fails again when the chosen outputs are judged, and is reported then.
         let judged = self.judge.judge(&Batch::new(self.context, &cases, &runs)).unwrap_or_default();
-        let passes = judged.iter().map(|judgement| judgement.marks.iter().all(Mark::passed));
+        let passes =
+            judged.iter().map(|judgement| judgement.results.iter().all(CheckResult::passed));
         self.known.extend(new.into_iter().map(key).zip(passes));
         let passes = (0..outputs.len()).map(|at| self.known.get(&key(at)) == Some(&true)).collect();
         (outputs, passes)
@@ -208,12 +211,13 @@ impl Judge for DialogueJudge {
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let mut judgements = self.0.judge(batch)?;
-        for (attempt, judgement) in batch.attempts.iter().zip(&mut judgements) {
-            let (case, run) = (attempt.case, attempt.run);
+        for (case_run, judgement) in batch.case_runs.iter().zip(&mut judgements) {
+            let (case, run) = (case_run.case, case_run.run);
             let shows_input = case.args.is_empty()
                 && run.dialogue.as_ref().is_some_and(|dialogue| dialogue.input == case.input);
             let input = evidence::short_input(case).filter(|_| shows_input);
-            for finding in judgement.marks.iter_mut().filter_map(|mark| mark.finding.as_mut()) {
+            for finding in judgement.results.iter_mut().filter_map(|result| result.finding.as_mut())
+            {
                 finding.evidence.retain(|shown| Some(shown) != input.as_ref());
                 with_transcript(finding, run);
             }

@@ -8,8 +8,8 @@ use regex::Regex;
 use super::executor::holds;
 use super::lines::Printed;
 use super::transcript::with_transcript;
-use crate::graders::io::mark::ANSWER;
-use crate::graders::{Attempt, Batch, Diagnoser, Diagnosis, Execution, Grader, Judgement, Outcome};
+use crate::graders::io::result::ANSWER;
+use crate::graders::{Batch, CaseRun, Diagnoser, Diagnosis, Execution, Grader, Judgement, Outcome};
 use crate::model::{Case, Cause, Finding, Limits, Mode, Run, dialogue_codes};
 use crate::runner::Reuse;
 use crate::text;
@@ -49,12 +49,12 @@ const KEYBOARD: Kind = [
 impl Diagnoser for PromptMismatch {
     fn diagnose(&self, batch: &Batch<'_>, judgements: &[Judgement]) -> Vec<Diagnosis> {
         let has_failed =
-            |&index: &usize| judgements[index].mark(ANSWER).is_some_and(|m| !m.passed());
-        let suspects = (0..batch.attempts.len()).filter(has_failed);
-        let suspects = suspects.filter(|&index| is_suspect(batch.attempts[index]));
+            |&index: &usize| judgements[index].result(ANSWER).is_some_and(|m| !m.passed());
+        let suspects = (0..batch.case_runs.len()).filter(has_failed);
+        let suspects = suspects.filter(|&index| is_suspect(batch.case_runs[index]));
         let suspects =
-            suspects.sorted_by_key(|&at| batch.attempts[at].case.input.len()).collect_vec();
-        let kind_of = |index: usize, outcome: &Outcome| kind(batch.attempts[index], outcome);
+            suspects.sorted_by_key(|&at| batch.case_runs[at].case.input.len()).collect_vec();
+        let kind_of = |index: usize, outcome: &Outcome| kind(batch.case_runs[index], outcome);
 
         // Most wrong output has other causes, so the smallest case is tried first, and alone.
         let Some((&example, others)) = suspects.split_first() else { return Vec::new() };
@@ -65,7 +65,7 @@ impl Diagnoser for PromptMismatch {
         let cases = others.iter().map(|(index, _)| *index).chain([example]).sorted();
 
         let [code, message, hint, sentence] = found.map(String::from);
-        let before = judgements[example].mark(ANSWER).and_then(|mark| mark.finding.clone());
+        let before = judgements[example].result(ANSWER).and_then(|result| result.finding.clone());
         let mut finding = Finding { message: sentence, ..before.unwrap_or_default() };
         if found == KEYBOARD {
             with_transcript(&mut finding, &first.run);
@@ -76,14 +76,14 @@ impl Diagnoser for PromptMismatch {
 }
 
 impl PromptMismatch {
-    /// The outcomes of these attempts as dialogues. No grade depends on them, so errors are dropped.
+    /// The outcomes of these runs as dialogues. No grade depends on them, so errors are dropped.
     fn replay(&self, batch: &Batch<'_>, indexes: &[usize]) -> Vec<(usize, Outcome)> {
         let indexes = indexes
             .iter()
             .copied()
-            .sorted_by_key(|&at| batch.attempts[at].case.hidden)
+            .sorted_by_key(|&at| batch.case_runs[at].case.hidden)
             .collect_vec();
-        let cases = indexes.iter().map(|&at| batch.attempts[at].case).collect_vec();
+        let cases = indexes.iter().map(|&at| batch.case_runs[at].case).collect_vec();
         let run = |project| {
             Execution::of_project(batch.context, project)?.run(
                 &self.as_dialogue,
@@ -98,7 +98,7 @@ impl PromptMismatch {
 }
 
 /// Whether a second run is worth its time.
-fn is_suspect(Attempt { case, run }: Attempt<'_>) -> bool {
+fn is_suspect(CaseRun { case, run }: CaseRun<'_>) -> bool {
     if let Some(failure) = &run.failure {
         let ran_out = matches!(failure.cause, Cause::EndOfInput | Cause::NullValue);
         return ran_out && run.dialogue.is_none() && !case.input.is_empty();
@@ -115,8 +115,8 @@ fn is_suspect(Attempt { case, run }: Attempt<'_>) -> bool {
     !case.input.is_empty() && (may_have_prompts || may_lack_prompts)
 }
 
-/// `again` is the attempt's outcome as a dialogue.
-fn kind(Attempt { case, run }: Attempt<'_>, again: &Outcome) -> Option<Kind> {
+/// `again` is the run's outcome as a dialogue.
+fn kind(CaseRun { case, run }: CaseRun<'_>, again: &Outcome) -> Option<Kind> {
     let dialogue = again.run.dialogue.as_ref()?;
     let printed = &dialogue.stdout;
     match (again.passed(), &run.failure) {

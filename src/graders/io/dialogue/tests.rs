@@ -31,14 +31,14 @@ fn dialogue(script: &str) -> Dialogue {
 
 /// Of one program's dialogues, each with its case's answer, how many pass.
 fn passes(scripts: &[(&str, &str)]) -> usize {
-    let attempt = |(number, (script, answer)): (usize, &(&str, &str))| {
+    let case_run = |(number, (script, answer)): (usize, &(&str, &str))| {
         let dialogue = dialogue(script);
         let mut case = Case::new(number.to_string(), dialogue.input.clone());
         case.expected.output = Some(format!("{answer}\n").into());
         let (stdout, dialogue) = (dialogue.stdout.clone(), Some(dialogue.into()));
         (case, Run { stdout, dialogue, exit_code: Some(0), ..Run::default() })
     };
-    let (cases, runs): (Vec<Case>, Vec<Run>) = scripts.iter().enumerate().map(attempt).unzip();
+    let (cases, runs): (Vec<Case>, Vec<Run>) = scripts.iter().enumerate().map(case_run).unzip();
     let executor = DialogueExecutor {
         stdio: StdioExecutor { input_file: None, writes: Vec::new() },
         judge: Arc::new(OutputJudge::default()),

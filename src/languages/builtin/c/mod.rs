@@ -37,7 +37,7 @@ static DEFINITION: Definition = Definition {
     sample: ("ok.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n"),
     crash_rules: CrashRules { exceptions: &[], from_stderr: None },
     calls: None,
-    screen: if cfg!(unix) { Some(native::SCREEN) } else { None },
+    metamutant: if cfg!(unix) { Some(native::METAMUTANT) } else { None },
     find_class: None,
     fit_driver: Some(native::fit_driver),
 };

@@ -39,7 +39,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_uncaught_exception),
     },
     calls: None,
-    screen: if cfg!(unix) { Some(native::SCREEN) } else { None },
+    metamutant: if cfg!(unix) { Some(native::METAMUTANT) } else { None },
     find_class: None,
     fit_driver: Some(native::fit_driver),
 };

@@ -1,5 +1,5 @@
 /**
- * Holds a spec's calls, which the driver makes. Names from the JDK are written in full, since a class
+ * Holds a spec's calls, which the server makes. Names from the JDK are written in full, since a class
  * of the student's may have the same one.
  */
 final class WhymarkCalls {

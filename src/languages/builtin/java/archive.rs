@@ -5,8 +5,8 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::case_server::{self, DEFAULT_STACK, JvmRequest, OVERHEAD};
 use super::compiler;
-use super::driver::{self, DEFAULT_STACK, OVERHEAD, Request};
 use super::jvm::{Jvm, JvmConfig};
 use crate::disk;
 use crate::languages::build::{self, BuildContext, build_budget};
@@ -66,19 +66,19 @@ fn dump(context: &BuildContext, classes: &Files, folder: &Path) -> Option<()> {
     .ok()?;
     let limits = Limits { time: Duration::from_secs(30), ..Limits::default() };
     let (steps, stage) = (vec![vec!["main".into()]], Stage::default());
-    let request = Request { class: "Training", steps, stage, collect: Vec::new() };
-    let mut drivers = Vec::new();
+    let request = JvmRequest { class: "Training", steps, stage, collect: Vec::new() };
+    let mut servers = Vec::new();
     for for_calls in [true, false] {
-        let mut driver = open_traced(driver::config(&Limits::default(), for_calls))?;
-        driver.sandbox.put(Place::Program, &compiled.installed);
+        let mut server = open_traced(case_server::config(&Limits::default(), for_calls))?;
+        server.sandbox.put(Place::Program, &compiled.installed);
         let (encoded, budget) =
             (request.encode(DEFAULT_STACK, &limits, false), build::run_budget(&limits, OVERHEAD));
-        driver.serve(&request.stage, encoded, &budget, Collect::Nothing).ok()?;
-        drivers.push(driver);
+        server.serve(&request.stage, encoded, &budget, Collect::Nothing).ok()?;
+        servers.push(server);
     }
 
     let mut list = String::new();
-    for jvm in drivers.iter_mut().chain([&mut compiler]) {
+    for jvm in servers.iter_mut().chain([&mut compiler]) {
         // A request that cannot be read makes the JVM exit normally, which completes its list.
         jvm.serve(&Stage::default(), Vec::new(), &build_budget(), Collect::Nothing).ok()?;
         let loaded = fs::read_to_string(jvm.sandbox.path(Place::Shared, jvm.config.class)).ok()?;

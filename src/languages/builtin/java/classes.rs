@@ -1,4 +1,4 @@
-//! A compiled submission, packed for the driver.
+//! A compiled submission, packed for the server.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -10,7 +10,7 @@ use crate::languages::records;
 use crate::model::Files;
 
 pub struct Classes {
-    /// What the driver loads: the bundle `classes`, resources and jars under `files/`.
+    /// What the server loads: the bundle `classes`, resources and jars under `files/`.
     pub installed: Files,
     /// The class files under `compiled/`, which only a JVM that serves one case needs.
     pub compiled: Files,

@@ -156,7 +156,7 @@ pub fn request<'s>(
 ) -> BuildResult<Compiled> {
     let (mut request, mut class_path) = (Vec::new(), library.class_path());
     // The adapters of a library's test framework use our own classes.
-    class_path.extend((!class_path.is_empty()).then(|| "driver".to_owned()));
+    class_path.extend((!class_path.is_empty()).then(|| "server".to_owned()));
     server.install_once(&library.own);
     records::write(&mut request, jars.keys());
     records::write(&mut request, class_path.iter().map(|entry| server.resolve(entry)));

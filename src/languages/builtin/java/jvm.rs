@@ -1,4 +1,4 @@
-//! One JVM in a sandbox of its own, running the driver or the compile server.
+//! One JVM in a sandbox of its own, running the server or the compile server.
 
 use std::collections::BTreeSet;
 
@@ -184,7 +184,7 @@ fn launch(
         format!("-Djava.io.tmpdir={}", path(Place::Temp, "")),
         format!("-Duser.home={}", path(Place::Temp, "")),
         "-cp".into(),
-        path(Place::Program, "driver"),
+        path(Place::Program, "server"),
         format!("whymark.{}", config.class),
         path(Place::Program, ""),
         path(Place::Input, ""),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::services::Services;
 use super::suite::JUNIT_VARIABLE;
-use super::{calls, overlay, plans, screen, units};
+use super::{calls, metamutant, overlay, plans, units};
 use crate::languages::build::{BuildContext, BuildResult, Executable};
 use crate::languages::paths::stem;
 use crate::languages::prelude::*;
@@ -73,7 +73,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_stack_trace),
     },
     calls: Some(calls::SUPPORT),
-    screen: Some(screen::SUPPORT),
+    metamutant: Some(metamutant::SUPPORT),
     find_class: Some(plans::class_plans),
     fit_driver: Some(overlay::fit_driver),
 };
@@ -133,7 +133,7 @@ fn parse_properties(_: &Path, output: &str) -> Option<Installation> {
     Some(Installation { version, program, package_folders, ..Installation::default() })
 }
 
-/// For a program that a spec's own command started, without the driver.
+/// For a program that a spec's own command started, without the server.
 fn read_stack_trace(reader: &CrashReader, end: &End, stderr: &str) -> Option<Failure> {
     let trace = reader.after("Exception in thread ", stderr).filter(|_| *end == End::Exited(1))?;
     let trace = trace.strip_prefix("\"main\" ")?;

@@ -1,18 +1,18 @@
-//! Java: a warm compiler shared by all submissions, and a driver that serves many cases in one JVM.
+//! Java: a warm compiler shared by all submissions, and a server that serves many cases in one JVM.
 
 mod archive;
 mod calls;
+mod case_server;
 mod class_file;
 mod classes;
 mod compiler;
 mod data;
-mod driver;
 mod jvm;
 mod language;
+mod metamutant;
 mod overlay;
 mod plans;
 mod runner;
-mod screen;
 mod services;
 mod sharing;
 mod suite;

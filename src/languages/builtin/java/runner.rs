@@ -1,9 +1,9 @@
-//! Running tasks through the driver, and reading its replies.
+//! Running tasks through the server, and reading its replies.
 
 use std::time::Duration;
 
+use super::case_server::{self, DEEP_STACK, DEFAULT_STACK, JvmRequest, OVERHEAD, RUNTIME_THREADS};
 use super::classes::Classes;
-use super::driver::{self, DEEP_STACK, DEFAULT_STACK, OVERHEAD, RUNTIME_THREADS, Request};
 use super::jvm::Jvm;
 use super::services::Services;
 use crate::languages::build::{self, BuildContext, Executable, Feed, Session};
@@ -11,13 +11,13 @@ use crate::languages::call_script;
 use crate::languages::crash::{self, Frame, Scrubber};
 use crate::languages::language;
 use crate::languages::records::{self, Record};
-use crate::model::{Bytes, Call, Cause, Failure, Fault, Limits, Reply, Run, Task};
+use crate::model::{Bytes, CallStep, Cause, Failure, Fault, Limits, Reply, Run, Task};
 use crate::sandbox::{Collect, End, Peer, Place, Stage};
 use crate::text;
 
 /// How much is kept of output that passed its limit.
 const FLOOD_SAMPLE_BYTES: usize = 16 << 10;
-/// What the driver needs to report one wait for a typed line.
+/// What the server needs to report one wait for a typed line.
 const WAIT_RECORD_BYTES: u64 = 80;
 const COST_OF_WAIT: Duration = Duration::from_micros(20);
 
@@ -28,20 +28,14 @@ impl Executable for Classes {
         limits: &Limits,
     ) -> Result<Box<dyn Session + 'a>, Fault> {
         let (classes, services) = (self, Services::of(context));
-        let config = driver::config(limits, context.plan.class.is_some());
-        let mut jvm = services.take_driver(context, &config)?;
+        let config = case_server::config(limits, context.plan.class.is_some());
+        let mut jvm = services.take_server(context, &config)?;
         jvm.sandbox.put(Place::Program, &classes.installed);
         if classes.can_share_a_jvm {
             jvm.start();
             services.start_spare(context, config);
         }
-        Ok(Box::new(DriverSession {
-            context,
-            classes,
-            limits: *limits,
-            jvm,
-            has_class_files: false,
-        }))
+        Ok(Box::new(JvmSession { context, classes, limits: *limits, jvm, has_class_files: false }))
     }
 
     fn startup_time(&self) -> Duration {
@@ -49,7 +43,7 @@ impl Executable for Classes {
     }
 }
 
-struct DriverSession<'a> {
+struct JvmSession<'a> {
     context: &'a BuildContext,
     classes: &'a Classes,
     limits: Limits,
@@ -57,9 +51,9 @@ struct DriverSession<'a> {
     has_class_files: bool,
 }
 
-impl DriverSession<'_> {
+impl JvmSession<'_> {
     /// Runs the steps, and gives a reply for each.
-    fn execute(&mut self, request: &Request, stack: u64, feed: &mut Feed) -> Result<Run, Fault> {
+    fn execute(&mut self, request: &JvmRequest, stack: u64, feed: &mut Feed) -> Result<Run, Fault> {
         // An interaction needs the JVM's real streams.
         let is_shared = self.classes.can_share_a_jvm && feed.is_repeatable();
         let is_typed = is_shared && matches!(feed, Feed::Typed(_));
@@ -114,8 +108,9 @@ impl DriverSession<'_> {
         }
         let mut run = build::run_of(&outcome, &scrubber);
         if is_typed {
-            run.dialogue =
-                Some(driver::typed_dialogue(&records, &request.stage.input, &run.stdout).into());
+            run.dialogue = Some(
+                case_server::typed_dialogue(&records, &request.stage.input, &run.stdout).into(),
+            );
         }
         let replies = in_time().filter_map(|record| self.reply(record, &scrubber));
         run.replies =
@@ -183,7 +178,7 @@ impl DriverSession<'_> {
         )
     }
 
-    /// Adds the record's frames, in which the driver names the class in place of the file.
+    /// Adds the record's frames, in which the server names the class in place of the file.
     fn traced(&self, failure: Failure, record: Option<&Record>) -> Failure {
         let in_file = |frame: Frame| {
             let class = frame.file.rsplit(['.', '$']).next().unwrap_or_default();
@@ -200,18 +195,18 @@ impl DriverSession<'_> {
 
     fn run_calls(
         &mut self,
-        calls: &[Call],
+        calls: &[CallStep],
         mut stage: Stage,
         collect: &[String],
     ) -> Result<Run, Fault> {
-        let step = |call: &Call| match call {
-            Call::Evaluate { setup, expression } => {
+        let step = |call: &CallStep| match call {
+            CallStep::Evaluate { setup, expression } => {
                 vec!["evaluate".into(), language::Call { setup, expression }.id()]
             }
-            Call::New { object, argument } => {
+            CallStep::New { object, argument } => {
                 ["new".into(), object.to_string()].into_iter().chain(argument.clone()).collect()
             }
-            Call::Method { object, name } => {
+            CallStep::Method { object, name } => {
                 vec!["call".into(), object.to_string(), name.to_string()]
             }
         };
@@ -221,7 +216,7 @@ impl DriverSession<'_> {
         };
         let mut data = self.classes.data.clone();
         data.append(&mut stage.files);
-        let request = Request {
+        let request = JvmRequest {
             class,
             steps,
             stage: Stage { files: data, ..stage },
@@ -251,7 +246,7 @@ impl DriverSession<'_> {
         let Some(class) = &self.context.plan.main_class else {
             return Ok(Run { replies: vec![Reply::Missing(String::new())], ..Run::default() });
         };
-        let request = Request { class, steps, stage, collect: collect.to_vec() };
+        let request = JvmRequest { class, steps, stage, collect: collect.to_vec() };
         let is_repeatable = feed.is_repeatable();
         let mut attempt = |stack| {
             let mut run = self.execute(&request, stack, &mut feed)?;
@@ -275,7 +270,7 @@ impl DriverSession<'_> {
     }
 }
 
-impl Session for DriverSession<'_> {
+impl Session for JvmSession<'_> {
     fn run(&mut self, task: &Task, peer: Option<Peer>) -> Result<Run, Fault> {
         let main = |args: &[String]| vec![[&["main".to_owned()], args].concat()];
         match task {

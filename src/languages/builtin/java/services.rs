@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
+use super::case_server;
 use super::classes::Classes;
 use super::compiler::{self, Compiled, Library};
-use super::driver;
 use super::jvm::{Jvm, JvmConfig};
 use super::support::Support;
 use crate::languages::build::{BuildContext, BuildResult};
@@ -20,9 +20,9 @@ pub struct Services {
     support: OnceLock<Result<Support, Fault>>,
     compiler_slots: Slots,
     idle_compilers: Mutex<Vec<Jvm>>,
-    /// A driver that was started early, and has seen no student's code yet.
-    spare_driver: Mutex<Option<Jvm>>,
-    /// Starting a driver early only pays when there is a core to do it on.
+    /// A server that was started early, and has seen no student's code yet.
+    spare_server: Mutex<Option<Jvm>>,
+    /// Starting a server early only pays when there is a core to do it on.
     starts_spares: bool,
 }
 
@@ -35,7 +35,7 @@ impl Services {
                 support: OnceLock::new(),
                 compiler_slots: Slots::new(jobs.div_ceil(JOBS_PER_COMPILER)),
                 idle_compilers: Mutex::default(),
-                spare_driver: Mutex::default(),
+                spare_server: Mutex::default(),
                 starts_spares: jobs > 1,
             }
         })
@@ -45,7 +45,7 @@ impl Services {
         self.with_compiler(context, |server, is_cold| {
             if is_cold {
                 // The limits are not known yet, so guess the default ones.
-                let config = driver::config(&Limits::default(), context.plan.class.is_some());
+                let config = case_server::config(&Limits::default(), context.plan.class.is_some());
                 self.start_spare(context, config);
             }
             compiler::compile(server, &context.files, &context.plan, &context.dependencies.jars)
@@ -81,15 +81,15 @@ impl Services {
         Ok(compiled)
     }
 
-    /// A driver that has run nothing.
-    pub fn take_driver(&self, context: &BuildContext, config: &JvmConfig) -> Result<Jvm, Fault> {
-        let spare = self.spare_driver.lock().take_if(|spare| spare.config == *config);
+    /// A server that has run nothing.
+    pub fn take_server(&self, context: &BuildContext, config: &JvmConfig) -> Result<Jvm, Fault> {
+        let spare = self.spare_server.lock().take_if(|spare| spare.config == *config);
         spare.map_or_else(|| self.support(context)?.open(context, config.clone()), Ok)
     }
 
-    /// Starts the driver that the next session will need, so that it is ready by then.
+    /// Starts the server that the next session will need, so that it is ready by then.
     pub fn start_spare(&self, context: &BuildContext, config: JvmConfig) {
-        let mut spare = self.spare_driver.lock();
+        let mut spare = self.spare_server.lock();
         if self.starts_spares && spare.as_ref().is_none_or(|spare| spare.config != config) {
             *spare = self.support(context).and_then(|support| support.open(context, config)).ok();
             spare.iter_mut().for_each(Jvm::start);

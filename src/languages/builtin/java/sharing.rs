@@ -59,7 +59,7 @@ const JVM_WIDE_CLASSES: [&str; 14] = [
     "java/time/zone/ZoneRulesProvider",
     "java/util/ServiceLoader",
 ];
-/// The driver sets the three streams anew for each case.
+/// The server sets the three streams anew for each case.
 const SAFE_IN_SYSTEM: [&str; 14] = [
     "arraycopy",
     "currentTimeMillis",
@@ -76,7 +76,7 @@ const SAFE_IN_SYSTEM: [&str; 14] = [
     "setIn",
     "setOut",
 ];
-/// Threads are numbered through the life of a JVM, and lead to the driver's own.
+/// Threads are numbered through the life of a JVM, and lead to the server's own.
 const JVM_WIDE_IN_THREAD: [&str; 11] = [
     "currentThread",
     "enumerate",

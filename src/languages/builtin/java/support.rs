@@ -17,14 +17,14 @@ const SOURCES: [(&str, &str); 13] = [
     ("Case.java", include_str!("whymark/Case.java")),
     ("Channel.java", include_str!("whymark/Channel.java")),
     ("CompileServer.java", include_str!("whymark/CompileServer.java")),
-    ("Driver.java", include_str!("whymark/Driver.java")),
+    ("CaseServer.java", include_str!("whymark/CaseServer.java")),
     ("FixedHashes.java", include_str!("whymark/FixedHashes.java")),
     ("JdkFileManager.java", include_str!("whymark/JdkFileManager.java")),
     ("Literal.java", include_str!("whymark/Literal.java")),
     ("Loader.java", include_str!("whymark/Loader.java")),
     ("OpenFiles.java", include_str!("whymark/OpenFiles.java")),
     ("Output.java", include_str!("whymark/Output.java")),
-    ("TestDriver.java", include_str!("whymark/TestDriver.java")),
+    ("TestServer.java", include_str!("whymark/TestServer.java")),
     ("TypedInput.java", include_str!("whymark/TypedInput.java")),
     ("CrashReporter.java", include_str!("whymark/CrashReporter.java")),
 ];
@@ -34,7 +34,7 @@ const CLASSES_FILE: &str = "classes";
 static IS_FIRST_USE: AtomicBool = AtomicBool::new(false);
 
 pub struct Support {
-    /// Under `driver/`.
+    /// Under `server/`.
     classes: Files,
     archive: Option<PathBuf>,
 }
@@ -120,10 +120,10 @@ fn checksum(classes: &[u8]) -> String {
 fn compile_support_classes(context: &BuildContext) -> Result<Files, Fault> {
     let mut sandbox = context.open_sandbox()?;
     let files = SOURCES.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
-    sandbox.stage(&Stage { files, folders: vec!["driver".into()], ..Stage::default() });
+    sandbox.stage(&Stage { files, folders: vec!["server".into()], ..Stage::default() });
     let options = compiler::config().options;
     let mut command = build::command(&format!(
-        "{{tool}} {COMMON_OPTIONS} {options} com.sun.tools.javac.Main -proc:none -XDstringConcat=inline -d driver"
+        "{{tool}} {COMMON_OPTIONS} {options} com.sun.tools.javac.Main -proc:none -XDstringConcat=inline -d server"
     ));
     command.extend(SOURCES.map(|(name, _)| name.to_owned()));
     let mut launch = context.launch(&command, &sandbox, &[]);
@@ -137,6 +137,6 @@ fn compile_support_classes(context: &BuildContext) -> Result<Files, Fault> {
             describe_failure(&outcome)
         )));
     }
-    outcome.files.retain(|name, _| name.starts_with("driver/"));
+    outcome.files.retain(|name, _| name.starts_with("server/"));
     Ok(outcome.files)
 }

@@ -46,7 +46,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_full_heap),
     },
     calls: Some(calls::SUPPORT),
-    screen: None,
+    metamutant: None,
     find_class: None,
     fit_driver: None,
 };

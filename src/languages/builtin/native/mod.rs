@@ -3,11 +3,11 @@
 mod c_family;
 mod definitions;
 mod linking;
+mod metamutant;
 mod overlay;
 mod recipe;
-mod screen;
 
 pub use c_family::{CFamily, parse_version};
+pub use metamutant::METAMUTANT;
 pub use overlay::fit_driver;
 pub use recipe::{CRASH_HANDLER, recipe};
-pub use screen::SCREEN;

@@ -45,7 +45,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: None,
     },
     calls: None,
-    screen: None,
+    metamutant: None,
     find_class: None,
     fit_driver: None,
 };

@@ -1,7 +1,7 @@
 //! Python. `check.py` checks the syntax, and `start.py` runs the program and reports its crashes.
 
 mod calls;
-mod screen;
+mod metamutant;
 mod suite;
 
 use std::collections::BTreeSet;
@@ -70,7 +70,7 @@ static DEFINITION: Definition = Definition {
     },
     calls: Some(calls::SUPPORT),
     // It needs a timer that Windows lacks.
-    screen: if cfg!(unix) { Some(screen::SUPPORT) } else { None },
+    metamutant: if cfg!(unix) { Some(metamutant::SUPPORT) } else { None },
     find_class: None,
     fit_driver: None,
 };

@@ -49,7 +49,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_crash),
     },
     calls: None,
-    screen: None,
+    metamutant: None,
     find_class: None,
     fit_driver: None,
 };

@@ -24,8 +24,8 @@ pub fn waiting(leader: Pid, input: &File, owner: Option<u32>, in_full: bool) -> 
     let Some(input) = identity(input.metadata()) else { return Waiting::No };
     let call = |thread| with_file_rights_of(owner, || blocked_call(thread, input));
     match is_asleep(&first).then(|| call(first)) {
-        Some(Ok(Call::Read)) if is_alone(leader) => return Waiting::ForInput,
-        None | Some(Ok(Call::Sleep | Call::Other)) if !in_full => return Waiting::No,
+        Some(Ok(Syscall::Read)) if is_alone(leader) => return Waiting::ForInput,
+        None | Some(Ok(Syscall::Sleep | Syscall::Other)) if !in_full => return Waiting::No,
         _ => {}
     }
 
@@ -34,11 +34,11 @@ pub fn waiting(leader: Pid, input: &File, owner: Option<u32>, in_full: bool) -> 
     let (mut found, mut is_read, mut has_sleeper) = (Waiting::No, false, false);
     for &thread in threads.iter().filter(|thread| is_asleep(thread)) {
         match call(thread) {
-            Ok(Call::Read) => is_read = true,
-            Ok(Call::Poll { has_timer: false }) => found = Waiting::ForInput,
-            Ok(Call::Poll { has_timer: true }) => found = Waiting::ForInputOrTimer,
-            Ok(Call::Sleep) => has_sleeper = true,
-            Ok(Call::Other) => {}
+            Ok(Syscall::Read) => is_read = true,
+            Ok(Syscall::Poll { has_timer: false }) => found = Waiting::ForInput,
+            Ok(Syscall::Poll { has_timer: true }) => found = Waiting::ForInputOrTimer,
+            Ok(Syscall::Sleep) => has_sleeper = true,
+            Ok(Syscall::Other) => {}
             // The thread has ended meanwhile.
             Err(_) if !is_asleep(&thread) => return Waiting::No,
             Err(_) => found = Waiting::Unknown,
@@ -81,7 +81,7 @@ fn sleeps(threads: &[Thread]) -> Option<Vec<(Thread, String)>> {
     threads.iter().map(of_thread).collect()
 }
 
-enum Call {
+enum Syscall {
     /// It reads the input.
     Read,
     /// It waits for any of several events, of which input is one.
@@ -94,11 +94,11 @@ enum Call {
 }
 
 /// `input` is the device and the inode of the program's standard input.
-fn blocked_call((pid, id): Thread, input: (u64, u64)) -> io::Result<Call> {
+fn blocked_call((pid, id): Thread, input: (u64, u64)) -> io::Result<Syscall> {
     let folder = format!("/proc/{pid}/task/{id}");
     let line = fs::read_to_string(format!("{folder}/syscall"))?;
     let mut words = line.split_whitespace();
-    let Some(Ok(number)) = words.next().map(str::parse) else { return Ok(Call::Other) };
+    let Some(Ok(number)) = words.next().map(str::parse) else { return Ok(Syscall::Other) };
     let [first, second, third, fourth, fifth] = [(); 5].map(|()| {
         words.next().and_then(|word| u64::from_str_radix(word.get(2..)?, 16).ok()).unwrap_or(0)
     });
@@ -133,9 +133,9 @@ fn blocked_call((pid, id): Thread, input: (u64, u64)) -> io::Result<Call> {
     };
     let (files, has_timer) = match number {
         libc::SYS_read | libc::SYS_readv | libc::SYS_splice if is_input(first as i32) => {
-            return Ok(Call::Read);
+            return Ok(Syscall::Read);
         }
-        libc::SYS_nanosleep | libc::SYS_clock_nanosleep => return Ok(Call::Sleep),
+        libc::SYS_nanosleep | libc::SYS_clock_nanosleep => return Ok(Syscall::Sleep),
         libc::SYS_epoll_pwait => (registered()?, is_soon(fourth)),
         libc::SYS_epoll_pwait2 => (registered()?, is_soon_at(fourth)),
         libc::SYS_ppoll => (polled()?, is_soon_at(third)),
@@ -146,7 +146,7 @@ fn blocked_call((pid, id): Thread, input: (u64, u64)) -> io::Result<Call> {
         libc::SYS_poll => (polled()?, is_soon(third)),
         #[cfg(target_arch = "x86_64")]
         libc::SYS_select => (selected()?, is_soon_at(fifth)),
-        _ => return Ok(Call::Other),
+        _ => return Ok(Syscall::Other),
     };
-    Ok(if files.into_iter().any(is_input) { Call::Poll { has_timer } } else { Call::Other })
+    Ok(if files.into_iter().any(is_input) { Syscall::Poll { has_timer } } else { Syscall::Other })
 }

@@ -14,7 +14,7 @@ import org.junit.runner.notification.RunListener;
 import org.junit.runners.Suite;
 
 /** Runs the tests of JUnit 4, and of JUnit 3. An id is a class, a # and the test's name. */
-final class JUnit4Adapter extends RunListener implements TestDriver.Adapter {
+final class JUnit4Adapter extends RunListener implements TestServer.Adapter {
     /** The stand-in test for a class that JUnit cannot make a runner of. */
     private static final String BROKEN_CLASS = "initializationError";
 
@@ -50,10 +50,10 @@ final class JUnit4Adapter extends RunListener implements TestDriver.Adapter {
     }
 
     private static boolean isWanted(Class<?> type) {
-        if (TestDriver.ids == null) {
+        if (TestServer.ids == null) {
             return true;
         }
-        for (String id : TestDriver.ids) {
+        for (String id : TestServer.ids) {
             if (id.startsWith(type.getName() + "#")) {
                 return true;
             }
@@ -80,7 +80,7 @@ final class JUnit4Adapter extends RunListener implements TestDriver.Adapter {
         hasPassed = true;
         if (isOpen) {
             Class<?> type = test.getTestClass() == null ? current : test.getTestClass();
-            TestDriver.openTest(idOf(test), type, methodOf(type, test.getMethodName()), test.getMethodName(), "");
+            TestServer.openTest(idOf(test), type, methodOf(type, test.getMethodName()), test.getMethodName(), "");
         }
     }
 
@@ -88,10 +88,10 @@ final class JUnit4Adapter extends RunListener implements TestDriver.Adapter {
     public void testFailure(Failure failure) {
         hasPassed = false;
         if (isOpen) {
-            TestDriver.report(failure.getException());
+            TestServer.report(failure.getException());
         } else if (!Filter.class.getName().equals(failure.getDescription().getClassName())) {
             // The exception is JUnit's way to say that the filter left nothing.
-            TestDriver.endScope(current.getName() + "#", failure.getException());
+            TestServer.endScope(current.getName() + "#", failure.getException());
         }
     }
 
@@ -101,7 +101,7 @@ final class JUnit4Adapter extends RunListener implements TestDriver.Adapter {
         if (isOpen) {
             Channel.send("skipped");
         } else {
-            TestDriver.endScope(current.getName() + "#", null);
+            TestServer.endScope(current.getName() + "#", null);
         }
     }
 
@@ -111,7 +111,7 @@ final class JUnit4Adapter extends RunListener implements TestDriver.Adapter {
             if (hasPassed) {
                 Channel.send("passed");
             }
-            TestDriver.close();
+            TestServer.close();
         }
         isOpen = false;
     }
@@ -125,7 +125,7 @@ final class JUnit4Adapter extends RunListener implements TestDriver.Adapter {
                 }
             }
             return description.isTest()
-                    && (BROKEN_CLASS.equals(description.getMethodName()) || TestDriver.wants(idOf(description)));
+                    && (BROKEN_CLASS.equals(description.getMethodName()) || TestServer.wants(idOf(description)));
         }
 
         @Override

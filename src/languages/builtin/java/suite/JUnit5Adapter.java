@@ -15,7 +15,7 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 /** Runs the tests of JUnit 5 and later. An id is JUnit's unique id. */
-final class JUnit5Adapter implements TestExecutionListener, TestDriver.Adapter {
+final class JUnit5Adapter implements TestExecutionListener, TestServer.Adapter {
     private static final String ENGINE = "[engine:junit-jupiter]";
 
     private TestPlan plan;
@@ -23,12 +23,12 @@ final class JUnit5Adapter implements TestExecutionListener, TestDriver.Adapter {
     @Override
     public void run(List<Class<?>> classes) {
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
-        if (TestDriver.ids == null) {
+        if (TestServer.ids == null) {
             for (Class<?> type : classes) {
                 request.selectors(DiscoverySelectors.selectClass(type));
             }
         } else {
-            for (String id : TestDriver.ids) {
+            for (String id : TestServer.ids) {
                 if (id.startsWith(ENGINE) && isCompiled(id, classes)) {
                     request.selectors(DiscoverySelectors.selectUniqueId(id));
                 }
@@ -97,7 +97,7 @@ final class JUnit5Adapter implements TestExecutionListener, TestDriver.Adapter {
             Class<?> type = Class.forName(source.getClassName(), false, getClass().getClassLoader());
             String name = source.getMethodName();
             String title = test.getDisplayName().startsWith(name + "(") ? "" : test.getDisplayName();
-            TestDriver.openTest(test.getUniqueId(), type, methodOf(type, name), name + suffix, title);
+            TestServer.openTest(test.getUniqueId(), type, methodOf(type, name), name + suffix, title);
         } catch (ClassNotFoundException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -105,7 +105,7 @@ final class JUnit5Adapter implements TestExecutionListener, TestDriver.Adapter {
 
     @Override
     public void executionSkipped(TestIdentifier node, String reason) {
-        TestDriver.endScope(node.getUniqueId(), null);
+        TestServer.endScope(node.getUniqueId(), null);
     }
 
     @Override
@@ -118,11 +118,11 @@ final class JUnit5Adapter implements TestExecutionListener, TestDriver.Adapter {
             if (thrown == null) {
                 Channel.send(hasPassed ? "passed" : "skipped");
             } else {
-                TestDriver.report(thrown);
+                TestServer.report(thrown);
             }
-            TestDriver.close();
+            TestServer.close();
         } else if (!hasPassed) {
-            TestDriver.endScope(node.getUniqueId(), thrown);
+            TestServer.endScope(node.getUniqueId(), thrown);
         }
     }
 }

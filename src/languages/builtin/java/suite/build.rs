@@ -1,4 +1,4 @@
-//! Compiling JUnit tests with a submission, and starting `TestDriver.java` on them.
+//! Compiling JUnit tests with a submission, and starting `TestServer.java` on them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
+use super::super::case_server::{self, OVERHEAD, RUNTIME_THREADS};
 use super::super::class_file::Class;
 use super::super::compiler::{self, Diagnostic, Library};
-use super::super::driver::{self, OVERHEAD, RUNTIME_THREADS};
 use super::super::services::Services;
 use super::super::units::{TypeIndex, Unit};
 use super::repair::{Removed, repair};
@@ -196,7 +196,7 @@ fn resident(
     installed.insert("classes".into(), bundle.into());
 
     let start = move |context: &BuildContext, limits: &Limits| {
-        let jvm = Services::of(context).take_driver(context, &driver::test_config(limits))?;
+        let jvm = Services::of(context).take_server(context, &case_server::test_config(limits))?;
         let (launch, mut sandbox) = (jvm.launch_with(&class_path), jvm.sandbox);
         sandbox.put(Place::Program, &installed);
         Ok(Started { sandbox, launch, uncharged: RUNTIME_THREADS.map(String::from).to_vec() })

@@ -13,7 +13,7 @@ use crate::syntax::{Declaration, DeclarationKind, ParsedFile, declarations};
 /// What was taken out of the tests, by its name, and why.
 pub type Removed = BTreeMap<String, String>;
 
-const STUB: &str = "throw whymark.TestDriver.unfit(";
+const STUB: &str = "throw whymark.TestServer.unfit(";
 
 /// A method with an error in its body fails when it is called. Any other declaration with an error is
 /// removed, so that its users have errors in the next round.

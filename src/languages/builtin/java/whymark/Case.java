@@ -34,7 +34,7 @@ final class Case implements Runnable {
 
     /** Runs the steps on a thread of their own, so that the stack has a known size. */
     void execute() {
-        Thread worker = new Thread(Driver.STUDENTS, this, "main", Long.parseLong(Channel.text(records.get(0), 1)));
+        Thread worker = new Thread(CaseServer.STUDENTS, this, "main", Long.parseLong(Channel.text(records.get(0), 1)));
         worker.setContextClassLoader(loader);
         worker.start();
         // A program is over when its last thread is, as with `java`.
@@ -48,7 +48,7 @@ final class Case implements Runnable {
     }
 
     private static Thread nextToAwait() {
-        for (Thread thread : Driver.studentsThreads()) {
+        for (Thread thread : CaseServer.studentsThreads()) {
             if (!thread.isDaemon()) {
                 return thread;
             }

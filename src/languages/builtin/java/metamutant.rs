@@ -1,20 +1,22 @@
-//! A screen for Java: each version is a copy of the sources in a package of its own, and
-//! `WhymarkScreen.java` calls each copy's `main`.
+//! A metamutant for Java: each version is a copy of the sources in a package of its own, and
+//! `WhymarkMetamutant.java` calls each copy's `main`.
 
 use std::collections::BTreeSet;
 
+use crate::languages::metamutant_support::{
+    LINES_PER_FILE, MetamutantSupport, VERSION_PREFIX, Version,
+};
 use crate::languages::paths::is_harness;
 use crate::languages::plan::BuildPlan;
-use crate::languages::screen_support::{LINES_PER_FILE, ScreenSupport, VERSION_PREFIX, Version};
 use crate::model::Files;
 use crate::syntax::edits::{Change, apply};
 use crate::syntax::{NodeRef, SourceTree};
 use crate::text;
 
-pub const SUPPORT: ScreenSupport = ScreenSupport { write, cost: 5, max_steps: 5_000_000 };
+pub const SUPPORT: MetamutantSupport = MetamutantSupport { write, cost: 5, max_steps: 5_000_000 };
 
-const CLASS: &str = "whymark_screen.WhymarkScreen";
-const ENTRY: &str = "whymark_screen/WhymarkScreen.java";
+const CLASS: &str = "whymark_metamutant.WhymarkMetamutant";
+const ENTRY: &str = "whymark_metamutant/WhymarkMetamutant.java";
 
 fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> Option<Vec<usize>> {
     let main_class =
@@ -40,7 +42,7 @@ fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> O
             built.push(*number);
         }
     }
-    let server = include_str!("WhymarkScreen.java").replace("@MAIN@", &main_class);
+    let server = include_str!("WhymarkMetamutant.java").replace("@MAIN@", &main_class);
     copies.insert(ENTRY.to_owned(), server.into());
     *plan = BuildPlan {
         main_class: Some(CLASS.to_owned()),

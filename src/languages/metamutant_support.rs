@@ -1,4 +1,4 @@
-//! What a language supplies so that many edits can run in one build. See `screen.rs`.
+//! What a language supplies so that many edits can run in one build. See `metamutant.rs`.
 
 use super::plan::BuildPlan;
 use crate::model::Files;
@@ -9,10 +9,10 @@ pub const VERSION_PREFIX: &str = "whymark_version_";
 /// A line's mark is its number, plus this times its file's index in the plan.
 pub const LINES_PER_FILE: usize = 1 << 14;
 
-/// What a language needs so that its edits can be screened.
+/// What a language needs to build many edits as one program.
 #[derive(Clone, Copy)]
-pub struct ScreenSupport {
-    /// Rewrites the files and the plan into a screen. Returns the versions that it could hold.
+pub struct MetamutantSupport {
+    /// Rewrites the files and the plan into a metamutant. Returns the versions that it could hold.
     pub write: fn(&mut Files, &mut BuildPlan, &[Version<'_>]) -> Option<Vec<usize>>,
     /// What one version costs, where an ordinary build and run of a C program costs 60.
     pub cost: usize,

@@ -17,7 +17,7 @@ import java.util.Set;
  *
  * <p>The request has a record of adapters, one of test classes, and perhaps one of the ids to run.
  */
-public final class TestDriver {
+public final class TestServer {
     private static final int MAX_VALUE_CHARACTERS = 20_000;
     private static final int MAX_THREADS = 256;
 
@@ -28,7 +28,7 @@ public final class TestDriver {
     private static volatile String unfit;
     private static boolean hasFailed;
 
-    private TestDriver() {}
+    private TestServer() {}
 
     interface Adapter {
         void run(List<Class<?>> classes);

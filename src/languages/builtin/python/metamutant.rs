@@ -1,14 +1,14 @@
-//! A screen for Python: `screen.py` writes each version's file in turn, and runs the entry on it.
+//! A metamutant for Python: `metamutant.py` writes each version's file in turn, and runs the entry on it.
 
 use serde_json::json;
 
+use crate::languages::metamutant_support::{LINES_PER_FILE, MetamutantSupport, Version};
 use crate::languages::plan::BuildPlan;
-use crate::languages::screen_support::{LINES_PER_FILE, ScreenSupport, Version};
 use crate::model::Files;
 
-pub const SUPPORT: ScreenSupport = ScreenSupport { write, cost: 1, max_steps: 200_000 };
+pub const SUPPORT: MetamutantSupport = MetamutantSupport { write, cost: 1, max_steps: 200_000 };
 
-const ENTRY: &str = "whymark-screen.py";
+const ENTRY: &str = "whymark-metamutant.py";
 
 fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> Option<Vec<usize>> {
     let edits = versions.iter().map(|Version { number, path, changes }| {
@@ -20,7 +20,7 @@ fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> O
     // JSON without `true`, `false` or `null` is also Python.
     let text = format!(
         "{}\n\nmain({}, {}, {}, {})\n",
-        include_str!("screen.py"),
+        include_str!("metamutant.py"),
         json!(plan.entry),
         json!(plan.sources),
         json!(marks.collect::<Vec<_>>()),

@@ -17,14 +17,14 @@ import java.util.concurrent.locks.LockSupport;
  * JVM is to run a single case with its real streams. It only reports what happened: it knows no
  * answers and judges nothing.
  */
-public final class Driver {
+public final class CaseServer {
     private static final int MAX_THREADS = 256;
     private static final boolean IS_WINDOWS = File.separatorChar == '\\';
 
     /** Holds the student's threads alone, so that {@code Thread.activeCount} is as under {@code java}. */
     static final ThreadGroup STUDENTS = new ThreadGroup(Thread.currentThread().getThreadGroup().getParent(), "main");
 
-    private Driver() {}
+    private CaseServer() {}
 
     public static void main(String[] arguments) throws IOException {
         File program = new File(arguments[0]);

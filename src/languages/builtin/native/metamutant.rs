@@ -1,22 +1,25 @@
-//! A screen for C and C++: one program that holds every version, and picks one as it starts.
+//! A metamutant for C and C++: one program that holds every version, and picks one as it starts.
 //!
 //! Each edit is written beside the smallest statement or expression that it changes, so a version
-//! costs the compiler only that much. `screen.c` forks once for each version.
+//! costs the compiler only that much. `metamutant.c` forks once for each version.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 
+use crate::languages::metamutant_support::{
+    LINES_PER_FILE, MetamutantSupport, VERSION_PREFIX, Version,
+};
 use crate::languages::plan::BuildPlan;
-use crate::languages::screen_support::{LINES_PER_FILE, ScreenSupport, VERSION_PREFIX, Version};
 use crate::model::Files;
 use crate::syntax::edits::{Change, apply};
 use crate::syntax::{NodeRef, SourceTree};
 use crate::text;
 
-pub const SCREEN: ScreenSupport = ScreenSupport { write, cost: 1, max_steps: 5_000_000 };
+pub const METAMUTANT: MetamutantSupport =
+    MetamutantSupport { write, cost: 1, max_steps: 5_000_000 };
 
-const SERVER: &str = "whymark-screen.c";
+const SERVER: &str = "whymark-metamutant.c";
 /// Optimising would take longer than all the runs. An unset variable gets a value that shows.
 const OPTIONS: &str = "#pragma GCC optimize (\"O0\")\n\
                        #pragma GCC optimize (\"trivial-auto-var-init=pattern\")\n";
@@ -67,7 +70,7 @@ fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> O
         }
         files.insert(path.clone(), render(&tree, switches, index * LINES_PER_FILE).into());
     }
-    files.insert(SERVER.to_owned(), include_str!("screen.c").into());
+    files.insert(SERVER.to_owned(), include_str!("metamutant.c").into());
     plan.sources.push(SERVER.to_owned());
     Some(built)
 }

@@ -1,7 +1,7 @@
 //! Comparing one run with one case: the exit code, the output, then the written files.
 
 use super::{compare, evidence};
-use crate::graders::{AnswerPair, Mark};
+use crate::graders::{AnswerPair, CheckResult};
 use crate::model::{Case, Cause, Evidence, Finding, Matching, Mode, Run, Verdict};
 use crate::text;
 
@@ -9,7 +9,7 @@ use crate::text;
 pub const ANSWER: &str = "answer";
 
 /// What is wrong with the run, apart from output that only the checker can judge.
-pub fn failure(case: &Case, run: &Run) -> Option<Mark> {
+pub fn failure(case: &Case, run: &Run) -> Option<CheckResult> {
     let (wanted, given) = (case.expected.exit_code, run.exit_code.unwrap_or(0));
     let difference = difference(case, run);
     if given != wanted {
@@ -31,9 +31,12 @@ pub fn failure(case: &Case, run: &Run) -> Option<Mark> {
             finding.evidence.push(Evidence::log("Standard error", &errors));
         }
         let verdict = if given == 0 { Verdict::Wrong } else { Verdict::Crashed };
-        return Some(Mark { verdict, ..Mark::wrong(ANSWER, with_input(finding, case)) });
+        return Some(CheckResult {
+            verdict,
+            ..CheckResult::wrong(ANSWER, with_input(finding, case))
+        });
     }
-    difference.map(|finding| Mark::wrong(ANSWER, with_input(finding, case)))
+    difference.map(|finding| CheckResult::wrong(ANSWER, with_input(finding, case)))
 }
 
 /// The output beside its answer, or else the first written file that is wrong.

@@ -1,4 +1,4 @@
-//! How `Driver.java` is started, and the requests that it takes.
+//! How `CaseServer.java` is started, and the requests that it takes.
 
 use std::time::Duration;
 
@@ -49,28 +49,28 @@ pub fn config(limits: &Limits, for_calls: bool) -> JvmConfig {
         uncharged: RUNTIME_THREADS.map(String::from).to_vec(),
         ..budget
     };
-    JvmConfig { class: "Driver", options, allows_old_locale_data: for_calls, budget }
+    JvmConfig { class: "CaseServer", options, allows_old_locale_data: for_calls, budget }
 }
 
-/// For `TestDriver.java`. The stack leaves room for the framework's own frames, most of which run
+/// For `TestServer.java`. The stack leaves room for the framework's own frames, most of which run
 /// too seldom to repay compiling.
 pub fn test_config(limits: &Limits) -> JvmConfig {
     let config = config(limits, false);
     JvmConfig {
-        class: "TestDriver",
+        class: "TestServer",
         options: config.options.clone() + " -Xss4m -XX:CompileThresholdScaling=8",
         ..config
     }
 }
 
-pub struct Request<'a> {
+pub struct JvmRequest<'a> {
     pub class: &'a str,
     pub steps: Vec<Vec<String>>,
     pub stage: Stage,
     pub collect: Vec<String>,
 }
 
-impl Request<'_> {
+impl JvmRequest<'_> {
     pub fn encode(&self, stack: u64, limits: &Limits, is_typed: bool) -> Vec<u8> {
         let mut encoded = Vec::new();
         let max_output = limits.output.min(i64::MAX as u64);

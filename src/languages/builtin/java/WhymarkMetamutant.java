@@ -1,4 +1,4 @@
-package whymark_screen;
+package whymark_metamutant;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -14,8 +14,8 @@ import java.nio.file.Paths;
 import java.util.BitSet;
 import java.util.List;
 
-/** Runs versions of a program one after another, as {@code languages/screen.rs} says. */
-public final class WhymarkScreen {
+/** Runs versions of a program one after another, as {@code languages/metamutant.rs} says. */
+public final class WhymarkMetamutant {
     private static final Error STOP = new Error();
     private static final BitSet LINES = new BitSet();
     private static final StringBuilder WAITS = new StringBuilder();
@@ -26,7 +26,7 @@ public final class WhymarkScreen {
     /** Set once the version has ended, since it may catch {@code STOP}. */
     private static String end;
 
-    private WhymarkScreen() {}
+    private WhymarkMetamutant() {}
 
     public static void step(int mark) {
         LINES.set(mark);

@@ -1,10 +1,10 @@
-//! Running many edited versions of a program with one build and one process for each case.
+//! A metamutant, as in mutation testing: one build that holds many edited versions of a program.
 //!
-//! A screen only sorts out edits that cannot be right. It is built with other options than the
-//! graded program and its versions share a process, so whatever passes here is then built and run
-//! in the ordinary way.
+//! Of 500 edits to a C program, it may show with one compile that 497 still fail. The other 3 are
+//! then built and run in the ordinary way, since a metamutant has other compiler options and its
+//! versions share a process.
 //!
-//! The screen's program reads [`REQUEST_FILE`], whose lines are the most steps, the most bytes of
+//! The metamutant's program reads [`REQUEST_FILE`], whose lines are the most steps, the most bytes of
 //! output, 1 if input is typed, the versions to run, and the files to collect. For each version it
 //! prints a record: the version, the exit code or `crash` or `limit`, its steps, its output, the
 //! offsets in output and input at each wait, the marks of the lines that it ran, and the name and
@@ -17,10 +17,10 @@ use itertools::Itertools;
 
 use super::build::{Build, BuildContext, Builder, Recipe};
 use super::crash::ToolLog;
+use super::metamutant_support::{LINES_PER_FILE, MetamutantSupport, VERSION_PREFIX, Version};
 use super::program::Program;
 use super::project::Project;
 use super::records::{self, Record};
-use super::screen_support::{LINES_PER_FILE, ScreenSupport, VERSION_PREFIX, Version};
 use super::{builtin, call_script};
 use crate::model::{Bytes, Cause, Dialogue, Failure, Limits, Location, Run, Stdin, Task, Wait};
 
@@ -33,7 +33,7 @@ const TIME: Duration = Duration::from_secs(10);
 /// A version may end the whole process, which is then started again for the rest.
 const MAX_RESTARTS: usize = 24;
 
-pub struct Screen {
+pub struct Metamutant {
     program: Program,
     sources: Vec<String>,
     limits: Limits,
@@ -44,7 +44,7 @@ pub struct Screen {
 }
 
 #[derive(Clone, Default)]
-pub struct ScreenRun {
+pub struct MetamutantRun {
     pub run: Run,
     pub steps: u64,
     /// The lines that version 0 ran.
@@ -52,15 +52,15 @@ pub struct ScreenRun {
 }
 
 #[derive(Clone, Copy)]
-pub struct ScreenLimits {
+pub struct MetamutantLimits {
     pub steps: u64,
     pub output_bytes: usize,
 }
 
 impl Project {
-    pub fn screen_support(&self) -> Option<ScreenSupport> {
+    pub fn metamutant_support(&self) -> Option<MetamutantSupport> {
         // A suite's framework starts the program.
-        builtin::named(&self.language)?.definition().screen.filter(|_| self.suite.is_none())
+        builtin::named(&self.language)?.definition().metamutant.filter(|_| self.suite.is_none())
     }
 
     /// Each build of it needs a compiler, or each first run a test framework.
@@ -77,15 +77,16 @@ impl Project {
     }
 }
 
-impl Screen {
-    /// `None` if even the program with no edit cannot be made into a screen.
+impl Metamutant {
+    /// `None` if even the program with no edit cannot be made into a metamutant.
     pub(super) fn build(
         blank: &BuildContext,
         project: &Project,
         mut versions: Vec<Version<'_>>,
         limits: &Limits,
-    ) -> Option<Screen> {
-        let (language, support) = (builtin::named(&project.language)?, project.screen_support()?);
+    ) -> Option<Metamutant> {
+        let (language, support) =
+            (builtin::named(&project.language)?, project.metamutant_support()?);
         let plan = project.plans.first().filter(|plan| plan.sources.len() <= MAX_FILES)?;
         let mut rejected = BTreeSet::new();
         for _ in 0..MAX_BUILDS {
@@ -109,7 +110,7 @@ impl Screen {
                     };
                     let limits = Limits { time: TIME, output: 64 << 20, ..*limits };
                     let (sources, built) = (plan.sources.clone(), built.into_iter().collect());
-                    return Some(Screen { program, sources, limits, built, rejected });
+                    return Some(Metamutant { program, sources, limits, built, rejected });
                 }
                 Err(error) => error.log,
             };
@@ -123,10 +124,15 @@ impl Screen {
     }
 
     /// One run for each version. A version that could not be run counts as having passed a limit.
-    pub fn run(&self, versions: &[usize], task: &Task, limits: ScreenLimits) -> Vec<ScreenRun> {
+    pub fn run(
+        &self,
+        versions: &[usize],
+        task: &Task,
+        limits: MetamutantLimits,
+    ) -> Vec<MetamutantRun> {
         let stopped = || {
             let run = Run { failure: Some(Failure::new(Cause::CpuTime, "")), ..Run::default() };
-            ScreenRun { run, ..ScreenRun::default() }
+            MetamutantRun { run, ..MetamutantRun::default() }
         };
         let mut runs = Vec::new();
         for _ in 0..MAX_RESTARTS {
@@ -142,8 +148,8 @@ impl Screen {
         &self,
         versions: &[usize],
         task: &Task,
-        limits: ScreenLimits,
-    ) -> Option<Vec<ScreenRun>> {
+        limits: MetamutantLimits,
+    ) -> Option<Vec<MetamutantRun>> {
         let task = call_script::as_program(task);
         let Task::Program { args, stdin, files, collect } = &*task else { return None };
         let (input, is_typed) = match stdin {
@@ -151,7 +157,7 @@ impl Screen {
             Stdin::Typed(input) => (input, true),
             Stdin::Interactor(_) => return None,
         };
-        let ScreenLimits { steps, output_bytes } = limits;
+        let MetamutantLimits { steps, output_bytes } = limits;
         let request = format!(
             "{steps}\n{output_bytes}\n{}\n{}\n{}",
             u8::from(is_typed),
@@ -169,7 +175,7 @@ impl Screen {
         Some(own.map(|(record, _)| self.read(record, Some(input).filter(|_| is_typed))).collect())
     }
 
-    fn read(&self, record: &Record<'_>, typed: Option<&Bytes>) -> ScreenRun {
+    fn read(&self, record: &Record<'_>, typed: Option<&Bytes>) -> MetamutantRun {
         let numbers =
             |at| record.text(at).split(' ').filter_map(|n| n.parse().ok()).collect::<Vec<usize>>();
         let (exit_code, stdout) = (record.text(1).parse().ok(), Bytes::from(record.bytes(3)));
@@ -200,7 +206,7 @@ impl Screen {
             ..Run::default()
         };
         let steps = record.text(2).parse().unwrap_or_default();
-        ScreenRun {
+        MetamutantRun {
             run: call_script::with_reply(run),
             steps,
             lines: numbers(5).into_iter().filter_map(line).collect(),

@@ -61,7 +61,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Default)]
-pub struct Attempt {
+pub struct EditedProgram {
     pub sources: Sources,
     pub steps: Vec<Step>,
     /// One for each case.
@@ -77,12 +77,12 @@ pub struct Attempt {
     pub batches: usize,
 }
 
-impl Attempt {
+impl EditedProgram {
     pub fn failures(&self) -> usize {
         self.trials.iter().filter(|trial| !trial.has_passed()).count()
     }
 
-    /// A case that passed by luck need not pass in the screen.
+    /// A case that passed by luck need not pass in the metamutant.
     pub fn seems_right(&self, cases: &[JudgedCase<'_>]) -> bool {
         cases
             .iter()

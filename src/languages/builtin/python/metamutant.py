@@ -1,4 +1,4 @@
-"""Runs versions of a program one after another, as `languages/screen.rs` says."""
+"""Runs versions of a program one after another, as `languages/metamutant.rs` says."""
 
 import _signal  # type: ignore[import-not-found]
 import builtins

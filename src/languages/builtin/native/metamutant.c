@@ -1,4 +1,4 @@
-/* Linked into a screen, which languages/screen.rs describes. Before `main` starts, it forks once
+/* Linked into a metamutant, which languages/metamutant.rs describes. Before `main` starts, it forks once
    for each version. It is compiled as C or as C++. */
 
 #pragma GCC optimize("O0")
