@@ -1,4 +1,4 @@
-//! What will be built, as `crate::project` arranges it from a submission's files.
+//! What will be built, as the module `project` arranges it from a submission's files.
 
 use std::sync::Arc;
 

@@ -6,7 +6,6 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::options::BuildOptions;
 use super::paths::{folder, is_draft_word, stem, words};
 use crate::model::Note;
 use crate::text;
@@ -72,13 +71,12 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    pub fn new(options: &BuildOptions, also_last: impl Iterator<Item = String>) -> Ranking {
-        Ranking {
-            preferred: options.choice.preferred.clone(),
-            tried_last: also_last.chain(options.tried_last.clone()).collect(),
-            topics: words(&options.assignment),
-            rivalries: RefCell::default(),
-        }
+    pub fn new(
+        assignment: &str,
+        preferred: Vec<(Role, String)>,
+        tried_last: BTreeSet<String>,
+    ) -> Ranking {
+        Ranking { preferred, tried_last, topics: words(assignment), rivalries: RefCell::default() }
     }
 
     /// Whether a word of the path, such as `old` or `test`, suggests that it is not the work.

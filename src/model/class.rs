@@ -89,13 +89,6 @@ impl Class {
         lists.collect()
     }
 
-    pub fn questions(&self) -> Vec<(&'static str, Vec<&str>)> {
-        let lists = self.question_lists().into_iter();
-        lists
-            .map(|list| (list.heading, list.items.iter().map(|item| item.message).collect()))
-            .collect()
-    }
-
     /// How many graded students have points that nobody has given yet.
     pub fn unassessed(&self) -> usize {
         self.students.iter().filter(|s| s.score.is_some() && s.awaits_marking()).count()

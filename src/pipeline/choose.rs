@@ -56,6 +56,10 @@ pub fn choose<'a>(
             let has_fault = matches!(best.outcomes, Err(RunError::Fault(_) | RunError::Staff(_)));
             let is_better = if has_fault {
                 trial.is_flawless()
+            } else if best.candidate.options().tried_last.contains(path) {
+                // A starter in another language must not displace a first try that earns as much.
+                trial.standing.rank > best.standing.rank
+                    && trial.standing.score > best.standing.score
             } else {
                 trial.standing.rank > best.standing.rank
             };

@@ -25,7 +25,9 @@ impl Cleaned {
     pub fn new(submitted: &Files, options: &BuildOptions) -> Cleaned {
         let files = clean(submitted);
         let saved_as_text = files.keys().filter(|path| !submitted.contains_key(*path));
-        let ranking = Ranking::new(options, saved_as_text.cloned());
+        let tried_last = saved_as_text.chain(&options.tried_last).cloned().collect();
+        let ranking =
+            Ranking::new(&options.assignment, options.choice.preferred.clone(), tried_last);
         Cleaned { files, ranking }
     }
 }

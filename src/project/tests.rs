@@ -203,7 +203,7 @@ fn ten_times_the_files_take_about_ten_times_as_long() {
 
 #[test]
 fn c_files_are_linked_if_the_program_refers_to_them_and_does_not_include_them() {
-    let main = "#include \"inline.c\"\nextern int g; int main(void) { return g + i; }";
+    let main = "#include \"inline.c\"\nextern int g; int main(void) { return g + i + getchar(); }";
     let files = [
         ("main.c", main),
         ("spare.c", "int s;"),

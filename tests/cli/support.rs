@@ -116,17 +116,24 @@ pub fn named<'a>(report: &'a Value, list: &str, name: &str) -> &'a Value {
     found.unwrap_or_else(|| panic!("no {name} among the {list}"))
 }
 
-/// The binary without its debug information, with which it would be too large for a bundle.
-pub fn stripped_binary() -> &'static Path {
-    static COPY: std::sync::LazyLock<PathBuf> = std::sync::LazyLock::new(|| {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+/// A program that only starts whymark, for bundles. The debug build is too large for one.
+pub fn launcher() -> &'static Path {
+    static BUILT: std::sync::LazyLock<PathBuf> = std::sync::LazyLock::new(|| {
+        let source = format!(
+            "#include <unistd.h>
+const char *mark = \"whymark {} release mark\";
+            int main(int count, char **words) {{ return execv({:?}, words); }}",
+            env!("CARGO_PKG_VERSION"),
+            env!("CARGO_BIN_EXE_whymark")
+        );
+        let (sources, place) = (folder(&[("a.c", source)]), Path::new(env!("CARGO_TARGET_TMPDIR")));
         // Tests in other processes may be reading the last copy.
-        let new = tempfile::NamedTempFile::new_in(folder).unwrap().into_temp_path();
-        run(Command::new("strip").arg(env!("CARGO_BIN_EXE_whymark")).arg("-o").arg(&new)).exits(0);
-        new.persist(folder.join("stripped")).unwrap();
-        folder.join("stripped")
+        let new = tempfile::NamedTempFile::new_in(place).unwrap().into_temp_path();
+        run(Command::new("cc").arg(sources.path().join("a.c")).arg("-o").arg(&new)).exits(0);
+        new.persist(place.join("launcher")).unwrap();
+        place.join("launcher")
     });
-    &COPY
+    &BUILT
 }
 
 /// Just the header of a Linux program, since packing the real one takes seconds.

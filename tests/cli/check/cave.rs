@@ -90,7 +90,7 @@ fn a_program_that_a_class_hides_is_mentioned() {
         ("CaveExplorer.java", edited(CLASS, &[])),
         ("walk.py", edited("python/explorer.py", &[])),
     ]);
-    assert!(check("cave", work.path())["notes"].to_string().contains("was graded, not walk.py"));
+    assert!(check("cave", work.path())["notes"].to_string().contains("was used, and not walk.py"));
 }
 
 #[test]

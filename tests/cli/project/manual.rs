@@ -119,7 +119,11 @@ fn every_command_in_the_manual_runs() {
             shell
                 .envs(whymark().get_envs().filter_map(|(name, value)| Some((name, value?))))
                 .env("PATH", &search_path);
-            let outcome = run(shell.args(["-c", command]).current_dir(place.path()));
+            let mut line = command.to_owned();
+            if command.contains("--for classroom50") {
+                line += &format!(" --binary {:?}", crate::support::launcher());
+            }
+            let outcome = run(shell.args(["-c", &line]).current_dir(place.path()));
             let may_find_fault =
                 ["whymark check", "whymark hunt"].iter().any(|start| command.starts_with(start));
             assert!(

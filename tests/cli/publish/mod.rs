@@ -10,7 +10,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::{Ran, folder, run, stripped_binary, whymark};
+use crate::support::{Ran, folder, launcher, run, whymark};
 
 /// A small assignment with a visible and a hidden criterion, whose points do not divide evenly.
 const SPEC: &str = r#"
@@ -59,7 +59,7 @@ fn assignment() -> (TempDir, PathBuf) {
 fn publish(spec: impl AsRef<Path>, target: &str, out: &Path) -> Ran {
     let mut command = whymark();
     command.arg("publish").arg(spec.as_ref()).args(["--for", target, "--out"]).arg(out);
-    run(command.arg("--binary").arg(stripped_binary()))
+    run(command.arg("--binary").arg(launcher()))
 }
 
 /// A command with the tests' environment, for a script that starts the binary.

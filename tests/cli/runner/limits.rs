@@ -11,7 +11,7 @@ use super::{SWITCH, assert_verdicts, program, report_of, spec};
 use crate::support::{check_command, run};
 
 const TIGHT: &str =
-    "[limits]\ntime = \"400ms\"\nmemory = \"32MiB\"\ndisk = \"4MiB\"\nprocesses = 32";
+    "[limits]\ntime = \"400ms\"\nmemory = \"64MiB\"\ndisk = \"4MiB\"\nprocesses = 32";
 
 /// A number of seconds to sleep that no other test's process has on its command line.
 fn tag(test: u32) -> String {

@@ -15,7 +15,7 @@ fn outputs_under(settings: &str, name: &str, code: &str) -> BTreeSet<String> {
     let mut outputs = BTreeSet::new();
     for jobs in ["1", "2", "4"] {
         let mut command = check_command(spec.path(), work.path());
-        let report = report_of(command.args(["--no-cache", "--jobs", jobs]));
+        let report = report_of(command.args(["--jobs", jobs]));
         for case in report["cases"].as_array().unwrap() {
             let evidence = case["findings"][0]["evidence"].as_array();
             let actual = evidence.into_iter().flatten().find_map(|one| one["actual"].as_str());

@@ -81,9 +81,9 @@ fn a_file_that_java_leaves_open_is_gone_in_the_next_case() {
 #[test]
 fn an_abort_on_windows_is_a_crash_and_an_exit_with_its_code_is_not() {
     for (printed, words, line) in [
-        ("Assertion\\040failed: n > 0, file lib\\\\a.c, line 2", "failed an assertion", Some(2)),
+        ("Assertio\\156 failed: n > 0, file lib\\\\a.c, line 2", "failed an assertion", Some(2)),
         (
-            "Assertion\\040failed!\\r\\n\\r\\nFile: lib/a.c, Line 2\\r\\n\\r\\nExpression: n",
+            "Assertio\\156 failed!\\r\\n\\r\\nFile: lib/a.c, Line 2\\r\\n\\r\\nExpression: n",
             "failed an assertion",
             Some(2),
         ),

@@ -48,7 +48,9 @@ class Input(io.TextIOBase):
         frame: Any = sys._getframe(1 if method == "read" else 2)
         while frame and frame.f_globals is not globals():
             frame.f_trace, frame = leave, frame.f_back
-        sys.settrace(lambda frame, event, argument: None)
+        sys.settrace(lambda *event: None)
+        # Raising from a tracer turns tracing off, so each return turns it on for the caller's handler.
+        sys.setprofile(lambda *event: sys.settrace(lambda *event: None))
         raise Prompted
 
     def readline(self, size: "Any" = -1) -> "Any":
@@ -113,9 +115,12 @@ class Loader:
             try:
                 exec(code, names)  # noqa: S102
             except BaseException:
-                sys.settrace(tracer)
                 if isinstance(statement, DEFINITIONS):
                     raise
+            finally:
+                if self.prompts > MAX_PROMPTS:
+                    sys.setprofile(None)
+                    sys.settrace(tracer)
             if isinstance(statement, (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef)):
                 defined[statement.name] = names[statement.name]
         if any(not callable(names.get(name)) for name in defined.keys() | names.keys() & BUILT_IN):

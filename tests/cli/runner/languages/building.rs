@@ -121,7 +121,7 @@ fn programs_of_several_files_build_beside_broken_drafts() {
 fn an_equally_likely_program_is_graded_if_the_first_does_not_compile() {
     let report =
         assert_passes("", &[("main.c", "int main(void) { oops }"), ("second.c", PRINTS_OK)]);
-    assert!(report["notes"].to_string().contains("so second.c was graded instead"));
+    assert_eq!(report["decisions"][0]["chosen"], "second.c", "{report:#}");
 }
 
 #[test]

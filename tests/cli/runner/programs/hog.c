@@ -42,10 +42,10 @@ int main(void) {
     ON("flood") for (int i = 0; i < 8192; i++) fwrite(block, 1, sizeof block, stdout);
     ON("flood-stderr") for (int i = 0; i < 8192; i++) fwrite(block, 1, sizeof block, stderr);
     ON("memory") touch(512, MAP_PRIVATE);
-    ON("memory-barely") { touch(32, MAP_PRIVATE); _exit(0); }
+    ON("memory-barely") { touch(64, MAP_PRIVATE); _exit(0); }
     ON("shared-memory") touch(512, MAP_SHARED);
-    ON("memory-in-children") { fork(); fork(); touch(12, MAP_PRIVATE); sleep(2); }
-    ON("memory-before-fork") { touch(12, MAP_PRIVATE); int child = !fork() | !fork(); usleep(100000); if (child) return 0; }
+    ON("memory-in-children") { fork(); fork(); touch(24, MAP_PRIVATE); sleep(2); }
+    ON("memory-before-fork") { touch(24, MAP_PRIVATE); int child = !fork() | !fork(); usleep(100000); if (child) return 0; }
     ON("children") for (int i = 0; i < 300; i++) if (fork() == 0) { execlp("sleep", "sleep", tag, NULL); return 0; }
     ON("threads") { pthread_t thread; for (int i = 0; i < 300; i++) pthread_create(&thread, NULL, rest, NULL); sleep(2); }
     if (strncmp(what, "setsid", 6) == 0 && fork() == 0) { setsid(); execlp("sleep", "sleep", tag, NULL); return 0; }
