@@ -203,11 +203,11 @@ fn ten_times_the_files_take_about_ten_times_as_long() {
 
 #[test]
 fn c_files_are_linked_if_the_program_refers_to_them_and_does_not_include_them() {
-    let main = "#include \"inline.c\"\nextern int g; int main(void) { return g + i + getchar(); }";
+    let main = "#include \"inline.c\"\nint g(void); int main(void) { return g() + i + getchar(); }";
     let files = [
         ("main.c", main),
         ("spare.c", "int s;"),
-        ("grid.c", "int main(); int g;"),
+        ("grid.c", "int main(); int g(void) { return 0; }"),
         ("inline.c", "int i;"),
         ("other.c", C_MAIN),
     ];

@@ -98,7 +98,7 @@ impl Spec {
             {
                 files = own;
             }
-            options.tried_last = hardly_changed;
+            options.tried_last = &hardly_changed | &untouched;
         }
         let given = rest.keys().cloned().collect();
         files.extend(rest);

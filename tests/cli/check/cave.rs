@@ -85,12 +85,15 @@ fn constant_answers_and_echoes_earn_little() {
 }
 
 #[test]
-fn a_program_that_a_class_hides_is_mentioned() {
+fn a_program_beside_a_class_is_tried_too() {
     let work = folder(&[
         ("CaveExplorer.java", edited(CLASS, &[])),
         ("walk.py", edited("python/explorer.py", &[])),
     ]);
-    assert!(check("cave", work.path())["notes"].to_string().contains("was used, and not walk.py"));
+    // Without its own cave file the class loses points, so the program is graded.
+    let decision = &check("cave", work.path())["decisions"][0];
+    assert_eq!(decision["chosen"], "walk.py");
+    assert_eq!(decision["others"][0]["choice"], "CaveExplorer.java");
 }
 
 #[test]

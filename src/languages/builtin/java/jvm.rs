@@ -21,6 +21,10 @@ pub const COMMON_OPTIONS: &str = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDi
 /// Identity hash codes are counted up, where they would be random. See `FixedHashes.java`.
 const FIXED_HASH_OPTIONS: [&str; 2] = ["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=3"];
 
+/// These give the order of `Set.of` and `Map.of`. Compiled while the JVM starts, they would keep
+/// the random salt that `FixedHashes.java` replaces.
+const SALTED_ITERATORS: [&str; 3] = ["SetN$SetNIterator", "MapN$MapNIterator", "Set12$1"];
+
 /// A program must read and print the same bytes on every system.
 const WINDOWS_OPTIONS: [&str; 4] = [
     "-Dline.separator=\n",
@@ -171,6 +175,14 @@ fn launch(
     let path = |place, name| sandbox.path(place, name);
     launch.command.extend(option);
     launch.command.extend(FIXED_HASH_OPTIONS.map(String::from));
+    launch.command.push("-XX:CompileCommand=quiet".into());
+    for class in SALTED_ITERATORS {
+        let methods = format!("java.util.ImmutableCollections${class}::*");
+        launch.command.extend([
+            format!("-XX:CompileCommand=dontinline,{methods}"),
+            format!("-XX:CompileCommand=option,{methods},double,CompileThresholdScaling,50.0"),
+        ]);
+    }
     let warns_of_unsafe = |tool: &Tool| tool.version.parse().is_ok_and(|v: u32| v >= 24);
     if context.toolchain.tools.values().any(warns_of_unsafe) {
         launch.command.push("--sun-misc-unsafe-memory-access=allow".into());

@@ -196,7 +196,7 @@ class Suite:
         self.guard = Guard([os.path.abspath(path) for path in code])
         self.counts: dict[str, int] = {}
         self.has_failed = self.is_collecting = False
-        self.surroundings = surroundings()
+        self.surroundings: list[object] = []
         self.imports: LenientImports | None = None
         self.own_path = sys.path[:]
         del sys.path[0], sys.argv[1:], sys.modules[__name__], sys.modules["whymark_loader"]
@@ -232,6 +232,7 @@ class Suite:
             self.guard.watch(owner)
         for name in ("_Outcome", "_AssertRaisesContext", "_AssertRaisesBaseContext"):
             self.guard.watch(getattr(case, name))
+        self.surroundings = surroundings()
         self.channel.end_turn("ready")
         sys.path[:0] = [os.path.normpath(os.path.join(self.top, root)) for root in self.roots]
         # The reference is imported as Python would.
