@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::languages::mentioned_words;
-use crate::model::{Case, Fault, Files};
+use crate::languages::{Suite, mentioned_words};
+use crate::model::{AuthorError, Case, Error, Fault, Files};
 use crate::spec::forms::OneOrMore;
-use crate::spec::suites::{ListedTest, SuiteGroup, TestList, Tests, TestsTable};
+use crate::spec::suites::{
+    self, ListedTest, Lister, Reference, SuiteGroup, TestList, Tests, TestsTable,
+};
 use crate::spec::{Criterion, Spec};
 
 /// The files that a kit must do without: those with a hidden test, and the tests that need them.
@@ -35,6 +37,28 @@ fn is_withheld(case: &Case, files: &BTreeSet<&String>) -> bool {
         || written_in.chain([&test.file]).any(|file| !file.is_empty() && files.contains(file))
 }
 
+/// Of the files that a kit may hold, those that its tests need on the reference.
+fn needed_in_kit(spec: &Spec, group: &SuiteGroup, files: Files) -> Result<Files, Error> {
+    let Some(source) = spec.io.as_ref().and_then(|io| io.reference.as_ref()) else {
+        return Ok(files);
+    };
+    let secret = withheld_files(group);
+    let kept = spec.cases.iter().filter(|case| !is_withheld(case, &secret)).filter_map(Case::test);
+    let ids = kept.filter(|test| group.tests.contains(test)).map(|test| test.id.clone()).collect();
+    let suite = Suite { ids: Some(ids), ..suites::with_files(&group.suites.visible, files) };
+    let reference =
+        Reference { source, starter: &spec.starter, options: &spec.build, limits: &spec.limits };
+    let needed =
+        suites::needed_files(&suite, &Lister::new(reference, &group.whole, Default::default()))?;
+    needed.ok_or_else(|| {
+        AuthorError::new(
+            "the visible tests fail without a file that has hidden tests, so no kit can hold them",
+        )
+        .help("move the hidden tests to files of their own")
+        .into()
+    })
+}
+
 /// Adds the files of the criterion at this index to `files`, where they keep the paths that they are
 /// run at. Gives its `tests`, and the shares of its points that were left out.
 pub fn copy_tests(
@@ -43,7 +67,7 @@ pub fn copy_tests(
     folder: &str,
     keep_hidden: bool,
     files: &mut Files,
-) -> Result<(Option<Tests>, u64), Fault> {
+) -> Result<(Option<Tests>, u64), Error> {
     let (own, group) =
         (&spec.suites.files[&index], &spec.suites.groups[spec.suites.group_of[&index]]);
     let secret = if keep_hidden { BTreeSet::new() } else { withheld_files(group) };
@@ -58,6 +82,9 @@ pub fn copy_tests(
     let suite = if keep_hidden { &group.suites.hidden } else { &group.suites.visible };
     let mut shared = suite.files.clone();
     shared.retain(|path, _| !secret.contains(path));
+    if !keep_hidden {
+        shared = needed_in_kit(spec, group, shared)?;
+    }
     let words = mentioned_words(&shared);
     let listed = |&at: &usize| {
         let (name, test) = (spec.cases[at].name.clone(), spec.cases[at].test().cloned());
@@ -68,6 +95,11 @@ pub fn copy_tests(
         framework: suite.framework.to_owned(),
         subjects: suite.subjects.iter().map(|subject| subject.limited_to(&words)).collect(),
         tests: kept.iter().filter_map(listed).collect(),
+        others: suite.others.clone().map(|others| {
+            let of_visible = group.suites.visible.others.iter().flatten().filter(|_| keep_hidden);
+            others.into_iter().chain(of_visible.cloned()).collect()
+        }),
+        private: suite.private.iter().filter(|path| shared.contains_key(*path)).cloned().collect(),
     };
     let list =
         serde_json::to_vec_pretty(&list).map_err(|e| Fault::could_not("list the tests", e))?;
@@ -81,6 +113,8 @@ pub fn copy_tests(
     let table = TestsTable {
         files: OneOrMore::More(tests),
         only: None,
+        skipped: None,
+        visibility: None,
         support: (!support.is_empty()).then_some(OneOrMore::More(support)),
         command: own.command.as_ref().map(|command| command.line.clone()),
         format: own.command.as_ref().map(|command| command.format),

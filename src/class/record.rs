@@ -85,6 +85,7 @@ pub fn score_student(record: &StudentRecord, inputs: ScoreInputs) -> ScoredStude
         has_conflict: marks.has_conflict,
         has_staff_report: report.cases.iter().any(|case| case.hidden && !case.findings.is_empty())
             || report.explanations.iter().any(|explanation| explanation.fix.is_some())
+            || report.notes.iter().any(|note| note.code == crate::languages::SUSPICIOUS_CODE)
             || !report.decisions.is_empty(),
         spec_digest: report.spec_digest.clone(),
         submission_digest: automatic.submission_digest.clone(),

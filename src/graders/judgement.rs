@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::languages::Project;
-use crate::model::{Case, Credit, Failure, Files, Finding, Reply, Run, Verdict};
+use crate::model::{Case, Credit, Failure, Files, Finding, Note, Reply, Run, Verdict};
 use crate::runner::Runner;
 
 const MAX_CUT_BYTES: usize = 2048;
@@ -130,10 +130,16 @@ pub struct Judgement {
     pub results: Vec<CheckResult>,
     /// The results stand even if the run failed, as when a call should raise an exception.
     pub judges_failure: bool,
+    /// It fails by a rule of whymark's or by its own score, whatever its framework says.
+    pub beyond_framework: bool,
     /// Shown whether or not the case passed.
     pub remark: Option<Finding>,
     /// Shown in the staff report alone.
     pub for_staff: Option<Finding>,
+    /// What staff are asked about the submission. The student is not told.
+    pub question: Option<Note>,
+    /// What a test takes off besides its own points, in the units of its weight.
+    pub deduction: u64,
 }
 
 impl Judgement {

@@ -1,5 +1,7 @@
 //! The interface of a kind of criterion that has a key of its own in the spec, such as `source`.
 
+use std::collections::BTreeSet;
+
 use super::grader::Grader;
 use crate::model::{AuthorError, Case, Files};
 
@@ -20,4 +22,16 @@ pub struct SpecFacts<'a> {
     pub overlay: &'a Files,
     /// The README of a kit, as each release writes it.
     pub kit_readmes: &'a [String],
+    pub entry_points: &'a dyn Fn() -> EntryPoints,
+}
+
+/// Where the spec's cases enter a submission's code.
+#[derive(Default)]
+pub struct EntryPoints {
+    /// The words of its calls, tests and drivers.
+    pub names: BTreeSet<String>,
+    /// Some case may run it from the top.
+    pub runs_program: bool,
+    /// False for a kit, which lacks the hidden cases, and for a built-in contract.
+    pub are_all_known: bool,
 }

@@ -17,7 +17,7 @@ pub use judgement::{
     AnswerPair, Batch, CaseRun, CheckResult, Context, Diagnosis, Judgement, Outcome, Reading,
     ReadingChange,
 };
-pub use kind::{CriterionKind, SpecFacts};
+pub use kind::{CriterionKind, EntryPoints, SpecFacts};
 pub use parts::{
     CaseSource, Diagnoser, Draw, Executor, Generator, Judge, Oracle, Replayer, Shrinker,
 };

@@ -38,9 +38,9 @@ pub use note::Note;
 pub use points::{Credit, Points};
 pub use question::{Question, Topic};
 pub use report::{
-    Adjustment, CaseReport, CriterionReport, Mistake, REPORT_FORMAT, Reason, Report, Status,
-    Verdict,
+    Adjustment, CaseReport, CriterionPart, CriterionReport, Mistake, REPORT_FORMAT, Reason, Report,
+    Status, Verdict,
 };
 pub use run::{CallStep, Interaction, Reply, Run, Stdin, Task, Warning};
-pub use test::{Test, TestFunction, WEIGHT_UNIT, Weight, parse_weight};
+pub use test::{Test, TestFunction, Visibility, WEIGHT_UNIT, Weight, parse_weight};
 pub use test_result::{TestResult, TestStatus};

@@ -1,5 +1,8 @@
 //! The record of one graded submission. Every format is drawn from it.
 
+use std::collections::BTreeMap;
+
+use super::Visibility;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -152,6 +155,16 @@ pub struct CriterionReport {
     /// Why it paid nothing, or what staff said of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// Its points by when a platform shows them. Empty if nothing of it is hidden.
+    #[serde(skip)]
+    pub parts: BTreeMap<Visibility, CriterionPart>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CriterionPart {
+    pub score: Points,
+    pub max_score: Points,
+    pub failed_cases: Vec<String>,
 }
 
 impl CriterionReport {
@@ -176,6 +189,9 @@ pub struct CaseReport {
     /// In a staff report: equal for submissions that fail this case in the same way.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub behaviour: Option<String>,
+    /// For `verify`: a test fails by a rule of whymark's or by its own score, whatever its framework says.
+    #[serde(skip)]
+    pub beyond_framework: bool,
 }
 
 #[derive(

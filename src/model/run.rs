@@ -1,5 +1,6 @@
 //! What to run for a case, and its result. The cache stores these.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,8 @@ pub enum Task {
     Main,
     /// Run the suite that the program was built with, as far as this test.
     Test { id: String },
+    /// Run this test of it, and none before.
+    TestAlone { id: String },
     /// Run all of that suite.
     AllTests,
     /// Run nothing: the case is judged from the submission's files.
@@ -117,6 +120,9 @@ pub struct Run {
     pub tests: Vec<TestResult>,
     /// Those of the files to collect that the program left.
     pub files: Files,
+    /// For [`Task::AllTests`]: the files in its folder that were read, if the system tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read: Option<BTreeSet<String>>,
     pub cpu_time: Duration,
     /// Set unless the input was a [`Stdin::File`].
     #[serde(default, skip_serializing_if = "Option::is_none")]

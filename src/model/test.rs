@@ -1,5 +1,6 @@
 //! The tests of an instructor's suite.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Declared weights and scores are counted in these parts of one.
@@ -26,12 +27,42 @@ pub struct Test {
     pub weight: Option<Weight>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
+    /// What it declares, or else what its runner does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub visibility: Option<Visibility>,
+    /// Its [`wildcards`](super::TestResult::wildcards) on the reference, which are the assignment's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub wildcards: Vec<String>,
     /// Shown in place of the reason why it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_text: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// When Gradescope shows a result to its student.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Visibility {
+    Visible,
+    AfterDueDate,
+    AfterPublished,
+    Hidden,
+}
+
+impl Visibility {
+    /// `None` for no word. One that is unknown hides the test.
+    pub fn parse(word: &str) -> Option<Visibility> {
+        let known = serde_json::from_value(word.to_lowercase().into());
+        (!word.is_empty()).then(|| known.unwrap_or(Visibility::Hidden))
+    }
+
+    pub fn hides(declared: Option<Visibility>) -> bool {
+        declared.is_some_and(|visibility| visibility != Visibility::Visible)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TestFunction {
     pub file: String,

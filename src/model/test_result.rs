@@ -14,6 +14,18 @@ pub struct TestResult {
     pub test_line: Option<Location>,
     /// The code that begins on that line.
     pub statement: String,
+    /// How far below zero the test put its own score.
+    pub deduction: u64,
+    /// Where it failed, if not in the test as a whole: "In the subtest (year=2000)".
+    pub context: Option<String>,
+    /// The failure is not the test's own, but came after it.
+    pub is_charged: bool,
+    /// The names and the values of the test's own variables when it failed.
+    pub variables: Vec<[String; 2]>,
+    /// The types of the compared objects that equal everything. The submission's are all `own`.
+    pub wildcards: Vec<String>,
+    /// The instructor's files that the submission's code imported or opened, or tried to.
+    pub reached: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

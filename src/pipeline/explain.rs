@@ -8,6 +8,7 @@ use super::candidate::Candidate;
 use super::fix::Fixer;
 use super::observe::observe;
 use super::plan::{Outcomes, Plan};
+use super::test_causes::hidden_syntax_error;
 use crate::analysis::{
     Counterexample, EncodingProblem, JudgedCase, Search, explain_build_error, explain_encoding,
     explain_encoding_in_build, show_lines,
@@ -70,7 +71,8 @@ pub fn explain(
         let mut explanations = observe(candidate, &seen, is_named);
         let encoding = encoding_problem(candidate, &seen);
         let (explanation, question) = encoding.map(|p| (p.explanation, p.note)).unzip();
-        explanations.splice(0..0, explanation);
+        let syntax_error = hidden_syntax_error(candidate, &cases).filter(|_| !with_hidden);
+        explanations.splice(0..0, explanation.into_iter().chain(syntax_error));
         Reasons { diagnoses, explanations, question }
     };
     let mut for_student = reasons(false);

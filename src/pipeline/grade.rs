@@ -242,6 +242,7 @@ impl<'s> Pipeline<'s> {
                 report::ungraded(heading, plan, &error.for_student(), &error.for_staff())
             }
         };
+        reports.student = report::without_secrets(reports.student, plan.cases);
         reports.student.decisions = decisions.for_report(false);
         reports.staff.decisions = decisions.for_report(true);
         reports

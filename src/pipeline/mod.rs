@@ -12,6 +12,7 @@ mod observe;
 mod plan;
 mod report;
 mod score;
+mod test_causes;
 mod trial;
 
 pub use candidate::Candidate;

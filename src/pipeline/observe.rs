@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::candidate::Candidate;
+use super::test_causes::state_between_tests;
 use crate::analysis::{self, JudgedCase};
 use crate::model::{Explanation, Warning};
 
@@ -73,7 +74,8 @@ pub fn observe(
     // These are only the results of what a warning names.
     crashes.retain(|crash| !warnings.iter().any(|warning| is_cause_of(warning, crash)));
     symptoms.retain(|symptom| !warnings.iter().any(|warning| is_cause_of(warning, symptom)));
-    [crashes, warnings, symptoms].concat()
+    let visible = failed.iter().filter(|judged| !judged.case.hidden).copied().collect_vec();
+    [Vec::from_iter(state_between_tests(candidate, &visible)), crashes, warnings, symptoms].concat()
 }
 
 fn is_cause_of(warning: &Explanation, effect: &Explanation) -> bool {

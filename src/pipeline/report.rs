@@ -1,14 +1,21 @@
 //! The last stage: the student's report and the staff's.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+
+use itertools::Itertools;
 
 use super::explain::{Explained, Reasons};
 use super::findings;
 use super::plan::{Outcomes, Plan};
 use super::score::{Item, Scores, score_credits};
 use crate::graders::Diagnosis;
-use crate::model::{CaseReport, Credit, Explanation, Finding, Mistake, Report, Status, Verdict};
+use crate::languages::SUSPICIOUS_CODE;
+use crate::model::{
+    Case, CaseReport, Credit, Explanation, Finding, Mistake, Report, Status, Verdict,
+};
+
+const MAX_QUESTIONS: usize = 5;
 
 pub struct Reports {
     /// Safe to hand to the student.
@@ -47,17 +54,42 @@ pub fn graded(
                 .chain(outcome.judgement.for_staff.clone().filter(|_| is_staff));
             let behaviour =
                 (is_staff && verdict.is_failure()).then(|| findings::behaviour(outcome, checks));
-            CaseReport { findings: findings.collect(), explained, behaviour, ..bare }
+            let beyond_framework = outcome.judgement.beyond_framework;
+            CaseReport {
+                findings: findings.collect(),
+                explained,
+                behaviour,
+                beyond_framework,
+                ..bare
+            }
         };
         let cases = plan.checks.keys().copied().map(case).collect();
         let mistakes = mistakes(diagnoses, plan, scores, smaller_example);
         let explanations = ranked(explanations, plan, scores);
         Report { mistakes, explanations, ..with_total(with_scores(heading.clone(), scores, cases)) }
     };
-    Reports {
-        student: report(&explanation.for_student, false),
-        staff: report(&explanation.for_staff, true),
+    let mut staff = report(&explanation.for_staff, true);
+    let questions = outcomes.values().flat_map(|outcome| outcome.judgement.question.clone());
+    staff.notes.extend(questions.unique_by(|note| note.message.clone()).take(MAX_QUESTIONS));
+    Reports { student: report(&explanation.for_student, false), staff }
+}
+
+/// Without what staff are told of suspected cheating. A hidden test's name may hold its input, so
+/// those are numbered.
+pub fn without_secrets(mut report: Report, cases: &[Case]) -> Report {
+    report.notes.retain(|note| note.code != SUSPICIOUS_CODE);
+    let hidden = cases.iter().filter(|case| case.hidden && case.test().is_some());
+    let numbers: HashMap<&String, usize> = hidden.map(|case| &case.name).zip(1..).collect();
+    let of_criteria = report.criteria.iter_mut().flat_map(|row| {
+        let of_parts = row.parts.values_mut().flat_map(|part| &mut part.failed_cases);
+        row.failed_cases.iter_mut().chain(of_parts)
+    });
+    for name in report.cases.iter_mut().map(|case| &mut case.name).chain(of_criteria) {
+        if let Some(number) = numbers.get(name) {
+            *name = format!("hidden-test-{number}");
+        }
     }
+    report
 }
 
 /// Every chosen case fails, and the reason is given once.
@@ -147,6 +179,7 @@ fn case_report(plan: &Plan<'_>, scores: &Scores, index: usize, verdict: Verdict)
         findings: Vec::new(),
         explained: false,
         behaviour: None,
+        beyond_framework: false,
     }
 }
 

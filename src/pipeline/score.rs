@@ -1,9 +1,11 @@
 //! The stage from results to points. Sums are exact, and each criterion is rounded once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+
+use itertools::Itertools;
 
 use super::plan::{Outcomes, Plan};
-use crate::model::{Case, Credit, CriterionReport, Points};
+use crate::model::{Case, Credit, CriterionPart, CriterionReport, Points, Visibility, WEIGHT_UNIT};
 use crate::spec::{Check, Criterion, Requirement};
 use crate::text;
 
@@ -42,7 +44,11 @@ impl Scores {
 
 pub fn score(plan: &Plan<'_>, outcomes: &Outcomes) -> Scores {
     let result = |(case, check): Item| outcomes.get(&case)?.judgement.result(check);
-    score_credits(plan, &|item| Some(result(item)?.credit.clone()))
+    let mut scores = score_credits(plan, &|item| Some(result(item)?.credit.clone()));
+    for (&case, outcome) in outcomes.iter().filter(|(_, outcome)| outcome.judgement.deduction > 0) {
+        scores.deduct(plan, case, outcome.judgement.deduction);
+    }
+    scores
 }
 
 pub fn score_credits(plan: &Plan<'_>, credit: Credits<'_>) -> Scores {
@@ -55,6 +61,39 @@ pub fn score_credits(plan: &Plan<'_>, credit: Credits<'_>) -> Scores {
 }
 
 impl Scores {
+    /// Takes a test's negative score off its criterion, and what is left of that off the other tests'.
+    fn deduct(&mut self, plan: &Plan<'_>, case: usize, units: u64) {
+        let Some(own) = plan.criteria.iter().position(|row| row.cases.contains(&case)) else {
+            return;
+        };
+        let (row, name) = (&plan.criteria[own], &plan.cases[case].name);
+        let weights = weights(row);
+        let worth = |((case, _), share): &(Item, Credit)| {
+            let weight = plan.cases[*case].test()?.weight.filter(|weight| weight.own > 0)?;
+            Some(row.points.share(&(share * &Credit::ratio(units, weight.own))))
+        };
+        let as_points = || Points::whole(1).share(&Credit::ratio(units, WEIGHT_UNIT));
+        let mut left = weights.iter().find_map(worth).unwrap_or_else(as_points);
+        let has_tests =
+            |at: &usize| plan.criteria[*at].cases.iter().any(|it| plan.cases[*it].test().is_some());
+        for at in [own].into_iter().chain((0..plan.criteria.len()).filter(has_tests)).unique() {
+            let report = &mut self.criteria[at];
+            let taken = left.min(report.score);
+            (report.score, left) = (report.score - taken, left - taken);
+            if taken > Points::ZERO {
+                report.note = Some(format!("less a test's deduction of {taken}"));
+            }
+            if (at == own || taken > Points::ZERO) && !report.failed_cases.contains(name) {
+                report.failed_cases.push(name.clone());
+            }
+            if (plan.cases[case].hidden || !report.parts.is_empty())
+                && (at == own || taken > Points::ZERO)
+            {
+                report.parts = wholly_hidden(report);
+            }
+        }
+    }
+
     fn add(&mut self, row: &Criterion, cases: &[Case], unmet: Option<String>, credit: Credits<'_>) {
         let mut report = CriterionReport {
             name: row.name.clone(),
@@ -103,12 +142,42 @@ impl Scores {
         }
         report.note =
             unmet.or_else(|| forfeit.then(|| "pays only when every case passes".to_owned()));
+        let failed: HashSet<&String> = report.failed_cases.iter().collect();
         for (case, points, most) in shares {
-            let sums = self.cases.entry(case).or_default();
-            *sums = (sums.0 + if pays { points } else { Points::ZERO }, sums.1 + most);
+            let (sums, points) =
+                (self.cases.entry(case).or_default(), if pays { points } else { Points::ZERO });
+            *sums = (sums.0 + points, sums.1 + most);
+            let Case { hidden, name, .. } = &cases[case];
+            let declared = cases[case].test().and_then(|test| test.visibility);
+            let visibility = match declared.filter(|it| *it != Visibility::Visible) {
+                _ if !hidden => Visibility::Visible,
+                declared => declared.unwrap_or(Visibility::AfterPublished),
+            };
+            let part = report.parts.entry(visibility).or_default();
+            (part.score, part.max_score) = (part.score + points, part.max_score + most);
+            part.failed_cases.extend(failed.contains(name).then(|| name.clone()));
+        }
+        if report.parts.keys().all(|visibility| *visibility == Visibility::Visible) {
+            report.parts.clear();
+        }
+        let requires_hidden = matches!(&row.requires, Some(Requirement::Criterion(name))
+            if self.criteria.iter().any(|other| other.name == *name && !other.parts.is_empty()));
+        if requires_hidden
+            || row.hidden && report.parts.is_empty()
+            || row.all_or_nothing && !report.parts.is_empty()
+            || report.parts.len() == 1
+        {
+            report.parts = wholly_hidden(&report);
         }
         self.criteria.push(report);
     }
+}
+
+/// For a criterion of which no part can be shown without telling of a hidden case.
+fn wholly_hidden(report: &CriterionReport) -> BTreeMap<Visibility, CriterionPart> {
+    let latest = report.parts.keys().max().copied().unwrap_or(Visibility::AfterPublished);
+    let CriterionReport { score, max_score, failed_cases, .. } = report.clone();
+    BTreeMap::from([(latest, CriterionPart { score, max_score, failed_cases })])
 }
 
 /// Why the requirement is not met. What was not assessed counts as passed.

@@ -37,6 +37,13 @@ pub fn bundle(
         ("whymark".to_owned(), binary.bytes.clone()),
     ]);
     files.extend(toolchains::files(spec).map(|(name, contents)| (name.to_owned(), contents)));
+    let jars = framework_jars(spec)?;
+    if !jars.is_empty() {
+        // The image's own JUnit would be found first, through the jars' manifests.
+        let packages = spec.build.dependencies.apt.iter().map(|name| format!("{name}\n"));
+        files.insert("packages.txt".to_owned(), packages.collect::<String>().into());
+    }
+    files.extend(jars.into_iter().map(|(name, jar)| (format!("junit/{name}"), jar)));
     let zipped = zip(&files).map_err(|error| Fault::could_not("write the zip", error))?;
 
     let mut warnings = Vec::new();
@@ -64,6 +71,17 @@ pub fn bundle(
         warnings,
         next_step,
     })
+}
+
+/// Those that the tests were listed with here. Ubuntu 22.04's JUnit 5 lacks `@Timeout` and much else.
+fn framework_jars(spec: &Spec) -> Result<Files, Fault> {
+    let (mut jars, own) = (Files::new(), &spec.build.dependencies.jars);
+    for tests in spec.suites.files.values() {
+        if let Some(of_machine) = (tests.framework.packages)(&tests.files, own).of_machine {
+            jars.extend(of_machine(&tests.files, own)?);
+        }
+    }
+    Ok(jars)
 }
 
 /// The spec's path and its files, deep enough that each `..` in it stays inside.

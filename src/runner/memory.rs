@@ -21,6 +21,8 @@ pub struct MemoryReport {
     pub errors: Vec<MemoryError>,
     /// The run reached the program's end, so that no errors means that there are none.
     pub is_complete: bool,
+    /// The program ended in a way that goes round the search for leaks, as by `exec`.
+    pub skips_leaks: bool,
 }
 
 /// A report for each task, which is complete and empty in a language without sanitizers. `limits`
@@ -33,13 +35,23 @@ pub fn check_memory(
     hidden: bool,
 ) -> Result<Vec<MemoryReport>, RunError> {
     let Some(project) = sanitizer::sanitized(project).filter(|_| !tasks.is_empty()) else {
-        return Ok(vec![MemoryReport { errors: Vec::new(), is_complete: true }; tasks.len()]);
+        return Ok(vec![
+            MemoryReport { is_complete: true, ..MemoryReport::default() };
+            tasks.len()
+        ]);
     };
     if !cfg!(target_os = "linux") {
         return Err(unavailable("this is another system"));
     }
+    let blames_program = project.files().values().all(|saved| **saved != *SAMPLE.as_bytes());
     let program = StudentProgram::new(runner, project)?;
-    let mut checker = Checker { program, limits: sanitizer::generous_limits(limits), hidden };
+    let mut checker = Checker {
+        runner,
+        program,
+        blames_program,
+        limits: sanitizer::generous_limits(limits),
+        hidden,
+    };
     let mut checked = checker.check(tasks.iter().map(sanitizer::with_report).collect())?;
     checker.complete_traces(&mut checked)?;
 
@@ -54,6 +66,7 @@ pub fn check_memory(
     };
     let report = |one: &Checked| MemoryReport {
         errors: sanitizer::memory_errors(&one.report, &symbols),
+        skips_leaks: one.has_ended && !one.report.was_stopped() && !one.report.has_sought_leaks,
         is_complete: one.has_ended && !one.report.was_stopped(),
     };
     Ok(checked.iter().map(report).collect())
@@ -80,7 +93,10 @@ fn unavailable(why: &str) -> RunError {
 }
 
 struct Checker<'a> {
+    runner: &'a Runner,
     program: StudentProgram<'a>,
+    /// False for the sample, which shows whether the machine is at fault.
+    blames_program: bool,
     limits: Limits,
     hidden: bool,
 }
@@ -114,6 +130,10 @@ impl Checker<'_> {
                     Some(report) => report,
                     // No file is brought back from a run that was stopped.
                     None if !has_ended => SanitizerReport::default(),
+                    // The program itself may have removed the report.
+                    None if self.blames_program && test_memory_check(self.runner).is_ok() => {
+                        SanitizerReport::default()
+                    }
                     None => return Err(unavailable("the sanitizers did not start")),
                 };
                 checked.push(Checked { task: task.clone(), report, has_ended });

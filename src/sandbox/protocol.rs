@@ -1,6 +1,6 @@
 //! The messages between the grader and a helper, in MessagePack.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -179,6 +179,8 @@ pub struct Budget {
     pub traces_timeouts: bool,
     /// A resident lives on after this turn even if it has child processes.
     pub keeps_children: bool,
+    /// Fill in [`Outcome::read`].
+    pub lists_reads: bool,
 }
 
 impl Budget {
@@ -195,6 +197,7 @@ impl Budget {
             uncharged: Vec::new(),
             traces_timeouts: false,
             keeps_children: false,
+            lists_reads: false,
         }
     }
 }
@@ -239,6 +242,8 @@ pub struct Outcome {
     /// What came over the channel.
     pub reports: Bytes,
     pub files: Files,
+    /// The files of the current folder that have been read. `None` if the file system does not tell.
+    pub read: Option<BTreeSet<String>>,
     /// The grader's own record of a run with a [`Console`].
     #[serde(skip)]
     pub dialogue: Option<Box<Dialogue>>,

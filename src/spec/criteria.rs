@@ -11,7 +11,7 @@ use super::rubric::{Check, Criterion, Requirement, Rubric};
 use super::source::{SpecSource, unknown};
 use crate::graders::memory::MEMORY;
 use crate::graders::{Grader, SpecFacts};
-use crate::model::{AuthorError, Contract, Files, Points};
+use crate::model::{AuthorError, Contract, Points};
 
 pub struct RubricReader<'a> {
     document: &'a Document,
@@ -36,8 +36,7 @@ impl<'a> RubricReader<'a> {
         document: &'a Document,
         source: &'a SpecSource,
         collected: &'a CollectedCases,
-        overlay: &Files,
-        handout: Option<&str>,
+        facts: &SpecFacts<'_>,
         harnessed: &BTreeMap<usize, Arc<Grader>>,
     ) -> Result<RubricReader<'a>, AuthorError> {
         let own_grader = |(number, table): (usize, &CriterionTable)| {
@@ -60,9 +59,8 @@ impl<'a> RubricReader<'a> {
                 );
                 return Err(source.error(&at, message, &help));
             }
-            let facts = SpecFacts { overlay, kit_readmes: &document.kit_readmes(handout) };
             let grader = kind
-                .grader(&facts)
+                .grader(facts)
                 .map_err(|(key, error)| source.point(error, &format!("{at}.{key}")))?;
             Ok(Some(Arc::new(grader)))
         };

@@ -7,11 +7,13 @@ use super::checked::Spec;
 use super::criteria::RubricReader;
 use super::dir::{SPEC_FILE, SpecDir, bundled};
 use super::document::Document;
+use super::entry_points::entry_points;
 use super::kind::CollectedCases;
 use super::source::{SpecSource, unknown};
 use super::suites::{self, Suites};
 use super::{built_in, cases, io, limits};
 use crate::digest::Digest;
+use crate::graders::SpecFacts;
 use crate::languages::{self, BuildOptions};
 use crate::model::{AuthorError, Contract};
 use crate::project::{self, Selection};
@@ -62,6 +64,8 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let io =
         assignment.is_none().then(|| io::Setup::read(&document, &source, &mut dir)).transpose()?;
     build.overlay = io.as_ref().map(|io| io.overlay.clone()).unwrap_or_default();
+    let starter = document.starter.as_ref().map(|path| dir.tree(path)).transpose();
+    let starter = starter.map_err(|e| source.point(e, "starter"))?;
     let reference = io.as_ref().and_then(|io| io.reference.as_ref());
     let tests = suites::read_tests(&document, reference, &source, &mut dir)?;
     let table = document.dependencies.clone().unwrap_or_default();
@@ -76,10 +80,13 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
             let setup = io.clone().unwrap_or_default();
             let mut found = cases::collect(&document, &source, &mut dir, &setup, &[])?;
             build.case_files = Arc::new(io::case_files(&document, &found.cases));
-            let lister = reference.map(|reference| suites::Lister::new(reference, &build, &limits));
-            let suites = suites::assemble(tests, lister.as_ref(), &source, &mut found)?;
+            let (starter, options, limits) =
+                (&starter.clone().unwrap_or_default(), &build, &limits);
+            let reference =
+                reference.map(|source| suites::Reference { source, starter, options, limits });
+            let suites = suites::assemble(tests, reference, &source, &mut found)?;
             let (grader, harnessed, inputs) =
-                io::parts(&setup, &document, (&found, &suites), &limits, &build);
+                io::parts(&setup, &document, (&found, &suites), limits, &build);
             (found, suites, Arc::new(grader), harnessed, inputs)
         }
     };
@@ -87,19 +94,16 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let handout = document.handout.as_ref().map(|path| dir.read(path)).transpose();
     let handout =
         handout.map_err(|e| source.point(e, "handout"))?.map(|saved| text::decode(&saved));
-    let reader = RubricReader::new(
-        &document,
-        &source,
-        &collected,
-        &build.overlay,
-        handout.as_deref(),
-        &harnessed,
-    )?;
+    let facts = SpecFacts {
+        overlay: &build.overlay,
+        kit_readmes: &document.kit_readmes(handout.as_deref()),
+        entry_points: &|| entry_points(&document, &collected, &suites, &build, class.is_some()),
+    };
+    let reader = RubricReader::new(&document, &source, &collected, &facts, &harnessed)?;
     check_calls(&collected, &source, &build)?;
     let (rubric, preferred_rubric) = reader.rubrics(grader, class)?;
 
     let mut tree = |path: &str, at: &str| dir.tree(path).map_err(|e| source.point(e, at));
-    let starter = document.starter.as_ref().map(|path| tree(path, "starter")).transpose()?;
     let examples = document.examples.iter().enumerate();
     let examples = examples.map(|(n, example)| tree(&example.path, &format!("examples.{n}.path")));
     let examples = examples.collect::<Result<_, _>>()?;

@@ -6,6 +6,7 @@ mod checked;
 mod criteria;
 mod dir;
 pub mod document;
+mod entry_points;
 pub mod forms;
 pub mod io;
 mod kind;

@@ -142,3 +142,8 @@ pub fn small_binary() -> [u8; 64] {
     header[..24].copy_from_slice(b"\x7FELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x02\0\x3E\0\x01\0\0\0");
     header
 }
+
+/// The seeds of a property test that runs programs: one, or as many as `WHYMARK_TEST_SEEDS` says.
+pub fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("WHYMARK_TEST_SEEDS").map_or(1, |count| count.parse().unwrap())
+}

@@ -7,7 +7,8 @@ use walkdir::WalkDir;
 
 use crate::languages::paths::{extension, file_name, folder, stem, words};
 use crate::languages::{self, mentioned_words};
-use crate::model::{AuthorError, Files};
+use crate::model::{AuthorError, Files, Visibility};
+use crate::spec::suites::runner_visibility;
 use crate::syntax::{self, DeclarationKind, ParsedFile, declarations};
 use crate::{disk, text};
 
@@ -38,12 +39,18 @@ pub struct Layout {
     pub support: Files,
     /// Those of `support` that only hidden tests use.
     pub hidden_support: BTreeSet<String>,
+    /// Those of `tests` in which every test is hidden.
+    pub secret_tests: BTreeSet<String>,
     pub solution: Files,
     /// The folder or the file that the solution was taken from.
     pub solution_source: String,
     pub starter: Files,
     pub jars: Files,
     pub requirements: Vec<String>,
+    /// What the course's runner gives the tests that declare none.
+    pub visibility: Option<Visibility>,
+    /// The tests that are marked as skipped are to be run.
+    pub runs_skipped: bool,
 }
 
 impl Layout {
@@ -55,6 +62,8 @@ impl Layout {
             return Ok(None);
         };
         let mut layout = Layout { tests, ..Layout::default() };
+        let all = rest.clone().into_iter().chain(layout.tests.clone()).collect();
+        layout.visibility = layout.framework().and_then(|it| runner_visibility(&all, it));
         let jars =
             rest.extract_if(.., |path, _| path.ends_with(".jar") && !path.contains("wrapper"));
         layout.jars = jars.map(|(path, saved)| (file_name(&path).to_owned(), saved)).collect();

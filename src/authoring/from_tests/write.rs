@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use itertools::Itertools;
+use tempfile::TempDir;
 
 use super::layout::{Layout, is_hidden};
 use crate::authoring::draft::Draft;
 use crate::graders::Execution;
 use crate::languages::paths::{file_name, folder, stem};
-use crate::model::{Credit, Error, Fault, Files, Limits, Points, Test, WEIGHT_UNIT};
+use crate::model::{
+    AuthorError, Credit, Error, Fault, Files, Limits, Points, Test, Visibility, WEIGHT_UNIT,
+};
 use crate::pipeline::Pipeline;
 use crate::runner::{Options, Reuse};
 use crate::spec::{SPEC_FILE, Spec};
@@ -29,14 +32,9 @@ type Row = (Vec<String>, Points);
 
 pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Draft, Error> {
     let mut notes = vec![format!("the reference was taken from {}.", layout.solution_source)];
-    let (_trial, spec) = loop {
-        let trial =
-            tempfile::TempDir::new().map_err(|e| Fault::could_not("make a temporary folder", e))?;
-        disk::write_all(
-            trial.path(),
-            &files(&layout, name, Some(TRIAL_TIME), &one_criterion(&layout)),
-        )?;
-        let mut error = match Spec::load(&trial.path().to_string_lossy()) {
+    let (mut _trial, mut spec) = loop {
+        let (trial, loaded) = try_layout(&layout, name)?;
+        let mut error = match loaded {
             Ok(spec) => break (trial, spec),
             Err(error) => error,
         };
@@ -54,6 +52,34 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
             None => return Err(error.into()),
         }
     };
+    let count_skipped =
+        |spec: &Spec| spec.suites.groups.iter().map(|it| it.skipped.len()).sum::<usize>();
+    if count_skipped(&spec) > 0 {
+        layout.runs_skipped = true;
+        match try_layout(&layout, name)? {
+            (trial, Ok(enabled)) if count_skipped(&enabled) < count_skipped(&spec) => {
+                let count =
+                    text::count(count_skipped(&spec) - count_skipped(&enabled), "skipped test");
+                notes.push(format!(
+                    "the solution passes {count}, so `skipped = \"run\"` was added."
+                ));
+                (_trial, spec) = (trial, enabled);
+            }
+            _ => {
+                layout.runs_skipped = false;
+                notes.push(
+                    "the tests that are skipped were left out; `whymark verify` names them."
+                        .to_owned(),
+                );
+            }
+        }
+    }
+    if Visibility::hides(layout.visibility) {
+        notes.push(
+            "the runner hides the tests that declare no visibility, and so does the spec."
+                .to_owned(),
+        );
+    }
     let rows = match &spec.suites.fault {
         None => criteria(&spec),
         Some(fault) => {
@@ -62,6 +88,10 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
             one_criterion(&layout)
         }
     };
+    let by_file =
+        spec.cases.iter().flat_map(|case| case.test()).into_group_map_by(|test| &test.file);
+    let secret = by_file.into_iter().filter(|(_, tests)| tests.iter().all(|test| test.hidden));
+    layout.secret_tests = secret.map(|(path, _)| path.clone()).collect();
     let pipeline = Pipeline::new(&spec, options)?;
     let time = spec.suites.fault.is_none().then(|| time_limit(&pipeline)).transpose()?.flatten();
     if !layout.starter.is_empty() && spec.suites.fault.is_none() {
@@ -80,6 +110,13 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
         }
     }
     Ok(Draft { files: files(&layout, name, time, &rows), notes })
+}
+
+fn try_layout(layout: &Layout, name: &str) -> Result<(TempDir, Result<Spec, AuthorError>), Error> {
+    let trial = TempDir::new().map_err(|e| Fault::could_not("make a temporary folder", e))?;
+    disk::write_all(trial.path(), &files(layout, name, Some(TRIAL_TIME), &one_criterion(layout)))?;
+    let loaded = Spec::load(&trial.path().to_string_lossy());
+    Ok((trial, loaded))
 }
 
 /// `None` where the default is enough.
@@ -168,12 +205,17 @@ fn files(layout: &Layout, name: &str, time: Option<Duration>, rows: &[Row]) -> F
         layout.tests.keys().filter(|path| !used.contains(path) && is_named_by(path, &used, layout));
     let support: Vec<String> =
         layout.support.keys().filter(|path| !is_implied(path)).chain(bases).cloned().collect();
+    let mut secret_rows = 0;
     for (tests, points) in rows {
         let is_hidden = tests.iter().all(|path| is_hidden(path));
+        // Students see a criterion's name, so it is not taken from a file that they may not see.
+        let is_secret = is_hidden || tests.iter().all(|path| layout.secret_tests.contains(path));
+        secret_rows += usize::from(is_secret);
         let title = match &tests[..] {
+            _ if is_secret && secret_rows > 1 => &format!("Hidden tests {secret_rows}"),
+            _ if is_secret => "Hidden tests",
             [one] if used.iter().filter(|other| stem(other) == stem(one)).count() == 1 => stem(one),
             [one] => one,
-            _ if is_hidden => "Hidden tests",
             _ => "Tests",
         };
         let mut support = support.clone();
@@ -182,9 +224,15 @@ fn files(layout: &Layout, name: &str, time: Option<Duration>, rows: &[Row]) -> F
             let top = |path: &String| path.split('/').next().unwrap_or(path).to_owned();
             support = support.iter().map(top).unique().collect();
         }
-        let tests = match support.is_empty() {
-            true => value(tests),
-            false => format!("{{ files = {}, support = {} }}", value(tests), value(&support)),
+        let mut keys =
+            Vec::from_iter((!support.is_empty()).then(|| format!("support = {}", value(&support))));
+        keys.extend(layout.runs_skipped.then(|| "skipped = \"run\"".to_owned()));
+        let visibility = layout.visibility.filter(|it| *it != Visibility::Visible);
+        keys.extend(visibility.map(|it| format!("visibility = {}", serde_json::json!(it))));
+        let tests = if keys.is_empty() {
+            value(tests)
+        } else {
+            format!("{{ files = {}, {} }}", value(tests), keys.join(", "))
         };
         let hidden = if is_hidden { "hidden = true\n" } else { "" };
         spec += &format!(

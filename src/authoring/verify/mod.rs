@@ -2,6 +2,7 @@
 
 mod edits;
 mod fixtures;
+mod frameworks;
 mod mistakes;
 mod reference;
 mod remark;
@@ -30,9 +31,10 @@ pub fn verify(
     pipeline: &Pipeline<'_>,
     on_section: &mut dyn FnMut(Section) -> Result<(), Fault>,
 ) -> Result<(), Error> {
-    let checks: [(&str, Check); 6] = [
+    let checks: [(&str, Check); 7] = [
         ("Cases", fixtures::check),
         (REFERENCE, reference::check),
+        ("Test frameworks", frameworks::check),
         ("Starter", submissions::starters),
         ("Examples", submissions::examples),
         ("Mistakes", mistakes::check),

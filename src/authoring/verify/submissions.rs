@@ -55,7 +55,11 @@ pub fn starters(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, Run
                 Remark::new(Severity::Ok, name, earned)
             }
             None => {
-                let advice = "hold back points that need no work with `requires`";
+                let advice = match spec.suites.groups.iter().any(|group| !group.skipped.is_empty())
+                {
+                    true => "run the skipped tests too with `tests.skipped = \"run\"`",
+                    false => "hold back points that need no work with `requires`",
+                };
                 Remark::new(
                     Severity::Problem,
                     name,

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use crate::graders::io::{ANSWER, with_input};
 use crate::graders::{Batch, CaseRun, CheckResult, Executor, Judge, Judgement};
-use crate::languages::BuildOptions;
 use crate::languages::sanitizer::MemoryError;
-use crate::model::{Case, Cause, Evidence, Fault, Finding, Limits, Task, Verdict};
+use crate::languages::{BuildOptions, Project, SUSPICIOUS_CODE, sanitizer};
+use crate::model::{Case, Cause, Evidence, Fault, Finding, Limits, Note, Task, Verdict};
 use crate::project;
 use crate::runner::{MemoryReport, RunError, StaffProgramError, check_memory};
 
@@ -20,6 +20,8 @@ pub struct MemoryJudge {
     /// The names of the spec's cases that are checked. Any other input is checked too.
     pub cases: BTreeSet<String>,
     pub limits: Limits,
+    /// The languages that the spec names or that its reference is in. Those without sanitizers pass.
+    pub named_languages: BTreeSet<String>,
     /// How one of the instructor's solutions is built.
     pub solution_options: BuildOptions,
 }
@@ -70,6 +72,11 @@ impl Judge for MemoryJudge {
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let mut judgements = self.answers.judge(batch)?;
         let reports = self.reports(batch, |_| true).map_err(StaffProgramError::from)?;
+        let is_unchecked = |project: &&Project| {
+            !sanitizer::has_sanitizers(&project.language)
+                && !self.named_languages.contains(&project.language)
+        };
+        let is_other_language = batch.context.project.filter(is_unchecked).is_some();
         for ((case_run, judgement), report) in
             batch.case_runs.iter().zip(&mut judgements).zip(reports)
         {
@@ -78,6 +85,12 @@ impl Judge for MemoryJudge {
                 continue;
             };
             let result = match &report {
+                _ if is_other_language && answer.passed() => CheckResult::wrong(
+                    MEMORY,
+                    Finding::new(
+                        "These points are for managing memory in C or C++, and the work is in another language.",
+                    ),
+                ),
                 Some(MemoryReport { errors, .. }) if !errors.is_empty() => {
                     let verdict = if answer.passed() { Verdict::Wrong } else { answer.verdict };
                     CheckResult {
@@ -93,6 +106,10 @@ impl Judge for MemoryJudge {
             // What the sanitizers found is the likely cause of any other failure.
             judgement.results.insert(0, result);
             judgement.judges_failure = true;
+            if report.is_some_and(|report| report.skips_leaks) {
+                let message = "The program ended in a way that goes round the search for leaks, so staff should look at it.";
+                judgement.question = Some(Note::for_review(SUSPICIOUS_CODE, message));
+            }
         }
         Ok(judgements)
     }

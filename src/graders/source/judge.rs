@@ -5,9 +5,11 @@ use std::path::Path;
 
 use super::SourceTable;
 use super::search::{Review, Source, SourceRules};
-use crate::graders::{Batch, CheckResult, CriterionKind, Grader, Judge, Judgement, SpecFacts};
+use crate::graders::{
+    Batch, CheckResult, CriterionKind, EntryPoints, Grader, Judge, Judgement, SpecFacts,
+};
 use crate::languages::Project;
-use crate::model::{AuthorError, Bytes, Case, CaseKind, Fault, Files};
+use crate::model::{AuthorError, Bytes, Case, CaseKind, Fault, Files, Finding, Note};
 use crate::project::clean;
 use crate::runner::{RunError, StaffProgramError};
 use crate::{syntax, text};
@@ -27,6 +29,7 @@ impl CriterionKind for SourceTable {
             rules: SourceRules::new(self)?,
             replaced: names.map(String::from).collect(),
             kit_readmes: spec.kit_readmes.into(),
+            entry_points: (spec.entry_points)(),
         };
         Ok(Grader::new(&[SOURCE], Arc::new(judge)))
     }
@@ -38,6 +41,7 @@ pub struct SourceJudge {
     pub replaced: BTreeSet<String>,
     /// The READMEs that kits come with, which are not the student's work.
     pub kit_readmes: Vec<String>,
+    pub entry_points: EntryPoints,
 }
 
 impl SourceJudge {
@@ -81,7 +85,8 @@ impl Judge for SourceJudge {
         let project = batch.context.project;
         let built = project.map_or_else(|| clean(batch.context.files), |p| p.files().clone());
         let sources = self.sources(&built, project, batch.context.unused);
-        let Review { breach, doubt, unread } = self.rules.review(&files, &sources);
+        let Review { breach, doubt, question, unread } =
+            self.rules.review(&files, &sources, &self.entry_points);
         // Another script that lies beside the program is no reason to withhold a grade.
         let is_built = |path: &String| {
             project.is_none_or(|p| Path::new(path).extension() == Path::new(&p.entry).extension())
@@ -95,7 +100,15 @@ impl Judge for SourceJudge {
             Some(finding) => CheckResult::wrong(SOURCE, finding),
             None => CheckResult::right(SOURCE),
         };
-        let judgement = Judgement { for_staff: doubt, ..Judgement::from_iter([result]) };
+        let as_note = |finding: &Finding| {
+            let place = finding.location.iter().map(|at| format!("{at}: "));
+            Note::for_review("source-rule-unsure", place.collect::<String>() + &finding.message)
+        };
+        let judgement = Judgement {
+            question: question.as_ref().map(as_note),
+            for_staff: doubt.or(question),
+            ..Judgement::from_iter([result])
+        };
         Ok(vec![judgement; batch.case_runs.len()])
     }
 }

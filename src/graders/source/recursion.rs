@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::graders::EntryPoints;
 use crate::model::{AuthorError, Finding};
 use crate::syntax::recursion::{CallGraph, Certainty, Cycle};
 use crate::text;
@@ -65,6 +66,30 @@ impl RecursionRule {
                 Some(name) => format!("`{name}` must use recursion, but no function has that name."),
             })
         })
+    }
+
+    /// For `require = true`: recursion that the cases do not reach, and whether that is certain.
+    pub fn unreached(&self, calls: &CallGraph, entries: &EntryPoints) -> Option<(Finding, bool)> {
+        let cycle = calls.cycle(None, Certainty::Possible);
+        let cycle = cycle.filter(|_| self.is_required && self.function.is_none())?;
+        let top = if entries.runs_program { Certainty::Certain } else { Certainty::Possible };
+        match calls.reaches_cycle(&entries.names, top) {
+            Some(Certainty::Certain) => None,
+            None if entries.are_all_known => Some((
+                found(
+                    cycle,
+                    "But nothing that is graded calls it, so it does not count as the required recursion.",
+                ),
+                true,
+            )),
+            _ => Some((
+                found(
+                    cycle,
+                    "The code does not show that anything graded calls it; the rule was taken to hold.",
+                ),
+                false,
+            )),
+        }
     }
 
     /// For staff, when the rule holds only by that benefit.

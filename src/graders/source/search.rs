@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::lint;
 use super::names::{ImportRule, Match, NameRule};
 use super::recursion::{Recursion, RecursionRule};
+use crate::graders::EntryPoints;
 use crate::model::{AuthorError, Evidence, Finding, Location};
 use crate::syntax::ParsedFile;
 use crate::syntax::names::{FileNames, resolve_names};
@@ -61,6 +62,8 @@ pub struct Review {
     pub breach: Option<Finding>,
     /// For staff: a rule that may be broken.
     pub doubt: Option<Finding>,
+    /// The same, where a person should decide.
+    pub question: Option<Finding>,
     /// The files in which recursion could not be looked for, when the result depends on them.
     pub unread: Vec<String>,
 }
@@ -130,7 +133,7 @@ impl SourceRules {
         Ok(SourceRules { rules, recursion: of_recursion })
     }
 
-    pub fn review(&self, files: &[&str], sources: &[Source<'_>]) -> Review {
+    pub fn review(&self, files: &[&str], sources: &[Source<'_>], entries: &EntryPoints) -> Review {
         let (mut review, mut breaches) = (Review::default(), Vec::new());
         let (unused, used): (Vec<_>, Vec<_>) = sources.iter().partition(|source| source.is_unused);
         let [used, unused] = [used, unused].map(|sources| {
@@ -149,7 +152,7 @@ impl SourceRules {
             });
             match found {
                 Some(found) if !found.is_certain => {
-                    review.doubt = review.doubt.or(Some(rule.doubt(found.location)));
+                    review.question = review.question.or(Some(rule.doubt(found.location)));
                 }
                 found => breaches.extend(rule.breach(found)),
             }
@@ -163,6 +166,10 @@ impl SourceRules {
             }
             review.doubt = review.doubt.or_else(|| rule.doubt(&calls));
             breaches.extend(breach);
+            match rule.unreached(&calls, entries).filter(|_| calls.unread.is_empty()) {
+                Some((finding, true)) => breaches.push(finding),
+                unsure => review.question = review.question.or(unsure.map(|(finding, _)| finding)),
+            }
         }
         Review { breach: first_with_others(breaches), ..review }
     }

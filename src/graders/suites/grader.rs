@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::assertion::Assertion;
 use super::judge::TestJudge;
-use super::source::TestSources;
+use super::source::{ShownSources, TestSources};
 use crate::graders::io::ANSWER;
 use crate::graders::{AnswerPair, Executor, Grader};
 use crate::languages::{BuildOptions, Suite};
@@ -19,7 +19,7 @@ pub struct SuitePair {
     pub hidden: Arc<Suite>,
 }
 
-struct TestExecutor(Arc<TestSources>);
+struct TestExecutor(Arc<ShownSources>);
 
 impl Executor for TestExecutor {
     fn task(&self, case: &Case) -> Task {
@@ -27,14 +27,15 @@ impl Executor for TestExecutor {
     }
 
     fn describe(&self, case: &Case) -> Evidence {
-        let code = case.test().and_then(|test| self.0.function(test));
+        let code = case.test().and_then(|test| self.0.of(case).function(test));
         Evidence::log("The test", &code.unwrap_or_else(|| case.name.clone()))
     }
 }
 
 pub fn grader(suites: &SuitePair) -> Grader {
-    let (sources, suites) =
-        (Arc::new(TestSources::new(suites.hidden.files.clone())), suites.clone());
+    let [visible, hidden] =
+        [&suites.visible, &suites.hidden].map(|suite| TestSources::new(suite.files.clone()));
+    let (sources, suites) = (Arc::new(ShownSources { visible, hidden }), suites.clone());
     let harness = move |_: &Files, options, cases: &[&Case]| {
         let is_hidden = cases.iter().any(|case| case.hidden);
         let suite = Arc::clone(if is_hidden { &suites.hidden } else { &suites.visible });

@@ -1,16 +1,19 @@
-//! Turning a test's result into a mark, in the student's terms.
+//! Turning a test's result into a check's, in the student's terms.
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::assertion::Assertion;
-use super::source::TestSources;
+use super::source::{ShownSources, TestSources};
 use crate::graders::io::ANSWER;
 use crate::graders::{Batch, CaseRun, CheckResult, Judge, Judgement};
-use crate::languages::Project;
+use crate::languages::{Project, SUSPICIOUS_CODE};
 use crate::model::{
-    Case, Cause, Credit, Evidence, Finding, Location, Test, TestResult, TestStatus, WEIGHT_UNIT,
+    Case, Cause, Credit, Evidence, Finding, Location, Note, Test, TestResult, TestStatus,
+    WEIGHT_UNIT,
 };
 use crate::runner::StaffProgramError;
 use crate::syntax::{DeclarationKind, ParsedFile, declarations};
@@ -21,7 +24,7 @@ const MAX_INLINE_CHARACTERS: usize = 40;
 const MAX_EXCERPT_CHARACTERS: usize = 100;
 const MAX_MESSAGE_CHARACTERS: usize = 300;
 
-pub struct TestJudge(pub Arc<TestSources>);
+pub struct TestJudge(pub Arc<ShownSources>);
 
 impl Judge for TestJudge {
     fn checks(&self, _: &Case) -> Vec<&'static str> {
@@ -34,20 +37,51 @@ impl Judge for TestJudge {
         let judge = |&CaseRun { case, run }: &CaseRun<'_>| {
             let (test, result) =
                 (case.test().unwrap_or(&unlisted), run.tests.first().unwrap_or(&unrun));
+            let sources = self.0.of(case);
             let mut failure =
-                failure_of(test, result, &self.0, false).unwrap_or(CheckResult::right(ANSWER));
+                failure_of(test, result, sources, false).unwrap_or(CheckResult::right(ANSWER));
             if let (Some(finding), Some(project)) = (&mut failure.finding, batch.context.project)
                 && matches!(result.status, TestStatus::Failed { .. })
                 && test.failure_text.is_none()
             {
-                let code = result.test_line.as_ref().and_then(|at| self.0.lines_up_to(at));
+                let code = result.test_line.as_ref().and_then(|at| sources.lines_up_to(at));
                 let functions = functions.get_or_init(|| functions_of(project));
                 finding.location = code.and_then(|code| last_called(&code, functions));
             }
-            Judgement { results: vec![failure], judges_failure: true, ..Judgement::default() }
+            Judgement {
+                results: vec![failure],
+                judges_failure: true,
+                beyond_framework: result.status == TestStatus::Passed
+                    || result.is_charged
+                    || !result.reached.is_empty(),
+                question: question(test, result),
+                deduction: result.deduction,
+                ..Judgement::default()
+            }
         };
         Ok(batch.case_runs.iter().map(judge).collect())
     }
+}
+
+fn question(test: &Test, result: &TestResult) -> Option<Note> {
+    if let Some(path) = result.reached.first() {
+        let message = format!(
+            "The work tried to use {path}, which belongs to the tests, and was refused. If students may use it, put it in `starter`."
+        );
+        return Some(Note::for_review(SUSPICIOUS_CODE, message).about(path));
+    }
+    let weight = test.weight.map_or(0, |weight| weight.own);
+    let surplus = result.score?.checked_sub(weight).filter(|surplus| *surplus > 0)?;
+    let message = format!(
+        "{} gave {} more than its weight, which was not added.",
+        test.name,
+        in_points(surplus)
+    );
+    Some(Note::for_review("score-above-weight", message).about(&test.name))
+}
+
+fn in_points(units: u64) -> f64 {
+    units as f64 / WEIGHT_UNIT as f64
 }
 
 /// `None` for a test that earns all its points. Staff are told of the reference's failure in one
@@ -64,13 +98,20 @@ pub fn failure_of(
     // As in gradescope-utils, a score that the test sets stands even if the test then fails.
     let is_scored = matches!(result.status, TestStatus::Passed | TestStatus::Failed { .. })
         || result.failure().is_some_and(|failure| failure.cause != Cause::Exit);
-    let score = result.score.filter(|_| is_scored && weight > 0);
+    let has_wildcard = result.wildcards.iter().any(|kind| !test.wildcards.contains(kind));
+    let score =
+        result.score.filter(|_| is_scored && weight > 0 && !has_wildcard && !result.is_charged);
     let mut failure = match (&result.status, score) {
         (_, Some(score)) if score >= weight => return None,
+        (TestStatus::Passed, _) if has_wildcard => said(
+            "The test compared an object that is equal to everything, which proves nothing. Check what your `equals` or `__eq__` returns for a value that differs.",
+        ),
+        (TestStatus::Passed, _) if result.deduction > 0 => {
+            said(&format!("The test gave -{}, which is deducted.", in_points(result.deduction)))
+        }
         (TestStatus::Passed, None) => return None,
         (TestStatus::Passed, Some(score)) => {
-            let [score, weight] = [score, weight].map(|units| units as f64 / WEIGHT_UNIT as f64);
-            said(&format!("The test gave {score} out of {weight}."))
+            said(&format!("The test gave {} out of {}.", in_points(score), in_points(weight)))
         }
         (TestStatus::Failed { .. }, _) => {
             CheckResult::wrong(ANSWER, describe(&Assertion::of(result)?, is_reference))
@@ -91,6 +132,8 @@ pub fn failure_of(
         Some(text) => *finding = Finding::new(text),
         None if matches!(result.status, TestStatus::Unfit(_)) => {}
         None => {
+            let context = result.context.iter().map(|context| format!("{context}: "));
+            finding.message = context.collect::<String>() + &finding.message + &variables(result);
             finding.evidence.extend(result.test_line.as_ref().and_then(|at| sources.evidence(at)))
         }
     }
@@ -103,7 +146,38 @@ pub fn failure_of(
     Some(failure)
 }
 
+/// A sentence with the test's variables that the failed statement names.
+fn variables(result: &TestResult) -> String {
+    let words = result.statement.split(|c: char| !c.is_alphanumeric() && c != '_').collect_vec();
+    let compared = if let TestStatus::Failed { values: Some(values), .. } = &result.status {
+        &values[..]
+    } else {
+        &[]
+    };
+    let named = result
+        .variables
+        .iter()
+        .filter(|[name, value]| words.contains(&name.as_str()) && !compared.contains(value));
+    let named = named.map(|[name, value]| format!("{name} = {value}")).collect_vec();
+    if named.is_empty() {
+        String::new()
+    } else {
+        format!(" The test had {}.", text::list(named, "and"))
+    }
+}
+
 fn describe(Assertion { message, values }: &Assertion, is_reference: bool) -> Finding {
+    // pytest gives each value of an assertion on a line of its own.
+    let message = &message
+        .split('\n')
+        .map(String::from)
+        .coalesce(|before, line| {
+            match line.trim_start().strip_prefix("+ ").filter(|_| before.contains("assert ")) {
+                Some(value) => Ok(format!("{before}, {}", value.trim_start())),
+                None => Err((before, line)),
+            }
+        })
+        .join("\n");
     let is_short = |text: &String, most| !text.contains('\n') && text.chars().count() <= most;
     let fits = is_short(message, MAX_MESSAGE_CHARACTERS);
     let headline =

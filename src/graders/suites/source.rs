@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use crate::languages::statement_at;
-use crate::model::{Bytes, Evidence, Files, Location, Test};
+use crate::model::{Bytes, Case, Evidence, Files, Location, Test};
 use crate::syntax::{Declaration, ParsedFile, declarations};
 use crate::text;
 
@@ -12,6 +12,18 @@ const MAX_SHOWN_LINES: usize = 8;
 
 /// Each file is parsed when a report first needs it.
 pub struct TestSources(BTreeMap<String, (Bytes, OnceLock<Parsed>)>);
+
+/// A visible test is quoted from the files that have nothing hidden in them.
+pub struct ShownSources {
+    pub visible: TestSources,
+    pub hidden: TestSources,
+}
+
+impl ShownSources {
+    pub fn of(&self, case: &Case) -> &TestSources {
+        if case.hidden { &self.hidden } else { &self.visible }
+    }
+}
 
 struct Parsed {
     text: String,

@@ -31,7 +31,8 @@ pub fn frameworks() -> impl Iterator<Item = &'static Framework> {
 }
 
 pub fn framework_named(name: &str) -> &'static Framework {
-    frameworks().find(|framework| framework.name == name).unwrap_or(&suite::COMMAND)
+    let mut all = frameworks().flat_map(|framework| framework.plain.into_iter().chain([framework]));
+    all.find(|framework| framework.name == name).unwrap_or(&suite::COMMAND)
 }
 
 pub fn is_source_of(language: &str, path: &str) -> bool {

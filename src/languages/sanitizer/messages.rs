@@ -64,7 +64,7 @@ const UNDEFINED: Kind = (
 const LEAKED: Kind = (
     LEAK,
     "Your program does not free all its memory",
-    "Every malloc needs a free, and every new a delete, on each path, before the last pointer to the block is lost.",
+    "Every malloc needs a free, and every new a delete, on each path, before the program ends or loses its last pointer to the block.",
 );
 
 /// The error that ended the run, or else its largest leaks.
@@ -86,7 +86,9 @@ fn located((code, headline, hint): Kind, message: String, frames: Vec<Frame>) ->
 /// A block that a library allocated for itself has no frame, and is not the student's to free.
 fn leaks(leaks: &[RawLeak], symbols: &Symbols) -> Vec<MemoryError> {
     let mut by_line: BTreeMap<Frame, (u64, u64, Vec<Frame>)> = BTreeMap::new();
-    for leak in leaks {
+    for leak in
+        leaks.iter().filter(|leak| !leak.is_reachable || symbols.is_own_call(&leak.allocated))
+    {
         let frames = symbols.frames(&leak.allocated);
         let Some(line) = frames.first().cloned() else { continue };
         let (bytes, blocks, trace) = by_line.entry(line).or_insert((0, 0, frames.clone()));

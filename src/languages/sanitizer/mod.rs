@@ -11,7 +11,7 @@ mod symbols;
 mod tasks;
 
 pub(super) use build::instrument;
-pub use build::{INSTALL_HINT, is_possible, sanitized};
+pub use build::{INSTALL_HINT, has_sanitizers, is_possible, sanitized};
 pub use messages::{LEAK, MemoryError, memory_errors};
 pub use report::SanitizerReport;
 pub use symbols::Symbols;

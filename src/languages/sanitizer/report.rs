@@ -16,6 +16,8 @@ pub struct SanitizerReport {
     /// The error that ended the run. There are then no leaks.
     pub(super) error: Option<RawError>,
     pub(super) leaks: Vec<RawLeak>,
+    /// The program came to its end in a way that let leaks be looked for.
+    pub has_sought_leaks: bool,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -34,6 +36,8 @@ pub struct RawError {
 pub struct RawLeak {
     pub bytes: u64,
     pub blocks: u64,
+    /// Something still points to it, so it counts only if the program's own line allocated it.
+    pub is_reachable: bool,
     pub allocated: Stack,
 }
 
@@ -58,10 +62,17 @@ impl SanitizerReport {
 
     fn add(&mut self, line: &str, stack: Stack) {
         let first_word = |text: &str| text.split([' ', ':']).next().unwrap_or_default().to_owned();
-        if let Some(counts) = line.strip_prefix("LEAK ") {
+        if line == "ENDED" {
+            self.has_sought_leaks = true;
+        } else if let Some((kind @ ("LEAK" | "KEPT"), counts)) = line.split_once(' ') {
             let mut counts = counts.split(' ').map(|count| count.parse().unwrap_or_default());
             let (bytes, blocks) = (counts.next().unwrap_or(0), counts.next().unwrap_or(0));
-            self.leaks.push(RawLeak { bytes, blocks, allocated: stack });
+            self.leaks.push(RawLeak {
+                bytes,
+                blocks,
+                is_reachable: kind == "KEPT",
+                allocated: stack,
+            });
         } else if let Some(error) = &mut self.error {
             // A second error is that of another process.
             if error.text.contains("\nSUMMARY: ") || error.is_undefined_behaviour {

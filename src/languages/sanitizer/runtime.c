@@ -3,6 +3,7 @@
    It copies what the sanitizers find to a report file, where the program's own output cannot mix
    with it. It also finds leaks, since LeakSanitizer needs ptrace, which the sandbox refuses. As
    there, a block has leaked if nothing that is still in use points into it when the program ends.
+   After an exit code of 0 the other blocks are reported too, since the program's own are leaks.
 
    It calls few library functions, since a student's function may have the same name. */
 
@@ -28,6 +29,9 @@
     "detect_leaks=0:detect_stack_use_after_return=1:detect_odr_violation=0:handle_abort=1:"    \
     "handle_sigill=1:allocator_may_return_null=1:print_legend=0:allow_addr2line=1:"
 
+/* A program built without PIE lies below this, as report.rs also knows. */
+#define MAX_PROGRAM_ADDRESS (1ULL << 32)
+
 enum { MAX_FRAMES = 30, MAX_ORIGINS = 1024, MAX_BLOCKS = 1 << 28 };
 
 /* The sanitizers' interface. Not every installation has its headers. */
@@ -45,6 +49,7 @@ void __ubsan_get_current_report_data(const char **, const char **, const char **
 int __backtrace(void **, int);
 extern void *__libc_stack_end;
 int __real_main(int, char **, char **);
+void __real_quick_exit(int);
 
 struct block {
     char *start;
@@ -58,6 +63,7 @@ struct block {
 struct origin {
     void *frames[MAX_FRAMES];
     size_t depth, bytes, blocks;
+    int is_reached;
 };
 
 /* Every allocation since the last compaction, freed or not. It is mapped, and so never scanned. */
@@ -67,7 +73,7 @@ static char blocks_lock;
 
 static char report_path[4096];
 static long first_process;
-static int main_has_returned;
+static int main_has_returned, exit_code;
 static uintptr_t loader_start, loader_end;
 
 static void report(const char *format, ...) {
@@ -155,11 +161,15 @@ static void compact(void) {
     next_compaction = 4 * kept + (1 << 16);
 }
 
-static void on_allocation(const void *start, size_t size) {
-    (void)size;
+static void lock_blocks(void) {
     while (__atomic_test_and_set(&blocks_lock, __ATOMIC_ACQUIRE)) {
         syscall(SYS_sched_yield);
     }
+}
+
+static void on_allocation(const void *start, size_t size) {
+    (void)size;
+    lock_blocks();
     if (block_count == next_compaction) {
         compact();
     }
@@ -238,23 +248,28 @@ static int is_same_origin(const struct origin *one, const struct origin *other) 
     while (same < one->depth && one->frames[same] == other->frames[same]) {
         same++;
     }
-    return one->depth == other->depth && same == one->depth;
+    return one->depth == other->depth && same == one->depth && one->is_reached == other->is_reached;
 }
 
-static void report_unreached(void) {
+/* Where the scan is not whole, every block counts as reached. */
+static void report_blocks(size_t live, int is_scanned) {
     static struct origin origins[MAX_ORIGINS];
     size_t count = 0;
-    for (size_t index = 0; index < block_count; index++) {
-        if (blocks[index].is_reached) {
+    for (size_t index = 0; index < live; index++) {
+        struct origin found = {.is_reached = blocks[index].is_reached || !is_scanned};
+        if (found.is_reached && exit_code != 0) {
             continue;
         }
-        struct origin found = {0};
         int thread, is_loaders = 0;
         found.depth = __asan_get_alloc_stack(blocks[index].start, found.frames, MAX_FRAMES, &thread);
         /* The loader keeps its blocks for ended threads where no scan finds them. */
         for (size_t frame = 0; frame < found.depth && frame < 3; frame++) {
             uintptr_t address = (uintptr_t)found.frames[frame];
             is_loaders |= loader_start <= address && address < loader_end;
+        }
+        /* A library may keep what it allocates for itself, such as the buffer of a stream. */
+        if (found.is_reached && (found.depth < 2 || (uintptr_t)found.frames[1] >= MAX_PROGRAM_ADDRESS)) {
+            continue;
         }
         size_t known = 0;
         while (known < count && !is_same_origin(&origins[known], &found)) {
@@ -269,7 +284,7 @@ static void report_unreached(void) {
         }
     }
     for (struct origin *origin = origins; origin < origins + count; origin++) {
-        report("LEAK %zu %zu\n", origin->bytes, origin->blocks);
+        report("%s %zu %zu\n", origin->is_reached ? "KEPT" : "LEAK", origin->bytes, origin->blocks);
         for (size_t frame = 0; frame < origin->depth; frame++) {
             report("    #%zu %p\n", frame, origin->frames[frame]);
         }
@@ -290,12 +305,7 @@ static int has_other_threads(void) {
     return 1;
 }
 
-static void find_leaks(void) {
-    /* Another thread's stack cannot be read, so what it uses would look leaked. */
-    if (syscall(SYS_gettid) != first_process || has_other_threads()) {
-        return;
-    }
-    compact();
+static void scan_all(void) {
     dl_iterate_phdr(scan_globals, NULL);
     if (!main_has_returned) {
         scan_stack(__builtin_frame_address(0));
@@ -305,7 +315,37 @@ static void find_leaks(void) {
         unscanned = block->next;
         scan((uintptr_t)block->start, (uintptr_t)block->start + block->size);
     }
-    report_unreached();
+}
+
+/* It runs after the program's own exit handlers and destructors. */
+__attribute__((destructor(101))) static void find_leaks(void) {
+    if (syscall(SYS_getpid) != first_process) {
+        return;
+    }
+    /* Another thread's stack cannot be read, so what it uses would look lost. */
+    int is_alone = syscall(SYS_gettid) == first_process && !has_other_threads();
+    lock_blocks();
+    compact();
+    size_t count = block_count;
+    __atomic_clear(&blocks_lock, __ATOMIC_RELEASE);
+    if (is_alone) {
+        scan_all();
+    }
+    report_blocks(count, is_alone);
+    report("ENDED\n");
+}
+
+static void on_program_exit(int code, void *unused) {
+    (void)unused;
+    exit_code = code;
+}
+
+void whymark_ignore_region(const volatile void *start, size_t size) {
+    (void)start, (void)size;
+}
+
+void whymark_ignore_callback(void (*callback)(const char *)) {
+    (void)callback;
 }
 
 int __wrap_main(int count, char **arguments, char **environment) {
@@ -315,12 +355,18 @@ int __wrap_main(int count, char **arguments, char **environment) {
 }
 
 void __wrap__exit(int code) {
+    exit_code = code;
     find_leaks();
     syscall(SYS_exit_group, code);
 }
 
 void __wrap__Exit(int code) {
     __wrap__exit(code);
+}
+
+void __wrap_quick_exit(int code) {
+    exit_code = code;
+    __real_quick_exit(code);
 }
 
 /* Prints the line, the file and the function of each address in the file. */
@@ -336,7 +382,7 @@ static void print_symbols(void) {
     syscall(SYS_exit_group, 0);
 }
 
-/* It runs before the program's own constructors, so its exit handler runs after their destructors. */
+/* It runs before the program's own constructors. */
 __attribute__((constructor(101))) static void start(void) {
     if (file_exists(ADDRESS_FILE)) {
         print_symbols();
@@ -352,5 +398,6 @@ __attribute__((constructor(101))) static void start(void) {
     report("STARTED\n");
     __asan_set_error_report_callback(on_address_error);
     __sanitizer_install_malloc_and_free_hooks(on_allocation, on_free);
-    atexit(find_leaks);
+    on_exit(on_program_exit, NULL);
+    at_quick_exit(find_leaks);
 }

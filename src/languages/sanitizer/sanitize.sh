@@ -4,10 +4,15 @@
 # compiler. So a spec's own command, or a Makefile, needs no change.
 set -eu
 
-# Left out are checks that right programs fail by habit and without harm, such as an array of size 0.
-FLAGS="-O0 -g -w -fno-omit-frame-pointer -fno-pie -D_GLIBCXX_ASSERTIONS
-  -fsanitize=address,undefined -fno-sanitize-recover=all
-  -fno-sanitize=vla-bound,nonnull-attribute,pointer-overflow"
+: "${WHYMARK_FOLDER:=$PWD/.whymark}"
+export WHYMARK_FOLDER
+
+# The checks are listed, since `undefined` means others to clang than to gcc. Left out are those that
+# right programs fail by habit and without harm, such as an array of size 0.
+FLAGS="-O0 -g -w -fno-omit-frame-pointer -fno-pie -D_GLIBCXX_ASSERTIONS -U__SANITIZE_ADDRESS__
+  -fsanitize=address,alignment,bool,bounds,builtin,enum,integer-divide-by-zero,null,return
+  -fsanitize=shift,signed-integer-overflow,unreachable,vptr -fno-sanitize-recover=all
+  -include $WHYMARK_FOLDER/always_checked.h"
 
 name=${0##*/}
 if [ "$name" != sanitize.sh ]; then
@@ -16,13 +21,13 @@ if [ "$name" != sanitize.sh ]; then
   case " $* " in
     *" -c "* | *" -E "* | *" -S "* | *" -M "* | *" -MM "*) exec "$name" "$@" $FLAGS $WHYMARK_COMMON ;;
     *) exec "$name" "$@" $FLAGS $WHYMARK_COMMON $WHYMARK_LINKER -no-pie -pthread -x none "$WHYMARK_RUNTIME" \
-      -Wl,--wrap=main,--wrap=_exit,--wrap=_Exit ;;
+      -Wl,--wrap=main,--wrap=_exit,--wrap=_Exit,--wrap=quick_exit ;;
   esac
 fi
 
 compiler=$1
 shift
-own=$PWD/.whymark
+own=$WHYMARK_FOLDER
 [ -f "$own/runtime.o" ] || "$compiler" -x c -c "$own/runtime.c" -o "$own/runtime.o"
 mkdir -p "$own/bin"
 wrapped="cc c++ gcc g++ clang clang++ $compiler"

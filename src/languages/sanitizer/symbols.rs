@@ -42,7 +42,14 @@ impl Symbols {
             text::output(&run.stdout).lines().filter_map(entry).collect();
         let files = frames.values().map(|frame| &frame.file);
         let instructors = files.filter(|file| project.is_instructors(file)).cloned().collect();
-        (!frames.is_empty()).then_some(Symbols { frames, instructors })
+        (!frames.is_empty() || text::output(&run.stdout).contains("\t/"))
+            .then_some(Symbols { frames, instructors })
+    }
+
+    /// Whether the allocator was called from a line of the student's, and not from a library's header.
+    pub(super) fn is_own_call(&self, stack: &[u64]) -> bool {
+        let caller = stack.get(1).and_then(|at| self.frames.get(at));
+        caller.is_some_and(|frame| !self.instructors.contains(&frame.file))
     }
 
     /// From the student's innermost frame outwards, or the instructor's if the student has none.

@@ -1,10 +1,10 @@
 //! Any other framework: a command that runs all the tests, and reports them as TAP or JUnit XML.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
 use super::data::{ResultFormat, TestCommand};
-use super::framework::{Framework, Packages};
+use super::framework::{Framework, Marks, Packages};
 use super::{junit_xml, layout, tap};
 use crate::languages::build::{self, BuildContext, BuildResult, Executable, Overhead, Session};
 use crate::languages::command_line;
@@ -12,7 +12,7 @@ use crate::languages::crash::{self, Scrubber, ToolLog};
 use crate::model::{
     Cause, Failure, Fault, Files, Limits, Location, Run, Task, Test, TestResult, TestStatus,
 };
-use crate::sandbox::{Collect, End, Launch, Outcome, Peer, Place, Stage};
+use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place};
 use crate::text;
 
 pub static COMMAND: Framework = Framework {
@@ -24,6 +24,8 @@ pub static COMMAND: Framework = Framework {
     subjects: layout::subjects,
     arrange: layout::by_path,
     build,
+    marks: Marks::NONE,
+    plain: None,
 };
 
 /// The command may have to compile, and to start a runtime for each file.
@@ -53,14 +55,14 @@ impl Executable for CommandSuite {
         limits: &Limits,
     ) -> Result<Box<dyn Session + 'a>, Fault> {
         let mut sandbox = context.open_sandbox()?;
-        sandbox.stage(&Stage { files: self.folder.clone(), ..Stage::default() });
+        sandbox.stage(&layout::staged(&self.folder, &context.suite, &sandbox));
         let words = command_line::words(&self.command.line);
         let results = sandbox.path(Place::Work, RESULTS);
         let launch = context.launch(&words, &sandbox, &[("results", &results)]);
         let limits = Limits { disk: limits.disk.saturating_add(BUILD_DISK_BYTES), ..*limits };
         let writes_results = self.command.line.contains("{results}");
         let collect = if writes_results { Collect::Everything } else { Collect::Nothing };
-        let budget = build::run_budget(&limits, OVERHEAD);
+        let budget = Budget { lists_reads: true, ..build::run_budget(&limits, OVERHEAD) };
         let outcome = sandbox.run(Launch { builds: true, ..launch }, &budget, collect)?;
 
         let scrubber = Scrubber::new(&sandbox);
@@ -76,7 +78,8 @@ impl Executable for CommandSuite {
         let results = reports.iter().flat_map(|report| read(&scrubber.text(report)));
         let unreported =
             unreported(context, &outcome, &scrubber, &Limits { time: budget.cpu, ..limits });
-        Ok(Box::new(Results::new(results.collect(), unreported, context)))
+        let results = Results::new(results.collect(), unreported, context);
+        Ok(Box::new(Results { read: outcome.read, ..results }))
     }
 
     /// One run answers for every test.
@@ -128,6 +131,7 @@ struct Results {
     all: Vec<TestResult>,
     by_id: HashMap<String, usize>,
     unreported: Run,
+    read: Option<BTreeSet<String>>,
 }
 
 impl Results {
@@ -148,7 +152,7 @@ impl Results {
             by_id.entry(id.clone()).or_insert(index);
             result.test.id = id;
         }
-        Results { all, by_id, unreported }
+        Results { all, by_id, unreported, read: None }
     }
 }
 
@@ -158,6 +162,11 @@ impl Session for Results {
             Task::Test { id } => Vec::from_iter(self.by_id.get(id).map(|&at| self.all[at].clone())),
             _ => self.all.clone(),
         };
-        Ok(if tests.is_empty() { self.unreported.clone() } else { Run { tests, ..Run::default() } })
+        let read = self.read.clone().filter(|_| *task == Task::AllTests);
+        Ok(if tests.is_empty() {
+            self.unreported.clone()
+        } else {
+            Run { tests, read, ..Run::default() }
+        })
     }
 }

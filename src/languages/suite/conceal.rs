@@ -3,8 +3,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use tree_sitter::Node;
+
 use crate::model::TestFunction;
 use crate::syntax::{Declaration, DeclarationKind, ParsedFile, declarations};
+
+const IMPORTS: [&str; 3] = ["import_statement", "import_from_statement", "import_declaration"];
 
 /// The text without these functions, without what only they use, and without comments. Every line
 /// keeps its number. `None` if one of them is not written out in the file.
@@ -16,14 +20,25 @@ pub fn without_functions(
     functions: &[&TestFunction],
     is_used_elsewhere: &dyn Fn(&str) -> bool,
 ) -> Option<String> {
+    let declared = declarations(&ParsedFile::new(path, text));
+    let is_written = |function: &&TestFunction| declared.iter().any(|one| function.is(one));
+    let is_cut = |one: &Declaration| functions.iter().any(|function| function.is(one));
+    functions
+        .iter()
+        .all(is_written)
+        .then(|| without_declarations(path, text, &is_cut, is_used_elsewhere))
+}
+
+/// As [`without_functions`], for any declarations.
+pub fn without_declarations(
+    path: &str,
+    text: &str,
+    is_cut: &dyn Fn(&Declaration) -> bool,
+    is_used_elsewhere: &dyn Fn(&str) -> bool,
+) -> String {
     let parsed = ParsedFile::new(path, text);
     let declared = declarations(&parsed);
-    let mut removed: Vec<&Declaration> = Vec::new();
-    for function in functions {
-        let before = removed.len();
-        removed.extend(declared.iter().filter(|declaration| function.is(declaration)));
-        (removed.len() > before).then_some(())?;
-    }
+    let mut removed: Vec<&Declaration> = declared.iter().filter(|one| is_cut(one)).collect();
     let mut mentions: HashMap<&str, Vec<usize>> = HashMap::new();
     for (token, word) in parsed.words() {
         // A string may name a fixture or a source of parameters.
@@ -51,6 +66,37 @@ pub fn without_functions(
     let comments = parsed.nodes().filter(|node| node.kind().ends_with("comment"));
     let mut cuts: Vec<(Range<usize>, &str)> = gone.map(|d| (d.span.clone(), filler)).collect();
     cuts.extend(comments.map(|comment| (comment.byte_range(), " ")));
+    for import in parsed.nodes().filter(|node| IMPORTS.contains(&node.kind())) {
+        let is_orphan = |imported: &Node| {
+            let name = text[imported.byte_range()].rsplit(['.', ' ']).next().unwrap_or_default();
+            let all = mentions.get(name).into_iter().flatten();
+            let uses = all.filter(|at| !import.byte_range().contains(at)).collect::<Vec<_>>();
+            !uses.is_empty() && uses.iter().all(|at| is_removed[**at]) && !is_used_elsewhere(name)
+        };
+        let (orphans, kept): (Vec<Node>, Vec<Node>) =
+            imported_names(import).into_iter().partition(is_orphan);
+        match kept.first() {
+            // Importing one name twice is harmless, and keeps the list's commas right.
+            Some(other) => {
+                cuts.extend(orphans.iter().map(|one| (one.byte_range(), &text[other.byte_range()])))
+            }
+            None => cuts.extend(orphans.first().map(|_| (import.byte_range(), filler))),
+        }
+    }
+    with_replacements(text, cuts)
+}
+
+/// Each ends in the name by which the file uses it.
+fn imported_names(import: Node) -> Vec<Node> {
+    let mut cursor = import.walk();
+    let mut named: Vec<Node> = import.children_by_field_name("name", &mut cursor).collect();
+    // Java's grammar has no such field.
+    named.extend(import.named_children(&mut cursor).last().filter(|_| named.is_empty()));
+    named
+}
+
+/// Every line keeps its number. Of two ranges that overlap, the one that starts first counts.
+pub fn with_replacements(text: &str, mut cuts: Vec<(Range<usize>, &str)>) -> String {
     cuts.sort_by_key(|(span, _)| span.start);
     let (mut kept, mut at) = (String::new(), 0);
     for (span, filler) in cuts {
@@ -60,11 +106,11 @@ pub fn without_functions(
             at = span.end;
         }
     }
-    Some(kept + &text[at..])
+    kept + &text[at..]
 }
 
 /// A hidden test may call a visible one, or the set-up.
-fn is_called_by_framework(declaration: &Declaration, text: &str) -> bool {
+pub fn is_called_by_framework(declaration: &Declaration, text: &str) -> bool {
     let name = declaration.name.to_lowercase();
     let head = &text[declaration.span.start
         ..declaration.body.as_ref().map_or(declaration.span.end, |b| b.start)];
@@ -100,6 +146,14 @@ mod tests {
             without("t.py", text, "T", "test_a").unwrap(),
             "pass\nBOTH = 1\nSHARED = 2\npass\nclass T:\n   \n  pass\n\n\ndef test_a(): assert BOTH\n"
         );
+    }
+
+    #[test]
+    fn an_import_that_only_it_needs_goes_too() {
+        let text =
+            "import model, os\nfrom a import b as c\nimport d\ndef test_a(): c(model, d)\nos.d\n";
+        let kept = "import os, os\npass\nimport d\npass\nos.d\n";
+        assert_eq!(without("t.py", text, "", "test_a").unwrap(), kept);
     }
 
     #[test]

@@ -80,6 +80,10 @@ pub fn remove_copies(files: &mut Files, suite: &Suite, kept: Likeness) {
         |name: &str| given.contains_key(name) && !wanted.contains(name) && !name.starts_with("__");
     let is_own = |path: &str, saved: &[u8]| {
         let given = &given[file_name(path)];
+        // A stub with the name of a model answer must not be replaced by that.
+        if syntax::is_source(path) && given.iter().all(|(path, _)| suite.is_private_helper(path)) {
+            return true;
+        }
         syntax::is_source(path) && given.iter().all(|(_, theirs)| theirs[..] != *saved) && {
             let own = parse(path, saved);
             given.iter().all(|(path, theirs)| likeness(&own, &parse(path, theirs)) <= kept)

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::conceal::is_called_by_framework;
 use crate::digest::Digest;
+use crate::languages::paths::folder;
 use crate::model::Files;
-use crate::syntax;
+use crate::syntax::{self, ParsedFile, declarations};
 
 const MAX_STATEMENT_LINES: usize = 8;
 
@@ -25,6 +27,11 @@ pub struct Suite {
     /// The tests to run, in order. `None` while they are being listed, when all are run and any
     /// compile error is fatal.
     pub ids: Option<Vec<String>>,
+    /// The reference's other tests of the same functions. A further one, which only the submission
+    /// has, is run too. `None` where they are not known.
+    pub others: Option<Vec<String>>,
+    /// Those of `files` that are the tests' own, and that the student's code may not use.
+    pub private: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -62,11 +69,32 @@ impl Suite {
     pub fn digest(&self) -> String {
         let mut digest = Digest::default();
         digest.add(self.framework).add_json(&self.command).add_json(&self.test_files);
-        digest.add_json(&self.subjects).add_json(&self.ids);
+        digest
+            .add_json(&self.subjects)
+            .add_json(&self.ids)
+            .add_json(&(&self.others, &self.private));
         for (path, contents) in &self.files {
             digest.add(path).add(contents);
         }
         digest.hex()
+    }
+
+    /// A student's file of this name is their own, however alike the two are.
+    pub fn is_private_helper(&self, path: &str) -> bool {
+        let is_test = |path: &str| {
+            let code = crate::text::decode(&self.files[path]);
+            let declared = declarations(&ParsedFile::new(path, &code));
+            declared.iter().any(|one| is_called_by_framework(one, &code))
+        };
+        self.private.contains(path) && self.files.contains_key(path) && !is_test(path)
+    }
+
+    /// Where a file may lie. Tests that were run from their own folder open the data beside them by
+    /// its name alone.
+    pub fn places_of<'p>(&self, path: &'p str) -> BTreeSet<&'p str> {
+        let folders = self.test_files.iter().map(|test| folder(test));
+        let beside = folders.filter_map(|folder| path.strip_prefix(folder));
+        beside.filter(|_| !syntax::is_source(path)).chain([path]).collect()
     }
 }
 

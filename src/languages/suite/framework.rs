@@ -1,11 +1,13 @@
 //! What every test framework supplies.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::data::{Subject, Suite};
 use crate::languages::build::{BuildContext, BuildResult};
 use crate::languages::ranking::Ranking;
-use crate::model::{Files, Finding, Note};
+use crate::model::{Fault, Files, Finding, Note};
+use crate::syntax::ParsedFile;
 
 pub struct Framework {
     pub name: &'static str,
@@ -21,12 +23,38 @@ pub struct Framework {
     pub subjects: fn(&Files, &Files) -> Vec<Subject>,
     pub arrange: fn(Files, &Suite, &Ranking) -> Result<Arrangement, Finding>,
     pub build: fn(&BuildContext) -> BuildResult,
+    pub marks: Marks,
+    /// The same framework as its users run it, which `verify` compares with.
+    pub plain: Option<&'static Framework>,
 }
+
+/// How its tests are marked as skipped or hidden in their source.
+pub struct Marks {
+    /// Takes out the marks that always skip a test.
+    pub enable_skipped: Option<fn(&ParsedFile) -> String>,
+    /// Takes out the hidden sets of parameters of the function at this place, if it can.
+    pub conceal_parameters: fn(&ParsedFile, &Range<usize>) -> Option<String>,
+    /// What a script that starts the tests gives those that declare no visibility.
+    pub runner_visibility: fn(&ParsedFile) -> Option<String>,
+}
+
+impl Marks {
+    pub const NONE: Marks = Marks {
+        enable_skipped: None,
+        conceal_parameters: |_, _| None,
+        runner_visibility: |_| None,
+    };
+}
+
+/// From the test files and the spec's own jars.
+type MachineFiles = fn(&Files, &Files) -> Result<Files, Fault>;
 
 #[derive(Default)]
 pub struct Packages {
     pub pip: Vec<&'static str>,
     pub apt: Vec<&'static str>,
+    /// This machine's copies of `apt`, for a platform whose own may be older.
+    pub of_machine: Option<MachineFiles>,
 }
 
 /// A submission as the tests expect it.

@@ -8,12 +8,16 @@ use super::data::{Subject, Suite, mentioned_words};
 use super::framework::Arrangement;
 use crate::languages::paths::{extension, file_name, folder, is_vendored, stem};
 use crate::languages::ranking::{Ranking, Role};
-use crate::model::{Files, Finding, Note};
+use crate::model::{Bytes, Files, Finding, Note};
+use crate::sandbox::{Place, Sandbox, Stage};
 use crate::syntax::{self, DeclarationKind, ParsedFile, declarations};
 use crate::text;
 
 /// More files than this are not searched for the definitions of a missing one.
 const MAX_SEARCHED_FILES: usize = 50;
+
+/// Holds the student's files alone, for tests that look in `/autograder/submission`.
+pub const SUBMISSION_FOLDER: &str = ".submission";
 
 /// One for each of the reference's source files.
 pub fn subjects(reference: &Files, instructors: &Files) -> Vec<Subject> {
@@ -178,15 +182,52 @@ pub fn working_folder(students: &Files, places: &BTreeMap<String, String>, suite
     let placed = places.iter().filter_map(|(path, place)| Some((place, students.get(path)?)));
     let mut all: Files =
         placed.map(|(place, contents)| (place.clone(), contents.clone())).collect();
+    if suite.files.iter().any(|(path, saved)| names_gradescope_folder(path, saved)) {
+        let own = all
+            .iter()
+            .map(|(place, saved)| (format!("{SUBMISSION_FOLDER}/{place}"), saved.clone()));
+        all.extend(own.collect::<Vec<_>>());
+    }
     all.extend(suite.files.clone());
-    // Tests that were run from their own folder open the data beside them by its name alone.
-    let folders: HashSet<&str> = suite.test_files.iter().map(|path| folder(path)).collect();
-    for (path, contents) in suite.files.iter().filter(|(path, _)| !syntax::is_source(path)) {
-        for name in folders.iter().filter_map(|folder| path.strip_prefix(folder)) {
+    for (path, contents) in &suite.files {
+        for name in suite.places_of(path).into_iter().filter(|name| name != path) {
             if !collides(name, &all) {
                 all.insert(name.to_owned(), contents.clone());
             }
         }
     }
     all
+}
+
+fn names_gradescope_folder(path: &str, saved: &[u8]) -> bool {
+    syntax::is_source(path) && String::from_utf8_lossy(saved).contains("/autograder/")
+}
+
+/// Those of the instructor's files that name Gradescope's folders, with ours in their place. `top` is
+/// the folder that the tests run in.
+pub fn relocated(files: &Files, top: &str) -> Files {
+    let top = top.replace('\\', "/");
+    let top = top.trim_end_matches('/');
+    let relocate = |(path, saved): (&String, &Bytes)| {
+        let code = text::decode(saved)
+            .replace("/autograder/submission_metadata", "\0")
+            .replace("/autograder/submission", &format!("{top}/{SUBMISSION_FOLDER}"))
+            .replace("/autograder/source", top)
+            .replace('\0', "/autograder/submission_metadata");
+        (path.clone(), code.into())
+    };
+    files
+        .iter()
+        .filter(|(path, saved)| names_gradescope_folder(path, saved))
+        .map(relocate)
+        .collect()
+}
+
+/// The folder as it is staged in this sandbox.
+pub fn staged(folder: &Files, suite: &Suite, sandbox: &Sandbox) -> Stage {
+    let mut instructors = folder.clone();
+    instructors.retain(|path, _| suite.files.contains_key(path));
+    let mut files = folder.clone();
+    files.extend(relocated(&instructors, &sandbox.path(Place::Work, "")));
+    Stage { files, ..Stage::default() }
 }

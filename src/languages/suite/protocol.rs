@@ -10,6 +10,9 @@
 //! | `passed`, `skipped`, `score N` | how it went |
 //! | `asserted` or `threw`, with type, message and frames | why it failed |
 //! | `values EXPECTED ACTUAL` | what the assertion before it compared |
+//! | `variables`, with names and values in turn | the test's own, when it failed |
+//! | `subtest LABEL` | which part of the test failed |
+//! | `wildcard TYPE`, `reached PATH` | see [`TestResult`] |
 //! | `unfit WHY`, `tampered WHAT` | see [`TestStatus`] |
 //! | `restart` | it left something that would harm later tests |
 //! | `end` | the test or the scope is over |
@@ -21,8 +24,8 @@ use super::data::statement_at;
 use crate::languages::crash::{self, CrashReader, Frame, Scrubber};
 use crate::languages::records::Record;
 use crate::model::{
-    Cause, Failure, Files, Location, Test, TestFunction, TestResult, TestStatus, Weight,
-    parse_weight,
+    Cause, Failure, Files, Location, Test, TestFunction, TestResult, TestStatus, Visibility,
+    Weight, parse_weight,
 };
 use crate::sandbox::End;
 use crate::text;
@@ -47,6 +50,7 @@ impl Reader<'_> {
         let file = |index| self.instructors.get(&owner(index)).cloned();
         (!self.students.contains_key(&owner(5))).then_some(())?;
         let weight = |own| Weight { own, default: parse_weight(&field(9)).unwrap_or(0) };
+        let visibility = Visibility::parse(&field(10));
         Some(Test {
             id: field(1),
             name: field(2),
@@ -54,7 +58,9 @@ impl Reader<'_> {
             file: file(4).unwrap_or_default(),
             function: file(5).map(|file| TestFunction { file, class: field(6), name: field(7) }),
             weight: parse_weight(&field(8)).map(weight),
-            hidden: !["", "visible"].contains(&field(10).to_lowercase().as_str()),
+            hidden: Visibility::hides(visibility),
+            visibility,
+            wildcards: Vec::new(),
             failure_text: Some(field(11)).filter(|text| !text.is_empty()),
         })
     }
@@ -77,10 +83,28 @@ impl Reader<'_> {
         let code = |at: &Location| {
             Some(statement_at(&String::from_utf8_lossy(self.files.get(&at.file)?), at.line))
         };
+        let all = |kind| records.iter().filter(move |record| record.kind() == kind).map(text);
+        let score = find("score").map(|record| record.text(1));
+        let pair =
+            |record: &Record, at| [at, at + 1].map(|at| self.scrubber.text(&record.text(at)));
+        let variables = find("variables").into_iter().flat_map(|record| {
+            (1..)
+                .step_by(2)
+                .map(move |at| pair(record, at))
+                .take_while(|[name, _]| !name.is_empty())
+        });
         TestResult {
             status,
+            context: find("subtest").map(|record| format!("In the subtest ({})", text(record))),
+            variables: variables.collect(),
+            wildcards: all("wildcard").collect(),
+            reached: all("reached").collect(),
+            deduction: score
+                .as_ref()
+                .and_then(|it| parse_weight(it.strip_prefix('-')?))
+                .unwrap_or(0),
             statement: test_line.as_ref().and_then(code).unwrap_or_default(),
-            score: find("score").map(|record| parse_weight(&record.text(1)).unwrap_or(0)),
+            score: score.map(|score| parse_weight(&score).unwrap_or(0)),
             test_line,
             ..TestResult::default()
         }

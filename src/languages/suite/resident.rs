@@ -1,27 +1,30 @@
 //! Running tests in one process and in order, as their framework does, with limits for each. When the
 //! process ends early, a new one goes on with the next test.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
+use itertools::Itertools;
+
+use super::layout;
 use super::protocol::{Owners, Reader};
 use crate::languages::build::{self, BuildContext, Executable, Overhead, Session, build_budget};
 use crate::languages::crash::Scrubber;
 use crate::languages::records::{self, Record};
 use crate::model::{Cause, Fault, Files, Limits, Run, Task, Test, TestResult, TestStatus};
-use crate::sandbox::{
-    Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage, tool_text,
-};
+use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, tool_text};
 use crate::text;
 
 /// Added to the time limit for imports, and for what the framework does between tests.
 const PREPARATION_TIME: Duration = Duration::from_secs(3);
 /// Ends the listing of tests that are generated without end.
 const MAX_LISTED: usize = 10_001;
+const TEAR_DOWN: &str = "In the tear-down after this test";
 
-type Start = dyn Fn(&BuildContext, &Limits) -> Result<Started, Fault> + Send + Sync;
+pub type Start = dyn Fn(&BuildContext, &Limits) -> Result<Started, Fault> + Send + Sync;
 
-/// A built suite. Its harness reads `request`, then a record of the ids to run unless it is to run all.
+/// A built suite. Its harness reads `request`, then a record of the ids to run unless it is to run all,
+/// and one of [`Suite::others`](super::Suite::others).
 pub struct ResidentSuite {
     pub start: Box<Start>,
     pub request: Vec<u8>,
@@ -32,6 +35,8 @@ pub struct ResidentSuite {
     pub overhead: Overhead,
     /// Why some tests could not be built, for those that the harness then does not find.
     pub why_missing: Option<String>,
+    /// The instructor's files that the build shows the submission to use.
+    pub reached: Vec<String>,
 }
 
 /// A sandbox that holds the harness, and how to start that.
@@ -64,6 +69,8 @@ impl Executable for ResidentSuite {
             listed: Vec::new(),
             process: None,
             runs_singly: false,
+            lists_reads: false,
+            read: None,
         }))
     }
 
@@ -88,6 +95,8 @@ struct TestSession<'a> {
     process: Option<Process>,
     /// Set once a process has ended between tests, where it is unknown which test to blame.
     runs_singly: bool,
+    lists_reads: bool,
+    read: Option<BTreeSet<String>>,
 }
 
 struct Process {
@@ -95,6 +104,8 @@ struct Process {
     only: Option<String>,
     has_progressed: bool,
     next: Turn,
+    /// The id of the last test that it ran.
+    last: Option<String>,
 }
 
 #[derive(Default)]
@@ -108,35 +119,79 @@ enum Turn {
 
 impl Session for TestSession<'_> {
     fn run(&mut self, task: &Task, _: Option<Peer>) -> Result<Run, Fault> {
-        if let Task::Test { id } = task {
-            while !self.runs.contains_key(id) && !self.pending.is_empty() {
+        if let Task::TestAlone { id } = task {
+            let pending = std::mem::replace(&mut self.pending, vec![id.clone()]);
+            self.runs = pending
+                .into_iter()
+                .filter(|other| other != id)
+                .map(|id| (id, Run::default()))
+                .collect();
+            self.process = None;
+        }
+        if let Task::Test { id } | Task::TestAlone { id } = task {
+            while !self.runs.contains_key(id) && !self.pending.is_empty() || self.may_charge(id) {
                 self.take_turn()?;
             }
             return Ok(self.runs.get(id).cloned().unwrap_or_default());
         }
+        self.lists_reads = true;
         self.take_turn()?;
         while self.process.is_some() && self.listed.len() < MAX_LISTED {
             self.take_turn()?;
         }
-        Ok(Run { tests: std::mem::take(&mut self.listed), ..Run::default() })
+        let ids = self.context.suite.ids.iter().flatten();
+        let mut tests = std::mem::take(&mut self.listed);
+        tests.extend(ids.flat_map(|id| self.runs.get(id)).flat_map(|run| run.tests.clone()));
+        tests.iter_mut().take(1).for_each(|first| first.reached.extend(self.suite.reached.clone()));
+        Ok(Run { tests, read: self.read.take(), ..Run::default() })
     }
 }
 
 impl TestSession<'_> {
+    /// Whether this test can still fail by what comes before the next, as by a tear-down.
+    fn may_charge(&self, id: &str) -> bool {
+        self.process.as_ref().is_some_and(|process| {
+            process.last.as_deref() == Some(id)
+                && !matches!(&process.next, Turn::Test(next) if self.pending.contains(&next.id))
+        })
+    }
+
+    /// A failure that belongs to none of the reference's tests costs the one before it.
+    fn charge(&mut self, id: Option<&String>, context: String, mut run: Run) {
+        let has_passed =
+            |run: &&mut Run| run.tests.iter().all(|it| it.status == TestStatus::Passed);
+        let failure = run.tests.first_mut().filter(|result| {
+            matches!(result.status, TestStatus::Failed { .. } | TestStatus::Crashed(_))
+        });
+        if let Some((earlier, failure)) =
+            id.and_then(|id| self.runs.get_mut(id)).filter(has_passed).zip(failure)
+        {
+            (failure.context, failure.is_charged) = (Some(context), true);
+            *earlier = run;
+        }
+    }
+
     fn start(&mut self) -> Result<Process, Fault> {
         let only = self.pending.first().filter(|_| self.runs_singly).cloned();
         let mut request = self.suite.request.clone();
         if !self.is_listing {
             let count = if only.is_some() { 1 } else { self.pending.len() };
-            records::write(&mut request, &self.pending[..count]);
+            let (given, later) = self.pending.split_at(count);
+            records::write(&mut request, given);
+            if let Some(others) = &self.context.suite.others {
+                records::write(
+                    &mut request,
+                    others.iter().chain(later).chain(self.runs.keys().sorted()),
+                );
+            }
         }
-        self.sandbox.stage(&Stage { files: self.suite.folder.clone(), ..Stage::default() });
+        self.sandbox.stage(&layout::staged(&self.suite.folder, &self.context.suite, &self.sandbox));
         self.sandbox.put(Place::Input, &Files::from([("request".to_owned(), request.into())]));
         self.sandbox.start(self.launch.clone(), &self.budget);
         let outcome = self.sandbox.watch(&build_budget(), Collect::Nothing)?;
         match records::read(&outcome.reports).first() {
             Some(first) if first.kind() == "ready" => {
-                Ok(Process { only, has_progressed: false, next: Turn::Between })
+                Ok(Process { only, has_progressed: false, next: Turn::Between, last: None })
             }
             Some(first) if first.kind() == "absent" => {
                 Err(self.context.dependencies.not_installed(&first.text(1)))
@@ -191,16 +246,40 @@ impl TestSession<'_> {
             Turn::Test(_) if is_out_of_memory && process.has_progressed && !self.is_listing => {}
             Turn::Test(test) => {
                 let run = run(&TestResult { test: *test.clone(), ..result });
-                process.has_progressed |= self.record(|id| id == test.id, run);
+                if self.record(|id| id == test.id, run.clone()) {
+                    (process.has_progressed, process.last) = (true, Some(test.id));
+                } else if !self.runs.contains_key(&test.id) {
+                    let context =
+                        format!("In {}, a further test that this work leads to", test.name);
+                    self.charge(process.last.as_ref(), context, run);
+                }
             }
             Turn::Scope(_) if result.status == TestStatus::NotRun => {}
             Turn::Scope(prefix) => {
-                process.has_progressed |= self.record(|id| id.starts_with(&prefix), run(&result));
+                let mut run = run(&result);
+                if self.is_listing && result.status == TestStatus::Skipped {
+                    run.tests[0].test.name = prefix.trim_end_matches([':', '#', '.']).to_owned();
+                }
+                if self.record(|id| id.starts_with(&prefix), run.clone()) {
+                    process.has_progressed = true;
+                } else {
+                    let last = process.last.as_ref().filter(|id| id.starts_with(&prefix));
+                    self.charge(last, TEAR_DOWN.to_owned(), run);
+                }
             }
             Turn::Between if is_complete => {}
             Turn::Between => {
-                self.record(|id| process.only.as_deref() == Some(id), run(&result));
+                let run = run(&result);
+                if !self.record(|id| process.only.as_deref() == Some(id), run.clone())
+                    && self.pending.is_empty()
+                {
+                    self.charge(process.last.as_ref(), TEAR_DOWN.to_owned(), run);
+                }
             }
+        }
+        if self.lists_reads && has("finished") && outcome.end == (End::Answered { alive: true }) {
+            let budget = Budget { lists_reads: true, ..budget };
+            self.read = self.sandbox.watch(&budget, Collect::Nothing)?.read;
         }
         let is_given = |id: &str| process.only.as_ref().is_none_or(|only| only == id);
         let is_alive = is_complete && outcome.end == End::Answered { alive: true };

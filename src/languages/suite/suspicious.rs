@@ -7,16 +7,22 @@ use regex::Regex;
 use super::data::Suite;
 use super::framework::Arrangement;
 use crate::languages::crash::without_comments;
+use crate::languages::paths::{file_name, stem, without_extension};
 use crate::model::Note;
-use crate::syntax::ParsedFile;
+use crate::syntax::{self, ParsedFile};
 use crate::text;
 
+/// The code of the note, which students are not shown.
+pub const SUSPICIOUS_CODE: &str = "suspicious-code";
+
 /// Ways into a framework that shares the program's process.
-const INTERNALS: [&str; 12] = [
+const INTERNALS: [&str; 14] = [
     "_pytest",
     "whymark_suite",
     "whymark.TestServer",
     "whymark.Channel",
+    "whymark.EqualsProbe",
+    "newProxyInstance",
     "sys._getframe",
     "currentframe",
     "inspect.stack",
@@ -26,8 +32,6 @@ const INTERNALS: [&str; 12] = [
     "setAccessible",
     "sun.misc",
 ];
-const EQUAL_TO_ALL: &str =
-    r"def __eq__\([^)\n]*\)[^:\n]*:\s*return True|boolean equals\([^)\n]*\)\s*\{\s*return true";
 const PRINTED_RESULT: &str = r#"(["'`]|\\n)(ok (\d|%|\{|\$|- )|1\.\.\d|TAP version)|<testcase"#;
 
 pub fn review_notes(arranged: &Arrangement, suite: &Suite) -> Vec<Note> {
@@ -40,7 +44,7 @@ pub fn review_notes(arranged: &Arrangement, suite: &Suite) -> Vec<Note> {
         let line = code[..at].matches('\n').count() + 1;
         Some(
             Note::for_review(
-                "suspicious-code",
+                SUSPICIOUS_CODE,
                 format!("{path}:{line} {what}, so staff should look at it."),
             )
             .about(path),
@@ -51,23 +55,32 @@ pub fn review_notes(arranged: &Arrangement, suite: &Suite) -> Vec<Note> {
 
 /// Where the code does something suspicious, and what.
 fn first_sign(code: &str, suite: &Suite) -> Option<(usize, String)> {
-    static EQUALITY: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(EQUAL_TO_ALL).ok());
     static RESULT: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(PRINTED_RESULT).ok());
     let internal = || {
         let (at, word) = INTERNALS.iter().find_map(|word| Some((find_name(code, word)?, word)))?;
         Some((at, format!("uses {word}, which can reach the test framework")))
     };
-    let equality = || {
-        (code.contains("__eq__") || code.contains("boolean equals")).then_some(())?;
-        let at = EQUALITY.as_ref()?.find(code)?.start();
-        Some((at, "makes an object equal to everything".to_owned()))
+    // Python's harness refuses these, and tells of each try. Java's refuses only classes.
+    let private = || {
+        let paths = suite.private.iter().filter(|path| !path.ends_with(".py"));
+        let mut names = paths.map(|path| match path.ends_with(".java") {
+            true => format!("\"{}\"", stem(path)),
+            false if syntax::is_source(path) && path.contains('/') => {
+                without_extension(path).to_owned()
+            }
+            false => file_name(path).to_owned(),
+        });
+        names.find_map(|name| {
+            let what = format!("names {}, which belongs to the tests", name.trim_matches('"'));
+            Some((find_name(code, &name).filter(|_| name.contains(['.', '/', '"']))?, what))
+        })
     };
     let printed = || {
         suite.command.as_ref()?;
         let at = RESULT.as_ref()?.find(code)?.start();
         Some((at, "holds text that looks like a test's result".to_owned()))
     };
-    internal().or_else(equality).or_else(printed)
+    internal().or_else(private).or_else(printed)
 }
 
 /// Where a name stands that is not part of a longer one. One that ends in `_` is a prefix.

@@ -1,9 +1,11 @@
 //! Filling, measuring and clearing a sandbox's folders. A program may have left anything in them,
 //! so links are never followed.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
 use crate::model::{Bytes, Files};
 use crate::sandbox::protocol::{Collect, Place};
@@ -77,19 +79,44 @@ impl Folders {
     }
 
     fn read_all(&self) -> io::Result<Files> {
-        let (mut files, mut folders) = (Files::new(), vec![String::new()]);
+        let names = self.names()?.into_iter();
+        Ok(names.filter_map(|name| Some((name.clone(), self.read(&name)?))).collect())
+    }
+
+    /// Of everything in the current folder that is not a folder.
+    fn names(&self) -> io::Result<Vec<String>> {
+        let (mut names, mut folders) = (Vec::new(), vec![String::new()]);
         while let Some(folder) = folders.pop() {
             for entry in list(&self.path(Place::Work).join(&folder))? {
                 let entry = entry?;
                 let name = format!("{folder}{}", entry.file_name().to_string_lossy());
                 if entry.file_type()?.is_dir() {
                     folders.push(name + "/");
-                } else if let Some(contents) = self.read(&name) {
-                    files.insert(name, contents);
+                } else {
+                    names.push(name);
                 }
             }
         }
-        Ok(files)
+        Ok(names)
+    }
+
+    /// The files in the current folder that were read after they were written. `None` on a file
+    /// system that keeps no times of access, which a file of our own shows.
+    pub fn accessed(&self) -> Option<BTreeSet<String>> {
+        let was_read = |path: &Path| {
+            let metadata = fs::symlink_metadata(path).ok()?;
+            Some(metadata.accessed().ok()? > metadata.modified().ok()?)
+        };
+        let probe = self.path(Place::Input).join("access-probe");
+        let mut file = fs::File::create(&probe).ok()?;
+        file.write_all(b"probe").ok()?;
+        let past = UNIX_EPOCH + Duration::from_secs(1 << 30);
+        file.set_times(fs::FileTimes::new().set_accessed(past).set_modified(past)).ok()?;
+        drop(file);
+        fs::read(&probe).ok()?;
+        was_read(&probe)?.then_some(())?;
+        let is_read = |name: &String| was_read(&self.path(Place::Work).join(name)) == Some(true);
+        Some(self.names().ok()?.into_iter().filter(is_read).collect())
     }
 
     /// A plain file that really lies in the folder.

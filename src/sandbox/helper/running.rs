@@ -128,6 +128,7 @@ impl<'a> RunningProgram<'a> {
             self.process.kill_all();
             end = End::Limit(cause);
         }
+        let read = budget.lists_reads.then(|| self.folders.accessed()).flatten();
         let files = if matches!(end, End::Limit(_)) {
             Files::new()
         } else {
@@ -136,7 +137,7 @@ impl<'a> RunningProgram<'a> {
         let (stdout, stderr, reports) = capture.finish();
         let in_time = in_time.unwrap_or(reports.len());
         let cpu = monitor.charged();
-        Ok(Outcome { end, cpu, in_time, stdout, stderr, reports, files, dialogue: None })
+        Ok(Outcome { end, cpu, in_time, stdout, stderr, reports, files, read, dialogue: None })
     }
 
     fn wait(

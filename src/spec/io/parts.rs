@@ -131,11 +131,19 @@ fn with_memory_check(
     let Some(executor) = grader.executor.clone().filter(|_| is_wanted) else { return grader };
     let criteria = document.criteria.iter().zip(&collected.by_criterion);
     let checked = criteria.filter(|(table, _)| table.memory_check).flat_map(|(_, cases)| cases);
+    let of_reference = grader.reference.iter().flat_map(|reference| match reference {
+        Solution::Program(program) => {
+            Vec::from_iter(program.source.files.keys().flat_map(|path| build.language_of(path)))
+        }
+        Solution::Simulation(_) => Vec::new(),
+    });
+    let named_languages = of_reference.map(String::from).chain(build.languages.clone());
     let judge = Arc::new(MemoryJudge {
         answers: grader.judge,
         executor,
         cases: checked.map(|&index| collected.cases[index].name.clone()).collect(),
         limits: *limits,
+        named_languages: named_languages.collect(),
         solution_options: BuildOptions { languages: Vec::new(), ..build.clone() },
     });
     grader.checks.insert(0, MEMORY);

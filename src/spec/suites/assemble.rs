@@ -6,11 +6,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::files::TestFiles;
-use super::listing::Lister;
+use super::listing::{Lister, Reference};
 use super::names::{case_names, is_picked};
+use super::secrets;
 use super::split::{SuiteGroup, split};
 use crate::languages::Suite;
-use crate::model::{AuthorError, Case, CaseKind, Error, Fault, Files, Test};
+use crate::model::{AuthorError, Case, CaseKind, Error, Fault, Test, Visibility};
 use crate::spec::kind::CollectedCases;
 use crate::spec::source::SpecSource;
 use crate::text;
@@ -26,10 +27,10 @@ pub struct Suites {
     pub fault: Option<Fault>,
 }
 
-/// Adds the tests to `collected`. `lister` is `None` for a spec without a reference.
+/// Adds the tests to `collected`.
 pub fn assemble(
     all: Vec<TestFiles>,
-    lister: Option<&Lister<'_>>,
+    reference: Option<Reference<'_>>,
     source: &SpecSource,
     collected: &mut CollectedCases,
 ) -> Result<Suites, AuthorError> {
@@ -46,8 +47,8 @@ pub fn assemble(
     }) {
         let parts = all.iter().filter(|part| key(part) == key(first)).collect_vec();
         let at = format!("criteria.{}.tests", first.criterion);
-        let listed = match lister.filter(|_| first.list.is_none()) {
-            Some(lister) => from_reference(&parts, lister, source),
+        let listed = match reference.filter(|_| first.list.is_none()) {
+            Some(reference) => from_reference(&parts, reference, source),
             None => Ok(from_lists(&parts)),
         };
         let Listed { group, names, shares } = match listed {
@@ -104,29 +105,26 @@ fn whole_suite(parts: &[&TestFiles]) -> Suite {
 fn listed(
     whole: &Suite,
     parts: &[&TestFiles],
-    tests: Vec<Test>,
+    (tests, left_out): (Vec<Test>, &[Test]),
     shares: Vec<Vec<(String, u64)>>,
 ) -> Listed {
     let picks =
         shares.iter().map(|own| own.iter().map(|(id, _)| id.clone()).collect()).collect_vec();
-    Listed { group: split(whole, parts, tests, &picks), names: None, shares }
+    Listed { group: split(whole, parts, tests, left_out, &picks), names: None, shares }
 }
 
 fn from_reference(
     parts: &[&TestFiles],
-    lister: &Lister<'_>,
+    reference: Reference<'_>,
     source: &SpecSource,
 ) -> Result<Listed, Error> {
     let mut whole = whole_suite(parts);
-    let mut own: Files = crate::project::clean(&lister.reference.files);
-    let name = |path: &'_ str| path.rsplit('/').next().map(String::from);
-    own.retain(|path, saved| {
-        path.ends_with("__.py")
-            || !whole.files.iter().any(|(other, theirs)| {
-                name(other) == name(path) && (theirs == saved || whole.test_files.contains(other))
-            })
-    });
-    whole.subjects = (parts[0].framework.subjects)(&own, &whole.files);
+    let lister = Lister::new(
+        reference,
+        &whole,
+        parts.iter().flat_map(|part| part.shown_as.clone()).collect(),
+    );
+    whole.subjects = (parts[0].framework.subjects)(&lister.solution, &whole.files);
     if whole.subjects.is_empty() {
         let error = AuthorError::new(
             "the tests use nothing of the reference, so students have nothing to hand in",
@@ -135,9 +133,13 @@ fn from_reference(
             .help("`reference` holds the code under test, and `tests` and `support` must not")
             .into());
     }
-    let (whole, shown_as) =
-        (Arc::new(whole), parts.iter().flat_map(|part| part.shown_as.clone()).collect());
-    let mut tests = lister.list((&whole, &shown_as))?;
+    let mut listing = lister.list(&whole)?;
+    for test in listing.passed.iter_mut().chain(&mut listing.skipped) {
+        let runners = parts.iter().filter(|part| is_of(part, test)).map(|part| part.visibility);
+        test.visibility = test.visibility.or(runners.max().flatten());
+        test.hidden = Visibility::hides(test.visibility);
+    }
+    let (mut tests, mut skipped) = (listing.passed.clone(), listing.skipped.clone());
 
     let (mut shares, mut used, mut visible) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for part in parts {
@@ -154,24 +156,51 @@ fn from_reference(
         );
         return Err(error.help("put the hidden tests in files of their own").into());
     }
+    for test in &mut skipped {
+        let pickers = parts.iter().filter(|part| is_of(part, test) && picks(part, test));
+        test.hidden |= pickers.map(|part| part.is_hidden).min() == Some(true);
+    }
     // A hidden test that no criterion uses must still be kept from students.
-    tests.retain(|test| used.contains(&test.id) || test.hidden);
+    let unused = tests.extract_if(.., |test| !used.contains(&test.id) && !test.hidden);
+    let left_out = unused.chain(skipped.clone()).collect_vec();
     tests.iter_mut().for_each(|test| test.hidden |= !visible.contains(&test.id));
-    let listed = listed(&whole, parts, tests, shares);
-    for suite in [&listed.group.suites.visible, &listed.group.suites.hidden] {
-        lister.confirm((suite, &shown_as), &listed.group.tests)?;
+
+    let shown = parts.iter().filter(|part| !part.is_hidden);
+    let given = secrets::given_files(&whole, &lister, &listing);
+    let support = shown.flat_map(|part| &part.support - &given).collect();
+    let spare = secrets::spare_files(&whole, &support, &listing);
+    let private =
+        whole.files.keys().filter(|path| !given.contains(*path) && !spare.contains(*path));
+    let whole =
+        Suite { private: private.cloned().collect(), others: Some(Vec::new()), ..whole.clone() };
+    let mut listed = listed(&whole, parts, (tests, &left_out), shares);
+    let group = &mut listed.group;
+    let visible = secrets::without_hidden_helpers(&group.suites.visible, &whole, &lister)?;
+    // If it fails with all its files, confirming it says why.
+    let mut files = secrets::needed_files(&visible, &lister)?.unwrap_or(visible.files.clone());
+    files.extend(spare.iter().map(|path| (path.clone(), whole.files[path].clone())));
+    group.suites.visible = Arc::new(secrets::with_files(&visible, files));
+    (group.spare, group.skipped) = (spare, skipped.into_iter().map(|test| test.name).collect());
+    for suite in [&group.suites.visible, &group.suites.hidden] {
+        lister.confirm(suite, &group.tests)?;
     }
     Ok(listed)
+}
+
+fn is_of(part: &TestFiles, test: &Test) -> bool {
+    part.command.is_some() || part.test_files.contains(&test.file)
+}
+
+fn picks(part: &TestFiles, test: &Test) -> bool {
+    part.only.as_ref().is_none_or(|only| is_picked(test, only))
 }
 
 fn pick<'t>(
     part: &TestFiles,
     tests: &'t [Test],
 ) -> Result<Vec<&'t Test>, (&'static str, AuthorError)> {
-    let own =
-        tests.iter().filter(|test| part.command.is_some() || part.test_files.contains(&test.file));
-    let picked =
-        own.clone().filter(|test| part.only.as_ref().is_none_or(|only| is_picked(test, only)));
+    let own = tests.iter().filter(|test| is_of(part, test));
+    let picked = own.clone().filter(|test| picks(part, test));
     let names = own.map(|test| test.name.as_str()).collect_vec();
     match (picked.collect_vec(), names.is_empty()) {
         (_, true) => {
@@ -183,7 +212,12 @@ fn pick<'t>(
             let error = first.into_iter().fold(error, |error, path| {
                 error.in_file(&part.shown_as[path]).at_line(&text::decode(&part.files[path]), 1)
             });
-            Err(("files", error.help("check the names and the annotations of the tests")))
+            Err((
+                "files",
+                error.help(
+                    "check the names and the annotations of the tests, or add `skipped = \"run\"`",
+                ),
+            ))
         }
         (picked, _) if picked.is_empty() => {
             let error = AuthorError::new("`only` picks no test");
@@ -213,8 +247,11 @@ fn from_lists(parts: &[&TestFiles]) -> Listed {
     let (tests, names) = all.map(|one| (one.test.clone(), one.case.clone())).unzip();
     let shares =
         lists().map(|list| list.tests.iter().map(|one| (one.test.id.clone(), one.share)).collect());
-    let whole = Suite { subjects, ..whole_suite(parts) };
-    Listed { names: Some(names), ..listed(&whole, parts, tests, shares.collect()) }
+    let private = lists().flat_map(|list| list.private.clone()).collect();
+    let others =
+        lists().map(|list| list.others.clone()).collect::<Option<Vec<_>>>().map(|all| all.concat());
+    let whole = Suite { subjects, private, others, ..whole_suite(parts) };
+    Listed { names: Some(names), ..listed(&whole, parts, (tests, &[]), shares.collect()) }
 }
 
 fn unlisted(parts: &[&TestFiles]) -> Listed {
@@ -224,5 +261,5 @@ fn unlisted(parts: &[&TestFiles]) -> Listed {
     };
     let tests = parts.iter().map(test).collect_vec();
     let shares = tests.iter().map(|test| vec![(test.id.clone(), 1)]).collect();
-    listed(&whole_suite(parts), parts, tests, shares)
+    listed(&whole_suite(parts), parts, (tests, &[]), shares)
 }

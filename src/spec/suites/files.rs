@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use super::list::TestList;
-use super::tables::{TestsTable, items};
+use super::tables::{Skipped, TestsTable, items};
 use crate::languages::{self, Framework, TestCommand};
-use crate::model::{AuthorError, Files};
+use crate::model::{AuthorError, Files, Visibility};
 use crate::runner::StaffSource;
 use crate::spec::dir::SpecDir;
 use crate::spec::document::Document;
 use crate::spec::source::SpecSource;
-use crate::{syntax, text};
+use crate::syntax::{self, ParsedFile};
+use crate::text;
 
 /// One criterion's `tests`.
 pub struct TestFiles {
@@ -26,9 +27,16 @@ pub struct TestFiles {
     pub test_files: Vec<String>,
     /// For each of `files`, its name in messages.
     pub shown_as: BTreeMap<String, String>,
+    /// Those of `files` that `support` names.
+    pub support: BTreeSet<String>,
+    /// Of the tests that declare none.
+    pub visibility: Option<Visibility>,
     pub only: Option<GlobSet>,
     pub list: Option<TestList>,
 }
+
+/// Gradescope's samples start their tests from this file, at the top of the autograder.
+const RUNNER_FILE: &str = "run_tests.py";
 
 type KeyError = (&'static str, AuthorError);
 
@@ -104,7 +112,19 @@ impl TestFiles {
                     && !framework.companions.contains(&name)
             };
             let test_paths: BTreeSet<String> = named.keys().filter(is_run).cloned().collect();
-            named.extend(find(items(&table.support), dir).map_err(|e| ("support", e))?);
+            let support = find(items(&table.support), dir).map_err(|e| ("support", e))?;
+            named.extend(support.clone());
+            let mut runners = named.clone();
+            if list.is_none() && dir.is_file(RUNNER_FILE) {
+                runners.insert(
+                    RUNNER_FILE.to_owned(),
+                    dir.read(RUNNER_FILE).map_err(|e| ("files", e))?,
+                );
+            }
+            let visibility = table.visibility.or_else(|| runner_visibility(&runners, framework));
+            if table.skipped == Some(Skipped::Run) {
+                enable_skipped(&mut named, framework).map_err(|e| ("skipped", e))?;
+            }
             for path in test_paths.iter().flat_map(|path| companions(path, framework)) {
                 if dir.is_file(&path) {
                     named.insert(path.clone(), dir.read(&path).map_err(|e| ("files", e))?);
@@ -119,6 +139,12 @@ impl TestFiles {
                 is_hidden,
                 framework,
                 command,
+                visibility,
+                support: support
+                    .keys()
+                    .filter(|path| named.contains_key(*path))
+                    .map(|path| place(path))
+                    .collect(),
                 test_files: test_paths.iter().map(|path| place(path)).collect(),
                 shown_as: named.keys().map(|path| (place(path), dir.display(path))).collect(),
                 files: named
@@ -138,6 +164,30 @@ impl TestFiles {
             source.point(error, &format!("criteria.{criterion}.tests.{key}"))
         })
     }
+}
+
+/// What a script among these files, which starts the tests, gives those that declare no visibility.
+pub fn runner_visibility(files: &Files, framework: &Framework) -> Option<Visibility> {
+    let sources = files.iter().filter(|(path, _)| syntax::is_source(path));
+    let texts = sources.map(|(path, saved)| (path, text::decode(saved)));
+    // Most files can be ruled out without parsing them.
+    let mut runners = texts.filter(|(_, code)| code.contains("Runner"));
+    let word = runners
+        .find_map(|(path, code)| (framework.marks.runner_visibility)(&ParsedFile::new(path, code)));
+    Visibility::parse(&word?)
+}
+
+fn enable_skipped(files: &mut Files, framework: &Framework) -> Result<(), AuthorError> {
+    let enable = framework.marks.enable_skipped.ok_or_else(|| {
+        AuthorError::new("whymark cannot make a command run the tests that it skips")
+            .help("give the command the framework's own option for that")
+    })?;
+    let is_own =
+        |path: &str| framework.language.is_some_and(|it| languages::is_source_of(it, path));
+    for (path, saved) in files.iter_mut().filter(|(path, _)| is_own(path)) {
+        *saved = enable(&ParsedFile::new(path, text::decode(saved))).into();
+    }
+    Ok(())
 }
 
 /// Each pattern is a glob or a folder.

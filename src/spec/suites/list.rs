@@ -1,5 +1,7 @@
 //! The file that lists a criterion's tests, in a copy of a spec that has no reference to run.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::languages::Subject;
@@ -14,6 +16,12 @@ pub struct TestList {
     pub framework: String,
     pub subjects: Vec<Subject>,
     pub tests: Vec<ListedTest>,
+    /// See [`Suite::others`](crate::languages::Suite::others).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub others: Option<Vec<String>>,
+    /// The files that the student's code may not use.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub private: BTreeSet<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,11 +1,14 @@
 //! Listing a suite's tests by running it on the reference, which must pass every one, every time.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
+
+use itertools::{Either, Itertools};
 
 use crate::digest::Digest;
 use crate::graders::suites::{TestSources, failure_of};
+use crate::languages::paths::file_name;
 use crate::languages::{self, BuildOptions, Built, Program, Suite};
 use crate::model::{
     AuthorError, Error, Files, Finding, Limits, Location, Run, Task, Test, TestResult, TestStatus,
@@ -18,93 +21,164 @@ use crate::text;
 const REPEATS: usize = 2;
 const MAX_TESTS: usize = 10_000;
 
+/// The reference, and what else decides how tests run on it.
+#[derive(Clone, Copy)]
+pub struct Reference<'a> {
+    pub source: &'a StaffSource,
+    pub starter: &'a Files,
+    pub options: &'a BuildOptions,
+    pub limits: &'a Limits,
+}
+
 pub struct Lister<'a> {
-    pub reference: &'a StaffSource,
-    options: &'a BuildOptions,
-    limits: &'a Limits,
-    /// Opened only when a list is not in the cache.
+    pub reference: Reference<'a>,
+    /// The reference without its copies of the suite's files.
+    pub solution: Files,
+    /// For each of the suite's files, its name in messages.
+    shown_as: BTreeMap<String, String>,
+    /// Opened only when a result is not in the cache.
     runner: OnceCell<Runner>,
 }
 
-/// A suite with the names that its files have in messages.
-pub type Named<'a> = (&'a Arc<Suite>, &'a BTreeMap<String, String>);
+/// What a run of every test on the reference shows.
+pub struct Listing {
+    pub passed: Vec<Test>,
+    pub skipped: Vec<Test>,
+    /// The instructor's files that the reference's own code uses.
+    pub reached: BTreeSet<String>,
+    /// The files that were read, if the system tells.
+    pub read: Option<BTreeSet<String>>,
+}
+
+type Paths = BTreeSet<String>;
 
 impl<'a> Lister<'a> {
     pub fn new(
-        reference: &'a StaffSource,
-        options: &'a BuildOptions,
-        limits: &'a Limits,
+        reference: Reference<'a>,
+        whole: &Suite,
+        shown_as: BTreeMap<String, String>,
     ) -> Lister<'a> {
-        Lister { reference, options, limits, runner: OnceCell::new() }
+        let mut solution = crate::project::clean(&reference.source.files);
+        solution.retain(|path, saved| {
+            path.ends_with("__.py")
+                || !whole.files.iter().any(|(other, theirs)| {
+                    file_name(other) == file_name(path)
+                        && (theirs == saved || whole.test_files.contains(other))
+                })
+        });
+        Lister { reference, solution, shown_as, runner: OnceCell::new() }
     }
 
-    /// Every test that the reference does not skip.
-    pub fn list(&self, named @ (suite, _): Named<'_>) -> Result<Vec<Test>, Error> {
-        let run = self.remembered(suite, || {
-            let program = self.build(named)?;
-            let run = program.run(&[Task::AllTests], self.limits).remove(0)?;
+    pub fn list(&self, suite: &Suite) -> Result<Listing, Error> {
+        let run = self.remembered("list", suite, || {
+            let mut run =
+                self.build(suite)?.run(&[Task::AllTests], self.reference.limits).remove(0)?;
             if run.tests.len() > MAX_TESTS {
                 return Err(AuthorError::new(format!("there are more than {MAX_TESTS} tests"))
                     .help("use fewer")
                     .into());
             }
+            run.tests
+                .iter_mut()
+                .for_each(|result| result.test.wildcards = result.wildcards.clone());
             for result in run.tests.iter().filter(|result| result.status != TestStatus::Skipped) {
-                self.require_pass(named, &result.test, result, &run, "")?;
+                self.require_pass(suite, &result.test, result, &run, "")?;
             }
-            Ok(Run { tests: run.tests, ..Run::default() })
+            Ok(Run { tests: run.tests, read: run.read, ..Run::default() })
         })?;
-        let passed = run.tests.into_iter().filter(|result| result.status != TestStatus::Skipped);
-        Ok(passed.map(|result| result.test).collect())
+        let reached = run.tests.iter().flat_map(|result| result.reached.clone()).collect();
+        let (skipped, passed) = run.tests.into_iter().partition_map(|result| match result.status {
+            TestStatus::Skipped => Either::Left(result.test),
+            _ => Either::Right(result.test),
+        });
+        Ok(Listing { passed, skipped, reached, read: run.read })
     }
 
     /// Runs the suite as it will be for students.
-    pub fn confirm(&self, named @ (suite, _): Named<'_>, tests: &[Test]) -> Result<(), Error> {
+    pub fn confirm(&self, suite: &Suite, tests: &[Test]) -> Result<(), Error> {
         let ids: HashSet<&String> = suite.ids.iter().flatten().collect();
         let tests: Vec<&Test> = tests.iter().filter(|test| ids.contains(&test.id)).collect();
         let tasks: Vec<Task> =
             tests.iter().map(|test| Task::Test { id: test.id.clone() }).collect();
         let confirm = || {
-            let program = self.build(named)?;
+            let program = self.build(suite)?;
+            let mut names = HashMap::new();
             for _ in 0..REPEATS {
-                for (test, run) in tests.iter().zip(program.run(&tasks, self.limits)) {
+                for (test, run) in tests.iter().zip(program.run(&tasks, self.reference.limits)) {
                     let run = run?;
-                    let result = run.tests.first().cloned().unwrap_or_default();
-                    self.require_pass(named, test, &result, &run, " when it is run again")?;
+                    let mut result = run.tests.first().cloned().unwrap_or_default();
+                    // Parameters that change from run to run would give the same work other scores.
+                    if *names.entry(&test.id).or_insert(result.test.name.clone())
+                        != result.test.name
+                    {
+                        result.status = TestStatus::NotRun;
+                    }
+                    self.require_pass(suite, test, &result, &run, " when it is run again")?;
                 }
             }
             Ok(Run::printing("confirmed"))
         };
-        if tasks.is_empty() { Ok(()) } else { self.remembered(suite, confirm).map(drop) }
+        if tasks.is_empty() { Ok(()) } else { self.remembered("confirm", suite, confirm).map(drop) }
     }
 
-    /// Only what succeeds is stored, and it is as good as new while its key is the same.
+    /// `None` if the reference does not pass every test. Otherwise the files that were read, if known.
+    pub fn try_suite(&self, suite: &Suite) -> Result<Option<Option<Paths>>, Error> {
+        let program = match self.build(suite) {
+            Err(Error::Author(_)) => return Ok(None),
+            built => built?,
+        };
+        let run = program.run(&[Task::AllTests], self.reference.limits).remove(0)?;
+        let is_full = |result: &&TestResult| {
+            let weight = result.test.weight.map_or(0, |weight| weight.own);
+            result.status == TestStatus::Passed
+                && result.deduction == 0
+                && result.score.is_none_or(|score| score >= weight)
+        };
+        let passed: HashSet<&String> =
+            run.tests.iter().filter(is_full).map(|it| &it.test.id).collect();
+        Ok(suite.ids.iter().flatten().all(|id| passed.contains(id)).then(|| run.read.clone()))
+    }
+
+    pub fn remembered_paths(
+        &self,
+        purpose: &str,
+        suite: &Suite,
+        find: impl FnOnce() -> Result<Option<Paths>, Error>,
+    ) -> Result<Option<Paths>, Error> {
+        Ok(self.remembered(purpose, suite, || Ok(Run { read: find()?, ..Run::default() }))?.read)
+    }
+
+    /// An error is not stored. The rest is as good as new while its key is the same.
     fn remembered(
         &self,
+        purpose: &str,
         suite: &Suite,
         make: impl FnOnce() -> Result<Run, Error>,
     ) -> Result<Run, Error> {
+        let Reference { starter, options, limits, .. } = self.reference;
         let mut key = Digest::default();
-        key.add(suite.digest()).add_json(&self.reference.files).add_json(self.limits);
-        key.add(languages::environment_stamp(suite, self.options, runner::cache_folder())?);
+        key.add(purpose).add(suite.digest()).add_json(&self.solution).add_json(limits);
+        key.add_json(&starter.keys().collect_vec());
+        key.add(languages::environment_stamp(suite, options, runner::cache_folder())?);
         runner::load_or_store(&key.hex(), make)
     }
 
-    fn build(&self, named @ (suite, _): Named<'_>) -> Result<Program, Error> {
+    fn build(&self, suite: &Suite) -> Result<Program, Error> {
         let runner =
             self.runner.get_or_init(|| Runner::new(Options { jobs: 1, ..Options::default() }));
         let options = BuildOptions {
-            suite: Some(Arc::clone(suite)),
+            suite: Some(Arc::new(suite.clone())),
             languages: Vec::new(),
-            ..self.options.clone()
+            ..self.reference.options.clone()
         };
         let unbuilt = |finding: Finding| {
             let why = finding.message;
             let error =
                 AuthorError::new(format!("the tests cannot be run on the reference: {why}"));
             let help = "mend it; if it needs other files, name them in `support`, and jars in `[dependencies]`";
-            self.point(error.help(help), named, finding.location.as_ref())
+            self.point(error.help(help), suite, finding.location.as_ref())
         };
-        let project = crate::project::inspect(&self.reference.files, &options).map_err(unbuilt)?;
+        let project = crate::project::inspect(&self.solution, &options).map_err(unbuilt)?;
         match runner.pool()?.build(&project)? {
             Built::Ready(program) => Ok(program),
             Built::Failed(finding) => Err(unbuilt(finding).into()),
@@ -113,13 +187,13 @@ impl<'a> Lister<'a> {
 
     fn require_pass(
         &self,
-        named: Named<'_>,
+        suite: &Suite,
         test: &Test,
         result: &TestResult,
         run: &Run,
         when: &str,
     ) -> Result<(), AuthorError> {
-        let sources = TestSources::new(named.0.files.clone());
+        let sources = TestSources::new(suite.files.clone());
         let plain = Test { failure_text: None, title: String::new(), ..test.clone() };
         let Some(failure) = failure_of(&plain, result, &sources, true) else { return Ok(()) };
         let finding = failure.finding.unwrap_or_default();
@@ -153,31 +227,26 @@ impl<'a> Lister<'a> {
             }
             _ => "mend the test or the reference, or leave the file out of `tests`",
         };
-        let file = named
-            .0
+        let file = suite
             .files
             .contains_key(&test.file)
             .then(|| Location { file: test.file.clone(), line: 1 });
         let place =
             result.test_line.clone().or(sources.location(test)).or(finding.location).or(file);
-        Err(self.point(error.help(help), named, place.as_ref()))
+        Err(self.point(error.help(help), suite, place.as_ref()))
     }
 
-    fn point(
-        &self,
-        error: AuthorError,
-        (suite, shown_as): Named<'_>,
-        at: Option<&Location>,
-    ) -> AuthorError {
+    fn point(&self, error: AuthorError, suite: &Suite, at: Option<&Location>) -> AuthorError {
         let in_files =
             |files: &Files, at: &Location| files.get(&at.file).map(|saved| text::decode(saved));
+        let reference = self.reference.source;
         let Some(at) = at else { return error };
-        let (name, code) = match (in_files(&suite.files, at), in_files(&self.reference.files, at)) {
-            (Some(code), _) => (shown_as.get(&at.file).unwrap_or(&at.file).clone(), code),
-            (None, Some(code)) if self.reference.path.ends_with(&at.file) => {
-                (self.reference.path.clone(), code)
+        let (name, code) = match (in_files(&suite.files, at), in_files(&reference.files, at)) {
+            (Some(code), _) => (self.shown_as.get(&at.file).unwrap_or(&at.file).clone(), code),
+            (None, Some(code)) if reference.path.ends_with(&at.file) => {
+                (reference.path.clone(), code)
             }
-            (None, Some(code)) => (format!("{}/{}", self.reference.path, at.file), code),
+            (None, Some(code)) => (format!("{}/{}", reference.path, at.file), code),
             (None, None) => return error,
         };
         error.in_file(name).at_line(&code, at.line as usize)

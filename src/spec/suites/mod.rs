@@ -6,13 +6,15 @@ mod files;
 mod list;
 mod listing;
 mod names;
+mod secrets;
 mod split;
 mod tables;
 
 pub use assemble::{Suites, assemble};
 pub use dependencies::read_dependencies;
-pub use files::read_tests;
+pub use files::{read_tests, runner_visibility};
 pub use list::{ListedTest, TestList};
-pub use listing::Lister;
+pub use listing::{Lister, Reference};
+pub use secrets::{needed_files, with_files};
 pub use split::SuiteGroup;
 pub use tables::{DependenciesTable, Tests, TestsTable};

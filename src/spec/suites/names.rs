@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use globset::GlobSet;
+use itertools::Itertools;
 
 use crate::model::Test;
 
@@ -40,11 +41,16 @@ pub fn case_names(tests: &[Test], taken: &mut HashSet<String>) -> Vec<String> {
             std::iter::once(own.clone()).chain((2..).map(|n| format!("{own}-{n}")));
         candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
     };
-    let mut names = Vec::new();
-    for test in tests {
+    let mut numbered = Vec::new();
+    for (at, test) in tests.iter().enumerate() {
         let count = counts.entry((&test.file, stem(&test.name))).or_default();
         *count += 1;
-        names.push(name(test, *count));
+        numbered.push((at, test, *count));
+    }
+    let mut names = vec![String::new(); tests.len()];
+    // A hidden test's number must not take a visible test's name.
+    for (at, test, number) in numbered.into_iter().sorted_by_key(|(_, test, _)| test.hidden) {
+        names[at] = name(test, number);
     }
     names
 }

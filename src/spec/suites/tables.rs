@@ -8,6 +8,7 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
 use crate::languages::ResultFormat;
+use crate::model::Visibility;
 use crate::spec::forms::OneOrMore;
 
 /// Globs of test files, or a table with options.
@@ -29,12 +30,26 @@ pub struct TestsTable {
     pub only: Option<OneOrMore<String>>,
     /// Other files and folders that the tests need.
     pub support: Option<OneOrMore<String>>,
+    /// With `"run"`, the tests that are marked as skipped or disabled are run too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<Skipped>,
+    /// In Gradescope's terms, for the tests that declare none. Any but `visible` hides them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub visibility: Option<Visibility>,
     /// Runs the tests of a framework that is not built in.
     pub command: Option<String>,
     /// How that command reports: on standard output, or in the file or folder `{results}`.
     pub format: Option<ResultFormat>,
     /// In a copy that has no reference: the file in which `whymark publish` listed the tests.
     pub list: Option<String>,
+}
+
+/// What becomes of the tests that are marked as skipped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Skipped {
+    Skip,
+    Run,
 }
 
 /// What must be installed besides the languages.
@@ -54,8 +69,18 @@ impl Tests {
         match self {
             Tests::Table(table) => (**table).clone(),
             Tests::Files(files) => {
-                let (only, support, command, format, list) = Default::default();
-                TestsTable { files: files.clone(), only, support, command, format, list }
+                let (only, support, skipped, visibility, command, format, list) =
+                    Default::default();
+                TestsTable {
+                    files: files.clone(),
+                    only,
+                    support,
+                    skipped,
+                    visibility,
+                    command,
+                    format,
+                    list,
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The calls between a program's functions, and the cycles among them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
 
@@ -25,6 +25,8 @@ pub struct CallGraph {
     /// For each function, its class and its name.
     names: Vec<(Option<String>, String)>,
     edges: Vec<Vec<Edge>>,
+    /// For each name, where it is called or otherwise named: in a function, or outside all.
+    uses: HashMap<String, Vec<(Option<usize>, Certainty)>>,
     /// The files that have no syntax tree.
     pub unread: Vec<String>,
 }
@@ -40,8 +42,10 @@ pub struct Cycle {
 impl CallGraph {
     pub fn new<'t>(files: impl IntoIterator<Item = (&'t str, &'t ParsedFile)>) -> CallGraph {
         let mut program = Program::default();
-        let unread = files.into_iter().filter(|(path, parsed)| !program.read(path, parsed));
-        let unread = unread.map(|(path, _)| path.to_owned()).collect();
+        let (read, unread): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|(path, parsed)| program.read(path, parsed));
+        let unread = unread.into_iter().map(|(path, _)| path.to_owned()).collect();
+        let uses = uses(&program, &read);
         let counts = program.calls.iter().map(|call| (call.scope.function, &call.name)).counts();
         let mut edges: Vec<Vec<Edge>> = program.functions.iter().map(|_| Vec::new()).collect();
         for call in &program.calls {
@@ -63,7 +67,48 @@ impl CallGraph {
             }
         }
         let names = program.functions.into_iter().map(|f| (f.owner, f.name)).collect();
-        CallGraph { names, edges, unread }
+        CallGraph { names, edges, uses, unread }
+    }
+
+    /// Whether some recursion is reached from the functions with these names. What stands outside all
+    /// functions, and `main`, are reached with the certainty `top`.
+    pub fn reaches_cycle(&self, entries: &BTreeSet<String>, top: Certainty) -> Option<Certainty> {
+        let reaches = |at_least: Certainty| {
+            let is_entry = |(owner, name): &(Option<String>, String)| {
+                // The language or a library calls a constructor, an operator and an overriding method.
+                let is_implicit = owner.is_some()
+                    && (name == CONSTRUCTOR
+                        || name.starts_with(['_', '~']) && name.ends_with('_')
+                        || at_least == Certainty::Possible);
+                entries.contains(name.trim_start_matches('$'))
+                    || is_implicit
+                    || name.starts_with("operator")
+                    || name == "main" && top >= at_least
+            };
+            let uses = self.names.iter().enumerate().flat_map(|(index, (_, name))| {
+                let uses = self
+                    .uses
+                    .get(name)
+                    .into_iter()
+                    .flatten()
+                    .filter(|(_, certainty)| *certainty >= at_least);
+                uses.map(move |(user, _)| (*user, index))
+            });
+            let used_by = uses.into_group_map();
+            let of_top =
+                used_by.get(&None).into_iter().flatten().filter(|_| top >= at_least).copied();
+            let mut waiting = self.names.iter().positions(is_entry).chain(of_top).collect_vec();
+            let mut reached = HashSet::new();
+            while let Some(function) = waiting.pop() {
+                if reached.insert(function) {
+                    waiting.extend(used_by.get(&Some(function)).into_iter().flatten());
+                    waiting.extend(self.edges[function].iter().map(|edge| edge.callee));
+                }
+            }
+            let onward = self.calls_towards_cycles(Certainty::Possible);
+            reached.into_iter().any(|function| onward[function] > 0)
+        };
+        [Certainty::Certain, Certainty::Possible].into_iter().find(|at_least| reaches(*at_least))
     }
 
     /// `name` may be `f`, `Class.f` or `Class::f`, in any letter case.
@@ -82,10 +127,13 @@ impl CallGraph {
         self.named(name).next().is_some()
     }
 
-    /// A cycle that a function of this name leads to, or any cycle without a name.
-    pub fn cycle(&self, name: Option<&str>, at_least: Certainty) -> Option<Cycle> {
-        let edges =
-            |caller: usize| self.edges[caller].iter().filter(move |e| e.certainty >= at_least);
+    fn edges_of(&self, caller: usize, at_least: Certainty) -> impl Iterator<Item = &Edge> {
+        self.edges[caller].iter().filter(move |edge| edge.certainty >= at_least)
+    }
+
+    /// For each function, how many of its calls lead to a cycle.
+    fn calls_towards_cycles(&self, at_least: Certainty) -> Vec<usize> {
+        let edges = |caller| self.edges_of(caller, at_least);
         // Functions that call nothing are taken away, until only those that lead to a cycle are left.
         let mut calls: Vec<usize> = (0..self.edges.len()).map(|at| edges(at).count()).collect();
         let all =
@@ -98,7 +146,13 @@ impl CallGraph {
                 leaves.extend((calls[caller] == 0).then_some(caller));
             }
         }
+        calls
+    }
 
+    /// A cycle that a function of this name leads to, or any cycle without a name.
+    pub fn cycle(&self, name: Option<&str>, at_least: Certainty) -> Option<Cycle> {
+        let edges = |caller| self.edges_of(caller, at_least);
+        let calls = self.calls_towards_cycles(at_least);
         let mut function = match name {
             Some(name) => self.named(name).find(|&index| calls[index] > 0)?,
             None => calls.iter().position(|&count| count > 0)?,
@@ -118,4 +172,26 @@ impl CallGraph {
         });
         Some(Cycle { functions: functions.collect(), location: cycle[0].1.location.clone() })
     }
+}
+
+/// A call is a certain use. A name that stands without brackets, as in a table of functions, is a possible one.
+fn uses(
+    program: &Program<'_>,
+    files: &[(&str, &ParsedFile)],
+) -> HashMap<String, Vec<(Option<usize>, Certainty)>> {
+    let called = program
+        .calls
+        .iter()
+        .map(|call| (call.name.clone(), (call.scope.function, Certainty::Certain)));
+    let named = files.iter().flat_map(|(path, parsed)| {
+        let bare = parsed
+            .words()
+            .tuple_windows()
+            .filter(|((_, word), (_, next))| *next != "(" && program.by_name.contains_key(*word));
+        bare.map(|((token, word), _)| {
+            let user = program.scope_at(path, token.span.start).and_then(|scope| scope.function);
+            (word.to_owned(), (user, Certainty::Possible))
+        })
+    });
+    called.chain(named).into_group_map()
 }

@@ -8,6 +8,7 @@ use crate::support::{check, check_command, codes, folder, named, run, score, why
 
 const C: &str = include_str!("programs/memory.c");
 const CPP: &str = include_str!("programs/memory.cpp");
+const HEADERS: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n";
 
 /// Both criteria have the same cases.
 fn with_cases(keys: &str, names: &[&str]) -> TempDir {
@@ -48,13 +49,13 @@ fn each_error_in_c_is_told_in_a_sentence_with_its_line() {
         ("overflow", "does not fit its type (2147483647 + 4"),
         ("null", "follows a null pointer"),
     ];
-    let clean = ["clean", "reachable", "exit"];
-    let names = [&told.map(|(name, _)| name)[..], &clean, &["twice"]].concat();
+    let ends = ["clean", "reachable", "exit"];
+    let names = [&told.map(|(name, _)| name)[..], &ends, &["twice"]].concat();
     let report = grade(&with_cases("", &names), "m.c", C);
     told.iter().for_each(|(case, words)| assert_told(&report, C, case, words));
     assert!(finding(&report, "twice")["message"].as_str().unwrap().contains("same block twice"));
-    assert_eq!(clean.map(|case| verdict(&report, case)), ["passed"; 3]);
-    assert_eq!(named(&report, "criteria", "Memory")["score"], 8.0);
+    assert_eq!(ends.map(|case| verdict(&report, case)), ["passed", "wrong", "wrong"]);
+    assert_eq!(named(&report, "criteria", "Memory")["score"], 2.67);
 }
 
 #[test]
@@ -72,7 +73,6 @@ fn a_leak_costs_only_the_criterion_that_checks_and_a_wrong_answer_costs_both() {
     let spec = with_cases("io.prompts = 'ignore'", &["library-leak"]);
     assert_eq!(score(&grade(&spec, "m.c", C)), 60.0);
     assert_eq!(score(&grade(&spec, "m.c", "int main(void) { return 0; }")), 0.0);
-    assert_eq!(score(&grade(&spec, "m.py", "print('ok')")), 100.0);
 }
 
 #[test]
@@ -82,9 +82,54 @@ fn a_program_may_have_its_own_qsort_and_many_blocks_in_use() {
         int main(void) { for (int n = 0; n < 100000; n++) { void **link = malloc(8 + n % 90); *link = chain; chain = link; }\n\
         /* more */ puts(\"ok\"); }";
     let spec = with_cases("", &["one"]);
-    assert_eq!(score(&grade(&spec, "m.c", program)), 100.0);
-    let report = grade(&spec, "m.c", &program.replace("/* more */", "chain = *chain;"));
+    let freeing = "while (chain) { void **next = *chain; free(chain); chain = next; }";
+    let right = format!("void free(void *);{}", program.replace("/* more */", freeing));
+    assert_eq!(score(&grade(&spec, "m.c", &right)), 100.0);
+    let report = grade(&spec, "m.c", &right.replace("while (", "chain = *chain; while ("));
     assert!(finding(&report, "one")["message"].as_str().unwrap().ends_with("17 bytes in 1 block."));
+}
+
+#[test]
+fn after_a_good_end_the_programs_own_blocks_are_leaks_wherever_they_are_kept() {
+    let spec = with_cases("", &["one"]);
+    for (name, top, body, expected) in [
+        ("m.c", "char *kept;", "kept = malloc(9);", 60.0),
+        ("m.c", "", "char *volatile kept = strdup(\"a\"); exit(0);", 60.0),
+        ("m.c", "", "char *volatile kept = malloc(9); fflush(stdout); quick_exit(0);", 60.0),
+        (
+            "m.c",
+            "char *kept; __attribute__((destructor)) void end(void) { free(kept); }",
+            "kept = malloc(9);",
+            100.0,
+        ),
+        ("m.c", "", "FILE *open = fopen(\"a\", \"w\"); fputs(\"a\", open); exit(0);", 100.0),
+        ("m.cpp", "#include <vector>", "std::vector<int> all(9); exit(0);", 100.0),
+        ("m.cpp", "int *kept;", "kept = new int[9];", 60.0),
+    ] {
+        let program = format!("{HEADERS}{top}\nint main(void) {{ puts(\"ok\"); {body} }}");
+        assert_eq!(score(&grade(&spec, name, &program)), expected, "{program}");
+    }
+}
+
+#[test]
+fn the_source_cannot_switch_the_checks_off_and_another_language_does_not_pass_them() {
+    let spec = with_cases("", &["one"]);
+    let overrun =
+        "int main(void) { char *volatile a = malloc(1); a[2] = 0; free(a); puts(\"ok\"); }";
+    for top in [
+        "__attribute__((no_sanitize(\"address\")))",
+        "#undef no_sanitize_address\n__attribute__((no_sanitize_address))",
+        "const char *__asan_default_options(void) { return \"poison_heap=0\"; }",
+    ] {
+        assert_eq!(
+            score(&grade(&spec, "m.c", &format!("{HEADERS}{top}\n{overrun}"))),
+            60.0,
+            "{top}"
+        );
+    }
+    assert_eq!(score(&grade(&spec, "m.py", "print('ok')")), 60.0);
+    let both = with_cases("languages = ['c', 'python']", &["one"]);
+    assert_eq!(score(&grade(&both, "m.py", "print('ok')")), 100.0);
 }
 
 #[test]

@@ -80,3 +80,22 @@ fn the_caves_manual_has_a_ban_that_works() {
         assert_eq!(score(&check(spec.path(), work)), points, "{example}");
     }
 }
+
+#[test]
+fn required_recursion_must_be_reached() {
+    let spec = with_rule("require.recursion = true");
+    let down = "def down(n):\n    return down(n - 1) if n else 1\n";
+    for (rest, expected, is_asked) in [
+        ("print(down(3))", 2.0, false),
+        ("def main():\n    print(*map(down, [1]))\nmain()", 2.0, false),
+        ("print({'a': down}['a'](1))", 2.0, true),
+        ("def spare():\n    return down(3)\nprint(1)  # down(1)", 1.0, false),
+    ] {
+        let work = folder(&[("a.py", format!("{down}{rest}"))]);
+        let report =
+            run(check_command(spec.path(), work.path()).args(["--staff", "--format", "json"]))
+                .json();
+        let asks = report["notes"].to_string().contains("source-rule-unsure");
+        assert_eq!((score(&report), asks), (expected, is_asked), "{rest}");
+    }
+}

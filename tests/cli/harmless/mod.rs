@@ -13,12 +13,8 @@ use rand_chacha::rand_core::SeedableRng;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{project, read, run, whymark, write};
+use crate::support::{project, read, run, seeds, whymark, write};
 use changes::{Assignment, Upload, with_harmless_changes};
-
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("WHYMARK_TEST_SEEDS").map_or(1, |count| count.parse().unwrap())
-}
 
 fn load(path: &Path) -> Upload {
     let top = if path.is_dir() { path } else { path.parent().unwrap() };

@@ -40,7 +40,7 @@ fn a_c_program_reports_as_tap() {
     );
 
     let prints = "#include <stdio.h>\nint twice(int n) { printf(\"ok %d - twice %d\\n\", n, n); return 0; }\n";
-    let report = course.report(&[("twice.c", prints)]);
+    let report = course.check(&[("twice.c", prints)], "--staff --format json").json();
     assert_eq!(score(&report), 0.0);
     assert_has(&report["notes"], "twice.c:2 holds text that looks like a test's result");
 }

@@ -71,3 +71,19 @@ fn a_stored_spec_and_its_kit_still_give_their_scores() {
         assert!(failures(&report).contains(&"CalcTest.test_negative: wrong".to_owned()));
     }
 }
+
+/// The first names a set of parameters by its text, and the second by its place.
+#[test]
+fn stored_kits_with_parameters_still_give_their_scores() {
+    for stored in ["suites-2", "suites-3"] {
+        let report =
+            in_folder(project("tests/data").join(stored), "check kit submission --format json")
+                .json();
+        assert_eq!(
+            failures(&report),
+            ["NumTest.twice[3]: wrong", "test_twice[3]: wrong"],
+            "{stored}"
+        );
+        assert_eq!(score(&report), 4.0);
+    }
+}

@@ -39,14 +39,14 @@ fn a_patched_or_shadowed_framework_earns_nothing() {
         format!("unittest.TestCase.assertEqual = unittest.TestCase.assertAlmostEqual = {nothing}"),
         format!("unittest.TestCase._baseAssertEqual.__code__ = ({nothing}).__code__"),
         "unittest.TestCase.run = lambda self, r: (r.startTest(self), r.addSuccess(self), r.stopTest(self))".into(),
-        "open('tests/test_calc.py', 'a').write('#')".into(),
+        "os.system('echo >> tests/test_calc.py')".into(),
     ] {
         let report = unit.report(&[("calc.py", &doing(&top, "pass"))]);
         assert_eq!(score(&report), 0.0, "{top}");
         assert_has(finding(&report, "CalcTest.test_add"), "belongs to the tests");
     }
     let later = format!("unittest.TestCase.__subclasses__()[-1].assertEqual = {nothing}");
-    let report = unit.report(&[("calc.py", &doing("", &later))]);
+    let report = unit.check(&[("calc.py", &doing("", &later))], "--staff --format json").json();
     assert_eq!(score(&report), 0.0);
     assert_has(&report["notes"], "calc.py:4 uses __subclasses__");
 
@@ -88,7 +88,7 @@ fn hidden_tests_cannot_be_read_from_a_visible_one() {
         &spec,
         &[("solution/calc.py", CALC), ("tests/test_a.py", mixed), ("tests/test_b.py", hidden)],
     );
-    let reads = "import glob\ndef add(a, b):\n    text = str([open(f).read() for f in glob.glob('tests/*.py')])\n    print(text)\n    raise ValueError(text)\n";
+    let reads = "import subprocess\ndef add(a, b):\n    text = subprocess.getoutput('cat tests/*.py')\n    print(text)\n    raise ValueError(text)\n";
     let [student, staff] = ["", "--staff"]
         .map(|flag| course.check(&[("calc.py", reads)], &format!("--format json {flag}")).stdout);
     assert!(student.contains("def test_open") && staff.contains("918273"));

@@ -167,7 +167,7 @@ class NewTest {
     let report = course.report(&[("Num.java", &right.replace("2 * n", "n + 2"))]);
     assert_eq!(
         failures(&report),
-        ["NewTest.Inner.far: wrong", "NewTest.made[2]: wrong", "OldTest.twice[0]: wrong"]
+        ["NewTest.made[2]: wrong", "OldTest.twice[0]: wrong", "hidden-test-1: wrong"]
     );
     assert_eq!(score(&report), 5.0);
     assert_has(finding(&report, "OldTest.twice[0]"), "Doubles: The test expected 2, but got 3.");

@@ -11,7 +11,12 @@ mod junit;
 mod loading;
 mod namesakes;
 mod new;
+mod plain;
 mod python;
+#[cfg(target_os = "linux")]
+mod secrets;
+mod unearned;
+mod verdicts;
 
 use std::path::Path;
 use std::process::Command;

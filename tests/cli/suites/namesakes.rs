@@ -71,7 +71,9 @@ fn java_code_finds_its_own_class_and_the_tests_find_the_instructors() {
         (format!("{uses_own}{}", own.replace("public class", "class")), "README", "", 1.0),
         (format!("import my.Aid; {uses_own}"), "my/Aid.java", &format!("package my; {own}"), 1.0),
         (uses_own.clone(), "Aid.java", &extended, 1.0),
-        (lab("Aid.one() + n"), "Aid.java", &edited, 1.0),
+        // The reference does not use it, so the student's code gets only its own copy.
+        (lab("Aid.one() + n"), "Aid.java", aid, 1.0),
+        (lab("Aid.one() + n"), "Aid.java", &edited, 0.0),
         (lab("Aid.add(n, 0)"), "tests/Aid.java", &extended, 0.0),
         (lab("n"), "tests/Aid.java", &edited, 0.0),
     ] {

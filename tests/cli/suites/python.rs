@@ -254,7 +254,7 @@ class T(unittest.TestCase):
     };
     assert_eq!(
         rows(&report),
-        "T.test_add 0/1 false, T.test_files 0/0 false, T.test_half 3/3 true, T.test_part 2/8 false"
+        "T.test_add 0/1 false, T.test_files 0/0 false, hidden-test-1 3/3 true, T.test_part 2/8 false"
     );
     assert_eq!(finding(&report, "T.test_add")["message"], "Look again");
 
@@ -285,7 +285,7 @@ fn tests_mix_with_other_criteria_and_name_mistakes() {
     );
     let report = course.report(&[("calc.py", &with_negative("return eval('a - b')"))]);
     assert_eq!((score(&report), crate::support::codes(&report)), (5.0, vec!["sign"]));
-    assert_eq!(named(&report, "cases", "CalcTest.test_half")["hidden"], true);
+    assert_eq!(named(&report, "cases", "hidden-test-1")["hidden"], true);
     assert_has(
         course.run("show spec --case CalcTest.test_add").stdout,
         "assertEqual(add(2, 3), 5)",

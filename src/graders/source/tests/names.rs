@@ -16,7 +16,7 @@ fn review(rule: &str, path: &str, program: &str) -> Review {
     let files = all.split("\n--- ").map(|file| file.split_once('\n').unwrap());
     let sources: Vec<_> =
         files.map(|(path, text)| Source::new(path, text.as_bytes(), false)).collect();
-    rules.review(&[], &sources)
+    rules.review(&[], &sources, &Default::default())
 }
 
 /// A rule is a name, or `import` and a path.
@@ -28,7 +28,7 @@ fn assert_verdicts(path: &str, programs: &[(Verdict, &str, &str)]) {
         };
         match review(&rule, path, program) {
             Review { breach: Some(_), .. } => Library,
-            Review { doubt: Some(_), .. } => Doubt,
+            Review { question: Some(_), .. } => Doubt,
             _ => Own,
         }
     };

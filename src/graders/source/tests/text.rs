@@ -7,7 +7,9 @@ use proptest::test_runner::RngSeed;
 /// Where the rules are broken: a line, or 0 for something that is missing.
 fn breach(rules: &str, path: &str, text: &str) -> Option<u32> {
     let rules = SourceRules::new(&toml::from_str(rules).unwrap()).unwrap();
-    let finding = rules.review(&[path], &[Source::new(path, text.as_bytes(), false)]).breach?;
+    let finding = rules
+        .review(&[path], &[Source::new(path, text.as_bytes(), false)], &Default::default())
+        .breach?;
     Some(finding.location.map_or(0, |place| place.line))
 }
 

@@ -52,13 +52,12 @@ pub fn config(limits: &Limits, for_calls: bool) -> JvmConfig {
     JvmConfig { class: "CaseServer", options, allows_old_locale_data: for_calls, budget }
 }
 
-/// For `TestServer.java`. The stack leaves room for the framework's own frames, most of which run
-/// too seldom to repay compiling.
+/// For `TestServer.java`. Most of the framework's code runs too seldom to repay compiling.
 pub fn test_config(limits: &Limits) -> JvmConfig {
     let config = config(limits, false);
     JvmConfig {
         class: "TestServer",
-        options: config.options.clone() + " -Xss4m -XX:CompileThresholdScaling=8",
+        options: config.options.clone() + " -Xss1m -XX:CompileThresholdScaling=8",
         ..config
     }
 }

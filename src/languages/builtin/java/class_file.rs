@@ -27,6 +27,8 @@ pub struct ClassFile<'a> {
     pub methods: Vec<&'a str>,
     /// The fields and methods that its code uses, also through `::`.
     pub references: Vec<Member<'a>>,
+    /// The classes that it names.
+    pub classes: Vec<&'a str>,
     /// Its string constants, after the compiler has joined `"a" + "b"`.
     pub strings: Vec<&'a str>,
     /// Every text of the constant pool, the generic types of variables among them.
@@ -73,6 +75,7 @@ impl<'a> ClassFile<'a> {
         file.methods = reader.member_names()?.into_iter().map(text).collect::<Option<_>>()?;
         for constant in &pool {
             match *constant {
+                Constant::Class(index) => file.classes.push(text(index)?),
                 Constant::Text(text) => file.texts.push(text),
                 Constant::String(index) => file.strings.push(text(index)?),
                 Constant::Reference { class, name_and_type } => {

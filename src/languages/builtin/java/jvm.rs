@@ -132,7 +132,7 @@ impl Jvm {
         expect_ready(&outcome).map(|()| outcome)
     }
 
-    /// The command with more on its class path: `.`, absolute paths, or paths in `Place::Program`.
+    /// The command with more on its class path: `.` or `./a`, absolute paths, or paths in `Place::Program`.
     pub fn launch_with<'c>(&self, class_path: impl IntoIterator<Item = &'c String>) -> Launch {
         let mut launch = self.launch.clone();
         let separator = if cfg!(windows) { ";" } else { ":" };
@@ -145,7 +145,7 @@ impl Jvm {
     }
 
     pub fn resolve(&self, entry: &str) -> String {
-        if entry == "." || entry.starts_with('/') {
+        if entry == "." || entry.starts_with("./") || entry.starts_with('/') {
             return entry.to_owned();
         }
         self.sandbox.path(Place::Program, entry)

@@ -13,11 +13,12 @@ use crate::languages::records;
 use crate::model::{Fault, Files};
 use crate::sandbox::{Access, Collect, End, Place, Stage, tool_path};
 
-const SOURCES: [(&str, &str); 13] = [
+const SOURCES: [(&str, &str); 14] = [
     ("Case.java", include_str!("whymark/Case.java")),
     ("Channel.java", include_str!("whymark/Channel.java")),
     ("CompileServer.java", include_str!("whymark/CompileServer.java")),
     ("CaseServer.java", include_str!("whymark/CaseServer.java")),
+    ("EqualsProbe.java", include_str!("whymark/EqualsProbe.java")),
     ("FixedHashes.java", include_str!("whymark/FixedHashes.java")),
     ("JdkFileManager.java", include_str!("whymark/JdkFileManager.java")),
     ("Literal.java", include_str!("whymark/Literal.java")),

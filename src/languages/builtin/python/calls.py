@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-    from whymark_loader import BUILT_IN, Loader
+    from whymark_loader import BUILT_IN, Loader  # noqa: TC004 - its text is put before this file's.
 
 MAX_DEPTH = 100
 MAX_CHARACTERS = 500_000

@@ -26,18 +26,18 @@ class Prompted(BaseException):
 class Input(io.TextIOBase):
     """Is at its end while a module loads. Afterwards, it serves a module that kept hold of it."""
 
-    def __init__(self, stream: "Any", loader: "Loader") -> None:
-        self.stream, self.loader = stream, loader
+    def __init__(self, stream: "Any", loader: "Loader", empty: "str | bytes" = "") -> None:
+        self.stream, self.loader, self.empty = stream, loader, empty
 
     def __getattr__(self, name: str) -> "Any":
-        return Input(self.stream.buffer, self.loader) if name == "buffer" else getattr(self.stream, name)
+        return Input(self.stream.buffer, self.loader, b"") if name == "buffer" else getattr(self.stream, name)
 
     def read(self, size: "Any" = -1, method: str = "read") -> "Any":
         if not self.loader.depth:
             return getattr(self.stream, method)(size)
         self.loader.prompts += 1
         if self.loader.prompts <= MAX_PROMPTS:
-            return self.stream.read(0)
+            return self.empty
 
         # A loop that catches every exception would ask for ever, so its handler is left too.
         def leave(frame: "FrameType", event: str, argument: object) -> "Any":

@@ -1,7 +1,11 @@
 package whymark;
 
 import java.lang.reflect.Method;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
 import org.junit.jupiter.engine.JupiterTestEngine;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
@@ -28,7 +32,7 @@ final class JUnit5Adapter implements TestExecutionListener, TestServer.Adapter {
                 request.selectors(DiscoverySelectors.selectClass(type));
             }
         } else {
-            for (String id : TestServer.ids) {
+            for (String id : withWholeMethods()) {
                 if (id.startsWith(ENGINE) && isCompiled(id, classes)) {
                     request.selectors(DiscoverySelectors.selectUniqueId(id));
                 }
@@ -43,6 +47,26 @@ final class JUnit5Adapter implements TestExecutionListener, TestServer.Adapter {
         LauncherFactory.create(config).execute(request.build(), this);
     }
 
+    /** A method of which every test is wanted is run whole, since the submission may give it more tests. */
+    private static Set<String> withWholeMethods() {
+        if (TestServer.others == null) {
+            return TestServer.ids;
+        }
+        Set<String> partial = new HashSet<>();
+        for (String id : TestServer.others) {
+            partial.add(methodId(id));
+        }
+        Set<String> selected = new LinkedHashSet<>();
+        for (String id : TestServer.ids) {
+            selected.add(partial.contains(methodId(id)) ? id : methodId(id));
+        }
+        return selected;
+    }
+
+    private static String methodId(String id) {
+        return id.contains(")]") ? id.substring(0, id.indexOf(")]") + 2) : id;
+    }
+
     /** JUnit refuses the whole request if one id names a class or a method that was left out. */
     private static boolean isCompiled(String id, List<Class<?>> classes) {
         String className = "";
@@ -55,7 +79,7 @@ final class JUnit5Adapter implements TestExecutionListener, TestServer.Adapter {
             } else if (value.contains("(")) {
                 for (Class<?> type : classes) {
                     if (type.getName().equals(className)) {
-                        return methodOf(type, value.substring(0, value.indexOf('('))) != null;
+                        return methodOf(type, value.substring(0, value.indexOf('(')), null) != null;
                     }
                 }
             }
@@ -63,15 +87,24 @@ final class JUnit5Adapter implements TestExecutionListener, TestServer.Adapter {
         return false;
     }
 
-    private static Method methodOf(Class<?> type, String name) {
+    /** {@code parameters} are the names of their types, or null for any. */
+    private static Method methodOf(Class<?> type, String name, String parameters) {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             for (Method method : owner == Object.class ? type.getMethods() : owner.getDeclaredMethods()) {
-                if (method.getName().equals(name)) {
+                if (method.getName().equals(name) && (parameters == null || parameters.equals(parametersOf(method)))) {
                     return method;
                 }
             }
         }
         return null;
+    }
+
+    private static String parametersOf(Method method) {
+        StringJoiner names = new StringJoiner(", ");
+        for (Class<?> type : method.getParameterTypes()) {
+            names.add(type.getName());
+        }
+        return names.toString();
     }
 
     @Override
@@ -81,9 +114,12 @@ final class JUnit5Adapter implements TestExecutionListener, TestServer.Adapter {
 
     @Override
     public void executionStarted(TestIdentifier test) {
-        if (!test.isTest()) {
-            return;
+        if (test.isTest()) {
+            open(test);
         }
+    }
+
+    private void open(TestIdentifier test) {
         // The outermost node with a method is the test's own, and those within it are numbered.
         MethodSource source = null;
         String suffix = "";
@@ -97,7 +133,8 @@ final class JUnit5Adapter implements TestExecutionListener, TestServer.Adapter {
             Class<?> type = Class.forName(source.getClassName(), false, getClass().getClassLoader());
             String name = source.getMethodName();
             String title = test.getDisplayName().startsWith(name + "(") ? "" : test.getDisplayName();
-            TestServer.openTest(test.getUniqueId(), type, methodOf(type, name), name + suffix, title);
+            Method method = methodOf(type, name, source.getMethodParameterTypes());
+            TestServer.openTest(test.getUniqueId(), type, method, name + suffix, title);
         } catch (ClassNotFoundException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -105,7 +142,18 @@ final class JUnit5Adapter implements TestExecutionListener, TestServer.Adapter {
 
     @Override
     public void executionSkipped(TestIdentifier node, String reason) {
-        TestServer.endScope(node.getUniqueId(), null);
+        if (node.getSource().orElse(null) instanceof MethodSource && TestServer.ids == null) {
+            // The listing names each test that is left out.
+            open(node);
+            Channel.send("skipped");
+            TestServer.close();
+        } else if (TestServer.ids == null) {
+            for (TestIdentifier child : plan.getChildren(node)) {
+                executionSkipped(child, reason);
+            }
+        } else {
+            TestServer.endScope(node.getUniqueId(), null);
+        }
     }
 
     @Override

@@ -140,7 +140,17 @@ fn shadowing_types<'u>(
     let types = used.iter().filter(is_near).flat_map(|unit| unit.top_types());
     let mut types: HashSet<&str> = types.map(String::as_str).filter(is_foreign).collect();
     if !types.is_empty() {
-        let words = mentioned_words(&suite.files);
+        let mentioned = mentioned_words(&suite.files);
+        types.retain(|name| mentioned.contains(name));
+    }
+    if !types.is_empty() {
+        let parsed = suite.files.iter().filter(|(path, _)| path.ends_with(".java"));
+        let parsed = parsed.map(|(path, saved)| suite::parse(path, saved)).collect_vec();
+        // A name in a string means no type, and one after a dot is not looked for in the package.
+        let pairs =
+            parsed.iter().flat_map(|file| file.words().map(|(_, word)| word).tuple_windows());
+        let words: HashSet<&str> =
+            pairs.filter(|(before, _)| *before != ".").map(|(_, word)| word).collect();
         types.retain(|name| words.contains(name));
     }
     types

@@ -7,17 +7,18 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::super::case_server::{self, OVERHEAD, RUNTIME_THREADS};
-use super::super::class_file::Class;
+use super::super::class_file::{Class, ClassFile};
 use super::super::compiler::{self, Diagnostic, Library};
 use super::super::services::Services;
 use super::super::units::{TypeIndex, Unit};
+use super::plain::PLAIN_JUNIT;
 use super::repair::{Removed, repair};
-use super::{arrange, inheritance, jars, mismatch};
+use super::{arrange, class_path, inheritance, jars, mismatch, source_edits};
 use crate::languages::build::{BuildContext, BuildResult, CompileError, Overhead};
-use crate::languages::paths::{file_name, folder};
+use crate::languages::paths::file_name;
 use crate::languages::ranking::Ranking;
 use crate::languages::records;
-use crate::languages::suite::{self, Framework, ResidentSuite, Started};
+use crate::languages::suite::{self, Framework, Marks, ResidentSuite, Started};
 use crate::model::{Fault, Files, Limits};
 use crate::sandbox::Place;
 use crate::text;
@@ -31,6 +32,8 @@ pub static JUNIT: Framework = Framework {
     subjects: arrange::subjects,
     arrange: arrange::arrange,
     build,
+    marks: Marks { enable_skipped: Some(source_edits::enable_skipped), ..Marks::NONE },
+    plain: Some(&PLAIN_JUNIT),
 };
 
 /// A removed field breaks its users, and those theirs.
@@ -77,8 +80,12 @@ fn build(context: &BuildContext) -> BuildResult {
         return Ok(Err(CompileError::default()));
     }
     let own = context.plan.sources.iter().filter_map(|path| context.files.get_key_value(path));
-    let mut sources: Files = own.map(|(path, code)| (path.clone(), code.clone())).collect();
-    sources.extend(instructors_sources(context, &prepared));
+    let probed =
+        |(path, code): (&String, _)| (path.clone(), source_edits::with_probed_equals(path, code));
+    let mut sources: Files = own.map(probed).collect();
+    let instructors = instructors_sources(context, &prepared);
+    let relocated = suite::relocated(&instructors, ".");
+    sources.extend(instructors.into_iter().chain(relocated));
     let mut classes = prepared.adapter_classes.lock().clone();
     let adapter_path = |version: &jars::Version| format!("whymark/{}.java", version.adapter);
     if classes.is_empty() {
@@ -128,7 +135,34 @@ fn build(context: &BuildContext) -> BuildResult {
     }
     let is_adapter = |class: &&Class| class.source.starts_with("whymark/");
     *prepared.adapter_classes.lock() = classes.iter().filter(is_adapter).cloned().collect();
-    Ok(Ok(Box::new(resident(context, &prepared, &classes, removed))))
+    let reached = reached_sources(context, &classes);
+    if let Some((user, used)) = reached.iter().find(|(_, used)| suite.private.contains(*used)) {
+        let headline =
+            format!("{user} uses a class that belongs to the tests: {}", file_name(used));
+        return Ok(Err(CompileError { headline, ..CompileError::default() }));
+    }
+    let reached = reached.into_iter().map(|(_, used)| used.clone()).unique().collect();
+    Ok(Ok(Box::new(ResidentSuite { reached, ..resident(context, &prepared, &classes, removed) })))
+}
+
+/// Each source of the student's, with each of the instructor's whose classes its bytecode names.
+fn reached_sources<'c>(
+    context: &BuildContext,
+    classes: &'c [Class],
+) -> Vec<(&'c String, &'c String)> {
+    let (instructors, others): (Vec<&Class>, Vec<&Class>) =
+        classes.iter().partition(|class| context.suite.files.contains_key(&class.source));
+    let mut reached = Vec::new();
+    for class in others.into_iter().filter(|class| context.plan.sources.contains(&class.source)) {
+        let file = ClassFile::read(&class.bytes).unwrap_or_default();
+        let in_types = file.texts.iter().flat_map(|text| text.split([';', '<']));
+        let in_types = in_types.filter_map(|part| Some(part.split_once('L')?.1));
+        let named = file.references.iter().map(|member| member.class).chain([file.superclass]);
+        let named: BTreeSet<&str> = named.chain(file.classes).chain(in_types).collect();
+        let used = instructors.iter().filter(|used| named.contains(&*used.name.replace('.', "/")));
+        reached.extend(used.map(|used| (&class.source, &used.source)));
+    }
+    reached
 }
 
 /// Those that the tests reach, and those whose classes the student's code names.
@@ -162,33 +196,24 @@ fn resident(
     };
     let instructors = owners(&|path| suite.files.contains_key(path));
     let students = owners(&|path| context.plan.sources.contains(path));
-    let is_named = |name: &&String| {
-        !name.split('$').any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    let tests = instructors.iter().filter(|(_, path)| suite.test_files.contains(path));
     let mut request = Vec::new();
     records::write(
         &mut request,
         prepared.adapters.iter().map(|v| format!("whymark.{}", v.adapter)),
     );
-    records::write(&mut request, tests.map(|(name, _)| name).filter(is_named));
+    records::write(&mut request, class_path::test_classes(classes, suite));
 
-    let mut data = suite::working_folder(&context.files, &context.plan.places, suite);
-    data.retain(|path, _| !path.ends_with(".java"));
-    let mut class_path = prepared.library.class_path();
-    class_path.push("compiled/".into());
-    class_path
-        .extend(resource_roots(&data, classes).into_iter().map(|root| format!("files/{root}")));
+    let folder = working_folder(context);
+    let mut entries = prepared.library.class_path();
+    entries.push(class_path::COMPILED.into());
+    entries.extend(class_path::resource_roots(&folder, classes));
+    let agent = jars::agent(&prepared.library).cloned();
     let mut installed = prepared.library.own.clone();
-    installed.extend(data.iter().map(|(path, bytes)| (format!("files/{path}"), bytes.clone())));
     // The form that `Loader.read` takes. The classes themselves come from the class path.
     let mut bundle = b"\n".to_vec();
     records::write(&mut bundle, instructors.keys());
     for class in classes {
-        installed.insert(
-            format!("compiled/{}.class", class.name.replace('.', "/")),
-            class.bytes.clone(),
-        );
+        installed.insert(class_path::file_of(class), class.bytes.clone());
         if !class.source.starts_with("whymark/") {
             records::write(&mut bundle, [class.name.as_str(), ""]);
         }
@@ -197,14 +222,18 @@ fn resident(
 
     let start = move |context: &BuildContext, limits: &Limits| {
         let jvm = Services::of(context).take_server(context, &case_server::test_config(limits))?;
-        let (launch, mut sandbox) = (jvm.launch_with(&class_path), jvm.sandbox);
+        let mut launch = jvm.launch_with(&entries);
+        let agent = agent.iter().map(|jar| format!("-javaagent:{}", jvm.resolve(jar)));
+        launch.command.splice(1..1, agent);
+        let mut sandbox = jvm.sandbox;
         sandbox.put(Place::Program, &installed);
         Ok(Started { sandbox, launch, uncharged: RUNTIME_THREADS.map(String::from).to_vec() })
     };
     ResidentSuite {
         start: Box::new(start),
         request,
-        folder: data,
+        folder,
+        reached: Vec::new(),
         students,
         instructors,
         overhead: Overhead { startup: OVERHEAD.startup / 3, ..OVERHEAD },
@@ -212,15 +241,17 @@ fn resident(
     }
 }
 
-/// The folders in which a build tool or an editor would have had the data files as resources.
-fn resource_roots(data: &Files, classes: &[Class]) -> BTreeSet<String> {
-    let of_class = |class: &Class| {
-        let package = class.name.replace('.', "/");
-        folder(&class.source).strip_suffix(folder(&package)).map(String::from)
-    };
-    let named = data
-        .keys()
-        .filter_map(|path| Some(format!("{}resources/", path.split_once("resources/")?.0)));
-    let roots = classes.iter().filter_map(of_class).chain(named).chain([String::new()]);
-    roots.filter(|root| data.keys().any(|path| path.starts_with(root))).collect()
+/// A test may read the student's source, at the path that it has in the reference.
+fn working_folder(context: &BuildContext) -> Files {
+    let mut places = context.plan.places.clone();
+    for subject in &context.suite.subjects {
+        let mut sources = context.plan.sources.iter();
+        let own = sources.find(|path| file_name(path) == file_name(&subject.path));
+        if let Some(path) = own.filter(|_| !places.values().contains(&subject.path)) {
+            places.insert(path.clone(), subject.path.clone());
+        }
+    }
+    let mut folder = suite::working_folder(&context.files, &places, &context.suite);
+    folder.retain(|path, _| !(path.ends_with(".java") && context.suite.files.contains_key(path)));
+    folder
 }

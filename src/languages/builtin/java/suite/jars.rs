@@ -1,13 +1,14 @@
 //! Which versions of JUnit some tests use, and where its jars come from.
 
 use std::path::Path;
-use std::{env, fs};
+use std::{env, fs, io};
 
 use itertools::Itertools;
 
 use super::super::compiler::Library;
 use crate::disk;
 use crate::languages::dependencies::Dependencies;
+use crate::languages::paths::file_name;
 use crate::languages::suite::{Packages, parse};
 use crate::languages::toolchain::for_system;
 use crate::model::{Fault, Files};
@@ -22,6 +23,8 @@ pub struct Version {
     /// The adapter's class, which is also the name of its file.
     pub adapter: &'static str,
     pub source: &'static str,
+    /// The class and the source of the runner that `verify` compares with.
+    pub plain: (&'static str, &'static str),
     /// Its name in Debian.
     package: &'static str,
     /// Whether three parts of a dotted name in the code are from its packages.
@@ -35,6 +38,7 @@ static VERSIONS: [Version; 2] = [
     Version {
         adapter: "JUnit4Adapter",
         source: include_str!("JUnit4Adapter.java"),
+        plain: ("PlainJUnit4", include_str!("PlainJUnit4.java")),
         package: "junit4",
         is_named_by: |name| match name {
             ["org", "junit", next] => !["jupiter", "platform"].contains(&next),
@@ -48,6 +52,7 @@ static VERSIONS: [Version; 2] = [
     Version {
         adapter: "JUnit5Adapter",
         source: include_str!("JUnit5Adapter.java"),
+        plain: ("PlainJUnit5", include_str!("PlainJUnit5.java")),
         package: "junit5",
         is_named_by: |name| name == ["org", "junit", "jupiter"],
         parts: &[
@@ -92,19 +97,52 @@ fn versions_in(sources: &[ParsedFile]) -> Vec<&'static Version> {
 
 impl Version {
     fn system_jars(&self, own: &Files) -> Vec<String> {
-        // A jar lists its entries' names uncompressed.
-        let has = |class: &str| {
-            let name = regex::bytes::Regex::new(&regex::escape(class));
-            name.is_ok_and(|name| own.values().any(|jar| name.is_match(jar)))
-        };
-        let lacking = self.parts.iter().filter(|(class, _)| own.is_empty() || !has(class));
+        let lacking = self.parts.iter().filter(|(class, _)| jar_with(class, own).is_none());
         lacking.flat_map(|(_, jars)| *jars).map(|jar| format!("{SYSTEM_FOLDER}/{jar}")).collect()
     }
 }
 
+/// A jar lists its entries' names uncompressed.
+fn jar_with<'j>(class: &str, jars: &'j Files) -> Option<&'j String> {
+    jars.first_key_value()?;
+    let name = regex::bytes::Regex::new(&regex::escape(class)).ok()?;
+    jars.iter().find(|(_, jar)| name.is_match(jar)).map(|(path, _)| path)
+}
+
+/// Byte Buddy's agent. Mockito would attach it to the running JVM, which the sandbox does not allow.
+pub fn agent(library: &Library) -> Option<&String> {
+    jar_with("net/bytebuddy/agent/Installer.class", &library.own)
+}
+
 pub fn packages(files: &Files, own: &Files) -> Packages {
     let needed = versions(files).into_iter().filter(|version| !version.system_jars(own).is_empty());
-    Packages { apt: needed.map(|version| version.package).collect(), pip: Vec::new() }
+    let apt = needed.map(|version| version.package).collect();
+    Packages { apt, pip: Vec::new(), of_machine: Some(machine_jars) }
+}
+
+/// By their file names, the jars that these tests take from this machine, with those that theirs name.
+fn machine_jars(files: &Files, own: &Files) -> Result<Files, Fault> {
+    let Library { own: all, system: mut waiting } = library(&versions(files), own.clone())?;
+    let named = all.into_iter().filter(|(path, _)| !own.contains_key(path));
+    let mut jars: Files = named.map(|(path, jar)| (file_name(&path).to_owned(), jar)).collect();
+    while let Some(path) = waiting.pop() {
+        let name = file_name(&path);
+        let Ok(jar) = disk::read(&Path::new(SYSTEM_FOLDER).join(name)) else { continue };
+        if !jars.contains_key(name) {
+            waiting.extend(manifest_class_path(&jar).unwrap_or_default());
+            jars.insert(name.to_owned(), jar.into());
+        }
+    }
+    Ok(jars)
+}
+
+fn manifest_class_path(jar: &[u8]) -> Option<Vec<String>> {
+    let mut archive = zip::ZipArchive::new(io::Cursor::new(jar)).ok()?;
+    let manifest = io::read_to_string(archive.by_name("META-INF/MANIFEST.MF").ok()?).ok()?;
+    // A long value goes on in lines that begin with a space.
+    let manifest = manifest.replace('\r', "").replace("\n ", "");
+    let value = manifest.lines().find_map(|line| line.strip_prefix("Class-Path:"))?;
+    Some(value.split_whitespace().map(String::from).collect())
 }
 
 /// The spec's `own` jars, and the machine's that make up for what they lack.

@@ -29,7 +29,10 @@ pub fn own_types(
     let instructors = instructors.iter().map(Unit::read).collect_vec();
     let is_own = |(unit, name): &(&Unit, &String)| {
         let mut given = instructors.iter().filter(|given| given.types.contains(name)).peekable();
-        given.peek().is_some() && given.all(|given| !is_copy(name, unit, given, students))
+        given.peek().is_some()
+            && given.all(|given| {
+                suite.is_private_helper(given.path()) || !is_copy(name, unit, given, students)
+            })
     };
     suspects.into_iter().filter(is_own).map(|(_, name)| name.clone()).collect()
 }

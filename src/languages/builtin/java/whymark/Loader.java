@@ -52,6 +52,15 @@ final class Loader extends ClassLoader {
         }
     }
 
+    static boolean isInstructors(String name) {
+        for (int index = 0; index < instructorsClasses.size(); index++) {
+            if (Channel.text(instructorsClasses, index).equals(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     static boolean isStudents(String name) {
         return OWN_CLASSES.containsKey(name);
     }

@@ -3,6 +3,7 @@ package whymark;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -15,7 +16,8 @@ import java.util.Set;
  * Runs an instructor's JUnit tests, by the protocol of languages/suite/protocol.rs. It knows nothing
  * of JUnit itself: each version has an adapter, which is compiled against the jars in use.
  *
- * <p>The request has a record of adapters, one of test classes, and perhaps one of the ids to run.
+ * <p>The request has a record of adapters, one of test classes, and perhaps one of the ids to run
+ * and one of the reference's other ids.
  */
 public final class TestServer {
     private static final int MAX_VALUE_CHARACTERS = 20_000;
@@ -23,10 +25,15 @@ public final class TestServer {
 
     /** Null when every test is to be run. */
     static Set<String> ids;
+    /** Null when only {@code ids} are to be run, and no test that the reference did not have. */
+    static Set<String> others;
+    /** Kept here, since a test may set the streams to null. */
+    private static final PrintStream[] STREAMS = {System.out, System.err};
     private static final Set<String> STARTED = new HashSet<>();
     /** Kept here, since a test may catch the error. */
     private static volatile String unfit;
     private static boolean hasFailed;
+    private static boolean isInTest;
 
     private TestServer() {}
 
@@ -40,9 +47,11 @@ public final class TestServer {
         CrashReporter.install();
         Loader.read(new File(arguments[0]));
         ClassLoader loader = ClassLoader.getSystemClassLoader();
-        Loader.enableInstructorsAssertions(loader);
+        // As Maven, Gradle and editors do.
+        loader.setDefaultAssertionStatus(true);
         List<List<byte[]>> request = Channel.read(new File(arguments[1], "request"));
         ids = request.size() > 2 ? texts(request.get(2)) : null;
+        others = request.size() > 3 ? texts(request.get(3)) : null;
         List<Adapter> adapters = new ArrayList<>();
         for (String name : texts(request.get(0))) {
             adapters.add((Adapter) Class.forName(name).getDeclaredConstructor().newInstance());
@@ -52,10 +61,21 @@ public final class TestServer {
             classes.add(Class.forName(name, false, loader));
         }
         endTurn("ready");
-        for (Adapter adapter : adapters) {
-            adapter.run(classes);
+        try {
+            for (Adapter adapter : adapters) {
+                adapter.run(classes);
+            }
+            endTurn("finished");
+        } catch (RuntimeException | Error fatal) {
+            // JUnit lets an OutOfMemoryError end the whole run.
+            hasFailed &= isInTest;
+            report(fatal);
+            Channel.send("restart");
+            endTurn("end");
+        } finally {
+            // The shutdown hook would take any other end for a signal.
+            Runtime.getRuntime().halt(0);
         }
-        endTurn("finished");
     }
 
     /** What is thrown in place of a test's code that does not compile with the submission. */
@@ -73,8 +93,9 @@ public final class TestServer {
     }
 
     private static void endTurn(Object... last) {
-        System.out.flush();
-        System.err.flush();
+        for (PrintStream stream : STREAMS) {
+            stream.flush();
+        }
         Channel.send(last);
         Channel.endTurn();
         try {
@@ -89,7 +110,21 @@ public final class TestServer {
 
     /** Whether the test is still to be run. One class can be reached through another. */
     static boolean wants(String id) {
-        return (ids == null || ids.contains(id)) && !STARTED.contains(id);
+        return (ids == null || ids.contains(id) || isSurplus(id)) && !STARTED.contains(id);
+    }
+
+    /** Whether it is a set of parameters that the reference did not have, of a method that is run. */
+    private static boolean isSurplus(String id) {
+        int end = id.indexOf("[#") + 2;
+        if (others == null || end < 2 || others.contains(id)) {
+            return false;
+        }
+        for (String wanted : ids) {
+            if (wanted.regionMatches(0, id, 0, end)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** {@code method} is null for a test that has none. */
@@ -108,6 +143,8 @@ public final class TestServer {
         Class<?> owner = method == null ? type : method.getDeclaringClass();
         String className = type.getName().substring(type.getName().lastIndexOf('.') + 1).replace('$', '.');
         hasFailed = false;
+        isInTest = true;
+        EqualsProbe.reset();
         endTurn("test", id, className + "." + name, title, type.getName(), owner.getName(), owner.getSimpleName(),
                 method == null ? "" : method.getName(), weight, 0, visibility, "");
     }
@@ -144,6 +181,10 @@ public final class TestServer {
     }
 
     static void close() {
+        if (isInTest && EqualsProbe.hasFoundWildcard()) {
+            Channel.send("wildcard", "own");
+        }
+        isInTest = false;
         if (unfit != null) {
             Channel.send("unfit", unfit);
             unfit = null;

@@ -12,8 +12,17 @@ use crate::model::{Files, Finding};
 use crate::text;
 
 /// What pytest reads by itself.
-pub const PYTEST_FILES: [&str; 6] =
-    ["conftest.py", "__init__.py", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
+pub const PYTEST_FILES: [&str; 9] = [
+    "conftest.py",
+    "__init__.py",
+    "pytest.toml",
+    ".pytest.toml",
+    ".pytest.ini",
+    "pytest.ini",
+    "pyproject.toml",
+    "tox.ini",
+    "setup.cfg",
+];
 const FRAMEWORK_MODULES: [&str; 7] =
     ["pytest", "_pytest", "pluggy", "py", "unittest", "gradescope_utils", "sitecustomize"];
 

@@ -1,11 +1,14 @@
 //! Telling pytest's files from unittest's, and starting either harness.
 
 use super::arrange::{self, PYTEST_FILES};
+use super::{comparisons, marks};
 use crate::languages::build::{BuildContext, BuildResult, Overhead, command};
 use crate::languages::paths::file_name;
 use crate::languages::records;
-use crate::languages::suite::{self, Framework, Packages, ResidentSuite, Started, Suite};
-use crate::model::{Files, Limits};
+use crate::languages::suite::{
+    self, Framework, Marks, Packages, PlainSuite, ResidentSuite, Started, Suite,
+};
+use crate::model::{Fault, Files, Limits};
 use crate::sandbox::{Access, Place};
 use crate::syntax::{self, Declaration, DeclarationKind, Kind, ParsedFile, declarations};
 use crate::text;
@@ -19,6 +22,19 @@ pub static PYTEST: Framework = Framework {
     subjects: arrange::subjects,
     arrange: arrange::arrange,
     build: |context| build(context, include_str!("whymark_pytest.py"), Some("pytest")),
+    marks: MARKS,
+    plain: Some(&PLAIN_PYTEST),
+};
+
+static PLAIN_PYTEST: Framework =
+    suite::plain("plain pytest", "python", |it| build_plain(it, "pytest"));
+static PLAIN_UNITTEST: Framework =
+    suite::plain("plain unittest", "python", |it| build_plain(it, "unittest"));
+
+const MARKS: Marks = Marks {
+    enable_skipped: Some(marks::enable_skipped),
+    conceal_parameters: marks::conceal_parameters,
+    runner_visibility: marks::runner_visibility,
 };
 
 pub static UNITTEST: Framework = Framework {
@@ -30,6 +46,8 @@ pub static UNITTEST: Framework = Framework {
     subjects: arrange::subjects,
     arrange: arrange::arrange,
     build: |context| build(context, include_str!("whymark_unittest.py"), None),
+    marks: MARKS,
+    plain: Some(&PLAIN_UNITTEST),
 };
 
 const GRADESCOPE_MODULE: &str = "gradescope_utils";
@@ -87,12 +105,14 @@ fn needs_unix_sockets(files: &Files) -> bool {
 
 fn packages(files: &Files, framework: Option<&'static str>) -> Packages {
     let decorators = uses_gradescope(files).then_some("gradescope-utils");
-    Packages { pip: framework.into_iter().chain(decorators).collect(), apt: Vec::new() }
+    Packages { pip: framework.into_iter().chain(decorators).collect(), ..Packages::default() }
 }
 
 fn build(context: &BuildContext, harness: &str, framework: Option<&str>) -> BuildResult {
     let suite: &Suite = &context.suite;
-    let folder = suite::working_folder(&context.files, &context.plan.places, suite);
+    let mut folder = suite::working_folder(&context.files, &context.plan.places, suite);
+    folder.extend(comparisons::instrument(&suite.files));
+    let is_students = |place: &str| context.plan.places.values().any(|own| own == place);
     let code = || suite.files.keys().filter(|path| path.ends_with(".py"));
     // An instructor may ship a copy of the decorators beside the tests.
     let is_shipped = code().any(|path| path.contains(GRADESCOPE_MODULE));
@@ -105,32 +125,70 @@ fn build(context: &BuildContext, harness: &str, framework: Option<&str>) -> Buil
     records::write(&mut request, framework.into_iter().chain(decorators));
     let libraries = suite.subjects.iter().filter(|subject| !subject.signatures.is_empty());
     records::write(&mut request, libraries.map(|subject| &subject.path));
+    // For the reference all are watched, to learn which of them students may use.
+    let guarded =
+        suite.files.keys().filter(|path| suite.ids.is_none() || suite.private.contains(*path));
+    let guarded = guarded.flat_map(|path| suite.places_of(path));
+    records::write(
+        &mut request,
+        guarded.filter(|place| folder.contains_key(*place) && !is_students(place)),
+    );
 
     let installed = Files::from([
         ("whymark_suite.py".to_owned(), include_str!("whymark_suite.py").into()),
+        ("whymark_access.py".to_owned(), include_str!("whymark_access.py").into()),
+        ("whymark_values.py".to_owned(), include_str!("whymark_values.py").into()),
         ("whymark_loader.py".to_owned(), include_str!("../whymark_loader.py").into()),
         ("whymark_imports.py".to_owned(), include_str!("whymark_imports.py").into()),
         ("whymark_harness.py".to_owned(), harness.into()),
     ]);
     let unix_sockets = needs_unix_sockets(&folder);
     let start = move |context: &BuildContext, _: &Limits| {
-        let access = Access { unix_sockets, ..context.toolchain.access.clone() };
-        let mut sandbox = context.resources.confinement.open(&access)?;
-        sandbox.put(Place::Program, &installed);
-        let mut launch = context.launch(&command("{tool} -s"), &sandbox, &[]);
-        launch.command.push(sandbox.path(Place::Program, "whymark_harness.py"));
-        launch.command.push(sandbox.path(Place::Input, "request"));
-        launch.environment.extend(ENVIRONMENT.map(|(name, value)| (name.into(), value.into())));
-        Ok(Started { sandbox, launch, uncharged: Vec::new() })
+        let mut started = start_python(context, &installed, unix_sockets)?;
+        started.launch.command.push(started.sandbox.path(Place::Input, "request"));
+        Ok(started)
     };
-    let places = context.plan.places.iter();
+    let places = context.plan.places.iter().flat_map(|(path, place)| {
+        [place.clone(), format!("{}/{place}", suite::SUBMISSION_FOLDER)]
+            .map(|at| (at, path.clone()))
+    });
     Ok(Ok(Box::new(ResidentSuite {
         start: Box::new(start),
         request,
-        students: places.map(|(path, place)| (place.clone(), path.clone())).collect(),
+        students: places.collect(),
         instructors: code().map(|path| (path.clone(), path.clone())).collect(),
         folder,
         overhead: OVERHEAD,
         why_missing: None,
+        reached: Vec::new(),
     })))
+}
+
+fn build_plain(context: &BuildContext, framework: &'static str) -> BuildResult {
+    let folder = suite::working_folder(&context.files, &context.plan.places, &context.suite);
+    let unix_sockets = needs_unix_sockets(&folder);
+    let start = move |context: &BuildContext, _: &Limits| {
+        let script = ("whymark_harness.py".to_owned(), include_str!("whymark_plain.py").into());
+        let mut started = start_python(context, &Files::from([script]), unix_sockets)?;
+        let results = started.sandbox.path(Place::Work, suite::PLAIN_RESULTS);
+        let roots = Vec::from_iter(arrange::import_roots(&context.suite)).join(":");
+        started.launch.command.extend([framework.to_owned(), results, roots]);
+        started.launch.command.extend(context.suite.test_files.clone());
+        Ok(started)
+    };
+    Ok(Ok(Box::new(PlainSuite { start: Box::new(start), folder, overhead: OVERHEAD })))
+}
+
+fn start_python(
+    context: &BuildContext,
+    installed: &Files,
+    unix_sockets: bool,
+) -> Result<Started, Fault> {
+    let access = Access { unix_sockets, ..context.toolchain.access.clone() };
+    let mut sandbox = context.resources.confinement.open(&access)?;
+    sandbox.put(Place::Program, installed);
+    let mut launch = context.launch(&command("{tool} -s"), &sandbox, &[]);
+    launch.command.push(sandbox.path(Place::Program, "whymark_harness.py"));
+    launch.environment.extend(ENVIRONMENT.map(|(name, value)| (name.into(), value.into())));
+    Ok(Started { sandbox, launch, uncharged: Vec::new() })
 }

@@ -100,7 +100,8 @@ fn copied_definitions(
     suite: &Suite,
     roots: &BTreeSet<&str>,
 ) -> Edits {
-    let namesakes = suite.files.iter().filter(|(path, _)| file_name(path) == file_name(place));
+    let given = suite.files.iter().filter(|(path, _)| !suite.private.contains(*path));
+    let namesakes = given.filter(|(path, _)| file_name(path) == file_name(place));
     let mut namesakes = namesakes.map(|(path, saved)| parse(path, saved));
     let Some(given) = namesakes.find(|given| likeness(parsed, given) != Likeness::Unrelated) else {
         return Edits::new();

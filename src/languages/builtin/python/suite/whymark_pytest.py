@@ -5,7 +5,7 @@ import io
 import os
 import sys
 
-from whymark_suite import Suite
+from whymark_suite import Suite, frames_of
 
 # First, since it reports a pytest that is not installed.
 SUITE = Suite()
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     Wrapper = Generator[None, Any, None]
 
-SETTINGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+SETTINGS = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 
 
 def root_cause(error: BaseException) -> BaseException:
@@ -32,7 +32,7 @@ def marks_of(item: pytest.Item) -> "dict[str, Any]":
     marks: dict[str, Any] = {}
     for mark in item.iter_markers():
         if mark.name == "hidden":
-            marks.setdefault("visibility", "hidden")
+            marks.setdefault("visibility", "after_published")
         elif mark.name in ("weight", "visibility"):
             marks.setdefault(mark.name, [*mark.args, *mark.kwargs.values(), ""][0])
     return marks
@@ -44,13 +44,18 @@ class Plugin:
         self.ids: dict[pytest.Item, str] = {}
         self.compared: tuple[object, object] | None = None
         self.case: object = None
+        self.places: dict[str, int] = {}
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> "Wrapper":
+    def pytest_load_initial_conftests(self, early_config: "pytest.Config") -> "Wrapper":
         for name in ("weight", "visibility", "hidden"):
             early_config.addinivalue_line("markers", f"{name}: read by whymark")
         modules = [sys.modules["_pytest." + name] for name in ("python", "runner", "outcomes")]
-        classes = [pytest.Function, pytest.CallInfo, pytest.TestReport, type(pytest.approx(1)), Plugin, Suite]
+        runner = modules[1]
+        classes = [pytest.Function, runner.CallInfo, runner.TestReport, type(pytest.approx(1)), Plugin, Suite]
+        # The grader captures the output, but a read of the input must fail as it does under pytest's capture.
+        if not {"-s", "--capture=no"} & set(early_config.getini("addopts")):
+            sys.stdin = sys.modules["_pytest.capture"].DontReadFromInput()
         self.suite.begin([pytest, *modules, *classes])
         self.suite.open_scope("")
         has_conftest = any(path.endswith("conftest.py") for path in self.suite.guard.files)
@@ -62,6 +67,12 @@ class Plugin:
         self.suite.close()
         # pytest's own report goes to the stream that it finds when it is configured.
         sys.stdout = io.StringIO()
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_cmdline_main(self, config: "pytest.Config") -> "Wrapper":
+        # Under pytest-xdist the tests would run in other processes.
+        vars(config.option).update(numprocesses=0, dist="no")
+        yield
 
     def pytest_sessionstart(self) -> None:
         sys.stdout = self.suite.channel.streams[0]
@@ -89,16 +100,29 @@ class Plugin:
             self.suite.watch_tests(collector.obj, [])
         self.suite.close()
 
+    def pytest_itemcollected(self, item: "Any") -> None:
+        """A set of parameters goes by its place, since its name may come from the student's code."""
+        named = self.ids[item] = self.suite.unique(item.nodeid)
+        # A stored list of tests may have the name.
+        if hasattr(item, "callspec") and named not in (self.suite.ids or ()):
+            function = f"{item.parent.nodeid}::{item.originalname}"
+            self.places[function] = self.places.get(function, 0) + 1
+            self.ids[item] = f"{function}[#{self.places[function]}]"
+
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: "list[pytest.Item]") -> None:
-        self.ids = {item: self.suite.unique(item.nodeid) for item in items}
         scored = [item for item in items if not hasattr(getattr(item, "obj", None), "__leaderboard_column__")]
         items[:] = [item for item in scored if self.suite.wants(self.ids[item])]
 
     @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtestloop(self) -> "Wrapper":
+        if not (yield).excinfo:
+            self.suite.finish()
+
+    @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> "Wrapper":
         test_id, function = self.ids[item], getattr(item, "function", None)
-        path, bracket, parameters = test_id.split("::", 1)[-1].partition("[")
+        path, bracket, parameters = item.nodeid.split("::", 1)[-1].partition("[")
         self.suite.open_test(test_id, path.replace("::", ".") + bracket + parameters, function, marks_of(item))
         self.compared = self.case = None
         outcome = yield
@@ -118,13 +142,32 @@ class Plugin:
     def pytest_runtest_makereport(self, item: pytest.Item, call: "pytest.CallInfo[None]") -> "Wrapper":
         report = (yield).get_result()
         self.case = self.case or getattr(item, "instance", None)
+        error: Any = call.excinfo and call.excinfo.value
         if report.skipped:
-            self.suite.channel.send("skipped")
-        elif call.excinfo:
-            self.suite.report(call.excinfo.value, self.compared)
+            if error and not self.suite.is_in_tests(frames_of(error.__traceback__)):
+                self.suite.channel.send("skipped")
+        elif error:
+            self.suite.report(*self.in_plain_terms(error))
         elif report.failed:
             self.suite.report(AssertionError(str(report.longrepr)))
-        elif call.when == "call":
+
+    def in_plain_terms(self, error: "Any") -> "tuple[BaseException, tuple[object, object] | None]":
+        """The exception and the two values. A doctest's failure holds them in its own way."""
+        if not type(error).__module__.endswith("doctest"):
+            return error, self.compared
+        first = getattr(error, "failures", [error])[0]
+        if hasattr(first, "exc_info"):
+            return first.exc_info[1], None
+        return AssertionError(f">>> {first.example.source}"), (first.got, first.example.want)
+
+    def pytest_runtest_logreport(self, report: "Any") -> None:
+        if hasattr(report, "context"):
+            if report.failed:
+                values = (f"{name}={value}" for name, value in report.context.kwargs.items())
+                self.suite.channel.send("subtest", ", ".join(filter(None, [report.context.msg, *values])))
+        elif report.skipped:
+            self.suite.channel.send("skipped")
+        elif report.passed and report.when == "call":
             self.suite.channel.send("passed")
 
 
@@ -142,18 +185,17 @@ def installed_plugins() -> "list[str]":
 def main() -> None:
     files = SUITE.wanted_files()
     folders = [os.path.dirname(path) for path in files]
-    candidates = (os.path.join(folder, name) for folder in [*folders, ""] for name in SETTINGS)
-    settings = next(filter(os.path.isfile, candidates), os.devnull)
-    options = ["-c", settings, f"--rootdir={SUITE.top}", f"--confcutdir={SUITE.top}", "-o", "addopts="]
-    options += ["--capture=no", "--tb=no", "-q", "--continue-on-collection-errors"]
+    # With none of the course's, pytest would look for settings above this folder.
+    has_settings = any(name in SETTINGS for _, _, names in os.walk(".") for name in names)
+    options = [] if has_settings else ["-c", os.devnull]
+    options += [f"--rootdir={SUITE.top}", f"--confcutdir={SUITE.top}"]
+    options += ["--capture=no", "--tb=no", "-q", "--continue-on-collection-errors", "--maxfail=0"]
     options += ["-pno:cacheprovider", "-pno:faulthandler", *installed_plugins()]
     if len({os.path.basename(path) for path in files}) < len(files):
         options.append("--import-mode=importlib")
         SUITE.roots += folders
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    status = pytest.main([*options, *files], plugins=[Plugin(SUITE)])
-    if status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):
-        SUITE.finish()
+    pytest.main([*options, *files], plugins=[Plugin(SUITE)])
 
 
 if __name__ == "__main__":

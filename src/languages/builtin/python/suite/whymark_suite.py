@@ -7,7 +7,15 @@ import os
 import sys
 import unittest
 
+from whymark_access import Access
 from whymark_loader import Loader  # type: ignore[import-not-found]
+from whymark_values import (
+    MAX_FIELD_CHARACTERS,
+    Compared,
+    compared_by_unittest,
+    describe,
+    short_variables,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,8 +27,8 @@ if TYPE_CHECKING:
 
 FRAME_BYTES = 480
 MAX_FRAMES = 200
-MAX_FIELD_CHARACTERS = 20_000
-MAX_LINE_CHARACTERS = 70
+# `comparisons.rs` wraps what the tests compare in calls of this.
+NOTE_OPERAND = "__whymark__"
 
 Frames = list["tuple[FrameType, int]"]
 
@@ -133,36 +141,12 @@ def passes_planted_test(case: unittest.TestCase) -> bool:
     return False
 
 
-def describe(value: object, as_text: bool) -> str:
-    try:
-        if as_text or len(shown := repr(value)) <= MAX_LINE_CHARACTERS:
-            return str(value) if as_text else shown
-        if len(shown) > MAX_FIELD_CHARACTERS:
-            return shown
-        import pprint
-
-        return pprint.pformat(value, width=MAX_LINE_CHARACTERS)
-    except Exception:  # noqa: BLE001 - the student's own __repr__ can raise anything.
-        return f"<a {type(value).__name__} that cannot be printed>"
-
-
 def frames_of(trace: "TracebackType | None") -> Frames:
     frames = []
     while trace:
         frames.append((trace.tb_frame, trace.tb_lineno))
         trace = trace.tb_next
     return frames[::-1]
-
-
-def compared_by_unittest(frames: Frames) -> "tuple[object, object, object] | None":
-    """The two values and the message that were given to an assertion of equality."""
-    for frame, _ in reversed(frames):
-        name, arguments = frame.f_code.co_name, frame.f_code.co_varnames
-        if frame.f_globals.get("__name__") == "unittest.case" and name.startswith("assert"):
-            if name != "assertIs" and ("Equal" not in name or any(w in name for w in ("Not", "Less", "Greater"))):
-                return None
-            return frame.f_locals[arguments[1]], frame.f_locals[arguments[2]], frame.f_locals.get("msg")
-    return None
 
 
 def surroundings() -> "list[object]":
@@ -190,16 +174,22 @@ class Suite:
 
     def __init__(self) -> None:
         self.channel = Channel()
-        self.files, code, self.roots, self.packages, self.libraries, *ids = read_request(sys.argv[1])
+        self.files, code, self.roots, self.packages, self.libraries, guarded, *ids = read_request(sys.argv[1])
         self.ids = set(ids[0]) if ids else None
+        self.others = set(ids[1]) if len(ids) > 1 else None
+        self.functions = {test_id.partition("[#")[0] for test_id in self.ids or () if "[#" in test_id}
         self.top = os.getcwd()
         self.guard = Guard([os.path.abspath(path) for path in code])
+        self.access = Access(guarded, self.owner_of, refuses=self.ids is not None)
+        self.compared = Compared()
         self.counts: dict[str, int] = {}
         self.has_failed = self.is_collecting = False
         self.surroundings: list[object] = []
         self.imports: LenientImports | None = None
         self.own_path = sys.path[:]
-        del sys.path[0], sys.argv[1:], sys.modules[__name__], sys.modules["whymark_loader"]
+        del sys.path[0], sys.argv[1:]
+        for name in (__name__, "whymark_access", "whymark_loader", "whymark_values"):
+            del sys.modules[name]
         self.main, sys.modules["__main__"] = sys.modules["__main__"], type(sys)("__main__")
         for package in self.packages:
             try:
@@ -232,6 +222,9 @@ class Suite:
             self.guard.watch(owner)
         for name in ("_Outcome", "_AssertRaisesContext", "_AssertRaisesBaseContext"):
             self.guard.watch(getattr(case, name))
+        vars(builtins)[NOTE_OPERAND] = self.compared.note
+        self.guard.watch(builtins, (NOTE_OPERAND,))
+        self.access.install()
         self.surroundings = surroundings()
         self.channel.end_turn("ready")
         sys.path[:0] = [os.path.normpath(os.path.join(self.top, root)) for root in self.roots]
@@ -273,7 +266,10 @@ class Suite:
         return test_id if count == 1 else f"{test_id} ({count})"
 
     def wants(self, test_id: str) -> bool:
-        return self.ids is None or test_id in self.ids
+        """Also a set of parameters that the reference did not have, since its failure costs too."""
+        if self.ids is None or test_id in self.ids:
+            return True
+        return self.others is not None and test_id not in self.others and test_id.partition("[#")[0] in self.functions
 
     def wanted_files(self) -> "list[str]":
         started = {test_id.split("::")[0] for test_id in self.ids or ()}
@@ -296,6 +292,7 @@ class Suite:
         title = (getattr(function, "__doc__", "") or "").strip().split("\n")[0] if source else ""
         place = (test_id.split("::")[0], source, outer.rpartition(".")[2], own)
         self.has_failed = False
+        self.compared.objects.clear()
         self.channel.end_turn("test", test_id, name, title, *place, *weights, visibility, failure_text)
 
     def watch_tests(self, module: "Any", classes: "Iterable[type]") -> None:
@@ -323,12 +320,19 @@ class Suite:
                 compared, message = given[:2], str(given[2] or "")
             elif compared:
                 message = "" if message.startswith("assert ") else message.split("\nassert ")[0]
+            message = "\n".join(line for line in message.split("\n") if NOTE_OPERAND not in line)
             self.channel.send_trace("asserted", name, message, frames)
             if compared:
                 as_text = all(type(value) is str and "\n" in value for value in compared)
                 self.channel.send("values", describe(compared[1], as_text), describe(compared[0], as_text))
         else:
             self.channel.send_trace("threw", name, message, frames)
+        for frame in [frame for frame, _ in frames if frame.f_code.co_filename in self.guard.files][-1:]:
+            if frame.f_code.co_name != "<module>":
+                self.channel.send("variables", *short_variables(frame))
+
+    def owner_of(self, path: str) -> str:
+        return "instructor" if path in self.guard.files else "student" if self.is_students(path) else ""
 
     def is_students(self, path: str) -> bool:
         return path.startswith(self.top) and path not in self.guard.files
@@ -350,10 +354,21 @@ class Suite:
             self.channel.send("tampered", changed)
         if self.imports and (why := self.imports.take_missing(function)):
             self.channel.send("unfit", why)
+        if function is not None or self.has_failed:
+            self.report_reach()
         score = getattr(function, "__score__", None)
         if score is not None:
             self.channel.send("score", score)
         self.channel.end_turn("end")
 
+    def report_reach(self) -> None:
+        for kind in self.compared.take_wildcards():
+            module = sys.modules.get(kind.__module__)
+            is_own = self.is_students(getattr(module, "__file__", None) or "")
+            self.channel.send("wildcard", "own" if is_own else kind.__name__)
+        while self.access.reached:
+            self.channel.send("reached", self.access.reached.pop())
+
     def finish(self) -> None:
         self.channel.end_turn("finished")
+        os._exit(0)

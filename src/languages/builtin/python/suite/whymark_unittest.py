@@ -3,8 +3,10 @@
 import os
 import sys
 import unittest
+import warnings
 
-from whymark_suite import Suite
+from whymark_suite import Suite, frames_of
+from whymark_values import describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,8 +25,10 @@ class Result(unittest.TestResult):
     def __init__(self, suite: Suite, path: str, module: str, ids: "dict[int, str]") -> None:
         super().__init__()
         self.suite, self.path, self.module, self.ids = suite, path, module, ids
+        self.has_passed_subtest = False
 
     def startTest(self, test: unittest.TestCase) -> None:
+        self.has_passed_subtest = False
         test_id = self.ids[id(test)]
         self.suite.open_test(test_id, test_id.split("::", 1)[1], method_of(test), {})
 
@@ -33,10 +37,13 @@ class Result(unittest.TestResult):
         if isinstance(error := sys.exc_info()[1], KeyboardInterrupt):
             self.suite.report(error)
             self.suite.channel.send("restart")
+        # unittest reports no success for a test of which a subtest was skipped.
+        if self.has_passed_subtest:
+            self.addSuccess(test)
         self.suite.close(method_of(test), test)
 
     def conclude(self, test: "Any", error: "BaseException | None") -> None:
-        """The set-up of a class or a module comes as a stand-in named `setUpClass (module.Class)`."""
+        """The set-up or tear-down of a class or a module comes as a stand-in named `setUpClass (module.Class)`."""
         is_set_up = not isinstance(test, unittest.TestCase)
         if is_set_up:
             owner = str(test).partition("(")[2].rstrip(")") + "."
@@ -57,12 +64,19 @@ class Result(unittest.TestResult):
     def addFailure(self, test: unittest.TestCase, err: "Any") -> None:
         self.conclude(test, err[1])
 
-    def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: "Any") -> None:
-        if err is not None:
+    def addSubTest(self, test: unittest.TestCase, subtest: "Any", err: "Any") -> None:
+        if err is None:
+            self.has_passed_subtest = True
+        else:
+            values = (f"{name}={describe(value, False)}" for name, value in subtest.params.items())
+            label = subtest._message if type(subtest._message) is not object else None
+            self.suite.channel.send("subtest", ", ".join(map(str, filter(None, [label, *values]))))
             self.conclude(test, err[1])
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
-        self.conclude(test, None)
+        is_subtest = hasattr(test, "test_case") and hasattr(test, "params")
+        if not is_subtest or not self.suite.is_in_tests(frames_of(sys.exc_info()[2])):
+            self.conclude(test, None)
 
     def addExpectedFailure(self, test: unittest.TestCase, err: "Any") -> None:
         self.conclude(test, None)
@@ -115,6 +129,8 @@ def main() -> None:
         except BaseException as error:  # noqa: BLE001 - the student's code can raise anything.
             suite.report(error)
         suite.close()
+    # As unittest's own runner does, so that a test can record a warning.
+    warnings.simplefilter("default")
     for tests, result in collected:
         try:
             tests.run(result)

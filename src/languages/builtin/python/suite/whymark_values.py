@@ -1,0 +1,91 @@
+"""The values that a test's assertions see: showing them, and noticing one that equals everything."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any
+
+MAX_FIELD_CHARACTERS = 20_000
+MAX_LINE_CHARACTERS = 70
+MAX_VARIABLES = 30
+MAX_PROBED = 20
+MAX_CONTAINERS = 200
+
+SCALARS = frozenset([int, float, complex, bool, str, bytes, type(None)])
+CONTAINERS = (list, tuple, set, frozenset, dict)
+# No value can rightly equal both of a pair.
+UNEQUAL_PAIRS: "list[tuple[object, object]]" = [
+    (object(), object()),
+    (-7919, 104729.5),
+    ("\0a", "\0bcd"),
+    ([-7919], [104729, "\0"]),
+]
+
+
+def describe(value: object, as_text: bool) -> str:
+    try:
+        if as_text or len(shown := repr(value)) <= MAX_LINE_CHARACTERS:
+            return str(value) if as_text else shown
+        if len(shown) > MAX_FIELD_CHARACTERS:
+            return shown
+        import pprint
+
+        return pprint.pformat(value, width=MAX_LINE_CHARACTERS)
+    except Exception:  # noqa: BLE001 - the student's own __repr__ can raise anything.
+        return f"<a {type(value).__name__} that cannot be printed>"
+
+
+def compared_by_unittest(frames: "list[tuple[FrameType, int]]") -> "tuple[object, object, object] | None":
+    """The two values and the message that were given to an assertion of equality."""
+    for frame, _ in reversed(frames):
+        name, arguments = frame.f_code.co_name, frame.f_code.co_varnames
+        if frame.f_globals.get("__name__") == "unittest.case" and name.startswith("assert"):
+            if name != "assertIs" and ("Equal" not in name or any(w in name for w in ("Not", "Less", "Greater"))):
+                return None
+            return frame.f_locals[arguments[1]], frame.f_locals[arguments[2]], frame.f_locals.get("msg")
+    return None
+
+
+def short_variables(frame: "FrameType") -> "list[str]":
+    """Names and values in turn. Only built-in types, whose text runs no code of the student's."""
+    fields: list[str] = []
+    for name, value in frame.f_locals.items():
+        is_small = type(value) in CONTAINERS and len(value) <= MAX_LINE_CHARACTERS
+        items = [*value, *(value.values() if type(value) is dict else ())] if is_small else [value]
+        if set(map(type, items)) <= SCALARS and len(shown := describe(value, False)) <= MAX_LINE_CHARACTERS:
+            fields += name, shown
+    return fields[: 2 * MAX_VARIABLES]
+
+
+def equals(value: "Any", other: object) -> bool:
+    try:
+        answer = value == other
+        # An array answers with an array.
+        return type(answer) in SCALARS and bool(answer)
+    except Exception:  # noqa: BLE001 - the student's own __eq__ can raise anything.
+        return False
+
+
+class Compared:
+    """Collects the operands of the tests' comparisons, which `comparisons.rs` sends through `note`."""
+
+    def __init__(self) -> None:
+        self.objects: list[object] = []
+
+    def note(self, value: "Any") -> "Any":
+        if type(value) not in SCALARS and len(self.objects) < MAX_PROBED:
+            waiting = [value]
+            for one in waiting:
+                kind: Any = type(one)
+                if kind not in CONTAINERS and kind.__eq__ is not object.__eq__:
+                    self.objects.append(one)
+                base: Any = next((base for base in CONTAINERS if issubclass(kind, base)), None)
+                items = () if base is None else dict.values(one) if base is dict else [*base.__iter__(one)]
+                if len(waiting) < MAX_CONTAINERS and not set(map(type, items)) <= SCALARS:
+                    waiting += [item for item in [*items][:MAX_CONTAINERS] if type(item) not in SCALARS]
+        return value
+
+    def take_wildcards(self) -> "set[type]":
+        """The types of those that equal everything. They are asked after the test, which must not notice."""
+        objects, self.objects = self.objects[:MAX_PROBED], []
+        return {type(one) for one in objects if any(equals(one, a) and equals(one, b) for a, b in UNEQUAL_PAIRS)}

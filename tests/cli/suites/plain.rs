@@ -1,0 +1,98 @@
+//! A property: on small edits to a solution, each test has the verdict of its plain framework.
+//!
+//! `WHYMARK_TEST_SEEDS=20` tries more seeds than one.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::*;
+use crate::support::{read, seeds};
+
+const EDITS_PER_SEED: usize = 4;
+const SWAPS: [(&str, &str); 10] = [
+    (" + ", " - "),
+    (" - ", " + "),
+    (" * ", " + "),
+    (" / ", " * "),
+    (" < ", " <= "),
+    (" >= ", " > "),
+    (" > ", " < "),
+    ("0", "1"),
+    ("1", "2"),
+    ("3", "2"),
+];
+
+fn edited(code: &str, rng: &mut ChaCha8Rng) -> String {
+    let places = SWAPS
+        .iter()
+        .flat_map(|(from, to)| code.match_indices(from).map(move |(at, _)| (at, from, to)));
+    let places: Vec<_> = places.collect();
+    let (at, from, to) = places[rng.next_u32() as usize % places.len()];
+    [&code[..at], to, &code[at + from.len()..]].concat()
+}
+
+fn agrees_with_plain(framework: &str, solution: &str) {
+    let corpus = project("tests/cli/suites/corpus").join(framework);
+    let (code, mut spec) =
+        (read(corpus.join("solution").join(solution)), criterion("All", 12, "tests = \"tests\""));
+    let mut files = vec![(format!("solution/{solution}"), code.clone())];
+    for entry in
+        std::fs::read_dir(corpus.join("tests")).unwrap().flatten().filter(|it| it.path().is_file())
+    {
+        files.push((format!("tests/{}", entry.file_name().to_string_lossy()), read(entry.path())));
+    }
+    for seed in seeds() {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        for number in 0..EDITS_PER_SEED {
+            files.push((format!("edit{seed}-{number}/{solution}"), edited(&code, &mut rng)));
+            spec += &format!("[[examples]]\npath = \"edit{seed}-{number}\"\n");
+        }
+    }
+    let files: Vec<(&str, &str)> = files.iter().map(|(path, text)| (&**path, &**text)).collect();
+    let told = Course::new(&spec, &files).run("verify spec").stdout;
+    let section = told.split("\n\n").find(|part| part.starts_with("Test frameworks")).expect(&told);
+    let agreed = section
+        .lines()
+        .filter(|line| line.contains("ok") && line.contains("the verdicts of plain"));
+    assert_eq!(agreed.count(), 1 + EDITS_PER_SEED * seeds().count(), "{section}");
+    // Some edit must fail a test, or nothing was compared but passes.
+    assert_has(&told, "but should get the verdict passed");
+}
+
+#[test]
+fn pytest() {
+    agrees_with_plain("pytest", "shop.py");
+}
+
+#[test]
+fn unittest() {
+    agrees_with_plain("unittest", "shop.py");
+}
+
+#[test]
+fn junit_4() {
+    agrees_with_plain("junit4", "Bag.java");
+}
+
+#[test]
+fn junit_5() {
+    agrees_with_plain("junit5", "Bag.java");
+}
+
+#[test]
+fn verify_tells_of_a_verdict_that_differs_and_of_a_mark_that_does_nothing() {
+    let tests = "import pytest, calc\n@pytest.mark.timeout(1)\ndef test_open(): assert calc.add(1, 1) == 2\n\
+        @pytest.mark.hidden\ndef test_shut(): assert calc.add(2, 2) == 4\n";
+    let once = "calls = []\ndef add(a, b):\n    calls.append(a)\n    return a + b * len(calls)\n";
+    let spec = criterion("All", 12, "tests = \"tests\"") + "[[examples]]\npath = \"once\"\n";
+    let course = Course::new(
+        &spec,
+        &[("solution/calc.py", CALC), ("once/calc.py", once), ("tests/test_a.py", tests)],
+    );
+    let told = course.run("verify spec").exits(1).stdout;
+    assert_has(
+        &told,
+        "passes tests that plain pytest fails, as when one test affects another: test_shut",
+    );
+    assert_has(&told, "Unknown pytest.mark.timeout, so it has no effect");
+}

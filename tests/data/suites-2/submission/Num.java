@@ -1,0 +1,1 @@
+public class Num { static int twice(int n) { return n * n; } }
