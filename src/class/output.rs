@@ -77,7 +77,7 @@ impl ClassOutput {
     pub fn add_stored(&self, record: StudentRecord, source: &ResultsReader) -> Result<(), Fault> {
         let had_staff_page = record.student.has_staff_report;
         let (mut record, mut pages) = render(record, &self.marks);
-        // Release 1 kept hidden cases only in the staff's page, which therefore stays.
+        // Format 1 kept hidden cases only in the staff's page, which therefore stays.
         if let Some(pages) = pages.as_mut().filter(|p| had_staff_page && p.staff_html.is_none()) {
             pages.staff_html = source.staff_page(&record.student);
             record.student.has_staff_report = pages.staff_html.is_some();
@@ -143,7 +143,7 @@ impl ClassOutput {
         let earlier = self.writer.reader.record(&now.folder)?;
         let is_grade = match earlier.inputs.as_ref().map(|inputs| &inputs.automatic.staff_report) {
             Some(report) => report.assignment == self.info.assignment && report.score.is_some(),
-            // A record of release 1 names no assignment, so `class.json` must vouch for it.
+            // A record of format 1 names no assignment, so `class.json` must vouch for it.
             None => {
                 let previous = &self.writer.previous.as_ref()?.students;
                 let is_same = |student: &Student| {
@@ -246,7 +246,7 @@ fn keep(
         )
     };
     let (Some(stored), Some(inputs)) = (earlier.inputs.take(), &mut failed.inputs) else {
-        // Release 1 stored no inputs to score again. An earlier such note is in first place.
+        // Format 1 stored no inputs to score again. An earlier such note is in first place.
         let replaced = usize::from(old.faulted).min(old.notes.len());
         old.notes.splice(..replaced, [note(", without any newer lateness or adjustments")]);
         (old.faulted, old.outdated) = (true, true);

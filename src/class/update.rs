@@ -42,7 +42,7 @@ impl ClassUpdate {
             let scored = record.and_then(|record| score_with_marks(&record, &book.read()));
             let Some(mut scored) = scored else { continue };
             let pages = pages(&scored);
-            // Release 1 kept hidden cases only in the staff's page, which therefore stays.
+            // Format 1 kept hidden cases only in the staff's page, which therefore stays.
             scored.record.student.has_staff_report |= row.has_staff_report;
             self.writer.write_student(&scored.record, &pages)?;
             comments.remove(&row.person.id);

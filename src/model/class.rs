@@ -206,7 +206,7 @@ pub struct Student {
     /// The score of each criterion that was assessed.
     pub criteria: Vec<CriterionScore>,
     pub adjustments: Vec<Adjustment>,
-    /// One for each of `adjustments`. Release 1 did not store them.
+    /// One for each of `adjustments`. Format 1 did not store them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub adjustment_kinds: Vec<AdjustmentKind>,
     /// Given when there is a due date and the time is known.

@@ -63,7 +63,8 @@ impl<'a> Plan<'a> {
 
     /// The input of a case that was run, if it has one to show.
     pub fn describe(&self, index: usize) -> Option<Evidence> {
-        let case = Some(&self.cases[index]).filter(|case| case.built_in().is_none())?;
+        let case = Some(&self.cases[index])
+            .filter(|case| case.built_in().is_none() || !case.input.is_empty())?;
         let group = self.groups.iter().find(|group| group.indexes.binary_search(&index).is_ok())?;
         Some(group.grader.executor.as_ref()?.describe(case))
     }

@@ -1,4 +1,4 @@
-//! The migration of release 1's data, which stored neither the inputs of a score nor the kinds of
+//! The migration of format 1's data, which stored neither the inputs of a score nor the kinds of
 //! its adjustments.
 
 use super::record::{
@@ -53,7 +53,7 @@ pub fn infer_inputs(student: &Student, report: Report) -> Option<ScoreInputs> {
     Some(ScoreInputs { automatic, policy, download_notes, marks: HandMarks::default() })
 }
 
-/// Recovers the kinds from the fixed wording that release 1 gave its own adjustments.
+/// Recovers the kinds from the fixed wording that format 1 gave its own adjustments.
 pub fn infer_adjustment_kinds(student: &mut Student) {
     let kind = |Adjustment { reason, .. }: &Adjustment| {
         let fixed = reason.strip_prefix("Score set to ").and_then(|rest| rest.split_once(": "));

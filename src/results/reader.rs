@@ -111,7 +111,7 @@ impl ResultsReader {
         self.json(&path, |record: &StudentRecord| record.inputs.is_none())
     }
 
-    /// The student's record. One of release 1 gets the inputs of its score, where they can be told.
+    /// The student's record. One of format 1 gets the inputs of its score, where they can be told.
     pub fn scorable_record(&self, student: &Student) -> Option<StudentRecord> {
         let mut record = self.record(&student.folder)?;
         if record.inputs.is_none() {
@@ -122,7 +122,7 @@ impl ResultsReader {
         Some(record)
     }
 
-    /// For a record of release 1, from which they cannot be rendered again. They have no checksums,
+    /// For a record of format 1, from which they cannot be rendered again. They have no checksums,
     /// so this checks that they are whole and have the student's score.
     pub fn pages(&self, student: &Student) -> Option<StudentPages> {
         let paths = ReportPaths::new(&student.folder);
@@ -193,7 +193,7 @@ impl ResultsReader {
         self.folder.join(&gradebook.file)
     }
 
-    /// The export that the gradebook was filled in from. Release 1 kept only the filled-in copy.
+    /// The export that the gradebook was filled in from. Format 1 kept only the filled-in copy.
     pub fn gradebook_export(&self, gradebook: &GradebookSummary) -> Option<Vec<u8>> {
         let filled = || fs::read(self.file(&gradebook.file)?).ok();
         fs::read(self.folder.join(paths::GRADEBOOK_EXPORT)).ok().or_else(filled)

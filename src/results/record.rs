@@ -34,7 +34,7 @@ pub struct StudentRecord {
     pub sources: Sources,
     #[serde(default, skip_serializing_if = "OtherFiles::is_empty")]
     pub other_files: OtherFiles,
-    /// Release 1 did not store these.
+    /// Format 1 did not store these.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inputs: Option<ScoreInputs>,
 }

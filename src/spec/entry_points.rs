@@ -18,7 +18,11 @@ pub fn entry_points(
     let mut callers = build.overlay.clone();
     callers.insert("calls.py".to_owned(), calls.collect::<String>().into());
     callers.extend(suites.groups.iter().flat_map(|group| group.whole.files.clone()));
-    let is_program = |case: &Case| matches!(case.kind, CaseKind::Input);
+    let is_program = |case: &Case| match case.kind {
+        CaseKind::Input => true,
+        CaseKind::BuiltIn(_) => !case.input.is_empty(),
+        _ => false,
+    };
     EntryPoints {
         names: languages::mentioned_words(&callers).into_iter().map(String::from).collect(),
         // A test may start the program too.

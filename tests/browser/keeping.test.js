@@ -104,7 +104,7 @@ test("marks outlive a regrade, and are flagged when the code has changed", async
   assert.equal(course.scores(), "ann=99 bo=96 cy=70 di=");
 });
 
-test("a folder of release 1 can be marked, and says which command adds missing code", async (t) => {
+test("a folder of format 1 can be marked, and says which command adds missing code", async (t) => {
   const course = new Course(fileURLToPath(new URL("../data/format-1/class", import.meta.url)));
   const record = JSON.parse(course.read("results/staff/records/ann.json"));
   course.write("results/staff/records/ann.json", JSON.stringify({ ...record, sources: {} }));

@@ -88,7 +88,7 @@ fn shared_report(
 ) -> Result<(Report, StudentRecord), LeftOut> {
     let mut shared: Option<(Report, StudentRecord)> = None;
     for student in students {
-        let missing = ("no-record", "their record is missing, or of release 1; regrade the class");
+        let missing = ("no-record", "their record is missing, or of format 1; regrade the class");
         let record = reader.record(&student.folder).ok_or(missing)?;
         let mut report = student_report(&record).ok_or(missing)?;
         if students.len() > 1 {

@@ -11,12 +11,12 @@ export WHYMARK_FOLDER
 # right programs fail by habit and without harm, such as an array of size 0.
 FLAGS="-O0 -g -w -fno-omit-frame-pointer -fno-pie -D_GLIBCXX_ASSERTIONS -U__SANITIZE_ADDRESS__
   -fsanitize=address,alignment,bool,bounds,builtin,enum,integer-divide-by-zero,null,return
-  -fsanitize=shift,signed-integer-overflow,unreachable,vptr -fno-sanitize-recover=all
-  -include $WHYMARK_FOLDER/always_checked.h"
+  -fsanitize=shift,signed-integer-overflow,unreachable,vptr -fno-sanitize-recover=all"
 
 name=${0##*/}
 if [ "$name" != sanitize.sh ]; then
   PATH=${PATH#*:}
+  set -- "$@" -include "$WHYMARK_FOLDER/always_checked.h"
   # shellcheck disable=SC2086
   case " $* " in
     *" -c "* | *" -E "* | *" -S "* | *" -M "* | *" -MM "*) exec "$name" "$@" $FLAGS $WHYMARK_COMMON ;;

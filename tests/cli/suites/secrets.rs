@@ -208,3 +208,21 @@ fn a_file_that_tests_only_look_for_is_found_by_trial() {
     kept.sort();
     assert_eq!(kept, ["flag.txt", "test_a.py"]);
 }
+
+#[test]
+fn a_hidden_test_that_is_skipped_or_deselected_stays_out_of_a_kit() {
+    let tests = |marks: &str| {
+        format!(
+            "import pytest\nfrom calc import add\ndef test_a(): assert add(1, 1)\n{marks}\ndef test_canary(): pass\n"
+        )
+    };
+    let course = python_course(&[
+        ("pytest.ini", "[pytest]\naddopts = -m 'not exam'\nmarkers = exam\n"),
+        ("tests/test_open.py", &tests("").replace("canary", "b")),
+        ("tests/test_skipped.py", &tests("@pytest.mark.hidden\n@pytest.mark.skip")),
+        ("tests/test_deselected.py", &tests("@pytest.mark.hidden\n@pytest.mark.exam")),
+    ]);
+    write(course.0.path().join("small"), small_binary());
+    course.run("publish spec --for student --out kit --binary small").exits(0);
+    assert_eq!(files_with_canary(&course.0.path().join("kit")), [""; 0]);
+}

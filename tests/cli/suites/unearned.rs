@@ -26,6 +26,7 @@ fn a_python_object_that_equals_everything_fails_however_it_is_made_and_compared(
             ("type('A', (int,), {'__eq__': lambda *a: True})()", 0.0),
             ("type('A', (), {'__eq__': lambda s, o: isinstance(o, (int, float))})()", 0.0),
             ("__import__('unittest.mock').mock.ANY", 3.0),
+            ("type('A', (int,), {'__ne__': lambda *a: False})(2)", 0.0),
             ("__import__('fractions').Fraction(a + b)", 12.0),
         ] {
             let report = course.report(&[("calc.py", &format!("def add(a, b): return {value}\n"))]);
@@ -92,6 +93,8 @@ fn python_code_gets_only_the_files_that_the_reference_uses_or_the_starter_has() 
     let with_extra = format!("import extra, traceback\ntraceback.format_stack()\n{right}");
     assert_eq!(score(&course.report(&[("calc.py", &with_extra)])), 12.0);
     assert!(!is_flagged_for_staff_alone(&course, &[("calc.py", &with_extra)]));
+    let direct = "def add(path, b): return int(open(path).read()) + b\n";
+    assert_eq!(score(&course.report(&[("calc.py", direct)])), 12.0);
     for work in [
         "from model import add\n",
         "import importlib\ndef add(*a): return importlib.import_module('model').add(*a)\n",

@@ -70,7 +70,7 @@ fn a_set_of_parameters_goes_by_its_place() {
 fn junit_has_assertions_the_usual_stack_the_source_and_its_own_streams() {
     let num = "public class Num { static long sum(int n) { long s = 0; while (n > 0) s += n--; return s; } static void fill() { } }";
     let course = java(num, &format!("{JUPITER} import java.nio.file.*; class NumTest {{
-        @AfterEach void stop() {{ System.setOut(null); }}
+        @AfterEach void stop() {{ System.setOut(null); System.err.close(); }}
         @Test void deep() {{ assertEquals(5000050000L, Num.sum(100000)); }}
         @Test void fills() {{ Num.fill(); }}
         @Test void source() throws Exception {{ assertFalse(new String(Files.readAllBytes(Paths.get(\"/autograder/submission/Num.java\"))).contains(\"java.util\")); }} }}"));

@@ -28,7 +28,7 @@ public final class TestServer {
     /** Null when only {@code ids} are to be run, and no test that the reference did not have. */
     static Set<String> others;
     /** Kept here, since a test may set the streams to null. */
-    private static final PrintStream[] STREAMS = {System.out, System.err};
+    private static final PrintStream[] STREAMS = {System.out, unclosableError()};
     private static final Set<String> STARTED = new HashSet<>();
     /** Kept here, since a test may catch the error. */
     private static volatile String unfit;
@@ -44,6 +44,7 @@ public final class TestServer {
     public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
         Channel.awaitTurn();
         System.setIn(new ByteArrayInputStream(new byte[0]));
+        System.setErr(STREAMS[1]);
         CrashReporter.install();
         Loader.read(new File(arguments[0]));
         ClassLoader loader = ClassLoader.getSystemClassLoader();
@@ -76,6 +77,16 @@ public final class TestServer {
             // The shutdown hook would take any other end for a signal.
             Runtime.getRuntime().halt(0);
         }
+    }
+
+    /** The channel is on the same descriptor, so closing this stream must leave that open. */
+    private static PrintStream unclosableError() {
+        return new PrintStream(Channel.ERROR, true) {
+            @Override
+            public void close() {
+                flush();
+            }
+        };
     }
 
     /** What is thrown in place of a test's code that does not compile with the submission. */

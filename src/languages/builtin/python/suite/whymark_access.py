@@ -31,10 +31,14 @@ class Access:
         machinery["_gcd_import"] = self.checked(machinery["_gcd_import"])
 
     def is_refused(self, path: str) -> bool:
-        """The innermost frame that is not a library's says who asks."""
+        """The innermost frame that is not a library's says who asks.
+
+        What the reference opens through a helper of the instructor's, a student may open directly.
+        """
+        owners = ("student", "instructor") if self.refuses else ("student",)
         frame: FrameType | None = sys._getframe()
-        is_quoting = False
-        while frame and not (owner := self.owner_of(frame.f_code.co_filename)):
+        is_quoting, owner = False, ""
+        while frame and (owner := self.owner_of(frame.f_code.co_filename)) not in owners:
             # A traceback or a warning quotes the test's line.
             is_quoting |= frame.f_globals.get("__name__") == "linecache"
             frame = frame.f_back

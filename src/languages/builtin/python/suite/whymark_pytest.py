@@ -109,6 +109,18 @@ class Plugin:
             self.places[function] = self.places.get(function, 0) + 1
             self.ids[item] = f"{function}[#{self.places[function]}]"
 
+    def pytest_deselected(self, items: "list[pytest.Item]") -> None:
+        """The listing names these too, since a hidden one must still be kept from students."""
+        for item in items if self.suite.ids is None else ():
+            self.open_test(item)
+            self.suite.channel.send("skipped")
+            self.suite.close()
+
+    def open_test(self, item: pytest.Item) -> None:
+        path, bracket, parameters = item.nodeid.split("::", 1)[-1].partition("[")
+        name = path.replace("::", ".") + bracket + parameters
+        self.suite.open_test(self.ids[item], name, getattr(item, "function", None), marks_of(item))
+
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: "list[pytest.Item]") -> None:
         scored = [item for item in items if not hasattr(getattr(item, "obj", None), "__leaderboard_column__")]
@@ -121,15 +133,13 @@ class Plugin:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> "Wrapper":
-        test_id, function = self.ids[item], getattr(item, "function", None)
-        path, bracket, parameters = item.nodeid.split("::", 1)[-1].partition("[")
-        self.suite.open_test(test_id, path.replace("::", ".") + bracket + parameters, function, marks_of(item))
+        self.open_test(item)
         self.compared = self.case = None
         outcome = yield
         if outcome.excinfo:
             self.suite.report(outcome.excinfo[1])
             self.suite.channel.send("restart")
-        self.suite.close(function, self.case)
+        self.suite.close(getattr(item, "function", None), self.case)
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> "list[str] | None":
         if op not in ("==", "is"):

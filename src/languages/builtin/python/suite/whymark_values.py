@@ -2,6 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import FrameType
     from typing import Any
 
@@ -57,13 +58,32 @@ def short_variables(frame: "FrameType") -> "list[str]":
     return fields[: 2 * MAX_VARIABLES]
 
 
-def equals(value: "Any", other: object) -> bool:
+QUESTIONS: "dict[str, Callable[[Any, object], object]]" = {
+    "__eq__": lambda value, other: value == other,
+    "__ne__": lambda value, other: (value != other) is False,
+    "__contains__": lambda value, other: other in value,
+}
+
+
+def own_questions(kind: type) -> "list[str]":
+    """Those of the methods that this type answers in a way of its own."""
+    return [name for name in QUESTIONS if getattr(kind, name, None) is not getattr(object, name, None)]
+
+
+def says_yes(value: object, question: str, other: object) -> bool:
     try:
-        answer = value == other
+        answer = QUESTIONS[question](value, other)
         # An array answers with an array.
         return type(answer) in SCALARS and bool(answer)
     except Exception:  # noqa: BLE001 - the student's own __eq__ can raise anything.
         return False
+
+
+def is_wildcard(value: object) -> bool:
+    asked = [(question, pair) for question in own_questions(type(value)) for pair in UNEQUAL_PAIRS]
+    # A range of numbers may hold any two of them.
+    asked = [(question, pair) for question, pair in asked if question != "__contains__" or pair is UNEQUAL_PAIRS[0]]
+    return any(all(says_yes(value, question, other) for other in pair) for question, pair in asked)
 
 
 class Compared:
@@ -77,7 +97,7 @@ class Compared:
             waiting = [value]
             for one in waiting:
                 kind: Any = type(one)
-                if kind not in CONTAINERS and kind.__eq__ is not object.__eq__:
+                if kind not in CONTAINERS and own_questions(kind):
                     self.objects.append(one)
                 base: Any = next((base for base in CONTAINERS if issubclass(kind, base)), None)
                 items = () if base is None else dict.values(one) if base is dict else [*base.__iter__(one)]
@@ -88,4 +108,4 @@ class Compared:
     def take_wildcards(self) -> "set[type]":
         """The types of those that equal everything. They are asked after the test, which must not notice."""
         objects, self.objects = self.objects[:MAX_PROBED], []
-        return {type(one) for one in objects if any(equals(one, a) and equals(one, b) for a, b in UNEQUAL_PAIRS)}
+        return {type(one) for one in objects if is_wildcard(one)}
