@@ -49,7 +49,8 @@ pub use ranking::{Ranking, Rivalry, Role, SEVERAL_FILES};
 pub use source::{Outline, Source, SourceSet, reachable};
 pub use suite::{
     Arrangement, Framework, ResultFormat, SUSPICIOUS_CODE, Subject, Suite, TestCommand,
-    mentioned_words, names_in, review_notes, statement_at, without_declarations, without_functions,
+    is_called_by_framework, mentioned_words, names_in, review_notes, statement_at,
+    without_declarations, without_functions,
 };
 #[cfg(fuzzing)]
 pub use suite::{read_junit_xml, read_tap};

@@ -13,6 +13,7 @@ use crate::pipeline::Pipeline;
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
 use crate::text;
 
+const MAX_NAMED_FILES: usize = 10;
 const GITIGNORE: &str =
     "*.class\n*.o\n__pycache__/\n.venv/\ntarget/\nwhymark-junit.xml\nwhymark-report.html\n";
 
@@ -62,6 +63,21 @@ pub fn kit(
         ));
     }
     let commit = "Commit all of it, the files that begin with a dot too, as the students' template repository.";
-    let next_step = [commit.to_owned()].into_iter().chain(wheels.gap()).join("\n");
+    let groups =
+        spec.suites.groups.iter().filter(|group| group.tests.iter().any(|test| test.hidden));
+    let support = groups.flat_map(|group| {
+        let is_support = |path: &&String| {
+            files.contains_key(*path) && !group.suites.visible.test_files.contains(path)
+        };
+        group.suites.visible.files.keys().filter(is_support)
+    });
+    let support = support.map(String::as_str).collect_vec();
+    let look = (!support.is_empty()).then(|| {
+        format!(
+            "The visible tests need {}, so students get that too. Look there for secrets.",
+            text::some_of(&support, MAX_NAMED_FILES)
+        )
+    });
+    let next_step = look.into_iter().chain([commit.to_owned()]).chain(wheels.gap()).join("\n");
     Ok(Bundle { files, warnings, next_step })
 }

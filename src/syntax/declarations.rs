@@ -78,7 +78,18 @@ fn signature(file: &ParsedFile, node: Node<'_>, end: usize) -> String {
     let modifiers = node.child(0).filter(|first| first.kind() == "modifiers");
     let annotations = modifiers.and_then(|all| all.named_children(&mut all.walk()).last());
     let start = annotations.map_or(node.start_byte(), |last| last.end_byte());
-    file.text()[start..end.max(start)].split_whitespace().join(" ")
+    // Kits store signatures, and a comment in one may outline the solution.
+    let (mut text, mut at, mut waiting) = (String::new(), start, vec![node]);
+    while let Some(inner) = waiting.pop() {
+        if inner.kind().ends_with("comment") && inner.start_byte() >= at {
+            text.extend([&file.text()[at..inner.start_byte()], " "]);
+            at = inner.end_byte();
+        }
+        let children =
+            inner.children(&mut inner.walk()).filter(|it| it.start_byte() < end).collect_vec();
+        waiting.extend(children.into_iter().rev());
+    }
+    (text + &file.text()[at..end.max(at)]).split_whitespace().join(" ")
 }
 
 #[cfg(test)]
@@ -97,7 +108,8 @@ mod tests {
         let members = ["|A|class A", "A|n|int n", "A|f|public int f(int a)"];
         assert_eq!(of("A.java", java)[..3], members);
         assert_eq!(of("A.java", java)[3..], ["A|B|static class B", "A.B|B|B()", "A|g|void g()"]);
-        let python = "N = 1\nclass A:\n  @x\n  def f(self):\n    y = 1\ndef g(): pass\n";
+        let python =
+            "N = 1\nclass A:\n  @x\n  def f(self):\n    y = 1\ndef g():  # a\n  # b\n  pass\n";
         assert_eq!(of("a.py", python), ["|N|N", "|A|class A:", "A|f|def f(self):", "|g|def g():"]);
     }
 }

@@ -99,7 +99,8 @@ pub fn relations(answers: &AnswerPair, printed: &str, vocabulary: &Vocabulary) -
         _ if is_truth(expected) && is_truth(actual) => OPPOSITE,
         _ if wanted == given && expected.chars().next() != actual.chars().next() => WRONG_TYPE,
         _ if is_item(expected) != is_item(actual) => return Vec::new(),
-        _ => return of_items(&wanted, &given).into_iter().collect(),
+        // A value has no format that could be given other decimals.
+        _ => return Vec::from_iter(of_items(&wanted, &given).filter(|it| it.symptom != DECIMALS)),
     })]
 }
 

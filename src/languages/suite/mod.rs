@@ -18,7 +18,9 @@ mod suspicious;
 mod tap;
 
 pub use command::COMMAND;
-pub use conceal::{with_replacements, without_declarations, without_functions};
+pub use conceal::{
+    is_called_by_framework, with_replacements, without_declarations, without_functions,
+};
 pub use copies::{Likeness, declare_alike, likeness, names_in, parse, remove_copies};
 pub use data::{ResultFormat, Subject, Suite, TestCommand, mentioned_words, statement_at};
 pub use framework::{Arrangement, Framework, Marks, Packages};

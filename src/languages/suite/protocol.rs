@@ -8,7 +8,7 @@
 //! | `test`, and the fields of [`Reader::test`] | the next turn runs this test |
 //! | `scope PREFIX` | the next turn prepares the tests whose ids begin so |
 //! | `passed`, `skipped`, `score N` | how it went |
-//! | `asserted` or `threw`, with type, message and frames | why it failed |
+//! | `asserted`, `threw` or `unparsed`, with type, message and frames | why it failed |
 //! | `values EXPECTED ACTUAL` | what the assertion before it compared |
 //! | `variables`, with names and values in turn | the test's own, when it failed |
 //! | `subtest LABEL` | which part of the test failed |
@@ -68,7 +68,8 @@ impl Reader<'_> {
     /// The first failure among the records counts, and a test passes only if one says so.
     pub fn result(&self, records: &[Record]) -> TestResult {
         let find = |kind| records.iter().find(|record| record.kind() == kind);
-        let is_failure = |record: &Record| ["asserted", "threw"].contains(&record.kind());
+        let is_failure =
+            |record: &Record| ["asserted", "threw", "unparsed"].contains(&record.kind());
         let failed = records.iter().position(is_failure).map(|at| &records[at..]);
         let text = |record: &Record| self.scrubber.text(&record.text(1));
         let status = match (find("tampered"), find("unfit"), failed) {
@@ -148,7 +149,11 @@ impl Reader<'_> {
             let values = values.map(|values| [1, 2].map(|at| self.scrubber.text(&values.text(at))));
             return TestStatus::Failed { message, values };
         }
-        let failure = self.crashes.exception(&record.text(1), &message);
+        let mut failure = self.crashes.exception(&record.text(1), &message);
+        if record.kind() == "unparsed" && !frames.is_empty() {
+            failure.message =
+                format!("The program does not compile: {}: {message}", record.text(1));
+        }
         TestStatus::Crashed(crash::attach_trace(failure, frames))
     }
 

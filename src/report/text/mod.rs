@@ -22,6 +22,8 @@ const MAX_EXPANDED: usize = 5;
 const NOT_ASSESSED: &str = "--";
 /// Extra credit that was not earned is no failure.
 const EXTRA: &str = "extra";
+/// For part of the points that staff give, which is no failure.
+const MARKED: &str = "mark";
 
 /// With colour codes, which the stream that prints it may strip. `open` shows the cases in full.
 pub fn render(report: &Report, open: bool) -> String {
@@ -150,7 +152,7 @@ fn rubric(page: &mut Page, report: &Report) {
         let word = status_label(criterion);
         let (style, score) = match word {
             NOT_ASSESSED => (FAINT, "-".to_owned()),
-            EXTRA => (FAINT, criterion.score.to_string()),
+            EXTRA | MARKED => (FAINT, criterion.score.to_string()),
             _ => (if criterion.nothing_lost() { GOOD } else { BAD }, criterion.score.to_string()),
         };
         let line = Line::of(style, word).pad_to(6).add(PLAIN, &criterion.name).pad_to(names + 9);
@@ -195,6 +197,8 @@ pub fn status_label(criterion: &CriterionReport) -> &'static str {
         "ok"
     } else if criterion.extra_credit {
         EXTRA
+    } else if criterion.manual {
+        MARKED
     } else {
         "FAIL"
     }

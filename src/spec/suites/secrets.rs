@@ -8,7 +8,7 @@ use super::listing::{Lister, Listing};
 use crate::languages::paths::{file_name, folder, stem};
 use crate::languages::{self, Suite, names_in};
 use crate::model::{Bytes, Error, Files};
-use crate::syntax::{self, Declaration, Kind, ParsedFile};
+use crate::syntax::{self, Declaration, DeclarationKind, Kind, ParsedFile};
 use crate::text;
 
 /// Stands in for a file's contents. It is not valid in any encoding or format.
@@ -169,26 +169,13 @@ pub fn without_hidden_helpers(
             && !visible.test_files.contains(path)
     };
     let mut files = visible.files.clone();
-    let helpers =
-        visible.files.iter().filter(|(path, _)| is_helper(path) && visible.files != whole.files);
-    for (path, saved) in helpers {
-        let [shown, all] = [&visible.files, &whole.files].map(|files| {
-            names_in(&files.clone().extract_if(.., |other, _| other != path).collect())
-        });
-        let own = ParsedFile::new(path, text::decode(saved));
-        let is_cut = |one: &Declaration| {
-            let mut uses = own.words().filter(|(token, _)| !one.span.contains(&token.span.start));
-            all.contains(&one.name)
-                && !shown.contains(&one.name)
-                && (one.classes.is_empty() || one.signature.split(' ').contains(&"static"))
-                && !uses.any(|(_, word)| word.contains(&one.name))
-        };
-        if syntax::declarations(&own).iter().any(is_cut) {
-            let kept = languages::without_declarations(path, own.text(), &is_cut, &|name| {
-                shown.contains(name)
-            });
-            files.insert(path.clone(), kept.into());
-        }
+    // What one helper loses may be the only use of something in another.
+    while visible.files != whole.files
+        && let Some((path, kept)) = files.keys().filter(|path| is_helper(path)).find_map(|path| {
+            Some((path.clone(), without_hidden_parts(path, &files, visible, whole)?))
+        })
+    {
+        files.insert(path, kept.into());
     }
     if files == visible.files {
         return Ok(visible.clone());
@@ -199,5 +186,45 @@ pub fn without_hidden_helpers(
         cut
     } else {
         visible.clone()
+    })
+}
+
+/// `None` if the helper at `path` has nothing that only hidden tests name.
+fn without_hidden_parts(
+    path: &str,
+    files: &Files,
+    visible: &Suite,
+    whole: &Suite,
+) -> Option<String> {
+    let names_in_others = |files: &Files, is_user: &dyn Fn(&String, &Bytes) -> bool| {
+        names_in(
+            &files
+                .clone()
+                .extract_if(.., |other, saved| other != path && is_user(other, saved))
+                .collect(),
+        )
+    };
+    // A test gets a fixture without naming its file.
+    let is_user = |other: &String, saved: &Bytes| {
+        visible.test_files.contains(other)
+            || file_name(other) == "conftest.py"
+            || String::from_utf8_lossy(saved).contains(stem(path))
+    };
+    let (shown, all) =
+        (names_in_others(files, &is_user), names_in_others(&whole.files, &|_, _| true));
+    let own = ParsedFile::new(path, text::decode(&files[path]));
+    let is_cut = |one: &Declaration| {
+        let mut uses = own.words().filter(|(token, _)| !one.span.contains(&token.span.start));
+        all.contains(&one.name)
+            && !shown.contains(&one.name)
+            && !languages::is_called_by_framework(one, own.text())
+            && (one.classes.is_empty()
+                && (one.kind != DeclarationKind::Class || path.ends_with(".py"))
+                || one.signature.split(' ').contains(&"static"))
+            && !uses.any(|(_, word)| word.contains(&one.name))
+    };
+    let has_cut = syntax::declarations(&own).iter().any(is_cut);
+    has_cut.then(|| {
+        languages::without_declarations(path, own.text(), &is_cut, &|name| shown.contains(name))
     })
 }

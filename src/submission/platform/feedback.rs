@@ -69,7 +69,7 @@ pub(super) const NOT_IN_DOWNLOAD: LeftOut =
 /// For a platform that takes no feedback in bulk.
 pub(super) const BY_FOLDER: FeedbackUpload = FeedbackUpload {
     file: Some(|to| Ok(page_in(to.folder))),
-    advice: "It has a folder for each student, to hand out yourself.",
+    advice: "It has a folder for each student, for any place from which you hand files out.",
     comment_column_help: None,
 };
 

@@ -261,7 +261,7 @@ class T(unittest.TestCase):
     let marked = "import pytest\nfrom calc import add\n@pytest.mark.weight(4)\ndef test_a(): assert add(1, -1) == 0\n\
         @pytest.mark.hidden\n@pytest.mark.parametrize('n', [77, 88])\ndef test_b(n): assert add(0, -n) == -n\n";
     let report = course(marked).report(&[("calc.py", &wrong)]);
-    assert_eq!(rows(&report), "test_a 8/8 false, test_b[1] 0/2 true, test_b[2] 0/2 true");
+    assert_eq!(rows(&report), "test_a 8/8 false, hidden-test-1 0/2 true, hidden-test-2 0/2 true");
 }
 
 #[cfg(target_os = "linux")]

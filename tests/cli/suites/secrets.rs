@@ -65,15 +65,17 @@ fn assert_keeps_secrets(course: &Course, (name, right): (&str, &str), prying: &s
 const DATA: [(&str, &str); 2] = [("tests/open.txt", "2"), ("tests/canary.txt", "3 canary")];
 
 fn python_course(files: &[(&str, &str)]) -> Course {
-    let model =
-        [("solution/calc.py", CALC), ("tests/canary_model.py", "def add(a, b): return a + b\n")];
+    let model = [
+        ("solution/calc.py", "def add(a, b):  # canary\n    # canary\n    return a + b\n"),
+        ("tests/canary_model.py", "def add(a, b): return a + b\n"),
+    ];
     Course::of_tests(&[&DATA[..], &model, files].concat())
 }
 
 #[test]
 fn pytest() {
-    let conftest = "import pytest, canary_model\nCANARY = 3\n@pytest.fixture\ndef two(): return int(open('tests/open.txt').read())\n\
-        @pytest.fixture\ndef canary_sum(): return canary_model.add(CANARY, 1)\n";
+    let conftest = "import os, pytest, canary_model\nfrom canary_model import add as plus\nCANARY = 3\n@pytest.fixture\ndef two(): return int(open('tests/open.txt').read())\n\
+        @pytest.fixture\ndef canary_sum(): return canary_model.add(CANARY, plus(0, 1))\n";
     let hidden = "import pytest\nfrom calc import add\n@pytest.mark.hidden\ndef test_canary(canary_sum):\n    \
         assert add(int(open('tests/canary.txt').read()[0]), 1) == canary_sum\n";
     let course = python_course(&[

@@ -308,7 +308,7 @@ class Suite:
         frames = frames_of(error.__traceback__)
         message, name = describe(error, as_text=True), type(error).__name__
         if isinstance(error, SyntaxError):
-            self.channel.send("threw", name, error.msg, error.filename, error.lineno, "")
+            self.channel.send("unparsed", name, error.msg, error.filename, error.lineno, "")
         elif isinstance(error, SystemExit):
             self.channel.send_trace("exit", "", "", frames)
         elif isinstance(error, ImportError) and self.is_in_tests(frames):
