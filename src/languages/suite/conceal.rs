@@ -66,11 +66,13 @@ pub fn without_declarations(
     let comments = parsed.nodes().filter(|node| node.kind().ends_with("comment"));
     let mut cuts: Vec<(Range<usize>, &str)> = gone.map(|d| (d.span.clone(), filler)).collect();
     cuts.extend(comments.map(|comment| (comment.byte_range(), " ")));
-    for import in parsed.nodes().filter(|node| IMPORTS.contains(&node.kind())) {
+    let imports = Vec::from_iter(parsed.nodes().filter(|node| IMPORTS.contains(&node.kind())));
+    let is_in_import = |at: &usize| imports.iter().any(|import| import.byte_range().contains(at));
+    for &import in &imports {
         let is_orphan = |imported: &Node| {
             let name = text[imported.byte_range()].rsplit(['.', ' ']).next().unwrap_or_default();
             let all = mentions.get(name).into_iter().flatten();
-            let uses = all.filter(|at| !import.byte_range().contains(at)).collect::<Vec<_>>();
+            let uses = all.filter(|at| !is_in_import(at)).collect::<Vec<_>>();
             !uses.is_empty() && uses.iter().all(|at| is_removed[**at]) && !is_used_elsewhere(name)
         };
         let (orphans, kept): (Vec<Node>, Vec<Node>) =
@@ -150,8 +152,7 @@ mod tests {
 
     #[test]
     fn an_import_that_only_it_needs_goes_too() {
-        let text =
-            "import model, os\nfrom a import b as c\nimport d\ndef test_a(): c(model, d)\nos.d\n";
+        let text = "import model, os\nfrom model import b as c\nimport d\ndef test_a(): c(model, d)\nos.d\n";
         let kept = "import os, os\npass\nimport d\npass\nos.d\n";
         assert_eq!(without("t.py", text, "", "test_a").unwrap(), kept);
     }
