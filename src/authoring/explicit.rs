@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::test_copy::copy_tests;
 use crate::graders::io::{ANSWER, clean_answer, clean_input};
 use crate::languages::paths::file_name;
-use crate::model::{Bytes, Case, Error, Files};
+use crate::model::{Bytes, Case, CaseKind, Error, Files};
 use crate::pipeline::Pipeline;
 use crate::spec::document::{CaseEntry, Document};
 use crate::spec::forms::OneOrMore;
@@ -179,20 +179,23 @@ impl SpecCopier<'_> {
         let (expected, mut own_files) = (&case.expected, saved.files);
         own_files.retain(|name, _| template.files.get(name) != case.files.get(name));
         self.files.extend(expected.output.clone().map(|output| (format!("{stem}.out"), output)));
+        self.files.extend(expected.errors.clone().map(|errors| (format!("{stem}.err"), errors)));
         // A reference may print what reading its answer back would mend, such as a stray byte.
         let would_change = |answer: &Bytes| {
             let same_ends = |bytes: &[u8]| text::unify_line_ends(text::output(bytes));
             same_ends(&clean_answer(answer)) != same_ends(answer)
         };
         let raw = case.raw
-            || expected.output.iter().chain(expected.files.values()).any(would_change)
+            || expected.texts().any(would_change)
             || clean_input(&case.input) != case.input;
         CaseTable {
+            run: case.command().map(String::from),
             call: call.map(|call| call.expression.clone()),
             setup: call.map(|call| call.setup.clone()).filter(|setup| !setup.is_empty()),
             returns: call.and_then(|call| call.returns.clone()),
             raises: call.and_then(|call| call.raises.clone()),
-            args: (call.is_none() && case.args != template.args).then(|| case.args.clone()),
+            args: (case.kind == CaseKind::Input && case.args != template.args)
+                .then(|| case.args.clone()),
             files: self.store_beside(&format!("{stem}.files"), own_files),
             written: self.store_beside(&format!("{stem}.written"), expected.files.clone()),
             exit_code: u8::try_from(expected.exit_code)

@@ -2,16 +2,18 @@
 
 mod draft;
 mod explicit;
+mod from_commands;
+mod from_folder;
 mod from_tests;
 mod import;
 mod input_changes;
 mod new;
 mod test_copy;
 mod verify;
+mod yaml;
 
 pub use explicit::explicit_copy;
-pub use from_tests::{Layout, from_tests};
-pub use import::import;
+pub use from_folder::from_folder;
 pub use input_changes::changed_inputs;
 pub use new::{editable_copy, template};
 pub use test_copy::visible_but_withheld;

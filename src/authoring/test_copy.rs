@@ -46,8 +46,12 @@ fn needed_in_kit(spec: &Spec, group: &SuiteGroup, files: Files) -> Result<Files,
     let kept = spec.cases.iter().filter(|case| !is_withheld(case, &secret)).filter_map(Case::test);
     let ids = kept.filter(|test| group.tests.contains(test)).map(|test| test.id.clone()).collect();
     let suite = Suite { ids: Some(ids), ..suites::with_files(&group.suites.visible, files) };
-    let reference =
-        Reference { source, starter: &spec.starter, options: &spec.build, limits: &spec.limits };
+    let reference = Reference {
+        source,
+        starter: &spec.starter,
+        options: &spec.build,
+        limits: &spec.widest_limits(),
+    };
     let needed =
         suites::needed_files(&suite, &Lister::new(reference, &group.whole, Default::default()))?;
     needed.ok_or_else(|| {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::score::final_report;
 use crate::digest::Digest;
 use crate::model::{
-    CaseReport, CriterionReport, CriterionScore, Note, Points, Report, Student, Verdict,
+    CaseReport, CriterionReport, CriterionScore, Finding, Note, Points, Report, Student, Verdict,
 };
 use crate::results::{Question, ScoreInputs, StudentRecord};
 use crate::text;
@@ -124,6 +124,12 @@ fn notes(report: &Report, inputs: &ScoreInputs) -> Vec<Note> {
     notes.into_iter().unique_by(|note| note.message.clone()).collect()
 }
 
+/// Where each case compiles the work by itself.
+fn error_in_every_case(report: &Report) -> Option<&Finding> {
+    report.cases.iter().all(|case| case.verdict == Verdict::BuildFailed).then_some(())?;
+    report.cases.iter().find_map(|case| case.findings.first())
+}
+
 /// Why staff should look at this result, if they should.
 fn review_notes(report: &Report) -> Vec<Note> {
     let automatic = || report.criteria.iter().filter(|c| !c.manual && !c.extra_credit);
@@ -131,7 +137,7 @@ fn review_notes(report: &Report) -> Vec<Note> {
     let assessed: Points = automatic().map(|c| c.max_score - c.unassessed_points).sum();
     let (code, message) = if let Some(fault) = &report.fault {
         ("ungraded", format!("Ungraded: {}.", first_line(fault).trim_end_matches('.')))
-    } else if let Some(error) = &report.build_error {
+    } else if let Some(error) = report.build_error.as_ref().or(error_in_every_case(report)) {
         ("no-program", format!("No program to run: {}", first_line(&error.message)))
     } else if earned.hundredths() * LOW_SHARE < assessed.hundredths() {
         let message =

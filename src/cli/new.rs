@@ -4,16 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Exit, RunFlags, console};
-use crate::authoring::{self, Layout};
 use crate::model::{AuthorError, Error};
 use crate::spec::{self, SPEC_FILE, Spec};
-use crate::{disk, text};
+use crate::{authoring, disk, text};
 
 const EXAMPLES: &str = "\
 Examples:
   whymark new largest                        a small working assignment to edit
   whymark new my-cave --from cave            a copy with a secret seed and hidden cases
   whymark new deque --from old-deque         a folder with a solution and JUnit, pytest or unittest tests
+  whymark new wish --from old-wish           files such as 1.run and 1.out, or a GitHub Classroom repository
   whymark new hello --from hello.kpp         an ICPC or Kattis problem package";
 
 #[derive(clap::Args)]
@@ -49,12 +49,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let draft = match &args.from {
         None => authoring::template(&name)?,
         Some(from) if is_foreign(from) => {
-            let (path, options) = (Path::new(from), RunFlags::default().options(Vec::new()));
-            let may_have_tests = path.is_dir() && !path.join("problem.yaml").exists();
-            match may_have_tests.then(|| Layout::read(path)).transpose()?.flatten() {
-                Some(layout) => authoring::from_tests(layout, &name, options)?,
-                None => authoring::import(path, &name, options)?,
-            }
+            authoring::from_folder(Path::new(from), &name, RunFlags::default().options(Vec::new()))?
         }
         Some(from) => authoring::editable_copy(&Spec::load(from)?)?,
     };

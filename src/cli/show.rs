@@ -55,6 +55,9 @@ fn show_case(name: &str, spec: &Spec) -> Result<(), Error> {
         let args: Vec<String> = case.args.iter().map(|arg| text::quoted(arg)).collect();
         console::say(&format!("Arguments: {}", args.join(" ")));
     }
+    if let Some(line) = case.command() {
+        console::say(&format!("The command: {line}"));
+    }
     for (name, contents) in &case.files {
         console::say(&format!("The data file {name}:\n{}", text::output(contents)));
     }

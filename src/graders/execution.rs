@@ -15,6 +15,8 @@ use crate::runner::{Reuse, RunError, Runner, StaffProgram, StudentProgram};
 /// Output past this is judged in several batches, and then only its start is kept.
 const MAX_BATCH_BYTES: usize = 24 << 20;
 
+pub type AdjustLimits = fn(&Limits) -> Limits;
+
 /// A submission or one of the assignment's own solutions, with the builds that it has needed.
 pub struct Execution<'a> {
     runner: &'a Runner,
@@ -24,6 +26,8 @@ pub struct Execution<'a> {
     pub reading: Reading,
     /// See `Context::unused`.
     pub unused: BTreeSet<String>,
+    /// Turns a case's limits into those that it is run under.
+    pub adjust_limits: AdjustLimits,
 }
 
 enum Code<'a> {
@@ -90,7 +94,7 @@ impl<'a> Execution<'a> {
 
     fn new(runner: &'a Runner, files: Cow<'a, Files>, code: Code<'a>) -> Self {
         let (builds, reading, unused) = Default::default();
-        Execution { runner, files, code, builds, reading, unused }
+        Execution { runner, files, code, builds, reading, unused, adjust_limits: Limits::clone }
     }
 
     pub fn builds(&self) -> &[Build<'a>] {
@@ -128,6 +132,7 @@ impl<'a> Execution<'a> {
     }
 
     /// Hidden and visible cases are run and judged apart, so that neither can affect the other.
+    /// `limits` are for those that have none of their own.
     pub fn run(
         &mut self,
         grader: &Grader,
@@ -136,7 +141,8 @@ impl<'a> Execution<'a> {
         reuse: Reuse,
     ) -> Result<Vec<Outcome>, RunError> {
         let mut outcomes = Vec::new();
-        for cases in cases.chunk_by(|a, b| a.hidden == b.hidden) {
+        for cases in cases.chunk_by(|a, b| (a.hidden, a.limits) == (b.hidden, b.limits)) {
+            let limits = &(self.adjust_limits)(cases[0].limits.as_ref().unwrap_or(limits));
             let request = RunRequest { grader, cases, limits, reuse };
             outcomes.extend(match self.code {
                 _ if grader.executor.is_none() => self.run_on(&Program::None, request)?,

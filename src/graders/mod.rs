@@ -1,6 +1,7 @@
 //! The ways of grading a criterion, and the small parts that a grader is made of.
 
 pub mod calls;
+pub mod commands;
 mod execution;
 mod grader;
 pub mod io;
@@ -11,7 +12,7 @@ mod parts;
 pub mod source;
 pub mod suites;
 
-pub use execution::{Build, Execution};
+pub use execution::{AdjustLimits, Build, Execution};
 pub use grader::{Grader, KnownMistake, Solution};
 pub use judgement::{
     AnswerPair, Batch, CaseRun, CheckResult, Context, Diagnosis, Judgement, Outcome, Reading,

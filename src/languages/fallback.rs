@@ -9,8 +9,9 @@ use super::build::{
 use super::plan::BuildPlan;
 use super::program::{Built, Program};
 use super::project::Project;
+use super::shell_commands::Start;
 use super::toolchain::Toolchain;
-use super::{builtin, sanitizer};
+use super::{builtin, sanitizer, shell};
 use crate::model::{Fault, Note};
 use crate::text;
 
@@ -30,6 +31,7 @@ pub fn context(
         plan: BuildPlan::default(),
         dependencies: Arc::clone(&project.dependencies),
         suite: project.suite.clone().unwrap_or_default(),
+        shell: project.shell.clone(),
     }
 }
 
@@ -40,9 +42,12 @@ pub fn build(
     toolchain: Toolchain,
 ) -> Result<Built, Fault> {
     let language = builtin::named(&project.language);
-    let is_compiled = language.is_some_and(|language| language.definition().is_compiled);
+    let own_recipe = project.shell.as_ref().and_then(shell::own_recipe);
+    let is_compiled =
+        own_recipe.is_none() && language.is_some_and(|language| language.definition().is_compiled);
     let framework = project.suite.as_ref().map(|suite| builtin::framework_named(suite.framework));
     let mut context = context(resources, project, toolchain);
+    project.shell.iter().try_for_each(|own| shell::require_tools(&context, own))?;
     let mut plans: Vec<BuildPlan> = project.plans.iter().rev().cloned().collect();
     let mut first: Option<(BuildPlan, CompileError)> = None;
     for _ in 0..MAX_ATTEMPTS {
@@ -50,9 +55,14 @@ pub fn build(
         let built_in = language.map(|language| language.builder(&plan, &project.files));
         let builder = match (&project.custom, built_in) {
             _ if let Some(framework) = framework => Builder::Server(framework.build),
+            _ if let Some(recipe) = &own_recipe => Builder::Commands(recipe.clone()),
             (Some(custom), built_in) => Builder::Commands(custom.recipe(built_in)),
             (None, Some(built_in)) => built_in,
             (None, None) => break,
+        };
+        let builder = match (builder, &project.shell) {
+            (Builder::Commands(recipe), Some(own)) => Builder::Commands(shell::adapt(recipe, own)),
+            (other, _) => other,
         };
         let builder = match builder {
             Builder::Commands(recipe) if plan.runs_in_copy => {
@@ -70,6 +80,12 @@ pub fn build(
         context.plan = plan.clone();
         let error = match build_reliably(&builder, &context)? {
             Ok(Build { executable, warnings }) => {
+                let executable = match (&builder, &project.shell) {
+                    (Builder::Commands(recipe), Some(own)) if own.start != Start::OwnBuild => {
+                        shell::with_crash_tracing(executable, recipe, project, own)
+                    }
+                    _ => executable,
+                };
                 let note = first.and_then(|(wanted, error)| fallback_note(&wanted, &plan, &error));
                 let notes = note.into_iter().collect();
                 return Ok(Built::Ready(Program {
@@ -92,7 +108,11 @@ pub fn build(
         }
         first.get_or_insert((plan, error));
     }
-    Ok(Built::Failed(first.map(|(_, error)| error).unwrap_or_default().finding()))
+    let (plan, mut error) = first.unwrap_or_default();
+    if let Some(own) = &project.shell {
+        shell::as_submitted(error.location.as_mut(), own, &plan);
+    }
+    Ok(Built::Failed(error.finding()))
 }
 
 /// A compiler, or a child of it, can be killed from outside. So a fault gets a second attempt, and

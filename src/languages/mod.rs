@@ -26,13 +26,16 @@ mod project;
 mod ranking;
 mod records;
 pub mod sanitizer;
+mod shell;
+mod shell_commands;
 mod slots;
 mod source;
 mod suite;
 mod toolchain;
 
 pub use builtin::{
-    definitions, definitions_for, framework_named, frameworks, is_source_of, language_names, named,
+    definitions, definitions_for, framework_named, frameworks, is_code, is_source_of,
+    language_names, named,
 };
 pub use command_line::check_command;
 pub use custom::CustomLanguage;
@@ -46,6 +49,8 @@ pub use pool::{BuildPool, PoolOptions, environment_stamp, find_python};
 pub use program::{Built, Program};
 pub use project::{DataPlacement, Project};
 pub use ranking::{Ranking, Rivalry, Role, SEVERAL_FILES};
+pub use shell::{command_arguments, compile_error, crash_task, makes_executable};
+pub use shell_commands::{ShellBuild, ShellCommands, Start};
 pub use source::{Outline, Source, SourceSet, reachable};
 pub use suite::{
     Arrangement, Framework, ResultFormat, SUSPICIOUS_CODE, Subject, Suite, TestCommand,

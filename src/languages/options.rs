@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::custom::CustomLanguage;
 use super::dependencies::Dependencies;
 use super::ranking::Role;
+use super::shell_commands::ShellCommands;
 use super::suite::Suite;
 use super::{builtin, paths};
 use crate::model::Files;
@@ -26,6 +27,9 @@ pub struct BuildOptions {
     pub dependencies: Arc<Dependencies>,
     /// The instructor's tests, which then take the place of the program, its overlay and its commands.
     pub suite: Option<Arc<Suite>>,
+    pub shell: Arc<ShellCommands>,
+    /// Its tasks are shell commands, in place of runs of the program.
+    pub runs_commands: bool,
     /// The names of the files that some case supplies, names or expects.
     pub case_files: Arc<BTreeSet<String>>,
     /// Submitted files that are unlikely to be the work, such as a starter that was hardly changed.

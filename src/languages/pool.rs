@@ -16,6 +16,7 @@ use super::options::BuildOptions;
 use super::plan::BuildPlan;
 use super::program::{Built, Program};
 use super::project::Project;
+use super::shell_commands::{ShellBuild, ShellCommands, Start};
 use super::suite::Suite;
 use super::toolchain::{self, Tool, Toolchain};
 use super::{builtin, fallback, paths};
@@ -56,6 +57,8 @@ pub struct WorkingToolchain {
 pub struct BuildPool {
     resources: Arc<Resources>,
     tools: Mutex<BTreeMap<&'static str, Result<Tool, Fault>>>,
+    /// For each word of the spec's shell commands, the program that it names.
+    shell_tools: Mutex<BTreeMap<String, Option<Tool>>>,
     /// The state of each installed package that some project imports.
     package_stamps: Mutex<BTreeMap<PathBuf, String>>,
     /// Whether the system has the packages that the spec names, once that has been asked.
@@ -73,6 +76,7 @@ impl BuildPool {
         Ok(Arc::new(BuildPool {
             resources,
             tools: Mutex::default(),
+            shell_tools: Mutex::default(),
             package_stamps: Mutex::default(),
             apt: OnceLock::new(),
             sample_builds: Mutex::default(),
@@ -143,6 +147,9 @@ impl BuildPool {
         versions: Vec<Version<'_>>,
         limits: &Limits,
     ) -> Option<Metamutant> {
+        if project.shell.as_ref().is_some_and(ShellBuild::needs_shell) {
+            return None;
+        }
         // A spec's own commands may refuse the code that a metamutant adds.
         let toolchain = self.toolchain(&Project { custom: None, ..project.clone() }).ok()?;
         Metamutant::build(
@@ -208,7 +215,8 @@ impl BuildPool {
         let custom = project.custom.clone().unwrap_or_default();
         if let Some(language) = builtin::named(&project.language) {
             let language = language.definition();
-            let is_needed = custom.build.is_none() || custom.run.is_none();
+            let is_needed = (custom.build.is_none() || custom.run.is_none())
+                && !project.shell.as_ref().is_some_and(|own| own.start == Start::Command);
             match self.tool(language) {
                 Ok(tool) => {
                     toolchain.label = language.label(&tool.version);
@@ -231,10 +239,51 @@ impl BuildPool {
                 }
             }
         }
+        if let Some(shell) = &project.shell {
+            self.add_shell_tools(project, shell, &mut toolchain)?;
+        }
         toolchain.access.readable =
             toolchain.tools.values().flat_map(|t| t.readable.clone()).collect();
         self.add_dependencies(project, &mut toolchain)?;
         Ok(toolchain)
+    }
+
+    /// A Makefile or a test may start the tools of the work's languages, which no command names.
+    fn add_shell_tools(
+        &self,
+        project: &Project,
+        shell: &ShellBuild,
+        toolchain: &mut Toolchain,
+    ) -> Result<(), Fault> {
+        let subjects = project.suite.iter().flat_map(|suite| &suite.subjects).map(|one| &one.path);
+        let built = project.files.keys().filter(|_| shell.needs_shell());
+        let paths = Vec::from_iter(subjects.chain(built));
+        for language in builtin::definitions().filter(|one| one.name != project.language) {
+            if paths.iter().any(|path| language.is_source(path))
+                && let Ok(tool) = self.tool(language)
+            {
+                toolchain.tools.insert(format!("{{{}}}", language.name), tool);
+            }
+        }
+        if shell.needs_shell() {
+            let missing = || {
+                Fault(
+                    "`sh`, which runs the spec's commands, was not found on PATH; install it"
+                        .into(),
+                )
+            };
+            toolchain.tools.insert("sh".into(), self.tool_named("sh").ok_or_else(missing)?);
+            let names = shell.commands.words.iter().filter(|word| !word.contains('/'));
+            toolchain
+                .tools
+                .extend(names.filter_map(|name| Some((name.clone(), self.named_in_shell(name)?))));
+        }
+        Ok(())
+    }
+
+    fn named_in_shell(&self, name: &str) -> Option<Tool> {
+        let mut known = self.shell_tools.lock();
+        known.entry(name.to_owned()).or_insert_with(|| self.tool_named(name)).clone()
     }
 
     fn add_dependencies(&self, project: &Project, toolchain: &mut Toolchain) -> Result<(), Fault> {
@@ -295,8 +344,13 @@ pub fn environment_stamp(
     let python = tool.as_ref().filter(|_| language == Some(PYTHON));
     let packages =
         python.map(|python| options.dependencies.installed_pip(python, cache)).transpose()?;
+    let lines = suite.command.iter().map(|command| command.line.as_str());
+    let commands = ShellCommands::new(options.shell.build.as_deref(), None, lines);
+    let named =
+        Vec::from_iter(commands.words.iter().filter_map(|word| toolchain::find_command(word)));
     let mut digest = Digest::default();
     digest.add(toolchain::runner_version()).add_json(&tool).add_json(&packages);
+    digest.add_json(&commands.build).add_json(&named);
     Ok(digest.add_json(&Vec::from_iter(options.dependencies.jars.keys())).hex())
 }
 

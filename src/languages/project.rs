@@ -8,6 +8,7 @@ use super::options::DataFiles;
 use super::paths::is_free;
 use super::plan::BuildPlan;
 use super::ranking::Rivalry;
+use super::shell_commands::ShellBuild;
 use super::suite::Suite;
 use crate::digest::Digest;
 use crate::model::{Files, Note, Task};
@@ -31,6 +32,7 @@ pub struct Project {
     pub is_sanitized: bool,
     pub dependencies: Arc<Dependencies>,
     pub suite: Option<Arc<Suite>>,
+    pub shell: Option<ShellBuild>,
 }
 
 /// The submitted data files that each run finds in its folder.
@@ -84,6 +86,7 @@ impl Project {
         digest.add(&self.language).add_json(&self.custom).add_json(&self.plans);
         digest.add_json(&self.is_sanitized).add_json(&self.suite.as_deref().map(Suite::digest));
         digest.add_json(&Vec::from_iter(self.dependencies.jars.keys()));
+        self.shell.iter().for_each(|shell| shell.add_to(digest));
         for (name, contents) in &self.files {
             digest.add(name).add(contents);
         }

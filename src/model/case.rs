@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Bytes, Files, Matching, Test};
+use super::{Bytes, Files, Limits, Matching, Test};
 
 /// How a submission is driven.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +32,8 @@ pub struct Case {
     /// Data files written to the program's folder.
     pub files: Files,
     pub expected: Expected,
+    /// Its criterion's, in place of the spec's.
+    pub limits: Option<Limits>,
     /// Its files were taken byte for byte, so the style of line ends counts in exact mode.
     pub raw: bool,
     /// How its input files differ from what was saved.
@@ -58,6 +60,8 @@ pub enum CaseKind {
     Input,
     /// One of its functions is called.
     Call(CallCase),
+    /// This shell command is run among its files.
+    Command(String),
     /// One test of a suite is run on it.
     Test(Test),
     /// Its grader needs no fixture. This holds its name without the `@`: `main` for `@main`.
@@ -78,6 +82,7 @@ impl Serialize for Case {
         case.serialize_entry("raw", &self.raw)?;
         match &self.kind {
             CaseKind::Call(call) => case.serialize_entry("call", call)?,
+            CaseKind::Command(line) => case.serialize_entry("run", line)?,
             CaseKind::Test(test) => case.serialize_entry("test", test)?,
             CaseKind::Input | CaseKind::BuiltIn(_) => {}
         }
@@ -92,6 +97,10 @@ impl Case {
 
     pub fn call(&self) -> Option<&CallCase> {
         if let CaseKind::Call(call) = &self.kind { Some(call) } else { None }
+    }
+
+    pub fn command(&self) -> Option<&str> {
+        if let CaseKind::Command(line) = &self.kind { Some(line) } else { None }
     }
 
     pub fn test(&self) -> Option<&Test> {
@@ -119,8 +128,7 @@ impl Case {
 
     pub fn is_unanswered_call(&self) -> bool {
         let is_open = |call: &CallCase| call.returns.is_none() && call.raises.is_none();
-        let Expected { output, files, .. } = &self.expected;
-        self.call().is_some_and(is_open) && output.is_none() && files.is_empty()
+        self.call().is_some_and(is_open) && self.expected.texts().next().is_none()
     }
 
     /// The input, for assignments whose inputs are always text.
@@ -157,7 +165,17 @@ pub enum InputChange {
 pub struct Expected {
     /// `None` when standard output is not judged, or the reference has yet to give it.
     pub output: Option<Bytes>,
+    /// `None` when standard error is not judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub errors: Option<Bytes>,
     pub exit_code: i32,
     pub files: Files,
     pub matching: Matching,
+}
+
+impl Expected {
+    /// The answers for the two streams and the written files.
+    pub fn texts(&self) -> impl Iterator<Item = &Bytes> {
+        self.output.iter().chain(&self.errors).chain(self.files.values())
+    }
 }

@@ -49,6 +49,8 @@ pub enum Cause {
     /// The program was ended from inside a call, as by `System.exit`.
     Exit,
     OtherCrash,
+    /// A command that also compiles the work failed to.
+    NotBuilt,
     CpuTime,
     /// Depends on the machine's load, so it is never cached.
     WallTime,
@@ -69,6 +71,7 @@ impl Cause {
             | Cause::Exit
             | Cause::OtherCrash => Verdict::Crashed,
             Cause::CpuTime | Cause::WallTime => Verdict::Timeout,
+            Cause::NotBuilt => Verdict::BuildFailed,
             Cause::Memory => Verdict::Memory,
             Cause::Output => Verdict::Output,
             Cause::Processes => Verdict::Processes,

@@ -20,6 +20,19 @@ pub struct Limits {
     pub disk: u64,
 }
 
+impl Limits {
+    /// The greater of the two, in each respect.
+    pub fn max(self, other: Limits) -> Limits {
+        Limits {
+            time: self.time.max(other.time),
+            memory: self.memory.max(other.memory),
+            output: self.output.max(other.output),
+            processes: self.processes.max(other.processes),
+            disk: self.disk.max(other.disk),
+        }
+    }
+}
+
 impl Default for Limits {
     fn default() -> Limits {
         Limits {

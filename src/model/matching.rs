@@ -70,10 +70,19 @@ pub enum Mode {
     AnyOrder,
     /// The answer is a regular expression that the whole output must match.
     Regex,
+    /// The answer stands somewhere in the output.
+    Contains,
     /// Rows of cells, however they are spaced.
     Grid,
     /// The spec's checker decides.
     Checker,
+}
+
+impl Mode {
+    /// Whether an answer only describes the output, so that no program's output can serve as one.
+    pub fn is_pattern(self) -> bool {
+        matches!(self, Mode::Regex | Mode::Contains)
+    }
 }
 
 /// A number that is 0 or more.

@@ -30,8 +30,7 @@ pub fn check_driver(spec: &Spec, runner: &Runner, cases: &[Case]) -> Result<(), 
 
 /// Fails if the reference misses an answer that the spec stores.
 pub fn check_answers(spec: &Spec, runner: &Runner, cases: &[Case]) -> Result<(), RunError> {
-    let is_stored =
-        |case: &&Case| case.expected.output.is_some() || !case.expected.files.is_empty();
+    let is_stored = |case: &&Case| case.expected.texts().next().is_some();
     let stored = spec.cases.iter().filter(|case| case.kind == CaseKind::Input).filter(is_stored);
     let stored: HashSet<&String> = stored.map(|case| &case.name).collect();
     let plan = Plan::new(&spec.rubric.criteria, cases, |case, _| stored.contains(&case.name));
@@ -46,7 +45,7 @@ pub fn needs_saved_form(spec: &Spec, runner: &Runner, typed: &[Case], as_saved: 
     let failures = |cases| {
         let plan = Plan::new(&spec.rubric.criteria, cases, |case, _| changed.contains(&case.name));
         let outcomes =
-            plan.execute_solution(runner, solution, &generous_limits(&spec.limits), Reuse::Yes);
+            plan.execute_solution(runner, solution, (&spec.limits, generous_limits), Reuse::Yes);
         outcomes.map_or(0, |outcomes| outcomes.values().filter(|outcome| !outcome.passed()).count())
     };
     let with_line_end = failures(typed);
@@ -64,14 +63,14 @@ fn require_passes(
     let Some(solution @ Solution::Program(reference)) = &spec.rubric.grader.reference else {
         return Ok(());
     };
-    let limits = generous_limits(&spec.limits);
+    let limits = (&spec.limits, generous_limits as _);
     // The first case goes alone, so that a driver that hangs is reported after one timeout.
     let first =
         plan.groups.iter().find(|group| group.grader.harness.is_none()).map(|group| group.cases[0]);
     let is_first = |case: &Case, _: &Grader| first.is_some_and(|first| first.name == case.name);
     let alone = Plan::new(plan.criteria, plan.cases, is_first);
     for (plan, is_whole) in [(&alone, false), (plan, true)] {
-        let outcomes = match plan.execute_solution(runner, solution, &limits, Reuse::Yes) {
+        let outcomes = match plan.execute_solution(runner, solution, limits, Reuse::Yes) {
             // A machine that lacks the reference's language can still grade the others.
             Err(RunError::Staff(error)) if error.blame == Blame::Machine => return Ok(()),
             outcomes => outcomes?,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::JudgedCase;
-use crate::graders::{Execution, Grader, Outcome, Solution};
+use crate::graders::{AdjustLimits, Execution, Grader, Outcome, Solution};
 use crate::model::{Case, Evidence, Limits};
 use crate::runner::{Reuse, RunError, Runner};
 use crate::spec::Criterion;
@@ -90,10 +90,11 @@ impl<'a> Plan<'a> {
         &self,
         runner: &Runner,
         solution: &Solution,
-        limits: &Limits,
+        (limits, adjust): (&Limits, AdjustLimits),
         reuse: Reuse,
     ) -> Result<Outcomes, RunError> {
         let mut execution = Execution::of_solution(runner, solution);
+        execution.adjust_limits = adjust;
         self.execute(|group| execution.run(group.grader, &group.cases, limits, reuse))
     }
 

@@ -79,8 +79,9 @@ pub fn state_between_tests(
     let location = locations.into_iter().next()?;
 
     let mut program = StudentProgram::new(candidate.runner, project.clone()).ok()?;
-    let alone =
-        program.run(&[Task::TestAlone { id: test.id.clone() }], &candidate.spec.limits).ok()?;
+    let alone = program
+        .run(&[Task::TestAlone { id: test.id.clone() }], &candidate.spec.widest_limits())
+        .ok()?;
     (alone.first()?.tests.first()?.status == TestStatus::Passed).then_some(())?;
     let message =
         format!("{} passes on its own, and fails after an earlier test", judged.case.name);

@@ -28,7 +28,7 @@ impl Harness {
         let (own, other) = (&self.options, &other.options);
         let suite = |options: &BuildOptions| options.suite.as_ref().map(Arc::as_ptr);
         (own.class, &own.entry, suite(own)) == (other.class, &other.entry, suite(other))
-            && own.overlay == other.overlay
+            && (own.runs_commands, &own.overlay) == (other.runs_commands, &other.overlay)
     }
 
     /// Whether the code of cases is built with the submission.

@@ -7,6 +7,7 @@ mod calls;
 mod clean;
 mod data_files;
 mod entry;
+mod folder;
 mod group;
 mod harness;
 mod inspect;

@@ -167,7 +167,7 @@ fn find_root(
 }
 
 /// Removes the student's files that could not lie on one disk with the instructor's.
-fn remove_replaced(files: &mut Overlaid) {
+pub(super) fn remove_replaced(files: &mut Overlaid) {
     let taken: HashSet<String> =
         files.instructors.keys().map(|path| format!("{}/", path.to_lowercase())).collect();
     let folders: HashSet<&str> = taken.iter().flat_map(|path| ancestors(path)).collect();

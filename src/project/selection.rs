@@ -23,6 +23,9 @@ pub struct SubmissionTable {
     /// Globs of the only files that are taken. The rest of the program comes from `starter`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
+    /// A command for `sh` that builds the work, such as `make`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
 }
 
 /// That table, checked.

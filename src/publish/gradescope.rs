@@ -47,10 +47,10 @@ pub fn bundle(
     let zipped = zip(&files).map_err(|error| Fault::could_not("write the zip", error))?;
 
     let mut warnings = Vec::new();
-    if spec.limits.time.saturating_mul(spec.cases.len() as u32) > PROCESSOR_TIME {
+    if spec.cases.iter().map(|case| spec.limits_of(case).time).sum::<Duration>() > PROCESSOR_TIME {
         warnings.push("a program that loops on every case could pass Gradescope's default of 10 minutes, and would get 0; raise the timeout there".to_owned());
     }
-    if spec.limits.memory > MEMORY_FOR_PROGRAM {
+    if spec.widest_limits().memory > MEMORY_FOR_PROGRAM {
         warnings.push("the memory limit leaves too little of Gradescope's default 768 MB; choose a larger container there".to_owned());
     }
     if !spec.document.language.is_empty() {

@@ -11,7 +11,7 @@ use super::error::StaffProgramError;
 use crate::languages::{BuildPool, Built, PoolOptions, Program, Project};
 use crate::model::{Fault, Finding, Task};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     pub jobs: usize,
     pub use_cache: bool,

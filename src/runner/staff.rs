@@ -70,8 +70,11 @@ impl StaffProgram {
         let harness = make(&self.source.files, self.options.clone());
         let options = harness.map_err(|finding| self.build_error(&finding))?.options;
         let mut known = self.with_harnesses.lock();
-        let program = known
-            .entry(cache::key(&(&options.overlay, options.suite.as_deref().map(Suite::digest))));
+        let program = known.entry(cache::key(&(
+            &options.overlay,
+            options.runs_commands,
+            options.suite.as_deref().map(Suite::digest),
+        )));
         let new = || Arc::new(StaffProgram::new(self.role, self.source.clone(), options));
         Ok(Arc::clone(program.or_insert_with(new)))
     }

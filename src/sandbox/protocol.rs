@@ -136,6 +136,8 @@ pub enum HelperRequest {
 pub struct Launch {
     /// The program's path, then its arguments.
     pub command: Vec<String>,
+    /// Its `argv[0]`, in place of its path. Windows has none.
+    pub name: Option<String>,
     /// Searched before the system's folders.
     pub path: Vec<PathBuf>,
     pub environment: BTreeMap<String, String>,

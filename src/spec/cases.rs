@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::dir::SpecDir;
-use super::document::{CriterionTable, Document, Generate, Seed};
+use super::document::{CriterionTable, Document, Generate, LimitsTable, Seed};
 use super::forms::TextOrTable;
 use super::io::tables::CaseTable;
 use super::kind::{CaseReader, CollectedCases};
@@ -20,7 +20,7 @@ const DEFAULT_SIZE: u32 = 30;
 /// What identifies a case, so that several criteria can share it.
 #[derive(PartialEq, Eq, Hash)]
 enum Origin {
-    /// One fixture with other settings is another case.
+    /// One fixture with other settings or limits is another case.
     File {
         path: String,
         settings: String,
@@ -72,10 +72,14 @@ impl CaseCollector<'_> {
             let found = match entry {
                 TextOrTable::Text(pattern) => match pattern.strip_prefix('@') {
                     Some(name) => self.named(name, table.hidden),
-                    None => self.fixtures(pattern, &CaseTable::default(), table.hidden),
+                    None => {
+                        self.fixtures(pattern, &CaseTable::default(), table.hidden, &table.limits)
+                    }
                 },
                 TextOrTable::Table(case) => match &case.from {
-                    Some(pattern) => self.fixtures(pattern, case, table.hidden || case.hidden),
+                    Some(pattern) => {
+                        self.fixtures(pattern, case, table.hidden || case.hidden, &table.limits)
+                    }
                     None => self.inline(
                         case,
                         &names::of_inline(&table.name, number),
@@ -134,6 +138,7 @@ impl CaseCollector<'_> {
         pattern: &str,
         table: &CaseTable,
         hidden: bool,
+        limits: &Option<LimitsTable>,
     ) -> Result<Vec<usize>, AuthorError> {
         let paths = self.reader.fixtures(pattern, self.dir)?;
         if paths.is_empty() {
@@ -150,6 +155,7 @@ impl CaseCollector<'_> {
         }
         let settings = Digest::default()
             .add_json(&CaseTable { from: None, hidden: false, ..table.clone() })
+            .add_json(limits)
             .hex();
         let mut add = |path: &String| {
             let naming =

@@ -73,7 +73,17 @@ impl Spec {
     pub fn has_driver(&self) -> bool {
         !self.build.overlay.is_empty()
             || !self.document.language.is_empty()
+            || self.build.shell.build.is_some()
             || self.io.as_ref().is_some_and(|io| io.interactor.is_some())
+    }
+
+    pub fn limits_of(&self, case: &Case) -> Limits {
+        case.limits.unwrap_or(self.limits)
+    }
+
+    /// Enough for any of its cases.
+    pub fn widest_limits(&self) -> Limits {
+        self.cases.iter().filter_map(|case| case.limits).fold(self.limits, Limits::max)
     }
 
     /// The folder that holds the spec file.

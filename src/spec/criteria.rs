@@ -31,7 +31,7 @@ struct Scope<'a> {
 }
 
 impl<'a> RubricReader<'a> {
-    /// `harnessed` has the graders of the criteria with calls or tests, by their indexes.
+    /// `harnessed` has the graders of the criteria with calls, commands or tests, by their indexes.
     pub fn new(
         document: &'a Document,
         source: &'a SpecSource,
@@ -40,10 +40,10 @@ impl<'a> RubricReader<'a> {
         harnessed: &BTreeMap<usize, Arc<Grader>>,
     ) -> Result<RubricReader<'a>, AuthorError> {
         let own_grader = |(number, table): (usize, &CriterionTable)| {
-            let is_call = |index: &usize| collected.cases[*index].call().is_some();
-            let cases = &collected.by_criterion[number];
-            if cases.iter().any(is_call) && !cases.iter().all(is_call) {
-                let message = "a criterion has calls or runs of the whole program, not both";
+            let kinds = collected.by_criterion[number].iter().map(|index| &collected.cases[*index]);
+            if !kinds.map(|case| (case.call().is_some(), case.command().is_some())).all_equal() {
+                let message =
+                    "a criterion has calls, commands or runs of the whole program, not two of them";
                 let help = "give each kind a criterion of its own";
                 return Err(source.error(&format!("criteria.{number}.cases"), message, help));
             }

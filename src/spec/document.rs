@@ -161,6 +161,9 @@ pub struct CriterionTable {
     pub generate: Option<Generate>,
     /// What must hold before this criterion pays anything.
     pub requires: Option<Requires>,
+    /// Replaces these of the spec's limits, for its cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limits: Option<LimitsTable>,
     /// Its cases must also run with no memory error and no leak, in C and C++.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub memory_check: bool,

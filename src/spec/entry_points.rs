@@ -19,7 +19,7 @@ pub fn entry_points(
     callers.insert("calls.py".to_owned(), calls.collect::<String>().into());
     callers.extend(suites.groups.iter().flat_map(|group| group.whole.files.clone()));
     let is_program = |case: &Case| match case.kind {
-        CaseKind::Input => true,
+        CaseKind::Input | CaseKind::Command(_) => true,
         CaseKind::BuiltIn(_) => !case.input.is_empty(),
         _ => false,
     };
@@ -30,6 +30,7 @@ pub fn entry_points(
             || !collected.draws.is_empty()
             || !suites.groups.is_empty(),
         are_all_known: !has_class
+            && collected.cases.iter().all(|case| case.command().is_none())
             && document.criteria.iter().all(|table| table.withheld.is_empty())
             && collected.cases.iter().any(|case| case.built_in().is_none()),
     }

@@ -1,9 +1,10 @@
-//! The `[limits]` table.
+//! The `[limits]` table, and a criterion's own.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::document::LimitsTable;
+use super::document::{Document, LimitsTable};
+use super::kind::CollectedCases;
 use super::source::SpecSource;
 use crate::model::{AuthorError, Limits};
 use crate::text;
@@ -14,32 +15,87 @@ const OUTPUT: RangeInclusive<u64> = 1..=256 << 20;
 const DISK: RangeInclusive<u64> = 1 << 10..=1 << 40;
 const PROCESSES: RangeInclusive<u32> = 1..=4096;
 
-pub fn read(table: &LimitsTable, source: &SpecSource) -> Result<Limits, AuthorError> {
+/// The limits of a spec, and of each criterion that has its own.
+pub struct SpecLimits {
+    pub usual: Limits,
+    by_criterion: Vec<Option<Limits>>,
+}
+
+impl SpecLimits {
+    pub fn read(document: &Document, source: &SpecSource) -> Result<SpecLimits, AuthorError> {
+        let usual = read(&document.limits, "limits", Limits::default(), source)?;
+        let own = document.criteria.iter().enumerate().map(|(number, criterion)| {
+            let at = format!("criteria.{number}.limits");
+            criterion.limits.as_ref().map(|table| read(table, &at, usual, source)).transpose()
+        });
+        Ok(SpecLimits { usual, by_criterion: own.collect::<Result<_, _>>()? })
+    }
+
+    /// Enough for any case.
+    pub fn widest(&self) -> Limits {
+        self.by_criterion.iter().flatten().copied().fold(self.usual, Limits::max)
+    }
+
+    /// Gives each case the limits of its criteria, which must agree.
+    pub fn apply(
+        &self,
+        found: &mut CollectedCases,
+        source: &SpecSource,
+    ) -> Result<(), AuthorError> {
+        let mut is_set = vec![false; found.cases.len()];
+        for (number, (own, indexes)) in
+            self.by_criterion.iter().zip(&found.by_criterion).enumerate()
+        {
+            let own = own.filter(|own| *own != self.usual);
+            for &index in indexes {
+                let case = &mut found.cases[index];
+                if std::mem::replace(&mut is_set[index], true) && case.limits != own {
+                    let message =
+                        format!("an earlier criterion has `{}` under other limits", case.name);
+                    let help = "a case runs once; give both the same `limits`, or this one cases of its own";
+                    return Err(source.error(&format!("criteria.{number}.name"), message, help));
+                }
+                case.limits = own;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn read(
+    table: &LimitsTable,
+    at: &str,
+    default: Limits,
+    source: &SpecSource,
+) -> Result<Limits, AuthorError> {
     let size = |key: &str, value: &Option<String>, allowed: RangeInclusive<u64>, default: u64| {
         let Some(value) = value else { return Ok(default) };
         bytes(value).filter(|size| allowed.contains(size)).ok_or_else(|| {
             let (least, most) = (text::size(*allowed.start()), text::size(*allowed.end()));
             source.error(
-                &format!("limits.{key}"),
+                &format!("{at}.{key}"),
                 format!("`{value}` is not a size from {least} to {most}"),
                 "write a number and a unit, such as \"64MiB\"",
             )
         })
     };
-    let default = Limits::default();
     let time = match &table.time {
         None => default.time,
         Some(value) => {
             text::duration(value).filter(|time| TIME.contains(time)).ok_or_else(|| {
                 let message = format!("`{value}` is not a time from 10 ms to an hour");
-                source.error("limits.time", message, "write a number and a unit, such as \"2s\"")
+                source.error(
+                    &format!("{at}.time"),
+                    message,
+                    "write a number and a unit, such as \"2s\"",
+                )
             })?
         }
     };
     let processes = table.processes.unwrap_or(default.processes);
     if !PROCESSES.contains(&processes) {
         let help = format!("give a number from 1 to {}", PROCESSES.end());
-        return Err(source.error("limits.processes", "this limit is out of range", help));
+        return Err(source.error(&format!("{at}.processes"), "this limit is out of range", help));
     }
     Ok(Limits {
         time,

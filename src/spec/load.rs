@@ -9,9 +9,10 @@ use super::dir::{SPEC_FILE, SpecDir, bundled};
 use super::document::Document;
 use super::entry_points::entry_points;
 use super::kind::CollectedCases;
+use super::limits::SpecLimits;
 use super::source::{SpecSource, unknown};
 use super::suites::{self, Suites};
-use super::{built_in, cases, io, limits};
+use super::{built_in, cases, io};
 use crate::digest::Digest;
 use crate::graders::SpecFacts;
 use crate::languages::{self, BuildOptions};
@@ -57,7 +58,7 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let assignment = built_in::find(&document, &source)?;
     let class = assignment.as_ref().and_then(|assignment| assignment.class_grader.clone());
     let built_in_cases = assignment.as_ref().map_or(&[][..], |a| &a.built_in_cases);
-    let limits = limits::read(&document.limits, &source)?;
+    let limits = SpecLimits::read(&document, &source)?;
     let mut build = build_options(&document, &source, class.is_some())?;
     let selection = Selection::new(&document.submission.clone().unwrap_or_default())
         .map_err(|(key, error)| source.point(error, &format!("submission.{key}")))?;
@@ -72,7 +73,16 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     build.dependencies = Arc::new(suites::read_dependencies(&table, &tests, &source, &mut dir)?);
     let (collected, suites, grader, harnessed, inputs) = match &assignment {
         Some(assignment) => {
-            let found = cases::collect(&document, &source, &mut dir, assignment, built_in_cases)?;
+            if document.submission.as_ref().is_some_and(|table| table.build.is_some()) {
+                return Err(source.error(
+                    "submission.build",
+                    "`build` is for `io` rules",
+                    "remove it",
+                ));
+            }
+            let mut found =
+                cases::collect(&document, &source, &mut dir, assignment, built_in_cases)?;
+            limits.apply(&mut found, &source)?;
             let inputs = built_in::inputs(assignment, &found.cases);
             (found, Suites::default(), Arc::clone(&assignment.grader), Default::default(), inputs)
         }
@@ -80,13 +90,19 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
             let setup = io.clone().unwrap_or_default();
             let mut found = cases::collect(&document, &source, &mut dir, &setup, &[])?;
             build.case_files = Arc::new(io::case_files(&document, &found.cases));
-            let (starter, options, limits) =
-                (&starter.clone().unwrap_or_default(), &build, &limits);
-            let reference =
-                reference.map(|source| suites::Reference { source, starter, options, limits });
+            build.shell = Arc::new(io::shell_commands(&document, &found.cases, &source)?);
+            let (starter, options) = (&starter.clone().unwrap_or_default(), &build);
+            let widest = &limits.widest();
+            let reference = reference.map(|source| suites::Reference {
+                source,
+                starter,
+                options,
+                limits: widest,
+            });
             let suites = suites::assemble(tests, reference, &source, &mut found)?;
+            limits.apply(&mut found, &source)?;
             let (grader, harnessed, inputs) =
-                io::parts(&setup, &document, (&found, &suites), limits, &build);
+                io::parts(&setup, &document, (&found, &suites), &limits, &build);
             (found, suites, Arc::new(grader), harnessed, inputs)
         }
     };
@@ -124,7 +140,7 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
         document,
         files: dir.into_files(),
         io,
-        limits,
+        limits: limits.usual,
         build,
         selection,
         cases: collected.cases,

@@ -14,6 +14,8 @@ mod check;
 mod choices;
 #[cfg(target_os = "linux")]
 mod class;
+#[cfg(target_os = "linux")]
+mod commands;
 mod console;
 mod drivers;
 #[cfg(target_os = "linux")]

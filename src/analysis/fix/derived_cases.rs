@@ -34,6 +34,7 @@ pub fn derive_cases(
             CaseKind::Call(call) if pair.is_value => call.returns = Some(pair.actual),
             _ => case.expected.output = case.expected.output.map(|_| outcome.run.stdout),
         }
+        case.expected.errors = case.expected.errors.map(|_| outcome.run.stderr);
         case.expected.files = outcome.run.files;
         Some(case)
     };
@@ -50,7 +51,7 @@ fn with_derived_inputs(cases: &[JudgedCase<'_>]) -> Vec<Case> {
     }
     let is_usable = |case: &&Case| {
         matches!(case.kind, CaseKind::Input | CaseKind::Call(_))
-            && !matches!(case.expected.matching.by, Mode::Regex | Mode::Checker)
+            && !matches!(case.expected.matching.by, Mode::Regex | Mode::Contains | Mode::Checker)
             && input(case).len() <= MAX_INPUT_BYTES
     };
     let parents = cases.iter().map(|judged| judged.case).filter(is_usable).collect_vec();

@@ -3,32 +3,21 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use walkdir::WalkDir;
+use itertools::Itertools;
 
 use crate::languages::paths::{extension, file_name, folder, stem, words};
 use crate::languages::{self, mentioned_words};
 use crate::model::{AuthorError, Files, Visibility};
 use crate::spec::suites::runner_visibility;
 use crate::syntax::{self, DeclarationKind, ParsedFile, declarations};
-use crate::{disk, text};
+use crate::text;
 
-const MAX_FILES: usize = 20_000;
-const MAX_FILE_BYTES: u64 = 32 << 20;
-const BUILD_FOLDERS: [&str; 9] = [
-    ".git",
-    ".venv",
-    "venv",
-    "__pycache__",
-    "__MACOSX",
-    "node_modules",
-    "target",
-    "build",
-    ".gradle",
-];
 /// In order of how sure a sign each is.
 const SOLUTION_WORDS: [&str; 9] =
     ["solution", "solutions", "soln", "sol", "reference", "exemplar", "answer", "model", "example"];
 const STARTER_WORDS: [&str; 6] = ["starter", "skeleton", "template", "stub", "handout", "student"];
+const BUILD_TOOLS: [&str; 9] =
+    ["make", "cmake", "cc", "gcc", "g++", "clang", "clang++", "javac", "rustc"];
 const HIDDEN_WORDS: [&str; 3] = ["hidden", "private", "secret"];
 const HELPER_WORDS: [&str; 7] = ["test", "tests", "helper", "helpers", "util", "utils", "conftest"];
 
@@ -46,6 +35,8 @@ pub struct Layout {
     pub solution_source: String,
     pub starter: Files,
     pub jars: Files,
+    /// `[submission] build`.
+    pub build: Option<String>,
     pub requirements: Vec<String>,
     /// What the course's runner gives the tests that declare none.
     pub visibility: Option<Visibility>,
@@ -55,8 +46,7 @@ pub struct Layout {
 
 impl Layout {
     /// `None` for a folder that has no tests.
-    pub fn read(top: &Path) -> Result<Option<Layout>, AuthorError> {
-        let mut rest = read_folder(top)?;
+    pub fn read(top: &Path, mut rest: Files) -> Result<Option<Layout>, AuthorError> {
         let tests: Files = rest.extract_if(.., |path, saved| declares_tests(path, saved)).collect();
         let Some(language) = tests.keys().next().map(|path| extension(path)) else {
             return Ok(None);
@@ -71,7 +61,10 @@ impl Layout {
         layout.requirements =
             requirements.flat_map(|(_, saved)| packages(&text::decode(saved))).collect();
 
-        let solution = layout.take_solution(&mut rest, &language);
+        let mut solution = layout.take_solution(&mut rest, &language);
+        if layout.solution.is_empty() && language == "py" {
+            solution = layout.take_other_work(&mut rest);
+        }
         if layout.solution.is_empty() {
             let error = AuthorError::new(format!("{} has tests, but no solution", top.display()));
             return Err(error.help("put a right solution in a folder named `solution`"));
@@ -140,6 +133,29 @@ impl Layout {
         String::new()
     }
 
+    /// For Python tests of work in another language, which Gradescope's script may build.
+    fn take_other_work(&mut self, rest: &mut Files) -> String {
+        let is_work = |path: &str| languages::is_code(path) && extension(path) != "py";
+        let counts = rest.keys().filter(|path| is_work(path)).counts_by(|path| extension(path));
+        let Some((_, language)) = counts.into_iter().map(|(name, count)| (count, name)).max()
+        else {
+            return String::new();
+        };
+        let root = self.take_solution(rest, &language);
+        if root.is_empty() {
+            self.solution.extend(rest.extract_if(.., |path, _| is_work(path)));
+            self.solution_source =
+                text::some_of(&Vec::from_iter(self.solution.keys().map(String::as_str)), 3);
+        }
+        let script =
+            rest.get("run_autograder").map(|saved| text::decode(saved)).unwrap_or_default();
+        let builds =
+            |line: &&str| line.split(' ').next().is_some_and(|word| BUILD_TOOLS.contains(&word));
+        let lines = script.lines().map(str::trim).filter(builds).join(" && ");
+        self.build = (!lines.is_empty()).then_some(lines);
+        root
+    }
+
     fn framework(&self) -> Option<&'static languages::Framework> {
         let texts: Vec<_> =
             self.tests.iter().map(|(path, saved)| (path, text::decode(saved))).collect();
@@ -176,7 +192,7 @@ impl Layout {
         );
         let companions = self.framework().map_or(&[][..], |framework| framework.companions);
         let is_companion = |path: &str| {
-            companions.contains(&file_name(path))
+            (companions.contains(&file_name(path)) || self.build.is_some() && path == "Makefile")
                 && self.tests.keys().any(|test| test.starts_with(folder(path)))
         };
         users.extend(
@@ -232,33 +248,6 @@ impl Layout {
             *files = std::mem::take(files).into_iter().map(strip).collect();
         }
     }
-}
-
-fn read_folder(top: &Path) -> Result<Files, AuthorError> {
-    let is_kept = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !BUILD_FOLDERS.contains(&&*name) && !name.starts_with("._")
-    };
-    let mut files = Files::new();
-    for entry in WalkDir::new(top).into_iter().filter_entry(is_kept).flatten() {
-        if files.len() == MAX_FILES {
-            let error =
-                AuthorError::new(format!("{} has more than {MAX_FILES} files", top.display()));
-            return Err(error.help("name the folder of one assignment"));
-        }
-        if entry.file_type().is_file()
-            && entry.metadata().is_ok_and(|data| data.len() <= MAX_FILE_BYTES)
-        {
-            let path = entry
-                .path()
-                .strip_prefix(top)
-                .unwrap_or(entry.path())
-                .to_string_lossy()
-                .replace('\\', "/");
-            files.insert(path, disk::read(entry.path())?.into());
-        }
-    }
-    Ok(files)
 }
 
 fn declares_tests(path: &str, saved: &[u8]) -> bool {

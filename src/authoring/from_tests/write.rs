@@ -189,6 +189,9 @@ fn files(layout: &Layout, name: &str, time: Option<Duration>, rows: &[Row]) -> F
     );
     spec.extend((!layout.starter.is_empty()).then_some("starter = \"starter\"\n"));
     spec.extend(time.map(|time| format!("limits.time = \"{}s\"\n", time.as_secs_f64().ceil())));
+    spec.extend(
+        layout.build.clone().map(|line| format!("submission.build = {}\n", value(&[line]))),
+    );
     let jars = (!layout.jars.is_empty()).then(|| "jars = \"lib/*.jar\"\n".to_owned());
     let pip = (!layout.requirements.is_empty())
         .then(|| format!("pip = {}\n", value(&layout.requirements)));

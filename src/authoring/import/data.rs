@@ -1,7 +1,7 @@
 //! A package's tests, in their groups, each with the way that its output is validated.
 
 use super::package::Package;
-use super::yaml::{YamlFile, cannot_import};
+use crate::authoring::yaml::{YamlFile, cannot_import};
 use crate::model::{Amount, AuthorError, Matching, Mode};
 
 const MAX_DEPTH: usize = 16;

@@ -4,7 +4,7 @@ use globset::GlobBuilder;
 
 use super::package::Package;
 use super::programs::is_supported;
-use super::yaml::YamlFile;
+use crate::authoring::yaml::YamlFile;
 use crate::model::{AuthorError, Files, Verdict};
 use crate::spec::document::ExampleTable;
 use crate::spec::forms::OneOrMore;

@@ -7,11 +7,11 @@ mod programs;
 mod rubric;
 mod scoring;
 mod timing;
-mod yaml;
 
 use std::path::Path;
 
 use super::draft::Draft;
+use super::yaml::cannot_import;
 use crate::graders::io::input_changes;
 use crate::model::{AuthorError, Error, Fault, Files, Limits, Matching, Mode};
 use crate::pipeline::{self, Pipeline};
@@ -20,8 +20,8 @@ use crate::spec::io::tables::IoTable;
 use crate::spec::{SPEC_FILE, Spec};
 use crate::{disk, text};
 use data::Group;
+pub use package::PROBLEM_FILE;
 use package::Package;
-use yaml::cannot_import;
 
 const HEADING: &str = "# Imported from a problem package. docs/spec.md describes every key.\n";
 /// The keys of problem.yaml in either version.

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use regex::{Captures, Regex};
 
-use super::yaml::YamlFile;
+use crate::authoring::yaml::YamlFile;
 use crate::model::{AuthorError, Files};
 use crate::{submission, text};
 
-const PROBLEM_FILE: &str = "problem.yaml";
+pub const PROBLEM_FILE: &str = "problem.yaml";
 /// The parts of a package that verdicts depend on.
 const GRADED_PARTS: [&str; 5] =
     ["data", "output_validator", "output_validators", "include", PROBLEM_FILE];

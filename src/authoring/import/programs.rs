@@ -1,7 +1,7 @@
 //! A package's programs: its validator and its included files.
 
 use super::package::Package;
-use super::yaml::cannot_import;
+use crate::authoring::yaml::cannot_import;
 use crate::languages::BuildOptions;
 use crate::model::{AuthorError, Files};
 use crate::text;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::data::Test;
 use super::package::Package;
 use super::scoring::{SAMPLES, ScoreGroup};
-use super::yaml::cannot_import;
+use crate::authoring::yaml::cannot_import;
 use crate::digest::Digest;
 use crate::model::{AuthorError, Files, Matching, Points};
 use crate::spec::document::{CaseEntry, CriterionTable, PointsSpec, Requires};

@@ -1,7 +1,7 @@
 //! From a package's groups and graders to criteria that give the same score.
 
 use super::data::{Group, Test};
-use super::yaml::{YamlFile, cannot_import};
+use crate::authoring::yaml::{YamlFile, cannot_import};
 use crate::model::{Amount, AuthorError};
 
 const PASS_FAIL_POINTS: f64 = 100.0;

@@ -31,7 +31,8 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
     let plan = Plan::new(&spec.rubric.criteria, pipeline.reference_cases()?, |_, grader| {
         grader.executor.is_some()
     });
-    let outcomes = plan.execute_solution(runner, solution, &spec.limits, Reuse::Yes)?;
+    let outcomes =
+        plan.execute_solution(runner, solution, (&spec.limits, Clone::clone), Reuse::Yes)?;
     let cases = plan.judged(&outcomes);
     if cases.iter().any(JudgedCase::has_failed) {
         return Ok(Vec::new());

@@ -112,13 +112,14 @@ fn odd_tests(spec: &Spec) -> Vec<Remark> {
 
 fn duplicates(spec: &Spec, cases: &[Case]) -> Vec<Remark> {
     let (mut first_with, mut remarks) = (HashMap::new(), Vec::new());
-    for (index, case) in cases
-        .iter()
-        .enumerate()
-        .filter(|(_, case)| matches!(case.kind, CaseKind::Input | CaseKind::Call(_)))
-    {
+    for (index, case) in cases.iter().enumerate().filter(|(_, case)| {
+        matches!(case.kind, CaseKind::Input | CaseKind::Call(_) | CaseKind::Command(_))
+    }) {
         let key = Digest::default()
             .add_json(&(&case.input, &case.args, &case.files, &case.expected.matching))
+            // One input may be looked at for several texts, or under several limits.
+            .add_json(&(case.command(), case.limits))
+            .add_json(&case.expected.matching.by.eq(&Mode::Contains).then_some(&case.expected))
             .add(case.call().into_iter().map(ToString::to_string).collect::<String>())
             .bytes();
         let (first_index, first) = *first_with.entry(key).or_insert((index, case));
@@ -164,6 +165,7 @@ fn checker(cases: &[Case], pipeline: &Pipeline<'_>) -> Result<Remark, RunError> 
         let run = |case: &&Case| Run {
             exit_code: Some(case.expected.exit_code),
             files: case.expected.files.clone(),
+            stderr: case.expected.errors.clone().unwrap_or_default(),
             ..Run::printing(output)
         };
         let shown = text::excerpt(&text::output(output), 40);

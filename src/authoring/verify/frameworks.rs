@@ -115,7 +115,9 @@ fn run_plain(
     };
     let Ok(project) = project::inspect(files, &options) else { return Ok(Some(Run::default())) };
     Ok(Some(match pipeline.runner.pool()?.build(&project)? {
-        Built::Ready(program) => program.run(&[Task::AllTests], &pipeline.spec.limits).remove(0)?,
+        Built::Ready(program) => {
+            program.run(&[Task::AllTests], &pipeline.spec.widest_limits()).remove(0)?
+        }
         Built::Failed(_) => Run::default(),
     }))
 }

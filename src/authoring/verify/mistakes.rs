@@ -37,7 +37,13 @@ fn check_code(
 ) -> Result<Remark, RunError> {
     let spec = pipeline.spec;
     let trials = variants.iter().map(|&(rubric, known)| {
-        let trial = Trial::run(pipeline, rubric, &known.solution, &spec.limits, Reuse::Yes)?;
+        let trial = Trial::run(
+            pipeline,
+            rubric,
+            &known.solution,
+            (&spec.limits, Clone::clone),
+            Reuse::Yes,
+        )?;
         Ok(((rubric, known), trial))
     });
     let trials: Vec<(Variant<'_>, Trial<'_>)> = trials.collect::<Result<_, RunError>>()?;

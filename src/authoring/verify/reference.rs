@@ -15,8 +15,7 @@ const SOURCE_ADVICE: &str =
     "Source rules bind the reference too. If they ask for other files, make it a folder.";
 
 pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
-    let Limits { time, memory, .. } = spec.limits;
-    let halved = Limits { time: time / 2, memory: memory / 2, ..spec.limits };
+    let halved = |all: &Limits| Limits { time: all.time / 2, memory: all.memory / 2, ..*all };
     let remark = |rubric: &Rubric| {
         let Some(reference) = &rubric.grader.reference else {
             let unproved = if spec.has_driver() { ", or that the driver works" } else { "" };
@@ -25,12 +24,13 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
             );
             return Ok(Remark::new(Severity::Note, "reference", message));
         };
-        let trial = |limits| Trial::run(pipeline, rubric, reference, limits, Reuse::No);
+        let trial =
+            |adjust| Trial::run(pipeline, rubric, reference, (&spec.limits, adjust), Reuse::No);
         let (subject, is_program) = match reference {
             Solution::Program(program) => (program.source.path.clone(), true),
             Solution::Simulation(_) => (format!("{} contract", rubric.contract), false),
         };
-        Ok(judge(&subject, is_program, &trial(&spec.limits)?, &trial(&halved)?, spec))
+        Ok(judge(&subject, is_program, &trial(Limits::clone)?, &trial(halved)?, spec))
     };
     spec.rubrics().map(remark).collect()
 }
@@ -62,9 +62,8 @@ fn judge(
         );
         return Remark { evidence: finding.evidence.clone(), ..problem(message) };
     }
-    let prints_too_much =
-        |run: &Run| (run.stdout.len() + run.stderr.len()) as u64 > spec.limits.output / 2;
-    for ((Case { name, .. }, one), (_, other)) in first.outcomes.iter().zip(&second.outcomes) {
+    for ((case @ Case { name, .. }, one), (_, other)) in first.outcomes.iter().zip(&second.outcomes)
+    {
         let (run, again) = (&one.run, &other.run);
         // A call that must raise fails in the same way both times.
         let cause = |run: &Run| run.failure.as_ref().map(|failure| failure.cause.verdict());
@@ -73,7 +72,7 @@ fn judge(
                 "does not get through {name} in half the time and memory ({verdict}); raise `[limits]`, since students' programs are slower"
             ));
         }
-        if prints_too_much(run) {
+        if (run.stdout.len() + run.stderr.len()) as u64 > spec.limits_of(case).output / 2 {
             return problem(format!(
                 "prints more than half of the output limit on {name}; raise `output` in `[limits]`"
             ));
@@ -91,10 +90,11 @@ fn judge(
             );
         }
     }
-    let slowest =
-        first.outcomes.iter().map(|(_, one)| one.run.cpu_time).max().filter(|_| is_program);
-    let time = slowest.map(|slowest| {
-        format!(", in at most {} of {} ms", slowest.as_millis(), spec.limits.time.as_millis())
+    let times =
+        first.outcomes.iter().map(|(case, one)| (one.run.cpu_time, spec.limits_of(case).time));
+    let tightest = times.max_by_key(|(used, limit)| used.as_nanos() / limit.as_millis().max(1));
+    let time = tightest.filter(|_| is_program).map(|(used, limit)| {
+        format!(", in at most {} of {} ms", used.as_millis(), limit.as_millis())
     });
     Remark::new(
         Severity::Ok,

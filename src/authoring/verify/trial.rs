@@ -1,6 +1,6 @@
 //! Grading one of the assignment's own solutions, whose result is known beforehand.
 
-use crate::graders::{Context, Grader, Outcome, Solution};
+use crate::graders::{AdjustLimits, Context, Grader, Outcome, Solution};
 use crate::model::{Case, Files, Finding, Limits, Points, Task};
 use crate::pipeline::{Pipeline, Plan, score};
 use crate::runner::{Reuse, RunError};
@@ -22,7 +22,7 @@ impl<'a> Trial<'a> {
         pipeline: &'a Pipeline<'_>,
         rubric: &Rubric,
         solution: &Solution,
-        limits: &Limits,
+        limits: (&Limits, AdjustLimits),
         reuse: Reuse,
     ) -> Result<Trial<'a>, RunError> {
         // A simulation has no files, and a wrong solution must be caught by what it does.

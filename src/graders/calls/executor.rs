@@ -13,6 +13,8 @@ fn call_of(case: &Case) -> Call<'_> {
 
 pub fn harness(files: &Files, options: BuildOptions, cases: &[&Case]) -> Result<Harness, Finding> {
     let calls: Vec<Call<'_>> = cases.iter().map(|case| call_of(case)).collect();
+    // Calls are built in their language's own way, whatever builds the program.
+    let options = BuildOptions { shell: Default::default(), ..options };
     project::call_harness(files, options, &calls)
 }
 

@@ -51,11 +51,11 @@ impl Generator for Answers {
 
 impl Oracle for Answers {
     fn case(&self, runner: &Runner, name: &str, saved: &[u8]) -> Result<Case, Error> {
-        if self.cases.iter().any(|case| case.call().is_some())
+        if self.cases.iter().any(|case| case.call().is_some() || case.command().is_some())
             && self.cases.iter().all(|case| case.kind != CaseKind::Input)
         {
             return Err(AuthorError::new(
-                "this spec only calls functions, so it takes no input file",
+                "this spec only calls functions or runs commands, so it takes no input file",
             )
             .help("use `--only` with one of its cases")
             .into());
@@ -64,7 +64,7 @@ impl Oracle for Answers {
             return Err(AuthorError::new(
                 "this spec has stored answers only, so it cannot judge a new input",
             )
-            .help("in a starter repository, use `--only` with one of its cases. An author's spec needs a `reference` or a `checker` in `[io]`, and no comparing by `regex`")
+            .help("in a starter repository, use `--only` with one of its cases. An author's spec needs a `reference` or a `checker` in `[io]`, and no comparing by `regex` or `contains`")
             .into());
         }
         let input = if self.template.raw { saved.into() } else { clean_input(saved) };
@@ -101,7 +101,7 @@ impl Oracle for Answers {
 impl Answers {
     pub fn can_judge_new_inputs(template: &Case, has_reference: bool) -> bool {
         match template.expected.matching.by {
-            Mode::Regex => false,
+            mode if mode.is_pattern() => false,
             Mode::Checker => true,
             _ => has_reference,
         }
@@ -111,7 +111,7 @@ impl Answers {
     pub fn is_incomplete(case: &Case, writes: &[String]) -> bool {
         let Expected { output, files, matching, .. } = &case.expected;
         case.kind == CaseKind::Input
-            && matching.by != Mode::Regex
+            && !matching.by.is_pattern()
             && (output.is_none() || writes.iter().any(|name| !files.contains_key(name)))
     }
 

@@ -15,7 +15,7 @@ struct Extent {
 
 /// `None` when there is no input, or the reader supplied it.
 pub fn short_input(case: &Case) -> Option<Evidence> {
-    let is_bare = case.input.is_empty() && case.args.is_empty();
+    let is_bare = case.input.is_empty() && case.args.is_empty() && case.command().is_none();
     (!is_bare && !case.is_ad_hoc).then(|| input(case, &SHORT))
 }
 
@@ -36,6 +36,10 @@ fn input(case: &Case, extent: &Extent) -> Evidence {
             "[to see all of it, run whymark show on this assignment with --case {}]\n",
             text::quoted(&case.name)
         );
+    }
+    if let Some(line) = case.command() {
+        let title = if shown.is_empty() { "The command" } else { "The command, and its input" };
+        return Evidence::Log { title: title.to_owned(), text: format!("$ {line}\n{shown}") };
     }
     let args: Vec<String> = case.args.iter().map(|arg| text::quoted(arg)).collect();
     let title = match (case.input.is_empty(), args.is_empty()) {

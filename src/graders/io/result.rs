@@ -1,4 +1,4 @@
-//! Comparing one run with one case: the exit code, the output, then the written files.
+//! Comparing one run with one case: the exit code, the output, standard error, then the written files.
 
 use super::{compare, evidence};
 use crate::graders::{AnswerPair, CheckResult};
@@ -16,7 +16,7 @@ pub fn failure(case: &Case, run: &Run) -> Option<CheckResult> {
         // The checker has not seen this output, so it is not known to be right.
         let is_else_right = case.expected.matching.by != Mode::Checker
             && difference.is_none()
-            && (case.expected.output.is_some() || !case.expected.files.is_empty());
+            && case.expected.texts().next().is_some();
         let opening = if is_else_right { "Only the exit code is wrong: the" } else { "The" };
         let mut finding = Finding::new(format!(
             "{opening} program ended with exit code {given} instead of {wanted}, which this case expects."
@@ -39,18 +39,19 @@ pub fn failure(case: &Case, run: &Run) -> Option<CheckResult> {
     difference.map(|finding| CheckResult::wrong(ANSWER, with_input(finding, case)))
 }
 
-/// The output beside its answer, or else the first written file that is wrong.
+/// The output beside its answer, or else the first other text that is wrong.
 pub fn answers(case: &Case, run: &Run) -> Option<AnswerPair> {
-    if matches!(case.expected.matching.by, Mode::Checker | Mode::Regex) {
+    if case.expected.matching.by == Mode::Checker || case.expected.matching.by.is_pattern() {
         return None;
     }
     let output = case.expected.output.as_ref().map(|answer| (answer, &run.stdout));
-    let mut files = case
+    let errors = case.expected.errors.as_ref().map(|answer| (answer, &run.stderr));
+    let files = case
         .expected
         .files
         .iter()
         .filter_map(|(name, answer)| Some((answer, run.files.get(name)?)));
-    let file = files.find(|(answer, written)| answer != written);
+    let file = errors.into_iter().chain(files).find(|(answer, written)| answer != written);
     let file = file.filter(|_| wrong_output(case, run).is_none());
     let read = |bytes: &[u8]| text::unify_line_ends(text::output(bytes));
     let (expected, actual) = file.or(output)?;
@@ -72,14 +73,19 @@ pub fn with_input(mut finding: Finding, case: &Case) -> Finding {
     finding
 }
 
-/// The first difference in the output or the written files.
+/// The first difference in the output, in standard error or in the written files.
 pub fn difference(case: &Case, run: &Run) -> Option<Finding> {
-    wrong_output(case, run).or_else(|| wrong_file(case, run))
+    wrong_output(case, run).or_else(|| wrong_errors(case, run)).or_else(|| wrong_file(case, run))
 }
 
 fn wrong_output(case: &Case, run: &Run) -> Option<Finding> {
     let how = Some(&case.expected.matching).filter(|how| how.by != Mode::Checker)?;
     compare::difference(case.expected.output.as_ref()?, &run.stdout, how, case.raw, "your output")
+}
+
+fn wrong_errors(case: &Case, run: &Run) -> Option<Finding> {
+    let (answer, how) = (case.expected.errors.as_ref()?, &case.expected.matching);
+    compare::difference(answer, &run.stderr, how, case.raw, "your standard error")
 }
 
 fn wrong_file(case: &Case, run: &Run) -> Option<Finding> {
@@ -95,7 +101,9 @@ fn wrong_file(case: &Case, run: &Run) -> Option<Finding> {
 /// Whether two runs differ in nothing that the case's comparison would notice.
 pub fn behaves_alike(case: &Case, one: &Run, other: &Run) -> bool {
     let how = match &case.expected.matching {
-        Matching { by: Mode::Regex | Mode::Checker, .. } => &Matching::by(Mode::Tokens),
+        Matching { by: Mode::Regex | Mode::Contains | Mode::Checker, .. } => {
+            &Matching::by(Mode::Tokens)
+        }
         how => how,
     };
     let same = |a: &[u8], b: &[u8]| compare::difference(a, b, how, case.raw, "").is_none();
@@ -114,5 +122,6 @@ pub fn behaves_alike(case: &Case, one: &Run, other: &Run) -> bool {
         case.expected.output.is_some() || case.expected.matching.by == Mode::Checker;
     one.exit_code == other.exit_code
         && (!is_output_judged || same(&one.stdout, &other.stdout))
+        && (case.expected.errors.is_none() || same(&one.stderr, &other.stderr))
         && case.expected.files.keys().all(same_file)
 }

@@ -13,6 +13,7 @@ use super::recipe::{self, OUTPUT};
 use crate::languages::crash::{CrashReader, CrashRules};
 use crate::languages::dependencies::Dependencies;
 use crate::languages::plan::BuildPlan;
+use crate::languages::shell_commands::ShellBuild;
 use crate::languages::slots::Slots;
 use crate::languages::suite::Suite;
 use crate::languages::toolchain::{Tool, Toolchain};
@@ -89,6 +90,7 @@ pub struct BuildContext {
     pub dependencies: Arc<Dependencies>,
     /// Empty unless a test framework does the building.
     pub suite: Arc<Suite>,
+    pub shell: Option<ShellBuild>,
 }
 
 impl BuildContext {

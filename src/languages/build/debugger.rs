@@ -77,21 +77,24 @@ impl Debugger {
 }
 
 /// Parses what `addr2line -a -f -i` prints: an address, then pairs of a function and a location.
-fn parse_listing(listing: &str, folder: &str, symbol_prefix: &str) -> BTreeMap<u64, Vec<Frame>> {
-    let mut found: BTreeMap<u64, Vec<Frame>> = BTreeMap::new();
-    let (mut lines, mut address) = (listing.lines(), 0);
+pub fn parse_listing(
+    listing: &str,
+    folder: &str,
+    symbol_prefix: &str,
+) -> impl Iterator<Item = (u64, Vec<Frame>)> + use<> {
+    let (mut found, mut lines) = (Vec::<(u64, Vec<Frame>)>::new(), listing.lines());
     while let Some(function) = lines.next() {
         if let Some(Ok(next)) = function.strip_prefix("0x").map(|a| u64::from_str_radix(a, 16)) {
-            address = next;
-            found.insert(address, Vec::new());
+            found.push((next, Vec::new()));
         } else if let Some((file, line)) = lines.next().and_then(|place| place.rsplit_once(':'))
             && let Some(file) = file.strip_prefix(folder)
             && let Some(Ok(line)) = line.split(' ').next().map(str::parse)
+            && let Some((_, frames)) = found.last_mut()
         {
             let name = function.split('(').next().unwrap_or_default();
             let name = name.strip_prefix(symbol_prefix).unwrap_or(name);
-            found.entry(address).or_default().push(Frame::new(file, line, name));
+            frames.push(Frame::new(file, line, name));
         }
     }
-    found
+    found.into_iter()
 }

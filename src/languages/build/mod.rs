@@ -11,6 +11,7 @@ mod warnings;
 
 pub use commands::run_steps;
 pub use context::{BuildContext, BuildResult, Executable, Resources, Session};
+pub use debugger::parse_listing;
 pub use error::{CompileError, build_budget, compiler_killed};
 pub use feed::Feed;
 pub use process::{Build, Builder, run_budget, run_of, stage_for};

@@ -37,6 +37,12 @@ pub struct Build {
 
 impl Builder {
     pub fn build(self, context: &BuildContext) -> BuildResult<Build> {
+        // A server takes a slot by itself.
+        let _slot = matches!(self, Builder::Commands(_)).then(|| context.resources.slots.acquire());
+        self.build_in_held_slot(context)
+    }
+
+    pub fn build_in_held_slot(self, context: &BuildContext) -> BuildResult<Build> {
         let recipe = match self {
             Builder::Commands(recipe) => recipe,
             Builder::Server(build) => {
@@ -44,7 +50,6 @@ impl Builder {
                 return Ok(build(context)?.map(without_warnings));
             }
         };
-        let _slot = context.resources.slots.acquire();
         let (built, unused) = thread::scope(|scope| {
             let opening = scope.spawn(|| preopen(context));
             (build_recipe(context, recipe), Mutex::new(opening.join().unwrap_or_default()))
@@ -197,7 +202,7 @@ impl ProcessSession<'_> {
         let mut launch = self.context.launch(&recipe.run, &self.sandbox, &values);
         launch.environment.extend(recipe.environment.clone());
         launch.command.extend_from_slice(args);
-        launch
+        Launch { name: recipe.name.clone(), builds: recipe.run_may_build, ..launch }
     }
 
     /// The run, and whether a signal ended it.

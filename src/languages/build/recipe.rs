@@ -33,6 +33,10 @@ pub struct Recipe {
     /// Removed from the names of that program's functions.
     pub symbol_prefix: &'static str,
     pub run: Vec<String>,
+    /// What the program is told that it is called.
+    pub name: Option<String>,
+    /// The run may start a compiler.
+    pub run_may_build: bool,
     pub environment: BTreeMap<String, String>,
     /// The run needs the whole folder, not only `{output}`.
     pub keeps_all_files: bool,

@@ -39,6 +39,11 @@ pub fn is_source_of(language: &str, path: &str) -> bool {
     named(language).is_some_and(|language| language.definition().is_source(path))
 }
 
+/// Whether it is a source file or a header of a built-in language.
+pub fn is_code(path: &str) -> bool {
+    definitions().any(|language| language.is_source(path) || language.is_header(path))
+}
+
 pub fn named(name: &str) -> Option<&'static dyn Language> {
     LANGUAGES.iter().copied().find(|language| language.definition().name == name)
 }

@@ -28,6 +28,10 @@ const ABORT_EXITS: [(i32, &str); 4] = [
     (134, "FATAL ERROR: "),
 ];
 
+/// A shell ends with 128 more than the signal that ended its last program.
+const SIGNAL_CODES: [(i32, &str); 4] =
+    [(132, "SIGILL"), (134, "SIGABRT"), (136, "SIGFPE"), (139, "SIGSEGV")];
+
 /// The common mistakes that an exception can stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CrashKind {
@@ -137,6 +141,15 @@ impl CrashReader<'_> {
         })
     }
 
+    /// The C library's line comes before those in which a shell or `make` tells of the signal.
+    pub fn beneath_shell(&self, signal: &str, stderr: &str) -> Option<Failure> {
+        let end = End::Signalled(signal.into());
+        let silent = self.unreported(&end, "");
+        let ends = stderr.rmatch_indices('\n').take(4).map(|(at, _)| at);
+        let mut readings = ends.filter_map(|at| self.unreported(&end, &stderr[..at]));
+        readings.find(|reading| Some(reading) != silent.as_ref()).or(silent)
+    }
+
     pub fn is_abort(&self, end: &End, stderr: &str) -> bool {
         let is_match =
             |&(code, sign)| *end == End::Exited(code) && self.after(sign, stderr).is_some();
@@ -172,6 +185,11 @@ impl CrashReader<'_> {
         let location = location_in(report, self.files).filter(|_| says(&["Assertion"]));
         Failure { location, ..Failure::new(cause, format!("The program {words} ({shown}).")) }
     }
+}
+
+/// The signal that a shell's exit code stands for.
+pub fn signal_of_shell(code: i32) -> Option<&'static str> {
+    SIGNAL_CODES.iter().find(|(own, _)| *own == code).map(|(_, name)| *name)
 }
 
 /// Completes "The program ...".

@@ -7,7 +7,8 @@ mod tool_log;
 mod trace;
 
 pub use explain::{
-    CrashKind, CrashReader, CrashRules, describe_limit, limit_failure, stack_overflow,
+    CrashKind, CrashReader, CrashRules, describe_limit, limit_failure, signal_of_shell,
+    stack_overflow,
 };
 pub use scrub::Scrubber;
 pub use source_text::{quotes, without_comments};

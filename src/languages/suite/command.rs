@@ -7,8 +7,8 @@ use super::data::{ResultFormat, TestCommand};
 use super::framework::{Framework, Marks, Packages};
 use super::{junit_xml, layout, tap};
 use crate::languages::build::{self, BuildContext, BuildResult, Executable, Overhead, Session};
-use crate::languages::command_line;
 use crate::languages::crash::{self, Scrubber, ToolLog};
+use crate::languages::{command_line, shell};
 use crate::model::{
     Cause, Failure, Fault, Files, Limits, Location, Run, Task, Test, TestResult, TestStatus,
 };
@@ -43,9 +43,12 @@ struct CommandSuite {
 fn build(context: &BuildContext) -> BuildResult {
     let suite = &context.suite;
     let command = suite.command.clone().ok_or(Fault("these tests have no command".into()))?;
-    let mut folder = layout::working_folder(&context.files, &context.plan.places, suite);
-    folder.retain(|path, _| !path.starts_with(RESULTS));
-    Ok(Ok(Box::new(CommandSuite { command, folder })))
+    let folder = layout::working_folder(&context.files, &context.plan.places, suite);
+    Ok(shell::built_folder(context, folder)?.map(|mut folder| {
+        folder.extend(suite.files.clone());
+        folder.retain(|path, _| !path.starts_with(RESULTS));
+        Box::new(CommandSuite { command, folder }) as _
+    }))
 }
 
 impl Executable for CommandSuite {
@@ -75,10 +78,16 @@ impl Executable for CommandSuite {
             ResultFormat::Tap => tap::read,
             ResultFormat::Junit => junit_xml::read,
         };
-        let results = reports.iter().flat_map(|report| read(&scrubber.text(report)));
-        let unreported =
-            unreported(context, &outcome, &scrubber, &Limits { time: budget.cpu, ..limits });
-        let results = Results::new(results.collect(), unreported, context);
+        let results =
+            Vec::from_iter(reports.iter().flat_map(|report| read(&scrubber.text(report))));
+        let unreported = unreported(
+            context,
+            &outcome,
+            &scrubber,
+            &Limits { time: budget.cpu, ..limits },
+            results.is_empty(),
+        );
+        let results = Results::new(results, unreported, context);
         Ok(Box::new(Results { read: outcome.read, ..results }))
     }
 
@@ -88,26 +97,39 @@ impl Executable for CommandSuite {
     }
 }
 
-/// The run of a test that the command did not report.
+/// The run of a test that the command did not report. `is_empty` says that it reported none.
 fn unreported(
     context: &BuildContext,
     outcome: &Outcome,
     scrubber: &Scrubber,
     limits: &Limits,
+    is_empty: bool,
 ) -> Run {
     let run = build::run_of(outcome, scrubber);
     let stderr = text::output(&run.stderr);
     let failure = match &outcome.end {
         End::Limit(cause) => Some(crash::limit_failure(*cause, limits)),
+        End::Exited(code) if let Some(signal) = crash::signal_of_shell(*code) => {
+            context.crash_reader(limits).beneath_shell(signal, &stderr)
+        }
         end => context.crash_reader(limits).unreported(end, &stderr),
     };
+    let location = submitted_location(context, &stderr);
     let mut failure = failure.unwrap_or_else(|| {
-        let error = ToolLog::read(&stderr).errors().next().map(|line| line.text);
+        let error = ToolLog::read(&stderr).errors().next().copied();
+        if let Some(line) = error.filter(|_| is_empty && location.is_some()) {
+            let headline = text::excerpt(line.message.trim(), 200);
+            return Failure::new(
+                Cause::NotBuilt,
+                format!("The program does not compile: {headline}"),
+            );
+        }
+        let error = error.map(|line| line.text);
         let error = error.map(|line| format!(" ({})", text::excerpt(line.trim(), 200)));
         let message = format!("The tests ended before this one{}.", error.unwrap_or_default());
         Failure::new(Cause::OtherCrash, message)
     });
-    failure.location = submitted_location(context, &stderr);
+    failure.location = location;
     let tests = vec![TestResult::new(Test::default(), TestStatus::Crashed(failure.clone()))];
     let run = Run { failure: Some(failure), tests, files: Files::new(), ..run };
     run.with_streams_cut(MAX_SHOWN_BYTES)

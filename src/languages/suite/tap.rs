@@ -49,6 +49,17 @@ pub fn read(stream: &str) -> Vec<TestResult> {
                 (inner.indent, inner.name) = (indent, format!("{name} > {}", inner.name));
                 inner.name.truncate(inner.name.floor_char_boundary(MAX_NAME_BYTES));
             }
+            // A failure of the test's own must cost something, though its subtests all passed.
+            let inner = &mut points[first_inner..];
+            let has_failed = |point: &Point| matches!(point.status, TestStatus::Failed { .. });
+            if !is_ok
+                && !is_excused
+                && !inner.iter().any(has_failed)
+                && let Some(last) =
+                    inner.iter_mut().rfind(|point| point.status == TestStatus::Passed)
+            {
+                last.status = detail;
+            }
             continue;
         }
         let status = match (is_excused, is_ok) {
@@ -170,10 +181,14 @@ mod tests {
     }
 
     #[test]
-    fn subtests_replace_their_parent() {
+    fn subtests_replace_their_parent_and_the_last_takes_its_failure() {
         let stream =
             "ok 1 - a\n# Subtest: b\n        ok 1 - d\n    ok 1 - c\n    ok 2 - e\nnot ok 2 - b\n";
-        assert_eq!(summary(stream), ["a: Passed", "b > c > d: Passed", "b > e: Passed"]);
+        assert_eq!(
+            summary(stream),
+            ["a: Passed", "b > c > d: Passed", r#"b > e: Failed { message: "", values: None }"#]
+        );
+        assert_eq!(summary(&stream.replace("not ok", "ok"))[2], "b > e: Passed");
     }
 
     #[test]

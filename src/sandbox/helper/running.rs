@@ -51,6 +51,10 @@ impl<'a> RunningProgram<'a> {
         let path = launch.path.iter().map(|folder| tool_path(folder)).chain(system::search_path());
         let mut command = Command::new(tool_path(program.as_ref()));
         command.args(arguments).current_dir(folders.path(Place::Work));
+        #[cfg(unix)]
+        if let Some(name) = &launch.name {
+            std::os::unix::process::CommandExt::arg0(&mut command, name);
+        }
         command.env_clear().envs(system::inherited_environment()).envs(system::FIXED_ENVIRONMENT);
         command.envs(["HOME", "TMPDIR", "TEMP", "TMP"].map(|name| (name, &temp)));
         command.envs(cfg!(windows).then_some(("USERPROFILE", &temp)));

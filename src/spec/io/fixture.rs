@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::call;
 use super::setup::{Setup, validate_name};
 use super::tables::CaseTable;
+use super::{call, command};
 use crate::graders::Draw;
 use crate::graders::io::{
     Answers, clean_answer, clean_input, input_changes, lacks_line_end, validate_pattern,
@@ -17,7 +17,7 @@ use crate::text;
 
 /// Whether the file belongs to an input beside it, so that a wide glob must pass it over.
 fn is_companion(path: &str) -> bool {
-    [".out", ".ans", ".args", ".exit"].iter().any(|end| path.ends_with(end))
+    [".out", ".ans", ".err", ".args", ".exit"].iter().any(|end| path.ends_with(end))
         || [".files/", ".written/"].iter().any(|folder| path.contains(folder))
 }
 
@@ -28,6 +28,7 @@ struct SavedCase {
     args: Option<Vec<String>>,
     files: Files,
     output: Option<Bytes>,
+    errors: Option<Bytes>,
     exit_code: Option<u8>,
     written: Files,
 }
@@ -85,12 +86,13 @@ impl CaseReader for Setup {
         case.args = parts.args.unwrap_or(case.args);
         case.files.extend(all_cleaned(parts.files, clean_input));
         case.expected.output = parts.output.map(|saved| cleaned(saved, clean_answer));
+        case.expected.errors = parts.errors.map(|saved| cleaned(saved, clean_answer));
         case.expected.exit_code = parts.exit_code.unwrap_or(0).into();
         case.expected.files.extend(all_cleaned(parts.written, clean_answer));
         if let Some(compare) = &table.compare {
             case.expected.matching = self.matching(compare)?;
         }
-        if table.call.is_some()
+        if (table.call.is_some() || table.run.is_some())
             && table.compare.is_none()
             && case.expected.matching.by == Mode::Checker
         {
@@ -99,6 +101,16 @@ impl CaseReader for Setup {
         if let Some(call) = call::read(table, case.expected.matching.by)? {
             case.kind = CaseKind::Call(call);
             case.args.clear();
+        }
+        if let Some(line) = command::read(table, case.expected.matching.by)? {
+            case.kind = CaseKind::Command(line);
+            case.args.clear();
+        } else if case.kind == CaseKind::Input
+            && case.expected.errors.is_some()
+            && self.interactor.is_some()
+        {
+            return Err(AuthorError::new("the interactor alone gives the verdict")
+                .help("remove `errors`, or the .err file"));
         }
         if case.is_unanswered_call() && self.reference.is_none() {
             return Err(AuthorError::new("this call has no answer")
@@ -110,8 +122,7 @@ impl CaseReader for Setup {
 
         let (expected, called) =
             (&case.expected, path.map_or_else(|| "this case".to_owned(), |path| dir.display(path)));
-        let asks_something =
-            expected.output.is_some() || parts.exit_code.is_some() || !expected.files.is_empty();
+        let asks_something = expected.texts().next().is_some() || parts.exit_code.is_some();
         let is_computed = self.reference.is_some() && Answers::is_incomplete(&case, &self.writes);
         if case.kind == CaseKind::Input
             && !asks_something
@@ -122,25 +133,30 @@ impl CaseReader for Setup {
                 Some(path) => format!("put it in {0}.out or {0}.ans", dir.display(stem(path))),
                 None => "add `output`".to_owned(),
             };
-            let compute = if expected.matching.by == Mode::Regex {
+            let compute = if expected.matching.by.is_pattern() {
                 ""
             } else {
                 ", or name a `reference` in `[io]`"
             };
             return Err(AuthorError::new(format!("{called} has no answer")).help(store + compute));
         }
+        if expected.matching.by == Mode::Contains
+            && expected.texts().any(|answer| answer.trim_ascii().is_empty())
+        {
+            return Err(AuthorError::new(format!(
+                "every output contains the empty answer of {called}"
+            ))
+            .help(
+                "give the text to look for, or compare by `lines` to require that there is none",
+            ));
+        }
         if expected.matching.by == Mode::Regex {
-            expected
-                .output
-                .iter()
-                .chain(expected.files.values())
-                .try_for_each(|answer| validate_pattern(answer))
-                .map_err(|why| {
-                    AuthorError::new(format!(
-                        "the answer of {called} is not a regular expression: {why}"
-                    ))
-                    .help("put a `\\` before each of ( ) [ ] { } * + ? . | that stands for itself")
-                })?;
+            expected.texts().try_for_each(|answer| validate_pattern(answer)).map_err(|why| {
+                AuthorError::new(format!(
+                    "the answer of {called} is not a regular expression: {why}"
+                ))
+                .help("put a `\\` before each of ( ) [ ] { } * + ? . | that stands for itself")
+            })?;
         }
         Ok(case)
     }
@@ -157,8 +173,8 @@ impl SavedCase {
             let other = named(end);
             (other != path && dir.is_file(&other)).then(|| dir.read(&other)).transpose()
         };
-        let (out, ans, args, exit) =
-            (beside("out")?, beside("ans")?, beside("args")?, beside("exit")?);
+        let (out, ans, errors) = (beside("out")?, beside("ans")?, beside("err")?);
+        let (args, exit) = (beside("args")?, beside("exit")?);
         let bad = |end: &str, message: &str, help: &str| {
             AuthorError::new(message).help(help).in_file(dir.display(&named(end)))
         };
@@ -187,6 +203,7 @@ impl SavedCase {
             args: args.transpose()?,
             exit_code: exit_code.transpose()?,
             output: out.or(ans),
+            errors,
             input: dir.read(path)?,
             files: dir.folder_if_any(&named("files"))?,
             written: dir.folder_if_any(&named("written"))?,
@@ -206,6 +223,7 @@ impl SavedCase {
         }
         self.args = table.args.clone().or(self.args.take());
         self.output = table.output.as_deref().map(Bytes::from).or(self.output.take());
+        self.errors = table.errors.as_deref().map(Bytes::from).or(self.errors.take());
         self.exit_code = table.exit_code.or(self.exit_code);
         Ok(())
     }

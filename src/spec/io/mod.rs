@@ -2,6 +2,7 @@
 
 mod call;
 mod case_files;
+mod command;
 mod console;
 mod fixture;
 mod parts;
@@ -9,5 +10,6 @@ mod setup;
 pub mod tables;
 
 pub use case_files::case_files;
+pub use command::shell_commands;
 pub use parts::parts;
 pub use setup::Setup;

@@ -9,25 +9,30 @@ use super::console::Console;
 use super::setup::Setup;
 use super::tables::{MistakeTable, Prompts};
 use crate::graders::calls::{self, CallAnswers, CallExecutor, CallJudge};
-use crate::graders::io::{self, ANSWER, Answers, BehavesAlike, WrongSolution, WrongSolutions};
+use crate::graders::commands::{self, CommandExecutor, CommandJudge};
+use crate::graders::io::{
+    self, ANSWER, Answers, BehavesAlike, StdioExecutor, WrongSolution, WrongSolutions,
+};
 use crate::graders::memory::{MEMORY, MemoryDiagnoser, MemoryJudge};
 use crate::graders::suites::{self as test_suites};
 use crate::graders::{CaseSource, Grader, KnownMistake, Solution};
 use crate::languages::{self, BuildOptions};
-use crate::model::Limits;
+use crate::model::{CaseKind, Limits};
 use crate::runner::{Role, StaffProgram, StaffSource, generous_limits};
 use crate::spec::document::Document;
 use crate::spec::kind::{CollectedCases, Inputs};
+use crate::spec::limits::SpecLimits;
 use crate::spec::suites::{SuiteGroup, Suites};
 
-/// The grader of whole programs, those of the criteria with calls or tests, and the inputs.
+/// The grader of whole programs, those of the criteria with calls, commands or tests, and the inputs.
 pub fn parts(
     setup: &Setup,
     document: &Document,
     (collected, suites): (&CollectedCases, &Suites),
-    limits: &Limits,
+    limits: &SpecLimits,
     build: &BuildOptions,
 ) -> (Grader, BTreeMap<usize, Arc<Grader>>, Inputs) {
+    let (widest, limits) = (&limits.widest(), &limits.usual);
     // A solution is built as a submission is, though in any language.
     let solution = |role, source: &StaffSource| {
         let options = BuildOptions { languages: Vec::new(), ..build.clone() };
@@ -68,20 +73,37 @@ pub fn parts(
         answers: Some(calls::answers),
         ..Grader::new(&[ANSWER], Arc::new(CallJudge))
     };
+    let for_commands = || {
+        let stdio = StdioExecutor { input_file: table.input_file.clone(), writes: Vec::new() };
+        Grader {
+            executor: Some(Arc::new(CommandExecutor { stdio })),
+            harness: Some(Arc::new(commands::harness)),
+            answers: Some(io::answers),
+            ..Grader::new(&[ANSWER], Arc::new(CommandJudge))
+        }
+    };
     let diagnosers = |grader, behaves_alike: BehavesAlike| {
         let (limits, solutions) = (*limits, Mutex::new(wrong.clone()));
         vec![Arc::new(WrongSolutions { grader, limits, behaves_alike, solutions }) as _]
     };
     let calls = Grader { diagnosers: diagnosers(for_calls(), calls::behaves_alike), ..for_calls() };
+    let commands = Arc::new(Grader {
+        diagnosers: diagnosers(for_commands(), io::behaves_alike),
+        ..for_commands()
+    });
     let for_tests = |SuiteGroup { suites, .. }: &SuiteGroup| {
         let diagnosers = diagnosers(test_suites::grader(suites), test_suites::behaves_alike);
         Arc::new(Grader { diagnosers, ..test_suites::grader(suites) })
     };
     let (calls, for_tests) = (Arc::new(calls), Vec::from_iter(suites.groups.iter().map(for_tests)));
     let harnessed = collected.by_criterion.iter().enumerate().filter_map(|(number, cases)| {
-        let has_calls = cases.iter().any(|index| collected.cases[*index].call().is_some());
+        let of_cases = cases.iter().find_map(|index| match collected.cases[*index].kind {
+            CaseKind::Call(_) => Some(&calls),
+            CaseKind::Command(_) => Some(&commands),
+            _ => None,
+        });
         let of_tests = suites.group_of.get(&number).map(|group| &for_tests[*group]);
-        Some((number, Arc::clone(of_tests.or(has_calls.then_some(&calls))?)))
+        Some((number, Arc::clone(of_tests.or(of_cases)?)))
     });
     let reference = setup.reference.as_ref().map(|source| solution(Role::Reference, source));
     let grader = Grader {
@@ -90,7 +112,7 @@ pub fn parts(
         known_mistakes,
         ..base()
     };
-    let grader = with_memory_check(grader, document, collected, limits, build);
+    let grader = with_memory_check(grader, document, collected, widest, build);
 
     let answers = Arc::new(Answers {
         // An interactor needs no answer.
@@ -98,7 +120,7 @@ pub fn parts(
         generator: setup.generator.as_ref().map(|s| tool(Role::Generator, "generator", s)),
         executor: executor.clone(),
         writes: setup.writes.clone(),
-        limits: generous_limits(limits),
+        limits: generous_limits(widest),
         template: setup.template.clone(),
         cases: collected.cases.clone(),
         draws: collected.draws.clone(),

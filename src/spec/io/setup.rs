@@ -123,7 +123,9 @@ impl Setup {
             let error = AuthorError::new("nothing can answer a generated input");
             return Err((
                 "generator",
-                error.help("add `reference` or `checker`, and do not compare by `regex`"),
+                error.help(
+                    "add `reference` or `checker`, and do not compare by `regex` or `contains`",
+                ),
             ));
         }
         if !table.writes.is_empty() && self.reference.is_none() {

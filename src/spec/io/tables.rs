@@ -43,6 +43,9 @@ pub struct IoTable {
     pub overlay: Option<String>,
     /// The file that the program starts in. Found by itself when left out.
     pub entry: Option<String>,
+    /// The name that the program is started by, such as `./euchre.exe`. `[submission] build` must make it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
     /// The arguments of every case that gives none of its own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
@@ -87,11 +90,17 @@ pub struct CaseTable {
     pub files: BTreeMap<String, String>,
     /// The answer on standard output.
     pub output: Option<String>,
+    /// The answer on standard error, which is otherwise not judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub errors: Option<String>,
     /// The code that the program must end with. 0 when left out.
     pub exit_code: Option<u8>,
     /// Files that the program must write: each name with its text.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub written: BTreeMap<String, String>,
+    /// A command for `sh`, to run in a copy of the built work in place of the program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
     /// An expression in the submission's language, to evaluate in place of running the program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub call: Option<String>,

@@ -84,6 +84,8 @@ fn lay_out(place: &Path) {
             write(place.join(entry.path().strip_prefix(project("")).unwrap()), read(entry.path()));
         }
     }
+    write(place.join("old-wish/tests/1.run"), "./wish\n");
+    write(place.join("old-wish/tests/1.rc"), "0\n");
     write(place.join("times.csv"), "student,submitted\n4021,2026-03-03 08:15\n");
     write(place.join("extensions.csv"), "student,days\n4021,2\n");
     write(

@@ -1,5 +1,6 @@
 //! The ways of comparing a text with its answer. Each gives the first difference, or nothing.
 
+mod contains;
 mod grid;
 mod lines;
 mod pair;
@@ -39,6 +40,7 @@ pub fn difference(
         Mode::AnyOrder => lines::in_any_order(&pair),
         Mode::Tokens => tokens::difference(&pair),
         Mode::Regex => pattern::difference(&pair),
+        Mode::Contains => contains::difference(&pair),
         Mode::Grid => grid::difference(&pair),
     }?;
     if given.is_empty() {

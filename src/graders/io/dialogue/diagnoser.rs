@@ -167,6 +167,7 @@ fn extra_lines(&Failed { case, run, dialogue, .. }: &Failed) -> Option<String> {
     let is_sound = run.failure.is_none()
         && run.exit_code == Some(case.expected.exit_code)
         && case.expected.files.is_empty()
+        && case.expected.errors.is_none()
         && how.by != Mode::Checker;
     let typed =
         dialogue.waits.len().checked_sub(dialogue.reached_end.into()).filter(|_| is_sound)?;

@@ -135,7 +135,7 @@ fn has_other_prompts(case: &Case, run: &Run) -> bool {
     };
     if run.exit_code != Some(case.expected.exit_code)
         || run.failure.is_some()
-        || case.expected.matching.by == Mode::Regex
+        || case.expected.matching.by.is_pattern()
         || dialogue.stdout.len() + 20 * dialogue.waits.len() > MAX_COMPARED_BYTES
     {
         return false;

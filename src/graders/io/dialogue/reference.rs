@@ -9,7 +9,7 @@ use super::lines::{Line, Printed, typed_before};
 use super::retyping::{with_a_value_per_line, with_another_value, with_more_waits};
 use crate::graders::Executor;
 use crate::graders::io::compare;
-use crate::model::{Bytes, Case, CaseKind, Dialogue, Limits, Mode, Run};
+use crate::model::{Bytes, Case, CaseKind, Dialogue, Limits, Run};
 use crate::runner::{Reuse, Runner, StaffProgram, StaffProgramError};
 
 /// How many doubtful lines are each tested with a run of their own.
@@ -34,7 +34,7 @@ impl TypedReference<'_> {
     /// Each case that is a dialogue, by its index, with a wait before as many prompts as can be.
     fn dialogues(&self, cases: &[Case]) -> Result<Vec<(usize, Dialogue)>, StaffProgramError> {
         let is_typed =
-            |case: &Case| case.kind == CaseKind::Input && case.expected.matching.by != Mode::Regex;
+            |case: &Case| case.kind == CaseKind::Input && !case.expected.matching.by.is_pattern();
         let (indexes, cases): (Vec<usize>, Vec<Case>) =
             cases.iter().cloned().enumerate().filter(|(_, case)| is_typed(case)).unzip();
         let cases = if self.as_saved { cases.iter().map(Case::as_saved).collect() } else { cases };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::namesakes;
-use crate::languages::paths::{file_name, folder, stem};
+use crate::languages::paths::{extension, file_name, folder, stem};
 use crate::languages::ranking::Ranking;
 use crate::languages::suite::{
     self, Arrangement, Likeness, Subject, Suite, imports_in, mentioned_words,
@@ -29,6 +29,9 @@ const FRAMEWORK_MODULES: [&str; 7] =
 /// A lone `reference.py` stands for the module that the tests import its names from.
 pub fn subjects(reference: &Files, instructors: &Files) -> Vec<Subject> {
     let mut subjects = suite::subjects(reference, instructors);
+    if !has_python(&subjects) {
+        return subjects;
+    }
     subjects.retain(|subject| subject.path.ends_with(".py"));
     let [only] = &mut subjects[..] else { return subjects };
     let imports = imports_in(instructors, ".py");
@@ -59,6 +62,17 @@ pub fn subjects(reference: &Files, instructors: &Files) -> Vec<Subject> {
     subjects
 }
 
+/// Without it, the tests start the work as a program, or read its files.
+pub fn has_python(subjects: &[Subject]) -> bool {
+    subjects.iter().any(|subject| subject.path.ends_with(".py"))
+}
+
+/// Whether Python or pytest would read this file by itself, or might import it.
+pub fn is_read_by_python(path: &str) -> bool {
+    PYTEST_FILES.contains(&file_name(path))
+        || ["py", "pyc", "pth"].contains(&extension(path).as_str())
+}
+
 /// The folders that the submission's modules are imported from.
 pub fn import_roots(suite: &Suite) -> BTreeSet<&str> {
     let is_package =
@@ -70,7 +84,8 @@ pub fn import_roots(suite: &Suite) -> BTreeSet<&str> {
         }
         root.len()
     };
-    suite.subjects.iter().map(|subject| &subject.path[..root(subject)]).chain([""]).collect()
+    let modules = suite.subjects.iter().filter(|subject| subject.path.ends_with(".py"));
+    modules.map(|subject| &subject.path[..root(subject)]).chain([""]).collect()
 }
 
 /// Leaves out pytest's settings, and any module that would take the place of one that the tests use.

@@ -4,10 +4,10 @@ use super::arrange::{self, PYTEST_FILES};
 use super::{comparisons, marks};
 use crate::languages::build::{BuildContext, BuildResult, Overhead, command};
 use crate::languages::paths::file_name;
-use crate::languages::records;
 use crate::languages::suite::{
     self, Framework, Marks, Packages, PlainSuite, ResidentSuite, Started, Suite,
 };
+use crate::languages::{records, shell};
 use crate::model::{Fault, Files, Limits};
 use crate::sandbox::{Access, Place};
 use crate::syntax::{self, Declaration, DeclarationKind, Kind, ParsedFile, declarations};
@@ -53,6 +53,7 @@ pub static UNITTEST: Framework = Framework {
 const GRADESCOPE_MODULE: &str = "gradescope_utils";
 /// The framework, and a few Python processes that a test may start.
 const OVERHEAD: Overhead = Overhead::new(100, 96, 8);
+const OTHER_WORK_OVERHEAD: Overhead = Overhead::new(1000, 384, 48);
 const ENVIRONMENT: [(&str, &str); 3] =
     [("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1"), ("OMP_NUM_THREADS", "1")];
 
@@ -108,9 +109,34 @@ fn packages(files: &Files, framework: Option<&'static str>) -> Packages {
     Packages { pip: framework.into_iter().chain(decorators).collect(), ..Packages::default() }
 }
 
+/// The folder of the tests, with what `[submission] build` makes. That can change nothing that Python reads.
+fn built_folder(context: &BuildContext) -> BuildResult<Files> {
+    let folder = suite::working_folder(&context.files, &context.plan.places, &context.suite);
+    let is_tests =
+        |path: &String| context.suite.files.contains_key(path) && arrange::is_read_by_python(path);
+    let mut given = folder.clone();
+    given.retain(|path, _| !is_tests(path));
+    Ok(shell::built_folder(context, given)?.map(|mut built| {
+        built.retain(|path, _| !arrange::is_read_by_python(path));
+        let is_fixed = |path: &String| {
+            context.suite.files.contains_key(path) || arrange::is_read_by_python(path)
+        };
+        built.extend(folder.into_iter().filter(|(path, _)| is_fixed(path)));
+        built
+    }))
+}
+
+/// Tests of other work may start a compiler or a virtual machine.
+fn overhead(suite: &Suite) -> Overhead {
+    if arrange::has_python(&suite.subjects) { OVERHEAD } else { OTHER_WORK_OVERHEAD }
+}
+
 fn build(context: &BuildContext, harness: &str, framework: Option<&str>) -> BuildResult {
     let suite: &Suite = &context.suite;
-    let mut folder = suite::working_folder(&context.files, &context.plan.places, suite);
+    let mut folder = match built_folder(context)? {
+        Ok(folder) => folder,
+        Err(error) => return Ok(Err(error)),
+    };
     folder.extend(comparisons::instrument(&suite.files));
     let is_students = |place: &str| context.plan.places.values().any(|own| own == place);
     let code = || suite.files.keys().filter(|path| path.ends_with(".py"));
@@ -123,7 +149,10 @@ fn build(context: &BuildContext, harness: &str, framework: Option<&str>) -> Buil
     records::write(&mut request, code());
     records::write(&mut request, arrange::import_roots(suite));
     records::write(&mut request, framework.into_iter().chain(decorators));
-    let libraries = suite.subjects.iter().filter(|subject| !subject.signatures.is_empty());
+    let libraries = suite
+        .subjects
+        .iter()
+        .filter(|subject| !subject.signatures.is_empty() && subject.path.ends_with(".py"));
     records::write(&mut request, libraries.map(|subject| &subject.path));
     // For the reference all are watched, to learn which of them students may use.
     let guarded =
@@ -158,14 +187,17 @@ fn build(context: &BuildContext, harness: &str, framework: Option<&str>) -> Buil
         students: places.collect(),
         instructors: code().map(|path| (path.clone(), path.clone())).collect(),
         folder,
-        overhead: OVERHEAD,
+        overhead: overhead(suite),
         why_missing: None,
         reached: Vec::new(),
     })))
 }
 
 fn build_plain(context: &BuildContext, framework: &'static str) -> BuildResult {
-    let folder = suite::working_folder(&context.files, &context.plan.places, &context.suite);
+    let folder = match built_folder(context)? {
+        Ok(folder) => folder,
+        Err(error) => return Ok(Err(error)),
+    };
     let unix_sockets = needs_unix_sockets(&folder);
     let start = move |context: &BuildContext, _: &Limits| {
         let script = ("whymark_harness.py".to_owned(), include_str!("whymark_plain.py").into());
@@ -176,7 +208,11 @@ fn build_plain(context: &BuildContext, framework: &'static str) -> BuildResult {
         started.launch.command.extend(context.suite.test_files.clone());
         Ok(started)
     };
-    Ok(Ok(Box::new(PlainSuite { start: Box::new(start), folder, overhead: OVERHEAD })))
+    Ok(Ok(Box::new(PlainSuite {
+        start: Box::new(start),
+        folder,
+        overhead: overhead(&context.suite),
+    })))
 }
 
 fn start_python(
@@ -190,5 +226,6 @@ fn start_python(
     let mut launch = context.launch(&command("{tool} -s"), &sandbox, &[]);
     launch.command.push(sandbox.path(Place::Program, "whymark_harness.py"));
     launch.environment.extend(ENVIRONMENT.map(|(name, value)| (name.into(), value.into())));
+    launch.builds = !arrange::has_python(&context.suite.subjects);
     Ok(Started { sandbox, launch, uncharged: Vec::new() })
 }

@@ -1,4 +1,4 @@
-//! The YAML files of a problem package.
+//! The YAML files of a problem package or a workflow. JSON is YAML too.
 
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
@@ -57,6 +57,17 @@ impl YamlFile {
         let steps = key.split('.').filter(|step| !step.is_empty());
         Some(steps.fold(self.yaml.as_ref()?, |yaml, step| &yaml[step]))
             .filter(|yaml| !yaml.is_badvalue() && !yaml.is_null())
+    }
+
+    /// The items of a list, or the values of a table.
+    pub fn items(&self, key: &str) -> Vec<YamlFile> {
+        let items: Vec<&Yaml> = match self.get(key) {
+            Some(Yaml::Array(items)) => items.iter().collect(),
+            Some(Yaml::Hash(table)) => table.values().collect(),
+            _ => Vec::new(),
+        };
+        let item = |yaml: &Yaml| YamlFile { file: self.file.clone(), yaml: Some(yaml.clone()) };
+        items.into_iter().map(item).collect()
     }
 
     /// Of problem.yaml: whether it claims the earlier version of the format.
