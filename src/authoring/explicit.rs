@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::test_copy::copy_tests;
 use crate::graders::io::{ANSWER, clean_answer, clean_input};
+use crate::graders::memory::MEMORY;
 use crate::languages::paths::file_name;
+use crate::languages::{Dependencies, LOCK_FILE};
+use crate::spec::suites::DependenciesTable;
 use crate::model::{Bytes, Case, CaseKind, Error, Files};
 use crate::pipeline::Pipeline;
 use crate::spec::document::{CaseEntry, Document};
@@ -55,12 +58,8 @@ pub fn explicit_copy(
         copy.add_folder(&path, &spec.starter);
         document.starter = Some(path);
     }
-    if let Some(jars) = document.dependencies.as_mut().and_then(|table| table.jars.as_mut()) {
-        let named = spec.build.dependencies.jars.iter();
-        let named =
-            named.map(|(path, jar)| (format!("{folder}/lib/{}", file_name(path)), jar.clone()));
-        *jars = OneOrMore::More(named.clone().map(|(path, _)| path).collect());
-        copy.files.extend(named);
+    if let Some(table) = &mut document.dependencies {
+        copy.files.extend(copy_dependencies(table, &spec.build.dependencies, folder));
     }
     for (index, table) in document.criteria.iter_mut().enumerate() {
         let name = table.name.clone();
@@ -71,7 +70,8 @@ pub fn explicit_copy(
             // A criterion whose tests weigh nothing must still have something to be earned.
             let withheld = withheld.max(tests.is_none().into());
             if withheld > 0 {
-                *table.withheld.entry(ANSWER.to_owned()).or_default() += withheld;
+                let check = if table.memory_check { MEMORY } else { ANSWER };
+                *table.withheld.entry(check.to_owned()).or_default() += withheld;
             }
             table.tests = tests;
             continue;
@@ -218,4 +218,27 @@ impl SpecCopier<'_> {
             .map(|(name, contents)| (name, String::from_utf8_lossy(&contents).into_owned()))
             .collect()
     }
+}
+
+/// The files that the table names, at the paths that it is given. What `setup` installs is left out.
+fn copy_dependencies(table: &mut DependenciesTable, read: &Dependencies, folder: &str) -> Files {
+    let mut files = Files::new();
+    if let Some(jars) = &mut table.jars {
+        let fetched = read.maven.as_ref().and_then(|maven| maven.jars.as_ref());
+        let own = read.jars.iter().filter(|(path, _)| !fetched.is_some_and(|it| it.contains_key(file_name(path))));
+        files.extend(own.map(|(path, jar)| (format!("{folder}/lib/{}", file_name(path)), jar.clone())));
+        *jars = OneOrMore::More(files.keys().cloned().collect());
+    }
+    if let Some(maven) = &read.maven {
+        let path = format!("{folder}/lib/pom.xml");
+        files.insert(path.clone(), maven.pom.clone().into());
+        table.maven = Some(OneOrMore::One(path));
+    }
+    table.npm = read.npm.as_ref().filter(|npm| npm.is_named).map(|npm| {
+        let path = format!("{folder}/lib/package.json");
+        files.insert(path.clone(), format!("{:#}\n", npm.manifest).into());
+        files.extend(npm.lock.clone().map(|lock| (format!("{folder}/lib/{LOCK_FILE}"), lock)));
+        path
+    });
+    files
 }

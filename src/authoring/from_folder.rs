@@ -25,7 +25,8 @@ const BUILD_FOLDERS: [&str; 9] = [
     "build",
     ".gradle",
 ];
-const LOOKED_FOR: &str = "it must hold tests for JUnit, pytest or unittest; files such as 1.run with 1.out beside \
+const LOOKED_FOR: &str = "it must hold tests for JUnit, pytest, unittest, GoogleTest, Catch2, Unity, \
+    node:test, Jest or cargo; files such as 1.run with 1.out beside \
     them; GitHub Classroom's autograding.json or workflow; or a problem package's problem.yaml. For other \
     tests, write a spec with `run` cases (docs/commands.md) or a `command` (docs/suites.md)";
 

@@ -1,5 +1,7 @@
 //! `whymark setup`: install what an assignment depends on.
 
+use std::path::Path;
+
 use super::{Exit, console};
 use crate::languages::{self, Dependencies};
 use crate::model::{Error, Fault};
@@ -20,17 +22,19 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit, Error> {
     let spec = Spec::load(&args.spec)?;
-    let lines = [pip(&spec.build.dependencies)?, apt(&spec.build.dependencies)];
-    let lines: Vec<String> = lines.into_iter().flatten().collect();
+    let dependencies = &spec.build.dependencies;
+    let mut lines = Vec::from_iter([pip(dependencies)?, npm(dependencies)?, maven(dependencies)?].into_iter().flatten());
+    // Tests that could not be listed before are listed now, so that their errors show here. Jars
+    // that were fetched may also stand in for the system's.
+    let is_stale = spec.suites.fault.is_some() || dependencies.maven.is_some();
+    let again = is_stale.then(|| Spec::load(&args.spec)).transpose();
+    lines.extend(apt(&again.as_ref().ok().and_then(Option::as_ref).unwrap_or(&spec).build.dependencies));
     let nothing = format!("{} needs no packages.", spec.name);
     console::print(&text::visible(&format!(
         "{}\n",
         if lines.is_empty() { nothing } else { lines.join("\n") }
     )))?;
-    // Tests that could not be listed before are listed now, so that their errors show here.
-    if spec.suites.fault.is_some() {
-        Spec::load(&args.spec)?;
-    }
+    again?;
     Ok(Exit::Success)
 }
 
@@ -38,14 +42,35 @@ fn pip(dependencies: &Dependencies) -> Result<Option<String>, Fault> {
     if dependencies.all_pip().is_empty() {
         return Ok(None);
     }
-    let no_cache = || Fault("there is no cache folder to install in; set WHYMARK_CACHE".into());
-    let (cache, names) =
-        (cache_folder().ok_or_else(no_cache)?, text::list(dependencies.all_pip(), "and"));
+    let (cache, names) = (cache()?, text::list(dependencies.all_pip(), "and"));
     let _spinner = console::spinner("Installing");
     Ok(Some(match dependencies.install_pip(&languages::find_python(Some(cache))?, cache)? {
         true => format!("Installed {names} in {}.", cache.display()),
         false => format!("Python has {names} already."),
     }))
+}
+
+fn npm(dependencies: &Dependencies) -> Result<Option<String>, Fault> {
+    let Some(project) = &dependencies.npm else { return Ok(None) };
+    install(&text::some_of(&project.names(), 3), |cache| project.install(cache)).map(Some)
+}
+
+fn maven(dependencies: &Dependencies) -> Result<Option<String>, Fault> {
+    let Some(project) = &dependencies.maven else { return Ok(None) };
+    install("the libraries from Maven", |cache| project.install(cache)).map(Some)
+}
+
+/// `fill` says whether there was anything to do.
+fn install(names: &str, fill: impl FnOnce(&Path) -> Result<bool, Fault>) -> Result<String, Fault> {
+    let (cache, _spinner) = (cache()?, console::spinner("Installing"));
+    Ok(match fill(cache)? {
+        true => format!("Installed {names} in {}.", cache.display()),
+        false => format!("The cache has {names} already."),
+    })
+}
+
+fn cache() -> Result<&'static Path, Fault> {
+    cache_folder().ok_or(Fault("there is no cache folder to install in; set WHYMARK_CACHE".into()))
 }
 
 fn apt(dependencies: &Dependencies) -> Option<String> {

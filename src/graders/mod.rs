@@ -13,7 +13,7 @@ pub mod source;
 pub mod suites;
 
 pub use execution::{AdjustLimits, Build, Execution};
-pub use grader::{Grader, KnownMistake, Solution};
+pub use grader::{Grader, KnownMistake, MakeHarness, Solution};
 pub use judgement::{
     AnswerPair, Batch, CaseRun, CheckResult, Context, Diagnosis, Judgement, Outcome, Reading,
     ReadingChange,

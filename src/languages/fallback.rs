@@ -32,6 +32,7 @@ pub fn context(
         dependencies: Arc::clone(&project.dependencies),
         suite: project.suite.clone().unwrap_or_default(),
         shell: project.shell.clone(),
+        is_sanitized: project.is_sanitized,
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::build::Resources;
-use super::dependencies::{apt_command, missing_apt};
+use super::dependencies::{PREFIXES_VARIABLE, apt_command, library_prefixes, missing_apt};
 use super::language::Definition;
 use super::metamutant::Metamutant;
 use super::metamutant_support::Version;
@@ -19,7 +19,7 @@ use super::project::Project;
 use super::shell_commands::{ShellBuild, ShellCommands, Start};
 use super::suite::Suite;
 use super::toolchain::{self, Tool, Toolchain};
-use super::{builtin, fallback, paths};
+use super::{builtin, fallback, paths, sanitizer};
 use crate::digest::Digest;
 use crate::model::{Fault, Files, Limits, Task};
 use crate::sandbox::{Access, Confinement};
@@ -298,6 +298,28 @@ impl BuildPool {
         if !dependencies.apt.is_empty() {
             self.apt.get_or_init(check_apt).clone()?;
         }
+        if project.suite.is_some() && sanitizer::has_sanitizers(&project.language) {
+            let prefixes = library_prefixes();
+            let parts = prefixes.iter().flat_map(|prefix| ["include", "lib"].map(|it| prefix.join(it)));
+            toolchain.access.readable.extend(parts.filter(|part| part.is_dir()));
+            // It also keeps the runs with two versions of a framework apart in the cache.
+            let listed = std::env::join_paths(prefixes).unwrap_or_default();
+            toolchain.environment.insert(PREFIXES_VARIABLE.into(), listed.to_string_lossy().into());
+        }
+        if project.language == "java" && dependencies.maven.iter().any(|it| it.jars.is_none()) {
+            return Err(dependencies.not_installed("a library from Maven"));
+        }
+        if let Some(npm) = dependencies.npm.as_ref().filter(|_| project.language == "javascript") {
+            match npm.installed(self.resources.cache.as_deref()) {
+                Some(folder) => {
+                    let values = ["NODE_PATH", "WHYMARK_PACKAGES"].map(|name| (name.into(), folder.to_string_lossy().into()));
+                    toolchain.environment.extend(values);
+                    toolchain.access.readable.push(folder);
+                }
+                None if npm.is_named => return Err(dependencies.not_installed("a package from npm")),
+                None => {}
+            }
+        }
         if let Some(python) = toolchain.tools.get("{tool}").filter(|_| project.language == PYTHON)
             && let Some(folder) =
                 dependencies.installed_pip(python, self.resources.cache.as_deref())?
@@ -350,7 +372,8 @@ pub fn environment_stamp(
         Vec::from_iter(commands.words.iter().filter_map(|word| toolchain::find_command(word)));
     let mut digest = Digest::default();
     digest.add(toolchain::runner_version()).add_json(&tool).add_json(&packages);
-    digest.add_json(&commands.build).add_json(&named);
+    digest.add_json(&options.dependencies.npm.as_ref().map(|npm| npm.installed(cache)));
+    digest.add_json(&commands.build).add_json(&named).add_json(&library_prefixes());
     Ok(digest.add_json(&Vec::from_iter(options.dependencies.jars.keys())).hex())
 }
 

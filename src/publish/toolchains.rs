@@ -29,7 +29,12 @@ fn list(spec: &Spec) -> Bytes {
         let (command, package) = language.apt;
         format!("{command} {package} {}\n", language.extensions.join(" "))
     };
-    let pip =
-        (!spec.build.dependencies.all_pip().is_empty()).then(|| "pip3 python3-pip py\n".into());
-    languages::definitions().filter(is_needed).map(line).chain(pip).collect::<String>().into()
+    let dependencies = &spec.build.dependencies;
+    let installers = [
+        (!dependencies.all_pip().is_empty()).then_some("pip3 python3-pip py\n"),
+        dependencies.npm.as_ref().map(|_| "npm npm js mjs cjs\n"),
+        dependencies.maven.as_ref().map(|_| "mvn maven java\n"),
+    ];
+    let installers = installers.into_iter().flatten().map(String::from);
+    languages::definitions().filter(is_needed).map(line).chain(installers).collect::<String>().into()
 }

@@ -55,7 +55,7 @@ pub fn check_memory(
     let mut checked = checker.check(tasks.iter().map(sanitizer::with_report).collect())?;
     checker.complete_traces(&mut checked)?;
 
-    let symbols = match Symbols::task(checked.iter().map(|one| &one.report)) {
+    let symbols = match Symbols::task(checked.iter().filter(|one| one.symbols.is_none()).map(|one| &one.report)) {
         Some(task) => {
             let run = checker.run(&[task])?.pop().unwrap_or_default();
             // Without lines, no leak would be known to be the student's.
@@ -65,7 +65,7 @@ pub fn check_memory(
         None => Symbols::default(),
     };
     let report = |one: &Checked| MemoryReport {
-        errors: sanitizer::memory_errors(&one.report, &symbols),
+        errors: sanitizer::memory_errors(&one.report, one.symbols.as_ref().unwrap_or(&symbols)),
         skips_leaks: one.has_ended && !one.report.was_stopped() && !one.report.has_sought_leaks,
         is_complete: one.has_ended && !one.report.was_stopped(),
     };
@@ -104,6 +104,7 @@ struct Checker<'a> {
 struct Checked {
     task: Task,
     report: SanitizerReport,
+    symbols: Option<Symbols>,
     has_ended: bool,
 }
 
@@ -125,7 +126,7 @@ impl Checker<'_> {
         while checked.len() < tasks.len() {
             let left = &tasks[checked.len()..];
             for (task, run) in left.iter().zip(self.run(left)?) {
-                let has_ended = run.failure.is_none() && run.exit_code.is_some();
+                let has_ended = run.failure.is_none() && (run.exit_code.is_some() || !run.tests.is_empty());
                 let report = match SanitizerReport::of(&run) {
                     Some(report) => report,
                     // No file is brought back from a run that was stopped.
@@ -136,7 +137,8 @@ impl Checker<'_> {
                     }
                     None => return Err(unavailable("the sanitizers did not start")),
                 };
-                checked.push(Checked { task: task.clone(), report, has_ended });
+                let symbols = Symbols::of_test(&run, &self.program.project);
+                checked.push(Checked { task: task.clone(), report, symbols, has_ended });
             }
         }
         Ok(checked)

@@ -252,7 +252,7 @@ fn check_points(table: &CriterionTable) -> Result<(), AuthorError> {
 fn check_memory_check(table: &CriterionTable, grader: &Grader) -> Result<(), AuthorError> {
     if table.memory_check && (table.manual || !grader.checks.contains(&MEMORY)) {
         return Err(AuthorError::new("`memory_check` is for runs of a C or C++ program")
-            .help("put it on a criterion whose `cases` run the program, with `rules = \"io\"` and `c` or `cpp` among the `languages`"));
+            .help("put it on a criterion whose `cases` run the program or whose `tests` are in C or C++, with `rules = \"io\"` and `c` or `cpp` among the `languages`"));
     }
     if table.memory_check && table.checks.is_some() {
         return Err(

@@ -61,6 +61,12 @@ impl ParsedFile {
         self.tokens.iter().map(|token| (token, &self.text[token.span.clone()]))
     }
 
+    /// Where the last token before this offset ends, or 0.
+    pub fn end_of_code_before(&self, offset: usize) -> usize {
+        let count = self.tokens.partition_point(|token| token.span.end <= offset);
+        count.checked_sub(1).map_or(0, |last| self.tokens[last].span.end)
+    }
+
     /// The text with comments and literals turned to spaces, but for the code that is interpolated
     /// in strings. Every byte offset and line stays put.
     pub fn code(&self) -> String {

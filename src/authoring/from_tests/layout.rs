@@ -5,11 +5,13 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::build_files::BuildFiles;
+use super::conventions::{self, FRAMEWORK_FILES};
 use crate::languages::paths::{extension, file_name, folder, stem, words};
 use crate::languages::{self, mentioned_words};
 use crate::model::{AuthorError, Files, Visibility};
 use crate::spec::suites::runner_visibility;
-use crate::syntax::{self, DeclarationKind, ParsedFile, declarations};
+use crate::syntax::{self, DeclarationKind, Dialect, ImportKind, ParsedFile, declarations};
 use crate::text;
 
 /// In order of how sure a sign each is.
@@ -34,7 +36,12 @@ pub struct Layout {
     /// The folder or the file that the solution was taken from.
     pub solution_source: String,
     pub starter: Files,
+    /// The solution's files that the starter has too, unchanged. They are among `support`.
+    pub given: Vec<String>,
     pub jars: Files,
+    pub build_files: BuildFiles,
+    /// The tests need the flags of `build_files`.
+    pub uses_flags: bool,
     /// `[submission] build`.
     pub build: Option<String>,
     pub requirements: Vec<String>,
@@ -47,6 +54,7 @@ pub struct Layout {
 impl Layout {
     /// `None` for a folder that has no tests.
     pub fn read(top: &Path, mut rest: Files) -> Result<Option<Layout>, AuthorError> {
+        let written = conventions::normalize(&mut rest);
         let tests: Files = rest.extract_if(.., |path, saved| declares_tests(path, saved)).collect();
         let Some(language) = tests.keys().next().map(|path| extension(path)) else {
             return Ok(None);
@@ -57,6 +65,8 @@ impl Layout {
         let jars =
             rest.extract_if(.., |path, _| path.ends_with(".jar") && !path.contains("wrapper"));
         layout.jars = jars.map(|(path, saved)| (file_name(&path).to_owned(), saved)).collect();
+        let name = layout.framework().and_then(|it| it.language).unwrap_or_default();
+        layout.build_files = BuildFiles::read(&rest, name, !layout.jars.is_empty());
         let requirements = rest.iter().filter(|(path, _)| file_name(path) == "requirements.txt");
         layout.requirements =
             requirements.flat_map(|(_, saved)| packages(&text::decode(saved))).collect();
@@ -74,9 +84,10 @@ impl Layout {
         if layout.tests.keys().any(outside) {
             layout.tests.retain(|path, _| outside(path));
         }
-        layout.take_starter(&mut rest);
+        layout.take_starter(&mut rest, &written);
         layout.support = layout.support_of(layout.tests.clone(), rest);
         layout.strip_common_folder(&solution);
+        layout.support.extend(layout.given.iter().filter_map(|path| Some((path.clone(), layout.solution.get(path)?.clone()))));
         let mut visible = layout.tests.clone();
         visible.retain(|path, _| !is_hidden(path));
         let shared = layout.support_of(visible, layout.support.clone());
@@ -87,8 +98,11 @@ impl Layout {
 
     /// Gives the solution's own folder, if it has one.
     fn take_solution(&mut self, rest: &mut Files, language: &str) -> String {
-        let sources: Vec<String> =
-            rest.keys().filter(|path| extension(path) == language).cloned().collect();
+        let is_work = |path: &str| {
+            let dialect = |path: &str| ParsedFile::new(path, "").dialect();
+            dialect(path) == dialect(&format!(".{language}")) && !FRAMEWORK_FILES.contains(&file_name(path))
+        };
+        let sources: Vec<String> = rest.keys().filter(|path| is_work(path)).cloned().collect();
         let is_named = |name: &str, word: &str| words(name).iter().any(|own| own == word);
         for word in SOLUTION_WORDS {
             let named_folder = |path: &String| {
@@ -121,8 +135,12 @@ impl Layout {
         let is_helper =
             |path: &str| words(path).iter().any(|word| HELPER_WORDS.contains(&word.as_str()));
         let used = reachable(&self.tests, rest);
-        let is_own =
-            |path: &String| used.contains(path) && extension(path) == language && !is_helper(path);
+        // Maven, Gradle and Cargo keep all the code under test in one folder.
+        let top = self.build_files.top.as_deref().unwrap_or("\0");
+        let code = [top, if language == "rs" { "src/" } else { "src/main/" }].concat();
+        let is_own = |path: &String| {
+            is_work(path) && (path.starts_with(&code) || used.contains(path) && !is_helper(path))
+        };
         let is_marker = |path: &String| {
             stem(path) == "__init__"
                 && used.iter().any(|u| is_own(u) && u.starts_with(folder(path)))
@@ -156,7 +174,7 @@ impl Layout {
         root
     }
 
-    fn framework(&self) -> Option<&'static languages::Framework> {
+    pub fn framework(&self) -> Option<&'static languages::Framework> {
         let texts: Vec<_> =
             self.tests.iter().map(|(path, saved)| (path, text::decode(saved))).collect();
         languages::frameworks()
@@ -164,7 +182,9 @@ impl Layout {
     }
 
     /// Other versions of the solution's files are never support. One may be what students start from.
-    fn take_starter(&mut self, rest: &mut Files) {
+    /// One that is the same there is given to them, unless they are known to have `written` it.
+    fn take_starter(&mut self, rest: &mut Files, written: &BTreeSet<String>) {
+        let mut unchanged = Files::new();
         for (path, solved) in self
             .solution
             .iter()
@@ -177,11 +197,16 @@ impl Layout {
             };
             let named = versions.iter().find(|(path, _)| is_named(path));
             let starter = named.or(versions.iter().next().filter(|_| versions.len() == 1));
-            self.starter.extend(
-                starter
-                    .filter(|(_, saved)| *saved != solved)
-                    .map(|(_, saved)| (path.clone(), saved.clone())),
-            );
+            if let Some((_, saved)) = starter {
+                let own = if saved == solved { &mut unchanged } else { &mut self.starter };
+                own.insert(path.clone(), saved.clone());
+            }
+        }
+        // A crate is compiled whole, from the student's own files.
+        let is_given = |path: &&String| !written.contains(*path) && !path.ends_with(".rs");
+        if !self.starter.is_empty() {
+            self.given = unchanged.keys().filter(is_given).cloned().collect();
+            self.starter.extend(unchanged);
         }
     }
 
@@ -213,7 +238,8 @@ impl Layout {
             let is_in_named_folder = ["\"", "/", "'"]
                 .iter()
                 .any(|end| !parent.is_empty() && is_named(&format!("\"{parent}{end}")));
-            !syntax::is_source(path)
+            let is_snapshot = path.contains("__snapshots__/") || path.contains("__mocks__/");
+            is_snapshot || !syntax::is_source(path)
                 && (is_named(file_name(path)) || path.contains("resources/") || is_in_named_folder)
         };
         let is_marker = |path: &str| {
@@ -236,7 +262,7 @@ impl Layout {
             solution.trim_end_matches('/')
         };
         let mut common = folder(first).to_owned();
-        for path in paths {
+        for path in paths.chain(self.build_files.top.as_deref().filter(|_| solution.is_empty())) {
             while !path.starts_with(&common) {
                 common = folder(common.trim_end_matches('/')).to_owned();
             }
@@ -251,7 +277,8 @@ impl Layout {
 }
 
 fn declares_tests(path: &str, saved: &[u8]) -> bool {
-    let code = if syntax::is_source(path) { text::decode(saved) } else { String::new() };
+    let is_own = syntax::is_source(path) && !FRAMEWORK_FILES.contains(&file_name(path));
+    let code = if is_own { text::decode(saved) } else { String::new() };
     let is_test = |function: &syntax::Declaration| {
         let head = &code[function.span.start
             ..function.body.as_ref().map_or(function.span.end, |body| body.start)];
@@ -259,9 +286,10 @@ fn declares_tests(path: &str, saved: &[u8]) -> bool {
             mark.split(['(', ' ', '\n']).next().is_some_and(|name| name.contains("Test"))
         });
         function.kind == DeclarationKind::Function
-            && (is_marked
+            && (function.is_test
+                || is_marked
                 || function.name.starts_with("test")
-                    && (path.ends_with(".py") || code.contains("TestCase")))
+                    && (path.ends_with(".py") || path.ends_with(".c") || code.contains("TestCase")))
     };
     languages::frameworks().any(|framework| (framework.recognizes)(path, &code))
         && declarations(&ParsedFile::new(path, &code)).iter().any(is_test)
@@ -275,7 +303,10 @@ fn reachable(users: &Files, others: &Files) -> BTreeSet<String> {
             (path.clone(), syntax::code_only(path, &text::decode(saved)).into())
         });
         let code: Files = code.collect();
-        let words = mentioned_words(&code);
+        let sources = newest.iter().filter(|(path, _)| syntax::is_source(path));
+        let imported = sources.flat_map(|(path, saved)| syntax::imports(&ParsedFile::new(path, text::decode(saved))));
+        let imported = imported.filter(|it| it.kind != ImportKind::Named).map(|it| stem(&it.path).to_owned());
+        let (imported, words) = (imported.collect::<BTreeSet<_>>(), mentioned_words(&code));
         // A test may start a program by its file's name.
         let is_started = |path: &str| {
             newest.values().any(|saved| String::from_utf8_lossy(saved).contains(file_name(path)))
@@ -286,7 +317,9 @@ fn reachable(users: &Files, others: &Files) -> BTreeSet<String> {
             } else {
                 stem(path)
             };
-            !name.is_empty() && words.contains(name) || path.ends_with(".py") && is_started(path)
+            let name = if ["index", "mod"].contains(&name) && !imported.contains(name) { file_name(folder(path).trim_end_matches('/')) } else { name };
+            let by_name = !name.is_empty() && words.contains(name) && !is_known_by_path(path);
+            by_name || imported.contains(name) || path.ends_with(".py") && is_started(path)
         };
         let named = others.iter().filter(|(path, _)| {
             syntax::is_source(path) && !found.contains(*path) && is_named(path)
@@ -295,6 +328,11 @@ fn reachable(users: &Files, others: &Files) -> BTreeSet<String> {
         found.extend(newest.keys().cloned());
     }
     found
+}
+
+/// In these languages a word that happens to be a file's name does not use that file.
+fn is_known_by_path(path: &str) -> bool {
+    matches!(ParsedFile::new(path, "").dialect(), Some(Dialect::C | Dialect::JavaScript))
 }
 
 /// The test frameworks are left out, since whymark asks for those itself.

@@ -1,5 +1,7 @@
 //! Starting an assignment from a folder that holds tests and a solution.
 
+mod build_files;
+mod conventions;
 mod layout;
 mod write;
 

@@ -17,6 +17,7 @@ use crate::pipeline::Pipeline;
 use crate::runner::{Options, Reuse};
 use crate::spec::{SPEC_FILE, Spec};
 use crate::submission::Submission;
+use crate::syntax::ParsedFile;
 use crate::{disk, text};
 
 const HEADING: &str = "# Each test is a case. docs/suites.md describes the keys.";
@@ -32,12 +33,19 @@ type Row = (Vec<String>, Points);
 
 pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Draft, Error> {
     let mut notes = vec![format!("the reference was taken from {}.", layout.solution_source)];
+    notes.extend((!layout.given.is_empty()).then(|| {
+        format!("the starter has {} as the solution does, so yours is always used.", text::list(&layout.given, "and"))
+    }));
     let (mut _trial, mut spec) = loop {
         let (trial, loaded) = try_layout(&layout, name)?;
         let mut error = match loaded {
             Ok(spec) => break (trial, spec),
             Err(error) => error,
         };
+        if !layout.uses_flags && !layout.build_files.flags.is_empty() {
+            layout.uses_flags = true;
+            continue;
+        }
         let file = error.0.file.take().map(|file| file.replace('\\', "/"));
         let top = format!("{}/", trial.path().to_string_lossy().replace('\\', "/"));
         error.0.file = file.map(|file| file.trim_start_matches(&top).to_owned());
@@ -54,9 +62,18 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
     };
     let count_skipped =
         |spec: &Spec| spec.suites.groups.iter().map(|it| it.skipped.len()).sum::<usize>();
-    if count_skipped(&spec) > 0 {
+    if spec.suites.fault.is_some() && has_skip_marks(&spec) {
         layout.runs_skipped = true;
-        match try_layout(&layout, name)? {
+        notes.push("some tests are marked as skipped, so `skipped = \"run\"` was added.".to_owned());
+    } else if count_skipped(&spec) > 0 {
+        layout.runs_skipped = true;
+        let mut enabled = try_layout(&layout, name)?;
+        if enabled.1.is_err() && !layout.uses_flags && !layout.build_files.flags.is_empty() {
+            layout.uses_flags = true;
+            enabled = try_layout(&layout, name)?;
+            layout.uses_flags = enabled.1.is_ok();
+        }
+        match enabled {
             (trial, Ok(enabled)) if count_skipped(&enabled) < count_skipped(&spec) => {
                 let count =
                     text::count(count_skipped(&spec) - count_skipped(&enabled), "skipped test");
@@ -110,6 +127,13 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
         }
     }
     Ok(Draft { files: files(&layout, name, time, &rows), notes })
+}
+
+fn has_skip_marks(spec: &Spec) -> bool {
+    spec.suites.files.values().any(|own| {
+        let mut sources = own.test_files.iter().map(|path| ParsedFile::new(path, text::decode(&own.files[path])));
+        own.framework.marks.enable_skipped.is_some_and(|enable| sources.any(|it| enable(&it) != it.text()))
+    })
 }
 
 fn try_layout(layout: &Layout, name: &str) -> Result<(TempDir, Result<Spec, AuthorError>), Error> {
@@ -178,6 +202,7 @@ fn files(layout: &Layout, name: &str, time: Option<Duration>, rows: &[Row]) -> F
     add("solution", &layout.solution);
     add("starter", &layout.starter);
     add("lib", &layout.jars);
+    files.extend(layout.build_files.files.clone());
 
     let value = |items: &[String]| match items {
         [one] => toml::Value::from(one.as_str()).to_string(),
@@ -195,12 +220,14 @@ fn files(layout: &Layout, name: &str, time: Option<Duration>, rows: &[Row]) -> F
     let jars = (!layout.jars.is_empty()).then(|| "jars = \"lib/*.jar\"\n".to_owned());
     let pip = (!layout.requirements.is_empty())
         .then(|| format!("pip = {}\n", value(&layout.requirements)));
-    let dependencies: String = jars.into_iter().chain(pip).collect();
+    let others = layout.build_files.keys.iter().map(|(key, items)| format!("{key} = {}\n", value(items)));
+    let dependencies: String = jars.into_iter().chain(pip).chain(others).collect();
     spec.extend((!dependencies.is_empty()).then(|| format!("\n[dependencies]\n{dependencies}")));
 
     let used: Vec<&String> = rows.iter().flat_map(|(tests, _)| tests).collect();
     let is_implied = |path: &&String| {
-        ["__init__.py", "conftest.py"].contains(&file_name(path))
+        let companions = layout.framework().map_or(&[][..], |framework| framework.companions);
+        (["__init__.py", "conftest.py"].contains(&file_name(path)) || companions.contains(&file_name(path)))
             && used.iter().any(|test| test.starts_with(folder(path)))
     };
     // A file without tests of its own may be the base class of others.
@@ -230,6 +257,8 @@ fn files(layout: &Layout, name: &str, time: Option<Duration>, rows: &[Row]) -> F
         let mut keys =
             Vec::from_iter((!support.is_empty()).then(|| format!("support = {}", value(&support))));
         keys.extend(layout.runs_skipped.then(|| "skipped = \"run\"".to_owned()));
+        let flags = layout.uses_flags.then(|| layout.build_files.flags.join(" "));
+        keys.extend(flags.map(|flags| format!("flags = {}", value(&[flags]))));
         let visibility = layout.visibility.filter(|it| *it != Visibility::Visible);
         keys.extend(visibility.map(|it| format!("visibility = {}", serde_json::json!(it))));
         let tests = if keys.is_empty() {

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::graders::io::{ANSWER, with_input};
-use crate::graders::{Batch, CaseRun, CheckResult, Executor, Judge, Judgement};
+use crate::graders::{Batch, CaseRun, CheckResult, Executor, Judge, Judgement, MakeHarness};
 use crate::languages::sanitizer::MemoryError;
 use crate::languages::{BuildOptions, Project, SUSPICIOUS_CODE, sanitizer};
-use crate::model::{Case, Cause, Evidence, Fault, Finding, Limits, Note, Task, Verdict};
+use crate::model::{Case, Cause, Evidence, Fault, Files, Finding, Limits, Note, Task, Verdict};
 use crate::project;
 use crate::runner::{MemoryReport, RunError, StaffProgramError, check_memory};
 
@@ -24,11 +24,20 @@ pub struct MemoryJudge {
     pub named_languages: BTreeSet<String>,
     /// How one of the instructor's solutions is built.
     pub solution_options: BuildOptions,
+    pub harness: Option<MakeHarness>,
 }
 
 impl MemoryJudge {
     fn applies_to(&self, case: &Case) -> bool {
         case.is_ad_hoc || self.cases.contains(&case.name)
+    }
+
+    fn solution(&self, files: &Files, cases: &[&Case]) -> Result<Project, Finding> {
+        let mut options = self.solution_options.clone();
+        if let Some(make) = &self.harness {
+            options = make(files, options, cases)?.options;
+        }
+        project::inspect(files, &options)
     }
 
     /// A report for each run that is checked. One that passed a limit would only pass it again.
@@ -43,18 +52,20 @@ impl MemoryJudge {
                 |cause: Cause| cause.verdict() == Verdict::Crashed && cause != Cause::StackOverflow;
             self.applies_to(case) && run.failures().all(|failure| is_crash(failure.cause))
         };
-        let project = match context.project {
-            Some(project) => project,
-            None => &project::inspect(context.files, &self.solution_options)
-                .map_err(RunError::BuildFailed)?,
-        };
         let mut reports = vec![None; case_runs.len()];
         for hidden in [false, true] {
             let chosen = case_runs.iter().zip(&mut reports).enumerate();
             let chosen = chosen.filter_map(|(index, pair)| is_wanted(index).then_some(pair));
             let chosen = chosen.filter(|(at, _)| at.case.hidden == hidden && is_checked(at));
-            let (tasks, places): (Vec<Task>, Vec<_>) =
-                chosen.map(|(at, report)| (self.executor.task(at.case), report)).unzip();
+            let (cases, places): (Vec<&Case>, Vec<_>) = chosen.map(|(at, report)| (at.case, report)).unzip();
+            if cases.is_empty() {
+                continue;
+            }
+            let project = match context.project {
+                Some(project) => project,
+                None => &self.solution(context.files, &cases).map_err(RunError::BuildFailed)?,
+            };
+            let tasks: Vec<Task> = cases.iter().map(|case| self.executor.task(case)).collect();
             let found = check_memory(context.runner, project, &tasks, &self.limits, hidden)?;
             places.into_iter().zip(found).for_each(|(place, report)| *place = Some(report));
         }
@@ -106,7 +117,7 @@ impl Judge for MemoryJudge {
             // What the sanitizers found is the likely cause of any other failure.
             judgement.results.insert(0, result);
             judgement.judges_failure = true;
-            if report.is_some_and(|report| report.skips_leaks) {
+            if report.is_some_and(|report| report.skips_leaks) && case_run.case.test().is_none() {
                 let message = "The program ended in a way that goes round the search for leaks, so staff should look at it.";
                 judgement.question = Some(Note::for_review(SUSPICIOUS_CODE, message));
             }
@@ -136,5 +147,5 @@ fn finding(case: &Case, errors: &[MemoryError], answer: &CheckResult) -> Finding
     {
         first.message += " The answer is wrong too.";
     }
-    with_input(first, case)
+    if case.test().is_some() { first } else { with_input(first, case) }
 }

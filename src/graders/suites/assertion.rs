@@ -2,17 +2,24 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::Regex;
 
 use crate::model::{TestResult, TestStatus};
 use crate::syntax::{Kind, ParsedFile};
 
-/// How JUnit, Hamcrest and AssertJ word a difference, after any message of the instructor's.
-const DIFFERENCES: [&str; 3] = [
-    r"(?s)^(.*?)(?: ==> |; )?expected: ?(?:[\w.]+)?<(.*)> but was: ?(?:[\w.]+)?<(.*)>$",
-    r"(?s)^(.*?)\s*Expected: (?:is )?<?(.*?)>?\n +but: was <?(.*?)>?$",
-    r"(?s)^(.*?)\s*expected: (.*)\n but was: (.*)$",
+/// How JUnit, Hamcrest, AssertJ, GoogleTest, Unity and Rust word a difference. The instructor's own
+/// message is `before` or `after` it.
+const DIFFERENCES: [&str; 6] = [
+    r"(?s)^(?<before>.*?)(?: ==> |; )?expected: ?(?:[\w.]+)?<(?<expected>.*)> but was: ?(?:[\w.]+)?<(?<actual>.*)>$",
+    r"(?s)^(?<before>.*?)\s*Expected: (?:is )?<?(?<expected>.*?)>?\n +but: was <?(?<actual>.*?)>?$",
+    r"(?s)^(?<before>.*?)\s*expected: (?<expected>.*)\n but was: (?<actual>.*)$",
+    r"^Expected equality of these values:\n  (?:.*\n    Which is: )?(?<actual>.*)(?:\n    As Text: .*)?\n  (?:.*\n    Which is: )?(?<expected>.*)(?:\n    As Text: .*)?(?s:\nWith diff:.*|(?<after>.*))$",
+    r"^(?<before>Element \d+ )?Expected (?<expected>'.*'|\S+) Was (?<actual>'.*?'|\S+?)(?:\. (?<after>.*))?$",
+    r"(?s)^assertion `left == right` failed(?:: (?<after>.*?))?\n  left: (?<actual>.*)\n right: (?<expected>.*)$",
 ];
+/// What the name of an assertion begins with, in lower case.
+const ASSERTION_STARTS: [&str; 5] = ["assert", "expect_", "require", "check", "test_assert"];
 const EXPECTED_WORDS: [&str; 6] = ["expect", "want", "correct", "answer", "solution", "ref"];
 const ACTUAL_WORDS: [&str; 4] = ["actual", "result", "got", "student"];
 
@@ -29,14 +36,19 @@ impl Assertion {
             LazyLock::new(|| DIFFERENCES.iter().flat_map(|pattern| Regex::new(pattern)).collect());
         let TestStatus::Failed { message, values } = &result.status else { return None };
         let message = message.trim();
-        let may_have_values = message.contains("xpected:");
+        // The patterns take longer to compile than most checks do to run.
+        let may_have_values = ["xpected", "left == right"].iter().any(|it| message.contains(it));
         let found =
             may_have_values.then(|| PATTERNS.iter().find_map(|it| it.captures(message))).flatten();
-        let mut assertion = match found.map(|found| found.extract::<3>().1) {
-            Some([message, expected, actual]) => Assertion {
-                message: message.trim().trim_end_matches(',').to_owned(),
-                values: values.clone().or(Some([expected.to_owned(), actual.to_owned()])),
-            },
+        let mut assertion = match found {
+            Some(found) => {
+                let part = |name| found.name(name).map_or("", |it| it.as_str());
+                let message = format!("{} {}", part("before").trim(), part("after").trim());
+                Assertion {
+                    message: message.trim().trim_end_matches(',').to_owned(),
+                    values: values.clone().or(Some(["expected", "actual"].map(|it| part(it).into()))),
+                }
+            }
             None => Assertion { message: message.to_owned(), values: values.clone() },
         };
         if result.test_line.as_ref().is_some_and(|at| is_reversed(&at.file, &result.statement)) {
@@ -46,20 +58,25 @@ impl Assertion {
     }
 }
 
-/// JUnit takes the expected value first, and Python's habit is the opposite. Many tests keep to
+/// JUnit and Unity take the expected value first, and the others' habit is the opposite. Many tests keep to
 /// neither, so a literal or a name such as `expected` decides.
 fn is_reversed(path: &str, statement: &str) -> bool {
     let parsed = ParsedFile::new(path, statement.trim_start());
     let words: Vec<(Kind, &str)> = parsed.words().map(|(token, word)| (token.kind, word)).collect();
-    let Some(start) = words.iter().position(|(_, word)| word.starts_with("assert")) else {
-        return false;
+    let is_assertion = |(_, word): &(Kind, &str)| {
+        ASSERTION_STARTS.iter().any(|start| word.to_lowercase().starts_with(start))
     };
-    let is_call = words[start].1 != "assert";
-    if is_call && !["Equal", "Same", "assertIs"].iter().any(|part| words[start].1.contains(part)) {
+    let Some(start) = words.iter().position(is_assertion) else { return false };
+    let is_statement = path.ends_with(".py") && words[start].1 == "assert";
+    let count = words[start..].iter().take_while(|(_, word)| *word != "(" && !is_statement).count();
+    let name = words[start..start + count].iter().map(|(_, word)| word.to_lowercase()).join("");
+    let compares = ["eq", "same", "assertis"].iter().any(|part| name.contains(part))
+        || ["require", "check", ""].contains(&name.as_str());
+    if !compares {
         return false;
     }
     let (mut operands, mut depth) = (vec![Vec::new()], 0);
-    for &(kind, word) in words.iter().skip(start + 1 + usize::from(is_call)) {
+    for &(kind, word) in words.iter().skip(start + count + 1) {
         depth +=
             i32::from(["(", "[", "{"].contains(&word)) - i32::from([")", "]", "}"].contains(&word));
         match (word, operands.last_mut()) {
@@ -72,11 +89,11 @@ fn is_reversed(path: &str, statement: &str) -> bool {
             (_, last) => last.into_iter().for_each(|last| last.push((kind, word))),
         }
     }
-    let is_java = path.ends_with(".java");
+    let expects_first = path.ends_with(".java") || name.starts_with("test_assert");
     match &operands[..] {
         // A third argument in Java may be a message before the values, or a tolerance after them.
-        [first, second] if is_java => likeness(second) > likeness(first),
-        [first, second, ..] if !is_java => likeness(first) > likeness(second),
+        [first, second] if expects_first => likeness(second) > likeness(first),
+        [first, second, ..] if !expects_first => likeness(first) > likeness(second),
         _ => false,
     }
 }
@@ -110,6 +127,11 @@ mod tests {
             ("T.java", "assertEquals(list.toString(), \"1, 2\");", true),
             ("T.java", "assertEquals(test, RefList.of(1));", true),
             ("T.java", "assertEquals(area(2), 4.0, 0.1);", false),
+            ("t.cpp", "EXPECT_EQ(5, add(2, 3));", true),
+            ("t.cpp", "REQUIRE(add(2, 3) == 5);", false),
+            ("t.c", "TEST_ASSERT_EQUAL_INT(add(2, 3), 5);", true),
+            ("t.js", "assert.strictEqual(5, add(2, 3));", true),
+            ("t.rs", "assert_eq!(expected, output);", true),
             ("T.java", "assertThat(size(), is(2));", false),
         ] {
             assert_eq!(is_reversed(path, statement), reversed, "{statement}");

@@ -24,7 +24,8 @@ pub fn run_steps(
 ) -> BuildResult<BuildOutput> {
     let mut files = context.files.clone();
     files.extend(recipe.files.clone());
-    let (mut sandbox, budget) = (context.open_sandbox()?, build_budget());
+    let (mut sandbox, mut budget) = (context.open_sandbox()?, build_budget());
+    budget.cpu = recipe.step_time.unwrap_or(budget.cpu);
     sandbox.stage(&Stage { files: files.clone(), ..Stage::default() });
     let mut log = String::new();
     for (number, step) in (1..).zip(steps) {

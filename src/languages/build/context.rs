@@ -91,6 +91,7 @@ pub struct BuildContext {
     /// Empty unless a test framework does the building.
     pub suite: Arc<Suite>,
     pub shell: Option<ShellBuild>,
+    pub is_sanitized: bool,
 }
 
 impl BuildContext {

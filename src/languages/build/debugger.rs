@@ -19,7 +19,7 @@ use crate::sandbox::{Budget, Collect, Launch, Place, Sandbox, Stage};
 use crate::text;
 
 /// A program built without PIE lies below this address, and its libraries above.
-const MAX_PROGRAM_ADDRESS: u64 = 1 << 32;
+pub const MAX_PROGRAM_ADDRESS: u64 = 1 << 32;
 
 pub type Invocation<'a> = (&'a Stage, &'a Launch, &'a Budget);
 

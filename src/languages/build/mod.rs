@@ -5,15 +5,17 @@ mod context;
 mod debugger;
 mod error;
 mod feed;
+mod objects;
 mod process;
 mod recipe;
 mod warnings;
 
 pub use commands::run_steps;
 pub use context::{BuildContext, BuildResult, Executable, Resources, Session};
-pub use debugger::parse_listing;
+pub use debugger::{MAX_PROGRAM_ADDRESS, parse_listing};
 pub use error::{CompileError, build_budget, compiler_killed};
 pub use feed::Feed;
+pub use objects::{Compilation, in_parallel, mark_used, remove_oldest};
 pub use process::{Build, Builder, run_budget, run_of, stage_for};
 pub use recipe::{
     Flushing, OUTPUT, Overhead, PLACEHOLDERS, Recipe, argument, command, command_for_each,

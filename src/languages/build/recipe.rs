@@ -21,6 +21,8 @@ pub struct Recipe {
     /// Our own files, added to the submission's.
     pub files: Files,
     pub steps: Vec<Vec<String>>,
+    /// The processor time of each step, in place of the usual.
+    pub step_time: Option<Duration>,
     /// Tried first. They build the same program as `steps` and also give warnings. If they fail,
     /// `steps` decide, so that no warning can cost a build.
     pub warning_steps: Vec<Vec<String>>,

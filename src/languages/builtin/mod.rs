@@ -23,8 +23,18 @@ pub static LANGUAGES: &[&dyn Language] = &[
 ];
 
 /// The first that some file needs is used, and pytest can run unittest's tests too.
-static FRAMEWORKS: &[&Framework] =
-    &[&java::JUNIT, &python::PYTEST, &python::UNITTEST, &suite::COMMAND];
+static FRAMEWORKS: &[&Framework] = &[
+    &java::JUNIT,
+    &python::PYTEST,
+    &python::UNITTEST,
+    &native::GOOGLETEST,
+    &native::CATCH2,
+    &native::UNITY,
+    &javascript::NODE_TEST,
+    &javascript::JEST,
+    &rust::CARGO,
+    &suite::COMMAND,
+];
 
 pub fn frameworks() -> impl Iterator<Item = &'static Framework> {
     FRAMEWORKS.iter().copied()

@@ -105,6 +105,10 @@ impl<'a> LogLine<'a> {
         LogLine { kind: Kind::Other, text, place: "", message: text }
     }
 
+    pub fn is_error(&self) -> bool {
+        self.kind == Kind::Error
+    }
+
     fn is_labelled(&self, label: &str) -> bool {
         self.kind == Kind::Remark && self.text[self.place.len()..].starts_with(label)
     }

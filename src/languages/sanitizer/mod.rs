@@ -14,5 +14,5 @@ pub(super) use build::instrument;
 pub use build::{INSTALL_HINT, has_sanitizers, is_possible, sanitized};
 pub use messages::{LEAK, MemoryError, memory_errors};
 pub use report::SanitizerReport;
-pub use symbols::Symbols;
-pub use tasks::{generous_limits, with_full_traces, with_report};
+pub use symbols::{Symbols, lines_file};
+pub use tasks::{REPORT_FILE, generous_limits, with_full_traces, with_report};

@@ -1,11 +1,10 @@
 //! Reading the report file of one sanitized run.
 
 use super::tasks::REPORT_FILE;
+use crate::languages::build::MAX_PROGRAM_ADDRESS;
 use crate::model::Run;
 use crate::text;
 
-/// A program built without PIE lies below this address, and its libraries above.
-const MAX_PROGRAM_ADDRESS: u64 = 1 << 32;
 const ADDRESS_ERROR: &str = "ERROR: AddressSanitizer: ";
 
 /// Return addresses, innermost first.
@@ -44,11 +43,7 @@ pub struct RawLeak {
 impl SanitizerReport {
     /// `None` if the sanitizers never started.
     pub fn of(run: &Run) -> Option<SanitizerReport> {
-        let written = text::output(run.files.get(REPORT_FILE)?);
-        let mut report = SanitizerReport::default();
-        for (heading, stack) in sections(written.strip_prefix("STARTED\n")?) {
-            report.add(heading, stack);
-        }
+        let mut report = SanitizerReport::read(run.files.get(REPORT_FILE)?)?;
         // The C++ library checks its containers itself, and aborts.
         let stderr = text::output(&run.stderr);
         let assertion = stderr.lines().rfind(|l| l.contains("/c++/") && l.contains("Assertion '"));
@@ -56,6 +51,14 @@ impl SanitizerReport {
             && error.kind == "ABRT"
         {
             (error.kind, error.text) = ("container-assertion".into(), assertion.into());
+        }
+        Some(report)
+    }
+
+    pub fn read(written: &[u8]) -> Option<SanitizerReport> {
+        let mut report = SanitizerReport::default();
+        for (heading, stack) in sections(text::output(written).strip_prefix("STARTED\n")?) {
+            report.add(heading, stack);
         }
         Some(report)
     }
@@ -114,7 +117,7 @@ impl SanitizerReport {
     }
 
     /// Those that lie in the program itself.
-    pub(super) fn addresses(&self) -> impl Iterator<Item = u64> {
+    pub fn addresses(&self) -> impl Iterator<Item = u64> {
         let of_error = self.error.iter().flat_map(|e| [&e.stack, &e.freed, &e.allocated]);
         let stacks = of_error.chain(self.leaks.iter().map(|leak| &leak.allocated));
         stacks.flatten().copied().filter(|&address| address < MAX_PROGRAM_ADDRESS)

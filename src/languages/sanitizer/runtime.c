@@ -29,7 +29,7 @@
     "detect_leaks=0:detect_stack_use_after_return=1:detect_odr_violation=0:handle_abort=1:"    \
     "handle_sigill=1:allocator_may_return_null=1:print_legend=0:allow_addr2line=1:"
 
-/* A program built without PIE lies below this, as report.rs also knows. */
+/* A program built without PIE lies below this, as build/debugger.rs also knows. */
 #define MAX_PROGRAM_ADDRESS (1ULL << 32)
 
 enum { MAX_FRAMES = 30, MAX_ORIGINS = 1024, MAX_BLOCKS = 1 << 28 };
@@ -154,6 +154,7 @@ static void compact(void) {
         if (kept == 0 || blocks[kept - 1].start != blocks[index].start) {
             blocks[kept].start = blocks[index].start;
             blocks[kept].size = __sanitizer_get_allocated_size(blocks[kept].start);
+            blocks[kept].is_reached = 0;
             kept++;
         }
     }
@@ -252,12 +253,12 @@ static int is_same_origin(const struct origin *one, const struct origin *other) 
 }
 
 /* Where the scan is not whole, every block counts as reached. */
-static void report_blocks(size_t live, int is_scanned) {
+static void report_blocks(size_t live, int is_scanned, int reports_reached) {
     static struct origin origins[MAX_ORIGINS];
     size_t count = 0;
     for (size_t index = 0; index < live; index++) {
         struct origin found = {.is_reached = blocks[index].is_reached || !is_scanned};
-        if (found.is_reached && exit_code != 0) {
+        if (found.is_reached && !reports_reached) {
             continue;
         }
         int thread, is_loaders = 0;
@@ -317,6 +318,20 @@ static void scan_all(void) {
     }
 }
 
+static size_t list_blocks(void) {
+    lock_blocks();
+    compact();
+    size_t count = block_count;
+    __atomic_clear(&blocks_lock, __ATOMIC_RELEASE);
+    return count;
+}
+
+/* Room for an item for every block. Only what is used takes memory. */
+static void *map_list(size_t item_size) {
+    return mmap(NULL, MAX_BLOCKS * item_size, PROT_READ | PROT_WRITE,
+                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
 /* It runs after the program's own exit handlers and destructors. */
 __attribute__((destructor(101))) static void find_leaks(void) {
     if (syscall(SYS_getpid) != first_process) {
@@ -324,14 +339,40 @@ __attribute__((destructor(101))) static void find_leaks(void) {
     }
     /* Another thread's stack cannot be read, so what it uses would look lost. */
     int is_alone = syscall(SYS_gettid) == first_process && !has_other_threads();
-    lock_blocks();
-    compact();
-    size_t count = block_count;
-    __atomic_clear(&blocks_lock, __ATOMIC_RELEASE);
+    size_t count = list_blocks();
     if (is_alone) {
         scan_all();
     }
-    report_blocks(count, is_alone);
+    report_blocks(count, is_alone, exit_code == 0);
+    report("ENDED\n");
+}
+
+/* A test program calls this before each test. */
+void whymark_clear_report(void) {
+    syscall(SYS_unlinkat, AT_FDCWD, report_path, 0);
+    report("STARTED\n");
+}
+
+/* And this after each. Code under test has no end at which to free what its globals hold, so only
+   blocks that nothing points to count, and each only for the test that lost it. */
+void whymark_find_new_leaks(int is_reported) {
+    static char **lost;
+    static size_t lost_count;
+    lost = lost ? lost : map_list(sizeof *lost);
+    int is_alone = syscall(SYS_gettid) == first_process && !has_other_threads();
+    size_t count = list_blocks();
+    for (size_t index = 0; index < lost_count; index++) {
+        reach(lost[index]);
+    }
+    if (is_alone) {
+        scan_all();
+    }
+    for (size_t index = 0; is_alone && index < count; index++) {
+        if (!blocks[index].is_reached && lost_count < MAX_BLOCKS) {
+            lost[lost_count++] = blocks[index].start;
+        }
+    }
+    report_blocks(is_reported ? count : 0, is_alone, 0);
     report("ENDED\n");
 }
 
@@ -388,8 +429,7 @@ __attribute__((constructor(101))) static void start(void) {
         print_symbols();
     }
     long length = syscall(SYS_getcwd, report_path, sizeof report_path - sizeof "/" REPORT_FILE);
-    blocks = mmap(NULL, MAX_BLOCKS * sizeof *blocks, PROT_READ | PROT_WRITE,
-                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    blocks = map_list(sizeof *blocks);
     if (length <= 0 || blocks == MAP_FAILED) {
         syscall(SYS_exit_group, 1);
     }

@@ -6,8 +6,16 @@ use super::report::SanitizerReport;
 use super::tasks::symbol_task;
 use crate::languages::crash::Frame;
 use crate::languages::project::Project;
-use crate::model::{Run, Task};
+use crate::model::{Bytes, Run, Task};
 use crate::text;
+
+/// In the run of a test: the lines of the addresses in its report.
+const LINES_FILE: &str = ".whymark-lines";
+
+pub fn lines_file(frames: impl Iterator<Item = (u64, Frame)>) -> (String, Bytes) {
+    let row = |(at, frame): (u64, Frame)| format!("{at:#x}\t{}\t{}\t{}\n", frame.line, frame.file, frame.function);
+    (LINES_FILE.to_owned(), frames.map(row).collect::<String>().into())
+}
 
 #[derive(Default)]
 pub struct Symbols {
@@ -25,6 +33,17 @@ impl Symbols {
 
     /// `None` if no address has a line, so that the lookup itself must have failed.
     pub fn read(run: &Run, project: &Project) -> Option<Symbols> {
+        let listing = text::output(&run.stdout);
+        Some(Symbols::parse(&listing, project)).filter(|it| !it.frames.is_empty() || listing.contains("\t/"))
+    }
+
+    /// The run of a test brings its own.
+    pub fn of_test(run: &Run, project: &Project) -> Option<Symbols> {
+        Some(Symbols::parse(&text::output(run.files.get(LINES_FILE)?), project))
+    }
+
+    fn parse(listing: &str, project: &Project) -> Symbols {
+        let is_tests = |file: &String| project.suite.iter().any(|it| it.files.contains_key(file));
         let entry = |line: &str| {
             let [address, number, path, function] = line.split('\t').collect::<Vec<_>>()[..] else {
                 return None;
@@ -35,15 +54,13 @@ impl Symbols {
             let inner = path.match_indices("/work/").map(|(at, folder)| &path[at + folder.len()..]);
             let relative = Some(path).filter(|path| !path.starts_with('/'));
             let mut frames = inner.chain(relative).map(|file| Frame::new(file, number, function));
-            let frame = frames.find(|frame| frame.is_in(project.files()))?;
+            let frame = frames.find(|frame| frame.is_in(project.files()) || is_tests(&frame.file))?;
             Some((u64::from_str_radix(address, 16).ok()?, frame))
         };
-        let frames: BTreeMap<u64, Frame> =
-            text::output(&run.stdout).lines().filter_map(entry).collect();
+        let frames: BTreeMap<u64, Frame> = listing.lines().filter_map(entry).collect();
         let files = frames.values().map(|frame| &frame.file);
-        let instructors = files.filter(|file| project.is_instructors(file)).cloned().collect();
-        (!frames.is_empty() || text::output(&run.stdout).contains("\t/"))
-            .then_some(Symbols { frames, instructors })
+        let instructors = files.filter(|file| project.is_instructors(file) || is_tests(file));
+        Symbols { instructors: instructors.cloned().collect(), frames }
     }
 
     /// Whether the allocator was called from a line of the student's, and not from a library's header.

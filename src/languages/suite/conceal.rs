@@ -6,7 +6,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use crate::model::TestFunction;
-use crate::syntax::{Declaration, DeclarationKind, ParsedFile, declarations};
+use crate::syntax::{Declaration, DeclarationKind, Dialect, ParsedFile, declarations};
 
 const IMPORTS: [&str; 3] = ["import_statement", "import_from_statement", "import_declaration"];
 
@@ -64,9 +64,21 @@ pub fn without_declarations(
     let gone = declared.iter().filter(|declaration| is_removed[declaration.span.start]);
     let filler = if path.ends_with(".py") { "pass" } else { "" };
     let comments = parsed.nodes().filter(|node| node.kind().ends_with("comment"));
-    let mut cuts: Vec<(Range<usize>, &str)> = gone.map(|d| (d.span.clone(), filler)).collect();
+    let is_still_named = |declaration: &Declaration| {
+        mentions.get(declaration.name.as_str()).into_iter().flatten().any(|at| !is_removed[*at])
+    };
+    let cut = |declaration: &Declaration| match (parsed.dialect(), &declaration.body) {
+        // The test is an expression.
+        (Some(Dialect::JavaScript), _) if declaration.is_test => (declaration.span.clone(), "0"),
+        // A `main` may list the tests by their names.
+        (Some(Dialect::C), Some(body)) if is_still_named(declaration) => (body.clone(), "{}"),
+        _ => (declaration.span.clone(), filler),
+    };
+    let mut cuts: Vec<(Range<usize>, &str)> = gone.map(cut).collect();
     cuts.extend(comments.map(|comment| (comment.byte_range(), " ")));
-    let imports = Vec::from_iter(parsed.nodes().filter(|node| IMPORTS.contains(&node.kind())));
+    let imports = Vec::from_iter(parsed.nodes().filter(|node| {
+        IMPORTS.contains(&node.kind()) && parsed.dialect() != Some(Dialect::JavaScript)
+    }));
     let is_in_import = |at: &usize| imports.iter().any(|import| import.byte_range().contains(at));
     for &import in &imports {
         let is_orphan = |imported: &Node| {
@@ -119,7 +131,7 @@ pub fn is_called_by_framework(declaration: &Declaration, text: &str) -> bool {
     let is_marked =
         ["Test", "@Before", "@After", "Rule", "autouse"].iter().any(|m| head.contains(m));
     declaration.kind == DeclarationKind::Function
-        && (is_marked || ["test", "setup", "teardown"].iter().any(|start| name.starts_with(start)))
+        && (declaration.is_test || is_marked || ["test", "setup", "teardown"].iter().any(|start| name.starts_with(start)))
 }
 
 impl TestFunction {

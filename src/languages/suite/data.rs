@@ -18,6 +18,8 @@ pub struct Suite {
     /// The name of its framework.
     pub framework: &'static str,
     pub command: Option<TestCommand>,
+    /// For the compiler.
+    pub flags: Vec<String>,
     /// The tests and their support, at the paths where they are run.
     pub files: Files,
     /// Those of `files` that the framework is pointed at.
@@ -55,9 +57,12 @@ pub enum ResultFormat {
 #[serde(default, deny_unknown_fields)]
 pub struct Subject {
     pub path: String,
-    /// Its Java package.
+    /// Its Java package, or its Rust crate.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub package: String,
+    /// That crate's.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub edition: String,
     /// What it declares at its top level, as far as the tests name it.
     pub names: BTreeSet<String>,
     /// The signatures of the functions and constructors that the tests name, by that name.
@@ -76,6 +81,7 @@ impl Suite {
         for (path, contents) in &self.files {
             digest.add(path).add(contents);
         }
+        self.flags.iter().for_each(|flag| _ = digest.add(flag));
         digest.hex()
     }
 

@@ -35,14 +35,14 @@ pub struct Marks {
     /// Takes out the hidden sets of parameters of the function at this place, if it can.
     pub conceal_parameters: fn(&ParsedFile, &Range<usize>) -> Option<String>,
     /// What a script that starts the tests gives those that declare no visibility.
-    pub runner_visibility: fn(&ParsedFile) -> Option<String>,
+    pub runner_visibility: Option<fn(&ParsedFile) -> Option<String>>,
 }
 
 impl Marks {
     pub const NONE: Marks = Marks {
         enable_skipped: None,
         conceal_parameters: |_, _| None,
-        runner_visibility: |_| None,
+        runner_visibility: None,
     };
 }
 
@@ -52,6 +52,7 @@ type MachineFiles = fn(&Files, &Files) -> Result<Files, Fault>;
 #[derive(Default)]
 pub struct Packages {
     pub pip: Vec<&'static str>,
+    pub npm: Vec<&'static str>,
     pub apt: Vec<&'static str>,
     /// This machine's copies of `apt`, for a platform whose own may be older.
     pub of_machine: Option<MachineFiles>,

@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, HashSet};
 use super::copies::{Likeness, remove_copies};
 use super::data::{Subject, Suite, mentioned_words};
 use super::framework::Arrangement;
+use crate::languages::build::{BuildContext, CompileError};
 use crate::languages::paths::{extension, file_name, folder, is_vendored, stem};
 use crate::languages::ranking::{Ranking, Role};
 use crate::model::{Bytes, Files, Finding, Note};
 use crate::sandbox::{Place, Sandbox, Stage};
-use crate::syntax::{self, DeclarationKind, ParsedFile, declarations};
+use crate::syntax::{self, DeclarationKind, Dialect, ParsedFile, declarations};
 use crate::text;
 
 /// More files than this are not searched for the definitions of a missing one.
@@ -197,6 +198,32 @@ pub fn working_folder(students: &Files, places: &BTreeMap<String, String>, suite
         }
     }
     all
+}
+
+/// The submission's files at their places.
+pub fn placed_files(context: &BuildContext) -> Files {
+    let placed = |(path, place): (&String, &String)| Some((place.clone(), context.files.get(path)?.clone()));
+    context.plan.places.iter().filter_map(placed).collect()
+}
+
+/// The folder of tests that are compiled, which need none of the instructor's sources when they run.
+pub fn folder_of_compiled(context: &BuildContext) -> Files {
+    let mut folder = working_folder(&context.files, &context.plan.places, &context.suite);
+    let is_code = |path: &str| matches!(ParsedFile::new(path, "").dialect(), Some(Dialect::C | Dialect::Rust));
+    folder.retain(|path, _| !(context.suite.files.contains_key(path) && is_code(path)));
+    folder
+}
+
+/// The error with the student's files under the names that they were submitted with.
+pub fn as_submitted(mut error: CompileError, context: &BuildContext) -> CompileError {
+    let submitted = |place: &String| context.plan.places.iter().find(|(_, own)| *own == place);
+    if let Some(location) = &mut error.location
+        && let Some((path, _)) = submitted(&location.file)
+    {
+        location.file.clone_from(path);
+    }
+    error.files = error.files.iter().filter_map(submitted).map(|(path, _)| path.clone()).collect();
+    error
 }
 
 fn names_gradescope_folder(path: &str, saved: &[u8]) -> bool {

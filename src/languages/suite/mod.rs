@@ -7,12 +7,15 @@ mod command;
 mod conceal;
 mod copies;
 mod data;
+mod declared;
 mod framework;
 mod imports;
 mod junit_xml;
 mod layout;
+mod parts;
 mod plain;
 mod protocol;
+mod repair;
 mod resident;
 mod suspicious;
 mod tap;
@@ -25,12 +28,14 @@ pub use copies::{Likeness, declare_alike, likeness, names_in, parse, remove_copi
 pub use data::{ResultFormat, Subject, Suite, TestCommand, mentioned_words, statement_at};
 pub use framework::{Arrangement, Framework, Marks, Packages};
 pub use imports::imports_in;
-#[cfg(fuzzing)]
 pub use junit_xml::read as read_junit_xml;
 pub use layout::{
-    SUBMISSION_FOLDER, lay_out, relocated, remove_collisions, subjects, working_folder,
+    SUBMISSION_FOLDER, as_submitted, by_path, folder_of_compiled, lay_out, placed_files, relocated, remove_collisions, staged, subjects, working_folder,
 };
-pub use plain::{PLAIN_RESULTS, PlainSuite, plain};
+pub use parts::{Part, Parts};
+pub use plain::{PLAIN_RESULTS, PlainSuite, plain, read_verdicts, verdicts_in};
+pub use protocol::{Reader, owners};
+pub use repair::{MAX_REPAIR_ROUNDS, Mismatch, mismatches, without_bodies};
 pub use resident::{ResidentSuite, Started};
 pub use suspicious::{SUSPICIOUS_CODE, review_notes};
 #[cfg(fuzzing)]

@@ -1,8 +1,9 @@
 //! A framework as its users run it, with none of whymark's kindnesses.
 //!
-//! Its runner writes a line for each test: `passed`, `failed` or `skipped`, a tab, and the test's id.
-//! A line `warning` has something that the framework says of the tests.
+//! A runner of ours writes a line for each test: `passed`, `failed` or `skipped`, a tab, and the test's
+//! id. A line `warning` has something that the framework says of the tests.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::framework::{Framework, Marks, Packages};
@@ -38,7 +39,11 @@ pub const fn plain(
     }
 }
 
+/// From what was written to [`PLAIN_RESULTS`], or else printed.
+pub type ReadVerdicts = dyn Fn(&str) -> Run + Send + Sync;
+
 pub struct PlainSuite {
+    pub read: Box<ReadVerdicts>,
     pub start: Box<Start>,
     pub folder: Files,
     pub overhead: Overhead,
@@ -57,8 +62,8 @@ impl Executable for PlainSuite {
         let limits = Limits { time, output: limits.output.saturating_mul(count.into()), ..*limits };
         let collect = Collect::Named(vec![PLAIN_RESULTS.to_owned()]);
         let outcome = sandbox.run(launch, &build::run_budget(&limits, self.overhead), collect)?;
-        let written = outcome.files.get(PLAIN_RESULTS).map(|saved| text::output(saved));
-        Ok(Box::new(Verdicts(read(&written.unwrap_or_default()))))
+        let written = outcome.files.get(PLAIN_RESULTS).unwrap_or(&outcome.stdout);
+        Ok(Box::new(Verdicts((self.read)(&text::output(written)))))
     }
 
     fn startup_time(&self) -> Duration {
@@ -67,21 +72,35 @@ impl Executable for PlainSuite {
 }
 
 /// The warnings are its standard error.
-fn read(written: &str) -> Run {
+pub fn read_verdicts(written: &str) -> Run {
     let (mut tests, mut warnings) = (Vec::new(), String::new());
     for (kind, rest) in written.lines().filter_map(|line| line.split_once('\t')) {
         let status = match kind {
             "passed" => TestStatus::Passed,
             "skipped" => TestStatus::Skipped,
             "failed" => TestStatus::Failed { message: String::new(), values: None },
-            _ => {
+            "warning" => {
                 warnings.extend([rest, "\n"]);
                 continue;
             }
+            _ => continue,
         };
         tests.push(TestResult::new(Test { id: rest.to_owned(), ..Test::default() }, status));
     }
     Run { tests, stderr: warnings.into(), ..Run::default() }
+}
+
+/// From the names of a file's tests, each with whether it passed. A repeated name is numbered.
+pub fn verdicts_in(file: &str, named: impl IntoIterator<Item = (String, bool)>) -> Run {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    let result = |(name, has_passed): (String, bool)| {
+        let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let number = if *count == 1 { String::new() } else { format!(" ({count})") };
+        let failed = TestStatus::Failed { message: String::new(), values: None };
+        let test = Test { id: format!("{file}::{name}{number}"), ..Test::default() };
+        TestResult::new(test, if has_passed { TestStatus::Passed } else { failed })
+    };
+    Run { tests: named.into_iter().map(result).collect(), ..Run::default() }
 }
 
 struct Verdicts(Run);

@@ -14,6 +14,7 @@
 //! | `subtest LABEL` | which part of the test failed |
 //! | `wildcard TYPE`, `reached PATH` | see [`TestResult`] |
 //! | `unfit WHY`, `tampered WHAT` | see [`TestStatus`] |
+//! | `stopped` or `exit`, with frames | where it was when a signal or the program ended the process |
 //! | `restart` | it left something that would harm later tests |
 //! | `end` | the test or the scope is over |
 //! | `finished` | there are no more tests |
@@ -21,6 +22,7 @@
 use std::collections::BTreeMap;
 
 use super::data::statement_at;
+use crate::languages::build::BuildContext;
 use crate::languages::crash::{self, CrashReader, Frame, Scrubber};
 use crate::languages::records::Record;
 use crate::model::{
@@ -32,6 +34,13 @@ use crate::text;
 
 /// By the name that a harness gives it, which is a path or a class: the file that the code is in.
 pub type Owners = BTreeMap<String, String>;
+
+/// The student's files and the instructor's, for a harness that names them by their places.
+pub fn owners(context: &BuildContext) -> (Owners, Owners) {
+    let students = context.plan.places.iter().map(|(path, place)| (place.clone(), path.clone()));
+    let instructors = context.suite.files.keys().map(|path| (path.clone(), path.clone()));
+    (students.collect(), instructors.collect())
+}
 
 pub struct Reader<'a> {
     pub students: &'a Owners,
@@ -117,6 +126,9 @@ impl Reader<'_> {
         let trace = records.iter().rfind(is_trace);
         let failure = match end {
             End::Limit(cause) => Some(crash::limit_failure(*cause, self.crashes.limits)),
+            End::Signalled(_) if trace.is_some_and(|record| record.text(1) == "overflow") => {
+                Some(crash::stack_overflow("a segmentation fault"))
+            }
             End::Signalled(_) => self.crashes.unreported(end, stderr),
             _ => None,
         };
@@ -173,10 +185,11 @@ impl Reader<'_> {
     }
 }
 
-/// As JUnit 4, JUnit 5's annotation and assertions, and pytest-timeout report one.
+/// As JUnit 4, JUnit 5's annotation and assertions, pytest-timeout and our JavaScript harnesses
+/// report one.
 fn is_frameworks_timeout(exception: &str, message: &str) -> bool {
     match exception.rsplit('.').next().unwrap_or(exception) {
-        "TestTimedOutException" => true,
+        "TestTimedOutException" | "TestTimeout" => true,
         "TimeoutException" => message.contains(" timed out after "),
         "AssertionFailedError" => ["execution timed out after", "execution exceeded timeout"]
             .iter()

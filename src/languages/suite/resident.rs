@@ -15,13 +15,15 @@ use crate::model::{Cause, Fault, Files, Limits, Run, Task, Test, TestResult, Tes
 use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, tool_text};
 use crate::text;
 
-/// Added to the time limit for imports, and for what the framework does between tests.
 const PREPARATION_TIME: Duration = Duration::from_secs(3);
 /// Ends the listing of tests that are generated without end.
 const MAX_LISTED: usize = 10_001;
 const TEAR_DOWN: &str = "In the tear-down after this test";
 
 pub type Start = dyn Fn(&BuildContext, &Limits) -> Result<Started, Fault> + Send + Sync;
+
+/// Adds to what a turn gave, as by turning addresses into lines.
+pub type Complete = dyn Fn(&BuildContext, &mut Outcome) + Send + Sync;
 
 /// A built suite. Its harness reads `request`, then a record of the ids to run unless it is to run all,
 /// and one of [`Suite::others`](super::Suite::others).
@@ -37,6 +39,34 @@ pub struct ResidentSuite {
     pub why_missing: Option<String>,
     /// The instructor's files that the build shows the submission to use.
     pub reached: Vec<String>,
+    /// Added to the time limit for imports, and for what the framework does between tests.
+    pub preparation_time: Duration,
+    /// It has only the tests whose ids begin so.
+    pub prefix: String,
+    /// The files to bring back after each turn.
+    pub collect: Vec<String>,
+    pub complete: Option<Box<Complete>>,
+}
+
+impl ResidentSuite {
+    pub fn new(start: Box<Start>, folder: Files, overhead: Overhead) -> ResidentSuite {
+        let (request, students, instructors, why_missing, reached, prefix, collect, complete) =
+            Default::default();
+        ResidentSuite {
+            start,
+            request,
+            folder,
+            students,
+            instructors,
+            overhead,
+            why_missing,
+            reached,
+            preparation_time: PREPARATION_TIME,
+            prefix,
+            collect,
+            complete,
+        }
+    }
 }
 
 /// A sandbox that holds the harness, and how to start that.
@@ -55,7 +85,8 @@ impl Executable for ResidentSuite {
     ) -> Result<Box<dyn Session + 'a>, Fault> {
         let Started { sandbox, launch, uncharged } = (self.start)(context, limits)?;
         let budget = build::run_budget(limits, self.overhead);
-        let ids = context.suite.ids.clone();
+        let mut ids = context.suite.ids.clone();
+        ids.iter_mut().for_each(|ids| ids.retain(|id| id.starts_with(&self.prefix)));
         Ok(Box::new(TestSession {
             suite: self,
             context,
@@ -213,12 +244,13 @@ impl TestSession<'_> {
             // A listing cannot go on in a new process.
             Turn::Test(_) => Budget { keeps_children: self.is_listing, ..self.budget.clone() },
             _ => Budget {
-                cpu: self.budget.cpu.saturating_add(PREPARATION_TIME),
+                cpu: self.budget.cpu.saturating_add(self.suite.preparation_time),
                 keeps_children: true,
                 ..self.budget.clone()
             },
         };
-        let outcome = self.sandbox.watch(&budget, Collect::Nothing)?;
+        let mut outcome = self.sandbox.watch(&budget, Collect::Named(self.suite.collect.clone()))?;
+        self.suite.complete.iter().for_each(|complete| complete(self.context, &mut outcome));
         let records = records::read(&outcome.reports);
         let has = |kind| records.iter().any(|record| record.kind() == kind);
         let reader = Reader {

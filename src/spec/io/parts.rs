@@ -93,7 +93,12 @@ pub fn parts(
     });
     let for_tests = |SuiteGroup { suites, .. }: &SuiteGroup| {
         let diagnosers = diagnosers(test_suites::grader(suites), test_suites::behaves_alike);
-        Arc::new(Grader { diagnosers, ..test_suites::grader(suites) })
+        let grader = Grader { diagnosers, ..test_suites::grader(suites) };
+        let language = languages::framework_named(suites.hidden.framework).language;
+        Arc::new(match language.is_some_and(languages::sanitizer::has_sanitizers) {
+            true => with_memory_check(grader, document, collected, widest, build),
+            false => grader,
+        })
     };
     let (calls, for_tests) = (Arc::new(calls), Vec::from_iter(suites.groups.iter().map(for_tests)));
     let harnessed = collected.by_criterion.iter().enumerate().filter_map(|(number, cases)| {
@@ -166,6 +171,7 @@ fn with_memory_check(
         cases: checked.map(|&index| collected.cases[index].name.clone()).collect(),
         limits: *limits,
         named_languages: named_languages.collect(),
+        harness: grader.harness.clone(),
         solution_options: BuildOptions { languages: Vec::new(), ..build.clone() },
     });
     grader.checks.insert(0, MEMORY);

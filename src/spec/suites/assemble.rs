@@ -38,7 +38,7 @@ pub fn assemble(
     // A command runs all its files, so criteria share a run only if they have the same.
     let key = |part: &TestFiles| {
         let files = part.command.is_some().then(|| part.files.keys().cloned().collect_vec());
-        (part.framework.name, part.command.clone(), files, part.list.is_some())
+        (part.framework.name, part.command.clone(), part.flags.clone(), files, part.list.is_some())
     };
     for first in all.iter().filter(|part| {
         all.iter()
@@ -96,6 +96,7 @@ fn whole_suite(parts: &[&TestFiles]) -> Suite {
     Suite {
         framework: parts[0].framework.name,
         command: parts[0].command.clone(),
+        flags: parts[0].flags.clone(),
         files: parts.iter().flat_map(|part| part.files.clone()).collect(),
         test_files: parts.iter().flat_map(|part| part.test_files.clone()).unique().collect(),
         ..Suite::default()

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use super::files::{TestFiles, find};
 use super::tables::{DependenciesTable, items};
-use crate::languages::Dependencies;
+use crate::languages::paths::folder;
+use crate::languages::{Dependencies, LOCK_FILE, MavenProject, NpmProject};
 use crate::model::{AuthorError, Files};
+use crate::runner::cache_folder;
 use crate::spec::dir::SpecDir;
 use crate::spec::source::SpecSource;
 use crate::text;
@@ -56,17 +58,43 @@ pub fn read_dependencies(
             ));
         }
     }
-    let (mut pip, mut apt) = (BTreeSet::new(), BTreeSet::new());
+    let maven = read_maven(items(&table.maven), dir).map_err(|e| source.point(e, "dependencies.maven"))?;
+    jars.extend(maven.iter().flat_map(|project| project.jars.clone()).flatten());
+    let (mut pip, mut apt, mut npm) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
     for packages in tests.iter().map(|tests| (tests.framework.packages)(&tests.files, &jars)) {
         pip.extend(packages.pip.into_iter().map(String::from));
+        npm.extend(packages.npm);
         apt.extend(packages.apt.into_iter().map(String::from));
     }
     Ok(Dependencies {
         jars: Dependencies::jar_folder(jars),
         pip: items(&table.pip).to_vec(),
         apt: items(&table.apt).to_vec(),
+        npm: read_npm(table.npm.as_deref(), &npm, dir).map_err(|e| source.point(e, "dependencies.npm"))?,
+        maven,
         framework_pip: pip.into_iter().collect(),
         framework_apt: apt.into_iter().collect(),
         setup_command: format!("whymark setup {}", text::quoted(&source.name)),
+    })
+}
+
+fn read_maven(items: &[String], dir: &mut SpecDir) -> Result<Option<MavenProject>, AuthorError> {
+    let pom = match items {
+        [] => return Ok(None),
+        [path] if path.ends_with(".xml") => text::decode(&dir.read(path)?),
+        coordinates => MavenProject::pom_of(coordinates).map_err(|written| {
+            AuthorError::new(format!("`{written}` is not a library's coordinates"))
+                .help("write \"group:artifact:version\" for each, or name one pom.xml")
+        })?,
+    };
+    Ok(Some(MavenProject::new(pom, cache_folder())))
+}
+
+fn read_npm(path: Option<&str>, frameworks: &[&str], dir: &mut SpecDir) -> Result<Option<NpmProject>, AuthorError> {
+    let saved = path.map(|path| dir.read(path)).transpose()?;
+    let lock = path.map(|path| [folder(path), LOCK_FILE].concat()).filter(|lock| dir.is_file(lock));
+    let lock = lock.map(|lock| dir.read(&lock)).transpose()?;
+    NpmProject::new(saved.as_deref(), lock, frameworks).map_err(|why| {
+        AuthorError::new(format!("this is not a package.json: {why}")).help("name npm's own file")
     })
 }

@@ -22,6 +22,7 @@ pub struct TestFiles {
     pub is_hidden: bool,
     pub framework: &'static Framework,
     pub command: Option<TestCommand>,
+    pub flags: Vec<String>,
     /// The tests and their support, at the paths where they are run.
     pub files: Files,
     pub test_files: Vec<String>,
@@ -63,7 +64,6 @@ pub fn read_tests(
             || criterion.generate.is_some()
             || criterion.source.is_some()
             || criterion.manual
-            || criterion.memory_check
         {
             return refuse(
                 "a criterion with tests has no other cases, rules or checks",
@@ -104,8 +104,12 @@ impl TestFiles {
                 ));
             }
             let mut named = find(table.files.items(), dir).map_err(|e| ("files", e))?;
-            let framework =
-                framework(&named, command.is_some(), list.as_ref()).map_err(|e| ("files", e))?;
+            let framework = match &table.framework {
+                Some(name) => framework_named(name, table).map_err(|e| ("framework", e))?,
+                None => framework(&named, command.is_some(), list.as_ref())
+                    .map_err(|e| ("files", e))?,
+            };
+            let flags = flags(table, framework).map_err(|e| ("flags", e))?;
             let is_run = |path: &&String| {
                 let name = path.rsplit('/').next().unwrap_or(path);
                 framework.language.is_none_or(|language| languages::is_source_of(language, path))
@@ -139,6 +143,7 @@ impl TestFiles {
                 is_hidden,
                 framework,
                 command,
+                flags,
                 visibility,
                 support: support
                     .keys()
@@ -168,12 +173,13 @@ impl TestFiles {
 
 /// What a script among these files, which starts the tests, gives those that declare no visibility.
 pub fn runner_visibility(files: &Files, framework: &Framework) -> Option<Visibility> {
+    let read = framework.marks.runner_visibility?;
     let sources = files.iter().filter(|(path, _)| syntax::is_source(path));
     let texts = sources.map(|(path, saved)| (path, text::decode(saved)));
     // Most files can be ruled out without parsing them.
     let mut runners = texts.filter(|(_, code)| code.contains("Runner"));
     let word = runners
-        .find_map(|(path, code)| (framework.marks.runner_visibility)(&ParsedFile::new(path, code)));
+        .find_map(|(path, code)| read(&ParsedFile::new(path, code)));
     Visibility::parse(&word?)
 }
 
@@ -238,6 +244,29 @@ fn framework(
     })
 }
 
+fn framework_named(name: &str, table: &TestsTable) -> Result<&'static Framework, AuthorError> {
+    if table.command.is_some() {
+        return Err(AuthorError::new("a `command` runs the tests in place of a `framework`")
+            .help("remove one of the two"));
+    }
+    let known = || languages::frameworks().filter(|framework| framework.language.is_some());
+    known().find(|framework| framework.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names = text::list(known().map(|framework| framework.name.to_lowercase()), "or");
+        AuthorError::new(format!("there is no framework `{name}`")).help(format!("write {names}"))
+    })
+}
+
+fn flags(table: &TestsTable, framework: &Framework) -> Result<Vec<String>, AuthorError> {
+    let Some(line) = &table.flags else { return Ok(Vec::new()) };
+    if !matches!(framework.language, Some("c" | "cpp" | "rust")) {
+        return Err(AuthorError::new("`flags` are for the compiler of C, C++ or Rust tests")
+            .help("remove them"));
+    }
+    shlex::split(line).ok_or_else(|| {
+        AuthorError::new("a quotation mark is not closed").help("write the flags as in a shell")
+    })
+}
+
 fn command(table: &TestsTable) -> Result<Option<TestCommand>, KeyError> {
     let refuse = |key, message: &str, help: &str| Err((key, AuthorError::new(message).help(help)));
     match (&table.command, table.format) {
@@ -291,6 +320,7 @@ fn is_starter(path: &str, saved: &[u8], reference: Option<&StaffSource>) -> bool
     syntax::is_source(path)
         && !path.ends_with("__.py")
         && !path.ends_with("conftest.py")
+        && !path.ends_with("/mod.rs")
         && namesakes().next().is_some()
         && namesakes().all(|(_, solution)| **solution != *saved)
 }

@@ -63,7 +63,12 @@ fn with_sources_used(mut kept: Paths, files: &Files) -> Paths {
     while kept.len() < files.len() && !newest.is_empty() {
         let mut names = BTreeSet::new();
         for path in newest.iter().filter(|path| syntax::is_source(path)) {
-            let parsed = ParsedFile::new(path, text::decode(&files[path]));
+            let code = text::decode(&files[path]);
+            // A framework's own header is large, and can be ruled out without parsing it.
+            if !files.keys().any(|other| !kept.contains(other) && code.contains(stem(other))) {
+                continue;
+            }
+            let parsed = ParsedFile::new(path, code);
             let classes = parsed.words().filter(|_| path.ends_with(".java"));
             names.extend(classes.map(|(_, word)| word.to_owned()));
             for import in syntax::imports(&parsed) {

@@ -36,6 +36,13 @@ pub struct TestsTable {
     /// In Gradescope's terms, for the tests that declare none. Any but `visible` hides them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub visibility: Option<Visibility>,
+    /// Where the files do not show it: `junit`, `pytest`, `unittest`, `googletest`, `catch2`, `unity`,
+    /// `node`, `jest` or `cargo`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub framework: Option<String>,
+    /// Further options for the compiler of C, C++ or Rust tests, such as `"-DTESTING -lgmp"`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flags: Option<String>,
     /// Runs the tests of a framework that is not built in.
     pub command: Option<String>,
     /// How that command reports: on standard output, or in the file or folder `{results}`.
@@ -60,6 +67,12 @@ pub struct DependenciesTable {
     pub jars: Option<OneOrMore<String>>,
     /// Python packages, such as `"numpy==2.1.3"`. `whymark setup` installs them.
     pub pip: Option<OneOrMore<String>>,
+    /// A `package.json`, whose packages `whymark setup` installs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub npm: Option<String>,
+    /// A `pom.xml`, or coordinates such as `"org.assertj:assertj-core:3.25.1"`. `whymark setup` installs them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub maven: Option<OneOrMore<String>>,
     /// Packages of Debian or Ubuntu.
     pub apt: Option<OneOrMore<String>>,
 }
@@ -69,7 +82,7 @@ impl Tests {
         match self {
             Tests::Table(table) => (**table).clone(),
             Tests::Files(files) => {
-                let (only, support, skipped, visibility, command, format, list) =
+                let (only, support, skipped, visibility, framework, flags, command, format, list) =
                     Default::default();
                 TestsTable {
                     files: files.clone(),
@@ -77,6 +90,8 @@ impl Tests {
                     support,
                     skipped,
                     visibility,
+                    framework,
+                    flags,
                     command,
                     format,
                     list,

@@ -163,6 +163,15 @@ pub fn constant_shapes(all: &[&Printed]) -> BTreeSet<String> {
     is_constant.into_iter().filter(is_kept).map(|(shape, _)| shape.clone()).collect()
 }
 
+/// The shape of the line that every dialogue prints last before it meets the end of its input. That
+/// wait has another number in each, so [`constant_shapes`] does not compare them.
+pub fn closing_shape(all: &[&Printed]) -> Option<String> {
+    let closing = all.iter().map(|printed| printed.last_lines().find(|line| line.is_at_end));
+    let lines: Vec<&Line> = closing.collect::<Option<_>>()?;
+    let first = lines.first()?;
+    lines.iter().all(|line| line.text == first.text).then(|| first.shape.clone())
+}
+
 pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation())
         .filter(|word| !word.is_empty())

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use itertools::{Itertools, iproduct};
 
-use super::lines::{Cuts, Line, Printed, constant_shapes, shape};
+use super::lines::{Cuts, Line, Printed, closing_shape, constant_shapes, shape};
 use crate::model::Bytes;
 use crate::text;
 
@@ -179,8 +179,8 @@ pub fn choose(
     answers: &mut dyn Answers,
 ) -> Choice {
     let ways = Way::all();
-    let constant: BTreeSet<String> =
-        constant_shapes(printed).into_iter().chain(known.iter().cloned()).collect();
+    let mut constant = constant_shapes(printed);
+    constant.extend(known.iter().cloned().chain(closing_shape(printed)));
     let numbers = if earlier.is_empty() { (0..ways.len()).collect() } else { earlier.to_vec() };
     let cuts_of =
         |way: usize| printed.iter().map(|one| ways[way].cuts(one, &constant)).collect_vec();

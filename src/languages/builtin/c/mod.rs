@@ -5,10 +5,7 @@ use crate::languages::prelude::*;
 
 pub static C: CFamily = CFamily {
     definition: &DEFINITION,
-    // Newer compilers reject old habits that a course's own compiler may allow.
-    flags: "-fcommon -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion \
-            -Wno-incompatible-pointer-types -Wno-return-mismatch -Wno-return-type \
-            -Wno-declaration-missing-parameter-type",
+    flags: native::C_FLAGS,
     standards: ["gnu17", "gnu2x"],
 };
 

@@ -1,10 +1,13 @@
 //! JavaScript, on Node.js. `hook.cjs` reports crashes.
 
 mod calls;
+mod suite;
 
 use tree_sitter::Node;
 
 use crate::languages::prelude::*;
+
+pub use suite::{JEST, NODE_TEST};
 
 pub struct JavaScript;
 

@@ -6,8 +6,12 @@ mod linking;
 mod metamutant;
 mod overlay;
 mod recipe;
+mod suite;
+mod symbols;
 
-pub use c_family::{CFamily, parse_version};
+pub use c_family::{C_FLAGS, CFamily, parse_version};
 pub use metamutant::METAMUTANT;
 pub use overlay::fit_driver;
 pub use recipe::{CRASH_HANDLER, recipe};
+pub use suite::{CATCH2, GOOGLETEST, UNITY};
+pub use symbols::{REPORT_SOURCE, Symbolizer};

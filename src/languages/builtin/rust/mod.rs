@@ -1,5 +1,7 @@
 //! Rust, built by `rustc` alone. A Cargo project without dependencies works too.
 
+mod suite;
+
 use std::path::Path;
 
 use super::native::{self, CRASH_HANDLER};
@@ -7,6 +9,8 @@ use crate::languages::paths::{folder, without_extension};
 use crate::languages::prelude::*;
 use crate::languages::toolchain;
 use crate::text;
+
+pub use suite::CARGO;
 
 pub struct Rust;
 

@@ -229,15 +229,13 @@ fn resident(
         sandbox.put(Place::Program, &installed);
         Ok(Started { sandbox, launch, uncharged: RUNTIME_THREADS.map(String::from).to_vec() })
     };
+    let overhead = Overhead { startup: OVERHEAD.startup / 3, ..OVERHEAD };
     ResidentSuite {
-        start: Box::new(start),
         request,
-        folder,
-        reached: Vec::new(),
         students,
         instructors,
-        overhead: Overhead { startup: OVERHEAD.startup / 3, ..OVERHEAD },
         why_missing: removed.into_values().next(),
+        ..ResidentSuite::new(Box::new(start), folder, overhead)
     }
 }
 

@@ -1,13 +1,13 @@
 //! Which versions of JUnit some tests use, and where its jars come from.
 
 use std::path::Path;
-use std::{env, fs, io};
+use std::{env, io};
 
 use itertools::Itertools;
 
 use super::super::compiler::Library;
 use crate::disk;
-use crate::languages::dependencies::Dependencies;
+use crate::languages::dependencies::{Dependencies, jars_in};
 use crate::languages::paths::file_name;
 use crate::languages::suite::{Packages, parse};
 use crate::languages::toolchain::for_system;
@@ -117,7 +117,7 @@ pub fn agent(library: &Library) -> Option<&String> {
 pub fn packages(files: &Files, own: &Files) -> Packages {
     let needed = versions(files).into_iter().filter(|version| !version.system_jars(own).is_empty());
     let apt = needed.map(|version| version.package).collect();
-    Packages { apt, pip: Vec::new(), of_machine: Some(machine_jars) }
+    Packages { apt, of_machine: Some(machine_jars), ..Packages::default() }
 }
 
 /// By their file names, the jars that these tests take from this machine, with those that theirs name.
@@ -150,7 +150,7 @@ pub fn library(versions: &[&Version], mut own: Files) -> Result<Library, Fault> 
     let is_lacking = |own: &Files| versions.iter().any(|it| !it.system_jars(own).is_empty());
     if let Some(folder) = env::var_os(JUNIT_VARIABLE).filter(|_| is_lacking(&own)) {
         // The prefix puts them after the spec's on the class path.
-        let jars = Dependencies::jar_folder(jars_in(Path::new(&folder)));
+        let jars = Dependencies::jar_folder(jars_in(Path::new(&folder)).unwrap_or_default());
         own.extend(jars.into_iter().map(|(path, jar)| (format!("whymark-machine/{path}"), jar)));
     }
     let mut system = Vec::new();
@@ -167,13 +167,4 @@ pub fn library(versions: &[&Version], mut own: Files) -> Result<Library, Fault> 
         system.extend(jars);
     }
     Ok(Library { own, system })
-}
-
-/// A jar that cannot be read is left out, and is then reported as missing.
-fn jars_in(folder: &Path) -> Files {
-    let read = |entry: fs::DirEntry| {
-        let name = entry.file_name().into_string().ok().filter(|name| name.ends_with(".jar"))?;
-        Some((name, disk::read(&entry.path()).ok()?.into()))
-    };
-    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(read).collect()
 }

@@ -73,5 +73,6 @@ fn build(context: &BuildContext) -> BuildResult {
         launch.command.extend(tests.clone());
         Ok(Started { sandbox, launch, uncharged: Vec::new() })
     };
-    Ok(Ok(Box::new(PlainSuite { start: Box::new(start), folder, overhead: OVERHEAD })))
+    let read = Box::new(suite::read_verdicts);
+    Ok(Ok(Box::new(PlainSuite { read, start: Box::new(start), folder, overhead: OVERHEAD })))
 }

@@ -34,7 +34,7 @@ static PLAIN_UNITTEST: Framework =
 const MARKS: Marks = Marks {
     enable_skipped: Some(marks::enable_skipped),
     conceal_parameters: marks::conceal_parameters,
-    runner_visibility: marks::runner_visibility,
+    runner_visibility: Some(marks::runner_visibility),
 };
 
 pub static UNITTEST: Framework = Framework {
@@ -182,14 +182,10 @@ fn build(context: &BuildContext, harness: &str, framework: Option<&str>) -> Buil
             .map(|at| (at, path.clone()))
     });
     Ok(Ok(Box::new(ResidentSuite {
-        start: Box::new(start),
         request,
         students: places.collect(),
         instructors: code().map(|path| (path.clone(), path.clone())).collect(),
-        folder,
-        overhead: overhead(suite),
-        why_missing: None,
-        reached: Vec::new(),
+        ..ResidentSuite::new(Box::new(start), folder, overhead(suite))
     })))
 }
 
@@ -212,6 +208,7 @@ fn build_plain(context: &BuildContext, framework: &'static str) -> BuildResult {
         start: Box::new(start),
         folder,
         overhead: overhead(&context.suite),
+        read: Box::new(suite::read_verdicts),
     })))
 }
 

@@ -1,36 +1,14 @@
-//! The classes, functions and variables that a file declares outside any function.
-
-use std::ops::Range;
+//! Declarations as the syntax tree and the language's table show them.
 
 use itertools::Itertools;
 use tree_sitter::Node;
 
-use super::file::ParsedFile;
-use super::tables::{self, NameKind, Table};
+use super::declaration::{Declaration, DeclarationKind};
+use super::test_calls;
+use crate::syntax::dialect::Dialect;
+use crate::syntax::file::ParsedFile;
+use crate::syntax::tables::{self, NameKind, Table};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DeclarationKind {
-    Class,
-    Function,
-    Variable,
-}
-
-#[derive(Clone, Debug)]
-pub struct Declaration {
-    pub kind: DeclarationKind,
-    pub name: String,
-    /// The classes around it, outermost first.
-    pub classes: Vec<String>,
-    /// The line of its name, counted from 1.
-    pub line: u32,
-    /// All of it, with its decorators and annotations.
-    pub span: Range<usize>,
-    pub body: Option<Range<usize>>,
-    /// What stands before its body, without annotations, on one line.
-    pub signature: String,
-}
-
-/// In the order of the text, for Python, Java and JavaScript.
 pub fn declarations(file: &ParsedFile) -> Vec<Declaration> {
     let mut found: Vec<Declaration> = Vec::new();
     let (mut classes, mut skip_until) = (Vec::<(usize, String)>::new(), 0);
@@ -39,17 +17,34 @@ pub fn declarations(file: &ParsedFile) -> Vec<Declaration> {
             continue;
         }
         classes.retain(|(end, _)| *end > node.start_byte());
+        if file.dialect() == Some(Dialect::JavaScript)
+            && let Some(test) = test_calls::declaration(node, file.text())
+        {
+            skip_until = node.end_byte();
+            found.push(test);
+            continue;
+        }
         let Some((kind, name)) = name_of(node, tables::of(file.dialect())) else { continue };
-        let is_wrapper =
-            |outer: &Node| ["decorated_definition", "expression_statement"].contains(&outer.kind());
+        let is_wrapper = |outer: &Node| match outer.kind() {
+            "lexical_declaration" => outer.named_child_count() == 1,
+            kind => ["decorated_definition", "expression_statement"].contains(&kind),
+        };
         let whole = node.parent().filter(is_wrapper).unwrap_or(node);
         let body = node.child_by_field_name("body").map(|body| body.byte_range());
+        let attributes = attributes(node);
+        let is_test = |attribute: &Node| {
+            let code = &file.text()[attribute.byte_range()];
+            code.split(['(', ']']).next().is_some_and(|path| {
+                path.rsplit(['[', ':']).next().is_some_and(|last| last.trim() == "test")
+            })
+        };
         let declaration = Declaration {
             kind,
             name: file.text()[name.byte_range()].to_owned(),
             classes: classes.iter().map(|(_, name)| name.clone()).collect(),
             line: name.start_position().row as u32 + 1,
-            span: whole.byte_range(),
+            span: attributes.last().unwrap_or(&whole).start_byte()..whole.end_byte(),
+            is_test: attributes.iter().any(is_test),
             signature: signature(file, node, body.as_ref().map_or(name.end_byte(), |b| b.start)),
             body,
         };
@@ -62,10 +57,30 @@ pub fn declarations(file: &ParsedFile) -> Vec<Declaration> {
     found
 }
 
+/// Rust's stand before their item in the tree. The nearest is first.
+fn attributes(node: Node<'_>) -> Vec<Node<'_>> {
+    let before = node.kind().ends_with("_item").then(|| node.prev_sibling()).flatten();
+    let before = std::iter::successors(before, Node::prev_sibling);
+    let code = before.filter(|one| !one.kind().ends_with("comment"));
+    code.take_while(|one| one.kind() == "attribute_item").collect()
+}
+
+/// JavaScript's `const f = () => ...` at the top of a file.
+fn top_level_binding(node: Node<'_>) -> Option<(DeclarationKind, Node<'_>)> {
+    let statement = node.parent().filter(|outer| outer.kind() == "lexical_declaration")?;
+    statement.parent().filter(|outer| ["program", "export_statement"].contains(&outer.kind()))?;
+    let name = node.child_by_field_name("name").filter(|name| name.kind() == "identifier")?;
+    let is_function = node.child_by_field_name("value")?.kind().contains("function");
+    Some((if is_function { DeclarationKind::Function } else { DeclarationKind::Variable }, name))
+}
+
 fn name_of<'t>(node: Node<'t>, table: &Table) -> Option<(DeclarationKind, Node<'t>)> {
+    if node.kind() == "variable_declarator" {
+        return top_level_binding(node);
+    }
     let row = table.rows(node.kind()).find(|row| row.is_listed)?;
     let kind = match row.kind {
-        NameKind::Class => DeclarationKind::Class,
+        NameKind::Class | NameKind::Module => DeclarationKind::Class,
         NameKind::Function => DeclarationKind::Function,
         _ => DeclarationKind::Variable,
     };
@@ -90,26 +105,4 @@ fn signature(file: &ParsedFile, node: Node<'_>, end: usize) -> String {
         waiting.extend(children.into_iter().rev());
     }
     (text + &file.text()[at..end.max(at)]).split_whitespace().join(" ")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn of(path: &str, text: &str) -> Vec<String> {
-        let show = |d: Declaration| format!("{}|{}|{}", d.classes.join("."), d.name, d.signature);
-        declarations(&ParsedFile::new(path, text)).into_iter().map(show).collect()
-    }
-
-    #[test]
-    fn members_have_their_classes_and_locals_are_left_out() {
-        let java = "class A { int n = 1; @Test\n public int f(int  a) { class L {} }\n\
-                    static class B { B() {} } void g() {} }";
-        let members = ["|A|class A", "A|n|int n", "A|f|public int f(int a)"];
-        assert_eq!(of("A.java", java)[..3], members);
-        assert_eq!(of("A.java", java)[3..], ["A|B|static class B", "A.B|B|B()", "A|g|void g()"]);
-        let python =
-            "N = 1\nclass A:\n  @x\n  def f(self):\n    y = 1\ndef g():  # a\n  # b\n  pass\n";
-        assert_eq!(of("a.py", python), ["|N|N", "|A|class A:", "A|f|def f(self):", "|g|def g():"]);
-    }
 }

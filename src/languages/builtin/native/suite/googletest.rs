@@ -1,0 +1,67 @@
+//! GoogleTest, with GoogleMock.
+
+use super::adapter::{Adapter, Library, has_test_macro};
+use super::build::{build, build_plain};
+use super::includes::{all_included, includes};
+use super::skipped::enable_skipped;
+use crate::languages::build::BuildResult;
+use crate::languages::suite::{self, Framework, Marks, Packages};
+use crate::model::{Files, Run, TestStatus};
+
+pub static GOOGLETEST: Framework = Framework {
+    name: "GoogleTest",
+    language: Some("cpp"),
+    recognizes: |path, code| includes(path, code, |name| name.starts_with("gtest/") || is_mock(name)),
+    companions: &[],
+    packages: |files, _| {
+        let apt = ["libgtest-dev"].into_iter().chain(uses_mocks(files).then_some("libgmock-dev"));
+        Packages { apt: apt.collect(), ..Packages::default() }
+    },
+    subjects: suite::subjects,
+    arrange: suite::by_path,
+    build: |context| build(context, &ADAPTER),
+    marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
+    plain: Some(&PLAIN),
+};
+
+static PLAIN: Framework = suite::plain("plain GoogleTest", "cpp", |it| build_plain(it, &ADAPTER));
+
+static ADAPTER: Adapter = Adapter {
+    library,
+    macros: &["ASSERT_", "EXPECT_", "GTEST_", "TEST", "FAIL", "ADD_FAILURE"],
+    is_program: has_test_macro,
+    prepare: |source, _| source.text().to_owned(),
+    arguments: "",
+    plain: ("--gtest_output=xml:{results}", read_plain),
+};
+
+const PRELUDE: &str = "int whymark_run_all_tests();\n#define RUN_ALL_TESTS whymark_run_all_tests\n";
+
+fn is_mock(header: &str) -> bool {
+    header.starts_with("gmock/")
+}
+
+fn uses_mocks(files: &Files) -> bool {
+    all_included(files).iter().any(|name| is_mock(name))
+}
+
+fn library(files: &Files) -> BuildResult<Library> {
+    let (header, advice, link_flags) = match uses_mocks(files) {
+        true => ("gmock/gmock.h", "run `sudo apt install libgmock-dev`", "-lgmock -lgtest"),
+        false => ("gtest/gtest.h", "run `sudo apt install libgtest-dev`", "-lgtest"),
+    };
+    Ok(Ok(Library {
+        title: "GoogleTest",
+        installed: Some((header, advice)),
+        prelude: format!("#include <{header}>\n{PRELUDE}"),
+        source: ("googletest.cpp", include_str!("googletest.cpp").into()),
+        link_flags,
+        ..Library::default()
+    }))
+}
+
+fn read_plain(path: &str, report: &str) -> Run {
+    let results = suite::read_junit_xml(report).into_iter();
+    let named = results.map(|it| (it.test.id.replace("::", "."), it.status == TestStatus::Passed));
+    suite::verdicts_in(path, named)
+}

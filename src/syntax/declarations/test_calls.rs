@@ -1,0 +1,28 @@
+//! JavaScript's tests, which are calls such as `test("a", ...)` and `it.each([1])("b", ...)`.
+
+use itertools::Itertools;
+use tree_sitter::Node;
+
+use super::declaration::{Declaration, DeclarationKind};
+
+const TEST_FUNCTIONS: [&str; 5] = ["test", "it", "xtest", "xit", "fit"];
+
+pub fn declaration(call: Node<'_>, text: &str) -> Option<Declaration> {
+    let arguments = call.child_by_field_name("arguments")?;
+    let (title, last) = (arguments.named_child(0)?, arguments.named_child_count() - 1);
+    let mut callees = std::iter::successors(call.child_by_field_name("function"), |callee| {
+        callee.child_by_field_name("function").or(callee.child_by_field_name("object"))
+    });
+    let root = callees.find(|callee| callee.kind() == "identifier")?;
+    let (name, line) = (&text[root.byte_range()], root.start_position().row as u32 + 1);
+    (TEST_FUNCTIONS.contains(&name) && last > 0).then(|| Declaration {
+        kind: DeclarationKind::Function,
+        name: format!("{name}:{line}"),
+        classes: Vec::new(),
+        line,
+        span: call.byte_range(),
+        body: Some(title.end_byte()..call.end_byte()),
+        signature: text[title.byte_range()].split_whitespace().join(" "),
+        is_test: true,
+    })
+}
