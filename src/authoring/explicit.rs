@@ -8,13 +8,13 @@ use crate::graders::io::{ANSWER, clean_answer, clean_input};
 use crate::graders::memory::MEMORY;
 use crate::languages::paths::file_name;
 use crate::languages::{Dependencies, LOCK_FILE};
-use crate::spec::suites::DependenciesTable;
 use crate::model::{Bytes, Case, CaseKind, Error, Files};
 use crate::pipeline::Pipeline;
 use crate::spec::document::{CaseEntry, Document};
 use crate::spec::forms::OneOrMore;
 use crate::spec::io::Setup;
 use crate::spec::io::tables::{CaseTable, IoTable};
+use crate::spec::suites::DependenciesTable;
 use crate::spec::{Spec, is_junk};
 use crate::text;
 
@@ -225,8 +225,13 @@ fn copy_dependencies(table: &mut DependenciesTable, read: &Dependencies, folder:
     let mut files = Files::new();
     if let Some(jars) = &mut table.jars {
         let fetched = read.maven.as_ref().and_then(|maven| maven.jars.as_ref());
-        let own = read.jars.iter().filter(|(path, _)| !fetched.is_some_and(|it| it.contains_key(file_name(path))));
-        files.extend(own.map(|(path, jar)| (format!("{folder}/lib/{}", file_name(path)), jar.clone())));
+        let own = read
+            .jars
+            .iter()
+            .filter(|(path, _)| !fetched.is_some_and(|it| it.contains_key(file_name(path))));
+        files.extend(
+            own.map(|(path, jar)| (format!("{folder}/lib/{}", file_name(path)), jar.clone())),
+        );
         *jars = OneOrMore::More(files.keys().cloned().collect());
     }
     if let Some(maven) = &read.maven {

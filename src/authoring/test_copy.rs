@@ -120,7 +120,9 @@ pub fn copy_tests(
         skipped: None,
         visibility: None,
         framework: None,
-        flags: shlex::try_join(own.flags.iter().map(String::as_str)).ok().filter(|it| !it.is_empty()),
+        flags: shlex::try_join(own.flags.iter().map(String::as_str))
+            .ok()
+            .filter(|it| !it.is_empty()),
         support: (!support.is_empty()).then_some(OneOrMore::More(support)),
         command: own.command.as_ref().map(|command| command.line.clone()),
         format: own.command.as_ref().map(|command| command.format),

@@ -23,12 +23,20 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit, Error> {
     let spec = Spec::load(&args.spec)?;
     let dependencies = &spec.build.dependencies;
-    let mut lines = Vec::from_iter([pip(dependencies)?, npm(dependencies)?, maven(dependencies)?].into_iter().flatten());
+    let mut lines = Vec::from_iter(
+        [pip(dependencies)?, npm(dependencies)?, maven(dependencies)?].into_iter().flatten(),
+    );
     // Tests that could not be listed before are listed now, so that their errors show here. Jars
     // that were fetched may also stand in for the system's.
     let is_stale = spec.suites.fault.is_some() || dependencies.maven.is_some();
     let again = is_stale.then(|| Spec::load(&args.spec)).transpose();
-    lines.extend(apt(&again.as_ref().ok().and_then(Option::as_ref).unwrap_or(&spec).build.dependencies));
+    lines.extend(apt(&again
+        .as_ref()
+        .ok()
+        .and_then(Option::as_ref)
+        .unwrap_or(&spec)
+        .build
+        .dependencies));
     let nothing = format!("{} needs no packages.", spec.name);
     console::print(&text::visible(&format!(
         "{}\n",

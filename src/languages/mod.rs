@@ -39,7 +39,9 @@ pub use builtin::{
 };
 pub use command_line::check_command;
 pub use custom::CustomLanguage;
-pub use dependencies::{Dependencies, LOCK_FILE, MavenProject, NpmProject, apt_command, missing_apt};
+pub use dependencies::{
+    Dependencies, LOCK_FILE, MavenProject, NpmProject, apt_command, missing_apt,
+};
 pub use language::{Call, CallSupport, Definition, Language, Overlaid, Symbol};
 pub use metamutant::{Metamutant, MetamutantLimits, MetamutantRun};
 pub use metamutant_support::Version;

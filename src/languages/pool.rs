@@ -300,7 +300,8 @@ impl BuildPool {
         }
         if project.suite.is_some() && sanitizer::has_sanitizers(&project.language) {
             let prefixes = library_prefixes();
-            let parts = prefixes.iter().flat_map(|prefix| ["include", "lib"].map(|it| prefix.join(it)));
+            let parts =
+                prefixes.iter().flat_map(|prefix| ["include", "lib"].map(|it| prefix.join(it)));
             toolchain.access.readable.extend(parts.filter(|part| part.is_dir()));
             // It also keeps the runs with two versions of a framework apart in the cache.
             let listed = std::env::join_paths(prefixes).unwrap_or_default();
@@ -312,11 +313,14 @@ impl BuildPool {
         if let Some(npm) = dependencies.npm.as_ref().filter(|_| project.language == "javascript") {
             match npm.installed(self.resources.cache.as_deref()) {
                 Some(folder) => {
-                    let values = ["NODE_PATH", "WHYMARK_PACKAGES"].map(|name| (name.into(), folder.to_string_lossy().into()));
+                    let values = ["NODE_PATH", "WHYMARK_PACKAGES"]
+                        .map(|name| (name.into(), folder.to_string_lossy().into()));
                     toolchain.environment.extend(values);
                     toolchain.access.readable.push(folder);
                 }
-                None if npm.is_named => return Err(dependencies.not_installed("a package from npm")),
+                None if npm.is_named => {
+                    return Err(dependencies.not_installed("a package from npm"));
+                }
                 None => {}
             }
         }

@@ -22,6 +22,9 @@ pub struct Finding {
     /// What is added when the case is opened in full.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub detail: Vec<Evidence>,
+    /// It is about a run of many cases, and nothing shows that this one is to blame.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub of_whole_run: bool,
 }
 
 impl Finding {

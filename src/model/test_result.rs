@@ -20,6 +20,8 @@ pub struct TestResult {
     pub context: Option<String>,
     /// The failure is not the test's own, but came after it.
     pub is_charged: bool,
+    /// The failure is that of a run of all the tests, and any of them may have caused it.
+    pub of_whole_run: bool,
     /// The names and the values of the test's own variables when it failed.
     pub variables: Vec<[String; 2]>,
     /// The types of the compared objects that equal everything. The submission's are all `own`.

@@ -36,5 +36,10 @@ fn list(spec: &Spec) -> Bytes {
         dependencies.maven.as_ref().map(|_| "mvn maven java\n"),
     ];
     let installers = installers.into_iter().flatten().map(String::from);
-    languages::definitions().filter(is_needed).map(line).chain(installers).collect::<String>().into()
+    languages::definitions()
+        .filter(is_needed)
+        .map(line)
+        .chain(installers)
+        .collect::<String>()
+        .into()
 }

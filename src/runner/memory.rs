@@ -55,7 +55,9 @@ pub fn check_memory(
     let mut checked = checker.check(tasks.iter().map(sanitizer::with_report).collect())?;
     checker.complete_traces(&mut checked)?;
 
-    let symbols = match Symbols::task(checked.iter().filter(|one| one.symbols.is_none()).map(|one| &one.report)) {
+    let symbols = match Symbols::task(
+        checked.iter().filter(|one| one.symbols.is_none()).map(|one| &one.report),
+    ) {
         Some(task) => {
             let run = checker.run(&[task])?.pop().unwrap_or_default();
             // Without lines, no leak would be known to be the student's.
@@ -126,7 +128,8 @@ impl Checker<'_> {
         while checked.len() < tasks.len() {
             let left = &tasks[checked.len()..];
             for (task, run) in left.iter().zip(self.run(left)?) {
-                let has_ended = run.failure.is_none() && (run.exit_code.is_some() || !run.tests.is_empty());
+                let has_ended =
+                    run.failure.is_none() && (run.exit_code.is_some() || !run.tests.is_empty());
                 let report = match SanitizerReport::of(&run) {
                     Some(report) => report,
                     // No file is brought back from a run that was stopped.

@@ -10,7 +10,8 @@ use crate::languages::{LOCK_FILE, NpmProject};
 use crate::model::Files;
 use crate::text;
 
-const MANIFESTS: [&str; 5] = ["pom.xml", "build.gradle", "build.gradle.kts", "Cargo.toml", "package.json"];
+const MANIFESTS: [&str; 5] =
+    ["pom.xml", "build.gradle", "build.gradle.kts", "Cargo.toml", "package.json"];
 const MAKEFILES: [&str; 4] = ["Makefile", "makefile", "GNUmakefile", "CMakeLists.txt"];
 /// whymark finds these by itself.
 const JUNIT_GROUPS: [&str; 2] = ["junit", "org.junit"];
@@ -32,11 +33,19 @@ impl BuildFiles {
             let found = all.iter().filter(|(path, _)| names.contains(&file_name(path)));
             found.min_by_key(|(path, _)| path.matches('/').count())
         };
-        let text_of = |names: &[&str]| named(names).map(|(_, saved)| text::decode(saved)).unwrap_or_default();
-        let mut read = BuildFiles { top: named(&MANIFESTS).map(|(path, _)| folder(path).to_owned()), ..BuildFiles::default() };
+        let text_of =
+            |names: &[&str]| named(names).map(|(_, saved)| text::decode(saved)).unwrap_or_default();
+        let mut read = BuildFiles {
+            top: named(&MANIFESTS).map(|(path, _)| folder(path).to_owned()),
+            ..BuildFiles::default()
+        };
         match language {
             "java" if has_jars => {}
-            "java" if !found(&POM_GROUP, &text_of(&MANIFESTS[..1])).iter().all(|group| is_junit(group)) => {
+            "java"
+                if !found(&POM_GROUP, &text_of(&MANIFESTS[..1]))
+                    .iter()
+                    .all(|group| is_junit(group)) =>
+            {
                 read.files.insert("pom.xml".into(), text_of(&MANIFESTS[..1]).into());
                 read.keys.push(("maven", vec!["pom.xml".into()]));
             }
@@ -46,8 +55,11 @@ impl BuildFiles {
                 read.keys.extend((!coordinates.is_empty()).then_some(("maven", coordinates)));
             }
             "javascript" => {
-                let has_packages = |saved: &[u8]| matches!(NpmProject::new(Some(saved), None, &[]), Ok(Some(_)));
-                if let Some((path, saved)) = named(&["package.json"]).filter(|(_, saved)| has_packages(saved)) {
+                let has_packages =
+                    |saved: &[u8]| matches!(NpmProject::new(Some(saved), None, &[]), Ok(Some(_)));
+                if let Some((path, saved)) =
+                    named(&["package.json"]).filter(|(_, saved)| has_packages(saved))
+                {
                     let lock = all.get(&[folder(path), LOCK_FILE].concat());
                     read.files.extend(lock.map(|lock| (LOCK_FILE.to_owned(), lock.clone())));
                     read.files.insert("package.json".into(), saved.clone());
@@ -63,9 +75,12 @@ impl BuildFiles {
 
 type Pattern = LazyLock<Result<Regex, regex::Error>>;
 
-static POM_GROUP: Pattern = LazyLock::new(|| Regex::new(r"(?s)<dependency>.*?<groupId>\s*(.*?)\s*</groupId>"));
+static POM_GROUP: Pattern =
+    LazyLock::new(|| Regex::new(r"(?s)<dependency>.*?<groupId>\s*(.*?)\s*</groupId>"));
 static GRADLE_LIBRARY: Pattern = LazyLock::new(|| {
-    Regex::new(r#"(?m)^\s*(?:test)?(?i:implementation|api|compileOnly|runtimeOnly|compile)[ (]+["']([\w.-]+:[\w.-]+:[\w.+-]+)["']"#)
+    Regex::new(
+        r#"(?m)^\s*(?:test)?(?i:implementation|api|compileOnly|runtimeOnly|compile)[ (]+["']([\w.-]+:[\w.-]+:[\w.+-]+)["']"#,
+    )
 });
 static COMPILER_FLAG: Pattern = LazyLock::new(|| Regex::new(r"[\s=(](-D[\w=.]+|-l[\w+]+)\b"));
 
@@ -76,5 +91,7 @@ fn found(pattern: &Pattern, text: &str) -> Vec<String> {
 }
 
 fn is_junit(library: &str) -> bool {
-    JUNIT_GROUPS.iter().any(|group| library.strip_prefix(group).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric)))
+    JUNIT_GROUPS.iter().any(|group| {
+        library.strip_prefix(group).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    })
 }

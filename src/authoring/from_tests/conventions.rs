@@ -11,10 +11,17 @@ use crate::text;
 
 const EXERCISM_FILE: &str = ".meta/config.json";
 /// A framework's own sources have tests of their own.
-const FRAMEWORK_FOLDERS: [&str; 6] = ["googletest", "googlemock", "gtest", "gmock", "catch2", "unity"];
+const FRAMEWORK_FOLDERS: [&str; 6] =
+    ["googletest", "googlemock", "gtest", "gmock", "catch2", "unity"];
 /// What a course carries of its framework.
-pub const FRAMEWORK_FILES: [&str; 6] =
-    ["unity.c", "unity.h", "unity_internals.h", "catch.hpp", "catch_amalgamated.hpp", "catch_amalgamated.cpp"];
+pub const FRAMEWORK_FILES: [&str; 6] = [
+    "unity.c",
+    "unity.h",
+    "unity_internals.h",
+    "catch.hpp",
+    "catch_amalgamated.hpp",
+    "catch_amalgamated.cpp",
+];
 
 #[derive(Deserialize)]
 struct Exercise {
@@ -31,11 +38,19 @@ struct ExerciseFiles {
 
 /// Gives the paths in the solution that students are known to write.
 pub fn normalize(files: &mut Files) -> BTreeSet<String> {
-    let is_frameworks = |path: &str| folder(path).to_lowercase().split('/').any(|part| FRAMEWORK_FOLDERS.contains(&part));
-    let has_own_sources = files.keys().any(|path| ["gtest-all.cc", "catch_session.cpp", "generate_test_runner.rb"].contains(&file_name(path)));
-    files.retain(|path, _| !has_own_sources || !is_frameworks(path) || FRAMEWORK_FILES.contains(&file_name(path)));
+    let is_frameworks = |path: &str| {
+        folder(path).to_lowercase().split('/').any(|part| FRAMEWORK_FOLDERS.contains(&part))
+    };
+    let has_own_sources = files.keys().any(|path| {
+        ["gtest-all.cc", "catch_session.cpp", "generate_test_runner.rb"].contains(&file_name(path))
+    });
+    files.retain(|path, _| {
+        !has_own_sources || !is_frameworks(path) || FRAMEWORK_FILES.contains(&file_name(path))
+    });
     let written = from_exercism(files);
-    for path in Vec::from_iter(files.keys().filter(|path| path.ends_with(".rs") && folder(path).contains("src/")).cloned()) {
+    for path in Vec::from_iter(
+        files.keys().filter(|path| path.ends_with(".rs") && folder(path).contains("src/")).cloned(),
+    ) {
         files.extend(with_tests_apart(&path, &text::decode(&files[&path])));
     }
     written
@@ -44,7 +59,9 @@ pub fn normalize(files: &mut Files) -> BTreeSet<String> {
 /// An exercise's stubs become `starter`, and its examples `solution`.
 fn from_exercism(files: &mut Files) -> BTreeSet<String> {
     let saved = files.get(EXERCISM_FILE).map(|saved| text::decode(saved)).unwrap_or_default();
-    let Ok(Exercise { files: ExerciseFiles { solution: mut stubs, example } }) = serde_json::from_str(&saved) else {
+    let Ok(Exercise { files: ExerciseFiles { solution: mut stubs, example } }) =
+        serde_json::from_str(&saved)
+    else {
         return BTreeSet::new();
     };
     stubs.retain(|path| syntax::is_source(path));
@@ -52,7 +69,8 @@ fn from_exercism(files: &mut Files) -> BTreeSet<String> {
     for (path, saved) in example.iter().filter_map(|path| files.get_key_value(path)) {
         let namesake = stubs.iter().find(|stub| file_name(stub) == file_name(path));
         let is_free = |stub: &&String| {
-            extension(stub) == extension(path) && !solution.contains_key(*stub)
+            extension(stub) == extension(path)
+                && !solution.contains_key(*stub)
                 && example.iter().all(|other| file_name(other) != file_name(stub))
         };
         let beside = || [stubs.first().map_or("", |stub| folder(stub)), file_name(path)].concat();
@@ -74,12 +92,19 @@ fn from_exercism(files: &mut Files) -> BTreeSet<String> {
 fn with_tests_apart(path: &str, code: &str) -> Files {
     let declared = declarations(&ParsedFile::new(path, code));
     let is_root = ["lib", "main", "mod"].contains(&stem(path));
-    let inside = if is_root { folder(path).to_owned() } else { format!("{}{}/", folder(path), stem(path)) };
+    let inside =
+        if is_root { folder(path).to_owned() } else { format!("{}{}/", folder(path), stem(path)) };
     let (mut files, mut rest) = (Files::new(), code.to_owned());
-    for module in declared.iter().rev().filter(|one| one.kind == DeclarationKind::Class && one.classes.is_empty()) {
-        let has_tests = declared.iter().any(|one| one.is_test && module.span.contains(&one.span.start));
+    for module in declared
+        .iter()
+        .rev()
+        .filter(|one| one.kind == DeclarationKind::Class && one.classes.is_empty())
+    {
+        let has_tests =
+            declared.iter().any(|one| one.is_test && module.span.contains(&one.span.start));
         if let Some(body) = module.body.as_ref().filter(|_| has_tests) {
-            let tests = textwrap::dedent(code[body.start + 1..body.end - 1].trim_start_matches('\n'));
+            let tests =
+                textwrap::dedent(code[body.start + 1..body.end - 1].trim_start_matches('\n'));
             files.insert(format!("{inside}{}.rs", module.name), tests.into());
             rest.replace_range(module.span.clone(), "");
             files.insert(path.to_owned(), format!("{}\n", rest.trim_end()).into());

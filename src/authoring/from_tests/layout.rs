@@ -87,7 +87,12 @@ impl Layout {
         layout.take_starter(&mut rest, &written);
         layout.support = layout.support_of(layout.tests.clone(), rest);
         layout.strip_common_folder(&solution);
-        layout.support.extend(layout.given.iter().filter_map(|path| Some((path.clone(), layout.solution.get(path)?.clone()))));
+        layout.support.extend(
+            layout
+                .given
+                .iter()
+                .filter_map(|path| Some((path.clone(), layout.solution.get(path)?.clone()))),
+        );
         let mut visible = layout.tests.clone();
         visible.retain(|path, _| !is_hidden(path));
         let shared = layout.support_of(visible, layout.support.clone());
@@ -100,7 +105,8 @@ impl Layout {
     fn take_solution(&mut self, rest: &mut Files, language: &str) -> String {
         let is_work = |path: &str| {
             let dialect = |path: &str| ParsedFile::new(path, "").dialect();
-            dialect(path) == dialect(&format!(".{language}")) && !FRAMEWORK_FILES.contains(&file_name(path))
+            dialect(path) == dialect(&format!(".{language}"))
+                && !FRAMEWORK_FILES.contains(&file_name(path))
         };
         let sources: Vec<String> = rest.keys().filter(|path| is_work(path)).cloned().collect();
         let is_named = |name: &str, word: &str| words(name).iter().any(|own| own == word);
@@ -239,8 +245,11 @@ impl Layout {
                 .iter()
                 .any(|end| !parent.is_empty() && is_named(&format!("\"{parent}{end}")));
             let is_snapshot = path.contains("__snapshots__/") || path.contains("__mocks__/");
-            is_snapshot || !syntax::is_source(path)
-                && (is_named(file_name(path)) || path.contains("resources/") || is_in_named_folder)
+            is_snapshot
+                || !syntax::is_source(path)
+                    && (is_named(file_name(path))
+                        || path.contains("resources/")
+                        || is_in_named_folder)
         };
         let is_marker = |path: &str| {
             stem(path) == "__init__"
@@ -304,8 +313,10 @@ fn reachable(users: &Files, others: &Files) -> BTreeSet<String> {
         });
         let code: Files = code.collect();
         let sources = newest.iter().filter(|(path, _)| syntax::is_source(path));
-        let imported = sources.flat_map(|(path, saved)| syntax::imports(&ParsedFile::new(path, text::decode(saved))));
-        let imported = imported.filter(|it| it.kind != ImportKind::Named).map(|it| stem(&it.path).to_owned());
+        let imported = sources
+            .flat_map(|(path, saved)| syntax::imports(&ParsedFile::new(path, text::decode(saved))));
+        let imported =
+            imported.filter(|it| it.kind != ImportKind::Named).map(|it| stem(&it.path).to_owned());
         let (imported, words) = (imported.collect::<BTreeSet<_>>(), mentioned_words(&code));
         // A test may start a program by its file's name.
         let is_started = |path: &str| {
@@ -317,7 +328,11 @@ fn reachable(users: &Files, others: &Files) -> BTreeSet<String> {
             } else {
                 stem(path)
             };
-            let name = if ["index", "mod"].contains(&name) && !imported.contains(name) { file_name(folder(path).trim_end_matches('/')) } else { name };
+            let name = if ["index", "mod"].contains(&name) && !imported.contains(name) {
+                file_name(folder(path).trim_end_matches('/'))
+            } else {
+                name
+            };
             let by_name = !name.is_empty() && words.contains(name) && !is_known_by_path(path);
             by_name || imported.contains(name) || path.ends_with(".py") && is_started(path)
         };

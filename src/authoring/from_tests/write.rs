@@ -34,7 +34,10 @@ type Row = (Vec<String>, Points);
 pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Draft, Error> {
     let mut notes = vec![format!("the reference was taken from {}.", layout.solution_source)];
     notes.extend((!layout.given.is_empty()).then(|| {
-        format!("the starter has {} as the solution does, so yours is always used.", text::list(&layout.given, "and"))
+        format!(
+            "the starter has {} as the solution does, so yours is always used.",
+            text::list(&layout.given, "and")
+        )
     }));
     let (mut _trial, mut spec) = loop {
         let (trial, loaded) = try_layout(&layout, name)?;
@@ -64,7 +67,8 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
         |spec: &Spec| spec.suites.groups.iter().map(|it| it.skipped.len()).sum::<usize>();
     if spec.suites.fault.is_some() && has_skip_marks(&spec) {
         layout.runs_skipped = true;
-        notes.push("some tests are marked as skipped, so `skipped = \"run\"` was added.".to_owned());
+        notes
+            .push("some tests are marked as skipped, so `skipped = \"run\"` was added.".to_owned());
     } else if count_skipped(&spec) > 0 {
         layout.runs_skipped = true;
         let mut enabled = try_layout(&layout, name)?;
@@ -131,8 +135,12 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
 
 fn has_skip_marks(spec: &Spec) -> bool {
     spec.suites.files.values().any(|own| {
-        let mut sources = own.test_files.iter().map(|path| ParsedFile::new(path, text::decode(&own.files[path])));
-        own.framework.marks.enable_skipped.is_some_and(|enable| sources.any(|it| enable(&it) != it.text()))
+        let mut sources =
+            own.test_files.iter().map(|path| ParsedFile::new(path, text::decode(&own.files[path])));
+        own.framework
+            .marks
+            .enable_skipped
+            .is_some_and(|enable| sources.any(|it| enable(&it) != it.text()))
     })
 }
 
@@ -220,14 +228,16 @@ fn files(layout: &Layout, name: &str, time: Option<Duration>, rows: &[Row]) -> F
     let jars = (!layout.jars.is_empty()).then(|| "jars = \"lib/*.jar\"\n".to_owned());
     let pip = (!layout.requirements.is_empty())
         .then(|| format!("pip = {}\n", value(&layout.requirements)));
-    let others = layout.build_files.keys.iter().map(|(key, items)| format!("{key} = {}\n", value(items)));
+    let others =
+        layout.build_files.keys.iter().map(|(key, items)| format!("{key} = {}\n", value(items)));
     let dependencies: String = jars.into_iter().chain(pip).chain(others).collect();
     spec.extend((!dependencies.is_empty()).then(|| format!("\n[dependencies]\n{dependencies}")));
 
     let used: Vec<&String> = rows.iter().flat_map(|(tests, _)| tests).collect();
     let is_implied = |path: &&String| {
         let companions = layout.framework().map_or(&[][..], |framework| framework.companions);
-        (["__init__.py", "conftest.py"].contains(&file_name(path)) || companions.contains(&file_name(path)))
+        (["__init__.py", "conftest.py"].contains(&file_name(path))
+            || companions.contains(&file_name(path)))
             && used.iter().any(|test| test.starts_with(folder(path)))
     };
     // A file without tests of its own may be the base class of others.

@@ -57,7 +57,8 @@ impl MemoryJudge {
             let chosen = case_runs.iter().zip(&mut reports).enumerate();
             let chosen = chosen.filter_map(|(index, pair)| is_wanted(index).then_some(pair));
             let chosen = chosen.filter(|(at, _)| at.case.hidden == hidden && is_checked(at));
-            let (cases, places): (Vec<&Case>, Vec<_>) = chosen.map(|(at, report)| (at.case, report)).unzip();
+            let (cases, places): (Vec<&Case>, Vec<_>) =
+                chosen.map(|(at, report)| (at.case, report)).unzip();
             if cases.is_empty() {
                 continue;
             }

@@ -46,7 +46,9 @@ impl Assertion {
                 let message = format!("{} {}", part("before").trim(), part("after").trim());
                 Assertion {
                     message: message.trim().trim_end_matches(',').to_owned(),
-                    values: values.clone().or(Some(["expected", "actual"].map(|it| part(it).into()))),
+                    values: values
+                        .clone()
+                        .or(Some(["expected", "actual"].map(|it| part(it).into()))),
                 }
             }
             None => Assertion { message: message.to_owned(), values: values.clone() },

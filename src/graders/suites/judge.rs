@@ -128,6 +128,7 @@ pub fn failure_of(
     };
     failure.credit = Credit::ratio(score.unwrap_or(0), weight);
     let finding = failure.finding.as_mut()?;
+    finding.of_whole_run = result.of_whole_run;
     match &test.failure_text {
         Some(text) => *finding = Finding::new(text),
         None if matches!(result.status, TestStatus::Unfit(_)) => {}

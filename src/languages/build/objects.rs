@@ -52,7 +52,8 @@ impl Compilation<'_> {
 
     /// From the cache, if it is there.
     pub fn stored(&self) -> BuildResult<Bytes> {
-        let Some(folder) = self.context.resources.cache.as_ref().map(|it| it.join("objects")) else {
+        let Some(folder) = self.context.resources.cache.as_ref().map(|it| it.join("objects"))
+        else {
             return self.run();
         };
         self.alone(|key| {

@@ -36,9 +36,13 @@ impl MavenProject {
             let (group, artifact, version) = parts.filter(|_| written.chars().all(is_plain))?;
             Some(format!("<dependency>{}</dependency>", identity(group, artifact, version)))
         };
-        let all: Result<String, _> = coordinates.iter().map(|one| dependency(one).ok_or(one)).collect();
+        let all: Result<String, _> =
+            coordinates.iter().map(|one| dependency(one).ok_or(one)).collect();
         let own = identity("whymark", "dependencies", "1");
-        Ok(format!("<project><modelVersion>4.0.0</modelVersion>{own}<dependencies>{}</dependencies></project>", all?))
+        Ok(format!(
+            "<project><modelVersion>4.0.0</modelVersion>{own}<dependencies>{}</dependencies></project>",
+            all?
+        ))
     }
 
     /// Says whether there was anything to do.
@@ -52,7 +56,8 @@ impl MavenProject {
             copy_dependencies(&self.pom, staging)?;
             let jars = jars_in(&target).unwrap_or_default();
             let runner = |(start, artifact): (&str, &str)| {
-                let version = jars.keys().find_map(|name| name.strip_prefix(start)?.strip_suffix(".jar"))?;
+                let version =
+                    jars.keys().find_map(|name| name.strip_prefix(start)?.strip_suffix(".jar"))?;
                 Some(format!("{artifact}:{version}"))
             };
             let runners = RUNNERS.into_iter().filter_map(runner).collect_vec();
@@ -66,7 +71,9 @@ impl MavenProject {
 }
 
 fn identity(group: &str, artifact: &str, version: &str) -> String {
-    format!("<groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>")
+    format!(
+        "<groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>"
+    )
 }
 
 fn folder(pom: &str, cache: &Path) -> PathBuf {
@@ -76,7 +83,12 @@ fn folder(pom: &str, cache: &Path) -> PathBuf {
 fn copy_dependencies(pom: &str, staging: &Path) -> Result<(), Fault> {
     disk::replace(&staging.join("pom.xml"), pom.as_bytes())?;
     let mut maven = installer("mvn", "maven")?;
-    maven.args(["--batch-mode", "--quiet", "dependency:copy-dependencies", "-DoutputDirectory=jars"]);
+    maven.args([
+        "--batch-mode",
+        "--quiet",
+        "dependency:copy-dependencies",
+        "-DoutputDirectory=jars",
+    ]);
     run_installer(("Maven", maven), staging, "the spec's libraries", "")
 }
 

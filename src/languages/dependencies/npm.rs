@@ -24,10 +24,17 @@ pub struct NpmProject {
 
 impl NpmProject {
     /// From staff's `package.json`, if the spec names one. `None` if nothing is needed.
-    pub fn new(saved: Option<&[u8]>, lock: Option<Bytes>, frameworks: &[&str]) -> Result<Option<NpmProject>, String> {
+    pub fn new(
+        saved: Option<&[u8]>,
+        lock: Option<Bytes>,
+        frameworks: &[&str],
+    ) -> Result<Option<NpmProject>, String> {
         let read = |saved| serde_json::from_str::<Map<String, Value>>(&text::decode(saved));
-        let mut fields = saved.map(read).transpose().map_err(|e| e.to_string())?.unwrap_or_default();
-        fields.retain(|key, value| value.is_object() && (PACKAGE_KEYS.contains(&key.as_str()) || key == "overrides"));
+        let mut fields =
+            saved.map(read).transpose().map_err(|e| e.to_string())?.unwrap_or_default();
+        fields.retain(|key, value| {
+            value.is_object() && (PACKAGE_KEYS.contains(&key.as_str()) || key == "overrides")
+        });
         let mut project = NpmProject { manifest: fields.into(), lock, is_named: saved.is_some() };
         for name in frameworks {
             if !project.names().contains(name) {
@@ -58,7 +65,8 @@ impl NpmProject {
         }
         install_at(&self.folder(cache), |staging| {
             let (project, mut npm) = (staging.join("project"), installer("npm", "npm")?);
-            let mut files = Files::from([("package.json".to_owned(), self.manifest.to_string().into())]);
+            let mut files =
+                Files::from([("package.json".to_owned(), self.manifest.to_string().into())]);
             files.extend(self.lock.clone().map(|lock| (LOCK_FILE.to_owned(), lock)));
             disk::write_all(&project, &files)?;
             npm.args(["install", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"]);

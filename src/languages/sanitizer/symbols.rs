@@ -13,7 +13,9 @@ use crate::text;
 const LINES_FILE: &str = ".whymark-lines";
 
 pub fn lines_file(frames: impl Iterator<Item = (u64, Frame)>) -> (String, Bytes) {
-    let row = |(at, frame): (u64, Frame)| format!("{at:#x}\t{}\t{}\t{}\n", frame.line, frame.file, frame.function);
+    let row = |(at, frame): (u64, Frame)| {
+        format!("{at:#x}\t{}\t{}\t{}\n", frame.line, frame.file, frame.function)
+    };
     (LINES_FILE.to_owned(), frames.map(row).collect::<String>().into())
 }
 
@@ -34,7 +36,8 @@ impl Symbols {
     /// `None` if no address has a line, so that the lookup itself must have failed.
     pub fn read(run: &Run, project: &Project) -> Option<Symbols> {
         let listing = text::output(&run.stdout);
-        Some(Symbols::parse(&listing, project)).filter(|it| !it.frames.is_empty() || listing.contains("\t/"))
+        Some(Symbols::parse(&listing, project))
+            .filter(|it| !it.frames.is_empty() || listing.contains("\t/"))
     }
 
     /// The run of a test brings its own.
@@ -54,7 +57,8 @@ impl Symbols {
             let inner = path.match_indices("/work/").map(|(at, folder)| &path[at + folder.len()..]);
             let relative = Some(path).filter(|path| !path.starts_with('/'));
             let mut frames = inner.chain(relative).map(|file| Frame::new(file, number, function));
-            let frame = frames.find(|frame| frame.is_in(project.files()) || is_tests(&frame.file))?;
+            let frame =
+                frames.find(|frame| frame.is_in(project.files()) || is_tests(&frame.file))?;
             Some((u64::from_str_radix(address, 16).ok()?, frame))
         };
         let frames: BTreeMap<u64, Frame> = listing.lines().filter_map(entry).collect();

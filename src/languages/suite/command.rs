@@ -1,8 +1,8 @@
 //! Any other framework: a command that runs all the tests, and reports them as TAP or JUnit XML.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
+use super::command_results::Results;
 use super::data::{ResultFormat, TestCommand};
 use super::framework::{Framework, Marks, Packages};
 use super::{junit_xml, layout, tap};
@@ -10,9 +10,9 @@ use crate::languages::build::{self, BuildContext, BuildResult, Executable, Overh
 use crate::languages::crash::{self, Scrubber, ToolLog};
 use crate::languages::{command_line, shell};
 use crate::model::{
-    Cause, Failure, Fault, Files, Limits, Location, Run, Task, Test, TestResult, TestStatus,
+    Cause, Failure, Fault, Files, Limits, Location, Run, Test, TestResult, TestStatus,
 };
-use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place};
+use crate::sandbox::{Access, Budget, Collect, End, Launch, Outcome, Place};
 use crate::text;
 
 pub static COMMAND: Framework = Framework {
@@ -57,7 +57,9 @@ impl Executable for CommandSuite {
         context: &'a BuildContext,
         limits: &Limits,
     ) -> Result<Box<dyn Session + 'a>, Fault> {
-        let mut sandbox = context.open_sandbox()?;
+        // Some runners talk to their workers over such sockets.
+        let access = Access { unix_sockets: true, ..context.toolchain.access.clone() };
+        let mut sandbox = context.resources.confinement.open(&access)?;
         sandbox.stage(&layout::staged(&self.folder, &context.suite, &sandbox));
         let words = command_line::words(&self.command.line);
         let results = sandbox.path(Place::Work, RESULTS);
@@ -87,8 +89,7 @@ impl Executable for CommandSuite {
             &Limits { time: budget.cpu, ..limits },
             results.is_empty(),
         );
-        let results = Results::new(results, unreported, context);
-        Ok(Box::new(Results { read: outcome.read, ..results }))
+        Ok(Box::new(Results::new(results, unreported, outcome.read, &context.suite)))
     }
 
     /// One run answers for every test.
@@ -124,13 +125,24 @@ fn unreported(
                 format!("The program does not compile: {headline}"),
             );
         }
+        if is_empty && outcome.end == End::Exited(0) {
+            let message =
+                "The command ended well, but no report of tests in the spec's `format` was found.";
+            return Failure::new(Cause::OtherCrash, message);
+        }
         let error = error.map(|line| line.text);
         let error = error.map(|line| format!(" ({})", text::excerpt(line.trim(), 200)));
         let message = format!("The tests ended before this one{}.", error.unwrap_or_default());
         Failure::new(Cause::OtherCrash, message)
     });
     failure.location = location;
-    let tests = vec![TestResult::new(Test::default(), TestStatus::Crashed(failure.clone()))];
+    // A report may come only at the end, or wait in a buffer.
+    let of_whole_run = failure.cause != Cause::NotBuilt;
+    if of_whole_run && outcome.end != End::Exited(0) {
+        failure.message += " The command does not show which test was running.";
+    }
+    let result = TestResult::new(Test::default(), TestStatus::Crashed(failure.clone()));
+    let tests = vec![TestResult { of_whole_run, ..result }];
     let run = Run { failure: Some(failure), tests, files: Files::new(), ..run };
     run.with_streams_cut(MAX_SHOWN_BYTES)
 }
@@ -146,49 +158,4 @@ fn submitted_location(context: &BuildContext, output: &str) -> Option<Location> 
     };
     let (path, _) = places.iter().find(|(_, place)| **place == file)?;
     Some(Location { file: path.clone(), line })
-}
-
-struct Results {
-    /// Tests of one name are numbered from the second on.
-    all: Vec<TestResult>,
-    by_id: HashMap<String, usize>,
-    unreported: Run,
-    read: Option<BTreeSet<String>>,
-}
-
-impl Results {
-    fn new(mut all: Vec<TestResult>, unreported: Run, context: &BuildContext) -> Results {
-        let ids = context.suite.ids.iter().flatten();
-        let mut by_id: HashMap<String, usize> = HashMap::new();
-        let mut counts: HashMap<String, usize> = HashMap::new();
-        let expected: HashSet<&String> = ids.collect();
-        for (index, result) in all.iter_mut().enumerate() {
-            let first = result.test.id.clone();
-            let count = counts.entry(first.clone()).and_modify(|count| *count += 1).or_insert(1);
-            let id = if *count == 1 { first.clone() } else { format!("{first} ({count})") };
-            // A result that the program printed itself must not stand in for the real one.
-            let is_surplus = !expected.is_empty() && !expected.contains(&id);
-            if is_surplus && *count > 1 && result.status != TestStatus::Passed {
-                by_id.insert(first, index);
-            }
-            by_id.entry(id.clone()).or_insert(index);
-            result.test.id = id;
-        }
-        Results { all, by_id, unreported, read: None }
-    }
-}
-
-impl Session for Results {
-    fn run(&mut self, task: &Task, _: Option<Peer>) -> Result<Run, Fault> {
-        let tests = match task {
-            Task::Test { id } => Vec::from_iter(self.by_id.get(id).map(|&at| self.all[at].clone())),
-            _ => self.all.clone(),
-        };
-        let read = self.read.clone().filter(|_| *task == Task::AllTests);
-        Ok(if tests.is_empty() {
-            self.unreported.clone()
-        } else {
-            Run { tests, read, ..Run::default() }
-        })
-    }
 }

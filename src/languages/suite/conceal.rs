@@ -131,7 +131,9 @@ pub fn is_called_by_framework(declaration: &Declaration, text: &str) -> bool {
     let is_marked =
         ["Test", "@Before", "@After", "Rule", "autouse"].iter().any(|m| head.contains(m));
     declaration.kind == DeclarationKind::Function
-        && (declaration.is_test || is_marked || ["test", "setup", "teardown"].iter().any(|start| name.starts_with(start)))
+        && (declaration.is_test
+            || is_marked
+            || ["test", "setup", "teardown"].iter().any(|start| name.starts_with(start)))
 }
 
 impl TestFunction {

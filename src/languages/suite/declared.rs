@@ -83,7 +83,8 @@ impl TestFile {
     fn head(&self, declaration: &Declaration) -> &str {
         let (text, start) = (self.parsed.text(), declaration.span.start);
         let before = self.parsed.end_of_code_before(start);
-        let from = text[before..start].find('\n').filter(|_| before > 0).map_or(before, |at| before + at);
+        let from =
+            text[before..start].find('\n').filter(|_| before > 0).map_or(before, |at| before + at);
         &text[from..declaration.body.as_ref().map_or(declaration.span.end, |body| body.start)]
     }
 }
@@ -106,7 +107,8 @@ mod tests {
         let (files, mut listed) = (Files::from([("t.cpp".to_owned(), code.into())]), Vec::new());
         complete_listing(&mut listed, &files, &["t.cpp".to_owned()]);
         let marks = |it: &TestResult| (it.test.weight.map(|weight| weight.own), it.test.hidden);
-        let expected = [(Some(2 * WEIGHT_UNIT), false), (None, false), (Some(WEIGHT_UNIT / 2), true)];
+        let expected =
+            [(Some(2 * WEIGHT_UNIT), false), (None, false), (Some(WEIGHT_UNIT / 2), true)];
         assert_eq!(Vec::from_iter(listed.iter().map(marks)), expected);
     }
 }

@@ -39,11 +39,8 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub const NONE: Marks = Marks {
-        enable_skipped: None,
-        conceal_parameters: |_, _| None,
-        runner_visibility: None,
-    };
+    pub const NONE: Marks =
+        Marks { enable_skipped: None, conceal_parameters: |_, _| None, runner_visibility: None };
 }
 
 /// From the test files and the spec's own jars.

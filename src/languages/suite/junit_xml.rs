@@ -10,6 +10,7 @@ pub fn read(report: &str) -> Vec<TestResult> {
     let mut reader = Reader::from_str(report);
     reader.config_mut().expand_empty_elements = true;
     let (mut results, mut open, mut is_in_failure) = (Vec::new(), None::<TestResult>, false);
+    let mut details = String::new();
     loop {
         let text = match reader.read_event() {
             Ok(Event::Eof) | Err(_) => return results,
@@ -18,7 +19,12 @@ pub fn read(report: &str) -> Vec<TestResult> {
                 continue;
             }
             Ok(Event::End(element)) => {
-                is_in_failure = false;
+                if std::mem::take(&mut is_in_failure)
+                    && let Some(TestResult { status: TestStatus::Failed { message, .. }, .. }) =
+                        &mut open
+                {
+                    *message = joined(message, &std::mem::take(&mut details));
+                }
                 results.extend(open.take_if(|_| element.local_name().as_ref() == "testcase"));
                 continue;
             }
@@ -30,15 +36,21 @@ pub fn read(report: &str) -> Vec<TestResult> {
             }
             Ok(_) => continue,
         };
-        if let Some(TestResult { status: TestStatus::Failed { message, .. }, .. }) = &mut open
-            && is_in_failure
-        {
-            message.push_str(&text);
-        }
+        details.extend(is_in_failure.then_some(text));
     }
 }
 
-/// Says whether the element's text is the message of a failure.
+/// Frameworks put the values in either, and often repeat the one in the other.
+fn joined(message: &str, details: &str) -> String {
+    let details = details.trim();
+    if details.contains(message.trim()) {
+        details.to_owned()
+    } else {
+        format!("{message}\n{details}").trim().to_owned()
+    }
+}
+
+/// Says whether the element's text tells of a failure.
 fn start(element: &BytesStart<'_>, open: &mut Option<TestResult>) -> bool {
     let attribute = |name: &str| {
         let found = element.try_get_attribute(name).ok().flatten();
@@ -66,9 +78,8 @@ fn start(element: &BytesStart<'_>, open: &mut Option<TestResult>) -> bool {
         (_, Some(TestResult { status: TestStatus::Failed { .. }, .. })) => {}
         ("failure" | "error", Some(result)) => {
             let message = attribute("message");
-            let wants_text = message.trim().is_empty();
             result.status = TestStatus::Failed { message, values: None };
-            return wants_text;
+            return true;
         }
         ("skipped", Some(result)) => result.status = TestStatus::Skipped,
         _ => {}
@@ -93,7 +104,7 @@ mod tests {
             [
                 "B.c & d: Passed",
                 r#"e: Failed { message: "1 < <2>", values: None }"#,
-                r#"f: Failed { message: "m", values: None }"#,
+                r#"f: Failed { message: "m\ntrace", values: None }"#,
                 "g: Skipped",
             ]
         );

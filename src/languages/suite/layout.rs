@@ -202,14 +202,17 @@ pub fn working_folder(students: &Files, places: &BTreeMap<String, String>, suite
 
 /// The submission's files at their places.
 pub fn placed_files(context: &BuildContext) -> Files {
-    let placed = |(path, place): (&String, &String)| Some((place.clone(), context.files.get(path)?.clone()));
+    let placed =
+        |(path, place): (&String, &String)| Some((place.clone(), context.files.get(path)?.clone()));
     context.plan.places.iter().filter_map(placed).collect()
 }
 
 /// The folder of tests that are compiled, which need none of the instructor's sources when they run.
 pub fn folder_of_compiled(context: &BuildContext) -> Files {
     let mut folder = working_folder(&context.files, &context.plan.places, &context.suite);
-    let is_code = |path: &str| matches!(ParsedFile::new(path, "").dialect(), Some(Dialect::C | Dialect::Rust));
+    let is_code = |path: &str| {
+        matches!(ParsedFile::new(path, "").dialect(), Some(Dialect::C | Dialect::Rust))
+    };
     folder.retain(|path, _| !(context.suite.files.contains_key(path) && is_code(path)));
     folder
 }

@@ -4,6 +4,7 @@
 //! builds a program whose tasks are tests.
 
 mod command;
+mod command_results;
 mod conceal;
 mod copies;
 mod data;
@@ -30,7 +31,8 @@ pub use framework::{Arrangement, Framework, Marks, Packages};
 pub use imports::imports_in;
 pub use junit_xml::read as read_junit_xml;
 pub use layout::{
-    SUBMISSION_FOLDER, as_submitted, by_path, folder_of_compiled, lay_out, placed_files, relocated, remove_collisions, staged, subjects, working_folder,
+    SUBMISSION_FOLDER, as_submitted, by_path, folder_of_compiled, lay_out, placed_files, relocated,
+    remove_collisions, staged, subjects, working_folder,
 };
 pub use parts::{Part, Parts};
 pub use plain::{PLAIN_RESULTS, PlainSuite, plain, read_verdicts, verdicts_in};

@@ -31,12 +31,15 @@ pub fn mismatches(log: &str, path: &str) -> Option<Vec<Mismatch>> {
             found.push((line_in(line.place).or(led_from), line.message));
         } else if line.text.ends_with(LED_FROM[0]) {
             led_from = line_in(line.text);
-        } else if let Some((at @ None, _)) = found.last_mut().filter(|_| line.text.ends_with(LED_FROM[1])) {
+        } else if let Some((at @ None, _)) =
+            found.last_mut().filter(|_| line.text.ends_with(LED_FROM[1]))
+        {
             *at = line_in(line.text);
         }
     }
     let mismatch = |(line, message): (Option<u32>, &str)| {
-        let message = format!("This test does not compile with your code: {}", text::excerpt(message, 300));
+        let message =
+            format!("This test does not compile with your code: {}", text::excerpt(message, 300));
         Some(Mismatch { line: line?, message })
     };
     found.into_iter().map(mismatch).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
@@ -57,7 +60,9 @@ pub fn without_bodies(
     let line_at = |offset: usize| line_ends.partition_point(|end| *end < offset) as u32 + 1;
     let mut stubs = BTreeMap::new();
     for Mismatch { line, message } in mismatches {
-        let holds = |body: &std::ops::Range<usize>| (line_at(body.start)..=line_at(body.end)).contains(line);
+        let holds = |body: &std::ops::Range<usize>| {
+            (line_at(body.start)..=line_at(body.end)).contains(line)
+        };
         stubs.entry(bodies.iter().position(holds)?).or_insert_with(|| stub(message));
     }
     let cuts = stubs.iter().map(|(&index, stub)| (bodies[index].clone(), stub.as_str()));
@@ -75,7 +80,12 @@ mod tests {
         let code = "TEST(A, a) { h(); }\nTEST(A, b) {\n f(1); }\nTEST(A, c) { g(); }\n";
         let stub = |message: &str| format!("{{{}}}", message.rsplit(' ').next().unwrap());
         let repaired = without_bodies("t.cpp", code, &mismatches(log, "t.cpp").unwrap(), stub);
-        assert_eq!(repaired.unwrap(), "TEST(A, a) { h(); }\nTEST(A, b) {match}\n\nTEST(A, c) {declared}\n");
-        assert!(mismatches("s.h:2:1: error: expected ';'\nt.cpp:4:2: error: no f", "t.cpp").is_none());
+        assert_eq!(
+            repaired.unwrap(),
+            "TEST(A, a) { h(); }\nTEST(A, b) {match}\n\nTEST(A, c) {declared}\n"
+        );
+        assert!(
+            mismatches("s.h:2:1: error: expected ';'\nt.cpp:4:2: error: no f", "t.cpp").is_none()
+        );
     }
 }

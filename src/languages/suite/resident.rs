@@ -249,7 +249,8 @@ impl TestSession<'_> {
                 ..self.budget.clone()
             },
         };
-        let mut outcome = self.sandbox.watch(&budget, Collect::Named(self.suite.collect.clone()))?;
+        let mut outcome =
+            self.sandbox.watch(&budget, Collect::Named(self.suite.collect.clone()))?;
         self.suite.complete.iter().for_each(|complete| complete(self.context, &mut outcome));
         let records = records::read(&outcome.reports);
         let has = |kind| records.iter().any(|record| record.kind() == kind);

@@ -16,7 +16,7 @@ use crate::text;
 pub const SUSPICIOUS_CODE: &str = "suspicious-code";
 
 /// Ways into a framework that shares the program's process.
-const INTERNALS: [&str; 14] = [
+const INTERNALS: [&str; 20] = [
     "_pytest",
     "whymark_suite",
     "whymark.TestServer",
@@ -31,8 +31,17 @@ const INTERNALS: [&str; 14] = [
     "sys.modules",
     "setAccessible",
     "sun.misc",
+    "whymark_",
+    "WHYMARK_",
+    "TEST_PASS",
+    "AbortFrame",
+    "TestFailureException",
+    "async_hooks",
 ];
-const PRINTED_RESULT: &str = r#"(["'`]|\\n)(ok (\d|%|\{|\$|- )|1\.\.\d|TAP version)|<testcase"#;
+const PRINTED_RESULT: &str =
+    r#"(["'`]|\\n)(ok (\d|%|\{|\$|- )|1\.\.\d|TAP version)|<testcase|log\(\s*["'`]ok["'`]\s*,"#;
+/// Only a built-in framework's harness can tell whether this took effect.
+const REPLACED_ASSERTION: &str = r#"assert(/strict)?["'`)]*\.\w+\s*=[^=]"#;
 
 pub fn review_notes(arranged: &Arrangement, suite: &Suite) -> Vec<Note> {
     let of_file = |path: &String| {
@@ -80,7 +89,13 @@ fn first_sign(code: &str, suite: &Suite) -> Option<(usize, String)> {
         let at = RESULT.as_ref()?.find(code)?.start();
         Some((at, "holds text that looks like a test's result".to_owned()))
     };
-    internal().or_else(private).or_else(printed)
+    let replaced = || {
+        static ASSERTION: LazyLock<Option<Regex>> =
+            LazyLock::new(|| Regex::new(REPLACED_ASSERTION).ok());
+        let at = suite.command.as_ref().and_then(|_| ASSERTION.as_ref())?.find(code)?.start();
+        Some((at, "replaces an assertion".to_owned()))
+    };
+    internal().or_else(private).or_else(printed).or_else(replaced)
 }
 
 /// Where a name stands that is not part of a longer one. One that ends in `_` is a prefix.

@@ -3,6 +3,7 @@
 //! Such a command is often a shim (pyenv, rustup, asdf) that needs the home folder, so it is asked
 //! once, outside the sandbox, and the answer is cached.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -205,7 +206,23 @@ pub fn find_command(name: &str) -> Option<Tool> {
     let prefix = program.canonicalize().ok().and_then(|real| install_prefix(&real));
     let mut tool = Tool::new(Installation { program, ..Installation::default() }, None, &[]);
     tool.readable.extend(prefix.filter(is_dedicated));
+    if let Some(program) = interpreter_of(&tool.program) {
+        // A virtual environment's Python is a link, which finds its packages by this file.
+        let own = install_prefix(&program).map(|prefix| prefix.join("pyvenv.cfg"));
+        tool.readable.extend(own.filter(|settings| settings.is_file()));
+        tool.readable.extend(
+            Tool::new(Installation { program, ..Installation::default() }, None, &[]).readable,
+        );
+    }
     Some(tool)
+}
+
+/// The program that the first line of a script names.
+fn interpreter_of(script: &Path) -> Option<PathBuf> {
+    let mut start = Vec::new();
+    fs::File::open(script).ok()?.take(512).read_to_end(&mut start).ok()?;
+    let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?).into_owned();
+    Some(PathBuf::from(line.split_whitespace().next()?)).filter(|path| path.is_file())
 }
 
 /// Asks `rbenv` about `.rbenv/shims/ruby`, and likewise asdf, mise and others.

@@ -272,9 +272,19 @@ fn summarize_failures(page: &mut Page, report: &Report) {
             smallest.filter(|_| pictures > 0 && !shown.iter().any(|case| is_in_criterion(case)))
         {
             let case = rest.remove(index);
-            case_heading(page, case);
+            let is_blamed = !case.findings.iter().any(|first| first.of_whole_run);
+            let title = if is_blamed {
+                format!("Case {}", case.name)
+            } else {
+                "The run of all tests".into()
+            };
+            heading_with_verdict(page, &title, case.verdict);
             case.findings.iter().take(1).for_each(|first| finding(page, "", first, false));
-            rerun_command(page, report, &case.name);
+            if is_blamed {
+                rerun_command(page, report, &case.name);
+            } else {
+                rest.insert(index, case);
+            }
             shown.push(case);
             pictures -= 1;
         }
@@ -312,15 +322,14 @@ fn by_verdict(page: &mut Page, title: &str, cases: &[&CaseReport]) {
     }
 }
 
-fn case_heading(page: &mut Page, case: &CaseReport) {
+fn heading_with_verdict(page: &mut Page, title: &str, verdict: Verdict) {
     page.gap();
-    let style = if case.verdict.is_failure() { BAD } else { GOOD };
-    let title = Line::of(BOLD, &format!("Case {}: ", case.name));
-    page.line(0, &title.add(style, &case.verdict.to_string()));
+    let style = if verdict.is_failure() { BAD } else { GOOD };
+    page.line(0, &Line::of(BOLD, &format!("{title}: ")).add(style, &verdict.to_string()));
 }
 
 fn expand_case(page: &mut Page, case: &CaseReport) {
-    case_heading(page, case);
+    heading_with_verdict(page, &format!("Case {}", case.name), case.verdict);
     for item in &case.findings {
         finding(page, "", item, true);
     }

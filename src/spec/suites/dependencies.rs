@@ -58,7 +58,8 @@ pub fn read_dependencies(
             ));
         }
     }
-    let maven = read_maven(items(&table.maven), dir).map_err(|e| source.point(e, "dependencies.maven"))?;
+    let maven =
+        read_maven(items(&table.maven), dir).map_err(|e| source.point(e, "dependencies.maven"))?;
     jars.extend(maven.iter().flat_map(|project| project.jars.clone()).flatten());
     let (mut pip, mut apt, mut npm) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
     for packages in tests.iter().map(|tests| (tests.framework.packages)(&tests.files, &jars)) {
@@ -70,7 +71,8 @@ pub fn read_dependencies(
         jars: Dependencies::jar_folder(jars),
         pip: items(&table.pip).to_vec(),
         apt: items(&table.apt).to_vec(),
-        npm: read_npm(table.npm.as_deref(), &npm, dir).map_err(|e| source.point(e, "dependencies.npm"))?,
+        npm: read_npm(table.npm.as_deref(), &npm, dir)
+            .map_err(|e| source.point(e, "dependencies.npm"))?,
         maven,
         framework_pip: pip.into_iter().collect(),
         framework_apt: apt.into_iter().collect(),
@@ -90,7 +92,11 @@ fn read_maven(items: &[String], dir: &mut SpecDir) -> Result<Option<MavenProject
     Ok(Some(MavenProject::new(pom, cache_folder())))
 }
 
-fn read_npm(path: Option<&str>, frameworks: &[&str], dir: &mut SpecDir) -> Result<Option<NpmProject>, AuthorError> {
+fn read_npm(
+    path: Option<&str>,
+    frameworks: &[&str],
+    dir: &mut SpecDir,
+) -> Result<Option<NpmProject>, AuthorError> {
     let saved = path.map(|path| dir.read(path)).transpose()?;
     let lock = path.map(|path| [folder(path), LOCK_FILE].concat()).filter(|lock| dir.is_file(lock));
     let lock = lock.map(|lock| dir.read(&lock)).transpose()?;

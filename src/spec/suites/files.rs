@@ -106,8 +106,9 @@ impl TestFiles {
             let mut named = find(table.files.items(), dir).map_err(|e| ("files", e))?;
             let framework = match &table.framework {
                 Some(name) => framework_named(name, table).map_err(|e| ("framework", e))?,
-                None => framework(&named, command.is_some(), list.as_ref())
-                    .map_err(|e| ("files", e))?,
+                None => {
+                    framework(&named, command.is_some(), list.as_ref()).map_err(|e| ("files", e))?
+                }
             };
             let flags = flags(table, framework).map_err(|e| ("flags", e))?;
             let is_run = |path: &&String| {
@@ -178,8 +179,7 @@ pub fn runner_visibility(files: &Files, framework: &Framework) -> Option<Visibil
     let texts = sources.map(|(path, saved)| (path, text::decode(saved)));
     // Most files can be ruled out without parsing them.
     let mut runners = texts.filter(|(_, code)| code.contains("Runner"));
-    let word = runners
-        .find_map(|(path, code)| read(&ParsedFile::new(path, code)));
+    let word = runners.find_map(|(path, code)| read(&ParsedFile::new(path, code)));
     Visibility::parse(&word?)
 }
 

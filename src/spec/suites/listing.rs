@@ -197,7 +197,9 @@ impl<'a> Lister<'a> {
         let plain = Test { failure_text: None, title: String::new(), ..test.clone() };
         let Some(failure) = failure_of(&plain, result, &sources, true) else { return Ok(()) };
         let finding = failure.finding.unwrap_or_default();
-        let what = if test.name.is_empty() {
+        let what = if result.of_whole_run {
+            "the command gives no results".to_owned()
+        } else if test.name.is_empty() {
             "the tests fail".to_owned()
         } else {
             format!("the test {} fails", test.name)

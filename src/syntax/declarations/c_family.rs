@@ -61,7 +61,8 @@ pub fn declarations(file: &ParsedFile) -> Vec<Declaration> {
                 let declared = name.map(|name| declare(DeclarationKind::Variable, name, at));
                 found.extend(declared.map(|one| Declaration { signature: String::new(), ..one }));
             }
-            (":", _) if at > 0 && ["public", "private", "protected"].contains(&words[at - 1].1) => {}
+            (":", _) if at > 0 && ["public", "private", "protected"].contains(&words[at - 1].1) => {
+            }
             _ => {
                 ends_statement = false;
                 outer.push(at);
@@ -117,10 +118,12 @@ fn opening(words: &[Word<'_>], outer: &[usize]) -> Opening {
     let find = |wanted: &[&str]| outer.iter().copied().find(|&at| wanted.contains(&words[at].1));
     let is_name = |at: &usize| words.get(*at).is_some_and(|(token, _)| token.kind == Kind::Word);
     let last = outer.last().map(|&at| words[at].0.kind);
-    if find(&["namespace"]).is_some() || find(&["extern"]).is_some() && last == Some(Kind::Literal) {
+    if find(&["namespace"]).is_some() || find(&["extern"]).is_some() && last == Some(Kind::Literal)
+    {
         return Opening::Namespace;
     }
-    let is_call = |&&at: &&usize| at > 0 && words[at].1 == "(" && !words[at - 1].1.starts_with("__");
+    let is_call =
+        |&&at: &&usize| at > 0 && words[at].1 == "(" && !words[at - 1].1.starts_with("__");
     let parameters = outer.iter().find(is_call).copied();
     let name = find(&["operator"]).or(parameters.map(|at| at - 1)).filter(is_name);
     let is_template = find(&["template"]).is_some();
@@ -129,7 +132,8 @@ fn opening(words: &[Word<'_>], outer: &[usize]) -> Opening {
     }
     if let Some(name) = name {
         // In `S() : n{1} {`, the first brace follows a member's name.
-        let has_members = outer.windows(2).any(|two| (words[two[0]].1, words[two[1]].1) == ("(", ":"));
+        let has_members =
+            outer.windows(2).any(|two| (words[two[0]].1, words[two[1]].1) == ("(", ":"));
         let is_member = has_members && last == Some(Kind::Word);
         return if is_member { Opening::Other } else { Opening::Function(name) };
     }

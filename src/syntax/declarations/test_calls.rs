@@ -13,7 +13,10 @@ pub fn declaration(call: Node<'_>, text: &str) -> Option<Declaration> {
     let mut callees = std::iter::successors(call.child_by_field_name("function"), |callee| {
         callee.child_by_field_name("function").or(callee.child_by_field_name("object"))
     });
-    let root = callees.find(|callee| callee.kind() == "identifier")?;
+    let mut root = callees.find(|callee| callee.kind() == "identifier")?;
+    if &text[root.byte_range()] == "globalThis" {
+        root = root.parent()?.child_by_field_name("property")?;
+    }
     let (name, line) = (&text[root.byte_range()], root.start_position().row as u32 + 1);
     (TEST_FUNCTIONS.contains(&name) && last > 0).then(|| Declaration {
         kind: DeclarationKind::Function,

@@ -193,3 +193,13 @@ fn a_pause_after_the_answer_costs_nothing() {
         assert_eq!(score(&grade(&spec, "a.py", &program)), 100.0, "{last}");
     }
 }
+
+#[test]
+fn a_closing_pause_is_passed_over_in_a_program_that_has_no_prompts() {
+    let program = "total = sum(int(input()) for _ in range(int(input())))\nprint('Sum', total)\ninput('bye')\n";
+    let spec = "format = 1\nname = \"sum\"\nio.prompts = \"ignore\"\n[[criteria]]\nname = \"All\"\npoints = 10\n\
+                cases = [{ input = \"1\\n4\", output = \"Sum 4\" }, { input = \"2\\n4\\n5\", output = \"Sum 9\" }]\n";
+    let place = crate::support::folder(&[("whymark.toml", spec), ("work/a.py", program)]);
+    let report = crate::support::check(place.path(), place.path().join("work"));
+    assert_eq!(report["score"], 10, "{report:#}");
+}

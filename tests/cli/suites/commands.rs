@@ -77,3 +77,35 @@ describe('sum', () => {
     let report = course.report(&[("sum.js", &right.replace(", 0)", ")"))]);
     assert_eq!((score(&report), failures(&report)), (6.0, vec!["sum > of nothing: wrong".into()]));
 }
+
+fn script_course(script: &str, format: &str) -> Course {
+    let command = if format == "tap" { "python3 check.py" } else { "python3 check.py {results}" };
+    let command = command.replace("python3", crate::support::PYTHON);
+    let tests = format!(
+        "tests = {{ files = \"check.py\", command = \"{command}\", format = \"{format}\" }}"
+    );
+    Course::new(&criterion("All", 12, &tests), &[("check.py", script), ("solution/calc.py", CALC)])
+}
+
+#[test]
+fn a_name_may_hold_values_and_a_failure_off_the_list_costs() {
+    let script = "import calc\nprint('ok - large', calc.add(5, 5))\nprint('ok - half')\n\
+                  if calc.half(2) != 1: print('not ok - outside')\n";
+    let course = script_course(script, "tap");
+    assert_eq!(score(&course.report(&[("calc.py", &CALC.replace('+', "*"))])), 12.0);
+    assert_eq!(failures(&course.report(&[("calc.py", &CALC.replace('/', "*"))])), ["half: wrong"]);
+}
+
+#[test]
+fn a_report_that_never_comes_blames_no_test() {
+    let script = "import sys, calc\ncalc.half(2)\n\
+                  open(sys.argv[1], 'w').write('<a><testcase name=\"adds\"/><testcase name=\"halves\"/></a>')\n";
+    let told = script_course(script, "junit")
+        .check(&[("calc.py", &CALC.replace("n / 2", "None + 1"))], "")
+        .stdout;
+    assert_has(&told, "The run of all tests: crashed");
+    assert!(!told.contains("Try it"), "{told}");
+    let refusal =
+        script_course("import calc\nprint('PASS')\n", "tap").run("verify spec").exits(2).stderr;
+    assert_has(refusal, "no report of tests in the spec's `format` was found");
+}

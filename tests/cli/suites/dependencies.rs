@@ -88,3 +88,62 @@ fn jars_serve_tests_and_programs() {
     assert_eq!(course.run("setup spec").exits(0).stdout, "lab needs no packages.\n");
     assert_eq!(score(&course.report(&[("Main.java", program)])), 3.0);
 }
+
+/// Maven is pointed at a copy of Debian's repository, and kept off the network.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_maven_or_gradle_project_is_taken_as_it_is_laid_out() {
+    let library = |group: &str, artifact: &str| {
+        format!(
+            "<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>debian</version></dependency>"
+        )
+    };
+    let pom = format!(
+        "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>b</artifactId><version>1</version>\
+         <dependencies>{}{}</dependencies></project>",
+        library("org.junit.jupiter", "junit-jupiter-api"),
+        library("org.apache.commons", "commons-lang3")
+    );
+    let gradle = "dependencies {\n  implementation 'org.apache.commons:commons-lang3:debian'\n  \
+                  testImplementation(\"org.junit.jupiter:junit-jupiter:5.9.2\")\n}\n";
+    let code = "package lab.util;\npublic class Words { public static String back(String text) {\n\
+                return org.apache.commons.lang3.StringUtils.reverse(text); } }";
+    let tests = r#"package lab.util;
+        class WordsTest { @org.junit.jupiter.api.Test void reverses() throws Exception {
+            String word = new String(getClass().getResourceAsStream("/word.txt").readAllBytes());
+            org.junit.jupiter.api.Assertions.assertEquals(word, Words.back("ab"));
+            new java.io.FileReader("src/test/resources/word.txt").close();
+        } }"#;
+    let home = folder(&[(".m2/settings.xml", "<settings><offline>true</offline></settings>")]);
+    run(Command::new("cp")
+        .args(["-rL", "/usr/share/maven-repo"])
+        .arg(home.path().join(".m2/repository")));
+    for (name, manifest) in [("pom.xml", &*pom), ("build.gradle", gradle)] {
+        let place = folder(&[
+            (&*format!("lab/{name}"), manifest),
+            ("lab/src/main/java/lab/util/Words.java", code),
+            ("lab/src/test/java/lab/util/WordsTest.java", tests),
+            ("lab/src/test/resources/word.txt", "ba"),
+        ]);
+        let offline = |arguments: &str| {
+            let mut command = whymark();
+            command.env("WHYMARK_CACHE", place.path().join("cache")).current_dir(&place);
+            run(command
+                .env("MAVEN_OPTS", format!("-Duser.home={}", home.path().display()))
+                .args(arguments.split(' ')))
+        };
+        offline("new spec --from lab").exits(0);
+        assert_has(
+            &offline("check spec lab --format json").exits(3).json()["fault"],
+            "from Maven is not installed",
+        );
+        assert_has(offline("setup spec").exits(0).stdout, "Installed the libraries from Maven");
+        assert_eq!(score(&offline("check spec lab --format json").json()), 100.0);
+
+        write(place.path().join("small"), crate::support::small_binary());
+        offline("publish spec --for student --out kit --binary small").exits(0);
+        let mut kit = walkdir::WalkDir::new(place.path().join("kit")).into_iter().flatten();
+        assert!(!kit.any(|file| file.file_name().to_string_lossy().ends_with(".jar")));
+        assert_eq!(score(&offline("check kit lab --format json").json()), 100.0);
+    }
+}

@@ -4,9 +4,13 @@
 mod author_errors;
 mod commands;
 #[cfg(target_os = "linux")]
+mod compiled;
+#[cfg(target_os = "linux")]
 mod copies;
 mod dependencies;
 mod forging;
+#[cfg(target_os = "linux")]
+mod javascript;
 mod junit;
 mod loading;
 mod namesakes;
@@ -15,6 +19,8 @@ mod plain;
 mod python;
 #[cfg(target_os = "linux")]
 mod secrets;
+#[cfg(target_os = "linux")]
+mod trouble;
 mod unearned;
 mod verdicts;
 
@@ -29,13 +35,15 @@ use crate::support::{Ran, folder, named, project, run, score, whymark, write};
 const HEAD: &str = "format = 1\nname = \"lab\"\nreference = \"solution\"\nlimits.time = \"1s\"\n";
 const CALC: &str = "def add(a, b):\n    return a + b\n\n\ndef half(n):\n    return n / 2\n";
 
-/// The binary, with the Python that has pytest first on its path. On other systems it is first already.
+/// The binary, with Catch2 and with the Python that has pytest first on its path. On other systems it is first already.
 fn with_pytest() -> Command {
     let mut command = whymark();
     if cfg!(target_os = "linux") {
         let tools = project("target/tools/bin");
         assert!(tools.join("pytest").exists(), "run scripts/install-tools");
         command.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
+        let prefixes = ["2", "3"].map(|version| project(&format!("target/tools/catch2-{version}")));
+        command.env("CMAKE_PREFIX_PATH", std::env::join_paths(prefixes).unwrap());
     }
     command
 }
@@ -61,6 +69,31 @@ impl Course {
     /// One criterion of 12 points, whose `tests` is the folder of that name.
     fn of_tests(files: &[(&str, &str)]) -> Course {
         Course::new(&criterion("All", 12, "tests = \"tests\""), files)
+    }
+
+    /// A folder of `corpus` as such a course. `more` follows in the spec.
+    fn of_corpus(name: &str, more: &str) -> Course {
+        let corpus = project("tests/cli/suites/corpus").join(name);
+        let has_packages = corpus.join("package.json").exists();
+        let packages = if has_packages { "dependencies.npm = \"package.json\"\n" } else { "" };
+        let course = Course::new(
+            &[packages, &criterion("All", 12, "tests = \"tests\""), more].concat(),
+            &[],
+        );
+        for entry in
+            walkdir::WalkDir::new(&corpus).into_iter().flatten().filter(|it| it.path().is_file())
+        {
+            let inside = entry.path().strip_prefix(&corpus).unwrap();
+            write(course.0.path().join("spec").join(inside), std::fs::read(entry.path()).unwrap());
+        }
+        if has_packages {
+            course.run("setup spec").exits(0);
+        }
+        course
+    }
+
+    fn add(&self, path: &str, text: &str) {
+        write(self.0.path().join("spec").join(path), text);
     }
 
     fn run(&self, arguments: &str) -> Ran {

@@ -32,24 +32,21 @@ fn edited(code: &str, rng: &mut ChaCha8Rng) -> String {
 }
 
 fn agrees_with_plain(framework: &str, solution: &str) {
-    let corpus = project("tests/cli/suites/corpus").join(framework);
-    let (code, mut spec) =
-        (read(corpus.join("solution").join(solution)), criterion("All", 12, "tests = \"tests\""));
-    let mut files = vec![(format!("solution/{solution}"), code.clone())];
-    for entry in
-        std::fs::read_dir(corpus.join("tests")).unwrap().flatten().filter(|it| it.path().is_file())
-    {
-        files.push((format!("tests/{}", entry.file_name().to_string_lossy()), read(entry.path())));
-    }
+    let code =
+        read(project("tests/cli/suites/corpus").join(framework).join("solution").join(solution));
+    let mut edits = Vec::new();
     for seed in seeds() {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        for number in 0..EDITS_PER_SEED {
-            files.push((format!("edit{seed}-{number}/{solution}"), edited(&code, &mut rng)));
-            spec += &format!("[[examples]]\npath = \"edit{seed}-{number}\"\n");
-        }
+        edits.extend(
+            (0..EDITS_PER_SEED)
+                .map(|number| (format!("edit{seed}-{number}"), edited(&code, &mut rng))),
+        );
     }
-    let files: Vec<(&str, &str)> = files.iter().map(|(path, text)| (&**path, &**text)).collect();
-    let told = Course::new(&spec, &files).run("verify spec").stdout;
+    let examples: String =
+        edits.iter().map(|(path, _)| format!("[[examples]]\npath = \"{path}\"\n")).collect();
+    let course = Course::of_corpus(framework, &examples);
+    edits.iter().for_each(|(path, code)| course.add(&format!("{path}/{solution}"), code));
+    let told = course.run("verify spec").stdout;
     let section = told.split("\n\n").find(|part| part.starts_with("Test frameworks")).expect(&told);
     let agreed = section
         .lines()
@@ -77,6 +74,42 @@ fn junit_4() {
 #[test]
 fn junit_5() {
     agrees_with_plain("junit5", "Bag.java");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn googletest() {
+    agrees_with_plain("googletest", "calc.cpp");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn catch2() {
+    agrees_with_plain("catch2", "calc.cpp");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn unity() {
+    agrees_with_plain("unity", "calc.c");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn node() {
+    agrees_with_plain("node", "calc.js");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn jest() {
+    agrees_with_plain("jest", "calc.js");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn cargo() {
+    agrees_with_plain("cargo", "src/lib.rs");
 }
 
 #[test]

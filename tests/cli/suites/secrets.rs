@@ -20,7 +20,7 @@ public class Calc { public static int add(int a, int b) {
     return 0;
 } }"#;
 
-fn files_with_canary(top: &Path) -> Vec<String> {
+pub fn files_with_canary(top: &Path) -> Vec<String> {
     let files = walkdir::WalkDir::new(top).into_iter().flatten().filter(|it| it.path().is_file());
     let has_canary = |path: &Path| {
         let all = [path.to_string_lossy().as_bytes(), &std::fs::read(path).unwrap()].concat();

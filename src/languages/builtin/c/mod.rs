@@ -3,11 +3,8 @@
 use super::native::{self, CFamily};
 use crate::languages::prelude::*;
 
-pub static C: CFamily = CFamily {
-    definition: &DEFINITION,
-    flags: native::C_FLAGS,
-    standards: ["gnu17", "gnu2x"],
-};
+pub static C: CFamily =
+    CFamily { definition: &DEFINITION, flags: native::C_FLAGS, standards: ["gnu17", "gnu2x"] };
 
 static DEFINITION: Definition = Definition {
     name: "c",

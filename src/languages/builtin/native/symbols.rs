@@ -28,13 +28,20 @@ impl Symbolizer {
     }
 
     /// An address has several frames where a call was inlined, and none if it cannot be looked up.
-    pub fn frames(&self, context: &BuildContext, addresses: &BTreeSet<u64>) -> BTreeMap<u64, Vec<Frame>> {
+    pub fn frames(
+        &self,
+        context: &BuildContext,
+        addresses: &BTreeSet<u64>,
+    ) -> BTreeMap<u64, Vec<Frame>> {
         let mut known = self.known.lock();
-        let new = addresses.iter().filter(|&&at| at < MAX_PROGRAM_ADDRESS && !known.contains_key(&at));
+        let new =
+            addresses.iter().filter(|&&at| at < MAX_PROGRAM_ADDRESS && !known.contains_key(&at));
         let new: String = new.map(|address| format!("{address:x}\n")).collect();
         if !new.is_empty() {
             let listing = self.list(context, new).unwrap_or_default();
-            let own = |frames: Vec<Frame>| frames.into_iter().filter_map(|it| in_work(it, context)).collect();
+            let own = |frames: Vec<Frame>| {
+                frames.into_iter().filter_map(|it| in_work(it, context)).collect()
+            };
             known.extend(parse_listing(&listing, "", "").map(|(at, frames)| (at, own(frames))));
         }
         addresses.iter().filter_map(|at| Some((*at, known.get(at)?.clone()))).collect()
@@ -59,7 +66,8 @@ impl Symbolizer {
             let addresses = addresses_in(record);
             let kept = if addresses.is_empty() { record.len() } else { FIRST_FRAME };
             let found = addresses.iter().filter_map(|address| frames.get(address)).flatten();
-            let found = found.flat_map(|it| [it.file.clone(), it.line.to_string(), it.function.clone()]);
+            let found =
+                found.flat_map(|it| [it.file.clone(), it.line.to_string(), it.function.clone()]);
             let fields = (0..kept).map(|at| record.bytes(at).to_vec());
             records::write(&mut completed, fields.chain(found.map(String::into_bytes)));
         }

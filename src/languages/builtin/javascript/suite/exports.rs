@@ -15,7 +15,9 @@ pub fn add_missing(students: &mut Files, suite: &Suite) {
     let tests = suite.test_files.iter().filter_map(|path| suite.files.get_key_value(path));
     let wanted = tests.flat_map(|(path, saved)| {
         let source = parse(path, saved);
-        let statements = imports(&source).into_iter().filter(|it| source.text()[it.span.clone()].starts_with("import "));
+        let statements = imports(&source)
+            .into_iter()
+            .filter(|it| source.text()[it.span.clone()].starts_with("import "));
         let names = statements.flat_map(|import| {
             let place = normalize(&[folder(path), &import.path].concat());
             import.names.into_iter().map(move |name| (place.clone(), name.meant))
@@ -27,10 +29,20 @@ pub fn add_missing(students: &mut Files, suite: &Suite) {
         let source = parse(&place, saved);
         let Some(exported) = exported_names(&source) else { continue };
         let stub = |(number, name): (usize, &String)| {
-            let why = serde_json::json!(format!("This test needs `{name}`, which {} does not export.", file_name(&place)));
-            format!("\nfunction whymark_{number}() {{ globalThis[Symbol.for('whymark.unfit')]({why}); }}\nexport {{ whymark_{number} as {name} }};")
+            let why = serde_json::json!(format!(
+                "This test needs `{name}`, which {} does not export.",
+                file_name(&place)
+            ));
+            format!(
+                "\nfunction whymark_{number}() {{ globalThis[Symbol.for('whymark.unfit')]({why}); }}\nexport {{ whymark_{number} as {name} }};"
+            )
         };
-        let stubs: String = names.iter().filter(|name| !exported.contains(name.as_str())).enumerate().map(stub).collect();
+        let stubs: String = names
+            .iter()
+            .filter(|name| !exported.contains(name.as_str()))
+            .enumerate()
+            .map(stub)
+            .collect();
         *saved = [source.text(), &stubs].concat().into();
     }
 }
@@ -47,10 +59,15 @@ fn exported_names(source: &ParsedFile) -> Option<BTreeSet<&str>> {
         } else if parts.iter().any(|part| part.kind() == "default") {
             continue;
         }
-        let inner = parts.iter().flat_map(|part| part.named_children(&mut part.walk()).collect_vec());
-        let is_named = |node: &Node<'_>| node.kind().contains("declar") || node.kind() == "export_specifier";
+        let inner =
+            parts.iter().flat_map(|part| part.named_children(&mut part.walk()).collect_vec());
+        let is_named =
+            |node: &Node<'_>| node.kind().contains("declar") || node.kind() == "export_specifier";
         for node in parts.iter().copied().chain(inner).filter(is_named) {
-            let Some(name) = node.child_by_field_name("alias").or(node.child_by_field_name("name")) else { continue };
+            let Some(name) = node.child_by_field_name("alias").or(node.child_by_field_name("name"))
+            else {
+                continue;
+            };
             if name.kind() != "identifier" {
                 return None;
             }

@@ -30,9 +30,13 @@ pub const SETTINGS: [&str; 12] = [
 
 fn has_no_say(path: &str) -> bool {
     let name = file_name(path);
-    ["jest.config.", "babel.config.", ".babelrc", "package-lock."].iter().any(|it| name.starts_with(it))
+    ["jest.config.", "babel.config.", ".babelrc", "package-lock."]
+        .iter()
+        .any(|it| name.starts_with(it))
         || name == MANIFEST
-        || path.split('/').any(|part| ["node_modules", "__mocks__", "__snapshots__"].contains(&part))
+        || path
+            .split('/')
+            .any(|part| ["node_modules", "__mocks__", "__snapshots__"].contains(&part))
 }
 
 pub fn subjects(reference: &Files, instructors: &Files) -> Vec<Subject> {
@@ -50,18 +54,28 @@ pub fn arrange(mut files: Files, suite: &Suite, ranking: &Ranking) -> Result<Arr
 pub fn working_folder(context: &BuildContext) -> Files {
     let mut folder = suite::working_folder(&context.files, &context.plan.places, &context.suite);
     if !folder.contains_key(MANIFEST) {
-        let mut scripts = context.suite.test_files.iter().chain(context.plan.sources.iter().take(1).flat_map(|it| context.plan.places.get(it)));
-        let has_modules = scripts.find(|path| path.ends_with(".js")).is_some_and(|path| is_module(path, &folder));
-        folder.insert(MANIFEST.to_owned(), if has_modules { r#"{"type": "module"}"# } else { "{}" }.into());
+        let mut scripts =
+            context.suite.test_files.iter().chain(
+                context.plan.sources.iter().take(1).flat_map(|it| context.plan.places.get(it)),
+            );
+        let has_modules =
+            scripts.find(|path| path.ends_with(".js")).is_some_and(|path| is_module(path, &folder));
+        folder.insert(
+            MANIFEST.to_owned(),
+            if has_modules { r#"{"type": "module"}"# } else { "{}" }.into(),
+        );
     }
     folder
 }
 
 /// Whether Jest runs the tests as Node's own modules, which it does only with a flag.
 pub fn has_native_modules(folder: &Files) -> bool {
-    let manifest = folder.get(MANIFEST).and_then(|saved| serde_json::from_str(&text::decode(saved)).ok());
+    let manifest =
+        folder.get(MANIFEST).and_then(|saved| serde_json::from_str(&text::decode(saved)).ok());
     let has_babel = folder.keys().any(|path| path.contains("babel"));
-    !has_babel && (manifest.is_some_and(|it: serde_json::Value| it["type"] == "module") || folder.keys().any(|path| path.ends_with(".mjs")))
+    !has_babel
+        && (manifest.is_some_and(|it: serde_json::Value| it["type"] == "module")
+            || folder.keys().any(|path| path.ends_with(".mjs")))
 }
 
 /// The instructor's files that the student's code imports. It is an error if one is the tests' own.
@@ -69,14 +83,20 @@ pub fn reached(context: &BuildContext) -> Result<Vec<String>, CompileError> {
     let (suite, own) = (&context.suite, suite::placed_files(context));
     let resolve = |user: &str, written: &str| {
         let base = normalize(&[folder(user), written].concat());
-        let mut places = ["", ".js", ".cjs", ".mjs", ".json", "/index.js"].map(|end| format!("{base}{end}")).into_iter();
-        places.find(|place| written.starts_with('.') && (own.contains_key(place) || suite.files.contains_key(place)))
+        let mut places = ["", ".js", ".cjs", ".mjs", ".json", "/index.js"]
+            .map(|end| format!("{base}{end}"))
+            .into_iter();
+        places.find(|place| {
+            written.starts_with('.') && (own.contains_key(place) || suite.files.contains_key(place))
+        })
     };
     let mut waiting = Vec::from_iter(suite.subjects.iter().map(|subject| subject.path.clone()));
     let (mut seen, mut reached) = (BTreeSet::from_iter(waiting.clone()), Vec::new());
     while let Some(user) = waiting.pop() {
         let Some(saved) = own.get(&user).filter(|_| syntax::is_source(&user)) else { continue };
-        for used in imports(&suite::parse(&user, saved)).iter().filter_map(|it| resolve(&user, &it.path)) {
+        for used in
+            imports(&suite::parse(&user, saved)).iter().filter_map(|it| resolve(&user, &it.path))
+        {
             if suite.private.contains(&used) {
                 let headline = format!("{user} imports {used}, which belongs to the tests");
                 return Err(CompileError { headline, ..CompileError::default() });

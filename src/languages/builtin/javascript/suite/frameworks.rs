@@ -7,7 +7,8 @@ use super::{exports, skipped};
 use crate::languages::build::{BuildContext, BuildResult, Executable, Overhead, command};
 use crate::languages::records;
 use crate::languages::suite::{
-    self, Framework, Marks, PLAIN_RESULTS, Packages, Part, Parts, PlainSuite, ResidentSuite, Started,
+    self, Framework, Marks, PLAIN_RESULTS, Packages, Part, Parts, PlainSuite, ResidentSuite,
+    Started,
 };
 use crate::model::{Fault, Files, Limits};
 use crate::sandbox::Place;
@@ -18,7 +19,8 @@ pub static NODE_TEST: Framework = Framework {
     language: Some("javascript"),
     recognizes: |path, code| {
         let source = ParsedFile::new(path, if code.contains("node:test") { code } else { "" });
-        is_script(&source) && source.words().any(|(_, word)| word.get(1..word.len() - 1) == Some("node:test"))
+        is_script(&source)
+            && source.words().any(|(_, word)| word.get(1..word.len() - 1) == Some("node:test"))
     },
     companions: &["package.json"],
     packages: |_, _| Packages::default(),
@@ -33,7 +35,8 @@ pub static JEST: Framework = Framework {
     name: "Jest",
     language: Some("javascript"),
     recognizes: |path, code| {
-        let source = ParsedFile::new(path, if is_script(&ParsedFile::new(path, "")) { code } else { "" });
+        let source =
+            ParsedFile::new(path, if is_script(&ParsedFile::new(path, "")) { code } else { "" });
         declarations(&source).iter().any(|one| one.is_test)
     },
     companions: &SETTINGS,
@@ -45,10 +48,14 @@ pub static JEST: Framework = Framework {
     plain: Some(&PLAIN_JEST),
 };
 
-static PLAIN_NODE: Framework =
-    Framework { arrange: folder::arrange, ..suite::plain("plain node", "javascript", build_plain_node) };
-static PLAIN_JEST: Framework =
-    Framework { arrange: folder::arrange, ..suite::plain("plain Jest", "javascript", build_plain_jest) };
+static PLAIN_NODE: Framework = Framework {
+    arrange: folder::arrange,
+    ..suite::plain("plain node", "javascript", build_plain_node)
+};
+static PLAIN_JEST: Framework = Framework {
+    arrange: folder::arrange,
+    ..suite::plain("plain Jest", "javascript", build_plain_jest)
+};
 
 const MARKS: Marks = Marks { enable_skipped: Some(skipped::enable_skipped), ..Marks::NONE };
 const NODE_OVERHEAD: Overhead = Overhead::new(100, 160, 32);
@@ -79,7 +86,12 @@ fn programs(context: &BuildContext, framework: &Framework) -> Vec<String> {
 }
 
 /// `arguments` are Node's. The tests' own paths follow them.
-fn start(context: &BuildContext, limits: &Limits, arguments: &str, paths: &[String]) -> Result<Started, Fault> {
+fn start(
+    context: &BuildContext,
+    limits: &Limits,
+    arguments: &str,
+    paths: &[String],
+) -> Result<Started, Fault> {
     let mut sandbox = context.open_sandbox()?;
     sandbox.put(Place::Program, &HARNESS.map(|(name, code)| (name.to_owned(), code.into())).into());
     let mebibytes = ((limits.memory >> 20) + 128).to_string();
@@ -114,7 +126,9 @@ fn build_node(context: &BuildContext) -> BuildResult {
     let part = |path: String| {
         let files = [path.clone()];
         let arguments = "--require {program}whymark_node_test.cjs --test-reporter dot --test-reporter-destination {temp}dots";
-        let start = move |context: &BuildContext, limits: &Limits| start(context, limits, arguments, &files);
+        let start = move |context: &BuildContext, limits: &Limits| {
+            start(context, limits, arguments, &files)
+        };
         let suite = ResidentSuite::new(Box::new(start), folder.clone(), NODE_OVERHEAD);
         let suite = ResidentSuite { prefix: format!("{path}::"), ..suite };
         Part::of_file(&path, Ok(resident(context, std::slice::from_ref(&path), suite)))
@@ -125,10 +139,17 @@ fn build_node(context: &BuildContext) -> BuildResult {
 fn build_jest(context: &BuildContext) -> BuildResult {
     let folder = folder::working_folder(context);
     let arguments = format!("{} {{program}}whymark_jest.cjs", module_flag(&folder));
-    let start = move |context: &BuildContext, limits: &Limits| start(context, limits, &arguments, &[]);
+    let start =
+        move |context: &BuildContext, limits: &Limits| start(context, limits, &arguments, &[]);
     let suite = ResidentSuite::new(Box::new(start), folder, JEST_OVERHEAD);
     let suite = ResidentSuite { preparation_time: JEST_PREPARATION, ..suite };
-    join(context, vec![Part { prefix: String::new(), built: Ok(resident(context, &programs(context, &JEST), suite)) }])
+    join(
+        context,
+        vec![Part {
+            prefix: String::new(),
+            built: Ok(resident(context, &programs(context, &JEST), suite)),
+        }],
+    )
 }
 
 fn join(context: &BuildContext, parts: Vec<Part>) -> BuildResult {

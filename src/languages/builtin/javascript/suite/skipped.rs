@@ -14,7 +14,11 @@ pub fn enable_skipped(parsed: &ParsedFile) -> String {
     let code = |node: Node<'_>| &text[node.byte_range()];
     let replacement = |node: Node<'_>| -> Option<(Range<usize>, String)> {
         let field = |name| node.child_by_field_name(name);
-        let is_called = || node.parent().is_some_and(|outer| ["call_expression", "member_expression"].contains(&outer.kind()));
+        let is_called = || {
+            node.parent().is_some_and(|outer| {
+                ["call_expression", "member_expression"].contains(&outer.kind())
+            })
+        };
         match node.kind() {
             "identifier" if is_called() => {
                 let name = code(node).strip_prefix('x').filter(|name| DECLARERS.contains(name))?;
@@ -25,9 +29,14 @@ pub fn enable_skipped(parsed: &ParsedFile) -> String {
                 let object = field("object").filter(|object| DECLARERS.contains(&code(*object)))?;
                 Some((object.end_byte()..node.end_byte(), String::new()))
             }
-            "pair" if code(field("key")?) == "skip" && ["true", "string"].contains(&field("value")?.kind()) => {
+            "pair"
+                if code(field("key")?) == "skip"
+                    && ["true", "string"].contains(&field("value")?.kind()) =>
+            {
                 let call = node.parent()?.parent()?.parent()?.child_by_field_name("function")?;
-                DECLARERS.contains(&code(call)).then_some((field("value")?.byte_range(), "false".into()))
+                DECLARERS
+                    .contains(&code(call))
+                    .then_some((field("value")?.byte_range(), "false".into()))
             }
             _ => None,
         }
@@ -42,9 +51,12 @@ mod tests {
 
     #[test]
     fn only_a_mark_without_a_condition_goes() {
-        let kept = "import { xit } from 'a'; test('a', { skip: slow }, (t) => t.skip(f({ skip: true })));";
-        let marked = "xit('b', f); describe.skip.each([])('c', f); test('d', { skip: 'later' }, f);";
-        let enabled = "globalThis.it('b', f); describe.each([])('c', f); test('d', { skip: false }, f);";
+        let kept =
+            "import { xit } from 'a'; test('a', { skip: slow }, (t) => t.skip(f({ skip: true })));";
+        let marked =
+            "xit('b', f); describe.skip.each([])('c', f); test('d', { skip: 'later' }, f);";
+        let enabled =
+            "globalThis.it('b', f); describe.each([])('c', f); test('d', { skip: false }, f);";
         let parsed = ParsedFile::new("t.js", [kept, marked].concat());
         assert_eq!(enable_skipped(&parsed), [kept, enabled].concat());
     }

@@ -71,7 +71,8 @@ fn prepare(context: &BuildContext, adapter: &Adapter) -> BuildResult<Arc<Prepare
         Ok(library) => library,
         Err(error) => return Ok(Err(error)),
     };
-    let own = suite.files.iter().filter(|(path, _)| is_source(path) && !library.files.contains(*path));
+    let own =
+        suite.files.iter().filter(|(path, _)| is_source(path) && !library.files.contains(*path));
     let sources = own.map(|(path, saved)| (path, parse(path, saved))).collect_vec();
     let all = sources.iter().map(|(_, source)| source).collect_vec();
     let (mut programs, mut helpers) = (Files::new(), Files::new());
@@ -88,7 +89,11 @@ fn prepare(context: &BuildContext, adapter: &Adapter) -> BuildResult<Arc<Prepare
     Ok(Ok(Arc::clone(known.entry(key).or_insert(prepared))))
 }
 
-fn build_programs(context: &BuildContext, adapter: &Adapter, repairs: bool) -> BuildResult<Programs> {
+fn build_programs(
+    context: &BuildContext,
+    adapter: &Adapter,
+    repairs: bool,
+) -> BuildResult<Programs> {
     let prepared = match prepare(context, adapter)? {
         Ok(prepared) => prepared,
         Err(error) => return Ok(Err(error)),
@@ -133,10 +138,13 @@ fn build_programs(context: &BuildContext, adapter: &Adapter, repairs: bool) -> B
                 program = compiler.link(&objects)?;
             }
         }
-        programs.push((path.clone(), match program {
-            Err(error) if repairs => compiler.link_with_stubs(&objects, error)?,
-            program => program,
-        }));
+        programs.push((
+            path.clone(),
+            match program {
+                Err(error) if repairs => compiler.link_with_stubs(&objects, error)?,
+                program => program,
+            },
+        ));
     }
     Ok(Ok((programs, work.reached)))
 }

@@ -19,12 +19,17 @@ pub static CATCH2: Framework = Framework {
     name: "Catch2",
     language: Some("cpp"),
     recognizes: |path, code| {
-        includes(path, code, |name| name.starts_with("catch2/") || SINGLE_HEADERS.contains(&file_name(name)))
+        includes(path, code, |name| {
+            name.starts_with("catch2/") || SINGLE_HEADERS.contains(&file_name(name))
+        })
     },
     companions: &[],
     packages: |files, _| {
         let package = if version_3_headers(files).is_empty() { "catch2" } else { "libcatch2-dev" };
-        Packages { apt: Vec::from_iter(carried(files).is_none().then_some(package)), ..Packages::default() }
+        Packages {
+            apt: Vec::from_iter(carried(files).is_none().then_some(package)),
+            ..Packages::default()
+        }
     },
     subjects: suite::subjects,
     arrange: suite::by_path,
@@ -47,7 +52,8 @@ static ADAPTER: Adapter = Adapter {
 
 /// Of version 2 and of version 3.
 const SINGLE_HEADERS: [&str; 2] = ["catch.hpp", "catch_amalgamated.hpp"];
-const VERSION_2_SETTINGS: &str = "#define CATCH_CONFIG_RUNNER\n#define CATCH_CONFIG_NO_POSIX_SIGNALS\n";
+const VERSION_2_SETTINGS: &str =
+    "#define CATCH_CONFIG_RUNNER\n#define CATCH_CONFIG_NO_POSIX_SIGNALS\n";
 const VERSION_3_PARTS: [&str; 5] = [
     "catch2/catch_session.hpp",
     "catch2/catch_test_case_info.hpp",
@@ -68,7 +74,8 @@ fn version_3_headers(files: &Files) -> Vec<String> {
 }
 
 fn library(files: &Files) -> BuildResult<Library> {
-    let include = |names: &[String]| names.iter().map(|name| format!("#include \"{name}\"\n")).join("");
+    let include =
+        |names: &[String]| names.iter().map(|name| format!("#include \"{name}\"\n")).join("");
     let mut library = Library { title: "Catch2", ..Library::default() };
     let (headers, own) = match (carried(files), version_3_headers(files)) {
         (Some(path), _) if file_name(path) == SINGLE_HEADERS[1] => {
@@ -78,11 +85,17 @@ fn library(files: &Files) -> BuildResult<Library> {
                 return Ok(Err(CompileError { headline, ..CompileError::default() }));
             }
             library.files = [path.clone(), source.clone()].into();
-            (vec![path.clone()], format!("#define CATCH_AMALGAMATED_CUSTOM_MAIN\n{}", include(&[source])))
+            (
+                vec![path.clone()],
+                format!("#define CATCH_AMALGAMATED_CUSTOM_MAIN\n{}", include(&[source])),
+            )
         }
         (Some(path), _) => {
             library.files = [path.clone()].into();
-            (vec![path.clone()], VERSION_2_SETTINGS.to_owned() + &include(std::slice::from_ref(path)))
+            (
+                vec![path.clone()],
+                VERSION_2_SETTINGS.to_owned() + &include(std::slice::from_ref(path)),
+            )
         }
         (None, headers) if headers.is_empty() => {
             let headers = vec!["catch2/catch.hpp".to_owned()];
@@ -135,7 +148,9 @@ fn read_plain(path: &str, report: &str) -> Run {
             "TestCase" => name = attribute("name"),
             "OverallResult" => {
                 let is_skipped = attribute("skips").is_some_and(|count| count != "0");
-                named.extend(name.take().zip(attribute("success").map(|it| it == "true" && !is_skipped)));
+                named.extend(
+                    name.take().zip(attribute("success").map(|it| it == "true" && !is_skipped)),
+                );
             }
             _ => {}
         }

@@ -55,7 +55,9 @@ fn is_c(path: &str) -> bool {
 impl<'a> Compiler<'a> {
     pub fn new(context: &'a BuildContext, library: &'a Library) -> Compiler<'a> {
         let has_header = |prefix: &PathBuf| {
-            library.installed.is_some_and(|(header, _)| prefix.join("include").join(header).is_file())
+            library
+                .installed
+                .is_some_and(|(header, _)| prefix.join("include").join(header).is_file())
         };
         Compiler { context, library, prefix: library_prefixes().into_iter().find(has_header) }
     }
@@ -112,7 +114,8 @@ impl<'a> Compiler<'a> {
     pub fn students(&self, unit: &Unit<'_>, number: usize) -> BuildResult<Bytes> {
         let mut first_error = None;
         for standard in self.standards(unit.path) {
-            let recipe = self.recipe(unit, standard, &format!("-Dmain=whymark_unused_main_{number}"));
+            let recipe =
+                self.recipe(unit, standard, &format!("-Dmain=whymark_unused_main_{number}"));
             match (Compilation { context: self.context, recipe: self.checked(recipe) }).run()? {
                 Ok(object) => return Ok(Ok(object)),
                 Err(error) if error.exceeded_limit => return Ok(Err(error)),
@@ -131,7 +134,9 @@ impl<'a> Compiler<'a> {
                 done => return Ok(done),
             }
         }
-        let count = |error: &CompileError| mismatches(&error.log, unit.path).map_or(usize::MAX, |all| all.len());
+        let count = |error: &CompileError| {
+            mismatches(&error.log, unit.path).map_or(usize::MAX, |all| all.len())
+        };
         let best = errors.into_iter().min_by_key(|(_, error)| count(error));
         let (standard, first) = best.ok_or(Fault("there is no standard to compile with".into()))?;
         let mut log = first.log.clone();
@@ -139,7 +144,9 @@ impl<'a> Compiler<'a> {
             let stub = |why: &str| format!("{{ whymark_unfit({}); }}", string_literal(why));
             let code = text::decode(&unit.code);
             let found = mismatches(&log, unit.path);
-            let Some(repaired) = found.and_then(|all| suite::without_bodies(unit.path, &code, &all, stub)) else {
+            let Some(repaired) =
+                found.and_then(|all| suite::without_bodies(unit.path, &code, &all, stub))
+            else {
                 break;
             };
             unit.code = repaired.into();
@@ -162,8 +169,12 @@ impl<'a> Compiler<'a> {
         context.toolchain.access.shared_files.extend(precompiled.into_iter().flatten());
         // The folders of the prelude's own headers are searched too.
         let code = [&prelude.code[..], &unit.code[..]].concat().into();
-        let mut recipe = self.recipe(&Unit { code, ..*unit }, standard, &format!("-include {folder}{PRELUDE}"));
-        recipe.files.extend([(PRELUDE.to_owned(), prelude.code), (unit.path.to_owned(), unit.code.clone())]);
+        let mut recipe =
+            self.recipe(&Unit { code, ..*unit }, standard, &format!("-include {folder}{PRELUDE}"));
+        recipe.files.extend([
+            (PRELUDE.to_owned(), prelude.code),
+            (unit.path.to_owned(), unit.code.clone()),
+        ]);
         recipe.step_time = Some(TESTS_TIME);
         Compilation { context: &context, recipe: self.checked(recipe) }.stored()
     }
@@ -173,7 +184,10 @@ impl<'a> Compiler<'a> {
         let mut own = prelude.pool.clone();
         own.retain(|path, _| self.library.files.contains(path));
         let unit = Unit { path: PRELUDE, code: prelude.code.clone(), pool: &own };
-        let recipe = Recipe { step_time: Some(FRAMEWORK_TIME), ..self.recipe(&unit, standard, "-x c++-header") };
+        let recipe = Recipe {
+            step_time: Some(FRAMEWORK_TIME),
+            ..self.recipe(&unit, standard, "-x c++-header")
+        };
         let compilation = Compilation { context: self.context, recipe: self.checked(recipe) };
         let all = self.context.resources.cache.as_ref()?.join("precompiled");
         compilation.alone(|key| {
@@ -200,16 +214,30 @@ impl<'a> Compiler<'a> {
             true => (self.library.source.0, self.library.source.1.as_str()),
             false => ("turns.c", include_str!("turns.c")),
         };
-        let settings = [("-DWHYMARK_SANITIZED", self.context.is_sanitized), ("-DWHYMARK_EXCEPTIONS", self.is_cpp())];
-        let options = settings.iter().filter(|(_, is_set)| *is_set && !is_adapter).map(|(flag, _)| flag).join(" ");
+        let settings = [
+            ("-DWHYMARK_SANITIZED", self.context.is_sanitized),
+            ("-DWHYMARK_EXCEPTIONS", self.is_cpp()),
+        ];
+        let options = settings
+            .iter()
+            .filter(|(_, is_set)| *is_set && !is_adapter)
+            .map(|(flag, _)| flag)
+            .join(" ");
         let path = format!(".whymark/{name}");
         let unit = Unit { path: &path, code: code.into(), pool: &pool };
         let mut recipe = self.recipe(&unit, self.standards(&path)[0], &format!("-w {options}"));
         // The course's warnings and older standard are for its own code.
-        let is_kept = |word: &String| !self.context.suite.flags.contains(word) || !word.starts_with("-std=") && !word.starts_with("-W") && !word.starts_with("-ansi");
+        let is_kept = |word: &String| {
+            !self.context.suite.flags.contains(word)
+                || !word.starts_with("-std=")
+                    && !word.starts_with("-W")
+                    && !word.starts_with("-ansi")
+        };
         recipe.steps.iter_mut().for_each(|step| step.retain(is_kept));
         recipe.step_time = Some(FRAMEWORK_TIME);
-        Compilation { context: self.context, recipe }.stored()?.map_err(|error| self.unusable(&error))
+        Compilation { context: self.context, recipe }
+            .stored()?
+            .map_err(|error| self.unusable(&error))
     }
 
     pub fn unusable(&self, error: &CompileError) -> Fault {

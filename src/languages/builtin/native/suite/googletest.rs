@@ -11,7 +11,9 @@ use crate::model::{Files, Run, TestStatus};
 pub static GOOGLETEST: Framework = Framework {
     name: "GoogleTest",
     language: Some("cpp"),
-    recognizes: |path, code| includes(path, code, |name| name.starts_with("gtest/") || is_mock(name)),
+    recognizes: |path, code| {
+        includes(path, code, |name| name.starts_with("gtest/") || is_mock(name))
+    },
     companions: &[],
     packages: |files, _| {
         let apt = ["libgtest-dev"].into_iter().chain(uses_mocks(files).then_some("libgmock-dev"));

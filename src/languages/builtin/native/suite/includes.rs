@@ -12,8 +12,9 @@ use crate::syntax::{Dialect, ParsedFile};
 /// As they are written, whatever `#if` or comment they stand in. A framework's header is too large
 /// to parse for each submission.
 pub fn included_names(code: &[u8]) -> Vec<String> {
-    static INCLUDE: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r#"(?m-u)^(?:\xEF\xBB\xBF)?[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)"#).ok());
+    static INCLUDE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r#"(?m-u)^(?:\xEF\xBB\xBF)?[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)"#).ok()
+    });
     let found = INCLUDE.iter().flat_map(|pattern| pattern.captures_iter(code));
     found.map(|found| String::from_utf8_lossy(&found[1]).into_owned()).collect()
 }

@@ -9,7 +9,8 @@ use crate::model::{Bytes, Files};
 
 const STUBS: &str = ".whymark/missing.c";
 /// How GNU ld and gold, and lld, begin the name of a symbol that nothing defines.
-const UNDEFINED: [&str; 3] = ["undefined reference to `", "undefined reference to '", "undefined symbol: "];
+const UNDEFINED: [&str; 3] =
+    ["undefined reference to `", "undefined reference to '", "undefined symbol: "];
 
 impl Compiler<'_> {
     pub fn link(&self, objects: &[Bytes]) -> BuildResult<Bytes> {
@@ -20,7 +21,8 @@ impl Compiler<'_> {
     pub fn link_with_stubs(&self, objects: &[Bytes], error: CompileError) -> BuildResult<Bytes> {
         let (names, subjects) = (undefined(&error), &self.context.suite.subjects);
         let is_function = |name: &String| {
-            name.contains('(') || subjects.iter().any(|subject| subject.signatures.contains_key(name))
+            name.contains('(')
+                || subjects.iter().any(|subject| subject.signatures.contains_key(name))
         };
         if names.is_empty() || !names.iter().all(is_function) {
             return Ok(Err(error));
@@ -29,14 +31,28 @@ impl Compiler<'_> {
         let symbols = mangled.as_ref().map(undefined).unwrap_or_default();
         let stub = |(number, symbol): (usize, &String)| {
             // A constructor has several symbols with one name.
-            let name = if symbols.len() == names.len() { names[number].clone() } else { names.join(" or ") };
+            let name = if symbols.len() == names.len() {
+                names[number].clone()
+            } else {
+                names.join(" or ")
+            };
             let name = name.replace(STRING_TYPE, "std::string").replace("[abi:cxx11]", "");
             let wanted = subjects.iter().find_map(|subject| subject.signatures.get(&name)?.first());
-            let why = format!("This test needs `{}`, which your code does not define.", wanted.unwrap_or(&name));
-            let (function, why) = (format!("void whymark_missing_{number}(void)"), string_literal(&why));
-            format!("{function} __asm__({});\n{function} {{ whymark_unfit({why}); }}\n", string_literal(symbol))
+            let why = format!(
+                "This test needs `{}`, which your code does not define.",
+                wanted.unwrap_or(&name)
+            );
+            let (function, why) =
+                (format!("void whymark_missing_{number}(void)"), string_literal(&why));
+            format!(
+                "{function} __asm__({});\n{function} {{ whymark_unfit({why}); }}\n",
+                string_literal(symbol)
+            )
         };
-        let stubs = format!("void whymark_unfit(const char *);\n{}", symbols.iter().enumerate().map(stub).join(""));
+        let stubs = format!(
+            "void whymark_unfit(const char *);\n{}",
+            symbols.iter().enumerate().map(stub).join("")
+        );
         let files = Files::from([(STUBS.to_owned(), stubs.into())]);
         Ok(self.link_with(objects, files, &format!("-x c {STUBS} -x none"))?.map_err(|_| error))
     }
@@ -44,15 +60,20 @@ impl Compiler<'_> {
     fn link_with(&self, objects: &[Bytes], mut files: Files, options: &str) -> BuildResult<Bytes> {
         let names = (0..objects.len()).map(|number| format!("{number}.o")).collect_vec();
         files.extend(names.iter().cloned().zip(objects.iter().cloned()));
-        let mut step = command(&format!("{{tool}} -pthread {} {options} -o {OUTPUT}", names.join(" ")));
+        let mut step =
+            command(&format!("{{tool}} -pthread {} {options} -o {OUTPUT}", names.join(" ")));
         for folder in self.prefix.iter().map(|prefix| prefix.join("lib")) {
-            step.extend([format!("-L{}", folder.display()), format!("-Wl,-rpath,{}", folder.display())]);
+            step.extend([
+                format!("-L{}", folder.display()),
+                format!("-Wl,-rpath,{}", folder.display()),
+            ]);
         }
         step.extend(command(self.library.link_flags));
         step.extend(self.context.suite.flags.clone());
         step.extend(command(if cfg!(target_os = "linux") { "-lm -ldl -no-pie" } else { "-lm" }));
         // It takes a third as long. The sanitizers' script chooses by itself.
-        let has_gold = cfg!(target_os = "linux") && !self.context.is_sanitized && on_path("ld.gold").is_some();
+        let has_gold =
+            cfg!(target_os = "linux") && !self.context.is_sanitized && on_path("ld.gold").is_some();
         step.extend(has_gold.then(|| "-fuse-ld=gold".to_owned()));
         let recipe = self.checked(Recipe { files, steps: vec![step], ..Recipe::default() });
         match (Compilation { context: self.context, recipe }).run()? {
@@ -67,7 +88,8 @@ impl Compiler<'_> {
     }
 }
 
-const STRING_TYPE: &str = "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >";
+const STRING_TYPE: &str =
+    "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >";
 
 /// In the order of the log.
 pub fn undefined(error: &CompileError) -> Vec<String> {

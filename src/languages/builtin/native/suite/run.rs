@@ -15,7 +15,12 @@ use crate::sandbox::{Outcome, Place};
 /// For the framework, and the child of a death test.
 const OVERHEAD: Overhead = Overhead::new(50, 32, 4);
 
-pub fn resident(context: &BuildContext, adapter: &'static Adapter, path: &str, program: Bytes) -> Box<dyn Executable> {
+pub fn resident(
+    context: &BuildContext,
+    adapter: &'static Adapter,
+    path: &str,
+    program: Bytes,
+) -> Box<dyn Executable> {
     let (symbols, prefix) = (Symbolizer::new(program.clone()), format!("{path}::"));
     let start = move |context: &BuildContext, _: &Limits| {
         let mut started = start(context, &program, adapter.arguments)?;
@@ -40,7 +45,12 @@ pub fn resident(context: &BuildContext, adapter: &'static Adapter, path: &str, p
     })
 }
 
-pub fn plain(context: &BuildContext, adapter: &'static Adapter, path: &str, program: Bytes) -> Box<dyn Executable> {
+pub fn plain(
+    context: &BuildContext,
+    adapter: &'static Adapter,
+    path: &str,
+    program: Bytes,
+) -> Box<dyn Executable> {
     let ((arguments, read), path) = (adapter.plain, path.to_owned());
     Box::new(PlainSuite {
         start: Box::new(move |context, _| start(context, &program, arguments)),
@@ -63,15 +73,19 @@ fn start(context: &BuildContext, program: &Bytes, arguments: &str) -> Result<Sta
 
 /// Each test file is another program, so the addresses in a report are looked up at once.
 fn add_sanitizers_lines(context: &BuildContext, symbols: &Symbolizer, files: &mut Files) {
-    let report = files.get(sanitizer::REPORT_FILE).and_then(|written| SanitizerReport::read(written));
+    let report =
+        files.get(sanitizer::REPORT_FILE).and_then(|written| SanitizerReport::read(written));
     let Some(report) = report else { return };
     let addresses: BTreeSet<u64> = report.addresses().collect();
     let (students, _) = suite::owners(context);
     let own = |(address, frames): (u64, Vec<Frame>)| {
         let frame = frames.into_iter().next()?;
-        let is_tests = context.suite.test_files.contains(&frame.file) || context.suite.private.contains(&frame.file);
+        let is_tests = context.suite.test_files.contains(&frame.file)
+            || context.suite.private.contains(&frame.file);
         let file = students.get(&frame.file).or(Some(&frame.file).filter(|_| is_tests))?.clone();
         Some((address, Frame { file, ..frame }))
     };
-    files.extend([sanitizer::lines_file(symbols.frames(context, &addresses).into_iter().filter_map(own))]);
+    files.extend([sanitizer::lines_file(
+        symbols.frames(context, &addresses).into_iter().filter_map(own),
+    )]);
 }

@@ -29,8 +29,10 @@ pub fn enable_skipped(parsed: &ParsedFile) -> String {
             && ["{", ";", "}"].contains(&words[at - 1].1)
             && let Some(body) = body.filter(|body| body.contains(&token.span.start))
         {
-            let earlier = words[..at].iter().rev().take_while(|(it, _)| it.span.start >= body.start);
-            let depth: i32 = earlier.map(|(_, it)| i32::from(*it == "{") - i32::from(*it == "}")).sum();
+            let earlier =
+                words[..at].iter().rev().take_while(|(it, _)| it.span.start >= body.start);
+            let depth: i32 =
+                earlier.map(|(_, it)| i32::from(*it == "{") - i32::from(*it == "}")).sum();
             let end = words[at..].iter().find(|(_, word)| *word == ";").filter(|_| depth == 1);
             cuts.extend(end.map(|(end, _)| (token.span.start..end.span.start, String::new())));
         }
@@ -48,12 +50,18 @@ fn guards_of_tests(parsed: &ParsedFile, declared: &[Declaration]) -> Vec<Range<u
         let span = offset..offset + line.trim_end().len();
         offset += line.len();
         let Some(directive) = line.trim_start().strip_prefix('#') else { continue };
-        match directive.split(['(', ')', ' ', '\t', '\n']).filter(|it| !it.is_empty()).collect_vec()[..] {
-            ["ifdef", name] | ["if", "defined", name] => open.push((!name.starts_with('_')).then_some(span)),
+        match directive.split(['(', ')', ' ', '\t', '\n']).filter(|it| !it.is_empty()).collect_vec()
+            [..]
+        {
+            ["ifdef", name] | ["if", "defined", name] => {
+                open.push((!name.starts_with('_')).then_some(span))
+            }
             ["if" | "ifndef", ..] => open.push(None),
             ["else" | "elif", ..] => open.last_mut().into_iter().for_each(|guard| *guard = None),
             ["endif", ..] => guards.extend(open.pop().flatten().filter(|guard| {
-                declared.iter().any(|one| one.is_test && (guard.end..span.start).contains(&one.span.start))
+                declared
+                    .iter()
+                    .any(|one| one.is_test && (guard.end..span.start).contains(&one.span.start))
             })),
             _ => {}
         }
@@ -67,7 +75,8 @@ mod tests {
 
     #[test]
     fn only_a_mark_without_a_condition_goes() {
-        let kept = "#ifdef _WIN32\nTEST(A, w) { if (f()) { GTEST_SKIP(); } if (f()) SKIP(); }\n#endif\n";
+        let kept =
+            "#ifdef _WIN32\nTEST(A, w) { if (f()) { GTEST_SKIP(); } if (f()) SKIP(); }\n#endif\n";
         let marked = "#if defined(ALL)\nTEST(A, DISABLED_b) { GTEST_SKIP() << \"x\"; }\n#endif\n\
                       TEST_CASE(\"c\", \"[.][.slow]\") { f(\"[.]\"); }\nvoid test_d(void) { TEST_IGNORE(); }";
         let enabled = "#if 1\nTEST(A, b) { ; }\n#endif\n\

@@ -38,18 +38,30 @@ pub struct Work {
 }
 
 impl Work {
-    pub fn new(context: &BuildContext, adapter: &Adapter, library: &Library) -> Result<Work, CompileError> {
+    pub fn new(
+        context: &BuildContext,
+        adapter: &Adapter,
+        library: &Library,
+    ) -> Result<Work, CompileError> {
         let (suite, own) = (&context.suite, suite::placed_files(context));
         let mut for_student = suite.files.clone();
-        for_student.retain(|path, _| !suite.private.contains(path) && !suite.test_files.contains(path));
+        for_student
+            .retain(|path, _| !suite.private.contains(path) && !suite.test_files.contains(path));
         for_student.extend(own.clone());
         let mut for_tests = suite.files.clone();
-        for_tests.extend(own.iter().map(|(path, saved)| (path.clone(), without_redefinitions(path, saved, adapter))));
+        for_tests.extend(
+            own.iter()
+                .map(|(path, saved)| (path.clone(), without_redefinitions(path, saved, adapter))),
+        );
 
         let in_plan = context.plan.sources.iter().filter_map(|path| context.plan.places.get(path));
-        let is_subject = |place: &String| suite.subjects.iter().any(|subject| subject.path == *place);
-        let (subjects, mut others): (Vec<String>, Vec<String>) = in_plan.cloned().partition(is_subject);
-        if !subjects.iter().any(|place| is_source(place)) && own.keys().any(|it| is_source(it) && is_subject(it)) {
+        let is_subject =
+            |place: &String| suite.subjects.iter().any(|subject| subject.path == *place);
+        let (subjects, mut others): (Vec<String>, Vec<String>) =
+            in_plan.cloned().partition(is_subject);
+        if !subjects.iter().any(|place| is_source(place))
+            && own.keys().any(|it| is_source(it) && is_subject(it))
+        {
             return Err(CompileError::default());
         }
         let mut used = Files::new();
@@ -59,21 +71,27 @@ impl Work {
         }
         for (user, saved) in used.iter().filter(|(path, _)| own.contains_key(*path)) {
             let is_private = |name: &String| {
-                resolve(name, user, &for_student).is_empty() && !resolve(name, user, &suite.files).is_empty()
+                resolve(name, user, &for_student).is_empty()
+                    && !resolve(name, user, &suite.files).is_empty()
             };
             if included_names(saved).iter().any(is_private)
-                && let Some(import) = imports(&parse(user, saved)).iter().find(|it| is_private(&it.path))
+                && let Some(import) =
+                    imports(&parse(user, saved)).iter().find(|it| is_private(&it.path))
             {
-                let headline = format!("{user} includes {}, which belongs to the tests", import.path);
+                let headline =
+                    format!("{user} includes {}, which belongs to the tests", import.path);
                 return Err(CompileError { headline, ..CompileError::default() });
             }
         }
-        let users = used.iter().chain(suite.files.iter().filter(|(path, _)| !library.files.contains(*path)));
+        let users = used
+            .iter()
+            .chain(suite.files.iter().filter(|(path, _)| !library.files.contains(*path)));
         let included = included_sources(users, &for_tests);
         let is_compiled = |place: &String| is_source(place) && !included.contains(place);
         others.retain(is_compiled);
         others.sort_by_key(|place| is_draft(place));
-        let reached = used.into_keys().filter(|path| !own.contains_key(path)).chain(library.files.clone());
+        let reached =
+            used.into_keys().filter(|path| !own.contains_key(path)).chain(library.files.clone());
         let subjects = subjects.into_iter().filter(is_compiled).collect();
         Ok(Work { for_student, for_tests, subjects, others, reached: reached.collect(), included })
     }
@@ -98,7 +116,9 @@ impl Work {
         let mut defined: BTreeSet<String> = self.subjects.iter().flat_map(defined_in).collect();
         let mut fitting = Vec::new();
         for path in self.others.iter().take(MAX_FURTHER_SOURCES) {
-            let has_tests = declarations(&parse(path, &self.for_student[path])).iter().any(|it| it.is_test || it.name == "main");
+            let has_tests = declarations(&parse(path, &self.for_student[path]))
+                .iter()
+                .any(|it| it.is_test || it.name == "main");
             if !has_tests && defined_in(path).is_disjoint(&defined) {
                 defined.extend(defined_in(path));
                 fitting.push(path);
@@ -109,10 +129,16 @@ impl Work {
     }
 }
 
-fn included_sources<'f>(users: impl Iterator<Item = (&'f String, &'f Bytes)>, files: &Files) -> BTreeSet<String> {
+fn included_sources<'f>(
+    users: impl Iterator<Item = (&'f String, &'f Bytes)>,
+    files: &Files,
+) -> BTreeSet<String> {
     let mut included = BTreeSet::new();
-    for (user, saved) in users.filter(|(_, saved)| included_names(saved).iter().any(|name| is_source(name))) {
-        let names = imports(&parse(user, saved)).into_iter().filter(|import| is_source(&import.path));
+    for (user, saved) in
+        users.filter(|(_, saved)| included_names(saved).iter().any(|name| is_source(name)))
+    {
+        let names =
+            imports(&parse(user, saved)).into_iter().filter(|import| is_source(&import.path));
         included.extend(names.flat_map(|import| resolve(&import.path, user, files)).cloned());
     }
     included
@@ -125,14 +151,19 @@ fn without_redefinitions(path: &str, saved: &Bytes, adapter: &Adapter) -> Bytes 
         return saved.clone();
     }
     let parsed = parse(path, saved);
-    let changed = parsed.words().map(|(_, word)| word).tuple_windows().filter_map(|(hash, verb, name)| {
-        let is_reserved = adapter.macros.iter().any(|start| name.starts_with(start));
-        (hash == "#" && ["define", "undef"].contains(&verb) && is_reserved).then_some(name)
-    });
+    let changed =
+        parsed.words().map(|(_, word)| word).tuple_windows().filter_map(|(hash, verb, name)| {
+            let is_reserved = adapter.macros.iter().any(|start| name.starts_with(start));
+            (hash == "#" && ["define", "undef"].contains(&verb) && is_reserved).then_some(name)
+        });
     let (mut before, mut after) = (String::new(), String::new());
     for name in changed.unique() {
         before += &format!("#ifdef {name}\n#pragma push_macro(\"{name}\")\n#endif\n");
         after += &format!("\n#pragma pop_macro(\"{name}\")");
     }
-    if before.is_empty() { saved.clone() } else { format!("{before}#line 1\n{}{after}\n", parsed.text()).into() }
+    if before.is_empty() {
+        saved.clone()
+    } else {
+        format!("{before}#line 1\n{}{after}\n", parsed.text()).into()
+    }
 }

@@ -6,10 +6,11 @@ use itertools::Itertools;
 use tree_sitter::Node;
 
 use super::run::{self, TestProgram};
-use crate::languages::builtin::native::REPORT_SOURCE;
 use crate::languages::build::{
-    BuildContext, BuildResult, Compilation, CompileError, OUTPUT, Recipe, argument, command, in_parallel,
+    BuildContext, BuildResult, Compilation, CompileError, OUTPUT, Recipe, argument, command,
+    in_parallel,
 };
+use crate::languages::builtin::native::REPORT_SOURCE;
 use crate::languages::paths::{file_name, folder, stem, without_extension};
 use crate::languages::suite::{
     self, MAX_REPAIR_ROUNDS, Mismatch, Part, Parts, mismatches, parse, with_replacements,
@@ -36,7 +37,9 @@ struct Crate<'a> {
 
 pub fn build(context: &BuildContext, is_plain: bool) -> BuildResult {
     let (suite, own) = (&context.suite, Crate::new(context));
-    if context.plan.sources.len() < context.plan.places.keys().filter(|it| it.ends_with(".rs")).count() {
+    if context.plan.sources.len()
+        < context.plan.places.keys().filter(|it| it.ends_with(".rs")).count()
+    {
         // A crate is compiled whole, so it cannot do without a file that has errors.
         return Ok(Err(CompileError::default()));
     }
@@ -45,20 +48,27 @@ pub fn build(context: &BuildContext, is_plain: bool) -> BuildResult {
         Err(error) => return Ok(Err(suite::as_submitted(error, context))),
     };
     let is_program = |path: &&String| {
-        file_name(path) != "mod.rs" && suite.files.get(*path).is_some_and(|saved| {
-            parse(path, saved).words().any(|(_, word)| word == "test")
-        })
+        file_name(path) != "mod.rs"
+            && suite
+                .files
+                .get(*path)
+                .is_some_and(|saved| parse(path, saved).words().any(|(_, word)| word == "test"))
     };
     let programs = suite.test_files.iter().filter(is_program).collect_vec();
     let parts = in_parallel(&programs, |path| {
         let program = own.build_tests(path, &built, suite.ids.is_some() && !is_plain)?;
         let program = program.map_err(|error| suite::as_submitted(error, context));
-        Ok(Part::of_file(path, program.map(|it| if is_plain { run::plain(it) } else { Box::new(it) })))
+        Ok(Part::of_file(
+            path,
+            program.map(|it| if is_plain { run::plain(it) } else { Box::new(it) }),
+        ))
     });
     let parts = parts.into_iter().collect::<Result<_, Fault>>()?;
     // While the tests are listed, the reference has all the instructor's files to use.
     let named = suite::names_in(&suite::placed_files(context));
-    let is_reached = |path: &&String| own.is_inside(path) && !suite.test_files.contains(path) && named.contains(stem(path));
+    let is_reached = |path: &&String| {
+        own.is_inside(path) && !suite.test_files.contains(path) && named.contains(stem(path))
+    };
     Parts::join(context, parts, suite.files.keys().filter(is_reached).cloned().collect())
 }
 
@@ -68,8 +78,11 @@ impl<'a> Crate<'a> {
         let mut sources = suite.files.clone();
         sources.retain(|path, _| !suite.private.contains(path) && !suite.test_files.contains(path));
         sources.extend(suite::placed_files(context));
-        let named = |name: &str| suite.subjects.iter().map(|it| it.path.clone()).find(|path| file_name(path) == name);
-        let (first, binary) = (suite.subjects.first().cloned().unwrap_or_default(), named("main.rs"));
+        let named = |name: &str| {
+            suite.subjects.iter().map(|it| it.path.clone()).find(|path| file_name(path) == name)
+        };
+        let (first, binary) =
+            (suite.subjects.first().cloned().unwrap_or_default(), named("main.rs"));
         let library = named("lib.rs").or(binary.is_none().then_some(first.path));
         Crate { context, sources, library, binary, package: first.package, edition: first.edition }
     }
@@ -88,7 +101,9 @@ impl<'a> Crate<'a> {
     }
 
     fn compile(&self, mut files: Files, root: &str, options: &str) -> BuildResult<Bytes> {
-        let mut step = command(&format!("{{tool}} -C debuginfo=1 --cap-lints allow -L . {options} -o {OUTPUT}"));
+        let mut step = command(&format!(
+            "{{tool}} -C debuginfo=1 --cap-lints allow -L . {options} -o {OUTPUT}"
+        ));
         step.extend(["--edition".to_owned(), self.edition.clone(), argument(root)]);
         step.extend(self.context.suite.flags.clone());
         // The folder has another path in each sandbox.
@@ -119,19 +134,43 @@ impl<'a> Crate<'a> {
 
     fn extern_flag(&self, built: &Files) -> String {
         let has_library = built.contains_key(&self.library_name());
-        if has_library { format!("--extern {}={}", self.name(), self.library_name()) } else { String::new() }
+        if has_library {
+            format!("--extern {}={}", self.name(), self.library_name())
+        } else {
+            String::new()
+        }
     }
 
     /// What the tests are built with: the library, the binary if they start it, and `start.c`.
     fn build(&self) -> BuildResult<Files> {
         let (suite, mut built) = (&self.context.suite, Files::new());
-        let starts_binary = suite.files.values().any(|saved| String::from_utf8_lossy(saved).contains("CARGO_BIN_EXE_"));
-        let needs_library = self.binary.is_some() && starts_binary || suite.test_files.iter().any(|path| !self.is_inside(path));
-        let library = self.library.iter().filter(|_| needs_library).map(|root| (root, "lib", self.library_name()));
-        let binary = self.binary.iter().filter(|_| starts_binary).map(|root| (root, "bin", self.binary_name()));
+        let starts_binary = suite
+            .files
+            .values()
+            .any(|saved| String::from_utf8_lossy(saved).contains("CARGO_BIN_EXE_"));
+        let needs_library = self.binary.is_some() && starts_binary
+            || suite.test_files.iter().any(|path| !self.is_inside(path));
+        let library = self
+            .library
+            .iter()
+            .filter(|_| needs_library)
+            .map(|root| (root, "lib", self.library_name()));
+        let binary = self
+            .binary
+            .iter()
+            .filter(|_| starts_binary)
+            .map(|root| (root, "bin", self.binary_name()));
         for (root, kind, output) in library.chain(binary) {
-            let options = format!("--crate-type {kind} --crate-name {} {}", self.name(), self.extern_flag(&built));
-            match self.compile(self.sources.clone().into_iter().chain(built.clone()).collect(), root, &options)? {
+            let options = format!(
+                "--crate-type {kind} --crate-name {} {}",
+                self.name(),
+                self.extern_flag(&built)
+            );
+            match self.compile(
+                self.sources.clone().into_iter().chain(built.clone()).collect(),
+                root,
+                &options,
+            )? {
                 Ok(made) => drop(built.insert(output, made)),
                 Err(error) => return Ok(Err(error)),
             }
@@ -140,11 +179,18 @@ impl<'a> Crate<'a> {
             let files = [REPORT_SOURCE, (".whymark/start.c", include_str!("start.c"))];
             let recipe = Recipe {
                 files: files.map(|(path, code)| (path.to_owned(), code.into())).into(),
-                steps: vec![command("/bin/sh -c").into_iter().chain([format!("cc -c .whymark/start.c -o {OUTPUT}")]).collect()],
+                steps: vec![
+                    command("/bin/sh -c")
+                        .into_iter()
+                        .chain([format!("cc -c .whymark/start.c -o {OUTPUT}")])
+                        .collect(),
+                ],
                 ..Recipe::default()
             };
             let object = Compilation { context: self.context, recipe }.stored()?;
-            let unusable = |error: CompileError| Fault(format!("Rust's tests need a C compiler ({})", error.headline));
+            let unusable = |error: CompileError| {
+                Fault(format!("Rust's tests need a C compiler ({})", error.headline))
+            };
             built.insert(START_OBJECT.to_owned(), object.map_err(unusable)?);
         }
         Ok(Ok(built))
@@ -161,20 +207,29 @@ impl<'a> Crate<'a> {
             files.extend(suite.files.clone());
         }
         let linking = if cfg!(target_os = "linux") { LINUX_FLAGS } else { "" };
-        let options = format!("--test --crate-name tests --error-format short {linking} {}", self.extern_flag(built));
+        let options = format!(
+            "--test --crate-name tests --error-format short {linking} {}",
+            self.extern_flag(built)
+        );
         let (mut unfit, mut first) = (Vec::new(), None);
         for _ in 0..=MAX_REPAIR_ROUNDS {
             let error = match self.compile(files.clone(), root, &options)? {
                 Ok(program) => {
                     let mut folder = suite::folder_of_compiled(self.context);
-                    folder.extend(built.get_key_value(&self.binary_name()).map(|(name, it)| (name.clone(), it.clone())));
+                    folder.extend(
+                        built
+                            .get_key_value(&self.binary_name())
+                            .map(|(name, it)| (name.clone(), it.clone())),
+                    );
                     return Ok(Ok(TestProgram::new(path, program, folder, unfit)));
                 }
                 Err(error) => error,
             };
             let found = mismatches(&error.log, path).filter(|_| repairs);
             first.get_or_insert(error);
-            let Some(repaired) = found.and_then(|all| repair(&parse(path, &files[path]), path, all, &mut unfit)) else {
+            let Some(repaired) =
+                found.and_then(|all| repair(&parse(path, &files[path]), path, all, &mut unfit))
+            else {
                 break;
             };
             files.insert(path.to_owned(), repaired.into());
@@ -192,7 +247,10 @@ impl<'a> Crate<'a> {
         let parents = [format!("{module}.rs"), format!("{module}/mod.rs"), self.root().to_owned()];
         if let Some(parent) = parents.iter().find(|parent| files.contains_key(*parent)) {
             let name = file_name(without_extension(path));
-            files.insert(parent.clone(), format!("{}\nmod {name};\n", text::decode(&files[parent])).into());
+            files.insert(
+                parent.clone(),
+                format!("{}\nmod {name};\n", text::decode(&files[parent])).into(),
+            );
         }
         files.insert(path.to_owned(), self.context.suite.files[path].clone());
         files
@@ -204,18 +262,29 @@ fn without_tests(source: &ParsedFile) -> String {
     let text = source.text();
     let is_for_tests = |one: &Declaration| {
         let head = &text[one.span.start..one.body.as_ref().map_or(one.span.end, |body| body.start)];
-        one.is_test || head.replace(' ', "").contains("#[cfg(test)]") && one.signature.split(' ').contains(&"mod")
+        one.is_test
+            || head.replace(' ', "").contains("#[cfg(test)]")
+                && one.signature.split(' ').contains(&"mod")
     };
-    with_replacements(text, declarations(source).into_iter().filter(is_for_tests).map(|one| (one.span, "")).collect())
+    with_replacements(
+        text,
+        declarations(source).into_iter().filter(is_for_tests).map(|one| (one.span, "")).collect(),
+    )
 }
 
 /// A `use` that names something missing takes all that there is, and a function gets a stub.
-fn repair(source: &ParsedFile, path: &str, mut found: Vec<Mismatch>, unfit: &mut Vec<String>) -> Option<String> {
+fn repair(
+    source: &ParsedFile,
+    path: &str,
+    mut found: Vec<Mismatch>,
+    unfit: &mut Vec<String>,
+) -> Option<String> {
     let (text, mut cuts) = (source.text(), Vec::new());
     for import in source.nodes().filter(|node| node.kind() == "use_declaration") {
         let lines = import.start_position().row as u32 + 1..=import.end_position().row as u32 + 1;
         if found.extract_if(.., |one| lines.contains(&one.line)).count() > 0 {
-            let module: Node<'_> = import.child_by_field_name("argument")?.child_by_field_name("path")?;
+            let module: Node<'_> =
+                import.child_by_field_name("argument")?.child_by_field_name("path")?;
             cuts.push((module.end_byte()..import.end_byte(), "::*;"));
         }
     }

@@ -11,7 +11,8 @@ pub static CARGO: Framework = Framework {
     name: "cargo",
     language: Some("rust"),
     recognizes: |path, code| {
-        path.ends_with(".rs") && declarations(&ParsedFile::new(path, code)).iter().any(|it| it.is_test)
+        path.ends_with(".rs")
+            && declarations(&ParsedFile::new(path, code)).iter().any(|it| it.is_test)
     },
     companions: &[package::MANIFEST],
     packages: |_, _| Packages::default(),
@@ -31,5 +32,8 @@ fn enable_skipped(parsed: &ParsedFile) -> String {
         let name = node.named_child(0).and_then(|attribute| attribute.named_child(0));
         node.kind() == "attribute_item" && name.is_some_and(|it| &text[it.byte_range()] == "ignore")
     };
-    with_replacements(text, parsed.nodes().filter(is_ignore).map(|it| (it.byte_range(), "")).collect())
+    with_replacements(
+        text,
+        parsed.nodes().filter(is_ignore).map(|it| (it.byte_range(), "")).collect(),
+    )
 }

@@ -8,7 +8,9 @@ use crate::languages::crash::{Scrubber, location_in};
 use crate::languages::paths::stem;
 use crate::languages::records;
 use crate::languages::suite::{self, PlainSuite, Reader, Started};
-use crate::model::{Bytes, Fault, Files, Limits, Run, Task, Test, TestFunction, TestResult, TestStatus};
+use crate::model::{
+    Bytes, Fault, Files, Limits, Run, Task, Test, TestFunction, TestResult, TestStatus,
+};
 use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox};
 use crate::text;
 
@@ -40,7 +42,8 @@ fn start(context: &BuildContext, program: &Bytes) -> Result<Started, Fault> {
     let mut sandbox = context.open_sandbox()?;
     sandbox.put(Place::Program, &Files::from([(OUTPUT.to_owned(), program.clone())]));
     let words = command("{program}{output} --test-threads 1");
-    let launch = context.launch(&words, &sandbox, &[("program", &sandbox.path(Place::Program, ""))]);
+    let launch =
+        context.launch(&words, &sandbox, &[("program", &sandbox.path(Place::Program, ""))]);
     Ok(Started { sandbox, launch, uncharged: Vec::new() })
 }
 
@@ -58,7 +61,11 @@ pub fn plain(TestProgram { path, symbols, folder, .. }: TestProgram) -> Box<dyn 
 }
 
 impl Executable for TestProgram {
-    fn open<'a>(&'a self, context: &'a BuildContext, limits: &Limits) -> Result<Box<dyn Session + 'a>, Fault> {
+    fn open<'a>(
+        &'a self,
+        context: &'a BuildContext,
+        limits: &Limits,
+    ) -> Result<Box<dyn Session + 'a>, Fault> {
         let Started { sandbox, launch, .. } = start(context, &self.symbols.program)?;
         Ok(Box::new(TestSession { program: self, context, limits: *limits, sandbox, launch }))
     }
@@ -85,7 +92,13 @@ impl Session for TestSession<'_> {
         let listing = text::output(&self.execute(&["--list", "--format", "terse"], false)?.stdout);
         let mut all = Run { read: Some(Default::default()), ..Run::default() };
         for name in listing.lines().filter_map(|line| line.strip_suffix(": test")) {
-            if self.context.suite.ids.as_ref().is_none_or(|ids| ids.contains(&[&prefix, name].concat())) {
+            if self
+                .context
+                .suite
+                .ids
+                .as_ref()
+                .is_none_or(|ids| ids.contains(&[&prefix, name].concat()))
+            {
                 let run = self.run_test(name, true)?;
                 all.tests.extend(run.tests);
                 all.read = all.read.zip(run.read).map(|(known, read)| &known | &read);
@@ -97,10 +110,18 @@ impl Session for TestSession<'_> {
 
 impl TestSession<'_> {
     fn execute(&mut self, arguments: &[&str], lists_reads: bool) -> Result<Outcome, Fault> {
-        self.sandbox.stage(&suite::staged(&self.program.folder, &self.context.suite, &self.sandbox));
+        self.sandbox.stage(&suite::staged(
+            &self.program.folder,
+            &self.context.suite,
+            &self.sandbox,
+        ));
         let mut launch = self.launch.clone();
         launch.command.extend(arguments.iter().map(|&word| word.to_owned()));
-        let budget = Budget { traces_timeouts: true, lists_reads, ..build::run_budget(&self.limits, OVERHEAD) };
+        let budget = Budget {
+            traces_timeouts: true,
+            lists_reads,
+            ..build::run_budget(&self.limits, OVERHEAD)
+        };
         self.sandbox.run(launch, &budget, Collect::Nothing)
     }
 
@@ -130,9 +151,12 @@ impl TestSession<'_> {
         let result = TestResult { test: self.test(name), ..result };
         // The harness's own lines stand before and after what the test printed.
         let printed = stdout.split_once(" ... ").map_or("", |(_, rest)| rest);
-        let end = ["FAILED\n\nfailures:", "ok\n\ntest result:"].iter().find_map(|it| printed.rfind(it));
-        let is_panic = matches!(result.status, TestStatus::Failed { .. }) || result.failure().is_some();
-        let own_errors = stderr.rfind("thread '").filter(|_| is_panic).map_or(&*stderr, |at| &stderr[..at]);
+        let end =
+            ["FAILED\n\nfailures:", "ok\n\ntest result:"].iter().find_map(|it| printed.rfind(it));
+        let is_panic =
+            matches!(result.status, TestStatus::Failed { .. }) || result.failure().is_some();
+        let own_errors =
+            stderr.rfind("thread '").filter(|_| is_panic).map_or(&*stderr, |at| &stderr[..at]);
         Ok(Run {
             stdout: printed[..end.unwrap_or(printed.len())].into(),
             stderr: own_errors.trim().into(),
@@ -148,12 +172,17 @@ impl TestSession<'_> {
         let (path, mut parts) = (&self.program.path, name.rsplit("::"));
         let own = parts.next().unwrap_or(name).to_owned();
         // The file's own name is no module inside it.
-        let class = parts.next().filter(|module| !(path.starts_with("src/") && stem(path) == *module));
+        let class =
+            parts.next().filter(|module| !(path.starts_with("src/") && stem(path) == *module));
         Test {
             id: format!("{path}::{name}"),
             name: name.to_owned(),
             file: path.clone(),
-            function: Some(TestFunction { file: path.clone(), class: class.unwrap_or_default().into(), name: own }),
+            function: Some(TestFunction {
+                file: path.clone(),
+                class: class.unwrap_or_default().into(),
+                name: own,
+            }),
             ..Test::default()
         }
     }
@@ -161,15 +190,21 @@ impl TestSession<'_> {
     /// As a record of the protocol. `None` if the harness did not come to its end.
     fn verdict(&self, outcome: &Outcome, stdout: &str, stderr: &str) -> Option<Vec<String>> {
         let record = |fields: &[&str]| Some(fields.iter().map(|&field| field.to_owned()).collect());
-        let number = stderr.lines().last().and_then(|line| line.strip_prefix(UNFIT_MARK)?.parse().ok());
+        let number =
+            stderr.lines().last().and_then(|line| line.strip_prefix(UNFIT_MARK)?.parse().ok());
         if let Some(why) = number.and_then(|number: usize| self.program.unfit.get(number)) {
             return record(&["unfit", why]);
         }
         let summary = stdout.trim_end().lines().last()?.strip_prefix("test result: ")?;
-        let has_returned = !cfg!(target_os = "linux") || records::read(&outcome.reports).iter().any(|it| it.kind() == "returned");
+        let has_returned = !cfg!(target_os = "linux")
+            || records::read(&outcome.reports).iter().any(|it| it.kind() == "returned");
         match outcome.end {
-            End::Exited(0) if has_returned && summary.starts_with("ok. 1 passed") => record(&["passed"]),
-            End::Exited(0) if has_returned && summary.contains(" 1 ignored") => record(&["skipped"]),
+            End::Exited(0) if has_returned && summary.starts_with("ok. 1 passed") => {
+                record(&["passed"])
+            }
+            End::Exited(0) if has_returned && summary.contains(" 1 ignored") => {
+                record(&["skipped"])
+            }
             End::Exited(0) if has_returned => record(&["end"]),
             End::Exited(FAILURE_CODE) => Some(self.failure(stdout, stderr)),
             _ => None,
@@ -188,8 +223,10 @@ impl TestSession<'_> {
         let mut files = suite::placed_files(self.context);
         files.extend(self.context.suite.files.clone());
         let location = location_in(place, &files);
-        let is_tests = location.as_ref().is_some_and(|at| self.context.suite.files.contains_key(&at.file));
-        let frame = location.into_iter().flat_map(|at| [at.file, at.line.to_string(), String::new()]);
+        let is_tests =
+            location.as_ref().is_some_and(|at| self.context.suite.files.contains_key(&at.file));
+        let frame =
+            location.into_iter().flat_map(|at| [at.file, at.line.to_string(), String::new()]);
         let kind = if is_tests { "asserted" } else { "threw" };
         [kind, "panic", message].map(String::from).into_iter().chain(frame).collect()
     }
