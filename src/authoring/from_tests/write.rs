@@ -21,6 +21,7 @@ use crate::syntax::ParsedFile;
 use crate::{disk, text};
 
 const HEADING: &str = "# Each test is a case. docs/suites.md describes the keys.";
+const SKIPPED_NOTE: &str = "some tests are marked as skipped, so `skipped = \"run\"` was added.";
 /// More files of support than this are named by their folders.
 const MAX_LISTED: usize = 2;
 const TRIAL_TIME: Duration = Duration::from_secs(30);
@@ -39,6 +40,7 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
             text::list(&layout.given, "and")
         )
     }));
+    let mut has_tried_skipped = false;
     let (mut _trial, mut spec) = loop {
         let (trial, loaded) = try_layout(&layout, name)?;
         let mut error = match loaded {
@@ -48,6 +50,15 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
         if !layout.uses_flags && !layout.build_files.flags.is_empty() {
             layout.uses_flags = true;
             continue;
+        }
+        if !has_tried_skipped && has_skip_marks(&layout) {
+            // Every test of a file may be skipped.
+            (layout.runs_skipped, has_tried_skipped) = (true, true);
+            if let (trial, Ok(spec)) = try_layout(&layout, name)? {
+                notes.push(SKIPPED_NOTE.to_owned());
+                break (trial, spec);
+            }
+            layout.runs_skipped = false;
         }
         let file = error.0.file.take().map(|file| file.replace('\\', "/"));
         let top = format!("{}/", trial.path().to_string_lossy().replace('\\', "/"));
@@ -65,11 +76,10 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
     };
     let count_skipped =
         |spec: &Spec| spec.suites.groups.iter().map(|it| it.skipped.len()).sum::<usize>();
-    if spec.suites.fault.is_some() && has_skip_marks(&spec) {
+    if spec.suites.fault.is_some() && has_skip_marks(&layout) {
         layout.runs_skipped = true;
-        notes
-            .push("some tests are marked as skipped, so `skipped = \"run\"` was added.".to_owned());
-    } else if count_skipped(&spec) > 0 {
+        notes.push(SKIPPED_NOTE.to_owned());
+    } else if count_skipped(&spec) > 0 && !layout.runs_skipped {
         layout.runs_skipped = true;
         let mut enabled = try_layout(&layout, name)?;
         if enabled.1.is_err() && !layout.uses_flags && !layout.build_files.flags.is_empty() {
@@ -133,15 +143,11 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
     Ok(Draft { files: files(&layout, name, time, &rows), notes })
 }
 
-fn has_skip_marks(spec: &Spec) -> bool {
-    spec.suites.files.values().any(|own| {
-        let mut sources =
-            own.test_files.iter().map(|path| ParsedFile::new(path, text::decode(&own.files[path])));
-        own.framework
-            .marks
-            .enable_skipped
-            .is_some_and(|enable| sources.any(|it| enable(&it) != it.text()))
-    })
+fn has_skip_marks(layout: &Layout) -> bool {
+    let mut sources =
+        layout.tests.iter().map(|(path, saved)| ParsedFile::new(path, text::decode(saved)));
+    let enable = layout.framework().and_then(|framework| framework.marks.enable_skipped);
+    enable.is_some_and(|enable| sources.any(|source| enable(&source) != source.text()))
 }
 
 fn try_layout(layout: &Layout, name: &str) -> Result<(TempDir, Result<Spec, AuthorError>), Error> {

@@ -74,9 +74,18 @@ fn top_level_binding(node: Node<'_>) -> Option<(DeclarationKind, Node<'_>)> {
     Some((if is_function { DeclarationKind::Function } else { DeclarationKind::Variable }, name))
 }
 
+/// The name in JavaScript's `exports.f = () => ...` at the top of a file.
+fn assigned_function(node: Node<'_>) -> Option<Node<'_>> {
+    node.child_by_field_name("right").filter(|value| value.kind().contains("function"))?;
+    let name = node.child_by_field_name("left")?.child_by_field_name("property")?;
+    node.parent()?.parent().filter(|outer| outer.kind() == "program").map(|_| name)
+}
+
 fn name_of<'t>(node: Node<'t>, table: &Table) -> Option<(DeclarationKind, Node<'t>)> {
     if node.kind() == "variable_declarator" {
         return top_level_binding(node);
+    } else if let Some(name) = assigned_function(node) {
+        return Some((DeclarationKind::Function, name));
     }
     let row = table.rows(node.kind()).find(|row| row.is_listed)?;
     let kind = match row.kind {

@@ -71,6 +71,9 @@ fn lay_out(place: &Path) {
     for name in ["search/reference.py", "some-student.py"] {
         write(place.join(name), "def search(x, items): return sum(item < x for item in items)\n");
     }
+    write(place.join("old-stack/solution/stack.js"), "exports.top = (items) => items.at(-1);\n");
+    let test = "require('node:test')('top', () => require('node:assert').equal(require('./stack.js').top([1]), 1));\n";
+    write(place.join("old-stack/stack.test.js"), test);
     write(place.join("deque/whymark.toml"), &blocks(&project("docs/suites.md"), "toml")[0]);
     for (from, to) in [
         ("tests/DequeTest.java", "deque/tests/DequeTest.java"),

@@ -159,6 +159,26 @@ fn the_tests_own_helper_is_out_of_reach_and_hidden_tests_stay_out_of_a_kit() {
 }
 
 #[test]
+fn a_model_answer_cannot_be_linked_against_but_a_library_can() {
+    let tests = "#include \"unity.h\"\nint one(void), model(void), given(void);\n\
+                 void test_one(void) { TEST_ASSERT_EQUAL_INT(model(), one()); }\n";
+    let files = [
+        ("tests/test_one.c", tests),
+        ("tests/model.c", "int model(void) { return 1; }"),
+        ("tests/given.c", "int given(void) { return 0; }"),
+        ("solution/one.c", "int given(void);\nint one(void) { return given() + 1; }"),
+    ];
+    let course = unity_course(
+        &criterion("All", 12, "tests = { files = \"tests\", support = \"unity\" }"),
+        &files,
+    );
+    assert_eq!(score(&course.report(&[("one.c", files[3].1)])), 12.0);
+    let told =
+        course.check(&[("one.c", "int model(void);\nint one(void) { return model(); }")], "");
+    assert_has(told.exits(1).stdout, "model.c, which belongs to the tests");
+}
+
+#[test]
 fn tests_that_do_not_build_are_the_authors_error_and_a_missing_framework_is_nobodys() {
     let course = stack_course();
     course.add(

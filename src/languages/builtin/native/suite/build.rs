@@ -11,6 +11,7 @@ use super::compiler::{Compiler, Unit};
 use super::work::{Work, is_source};
 use super::{link, run};
 use crate::languages::build::{BuildContext, BuildResult, CompileError, Executable, in_parallel};
+use crate::languages::paths::file_name;
 use crate::languages::suite::{self, Part, Parts, parse};
 use crate::model::{Bytes, Fault, Files};
 
@@ -121,6 +122,19 @@ fn build_programs(
         Ok(shared) => shared,
         Err(error) => return Ok(Err(error)),
     };
+    let mut reached = work.reached.clone();
+    for (job, object) in jobs.iter().zip(&shared) {
+        if let Job::Instructors(path, _) = *job
+            && link::is_needed_by(object, &shared[..work.subjects.len()])
+        {
+            if context.suite.private.contains(path) {
+                let headline =
+                    format!("it uses something in {}, which belongs to the tests", file_name(path));
+                return Ok(Err(CompileError { headline, ..CompileError::default() }));
+            }
+            reached.push(path.clone());
+        }
+    }
     let (mut programs, mut further) = (Vec::new(), None);
     for (path, object) in prepared.programs.keys().zip(of_programs) {
         let mut objects = shared.clone();
@@ -146,5 +160,5 @@ fn build_programs(
             },
         ));
     }
-    Ok(Ok((programs, work.reached)))
+    Ok(Ok((programs, reached)))
 }

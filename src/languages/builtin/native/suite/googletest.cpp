@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+#include <cstring>
 #include <string>
 
 #include "whymark_suite.h"
@@ -39,6 +41,20 @@ class Listener : public testing::EmptyTestEventListener {
 };
 
 }  // namespace
+
+#ifdef __linux__
+// CaptureStdout and death tests keep a stream in /tmp, which a sandbox may not write. This takes the
+// place of the C library's function, and puts the file in the current folder under a name of that length.
+extern "C" int whymark_mkstemp(char *name) __asm__("mkstemp");
+extern "C" int whymark_mkstemp64(char *name) __asm__("mkstemp64") __attribute__((alias("mkstemp")));
+
+int whymark_mkstemp(char *name) {
+    if (std::strncmp(name, "/tmp/", 5) == 0) {
+        std::memcpy(name, "././.", 5);
+    }
+    return mkostemp(name, 0);
+}
+#endif
 
 // The tests' own `main` calls this in place of RUN_ALL_TESTS.
 int whymark_run_all_tests() {

@@ -1,6 +1,9 @@
 //! Linking one test program, also where the submission lacks a function.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
+use object::{Object, ObjectSymbol, Symbol};
 
 use super::compiler::{Compiler, string_literal};
 use crate::languages::build::{BuildResult, Compilation, CompileError, OUTPUT, Recipe, command};
@@ -98,4 +101,18 @@ pub fn undefined(error: &CompileError) -> Vec<String> {
         Some(rest.trim_end_matches('\'').to_owned())
     };
     error.log.lines().filter_map(name).unique().collect()
+}
+
+/// Whether an object of the student's needs a symbol that this one alone defines. Only ELF is read.
+pub fn is_needed_by(helper: &[u8], students: &[Bytes]) -> bool {
+    let names = |bytes: &[u8], is_wanted: fn(&Symbol<'_, '_>) -> bool| -> HashSet<Vec<u8>> {
+        let Ok(file) = object::File::parse(bytes) else { return HashSet::new() };
+        file.symbols()
+            .filter(is_wanted)
+            .filter_map(|it| Some(it.name_bytes().ok()?.to_vec()))
+            .collect()
+    };
+    // An inline function or a template is weak, and is in every object that uses it.
+    let defined = names(helper, |it| it.is_global() && !it.is_weak() && !it.is_undefined());
+    students.iter().any(|own| !names(own, |it| it.is_undefined()).is_disjoint(&defined))
 }

@@ -109,12 +109,14 @@ static void on_program_exit(void) {
 
 /* It runs before the program's own constructors. */
 __attribute__((constructor(102))) static void start(void) {
-    const char *request = getenv("WHYMARK_REQUEST");
+    char *request = getenv("WHYMARK_REQUEST");
     char token[TOKEN_BYTES + 2];
-    if (!request) {
+    if (!request || !*request) {
         return;
     }
     read_request(request);
+    /* A death test may start this program again. */
+    *request = '\0';
     turns = (int)SYSTEM(dup, STDIN_FILENO);
     /* The lowest free descriptor is taken, so that standard input is then empty. */
     SYSTEM(close, STDIN_FILENO);

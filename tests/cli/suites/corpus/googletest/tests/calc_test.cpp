@@ -9,6 +9,13 @@ TEST(Calc, negates) { EXPECT_EQ(negate(2), -2); }
 TEST(Calc, squares) { EXPECT_EQ(square(3), 9); }
 TEST(Calc, DISABLED_later) { FAIL(); }
 
+TEST(Streams, are_captured) {
+    testing::internal::CaptureStdout();
+    std::cout << is_small(1);
+    EXPECT_EQ(testing::internal::GetCapturedStdout(), "1");
+    EXPECT_DEATH(abort(), "");
+}
+
 class Small : public testing::TestWithParam<int> {
 protected:
     void TearDown() override { EXPECT_FALSE(is_small(10)); }
