@@ -1,8 +1,10 @@
 //! Parsing and walking with tree-sitter, in time and memory linear in the text.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
+use parking_lot::Mutex;
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
 /// A tree takes about a hundred times the memory of its text.
@@ -13,10 +15,27 @@ const CHUNK_BYTES: usize = 256;
 const STEP_COST: usize = 8;
 /// Python's grammar can overrun a buffer, and abort, from 384 levels of indentation.
 const MAX_INDENT: usize = 380;
+/// Several stages read the same few files, so the trees of this many small ones are kept.
+const MAX_RECENT: usize = 8;
+const MAX_RECENT_BYTES: usize = 16 << 10;
 
 /// Nothing if the text is too large, or so broken that error recovery would take quadratic time.
 /// Work is counted and not timed, so that every machine gives the same answer.
 pub fn parse(language: &Language, text: &str) -> Option<Tree> {
+    static RECENT: Mutex<VecDeque<(Language, String, Tree)>> = Mutex::new(VecDeque::new());
+    if let Some((.., tree)) = RECENT.lock().iter().find(|it| it.0 == *language && it.1 == text) {
+        return Some(tree.clone());
+    }
+    let tree = parse_afresh(language, text)?;
+    if (1..=MAX_RECENT_BYTES).contains(&text.len()) {
+        let mut recent = RECENT.lock();
+        recent.truncate(MAX_RECENT - 1);
+        recent.push_front((language.clone(), text.to_owned(), tree.clone()));
+    }
+    Some(tree)
+}
+
+fn parse_afresh(language: &Language, text: &str) -> Option<Tree> {
     if text.len() > MAX_BYTES || (language.name() == Some("python") && is_too_indented(text)) {
         return None;
     }

@@ -6,8 +6,13 @@ const path = require("node:path");
 const { Suite, numberer } = require("./whymark_suite.cjs");
 
 const suite = new Suite();
-const requirePackage = createRequire(path.resolve("package.json"));
 const EQUALITIES = ["toBe", "toEqual", "toStrictEqual"];
+
+/** The last of these packages, each as the one before it finds it. */
+function requireThrough(...names) {
+  const resolve = (user, name) => createRequire(user).resolve(name);
+  return require(names.reduce(resolve, path.resolve("package.json")));
+}
 
 /** Names every test, and skips those that were not asked for. A block of such tests runs no hooks. */
 function plan(block, file, prefix, names) {
@@ -86,8 +91,7 @@ module.exports = async function runFile(globalConfig, config, environment, runti
   };
   suite.openScope(`${file}::`);
   try {
-    const runner = createRequire(createRequire(requirePackage.resolve("jest")).resolve("@jest/core"));
-    const circus = createRequire(runner.resolve("jest-config"))("jest-circus/runner");
+    const circus = requireThrough("jest", "@jest/core", "jest-config", "jest-circus/runner");
     return await (circus.default ?? circus)(globalConfig, config, environment, runtime, testPath, ...rest);
   } catch (error) {
     reportLoading(error);
@@ -100,7 +104,7 @@ module.exports = async function runFile(globalConfig, config, environment, runti
 async function main() {
   let jest;
   try {
-    jest = requirePackage("jest");
+    jest = requireThrough("jest", "@jest/core");
   } catch {
     suite.endTurn("absent", "Jest");
   }
@@ -115,6 +119,7 @@ async function main() {
     bail: false,
     coverage: false,
     watchman: false,
+    cache: false,
     testRunner: __filename,
     reporters: [path.join(__dirname, "whymark_silent.cjs")],
     // What a test prints is then written at once, and not after its file.

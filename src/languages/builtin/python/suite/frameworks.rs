@@ -1,6 +1,7 @@
 //! Telling pytest's files from unittest's, and starting either harness.
 
 use super::arrange::{self, PYTEST_FILES};
+use super::bytecode::{self, COMPILED_SCRIPT};
 use super::{comparisons, marks};
 use crate::languages::build::{BuildContext, BuildResult, Overhead, command};
 use crate::languages::paths::file_name;
@@ -163,7 +164,7 @@ fn build(context: &BuildContext, harness: &str, framework: Option<&str>) -> Buil
         guarded.filter(|place| folder.contains_key(*place) && !is_students(place)),
     );
 
-    let installed = Files::from([
+    let mut installed = Files::from([
         ("whymark_suite.py".to_owned(), include_str!("whymark_suite.py").into()),
         ("whymark_access.py".to_owned(), include_str!("whymark_access.py").into()),
         ("whymark_values.py".to_owned(), include_str!("whymark_values.py").into()),
@@ -171,6 +172,7 @@ fn build(context: &BuildContext, harness: &str, framework: Option<&str>) -> Buil
         ("whymark_imports.py".to_owned(), include_str!("whymark_imports.py").into()),
         ("whymark_harness.py".to_owned(), harness.into()),
     ]);
+    installed.extend(bytecode::compiled(context, &installed));
     let unix_sockets = needs_unix_sockets(&folder);
     let start = move |context: &BuildContext, _: &Limits| {
         let mut started = start_python(context, &installed, unix_sockets)?;
@@ -221,7 +223,13 @@ fn start_python(
     let mut sandbox = context.resources.confinement.open(&access)?;
     sandbox.put(Place::Program, installed);
     let mut launch = context.launch(&command("{tool} -s"), &sandbox, &[]);
-    launch.command.push(sandbox.path(Place::Program, "whymark_harness.py"));
+    // Python compiles a script each time, unless it is given the bytecode itself.
+    let script = if installed.contains_key(COMPILED_SCRIPT) {
+        COMPILED_SCRIPT
+    } else {
+        "whymark_harness.py"
+    };
+    launch.command.push(sandbox.path(Place::Program, script));
     launch.environment.extend(ENVIRONMENT.map(|(name, value)| (name.into(), value.into())));
     launch.builds = !arrange::has_python(&context.suite.subjects);
     Ok(Started { sandbox, launch, uncharged: Vec::new() })

@@ -1,6 +1,7 @@
 //! pytest and unittest.
 
 mod arrange;
+mod bytecode;
 mod comparisons;
 mod frameworks;
 mod marks;

@@ -22,6 +22,8 @@ class Access:
         self.guarded = {os.path.realpath(path): path for path in guarded}
         self.owner_of, self.refuses = owner_of, refuses
         self.reached: list[str] = []
+        # The functions that were given other code.
+        self.recoded: list[object] = []
 
     def install(self) -> None:
         sys.addaudithook(self.on_event)
@@ -53,6 +55,8 @@ class Access:
             path = os.path.realpath(os.fsdecode(arguments[0]))
             if path in self.guarded and self.is_refused(path):
                 raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), arguments[0])
+        elif event == "object.__setattr__" and arguments[1] == "__code__" and type(arguments[0]) is type(Access.install):
+            self.recoded.append(arguments[0])
 
     def checked(self, real_import: "Callable[..., Any]") -> "Callable[..., Any]":
         """A module that the tests have loaded already is not opened again."""

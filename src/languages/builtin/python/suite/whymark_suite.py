@@ -81,8 +81,7 @@ class Guard:
         self.tables: list[Mapping[str, Any]] = []
         self.names: list[str] = []
         self.values: list[object] = []
-        self.functions: list[Any] = []
-        self.codes: list[object] = []
+        self.functions: set[object] = set()
         self.watched: set[int] = set()
 
     @staticmethod
@@ -105,18 +104,16 @@ class Guard:
                 self.names.append(name)
                 self.values.append(value)
                 if type(value) is type(describe):
-                    self.functions.append(value)
-                    self.codes.append(value.__code__)
+                    self.functions.add(value)
 
     def is_instructors(self, function: object) -> bool:
         return type(function) is type(describe) and function.__code__.co_filename in self.files
 
-    def changed(self) -> "str | None":
+    def changed(self, recoded: "list[object]") -> "str | None":
         for path, stamp in self.files.items():
             if self.stamp(path) != stamp:
                 return f"the file {os.path.basename(path)}"
-        codes = map(operator.attrgetter("__code__"), self.functions)
-        if not all(map(operator.is_, codes, self.codes)):
+        if not self.functions.isdisjoint(recoded):
             return "the code of a function"
         try:
             if all(map(operator.is_, map(operator.getitem, self.tables, self.names), self.values)):
@@ -343,7 +340,7 @@ class Suite:
     def close(self, function: object = None, case: object = None) -> None:
         """Ends a test or a scope."""
         self.is_collecting = False
-        changed = self.guard.changed()
+        changed = self.guard.changed(self.access.recoded)
         names = getattr(function, "__globals__", {})
         for name in ("unittest", "pytest"):
             if name in names and names[name] is not sys.modules.get(name):

@@ -102,7 +102,7 @@ impl<'a> Crate<'a> {
 
     fn compile(&self, mut files: Files, root: &str, options: &str) -> BuildResult<Bytes> {
         let mut step = command(&format!(
-            "{{tool}} -C debuginfo=1 --cap-lints allow -L . {options} -o {OUTPUT}"
+            "{{tool}} -C debuginfo=1 -C embed-bitcode=no --cap-lints allow -L . {options} -o {OUTPUT}"
         ));
         step.extend(["--edition".to_owned(), self.edition.clone(), argument(root)]);
         step.extend(self.context.suite.flags.clone());

@@ -71,7 +71,7 @@ impl Executable for TestProgram {
     }
 
     fn startup_time(&self) -> Duration {
-        Duration::from_millis(20)
+        Duration::from_millis(5)
     }
 }
 
