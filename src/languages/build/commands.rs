@@ -25,6 +25,7 @@ pub fn run_steps(
     let mut files = context.files.clone();
     files.extend(recipe.files.clone());
     let (mut sandbox, mut budget) = (context.open_sandbox()?, build_budget());
+    context.open_ahead(recipe.next_sandboxes);
     budget.cpu = recipe.step_time.unwrap_or(budget.cpu);
     sandbox.stage(&Stage { files: files.clone(), ..Stage::default() });
     let mut log = String::new();

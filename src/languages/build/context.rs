@@ -18,7 +18,7 @@ use crate::languages::slots::Slots;
 use crate::languages::suite::Suite;
 use crate::languages::toolchain::{Tool, Toolchain};
 use crate::model::{Fault, Files, Limits, Run, Task};
-use crate::sandbox::{Confinement, Launch, Peer, Place, Sandbox};
+use crate::sandbox::{Access, Confinement, Launch, Peer, Place, Sandbox};
 
 /// The outer error is the grader's, and the inner one the student's.
 pub type BuildResult<T = Box<dyn Executable>> = Result<Result<T, CompileError>, Fault>;
@@ -50,19 +50,22 @@ pub struct Resources {
     pub expects_many_builds: AtomicBool,
     /// At most one value of each type, such as a language's warm compilers.
     services: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    /// Sandboxes that nothing has run in yet.
+    spare: Mutex<Vec<(Access, Sandbox)>>,
     /// Dropped last, since it waits for the services' sandboxes.
     pub confinement: Confinement,
 }
 
 impl Resources {
     pub fn new(jobs: usize, cache: Option<PathBuf>, confinement: Confinement) -> Resources {
-        let (expects_many_builds, services) = Default::default();
+        let (expects_many_builds, services, spare) = Default::default();
         Resources {
             jobs,
             slots: Slots::new(jobs),
             cache,
             expects_many_builds,
             services,
+            spare,
             confinement,
         }
     }
@@ -96,7 +99,19 @@ pub struct BuildContext {
 
 impl BuildContext {
     pub fn open_sandbox(&self) -> Result<Sandbox, Fault> {
-        self.resources.confinement.open(&self.toolchain.access)
+        let access = &self.toolchain.access;
+        let spare = self.resources.spare.lock().extract_if(.., |(own, _)| own == access).next();
+        spare.map_or_else(|| self.resources.confinement.open(access), |(_, sandbox)| Ok(sandbox))
+    }
+
+    /// Has sandboxes set up for the next steps while this one runs, if a core is free for that.
+    pub fn open_ahead(&self, count: usize) {
+        let Some(_slot) = self.resources.slots.try_acquire() else { return };
+        let (access, mut spare) = (&self.toolchain.access, self.resources.spare.lock());
+        spare.retain(|(own, _)| own == access);
+        for _ in spare.len()..count {
+            spare.extend(self.resources.confinement.open(access).map(|it| (access.clone(), it)));
+        }
     }
 
     pub fn crash_reader<'a>(&'a self, limits: &'a Limits) -> CrashReader<'a> {

@@ -23,6 +23,8 @@ pub struct Recipe {
     pub steps: Vec<Vec<String>>,
     /// The processor time of each step, in place of the usual.
     pub step_time: Option<Duration>,
+    /// How many sandboxes to set up during the steps, for what follows them.
+    pub next_sandboxes: usize,
     /// Tried first. They build the same program as `steps` and also give warnings. If they fail,
     /// `steps` decide, so that no warning can cost a build.
     pub warning_steps: Vec<Vec<String>>,

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use super::folder::{self, SETTINGS};
 use super::{exports, skipped};
-use crate::languages::build::{BuildContext, BuildResult, Executable, Overhead, command};
+use crate::languages::build::{
+    BuildContext, BuildResult, Compilation, Executable, Overhead, Recipe, command,
+};
 use crate::languages::records;
 use crate::languages::suite::{
     self, Framework, Marks, PLAIN_RESULTS, Packages, Part, Parts, PlainSuite, ResidentSuite,
     Started,
 };
-use crate::model::{Fault, Files, Limits};
+use crate::model::{Bytes, Fault, Files, Limits};
 use crate::sandbox::Place;
 use crate::syntax::{Dialect, ParsedFile, declarations};
 
@@ -62,10 +64,11 @@ const NODE_OVERHEAD: Overhead = Overhead::new(100, 160, 32);
 /// Jest loads Babel, and that its plugins, before the first test of a file.
 const JEST_OVERHEAD: Overhead = Overhead::new(300, 512, 32);
 const JEST_PREPARATION: Duration = Duration::from_secs(15);
-const HARNESS: [(&str, &str); 6] = [
+const HARNESS: [(&str, &str); 7] = [
     ("whymark_suite.cjs", include_str!("whymark_suite.cjs")),
     ("whymark_node_test.cjs", include_str!("whymark_node_test.cjs")),
     ("whymark_jest.cjs", include_str!("whymark_jest.cjs")),
+    ("whymark_code_cache.cjs", include_str!("whymark_code_cache.cjs")),
     ("whymark_plain.cjs", include_str!("whymark_plain.cjs")),
     ("whymark_silent.cjs", "module.exports = class {};"),
     ("whymark_link.cjs", "require('./whymark_suite.cjs').linkPackages();"),
@@ -139,8 +142,12 @@ fn build_node(context: &BuildContext) -> BuildResult {
 fn build_jest(context: &BuildContext) -> BuildResult {
     let folder = folder::working_folder(context);
     let arguments = format!("{} {{program}}whymark_jest.cjs", module_flag(&folder));
-    let start =
-        move |context: &BuildContext, limits: &Limits| start(context, limits, &arguments, &[]);
+    let cache = Files::from_iter(code_cache(context).map(|data| ("code-cache".to_owned(), data)));
+    let start = move |context: &BuildContext, limits: &Limits| {
+        let mut started = start(context, limits, &arguments, &[])?;
+        started.sandbox.put(Place::Program, &cache);
+        Ok(started)
+    };
     let suite = ResidentSuite::new(Box::new(start), folder, JEST_OVERHEAD);
     let suite = ResidentSuite { preparation_time: JEST_PREPARATION, ..suite };
     join(
@@ -150,6 +157,24 @@ fn build_jest(context: &BuildContext) -> BuildResult {
             built: Ok(resident(context, &programs(context, &JEST), suite)),
         }],
     )
+}
+
+/// It is made with staff's settings alone, since every submission uses it. Any failure just means
+/// doing without.
+fn code_cache(context: &BuildContext) -> Option<Bytes> {
+    context.toolchain.environment.get("WHYMARK_PACKAGES")?;
+    let own = HARNESS.iter().map(|(name, code)| (format!(".whymark/{name}"), (*code).into()));
+    let mut files: Files = own.collect();
+    files.extend(
+        [("package.json", "{}"), ("whymark.test.js", "test('a', () => expect(1).toBe(1));")]
+            .map(|(path, code)| (path.to_owned(), code.into())),
+    );
+    let settings = context.suite.files.iter().filter(|(path, _)| SETTINGS.contains(&path.as_str()));
+    files.extend(settings.map(|(path, saved)| (path.clone(), saved.clone())));
+    let line =
+        format!("{{tool}} {} .whymark/whymark_code_cache.cjs {{output}}", module_flag(&files));
+    let recipe = Recipe { files, steps: vec![command(&line)], ..Recipe::default() };
+    Compilation { context, recipe }.stored().ok()?.ok()
 }
 
 fn join(context: &BuildContext, parts: Vec<Part>) -> BuildResult {

@@ -1,18 +1,12 @@
 // Starts Jest in this process. Jest then loads this file again, as the runner of each file of tests.
 "use strict";
 
-const { createRequire } = require("node:module");
 const path = require("node:path");
-const { Suite, numberer } = require("./whymark_suite.cjs");
+const { Suite, numberer, requireThrough } = require("./whymark_suite.cjs");
+require("./whymark_code_cache.cjs");
 
 const suite = new Suite();
 const EQUALITIES = ["toBe", "toEqual", "toStrictEqual"];
-
-/** The last of these packages, each as the one before it finds it. */
-function requireThrough(...names) {
-  const resolve = (user, name) => createRequire(user).resolve(name);
-  return require(names.reduce(resolve, path.resolve("package.json")));
-}
 
 /** Names every test, and skips those that were not asked for. A block of such tests runs no hooks. */
 function plan(block, file, prefix, names) {

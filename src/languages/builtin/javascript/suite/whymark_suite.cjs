@@ -3,6 +3,7 @@
 
 // Tests mock these, so the functions themselves are kept.
 const { closeSync, openSync, readFileSync, readSync, symlinkSync, writeSync } = require("node:fs");
+const { createRequire } = require("node:module");
 const { inspect, stripVTControlCharacters, types } = require("node:util");
 const path = require("node:path");
 
@@ -68,6 +69,12 @@ function show(value, other) {
 /** Modules of either kind find the spec's packages in the current folder. */
 function linkPackages() {
   if (process.env.WHYMARK_PACKAGES) symlinkSync(process.env.WHYMARK_PACKAGES, "node_modules", "junction");
+}
+
+/** The last of these packages, each as the one before it finds it. */
+function requireThrough(...names) {
+  const resolve = (user, name) => createRequire(user).resolve(name);
+  return require(names.reduce(resolve, path.resolve("package.json")));
 }
 
 /** One run of the tests. No student's code may run until `begin`. */
@@ -200,4 +207,4 @@ function numberer() {
   };
 }
 
-module.exports = { Suite, linkPackages, numberer };
+module.exports = { Suite, linkPackages, numberer, requireThrough };

@@ -1,6 +1,7 @@
 //! Compiling the sources of a suite one by one.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -116,7 +117,8 @@ impl<'a> Compiler<'a> {
         for standard in self.standards(unit.path) {
             let recipe =
                 self.recipe(unit, standard, &format!("-Dmain=whymark_unused_main_{number}"));
-            match (Compilation { context: self.context, recipe: self.checked(recipe) }).run()? {
+            let recipe = Recipe { next_sandboxes: 1, ..self.checked(recipe) };
+            match (Compilation { context: self.context, recipe }).run()? {
                 Ok(object) => return Ok(Ok(object)),
                 Err(error) if error.exceeded_limit => return Ok(Err(error)),
                 Err(error) => drop(first_error.get_or_insert(error)),
@@ -249,8 +251,10 @@ impl<'a> Compiler<'a> {
     }
 }
 
+/// A compiler would blame the student for a file that a power cut left half written.
 fn store(path: &Path, contents: &[u8]) -> Option<()> {
-    disk::replace(path, contents).ok()
+    disk::replace_with(path, |mut file| file.write_all(contents).and_then(|()| file.sync_all()))
+        .ok()
 }
 
 /// Every byte that could end the string or begin an escape is written in octal.

@@ -78,7 +78,12 @@ impl Compiler<'_> {
         let has_gold =
             cfg!(target_os = "linux") && !self.context.is_sanitized && on_path("ld.gold").is_some();
         step.extend(has_gold.then(|| "-fuse-ld=gold".to_owned()));
-        let recipe = self.checked(Recipe { files, steps: vec![step], ..Recipe::default() });
+        let recipe = self.checked(Recipe {
+            files,
+            steps: vec![step],
+            next_sandboxes: 1,
+            ..Recipe::default()
+        });
         match (Compilation { context: self.context, recipe }).run()? {
             Err(error) if self.lacks_library(&error) => Err(self.unusable(&error)),
             linked => Ok(linked),

@@ -119,6 +119,7 @@ impl<'a> Crate<'a> {
             steps: vec![step],
             environment: environment.into(),
             step_time: Some(TESTS_TIME),
+            next_sandboxes: 2,
             ..Recipe::default()
         };
         Compilation { context: self.context, recipe }.run()
