@@ -25,7 +25,7 @@ pub fn compiler_killed() -> Fault {
     Fault("a compiler was killed from outside, perhaps for lack of memory; try fewer --jobs".into())
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CompileError {
     pub headline: String,
     pub location: Option<Location>,

@@ -27,11 +27,15 @@ impl Part {
 }
 
 impl Parts {
-    /// The work does not compile if no part does. The reference must build with every part.
+    /// The reference must build with every part. Other work does not compile if no part does, unless
+    /// the error lies in the instructor's files, which may be hidden.
     pub fn join(context: &BuildContext, mut parts: Vec<Part>, reached: Vec<String>) -> BuildResult {
-        let is_broken = |part: &Part| part.built.is_err();
-        let is_fatal = context.suite.ids.is_none() || parts.iter().all(is_broken);
-        if let Some(at) = parts.iter().position(is_broken).filter(|_| is_fatal) {
+        let (suite, has_none) = (&context.suite, parts.iter().all(|part| part.built.is_err()));
+        let is_fatal = |error: &CompileError| {
+            let is_in_tests = error.location.iter().any(|at| suite.files.contains_key(&at.file));
+            suite.ids.is_none() || has_none && !is_in_tests
+        };
+        if let Some(at) = parts.iter().position(|part| part.built.as_ref().is_err_and(is_fatal)) {
             return Ok(parts.swap_remove(at).built);
         }
         Ok(Ok(Box::new(Parts { parts, reached })))

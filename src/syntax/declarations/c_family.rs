@@ -48,6 +48,9 @@ pub fn declarations(file: &ParsedFile) -> Vec<Declaration> {
             (_, Some(Opening::Function(name))) => {
                 let end = closing(&words, at);
                 let mut function = declare(DeclarationKind::Function, name, end);
+                // Kits store signatures, and a constructor's initializers are part of the solution.
+                let head = member_list(&words, &outer).unwrap_or(at);
+                function.signature = signature(&words[start..head], text);
                 function.is_test = name == start && is_test_macro(words[name].1);
                 if function.is_test {
                     function.name = format!("{}:{}", function.name, function.line);
@@ -132,9 +135,7 @@ fn opening(words: &[Word<'_>], outer: &[usize]) -> Opening {
     }
     if let Some(name) = name {
         // In `S() : n{1} {`, the first brace follows a member's name.
-        let has_members =
-            outer.windows(2).any(|two| (words[two[0]].1, words[two[1]].1) == ("(", ":"));
-        let is_member = has_members && last == Some(Kind::Word);
+        let is_member = member_list(words, outer).is_some() && last == Some(Kind::Word);
         return if is_member { Opening::Other } else { Opening::Function(name) };
     }
     let keyword = outer.iter().rfind(|&&at| ["class", "struct", "union"].contains(&words[at].1));
@@ -142,6 +143,13 @@ fn opening(words: &[Word<'_>], outer: &[usize]) -> Opening {
         Some(name) if find(&["enum"]).is_none() => Opening::Class(name),
         _ => Opening::Other,
     }
+}
+
+/// The index of the colon after a constructor's parameters.
+fn member_list(words: &[Word<'_>], outer: &[usize]) -> Option<usize> {
+    let is_colon = |at: usize| words.get(at).is_some_and(|(_, word)| *word == ":");
+    let mut after = outer.iter().copied().skip_while(|&at| words[at].1 != "(");
+    after.find(|&at| is_colon(at) && !is_colon(at + 1) && !is_colon(at - 1))
 }
 
 /// The index of the name, if the statement gives one variable a value.

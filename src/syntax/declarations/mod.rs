@@ -53,6 +53,7 @@ mod tests {
             struct S : T { public: S() : n{1}, m(2) {} bool operator==(S o) const { return 1; } };\n\
             TEST_F(S, b) { if (f(1)) { int x = 1; } }\n}\nint S::g(int n = 1) { return n; }\n\
             TEST_CASE(\"a }\", \"[x]\") { SECTION(\"b\") {} }";
+        assert_eq!(of("t.cpp", cpp)[2], "S|S|S()");
         assert_eq!(names("t.cpp", cpp), "N S S.S S.operator TEST_F:6! g TEST_CASE:9!");
     }
 

@@ -41,6 +41,17 @@ fn a_missing_method_and_an_exception_cost_their_tests_by_weight() {
 }
 
 #[test]
+fn an_error_in_a_hidden_file_is_not_quoted() {
+    let tests = "#include <gtest/gtest.h>\n#include \"stack.h\"\nStack canary;\nTEST(A, b) { canary.push(\"\"); }\n";
+    let spec = criterion("All", 12, "hidden = true\ntests = \"tests\"");
+    let course = Course::new(&spec, &[("tests/canary.cpp", tests), ("solution/stack.h", STACK)]);
+    let report = course
+        .report(&[("stack.h", &STACK.replace("struct Stack {", "struct Stack { Stack(int);"))]);
+    assert_eq!(score(&report), 0.0);
+    assert!(!report.to_string().contains("canary"), "{report:#}");
+}
+
+#[test]
 fn a_header_cannot_switch_the_assertions_off_and_its_syntax_error_is_told() {
     let course = stack_course();
     let wrong = STACK.replace("push_back(item)", "push_back(\"b\")");
@@ -175,7 +186,7 @@ fn a_model_answer_cannot_be_linked_against_but_a_library_can() {
     assert_eq!(score(&course.report(&[("one.c", files[3].1)])), 12.0);
     let told =
         course.check(&[("one.c", "int model(void);\nint one(void) { return model(); }")], "");
-    assert_has(told.exits(1).stdout, "model.c, which belongs to the tests");
+    assert_has(told.exits(1).stdout, "a variable that belongs to the tests");
 }
 
 #[test]

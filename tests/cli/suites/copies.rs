@@ -72,6 +72,19 @@ fn a_stored_spec_and_its_kit_still_give_their_scores() {
     }
 }
 
+#[test]
+fn stored_kits_of_compiled_tests_and_of_commands_still_give_their_scores() {
+    for (kit, failed) in [("unity", "test_double: wrong"), ("cargo", "doubles: wrong")] {
+        let stored = project("tests/data/suites-4").join(kit);
+        let report = in_folder(stored, "check kit submission --format json").json();
+        assert_eq!(
+            (failures(&report), score(&report)),
+            (vec![failed.to_owned()], 4.0),
+            "{report:#}"
+        );
+    }
+}
+
 /// The first names a set of parameters by its text, and the second by its place.
 #[test]
 fn stored_kits_with_parameters_still_give_their_scores() {

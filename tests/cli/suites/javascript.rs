@@ -40,6 +40,16 @@ fn a_hook_costs_the_tests_of_its_block_and_a_promise_only_its_own() {
 }
 
 #[test]
+fn the_files_own_tear_down_costs_its_last_test() {
+    let course =
+        node_course("after(() => calc.close()); test('one', () => {}); test('two', () => {});");
+    assert_eq!(
+        failures(&course.report(&[("calc.js", "exports.close = (n) => n.none;")])),
+        ["two: crashed"]
+    );
+}
+
+#[test]
 fn nothing_is_earned_by_changing_the_framework_or_by_declaring_a_test() {
     let course = node_course("test('twice', () => assert.equal(calc.twice(2), 4));");
     for cheat in [

@@ -15,7 +15,8 @@ function compileWith(cached) {
   Module.prototype._compile = function (source, filename, ...rest) {
     const isPackage = filename.startsWith(process.env.WHYMARK_PACKAGES ?? "\0");
     // Only Node's own loader knows how to import a module.
-    if (!isPackage || /\bimport\(|^#!|^(import|export) /m.test(source)) return usual.call(this, source, filename, ...rest);
+    if (!isPackage || /\bimport\(|^#!|^(import|export) /m.test(source))
+      return usual.call(this, source, filename, ...rest);
     const script = new Script(Module.wrap(source), { filename, cachedData: cached.get(filename) });
     const own = Object.assign((name) => this.require(name), Module.createRequire(filename));
     scripts.set(filename, script);

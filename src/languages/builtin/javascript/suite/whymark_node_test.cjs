@@ -69,6 +69,14 @@ function end(test) {
   }
 }
 
+/** A failure outside every test, as in the file's own `after` hook, costs the test before it. */
+function reportOutside(error) {
+  if (running) return;
+  suite.openScope(`${file}::`);
+  suite.exception(error?.code === "ERR_TEST_FAILURE" ? error.cause : error);
+  suite.close();
+}
+
 function wrap(prototype, method, before) {
   const original = prototype[method];
   prototype[method] = function (...parameters) {
@@ -89,6 +97,7 @@ function wrapTests(root) {
   blocks.set(root, { prefix: "", number: numberer() });
   wrapRun(prototype);
   wrap(prototype, "addReadySubtest", (_, test) => end(test));
+  wrap(prototype, "fail", (test, error) => test.hookType === "after" && test.parentTest === root && reportOutside(error));
   prototype.createSubtest = function (Kind, ...parameters) {
     wrapRun(Kind.prototype);
     root.concurrency = 1;
@@ -107,7 +116,8 @@ function reportSyntaxError(error) {
     const options = ["--check", `--input-type=${isModule ? "module" : "commonjs"}`];
     const { stderr } = spawnSync(process.execPath, options, { input, encoding: "utf8" });
     const [, line] = /^\[stdin\]:(\d+)/.exec(stderr) ?? [];
-    if (line && stderr.includes(error.message)) return suite.send("unparsed", error.name, error.message, path, line, "");
+    if (line && stderr.includes(error.message))
+      return suite.send("unparsed", error.name, error.message, path, line, "");
   }
   suite.exception(error);
 }

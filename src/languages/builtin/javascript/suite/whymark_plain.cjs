@@ -9,7 +9,10 @@ const { numberer } = require("./whymark_suite.cjs");
 function namer() {
   const numberers = new Map();
   return (titles) => {
-    const prefix = titles.slice(0, -1).map((title) => `${title} > `).join("");
+    const prefix = titles
+      .slice(0, -1)
+      .map((title) => `${title} > `)
+      .join("");
     if (!numberers.has(prefix)) numberers.set(prefix, numberer());
     return prefix + numberers.get(prefix)(titles.at(-1));
   };

@@ -11,7 +11,6 @@ use super::compiler::{Compiler, Unit};
 use super::work::{Work, is_source};
 use super::{link, run};
 use crate::languages::build::{BuildContext, BuildResult, CompileError, Executable, in_parallel};
-use crate::languages::paths::file_name;
 use crate::languages::suite::{self, Part, Parts, parse};
 use crate::model::{Bytes, Fault, Files};
 
@@ -120,7 +119,10 @@ fn build_programs(
     let of_programs = objects.split_off(jobs.len() - prepared.programs.len());
     let shared = match objects.into_iter().collect::<Result<Vec<Bytes>, _>>() {
         Ok(shared) => shared,
-        Err(error) => return Ok(Err(error)),
+        Err(error) => {
+            let failed = prepared.programs.keys().map(|path| (path.clone(), Err(error.clone())));
+            return Ok(Ok((failed.collect(), work.reached)));
+        }
     };
     let mut reached = work.reached.clone();
     for (job, object) in jobs.iter().zip(&shared) {
@@ -128,8 +130,7 @@ fn build_programs(
             && link::is_needed_by(object, &shared[..work.subjects.len()])
         {
             if context.suite.private.contains(path) {
-                let headline =
-                    format!("it uses something in {}, which belongs to the tests", file_name(path));
+                let headline = "it uses a function or a variable that belongs to the tests".into();
                 return Ok(Err(CompileError { headline, ..CompileError::default() }));
             }
             reached.push(path.clone());

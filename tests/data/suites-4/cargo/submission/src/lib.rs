@@ -1,0 +1,1 @@
+pub fn twice(n: u8) -> u8 { n * n }
