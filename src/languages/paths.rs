@@ -25,6 +25,16 @@ pub fn file_name(path: &str) -> &str {
     &path[folder(path).len()..]
 }
 
+/// The name by which two files count as versions of one. Each `mod.rs` goes by its folder.
+pub fn distinct_name(path: &str) -> &str {
+    let start = if file_name(path) == "mod.rs" {
+        folder(folder(path).trim_end_matches('/'))
+    } else {
+        folder(path)
+    };
+    &path[start.len()..]
+}
+
 pub fn stem(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem)
 }

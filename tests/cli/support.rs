@@ -56,6 +56,19 @@ pub fn whymark() -> Command {
     command
 }
 
+/// The binary, with Catch2 and with the Python that has pytest first on its path. On other systems it is first already.
+pub fn with_pytest() -> Command {
+    let mut command = whymark();
+    if cfg!(target_os = "linux") {
+        let tools = project("target/tools/bin");
+        assert!(tools.join("pytest").exists(), "run scripts/install-tools");
+        command.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
+        let prefixes = ["2", "3"].map(|version| project(&format!("target/tools/catch2-{version}")));
+        command.env("CMAKE_PREFIX_PATH", std::env::join_paths(prefixes).unwrap());
+    }
+    command
+}
+
 #[derive(Debug)]
 pub struct Ran {
     pub code: i32,

@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use super::build_files::BuildFiles;
 use super::conventions::{self, FRAMEWORK_FILES};
-use crate::languages::paths::{extension, file_name, folder, stem, words};
-use crate::languages::{self, mentioned_words};
-use crate::model::{AuthorError, Files, Visibility};
+use crate::languages::paths::{distinct_name, extension, file_name, folder, stem, words};
+use crate::languages::{self, Framework, mentioned_words};
+use crate::model::{AuthorError, Bytes, Files, Visibility};
 use crate::spec::suites::runner_visibility;
 use crate::syntax::{self, DeclarationKind, Dialect, ImportKind, ParsedFile, declarations};
 use crate::text;
@@ -38,6 +38,9 @@ pub struct Layout {
     pub starter: Files,
     /// The solution's files that the starter has too, unchanged. They are among `support`.
     pub given: Vec<String>,
+    /// The starter's files come from a folder that is named as one.
+    pub has_named_starter: bool,
+    framework_of_headers: Option<&'static Framework>,
     pub jars: Files,
     pub build_files: BuildFiles,
     /// The tests need the flags of `build_files`.
@@ -55,11 +58,14 @@ impl Layout {
     /// `None` for a folder that has no tests.
     pub fn read(top: &Path, mut rest: Files) -> Result<Option<Layout>, AuthorError> {
         let written = conventions::normalize(&mut rest);
-        let tests: Files = rest.extract_if(.., |path, saved| declares_tests(path, saved)).collect();
+        let (framework, users) = users_of_frameworks(&rest);
+        let is_test =
+            |path: &String, saved: &mut Bytes| users.contains(path) && declares_tests(path, saved);
+        let tests: Files = rest.extract_if(.., is_test).collect();
         let Some(language) = tests.keys().next().map(|path| extension(path)) else {
             return Ok(None);
         };
-        let mut layout = Layout { tests, ..Layout::default() };
+        let mut layout = Layout { tests, framework_of_headers: framework, ..Layout::default() };
         let all = rest.clone().into_iter().chain(layout.tests.clone()).collect();
         layout.visibility = layout.framework().and_then(|it| runner_visibility(&all, it));
         let jars =
@@ -180,11 +186,12 @@ impl Layout {
         root
     }
 
-    pub fn framework(&self) -> Option<&'static languages::Framework> {
+    pub fn framework(&self) -> Option<&'static Framework> {
         let texts: Vec<_> =
             self.tests.iter().map(|(path, saved)| (path, text::decode(saved))).collect();
         languages::frameworks()
             .find(|it| texts.iter().any(|(path, code)| (it.recognizes)(path, code)))
+            .or(self.framework_of_headers)
     }
 
     /// Other versions of the solution's files are never support. One may be what students start from.
@@ -196,13 +203,15 @@ impl Layout {
             .iter()
             .filter(|(path, _)| syntax::is_source(path) && stem(path) != "__init__")
         {
-            let versions: Files =
-                rest.extract_if(.., |other, _| file_name(other) == file_name(path)).collect();
+            let versions: Files = rest
+                .extract_if(.., |other, _| distinct_name(other) == distinct_name(path))
+                .collect();
             let is_named = |path: &str| {
                 words(folder(path)).iter().any(|word| STARTER_WORDS.contains(&word.as_str()))
             };
             let named = versions.iter().find(|(path, _)| is_named(path));
             let starter = named.or(versions.iter().next().filter(|_| versions.len() == 1));
+            self.has_named_starter |= named.is_some();
             if let Some((_, saved)) = starter {
                 let own = if saved == solved { &mut unchanged } else { &mut self.starter };
                 own.insert(path.clone(), saved.clone());
@@ -285,9 +294,36 @@ impl Layout {
     }
 }
 
+/// The sources that use a framework, themselves or through a header, and the framework of such a header.
+fn users_of_frameworks(files: &Files) -> (Option<&'static Framework>, BTreeSet<String>) {
+    let is_own =
+        |path: &str| syntax::is_source(path) && !FRAMEWORK_FILES.contains(&file_name(path));
+    let texts = files
+        .iter()
+        .filter(|(path, _)| is_own(path))
+        .map(|(path, saved)| (path, text::decode(saved)))
+        .collect_vec();
+    let (mut of_headers, mut users) = (None, BTreeSet::new());
+    for (path, code) in &texts {
+        if let Some(framework) = languages::frameworks().find(|it| (it.recognizes)(path, code)) {
+            users.insert((*path).clone());
+            if extension(path).starts_with('h') {
+                let included = format!("{}\"", file_name(path));
+                users.extend(
+                    texts
+                        .iter()
+                        .filter(|(_, code)| code.contains(&included))
+                        .map(|(path, _)| (*path).clone()),
+                );
+                of_headers = Some(framework);
+            }
+        }
+    }
+    (of_headers, users)
+}
+
 fn declares_tests(path: &str, saved: &[u8]) -> bool {
-    let is_own = syntax::is_source(path) && !FRAMEWORK_FILES.contains(&file_name(path));
-    let code = if is_own { text::decode(saved) } else { String::new() };
+    let code = text::decode(saved);
     let is_test = |function: &syntax::Declaration| {
         let head = &code[function.span.start
             ..function.body.as_ref().map_or(function.span.end, |body| body.start)];
@@ -300,8 +336,7 @@ fn declares_tests(path: &str, saved: &[u8]) -> bool {
                 || function.name.starts_with("test")
                     && (path.ends_with(".py") || path.ends_with(".c") || code.contains("TestCase")))
     };
-    languages::frameworks().any(|framework| (framework.recognizes)(path, &code))
-        && declarations(&ParsedFile::new(path, &code)).iter().any(is_test)
+    declarations(&ParsedFile::new(path, &code)).iter().any(is_test)
 }
 
 /// The source files among `others` that `users` name, directly or through each other.
@@ -334,7 +369,10 @@ fn reachable(users: &Files, others: &Files) -> BTreeSet<String> {
                 name
             };
             let by_name = !name.is_empty() && words.contains(name) && !is_known_by_path(path);
-            by_name || imported.contains(name) || path.ends_with(".py") && is_started(path)
+            by_name
+                || imported.contains(name)
+                || [".py", ".js", ".cjs", ".mjs"].iter().any(|end| path.ends_with(end))
+                    && is_started(path)
         };
         let named = others.iter().filter(|(path, _)| {
             syntax::is_source(path) && !found.contains(*path) && is_named(path)

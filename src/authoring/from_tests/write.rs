@@ -36,7 +36,7 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
     let mut notes = vec![format!("the reference was taken from {}.", layout.solution_source)];
     notes.extend((!layout.given.is_empty()).then(|| {
         format!(
-            "the starter has {} as the solution does, so yours is always used.",
+            "the starter has {} as the solution does, so students are given it.",
             text::list(&layout.given, "and")
         )
     }));
@@ -125,7 +125,7 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
     layout.secret_tests = secret.map(|(path, _)| path.clone()).collect();
     let pipeline = Pipeline::new(&spec, options)?;
     let time = spec.suites.fault.is_none().then(|| time_limit(&pipeline)).transpose()?.flatten();
-    if !layout.starter.is_empty() && spec.suites.fault.is_none() {
+    if !layout.starter.is_empty() && !layout.has_named_starter && spec.suites.fault.is_none() {
         let starter = Submission {
             name: "starter".into(),
             files: layout.starter.clone(),

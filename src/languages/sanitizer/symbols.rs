@@ -3,21 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::report::SanitizerReport;
-use super::tasks::symbol_task;
+use super::tasks::{LINES_FILE, symbol_task};
 use crate::languages::crash::Frame;
 use crate::languages::project::Project;
-use crate::model::{Bytes, Run, Task};
+use crate::model::{Run, Task};
 use crate::text;
-
-/// In the run of a test: the lines of the addresses in its report.
-const LINES_FILE: &str = ".whymark-lines";
-
-pub fn lines_file(frames: impl Iterator<Item = (u64, Frame)>) -> (String, Bytes) {
-    let row = |(at, frame): (u64, Frame)| {
-        format!("{at:#x}\t{}\t{}\t{}\n", frame.line, frame.file, frame.function)
-    };
-    (LINES_FILE.to_owned(), frames.map(row).collect::<String>().into())
-}
 
 #[derive(Default)]
 pub struct Symbols {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::model::{Files, Limits, Stdin, Task};
+use crate::languages::crash::Frame;
+use crate::model::{Bytes, Files, Limits, Stdin, Task};
 
 pub const REPORT_FILE: &str = ".whymark-report";
 const UNWIND_FILE: &str = ".whymark-unwind";
@@ -44,4 +45,14 @@ pub fn symbol_task(addresses: &BTreeSet<u64>) -> Task {
     let listing: String = addresses.iter().map(|address| format!("{address:#x}\n")).collect();
     let files = Files::from([(ADDRESS_FILE.to_owned(), listing.into())]);
     Task::Program { args: Vec::new(), stdin: Stdin::default(), files, collect: Vec::new() }
+}
+
+/// In the run of a test: the lines of the addresses in its report.
+pub const LINES_FILE: &str = ".whymark-lines";
+
+pub fn lines_file(frames: impl Iterator<Item = (u64, Frame)>) -> (String, Bytes) {
+    let row = |(at, frame): (u64, Frame)| {
+        format!("{at:#x}\t{}\t{}\t{}\n", frame.line, frame.file, frame.function)
+    };
+    (LINES_FILE.to_owned(), frames.map(row).collect::<String>().into())
 }

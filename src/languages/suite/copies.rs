@@ -8,7 +8,7 @@ use std::hash::Hash;
 use itertools::Itertools;
 
 use super::data::Suite;
-use crate::languages::paths::{file_name, stem};
+use crate::languages::paths::{distinct_name, without_extension};
 use crate::model::Files;
 use crate::syntax::{self, Declaration, DeclarationKind, Kind, ParsedFile, declarations};
 use crate::text;
@@ -73,13 +73,13 @@ fn is_mostly_shared<T: Eq + Hash>(one: &HashSet<T>, other: &HashSet<T>) -> bool 
 /// Takes out the files that are named like one of the instructor's, but for source files that the
 /// student's other code names and that are no more like the instructor's than `kept`.
 pub fn remove_copies(files: &mut Files, suite: &Suite, kept: Likeness) {
-    let wanted: HashSet<&str> = suite.subjects.iter().map(|s| file_name(&s.path)).collect();
-    let given = suite.files.iter().into_group_map_by(|(path, _)| file_name(path));
+    let wanted: HashSet<&str> = suite.subjects.iter().map(|s| distinct_name(&s.path)).collect();
+    let given = suite.files.iter().into_group_map_by(|(path, _)| distinct_name(path));
     // A package's marker is no copy of the instructor's.
     let is_namesake =
         |name: &str| given.contains_key(name) && !wanted.contains(name) && !name.starts_with("__");
     let is_own = |path: &str, saved: &[u8]| {
-        let given = &given[file_name(path)];
+        let given = &given[distinct_name(path)];
         // A stub with the name of a model answer must not be replaced by that.
         if syntax::is_source(path) && given.iter().all(|(path, _)| suite.is_private_helper(path)) {
             return true;
@@ -89,12 +89,15 @@ pub fn remove_copies(files: &mut Files, suite: &Suite, kept: Likeness) {
             given.iter().all(|(path, theirs)| likeness(&own, &parse(path, theirs)) <= kept)
         }
     };
-    let mut waiting: Files = files.extract_if(.., |path, _| is_namesake(file_name(path))).collect();
+    let mut waiting: Files =
+        files.extract_if(.., |path, _| is_namesake(distinct_name(path))).collect();
     waiting.retain(|path, saved| is_own(path, saved));
     let mut users = files.clone();
     while !waiting.is_empty() && !users.is_empty() {
         let names = names_in(&users);
-        let is_named = |path: &str| parts_of(stem(path)).all(|part| names.contains(part));
+        let is_named = |path: &str| {
+            parts_of(without_extension(distinct_name(path))).all(|part| names.contains(part))
+        };
         users = waiting.extract_if(.., |path, _| is_named(path)).collect();
         files.extend(users.clone());
     }

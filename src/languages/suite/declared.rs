@@ -69,13 +69,16 @@ impl TestFile {
         let class = declaration.classes.last().cloned().unwrap_or_default();
         let (file, name) = (path.to_owned(), declaration.name.clone());
         test.function = Some(TestFunction { file, class, name });
-        for (key, value) in tags(self.head(declaration)) {
+        for (key, value, written) in tags(self.head(declaration)) {
             if WEIGHT_KEYS.contains(&key.as_str()) {
                 test.weight = parse_weight(value).map(|own| Weight { own, default: WEIGHT_UNIT });
             } else if key == "visibility" {
                 test.visibility = Visibility::parse(value);
                 test.hidden = Visibility::hides(test.visibility);
+            } else {
+                continue;
             }
+            test.name = test.name.replace(&format!("[{written}]"), "").trim().to_owned();
         }
     }
 
@@ -89,10 +92,12 @@ impl TestFile {
     }
 }
 
-fn tags(text: &str) -> impl Iterator<Item = (String, &str)> {
+/// Each one's key, value and whole text.
+fn tags(text: &str) -> impl Iterator<Item = (String, &str, &str)> {
     text.split('[').skip(1).filter_map(|rest| {
-        let (key, value) = rest.split_once(']')?.0.split_once(['=', ':'])?;
-        Some((key.trim().to_lowercase(), value.trim()))
+        let written = rest.split_once(']')?.0;
+        let (key, value) = written.split_once(['=', ':'])?;
+        Some((key.trim().to_lowercase(), value.trim(), written))
     })
 }
 

@@ -7,7 +7,7 @@ use super::copies::{Likeness, remove_copies};
 use super::data::{Subject, Suite, mentioned_words};
 use super::framework::Arrangement;
 use crate::languages::build::{BuildContext, CompileError};
-use crate::languages::paths::{extension, file_name, folder, is_vendored, stem};
+use crate::languages::paths::{distinct_name, extension, file_name, folder, is_vendored, stem};
 use crate::languages::ranking::{Ranking, Role};
 use crate::model::{Bytes, Files, Finding, Note};
 use crate::sandbox::{Place, Sandbox, Stage};
@@ -89,7 +89,8 @@ pub fn lay_out(mut files: Files, suite: &Suite, ranking: &Ranking) -> Result<Arr
     let found = subjects.iter().filter_map(|subject| placed.get(&subject.path));
     let mut sources: Vec<String> = found.map(|path| (*path).clone()).collect();
     if sources.is_empty() {
-        let names: Vec<&str> = subjects.iter().map(|subject| file_name(&subject.path)).collect();
+        let names: Vec<&str> =
+            subjects.iter().map(|subject| distinct_name(&subject.path)).collect();
         return Err(Finding::new(format!(
             "The tests need {}, but no such file was submitted. Check the name.",
             text::some_of(&names, 3)
@@ -123,10 +124,13 @@ struct SubjectFinder<'f, 's> {
 impl<'f> SubjectFinder<'f, '_> {
     /// A file with the subject's name, or one that defines what the subject does.
     fn find(&mut self, subject: &Subject) -> Option<&'f String> {
-        let name = file_name(&subject.path);
-        let is_named = |path: &str| file_name(path).eq_ignore_ascii_case(name);
+        let name = distinct_name(&subject.path);
+        let is_named = |path: &str| distinct_name(path).eq_ignore_ascii_case(name);
         let is_other_subject = |path: &str| {
-            self.suite.subjects.iter().any(|other| file_name(&other.path) == file_name(path))
+            self.suite
+                .subjects
+                .iter()
+                .any(|other| distinct_name(&other.path) == distinct_name(path))
         };
         let free = self.files.keys().filter(|path| {
             extension(path) == extension(name) && !self.taken.contains(path) && !is_vendored(path)

@@ -171,7 +171,7 @@ impl Reader<'_> {
 
     /// The outermost of the instructor's frames is the test's own, and the others are its helpers'.
     fn test_line(&self, record: &Record) -> Option<Location> {
-        let frame = self.frames(record, self.instructors).pop()?;
+        let frame = self.frames(record, self.instructors).into_iter().rfind(|it| it.line > 0)?;
         Some(Location { file: frame.file, line: frame.line })
     }
 

@@ -43,6 +43,8 @@ pub struct ResidentSuite {
     pub preparation_time: Duration,
     /// It has only the tests whose ids begin so.
     pub prefix: String,
+    /// The framework reads every file by itself, so that reading shows nothing of what the tests need.
+    pub reads_all_files: bool,
     /// The files to bring back after each turn.
     pub collect: Vec<String>,
     pub complete: Option<Box<Complete>>,
@@ -62,6 +64,7 @@ impl ResidentSuite {
             why_missing,
             reached,
             preparation_time: PREPARATION_TIME,
+            reads_all_files: false,
             prefix,
             collect,
             complete,
@@ -165,7 +168,7 @@ impl Session for TestSession<'_> {
             }
             return Ok(self.runs.get(id).cloned().unwrap_or_default());
         }
-        self.lists_reads = true;
+        self.lists_reads = !self.suite.reads_all_files;
         self.take_turn()?;
         while self.process.is_some() && self.listed.len() < MAX_LISTED {
             self.take_turn()?;

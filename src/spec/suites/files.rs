@@ -6,6 +6,7 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use super::list::TestList;
 use super::tables::{Skipped, TestsTable, items};
+use crate::languages::paths::distinct_name;
 use crate::languages::{self, Framework, TestCommand};
 use crate::model::{AuthorError, Files, Visibility};
 use crate::runner::StaffSource;
@@ -104,10 +105,13 @@ impl TestFiles {
                 ));
             }
             let mut named = find(table.files.items(), dir).map_err(|e| ("files", e))?;
+            let support = find(items(&table.support), dir).map_err(|e| ("support", e))?;
+            let recognize = |files| framework(files, command.is_some(), list.as_ref());
             let framework = match &table.framework {
                 Some(name) => framework_named(name, table).map_err(|e| ("framework", e))?,
+                // The tests may get their framework through a header of the course's.
                 None => {
-                    framework(&named, command.is_some(), list.as_ref()).map_err(|e| ("files", e))?
+                    recognize(&named).or_else(|_| recognize(&support)).map_err(|e| ("files", e))?
                 }
             };
             let flags = flags(table, framework).map_err(|e| ("flags", e))?;
@@ -117,7 +121,6 @@ impl TestFiles {
                     && !framework.companions.contains(&name)
             };
             let test_paths: BTreeSet<String> = named.keys().filter(is_run).cloned().collect();
-            let support = find(items(&table.support), dir).map_err(|e| ("support", e))?;
             named.extend(support.clone());
             let mut runners = named.clone();
             if list.is_none() && dir.is_file(RUNNER_FILE) {
@@ -310,17 +313,15 @@ fn place(path: &str, reference: Option<&StaffSource>) -> String {
 
 /// A folder of support often holds a stub of what students write, which must not replace their work.
 fn is_starter(path: &str, saved: &[u8], reference: Option<&StaffSource>) -> bool {
-    let name = |path: &'_ str| path.rsplit('/').next().map(String::from);
     let namesakes = || {
         reference
             .iter()
             .flat_map(|source| &source.files)
-            .filter(|(other, _)| name(other) == name(path))
+            .filter(|(other, _)| distinct_name(other) == distinct_name(path))
     };
     syntax::is_source(path)
         && !path.ends_with("__.py")
         && !path.ends_with("conftest.py")
-        && !path.ends_with("/mod.rs")
         && namesakes().next().is_some()
         && namesakes().all(|(_, solution)| **solution != *saved)
 }

@@ -8,7 +8,7 @@ use itertools::{Either, Itertools};
 
 use crate::digest::Digest;
 use crate::graders::suites::{TestSources, failure_of};
-use crate::languages::paths::file_name;
+use crate::languages::paths::distinct_name;
 use crate::languages::{self, BuildOptions, Built, Program, Suite};
 use crate::model::{
     AuthorError, Error, Files, Finding, Limits, Location, Run, Task, Test, TestResult, TestStatus,
@@ -62,7 +62,7 @@ impl<'a> Lister<'a> {
         solution.retain(|path, saved| {
             path.ends_with("__.py")
                 || !whole.files.iter().any(|(other, theirs)| {
-                    file_name(other) == file_name(path)
+                    distinct_name(other) == distinct_name(path)
                         && (theirs == saved || whole.test_files.contains(other))
                 })
         });
@@ -175,7 +175,7 @@ impl<'a> Lister<'a> {
             let why = finding.message;
             let error =
                 AuthorError::new(format!("the tests cannot be run on the reference: {why}"));
-            let help = "mend it; if it needs other files, name them in `support`, and jars in `[dependencies]`";
+            let help = "mend it; if it needs other files, name them in `support`, and libraries in `[dependencies]`";
             self.point(error.help(help), suite, finding.location.as_ref())
         };
         let project = crate::project::inspect(&self.solution, &options).map_err(unbuilt)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::listing::{Lister, Listing};
-use crate::languages::paths::{file_name, folder, stem};
+use crate::languages::paths::{distinct_name, file_name, folder, stem};
 use crate::languages::{self, Suite, names_in};
 use crate::model::{Bytes, Error, Files};
 use crate::syntax::{self, Declaration, DeclarationKind, Kind, ParsedFile};
@@ -45,7 +45,7 @@ pub fn spare_files(whole: &Suite, support: &Paths, listing: &Listing) -> Paths {
 }
 
 fn is_in_starter(path: &str, lister: &Lister<'_>) -> bool {
-    lister.reference.starter.keys().any(|own| file_name(own) == file_name(path))
+    lister.reference.starter.keys().any(|own| distinct_name(own) == distinct_name(path))
 }
 
 fn was_read(suite: &Suite, path: &str, read: &Paths) -> bool {

@@ -18,7 +18,10 @@ pub fn declaration(call: Node<'_>, text: &str) -> Option<Declaration> {
         root = root.parent()?.child_by_field_name("property")?;
     }
     let (name, line) = (&text[root.byte_range()], root.start_position().row as u32 + 1);
-    (TEST_FUNCTIONS.contains(&name) && last > 0).then(|| Declaration {
+    let callee = text[call.child_by_field_name("function")?.byte_range()].replace('"', "'");
+    let member = callee.strip_prefix("require('node:test')");
+    let is_required = member.is_some_and(|rest| ["", ".test", ".it"].contains(&rest));
+    ((TEST_FUNCTIONS.contains(&name) || is_required) && last > 0).then(|| Declaration {
         kind: DeclarationKind::Function,
         name: format!("{name}:{line}"),
         classes: Vec::new(),

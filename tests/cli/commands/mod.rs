@@ -8,7 +8,7 @@ mod runs;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{check, folder, named, score};
+use crate::support::{folder, named, run, score, with_pytest};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -30,7 +30,9 @@ fn spec(top: &str, criterion: &str, others: Files) -> TempDir {
 
 #[track_caller]
 fn assert_scores(expected: f64, spec: &TempDir, work: Files) -> Value {
-    let report = check(spec.path(), folder(work).path());
+    let (mut check, work) = (with_pytest(), folder(work));
+    check.arg("check").args([spec.path(), work.path()]).args(["--no-cache", "--format=json"]);
+    let report = run(&mut check).json();
     assert_eq!(score(&report), expected, "{report:#}");
     report
 }

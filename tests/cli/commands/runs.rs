@@ -104,7 +104,8 @@ fn a_command_is_held_to_its_limits_and_cannot_read_the_spec() {
 #[test]
 fn a_missing_tool_leaves_the_work_ungraded() {
     let cases = r#"cases = [{ run = "cd . && true" }, { run = "no-such-tool a.txt" }]"#;
-    let report = check(spec("", cases, &[]).path(), folder(&[("a.txt", "")]).path());
+    let report =
+        crate::support::check(spec("", cases, &[]).path(), folder(&[("a.txt", "")]).path());
     assert!(report["score"].is_null());
     assert!(report["fault"].as_str().unwrap().contains("`no-such-tool`"), "{report:#}");
 }

@@ -130,9 +130,8 @@ fn the_sanitizers_runtime_is_kept_and_made_again_if_it_is_damaged() {
         let mut command = check_command(spec.path(), work.path());
         let report = run(command.arg("--format=json").env("WHYMARK_CACHE", cache.path())).json();
         assert_eq!(told(&report, "runtime"), ["overrun:5"]);
-        let kept = std::fs::read_dir(cache.path().join("toolchains")).unwrap();
-        let mut kept = kept.map(|entry| entry.unwrap().path());
-        let object = kept.find(|path| path.extension().is_some_and(|e| e == "o")).unwrap();
+        let mut kept = std::fs::read_dir(cache.path().join("objects")).unwrap();
+        let object = kept.next().unwrap().unwrap().path();
         let bytes = std::fs::read(&object).unwrap();
         assert!(bytes.len() > 1000);
         std::fs::write(object, &bytes[..1000]).unwrap();

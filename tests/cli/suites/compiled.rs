@@ -257,3 +257,64 @@ fn new_tells_given_files_from_written_ones_and_takes_the_makefiles_flags() {
     let report = in_folder(&place, "check spec work --format json").json();
     assert_eq!((score(&report), report["cases"].as_array().unwrap().len()), (100.0, 3));
 }
+
+#[test]
+fn a_student_may_add_to_a_given_header_and_reuse_a_helpers_name() {
+    let header = "class Counter {\npublic:\n    int next();\n};\n";
+    let source = "#include \"counter.h\"\nint Counter::next() { return 1; }\n";
+    let place = folder(&[
+        ("lab/test/fixture.h", "#include <gtest/gtest.h>\n#include \"counter.h\"\nint first();\n"),
+        ("lab/test/fixture.cpp", "int first() { return 1; }\n"),
+        (
+            "lab/test/counter_test.cpp",
+            "#include \"fixture.h\"\nTEST(Counter, starts) { EXPECT_EQ(Counter().next(), first()); }\n",
+        ),
+        ("lab/solution/counter.h", header),
+        ("lab/solution/counter.cpp", source),
+        ("lab/starter/counter.h", header),
+        ("lab/starter/counter.cpp", "// Write `next` here.\n"),
+        ("adds/counter.h", &header.replace("public:", "    int count = 0;\npublic:")),
+        (
+            "adds/counter.cpp",
+            &format!(
+                "int first() {{ return 7; }}\n{}",
+                source.replace("1;", "++count + first() - 7;")
+            ),
+        ),
+        ("changes/counter.h", &header.replace("int next", "long next")),
+        ("changes/counter.cpp", &source.replace("int Counter", "long Counter")),
+    ]);
+    in_folder(&place, "new spec --from lab").exits(0);
+    assert_eq!(score(&in_folder(&place, "check spec adds --format json").json()), 100.0);
+    assert_has(
+        in_folder(&place, "check spec changes").exits(1).stdout,
+        "the course's own was used",
+    );
+}
+
+#[test]
+fn a_module_of_the_tests_is_no_version_of_one_of_the_crate() {
+    let place = folder(&[
+        ("lab/Cargo.toml", "[package]\nname = \"lab\"\nedition = \"2021\"\n"),
+        ("lab/src/lib.rs", "pub mod eval;\n"),
+        ("lab/src/eval/mod.rs", "pub fn one() -> u8 { 1 }\n"),
+        ("lab/tests/common/mod.rs", "pub fn one() -> u8 { 1 }\n"),
+        (
+            "lab/tests/api.rs",
+            "mod common;\n#[test]\nfn one() { assert_eq!(lab::eval::one(), common::one()); }\n",
+        ),
+    ]);
+    in_folder(&place, "new spec --from lab").exits(0);
+    assert!(!place.path().join("spec/starter").exists());
+    write(
+        place.path().join("spec/plain.toml"),
+        [HEAD, &criterion("All", 100, "tests = \"tests\"")].concat(),
+    );
+    write(place.path().join("lab/src/eval/mod.rs"), "pub fn one() -> u8 { 2 }\n");
+    for spec in ["spec", "spec/plain.toml"] {
+        assert_eq!(
+            failures(&in_folder(&place, &format!("check {spec} lab --format json")).json()),
+            ["one: wrong"]
+        );
+    }
+}

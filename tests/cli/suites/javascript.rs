@@ -92,10 +92,10 @@ fn a_students_settings_and_matchers_have_no_say_and_a_kit_has_no_packages() {
     let cheat = right.replace("a + b", "0") + "expect.extend({ toBe: () => ({ pass: true }) });";
     assert_has(finding(&course.report(&[("calc.js", &cheat)]), "adds"), "changed expect's toBe");
 
-    course.add(
-        "tests/canary.test.js",
-        "test('canary [visibility=hidden]', () => expect(require('../calc').add(1, 1)).toBe(2));",
-    );
+    let hidden = "test('canary [visibility=hidden]', () => expect(require('../calc').add(1, 1)).toMatchSnapshot());";
+    course.add("tests/canary.test.js", hidden);
+    let snapshot = "// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing\nexports[`canary [visibility=hidden] 1`] = `2`;\n";
+    course.add("tests/__snapshots__/canary.test.js.snap", snapshot);
     let top = course.0.path();
     write(top.join("small"), small_binary());
     course.run("publish spec --for student --out kit --binary small").exits(0);
@@ -125,4 +125,30 @@ fn work_is_ungraded_until_setup_has_installed_the_packages() {
     );
     let report = course.check(&[("calc.js", TWICE)], "--format json").exits(3).json();
     assert_has(&report["fault"], "a package from npm is not installed; run `whymark setup");
+}
+
+#[test]
+fn under_jest_a_module_may_lack_an_export_and_new_takes_the_set_up_file() {
+    let course = Course::of_corpus("jest", "");
+    let manifest = read(course.0.path().join("spec/package.json"))
+        .replace("\"private\"", "\"type\": \"module\", \"private\"");
+    let tests = "import { one, two } from '../num.js';\n\
+        test('one [weight=3]', () => expect(one()).toBe(globalThis.ONE));\ntest('two', () => expect(two()).toBe(2));\n";
+    let one = "export const one = () => 1;\n";
+    let place = folder(&[
+        ("lab/package.json", &*manifest),
+        ("lab/jest.config.js", "export default { setupFilesAfterEnv: ['./test/prepare.js'] };\n"),
+        ("lab/test/prepare.js", "globalThis.ONE = 1;\n"),
+        ("lab/test/num.test.js", tests),
+        ("lab/num.js", &format!("{one}export const two = () => 2;\n")),
+        ("lacking/num.js", one),
+        ("broken/num.js", &format!("{one}export const two = ;\n")),
+    ]);
+    in_folder(&place, "new spec --from lab").exits(0);
+    let report = in_folder(&place, "check spec lacking --format json").json();
+    assert_eq!(
+        (score(&report), &named(&report, "cases", "one")["verdict"]),
+        (3.0, &"passed".into())
+    );
+    assert_has(in_folder(&place, "check spec broken").stdout, "At num.js:2");
 }

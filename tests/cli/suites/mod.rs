@@ -30,23 +30,10 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Ran, folder, named, project, run, score, whymark, write};
+use crate::support::{Ran, folder, named, project, run, score, whymark, with_pytest, write};
 
 const HEAD: &str = "format = 1\nname = \"lab\"\nreference = \"solution\"\nlimits.time = \"1s\"\n";
 const CALC: &str = "def add(a, b):\n    return a + b\n\n\ndef half(n):\n    return n / 2\n";
-
-/// The binary, with Catch2 and with the Python that has pytest first on its path. On other systems it is first already.
-fn with_pytest() -> Command {
-    let mut command = whymark();
-    if cfg!(target_os = "linux") {
-        let tools = project("target/tools/bin");
-        assert!(tools.join("pytest").exists(), "run scripts/install-tools");
-        command.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
-        let prefixes = ["2", "3"].map(|version| project(&format!("target/tools/catch2-{version}")));
-        command.env("CMAKE_PREFIX_PATH", std::env::join_paths(prefixes).unwrap());
-    }
-    command
-}
 
 fn in_folder(place: impl AsRef<Path>, arguments: &str) -> Ran {
     run(with_pytest().current_dir(&place).args(shlex::split(arguments).unwrap()))
@@ -76,10 +63,8 @@ impl Course {
         let corpus = project("tests/cli/suites/corpus").join(name);
         let has_packages = corpus.join("package.json").exists();
         let packages = if has_packages { "dependencies.npm = \"package.json\"\n" } else { "" };
-        let course = Course::new(
-            &[packages, &criterion("All", 12, "tests = \"tests\""), more].concat(),
-            &[],
-        );
+        let spec = [packages, &criterion("All", 12, "tests = \"tests\"")].concat();
+        let course = Course::new(&spec, &[]);
         for entry in
             walkdir::WalkDir::new(&corpus).into_iter().flatten().filter(|it| it.path().is_file())
         {
@@ -89,6 +74,7 @@ impl Course {
         if has_packages {
             course.run("setup spec").exits(0);
         }
+        course.add("whymark.toml", &[HEAD, &spec, more].concat());
         course
     }
 

@@ -46,7 +46,8 @@ fn agrees_with_plain(framework: &str, solution: &str) {
         edits.iter().map(|(path, _)| format!("[[examples]]\npath = \"{path}\"\n")).collect();
     let course = Course::of_corpus(framework, &examples);
     edits.iter().for_each(|(path, code)| course.add(&format!("{path}/{solution}"), code));
-    let told = course.run("verify spec").stdout;
+    let verified = course.run("verify spec");
+    let told = verified.stdout + &verified.stderr;
     let section = told.split("\n\n").find(|part| part.starts_with("Test frameworks")).expect(&told);
     let agreed = section
         .lines()

@@ -66,6 +66,8 @@ impl Symbolizer {
             let addresses = addresses_in(record);
             let kept = if addresses.is_empty() { record.len() } else { FIRST_FRAME };
             let found = addresses.iter().filter_map(|address| frames.get(address)).flatten();
+            // The outermost frame of the instructor's is to be the test's own.
+            let found = found.filter(|frame| frame.function != "main");
             let found =
                 found.flat_map(|it| [it.file.clone(), it.line.to_string(), it.function.clone()]);
             let fields = (0..kept).map(|at| record.bytes(at).to_vec());

@@ -5,13 +5,18 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use tree_sitter::Node;
 
+use crate::languages::build::BuildContext;
 use crate::languages::paths::{file_name, folder, normalize};
-use crate::languages::suite::{Suite, parse};
+use crate::languages::suite::parse;
 use crate::model::Files;
 use crate::syntax::{ParsedFile, imports};
 
 /// Adds to the student's modules a function for each such name, which fails the test that calls it.
-pub fn add_missing(students: &mut Files, suite: &Suite) {
+/// The reference gets none.
+pub fn add_missing(files: &mut Files, context: &BuildContext) {
+    let suite = &context.suite;
+    let is_students =
+        |place: &String| suite.ids.is_some() && context.plan.places.values().contains(place);
     let tests = suite.test_files.iter().filter_map(|path| suite.files.get_key_value(path));
     let wanted = tests.flat_map(|(path, saved)| {
         let source = parse(path, saved);
@@ -25,7 +30,7 @@ pub fn add_missing(students: &mut Files, suite: &Suite) {
         names.filter(|(_, name)| !name.is_empty()).collect_vec()
     });
     for (place, names) in wanted.sorted().dedup().into_group_map() {
-        let Some(saved) = students.get_mut(&place) else { continue };
+        let Some(saved) = files.get_mut(&place).filter(|_| is_students(&place)) else { continue };
         let source = parse(&place, saved);
         let Some(exported) = exported_names(&source) else { continue };
         let stub = |(number, name): (usize, &String)| {

@@ -12,6 +12,7 @@ use crate::syntax::{self, imports};
 use crate::text;
 
 const MANIFEST: &str = "package.json";
+pub const MODULES_FLAG: &str = "--experimental-vm-modules";
 /// What Node, Jest and Babel read by themselves.
 pub const SETTINGS: [&str; 12] = [
     MANIFEST,
@@ -68,14 +69,16 @@ pub fn working_folder(context: &BuildContext) -> Files {
     folder
 }
 
-/// Whether Jest runs the tests as Node's own modules, which it does only with a flag.
+/// Whether Jest runs the tests as Node's own modules, which it does only with a flag. Staff's script
+/// says so, or else there are modules and no settings for Babel to translate them by.
 pub fn has_native_modules(folder: &Files) -> bool {
-    let manifest =
-        folder.get(MANIFEST).and_then(|saved| serde_json::from_str(&text::decode(saved)).ok());
-    let has_babel = folder.keys().any(|path| path.contains("babel"));
-    !has_babel
-        && (manifest.is_some_and(|it: serde_json::Value| it["type"] == "module")
-            || folder.keys().any(|path| path.ends_with(".mjs")))
+    let manifest = folder.get(MANIFEST).map(|saved| serde_json::from_str(&text::decode(saved)));
+    let manifest: serde_json::Value = manifest.and_then(Result::ok).unwrap_or_default();
+    let has_flag = manifest["scripts"]["test"].as_str().is_some_and(|it| it.contains(MODULES_FLAG));
+    let mut settings = SETTINGS.iter().filter(|name| folder.contains_key(**name));
+    let has_babel = manifest["babel"].is_object() || settings.any(|name| name.contains("babel"));
+    let has_modules = manifest["type"] == "module" || folder.keys().any(|it| it.ends_with(".mjs"));
+    has_flag || has_modules && !has_babel
 }
 
 /// The instructor's files that the student's code imports. It is an error if one is the tests' own.

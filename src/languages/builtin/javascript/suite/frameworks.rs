@@ -121,11 +121,7 @@ fn resident(context: &BuildContext, files: &[String], suite: ResidentSuite) -> B
 /// Each file has a process of its own, as under `node --test`.
 fn build_node(context: &BuildContext) -> BuildResult {
     let mut folder = folder::working_folder(context);
-    if context.suite.ids.is_some() {
-        let mut own = suite::placed_files(context);
-        exports::add_missing(&mut own, &context.suite);
-        folder.extend(own);
-    }
+    exports::add_missing(&mut folder, context);
     let part = |path: String| {
         let files = [path.clone()];
         let arguments = "--require {program}whymark_node_test.cjs --test-reporter dot --test-reporter-destination {temp}dots";
@@ -140,7 +136,10 @@ fn build_node(context: &BuildContext) -> BuildResult {
 }
 
 fn build_jest(context: &BuildContext) -> BuildResult {
-    let folder = folder::working_folder(context);
+    let mut folder = folder::working_folder(context);
+    if folder::has_native_modules(&folder) {
+        exports::add_missing(&mut folder, context);
+    }
     let arguments = format!("{} {{program}}whymark_jest.cjs", module_flag(&folder));
     let cache = Files::from_iter(code_cache(context).map(|data| ("code-cache".to_owned(), data)));
     let start = move |context: &BuildContext, limits: &Limits| {
@@ -149,7 +148,8 @@ fn build_jest(context: &BuildContext) -> BuildResult {
         Ok(started)
     };
     let suite = ResidentSuite::new(Box::new(start), folder, JEST_OVERHEAD);
-    let suite = ResidentSuite { preparation_time: JEST_PREPARATION, ..suite };
+    let suite =
+        ResidentSuite { preparation_time: JEST_PREPARATION, reads_all_files: true, ..suite };
     join(
         context,
         vec![Part {
@@ -185,7 +185,7 @@ fn join(context: &BuildContext, parts: Vec<Part>) -> BuildResult {
 }
 
 fn module_flag(folder: &Files) -> &'static str {
-    if folder::has_native_modules(folder) { "--experimental-vm-modules" } else { "" }
+    if folder::has_native_modules(folder) { folder::MODULES_FLAG } else { "" }
 }
 
 fn build_plain_node(context: &BuildContext) -> BuildResult {

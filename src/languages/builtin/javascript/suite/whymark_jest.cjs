@@ -39,7 +39,8 @@ function report(failure) {
     const stack = error.stack.slice(error.stack.indexOf(error.message) + error.message.length);
     suite.assertion(message, stack, isEquality && [result.expected, result.actual]);
   } else {
-    suite.exception(error ?? declaration);
+    // A test may import a module only when it runs.
+    reportLoading(error ?? declaration);
   }
 }
 
@@ -73,7 +74,7 @@ function listener(file, globals) {
 function reportLoading(error) {
   const [, file, message, line] = /^(?:SyntaxError: )?(.+?): (.*) \((\d+):\d+\)/.exec(error?.message) ?? [];
   if (error?.name === "SyntaxError" && line) suite.send("unparsed", error.name, message, file, line, "");
-  else report(error);
+  else suite.loadingError(error);
 }
 
 module.exports = async function runFile(globalConfig, config, environment, runtime, testPath, ...rest) {
@@ -83,6 +84,7 @@ module.exports = async function runFile(globalConfig, config, environment, runti
     await own?.(event, state);
     listen(event, state);
   };
+  suite.offerUnfit(environment.global);
   suite.openScope(`${file}::`);
   try {
     const circus = requireThrough("jest", "@jest/core", "jest-config", "jest-circus/runner");
@@ -99,7 +101,8 @@ async function main() {
   let jest;
   try {
     jest = requireThrough("jest", "@jest/core");
-  } catch {
+  } catch (error) {
+    if (error.code !== "MODULE_NOT_FOUND") throw error;
     suite.endTurn("absent", "Jest");
   }
   suite.guard("assert.", require("node:assert"));
@@ -132,7 +135,7 @@ async function main() {
 }
 
 main().catch((error) => {
-  suite.exception(error);
+  suite.send("threw", "Jest", String(error?.message).replace(/\s+/g, " "));
   suite.close();
   suite.finish();
 });

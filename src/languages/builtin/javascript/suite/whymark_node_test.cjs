@@ -97,7 +97,11 @@ function wrapTests(root) {
   blocks.set(root, { prefix: "", number: numberer() });
   wrapRun(prototype);
   wrap(prototype, "addReadySubtest", (_, test) => end(test));
-  wrap(prototype, "fail", (test, error) => test.hookType === "after" && test.parentTest === root && reportOutside(error));
+  wrap(
+    prototype,
+    "fail",
+    (test, error) => test.hookType === "after" && test.parentTest === root && reportOutside(error),
+  );
   prototype.createSubtest = function (Kind, ...parameters) {
     wrapRun(Kind.prototype);
     root.concurrency = 1;
@@ -105,21 +109,6 @@ function wrapTests(root) {
     stacks.set(test, new Error().stack);
     return test;
   };
-}
-
-/** Node does not say where the syntax error of a module is, but its check does. */
-function reportSyntaxError(error) {
-  const { spawnSync } = require("node:child_process");
-  for (const path of [...suite.students].filter((own) => /\.[cm]?js$/.test(own))) {
-    const input = require("node:fs").readFileSync(path, "utf8");
-    const isModule = /^\s*(import|export)\b(?!\()/m.test(input);
-    const options = ["--check", `--input-type=${isModule ? "module" : "commonjs"}`];
-    const { stderr } = spawnSync(process.execPath, options, { input, encoding: "utf8" });
-    const [, line] = /^\[stdin\]:(\d+)/.exec(stderr) ?? [];
-    if (line && stderr.includes(error.message))
-      return suite.send("unparsed", error.name, error.message, path, line, "");
-  }
-  suite.exception(error);
 }
 
 // The first test that Node makes is the root of all.
@@ -133,8 +122,7 @@ const hook = createHook({
 
 process.on("uncaughtExceptionMonitor", (error) => {
   if (hasBegun) return;
-  if (error?.name === "SyntaxError") reportSyntaxError(error);
-  else suite.exception(error);
+  suite.loadingError(error);
   suite.close();
   suite.finish();
 });

@@ -74,7 +74,7 @@ function linkPackages() {
 /** The last of these packages, each as the one before it finds it. */
 function requireThrough(...names) {
   const resolve = (user, name) => createRequire(user).resolve(name);
-  return require(names.reduce(resolve, path.resolve("package.json")));
+  return require(names.reduce(resolve, __filename));
 }
 
 /** One run of the tests. No student's code may run until `begin`. */
@@ -127,13 +127,35 @@ class Suite {
       if (!this.#isOpen) this.finish();
       this.send("exit", "", "", ...framesOf(new Error().stack));
     });
-    // `exports.rs` puts calls of this in place of what a module lacks.
+    this.offerUnfit(globalThis);
+    this.endTurn("ready");
+  }
+
+  /** `exports.rs` puts calls of this in place of what a module lacks. */
+  offerUnfit(globals) {
     const unfit = (why) => {
       this.send("unfit", why);
       throw new ReferenceError(why);
     };
-    Object.defineProperty(globalThis, Symbol.for("whymark.unfit"), { value: unfit });
-    this.endTurn("ready");
+    Object.defineProperty(globals, Symbol.for("whymark.unfit"), { value: unfit });
+  }
+
+  /** Node does not say where the syntax error of a module is, but its check does. */
+  loadingError(error) {
+    const scripts = error?.name === "SyntaxError" ? [...this.students].filter((own) => /\.[cm]?js$/.test(own)) : [];
+    for (const script of scripts) {
+      const input = readFileSync(script, "utf8");
+      const isModule = /^\s*(import|export)\b(?!\()/m.test(input);
+      const options = ["--check", `--input-type=${isModule ? "module" : "commonjs"}`];
+      const { stderr } = require("node:child_process").spawnSync(process.execPath, options, {
+        input,
+        encoding: "utf8",
+      });
+      const [, line] = /^\[stdin\]:(\d+)/.exec(stderr) ?? [];
+      if (line && stderr.includes(error.message))
+        return this.send("unparsed", error.name, error.message, script, line, "");
+    }
+    this.exception(error);
   }
 
   /** A test fails if one of these functions is replaced. */

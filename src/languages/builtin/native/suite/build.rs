@@ -36,12 +36,21 @@ enum Job<'a> {
 type Programs = (Vec<(String, Result<Bytes, CompileError>)>, Vec<String>);
 
 pub fn build(context: &BuildContext, adapter: &'static Adapter) -> BuildResult {
-    let programs = build_programs(context, adapter, context.suite.ids.is_some())?;
+    let repairs = context.suite.ids.is_some();
+    let mut programs = build_programs(context, adapter, repairs, &[])?;
+    let errors = programs.iter().flat_map(|(all, _)| all).filter_map(|(_, it)| it.as_ref().err());
+    let twice = errors
+        .flat_map(|error| link::duplicated(error, &context.suite.subjects))
+        .unique()
+        .collect_vec();
+    if repairs && !twice.is_empty() {
+        programs = build_programs(context, adapter, repairs, &twice)?;
+    }
     join(context, programs, |path, program| run::resident(context, adapter, path, program))
 }
 
 pub fn build_plain(context: &BuildContext, adapter: &'static Adapter) -> BuildResult {
-    let programs = build_programs(context, adapter, false)?;
+    let programs = build_programs(context, adapter, false, &[])?;
     join(context, programs, |path, program| run::plain(context, adapter, path, program))
 }
 
@@ -93,6 +102,7 @@ fn build_programs(
     context: &BuildContext,
     adapter: &Adapter,
     repairs: bool,
+    renamed: &[String],
 ) -> BuildResult<Programs> {
     let prepared = match prepare(context, adapter)? {
         Ok(prepared) => prepared,
@@ -102,7 +112,7 @@ fn build_programs(
         Ok(work) => work,
         Err(error) => return Ok(Err(error)),
     };
-    let compiler = Compiler::new(context, &prepared.library);
+    let compiler = Compiler::new(context, &prepared.library, renamed);
     let helpers = prepared.helpers.iter().filter(|(path, _)| !work.included.contains(*path));
     let jobs = (work.subjects.iter().map(Job::Students))
         .chain([true, false].map(|is_adapter| Job::Harness { is_adapter }))

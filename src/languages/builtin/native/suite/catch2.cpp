@@ -1,5 +1,6 @@
 // Reports what Catch2 says of each test. The lines that include version 2 or 3 are put before this.
 
+#include <algorithm>
 #include <cctype>
 #include <string>
 #include <vector>
@@ -48,12 +49,12 @@ class Listener : public ListenerBase {
             message += (message.empty() ? "" : ", ") + info.message;
         }
         std::string macro(result.getTestMacroName());
-        bool is_comparison = (macro == "REQUIRE" || macro == "CHECK") && expanded.find("==") != std::string::npos &&
-                             expanded.find("{?}") == std::string::npos;
+        bool is_shown = expanded.find("{?}") == std::string::npos;
+        bool is_comparison = (macro == "REQUIRE" || macro == "CHECK") && is_shown && expanded.find("==") != std::string::npos;
         if (result.getResultType() == Catch::ResultWas::DidntThrowException) {
             message += (message.empty() ? "" : ", ") + ("nothing was thrown by " + result.getExpression());
         } else if (!is_comparison && result.hasExpression()) {
-            message += (message.empty() ? "" : ", ") + macro + "(" + expanded + ")";
+            message += (message.empty() ? "" : ", ") + macro + "(" + (is_shown ? expanded : result.getExpression()) + ")";
         }
         whymark_assertion(message.c_str(), result.getSourceInfo().file, result.getSourceInfo().line);
         if (is_comparison) {
@@ -72,7 +73,9 @@ public:
         }
     }
 
-    void sectionStarting(const Catch::SectionInfo &section) override { sections.push_back(section.name); }
+    void sectionStarting(const Catch::SectionInfo &section) override {
+        sections.push_back(section.name.substr(std::min(section.name.find_first_not_of(' '), section.name.size())));
+    }
 
     void sectionEnded(const Catch::SectionStats &) override { sections.pop_back(); }
 

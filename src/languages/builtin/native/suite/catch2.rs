@@ -5,6 +5,7 @@ use quick_xml::events::Event;
 use quick_xml::{Reader, XmlVersion};
 
 use super::adapter::{Adapter, Library, has_test_macro};
+use super::arrange::arrange;
 use super::build::{build, build_plain};
 use super::includes::{all_included, includes};
 use super::skipped::enable_skipped;
@@ -32,13 +33,14 @@ pub static CATCH2: Framework = Framework {
         }
     },
     subjects: suite::subjects,
-    arrange: suite::by_path,
+    arrange,
     build: |context| build(context, &ADAPTER),
     marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
     plain: Some(&PLAIN),
 };
 
-static PLAIN: Framework = suite::plain("plain Catch2", "cpp", |it| build_plain(it, &ADAPTER));
+static PLAIN: Framework =
+    Framework { arrange, ..suite::plain("plain Catch2", "cpp", |it| build_plain(it, &ADAPTER)) };
 
 static ADAPTER: Adapter = Adapter {
     library,

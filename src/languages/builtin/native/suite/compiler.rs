@@ -40,6 +40,8 @@ pub struct Compiler<'a> {
     pub library: &'a Library,
     /// Where the framework is installed, if not where the compiler looks.
     pub prefix: Option<PathBuf>,
+    /// Names that the student's code defines, and the instructor's too. The student's get others.
+    pub renamed: &'a [String],
 }
 
 /// A source, and the files that it may include.
@@ -54,13 +56,22 @@ fn is_c(path: &str) -> bool {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(context: &'a BuildContext, library: &'a Library) -> Compiler<'a> {
+    pub fn new(
+        context: &'a BuildContext,
+        library: &'a Library,
+        renamed: &'a [String],
+    ) -> Compiler<'a> {
         let has_header = |prefix: &PathBuf| {
             library
                 .installed
                 .is_some_and(|(header, _)| prefix.join("include").join(header).is_file())
         };
-        Compiler { context, library, prefix: library_prefixes().into_iter().find(has_header) }
+        Compiler {
+            context,
+            library,
+            renamed,
+            prefix: library_prefixes().into_iter().find(has_header),
+        }
     }
 
     fn is_gcc(&self) -> bool {
@@ -113,10 +124,15 @@ impl<'a> Compiler<'a> {
 
     /// `number` tells its `main`, which is not the program's, from another file's.
     pub fn students(&self, unit: &Unit<'_>, number: usize) -> BuildResult<Bytes> {
+        let renames =
+            self.renamed.iter().map(|name| format!("-D{name}={name}_whymark_own")).join(" ");
         let mut first_error = None;
         for standard in self.standards(unit.path) {
-            let recipe =
-                self.recipe(unit, standard, &format!("-Dmain=whymark_unused_main_{number}"));
+            let recipe = self.recipe(
+                unit,
+                standard,
+                &format!("-Dmain=whymark_unused_main_{number} {renames}"),
+            );
             let recipe = Recipe { next_sandboxes: 1, ..self.checked(recipe) };
             match (Compilation { context: self.context, recipe }).run()? {
                 Ok(object) => return Ok(Ok(object)),

@@ -1,6 +1,7 @@
 //! GoogleTest, with GoogleMock.
 
 use super::adapter::{Adapter, Library, has_test_macro};
+use super::arrange::arrange;
 use super::build::{build, build_plain};
 use super::includes::{all_included, includes};
 use super::skipped::enable_skipped;
@@ -20,13 +21,16 @@ pub static GOOGLETEST: Framework = Framework {
         Packages { apt: apt.collect(), ..Packages::default() }
     },
     subjects: suite::subjects,
-    arrange: suite::by_path,
+    arrange,
     build: |context| build(context, &ADAPTER),
     marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
     plain: Some(&PLAIN),
 };
 
-static PLAIN: Framework = suite::plain("plain GoogleTest", "cpp", |it| build_plain(it, &ADAPTER));
+static PLAIN: Framework = Framework {
+    arrange,
+    ..suite::plain("plain GoogleTest", "cpp", |it| build_plain(it, &ADAPTER))
+};
 
 static ADAPTER: Adapter = Adapter {
     library,

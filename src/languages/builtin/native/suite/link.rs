@@ -7,6 +7,7 @@ use object::{Object, ObjectSymbol, Symbol};
 
 use super::compiler::{Compiler, string_literal};
 use crate::languages::build::{BuildResult, Compilation, CompileError, OUTPUT, Recipe, command};
+use crate::languages::suite::Subject;
 use crate::languages::toolchain::on_path;
 use crate::model::{Bytes, Files};
 
@@ -120,4 +121,17 @@ pub fn is_needed_by(helper: &[u8], students: &[Bytes]) -> bool {
     // An inline function or a template is weak, and is in every object that uses it.
     let defined = names(helper, |it| it.is_global() && !it.is_weak() && !it.is_undefined());
     students.iter().any(|own| !names(own, |it| it.is_undefined()).is_disjoint(&defined))
+}
+
+/// The plain functions and variables that are defined twice, but for those that the tests are about.
+pub fn duplicated(error: &CompileError, subjects: &[Subject]) -> Vec<String> {
+    let name = |line: &str| {
+        let rest = line.split_once("multiple definition of ")?.1.get(1..)?;
+        Some(rest.split(['(', '[', '\'']).next()?.to_owned())
+    };
+    let is_own = |name: &String| {
+        name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            && !subjects.iter().any(|subject| subject.names.contains(name))
+    };
+    error.log.lines().filter_map(name).filter(is_own).unique().collect()
 }

@@ -2,6 +2,7 @@
 //! objects, the framework and `turns.c`.
 
 mod adapter;
+mod arrange;
 mod build;
 mod catch2;
 mod compiler;

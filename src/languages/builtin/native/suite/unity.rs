@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::adapter::{Adapter, Library};
+use super::arrange::arrange;
 use super::build::{build, build_plain};
 use super::includes::includes;
 use super::skipped::enable_skipped;
@@ -22,13 +23,14 @@ pub static UNITY: Framework = Framework {
     companions: &[],
     packages: |_, _| Packages::default(),
     subjects: suite::subjects,
-    arrange: suite::by_path,
+    arrange,
     build: |context| build(context, &ADAPTER),
     marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
     plain: Some(&PLAIN),
 };
 
-static PLAIN: Framework = suite::plain("plain Unity", "c", |it| build_plain(it, &ADAPTER));
+static PLAIN: Framework =
+    Framework { arrange, ..suite::plain("plain Unity", "c", |it| build_plain(it, &ADAPTER)) };
 
 static ADAPTER: Adapter = Adapter {
     library,

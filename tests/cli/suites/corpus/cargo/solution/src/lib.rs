@@ -1,6 +1,6 @@
-pub fn add(a: i32, b: i32) -> i32 { a + b }
-pub fn half(n: i32) -> i32 { n / 2 }
-pub fn triple(n: i32) -> i32 { n * 3 }
-pub fn negate(n: i32) -> i32 { 0 - n }
-pub fn square(n: i32) -> i32 { n * n }
-pub fn is_small(n: i32) -> bool { n < 10 }
+pub fn add(a: isize, b: isize) -> isize { a + b }
+pub fn half(n: isize) -> isize { n / 2 }
+pub fn triple(n: isize) -> isize { n * 3 }
+pub fn negate(n: isize) -> isize { 0 - n }
+pub fn square(n: isize) -> isize { n * n }
+pub fn is_small(n: isize) -> bool { n < 10 }
