@@ -243,7 +243,7 @@ impl<'a> Compiler<'a> {
             .join(" ");
         let path = format!(".whymark/{name}");
         let unit = Unit { path: &path, code: code.into(), pool: &pool };
-        let mut recipe = self.recipe(&unit, self.standards(&path)[0], &format!("-w {options}"));
+        let mut recipe = self.recipe(&unit, self.standards(&path)[0], &format!("-w -g0 {options}"));
         // The course's warnings and older standard are for its own code.
         let is_kept = |word: &String| {
             !self.context.suite.flags.contains(word)
