@@ -152,3 +152,25 @@ fn under_jest_a_module_may_lack_an_export_and_new_takes_the_set_up_file() {
     );
     assert_has(in_folder(&place, "check spec broken").stdout, "At num.js:2");
 }
+
+#[test]
+fn the_framework_can_be_named_where_a_helper_hides_it() {
+    let tests =
+        "const { test } = require('./tools');\ntest('twice', () => require('../calc').twice(1));\n";
+    let files = [
+        ("solution/calc.js", TWICE),
+        ("tests/a.js", tests),
+        ("tests/tools.js", "exports.test = require('node:test');"),
+    ];
+    let course = |keys: &str| {
+        let tests = format!("tests = {{ files = \"tests/a.js\", support = \"tests\", {keys} }}");
+        Course::new(&criterion("All", 12, &tests), &files)
+    };
+    assert_eq!(score(&course("framework = \"node\"").report(&[("calc.js", TWICE)])), 12.0);
+    for (keys, refusal) in [
+        ("framework = \"mocha\"", "there is no framework `mocha`"),
+        ("flags = \"-O2\"", "`flags` are for the compiler"),
+    ] {
+        assert_has(course(keys).run("verify spec").exits(2).stderr, refusal);
+    }
+}

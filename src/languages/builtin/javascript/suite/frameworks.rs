@@ -36,11 +36,7 @@ pub static NODE_TEST: Framework = Framework {
 pub static JEST: Framework = Framework {
     name: "Jest",
     language: Some("javascript"),
-    recognizes: |path, code| {
-        let source =
-            ParsedFile::new(path, if is_script(&ParsedFile::new(path, "")) { code } else { "" });
-        declarations(&source).iter().any(|one| one.is_test)
-    },
+    recognizes: declares_tests,
     companions: &SETTINGS,
     packages: |_, _| Packages { npm: vec!["jest"], ..Packages::default() },
     subjects: folder::subjects,
@@ -78,12 +74,17 @@ fn is_script(source: &ParsedFile) -> bool {
     source.dialect() == Some(Dialect::JavaScript)
 }
 
+fn declares_tests(path: &str, code: &str) -> bool {
+    is_script(&ParsedFile::new(path, ""))
+        && declarations(&ParsedFile::new(path, code)).iter().any(|one| one.is_test)
+}
+
 /// The files of `test_files` that are not only helpers.
-fn programs(context: &BuildContext, framework: &Framework) -> Vec<String> {
+fn programs(context: &BuildContext) -> Vec<String> {
     let suite = &context.suite;
     let has_tests = |path: &&String| {
         let code = suite.files.get(*path).map(|saved| String::from_utf8_lossy(saved));
-        code.is_some_and(|code| (framework.recognizes)(path, &code))
+        code.is_some_and(|code| declares_tests(path, &code) || (NODE_TEST.recognizes)(path, &code))
     };
     suite.test_files.iter().filter(has_tests).cloned().collect()
 }
@@ -132,7 +133,7 @@ fn build_node(context: &BuildContext) -> BuildResult {
         let suite = ResidentSuite { prefix: format!("{path}::"), ..suite };
         Part::of_file(&path, Ok(resident(context, std::slice::from_ref(&path), suite)))
     };
-    join(context, programs(context, &NODE_TEST).into_iter().map(part).collect())
+    join(context, programs(context).into_iter().map(part).collect())
 }
 
 fn build_jest(context: &BuildContext) -> BuildResult {
@@ -154,7 +155,7 @@ fn build_jest(context: &BuildContext) -> BuildResult {
         context,
         vec![Part {
             prefix: String::new(),
-            built: Ok(resident(context, &programs(context, &JEST), suite)),
+            built: Ok(resident(context, &programs(context), suite)),
         }],
     )
 }
@@ -201,11 +202,11 @@ fn build_plain_node(context: &BuildContext) -> BuildResult {
         };
         Part::of_file(&path, Ok(Box::new(suite)))
     };
-    Parts::join(context, programs(context, &NODE_TEST).into_iter().map(part).collect(), Vec::new())
+    Parts::join(context, programs(context).into_iter().map(part).collect(), Vec::new())
 }
 
 fn build_plain_jest(context: &BuildContext) -> BuildResult {
-    let (folder, files) = (folder::working_folder(context), programs(context, &JEST));
+    let (folder, files) = (folder::working_folder(context), programs(context));
     let arguments = format!(
         "{} --require {{program}}whymark_link.cjs node_modules/jest/bin/jest.js --runInBand --ci --no-watchman \
          --testResultsProcessor {{program}}whymark_plain.cjs --runTestsByPath",

@@ -2,6 +2,7 @@
 
 import _signal  # type: ignore[import-not-found]
 import builtins
+import gc
 import operator
 import os
 import sys
@@ -170,6 +171,8 @@ class Suite:
     """One run of the tests. The submission cannot be imported until `begin`."""
 
     def __init__(self) -> None:
+        # A framework makes many objects while it loads, and hardly any garbage.
+        gc.disable()
         self.channel = Channel()
         self.files, code, self.roots, self.packages, self.libraries, guarded, *ids = read_request(sys.argv[1])
         self.ids = set(ids[0]) if ids else None
@@ -223,6 +226,8 @@ class Suite:
         self.guard.watch(builtins, (NOTE_OPERAND,))
         self.access.install()
         self.surroundings = surroundings()
+        gc.freeze()
+        gc.enable()
         self.channel.end_turn("ready")
         sys.path[:0] = [os.path.normpath(os.path.join(self.top, root)) for root in self.roots]
         # The reference is imported as Python would.
