@@ -51,7 +51,9 @@ pub fn output(data: &[u8]) {
                 *returned = text::output(&spliced(returned.as_bytes()));
             }
         }
-        let Ok(outcomes) = grader.judge(Context::empty(), &[case], vec![run]) else { continue };
+        let Ok((outcomes, _)) = grader.judge(Context::empty(), &[case], vec![run]) else {
+            continue;
+        };
         let diagnoses = grader.diagnose(Context::empty(), &[(case, &outcomes[0])]);
         let diagnosed = diagnoses.into_iter().map(|diagnosis| diagnosis.finding);
         let findings = outcomes[0].judgement.results.iter().filter_map(|mark| mark.finding.clone());
@@ -64,6 +66,7 @@ pub fn output(data: &[u8]) {
             findings: findings.chain(diagnosed).collect(),
             explained: false,
             behaviour: None,
+            beyond_framework: false,
         };
         let report = Report { cases: vec![told], ..Report::default() };
         let shown = report::text::unstyled(&report::text::render(&report, true))
