@@ -143,7 +143,7 @@ pub fn explain_encoding_in_build(
         let saved = "as UTF-16 without a byte-order mark and not as UTF-8";
         return Some(problem(path, 1, saved, "cannot be read, and nor can the rest", Vec::new()));
     }
-    let Location { file, line } = error.location.as_ref()?;
+    let Location { file, line, .. } = error.location.as_ref()?;
     let source = LegacySource::new(sources.iter().find(|(path, _)| path == file)?)?;
     let is_misread = |c: char| {
         !c.is_ascii() && !PASTED.contains(&c) && (source.keeps_bytes() || !c.is_alphabetic())
@@ -173,7 +173,7 @@ fn problem(
     EncodingProblem {
         note: Note::for_review(CODE, question).about(path),
         explanation: Explanation {
-            location: Some(Location { file: path.to_owned(), line }),
+            location: Some(Location::new(path.to_owned(), line)),
             cases,
             ..Explanation::new(ExplanationKind::Warning, CODE, message, HINT)
         },
@@ -212,7 +212,7 @@ mod tests {
     #[test]
     fn a_failed_build_is_blamed_on_the_encoding_only_where_that_breaks_the_line() {
         let is_blamed = |path: &str, saved: &[u8]| {
-            let location = Some(Location { file: path.to_owned(), line: 1 });
+            let location = Some(Location::new(path.to_owned(), 1));
             explain_encoding_in_build(&[(path, saved)], &Finding { location, ..Finding::new("") })
                 .is_some()
         };

@@ -48,7 +48,7 @@ pub fn explain_pitfalls(path: &str, text: &str, cases: &[String]) -> Vec<Explana
     let explain = |pitfall: &Pitfall| {
         let node = tree.nodes().find(|node| (pitfall.is_at)(*node))?;
         Some(Explanation {
-            location: Some(Location { file: path.to_owned(), line: node.line() }),
+            location: Some(Location::new(path.to_owned(), node.line())),
             cases: cases.to_vec(),
             ..Explanation::new(
                 ExplanationKind::Warning,

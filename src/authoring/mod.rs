@@ -4,6 +4,7 @@ mod draft;
 mod explicit;
 mod from_commands;
 mod from_folder;
+mod from_python_tools;
 mod from_tests;
 mod import;
 mod input_changes;

@@ -1,12 +1,9 @@
 //! The YAML files of a problem package or a workflow. JSON is YAML too.
 
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 use crate::model::AuthorError;
 use crate::text;
-
-const MAX_YAML_DEPTH: usize = 32;
 
 /// The error for something that a spec cannot express.
 pub fn cannot_import(what: impl std::fmt::Display, file: &str) -> AuthorError {
@@ -31,26 +28,8 @@ impl YamlFile {
                 .in_file(file)
                 .at_line(&text, line)
         };
-        // A few aliases or brackets can stand for more than memory holds.
-        let (mut events, mut depth) = (Parser::new_from_str(&text), 0);
-        loop {
-            let (event, place) = events
-                .next_token()
-                .map_err(|error| invalid(error.info(), error.marker().line()))?;
-            match event {
-                Event::StreamEnd => break,
-                Event::Alias(_) => return Err(invalid("aliases are not supported", place.line())),
-                Event::MappingStart(..) | Event::SequenceStart(..) if depth == MAX_YAML_DEPTH => {
-                    return Err(invalid("it is nested too deeply", place.line()));
-                }
-                Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
-                Event::MappingEnd | Event::SequenceEnd => depth -= 1,
-                _ => {}
-            }
-        }
-        let documents = YamlLoader::load_from_str(&text)
-            .map_err(|error| invalid(error.info(), error.marker().line()))?;
-        Ok(YamlFile { file: file.to_owned(), yaml: documents.into_iter().next() })
+        let yaml = text::read_yaml(&text).map_err(|error| invalid(&error.why, error.line))?;
+        Ok(YamlFile { file: file.to_owned(), yaml })
     }
 
     fn get(&self, key: &str) -> Option<&Yaml> {

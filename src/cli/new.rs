@@ -13,6 +13,7 @@ Examples:
   whymark new largest                        a small working assignment to edit
   whymark new my-cave --from cave            a copy with a secret seed and hidden cases
   whymark new deque --from old-deque         a folder with a solution and its tests
+  whymark new ps1 --from source/ps1          an assignment of nbgrader, otter, OK or check50
   whymark new wish --from old-wish           files such as 1.run and 1.out, or a GitHub Classroom repository
   whymark new hello --from hello.kpp         an ICPC or Kattis problem package";
 

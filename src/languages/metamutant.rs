@@ -195,7 +195,7 @@ impl Metamutant {
         let file = |at| (record.text(at).into_owned(), record.bytes(at + 1).into());
         let line = |mark: usize| {
             let file = self.sources.get(mark / LINES_PER_FILE)?.clone();
-            Some(Location { file, line: (mark % LINES_PER_FILE) as u32 })
+            Some(Location::new(file, (mark % LINES_PER_FILE) as u32))
         };
         let run = Run {
             failure: exit_code.is_none().then(|| Failure::new(cause, "")),

@@ -55,8 +55,8 @@ pub use shell::{command_arguments, compile_error, crash_task, makes_executable};
 pub use shell_commands::{ShellBuild, ShellCommands, Start};
 pub use source::{Outline, Source, SourceSet, reachable};
 pub use suite::{
-    Arrangement, Framework, ResultFormat, SUSPICIOUS_CODE, Subject, Suite, TestCommand,
-    is_called_by_framework, mentioned_words, names_in, review_notes, statement_at,
+    Arrangement, EmbeddedTests, Framework, ResultFormat, SUSPICIOUS_CODE, Subject, Suite,
+    TestCommand, is_called_by_framework, mentioned_words, names_in, review_notes, statement_at,
     without_declarations, without_functions,
 };
 #[cfg(fuzzing)]

@@ -9,8 +9,9 @@ use crate::class::{MarkBook, Version, placed_comments, score_with_marks};
 use crate::model::{
     Adjustment, AdjustmentKind, Comment, CriterionReport, Fix, Location, Points, Report, Student,
 };
-use crate::report::html::{self, FlaggedLine};
+use crate::report::html::{self, CellRow, FlaggedLine, Listing};
 use crate::results::{MarkKind, Question, ResultsReader, StudentRecord};
+use crate::syntax::notebook;
 use crate::text;
 
 /// The part that marking does not change.
@@ -35,6 +36,8 @@ struct File {
     /// Escaped HTML. `None` when the file is not text, or too large to have been kept.
     lines: Option<Vec<String>>,
     is_cut: bool,
+    /// One for each line of a notebook.
+    cells: Vec<CellRow>,
 }
 
 #[derive(Default, Serialize)]
@@ -88,12 +91,21 @@ impl Work {
         let no_report = Report::default();
         let report =
             record.inputs.as_ref().map_or(&no_report, |inputs| &inputs.automatic.staff_report);
-        let others = record.other_files.keys().filter(|path| !record.sources.contains_key(*path));
-        let file = |path: &String| File {
-            path: path.clone(),
-            label: text::excerpt(path, usize::MAX),
-            lines: record.file(path).map(|text| html::highlight(path, text)),
-            is_cut: record.sources.contains_key(path) && record.other_files.contains_key(path),
+        let scripts = record.sources.iter();
+        let notebooks: Vec<String> =
+            scripts.filter_map(|(path, code)| notebook::source_of(path, code.as_bytes())).collect();
+        let is_shown =
+            |path: &String| record.sources.contains_key(path) || notebooks.contains(path);
+        let others = record.other_files.keys().filter(|path| !is_shown(path));
+        let file = |path: &String| {
+            let listing = record.file(path).map(|text| Listing::new(path, text));
+            File {
+                path: path.clone(),
+                label: text::excerpt(listing.as_ref().map_or(path, |it| &it.name), usize::MAX),
+                cells: listing.as_ref().map(|it| it.cells.clone()).unwrap_or_default(),
+                lines: listing.map(|listing| listing.lines),
+                is_cut: record.sources.contains_key(path) && record.other_files.contains_key(path),
+            }
         };
         let mut files: Vec<File> = record.sources.keys().chain(others).map(file).collect();
         files.sort_by_key(|file| (Some(&file.path) != report.entry.as_ref(), file.lines.is_none()));

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Points;
+use super::{CellLine, Points};
 
 /// A comment by staff, on some lines or on the work as a whole.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,6 +19,9 @@ pub struct Comment {
     pub criterion: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<LineRange>,
+    /// The first of `lines`, if they are in a notebook.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<CellLine>,
     /// The code that it was written on, when the submission no longer has that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier_code: Option<String>,

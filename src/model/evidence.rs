@@ -2,6 +2,8 @@
 //!
 //! Every string here may hold a student's text, control characters included. Reporters escape it.
 
+use std::fmt;
+
 use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -39,12 +41,41 @@ impl Finding {
 }
 
 /// A line of a submitted file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display)]
-#[display("{file}:{line}")]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Location {
     /// The path within the submission, with `/`.
     pub file: String,
     /// Counted from 1.
+    pub line: u32,
+    /// The same place in a notebook, of which `file` is the script.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<CellLine>,
+}
+
+impl Location {
+    pub fn new(file: String, line: u32) -> Location {
+        Location { file, line, cell: None }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.cell {
+            Some(cell) => cell.fmt(f),
+            None => write!(f, "{}:{}", self.file, self.line),
+        }
+    }
+}
+
+/// A line of a notebook's cell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display)]
+#[display("{notebook}, cell {number}, line {line}")]
+pub struct CellLine {
+    /// The path within the submission.
+    pub notebook: String,
+    /// Counted from 1, with Markdown cells.
+    pub number: u32,
+    /// Counted from 1 in the cell.
     pub line: u32,
 }
 

@@ -27,7 +27,7 @@ pub use decision::{Alternative, Decision, DecisionCode};
 pub use dialogue::{ACCEPTED, Dialogue, REJECTED, Wait, dialogue_codes};
 pub use error::{AuthorError, Error, Fault};
 pub use evidence::{
-    Cell, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
+    Cell, CellLine, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
 };
 pub use explanation::{Explanation, ExplanationKind, Fix};
 pub use failure::{Cause, Failure};

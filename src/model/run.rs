@@ -113,6 +113,9 @@ pub struct Run {
     pub exit_code: Option<i32>,
     /// A crash or a limit. Where a task has several calls, their replies carry these instead.
     pub failure: Option<Failure>,
+    /// Why cells of a notebook failed, after which the run went on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_cells: Vec<Failure>,
     /// One for each call of [`Task::Calls`].
     pub replies: Vec<Reply>,
     /// One for [`Task::Test`], and all for [`Task::AllTests`].

@@ -36,6 +36,12 @@ pub struct Test {
     /// Shown in place of the reason why it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_text: Option<String>,
+    /// What is shown of a test that is not written as a function.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub code: String,
+    /// What its framework needs to write it into another file.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub definition: String,
 }
 
 /// When Gradescope shows a result to its student.

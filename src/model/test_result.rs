@@ -18,6 +18,12 @@ pub struct TestResult {
     pub deduction: u64,
     /// Where it failed, if not in the test as a whole: "In the subtest (year=2000)".
     pub context: Option<String>,
+    /// The framework's message says all, in words for the student.
+    pub is_worded: bool,
+    /// What the test's author says to those who fail it.
+    pub advice: String,
+    /// What the framework says that the test did.
+    pub log: String,
     /// The failure is not the test's own, but came after it.
     pub is_charged: bool,
     /// The failure is that of a run of all the tests, and any of them may have caused it.

@@ -2,8 +2,10 @@
 
 use crate::digest::Digest;
 use crate::graders::{CheckResult, Outcome};
-use crate::model::{Cause, Evidence, Finding, Run, Verdict};
+use crate::model::{Cause, Evidence, Failure, Finding, Run, Verdict};
 use crate::text;
+
+const MAX_FAILED_CELLS: usize = 5;
 
 /// The findings on these checks. Those that no named mistake explains come first.
 pub fn of_case(
@@ -39,6 +41,7 @@ fn add_background(finding: &mut Finding, run: &Run, input: Option<Evidence>) {
     // A crash's message does not mention the input, so even a short report shows it.
     let is_crash = run.failures().any(|failure| failure.message == finding.message);
     if is_crash { &mut finding.evidence } else { &mut finding.detail }.extend(input);
+    finding.evidence.extend(failed_cells(&run.failed_cells));
     // Nothing else shows what a program printed before it died.
     let has_died = run.failure.is_some() || run.exit_code.is_some_and(|code| code != 0);
     let is_compared = finding.evidence.iter().any(|shown| matches!(shown, Evidence::Diff { .. }));
@@ -46,6 +49,15 @@ fn add_background(finding: &mut Finding, run: &Run, input: Option<Evidence>) {
     let is_told = has_died && !is_compared && is_short && run.dialogue.is_none();
     finding.evidence.extend(output.take_if(|_| is_told));
     finding.detail.extend(output.into_iter().chain(errors));
+}
+
+fn failed_cells(failures: &[Failure]) -> Option<Evidence> {
+    let line = |failure: &Failure| {
+        let place = failure.location.as_ref().map(|at| format!("{at}: ")).unwrap_or_default();
+        format!("{place}{}\n", failure.exception.as_ref().unwrap_or(&failure.message))
+    };
+    let lines: String = failures.iter().take(MAX_FAILED_CELLS).map(line).collect();
+    (!lines.is_empty()).then(|| Evidence::log("Cells that failed before it", &lines))
 }
 
 /// A digest that is equal for submissions that fail this case in the same way.

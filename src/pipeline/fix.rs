@@ -17,6 +17,7 @@ use crate::model::{Case, Explanation, ExplanationKind, Files, Fix, Location, Ver
 use crate::rng::SeededRng;
 use crate::spec::document::Reveal;
 use crate::syntax::SourceTree;
+use crate::syntax::notebook;
 use crate::text;
 
 /// Edits are sorted out on this many failed cases, and as many passed ones.
@@ -248,7 +249,12 @@ impl<'f, 'a> Fixer<'f, 'a> {
 /// Such as "Look at the comparison on line 4: one change there passes 7 more cases".
 fn explanation(FoundFix { steps, verified, sources }: &FoundFix) -> Explanation {
     let places = steps.iter().map(|step| {
-        let mut lines = step.locations.iter().map(|at| at.line).collect_vec();
+        let line = |at: &Location| {
+            let layout = sources.get(&at.file).and_then(|code| notebook::Layout::of(code));
+            let cell = layout.and_then(|layout| layout.cell_line(&at.file, at.line));
+            cell.map_or(at.line.to_string(), |it| format!("{} of cell {}", it.line, it.number))
+        };
+        let mut lines = step.locations.iter().map(line).collect_vec();
         // A statement that is moved is named by where it stands.
         lines.truncate(if step.kind.is_move() { 1 } else { 3 });
         let noun = if lines.len() > 1 { "lines" } else { "line" };

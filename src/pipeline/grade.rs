@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use globset::GlobMatcher;
 
 use super::candidate::{Candidate, ProgramSummary};
+use super::cells::name_cells;
 use super::choose::choose;
 use super::decisions::Decisions;
 use super::driver::{check_answers, check_driver, needs_saved_form};
@@ -19,6 +20,7 @@ use crate::model::{Case, Error, Finding, Note, REPORT_FORMAT, Report};
 use crate::runner::{Options, RunError, Runner, StaffProgramError};
 use crate::spec::Spec;
 use crate::submission::Submission;
+use crate::syntax::notebook;
 
 /// Which cases to grade, and how hard to work at explaining them.
 #[derive(Default)]
@@ -242,6 +244,9 @@ impl<'s> Pipeline<'s> {
                 report::ungraded(heading, plan, &error.for_student(), &error.for_staff())
             }
         };
+        let files = notebook::with_scripts(submission.files.clone());
+        name_cells(&mut reports.student, &files);
+        name_cells(&mut reports.staff, &files);
         reports.student = report::without_secrets(reports.student, plan.cases);
         reports.student.decisions = decisions.for_report(false);
         reports.staff.decisions = decisions.for_report(true);

@@ -1,6 +1,7 @@
 //! Grading one submission: plan, build and run, judge, score, explain, report.
 
 mod candidate;
+mod cells;
 mod choose;
 mod decisions;
 mod driver;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::candidate::Candidate;
 use crate::analysis::JudgedCase;
-use crate::languages::{BuildOptions, Built};
+use crate::languages::{self, BuildOptions, Built};
 use crate::model::{
     Explanation, ExplanationKind, Files, Finding, Location, Task, TestStatus, Verdict,
 };
@@ -66,14 +66,18 @@ pub fn state_between_tests(
         failed.iter().filter(is_suspect).find_map(|it| Some((it, it.case.test()?)))?;
     let mut projects = candidate.builds().iter().map(|build| &build.program.project);
     let project = projects.find(|project| {
-        let suite = project.suite.iter().filter(|suite| suite.command.is_none());
+        // Embedded tests never run alone.
+        let suite = project.suite.iter().filter(|suite| {
+            suite.command.is_none()
+                && languages::framework_named(suite.framework).embedded.is_none()
+        });
         suite.flat_map(|suite| &suite.ids).flatten().skip(1).contains(&test.id)
     })?;
     let sources = project.own_sources().filter(|path| candidate.is_own_file(path));
     let variables = sources.flat_map(|path| {
         let parsed = ParsedFile::new(path, text::decode(&candidate.files()[path]));
         let lasting = declarations(&parsed).into_iter().filter(|one| can_keep_state(one, &parsed));
-        lasting.map(|one| (one.name, Location { file: path.clone(), line: one.line })).collect_vec()
+        lasting.map(|one| (one.name, Location::new(path.clone(), one.line))).collect_vec()
     });
     let (names, locations): (Vec<String>, Vec<Location>) = variables.unzip();
     let location = locations.into_iter().next()?;

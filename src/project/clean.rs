@@ -3,7 +3,7 @@
 use crate::languages::paths::{extension, file_name};
 use crate::languages::{self, BuildOptions, Ranking};
 use crate::model::{Bytes, Files};
-use crate::syntax::without_txt;
+use crate::syntax::{notebook, without_txt};
 use crate::text::{self, Encoding};
 
 const IGNORED_FOLDERS: [&str; 7] =
@@ -57,7 +57,7 @@ pub fn clean(submitted: &Files) -> Files {
     for folder in folders {
         files.remove(&folder);
     }
-    files
+    notebook::with_scripts(files)
 }
 
 pub fn reencode(path: &str, bytes: &Bytes) -> Bytes {

@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::languages::paths::{ancestors, is_free, is_vendored};
-use crate::model::{AuthorError, Files, Note};
+use crate::model::{AuthorError, Bytes, Files, Note};
+use crate::syntax::notebook;
 use crate::{syntax, text};
 
 /// The starter is laid beside this many copies of the work at most.
@@ -148,7 +149,11 @@ impl Selection {
                 .files
                 .iter()
                 .map(|(path, contents)| (format!("{lost}{path}"), contents.clone()));
-            restored.filter(|(path, _)| self.root_of(path).is_some()).collect()
+            let is_taken = |(path, saved): &(String, Bytes)| {
+                let notebook = notebook::source_of(path, saved);
+                notebook.iter().chain([path]).any(|path| self.root_of(path).is_some())
+            };
+            restored.filter(is_taken).collect()
         };
         // An upload of the taken files alone has lost the folders above them.
         let literal = self.patterns.iter().flat_map(|pattern| ancestors(pattern));

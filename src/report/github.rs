@@ -40,9 +40,12 @@ pub fn render(report: &Report, open: bool, source_folder: &str) -> String {
     let level = if report.nothing_lost() { "notice" } else { "error" };
     for (title, finding, after) in errors.into_iter().take(MAX_ERRORS) {
         let location = finding.location.as_ref();
-        let file = location.map(|location| &location.file).or(report.entry.as_ref());
+        let cell = location.and_then(|location| location.cell.as_ref());
+        let file = cell.map(|cell| &cell.notebook).or(location.map(|location| &location.file));
+        let file = file.or(report.entry.as_ref());
         let file = file.map(|file| ("file", format!("{source_folder}{file}")));
-        let line = location.map(|location| ("line", location.line.to_string()));
+        // The lines of a notebook's file are those of its JSON.
+        let line = location.filter(|_| cell.is_none()).map(|at| ("line", at.line.to_string()));
         let properties: Vec<_> = file.into_iter().chain(line).chain([("title", title)]).collect();
         log += &command(level, &properties, &(plain::render_finding("", &finding) + &after));
     }

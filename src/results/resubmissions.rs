@@ -68,7 +68,8 @@ impl Resubmissions {
 pub fn submission_digest(files: &Files) -> String {
     let mut digest = Digest::default();
     for (path, contents) in files {
-        digest.add(path).add(contents);
+        let code = crate::syntax::notebook::code_of_cells(contents);
+        digest.add(path).add(code.as_ref().map_or(&contents[..], |code| code.as_bytes()));
     }
     digest.hex()
 }

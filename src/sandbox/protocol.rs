@@ -68,6 +68,8 @@ pub struct Access {
     pub unix_sockets: bool,
     /// A run may ask for [`Console::Terminal`].
     pub terminal: bool,
+    /// Programs may open pseudo-terminals of their own. It needs namespaces.
+    pub terminals: bool,
 }
 
 /// The current folder and the input that a run starts with.

@@ -18,6 +18,7 @@ use crate::graders::SpecFacts;
 use crate::languages::{self, BuildOptions};
 use crate::model::{AuthorError, Contract};
 use crate::project::{self, Selection};
+use crate::syntax::notebook;
 use crate::{disk, text};
 
 impl Spec {
@@ -68,6 +69,10 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let starter = document.starter.as_ref().map(|path| dir.tree(path)).transpose();
     let starter = starter.map_err(|e| source.point(e, "starter"))?;
     let reference = io.as_ref().and_then(|io| io.reference.as_ref());
+    let own = reference.map(|source| source.files.clone()).unwrap_or_default();
+    let for_students = notebook::starter(starter.clone().unwrap_or_default(), &own)
+        .map_err(|(path, why)| AuthorError::new(format!("{path} {why}")).help("mend it"))?;
+    let starter = (starter.is_some() || !for_students.is_empty()).then_some(for_students);
     let tests = suites::read_tests(&document, reference, &source, &mut dir)?;
     let table = document.dependencies.clone().unwrap_or_default();
     build.dependencies = Arc::new(suites::read_dependencies(&table, &tests, &source, &mut dir)?);

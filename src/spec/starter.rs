@@ -56,7 +56,7 @@ impl Spec {
     /// What students get from the course, and may hand back.
     pub fn given_code(&self) -> Files {
         let tests = self.suites.groups.iter().flat_map(|group| group.suites.visible.files.clone());
-        tests.chain(self.starter.clone()).collect()
+        tests.chain(syntax::notebook::with_scripts(self.starter.clone())).collect()
     }
 
     pub fn kit_handout(&self) -> String {

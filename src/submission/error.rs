@@ -15,6 +15,13 @@ pub struct LoadError {
 }
 
 impl LoadError {
+    pub fn too_much_source() -> LoadError {
+        let (files, size) = (super::limits::KEPT.entries, text::size(super::limits::KEPT.bytes));
+        LoadError::new(format!(
+            "the source files pass the limit of {files} files or {size}; keep only this assignment's"
+        ))
+    }
+
     pub(super) fn new(message: String) -> LoadError {
         LoadError { message, is_fault: false }
     }

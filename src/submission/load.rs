@@ -7,7 +7,7 @@ use super::archive::ArchiveError;
 use super::entry::{Content, Entry};
 use super::error::LoadError;
 use super::limits::{self, Quota};
-use super::{folder, names, notebook};
+use super::{folder, names, notebooks};
 use crate::model::{Files, Note};
 use crate::syntax::is_source;
 use crate::text;
@@ -46,7 +46,7 @@ pub fn load_entries(
     let mut unpacker = Unpacker { remaining: limits::UNPACKED, ..Unpacker::default() };
     let mut listing = unpacker.expand(entries, 0)?;
     let Unpacker { mut notes, mut unused, .. } = unpacker;
-    notes.extend(add_notebook_code(&mut listing)?);
+    notes.extend(notebooks::add_scripts(&mut listing)?);
     let (kept, left_out) = apply_limits(listing)?;
     if !left_out.is_empty() {
         let message = format!("Left out for size or number: {}.", list_paths(&left_out));
@@ -188,73 +188,6 @@ impl Unpacker {
     }
 }
 
-/// Adds each notebook's code as source files, unless the submission has a program of its own.
-fn add_notebook_code(listing: &mut Listing) -> Result<Vec<Note>, LoadError> {
-    let is_notebook = |path: &&String| {
-        let original = path.strip_suffix("-checkpoint.ipynb").map(|stem| format!("{stem}.ipynb"));
-        names::notebook_stem(path).is_some() && original.is_none_or(|o| !listing.contains_key(&o))
-    };
-    let notebooks: Vec<String> = listing.keys().filter(is_notebook).cloned().collect();
-    if notebooks.is_empty() {
-        return Ok(Vec::new());
-    }
-    let sources: Vec<&String> = listing.keys().filter(|path| is_source(path)).collect();
-    let has_sources = !sources.is_empty();
-    let mut quota = limits::KEPT;
-    for path in sources {
-        let entry = &listing[path];
-        if !quota.try_take(entry.size) || !notebook::is_library(path, &entry.read()?) {
-            let message = format!("{} was not run: the source files were.", list_paths(&notebooks));
-            return Ok(vec![Note::for_review("notebook-not-run", message)]);
-        }
-    }
-    let (mut notes, mut errors) = (Vec::new(), Vec::new());
-    for path in &notebooks {
-        let ((folder, name), entry) = (names::split(path), &listing[path]);
-        let extracted = if entry.size > limits::MAX_NOTEBOOK_BYTES {
-            let limit = text::size(limits::MAX_NOTEBOOK_BYTES);
-            Err(format!("is larger than {limit}; clear its outputs"))
-        } else {
-            notebook::extract(names::notebook_stem(name).unwrap_or(name), &entry.read()?)
-        };
-        let files = extracted.unwrap_or_else(|problem| {
-            errors.push(LoadError::about(path, problem));
-            BTreeMap::new()
-        });
-        for (name, code) in files {
-            let (target, size) = (names::join(folder, &name), code.len() as u64);
-            if !quota.try_take(size) {
-                return Err(too_much_source());
-            }
-            let [from, to] = [path, &name].map(|name| text::excerpt(name, 200));
-            let message = match listing.contains_key(&target) {
-                true => format!("{to} was graded, and not the code for it in {from}."),
-                false => format!("The code cells of {from} were graded as {to}."),
-            };
-            // With several candidates, a person should check that the right one was run.
-            notes.push(Note {
-                review: has_sources || notebooks.len() > 1,
-                ..Note::new("notebook", message).about(&target)
-            });
-            let content = Content::Generated(code.into());
-            listing.entry(target.clone()).or_insert(Entry { path: target, size, content });
-        }
-    }
-    if notes.is_empty() && !has_sources {
-        return Err(errors.swap_remove(0));
-    }
-    let left_out =
-        |error| Note::for_review("notebook-left-out", format!("A notebook was left out: {error}."));
-    Ok(notes.into_iter().chain(errors.iter().map(left_out)).collect())
-}
-
-fn too_much_source() -> LoadError {
-    let (files, size) = (limits::KEPT.entries, text::size(limits::KEPT.bytes));
-    LoadError::new(format!(
-        "the source files pass the limit of {files} files or {size}; keep only this assignment's"
-    ))
-}
-
 fn remove_venvs(listing: &mut Listing) {
     let configs = listing.keys().map(|path| names::split(path));
     let configs = configs.filter(|(_, name)| *name == names::VENV_CONFIG);
@@ -334,7 +267,7 @@ fn apply_limits(listing: Listing) -> Result<(Listing, Vec<String>), LoadError> {
         } else if quota.try_take(entry.size) {
             kept.insert(path.clone(), entry.clone());
         } else if is_source(path) {
-            return Err(too_much_source());
+            return Err(LoadError::too_much_source());
         } else {
             left_out.push(path.clone());
         }

@@ -12,7 +12,7 @@ mod limits;
 mod load;
 mod months;
 mod names;
-mod notebook;
+mod notebooks;
 mod number;
 mod package;
 pub mod platform;

@@ -55,14 +55,9 @@ pub fn archive_stem(name: &str) -> Option<&str> {
     strip_suffix(name, &ARCHIVES).or_else(|| strip_suffix(name, &UNSUPPORTED_ARCHIVES))
 }
 
-/// A Jupyter notebook's name without its suffix. `None` for any other file.
-pub fn notebook_stem(name: &str) -> Option<&str> {
-    strip_suffix(name, &[".ipynb"])
-}
-
 /// A source file or a notebook.
 pub fn is_code(name: &str) -> bool {
-    is_source(name) || notebook_stem(name).is_some()
+    is_source(name) || crate::syntax::notebook::stem(name).is_some()
 }
 
 /// A jar is a library when it is beside source files, and an export of the project otherwise.

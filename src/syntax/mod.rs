@@ -10,6 +10,7 @@ mod grammar;
 mod imports;
 pub mod names;
 mod nodes;
+pub mod notebook;
 mod program;
 pub mod recursion;
 mod source_tree;

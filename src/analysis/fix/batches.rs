@@ -189,9 +189,11 @@ impl<'s, 'a> Batches<'s, 'a> {
 
     fn child(&self, parent: &EditedProgram, made: &FileEdit, trials: Vec<Trial>) -> EditedProgram {
         let (path, edit) = made;
-        let location = |line: &u32| Location {
-            file: path.clone(),
-            line: original_line(&self.version_runner.sources[path], &parent.sources[path], *line),
+        let location = |line: &u32| {
+            Location::new(
+                path.clone(),
+                original_line(&self.version_runner.sources[path], &parent.sources[path], *line),
+            )
         };
         let locations = edit.lines.iter().map(location).collect();
         let step =

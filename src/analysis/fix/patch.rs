@@ -110,7 +110,7 @@ pub fn hunks(old: &Sources, new: &Sources) -> Vec<Hunk> {
             let mut without = new.clone();
             without.insert(path.clone(), undone.concat().concat());
             let (first, last) = (from.start as u32 + 1, from.end as u32);
-            let location = Location { file: path.clone(), line: first.min(old_lines.len() as u32) };
+            let location = Location::new(path.clone(), first.min(old_lines.len() as u32));
             hunks.push(Hunk { location, lines: first.min(last)..=first.max(last), without });
         }
     }

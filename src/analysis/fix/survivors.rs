@@ -70,7 +70,7 @@ pub fn try_mutations(
         edits.into_iter().partition(|(path, _)| base.contains_key(path));
     let survivor = |number: usize| {
         let edit = edits[number - 1].clone();
-        let location = Location { file: edit.0.clone(), line: edit.1.lines[0] };
+        let location = Location::new(edit.0.clone(), edit.1.lines[0]);
         Survivor { location, sources: edited(base, &edit), edit }
     };
     let mut versions = version_runner.build(base, &edits);

@@ -163,6 +163,6 @@ fn locate(symptom: &Symptom, wrong: &str, sources: &[(&str, String)]) -> Option<
         let mut tokens = syntax::tokens_without_parsing(path, source).into_iter();
         let string =
             tokens.find(|t| t.kind == Kind::Literal && source[t.span.clone()].contains(words))?;
-        Some(Location { file: (*path).to_owned(), line: string.line })
+        Some(Location::new((*path).to_owned(), string.line))
     })
 }

@@ -75,7 +75,8 @@ fn summary(report: &Report) -> String {
 
 /// Such as "a.py, line 4: Name this number. (-1 for Style)".
 pub(super) fn in_words(comment: &Comment) -> String {
-    let place = comment.lines.as_ref().map(|lines| format!("{lines}: ")).unwrap_or_default();
+    let place = comment.cell.as_ref().map(|cell| format!("{cell}: "));
+    let place = place.or(comment.lines.as_ref().map(|it| format!("{it}: "))).unwrap_or_default();
     let criterion =
         comment.criterion.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
     let points = comment.points.map(|points| format!(" ({}{criterion})", points.signed()));

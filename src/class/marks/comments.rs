@@ -30,6 +30,9 @@ pub fn placed_comments(book: &MarkBook, record: &StudentRecord) -> Vec<(String, 
             points: wording.points,
             criterion: wording.criterion.clone().filter(|_| wording.points.is_some()),
             earlier_code: code.clone().filter(|_| found.is_none()),
+            cell: found.as_ref().and_then(|LineRange { file, first, .. }| {
+                crate::syntax::notebook::Layout::of(record.file(file)?)?.cell_line(file, *first)
+            }),
             lines: found,
         };
         Some((kind.key(), comment))

@@ -232,7 +232,7 @@ impl Rule {
                 })
                 .min_by_key(|(_, found)| !found.is_certain)?,
         };
-        Some(Found { location: Location { file: path.to_owned(), line }, is_certain })
+        Some(Found { location: Location::new(path.to_owned(), line), is_certain })
     }
 }
 

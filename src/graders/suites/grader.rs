@@ -8,7 +8,7 @@ use super::source::{ShownSources, TestSources};
 use crate::graders::io::ANSWER;
 use crate::graders::{AnswerPair, Executor, Grader};
 use crate::languages::{BuildOptions, Suite};
-use crate::model::{Case, Evidence, Files, Run, Task, TestStatus};
+use crate::model::{Case, Evidence, Files, Run, Task, Test, TestStatus};
 use crate::project::Harness;
 
 /// The tests of one framework. Those that students see are built without the hidden ones.
@@ -27,7 +27,8 @@ impl Executor for TestExecutor {
     }
 
     fn describe(&self, case: &Case) -> Evidence {
-        let code = case.test().and_then(|test| self.0.of(case).function(test));
+        let own = |test: &Test| Some(test.code.clone()).filter(|code| !code.is_empty());
+        let code = case.test().and_then(|test| self.0.of(case).function(test).or(own(test)));
         Evidence::log("The test", &code.unwrap_or_else(|| case.name.clone()))
     }
 }

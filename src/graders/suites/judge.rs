@@ -46,7 +46,8 @@ impl Judge for TestJudge {
             {
                 let code = result.test_line.as_ref().and_then(|at| sources.lines_up_to(at));
                 let functions = functions.get_or_init(|| functions_of(project));
-                finding.location = code.and_then(|code| last_called(&code, functions));
+                let code = code.unwrap_or_else(|| format!("\n{}", result.statement));
+                finding.location = last_called(&code, functions);
             }
             Judgement {
                 results: vec![failure],
@@ -113,6 +114,11 @@ pub fn failure_of(
         (TestStatus::Passed, Some(score)) => {
             said(&format!("The test gave {} out of {}.", in_points(score), in_points(weight)))
         }
+        (TestStatus::Failed { message, values }, _) if result.is_worded => {
+            let mut finding = Finding::new(text::excerpt(message, MAX_MESSAGE_CHARACTERS));
+            finding.evidence.extend(values.as_ref().map(diff));
+            CheckResult::wrong(ANSWER, finding)
+        }
         (TestStatus::Failed { .. }, _) => {
             CheckResult::wrong(ANSWER, describe(&Assertion::of(result)?, is_reference))
         }
@@ -135,7 +141,13 @@ pub fn failure_of(
         None => {
             let context = result.context.iter().map(|context| format!("{context}: "));
             finding.message = context.collect::<String>() + &finding.message + &variables(result);
-            finding.evidence.extend(result.test_line.as_ref().and_then(|at| sources.evidence(at)))
+            if !result.advice.is_empty() {
+                let end = if finding.message.ends_with(['.', '!', '?']) { "" } else { "." };
+                finding.message += &format!("{end} {}", result.advice.trim());
+            }
+            finding.evidence.extend(result.test_line.as_ref().and_then(|at| sources.evidence(at)));
+            let log = Some(&result.log).filter(|log| !log.is_empty());
+            finding.evidence.extend(log.map(|log| Evidence::log("What the test did", log)));
         }
     }
     if !test.title.is_empty()
@@ -204,13 +216,17 @@ fn describe(Assertion { message, values }: &Assertion, is_reference: bool) -> Fi
             } else {
                 "The test got the wrong value.".to_owned()
             };
-            let end = if values.iter().any(|value| value.ends_with('\n')) { "" } else { "\n" };
-            let [expected, actual] = [expected, actual].map(|value| format!("{value}{end}"));
-            Finding::new(summary + says).with(Evidence::Diff { expected, actual, first_line: 1 })
+            Finding::new(summary + says).with(diff(values))
         }
     };
     finding.evidence.extend((!fits).then(|| Evidence::log("The whole message", message)));
     finding
+}
+
+fn diff(values: &[String; 2]) -> Evidence {
+    let end = if values.iter().any(|value| value.ends_with('\n')) { "" } else { "\n" };
+    let [expected, actual] = values.each_ref().map(|value| format!("{value}{end}"));
+    Evidence::Diff { expected, actual, first_line: 1 }
 }
 
 /// Where the student defines each function. One that is defined twice has no place.
@@ -219,7 +235,7 @@ fn functions_of(project: &Project) -> HashMap<String, Option<Location>> {
     for (path, saved) in project.files().iter().filter(|(path, _)| project.is_built(path)) {
         let declared = declarations(&ParsedFile::new(path, text::decode(saved)));
         for function in declared.into_iter().filter(|one| one.kind == DeclarationKind::Function) {
-            let location = Location { file: path.clone(), line: function.line };
+            let location = Location::new(path.clone(), function.line);
             functions
                 .entry(function.name)
                 .and_modify(|place| *place = None)

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use crate::languages::statement_at;
 use crate::model::{Bytes, Case, Evidence, Files, Location, Test};
+use crate::syntax::notebook::Layout;
 use crate::syntax::{Declaration, ParsedFile, declarations};
 use crate::text;
 
@@ -53,10 +54,7 @@ impl TestSources {
 
     /// Where the test is written.
     pub fn location(&self, test: &Test) -> Option<Location> {
-        Some(Location {
-            file: test.function.as_ref()?.file.clone(),
-            line: self.declaration(test)?.1.line,
-        })
+        Some(Location::new(test.function.as_ref()?.file.clone(), self.declaration(test)?.1.line))
     }
 
     /// All of the test's code.
@@ -85,6 +83,11 @@ impl TestSources {
     }
 
     pub fn evidence(&self, at: &Location) -> Option<Evidence> {
-        Some(Evidence::log(format!("The test, up to {at}"), &self.lines_up_to(at)?))
+        let layout = Layout::of(&self.parsed(&at.file)?.text);
+        let place = match layout.and_then(|layout| layout.cell_line("", at.line)) {
+            Some(cell) => format!("line {} of its cell", cell.line),
+            None => at.to_string(),
+        };
+        Some(Evidence::log(format!("The test, up to {place}"), &self.lines_up_to(at)?))
     }
 }

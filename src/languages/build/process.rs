@@ -12,7 +12,8 @@ use super::feed::Feed;
 use super::recipe::{Overhead, Recipe};
 use super::warnings::parse_warnings;
 use crate::languages::crash::{self, Scrubber};
-use crate::languages::{call_script, paths, records};
+use crate::languages::records::{self, Record};
+use crate::languages::{call_script, paths};
 use crate::model::{Bytes, Cause, Failure, Fault, Files, Limits, Run, Stdin, Task, Warning};
 use crate::sandbox::{
     Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage, tool_text,
@@ -89,7 +90,8 @@ pub fn run_budget(limits: &Limits, overhead: Overhead) -> Budget {
     // A runtime takes several times as long to start on Windows.
     let extra = (overhead.startup * 4).min(MAX_EXTRA_STARTUP) * u32::from(cfg!(windows));
     Budget {
-        cpu: limits.time.saturating_add(overhead.startup + extra),
+        cpu: (limits.time.saturating_mul(1 + overhead.extra_limits))
+            .saturating_add(overhead.startup + extra),
         memory: limits.memory.saturating_add(overhead.memory),
         processes: limits.processes.saturating_add(overhead.threads),
         ..Budget::of(limits)
@@ -170,9 +172,31 @@ impl ProcessSession<'_> {
                 return if is_hooked && is_exit { None } else { reader.unreported(end, &stderr) };
             }
         };
+        Some(self.with_trace(failure, record, scrubber))
+    }
+
+    fn with_trace(
+        &self,
+        failure: Failure,
+        record: Option<&Record>,
+        scrubber: &Scrubber,
+    ) -> Failure {
         let frames = record.into_iter().flat_map(|record| record.frames());
         let frames = frames.map(|frame| frame.scrubbed(scrubber));
-        Some(crash::attach_trace(failure, frames.filter(|f| f.is_in(reader.files)).collect()))
+        crash::attach_trace(failure, frames.filter(|f| f.is_in(&self.context.files)).collect())
+    }
+
+    fn failed_cells(&self, outcome: &Outcome, scrubber: &Scrubber) -> Vec<Failure> {
+        let reader = self.context.crash_reader(&self.limits);
+        let failure = |record: &Record| {
+            let failure = reader.exception(&record.text(1), &scrubber.text(&record.text(2)));
+            self.with_trace(failure, Some(record), scrubber)
+        };
+        records::read(&outcome.reports)
+            .iter()
+            .filter(|it| it.kind() == "cell")
+            .map(failure)
+            .collect()
     }
 
     /// In a copy of the program, a case's files also lie beside the entry, and replace submitted ones.
@@ -198,7 +222,8 @@ impl ProcessSession<'_> {
         let program =
             self.sandbox.path(if recipe.runs_in_copy { Place::Work } else { Place::Program }, "");
         let mebibytes = (self.limits.memory >> 20).max(4).to_string();
-        let values = [("program", program.as_str()), ("mebibytes", &mebibytes)];
+        let seconds = self.limits.time.as_secs_f64().to_string();
+        let values = [("program", &*program), ("mebibytes", &mebibytes), ("seconds", &seconds)];
         let mut launch = self.context.launch(&recipe.run, &self.sandbox, &values);
         launch.environment.extend(recipe.environment.clone());
         launch.command.extend_from_slice(args);
@@ -221,6 +246,7 @@ impl ProcessSession<'_> {
         let scrubber = Scrubber::new(&self.sandbox);
         let mut run = run_of(&outcome, &scrubber);
         run.failure = self.failure(&outcome, &run.stderr, &scrubber);
+        run.failed_cells = self.failed_cells(&outcome, &scrubber);
         Ok((run, matches!(outcome.end, End::Signalled(_))))
     }
 

@@ -8,7 +8,7 @@ use crate::languages::plan::BuildPlan;
 use crate::model::Files;
 
 /// The placeholders for a spec's commands. Ours also have `{tool}`, `{program}` (the folder of what
-/// was built, with its `/`) and `{mebibytes}` (the memory limit).
+/// was built, with its `/`), `{mebibytes}` (the memory limit) and `{seconds}` (the time limit).
 pub const PLACEHOLDERS: [&str; 4] = ["entry", "sources", "class", "output"];
 /// What `{output}` stands for.
 pub const OUTPUT: &str = if cfg!(windows) { "whymark-program.exe" } else { "whymark-program" };
@@ -90,6 +90,8 @@ pub struct Overhead {
     pub startup: Duration,
     pub memory: u64,
     pub threads: u32,
+    /// How many more times the time limit may be used, where each cell of a notebook has it.
+    pub extra_limits: u32,
 }
 
 impl Overhead {
@@ -97,7 +99,8 @@ impl Overhead {
     pub const VIRTUAL_MACHINE: Overhead = Overhead::new(300, 160, 32);
 
     pub const fn new(milliseconds: u64, mebibytes: u64, threads: u32) -> Overhead {
-        Overhead { startup: Duration::from_millis(milliseconds), memory: mebibytes << 20, threads }
+        let startup = Duration::from_millis(milliseconds);
+        Overhead { startup, memory: mebibytes << 20, threads, extra_limits: 0 }
     }
 }
 

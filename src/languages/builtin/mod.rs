@@ -25,6 +25,9 @@ pub static LANGUAGES: &[&dyn Language] = &[
 /// The first that some file needs is used, and pytest can run unittest's tests too.
 static FRAMEWORKS: &[&Framework] = &[
     &java::JUNIT,
+    &python::NBGRADER,
+    &python::OTTER,
+    &python::CHECK50,
     &python::PYTEST,
     &python::UNITTEST,
     &native::GOOGLETEST,
@@ -33,6 +36,8 @@ static FRAMEWORKS: &[&Framework] = &[
     &javascript::NODE_TEST,
     &javascript::JEST,
     &rust::CARGO,
+    &python::DOCTEST,
+    &python::OK,
     &suite::COMMAND,
 ];
 

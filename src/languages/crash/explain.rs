@@ -38,6 +38,7 @@ pub enum CrashKind {
     StackOverflow,
     TooManyThreads,
     OutOfMemory,
+    OutOfTime,
     OutOfBounds,
     NullValue,
     DivisionByZero,
@@ -91,6 +92,7 @@ impl CrashReader<'_> {
             Some(CrashKind::StackOverflow) => return stack_overflow(&name),
             Some(CrashKind::TooManyThreads) => return limit_failure(Cause::Processes, self.limits),
             Some(CrashKind::OutOfMemory) => return limit_failure(Cause::Memory, self.limits),
+            Some(CrashKind::OutOfTime) => return limit_failure(Cause::CpuTime, self.limits),
             Some(CrashKind::OutOfBounds) => {
                 (Cause::OutOfBounds, "used an index outside an array, list or string")
             }

@@ -55,7 +55,7 @@ pub fn location_in(text: &str, files: &Files) -> Option<Location> {
             })
         });
         let file = starts.find_map(|at| files.get_key_value(&text[at..end]))?.0;
-        Some(Location { file: file.clone(), line })
+        Some(Location::new(file.clone(), line))
     };
     text.char_indices().find_map(location)
 }
@@ -72,8 +72,7 @@ pub fn attach_trace(mut failure: Failure, mut frames: Vec<Frame>) -> Failure {
             (frames, remark) = (counts.into_keys().cloned().collect(), ", again and again");
         }
     }
-    failure.location =
-        frames.first().map(|frame| Location { file: frame.file.clone(), line: frame.line });
+    failure.location = frames.first().map(|frame| Location::new(frame.file.clone(), frame.line));
     let mut lines: Vec<String> = Vec::new();
     for run in frames.chunk_by(|a, b| a == b) {
         let times = if run.len() > 1 { ", several times" } else { remark };

@@ -26,6 +26,7 @@ pub static COMMAND: Framework = Framework {
     build,
     marks: Marks::NONE,
     plain: None,
+    embedded: None,
 };
 
 /// The command may have to compile, and to start a runtime for each file.
@@ -151,11 +152,11 @@ fn submitted_location(context: &BuildContext, output: &str) -> Option<Location> 
     let places = &context.plan.places;
     let placed: Files = places.values().map(|place| (place.clone(), Default::default())).collect();
     let log = ToolLog::read(output);
-    let Location { file, line } = if log.errors().next().is_some() {
+    let Location { file, line, .. } = if log.errors().next().is_some() {
         log.error_locations(&placed).into_iter().next()?
     } else {
         crash::location_in(output, &placed)?
     };
     let (path, _) = places.iter().find(|(_, place)| **place == file)?;
-    Some(Location { file: path.clone(), line })
+    Some(Location::new(path.clone(), line))
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::data::{Subject, Suite};
 use crate::languages::build::{BuildContext, BuildResult};
 use crate::languages::ranking::Ranking;
-use crate::model::{Fault, Files, Finding, Note};
+use crate::model::{Fault, Files, Finding, Note, Test};
 use crate::syntax::ParsedFile;
 
 pub struct Framework {
@@ -26,6 +26,16 @@ pub struct Framework {
     pub marks: Marks,
     /// The same framework as its users run it, which `verify` compares with.
     pub plain: Option<&'static Framework>,
+    pub embedded: Option<EmbeddedTests>,
+}
+
+/// For tests that share their file with a solution, or visible ones with hidden ones, as a rule.
+pub struct EmbeddedTests {
+    /// From the path and the contents of staff's file, the files that are run in its place. `None` if
+    /// it holds no tests. An error continues a sentence that begins with its name.
+    pub extract: fn(&str, &[u8]) -> Result<Option<Files>, String>,
+    /// From the path and the text of such a file and all its tests, a text that students may have.
+    pub without_hidden: fn(&str, &str, &[&Test]) -> Option<String>,
 }
 
 /// How its tests are marked as skipped or hidden in their source.

@@ -36,6 +36,7 @@ pub const fn plain(
         build,
         marks: Marks::NONE,
         plain: None,
+        embedded: None,
     }
 }
 

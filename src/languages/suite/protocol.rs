@@ -7,6 +7,11 @@
 //! |---|---|
 //! | `test`, and the fields of [`Reader::test`] | the next turn runs this test |
 //! | `scope PREFIX` | the next turn prepares the tests whose ids begin so |
+//! | `step ID` | the next turn runs a cell, or a test that was not asked for. If it ends the process, the next is told to leave it out |
+//! | `after`, with ids | the failed steps that this test needed |
+//! | `cell`, with type, message and frames | a cell failed while a notebook was imported |
+//! | `example CODE` | the statement of a doctest that ran last |
+//! | `worded`, `advice TEXT`, `log TEXT` | see [`TestResult`] |
 //! | `passed`, `skipped`, `score N` | how it went |
 //! | `asserted`, `threw` or `unparsed`, with type, message and frames | why it failed |
 //! | `values EXPECTED ACTUAL` | what the assertion before it compared |
@@ -71,6 +76,8 @@ impl Reader<'_> {
             visibility,
             wildcards: Vec::new(),
             failure_text: Some(field(11)).filter(|text| !text.is_empty()),
+            code: field(12),
+            definition: (13..record.len()).map(field).collect(),
         })
     }
 
@@ -103,9 +110,15 @@ impl Reader<'_> {
                 .map(move |at| pair(record, at))
                 .take_while(|[name, _]| !name.is_empty())
         });
+        let example = find("example").map(text).filter(|it| !it.is_empty() && failed.is_some());
+        let subtest = find("subtest").map(|record| format!("In the subtest ({})", text(record)));
+        let on_example = |code: &String| format!("On `{}`", text::excerpt(code.trim(), 100));
         TestResult {
             status,
-            context: find("subtest").map(|record| format!("In the subtest ({})", text(record))),
+            context: subtest.or(example.as_ref().map(on_example)),
+            is_worded: find("worded").is_some(),
+            advice: find("advice").map(text).unwrap_or_default(),
+            log: find("log").map(text).unwrap_or_default(),
             variables: variables.collect(),
             wildcards: all("wildcard").collect(),
             reached: all("reached").collect(),
@@ -113,11 +126,20 @@ impl Reader<'_> {
                 .as_ref()
                 .and_then(|it| parse_weight(it.strip_prefix('-')?))
                 .unwrap_or(0),
-            statement: test_line.as_ref().and_then(code).unwrap_or_default(),
+            statement: test_line.as_ref().and_then(code).or(example).unwrap_or_default(),
             score: score.map(|score| parse_weight(&score).unwrap_or(0)),
             test_line,
             ..TestResult::default()
         }
+    }
+
+    /// Of the `cell` records.
+    pub fn failed_cells(&self, records: &[Record]) -> Vec<Failure> {
+        let failure = |record: &Record| match self.thrown(record, None) {
+            TestStatus::Crashed(failure) => Some(failure),
+            _ => None,
+        };
+        records.iter().filter(|record| record.kind() == "cell").filter_map(failure).collect()
     }
 
     /// The result of what was under way when the process ended.
@@ -172,7 +194,7 @@ impl Reader<'_> {
     /// The outermost of the instructor's frames is the test's own, and the others are its helpers'.
     fn test_line(&self, record: &Record) -> Option<Location> {
         let frame = self.frames(record, self.instructors).into_iter().rfind(|it| it.line > 0)?;
-        Some(Location { file: frame.file, line: frame.line })
+        Some(Location::new(frame.file, frame.line))
     }
 
     fn frames(&self, record: &Record, owners: &Owners) -> Vec<Frame> {

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::layout;
 use super::protocol::{Owners, Reader};
+use super::steps::StepLog;
 use crate::languages::build::{self, BuildContext, Executable, Overhead, Session, build_budget};
 use crate::languages::crash::Scrubber;
 use crate::languages::records::{self, Record};
@@ -26,7 +27,7 @@ pub type Start = dyn Fn(&BuildContext, &Limits) -> Result<Started, Fault> + Send
 pub type Complete = dyn Fn(&BuildContext, &mut Outcome) + Send + Sync;
 
 /// A built suite. Its harness reads `request`, then a record of the ids to run unless it is to run all,
-/// and one of [`Suite::others`](super::Suite::others).
+/// one of [`Suite::others`](super::Suite::others), and one of the steps to leave out if there are any.
 pub struct ResidentSuite {
     pub start: Box<Start>,
     pub request: Vec<u8>,
@@ -103,6 +104,7 @@ impl Executable for ResidentSuite {
             listed: Vec::new(),
             process: None,
             runs_singly: false,
+            steps: StepLog::default(),
             lists_reads: false,
             read: None,
         }))
@@ -129,6 +131,7 @@ struct TestSession<'a> {
     process: Option<Process>,
     /// Set once a process has ended between tests, where it is unknown which test to blame.
     runs_singly: bool,
+    steps: StepLog,
     lists_reads: bool,
     read: Option<BTreeSet<String>>,
 }
@@ -149,6 +152,8 @@ enum Turn {
     Test(Box<Test>),
     /// What the ids of its tests begin with.
     Scope(String),
+    /// Its id.
+    Step(String),
 }
 
 impl Session for TestSession<'_> {
@@ -217,6 +222,7 @@ impl TestSession<'_> {
                     &mut request,
                     others.iter().chain(later).chain(self.runs.keys().sorted()),
                 );
+                self.steps.write_fatal(&mut request);
             }
         }
         self.sandbox.stage(&layout::staged(&self.suite.folder, &self.context.suite, &self.sandbox));
@@ -274,13 +280,29 @@ impl TestSession<'_> {
             false => reader.interrupted(&outcome.end, &records, &text::output(&outcome.stderr)),
         };
         process.next = records.last().map_or(Turn::Between, |last| next_turn(last, &reader));
-        let run = |result: &TestResult| run_of(result, &outcome, &reader.scrubber);
+        let failed_cells = self.steps.failed_cells(&records, &reader);
+        let run = |result: &TestResult| Run {
+            failed_cells: failed_cells.clone(),
+            ..run_of(result, &outcome, &reader.scrubber)
+        };
 
         let is_out_of_memory = result.failure().is_some_and(|f| f.cause == Cause::Memory);
+        let is_alive = is_complete && outcome.end == End::Answered { alive: true };
+        let goes_on = is_alive && !has("finished") && !is_out_of_memory && !has("restart");
         match turn {
             // Earlier tests may have left the memory full, so this one gets a fresh process.
             Turn::Test(_) if is_out_of_memory && process.has_progressed && !self.is_listing => {}
+            Turn::Step(id) => {
+                let is_fatal = !goes_on && !has("finished");
+                process.has_progressed |= self.steps.add(id, result.failure(), is_fatal);
+                if is_fatal && self.is_listing {
+                    self.record(|_| true, run(&result));
+                }
+            }
             Turn::Test(test) => {
+                if !goes_on {
+                    self.steps.add_fatal_test(&test.id);
+                }
                 let run = run(&TestResult { test: *test.clone(), ..result });
                 if self.record(|id| id == test.id, run.clone()) {
                     (process.has_progressed, process.last) = (true, Some(test.id));
@@ -318,8 +340,7 @@ impl TestSession<'_> {
             self.read = self.sandbox.watch(&budget, Collect::Nothing)?.read;
         }
         let is_given = |id: &str| process.only.as_ref().is_none_or(|only| only == id);
-        let is_alive = is_complete && outcome.end == End::Answered { alive: true };
-        if is_alive && !has("finished") && !is_out_of_memory && !has("restart") {
+        if goes_on {
             self.process = Some(process);
         } else if !self.is_listing && (has("finished") || !process.has_progressed) {
             // Every process must settle a test, or the next would do just the same.
@@ -350,6 +371,7 @@ impl TestSession<'_> {
 fn next_turn(record: &Record, reader: &Reader) -> Turn {
     match record.kind() {
         "test" => reader.test(record).map_or(Turn::Between, |test| Turn::Test(Box::new(test))),
+        "step" => Turn::Step(record.text(1).into_owned()),
         "scope" => Turn::Scope(record.text(1).into_owned()),
         _ => Turn::Between,
     }

@@ -77,10 +77,11 @@ function drawLines(file) {
     const code = element("code");
     // The server has escaped it.
     code.innerHTML = html;
+    const cell = file?.cells[index];
     return element(
       "div",
-      { class: "row", "data-line": index + 1 },
-      element("span", { class: "line" }, index + 1),
+      { class: cell ? `row ${cell.kind}` : "row", "data-line": index + 1 },
+      element("span", { class: "line" }, cell ? cell.line || "" : index + 1),
       code,
     );
   });

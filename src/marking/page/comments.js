@@ -88,6 +88,9 @@ export function removeComment(key) {
 /** @param {LineRange | null | undefined} lines */
 function placeOf(lines) {
   if (!lines) return "the whole work";
+  const file = state.work?.files.find(({ path }) => path === lines.file);
+  const cell = file?.cells[lines.first - 1];
+  if (file && cell) return `cell ${cell.cell} of ${maskedPath(file.label)}`;
   const numbers = lines.first === lines.last ? `line ${lines.first}` : `lines ${lines.first} to ${lines.last}`;
   return `${numbers} of ${maskedPath(lines.file)}`;
 }

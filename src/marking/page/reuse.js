@@ -145,7 +145,8 @@ export function commentOnGroup(rows, cause, search = "") {
       if (!chosen.delete(id)) chosen.add(id);
       render();
     };
-    const line = causes[cause] && element("small", {}, `line ${causes[cause].line}`);
+    const at = causes[cause];
+    const line = at && element("small", {}, at.cell ? `cell ${at.cell.number}, line ${at.cell.line}` : `line ${at.line}`);
     return element(
       "label",
       {},

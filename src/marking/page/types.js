@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{file: string, first: number, last: number}} LineRange
- * @typedef {{file: string, line: number}} Location
+ * @typedef {{file: string, line: number, cell?: {number: number, line: number}}} Location
  * @typedef {{points: number, reason: string}} Adjustment
  *
  * @typedef {{kind: "wording", id: string, text: string, points: number | null, criterion: string | null, reusable: boolean}} Wording
@@ -47,7 +47,8 @@
 
 /**
  * @typedef {{diff: string, score: number}} Fix
- * @typedef {{path: string, label: string, lines: string[] | null, is_cut: boolean}} File
+ * @typedef {{path: string, label: string, lines: string[] | null, is_cut: boolean, cells: CellRow[]}} File
+ * @typedef {{cell: number, line: number, kind: string}} CellRow
  * @typedef {{files: File[], flagged: (Location & {message: string})[], fixes: [Location, Fix][], results: string, report: string}} Work
  * @typedef {{text: string, points?: number, criterion?: string, lines?: LineRange, earlier_code?: string}} Comment
  */

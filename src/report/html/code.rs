@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::common::signed;
 use super::finding::expand_tabs;
-use super::highlight::highlight;
+use super::listing::Listing;
 use crate::model::{Comment, Finding, Location, Report};
 use crate::text::excerpt;
 
@@ -55,7 +55,9 @@ struct FileView<'a> {
 }
 
 struct LineView<'a> {
-    number: u32,
+    /// Empty for a heading.
+    number: String,
+    class: &'static str,
     html: String,
     follows_gap: bool,
     is_commented: bool,
@@ -88,11 +90,16 @@ impl<'a> FileView<'a> {
             let mut all = ranges.iter().map(|(_, range)| (range.first, range.last)).chain(flagged);
             all.any(|(first, last)| number.abs_diff(number.max(first).min(last)) <= CONTEXT_LINES)
         };
-        let highlighted = highlight(path, text);
+        let Listing { name, lines: highlighted, cells } = Listing::new(path, text);
+        let row = |number: u32| cells.get(number as usize - 1);
         let is_whole = highlighted.len() <= MAX_WHOLE_LINES;
         let is_drawn = |number: u32| is_whole || is_near(number);
         let line = |(number, html): (u32, String)| LineView {
-            number,
+            number: match row(number).map_or(number, |row| row.line) {
+                0 => String::new(),
+                shown => shown.to_string(),
+            },
+            class: row(number).map_or("", |row| row.kind),
             html,
             follows_gap: number > 1 && !is_drawn(number - 1),
             is_commented: ranges.iter().any(|(_, r)| (r.first..=r.last).contains(&number)),
@@ -100,6 +107,6 @@ impl<'a> FileView<'a> {
             comments: ranges.iter().filter(|(_, r)| r.last == number).map(|(c, _)| *c).collect(),
         };
         let lines = (1..).zip(highlighted).filter(|(number, _)| is_drawn(*number)).map(line);
-        FileView { path: path.to_owned(), lines: lines.collect() }
+        FileView { path: name, lines: lines.collect() }
     }
 }

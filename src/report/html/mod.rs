@@ -7,6 +7,7 @@ mod diff;
 mod drawing;
 mod finding;
 mod highlight;
+mod listing;
 mod pair;
 mod results;
 mod staff;
@@ -14,7 +15,7 @@ mod student;
 
 pub use code::{FlaggedLine, flagged_lines};
 pub use common::{Escaper, STYLE};
-pub use highlight::highlight;
+pub use listing::{CellRow, Listing};
 pub use pair::pair;
 pub use results::{results, verdict_label};
 pub use staff::class;

@@ -7,13 +7,13 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 use super::list::TestList;
 use super::tables::{Skipped, TestsTable, items};
 use crate::languages::paths::distinct_name;
-use crate::languages::{self, Framework, TestCommand};
+use crate::languages::{self, EmbeddedTests, Framework, TestCommand};
 use crate::model::{AuthorError, Files, Visibility};
 use crate::runner::StaffSource;
 use crate::spec::dir::SpecDir;
 use crate::spec::document::Document;
 use crate::spec::source::SpecSource;
-use crate::syntax::{self, ParsedFile};
+use crate::syntax::{self, ParsedFile, notebook};
 use crate::text;
 
 /// One criterion's `tests`.
@@ -106,6 +106,14 @@ impl TestFiles {
             }
             let mut named = find(table.files.items(), dir).map_err(|e| ("files", e))?;
             let support = find(items(&table.support), dir).map_err(|e| ("support", e))?;
+            for (path, saved) in named.iter().filter(|(path, _)| notebook::stem(path).is_some()) {
+                notebook::for_students(saved).map_err(|why| {
+                    (
+                        "files",
+                        AuthorError::new(format!("{} {why}", dir.display(path))).help("mend it"),
+                    )
+                })?;
+            }
             let recognize = |files| framework(files, command.is_some(), list.as_ref());
             let framework = match &table.framework {
                 Some(name) => framework_named(name, table).map_err(|e| ("framework", e))?,
@@ -119,8 +127,10 @@ impl TestFiles {
                 let name = path.rsplit('/').next().unwrap_or(path);
                 framework.language.is_none_or(|language| languages::is_source_of(language, path))
                     && !framework.companions.contains(&name)
+                    || !syntax::is_source(path)
+                        && (framework.recognizes)(path, &text::decode(&named[*path]))
             };
-            let test_paths: BTreeSet<String> = named.keys().filter(is_run).cloned().collect();
+            let mut test_paths: BTreeSet<String> = named.keys().filter(is_run).cloned().collect();
             named.extend(support.clone());
             let mut runners = named.clone();
             if list.is_none() && dir.is_file(RUNNER_FILE) {
@@ -139,6 +149,13 @@ impl TestFiles {
                 }
             }
             let place = |path: &str| place(path, reference);
+            let mut sources = BTreeMap::new();
+            if let Some(embedded) = framework.embedded.as_ref().filter(|_| list.is_none()) {
+                sources = extract(embedded, &mut named, &test_paths, &place, dir)
+                    .map_err(|e| ("files", e))?;
+                test_paths =
+                    sources.keys().filter(|path| syntax::is_source(path)).cloned().collect();
+            }
             named.retain(|path, saved| {
                 test_paths.contains(path) || !is_starter(path, saved, reference)
             });
@@ -155,7 +172,9 @@ impl TestFiles {
                     .map(|path| place(path))
                     .collect(),
                 test_files: test_paths.iter().map(|path| place(path)).collect(),
-                shown_as: named.keys().map(|path| (place(path), dir.display(path))).collect(),
+                shown_as: (named.keys())
+                    .map(|path| (place(path), dir.display(sources.get(path).unwrap_or(path))))
+                    .collect(),
                 files: named
                     .iter()
                     .map(|(path, saved)| (place(path), crate::project::reencode(path, saved)))
@@ -175,6 +194,29 @@ impl TestFiles {
     }
 }
 
+/// Puts the tests of each of these files in its place. Gives the file that each new one came from.
+fn extract(
+    embedded: &EmbeddedTests,
+    files: &mut Files,
+    paths: &BTreeSet<String>,
+    place: &dyn Fn(&str) -> String,
+    dir: &SpecDir,
+) -> Result<BTreeMap<String, String>, AuthorError> {
+    let mut sources = BTreeMap::new();
+    for path in paths {
+        let refuse = |why| AuthorError::new(format!("{} {why}", dir.display(path))).help("mend it");
+        if let Some(extracted) = (embedded.extract)(&place(path), &files[path]).map_err(refuse)? {
+            sources.extend(extracted.keys().map(|own| (own.clone(), path.clone())));
+            files.remove(path);
+            files.extend(extracted);
+        } else if place(path) != *path {
+            // It lies in the reference, so it is part of the solution.
+            files.remove(path);
+        }
+    }
+    Ok(sources)
+}
+
 /// What a script among these files, which starts the tests, gives those that declare no visibility.
 pub fn runner_visibility(files: &Files, framework: &Framework) -> Option<Visibility> {
     let read = framework.marks.runner_visibility?;
@@ -188,8 +230,8 @@ pub fn runner_visibility(files: &Files, framework: &Framework) -> Option<Visibil
 
 fn enable_skipped(files: &mut Files, framework: &Framework) -> Result<(), AuthorError> {
     let enable = framework.marks.enable_skipped.ok_or_else(|| {
-        AuthorError::new("whymark cannot make a command run the tests that it skips")
-            .help("give the command the framework's own option for that")
+        AuthorError::new("whymark cannot make this framework run the tests that it skips")
+            .help("remove `skipped`; a `command` can be given the framework's own option for that")
     })?;
     let is_own =
         |path: &str| framework.language.is_some_and(|it| languages::is_source_of(it, path));
@@ -230,7 +272,9 @@ fn framework(
 ) -> Result<&'static Framework, AuthorError> {
     let texts: Vec<(&String, String)> = files
         .iter()
-        .filter(|(path, _)| syntax::is_source(path))
+        .filter(|(path, _)| {
+            syntax::is_source(path) || notebook::stem(path).is_some() || path.ends_with(".yml")
+        })
         .map(|(path, saved)| (path, text::decode(saved)))
         .collect();
     let is_needed = |framework: &&Framework| match list {

@@ -229,10 +229,8 @@ impl<'a> Lister<'a> {
             }
             _ => "mend the test or the reference, or leave the file out of `tests`",
         };
-        let file = suite
-            .files
-            .contains_key(&test.file)
-            .then(|| Location { file: test.file.clone(), line: 1 });
+        let file =
+            suite.files.contains_key(&test.file).then(|| Location::new(test.file.clone(), 1));
         let place =
             result.test_line.clone().or(sources.location(test)).or(finding.location).or(file);
         Err(self.point(error.help(help), suite, place.as_ref()))

@@ -8,6 +8,7 @@ mod listing;
 mod names;
 mod secrets;
 mod split;
+mod survey;
 mod tables;
 
 pub use assemble::{Suites, assemble};
@@ -17,4 +18,5 @@ pub use list::{ListedTest, TestList};
 pub use listing::{Lister, Reference};
 pub use secrets::{needed_files, with_files};
 pub use split::SuiteGroup;
+pub use survey::survey;
 pub use tables::{DependenciesTable, Tests, TestsTable};

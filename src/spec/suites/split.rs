@@ -41,11 +41,16 @@ pub fn split(
     let were_visible: Vec<bool> = tests.iter().map(|test| !test.hidden).collect();
     let (mut secret_files, mut concealed) =
         (BTreeSet::new(), conceal_parameters(whole, &mut tests));
+    let rewritten = rewrite_embedded(whole, tests.iter().chain(left_out));
+    concealed.extend(rewritten.clone());
     let shown: BTreeSet<&TestFunction> =
         tests.iter().filter(|t| !t.hidden).flat_map(|t| &t.function).collect();
     let mut by_file: BTreeMap<String, Vec<&TestFunction>> = BTreeMap::new();
     let mut inseparable = BTreeSet::new();
     for test in tests.iter().chain(left_out).filter(|test| test.hidden && !test.file.is_empty()) {
+        if rewritten.contains_key(&test.file) {
+            continue;
+        }
         secret_files.insert(test.file.clone());
         match &test.function {
             Some(function) if shown.contains(function) => {}
@@ -117,6 +122,18 @@ pub fn split(
         secret_files,
         tests,
     }
+}
+
+/// The files that have hidden tests, as their framework writes them without those.
+fn rewrite_embedded<'t>(whole: &Suite, tests: impl Iterator<Item = &'t Test>) -> Files {
+    let Some(embedded) = &languages::framework_named(whole.framework).embedded else {
+        return Files::new();
+    };
+    let rewritten = |(path, own): (&String, Vec<&Test>)| {
+        let saved = whole.files.get(path).filter(|_| own.iter().any(|test| test.hidden))?;
+        Some((path.clone(), (embedded.without_hidden)(path, &text::decode(saved), &own)?.into()))
+    };
+    tests.into_group_map_by(|test| &test.file).into_iter().filter_map(rewritten).collect()
 }
 
 fn of_function(test: &Test) -> (&String, &Option<TestFunction>) {

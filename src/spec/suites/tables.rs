@@ -36,8 +36,8 @@ pub struct TestsTable {
     /// In Gradescope's terms, for the tests that declare none. Any but `visible` hides them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub visibility: Option<Visibility>,
-    /// Where the files do not show it: `junit`, `pytest`, `unittest`, `googletest`, `catch2`, `unity`,
-    /// `node`, `jest` or `cargo`.
+    /// Where the files do not show it: `junit`, `pytest`, `unittest`, `doctest`, `otter`, `ok`, `nbgrader`,
+    /// `check50`, `googletest`, `catch2`, `unity`, `node`, `jest` or `cargo`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub framework: Option<String>,
     /// Further options for the compiler of C, C++ or Rust tests, such as `"-DTESTING -lgmp"`.

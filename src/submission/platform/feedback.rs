@@ -47,7 +47,7 @@ pub enum FileForm {
 impl FileForm {
     /// The form that still opens when it is saved under this name.
     pub(super) fn for_name(name: &str) -> FileForm {
-        match (names::archive_stem(name), names::notebook_stem(name)) {
+        match (names::archive_stem(name), crate::syntax::notebook::stem(name)) {
             (Some(_), _) => FileForm::Zip,
             (_, Some(_)) => FileForm::Notebook,
             _ => FileForm::Text,

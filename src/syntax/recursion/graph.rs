@@ -62,7 +62,7 @@ impl CallGraph {
             let certainty = if is_certain { Certainty::Certain } else { Certainty::Possible };
             for callee in callees.functions.into_iter().filter(|_| is_certain || is_plausible) {
                 let file = program.files[call.scope.file].path.to_owned();
-                let location = Location { file, line: call.line };
+                let location = Location::new(file, call.line);
                 edges[caller].push(Edge { callee, certainty, location });
             }
         }

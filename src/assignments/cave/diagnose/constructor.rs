@@ -30,7 +30,7 @@ pub fn find_mistake(
 ) -> Option<(Mistake, Location)> {
     let source = text::decode(files.get(&project.entry)?);
     let (mistake, line) = in_source(&ParsedFile::new(&project.entry, source), is_begun)?;
-    Some((mistake, Location { file: project.entry.clone(), line }))
+    Some((mistake, Location::new(project.entry.clone(), line)))
 }
 
 fn in_source(file: &ParsedFile, is_begun: bool) -> Option<(Mistake, u32)> {

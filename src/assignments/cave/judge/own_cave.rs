@@ -34,9 +34,7 @@ pub fn judge(options: &Options, files: &Files) -> CheckResult {
         };
         let help = error.0.help.as_ref().map_or(String::new(), |help| format!("; {help}"));
         finding.get_or_insert(Finding {
-            location: error
-                .position()
-                .map(|(line, _)| Location { file: name.clone(), line: line as u32 }),
+            location: error.position().map(|(line, _)| Location::new(name.clone(), line as u32)),
             ..Finding::new(format!(
                 "Your cave file {name} breaks a rule: {}{help}.",
                 error.0.message

@@ -203,8 +203,7 @@ pub fn compile_error(errors: &[&Diagnostic], files: &Files) -> CompileError {
         let (headline, more) = message.split_once('\n').unwrap_or((message, ""));
         if failure.headline.is_empty() {
             failure.headline = error.headline();
-            failure.location =
-                files.contains_key(file).then(|| Location { file: file.clone(), line: *line });
+            failure.location = files.contains_key(file).then(|| Location::new(file.clone(), *line));
         }
         failure.log += &format!("{file}:{line}: error: {headline}\n");
         let source =

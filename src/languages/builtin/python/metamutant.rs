@@ -11,6 +11,10 @@ pub const SUPPORT: MetamutantSupport = MetamutantSupport { write, cost: 1, max_s
 const ENTRY: &str = "whymark-metamutant.py";
 
 fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> Option<Vec<usize>> {
+    // Its cells are run apart, with a timer of their own.
+    if super::notebook::is_among(files) {
+        return None;
+    }
     let edits = versions.iter().map(|Version { number, path, changes }| {
         let changes = changes.iter().map(|c| json!([c.range.start, c.range.end, c.text]));
         json!([number, path, changes.collect::<Vec<_>>()])

@@ -2,6 +2,7 @@
 
 mod calls;
 mod metamutant;
+mod notebook;
 mod suite;
 
 use std::collections::BTreeSet;
@@ -12,7 +13,7 @@ use crate::languages::paths::folder;
 use crate::languages::prelude::*;
 use crate::syntax;
 
-pub use suite::{PYTEST, UNITTEST};
+pub use suite::{CHECK50, DOCTEST, NBGRADER, OK, OTTER, PYTEST, UNITTEST};
 
 pub struct Python;
 
@@ -53,6 +54,7 @@ static DEFINITION: Definition = Definition {
             ("RecursionError", "", CrashKind::StackOverflow),
             ("RuntimeError", "can't start new thread", CrashKind::TooManyThreads),
             ("MemoryError", "", CrashKind::OutOfMemory),
+            ("CellTimeout", "", CrashKind::OutOfTime),
             ("IndexError", "", CrashKind::OutOfBounds),
             ("AttributeError", "'NoneType'", CrashKind::NullValue),
             ("TypeError", "'NoneType'", CrashKind::NullValue),
@@ -119,16 +121,23 @@ impl Language for Python {
         })
     }
 
-    fn builder(&self, plan: &BuildPlan, _: &Files) -> Builder {
+    fn builder(&self, plan: &BuildPlan, sources: &Files) -> Builder {
         let starts_processes =
             ["multiprocessing", "concurrent"].iter().any(|module| plan.imports.contains(*module));
         // Python compiles this file for every case, so it holds only what the program needs.
         let pools = if starts_processes { include_str!("pools.py") } else { "" };
-        let start = [pools, include_str!("start.py")].concat();
-        let files =
-            [(".whymark/start.py", &*start), (".whymark/check.py", include_str!("check.py"))];
+        let has_notebook = notebook::is_among(sources);
+        let cells = if has_notebook { "import whymark_notebook\n" } else { "" };
+        let start = [pools, cells, include_str!("start.py")].concat();
+        let mut files =
+            vec![(".whymark/start.py", &*start), (".whymark/check.py", include_str!("check.py"))];
+        let modules = notebook::MODULES.map(|(name, code)| (format!(".whymark/{name}"), code));
+        files.extend(modules.iter().filter(|_| has_notebook).map(|(path, code)| (&**path, *code)));
         let check = command("{tool} -S -s -B .whymark/check.py {sources}");
-        let run = "{tool} -S -s -B {program}.whymark/start.py {program} {entry}";
+        let option = if has_notebook { notebook::LIMIT_OPTION } else { "" };
+        let run = &format!(
+            "{{tool}} -S -s -B {option} {{program}}.whymark/start.py {{program}} {{entry}}"
+        );
         let environment = [
             ("PYTHONUTF8", "1"),
             // Otherwise NumPy starts a thread for each core, and may pass the limit on threads.
@@ -140,7 +149,9 @@ impl Language for Python {
             traces_timeouts: true,
             flushing: Flushing::With(&[("PYTHONUNBUFFERED", "1")]),
             // A pool's workers and helpers are each a whole interpreter.
-            overhead: if starts_processes {
+            overhead: if has_notebook {
+                notebook::OVERHEAD
+            } else if starts_processes {
                 Overhead::new(300, 96, 8)
             } else {
                 Overhead::new(30, 16, 0)

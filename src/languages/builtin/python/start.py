@@ -33,7 +33,7 @@ def report(fields: "list[str]", frames: "list[tuple[FrameType, int]]") -> None:
 
 
 def on_exception(
-    kind: "type[BaseException]", error: BaseException, trace: "TracebackType | None"
+    kind: "type[BaseException]", error: BaseException, trace: "TracebackType | None", record: str = "threw"
 ) -> None:
     frames = []
     while trace:
@@ -43,7 +43,7 @@ def on_exception(
         message = str(error)
     except Exception:  # noqa: BLE001 - the student's own __str__ can raise anything.
         message = ""
-    report(["threw", kind.__name__, message], frames[::-1])
+    report([record, kind.__name__, message], frames[::-1])
 
 
 def on_sigterm(number: int, frame: "FrameType | None") -> None:
@@ -112,8 +112,13 @@ def start() -> None:
     vars(module).update(__cached__=None)
     sys.modules["_whymark"], sys.modules["__main__"] = sys.modules["__main__"], module
     with open(entry, "rb") as file:
-        code = compile(file.read(), entry, "exec")
-    exec(code, vars(module))  # noqa: S102
+        source = file.read()
+    if notebooks := sys.modules.get("whymark_notebook"):
+        notebooks.install(top, lambda error: on_exception(type(error), error, error.__traceback__, "cell"))
+    if notebooks and notebooks.is_script(source):
+        notebooks.Kernel(vars(module), entry).run_all(passes=SystemExit)
+    else:
+        exec(compile(source, entry, "exec"), vars(module))  # noqa: S102
 
 
 def exit_program(code: "str | int | None" = None) -> None:

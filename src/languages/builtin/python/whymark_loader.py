@@ -101,7 +101,11 @@ class Loader:
 
     def run_statements(self, names: "dict[str, Any]", path: str) -> None:
         with open(path, "rb") as file:
-            tree: Any = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST)
+            source = file.read()
+        notebooks = sys.modules.get("whymark_notebook")
+        if notebooks and notebooks.is_script(source):
+            return self.run_cells(notebooks, names, path)
+        tree: Any = compile(source, path, "exec", _ast.PyCF_ONLY_AST)
         flags, tracer, defined = 0, sys.gettrace(), {}
         for statement in tree.body:
             # Compiled alone, any string would become the module's documentation.
@@ -125,6 +129,33 @@ class Loader:
                 defined[statement.name] = names[statement.name]
         if any(not callable(names.get(name)) for name in defined.keys() | names.keys() & BUILT_IN):
             undo_shadowing(names, defined, tree)
+
+    def run_cells(self, notebooks: "Any", names: "dict[str, Any]", path: str) -> None:
+        """A statement that asks for input is passed over, since in Jupyter somebody would answer."""
+        kernel, tracer = notebooks.Kernel(names, path), sys.gettrace()
+        tree: Any = _ast.Module([], [])
+        defined: dict[str, Any] = {}
+
+        def execute(statement: "Any") -> object:
+            self.prompts = 0
+            tree.body.append(statement)
+            try:
+                value = kernel.execute(statement)
+            except BaseException:
+                if not self.prompts:
+                    raise
+                return None
+            finally:
+                if self.prompts > MAX_PROMPTS:
+                    sys.setprofile(None)
+                    sys.settrace(tracer)
+            if isinstance(statement, (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef)):
+                defined[statement.name] = names[statement.name]
+            return value
+
+        kernel.run_all(execute=execute)
+        undo_shadowing(names, {name: value for name, value in defined.items() if name in names}, tree)
+        notebooks.limit_rest()
 
 
 def undo_shadowing(names: "dict[str, Any]", defined: "dict[str, Any]", tree: "Any") -> None:

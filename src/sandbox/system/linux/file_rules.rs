@@ -9,7 +9,7 @@ use landlock::{
     RulesetError, RulesetStatus, Scope, path_beneath_rules,
 };
 
-use super::host::DEVICES;
+use super::host::{DEVICES, TERMINALS};
 use crate::sandbox::protocol::Config;
 use crate::sandbox::system::unix::Terminal;
 use crate::sandbox::{Layer, Place};
@@ -30,8 +30,8 @@ pub fn landlock_version() -> i64 {
 pub struct FileRules {
     base: PathBuf,
     readable: Vec<PathBuf>,
-    /// The sandbox's own terminal, which a program may open again as /dev/stdin.
-    terminal: Option<PathBuf>,
+    /// The sandbox's own, which a program may open again as /dev/stdin, and those that it may make.
+    terminals: Vec<PathBuf>,
 }
 
 impl FileRules {
@@ -49,7 +49,9 @@ impl FileRules {
         }
         let terminal =
             terminal.map(|own| format!("/proc/self/fd/{}", own.slave.as_raw_fd()).into());
-        FileRules { base: config.base.clone(), readable, terminal }
+        let has_own = config.access.terminals && config.layers.contains(&Layer::Namespaces);
+        let terminals = terminal.into_iter().chain(has_own.then(|| TERMINALS.into())).collect();
+        FileRules { base: config.base.clone(), readable, terminals }
     }
 
     /// Keeps a link that a program planted from leading the helper out of the sandbox.
@@ -80,7 +82,7 @@ impl FileRules {
                 .add_rules(path_beneath_rules(&self.readable, read))?
                 .add_rules(path_beneath_rules(readable, read))?
                 .add_rules(path_beneath_rules(DEVICES, all))?
-                .add_rules(path_beneath_rules(&self.terminal, all))?
+                .add_rules(path_beneath_rules(&self.terminals, all))?
                 .add_rules(path_beneath_rules(writable, all))?;
             Ok(rules.restrict_self()?.ruleset)
         };

@@ -41,3 +41,6 @@ pub fn is_open_to_all(path: &Path, with_ancestors: bool) -> bool {
     let allows = |path: &Path, bit| fs::metadata(path).map_or(true, |m| m.mode() & bit != 0);
     allows(path, 0o004) && (!with_ancestors || path.ancestors().skip(1).all(|p| allows(p, 0o001)))
 }
+
+/// The folder of pseudo-terminals.
+pub const TERMINALS: &str = "/dev/pts";

@@ -11,7 +11,7 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
-use super::host::DEVICES;
+use super::host::{DEVICES, TERMINALS};
 use crate::sandbox::protocol::Config;
 use crate::sandbox::system::environment::create_folders;
 use crate::sandbox::system::error::{check, context};
@@ -76,6 +76,13 @@ fn build_root(config: &Config, uid: u32) -> io::Result<()> {
         create_entry(path, entry).map_err(context(format!("mount {}", path.display())))?;
     }
     DEVICES.iter().try_for_each(|device| bind(Path::new(device), Path::new(device)))?;
+    if config.access.terminals {
+        // A new instance has none of the machine's terminals.
+        fs::create_dir(TERMINALS)?;
+        let flags = MountFlags::NOSUID | MountFlags::NOEXEC;
+        mount::mount("devpts", TERMINALS, "devpts", flags, c"newinstance,ptmxmode=0666,max=64")?;
+        symlink("pts/ptmx", "/dev/ptmx")?;
+    }
     fs::create_dir("/proc")?;
     let flags = NO_SUID_OR_DEVICES | MountFlags::RDONLY | MountFlags::NOEXEC;
     mount::mount("proc", "/proc", "proc", flags, c"")?;

@@ -34,6 +34,7 @@ pub static JUNIT: Framework = Framework {
     build,
     marks: Marks { enable_skipped: Some(source_edits::enable_skipped), ..Marks::NONE },
     plain: Some(&PLAIN_JUNIT),
+    embedded: None,
 };
 
 /// A removed field breaks its users, and those theirs.

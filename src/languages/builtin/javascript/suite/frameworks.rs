@@ -31,6 +31,7 @@ pub static NODE_TEST: Framework = Framework {
     build: build_node,
     marks: MARKS,
     plain: Some(&PLAIN_NODE),
+    embedded: None,
 };
 
 pub static JEST: Framework = Framework {
@@ -44,6 +45,7 @@ pub static JEST: Framework = Framework {
     build: build_jest,
     marks: MARKS,
     plain: Some(&PLAIN_JEST),
+    embedded: None,
 };
 
 static PLAIN_NODE: Framework = Framework {

@@ -37,6 +37,7 @@ pub static CATCH2: Framework = Framework {
     build: |context| build(context, &ADAPTER),
     marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
     plain: Some(&PLAIN),
+    embedded: None,
 };
 
 static PLAIN: Framework =

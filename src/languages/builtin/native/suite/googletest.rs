@@ -25,6 +25,7 @@ pub static GOOGLETEST: Framework = Framework {
     build: |context| build(context, &ADAPTER),
     marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
     plain: Some(&PLAIN),
+    embedded: None,
 };
 
 static PLAIN: Framework = Framework {

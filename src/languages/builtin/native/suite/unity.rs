@@ -27,6 +27,7 @@ pub static UNITY: Framework = Framework {
     build: |context| build(context, &ADAPTER),
     marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
     plain: Some(&PLAIN),
+    embedded: None,
 };
 
 static PLAIN: Framework =

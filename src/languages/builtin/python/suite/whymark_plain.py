@@ -77,6 +77,8 @@ def recording(path: str, module: str) -> "Any":
 
 if __name__ == "__main__":
     framework, RESULTS, roots, *paths = sys.argv[1:]
+    if "whymark_cell_seconds" in sys._xoptions:
+        __import__("whymark_notebook").install(os.getcwd(), lambda error: None)
     sys.path[:1] = [os.path.abspath(root) for root in roots.split(":")]
     del sys.argv[1:]
     (run_pytest if framework == "pytest" else run_unittest)(paths)

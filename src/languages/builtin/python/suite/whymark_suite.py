@@ -1,4 +1,4 @@
-"""What the harnesses of pytest and unittest share. `languages/suite/protocol.rs` has the protocol."""
+"""What the harnesses of all Python's frameworks share. `languages/suite/protocol.rs` has the protocol."""
 
 import _signal  # type: ignore[import-not-found]
 import builtins
@@ -174,9 +174,11 @@ class Suite:
         # A framework makes many objects while it loads, and hardly any garbage.
         gc.disable()
         self.channel = Channel()
-        self.files, code, self.roots, self.packages, self.libraries, guarded, *ids = read_request(sys.argv[1])
+        self.files, code, self.roots, self.packages, self.libraries, guarded, *rest = read_request(sys.argv[1])
+        self.subjects, self.settings, *ids = rest
         self.ids = set(ids[0]) if ids else None
         self.others = set(ids[1]) if len(ids) > 1 else None
+        self.fatal_steps = set(ids[2] if len(ids) > 2 else ())
         self.functions = {test_id.partition("[#")[0] for test_id in self.ids or () if "[#" in test_id}
         self.top = os.getcwd()
         self.guard = Guard([os.path.abspath(path) for path in code])
@@ -187,6 +189,8 @@ class Suite:
         self.surroundings: list[object] = []
         self.imports: LenientImports | None = None
         self.own_path = sys.path[:]
+        if "whymark_cell_seconds" in sys._xoptions:
+            __import__("whymark_notebook")
         del sys.path[0], sys.argv[1:]
         for name in (__name__, "whymark_access", "whymark_loader", "whymark_values"):
             del sys.modules[name]
@@ -230,9 +234,14 @@ class Suite:
         gc.enable()
         self.channel.end_turn("ready")
         sys.path[:0] = [os.path.normpath(os.path.join(self.top, root)) for root in self.roots]
+        if notebooks := sys.modules.get("whymark_notebook"):
+            notebooks.install(self.top, self.report_cell)
         # The reference is imported as Python would.
         if self.ids is not None:
             Loader(self.is_students, self.wants_definitions).install()
+
+    def report_cell(self, error: BaseException) -> None:
+        self.channel.send_trace("cell", type(error).__name__, describe(error, True), frames_of(error.__traceback__))
 
     def wants_definitions(self) -> bool:
         """Whether a module is being imported for what it defines, and not to see it run."""
@@ -296,6 +305,16 @@ class Suite:
         self.has_failed = False
         self.compared.objects.clear()
         self.channel.end_turn("test", test_id, name, title, *place, *weights, visibility, failure_text)
+
+    def open_case(self, case: "Any", path: str) -> None:
+        """For a `Case` of `whymark_steps.py`, in the file at `path`."""
+        place = (path, path if case.function else "", "", case.function)
+        texts = (case.code, case.definition) if self.ids is None else ("", "")
+        pieces = [texts[1][at : at + MAX_FIELD_CHARACTERS] for at in range(0, len(texts[1]), MAX_FIELD_CHARACTERS)]
+        self.has_failed = False
+        self.compared.objects.clear()
+        marks = (case.weight, 0, "hidden" if case.is_hidden else "", "")
+        self.channel.end_turn("test", case.id, case.name, case.title, *place, *marks, texts[0], *pieces)
 
     def watch_tests(self, module: "Any", classes: "Iterable[type]") -> None:
         self.guard.watch(module, ("test",))

@@ -21,6 +21,7 @@ pub static CARGO: Framework = Framework {
     build: |context| build::build(context, false),
     marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
     plain: Some(&PLAIN),
+    embedded: None,
 };
 
 static PLAIN: Framework = suite::plain("plain cargo", "rust", |it| build::build(it, true));
