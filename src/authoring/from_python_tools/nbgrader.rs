@@ -34,10 +34,11 @@ pub fn read(files: &Files) -> Result<Option<Course>, Error> {
         let name = &path[root.len()..];
         for cell in &notebook.cells {
             let id = nbgrader::id(cell);
+            let hidden = nbgrader::has_hidden_tests(cell).then(|| literal(id) + " (hidden tests)");
             let tests = match nbgrader::role(cell) {
                 Role::Test => vec![
                     ("files", vec![format!("solution/{}", literal(name))]),
-                    ("only", vec![literal(id), literal(id) + " (hidden tests)"]),
+                    ("only", [literal(id)].into_iter().chain(hidden).collect()),
                     ("support", support.clone()),
                 ],
                 Role::Manual => Vec::new(),

@@ -12,7 +12,7 @@ use super::steps::StepLog;
 use crate::languages::build::{self, BuildContext, Executable, Overhead, Session, build_budget};
 use crate::languages::crash::Scrubber;
 use crate::languages::records::{self, Record};
-use crate::model::{Cause, Fault, Files, Limits, Run, Task, Test, TestResult, TestStatus};
+use crate::model::{Cause, Failure, Fault, Files, Limits, Run, Task, Test, TestResult, TestStatus};
 use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, tool_text};
 use crate::text;
 
@@ -102,6 +102,7 @@ impl Executable for ResidentSuite {
             pending: ids.unwrap_or_default(),
             runs: HashMap::new(),
             listed: Vec::new(),
+            listed_cells: Vec::new(),
             process: None,
             runs_singly: false,
             steps: StepLog::default(),
@@ -128,6 +129,7 @@ struct TestSession<'a> {
     pending: Vec<String>,
     runs: HashMap<String, Run>,
     listed: Vec<TestResult>,
+    listed_cells: Vec<Failure>,
     process: Option<Process>,
     /// Set once a process has ended between tests, where it is unknown which test to blame.
     runs_singly: bool,
@@ -182,7 +184,8 @@ impl Session for TestSession<'_> {
         let mut tests = std::mem::take(&mut self.listed);
         tests.extend(ids.flat_map(|id| self.runs.get(id)).flat_map(|run| run.tests.clone()));
         tests.iter_mut().take(1).for_each(|first| first.reached.extend(self.suite.reached.clone()));
-        Ok(Run { tests, read: self.read.take(), ..Run::default() })
+        let failed_cells = std::mem::take(&mut self.listed_cells);
+        Ok(Run { tests, failed_cells, read: self.read.take(), ..Run::default() })
     }
 }
 
@@ -360,6 +363,7 @@ impl TestSession<'_> {
     fn record(&mut self, applies: impl Fn(&str) -> bool, run: Run) -> bool {
         if self.is_listing {
             self.listed.extend(run.tests);
+            self.listed_cells.extend(run.failed_cells);
             return true;
         }
         let before = self.pending.len();

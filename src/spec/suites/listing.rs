@@ -8,13 +8,14 @@ use itertools::{Either, Itertools};
 
 use crate::digest::Digest;
 use crate::graders::suites::{TestSources, failure_of};
-use crate::languages::paths::distinct_name;
+use crate::languages::paths::{distinct_name, file_name};
 use crate::languages::{self, BuildOptions, Built, Program, Suite};
 use crate::model::{
     AuthorError, Error, Files, Finding, Limits, Location, Run, Task, Test, TestResult, TestStatus,
     Verdict,
 };
 use crate::runner::{self, Options, Runner, StaffSource};
+use crate::syntax::notebook::{self, Layout};
 use crate::text;
 
 /// Runs after the first. A test that fails half the time gets past them once in eight.
@@ -207,9 +208,18 @@ impl<'a> Lister<'a> {
         let stderr = text::output(&run.stderr);
         let stderr = Some(stderr.trim()).filter(|text| test.name.is_empty() && !text.is_empty());
         let stderr = stderr.map(|text| format!(" Standard error: {}", text::excerpt(text, 400)));
+        let cell = run.failed_cells.first().map(|failure| {
+            let at = failure.location.as_ref().map(|at| Layout::locate(at, &self.solution));
+            let at = at.map(|at| format!(" at {at}")).unwrap_or_default();
+            format!(" A cell failed before it{at}: {}", failure.message)
+        });
+        let log = Some(&result.log).filter(|log| !log.is_empty());
+        let log =
+            log.map(|log| format!(" Its log: {}", text::excerpt(&log.replace('\n', " "), 400)));
         let error = AuthorError::new(format!(
-            "{what} on the reference{when}. {}{}",
+            "{what} on the reference{when}. {}{}{}",
             finding.message,
+            cell.or(log).unwrap_or_default(),
             stderr.unwrap_or_default()
         ));
         let help = match failure.verdict {
@@ -241,14 +251,27 @@ impl<'a> Lister<'a> {
             |files: &Files, at: &Location| files.get(&at.file).map(|saved| text::decode(saved));
         let reference = self.reference.source;
         let Some(at) = at else { return error };
-        let (name, code) = match (in_files(&suite.files, at), in_files(&reference.files, at)) {
+        let own = in_files(&reference.files, at).or(in_files(&self.solution, at));
+        let notebook = own.as_ref().and_then(|code| notebook::source_of(&at.file, code.as_bytes()));
+        let path = notebook.as_ref().unwrap_or(&at.file);
+        let (name, code) = match (in_files(&suite.files, at), own) {
             (Some(code), _) => (self.shown_as.get(&at.file).unwrap_or(&at.file).clone(), code),
-            (None, Some(code)) if reference.path.ends_with(&at.file) => {
-                (reference.path.clone(), code)
-            }
-            (None, Some(code)) => (format!("{}/{}", reference.path, at.file), code),
+            (None, Some(code)) if reference.path.ends_with(path) => (reference.path.clone(), code),
+            (None, Some(code)) => (format!("{}/{path}", reference.path), code),
             (None, None) => return error,
         };
-        error.in_file(name).at_line(&code, at.line as usize)
+        let layout = Layout::of(&code);
+        match layout.as_ref().and_then(|layout| layout.cell_line("", at.line)) {
+            Some(cell) => {
+                let lines = layout.iter().flat_map(|layout| &layout.lines);
+                let lines = lines.filter(|line| line.cell == cell.number && line.number > 0);
+                let code = lines.map(|line| &line.text).join("\n");
+                let name = format!("{name}, cell {}", cell.number);
+                error.in_file(name).at_line(&code, cell.line as usize)
+            }
+            // The first line stands for a whole file, which may have been extracted from another.
+            None if at.line == 1 && file_name(&name) != file_name(&at.file) => error.in_file(name),
+            None => error.in_file(name).at_line(&code, at.line as usize),
+        }
     }
 }

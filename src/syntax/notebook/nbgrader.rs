@@ -52,6 +52,10 @@ pub fn points(cell: &Cell) -> f64 {
     points.as_f64().or_else(|| points.as_str()?.trim().parse().ok()).unwrap_or_default()
 }
 
+pub fn has_hidden_tests(cell: &Cell) -> bool {
+    cell.source.contains(&format!("BEGIN {HIDDEN_TESTS}"))
+}
+
 pub fn is_source(notebook: &Notebook) -> bool {
     notebook.cells.iter().any(|cell| role(cell) != Role::Free)
 }

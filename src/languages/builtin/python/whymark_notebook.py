@@ -23,6 +23,9 @@ REPEAT_SECONDS = 0.1
 TAKES_AWAIT = 0x2000
 IS_COROUTINE = 0x80
 
+# Each is told of the cells that fail in `run_all`.
+listeners: "list[Callable[[BaseException], None]]" = []
+
 
 class CellTimeout(KeyboardInterrupt):
     """As when Jupyter's kernel is interrupted."""
@@ -104,8 +107,6 @@ def parse(cell: Cell) -> "list[ast.stmt]":
 class Kernel:
     """One notebook's namespace."""
 
-    # Is told of each cell that fails in `run_all`.
-    report: "Callable[[BaseException], None]" = staticmethod(lambda error: None)
     seconds = float(sys._xoptions.get("whymark_cell_seconds", 0))
 
     def __init__(self, names: "dict[str, Any]", path: str) -> None:
@@ -148,7 +149,8 @@ class Kernel:
             except passes:
                 raise
             except BaseException as error:  # noqa: BLE001 - the student's code can raise anything.
-                Kernel.report(error)
+                for listener in listeners:
+                    listener(error)
 
 
 def limit_rest() -> None:
@@ -159,7 +161,7 @@ def limit_rest() -> None:
 
 def install(top: str, report: "Callable[[BaseException], None]") -> None:
     """From now on, importing the script of a notebook beneath `top` runs its cells."""
-    Kernel.report = staticmethod(report)
+    listeners.append(report)
     exec_module = SourceFileLoader.exec_module
 
     def run_cells(loader: Any, module: ModuleType) -> None:
