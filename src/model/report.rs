@@ -47,6 +47,9 @@ pub struct Report {
     /// The file that was taken as the program or the class.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
+    /// The notebook that `entry` is the script of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notebook: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contract: Option<Contract>,
     /// Why there was no program to run.
@@ -73,6 +76,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// The file that was graded, as the student knows it.
+    pub fn graded_file(&self) -> Option<&String> {
+        self.notebook.as_ref().or(self.entry.as_ref())
+    }
+
     /// The decisions and the notes in words. A note that only flags a decision is not repeated.
     pub fn remarks(&self) -> Vec<String> {
         let is_new =

@@ -25,6 +25,8 @@ pub fn name_cells(report: &mut Report, files: &Files) {
     let Some(Ok(place)) = place else { return };
     let notebooks = Notebooks { layouts, place };
 
+    report.notebook =
+        report.entry.as_ref().and_then(|entry| notebook::source_of(entry, files.get(entry)?));
     let of_cases = report.cases.iter_mut().flat_map(|case| &mut case.findings);
     let of_mistakes = report.mistakes.iter_mut().map(|mistake| &mut mistake.finding);
     for Finding { message, location, evidence, detail, .. } in

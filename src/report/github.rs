@@ -42,7 +42,7 @@ pub fn render(report: &Report, open: bool, source_folder: &str) -> String {
         let location = finding.location.as_ref();
         let cell = location.and_then(|location| location.cell.as_ref());
         let file = cell.map(|cell| &cell.notebook).or(location.map(|location| &location.file));
-        let file = file.or(report.entry.as_ref());
+        let file = file.or(report.graded_file());
         let file = file.map(|file| ("file", format!("{source_folder}{file}")));
         // The lines of a notebook's file are those of its JSON.
         let line = location.filter(|_| cell.is_none()).map(|at| ("line", at.line.to_string()));

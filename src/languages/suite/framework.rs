@@ -29,6 +29,9 @@ pub struct Framework {
     pub embedded: Option<EmbeddedTests>,
 }
 
+/// Where embedded tests are run from. Students' own files cannot lie in it.
+pub const EXTRACTED_FOLDER: &str = ".whymark/tests/";
+
 /// For tests that share their file with a solution, or visible ones with hidden ones, as a rule.
 pub struct EmbeddedTests {
     /// From the path and the contents of staff's file, the files that are run in its place. `None` if

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::copies::{Likeness, remove_copies};
 use super::data::{Subject, Suite, mentioned_words};
-use super::framework::Arrangement;
+use super::framework::{Arrangement, EXTRACTED_FOLDER};
 use crate::languages::build::{BuildContext, CompileError};
 use crate::languages::paths::{distinct_name, extension, file_name, folder, is_vendored, stem};
 use crate::languages::ranking::{Ranking, Role};
 use crate::model::{Bytes, Files, Finding, Note};
 use crate::sandbox::{Place, Sandbox, Stage};
-use crate::syntax::{self, DeclarationKind, Dialect, ParsedFile, declarations};
+use crate::syntax::{self, DeclarationKind, Dialect, ParsedFile, declarations, notebook};
 use crate::text;
 
 /// More files than this are not searched for the definitions of a missing one.
@@ -75,8 +75,12 @@ pub fn lay_out(mut files: Files, suite: &Suite, ranking: &Ranking) -> Result<Arr
         chosen.into_iter().filter(|(subject, path)| **path != [root, &subject.path].concat())
     {
         let name = file_name(&subject.path);
+        let notebook = notebook::source_of(path, &files[path]);
         if !file_name(path).eq_ignore_ascii_case(name) {
-            let message = format!("The tests need {name}, so {path} was used under that name.");
+            let message = match notebook {
+                Some(notebook) => format!("{notebook} was used as {}.", stem(name)),
+                None => format!("The tests need {name}, so {path} was used under that name."),
+            };
             notes.push(Note::new("file-renamed", message).about(path));
         }
         for beside in files.keys().filter(|other| folder(other) == folder(path) && *other != path) {
@@ -91,9 +95,11 @@ pub fn lay_out(mut files: Files, suite: &Suite, ranking: &Ranking) -> Result<Arr
     if sources.is_empty() {
         let names: Vec<&str> =
             subjects.iter().map(|subject| distinct_name(&subject.path)).collect();
+        let is_embedded = suite.files.keys().any(|path| path.starts_with(EXTRACTED_FOLDER));
         return Err(Finding::new(format!(
-            "The tests need {}, but no such file was submitted. Check the name.",
-            text::some_of(&names, 3)
+            "The tests need {}{}, but no such file was submitted. Check the name.",
+            text::some_of(&names, 3),
+            if is_embedded { " or a notebook of that name" } else { "" }
         )));
     }
     let mut places = BTreeMap::new();

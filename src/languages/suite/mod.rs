@@ -28,7 +28,7 @@ pub use conceal::{
 };
 pub use copies::{Likeness, declare_alike, likeness, names_in, parse, remove_copies};
 pub use data::{ResultFormat, Subject, Suite, TestCommand, mentioned_words, statement_at};
-pub use framework::{Arrangement, EmbeddedTests, Framework, Marks, Packages};
+pub use framework::{Arrangement, EXTRACTED_FOLDER, EmbeddedTests, Framework, Marks, Packages};
 pub use imports::imports_in;
 pub use junit_xml::read as read_junit_xml;
 pub use layout::{

@@ -107,7 +107,7 @@ pub fn render_evidence(shown: &Evidence) -> String {
 
 fn heading(page: &mut Page, report: &Report) {
     let mut title = Line::of(BOLD, &report.assignment).add(PLAIN, "  ");
-    title = title.add(PLAIN, report.entry.as_ref().unwrap_or(&report.submission));
+    title = title.add(PLAIN, report.graded_file().unwrap_or(&report.submission));
     if let Some(language) = &report.language {
         title = title.add(PLAIN, &format!(" ({language})"));
     }

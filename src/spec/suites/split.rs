@@ -144,8 +144,11 @@ fn of_function(test: &Test) -> (&String, &Option<TestFunction>) {
 /// of the function are hidden.
 fn conceal_parameters(whole: &Suite, tests: &mut [Test]) -> Files {
     let (mut concealed, mut all_hidden) = (Files::new(), BTreeSet::new());
-    let by_function =
-        tests.iter().into_group_map_by(|test| (test.file.clone(), test.function.clone()));
+    // A test with a definition stands alone.
+    let by_function = tests
+        .iter()
+        .filter(|test| test.definition.is_empty())
+        .into_group_map_by(|test| (test.file.clone(), test.function.clone()));
     for (key, own) in
         by_function.into_iter().filter(|(_, own)| !own.iter().map(|test| test.hidden).all_equal())
     {

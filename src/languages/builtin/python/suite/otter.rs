@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::docstrings;
 use super::harness::imports_any;
-use super::steps::{self, EXTRACTED_FOLDER, extracted_path};
-use crate::languages::suite::{self, EmbeddedTests, Framework};
+use super::steps::{self, extracted_path};
+use crate::languages::suite::{self, EXTRACTED_FOLDER, EmbeddedTests, Framework};
 use crate::model::{Files, Test};
 use crate::syntax::notebook::otter::{Master, Question};
 use crate::syntax::notebook::{self, Notebook};

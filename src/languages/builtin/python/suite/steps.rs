@@ -6,12 +6,9 @@ use super::arrange;
 use super::harness::{Harness, Style};
 use crate::languages::build::{BuildContext, BuildResult};
 use crate::languages::paths::without_extension;
-use crate::languages::suite::{self, Framework, Marks, Packages, Subject};
+use crate::languages::suite::{self, EXTRACTED_FOLDER, Framework, Marks, Packages, Subject};
 use crate::model::Files;
 use crate::syntax::notebook;
-
-/// Students' own files cannot lie in it.
-pub const EXTRACTED_FOLDER: &str = ".whymark/tests/";
 
 pub const FRAMEWORK: Framework = Framework {
     name: "",

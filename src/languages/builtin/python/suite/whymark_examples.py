@@ -15,6 +15,18 @@ TRACEBACK = "Traceback (most recent call last):"
 # OK lets students leave these lines in.
 DEBUG_LINE = re.compile(r"^DEBUG[: ].*\n", re.MULTILINE | re.IGNORECASE)
 STATUS_LINE = re.compile(r"#\s*(locked\s*$|.+?:)")
+NUMPY_SCALAR = re.compile(r"\bnp\.(?:(True|False)_|(?:u?int\d+|float\d+|str_)\(([^()]*)\))")
+
+
+def without_numpy(text: str) -> str:
+    """NumPy 2 shows as `np.True_` what NumPy 1 showed as `True`, and tests were written with either."""
+    return NUMPY_SCALAR.sub(lambda found: found[1] or found[2], text)
+
+
+class Checker(doctest.OutputChecker):
+    def check_output(self, want: str, got: str, optionflags: int) -> bool:
+        check = super().check_output
+        return check(want, got, optionflags) or check(without_numpy(want), without_numpy(got), optionflags)
 
 
 def noted(source: str) -> str:
@@ -25,7 +37,7 @@ def noted(source: str) -> str:
 
 
 def fail_example(steps: Steps, want: str, got: str) -> None:
-    if steps.sides and (want, got) == ("True", "False"):
+    if steps.sides and (without_numpy(want), without_numpy(got)) == ("True", "False"):
         got, want = (describe(side, as_text=False) for side in steps.sides)
     if want and got:
         steps.fail("", (want, got))
@@ -37,7 +49,7 @@ def fail_example(steps: Steps, want: str, got: str) -> None:
 
 class Runner(doctest.DocTestRunner):
     def __init__(self, steps: Steps) -> None:
-        super().__init__(verbose=False, optionflags=doctest.FAIL_FAST)
+        super().__init__(Checker(), verbose=False, optionflags=doctest.FAIL_FAST)
         self.steps, self.written = steps, ""
 
     def report_start(self, out: Any, test: Any, example: Any) -> None:
@@ -52,6 +64,9 @@ class Runner(doctest.DocTestRunner):
 
     def report_unexpected_exception(self, out: Any, test: Any, example: Any, exc_info: Any) -> None:
         self.steps.report(exc_info[1])
+
+
+CLASSES = (Checker, Runner)
 
 
 def run_doctest(steps: Steps, code: str, names: "dict[str, Any]") -> None:
@@ -71,7 +86,10 @@ def as_doctest(source: str, output: str) -> str:
     """A cell of otter's master notebook, with what it showed."""
     statements = (re.sub("\n+", "\n... ", ast.unparse(one)) for one in ast.parse(source).body)
     shown = re.sub(r"^ *$", "<BLANKLINE>", output.rstrip("\n"), flags=re.MULTILINE) if output.strip() else ""
-    return "".join(f">>> {statement}\n" for statement in statements) + shown
+    code = "\n".join(f">>> {statement}" for statement in statements)
+    # Jupyter breaks a long value into lines, and doctest does not.
+    is_broken = "\n" in shown and shown.startswith(("[", "{", "("))
+    return f"{code}{'  # doctest: +NORMALIZE_WHITESPACE' if is_broken else ''}\n{shown}"
 
 
 def ok_examples(code: str) -> "list[tuple[str, list[str]]]":

@@ -126,7 +126,7 @@ def main() -> None:
     framework, steps = sys.argv[2], Steps()
     suite, questions = steps.suite, Questions(steps, framework)
     questions.read()
-    steps.begin([Questions, whymark_examples, doctest.DocTestRunner, doctest.OutputChecker, whymark_examples.Runner])
+    steps.begin([Questions, whymark_examples, doctest.DocTestRunner, doctest.OutputChecker, *whymark_examples.CLASSES])
     for path, error in questions.errors.items():
         suite.open_scope(path + "::")
         suite.report(error)
