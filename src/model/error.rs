@@ -31,6 +31,11 @@ pub struct Diagnostic {
 }
 
 impl AuthorError {
+    /// `why` continues a sentence that begins with the file's name.
+    pub fn about_file(file: &str, why: &str) -> AuthorError {
+        AuthorError::new(format!("{file} {why}")).help("mend that file")
+    }
+
     pub fn new(message: impl Into<String>) -> AuthorError {
         AuthorError(Box::new(Diagnostic { message: message.into(), ..Diagnostic::default() }))
     }

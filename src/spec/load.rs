@@ -71,7 +71,7 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let reference = io.as_ref().and_then(|io| io.reference.as_ref());
     let own = reference.map(|source| source.files.clone()).unwrap_or_default();
     let for_students = notebook::starter(starter.clone().unwrap_or_default(), &own)
-        .map_err(|(path, why)| AuthorError::new(format!("{path} {why}")).help("mend it"))?;
+        .map_err(|(path, why)| AuthorError::about_file(&path, &why))?;
     let starter = (starter.is_some() || !for_students.is_empty()).then_some(for_students);
     let tests = suites::read_tests(&document, reference, &source, &mut dir)?;
     let table = document.dependencies.clone().unwrap_or_default();

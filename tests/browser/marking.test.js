@@ -1,8 +1,9 @@
 // Reading work, commenting on it, and giving points.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
-import { gradedCourse, RIGHT } from "./support.js";
+import { gradedCourse, RIGHT, UNGUARDED } from "./support.js";
 
 test("files are highlighted beside the results, and a failing line is flagged", async (t) => {
   const tab = await gradedCourse().mark(t);
@@ -20,6 +21,30 @@ test("files are highlighted beside the results, and a failing line is flagged", 
     await tab.page.locator("#results").boundingBox(),
   ];
   assert.ok(code && results && code.x + code.width <= results.x && results.y < 560);
+});
+
+test("a notebook is shown by its cells, with its Markdown as text", async (t) => {
+  const course = gradedCourse();
+  const cells = [
+    { cell_type: "markdown", source: "# My <b>mean</b>" },
+    { cell_type: "code", source: `%matplotlib inline\n${UNGUARDED}` },
+  ];
+  fs.rmSync(course.path("class/ann"), { recursive: true });
+  course.write("class/ann/mean.ipynb", JSON.stringify({ cells }));
+  course.whymark("regrade results");
+  const tab = await course.mark(t);
+  assert.equal(await tab.text("#files bdi"), "mean.ipynb");
+  assert.equal(await tab.text("#code .cell-heading code"), "Cell 1|Cell 2");
+  assert.equal(await tab.text("#code .cell-text code"), "# My <b>mean</b>");
+  assert.equal(await tab.text('[data-line="5"] :is(.line, code)'), "1|%matplotlib inline");
+  assert.match(await tab.text("#results"), /mean\.ipynb, cell 2, line 3: ZeroDivisionError/);
+
+  await tab.page.locator('[data-line="7"] .line').click();
+  await tab.press("=Guard this.", "Enter");
+  await tab.click(/^Done/);
+  await course.published();
+  const [{ cell }] = JSON.parse(course.read("results/students/ann/report.json")).comments;
+  assert.deepEqual(cell, { notebook: "mean.ipynb", number: 2, line: 3 });
 });
 
 test("comments on a line, a range and the whole work reach the student's report, in place", async (t) => {

@@ -6,12 +6,13 @@ use toml::Value;
 
 use super::packages::packages;
 use crate::authoring::draft::Draft;
-use crate::disk;
 use crate::languages::paths::{ancestors, file_name};
 use crate::model::{AuthorError, Error, Fault, Files, Test, WEIGHT_UNIT};
 use crate::spec::{SPEC_FILE, Spec, is_junk};
 use crate::syntax::notebook;
+use crate::{disk, text};
 
+const MAX_NAMED: usize = 10;
 /// Folders of other people's work, or of what the tools made.
 const SKIPPED_FOLDERS: [&str; 7] =
     ["submissions", "submitted", "autograded", "feedback", "release", "dist", ".ipynb_checkpoints"];
@@ -68,6 +69,13 @@ impl Course {
     pub fn add_given(&mut self, mut files: Files) -> Vec<String> {
         self.requirements.extend(super::packages::requirements(&files));
         files.retain(|path, _| notebook::stem(path).is_none() && !path.split('/').any(is_junk));
+        let names = files.keys().map(String::as_str).collect_vec();
+        self.notes.extend((!names.is_empty()).then(|| {
+            format!(
+                "students are given what is in `starter`: {}.",
+                text::some_of(&names, MAX_NAMED)
+            )
+        }));
         self.add("starter", &files);
         self.add("solution", &files);
         files.keys().map(|path| format!("solution/{}", literal(path))).collect()

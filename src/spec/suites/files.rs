@@ -106,20 +106,13 @@ impl TestFiles {
             }
             let mut named = find(table.files.items(), dir).map_err(|e| ("files", e))?;
             let support = find(items(&table.support), dir).map_err(|e| ("support", e))?;
-            for (path, saved) in named.iter().filter(|(path, _)| notebook::stem(path).is_some()) {
-                notebook::for_students(saved).map_err(|why| {
-                    (
-                        "files",
-                        AuthorError::new(format!("{} {why}", dir.display(path))).help("mend it"),
-                    )
-                })?;
-            }
             let recognize = |files| framework(files, command.is_some(), list.as_ref());
             let framework = match &table.framework {
                 Some(name) => framework_named(name, table).map_err(|e| ("framework", e))?,
                 // The tests may get their framework through a header of the course's.
                 None => {
-                    recognize(&named).or_else(|_| recognize(&support)).map_err(|e| ("files", e))?
+                    let found = recognize(&named).or_else(|_| recognize(&support));
+                    found.map_err(|e| ("files", unreadable_notebook(&named, dir).unwrap_or(e)))?
                 }
             };
             let flags = flags(table, framework).map_err(|e| ("flags", e))?;
@@ -194,6 +187,12 @@ impl TestFiles {
     }
 }
 
+fn unreadable_notebook(files: &Files, dir: &SpecDir) -> Option<AuthorError> {
+    files.iter().filter(|(path, _)| notebook::stem(path).is_some()).find_map(|(path, saved)| {
+        Some(AuthorError::about_file(&dir.display(path), &notebook::for_students(saved).err()?))
+    })
+}
+
 /// Puts the tests of each of these files in its place. Gives the file that each new one came from.
 fn extract(
     embedded: &EmbeddedTests,
@@ -204,7 +203,7 @@ fn extract(
 ) -> Result<BTreeMap<String, String>, AuthorError> {
     let mut sources = BTreeMap::new();
     for path in paths {
-        let refuse = |why| AuthorError::new(format!("{} {why}", dir.display(path))).help("mend it");
+        let refuse = |why: String| AuthorError::about_file(&dir.display(path), &why);
         if let Some(extracted) = (embedded.extract)(&place(path), &files[path]).map_err(refuse)? {
             sources.extend(extracted.keys().map(|own| (own.clone(), path.clone())));
             files.remove(path);

@@ -13,7 +13,7 @@ const EMPTY_WORK: &str = "empty.py";
 pub fn survey(framework: &str, path: &str, saved: &[u8]) -> Result<Option<Vec<Test>>, Error> {
     let framework = languages::framework_named(framework);
     let extracted = framework.embedded.as_ref().map(|embedded| (embedded.extract)(path, saved));
-    let refuse = |why| AuthorError::new(format!("{path} {why}")).help("mend it");
+    let refuse = |why: String| AuthorError::about_file(path, &why);
     let Some(files) = extracted.transpose().map_err(refuse)?.flatten() else {
         return Ok(Some(Vec::new()));
     };

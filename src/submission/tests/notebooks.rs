@@ -1,9 +1,11 @@
 //! Notebooks: which code is taken from them, and when.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::folder;
 use crate::submission::{LoadError, Submission, limits, load};
+use crate::syntax::notebook::{Layout, code_of_cells};
 use crate::text;
 
 fn notebook(cells: &[&str]) -> String {
@@ -35,7 +37,12 @@ fn magics_and_shell_lines_go_and_python_that_looks_like_them_stays() {
         "  print(b)",
     ];
     let submission = loaded(&[("lab.ipynb", &notebook(&cells))]).unwrap();
-    insta::assert_snapshot!(text::decode(&submission.files["lab.py"]), @r"
+    let script = text::decode(&submission.files["lab.py"]);
+    let shown = Layout::of(&script).unwrap().lines.into_iter().filter(|line| line.number > 0);
+    let typed = cells.join("\n").replace("%time a", "a").replace("  print(b)", "print(b)");
+    assert_eq!(shown.map(|line| line.text).join("\n"), format!("print('prose')\n{typed}"));
+    // Stored marks name a submission by the digest of this.
+    insta::assert_snapshot!(code_of_cells(script.as_bytes()).unwrap(), @r"
     pass  # %matplotlib inline
     pass  # !echo it's (open
     pass  # files = !ls
@@ -60,7 +67,7 @@ fn magics_and_shell_lines_go_and_python_that_looks_like_them_stays() {
 
     print(b)
     ");
-    assert!(!submission.notes[0].review);
+    assert!(submission.notes.is_empty());
 }
 
 #[test]
@@ -86,7 +93,7 @@ fn written_files_old_formats_and_large_outputs_are_read() {
 }
 
 #[test]
-fn checkpoints_are_skipped_and_a_program_beside_a_notebook_is_what_runs() {
+fn checkpoints_are_skipped_and_a_program_beside_a_notebook_is_kept_too() {
     let (new, old) = (notebook(&["import helper\nprint(1)"]), notebook(&["print(0)"]));
     let checkpoints =
         [(".ipynb_checkpoints/a-checkpoint.ipynb", &*old), ("a-checkpoint.ipynb", &old)];
@@ -95,13 +102,14 @@ fn checkpoints_are_skipped_and_a_program_beside_a_notebook_is_what_runs() {
         ["a.py"]
     );
     for (beside, expected) in [
-        (("main.py", "print(2)"), &["main.py"][..]),
-        (("main.c", "int main() {}"), &["main.c"]),
+        (("main.py", "print(2)"), &["a.py", "main.py"][..]),
+        (("main.c", "int main() {}"), &["a.py", "main.c"]),
+        (("a.py", "print(2)"), &["a.py", "a_notebook.py"]),
         (("helper.py", "import os\nN = 1\ndef f():\n    print(N)"), &["a.py", "helper.py"]),
     ] {
         let submission = loaded(&[("a.ipynb", &new), beside]).unwrap();
         assert_eq!(sources(&submission), expected);
-        assert!(submission.notes[0].review);
+        assert!(submission.notes.is_empty());
     }
 }
 

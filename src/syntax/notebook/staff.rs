@@ -51,13 +51,13 @@ fn without_solutions(notebook: &Notebook) -> Result<Option<Notebook>, String> {
 /// its own starter. An error has the notebook's path, and continues a sentence that begins with that.
 pub fn starter(given: Files, reference: &Files) -> Result<Files, (String, String)> {
     let mut files = given.clone();
-    for (path, saved) in notebooks(&given) {
+    for (path, saved) in notebooks(&given).filter(|(_, saved)| Notebook::read(saved).is_ok()) {
         let own = for_students(&saved).map_err(|why| (path.clone(), why))?;
         files.extend(own.map(|own| (path, own.write().into())));
     }
     let has_notebook = notebooks(&given).next().is_some();
     for (path, saved) in notebooks(reference).filter(|_| !has_notebook) {
-        let mut notebook = Notebook::read(&saved).map_err(|why| (path.clone(), why))?;
+        let Ok(mut notebook) = Notebook::read(&saved) else { continue };
         // It may be a released notebook that staff have filled in.
         let marks = notebook.cells.iter_mut().filter_map(|cell| cell.metadata.get_mut("nbgrader"));
         marks.filter_map(|it| it.as_object_mut()).for_each(|it| _ = it.remove("checksum"));

@@ -2,19 +2,29 @@
 
 #[cfg(target_os = "linux")]
 mod author_errors;
+#[cfg(target_os = "linux")]
+mod check50;
 mod commands;
 #[cfg(target_os = "linux")]
 mod compiled;
 #[cfg(target_os = "linux")]
 mod copies;
 mod dependencies;
+#[cfg(unix)]
+mod doctests;
 mod forging;
 #[cfg(target_os = "linux")]
 mod javascript;
 mod junit;
 mod loading;
 mod namesakes;
+#[cfg(unix)]
+mod nbgrader;
 mod new;
+#[cfg(unix)]
+mod notebooks;
+#[cfg(unix)]
+mod otter;
 mod plain;
 mod python;
 #[cfg(target_os = "linux")]

@@ -46,7 +46,7 @@ def report(suite: Suite, result: Any) -> None:
     send = suite.channel.send
     if result is not None and result.passed:
         return send("passed")
-    cause = result.cause if result else {"rationale": "the check ended without a result"}
+    cause: Any = result.cause if result else {"rationale": "the check ended without a result"}
     error = cause.get("error")
     rationale = f"{cause['rationale']} ({error['type']}: {error['value']})" if error else cause["rationale"]
     send("asserted", "", rationale)
@@ -96,7 +96,8 @@ def main() -> None:
         if not shutil.which(program):
             suite.channel.end_turn("absent", program)
     try:
-        os.close(os.openpty()[0])
+        for end in os.openpty():
+            os.close(end)
     except OSError:
         sys.exit("check50 needs a pseudo-terminal, which the sandbox has only with namespaces; see `whymark doctor`")
     path = min(suite.files, key=lambda path: (path.count("/"), not path.endswith("__init__.py")))

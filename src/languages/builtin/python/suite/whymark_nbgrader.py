@@ -107,10 +107,7 @@ def main() -> None:
     steps.begin([])
     for path, staffs in notebooks.items():
         script = script_for(path, suite.subjects)
-        if not os.path.isfile(os.path.join(suite.top, script)):
-            suite.open_scope(path + "::")
-            steps.send("unfit", f"The tests need {script.removesuffix('.py')}.ipynb, which was not handed in.")
-            suite.close()
+        if not steps.has_work(script, path + "::"):
             continue
         kernel = steps.start_kernel(script)
         for cell in merged(steps.read_cells(script), staffs):

@@ -9,6 +9,7 @@ import os
 import random
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import whymark_examples
@@ -57,6 +58,8 @@ class Questions:
 
     def run_notebook(self, script: str) -> None:
         """As under otter, a question sees the state at the last cell that checks it, or else at the end."""
+        if not self.steps.has_work(script, ""):
+            self.steps.suite.finish()
         kernel = self.steps.start_kernel(script)
         cells = [cell for cell in self.steps.read_cells(script) if not cell.settings.get("ignored")]
         self.names, checks = kernel.names, [checked_in(cell) for cell in cells]
@@ -132,9 +135,11 @@ def main() -> None:
         suite.report(error)
         suite.close()
     tests = [one for own in questions.waiting.values() for one in own]
-    uses_namespace = any(one["kind"] in ("doctest", "function") and "module" not in one for one in tests)
-    is_imported = all("module" in one or "import" in one.get("setup", "") + one["code"] for one in tests)
-    if uses_namespace or not is_imported:
+    work = Path(suite.subjects[0])
+    is_notebook = work.is_file() and whymark_notebook.is_script(work.read_bytes())
+    # Docstrings have a module, and OK's suites import one.
+    own = [one for one in tests if "module" not in one]
+    if any(one["kind"] == "doctest" or framework != "ok" or is_notebook for one in own):
         questions.run_notebook(suite.subjects[0])
     else:
         questions.import_modules()

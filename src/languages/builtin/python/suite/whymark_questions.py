@@ -50,7 +50,7 @@ def read_definitions(path: str, framework: str, names: "dict[str, Any]", is_list
             case["code"] = ast.get_source_segment(source.decode(), function_in(tree, case["function"])) or ""
         return of_question(names, cases, is_listing)
     test = names["test"]
-    suite = test["suites"][0] if len(test["suites"]) == 1 else {"setup": "several suites"}
+    suite: Any = test["suites"][0] if len(test["suites"]) == 1 else {"setup": "several suites"}
     is_otters = suite.get("type", "doctest") == "doctest" and not (suite.get("setup") or suite.get("teardown"))
     if not is_otters or framework == "ok" and "OK_FORMAT" not in names:
         return of_ok_test(test)

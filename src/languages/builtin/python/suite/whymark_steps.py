@@ -101,6 +101,15 @@ class Steps:
             suite.guard.files[path] = None
         suite.begin([Steps, Suite, Kernel, *framework])
 
+    def has_work(self, script: str, prefix: str) -> bool:
+        """If not, the tests whose ids begin with `prefix` fail."""
+        if os.path.isfile(os.path.join(self.suite.top, script)):
+            return True
+        self.suite.open_scope(prefix)
+        self.send("unfit", f"The tests need the notebook {script.removesuffix('.py')}, which was not handed in.")
+        self.suite.close()
+        return False
+
     def start_kernel(self, script: str) -> Any:
         path, module = os.path.join(self.suite.top, script), type(sys)("__main__")
         sys.modules["__main__"], self.failed = module, {}
