@@ -94,8 +94,8 @@ impl CacheEntry {
     /// Adds the run, unless it depends on the machine's load or the entry is full.
     pub fn insert(&mut self, key: &str, run: &Run) {
         let fits = self.bytes + run.size() <= MAX_ENTRY_BYTES;
-        let mut failures = run.failures().chain(run.interactor.iter().flat_map(|r| r.failures()));
-        if fits && failures.all(|failure| failure.cause != Cause::WallTime) {
+        let failures = run.failures().chain(run.interactor.iter().flat_map(|r| r.failures()));
+        if fits && failures.chain(&run.failed_cells).all(|it| it.cause != Cause::WallTime) {
             self.bytes += run.size();
             self.runs.insert(key.to_owned(), run.clone());
         }
