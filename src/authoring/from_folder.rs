@@ -42,7 +42,8 @@ pub fn from_folder(path: &Path, name: &str, options: Options) -> Result<Draft, E
     } else {
         read_folder(path)?
     };
-    if let Some(draft) = from_python_tools(&files, name)? {
+    let sibling = |name: &str| read_folder(&path.join("..").join(name)).unwrap_or_default();
+    if let Some(draft) = from_python_tools(&files, &sibling, name)? {
         return Ok(draft);
     }
     if let Some(draft) = from_commands(&files, name, &options)? {

@@ -8,7 +8,7 @@ use crate::text;
 
 const CHECK_SECONDS: u32 = 60;
 
-pub fn read(files: &Files) -> Result<Option<Course>, Error> {
+pub fn read(files: &Files, read_sibling: &dyn Fn(&str) -> Files) -> Result<Option<Course>, Error> {
     let framework = framework_named("check50");
     let configs = files.iter().filter(|(path, _)| framework.companions.contains(&file_name(path)));
     let Some((path, saved)) = configs.min_by_key(|(path, _)| path.len()) else { return Ok(None) };
@@ -34,8 +34,21 @@ pub fn read(files: &Files) -> Result<Option<Course>, Error> {
     let dependencies = config["dependencies"].as_array().into_iter().flatten();
     course.requirements = dependencies.filter_map(|it| it.as_str().map(String::from)).collect();
     let is_support = |own: &String| own != main && own != file_name(path);
-    let support =
-        if checks.keys().any(is_support) { vec!["checks".to_owned()] } else { Vec::new() };
+    let mut support = Vec::from_iter(checks.keys().any(is_support).then(|| "checks".to_owned()));
+    // Checks may be imported from the folder of another problem.
+    let code = text::decode(&checks[main]);
+    let imported =
+        code.split("import_checks(").skip(1).filter_map(|rest| rest.split(['"', '\'']).nth(1));
+    for name in
+        imported.filter_map(|path| path.strip_prefix("../")).filter(|it| !it.contains(['/', '.']))
+    {
+        for (own, saved) in read_sibling(name) {
+            if own.ends_with(".py") || framework.companions.contains(&&*own) {
+                support.push(literal(&format!("{name}/{own}")));
+                course.files.insert(format!("{name}/{own}"), saved);
+            }
+        }
+    }
     course.files.extend(checks.into_iter().map(|(own, saved)| (format!("checks/{own}"), saved)));
     let tests = vec![
         ("files", vec![format!("checks/{}", literal(main))]),

@@ -10,14 +10,19 @@ mod packages;
 use super::draft::Draft;
 use crate::model::{Error, Files};
 
-/// `None` for a folder that is for none of nbgrader, otter, OK and check50.
-pub fn from_python_tools(files: &Files, name: &str) -> Result<Option<Draft>, Error> {
-    for read in [nbgrader::read, doctests::read_ok, otter::read, check50::read] {
+/// `None` for a folder that is for none of nbgrader, otter, OK and check50. `read_sibling` gives the
+/// files of a folder beside it.
+pub fn from_python_tools(
+    files: &Files,
+    read_sibling: &dyn Fn(&str) -> Files,
+    name: &str,
+) -> Result<Option<Draft>, Error> {
+    for read in [nbgrader::read, doctests::read_ok, otter::read] {
         if let Some(course) = read(files)? {
             return course.into_draft(name).map(Some);
         }
     }
-    Ok(None)
+    check50::read(files, read_sibling)?.map(|course| course.into_draft(name)).transpose()
 }
 
 /// Many files have examples in their docstrings, so this is for a folder that has no other tests.

@@ -1,6 +1,7 @@
 //! Reading the files that `tests` names.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
@@ -17,6 +18,7 @@ use crate::syntax::{self, ParsedFile, notebook};
 use crate::text;
 
 /// One criterion's `tests`.
+#[derive(Clone)]
 pub struct TestFiles {
     /// The criterion's index.
     pub criterion: usize,
@@ -50,6 +52,8 @@ pub fn read_tests(
     dir: &mut SpecDir,
 ) -> Result<Vec<TestFiles>, AuthorError> {
     let mut all = Vec::new();
+    // Many criteria may each pick a few tests of one large file, which is read once.
+    let mut known: HashMap<String, TestFiles> = HashMap::new();
     for (number, criterion) in document.criteria.iter().enumerate() {
         let Some(tests) = &criterion.tests else { continue };
         let refuse = |message: &str, help| {
@@ -71,20 +75,25 @@ pub fn read_tests(
                 "give those a criterion of their own",
             );
         }
-        all.push(TestFiles::read(
-            (number, criterion.hidden),
-            &tests.table(),
-            reference,
-            source,
-            dir,
-        )?);
+        let mut table = tests.table();
+        let only = table.only.take().map(|only| glob_set(only.items())).transpose();
+        let only = only.map_err(|e| source.point(e, &format!("criteria.{number}.tests.only")))?;
+        let files = match known.entry(format!("{table:?}")) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                entry.insert(TestFiles::read(number, &table, reference, source, dir)?)
+            }
+        };
+        let is_hidden = criterion.hidden;
+        all.push(TestFiles { criterion: number, is_hidden, only, ..files.clone() });
     }
     Ok(all)
 }
 
 impl TestFiles {
+    /// Without what is particular to the criterion, which only errors name.
     fn read(
-        (criterion, is_hidden): (usize, bool),
+        criterion: usize,
         table: &TestsTable,
         reference: Option<&StaffSource>,
         source: &SpecSource,
@@ -154,7 +163,7 @@ impl TestFiles {
             });
             Ok(TestFiles {
                 criterion,
-                is_hidden,
+                is_hidden: false,
                 framework,
                 command,
                 flags,
@@ -172,12 +181,7 @@ impl TestFiles {
                     .iter()
                     .map(|(path, saved)| (place(path), crate::project::reencode(path, saved)))
                     .collect(),
-                only: table
-                    .only
-                    .as_ref()
-                    .map(|only| glob_set(only.items()))
-                    .transpose()
-                    .map_err(|e| ("only", e))?,
+                only: None,
                 list,
             })
         };

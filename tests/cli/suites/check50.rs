@@ -52,6 +52,20 @@ fn each_check_is_a_case_with_its_rationale_and_help() {
 }
 
 #[test]
+fn checks_are_imported_from_the_problem_beside() {
+    let imports = "less = __import__('check50').import_checks('../less')\nfrom less import *\n";
+    let course = Course::imported(&[
+        ("../less/.cs50.yml", CONFIG),
+        ("../less/__init__.py", CHECKS),
+        (".cs50.yml", CONFIG),
+        ("__init__.py", imports),
+        ("number.txt", "7919"),
+        ("solution/twice.py", RIGHT),
+    ]);
+    assert_eq!(failures(&course.report(&[("twice.py", "print(8)")])), ["secret: wrong"]);
+}
+
+#[test]
 fn simple_checks_are_read_from_the_settings_and_see_no_terminal_of_the_machine() {
     let config = "check50:\n  checks:\n    lists:\n      - run: sh list.sh\n        stdout: 0 ptmx\n        exit: 0\n";
     let work = [("solution/list.sh", "echo $(ls /dev/pts)")];
