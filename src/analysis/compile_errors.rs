@@ -14,6 +14,7 @@ const IN_SOURCE: &[Rule] = &[
     (&["\u{A0}", "\u{200B}", "\u{3000}", "–", "−", "；", "（", "）", "，"], "odd-character", "A character only looks like a space, a minus or a bracket", "It came with pasted text or from another keyboard layout. Type the line again."),
     (&["```", ">>> ", "Python 3.", "{\\rtf", "<<<<<<<", "%matplotlib", "!pip"], "not-code", "The file holds text that is not code", "Save only the program, as plain text: no shell session, notebook command, merge marker or ``` fence."),
     (&["conio.h", "windows.h", "stdafx.h", "pch.h", "process.h", "dos.h"], "windows-only", "This header exists only on Windows", "Take it out, with any getch, clrscr or system(\"pause\")."),
+    (&["else (", "else("], "else-with-condition", "An else has a condition", "Write else if, or take the condition out."),
     (&["iostream.h"], "old-header", "This header is from a very old C++", "Write #include <iostream>, and use std::cout."),
 ];
 
@@ -36,7 +37,7 @@ const IN_LOG: &[Rule] = &[
     (&["possible lossy conversion", "incompatible types", "mismatched types", "cannot convert", "invalid conversion"], "wrong-type", "A value has another type than is needed here", "Check the declared types, and convert the value if that is what you mean."),
     (&["unreported exception"], "checked-exception", "An exception must be caught or declared", "Add `throws` and its name to the method, or use try and catch."),
     (&["already defined", "redeclaration", "redefinition", "already been declared"], "declared-twice", "A name is declared twice", "Leave out the type to use the first one again, or choose another name."),
-    (&["does not exist", "No such file or directory"], "missing-module", "Something that the program imports or includes is not here", "Remove a line that your editor added, and submit every file of your own. Capitals count in names."),
+    (&["does not exist", "No such file or directory"], "missing-module", "Something that the program imports or includes is not here", "Check its spelling, in which capitals count. Otherwise remove a line that your editor added, and submit every file of your own."),
     (&["cannot find symbol", "undeclared", "not declared in this scope", "cannot find value", "undefined reference"], "undefined-name", "A name is used that is not known here", "Check its spelling and capitals, that it is declared in this block or an outer one, and that it is imported."),
 ];
 

@@ -25,7 +25,7 @@ pub struct Group {
 pub fn group(explanation: &Explanation) -> Group {
     let code = format!("{}: {}", explanation.kind, explanation.code);
     if explanation.kind != ExplanationKind::Fix {
-        return Group { id: code.clone(), code, title: explanation.message.clone() };
+        return Group { id: code.clone(), code, title: explanation.headline().to_owned() };
     }
     let change = explanation.fix.as_ref().map(|fix| Change::of(&fix.diff)).unwrap_or_default();
     let digest = Digest::default().add_json(&(&change, &explanation.cases)).hex();
@@ -103,7 +103,7 @@ pub fn costly_slip(student: &str, report: &Report) -> Option<CostlySlip> {
         student: student.to_owned(),
         score,
         fixed_score: fix.score,
-        message: explanation.message.clone(),
+        message: explanation.headline().to_owned(),
     })
 }
 

@@ -37,14 +37,17 @@ pub struct Args {
     #[arg(long, value_name = "FORMAT=FILE", value_parser = format_and_file)]
     report: Vec<(Format, PathBuf)>,
     /// Run only the cases whose names match, and show them in full
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, value_name = "GLOB", group = "one_case")]
     only: Option<String>,
     /// Judge this one input instead of the spec's cases
-    #[arg(long, value_name = "FILE", conflicts_with = "only")]
+    #[arg(long, value_name = "FILE", group = "one_case")]
     input: Option<PathBuf>,
     /// Also search for a small change to the code after which failed cases pass
     #[arg(long)]
     explain: bool,
+    /// With --only or --input, also list each step of the run, with its values
+    #[arg(long, requires = "one_case")]
+    trace: bool,
     /// Grade again whenever a file is saved
     #[arg(long)]
     watch: bool,
@@ -76,7 +79,8 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         work.spec.inputs.oracle.case(&pipeline.runner, &name, &disk::read(file)?)
     });
     let open = only.is_some() || input.is_some();
-    let effort = Effort { shrink: !open, fix: args.explain, ..Effort::default() };
+    let effort =
+        Effort { shrink: !open, fix: args.explain, trace: args.trace, ..Effort::default() };
     let request = CheckRequest { effort, only, input: input.transpose()? };
     let command =
         format!("whymark check{}{}", work.arguments, if args.staff { " --staff" } else { "" });

@@ -29,7 +29,7 @@ pub fn causes(scored: &ScoredStudent) -> Vec<Cause> {
     let mistakes = report.mistakes.iter().map(|Mistake { code, message, finding, .. }| {
         cause(format!("mistake: {code}"), message, message, finding.location.as_ref())
     });
-    let explanations = report.explanations.iter().map(|found| {
+    let explanations = report.explanations.iter().filter(|it| it.code != "values").map(|found| {
         let group = explanation_group(found);
         cause(group.id, &found.message, &group.title, found.location.as_ref())
     });

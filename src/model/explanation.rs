@@ -27,6 +27,18 @@ pub struct Explanation {
     /// The case that `evidence` is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub example: Option<String>,
+    /// The smallest failed case, on which the program's run was followed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    /// The program's own, at the moment that this run goes wrong.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<NamedValue>,
+    /// What happens at that moment. `message` ends with it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub moment: String,
+    /// The code of the named mistake that has the same cause. Reports tell the two together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mistake: Option<String>,
     /// The lines of source, or what happened on the example.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Evidence>,
@@ -52,9 +64,19 @@ impl Explanation {
             cases: Vec::new(),
             cost: Points::ZERO,
             example: None,
+            case: None,
+            values: Vec::new(),
+            moment: String::new(),
+            mistake: None,
             evidence: Vec::new(),
             fix: None,
         }
+    }
+
+    /// The message without what is particular to one run.
+    pub fn headline(&self) -> &str {
+        let before = self.message.strip_suffix(&self.moment).filter(|_| !self.moment.is_empty());
+        before.map_or(&self.message, |before| before.trim_end().trim_end_matches('.'))
     }
 
     pub fn locations(&self) -> impl Iterator<Item = &Location> {
@@ -86,4 +108,21 @@ pub struct Fix {
     pub diff: String,
     /// What the patched work scored.
     pub score: Points,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct NamedValue {
+    /// A variable, or an expression such as `a[i]`.
+    pub name: String,
+    pub value: String,
+}
+
+/// One statement or test that a run went through.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TraceStep {
+    pub location: Location,
+    /// What it did, in words.
+    pub message: String,
+    /// The variables that it changed.
+    pub values: Vec<NamedValue>,
 }

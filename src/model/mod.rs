@@ -29,7 +29,7 @@ pub use error::{AuthorError, Error, Fault};
 pub use evidence::{
     Cell, CellLine, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
 };
-pub use explanation::{Explanation, ExplanationKind, Fix};
+pub use explanation::{Explanation, ExplanationKind, Fix, NamedValue, TraceStep};
 pub use failure::{Cause, Failure};
 pub use files::{Bytes, Files};
 pub use limits::Limits;

@@ -10,7 +10,7 @@ use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Comment, Contract, Decision, Explanation, Finding, Note, Points};
+use super::{Comment, Contract, Decision, Explanation, Finding, Note, Points, TraceStep};
 
 pub const REPORT_FORMAT: u32 = 1;
 
@@ -103,10 +103,23 @@ impl Report {
             failed().filter(|case| !case.explained && !told.contains(&case.name)).map(loss).sum();
         let unnamed = at_most.min(failed().map(loss).sum::<Points>() - named);
         let mistakes = self.mistakes.iter().map(Reason::Mistake);
-        let mut all: Vec<Reason<'_>> =
-            mistakes.chain(self.explanations.iter().map(Reason::Explanation)).collect();
+        let own = self.explanations.iter().filter(|one| one.mistake.is_none());
+        let mut all: Vec<Reason<'_>> = mistakes.chain(own.map(Reason::Explanation)).collect();
         all.sort_by_key(|reason| Reverse(reason.cost()));
         all.into_iter().partition(|reason| reason.cost() >= unnamed)
+    }
+
+    /// The explanations that are told on this mistake's card.
+    pub fn explanations_of(&self, mistake: &Mistake) -> Vec<&Explanation> {
+        self.explanations.iter().filter(|one| one.mistake.as_ref() == Some(&mistake.code)).collect()
+    }
+
+    /// Whether cases failed, and nothing is shown of any.
+    pub fn fails_only_hidden_cases(&self) -> bool {
+        let mut failed = self.cases.iter().filter(|case| case.verdict.is_failure()).peekable();
+        self.build_error.is_none()
+            && failed.peek().is_some()
+            && failed.all(|case| case.hidden && case.findings.is_empty())
     }
 
     /// The part of `max_score` that is not assessed. `unassessed_points` has extra credit too.
@@ -197,6 +210,9 @@ pub struct CaseReport {
     /// In a staff report: equal for submissions that fail this case in the same way.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub behaviour: Option<String>,
+    /// The first steps of its run, under `--trace` or `--explain`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<TraceStep>,
     /// For `verify`: a test fails by a rule of whymark's or by its own score, whatever its framework says.
     #[serde(skip)]
     pub beyond_framework: bool,

@@ -1,23 +1,26 @@
 //! The stage that says why cases failed. It never changes a score.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
 
 use super::candidate::Candidate;
 use super::fix::Fixer;
-use super::observe::observe;
+use super::moments::{Follower, steps_of};
+use super::observe::{is_untouched_starter, observe};
 use super::plan::{Outcomes, Plan};
+use super::repair::explain_repair;
 use super::test_causes::hidden_syntax_error;
 use crate::analysis::{
     Counterexample, EncodingProblem, JudgedCase, Search, explain_build_error, explain_encoding,
     explain_encoding_in_build, show_lines,
 };
 use crate::graders::{Diagnosis, Grader};
-use crate::model::{Evidence, Explanation, Files, Finding, Note, Verdict};
+use crate::model::{Evidence, Explanation, Files, Finding, Note, TraceStep, Verdict};
 
 /// About a second's worth, since a student is waiting.
 const MAX_SHRINK_RUNS: usize = 100;
+const MAX_TRACED_CASES: usize = 5;
 
 /// How hard to work at explaining.
 #[derive(Default)]
@@ -26,6 +29,8 @@ pub struct Effort {
     pub shrink: bool,
     /// Search for a fix.
     pub fix: bool,
+    /// Record the steps of the chosen cases.
+    pub trace: bool,
     /// Right work by others, which the search may borrow from.
     pub classmates: Vec<Files>,
 }
@@ -45,6 +50,8 @@ pub struct Reasons {
     pub explanations: Vec<Explanation>,
     /// What staff are asked about them.
     pub question: Option<Note>,
+    /// By the name of the case.
+    pub traces: BTreeMap<String, Vec<TraceStep>>,
 }
 
 pub fn explain(
@@ -56,7 +63,7 @@ pub fn explain(
 ) -> Explained {
     let cases = plan.judged(outcomes);
     let reasons = |with_hidden: bool| {
-        let diagnoses = diagnose(candidate, plan, outcomes, with_hidden);
+        let mut diagnoses = diagnose(candidate, plan, outcomes, with_hidden);
         let named = diagnoses.iter().flat_map(|diagnosis| &diagnosis.explains);
         let named: HashSet<(&str, &str)> =
             named.map(|(at, check)| (plan.cases[*at].name.as_str(), *check)).collect();
@@ -73,14 +80,44 @@ pub fn explain(
         let (explanation, question) = encoding.map(|p| (p.explanation, p.note)).unzip();
         let syntax_error = hidden_syntax_error(candidate, &cases).filter(|_| !with_hidden);
         explanations.splice(0..0, explanation.into_iter().chain(syntax_error));
-        Reasons { diagnoses, explanations, question }
+        // An unset variable that decides a case can make it look like any mistake.
+        let unset = explanations
+            .iter()
+            .filter(|it| it.code == "uninitialized")
+            .flat_map(|it| &it.cases)
+            .collect_vec();
+        diagnoses
+            .retain(|it| !it.explains.iter().all(|(at, _)| unset.contains(&&plan.cases[*at].name)));
+        Reasons { diagnoses, explanations, question, traces: BTreeMap::new() }
     };
     let mut for_student = reasons(false);
     let has_hidden = plan.groups.iter().any(|group| group.hidden);
     let mut for_staff = if has_hidden { reasons(true) } else { for_student.clone() };
-    if effort.fix {
+    let visible = cases.iter().filter(|judged| !judged.case.hidden).copied().collect_vec();
+    if effort.fix && !is_untouched_starter(candidate) {
+        let mut follower = Follower::new(candidate);
         let mut fixer = Fixer::new(candidate, plan, outcomes, &effort.classmates, wrapper);
-        fixer.add_fixes(&cases, &mut for_student.explanations, &mut for_staff.explanations);
+        fixer.add_fixes(
+            &cases,
+            &mut for_student.explanations,
+            &mut for_staff.explanations,
+            &mut follower,
+        );
+        for (reasons, cases) in [(&mut for_student, &visible), (&mut for_staff, &cases)] {
+            follower.describe_others(
+                &mut reasons.explanations,
+                cases,
+                !reasons.diagnoses.is_empty(),
+            );
+            reasons.traces.extend(follower.first_steps(cases));
+        }
+    }
+    for judged in cases.iter().filter(|_| effort.trace).take(MAX_TRACED_CASES) {
+        let steps = steps_of(candidate, judged);
+        for_student
+            .traces
+            .extend((!judged.case.hidden).then(|| (judged.case.name.clone(), steps.clone())));
+        for_staff.traces.insert(judged.case.name.clone(), steps);
     }
     for explanation in for_student.explanations.iter_mut().chain(&mut for_staff.explanations) {
         let own = explanation.locations().filter(|at| candidate.is_own_file(&at.file));
@@ -106,7 +143,9 @@ fn encoding_problem(
 /// are asked about it.
 pub fn explain_build(
     candidate: &Candidate<'_>,
-    error: &Finding,
+    (plan, error): (&Plan<'_>, &Finding),
+    effort: &Effort,
+    wrapper: &str,
 ) -> (Option<Explanation>, Option<Note>) {
     let is_source = |(path, _): &(&str, &[u8])| candidate.options().language_of(path).is_some();
     let sources = candidate.own_files().filter(is_source).collect_vec();
@@ -118,7 +157,10 @@ pub fn explain_build(
         evidence: show_lines(candidate.files(), explanation.locations()),
         ..explanation
     };
-    (explanation.or_else(common).map(with_lines), question)
+    let repaired = || {
+        (effort.fix && is_own).then(|| explain_repair(candidate, plan, error, wrapper)).flatten()
+    };
+    (explanation.or_else(repaired).or_else(common).map(with_lines), question)
 }
 
 fn diagnose(

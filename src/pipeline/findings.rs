@@ -49,6 +49,10 @@ fn add_background(finding: &mut Finding, run: &Run, input: Option<Evidence>) {
     let is_told = has_died && !is_compared && is_short && run.dialogue.is_none();
     finding.evidence.extend(output.take_if(|_| is_told));
     finding.detail.extend(output.into_iter().chain(errors));
+    if run.failure.as_ref().is_some_and(|failure| failure.cause == Cause::BadMemoryAccess) {
+        let lost = "What is printed just before such a crash can be lost in a buffer. fflush(stdout) keeps it.";
+        finding.detail.push(Evidence::log("If output is missing", lost));
+    }
 }
 
 fn failed_cells(failures: &[Failure]) -> Option<Evidence> {

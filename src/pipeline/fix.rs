@@ -5,6 +5,7 @@ use std::ptr;
 use itertools::Itertools;
 
 use super::candidate::Candidate;
+use super::moments::Follower;
 use super::plan::{Outcomes, Plan};
 use super::score::score;
 use crate::analysis::fix::{
@@ -54,6 +55,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
         cases: &[JudgedCase<'_>],
         for_student: &mut Vec<Explanation>,
         for_staff: &mut Vec<Explanation>,
+        follower: &mut Follower<'_, '_>,
     ) {
         if self.candidate.spec.nondeterminism.is_some() {
             return;
@@ -63,7 +65,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
         let reveal = self.candidate.spec.document.explain.unwrap_or_default().reveal;
         if let Some(fix) = own.as_ref().filter(|_| reveal != Reveal::Nothing) {
             let may_see = reveal == Reveal::Fix && !fix.steps.iter().any(|step| step.is_borrowed);
-            self.add(fix, may_see, for_student);
+            self.add(fix, may_see, for_student, (follower, &visible));
         }
         let fix = match own {
             _ if visible.len() == cases.len() => own,
@@ -77,28 +79,44 @@ impl<'f, 'a> Fixer<'f, 'a> {
                     .or(partly.map(|verified| FoundFix { verified, ..fix })),
             },
         };
-        fix.iter().for_each(|fix| self.add(fix, true, for_staff));
+        fix.iter().for_each(|fix| self.add(fix, true, for_staff, (follower, cases)));
     }
 
-    fn add(&self, fix: &FoundFix, with_diff: bool, explanations: &mut Vec<Explanation>) {
+    /// What has the same cause is told on the fix's own card, and what had another cause goes.
+    fn add(
+        &self,
+        fix: &FoundFix,
+        with_diff: bool,
+        explanations: &mut Vec<Explanation>,
+        (follower, cases): (&mut Follower<'_, '_>, &[JudgedCase<'_>]),
+    ) {
         let Verified { gained, warnings, .. } = &fix.verified;
+        let mut own =
+            Explanation { fix: with_diff.then(|| self.patch(fix)).flatten(), ..explanation(fix) };
+        follower.describe_fix(&mut own, &fix.sources, cases);
         let standing = explain_warnings(warnings, gained, |_| true);
-        explanations.retain(|other| {
-            let may_be_cause = match other.kind {
-                ExplanationKind::Symptom => {
-                    fix.steps.iter().any(|step| agrees_with_edit(&other.code, step.kind))
-                }
-                // A warning that the fix leaves standing did not cause the failures that it ends.
-                _ => !standing.iter().any(|warning| warning.message == other.message),
-            };
-            may_be_cause
-                || other.cases.is_empty()
-                || !other.cases.iter().all(|case| gained.contains(case))
-        });
-        explanations.push(Explanation {
-            fix: with_diff.then(|| self.patch(fix)).flatten(),
-            ..explanation(fix)
-        });
+        let is_at_fix =
+            |other: &Explanation| own.locations().any(|at| Some(at) == other.location.as_ref());
+        let is_mended = |other: &Explanation| match other.cases.is_empty() {
+            true => is_at_fix(other) && !standing.iter().any(|it| it.message == other.message),
+            false => other.cases.iter().all(|case| gained.contains(case)),
+        };
+        let is_cause = |other: &Explanation| match other.kind {
+            ExplanationKind::Symptom => {
+                fix.steps.iter().any(|step| agrees_with_edit(&other.code, step.kind))
+            }
+            // A warning that the fix leaves standing did not cause the failures that it ends.
+            _ => !standing.iter().any(|warning| warning.message == other.message),
+        };
+        let mended = explanations.extract_if(.., |other| is_mended(other)).collect_vec();
+        let plainest = mended.into_iter().filter(is_cause).min_by_key(|other| !is_at_fix(other));
+        if let Some(other) = plainest {
+            let has_advice = is_at_fix(&other) || other.kind == ExplanationKind::Symptom;
+            own.message = format!("{}. {}", other.message, own.message);
+            own.hint = if has_advice { other.hint } else { own.hint };
+            own.evidence = other.evidence;
+        }
+        explanations.push(own);
     }
 
     fn search(&mut self, cases: &[JudgedCase<'_>], observed: &[Explanation]) -> Option<FoundFix> {

@@ -19,6 +19,7 @@ use crate::graders::Outcome;
 use crate::model::{Case, Error, Finding, Note, REPORT_FORMAT, Report};
 use crate::runner::{Options, RunError, Runner, StaffProgramError};
 use crate::spec::Spec;
+use crate::spec::document::Reveal;
 use crate::submission::Submission;
 use crate::syntax::notebook;
 
@@ -235,9 +236,16 @@ impl<'s> Pipeline<'s> {
                     submission.files.is_empty() && !self.spec.selection.takes_everything()
                 });
                 let error = why.map_or(error, |note| Finding::new(&note.message));
-                let (explanation, question) = explain_build(&candidate, &error);
+                let (explanation, question) =
+                    explain_build(&candidate, (plan, &error), &request.effort, &submission.wrapper);
                 heading.notes.extend(question);
-                report::build_failed(heading, plan, error, explanation)
+                let mut reports = report::build_failed(heading, plan, error, explanation);
+                match self.spec.document.explain.unwrap_or_default().reveal {
+                    Reveal::Nothing => reports.student.explanations.retain(|it| it.fix.is_none()),
+                    Reveal::Fix => {}
+                    _ => reports.student.explanations.iter_mut().for_each(|it| it.fix = None),
+                }
+                reports
             }
             Err(RunError::Fault(fault)) => report::ungraded(heading, plan, &fault.0, &fault.0),
             Err(RunError::Staff(error)) => {

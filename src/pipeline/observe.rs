@@ -6,8 +6,10 @@ use itertools::Itertools;
 
 use super::candidate::Candidate;
 use super::test_causes::state_between_tests;
+use crate::analysis::fix::VersionRunner;
 use crate::analysis::{self, JudgedCase};
-use crate::model::{Explanation, Warning};
+use crate::model::{Explanation, ExplanationKind, Verdict, Warning};
+use crate::text;
 
 /// Code with none of these has no array or pointer, and so little for the sanitizers to find.
 const SIGNS_OF_MEMORY_USE: [&str; 6] = ["[", "alloc", "new ", "->", "vector", "char *"];
@@ -22,8 +24,20 @@ pub fn observe(
         cases.iter().filter(|c| c.has_failed() && !is_named(c) && c.grader.executor.is_some());
     let failed = failed.copied().collect_vec();
     let is_own = |warning: &Warning| candidate.is_own_file(&warning.location.file);
-    if failed.is_empty() {
-        return analysis::explain_warnings(candidate.warnings(), &[], is_own);
+    if cases.iter().any(JudgedCase::has_failed) && is_untouched_starter(candidate) {
+        let hint = "Check that you saved your work, and that this is the file that you edited.";
+        let message = "This is the starter, with nothing changed";
+        let cases = failed.iter().map(|judged| judged.case.name.clone()).collect();
+        return vec![Explanation {
+            cases,
+            ..Explanation::new(ExplanationKind::Symptom, "untouched-starter", message, hint)
+        }];
+    } else if failed.is_empty() {
+        let mut warnings = analysis::explain_warnings(candidate.warnings(), &[], is_own);
+        for warning in warnings.iter_mut().filter(|it| it.code == "uninitialized") {
+            warning.cases = tried(candidate, warning, cases);
+        }
+        return warnings;
     }
     let sources = candidate.own_sources();
     let graders = cases.iter().map(|judged| judged.grader).unique_by(|grader| grader.id);
@@ -71,11 +85,61 @@ pub fn observe(
         |judged: &&JudgedCase<'_>| !crashes.iter().any(|e| e.cases.contains(&judged.case.name));
     let untold = failed.iter().filter(is_untold).copied().collect_vec();
     crashes.extend(analysis::explain_crashes(&untold));
-    // These are only the results of what a warning names.
-    crashes.retain(|crash| !warnings.iter().any(|warning| is_cause_of(warning, crash)));
-    symptoms.retain(|symptom| !warnings.iter().any(|warning| is_cause_of(warning, symptom)));
+    for warning in &mut warnings {
+        // These are only the results of what it names, and so show it at work.
+        let effects = crashes.extract_if(.., |crash| is_cause_of(warning, crash));
+        let effects =
+            effects.chain(symptoms.extract_if(.., |symptom| is_cause_of(warning, symptom)));
+        warning.cases = effects.flat_map(|effect| effect.cases).collect();
+        if warning.cases.is_empty() {
+            warning.cases = tried(candidate, warning, cases);
+        }
+    }
     let visible = failed.iter().filter(|judged| !judged.case.hidden).copied().collect_vec();
     [Vec::from_iter(state_between_tests(candidate, &visible)), crashes, warnings, symptoms].concat()
+}
+
+/// The failed cases of one grader that trying the warning's remedy puts down to it.
+fn tried(
+    candidate: &Candidate<'_>,
+    warning: &Explanation,
+    cases: &[JudgedCase<'_>],
+) -> Vec<String> {
+    // Each that runs out of time would do so again.
+    let is_quick = |it: &&JudgedCase<'_>| {
+        it.grader.executor.is_some()
+            && ![Verdict::Timeout, Verdict::BuildFailed].contains(&it.verdict())
+    };
+    let of_group = |hidden: bool| {
+        let own = cases.iter().filter(is_quick).filter(|it| it.case.hidden == hidden);
+        let grader = own.clone().find(|it| it.has_failed())?.grader;
+        let own = own.filter(|it| it.grader.id == grader.id).copied().collect_vec();
+        let context = (candidate.context(), candidate.options());
+        let runner = VersionRunner::new(
+            candidate.spec,
+            context,
+            grader,
+            own.iter().map(|it| it.case).collect(),
+        )?;
+        Some(analysis::cases_shown_by_trial(warning, &runner, &own))
+    };
+    [false, true].into_iter().filter_map(of_group).concat()
+}
+
+/// Whether every source file that is built is the starter's, apart from its layout.
+pub fn is_untouched_starter(candidate: &Candidate<'_>) -> bool {
+    let is_given = |(_, code): &(&str, String)| {
+        let mut given = candidate.spec.starter.values().map(|saved| text::decode(saved));
+        given.any(|given| given.split_whitespace().eq(code.split_whitespace()))
+    };
+    let sources =
+        if candidate.spec.starter.is_empty() { Vec::new() } else { candidate.own_sources() };
+    !sources.is_empty()
+        && sources.iter().all(is_given)
+        && candidate
+            .builds()
+            .iter()
+            .all(|it| it.program.project.own_sources().count() <= sources.len())
 }
 
 fn is_cause_of(warning: &Explanation, effect: &Explanation) -> bool {
@@ -83,7 +147,9 @@ fn is_cause_of(warning: &Explanation, effect: &Explanation) -> bool {
         ("several-scanners", "end-of-input")
         | ("none-assigned", "null-value" | "returns-nothing")
         | ("uninitialized", "not-a-number")
+        | ("changed-while-iterating", "index-out-of-range")
         | ("format-argument", "bad-pointer" | "bad-memory-access") => true,
+        _ if effect.kind == ExplanationKind::Runtime && effect.location == warning.location => true,
         (warning, effect) => warning == effect,
     }
 }

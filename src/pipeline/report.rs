@@ -12,7 +12,8 @@ use super::score::{Item, Scores, score_credits};
 use crate::graders::Diagnosis;
 use crate::languages::SUSPICIOUS_CODE;
 use crate::model::{
-    Case, CaseReport, Credit, Explanation, Finding, Mistake, Report, Status, Verdict,
+    Case, CaseReport, Credit, Explanation, ExplanationKind, Finding, Mistake, Report, Status,
+    Verdict,
 };
 
 const MAX_QUESTIONS: usize = 5;
@@ -31,7 +32,7 @@ pub fn graded(
     scores: &Scores,
     explanation: &Explained,
 ) -> Reports {
-    let report = |Reasons { diagnoses, explanations, .. }: &Reasons, is_staff: bool| {
+    let report = |Reasons { diagnoses, explanations, traces, .. }: &Reasons, is_staff: bool| {
         let explained: BTreeSet<Item> = diagnoses.iter().flat_map(|d| d.explains.clone()).collect();
         let mut smaller_example = None;
         let case = |index: usize| {
@@ -57,6 +58,7 @@ pub fn graded(
             let beyond_framework = outcome.judgement.beyond_framework;
             CaseReport {
                 findings: findings.collect(),
+                trace: traces.get(&case.name).cloned().unwrap_or_default(),
                 explained,
                 behaviour,
                 beyond_framework,
@@ -64,8 +66,10 @@ pub fn graded(
             }
         };
         let cases = plan.checks.keys().copied().map(case).collect();
-        let mistakes = mistakes(diagnoses, plan, scores, smaller_example);
-        let explanations = ranked(explanations, plan, scores);
+        let mut counted = BTreeSet::new();
+        let mut mistakes = mistakes(diagnoses, (plan, scores), smaller_example, &mut counted);
+        let mut explanations = ranked(explanations, plan, scores, counted);
+        join_fixes(&mut mistakes, &mut explanations);
         Report { mistakes, explanations, ..with_total(with_scores(heading.clone(), scores, cases)) }
     };
     let mut staff = report(&explanation.for_staff, true);
@@ -108,7 +112,7 @@ pub fn build_failed(
     let visible = chosen.iter().map(|index| &plan.cases[*index]).filter(|case| !case.hidden);
     let cases: Vec<String> = visible.map(|case| case.name.clone()).collect();
     let explanation = explanation.map(|explanation| Explanation { cases, ..explanation });
-    let explanations = ranked(explanation.as_slice(), plan, &scores);
+    let explanations = ranked(explanation.as_slice(), plan, &scores, BTreeSet::new());
     let heading = Report { build_error: Some(error), explanations, ..heading };
     let report = with_total(with_scores(heading, &scores, plan.checks.keys().map(case).collect()));
     Reports { student: report.clone(), staff: report }
@@ -128,9 +132,9 @@ pub fn ungraded(heading: Report, plan: &Plan<'_>, for_student: &str, for_staff: 
 /// `smaller_example` is shown on that.
 fn mistakes(
     diagnoses: &[Diagnosis],
-    plan: &Plan<'_>,
-    scores: &Scores,
+    (plan, scores): (&Plan<'_>, &Scores),
     mut smaller_example: Option<(String, Finding)>,
+    counted: &mut BTreeSet<Item>,
 ) -> Vec<Mistake> {
     let costly = |diagnosis: &Diagnosis| -> BTreeSet<Item> {
         diagnosis.explains.iter().copied().filter(|item| scores.is_costly(item)).collect()
@@ -147,25 +151,50 @@ fn mistakes(
             .take_if(|(case, _)| cases.contains(case))
             .unwrap_or_else(|| (name(diagnosis.example), diagnosis.finding.clone()));
         let Diagnosis { code, message, hint, .. } = diagnosis.clone();
-        Mistake { code, message, hint, cases, cost: scores.cost(items.iter()), example, finding }
+        let cost = scores.cost(items.difference(counted));
+        counted.extend(items);
+        Mistake { code, message, hint, cases, cost, example, finding }
     };
     ranked.into_iter().map(mistake).collect()
 }
 
-/// With their costs, and their cases in the spec's order. The most costly comes first.
-fn ranked(explanations: &[Explanation], plan: &Plan<'_>, scores: &Scores) -> Vec<Explanation> {
-    let with_cost = |explanation: &Explanation| {
+/// With their costs, and their cases in the spec's order. The most costly comes first, and a lost point
+/// counts only for the first that has it. `counted` are those of the mistakes.
+fn ranked(
+    explanations: &[Explanation],
+    plan: &Plan<'_>,
+    scores: &Scores,
+    mut counted: BTreeSet<Item>,
+) -> Vec<Explanation> {
+    let with_items = |explanation: &Explanation| {
         let names: BTreeSet<&String> = explanation.cases.iter().collect();
         let own =
             || plan.checks.iter().filter(|(index, _)| names.contains(&plan.cases[**index].name));
         let items = own().flat_map(|(index, checks)| checks.iter().map(|check| (*index, *check)));
-        let cost = scores.cost(items.collect::<BTreeSet<Item>>().iter());
         let cases = own().map(|(index, _)| plan.cases[*index].name.clone()).collect();
-        Explanation { cost, cases, ..explanation.clone() }
+        (Explanation { cases, ..explanation.clone() }, items.collect::<BTreeSet<Item>>())
     };
-    let mut ranked: Vec<Explanation> = explanations.iter().map(with_cost).collect();
-    ranked.sort_by_key(|explanation| (Reverse(explanation.cost), explanation.kind));
-    ranked
+    let all = explanations.iter().map(with_items);
+    let all =
+        all.sorted_by_cached_key(|(one, items)| (Reverse(scores.cost(items.iter())), one.kind));
+    let with_cost = |(explanation, items): (Explanation, BTreeSet<Item>)| {
+        let cost = scores.cost(items.difference(&counted));
+        counted.extend(items);
+        Explanation { cost, ..explanation }
+    };
+    all.map(with_cost).sorted_by_key(|one| (Reverse(one.cost), one.cases.is_empty())).collect()
+}
+
+/// A fix that mends all of a mistake's cases shows where that mistake is.
+fn join_fixes(mistakes: &mut [Mistake], explanations: &mut [Explanation]) {
+    for fix in explanations.iter_mut().filter(|one| one.kind == ExplanationKind::Fix) {
+        let is_mended =
+            |mistake: &&mut Mistake| mistake.cases.iter().all(|case| fix.cases.contains(case));
+        if let Ok(mistake) = mistakes.iter_mut().filter(is_mended).exactly_one() {
+            mistake.finding.location.clone_from(&fix.location);
+            fix.mistake = Some(mistake.code.clone());
+        }
+    }
 }
 
 fn case_report(plan: &Plan<'_>, scores: &Scores, index: usize, verdict: Verdict) -> CaseReport {
@@ -179,6 +208,7 @@ fn case_report(plan: &Plan<'_>, scores: &Scores, index: usize, verdict: Verdict)
         findings: Vec::new(),
         explained: false,
         behaviour: None,
+        trace: Vec::new(),
         beyond_framework: false,
     }
 }

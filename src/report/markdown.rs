@@ -62,7 +62,7 @@ fn named(reason: &Reason<'_>) -> String {
         Reason::Mistake(mistake) => mistake,
         Reason::Explanation(explanation) => {
             let details = fence(&plain::render_explanation(explanation));
-            return format!("\n### {}\n\n{details}", escaped(&explanation.message));
+            return format!("\n### {}\n\n{details}", escaped(explanation.headline()));
         }
     };
     let (message, hint) = (escaped(&mistake.message), escaped(&mistake.hint));

@@ -11,6 +11,7 @@ mod imports;
 pub mod names;
 mod nodes;
 pub mod notebook;
+pub mod probes;
 mod program;
 pub mod recursion;
 mod source_tree;

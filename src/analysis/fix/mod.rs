@@ -13,7 +13,7 @@ mod versions;
 
 pub use derived_cases::derive_cases;
 pub use edited_program::Step;
-pub use patch::{Sources, patched_files, unified_diff};
+pub use patch::{LineMap, Sources, patched_files, unified_diff};
 pub use search::{FixSearch, FoundFix, Verified};
 pub use survivors::{Survivor, Trials, try_mutations};
 pub use versions::VersionRunner;

@@ -116,3 +116,63 @@ pub fn hunks(old: &Sources, new: &Sources) -> Vec<Hunk> {
     }
     hunks
 }
+
+/// For each line of a new text, the old one that it came from.
+pub struct LineMap(BTreeMap<String, Vec<(u32, bool)>>);
+
+impl LineMap {
+    /// A line that was only moved or indented is still the same line.
+    pub fn new(old: &Sources, new: &Sources) -> LineMap {
+        let of_file = |((path, old), new): ((&String, &String), &String)| {
+            let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines().map(bare)));
+            let operations = similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new);
+            let changed = operations.iter().filter(|it| it.tag() != DiffTag::Equal);
+            let gone = Vec::from_iter(changed.flat_map(DiffOp::old_range));
+            let origin = |operation: &DiffOp, at: usize| {
+                let (tag, from, to) = operation.as_tag_tuple();
+                let moved = gone.iter().find(|it| tag != DiffTag::Equal && old[**it] == new[at]);
+                let paired = from
+                    .clone()
+                    .filter(|it| tag == DiffTag::Equal || !new.contains(&old[*it]))
+                    .nth(at - to.start);
+                let own = moved.copied().or(paired);
+                (
+                    own.unwrap_or(from.start.min(old.len().saturating_sub(1))) as u32 + 1,
+                    own.is_none(),
+                )
+            };
+            let lines = operations.iter().flat_map(|it| it.new_range().map(move |at| (it, at)));
+            (path.clone(), lines.map(|(operation, at)| origin(operation, at)).collect())
+        };
+        LineMap(old.iter().zip(new.values()).map(of_file).collect())
+    }
+
+    /// With whether the line was added, and so only lies near that place.
+    pub fn original(&self, at: &Location) -> (Location, bool) {
+        let (line, is_added) =
+            self.0[&at.file].get(at.line as usize - 1).copied().unwrap_or((at.line, true));
+        (Location::new(at.file.clone(), line), is_added)
+    }
+}
+
+/// Without its layout and its braces.
+fn bare(line: &str) -> String {
+    line.chars().filter(|c| !c.is_whitespace() && !"{}".contains(*c)).collect()
+}
+
+/// The old lines that differ in more than layout and braces.
+pub fn rewritten_lines(old: &Sources, new: &Sources) -> Vec<Location> {
+    let mut lines = Vec::new();
+    for ((path, old), new) in old.iter().zip(new.values()) {
+        let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines().map(bare)));
+        let operations = similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new);
+        let changed =
+            operations.iter().filter(|it| it.tag() != DiffTag::Equal).flat_map(DiffOp::old_range);
+        lines.extend(
+            changed
+                .filter(|at| !old[*at].is_empty())
+                .map(|at| Location::new(path.clone(), at as u32 + 1)),
+        );
+    }
+    lines
+}

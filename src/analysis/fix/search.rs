@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::batches::{Batches, trial_of};
 use super::edited_program::{EditedProgram, Step, Trial};
-use super::patch::{Hunk, Sources, changed_lines, hunks};
+use super::patch::{Hunk, Sources, changed_lines, hunks, rewritten_lines};
 use super::versions::VersionRunner;
 use crate::analysis::judged::JudgedCase;
 use crate::languages::MetamutantRun;
@@ -90,7 +90,7 @@ impl<'a> FixSearch<'_, 'a> {
                 self.prepare(&mut edited, borrows);
                 let children = batches.try_next(&mut edited);
                 memory.edited_programs[index] = edited;
-                if let Some(fix) = self.adopt(children, &mut memory) {
+                if let Some(fix) = self.adopt(children, &mut memory, &version_runner) {
                     return Some(self.without_needless_changes(fix, &version_runner.sources));
                 }
             }
@@ -188,7 +188,12 @@ impl<'a> FixSearch<'_, 'a> {
     }
 
     /// Verifies the children that seem right, and keeps the best of the others.
-    fn adopt(&mut self, mut children: Vec<EditedProgram>, memory: &mut Memory) -> Option<FoundFix> {
+    fn adopt(
+        &mut self,
+        mut children: Vec<EditedProgram>,
+        memory: &mut Memory,
+        version_runner: &VersionRunner<'a>,
+    ) -> Option<FoundFix> {
         let start = memory.edited_programs[0].distance();
         let rests_on_one_case = !self.has_other_inputs
             && self.cases.iter().filter(|judged| judged.has_failed()).count() == 1;
@@ -220,6 +225,7 @@ impl<'a> FixSearch<'_, 'a> {
         for child in right.into_iter().sorted_by_key(EditedProgram::failures).take(3) {
             memory.verifications += 1;
             match self.prove(&child) {
+                Some(fix) if passes_by_memory_error(&fix, version_runner) => {}
                 Some(fix) => return Some(fix),
                 None => unproved.extend((child.failures() > 0).then_some(child)),
             }
@@ -280,7 +286,7 @@ impl<'a> FixSearch<'_, 'a> {
             steps.iter_mut().for_each(|step| step.is_borrowed = is_borrowed);
             fix = FoundFix { sources, steps, verified };
         }
-        fix
+        named_by_its_diff(fix, original)
     }
 
     /// A likely edit or two that gain at least half of the failed cases.
@@ -294,12 +300,50 @@ impl<'a> FixSearch<'_, 'a> {
             .into_iter()
             .filter(|a| 2 * a.failures() <= failures && a.has_only_common_slips());
         let best = likely.min_by_key(|edited| (edited.steps.len(), edited.failures()))?;
+        let answer = |(judged, trial): (&JudgedCase<'_>, &Trial)| match &trial.answers {
+            Some(pair) => Some(pair.actual.trim().to_owned()),
+            None => {
+                Some(judged.expected().filter(|_| trial.has_passed())?.expected.trim().to_owned())
+            }
+        };
+        // One answer to everything passes the cases that have it, and mends nothing.
+        (!self
+            .cases
+            .iter()
+            .zip(&best.trials)
+            .map(answer)
+            .all_equal_value()
+            .is_ok_and(|it| it.is_some()))
+        .then_some(())?;
         let agreement = batches.agreement(&best.sources);
         (!agreement.only_fits_cases() && !agreement.leaves_most_wrong()).then_some(())?;
         let verified =
             (self.verify)(&best.sources).filter(|v| v.gained.len() >= v.still_failing.max(2))?;
         Some(FoundFix { sources: best.sources, steps: best.steps, verified })
     }
+}
+
+/// A wider bound can pass the cases by reading a zero that lies outside an array.
+fn passes_by_memory_error(fix: &FoundFix, version_runner: &VersionRunner<'_>) -> bool {
+    let moves_bound = |step: &Step| [EditKind::Comparison, EditKind::Bound].contains(&step.kind);
+    fix.steps.iter().any(moves_bound)
+        && fix.sources.values().any(|code| code.contains('['))
+        && version_runner.has_memory_error(&fix.sources)
+        && !version_runner.has_memory_error(&version_runner.sources)
+}
+
+/// Edits may undo each other, and a borrowed one may rewrite a right line only in its layout.
+fn named_by_its_diff(mut fix: FoundFix, original: &Sources) -> FoundFix {
+    let locations = rewritten_lines(original, &fix.sources);
+    let is_rewritten = |step: &Step| step.is_borrowed || step.kind == EditKind::ExtraStatement;
+    let is_one_change = fix.steps.len() == 1 || changed_lines(original, &fix.sources) == 1;
+    if is_one_change && !locations.is_empty() && fix.steps.iter().any(is_rewritten) {
+        let kind =
+            fix.steps.iter().map(|step| step.kind).all_equal_value().unwrap_or(EditKind::Statement);
+        let is_borrowed = fix.steps.iter().any(|step| step.is_borrowed);
+        fix.steps = vec![Step { kind, locations, is_borrowed, ..fix.steps[0].clone() }];
+    }
+    fix
 }
 
 /// How likely its edits are, and how much of the way to a right program they go.

@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::patch::{Sources, patched_files};
 use crate::graders::{Context, Grader, Outcome, Reading};
 use crate::languages::{
-    BuildOptions, Metamutant, MetamutantLimits, MetamutantRun, Project, Version,
+    BuildOptions, Metamutant, MetamutantLimits, MetamutantRun, Project, Version, sanitizer,
 };
-use crate::model::{Case, Files, Limits, Run};
-use crate::runner::{Runner, StudentProgram};
+use crate::model::{Case, Files, Limits, Run, Task};
+use crate::runner::{Runner, StudentProgram, check_memory};
 use crate::spec::Spec;
 use crate::syntax::edits::{Change, Edit, apply};
 use crate::{project, text};
@@ -23,6 +23,8 @@ const SCRIPT_COST: usize = 15;
 const STEPS_COST: u64 = 12;
 /// A version that runs by itself gets this, and a few times what the program took.
 const MIN_TIME: Duration = Duration::from_millis(150);
+/// What probes may write.
+const MAX_TRACE_BYTES: u64 = 1 << 20;
 
 /// An edit, and the file that it is for.
 pub type FileEdit = (String, Edit);
@@ -131,6 +133,34 @@ impl<'a> VersionRunner<'a> {
             ..Context::new(self.runner, self.files)
         };
         self.grader.judge(context, &[self.cases[case]], vec![run]).ok()?.0.pop()
+    }
+
+    /// Builds these sources in the ordinary way, and runs each case by itself. The cases are all hidden
+    /// or all visible. There are no outcomes if it does not build.
+    pub fn run_alone(&self, sources: &Sources) -> Vec<Outcome> {
+        let alone = |task| match task {
+            Task::Test { id } => Task::TestAlone { id },
+            other => other,
+        };
+        let limits = Limits { output: self.limits.output + MAX_TRACE_BYTES, ..self.limits };
+        let files = patched_files(self.files, sources);
+        let project = project(self.options, self.grader, &files, &self.cases);
+        let mut program = project.and_then(|it| StudentProgram::new(self.runner, it).ok());
+        let tasks = self.grader.tasks(&self.cases).into_iter().map(alone).enumerate();
+        let run =
+            |(case, task)| self.judge(case, program.as_mut()?.run(&[task], &limits).ok()?.pop()?);
+        tasks.map(run).collect::<Option<_>>().unwrap_or_default()
+    }
+
+    /// Whether the sanitizers find an error in these sources on the first case.
+    pub fn has_memory_error(&self, sources: &Sources) -> bool {
+        let files = patched_files(self.files, sources);
+        let project = project(self.options, self.grader, &files, &self.cases);
+        let (tasks, hidden) = (self.grader.tasks(&self.cases[..1]), self.cases[0].hidden);
+        let check =
+            |it: Project| check_memory(self.runner, &it, &tasks, &self.spec.limits, hidden).ok();
+        let reports = project.filter(|it| it.suite.is_none()).and_then(check).unwrap_or_default();
+        reports.iter().flat_map(|report| &report.errors).any(|error| error.code != sanitizer::LEAK)
     }
 
     /// Version 0 is `base`, and version `n` is that with the `n`th edit.

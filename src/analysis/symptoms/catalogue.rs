@@ -29,13 +29,15 @@ use Support::{Every, Form};
 
 symptoms! {
     SPACING, "spacing", Form, "The spaces or line breaks differ", "Check where your program prints each space and each line end.";
+    EXTRA_BLANK, "spacing", Form, "The output has a blank line that the answer has not", "Look for a print with nothing in it, or a line end too many.";
+    MISSING_BLANK, "spacing", Form, "A blank line of the answer is missing in the output", "Print an empty line where the answer has one.";
     CAPITALS, "capitals", Form, "Capitals and small letters differ", "Copy the words exactly as the assignment gives them.";
     SPELLING, "spelling", Form, "A word is spelt differently", "Copy the words exactly as the assignment gives them.";
     PUNCTUATION, "punctuation", Form, "The punctuation differs", "Every full stop, comma and colon counts.";
     WORDING, "wording", Form, "The words are not the ones that are asked for", "Copy the words exactly as the assignment gives them.";
     EXTRA_OUTPUT, "extra-output", Form, "The program prints text that is not asked for", "Take out prompts, labels and debugging lines.";
     NONE_PRINTED, "none-printed", Form, "None, null or undefined is printed", "That is the result of a function that returns nothing. Either print in it or print its result, not both.";
-    STRAY_BYTES, "stray-bytes", Form, "The output has bytes that are not text", "Check that each string ends in '\\0', and that EOF or an unset character is not printed.";
+    STRAY_BYTES, "stray-bytes", Form, "The output has bytes that are not text", "A char may have been given a value that is too large for it, or none. A string may also lack its '\\0'.";
     DECIMALS, "decimals", Form, "A number is printed with another number of decimals", "Give the number of decimals in the format, as in %.2f.";
     PADDING, "leading-zeros", Form, "Leading zeros differ", "Check which zeros the answer has, and where yours are added or left out. A format such as %02d adds them.";
     EXIT_CODE, "exit-code", Form, "The output is right, but the exit code is not", "A program that succeeds ends with 0. In C, declare int main and return 0.";

@@ -116,6 +116,28 @@ fn of_text(expected: &str, actual: &str, vocabulary: &Vocabulary) -> Vec<Relatio
     let whole = match () {
         _ if expected == actual => return Vec::new(),
         _ if squeezed(expected) == squeezed(actual) => {
+            let lines =
+                |text| str::lines(text).map(squeezed).filter(|it| !it.is_empty()).collect_vec();
+            let (wanted, given) = (lines(expected), lines(actual));
+            // A picture of one symbol is the same without its spaces, whatever it shows.
+            if squeezed(expected).chars().all_equal()
+                && wanted != given
+                && wanted.len() > 1
+                && given.len() > 1
+            {
+                let [wanted, given] =
+                    [&wanted, &given].map(|it| it.iter().map(String::as_str).collect_vec());
+                return Vec::from_iter(of_items(&wanted, &given));
+            }
+            let count =
+                |text: &str| text.trim_end().lines().filter(|it| it.trim().is_empty()).count();
+            if wanted == given && count(expected) != count(actual) {
+                return vec![plain(if count(actual) > count(expected) {
+                    EXTRA_BLANK
+                } else {
+                    MISSING_BLANK
+                })];
+            }
             return vec![first_difference(SPACING, expected, actual)];
         }
         _ if actual.trim().is_empty()

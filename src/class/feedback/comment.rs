@@ -66,8 +66,7 @@ fn summary(report: &Report) -> String {
     );
     let error = report.build_error.iter().filter_map(|error| error.message.lines().next());
     let mistakes = report.mistakes.iter().map(|mistake| mistake.message.as_str());
-    let causes =
-        error.chain(mistakes).chain(report.explanations.iter().map(|e| e.message.as_str()));
+    let causes = error.chain(mistakes).chain(report.explanations.iter().map(|e| e.headline()));
     lines.extend(causes.take(MAX_CAUSES).map(str::to_owned));
     lines.extend(report.comments.iter().map(in_words));
     lines.join("\n")

@@ -4,7 +4,7 @@ use askama::Template;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::common::signed;
+use super::common::{line_anchor, signed};
 use super::finding::expand_tabs;
 use super::listing::Listing;
 use crate::model::{Comment, Finding, Location, Report};
@@ -24,17 +24,17 @@ pub struct FlaggedLine {
 
 /// Each line once, with the most telling message about it.
 pub fn flagged_lines(report: &Report) -> Vec<FlaggedLine> {
-    fn located(finding: &Finding) -> Option<(&Location, &String)> {
+    fn located(finding: &Finding) -> Option<(&Location, &str)> {
         Some((finding.location.as_ref()?, &finding.message))
     }
     let mistakes = report.mistakes.iter();
-    let mistakes = mistakes.filter_map(|m| Some((m.finding.location.as_ref()?, &m.message)));
+    let mistakes = mistakes.filter_map(|m| Some((m.finding.location.as_ref()?, &*m.message)));
     let explained =
-        report.explanations.iter().flat_map(|e| e.locations().map(|at| (at, &e.message)));
+        report.explanations.iter().flat_map(|e| e.locations().map(|at| (at, e.headline())));
     let failed = report.cases.iter().filter(|case| case.verdict.is_failure());
     let findings = report.build_error.iter().chain(failed.flat_map(|case| &case.findings));
     let all = mistakes.chain(explained).chain(findings.filter_map(located));
-    let flag = |(location, message): (&Location, &String)| FlaggedLine {
+    let flag = |(location, message): (&Location, &str)| FlaggedLine {
         location: location.clone(),
         message: excerpt(message.lines().next().unwrap_or_default(), 240),
     };
@@ -62,16 +62,21 @@ struct LineView<'a> {
     follows_gap: bool,
     is_commented: bool,
     flag: Option<String>,
+    /// For a line that a card links to.
+    anchor: Option<String>,
     /// Those that end on this line.
     comments: Vec<&'a Comment>,
 }
 
 impl<'a> CodeView<'a> {
-    /// Draws the files that have a comment or a flag. `source` gives a file's text.
+    /// Draws the program's file, and those that have a comment or a flag. `source` gives a file's text.
     pub fn new(report: &'a Report, source: &dyn Fn(&str) -> Option<String>) -> CodeView<'a> {
         let flags = flagged_lines(report);
         let commented = report.comments.iter().filter_map(|c| Some(&c.lines.as_ref()?.file));
-        let paths = commented.chain(flags.iter().map(|flag| &flag.location.file)).unique();
+        let paths = commented
+            .chain(flags.iter().map(|flag| &flag.location.file))
+            .chain(&report.entry)
+            .unique();
         let file = |path: &String| Some(FileView::new(path, &source(path)?, report, &flags));
         let files: Vec<FileView> = paths.filter_map(file).collect();
         let placed = || files.iter().flat_map(|file| &file.lines).flat_map(|line| &line.comments);
@@ -93,7 +98,10 @@ impl<'a> FileView<'a> {
         let Listing { name, lines: highlighted, cells } = Listing::new(path, text);
         let row = |number: u32| cells.get(number as usize - 1);
         let is_whole = highlighted.len() <= MAX_WHOLE_LINES;
-        let is_drawn = |number: u32| is_whole || is_near(number);
+        let has_marks = !flags.is_empty() || !ranges.is_empty();
+        let is_drawn = |number: u32| {
+            is_whole || is_near(number) || !has_marks && number as usize <= MAX_WHOLE_LINES
+        };
         let line = |(number, html): (u32, String)| LineView {
             number: match row(number).map_or(number, |row| row.line) {
                 0 => String::new(),
@@ -104,6 +112,10 @@ impl<'a> FileView<'a> {
             follows_gap: number > 1 && !is_drawn(number - 1),
             is_commented: ranges.iter().any(|(_, r)| (r.first..=r.last).contains(&number)),
             flag: flags.iter().find(|f| f.location.line == number).map(|f| f.message.clone()),
+            anchor: flags
+                .iter()
+                .find(|f| f.location.line == number)
+                .map(|f| line_anchor(&f.location)),
             comments: ranges.iter().filter(|(_, r)| r.last == number).map(|(c, _)| *c).collect(),
         };
         let lines = (1..).zip(highlighted).filter(|(number, _)| is_drawn(*number)).map(line);

@@ -4,6 +4,8 @@ use std::fmt::{self, Write};
 
 use askama::Template;
 
+use crate::digest::Digest;
+use crate::model::Location;
 use crate::model::{Class, Points, Student};
 use crate::text;
 
@@ -62,4 +64,13 @@ pub fn owners(class: &Class, submission: &str) -> String {
 /// Enough of a digest to tell two apart by eye.
 pub fn short(digest: &str) -> &str {
     digest.get(..12).unwrap_or(digest)
+}
+
+/// The id of a line of the student's code.
+pub fn line_anchor(location: &Location) -> String {
+    format!("line-{:.6}-{}", Digest::default().add(&location.file).hex(), location.line)
+}
+
+pub fn case_anchor(name: &str) -> String {
+    format!("case-{:.8}", Digest::default().add(name).hex())
 }

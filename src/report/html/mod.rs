@@ -11,6 +11,7 @@ mod listing;
 mod pair;
 mod results;
 mod staff;
+mod steps;
 mod student;
 
 pub use code::{FlaggedLine, flagged_lines};

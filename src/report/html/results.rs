@@ -4,26 +4,31 @@ use askama::Template;
 
 use super::badge::case_badge;
 use super::code::CodeView;
-use super::common::render;
+use super::common::{case_anchor, line_anchor, render};
 use super::finding::{EvidenceView, FindingView, expand_tabs};
-use crate::model::{CaseReport, Points, Reason, Report, Verdict};
+use crate::model::{CaseReport, Finding, Points, Reason, Report, Verdict};
 use crate::text::{count, excerpt, quoted};
 
 #[derive(Template)]
 #[template(path = "results.html")]
 pub struct ResultsView<'a> {
     report: &'a Report,
-    /// The reasons that cost more than the unexplained failures, and those that cost less.
-    before: Vec<Reason<'a>>,
-    after: Vec<Reason<'a>>,
-    /// The first failure that no named mistake accounts for, and how many such there are.
-    unexplained: Option<(&'a CaseReport, usize)>,
+    cards: Vec<Card<'a>>,
     /// Drawn between the causes and the cases.
     code: Option<CodeView<'a>>,
     /// Cases with findings, which can be expanded.
     detailed: Vec<&'a CaseReport>,
     /// The rest, under a heading each.
     by_heading: Vec<(&'static str, Vec<&'a CaseReport>)>,
+}
+
+enum Card<'a> {
+    Reason(Reason<'a>),
+    BuildError(&'a Finding),
+    /// The first failure that no named mistake accounts for, and how many such there are.
+    Unexplained(&'a CaseReport, usize),
+    OnlyHidden,
+    Html(String),
 }
 
 /// A fragment for a page that has the reports' style sheet.
@@ -39,7 +44,7 @@ impl<'a> ResultsView<'a> {
             .partition(|case| !case.findings.is_empty() && case.verdict != Verdict::Skipped);
         detailed.sort_by_key(|case| (!case.verdict.is_failure(), case.explained));
         let mut open = detailed.iter().filter(|case| case.verdict.is_failure() && !case.explained);
-        let unexplained = open.next().map(|first| (*first, 1 + open.count()));
+        let unexplained = open.next().map(|first| Card::Unexplained(first, 1 + open.count()));
         let by_heading =
             ["Failed", "Passed", "Hidden", "Not run"].into_iter().filter_map(|title| {
                 let cases: Vec<_> =
@@ -48,7 +53,20 @@ impl<'a> ResultsView<'a> {
             });
         let by_heading = by_heading.collect();
         let (before, after) = report.reasons_around_unnamed();
-        ResultsView { report, before, after, unexplained, code, detailed, by_heading }
+        let cards = (before.into_iter().map(Card::Reason))
+            .chain(report.build_error.as_ref().map(Card::BuildError))
+            .chain(unexplained)
+            .chain(report.fails_only_hidden_cases().then_some(Card::OnlyHidden))
+            .chain(after.into_iter().map(Card::Reason));
+        ResultsView { report, cards: cards.collect(), code, detailed, by_heading }
+    }
+
+    /// The first cause comes before the `table` of points, and the `steps` after the last.
+    pub fn with(mut self, table: String, steps: Option<String>) -> ResultsView<'a> {
+        let has_cause = self.report.score.is_some() && !self.report.nothing_lost();
+        self.cards.insert(self.cards.len().min(has_cause.into()), Card::Html(table));
+        self.cards.extend(steps.map(Card::Html));
+        self
     }
 
     /// The command that repeats one case.
@@ -65,6 +83,11 @@ fn heading(case: &CaseReport) -> &'static str {
         Verdict::Passed => "Passed",
         _ => "Failed",
     }
+}
+
+/// Each with whether it stood between backticks.
+fn pieces(text: &str) -> Vec<(bool, &str)> {
+    [false, true].into_iter().cycle().zip(text.split('`')).collect()
 }
 
 /// The lines of a unified diff without its header, each with a CSS class.

@@ -4,8 +4,9 @@ use askama::Template;
 
 use super::badge::criterion_badge;
 use super::code::CodeView;
-use super::common::{STYLE, percent, render, short, signed};
+use super::common::{STYLE, case_anchor, percent, render, short, signed};
 use super::results::ResultsView;
+use super::steps::StepsView;
 use crate::model::{CaseReport, CriterionReport, Person, Points, Report, Verdict};
 use crate::text::count;
 
@@ -17,6 +18,22 @@ struct Page<'a> {
     is_for_staff: bool,
     /// The student's, where the report has only their id.
     name: Option<&'a str>,
+}
+
+#[derive(Template)]
+#[template(path = "criteria.html")]
+struct CriteriaView<'a> {
+    report: &'a Report,
+}
+
+impl CriteriaView<'_> {
+    /// The anchor of its first failed case that is shown in full.
+    fn link(&self, criterion: &CriterionReport) -> Option<String> {
+        let mut shown = self.report.cases.iter().filter(|case| !case.findings.is_empty());
+        shown
+            .find(|case| criterion.failed_cases.contains(&case.name))
+            .map(|case| case_anchor(&case.name))
+    }
 }
 
 /// `source` gives the text of one of the student's files.
@@ -39,7 +56,9 @@ pub fn staff_report(
 
 impl<'a> Page<'a> {
     fn new(report: &'a Report, source: &dyn Fn(&str) -> Option<String>) -> Page<'a> {
+        let steps = StepsView::new(report, source).map(|view| render(&view));
         let results = ResultsView::new(report, Some(CodeView::new(report, source)));
+        let results = results.with(render(&CriteriaView { report }), steps);
         Page { report, results, is_for_staff: false, name: None }
     }
 

@@ -1,8 +1,8 @@
 //! An explanation in a terminal.
 
 use super::evidence;
-use super::page::{BAD, FAINT, GOOD, Line, PLAIN, Page, WARNING, WIDTH};
-use crate::model::{Explanation, ExplanationKind};
+use super::page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, Page, WARNING, WIDTH};
+use crate::model::{CaseReport, Explanation, ExplanationKind};
 use crate::text;
 
 /// A cause, and to its right how many cases it accounts for.
@@ -25,18 +25,23 @@ pub fn draw(page: &mut Page, explanation: &Explanation) {
     if explanation.kind == ExplanationKind::Fix {
         // Its message counts the cases.
         page.gap();
-        page.paragraph(0, BAD, &explanation.message);
+        page.paragraph(0, BAD, explanation.headline());
     } else {
-        heading(page, &explanation.message, explanation.cases.len());
+        heading(page, explanation.headline(), explanation.cases.len());
     }
     details(page, explanation);
 }
 
 pub fn details(page: &mut Page, explanation: &Explanation) {
+    if !explanation.moment.is_empty() {
+        page.paragraph(2, PLAIN, &explanation.moment);
+    }
     for shown in &explanation.evidence {
         evidence::draw(page, shown, true);
     }
-    page.paragraph(2, PLAIN, &format!("Hint: {}", explanation.hint));
+    if !explanation.hint.is_empty() {
+        page.paragraph(2, PLAIN, &format!("Hint: {}", explanation.hint));
+    }
     if let Some(fix) = &explanation.fix {
         page.gap();
         page.paragraph(2, PLAIN, &format!("With this change it scores {}:", fix.score));
@@ -51,5 +56,19 @@ pub fn details(page: &mut Page, explanation: &Explanation) {
             };
             page.line(4, &Line::of(style, &line.replace('\t', "    ")));
         }
+    }
+}
+
+/// A fix on the card of its mistake.
+pub fn draw_within(page: &mut Page, explanation: &Explanation) {
+    page.paragraph(2, PLAIN, &format!("{}.", explanation.headline()));
+    details(page, &Explanation { hint: String::new(), ..explanation.clone() });
+}
+
+pub fn trace(page: &mut Page, case: &CaseReport) {
+    page.gap();
+    page.line(0, &Line::of(BOLD, &format!("The steps on {}", case.name)));
+    for step in &case.trace {
+        page.paragraph(2, PLAIN, &format!("{}  {}", step.location, step.message));
     }
 }

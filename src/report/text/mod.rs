@@ -19,6 +19,8 @@ const MAX_PICTURES: usize = 3;
 const MAX_NAMES: usize = 6;
 /// With more cases than this, `open` is ignored, since the output would be too long.
 const MAX_EXPANDED: usize = 5;
+pub const HIDDEN_ADVICE: &str = "Only hidden cases fail. They try what the task describes and the \
+    visible cases do not, so read it again, and try the smallest, the largest and the most unusual input that it allows.";
 const NOT_ASSESSED: &str = "--";
 /// Extra credit that was not earned is no failure.
 const EXTRA: &str = "extra";
@@ -47,6 +49,11 @@ pub fn render(report: &Report, open: bool) -> String {
         for case in assessed {
             expand_case(&mut page, case);
         }
+        report
+            .cases
+            .iter()
+            .filter(|it| !it.trace.is_empty())
+            .for_each(|it| explanation::trace(&mut page, it));
     } else {
         summarize_failures(&mut page, report);
     }
@@ -246,6 +253,10 @@ fn summarize_failures(page: &mut Page, report: &Report) {
         if report.mistakes.iter().take(MAX_PICTURES).any(|first| first == mistake) {
             finding(page, &format!("On {}: ", mistake.example), &mistake.finding, false);
         }
+        report
+            .explanations_of(mistake)
+            .into_iter()
+            .for_each(|fix| explanation::draw_within(page, fix));
         page.paragraph(2, PLAIN, &format!("Hint: {}", mistake.hint));
         rerun_command(page, report, &mistake.example);
     };
@@ -293,6 +304,9 @@ fn summarize_failures(page: &mut Page, report: &Report) {
     page.gap();
     by_verdict(page, "Also failed", &rest);
     by_verdict(page, "Hidden cases", &hidden);
+    if report.fails_only_hidden_cases() {
+        page.paragraph(2, PLAIN, HIDDEN_ADVICE);
+    }
 }
 
 /// Whether two cases begin with the same words about the same line.

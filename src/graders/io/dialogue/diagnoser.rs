@@ -141,6 +141,11 @@ fn asks_again(&Failed { case, run, dialogue, passes_others }: &Failed) -> Option
         || (has_prompt && (cause.is_some() || words(&run.stdout) < words(answer)));
     let typed = text::output(&dialogue.input);
     let sentence = match typed.lines().count() {
+        0 if case.expected.exit_code != 0 => format!(
+            "With the arguments {}, the program is to end with exit code {}, but it asked for input.",
+            quoted(Some(&case.args.join(" "))),
+            case.expected.exit_code
+        ),
         0 => "This case has no input, but the program asked for some.".to_owned(),
         count => format!(
             "The input has {}, and the last is {}. The program then asked for more.",

@@ -1,0 +1,11 @@
+//! What a program does on one case, step by step, and the moment at which that goes wrong.
+
+mod alone;
+mod parting;
+mod trace;
+mod wording;
+
+pub use alone::{at_failure, at_last_result, at_untaken_branches, in_endless_loop};
+pub use parting::where_they_part;
+pub use trace::{Trace, record};
+pub use wording::{Moment, case_in_words, steps_in_words};
