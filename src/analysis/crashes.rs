@@ -27,6 +27,7 @@ const EXCEPTIONS: &[Rule] = &[
     (&["FileNotFound", "/Users/"], "own-path", "The program opens a path on your own computer", "Use only the file's name, with no folder before it."),
     (&["FileNotFound"], "missing-file", "A file that the program opens is not there", "Check the name, in which capitals count, and whether the input should come from standard input."),
     (&["ModuleNotFoundError"], "missing-module", "A module that the program imports is not here", "Remove an import that your editor added, and submit every file of your own."),
+    (&["NotImplementedError"], "not-implemented", "A part is not written yet", "Replace the line that raises the error with your answer."),
     (&["UnboundLocalError"], "unset-variable", "A variable is used before it has a value", "It may be set only in a loop or an if that did not run. Assigning to a name in a function also hides the global one."),
     (&["NameError"], "undefined-name", "A name is used that is not defined", "Check its spelling and capitals, and that it is defined before this line runs."),
     (&["ReferenceError"], "undefined-name", "A name is used that is not defined", "Check its spelling and capitals, and that it is declared before this line runs."),

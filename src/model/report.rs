@@ -176,6 +176,11 @@ pub struct CriterionPart {
 }
 
 impl CriterionReport {
+    /// Whether it has points, and none of them was assessed.
+    pub fn is_unassessed(&self) -> bool {
+        self.max_score > Points::ZERO && self.unassessed_points == self.max_score
+    }
+
     pub fn nothing_lost(&self) -> bool {
         self.failed_cases.is_empty() && self.score + self.unassessed_points >= self.max_score
     }

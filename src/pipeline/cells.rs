@@ -1,12 +1,13 @@
-//! Naming the places in a notebook by their cells. The earlier stages know only its script.
+//! What a report says of a notebook: its places are named by their cells. The earlier stages know only its script.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use regex::{Captures, Regex};
 
-use crate::model::{Evidence, Files, Finding, Location, Report};
+use crate::model::{Evidence, Files, Finding, Location, Note, Report};
 use crate::syntax::notebook::{self, Layout};
+use crate::text;
 
 /// By the path of its script.
 struct Notebooks<'a> {
@@ -42,6 +43,19 @@ pub fn name_cells(report: &mut Report, files: &Files) {
     for text in report.notes.iter_mut().map(|note| &mut note.message).chain(of_criteria) {
         notebooks.rename_in(text);
     }
+}
+
+/// The right grade is not known where the work needs a package that it would have installed.
+pub fn skipped_install(report: &Report, files: &Files) -> Option<Note> {
+    let mut findings = report.cases.iter().flat_map(|case| &case.findings);
+    findings.find(|finding| finding.message.contains("ModuleNotFoundError"))?;
+    let mut scripts = files.values().filter(|saved| notebook::is_script(saved));
+    let command = scripts.find_map(|saved| notebook::install_command(&text::decode(saved)))?;
+    let message = format!(
+        "A module is missing, and the notebook's `{}` was not run. Staff can name the package in [dependencies].",
+        text::excerpt(&command, 80)
+    );
+    Some(Note::for_review("package-not-installed", message))
 }
 
 impl Notebooks<'_> {

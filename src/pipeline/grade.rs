@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use globset::GlobMatcher;
 
 use super::candidate::{Candidate, ProgramSummary};
-use super::cells::name_cells;
+use super::cells::{name_cells, skipped_install};
 use super::choose::choose;
 use super::decisions::Decisions;
 use super::driver::{check_answers, check_driver, needs_saved_form};
@@ -245,6 +245,8 @@ impl<'s> Pipeline<'s> {
             }
         };
         let files = notebook::with_scripts(submission.files.clone());
+        reports.student.notes.extend(skipped_install(&reports.student, &files));
+        reports.staff.notes.extend(skipped_install(&reports.staff, &files));
         name_cells(&mut reports.student, &files);
         name_cells(&mut reports.staff, &files);
         reports.student = report::without_secrets(reports.student, plan.cases);

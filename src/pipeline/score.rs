@@ -21,6 +21,8 @@ pub struct Scores {
     pub cases: BTreeMap<usize, (Points, Points)>,
     /// What each failed item cost, as an exact number of hundredths.
     losses: BTreeMap<Item, Credit>,
+    /// The names of the criteria that lost nothing, though a case with no weight may have failed.
+    passed: HashSet<String>,
 }
 
 impl Scores {
@@ -54,7 +56,7 @@ pub fn score(plan: &Plan<'_>, outcomes: &Outcomes) -> Scores {
 pub fn score_credits(plan: &Plan<'_>, credit: Credits<'_>) -> Scores {
     let mut scores = Scores::default();
     for criterion in plan.criteria {
-        let unmet = criterion.requires.as_ref().and_then(|r| unmet(r, &scores.criteria, credit));
+        let unmet = criterion.requires.as_ref().and_then(|r| unmet(r, &scores, credit));
         scores.add(criterion, plan.cases, unmet, credit);
     }
     scores
@@ -104,16 +106,18 @@ impl Scores {
             ..CriterionReport::default()
         };
         let (mut earned, mut lost, mut so_far) = (Credit::none(), Credit::none(), Credit::none());
-        let mut shares = Vec::new();
+        let (mut shares, mut has_lost) = (Vec::new(), false);
         for items in weights(row).chunk_by(|a, b| a.0.0 == b.0.0) {
             let (case, before) = (items[0].0.0, row.points.share(&so_far));
             let (mut here, mut worth, mut assessed) = (Credit::none(), Credit::none(), false);
+            let mut has_failed = false;
             for (item, weight) in items {
                 worth = worth + weight.clone();
                 let Some(credit) = credit(*item) else { continue };
                 assessed = true;
                 here = here + weight * &credit;
                 if !credit.is_full() {
+                    has_failed = true;
                     let loss = weight * &credit.rest();
                     let hundredths = Credit::ratio(row.points.hundredths().unsigned_abs(), 1);
                     let cost = self.losses.entry(*item).or_insert_with(Credit::none);
@@ -122,7 +126,8 @@ impl Scores {
                 }
             }
             report.assessed_cases += usize::from(assessed);
-            if assessed && here < worth {
+            has_lost |= assessed && here < worth;
+            if assessed && (here < worth || has_failed && worth.is_none()) {
                 report.failed_cases.push(cases[case].name.clone());
             }
             // Rounding the running sum makes the cases' maximums add up to the criterion's.
@@ -169,6 +174,9 @@ impl Scores {
         {
             report.parts = wholly_hidden(&report);
         }
+        if !has_lost && report.score + report.unassessed_points >= report.max_score {
+            self.passed.insert(row.name.clone());
+        }
         self.criteria.push(report);
     }
 }
@@ -181,15 +189,11 @@ fn wholly_hidden(report: &CriterionReport) -> BTreeMap<Visibility, CriterionPart
 }
 
 /// Why the requirement is not met. What was not assessed counts as passed.
-fn unmet(
-    requires: &Requirement,
-    earlier: &[CriterionReport],
-    credit: Credits<'_>,
-) -> Option<String> {
+fn unmet(requires: &Requirement, earlier: &Scores, credit: Credits<'_>) -> Option<String> {
     match requires {
         Requirement::Criterion(name) => {
-            let required = earlier.iter().find(|row| row.name == *name)?;
-            (!required.nothing_lost()).then(|| format!("pays once \"{name}\" passes"))
+            earlier.criteria.iter().find(|row| row.name == *name)?;
+            (!earlier.passed.contains(name)).then(|| format!("pays once \"{name}\" passes"))
         }
         Requirement::Passes { check, cases, needed, phrase } => {
             let passes = |case: &&usize| credit((**case, check)).is_none_or(|c| c.is_full());

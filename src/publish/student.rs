@@ -8,9 +8,11 @@ use super::bundle::{Bundle, spec_copy, spec_file};
 use super::toolchains;
 use super::wheels::Wheels;
 use crate::authoring::visible_but_withheld;
+use crate::graders::Solution;
 use crate::model::{Bytes, Error};
 use crate::pipeline::Pipeline;
 use crate::spec::{KIT_FOLDER, SPEC_FILE, Spec};
+use crate::syntax::notebook;
 use crate::text;
 
 const MAX_NAMED_FILES: usize = 10;
@@ -53,6 +55,16 @@ pub fn kit(
     if spec.cases.iter().all(|case| case.hidden) {
         warnings
             .push("every case is hidden, so students can check nothing with this kit".to_owned());
+    }
+    let is_notebook = |path: &String| notebook::stem(path).is_some();
+    if let Some(Solution::Program(reference)) = &spec.rubric.grader.reference
+        && reference.source.files.keys().any(is_notebook)
+        && !spec.starter.keys().any(is_notebook)
+    {
+        warnings.push(
+            "the kit has no notebook, because yours marks no solutions; put the students' one in `starter`"
+                .to_owned(),
+        );
     }
     let withheld =
         Vec::from_iter(visible_but_withheld(spec).into_iter().map(|case| case.name.as_str()));

@@ -65,6 +65,20 @@ impl Course {
         self.files.extend(kept.map(|(path, saved)| (format!("{folder}/{path}"), saved.clone())));
     }
 
+    /// Takes out the copies and the exports of the notebooks, since they have the solutions.
+    pub fn leave_out_copies(&mut self, files: &mut Files) {
+        let sources = files.keys().filter(|path| notebook::stem(path).is_some());
+        let sources = sources.cloned().collect_vec();
+        let copies = files.extract_if(.., |path, saved| {
+            sources.iter().any(|source| notebook::is_copy_of(source, path))
+                || notebook::keeps_secrets(path, saved)
+        });
+        let copies = copies.map(|(path, _)| path).join(", ");
+        self.notes.extend((!copies.is_empty()).then(|| {
+            format!("these were left out, since they are copies of a notebook or mark solutions: {copies}.")
+        }));
+    }
+
     /// Students get the files beside the notebooks, and need not hand them in. Gives them as `support`.
     pub fn add_given(&mut self, mut files: Files) -> Vec<String> {
         self.requirements.extend(super::packages::requirements(&files));

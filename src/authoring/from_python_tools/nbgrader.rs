@@ -17,7 +17,7 @@ pub fn read(files: &Files) -> Result<Option<Course>, Error> {
     };
     let saved = files.iter().filter(|(path, _)| notebook::stem(path).is_some() && is_courses(path));
     let sources = saved.filter_map(|(path, saved)| Some((path, Notebook::read(saved).ok()?)));
-    let sources = sources.filter(|(_, notebook)| has_points(notebook)).collect_vec();
+    let mut sources = sources.filter(|(_, notebook)| has_points(notebook)).collect_vec();
     let root = match sources.iter().map(|(path, _)| folder(path)).unique().collect_vec()[..] {
         [] => return Ok(None),
         [root] => root,
@@ -26,8 +26,10 @@ pub fn read(files: &Files) -> Result<Option<Course>, Error> {
             return Err(AuthorError::new(message).help("name the folder of one").into());
         }
     };
-    let own = beneath(files, root);
+    let mut own = beneath(files, root);
     let mut course = Course { seconds: CELL_SECONDS, ..Course::default() };
+    course.leave_out_copies(&mut own);
+    sources.retain(|(path, _)| own.contains_key(&path[root.len()..]));
     course.add("solution", &own);
     let support = course.add_given(own);
     for (path, notebook) in &sources {

@@ -41,6 +41,7 @@ pub fn read(files: &Files) -> Result<Option<Course>, Error> {
 
     let mut course = Course { seconds: CELL_SECONDS, ..Course::default() };
     let mut given = beneath(files, root);
+    course.leave_out_copies(&mut given);
     let mut in_files = Files::from_iter(given.extract_if(.., |own, _| own.starts_with("tests/")));
     in_files.retain(|own, _| master.is_none() && has_tests(&[root, own].concat()));
     course.requirements = super::packages::requirements(&given);

@@ -226,6 +226,9 @@ pub fn remark(criterion: &CriterionReport) -> String {
         None if failed > 0 && assessed > 1 => format!("{failed} of {assessed} cases failed"),
         None if criterion.manual => "given by staff".to_owned(),
         None if criterion.hidden => "hidden".to_owned(),
+        None if failed == 0 && assessed > 0 && criterion.is_unassessed() => {
+            "passes so far; its points go by other cases".to_owned()
+        }
         None => String::new(),
     };
     if !criterion.extra_credit {

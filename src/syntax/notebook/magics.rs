@@ -79,3 +79,9 @@ impl LineState {
         self.open_quote.take_if(|quote| quote.len() == 1 && !self.ends_in_backslash);
     }
 }
+
+/// The first line of a notebook's script that would install something, as the student wrote it.
+pub fn install_command(script: &str) -> Option<String> {
+    let mut commands = script.lines().filter_map(|line| Some(line.split_once("#@ ")?.1));
+    commands.find(|line| line.split_whitespace().any(|word| word == "install")).map(String::from)
+}

@@ -11,5 +11,6 @@ mod staff;
 
 pub use document::{Notebook, stem};
 pub use layout::{Layout, ShownLine, is_script, source_of};
+pub use magics::install_command;
 pub use script::{Extracted, code_of_cells, extract, script_name};
-pub use staff::{for_students, starter, with_scripts};
+pub use staff::{for_students, is_copy_of, keeps_secrets, starter, with_scripts};

@@ -106,7 +106,7 @@ fn released(cell: &Cell) -> Result<Cell, String> {
 pub fn release(notebook: &Notebook) -> Result<Notebook, String> {
     let cell = |(number, cell)| released(cell).map_err(|why| format!("{why} in cell {number}"));
     let mut cells: Vec<Cell> = (1..).zip(&notebook.cells).map(cell).try_collect()?;
-    cells.push(super::otter::check_cell("!whymark check"));
+    cells.push(super::otter::check_cell("!whymark setup\n!whymark check"));
     Ok(Notebook { cells, metadata: notebook.metadata.clone() })
 }
 

@@ -161,3 +161,50 @@ fn an_authors_mistake_is_told_with_its_cell() {
         assert_has(course.run("verify spec").exits(2).stderr, why);
     }
 }
+
+#[test]
+fn a_copy_or_an_export_of_the_source_reaches_no_student() {
+    let marked = "### BEGIN SOLUTION\nmodel = 1\n### END SOLUTION";
+    let course = Course::imported(&[
+        ("lab.ipynb", &notebook(&source())),
+        ("lab-Copy1.ipynb", &notebook(&source())),
+        ("lab.pdf", "%PDF model"),
+        ("lab.py", marked),
+        ("notes/old.html", marked),
+        ("step.txt", "3"),
+    ]);
+    assert_eq!(points(&graded(&course, &answered())).len(), 4);
+    assert!(!course.kit().contains("model"));
+    write(course.0.path().join("spec/starter/lab.html"), marked);
+    assert_has(course.run("verify spec").exits(2).stderr, "has the solutions of lab.ipynb");
+}
+
+#[test]
+fn what_a_student_adds_to_a_locked_cell_is_kept() {
+    let (course, mut cells) = (course(), answered());
+    cells[0]["source"] = "from operator import mul\nSTEP = 0\nFACTOR = 2\nprint(1 / 0)".into();
+    cells[1]["source"] = "def twice(n):\n    return mul(n, FACTOR)".into();
+    assert_eq!(score(&graded(&course, &cells)), 7.0);
+}
+
+#[test]
+fn a_failed_test_with_no_points_is_not_shown_as_passed() {
+    let (course, mut cells) = (course(), answered());
+    course.kit();
+    let check = |cells: &[Value]| {
+        write(course.0.path().join("kit/lab.ipynb"), notebook(cells));
+        in_folder(course.0.path().join("kit"), "check")
+    };
+    assert_has(check(&cells).exits(0).stdout, "0 / 2 passes so far");
+    cells[1]["source"] = "def twice(n):\n    return n + 3".into();
+    assert_has(check(&cells).exits(1).stdout, "FAIL  large");
+}
+
+#[test]
+fn a_missing_name_is_told_by_the_cell_that_failed_and_a_skipped_install_is_asked_about() {
+    let (course, mut cells) = (course(), answered());
+    cells[1]["source"] = format!("!pip install made_up\nimport made_up\n{TWICE}").into();
+    let report = graded(&course, &cells);
+    assert_has(&finding(&report, "small")["message"], "ModuleNotFoundError");
+    assert_has(&report["notes"], "`!pip install made_up` was not run");
+}

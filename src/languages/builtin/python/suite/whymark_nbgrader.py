@@ -1,11 +1,12 @@
 """Runs a notebook with nbgrader's tests for the grader. Tests and locked cells are staff's own."""
 
+import ast
 import os
 from contextlib import suppress
 from typing import Any
 
 import whymark_notebook  # type: ignore[import-not-found]
-from whymark_steps import Case, NoteOperands, Steps
+from whymark_steps import Case, NoteOperands, Steps, words_in
 
 BEGIN, END = "BEGIN HIDDEN TESTS", "END HIDDEN TESTS"
 
@@ -42,6 +43,31 @@ def find_places(students: "list[Any]", staffs: "list[Any]") -> "dict[str, int]":
     return places
 
 
+def defined_names(statement: ast.stmt) -> "set[str]":
+    """Empty for a statement that may do more than define them."""
+    if isinstance(statement, (ast.Import, ast.ImportFrom)):
+        return {alias.asname or alias.name.split(".")[0] for alias in statement.names}
+    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        return {statement.name}
+    if isinstance(statement, ast.Assign) and not any(isinstance(one, ast.Call) for one in ast.walk(statement)):
+        names = [target.id for target in statement.targets if isinstance(target, ast.Name)]
+        return set(names) if len(names) == len(statement.targets) else set()
+    return set()
+
+
+def additions(edited: Any, locked: Any) -> Any:
+    """The student's copy of a locked cell, with only the imports and the definitions that they added."""
+    taken, lines = words_in("\n".join(code_of(locked))), [""] * len(edited.lines)
+    with suppress(SyntaxError):
+        for statement in whymark_notebook.parse(edited):
+            names = defined_names(statement)
+            if names - taken if isinstance(statement, (ast.Import, ast.ImportFrom)) else names and not names & taken:
+                first = min(one.lineno for one in [statement, *getattr(statement, "decorator_list", [])])
+                own = slice(first - edited.first_line, statement.end_lineno - edited.first_line + 1)
+                lines[own] = edited.lines[own]
+    return edited._replace(lines=lines)
+
+
 def merged(students: "list[Any]", staffs: "list[Any]") -> "list[Any]":
     """A test that was lost goes as late as the order allows, and a locked cell as early."""
     staffs = [cell for cell in staffs if "id" in cell.settings]
@@ -59,6 +85,8 @@ def merged(students: "list[Any]", staffs: "list[Any]") -> "list[Any]":
             key = (previous, 1, number)
         if is_restored(cell):
             placed[key] = cell
+        if at is not None and "locked" in cell.settings and code_of(students[at]) != code_of(cell):
+            placed[at, 0, 1] = additions(students[at], cell)
     return [placed[key] for key in sorted(placed)]
 
 

@@ -89,6 +89,7 @@ class Steps:
         self.streams = Stream(sys.stdout), Stream(sys.stderr)
         # For each cell that failed: the names that it would have bound, and the words of its error.
         self.failed: dict[str, tuple[set[str], set[str]]] = {}
+        self.errors: dict[str, Exception] = {}
         self.step = self.error_text = ""
         # What the last comparison had on its two sides, if they differed.
         self.sides: tuple[object, object] | None = None
@@ -140,6 +141,8 @@ class Steps:
                 return
             except BaseException as error:  # noqa: BLE001 - the student's code can raise anything.
                 message = describe(error, as_text=True)
+                if isinstance(error, Exception) and not isinstance(error, (AssertionError, MemoryError)):
+                    self.errors[step] = error
                 self.suite.channel.send_trace("threw", type(error).__name__, message, frames_of(error.__traceback__))
         self.failed[step] = words_in(" ".join(map("".join, BINDING.findall(source)))), words_in(message)
 
@@ -178,7 +181,9 @@ class Steps:
 
     def report(self, error: BaseException) -> None:
         self.error_text = describe(error, as_text=True)
-        self.suite.report(error, self.sides)
+        # A name is missing because its cell failed, so that is the error to mend.
+        causes = self.needed_cells(self.error_text) if type(error) is NameError else []
+        self.suite.report(self.errors.get(causes[0], error) if causes else error, self.sides)
 
     def fail(self, message: str, values: "tuple[str, str] | None" = None) -> None:
         """`values` are the expected and the actual one. Without them, `message` is all that is said."""
