@@ -116,7 +116,7 @@ mod tests {
         let diff = format!("--- a\n+++ b\n@@ -1 +1 @@\n-{old}\n+{new}\n");
         group(&Explanation {
             cases: vec![case.to_owned()],
-            fix: Some(Fix { diff, score: Points::ZERO }),
+            fix: Some(Fix { diff, score: Points::ZERO, criteria: Default::default() }),
             ..Explanation::new(ExplanationKind::Fix, "off-by-one", "Look at line 3", "")
         })
     }

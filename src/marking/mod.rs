@@ -6,6 +6,7 @@ mod other_change;
 mod overview;
 mod publisher;
 mod refusal;
+mod repair;
 mod routes;
 mod server;
 mod session;

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::causes::{Cause, causes};
 use super::refusal::Refusal;
+use super::repair::{Repair, repair};
 use crate::class::{MarkBook, ScoredStudent, has_current_marks, score_with_marks};
 use crate::model::{Class, Location, Points, Report, Student};
 use crate::report::html;
@@ -59,6 +60,7 @@ pub struct Row {
     causes: BTreeMap<String, Option<Location>>,
     /// The ids of their comments' wordings.
     wordings: BTreeSet<String>,
+    repair: Option<Repair>,
 }
 
 impl Overview {
@@ -162,6 +164,10 @@ impl Overview {
             failures: report.map(failures).unwrap_or_default(),
             causes: scored.as_ref().map(|scored| self.add_causes(scored)).unwrap_or_default(),
             wordings: book.wordings_of(&stored.person.id).map(str::to_owned).collect(),
+            repair: inputs.and_then(|inputs| {
+                let report = &inputs.automatic.staff_report;
+                repair(&stored.person.id, &student.submission_digest, report, book)
+            }),
         };
         for found in report.iter().flat_map(|report| &report.criteria) {
             if self.criteria.iter().all(|known| known.name != found.name) {

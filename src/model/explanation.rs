@@ -1,5 +1,7 @@
 //! Why cases failed, as found without the instructor's help. An explanation never changes a score.
 
+use std::collections::BTreeMap;
+
 use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -108,6 +110,9 @@ pub struct Fix {
     pub diff: String,
     /// What the patched work scored.
     pub score: Points,
+    /// For work that does not build: that score by criterion, without those that staff mark.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub criteria: BTreeMap<String, Points>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

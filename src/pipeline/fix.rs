@@ -260,6 +260,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
         Some(Fix {
             diff: unified_diff(files, &patched_files(files, &fix.sources), self.wrapper),
             score,
+            criteria: Default::default(),
         })
     }
 }

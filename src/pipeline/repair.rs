@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::score::score;
 use crate::analysis::fix::{Sources, patched_files, unified_diff};
 use crate::analysis::repair::{Repaired, search};
-use crate::model::{Explanation, ExplanationKind, Finding, Fix, Location};
+use crate::model::{Explanation, ExplanationKind, Finding, Fix, Location, Points};
 use crate::runner::RunError;
 use crate::text;
 
@@ -38,12 +38,15 @@ pub fn explain_repair(
             Err(RunError::BuildFailed(error)) => Some(Err(error)),
             Err(_) => None,
         };
-    let Repaired { sources, repairs, .. } = search(&sources, error, grade)?;
+    let Repaired { sources, repairs, score: visible_score } = search(&sources, error, grade)?;
     let files = patched(&sources);
     let outcomes = candidate.with_files(files.clone()).execute(plan).ok()?;
+    let scores = score(plan, &outcomes);
+    let automatic = scores.criteria.iter().filter(|criterion| !criterion.manual);
     let fix = Fix {
         diff: unified_diff(candidate.files(), &files, wrapper),
-        score: score(plan, &outcomes).total(),
+        score: scores.total(),
+        criteria: automatic.map(|criterion| (criterion.name.clone(), criterion.score)).collect(),
     };
     // Only an import adds a line, and it goes at the top.
     let added = |count: usize| {
@@ -58,14 +61,22 @@ pub fn explain_repair(
         .map(|(at, (_, it))| it.message.replace("{line}", &format!("line {}", place(at).line)));
     let message = told.next()?;
     let others = told.map(|more| format!("{more}. ")).join("");
-    let hint = format!(
-        "{others}With {} mended, the program builds.",
-        if others.is_empty() { "that" } else { "these" }
-    );
+    let is_shown = visible_score > Points::ZERO || repairs.iter().all(|(_, it)| it.is_common());
+    let hint = match (is_shown, others.is_empty()) {
+        (true, true) => "With that mended, the program builds.".to_owned(),
+        (true, false) => format!("{others}With these mended, the program builds."),
+        (false, _) => format!(
+            "It builds if you take it this way, which may not be what you meant: {message}. {others}"
+        ),
+    };
+    let (code, message) = match is_shown {
+        true => (repairs[0].1.code, message),
+        false => ("syntax-error", format!("The compiler cannot read line {}", place(0).line)),
+    };
     Some(Explanation {
         location: Some(place(0)),
         other_locations: (1..repairs.len()).map(place).collect(),
         fix: Some(fix),
-        ..Explanation::new(ExplanationKind::Fix, repairs[0].1.code, message, hint)
+        ..Explanation::new(ExplanationKind::Fix, code, message, hint.trim_end())
     })
 }

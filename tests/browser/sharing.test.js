@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { Course, gradedCourse, openTab, RIGHT } from "./support.js";
+import { Course, gradedCourse, openTab, RIGHT, UNGUARDED } from "./support.js";
 
 test("changing the points keeps the remark that another tab saved, and shows it first", async (t) => {
   const a = await gradedCourse().mark(t);
@@ -123,4 +123,20 @@ test("unrelated fixes are no group, a named mistake comes first, and each group 
   assert.equal(await tab.value("Comment for the group"), "");
   await tab.press("Escape", "Escape", "s");
   assert.equal(await tab.value("Comment for the group"), "For the mistake");
+});
+
+test("work that does not build gets its score after the fix, less a deduction, in one step", async (t) => {
+  const course = gradedCourse();
+  course.write("class/ann/mean.py", RIGHT.replace("def mean(numbers):", "def mean(numbers)"));
+  course.write("class/bo/mean.py", UNGUARDED.replace("len(numbers)", "len(numbers))"));
+  course.whymark("regrade results --explain");
+  const tab = await course.mark(t);
+  assert.match(await tab.text("#causes"), /With the fix, the cases give 90/);
+  await tab.click("Do so for all 2 such");
+  await tab.press("Tab", "=5", "Enter");
+  assert.match(await tab.text("#rows .number"), /^85\|65\|70/);
+  assert.doesNotMatch(await tab.text("#causes"), /With the fix/);
+  await tab.press("u");
+  assert.match(await tab.text("#rows .number"), /^0\|0\|70/);
+  assert.match(await tab.text("#causes"), /With the fix/);
 });

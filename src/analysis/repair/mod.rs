@@ -25,6 +25,13 @@ pub struct Repair {
     pub line: u32,
 }
 
+impl Repair {
+    /// Rarer edits can make nearly anything build, so that alone does not show them to be right.
+    pub fn is_common(&self) -> bool {
+        self.weight >= 1.0
+    }
+}
+
 /// A file that does not build.
 struct Broken<'a> {
     text: &'a str,

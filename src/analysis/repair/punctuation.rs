@@ -6,12 +6,13 @@ use crate::syntax::{Dialect, Kind};
 
 /// What is written, what is meant, and how likely that is.
 #[rustfmt::skip]
-const MISTYPED: [(&str, &str, f32); 30] = [
+const MISTYPED: [(&str, &str, f32); 34] = [
     (",", ";", 0.6), (";", ",", 0.6), (":", ";", 0.9), (";", ":", 0.5), (".", ",", 0.7), (".", ";", 0.5),
     ("=", "==", 0.5), ("==", "=", 0.3), ("=<", "<=", 1.2), ("=>", ">=", 1.2), ("=!", "!=", 1.0), ("<>", "!=", 1.0),
     ("< =", "<=", 1.2), ("> =", ">=", 1.2), ("= =", "==", 1.2), ("! =", "!=", 1.2), ("& &", "&&", 1.2), ("| |", "||", 1.2),
     ("->", ".", 0.4), (".", "->", 0.4), ("}", ")", 0.4), (")", "}", 0.2), ("]", ")", 0.4), (")", "]", 0.4),
     ("{", "(", 0.3), ("(", "{", 0.2), ("%", "&", 0.5), ("$", "&", 0.8), ("<<", ">>", 0.4), (">>", "<<", 0.4),
+    ("for", "while", 0.3), ("for", "if", 0.25), ("else if", "if", 0.3), ("else", "", 0.25),
 ];
 #[rustfmt::skip]
 const OTHER_LANGUAGES: [(&str, &str, bool); 9] = [
@@ -91,6 +92,7 @@ impl Broken<'_> {
                 format!("The `else` on {{line}} has a condition, so it needs to be `{text}`");
             all.push(self.repair(range, text, 3.0, ("else-with-condition", message)));
         }
+        all.extend(self.parentheses(at).into_iter().chain(self.implied_product(at)));
         if word == "print" && self.dialect == Dialect::Python && self.word_at(at + 1) != "(" {
             let last = self.tokens.iter().rfind(|other| other.line == token.line).unwrap_or(token);
             let printed = self.text[token.span.end..last.span.end].trim();
@@ -103,6 +105,31 @@ impl Broken<'_> {
             ));
         }
         all
+    }
+
+    /// Round a condition, up to the `{` or the end of its line.
+    fn parentheses(&self, at: usize) -> Option<Repair> {
+        let (word, line) = (self.word_at(at), self.tokens[at].line);
+        let needs_them = ![Dialect::Python, Dialect::Rust].contains(&self.dialect);
+        (needs_them && ["if", "while", "switch"].contains(&word)).then_some(())?;
+        let is_inside =
+            |it: &usize| self.tokens[*it].line == line && !["{", ";"].contains(&self.word_at(*it));
+        let last = (at + 1..self.tokens.len()).take_while(is_inside).last()?;
+        let (start, end) = (self.tokens[at + 1].span.start, self.tokens[last].span.end);
+        let message = format!("The whole condition of the `{word}` on {{line}} needs parentheses");
+        let weight = if self.word_at(at + 1) == "(" { 0.8 } else { 3.0 };
+        let mut repair = self.repair(start..start, "(", weight, ("unbalanced-brackets", message));
+        repair.changes.push(Change::new(end..end, ")"));
+        Some(repair)
+    }
+
+    /// As in `2x`.
+    fn implied_product(&self, at: usize) -> Option<Repair> {
+        let (start, word) = (self.tokens[at].span.start, self.word_at(at));
+        let digits = word.find(char::is_alphabetic).filter(|digits| *digits > 0)?;
+        word[..digits].parse::<f64>().ok()?;
+        let message = format!("`{word}` on {{line}} needs a `*` to multiply");
+        Some(self.repair(start + digits..start + digits, "*", 1.5, ("missing-symbol", message)))
     }
 
     fn replacements(&self, at: usize) -> Vec<Repair> {
@@ -119,7 +146,10 @@ impl Broken<'_> {
             let is_assignment =
                 written == "=" && (self.error.contains("lvalue") || self.names("=="));
             let code = if written == "=" { "assignment-in-condition" } else { "wrong-symbol" };
-            let message = format!("`{written}` on {{line}} needs to be `{}`", meant.trim());
+            let message = match meant {
+                "" => format!("The `{written}` on {{line}} has no `if` to belong to"),
+                _ => format!("`{written}` on {{line}} needs to be `{}`", meant.trim()),
+            };
             self.repair(
                 start..start + written.len(),
                 meant,
@@ -139,7 +169,7 @@ impl Broken<'_> {
             .map(|it| format!(" after `{}`", crate::text::excerpt(it, 20)))
             .unwrap_or_default();
         let message =
-            format!("There is a `{}` too many{after} on {{line}}", crate::text::excerpt(word, 20));
+            format!("One `{}` is too many{after} on {{line}}", crate::text::excerpt(word, 20));
         all.push(self.repair(token.span.clone(), "", weight, ("extra-symbol", message)));
         all
     }

@@ -9,7 +9,7 @@ use super::wording::{
 };
 use crate::analysis::fix::{LineMap, Sources};
 use crate::graders::AnswerPair;
-use crate::model::Location;
+use crate::model::{Location, NamedValue};
 use crate::syntax::probes::SiteKind;
 use crate::text;
 
@@ -42,14 +42,15 @@ pub fn where_they_part(
     let steps = &own.steps;
     let at = steps.iter().zip(&right).take_while(|(one, other)| is_same(one, other)).count();
     let guard = guards.iter().rfind(|(before, _)| *before == at).map(|(_, guard)| *guard);
+    // The guard may be borrowed code, so only its variables are told.
+    let is_variable = |it: &&NamedValue| it.name.chars().all(|c| c.is_alphanumeric() || c == '_');
     let when = guard
-        .map(|it| listed(it.reads.iter().unique_by(|it| &it.name).take(3)))
+        .map(|it| listed(it.reads.iter().filter(is_variable).unique_by(|it| &it.name).take(3)))
         .filter(|it| !it.is_empty());
-    let when = when.map(|values| format!("With {values}, ")).unwrap_or_default();
     let (step, wanted) = (steps.get(at), right.get(at));
     Some(match (step, wanted) {
         (Some(step), Some(wanted)) if is_same_place(step, wanted) => {
-            Moment::at(step, differently(steps, at, wanted, answers))
+            Moment::at(step, differently(own, at, wanted, answers))
         }
         (Some(step), Some(wanted))
             if right[at..].iter().take(MAX_INSERTED_STEPS).any(|it| is_same_place(step, it)) =>
@@ -72,12 +73,17 @@ pub fn where_they_part(
         }
         (Some(step), _) if !fixed.is_cut || wanted.is_some() => {
             let instead = wanted.map_or("be finished".to_owned(), need);
-            let words = format!(
-                "{} {}. {when}that line should not run at this point: the program needs to {instead}.",
-                line(&step.location),
-                action(step)
-            );
-            Moment::at(step, words.replace(". that line", ". That line"))
+            let place = line(&step.location);
+            let words = match when {
+                Some(values) => format!(
+                    "a case is not handled before {place}: with {values}, the program needs to {instead}."
+                ),
+                None => format!(
+                    "{place} {}. That line should not run at this point: the program needs to {instead}.",
+                    action(step)
+                ),
+            };
+            Moment::at(step, words)
         }
         (None, Some(wanted)) if !own.is_cut => match &own.unfinished {
             Some(step) => {
@@ -145,8 +151,8 @@ fn need(wanted: &Step) -> String {
 }
 
 /// Both runs are at the same statement, and it does something else in each.
-fn differently(steps: &[Step], at: usize, wanted: &Step, answers: Option<&AnswerPair>) -> String {
-    let step = &steps[at];
+fn differently(own: &Trace, at: usize, wanted: &Step, answers: Option<&AnswerPair>) -> String {
+    let (steps, step) = (&own.steps, &own.steps[at]);
     let (place, rounds) = (line(&step.location), rounds_before(steps, at));
     let done = format!("{place} {}", action(step));
     let same_code = step.reads.iter().zip(&wanted.reads).filter(|_| step.code == wanted.code);
@@ -165,7 +171,8 @@ fn differently(steps: &[Step], at: usize, wanted: &Step, answers: Option<&Answer
             ),
         },
         SiteKind::If | SiteKind::Loop => {
-            let others = false_tests_after(steps, at).filter(|_| !step.is_true());
+            let others = false_tests_after(steps, at)
+                .filter(|_| !step.is_true() && own.unfinished.is_none());
             let others = others.map(|lines| format!("{}, so no branch runs", as_are(&lines)));
             format!("{done}{}. It needs to be {} here.", others.unwrap_or_default(), truth(wanted))
         }

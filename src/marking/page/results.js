@@ -4,7 +4,7 @@
 import { button, byId, count, element, fill } from "./dom.js";
 import { showOnly } from "./filters.js";
 import { maskedMessage, maskResults } from "./masks.js";
-import { commentOnGroup } from "./reuse.js";
+import { commentOnGroup, giveRepairedScores } from "./reuse.js";
 import { state, studentsWith } from "./state.js";
 
 /** Drawn only when the work is another, so that opened cases stay open. */
@@ -24,6 +24,20 @@ export function commentOnCause(cause) {
   );
 }
 
+function repairOffer() {
+  const own = state.rows.get(state.student);
+  if (!own?.repair) return null;
+  const all = [...state.rows.values()].filter((row) => row.repair);
+  return element(
+    "div",
+    { class: "cause" },
+    element("p", {}, `It does not build. With the fix, the cases give ${own.repair.score}.`),
+    button("repair", "Give that, less a deduction", () => giveRepairedScores([own]), { class: "plain" }),
+    all.length > 1 &&
+      button("repair all", `Do so for all ${all.length} such`, () => giveRepairedScores(all), { class: "plain" }),
+  );
+}
+
 export function renderResults() {
   const item = (/** @type {[string, string]} */ [id, message]) =>
     element(
@@ -34,7 +48,7 @@ export function renderResults() {
       button(`group ${id}`, "Comment on them all", () => commentOnCause(id), { class: "plain" }),
     );
   const causes = sharedCauses().map(item);
-  fill(byId("causes"), causes.length > 0 && element("h2", {}, "Shared with others"), causes);
+  fill(byId("causes"), repairOffer(), causes.length > 0 && element("h2", {}, "Shared with others"), causes);
 
   if (drawn.work === state.work && drawn.hidesNames === state.hidesNames) return;
   // The server has escaped it.

@@ -1,7 +1,7 @@
 // Comments for many students: the reusable ones, and giving one to a group.
 
 /** @import {Draft} from "./drafts.js" */
-/** @import {Edit, Row, Wording} from "./types.js" */
+/** @import {Edit, Location, Row, Wording} from "./types.js" */
 import { commentForm, fieldsOf, findOrAddWording, pointsLabel, wordingFrom } from "./comment-form.js";
 import { toggleComment } from "./comments.js";
 import { button, byId, count, element, fill, keyCap } from "./dom.js";
@@ -115,16 +115,45 @@ function editWording(reusable) {
  * @param {string} search What the group was narrowed by. Each group has a draft of its own.
  */
 export function commentOnGroup(rows, cause, search = "") {
-  const key = draftKey(`group ${cause} ${search}`, WHOLE_CLASS);
+  giveToGroup(rows, {
+    id: `${cause} ${search}`,
+    title: "One comment for a group",
+    message: state.class.causes[cause],
+    text: "",
+    placeOf: (row) => row.causes[cause],
+    editsFor: () => [],
+  });
+}
+
+/**
+ * Gives each the points that their work earns once it builds. The comment's points are the deduction.
+ * @param {Row[]} rows
+ */
+export function giveRepairedScores(rows) {
+  giveToGroup(rows, {
+    id: "repair",
+    title: "The score after the fix, less a deduction",
+    message: "Each gets what the cases give with the fix. Type the deduction as the comment's points.",
+    text: "Your program did not build, because of this line. It was graded with that mended.",
+    placeOf: (row) => row.repair?.location,
+    editsFor: (row) => (row.repair?.overrides ?? []).map(([after, before]) => ({ student: row.id, before, after })),
+  });
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {{id: string, title: string, message: string | undefined, text: string, placeOf: (row: Row) => Location | null | undefined, editsFor: (row: Row) => Edit[]}} group
+ */
+function giveToGroup(rows, { id: groupId, title, message, text, placeOf, editsFor }) {
+  const key = draftKey(`group ${groupId}`, WHOLE_CLASS);
   if (!getDraft(key)?.typed)
-    setDraft(key, { fields: fieldsOf({ text: "", points: null, criterion: null, reusable: true }), before: [] });
-  const message = state.class.causes[cause];
+    setDraft(key, { fields: fieldsOf({ text, points: null, criterion: null, reusable: true }), before: [] });
   const chosen = new Set(rows.map(({ id }) => id));
   const give = (/** @type {Draft} */ draft) => {
     const { id, edits } = findOrAddWording(draft);
     const lacking = rows.filter((row) => chosen.has(row.id) && !state.rows.get(row.id)?.wordings.includes(id));
     const comment = (/** @type {Row} */ row) => {
-      const place = row.causes[cause];
+      const place = placeOf(row);
       const lines = place ? { file: place.file, first: place.line, last: place.line } : null;
       return /** @type {Edit} */ ({
         student: row.id,
@@ -132,7 +161,7 @@ export function commentOnGroup(rows, cause, search = "") {
         after: { kind: "comment", wording: id, lines, submission: row.submission },
       });
     };
-    return [...edits, ...lacking.map(comment)];
+    return [...edits, ...lacking.map(comment), ...rows.filter((row) => chosen.has(row.id)).flatMap(editsFor)];
   };
   const submit = async () => {
     const students = count(chosen.size, "student");
@@ -140,12 +169,13 @@ export function commentOnGroup(rows, cause, search = "") {
     closeDialog();
     tell(`Gave the comment to ${students}.`);
   };
-  const member = (/** @type {Row} */ { id, causes }) => {
+  const member = (/** @type {Row} */ row) => {
+    const { id } = row;
     const change = () => {
       if (!chosen.delete(id)) chosen.add(id);
       render();
     };
-    const at = causes[cause];
+    const at = placeOf(row);
     const line = at && element("small", {}, at.cell ? `cell ${at.cell.number}, line ${at.cell.line}` : `line ${at.line}`);
     return element(
       "label",
@@ -155,7 +185,7 @@ export function commentOnGroup(rows, cause, search = "") {
       line,
     );
   };
-  openDialog("One comment for a group", () => [
+  openDialog(title, () => [
     message && element("p", { class: "callout" }, maskedMessage(message)),
     getDraft(key) &&
       commentForm({

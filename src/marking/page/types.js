@@ -34,6 +34,7 @@
  * @property {string[]} failures
  * @property {Record<string, Location | null>} causes
  * @property {string[]} wordings
+ * @property {{score: number, location: Location | null, overrides: [Mark, (Mark | null)[]][]} | null} repair
  */
 
 /**

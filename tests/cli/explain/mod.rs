@@ -5,7 +5,9 @@ mod crashes;
 mod derived;
 mod fixes;
 mod privacy;
+mod repairs;
 mod symptoms;
+mod values;
 mod verify;
 
 use serde_json::Value;

@@ -63,7 +63,7 @@ fn in_line(line: &str, number: usize) -> Vec<Mention> {
     for (index, group) in groups.iter().enumerate() {
         let span = group[0].start..group[group.len() - 1].end;
         let letters: String = group.iter().map(|word| &line[word.clone()]).collect();
-        let Some(said) = said(&line[span.clone()], &letters) else {
+        let Some(said) = said(with_brackets(line, span.clone()), &letters) else {
             if is_label(&span) && before.len() < MAX_LABEL {
                 before.push_str(&letters);
                 word = letters;
@@ -92,6 +92,15 @@ fn in_line(line: &str, number: usize) -> Vec<Mention> {
         before.push_str(if before.len() < MAX_LABEL { "|" } else { "" });
     }
     mentions
+}
+
+/// The text at `span`, or the whole list if it is the inside of one such as `['w', 's']`.
+fn with_brackets(line: &str, span: Range<usize>) -> &str {
+    let (before, after) = (&line[..span.start], &line[span.end..]);
+    let is_list = [("['", "']"), ("[\"", "\"]"), ("('", "')")]
+        .iter()
+        .any(|(open, close)| before.ends_with(open) && after.starts_with(close));
+    &line[if is_list { span.start - 2..span.end + 2 } else { span }]
 }
 
 fn said(text: &str, letters: &str) -> Option<PathAnswer> {
@@ -144,4 +153,15 @@ fn words(line: &str) -> Vec<Range<usize>> {
         previous = current;
     }
     words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_is_quoted_whole() {
+        let found = mentions("Path: ['w', 'w', 's']");
+        assert_eq!(found[0].said.given().unwrap().text, "['w', 'w', 's']");
+    }
 }
