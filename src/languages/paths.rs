@@ -1,6 +1,7 @@
 //! The parts of a submitted file's path, and what its name says about the file.
 
 use crate::model::Files;
+use crate::sandbox::Place;
 
 /// A file with one of these in its path is tried after the others.
 const DRAFT_WORDS: [&str; 24] = [
@@ -80,6 +81,12 @@ pub fn is_draft_word(word: &str) -> bool {
 /// Whether a path is named like a draft or a test.
 pub fn is_draft(path: &str) -> bool {
     words(path).iter().any(|word| is_draft_word(word))
+}
+
+/// What a full path could be within the current folder of some sandbox, longest first.
+pub fn within_work_folder(path: &str) -> impl Iterator<Item = &str> {
+    let after_each_slash = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
+    after_each_slash.filter_map(|rest| rest.strip_prefix(Place::Work.name())?.strip_prefix('/'))
 }
 
 /// An installed package, or an editor's own file. A program may load it, but does not start in it.

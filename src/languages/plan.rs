@@ -37,6 +37,11 @@ impl BuildPlan {
         BuildPlan::new(entry, std::iter::once(entry.to_owned()).chain(parts).collect())
     }
 
+    /// The submitted file that the tests find at this place.
+    pub fn submitted_as(&self, place: &str) -> Option<&String> {
+        self.places.iter().find(|(_, own)| *own == place).map(|(path, _)| path)
+    }
+
     /// Whether it cannot do without one of these files.
     pub fn requires_any(&self, files: &BTreeSet<String>) -> bool {
         [&self.entry]

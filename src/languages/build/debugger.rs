@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::commands::{self, BuildOutput};
 use super::context::BuildContext;
 use super::error::build_budget;
-use super::recipe::{OUTPUT, Recipe, command};
+use super::recipe::{OUTPUT, Recipe};
 use crate::languages::crash::Frame;
 use crate::languages::records;
 use crate::model::Files;
@@ -60,20 +60,30 @@ impl Debugger {
         let addresses: Vec<u64> = addresses.filter(|&at| at < MAX_PROGRAM_ADDRESS).collect();
 
         let mut known = self.frames_by_address.lock();
-        let new: BTreeSet<&u64> = addresses.iter().filter(|at| !known.contains_key(at)).collect();
+        let new: BTreeSet<u64> =
+            addresses.iter().copied().filter(|at| !known.contains_key(at)).collect();
         if !new.is_empty() {
-            // Through a shell, so that a missing addr2line costs the line and not the sandbox.
-            launch.command = ["/bin/sh", "-c", "exec \"$@\"", "sh"].map(String::from).to_vec();
-            launch.command.extend([command("addr2line -a -f -C -i -e"), vec![path]].concat());
-            launch.command.extend(new.iter().map(|address| format!("{address:x}")));
-            let listing = sandbox.run(launch, &build_budget(), Collect::Nothing).ok()?;
-            let listing = text::output(&listing.stdout);
+            let listing = list_addresses(sandbox, launch, &path, &new)?;
             known.extend(parse_listing(&listing, &build.folder, recipe.symbol_prefix));
         }
         let frames = addresses.iter().filter_map(|address| known.get(address)).flatten();
         let frames = frames.filter(|frame| frame.is_in(&context.files)).cloned().collect();
         Some(Backtrace { is_stack_overflow: record.text(1) == "overflow", frames })
     }
+}
+
+/// What `addr2line` says of these addresses in `program`. `launch` gives only the environment.
+pub fn list_addresses(
+    sandbox: &mut Sandbox,
+    mut launch: Launch,
+    program: &str,
+    addresses: &BTreeSet<u64>,
+) -> Option<String> {
+    // Through a shell, so that a missing addr2line costs the line and not the sandbox.
+    let script = r#"exec addr2line -a -f -C -i -e "$@""#;
+    launch.command = ["/bin/sh", "-c", script, "sh", program].map(String::from).to_vec();
+    launch.command.extend(addresses.iter().map(|address| format!("{address:x}")));
+    Some(text::output(&sandbox.run(launch, &build_budget(), Collect::Nothing).ok()?.stdout))
 }
 
 /// Parses what `addr2line -a -f -i` prints: an address, then pairs of a function and a location.

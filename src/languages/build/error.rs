@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use crate::languages::crash::{ToolLog, describe_limit};
+use crate::languages::plan::BuildPlan;
 use crate::model::{Cause, Evidence, Fault, Files, Finding, Limits, Location};
 use crate::sandbox::Budget;
 use crate::text;
@@ -37,6 +38,17 @@ pub struct CompileError {
 }
 
 impl CompileError {
+    /// With the student's files under the names that they were submitted with.
+    pub fn under_submitted_names(mut self, plan: &BuildPlan) -> CompileError {
+        if let Some(location) = &mut self.location
+            && let Some(path) = plan.submitted_as(&location.file)
+        {
+            location.file.clone_from(path);
+        }
+        let files = self.files.iter().filter_map(|place| plan.submitted_as(place));
+        CompileError { files: files.cloned().collect(), ..self }
+    }
+
     /// No source makes a compiler wait, so passing the wall time is the machine's doing.
     pub fn limit(cause: Cause) -> Result<CompileError, Fault> {
         if cause == Cause::WallTime {

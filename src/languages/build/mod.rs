@@ -12,7 +12,7 @@ mod warnings;
 
 pub use commands::run_steps;
 pub use context::{BuildContext, BuildResult, Executable, Resources, Session};
-pub use debugger::{MAX_PROGRAM_ADDRESS, parse_listing};
+pub use debugger::{MAX_PROGRAM_ADDRESS, list_addresses, parse_listing};
 pub use error::{CompileError, build_budget, compiler_killed};
 pub use feed::Feed;
 pub use objects::{Compilation, in_parallel, mark_used, remove_oldest};

@@ -1,9 +1,6 @@
 //! Building a program from its recipe, and running it as one process for each case.
 
-use std::thread;
 use std::time::Duration;
-
-use parking_lot::Mutex;
 
 use super::commands::{self, BuildOutput};
 use super::context::{BuildContext, BuildResult, Executable, Session};
@@ -18,7 +15,7 @@ use crate::sandbox::{
     Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage, tool_text,
 };
 
-const PREOPENED_SANDBOXES: usize = 2;
+const FIRST_CASES_SANDBOXES: usize = 2;
 const MAX_EXTRA_STARTUP: Duration = Duration::from_millis(1500);
 
 /// How a plan is built and run.
@@ -50,12 +47,9 @@ impl Builder {
                 return Ok(build(context)?.map(without_warnings));
             }
         };
-        let (built, unused) = thread::scope(|scope| {
-            let opening = scope.spawn(|| preopen(context));
-            (build_recipe(context, recipe), Mutex::new(opening.join().unwrap_or_default()))
-        });
-        Ok(built?.map(|(recipe, BuildOutput { files, log, .. })| {
-            let program = RecipeProgram { files, recipe, debugger: Debugger::default(), unused };
+        let recipe = Recipe { next_sandboxes: FIRST_CASES_SANDBOXES, ..recipe };
+        Ok(build_recipe(context, recipe)?.map(|(recipe, BuildOutput { files, log, .. })| {
+            let program = RecipeProgram { files, recipe, debugger: Debugger::default() };
             Build { executable: Box::new(program), warnings: parse_warnings(&log, &context.files) }
         }))
     }
@@ -77,12 +71,6 @@ fn build_recipe(context: &BuildContext, mut recipe: Recipe) -> BuildResult<(Reci
         }
         (Err(error), _) => Err(error),
     })
-}
-
-/// Sandboxes for the first cases, if a core is free to set them up during the build.
-fn preopen(context: &BuildContext) -> Vec<Sandbox> {
-    let Some(_slot) = context.resources.slots.try_acquire() else { return Vec::new() };
-    (0..PREOPENED_SANDBOXES).map_while(|_| context.open_sandbox().ok()).collect()
 }
 
 pub fn run_budget(limits: &Limits, overhead: Overhead) -> Budget {
@@ -122,8 +110,6 @@ struct RecipeProgram {
     files: Files,
     recipe: Recipe,
     debugger: Debugger,
-    /// Sandboxes that nothing has run in yet.
-    unused: Mutex<Vec<Sandbox>>,
 }
 
 impl Executable for RecipeProgram {
@@ -132,8 +118,7 @@ impl Executable for RecipeProgram {
         context: &'a BuildContext,
         limits: &Limits,
     ) -> Result<Box<dyn Session + 'a>, Fault> {
-        let unused = self.unused.lock().pop();
-        let mut sandbox = unused.map_or_else(|| context.open_sandbox(), Ok)?;
+        let mut sandbox = context.open_sandbox()?;
         if !self.recipe.runs_in_copy {
             sandbox.put(Place::Program, &self.files);
         }

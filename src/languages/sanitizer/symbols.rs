@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::report::SanitizerReport;
 use super::tasks::{LINES_FILE, symbol_task};
 use crate::languages::crash::Frame;
+use crate::languages::paths::within_work_folder;
 use crate::languages::project::Project;
 use crate::model::{Run, Task};
 use crate::text;
@@ -44,7 +45,7 @@ impl Symbols {
             let (address, number) = (address.strip_prefix("0x")?, number.parse().ok()?);
             let function = function.split('(').next().unwrap_or_default();
             // The path is within the folder of the build, or else in full.
-            let inner = path.match_indices("/work/").map(|(at, folder)| &path[at + folder.len()..]);
+            let inner = within_work_folder(path);
             let relative = Some(path).filter(|path| !path.starts_with('/'));
             let mut frames = inner.chain(relative).map(|file| Frame::new(file, number, function));
             let frame =

@@ -80,15 +80,9 @@ pub fn built_folder(context: &BuildContext, folder: Files) -> BuildResult<Files>
             Ok(built.files)
         }
         Err(mut error) => {
-            let places = &context.plan.places;
-            if let Some(location) = &mut error.location
-                && let Some((path, _)) = places.iter().find(|(_, place)| **place == location.file)
-            {
-                location.file.clone_from(path);
-            }
             // The command would only fail again without them.
             error.files.clear();
-            Err(error)
+            Err(error.under_submitted_names(&context.plan))
         }
     })
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::copies::{Likeness, remove_copies};
 use super::data::{Subject, Suite, mentioned_words};
 use super::framework::Arrangement;
-use crate::languages::build::{BuildContext, CompileError};
+use crate::languages::build::BuildContext;
 use crate::languages::paths::{distinct_name, extension, file_name, folder, is_vendored, stem};
 use crate::languages::ranking::{Ranking, Role};
 use crate::model::{Bytes, Files, Finding, Note};
@@ -219,18 +219,6 @@ pub fn folder_of_compiled(context: &BuildContext) -> Files {
     };
     folder.retain(|path, _| !(context.suite.files.contains_key(path) && is_code(path)));
     folder
-}
-
-/// The error with the student's files under the names that they were submitted with.
-pub fn as_submitted(mut error: CompileError, context: &BuildContext) -> CompileError {
-    let submitted = |place: &String| context.plan.places.iter().find(|(_, own)| *own == place);
-    if let Some(location) = &mut error.location
-        && let Some((path, _)) = submitted(&location.file)
-    {
-        location.file.clone_from(path);
-    }
-    error.files = error.files.iter().filter_map(submitted).map(|(path, _)| path.clone()).collect();
-    error
 }
 
 fn names_gradescope_folder(path: &str, saved: &[u8]) -> bool {

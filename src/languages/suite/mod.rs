@@ -31,7 +31,7 @@ pub use framework::{Arrangement, Framework, Marks, Packages};
 pub use imports::imports_in;
 pub use junit_xml::read as read_junit_xml;
 pub use layout::{
-    SUBMISSION_FOLDER, as_submitted, by_path, folder_of_compiled, lay_out, placed_files, relocated,
+    SUBMISSION_FOLDER, by_path, folder_of_compiled, lay_out, placed_files, relocated,
     remove_collisions, staged, subjects, working_folder,
 };
 pub use parts::{Part, Parts};

@@ -9,7 +9,7 @@ pub static C: CFamily =
 static DEFINITION: Definition = Definition {
     name: "c",
     title: "C",
-    extensions: &["c"],
+    extensions: native::C_EXTENSIONS,
     headers: &["h"],
     package_file: None,
     is_compiled: true,

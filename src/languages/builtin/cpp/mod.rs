@@ -9,7 +9,7 @@ pub static CPP: CFamily =
 static DEFINITION: Definition = Definition {
     name: "cpp",
     title: "C++",
-    extensions: &["cpp", "cc", "cxx", "c++", "C"],
+    extensions: native::CPP_EXTENSIONS,
     headers: &["h", "hh", "hpp", "hxx", "tpp"],
     package_file: None,
     is_compiled: true,

@@ -14,6 +14,8 @@ const WARNINGS: &str = "-Wuninitialized -Wformat -Wreturn-type -Wparentheses -We
                         -Wmisleading-indentation -Wunused-value -Waddress -Wsequence-point \
                         -Wbool-compare -Wtautological-compare -Warray-bounds";
 
+pub const C_EXTENSIONS: &[&str] = &["c"];
+pub const CPP_EXTENSIONS: &[&str] = &["cpp", "cc", "cxx", "c++", "C"];
 /// Newer compilers reject old habits of C that a course's own compiler may allow.
 pub const C_FLAGS: &str = "-fcommon -Wno-implicit-function-declaration -Wno-implicit-int \
                            -Wno-int-conversion -Wno-incompatible-pointer-types -Wno-return-mismatch \

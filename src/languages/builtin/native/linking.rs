@@ -16,14 +16,19 @@ struct Part<'a> {
     defined: BTreeSet<String>,
 }
 
+impl<'a> Part<'a> {
+    fn new(source: &'a Source) -> Part<'a> {
+        Part { source, defined: Definitions::of(source).defined }
+    }
+}
+
 /// The parts that the program refers to, and all that can be linked with them.
 pub fn parts_of<'a>(
     entry: &'a Source,
     parts: &[&'a Source],
     ranking: &Ranking,
 ) -> [Vec<&'a Source>; 2] {
-    let part = |&source: &&'a Source| Part { source, defined: Definitions::of(source).defined };
-    let parts: Vec<Part> = parts.iter().map(part).collect();
+    let parts: Vec<Part> = parts.iter().copied().map(Part::new).collect();
     // `grid.c` also belongs to a program that includes `grid.h`.
     let mut providers: HashMap<String, Vec<&Part>> = HashMap::new();
     for part in &parts {
@@ -68,12 +73,16 @@ pub fn parts_of<'a>(
     let mut rest: Vec<&Part> = parts.iter().collect();
     let is_near = |part: &&Part| folder(&part.source.path) == folder(&entry.path);
     ranking.sort(Role::Helper, &mut rest, |part| &part.source.path, is_near);
-    for part in rest {
-        if program.fits(part) {
-            program.add(part.source, &part.defined);
-        }
-    }
+    program.add_fitting(rest);
     [needed, program.sources.split_off(1)]
+}
+
+/// Those of `others`, in order, that define nothing a second time when they are added to `linked`.
+pub fn linkable_with<'a>(linked: &'a [Source], others: &'a [Source]) -> Vec<&'a Source> {
+    let mut program = Linked::default();
+    linked.iter().for_each(|source| program.add(source, &Definitions::of(source).defined));
+    program.add_fitting(&others.iter().map(Part::new).collect::<Vec<_>>());
+    program.sources.split_off(linked.len())
 }
 
 /// The header of a source file, in a form that no name in the code has.
@@ -93,6 +102,17 @@ impl<'a> Linked<'a> {
         self.sources.push(source);
         self.paths.insert(&source.path);
         self.defined.extend(defined.iter().cloned());
+    }
+
+    fn add_fitting<'p>(&mut self, parts: impl IntoIterator<Item = &'p Part<'a>>)
+    where
+        'a: 'p,
+    {
+        for part in parts {
+            if self.fits(part) {
+                self.add(part.source, &part.defined);
+            }
+        }
     }
 
     fn fits(&self, part: &Part) -> bool {

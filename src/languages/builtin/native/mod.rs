@@ -9,7 +9,7 @@ mod recipe;
 mod suite;
 mod symbols;
 
-pub use c_family::{C_FLAGS, CFamily, parse_version};
+pub use c_family::{C_EXTENSIONS, C_FLAGS, CFamily, CPP_EXTENSIONS, parse_version};
 pub use metamutant::METAMUTANT;
 pub use overlay::fit_driver;
 pub use recipe::{CRASH_HANDLER, recipe};

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use parking_lot::Mutex;
 
 use crate::languages::build::{
-    BuildContext, MAX_PROGRAM_ADDRESS, OUTPUT, build_budget, command, parse_listing,
+    BuildContext, MAX_PROGRAM_ADDRESS, OUTPUT, list_addresses, parse_listing,
 };
 use crate::languages::crash::Frame;
+use crate::languages::paths::within_work_folder;
 use crate::languages::records::{self, Record};
 use crate::model::{Bytes, Files};
-use crate::sandbox::{Collect, Stage};
-use crate::text;
+use crate::sandbox::Stage;
 
 pub const REPORT_SOURCE: (&str, &str) = (".whymark/report.c", include_str!("report.c"));
 
@@ -36,9 +36,9 @@ impl Symbolizer {
         let mut known = self.known.lock();
         let new =
             addresses.iter().filter(|&&at| at < MAX_PROGRAM_ADDRESS && !known.contains_key(&at));
-        let new: String = new.map(|address| format!("{address:x}\n")).collect();
+        let new: BTreeSet<u64> = new.copied().collect();
         if !new.is_empty() {
-            let listing = self.list(context, new).unwrap_or_default();
+            let listing = self.list(context, &new).unwrap_or_default();
             let own = |frames: Vec<Frame>| {
                 frames.into_iter().filter_map(|it| in_work(it, context)).collect()
             };
@@ -47,14 +47,12 @@ impl Symbolizer {
         addresses.iter().filter_map(|at| Some((*at, known.get(at)?.clone()))).collect()
     }
 
-    fn list(&self, context: &BuildContext, addresses: String) -> Option<String> {
+    fn list(&self, context: &BuildContext, addresses: &BTreeSet<u64>) -> Option<String> {
         let mut sandbox = context.open_sandbox().ok()?;
         let files = Files::from([(OUTPUT.to_owned(), self.program.clone())]);
-        sandbox.stage(&Stage { files, input: addresses.into(), ..Stage::default() });
-        // Through a shell, so that a missing addr2line costs the line and not the sandbox.
-        let mut launch = context.launch(&command("/bin/sh -c"), &sandbox, &[]);
-        launch.command.push(format!("addr2line -a -f -C -i -e {OUTPUT}"));
-        Some(text::output(&sandbox.run(launch, &build_budget(), Collect::Nothing).ok()?.stdout))
+        sandbox.stage(&Stage { files, ..Stage::default() });
+        let launch = context.launch(&[], &sandbox, &[]);
+        list_addresses(&mut sandbox, launch, OUTPUT, addresses)
     }
 
     /// The records with a file, a line and a function for each address in their traces.
@@ -87,9 +85,9 @@ fn addresses_in(record: &Record<'_>) -> Vec<u64> {
 
 /// Each object was compiled in the folder `work` of some sandbox.
 fn in_work(frame: Frame, context: &BuildContext) -> Option<Frame> {
-    let mut inner = frame.file.match_indices("/work/").map(|(at, it)| &frame.file[at + it.len()..]);
     let is_known = |path: &&str| {
-        context.suite.files.contains_key(*path) || context.plan.places.values().any(|it| it == path)
+        context.suite.files.contains_key(*path) || context.plan.submitted_as(path).is_some()
     };
-    Some(Frame { file: inner.find(is_known)?.to_owned(), ..frame.clone() }).filter(|it| it.line > 0)
+    let file = within_work_folder(&frame.file).find(is_known)?.to_owned();
+    Some(Frame { file, ..frame }).filter(|it| it.line > 0)
 }

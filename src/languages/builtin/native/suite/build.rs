@@ -11,7 +11,7 @@ use super::compiler::{Compiler, Unit};
 use super::work::{Work, is_source};
 use super::{link, run};
 use crate::languages::build::{BuildContext, BuildResult, CompileError, Executable, in_parallel};
-use crate::languages::suite::{self, Part, Parts, parse};
+use crate::languages::suite::{Part, Parts, parse};
 use crate::model::{Bytes, Fault, Files};
 
 /// What is the same for every submission.
@@ -61,11 +61,11 @@ fn join(
 ) -> BuildResult {
     let (programs, reached) = match programs {
         Ok(programs) => programs,
-        Err(error) => return Ok(Err(suite::as_submitted(error, context))),
+        Err(error) => return Ok(Err(error.under_submitted_names(&context.plan))),
     };
     let part = |(path, program): (String, Result<Bytes, CompileError>)| {
         let built = program.map(|program| executable(&path, program));
-        Part::of_file(&path, built.map_err(|error| suite::as_submitted(error, context)))
+        Part::of_file(&path, built.map_err(|error| error.under_submitted_names(&context.plan)))
     };
     Parts::join(context, programs.into_iter().map(part).collect(), reached)
 }

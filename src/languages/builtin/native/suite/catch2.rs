@@ -5,26 +5,22 @@ use quick_xml::events::Event;
 use quick_xml::{Reader, XmlVersion};
 
 use super::adapter::{Adapter, Library, has_test_macro};
-use super::arrange::arrange;
 use super::build::{build, build_plain};
+use super::framework::{harnessed, plain};
 use super::includes::{all_included, includes};
-use super::skipped::enable_skipped;
 use crate::languages::build::{BuildResult, CompileError};
 use crate::languages::paths::{file_name, without_extension};
-use crate::languages::suite::{self, Framework, Marks, Packages, with_replacements};
+use crate::languages::suite::{self, Framework, Packages, with_replacements};
 use crate::model::{Files, Run};
 use crate::syntax::{ParsedFile, declarations};
 use crate::text;
 
 pub static CATCH2: Framework = Framework {
-    name: "Catch2",
-    language: Some("cpp"),
     recognizes: |path, code| {
         includes(path, code, |name| {
             name.starts_with("catch2/") || SINGLE_HEADERS.contains(&file_name(name))
         })
     },
-    companions: &[],
     packages: |files, _| {
         let package = if version_3_headers(files).is_empty() { "catch2" } else { "libcatch2-dev" };
         Packages {
@@ -32,15 +28,10 @@ pub static CATCH2: Framework = Framework {
             ..Packages::default()
         }
     },
-    subjects: suite::subjects,
-    arrange,
-    build: |context| build(context, &ADAPTER),
-    marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
-    plain: Some(&PLAIN),
+    ..harnessed("Catch2", &PLAIN, |context| build(context, &ADAPTER))
 };
 
-static PLAIN: Framework =
-    Framework { arrange, ..suite::plain("plain Catch2", "cpp", |it| build_plain(it, &ADAPTER)) };
+static PLAIN: Framework = plain("plain Catch2", "cpp", |it| build_plain(it, &ADAPTER));
 
 static ADAPTER: Adapter = Adapter {
     library,

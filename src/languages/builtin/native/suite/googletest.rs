@@ -1,36 +1,25 @@
 //! GoogleTest, with GoogleMock.
 
 use super::adapter::{Adapter, Library, has_test_macro};
-use super::arrange::arrange;
 use super::build::{build, build_plain};
+use super::framework::{harnessed, plain};
 use super::includes::{all_included, includes};
-use super::skipped::enable_skipped;
 use crate::languages::build::BuildResult;
-use crate::languages::suite::{self, Framework, Marks, Packages};
+use crate::languages::suite::{self, Framework, Packages};
 use crate::model::{Files, Run, TestStatus};
 
 pub static GOOGLETEST: Framework = Framework {
-    name: "GoogleTest",
-    language: Some("cpp"),
     recognizes: |path, code| {
         includes(path, code, |name| name.starts_with("gtest/") || is_mock(name))
     },
-    companions: &[],
     packages: |files, _| {
         let apt = ["libgtest-dev"].into_iter().chain(uses_mocks(files).then_some("libgmock-dev"));
         Packages { apt: apt.collect(), ..Packages::default() }
     },
-    subjects: suite::subjects,
-    arrange,
-    build: |context| build(context, &ADAPTER),
-    marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
-    plain: Some(&PLAIN),
+    ..harnessed("GoogleTest", &PLAIN, |context| build(context, &ADAPTER))
 };
 
-static PLAIN: Framework = Framework {
-    arrange,
-    ..suite::plain("plain GoogleTest", "cpp", |it| build_plain(it, &ADAPTER))
-};
+static PLAIN: Framework = plain("plain GoogleTest", "cpp", |it| build_plain(it, &ADAPTER));
 
 static ADAPTER: Adapter = Adapter {
     library,

@@ -6,6 +6,7 @@ mod arrange;
 mod build;
 mod catch2;
 mod compiler;
+mod framework;
 mod googletest;
 mod includes;
 mod link;

@@ -3,34 +3,24 @@
 use itertools::Itertools;
 
 use super::adapter::{Adapter, Library};
-use super::arrange::arrange;
 use super::build::{build, build_plain};
+use super::framework::{harnessed, plain};
 use super::includes::includes;
-use super::skipped::enable_skipped;
 use crate::languages::build::{BuildResult, CompileError};
 use crate::languages::paths::file_name;
-use crate::languages::suite::{self, Framework, Marks, Packages};
+use crate::languages::suite::{self, Framework};
 use crate::model::{Files, Run};
 use crate::syntax::{Declaration, DeclarationKind, ParsedFile, declarations};
 use crate::text;
 
 pub static UNITY: Framework = Framework {
-    name: "Unity",
-    language: Some("c"),
     recognizes: |path, code| {
         file_name(path) != SOURCE && includes(path, code, |name| file_name(name) == "unity.h")
     },
-    companions: &[],
-    packages: |_, _| Packages::default(),
-    subjects: suite::subjects,
-    arrange,
-    build: |context| build(context, &ADAPTER),
-    marks: Marks { enable_skipped: Some(enable_skipped), ..Marks::NONE },
-    plain: Some(&PLAIN),
+    ..harnessed("Unity", &PLAIN, |context| build(context, &ADAPTER))
 };
 
-static PLAIN: Framework =
-    Framework { arrange, ..suite::plain("plain Unity", "c", |it| build_plain(it, &ADAPTER)) };
+static PLAIN: Framework = plain("plain Unity", "c", |it| build_plain(it, &ADAPTER));
 
 static ADAPTER: Adapter = Adapter {
     library,

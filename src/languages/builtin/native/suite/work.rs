@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::super::definitions::Definitions;
+use super::super::c_family::{C_EXTENSIONS, CPP_EXTENSIONS};
+use super::super::linking::linkable_with;
 use super::adapter::{Adapter, Library};
 use super::compiler::{Compiler, Unit};
 use super::includes::{included_by, included_names, resolve};
@@ -15,12 +16,11 @@ use crate::languages::suite::{self, parse};
 use crate::model::{Bytes, Fault, Files};
 use crate::syntax::{declarations, imports};
 
-const SOURCE_EXTENSIONS: [&str; 5] = ["c", "cpp", "cc", "cxx", "c++"];
 /// Of the student's sources that the reference does not have, no more are tried.
 const MAX_FURTHER_SOURCES: usize = 40;
 
 pub fn is_source(path: &str) -> bool {
-    SOURCE_EXTENSIONS.contains(&extension(path).as_str())
+    [C_EXTENSIONS, CPP_EXTENSIONS].iter().any(|all| all.contains(&extension(path).as_str()))
 }
 
 /// A submission at the places where the tests find it.
@@ -108,23 +108,16 @@ impl Work {
 
     /// Those of its other sources that compile, and that define nothing a second time.
     pub fn compile_further(&self, compiler: &Compiler<'_>) -> Result<Vec<Bytes>, Fault> {
-        let defined_in = |path: &String| {
-            let mut names = Definitions::of(&Source::new(path, &self.for_student[path])).defined;
-            names.remove("main");
-            names
+        let source = |path: &String| Source::new(path, &self.for_student[path]);
+        let is_part = |path: &&String| {
+            let declared = declarations(&parse(path, &self.for_student[*path]));
+            !declared.iter().any(|it| it.is_test || it.name == "main")
         };
-        let mut defined: BTreeSet<String> = self.subjects.iter().flat_map(defined_in).collect();
-        let mut fitting = Vec::new();
-        for path in self.others.iter().take(MAX_FURTHER_SOURCES) {
-            let has_tests = declarations(&parse(path, &self.for_student[path]))
-                .iter()
-                .any(|it| it.is_test || it.name == "main");
-            if !has_tests && defined_in(path).is_disjoint(&defined) {
-                defined.extend(defined_in(path));
-                fitting.push(path);
-            }
-        }
-        let objects = in_parallel(&fitting, |path| self.compile(compiler, path));
+        let subjects = self.subjects.iter().map(source).collect_vec();
+        let others = self.others.iter().take(MAX_FURTHER_SOURCES).filter(is_part);
+        let others = others.map(source).collect_vec();
+        let fitting = linkable_with(&subjects, &others);
+        let objects = in_parallel(&fitting, |source| self.compile(compiler, &source.path));
         objects.into_iter().filter_map_ok(Result::ok).collect()
     }
 }

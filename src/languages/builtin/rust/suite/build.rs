@@ -45,7 +45,7 @@ pub fn build(context: &BuildContext, is_plain: bool) -> BuildResult {
     }
     let built = match own.build()? {
         Ok(built) => built,
-        Err(error) => return Ok(Err(suite::as_submitted(error, context))),
+        Err(error) => return Ok(Err(error.under_submitted_names(&context.plan))),
     };
     let is_program = |path: &&String| {
         file_name(path) != "mod.rs"
@@ -57,7 +57,7 @@ pub fn build(context: &BuildContext, is_plain: bool) -> BuildResult {
     let programs = suite.test_files.iter().filter(is_program).collect_vec();
     let parts = in_parallel(&programs, |path| {
         let program = own.build_tests(path, &built, suite.ids.is_some() && !is_plain)?;
-        let program = program.map_err(|error| suite::as_submitted(error, context));
+        let program = program.map_err(|error| error.under_submitted_names(&context.plan));
         Ok(Part::of_file(
             path,
             program.map(|it| if is_plain { run::plain(it) } else { Box::new(it) }),
