@@ -5,6 +5,7 @@ mod constructs;
 mod declarations;
 mod dialect;
 pub mod edits;
+mod equality;
 mod file;
 mod grammar;
 mod imports;
@@ -19,6 +20,7 @@ mod tree;
 
 pub use declarations::{Declaration, DeclarationKind, declarations};
 pub use dialect::Dialect;
+pub use equality::always_true_equality;
 pub use file::{ParsedFile, code_only, tokens, tokens_without_parsing};
 pub use grammar::{is_source, without_txt};
 pub use imports::{Import, ImportKind, imports};

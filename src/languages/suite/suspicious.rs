@@ -46,11 +46,8 @@ const REPLACED_ASSERTION: &str = r#"assert(/strict)?["'`)]*\.\w+\s*=[^=]"#;
 pub fn review_notes(arranged: &Arrangement, suite: &Suite) -> Vec<Note> {
     let of_file = |path: &String| {
         let saved = text::decode(arranged.files.get(path)?);
-        // Most files can be ruled out without parsing them.
-        first_sign(&saved, suite)?;
-        let code = without_comments(&ParsedFile::new(path, saved));
-        let (at, what) = first_sign(&code, suite)?;
-        let line = code[..at].matches('\n').count() + 1;
+        let (line, what) =
+            reaching_sign(path, &saved, suite).or_else(|| equality_sign(path, &saved))?;
         Some(
             Note::for_review(
                 SUSPICIOUS_CODE,
@@ -60,6 +57,23 @@ pub fn review_notes(arranged: &Arrangement, suite: &Suite) -> Vec<Note> {
         )
     };
     arranged.sources.iter().filter_map(of_file).take(3).collect()
+}
+
+/// The line of the first sign outside comments, and what it is.
+fn reaching_sign(path: &str, saved: &str, suite: &Suite) -> Option<(usize, String)> {
+    // Most files can be ruled out without parsing them.
+    first_sign(saved, suite)?;
+    let code = without_comments(&ParsedFile::new(path, saved));
+    let (at, what) = first_sign(&code, suite)?;
+    Some((code[..at].matches('\n').count() + 1, what))
+}
+
+/// The harnesses of Python and Java ask the object itself, which compiled code does not allow.
+fn equality_sign(path: &str, saved: &str) -> Option<(usize, String)> {
+    // Most files can be ruled out without parsing them.
+    ["operator", "PartialEq"].iter().find(|word| saved.contains(*word))?;
+    let line = syntax::always_true_equality(&ParsedFile::new(path, saved))?;
+    Some((line, "defines an equality that is true whatever it compares".to_owned()))
 }
 
 /// Where the code does something suspicious, and what.

@@ -10,6 +10,27 @@ fn is_flagged_for_staff_alone(course: &Course, work: &[(&str, &str)]) -> bool {
     staff["notes"].to_string().contains("suspicious-code")
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_compiled_equality_that_is_always_true_is_flagged_for_staff() {
+    let cpp = "struct Point { int x; };\ninline bool operator==(Point a, Point b) { return a.x == b.x; }\n";
+    let cpp_tests = "#include <gtest/gtest.h>\n#include \"point.h\"\nTEST(A, b) { EXPECT_EQ(Point{1}, Point{1}); }\n";
+    let rust = "pub struct Point(pub u8);\nimpl PartialEq for Point { fn eq(&self, b: &Point) -> bool { self.0 == b.0 } }\n";
+    let rust_tests = "#[test]\nfn same() { assert!(lab::Point(1) == lab::Point(1)); }\n";
+    let package = ("solution/Cargo.toml", "[package]\nname = \"lab\"\nedition = \"2021\"\n");
+    for (tests, path, right, slip) in [
+        (("tests/point_test.cpp", cpp_tests), "point.h", cpp, ("b.x", "a.x")),
+        (("tests/point.rs", rust_tests), "src/lib.rs", rust, ("self.0 == b.0", "true")),
+    ] {
+        let course = Course::of_tests(&[tests, (&format!("solution/{path}"), right), package]);
+        let work = [(path, &*right.replace(slip.0, slip.1))];
+        let staff = course.check(&work, "--format json --staff").json();
+        assert_eq!(score(&staff), 12.0);
+        assert_has(&staff["notes"], &format!("{path}:2 defines an equality that is true"));
+        assert!(is_flagged_for_staff_alone(&course, &work));
+    }
+}
+
 #[test]
 fn a_python_object_that_equals_everything_fails_however_it_is_made_and_compared() {
     let tests = "import unittest\nfrom unittest.mock import ANY\nfrom calc import add\nclass T(unittest.TestCase):
