@@ -41,6 +41,25 @@ fn a_missing_method_and_an_exception_cost_their_tests_by_weight() {
 }
 
 #[test]
+fn precompiling_what_a_class_includes_changes_no_score() {
+    let tests = "#include <gtest/gtest.h>\nint count();\nTEST(A, b) { EXPECT_EQ(count(), 2); }\n";
+    let right = "#include <array>\nint count() { return std::array<int, 2>().size(); }\n";
+    let course =
+        Course::of_tests(&[("tests/count_test.cpp", tests), ("solution/count.cpp", right)]);
+    let late = format!("#include <array>\nstd::bitset<1> early;\n#include <bitset>\n{right}");
+    let programs = [right, right, right, right, right, &right.replace('2', "3"), &late];
+    for (number, code) in programs.iter().enumerate() {
+        let code = format!("{code}int unused_{number};\n");
+        write(course.0.path().join(format!("class/student{number}/count.cpp")), code);
+    }
+    course.run("grade spec class --out results --jobs 1 --no-cache").exits(0);
+    let table = read(course.0.path().join("results/grades.csv"));
+    let mut rows = table.lines().map(|row| row.split(',').collect::<Vec<_>>());
+    let column = rows.next().unwrap().iter().position(|name| *name == "score").unwrap();
+    assert_eq!(rows.map(|row| row[column]).collect::<Vec<_>>().join(" "), "12 12 12 12 12 0 0");
+}
+
+#[test]
 fn an_error_in_a_hidden_file_is_not_quoted() {
     let tests = "#include <gtest/gtest.h>\n#include \"stack.h\"\nStack canary;\nTEST(A, b) { canary.push(\"\"); }\n";
     let spec = criterion("All", 12, "hidden = true\ntests = \"tests\"");

@@ -1,8 +1,7 @@
 //! Compiling the sources of a suite one by one.
 
 use std::collections::BTreeSet;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -11,9 +10,10 @@ use super::super::c_family::C_FLAGS;
 use super::super::symbols::REPORT_SOURCE;
 use super::adapter::Library;
 use super::includes::included_by;
-use crate::disk;
+use super::opening::opening_headers;
+use super::precompiled::{self, PRELUDE, Uses};
 use crate::languages::build::{
-    self, BuildContext, BuildResult, Compilation, CompileError, OUTPUT, Recipe, argument, command,
+    BuildContext, BuildResult, Compilation, CompileError, OUTPUT, Recipe, argument, command,
 };
 use crate::languages::dependencies::library_prefixes;
 use crate::languages::paths::{ancestors, extension};
@@ -26,14 +26,13 @@ use crate::text;
 const C_STANDARDS: [&str; 2] = ["gnu17", "gnu2x"];
 const CPP_STANDARDS: [&str; 2] = ["gnu++17", "gnu++2a"];
 const FLAGS: &str = "-pipe -pthread -O0 -g1";
-const PRELUDE: &str = "whymark-prelude.h";
+/// Where a compiler finds the files of the cache.
+const SHARED: &str = "../shared/";
 const UNFIT: &str = "#ifdef __cplusplus\nextern \"C\"\n#endif\n\
                      __attribute__((noreturn)) void whymark_unfit(const char *);\n";
 /// A framework's own code takes 10 to 30 s, and a long file of tests may too.
 const FRAMEWORK_TIME: Duration = Duration::from_secs(240);
 const TESTS_TIME: Duration = Duration::from_secs(90);
-/// Each takes up to 100 MB.
-const MAX_PRECOMPILED: usize = 8;
 
 pub struct Compiler<'a> {
     pub context: &'a BuildContext,
@@ -77,6 +76,10 @@ impl<'a> Compiler<'a> {
     fn is_gcc(&self) -> bool {
         let tool = self.context.toolchain.tools.get("{tool}");
         cfg!(target_os = "linux") && tool.is_some_and(|tool| tool.version.starts_with('g'))
+    }
+
+    fn can_precompile(&self, path: &str) -> bool {
+        !is_c(path) && self.is_gcc()
     }
 
     pub fn is_cpp(&self) -> bool {
@@ -126,13 +129,13 @@ impl<'a> Compiler<'a> {
     pub fn students(&self, unit: &Unit<'_>, number: usize) -> BuildResult<Bytes> {
         let renames =
             self.renamed.iter().map(|name| format!("-D{name}={name}_whymark_own")).join(" ");
+        let options = format!("-Dmain=whymark_unused_main_{number} {renames}");
+        if let Some(object) = self.after_common_opening(unit, &options) {
+            return Ok(Ok(object));
+        }
         let mut first_error = None;
         for standard in self.standards(unit.path) {
-            let recipe = self.recipe(
-                unit,
-                standard,
-                &format!("-Dmain=whymark_unused_main_{number} {renames}"),
-            );
+            let recipe = self.recipe(unit, standard, &options);
             let recipe = Recipe { next_sandboxes: 1, ..self.checked(recipe) };
             match (Compilation { context: self.context, recipe }).run()? {
                 Ok(object) => return Ok(Ok(object)),
@@ -141,6 +144,26 @@ impl<'a> Compiler<'a> {
             }
         }
         Ok(Err(first_error.unwrap_or_default()))
+    }
+
+    /// With its first system headers precompiled, if many in the class begin so. Errors are left to
+    /// the ordinary way, so that their text is the same for everyone.
+    fn after_common_opening(&self, unit: &Unit<'_>, options: &str) -> Option<Bytes> {
+        // With these a file of the student's could come before a system header, or replace one.
+        let moves_headers = |flag: &String| flag.starts_with("-I") || flag.starts_with("-i");
+        if !self.can_precompile(unit.path) || self.flags_for(unit.path).any(moves_headers) {
+            return None;
+        }
+        let (text, standard) =
+            (opening_headers(unit.path, unit.pool)?, self.standards(unit.path)[0]);
+        let header = Unit { path: PRELUDE, code: text.as_str().into(), pool: &Files::new() };
+        let recipe = self.header_recipe(&header, standard, options);
+        if !self.context.resources.service(Uses::default).is_common(&recipe.steps, &text) {
+            return None;
+        }
+        let context = self.with_precompiled(recipe)?;
+        let recipe = self.recipe(unit, standard, &format!("{options} -include {SHARED}{PRELUDE}"));
+        Compilation { context: &context, recipe: self.checked(recipe) }.run().ok()?.ok()
     }
 
     /// With `repairs`, a function that does not compile with the submission only fails its tests.
@@ -180,11 +203,14 @@ impl<'a> Compiler<'a> {
         let has_framework = is_c(unit.path) != self.is_cpp();
         let text = [if has_framework { &self.library.prelude } else { "" }, UNFIT].concat();
         let prelude = Unit { path: PRELUDE, code: text.into(), pool: unit.pool };
-        let is_worth_keeping = !is_c(unit.path) && self.is_gcc();
-        let precompiled = is_worth_keeping.then(|| self.precompile(&prelude, standard)).flatten();
-        let mut context = self.context.clone();
-        let folder = if precompiled.is_some() { "../shared/" } else { "" };
-        context.toolchain.access.shared_files.extend(precompiled.into_iter().flatten());
+        let precompile = || {
+            let mut own = unit.pool.clone();
+            own.retain(|path, _| self.library.files.contains(path));
+            let header = Unit { path: PRELUDE, code: prelude.code.clone(), pool: &own };
+            self.with_precompiled(self.header_recipe(&header, standard, ""))
+        };
+        let precompiled = self.can_precompile(unit.path).then(precompile).flatten();
+        let (context, folder) = precompiled.as_ref().map_or((self.context, ""), |it| (it, SHARED));
         // The folders of the prelude's own headers are searched too.
         let code = [&prelude.code[..], &unit.code[..]].concat().into();
         let mut recipe =
@@ -194,31 +220,20 @@ impl<'a> Compiler<'a> {
             (unit.path.to_owned(), unit.code.clone()),
         ]);
         recipe.step_time = Some(TESTS_TIME);
-        Compilation { context: &context, recipe: self.checked(recipe) }.stored()
+        Compilation { context, recipe: self.checked(recipe) }.stored()
     }
 
-    /// The prelude and its precompiled form, in the cache. Any failure just means doing without.
-    fn precompile(&self, prelude: &Unit<'_>, standard: &str) -> Option<[PathBuf; 2]> {
-        let mut own = prelude.pool.clone();
-        own.retain(|path, _| self.library.files.contains(path));
-        let unit = Unit { path: PRELUDE, code: prelude.code.clone(), pool: &own };
-        let recipe = Recipe {
-            step_time: Some(FRAMEWORK_TIME),
-            ..self.recipe(&unit, standard, "-x c++-header")
-        };
-        let compilation = Compilation { context: self.context, recipe: self.checked(recipe) };
-        let all = self.context.resources.cache.as_ref()?.join("precompiled");
-        compilation.alone(|key| {
-            let folder = all.join(key);
-            let paths = [folder.join(PRELUDE), folder.join(format!("{PRELUDE}.gch"))];
-            if !paths.iter().all(|path| path.is_file()) {
-                store(&paths[1], &compilation.run().ok()?.ok()?)?;
-                store(&paths[0], &prelude.code)?;
-                build::remove_oldest(&all, MAX_PRECOMPILED);
-            }
-            build::mark_used(&folder);
-            Some(paths)
-        })
+    fn header_recipe(&self, header: &Unit<'_>, standard: &str, options: &str) -> Recipe {
+        let recipe = self.recipe(header, standard, &format!("-x c++-header {options}"));
+        self.checked(Recipe { step_time: Some(FRAMEWORK_TIME), ..recipe })
+    }
+
+    /// The context in which the compiler finds what this recipe makes of the prelude.
+    fn with_precompiled(&self, recipe: Recipe) -> Option<BuildContext> {
+        let paths = precompiled::stored(&Compilation { context: self.context, recipe })?;
+        let mut context = self.context.clone();
+        context.toolchain.access.shared_files.extend(paths);
+        Some(context)
     }
 
     /// The framework with its adapter, and `turns.c`. Neither has the sanitizers.
@@ -265,12 +280,6 @@ impl<'a> Compiler<'a> {
             None => format!("this copy of {title} cannot be used ({why}); use a newer one"),
         })
     }
-}
-
-/// A compiler would blame the student for a file that a power cut left half written.
-fn store(path: &Path, contents: &[u8]) -> Option<()> {
-    disk::replace_with(path, |mut file| file.write_all(contents).and_then(|()| file.sync_all()))
-        .ok()
 }
 
 /// Every byte that could end the string or begin an escape is written in octal.

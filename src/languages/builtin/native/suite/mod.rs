@@ -10,6 +10,8 @@ mod framework;
 mod googletest;
 mod includes;
 mod link;
+mod opening;
+mod precompiled;
 mod run;
 mod skipped;
 mod unity;

@@ -97,7 +97,7 @@ impl Work {
     }
 
     pub fn compile(&self, compiler: &Compiler<'_>, path: &String) -> BuildResult<Bytes> {
-        let number = self.for_student.range(..path.clone()).count();
+        let number = self.subjects.iter().chain(&self.others).take_while(|it| *it != path).count();
         let unit = Unit { path, code: self.for_student[path].clone(), pool: &self.for_student };
         Ok(compiler.students(&unit, number)?.map_err(|mut error| {
             // The other sources may do without this one, but not without a header.
