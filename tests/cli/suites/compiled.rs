@@ -41,6 +41,13 @@ fn a_missing_method_and_an_exception_cost_their_tests_by_weight() {
 }
 
 #[test]
+fn a_part_of_googletest_that_the_quick_try_leaves_out_is_still_there() {
+    let tests = STACK_TESTS.replace("Stack().is_empty()", "!testing::ExitedWithCode(1)(0)");
+    let course = Course::of_tests(&[("tests/stack_test.cpp", &tests), ("solution/stack.h", STACK)]);
+    assert_eq!(score(&course.report(&[("stack.h", STACK)])), 12.0);
+}
+
+#[test]
 fn precompiling_what_a_class_includes_changes_no_score() {
     let tests = "#include <gtest/gtest.h>\nint count();\nTEST(A, b) { EXPECT_EQ(count(), 2); }\n";
     let right = "#include <array>\nint count() { return std::array<int, 2>().size(); }\n";

@@ -30,6 +30,8 @@ pub struct Library {
     pub installed: Option<(&'static str, &'static str)>,
     /// Stands before each of the instructor's sources.
     pub prelude: String,
+    /// Put before the prelude for a first, quicker try. If that fails, the prelude alone decides.
+    pub shortcut: Option<&'static str>,
     /// The name and text of the source that reports the tests.
     pub source: (&'static str, String),
     /// Those of the instructor's files that are the framework's. None is compiled by itself.

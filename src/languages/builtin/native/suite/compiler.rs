@@ -168,9 +168,15 @@ impl<'a> Compiler<'a> {
 
     /// With `repairs`, a function that does not compile with the submission only fails its tests.
     pub fn instructors(&self, mut unit: Unit<'_>, repairs: bool) -> BuildResult<Bytes> {
+        if let Some(shortcut) = self.library.shortcut {
+            match self.with_prelude(&unit, self.standards(unit.path)[0], shortcut)? {
+                Err(error) if !error.exceeded_limit => {}
+                done => return Ok(done),
+            }
+        }
         let mut errors = Vec::new();
         for standard in self.standards(unit.path) {
-            match self.with_prelude(&unit, standard)? {
+            match self.with_prelude(&unit, standard, "")? {
                 Err(error) if !error.exceeded_limit => errors.push((standard, error)),
                 done => return Ok(done),
             }
@@ -191,7 +197,7 @@ impl<'a> Compiler<'a> {
                 break;
             };
             unit.code = repaired.into();
-            match self.with_prelude(&unit, standard)? {
+            match self.with_prelude(&unit, standard, "")? {
                 Ok(object) => return Ok(Ok(object)),
                 Err(error) => log = error.log,
             }
@@ -199,9 +205,13 @@ impl<'a> Compiler<'a> {
         Ok(Err(first))
     }
 
-    fn with_prelude(&self, unit: &Unit<'_>, standard: &str) -> BuildResult<Bytes> {
+    fn with_prelude(&self, unit: &Unit<'_>, standard: &str, shortcut: &str) -> BuildResult<Bytes> {
         let has_framework = is_c(unit.path) != self.is_cpp();
-        let text = [if has_framework { &self.library.prelude } else { "" }, UNFIT].concat();
+        let text = if has_framework {
+            [shortcut, &self.library.prelude, UNFIT].concat()
+        } else {
+            UNFIT.to_owned()
+        };
         let prelude = Unit { path: PRELUDE, code: text.into(), pool: unit.pool };
         let precompile = || {
             let mut own = unit.pool.clone();

@@ -32,6 +32,20 @@ static ADAPTER: Adapter = Adapter {
 
 const PRELUDE: &str = "int whymark_run_all_tests();\n#define RUN_ALL_TESTS whymark_run_all_tests\n";
 
+/// Leaves out the headers of death tests and matchers. GCC instantiates their templates anew for
+/// each source, even from a precompiled header, which is a fifth of the time for 40 tests.
+const WITHOUT_MATCHERS: &str = "#define GOOGLETEST_INCLUDE_GTEST_GTEST_DEATH_TEST_H_
+#define GOOGLETEST_INCLUDE_GTEST_GTEST_MATCHERS_H_
+namespace testing { namespace internal { class DefaultDeathTestFactory; } }
+";
+
+/// It only saves a try that would fail, or that would pass over an `#ifdef EXPECT_DEATH`.
+fn may_need_matchers(files: &Files) -> bool {
+    let signs = ["DEATH", "ASSERT_EXIT", "EXPECT_EXIT", "Matcher"];
+    let mut texts = files.values().map(|saved| String::from_utf8_lossy(saved));
+    uses_mocks(files) || texts.any(|code| signs.iter().any(|sign| code.contains(sign)))
+}
+
 fn is_mock(header: &str) -> bool {
     header.starts_with("gmock/")
 }
@@ -49,6 +63,7 @@ fn library(files: &Files) -> BuildResult<Library> {
         title: "GoogleTest",
         installed: Some((header, advice)),
         prelude: format!("#include <{header}>\n{PRELUDE}"),
+        shortcut: (!may_need_matchers(files)).then_some(WITHOUT_MATCHERS),
         source: ("googletest.cpp", include_str!("googletest.cpp").into()),
         link_flags,
         ..Library::default()

@@ -12,7 +12,7 @@ use crate::languages::build::{self, Compilation};
 /// The name of the header that stands before a source.
 pub const PRELUDE: &str = "whymark-prelude.h";
 /// Each takes up to 100 MB.
-const MAX_KEPT: usize = 8;
+const MAX_KEPT: usize = 10;
 /// Precompiling takes about as long as this many uses save.
 const COMMON_USES: usize = 4;
 /// For one command, so that students' headers never push a framework's out of the cache.
