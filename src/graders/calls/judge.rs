@@ -1,6 +1,7 @@
 //! Judging what a call returned, raised and printed.
 
 use super::literal;
+use super::place::first_difference;
 use super::value::{Value, is_equal};
 use crate::graders::io::{self, ANSWER};
 use crate::graders::{AnswerPair, Batch, CaseRun, CheckResult, Judge, Judgement};
@@ -73,7 +74,10 @@ fn failure(call: &CallCase, case: &Case, run: &Run) -> Option<CheckResult> {
             };
             let expected = literal::parse(wanted).ok()?;
             if !is_equal(&expected, &given, &case.expected.matching) {
-                return wrong(wrong_value(&shown, (wanted, &expected), (text, &given), run));
+                return match first_difference(&expected, &given, &case.expected.matching) {
+                    Some(place) => said(format!("returned the wrong value. {place}")),
+                    None => wrong(wrong_value(&shown, (wanted, &expected), (text, &given), run)),
+                };
             }
         }
         _ => {}

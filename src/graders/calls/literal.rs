@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::value::{Kind, Value};
+use super::pandas;
+use super::value::{Kind, Value, entry};
 use crate::text;
 
 /// One more than a harness allows, since it writes a map's entries as pairs.
@@ -94,8 +95,9 @@ impl<'a> Parser<'a> {
             }
             "new" => self.value(depth),
             _ if self.take("(") => {
-                let arguments = self.items(")", depth)?;
-                constructed(token, arguments).ok_or(format!("`{token}(...)` is not a literal"))
+                let (arguments, index) = self.arguments(depth)?;
+                constructed(token, arguments, index)
+                    .ok_or(format!("`{token}(...)` is not a literal"))
             }
             _ => scalar(token).ok_or_else(|| {
                 self.at -= 1;
@@ -116,6 +118,23 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
+    /// Those without a name, and `index=` of pandas. The closing bracket is taken too.
+    fn arguments(&mut self, depth: usize) -> Result<(Vec<Value>, Option<Value>), String> {
+        let (mut arguments, mut index) = (Vec::new(), None);
+        while !self.take(")") {
+            if self.take("index") {
+                self.expect("=")?;
+                index = Some(self.value(depth + 1)?);
+            } else {
+                arguments.push(self.value(depth + 1)?);
+            }
+            if self.peek() != ")" {
+                self.expect(",")?;
+            }
+        }
+        Ok((arguments, index))
+    }
+
     fn map(&mut self, mut first_key: Option<Value>, depth: usize) -> Result<Value, String> {
         let mut entries = Vec::new();
         while first_key.is_some() || !self.take("}") {
@@ -130,7 +149,7 @@ impl<'a> Parser<'a> {
                 None => self.value(depth + 1)?,
             };
             self.expect(":")?;
-            entries.push(Value::Collection(Kind::Tuple, vec![key, self.value(depth + 1)?]));
+            entries.push(entry(key, self.value(depth + 1)?));
             if self.peek() != "}" {
                 self.expect(",")?;
             }
@@ -149,7 +168,7 @@ fn as_array(value: Value) -> Value {
     }
 }
 
-fn constructed(name: &str, mut arguments: Vec<Value>) -> Option<Value> {
+fn constructed(name: &str, mut arguments: Vec<Value>, index: Option<Value>) -> Option<Value> {
     let pair = |items| Value::Collection(Kind::Tuple, items);
     let inner = |arguments: &mut Vec<Value>| match arguments.pop() {
         Some(Value::Collection(_, items)) if arguments.is_empty() => Some(items),
@@ -173,13 +192,17 @@ fn constructed(name: &str, mut arguments: Vec<Value>) -> Option<Value> {
             let [Value::Text(number)] = &arguments[..] else { return None };
             return number.parse().ok().map(Value::Float);
         }
-        _ => return None,
+        _ => {
+            let data = arguments.into_iter().exactly_one().ok()?;
+            return pandas::constructed(pandas::unqualified(name), data, index);
+        }
     };
     Some(Value::Collection(kind, items))
 }
 
 fn scalar(token: &str) -> Option<Value> {
     Some(match token {
+        "np.nan" | "np.inf" | "-np.inf" => Value::Float(token.replace("np.", "").parse().ok()?),
         "None" | "null" | "undefined" => Value::Null,
         "True" | "true" => Value::Bool(true),
         "False" | "false" => Value::Bool(false),
@@ -266,7 +289,24 @@ mod tests {
             &["{(1, 2): 3}", "new Map([[(1, 2), 3]])"],
             &["{}", "Map.of()", "new Map()"],
             &["float('nan')", "NaN"],
-            &["-inf", "-Infinity"],
+            &["-inf", "-Infinity", "-np.inf"],
+            &[
+                "[[1, 2.5], [3, nan]]",
+                "np.array([[1., 2.5], [3, np.nan]])",
+                "array([array([1, 2.5]), [3, nan]])",
+            ],
+            &["Series([5, 6])", "pd.Series({0: 5, 1: 6})", "pandas.Series([5, 6], index=[0, 1])"],
+            &["DataFrame({'a': [1], 'b': [2]})", "pd.DataFrame({'b': {0: 2}, 'a': [1]})"],
+            &[
+                "Timestamp('2024-05-10')",
+                "pd.Timestamp('2024-05-10 00:00:00')",
+                "Timestamp('2024-05-10T00:00:00.000')",
+            ],
+            &[
+                "Timestamp('2024-05-10 20:00')",
+                "Timestamp('2024-05-10T20:00:00.0')",
+                "Timestamp('2024-05-10T20')",
+            ],
         ] {
             for (a, b) in spellings.iter().cartesian_product(spellings) {
                 assert!(are_equal(a, b), "{a} and {b}");
@@ -303,6 +343,42 @@ mod tests {
             assert!(!are_equal(a, b) && !are_equal(b, a), "{a} and {b}");
         }
         assert!(!are_equal("{1, 2}", "new int[]{2, 1}") && !are_equal("{1, 2}", "[1, 2]"));
+    }
+
+    #[test]
+    fn shapes_labels_and_the_order_of_rows_count_unless_the_answer_is_plain() {
+        let all = [
+            "1",
+            "array([1])",
+            "array([1, 1])",
+            "array([[1, 1]])",
+            "array([[1], [1]])",
+            "Series({'a': 1, 'b': 2})",
+            "Series({'b': 2, 'a': 1})",
+            "Series([1, 2])",
+            "DataFrame({'a': [1, 2]})",
+            "DataFrame({'a': [2, 1]}, index=[1, 0])",
+            "'2024-05-10'",
+            "Timestamp('2024-05-10')",
+            "Timestamp('2024-05-10 00:00:10')",
+            "Timestamp('2024-05-10 00:10:00')",
+        ];
+        for [a, b] in all.iter().array_combinations() {
+            assert!(!are_equal(a, b) && !are_equal(b, a), "{a} and {b}");
+        }
+        for (plain, table) in [
+            ("[2, 1]", "Series({'b': 2, 'a': 1})"),
+            ("{'a': 1, 'b': 2}", "Series({'b': 2, 'a': 1})"),
+            (
+                "{'a': [2, 1], 'b': {0: 4, 1: 3}}",
+                "DataFrame({'b': [3, 4], 'a': [2, 1]}, index=[1, 0])",
+            ),
+        ] {
+            assert!(are_equal(plain, table) && !are_equal(table, plain), "{plain}");
+        }
+        assert!(
+            !are_equal("{1, 2}", "array([1, 2])") && parse("Series([1], index=[0, 1])").is_err()
+        );
     }
 
     #[test]

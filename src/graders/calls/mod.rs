@@ -4,6 +4,8 @@ mod answers;
 mod executor;
 mod judge;
 mod literal;
+mod pandas;
+mod place;
 mod value;
 
 pub use answers::CallAnswers;

@@ -16,6 +16,11 @@ pub enum Value {
     Float(f64),
     /// Also a single character.
     Text(String),
+    /// A date or the like from pandas, as that writes it.
+    Written {
+        class: &'static str,
+        text: String,
+    },
     Collection(Kind, Vec<Value>),
 }
 
@@ -30,6 +35,22 @@ pub enum Kind {
     Map,
     /// `{1, 2}` or `{}`, whose meaning depends on the language.
     Braces,
+    /// An array of NumPy's, whose rows are lists. It equals a list too.
+    NumPy,
+    /// Its items are tuples of a label and a value, in order.
+    Series,
+    /// A DataFrame. Its items are tuples of a column's name and a Series.
+    Frame,
+}
+
+/// An item of a map, a Series or a DataFrame.
+pub fn entry(key: Value, value: Value) -> Value {
+    Value::Collection(Kind::Tuple, vec![key, value])
+}
+
+pub fn key_and_value(entry: &Value) -> Option<(&Value, &Value)> {
+    let Value::Collection(Kind::Tuple, items) = entry else { return None };
+    items.iter().collect_tuple()
 }
 
 impl Value {
@@ -39,7 +60,11 @@ impl Value {
             Value::Bool(_) => "a truth value",
             Value::Integer(_) | Value::Float(_) => "a number",
             Value::Text(_) => "a string",
+            Value::Written { .. } => "a time or an interval",
             Value::Collection(Kind::List | Kind::Array, _) => "a list",
+            Value::Collection(Kind::NumPy, _) => "an array",
+            Value::Collection(Kind::Series, _) => "a Series",
+            Value::Collection(Kind::Frame, _) => "a DataFrame",
             Value::Collection(Kind::Tuple, _) => "a tuple",
             Value::Collection(Kind::Braces, items) if items.is_empty() => "a map",
             Value::Collection(Kind::Set | Kind::Braces, _) => "a set",
@@ -59,7 +84,8 @@ impl Value {
     fn order(&self, other: &Value) -> Ordering {
         let within_kind = || match (self, other) {
             (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
-            (Value::Text(a), Value::Text(b)) => a.cmp(b),
+            (Value::Text(a), Value::Text(b))
+            | (Value::Written { text: a, .. }, Value::Written { text: b, .. }) => a.cmp(b),
             (Value::Collection(_, a), Value::Collection(_, b)) => {
                 let items = a.iter().zip(b).map(|(a, b)| a.order(b));
                 items
@@ -86,8 +112,12 @@ impl Value {
         Value::Collection(
             *kind,
             match kind {
-                Kind::Set | Kind::Map | Kind::Braces => items.sorted_by(Value::order).collect(),
-                Kind::List | Kind::Array | Kind::Tuple => items.collect(),
+                Kind::Set | Kind::Map | Kind::Braces | Kind::Frame => {
+                    items.sorted_by(Value::order).collect()
+                }
+                Kind::List | Kind::Array | Kind::Tuple | Kind::NumPy | Kind::Series => {
+                    items.collect()
+                }
             },
         )
     }
@@ -101,16 +131,28 @@ pub fn is_equal(expected: &Value, given: &Value, how: &Matching) -> bool {
             let in_order = |a: &[Value], b: &[Value]| {
                 a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_equal(a, b, how))
             };
+            let in_any_order = || {
+                let sorted = |items: &[Value]| {
+                    items.iter().map(Value::sorted).sorted_by(Value::order).collect_vec()
+                };
+                in_order(a, b) || in_order(&sorted(a), &sorted(b))
+            };
             match (wanted, kind) {
-                (Kind::Braces, Kind::Array) => in_order(a, b),
-                _ if expected.kind_name() != given.kind_name() => false,
-                (Kind::List | Kind::Array | Kind::Tuple, _) => in_order(a, b),
-                _ => {
-                    let sorted = |items: &[Value]| {
-                        items.iter().map(Value::sorted).sorted_by(Value::order).collect_vec()
-                    };
-                    in_order(a, b) || in_order(&sorted(a), &sorted(b))
+                (Kind::Braces, Kind::Array)
+                | (Kind::List, Kind::NumPy)
+                | (Kind::NumPy, Kind::List) => in_order(a, b),
+                // A plain answer leaves a table's labels, or its order, unjudged.
+                (Kind::List | Kind::NumPy, Kind::Series) => {
+                    let values = b.iter().filter_map(key_and_value).map(|(_, value)| value.clone());
+                    in_order(a, &values.collect_vec())
                 }
+                (Kind::Map, Kind::Series | Kind::Frame) => in_any_order(),
+                (Kind::Braces, Kind::Series | Kind::Frame) => a.is_empty() && b.is_empty(),
+                _ if expected.kind_name() != given.kind_name() => false,
+                (Kind::List | Kind::Array | Kind::Tuple | Kind::NumPy | Kind::Series, _) => {
+                    in_order(a, b)
+                }
+                _ => in_any_order(),
             }
         }
         _ => match expected.number().zip(given.number()) {

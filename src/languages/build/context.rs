@@ -114,6 +114,13 @@ impl BuildContext {
         }
     }
 
+    /// Whether the plan may import more than its own files and its language's library.
+    pub fn uses_packages(&self) -> bool {
+        let mut tools = self.toolchain.tools.values();
+        !self.dependencies.pip.is_empty()
+            || tools.any(|tool| !tool.packages(&self.plan.imports).is_empty())
+    }
+
     pub fn crash_reader<'a>(&'a self, limits: &'a Limits) -> CrashReader<'a> {
         CrashReader { rules: &self.crash_rules, files: &self.files, plan: &self.plan, limits }
     }

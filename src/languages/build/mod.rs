@@ -1,5 +1,6 @@
 //! What languages build and run programs with: recipes of commands, and the sandboxes for them.
 
+mod call_server;
 mod commands;
 mod context;
 mod debugger;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::call_server::{self, CallServer};
 use super::commands::{self, BuildOutput};
 use super::context::{BuildContext, BuildResult, Executable, Session};
 use super::debugger::{Debugger, Invocation};
@@ -49,7 +50,9 @@ impl Builder {
         };
         let recipe = Recipe { next_sandboxes: FIRST_CASES_SANDBOXES, ..recipe };
         Ok(build_recipe(context, recipe)?.map(|(recipe, BuildOutput { files, log, .. })| {
-            let program = RecipeProgram { files, recipe, debugger: Debugger::default() };
+            let serves_calls = !recipe.call_server.is_empty() && context.uses_packages();
+            let program =
+                RecipeProgram { files, recipe, serves_calls, debugger: Debugger::default() };
             Build { executable: Box::new(program), warnings: parse_warnings(&log, &context.files) }
         }))
     }
@@ -109,6 +112,7 @@ pub fn run_of(outcome: &Outcome, scrubber: &Scrubber) -> Run {
 struct RecipeProgram {
     files: Files,
     recipe: Recipe,
+    serves_calls: bool,
     debugger: Debugger,
 }
 
@@ -122,11 +126,17 @@ impl Executable for RecipeProgram {
         if !self.recipe.runs_in_copy {
             sandbox.put(Place::Program, &self.files);
         }
-        Ok(Box::new(ProcessSession { context, program: self, limits: *limits, sandbox }))
+        let mut session =
+            ProcessSession { context, program: self, limits: *limits, sandbox, server: None };
+        if self.serves_calls {
+            let launch = session.launch(&self.recipe.call_server, &[]);
+            session.server = Some(CallServer::new(launch, &session.sandbox));
+        }
+        Ok(Box::new(session))
     }
 
     fn startup_time(&self) -> Duration {
-        Duration::from_millis(3)
+        if self.serves_calls { call_server::STARTUP_TIME } else { Duration::from_millis(3) }
     }
 }
 
@@ -135,6 +145,7 @@ struct ProcessSession<'a> {
     program: &'a RecipeProgram,
     limits: Limits,
     sandbox: Sandbox,
+    server: Option<CallServer>,
 }
 
 impl ProcessSession<'_> {
@@ -178,13 +189,13 @@ impl ProcessSession<'_> {
         [paths::folder(&self.context.plan.entry), name].concat()
     }
 
-    fn launch(&self, args: &[String]) -> Launch {
+    fn launch(&self, command: &[String], args: &[String]) -> Launch {
         let recipe = &self.program.recipe;
         let program =
             self.sandbox.path(if recipe.runs_in_copy { Place::Work } else { Place::Program }, "");
         let mebibytes = (self.limits.memory >> 20).max(4).to_string();
         let values = [("program", program.as_str()), ("mebibytes", &mebibytes)];
-        let mut launch = self.context.launch(&recipe.run, &self.sandbox, &values);
+        let mut launch = self.context.launch(command, &self.sandbox, &values);
         launch.environment.extend(recipe.environment.clone());
         launch.command.extend_from_slice(args);
         Launch { name: recipe.name.clone(), builds: recipe.run_may_build, ..launch }
@@ -203,10 +214,13 @@ impl ProcessSession<'_> {
         let launch =
             Launch { lacks_channel: !self.program.recipe.reports_exceptions, ..launch.clone() };
         let outcome = feed.run(&mut self.sandbox, launch, flushing, budget, collect)?;
+        Ok((self.run_with_failure(&outcome), matches!(outcome.end, End::Signalled(_))))
+    }
+
+    fn run_with_failure(&self, outcome: &Outcome) -> Run {
         let scrubber = Scrubber::new(&self.sandbox);
-        let mut run = run_of(&outcome, &scrubber);
-        run.failure = self.failure(&outcome, &run.stderr, &scrubber);
-        Ok((run, matches!(outcome.end, End::Signalled(_))))
+        let run = run_of(outcome, &scrubber);
+        Run { failure: self.failure(outcome, &run.stderr, &scrubber), ..run }
     }
 
     fn run_and_explain(
@@ -265,8 +279,15 @@ impl Session for ProcessSession<'_> {
         let stack = if feed.is_repeatable() { budget.stack } else { self.limits.memory };
         let stack = recipe.stack.unwrap_or(stack);
         let budget = Budget { traces_timeouts: recipe.traces_timeouts, stack, ..budget };
-        let (stage, launch) = (self.stage(stdin, files, &places), self.launch(args));
-        let mut run = self.run_and_explain((&stage, &launch, &budget), &mut feed, &places)?;
+        let (stage, launch) = (self.stage(stdin, files, &places), self.launch(&recipe.run, args));
+        let served = match &mut self.server {
+            Some(server) => server.call(&mut self.sandbox, (&stage, args), &budget, &places)?,
+            None => None,
+        };
+        let mut run = match served {
+            Some(outcome) => self.run_with_failure(&outcome),
+            None => self.run_and_explain((&stage, &launch, &budget), &mut feed, &places)?,
+        };
         // Of a file's two places, the one that the program changed counts.
         let written = |name: &String| {
             let found = [name.clone(), self.beside_entry(name)].map(|place| run.files.get(&place));

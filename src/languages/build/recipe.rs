@@ -37,6 +37,8 @@ pub struct Recipe {
     /// Removed from the names of that program's functions.
     pub symbol_prefix: &'static str,
     pub run: Vec<String>,
+    /// Starts a [server](super::call_server), for a harness whose calls import installed packages.
+    pub call_server: Vec<String>,
     /// What the program is told that it is called.
     pub name: Option<String>,
     /// The run may start a compiler.

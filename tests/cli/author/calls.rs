@@ -4,7 +4,7 @@ use super::*;
 use crate::support::{codes, project, read, score};
 
 /// A spec with one criterion of these cases, which are named a, b, c and so on.
-fn calls(head: &str, cases: &[&str], files: &[(&str, &str)]) -> TempDir {
+pub(super) fn calls(head: &str, cases: &[&str], files: &[(&str, &str)]) -> TempDir {
     let tables = ('a'..).zip(cases).map(|(name, keys)| format!("{{ name = '{name}', {keys} }},\n"));
     let tables: String = tables.collect();
     let spec = format!("{head}\n[[criteria]]\nname = 'Calls'\npoints = 100\ncases = [\n{tables}]");
@@ -228,6 +228,27 @@ fn a_variable_is_reached_however_it_is_spelt_and_wherever_it_is() {
         ("a.py", "xs = twice = sum = 0\nwhile True: pass\n"),
     ];
     assert_eq!(verdicts(&calls("", &cases, &[]), &files), "passed passed");
+}
+
+#[test]
+fn a_setup_shares_the_students_globals_but_keeps_its_arguments_and_imports() {
+    let cases = [
+        "setup = 'RATE = 3', call = 'price(2)', returns = '6'",
+        "setup = 'count = 5; bump()', call = '(count, bump(), count)', returns = '(6, None, 7)'",
+        "setup = 'def roll(): return 6', call = 'double()', returns = '12'",
+        "setup = 'class Box: size = RATE', call = 'grow(Box())', returns = '4'",
+        "setup = 'RATE = 10; max = roll = 0', call = 'price(RATE) + double()', returns = '22'",
+        r#"setup = "n = 0\ndef note():\n  global n\n  n += 1\nnote()", call = 'price(n)', returns = '2'"#,
+        "setup = 'xs = [1]', call = 'forgets_parameter(xs)', returns = '1'",
+        "setup = 'import math', call = 'forgets_import()', returns = '1'",
+    ];
+    let lab = "RATE, count = 2, 0\ndef price(n): return max(n, 0) * RATE\n\
+               def bump():\n  global count\n  count += 1\n\
+               def roll(): return 1\ndef double(): return 2 * roll()\n\
+               def grow(box): return box.size + Box().size\n\
+               def forgets_parameter(items): return xs[0]\ndef forgets_import(): return math.ceil(1)\n";
+    let expected = "passed passed passed passed passed passed crashed crashed";
+    assert_eq!(verdicts(&calls("", &cases, &[]), &[("lab.py", lab)]), expected);
 }
 
 #[test]

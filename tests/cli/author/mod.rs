@@ -1,5 +1,7 @@
 //! Writing an assignment: `io` rules, `new`, `verify` and the import of problem packages.
 
+#[cfg(target_os = "linux")]
+mod call_packages;
 mod calls;
 mod cases;
 mod drivers;

@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use tree_sitter::Node;
 
-use crate::languages::paths::{folder, is_vendored, stem, without_extension};
+use crate::languages::paths::{folder, is_harness, is_vendored, stem, without_extension};
 use crate::languages::prelude::*;
-use crate::text;
+use crate::{syntax, text};
+
+/// Their names are arguments of a command.
+const MAX_IMPORTED_AHEAD: usize = 200;
 
 pub const SUPPORT: CallSupport = CallSupport {
     symbols,
@@ -75,6 +78,28 @@ fn variable_owners<'f>(
     owners
 }
 
+/// The dotted names that this code imports, of which some are only members of a module.
+fn imported_modules(code: &str) -> Vec<String> {
+    let imports = syntax::imports(&ParsedFile::new("a.py", code));
+    let absolute = imports.into_iter().filter(|import| import.leading_dots == 0);
+    absolute.map(|import| import.path).collect()
+}
+
+/// Only on Linux, since the system's libraries on macOS do not survive a fork.
+pub fn with_server(mut recipe: Recipe, plan: &BuildPlan, files: &Files) -> Recipe {
+    if cfg!(target_os = "linux") && is_harness(&plan.entry) {
+        let sources = plan.sources.iter().filter_map(|path| files.get(path));
+        let modules = sources.flat_map(|saved| imported_modules(&text::decode(saved))).unique();
+        recipe.call_server =
+            command("{tool} -S -s -B {program}.whymark/call_server.py {program} {entry}");
+        recipe.call_server.extend(modules.take(MAX_IMPORTED_AHEAD));
+        recipe
+            .files
+            .insert(".whymark/call_server.py".into(), include_str!("call_server.py").into());
+    }
+    recipe
+}
+
 fn harness(calls: &[Call<'_>], symbols: &[Symbol], subject: &str, files: &Files) -> HarnessSource {
     let owners: BTreeMap<&str, &str> = symbols.iter().map(|s| (&*s.name, &*s.owner)).collect();
     // Imports that never run, so that the build checks these files.
@@ -88,7 +113,16 @@ fn harness(calls: &[Call<'_>], symbols: &[Symbol], subject: &str, files: &Files)
     if paths.len() > 1 && paths.iter().any(parses) {
         paths.retain(parses);
     }
-    let modules = paths.into_iter().map(without_extension);
+    // The packages of the calls' setups too, so that the server imports them.
+    let submitted: BTreeSet<&str> =
+        files.keys().flat_map(|path| without_extension(path).split('/')).collect();
+    let is_package =
+        |module: &String| module.split('.').next().is_some_and(|top| !submitted.contains(top));
+    let setups = calls.iter().map(|call| call.setup).unique();
+    let packages =
+        setups.flat_map(imported_modules).filter(is_package).map(|it| it.replace('.', "/"));
+    let modules =
+        paths.into_iter().map(|path| without_extension(path).to_owned()).chain(packages.unique());
     let imports = modules.filter(|module| module.split('/').all(is_name));
     let imports = imports.map(|module| format!("    import {}\n", module.replace('/', ".")));
     let imports = imports.filter(|line| ParsedFile::new("a.py", line.trim()).is_well_formed());

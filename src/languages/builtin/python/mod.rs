@@ -119,7 +119,7 @@ impl Language for Python {
         })
     }
 
-    fn builder(&self, plan: &BuildPlan, _: &Files) -> Builder {
+    fn builder(&self, plan: &BuildPlan, sources: &Files) -> Builder {
         let starts_processes =
             ["multiprocessing", "concurrent"].iter().any(|module| plan.imports.contains(*module));
         // Python compiles this file for every case, so it holds only what the program needs.
@@ -134,6 +134,9 @@ impl Language for Python {
             // Otherwise NumPy starts a thread for each core, and may pass the limit on threads.
             ("OMP_NUM_THREADS", "1"),
         ];
+        let recipe = Recipe::script(&files, vec![check], run);
+        let recipe =
+            if starts_processes { recipe } else { calls::with_server(recipe, plan, sources) };
         Builder::Commands(Recipe {
             environment: environment.map(|(name, value)| (name.into(), value.into())).into(),
             needs_unix_sockets: starts_processes,
@@ -145,7 +148,7 @@ impl Language for Python {
             } else {
                 Overhead::new(30, 16, 0)
             },
-            ..Recipe::script(&files, vec![check], run)
+            ..recipe
         })
     }
 }

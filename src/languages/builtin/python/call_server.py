@@ -1,0 +1,147 @@
+"""Imports the installed packages once, and forks for each call, as `languages/build/call_server.rs` says.
+
+No code of the student's runs in the server itself. Each child does what `python start.py` would.
+"""
+
+import sys
+
+STARTING_MODULES = set(sys.modules)
+
+import _signal  # type: ignore[import-not-found]
+import atexit
+import gc
+import io
+import os
+import site
+from _frozen_importlib_external import PathFinder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+    from typing import Any, NoReturn
+
+# Those of this file that lie beneath `start.py`'s.
+OWN_FRAMES = 3
+
+
+def end_turn(token: bytes, *fields: object) -> None:
+    record = "".join(f"{len(str(field))}:{field}" for field in fields).encode() + b"\n"
+    os.write(2, b"\x01%s%04x%s\x01%s0000" % (token, len(record), record, token))
+
+
+def import_packages(names: "list[str]") -> None:
+    """Leaves Python's own library alone, which is quick to import and may print or open a window."""
+    own = set(sys.path) - set(os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    site.main()
+    folders = [folder for folder in sys.path if folder not in own]
+    for name in names:
+        if PathFinder.find_spec(name.partition(".")[0], folders):
+            try:
+                __import__(name)
+            except ModuleNotFoundError as error:
+                # After `from pandas import Series`, one of the names is `pandas.Series`.
+                if error.name != name:
+                    raise
+
+
+def can_fork(top: str) -> bool:
+    """A child would lack a package's threads, and a student's `random.py` would lose to the loaded one."""
+    submitted = set()
+    for folder, _, files in os.walk(top):
+        submitted |= {name[:-3] for name in files if name.endswith(".py")}
+        if "__init__.py" in files:
+            submitted.add(os.path.basename(folder))
+    has_threads = "threading" in sys.modules and sys.modules["threading"].active_count() > 1
+    return not has_threads and submitted.isdisjoint(sys.modules.keys() - STARTING_MODULES)
+
+
+def run_program(start: "CodeType") -> int:
+    """Returns the exit code."""
+    try:
+        exec(start, {"__name__": "__main__"})  # noqa: S102
+    except SystemExit as request:
+        if request.code is None or isinstance(request.code, int):
+            return (request.code or 0) & 0xFF
+        print(request.code, file=sys.stderr)
+        return 1
+    except BaseException:  # noqa: BLE001 - the student's code can raise anything.
+        error: Any = sys.exc_info()
+        sys.excepthook(*error)
+        return 1
+    return 0
+
+
+def flush_files() -> None:
+    """The frozen objects of the server are not among those of `gc`."""
+    files: list[Any] = [one for one in gc.get_objects() if issubclass(type(one), io.IOBase)]
+    for file in [*files, sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__]:
+        try:
+            file.flush()
+        except Exception:  # noqa: BLE001, S112 - it may be closed, or be any object of the student's.
+            continue
+
+
+def shut_down(modules: "set[str]", finders: "list[Any]") -> None:
+    """Does what a program can notice of Python's own ending, which would take longer than most calls."""
+    threading: Any = sys.modules.get("threading")
+    if threading:
+        threading._shutdown()
+    atexit._run_exitfuncs()
+    flush_files()
+    sys.meta_path[:] = finders
+    for name in sys.modules.keys() - modules | {"__main__"}:
+        sys.modules.pop(name, None)
+    gc.collect()
+    flush_files()
+
+
+def make_call(start: "CodeType", token: bytes, requests: str) -> "NoReturn":
+    modules, finders, code = set(sys.modules), list(sys.meta_path), 1
+    try:
+        os.environ["WHYMARK_CHANNEL"] = token.decode()
+        with open(requests + "arguments", "rb") as arguments, open(requests + "input", "rb") as given:
+            sys.argv += map(os.fsdecode, arguments.read().split(b"\0"))
+            os.dup2(given.fileno(), 0)
+        stdin = open(0, encoding=sys.stdin.encoding, errors=sys.stdin.errors, newline="\n", closefd=False)  # noqa: SIM115
+        vars(sys).update(stdin=stdin, __stdin__=stdin)
+        # Python's own generator is seeded afresh after a fork, and NumPy's is not.
+        if "numpy.random" in modules:
+            sys.modules["numpy.random"].seed()
+        sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
+        code = run_program(start)
+        shut_down(modules, finders)
+    finally:
+        os._exit(code)
+
+
+def pass_on(number: int, frame: object) -> None:
+    """A call that is out of time reports its own line. The sandbox may refuse a signal to one process."""
+    _signal.signal(number, _signal.SIG_IGN)
+    os.kill(0, number)
+
+
+def serve() -> None:
+    top, names, requests = sys.argv[1], sys.argv[3:-1], sys.argv[-1]
+    del sys.argv[3:]
+    token = os.read(0, 100).strip()
+    import_packages(names)
+    if not can_fork(top):
+        return
+    with open(f"{top}.whymark/start.py", "rb") as file:
+        start = compile(file.read(), file.name, "exec")
+    sys.stdout.flush()
+    sys.stderr.flush()
+    _signal.signal(_signal.SIGTERM, pass_on)
+    # A collection in a child would copy every page that holds an object.
+    gc.freeze()
+    end_turn(token, "ready")
+    while token := os.read(0, 100).strip():
+        child = os.fork()
+        if not child:
+            make_call(start, token, requests)
+        _, status, usage = os.wait4(child, 0)
+        code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else "signal"
+        end_turn(token, "ended", code, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss << 10)
+
+
+serve()
