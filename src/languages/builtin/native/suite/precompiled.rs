@@ -18,9 +18,12 @@ const COMMON_USES: usize = 4;
 /// For one command, so that students' headers never push a framework's out of the cache.
 const MAX_COMMON: usize = 4;
 
-/// How often this command has met each header of students', by its compiler's arguments and its text.
+/// The steps that precompile a header, and its text.
+type Header = (Vec<Vec<String>>, String);
+
+/// How often this command has met each header that students begin with.
 #[derive(Default)]
-pub struct Uses(Mutex<BTreeMap<(Vec<Vec<String>>, String), usize>>);
+pub struct Uses(Mutex<BTreeMap<Header, usize>>);
 
 impl Uses {
     /// Counts one more use, and says whether the header is worth precompiling.
