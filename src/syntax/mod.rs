@@ -18,7 +18,7 @@ mod tables;
 mod token;
 mod tree;
 
-pub use declarations::{Declaration, DeclarationKind, declarations};
+pub use declarations::{Declaration, DeclarationKind, declarations, has_tests_in_helpers};
 pub use dialect::Dialect;
 pub use equality::always_true_equality;
 pub use file::{ParsedFile, code_only, tokens, tokens_without_parsing};

@@ -336,7 +336,8 @@ fn declares_tests(path: &str, saved: &[u8]) -> bool {
                 || function.name.starts_with("test")
                     && (path.ends_with(".py") || path.ends_with(".c") || code.contains("TestCase")))
     };
-    declarations(&ParsedFile::new(path, &code)).iter().any(is_test)
+    let file = ParsedFile::new(path, &code);
+    declarations(&file).iter().any(is_test) || syntax::has_tests_in_helpers(&file)
 }
 
 /// The source files among `others` that `users` name, directly or through each other.

@@ -6,6 +6,7 @@ mod from_tree;
 mod test_calls;
 
 pub use declaration::{Declaration, DeclarationKind};
+pub use test_calls::has_tests_in_helpers;
 
 use super::dialect::Dialect;
 use super::file::ParsedFile;
@@ -55,6 +56,18 @@ mod tests {
             TEST_CASE(\"a }\", \"[x]\") { SECTION(\"b\") {} }";
         assert_eq!(of("t.cpp", cpp)[2], "S|S|S()");
         assert_eq!(names("t.cpp", cpp), "N S S.S S.operator TEST_F:6! g TEST_CASE:9!");
+    }
+
+    #[test]
+    fn a_file_that_only_offers_tests_to_others_has_none_of_its_own() {
+        let helper = "function check(n) { test('a', () => f(n)); }\n";
+        let has_tests =
+            |rest: &str| has_tests_in_helpers(&ParsedFile::new("t.js", [helper, rest].concat()));
+        assert!(
+            has_tests("describe('b', () => check(1));")
+                && has_tests("describe.each([1])('b', check);")
+        );
+        assert!(!has_tests("module.exports = () => describe('b', () => check(1));"));
     }
 
     #[test]

@@ -4,8 +4,24 @@ use itertools::Itertools;
 use tree_sitter::Node;
 
 use super::declaration::{Declaration, DeclarationKind};
+use crate::syntax::dialect::Dialect;
+use crate::syntax::file::ParsedFile;
+use crate::syntax::nodes::children;
 
 const TEST_FUNCTIONS: [&str; 5] = ["test", "it", "xtest", "xit", "fit"];
+const BLOCKS: [&str; 2] = ["describe", "xdescribe"];
+
+/// Whether the file's top level opens a block of tests, and a function of the file declares some.
+pub fn has_tests_in_helpers(file: &ParsedFile) -> bool {
+    let is_block = |call: Node<'_>| {
+        let callee = call.child_by_field_name("function").map(|it| &file.text()[it.byte_range()]);
+        callee.and_then(|it| it.split(['.', '(']).next()).is_some_and(|it| BLOCKS.contains(&it))
+    };
+    let statements = file.nodes().next().map(children).unwrap_or_default();
+    file.dialect() == Some(Dialect::JavaScript)
+        && statements.iter().filter_map(|statement| statement.named_child(0)).any(is_block)
+        && file.nodes().any(|node| declaration(node, file.text()).is_some())
+}
 
 pub fn declaration(call: Node<'_>, text: &str) -> Option<Declaration> {
     let arguments = call.child_by_field_name("arguments")?;

@@ -14,7 +14,7 @@ use crate::languages::suite::{
 };
 use crate::model::{Bytes, Fault, Files, Limits};
 use crate::sandbox::Place;
-use crate::syntax::{Dialect, ParsedFile, declarations};
+use crate::syntax::{Dialect, ParsedFile, declarations, has_tests_in_helpers};
 
 pub static NODE_TEST: Framework = Framework {
     name: "node",
@@ -75,8 +75,10 @@ fn is_script(source: &ParsedFile) -> bool {
 }
 
 fn declares_tests(path: &str, code: &str) -> bool {
-    is_script(&ParsedFile::new(path, ""))
-        && declarations(&ParsedFile::new(path, code)).iter().any(|one| one.is_test)
+    let has_tests = |file: ParsedFile| {
+        declarations(&file).iter().any(|one| one.is_test) || has_tests_in_helpers(&file)
+    };
+    is_script(&ParsedFile::new(path, "")) && has_tests(ParsedFile::new(path, code))
 }
 
 /// The files of `test_files` that are not only helpers.
