@@ -1,10 +1,8 @@
 //! Building a program from its recipe, and running it as one process for each case.
 
-use std::thread;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
+use super::call_server::{self, CallServer};
 use super::commands::{self, BuildOutput};
 use super::context::{BuildContext, BuildResult, Executable, Session};
 use super::debugger::{Debugger, Invocation};
@@ -19,7 +17,7 @@ use crate::sandbox::{
     Budget, Collect, End, Launch, Outcome, Peer, Place, Sandbox, Stage, tool_text,
 };
 
-const PREOPENED_SANDBOXES: usize = 2;
+const FIRST_CASES_SANDBOXES: usize = 2;
 const MAX_EXTRA_STARTUP: Duration = Duration::from_millis(1500);
 
 /// How a plan is built and run.
@@ -51,12 +49,11 @@ impl Builder {
                 return Ok(build(context)?.map(without_warnings));
             }
         };
-        let (built, unused) = thread::scope(|scope| {
-            let opening = scope.spawn(|| preopen(context));
-            (build_recipe(context, recipe), Mutex::new(opening.join().unwrap_or_default()))
-        });
-        Ok(built?.map(|(recipe, BuildOutput { files, log, .. })| {
-            let program = RecipeProgram { files, recipe, debugger: Debugger::default(), unused };
+        let recipe = Recipe { next_sandboxes: FIRST_CASES_SANDBOXES, ..recipe };
+        Ok(build_recipe(context, recipe)?.map(|(recipe, BuildOutput { files, log, .. })| {
+            let serves_calls = !recipe.call_server.is_empty() && context.uses_packages();
+            let program =
+                RecipeProgram { files, recipe, serves_calls, debugger: Debugger::default() };
             Build { executable: Box::new(program), warnings: parse_warnings(&log, &context.files) }
         }))
     }
@@ -78,12 +75,6 @@ fn build_recipe(context: &BuildContext, mut recipe: Recipe) -> BuildResult<(Reci
         }
         (Err(error), _) => Err(error),
     })
-}
-
-/// Sandboxes for the first cases, if a core is free to set them up during the build.
-fn preopen(context: &BuildContext) -> Vec<Sandbox> {
-    let Some(_slot) = context.resources.slots.try_acquire() else { return Vec::new() };
-    (0..PREOPENED_SANDBOXES).map_while(|_| context.open_sandbox().ok()).collect()
 }
 
 pub fn run_budget(limits: &Limits, overhead: Overhead) -> Budget {
@@ -123,9 +114,8 @@ pub fn run_of(outcome: &Outcome, scrubber: &Scrubber) -> Run {
 struct RecipeProgram {
     files: Files,
     recipe: Recipe,
+    serves_calls: bool,
     debugger: Debugger,
-    /// Sandboxes that nothing has run in yet.
-    unused: Mutex<Vec<Sandbox>>,
 }
 
 impl Executable for RecipeProgram {
@@ -134,16 +124,21 @@ impl Executable for RecipeProgram {
         context: &'a BuildContext,
         limits: &Limits,
     ) -> Result<Box<dyn Session + 'a>, Fault> {
-        let unused = self.unused.lock().pop();
-        let mut sandbox = unused.map_or_else(|| context.open_sandbox(), Ok)?;
+        let mut sandbox = context.open_sandbox()?;
         if !self.recipe.runs_in_copy {
             sandbox.put(Place::Program, &self.files);
         }
-        Ok(Box::new(ProcessSession { context, program: self, limits: *limits, sandbox }))
+        let mut session =
+            ProcessSession { context, program: self, limits: *limits, sandbox, server: None };
+        if self.serves_calls {
+            let launch = session.launch(&self.recipe.call_server, &[]);
+            session.server = Some(CallServer::new(launch, &session.sandbox));
+        }
+        Ok(Box::new(session))
     }
 
     fn startup_time(&self) -> Duration {
-        Duration::from_millis(3)
+        if self.serves_calls { call_server::STARTUP_TIME } else { Duration::from_millis(3) }
     }
 }
 
@@ -152,6 +147,7 @@ struct ProcessSession<'a> {
     program: &'a RecipeProgram,
     limits: Limits,
     sandbox: Sandbox,
+    server: Option<CallServer>,
 }
 
 impl ProcessSession<'_> {
@@ -217,14 +213,14 @@ impl ProcessSession<'_> {
         [paths::folder(&self.context.plan.entry), name].concat()
     }
 
-    fn launch(&self, args: &[String]) -> Launch {
+    fn launch(&self, command: &[String], args: &[String]) -> Launch {
         let recipe = &self.program.recipe;
         let program =
             self.sandbox.path(if recipe.runs_in_copy { Place::Work } else { Place::Program }, "");
         let mebibytes = (self.limits.memory >> 20).max(4).to_string();
         let seconds = self.limits.time.as_secs_f64().to_string();
         let values = [("program", &*program), ("mebibytes", &mebibytes), ("seconds", &seconds)];
-        let mut launch = self.context.launch(&recipe.run, &self.sandbox, &values);
+        let mut launch = self.context.launch(command, &self.sandbox, &values);
         launch.environment.extend(recipe.environment.clone());
         launch.command.extend_from_slice(args);
         Launch { name: recipe.name.clone(), builds: recipe.run_may_build, ..launch }
@@ -243,11 +239,14 @@ impl ProcessSession<'_> {
         let launch =
             Launch { lacks_channel: !self.program.recipe.reports_exceptions, ..launch.clone() };
         let outcome = feed.run(&mut self.sandbox, launch, flushing, budget, collect)?;
+        Ok((self.run_with_failure(&outcome), matches!(outcome.end, End::Signalled(_))))
+    }
+
+    fn run_with_failure(&self, outcome: &Outcome) -> Run {
         let scrubber = Scrubber::new(&self.sandbox);
-        let mut run = run_of(&outcome, &scrubber);
-        run.failure = self.failure(&outcome, &run.stderr, &scrubber);
-        run.failed_cells = self.failed_cells(&outcome, &scrubber);
-        Ok((run, matches!(outcome.end, End::Signalled(_))))
+        let run = run_of(outcome, &scrubber);
+        let failed_cells = self.failed_cells(outcome, &scrubber);
+        Run { failure: self.failure(outcome, &run.stderr, &scrubber), failed_cells, ..run }
     }
 
     fn run_and_explain(
@@ -306,8 +305,15 @@ impl Session for ProcessSession<'_> {
         let stack = if feed.is_repeatable() { budget.stack } else { self.limits.memory };
         let stack = recipe.stack.unwrap_or(stack);
         let budget = Budget { traces_timeouts: recipe.traces_timeouts, stack, ..budget };
-        let (stage, launch) = (self.stage(stdin, files, &places), self.launch(args));
-        let mut run = self.run_and_explain((&stage, &launch, &budget), &mut feed, &places)?;
+        let (stage, launch) = (self.stage(stdin, files, &places), self.launch(&recipe.run, args));
+        let served = match &mut self.server {
+            Some(server) => server.call(&mut self.sandbox, (&stage, args), &budget, &places)?,
+            None => None,
+        };
+        let mut run = match served {
+            Some(outcome) => self.run_with_failure(&outcome),
+            None => self.run_and_explain((&stage, &launch, &budget), &mut feed, &places)?,
+        };
         // Of a file's two places, the one that the program changed counts.
         let written = |name: &String| {
             let found = [name.clone(), self.beside_entry(name)].map(|place| run.files.get(&place));
