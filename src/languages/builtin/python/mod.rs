@@ -143,6 +143,12 @@ impl Language for Python {
             // Otherwise NumPy starts a thread for each core, and may pass the limit on threads.
             ("OMP_NUM_THREADS", "1"),
         ];
+        let recipe = Recipe::script(&files, vec![check], run);
+        let recipe = if starts_processes {
+            recipe
+        } else {
+            calls::with_server(recipe, plan, sources, option)
+        };
         Builder::Commands(Recipe {
             environment: environment.map(|(name, value)| (name.into(), value.into())).into(),
             needs_unix_sockets: starts_processes,
@@ -156,7 +162,7 @@ impl Language for Python {
             } else {
                 Overhead::new(30, 16, 0)
             },
-            ..Recipe::script(&files, vec![check], run)
+            ..recipe
         })
     }
 }
