@@ -1,6 +1,7 @@
 //! Judging what a call returned, raised and printed.
 
 use super::literal;
+use super::near_name::point_out_near_name;
 use super::place::first_difference;
 use super::value::{Value, is_equal};
 use crate::graders::io::{self, ANSWER};
@@ -28,7 +29,13 @@ impl Judge for CallJudge {
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
         let judge = |&CaseRun { case, run }: &CaseRun<'_>| {
-            let result = case.call().and_then(|call| failure(call, case, run));
+            let mut result = case.call().and_then(|call| failure(call, case, run));
+            if let Some(Reply::Missing(_)) = run.replies.first()
+                && let Some(finding) = result.as_mut().and_then(|result| result.finding.as_mut())
+                && let Some((call, project)) = case.call().zip(batch.context.project)
+            {
+                point_out_near_name(finding, &call.expression, project);
+            }
             let results = vec![result.unwrap_or(CheckResult::right(ANSWER))];
             Judgement { results, judges_failure: true, ..Judgement::default() }
         };

@@ -4,6 +4,7 @@ mod answers;
 mod executor;
 mod judge;
 mod literal;
+mod near_name;
 mod pandas;
 mod place;
 mod value;

@@ -176,7 +176,8 @@ function giveToGroup(rows, { id: groupId, title, message, text, placeOf, editsFo
       render();
     };
     const at = placeOf(row);
-    const line = at && element("small", {}, at.cell ? `cell ${at.cell.number}, line ${at.cell.line}` : `line ${at.line}`);
+    const line =
+      at && element("small", {}, at.cell ? `cell ${at.cell.number}, line ${at.cell.line}` : `line ${at.line}`);
     return element(
       "label",
       {},

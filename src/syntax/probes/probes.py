@@ -13,7 +13,7 @@ def _whymark_is_plain(value: object, room: "list[int]") -> bool:
     kind = _whymark_builtins.type(value).__name__
     if kind in ("list", "tuple", "set", "dict"):
         items = value.items() if kind == "dict" else value  # type: ignore[attr-defined]
-        return room[0] > 0 and _whymark_builtins.all(_whymark_is_plain(item, room) for item in items)  # type: ignore[union-attr, no-any-return]
+        return room[0] > 0 and _whymark_builtins.all(_whymark_is_plain(item, room) for item in items)  # type: ignore[union-attr]
     is_small = kind != "int" or value.bit_length() < 200  # type: ignore[attr-defined]
     return room[0] > 0 and is_small and kind in ("int", "float", "str", "bool", "NoneType", "range")
 

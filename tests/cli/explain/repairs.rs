@@ -73,3 +73,12 @@ fn a_rare_edit_that_passes_no_case_is_not_told_as_the_cause() {
     let fix = repaired("a.c", &format!("{C_START}  n = n + ;\n}}\n"), &["--explain"]);
     assert_eq!(fix["message"], "The compiler cannot read line 5");
 }
+
+#[test]
+fn a_function_whose_name_is_nearly_right_is_pointed_out() {
+    let spec = spec(&call_cases(&[("add_up([1])", "1")]), &[]);
+    let report = report(&spec, "a.py", "def other(): pass\ndef addUp(xs): return 1\n", &[]);
+    let finding = &report["cases"][0]["findings"][0];
+    assert!(finding["message"].as_str().unwrap().ends_with("addUp, which must be spelt add_up."));
+    assert_eq!(finding["location"]["line"], 2);
+}

@@ -162,6 +162,7 @@ mod tests {
     #[test]
     fn a_list_is_quoted_whole() {
         let found = mentions("Path: ['w', 'w', 's']");
-        assert_eq!(found[0].said.given().unwrap().text, "['w', 'w', 's']");
+        let PathAnswer::Path(given) = &found[0].said else { panic!() };
+        assert_eq!(given.text, "['w', 'w', 's']");
     }
 }
