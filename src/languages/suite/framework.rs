@@ -33,6 +33,7 @@ pub struct Framework {
 pub const EXTRACTED_FOLDER: &str = ".whymark/tests/";
 
 /// For tests that share their file with a solution, or visible ones with hidden ones, as a rule.
+#[derive(Clone, Copy)]
 pub struct EmbeddedTests {
     /// From the path and the contents of staff's file, the files that are run in its place. `None` if
     /// it holds no tests. An error continues a sentence that begins with its name.
