@@ -74,7 +74,8 @@ def run_program(start: "CodeType") -> int:
 def flush_files() -> None:
     """The frozen objects of the server are not among those of `gc`."""
     files: list[Any] = [one for one in gc.get_objects() if issubclass(type(one), io.IOBase)]
-    for file in [*files, sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__]:
+    files += sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__
+    for file in files:
         try:
             file.flush()
         except Exception:  # noqa: BLE001, S112 - it may be closed, or be any object of the student's.
