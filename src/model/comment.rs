@@ -21,7 +21,7 @@ pub struct Comment {
     pub lines: Option<LineRange>,
     /// The first of `lines`, if they are in a notebook.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cell: Option<CellLine>,
+    pub cell: Option<Box<CellLine>>,
     /// The code that it was written on, when the submission no longer has that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier_code: Option<String>,

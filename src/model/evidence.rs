@@ -49,7 +49,7 @@ pub struct Location {
     pub line: u32,
     /// The same place in a notebook, of which `file` is the script.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cell: Option<CellLine>,
+    pub cell: Option<Box<CellLine>>,
 }
 
 impl Location {

@@ -74,10 +74,10 @@ impl<'a> Layout<'a> {
     }
 
     /// `path` is the script's.
-    pub fn cell_line(&self, path: &str, line: u32) -> Option<CellLine> {
+    pub fn cell_line(&self, path: &str, line: u32) -> Option<Box<CellLine>> {
         let shown = self.lines.get((line as usize).checked_sub(1)?).filter(|it| it.cell > 0)?;
         let notebook = beside(path, self.notebook);
-        Some(CellLine { notebook, number: shown.cell, line: shown.number.max(1) })
+        Some(Box::new(CellLine { notebook, number: shown.cell, line: shown.number.max(1) }))
     }
 
     /// The same place, with its cell if it is in a notebook.
