@@ -54,9 +54,11 @@ impl Writer<'_> {
             return;
         } else if is_one_of(COMPOUNDS, node) {
             return node.named_children().for_each(|child| self.note_reads(child, site));
-        } else if !(self.is_variable(node) || is_dereference || node.is_call())
-            && !is_one_of(ITEMS, node)
-            && !is_one_of(MEMBERS, node)
+        } else if !(self.is_variable(node)
+            || is_dereference
+            || node.is_call()
+            || is_one_of(ITEMS, node)
+            || is_one_of(MEMBERS, node))
             || node.text().starts_with("new ")
         {
             return;
