@@ -98,7 +98,7 @@ fn big_spec(hidden: bool) -> String {
 fn hidden_cases_show_only_verdicts_and_points() {
     let work = folder(&[(
         "main.py",
-        "import sys\ncave = sys.stdin.read()\nprint(cave)\nraise ValueError('SEEN' + cave)",
+        "import sys\ncave = sys.stdin.read()\nprint(cave)\nint('SE' + 'EN' + cave)",
     )]);
     let spec = folder(&[("whymark.toml", big_spec(true))]);
     let page = |name: &str| spec.path().join(name);

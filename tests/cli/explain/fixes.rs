@@ -125,11 +125,11 @@ fn an_endless_loop_is_mended_and_prompts_are_still_passed_over() {
 }
 
 #[test]
-fn there_is_no_fix_for_right_work_for_broken_work_or_without_the_flag() {
+fn there_is_no_fix_for_right_work_for_unrelated_work_or_without_the_flag() {
     let spec = spec(&io_cases(&SUMS), &[]);
     for (source, flags) in [
         ("n = int(input())\nprint(sum(range(n + 1)))\n", &STAFF[..]),
-        ("n = int(input()\nprint(sum(range(n)))\n", &STAFF),
+        ("n = int(input()\nprint(sum(range(n)))\n", &["--staff"]),
         ("print('hello')\n", &STAFF),
         ("n = int(input())\nprint(sum(range(n)))\n", &["--staff"]),
     ] {
@@ -199,15 +199,21 @@ fn an_edit_that_is_not_needed_is_no_part_of_the_fix() {
 }
 
 #[test]
-fn a_symptom_stays_beside_a_fix_only_if_they_agree() {
+fn a_symptom_is_told_with_a_fix_only_if_they_agree() {
     let spec =
         spec(&io_cases(&[("1\n", "Sum 1\n"), ("4\n", "Sum 10\n"), ("5\n", "Sum 15\n")]), &[]);
     let symptoms = |source: &str, flags| told(&report(&spec, "a.py", source, flags), "symptom");
     let misspelt = "n = int(input())\nprint('sum', sum(range(n + 1)))\n";
-    assert_eq!(symptoms(misspelt, &STAFF), ["capitals:2"]);
+    assert_eq!(symptoms(misspelt, &[]), ["capitals:2"]);
     let unread = "n = int(input())\nm = 9\nprint('Sum', sum(range(m + 1)))\n";
     assert_eq!(symptoms(unread, &[]), ["same-answer"]);
-    assert_eq!(symptoms(unread, &STAFF), [""; 0]);
+    for (source, agrees) in [(misspelt, true), (unread, false)] {
+        let [alone, with_fix] = [&[][..], &STAFF].map(|flags| report(&spec, "a.py", source, flags));
+        let [symptom, fix] = [(&alone, "symptom"), (&with_fix, "fix")]
+            .map(|(report, kind)| of_kind(report, kind)[0]["message"].as_str().unwrap());
+        assert_eq!(fix.starts_with(symptom), agrees, "{fix}");
+        assert_eq!(told(&with_fix, "symptom"), [""; 0]);
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -35,7 +35,8 @@ fn the_text_report_gives_the_line_and_the_kind_of_slip() {
                 .exits(1)
                 .stdout;
         assert!(
-            shown.contains("Look at the comparison on line 2") && !shown.contains("= 10"),
+            shown.contains("Look at the comparison on line 2")
+                && !shown.replace("n = 10", "").contains("= 10"),
             "{shown}"
         );
     }

@@ -99,7 +99,7 @@ fn a_hidden_case_gives_a_student_no_values_and_no_steps() {
     let hidden = "[[criteria]]\nname = 'More'\npoints = 10\nhidden = true\ncases = [{ name = 'h', input = '7919 7919', output = '7919' }]";
     let spec = spec(&(io_cases(&LARGER[1..3]) + hidden), &[]);
     let [.., (name, source)] = programs();
-    let own = report(&spec, name, &source, &["--explain", "--trace"]);
+    let own = report(&spec, name, &source, &["--explain", "--only", "*", "--trace"]);
     assert!(!own.to_string().contains("7919"), "{own:#}");
     assert!(message(&report(&spec, name, source, &["--explain", "--staff"])).contains("7919"));
 }

@@ -87,6 +87,16 @@ fn lay_out(place: &Path) {
             write(place.join(entry.path().strip_prefix(project("")).unwrap()), read(entry.path()));
         }
     }
+    let cell = |source: &str, marks: &str| {
+        format!(
+            r#"{{"cell_type": "code", "source": "{source}", "metadata": {{"nbgrader": {{{marks}}}}}}}"#
+        )
+    };
+    let answer = cell("x = 1", r#""solution": true, "grade_id": "x""#);
+    let test = cell("assert x == 1", r#""grade": true, "grade_id": "one", "points": 1"#);
+    for name in ["source/ps1/problem1.ipynb", "submitted/jo/problem1.ipynb"] {
+        write(place.join(name), format!(r#"{{"cells": [{answer}, {test}]}}"#));
+    }
     write(place.join("old-wish/tests/1.run"), "./wish\n");
     write(place.join("old-wish/tests/1.rc"), "0\n");
     write(place.join("times.csv"), "student,submitted\n4021,2026-03-03 08:15\n");
