@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Broken, Repair};
+use super::broken::{Broken, Repair};
 use crate::syntax::Dialect;
 use crate::syntax::edits::Change;
 

@@ -1,6 +1,6 @@
 //! Repairs that add, drop or replace one symbol near the error.
 
-use super::{Broken, Repair};
+use super::broken::{Broken, Repair};
 use crate::syntax::edits::Change;
 use crate::syntax::{Dialect, Kind};
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Broken, Repair};
+use super::broken::{Broken, Repair};
 use crate::analysis::fix::Sources;
 use crate::model::{Finding, Location, Points};
 use crate::syntax::edits::apply;
