@@ -59,7 +59,7 @@ fn keys_that_cannot_work() {
     ];
     for (keys, words) in [
         ("tests = \"test/*.py\"", "matches no file"),
-        ("tests = \"plain.py\"", "hold no tests for JUnit, pytest, unittest, GoogleTest"),
+        ("tests = \"plain.py\"", "no tests for JUnit, nbgrader, otter, check50, pytest, unittest"),
         ("tests = { files = \"tests\", only = \"*sub*\" }", "the tests are CalcTest.test_add,"),
         ("tests = { files = \"tests\", suport = \"a\" }", "did you mean `support`"),
         ("tests = { files = \"tests\", command = \"a\" }", "how this command reports"),
