@@ -197,7 +197,7 @@ fn a_failed_test_with_no_points_is_not_shown_as_passed() {
     };
     assert_has(check(&cells).exits(0).stdout, "0 / 2 passes so far");
     cells[1]["source"] = "def twice(n):\n    return n + 3".into();
-    assert_has(check(&cells).exits(1).stdout, "FAIL  large");
+    assert_has(check(&cells).exits(1).stdout, "FAIL large");
 }
 
 #[test]
