@@ -66,6 +66,7 @@ pub fn output(data: &[u8]) {
             findings: findings.chain(diagnosed).collect(),
             explained: false,
             behaviour: None,
+            trace: Vec::new(),
             beyond_framework: false,
         };
         let report = Report { cases: vec![told], ..Report::default() };
