@@ -67,6 +67,7 @@ pub fn output(data: &[u8]) {
             explained: false,
             behaviour: None,
             trace: Vec::new(),
+            grid: None,
             beyond_framework: false,
         };
         let report = Report { cases: vec![told], ..Report::default() };

@@ -6,9 +6,12 @@ use super::judged::{JudgedCase, names};
 use crate::languages::{Project, sanitizer};
 use crate::model::{Cause, Evidence, Explanation, ExplanationKind, Failure, Limits, Verdict};
 use crate::runner::{Runner, check_memory};
+use crate::text;
 
 /// The sanitizers take several times as long as the graded run.
 const MAX_RERUNS: usize = 4;
+
+const ABOUT_A_NAME: [&str; 3] = ["undefined-name", "unset-variable", "no-such-member"];
 
 /// Texts that the exception all holds, then a code, a message and a hint. The first match counts.
 type Rule = (&'static [&'static str], &'static str, &'static str, &'static str);
@@ -116,11 +119,26 @@ pub fn explain_crashes(failed: &[JudgedCase<'_>]) -> Vec<Explanation> {
                 location: failure.location.clone(),
                 cases: names([judged]),
                 example: Some(judged.case.name.clone()),
-                ..Explanation::new(ExplanationKind::Runtime, code, message, hint)
+                ..Explanation::new(
+                    ExplanationKind::Runtime,
+                    code,
+                    with_name(message, code, failure),
+                    hint,
+                )
             }),
         }
     }
     found
+}
+
+/// Adds the name that the exception is about, which is the last that it quotes.
+fn with_name(message: &str, code: &str, failure: &Failure) -> String {
+    let said = failure.exception.as_deref().filter(|_| ABOUT_A_NAME.contains(&code));
+    let said = said.and_then(|it| it.split(". Did you mean").next()).unwrap_or_default();
+    match said.split('\'').skip(1).step_by(2).last() {
+        Some(name) => format!("{message}: `{}`", text::excerpt(name, 40)),
+        None => message.to_owned(),
+    }
 }
 
 /// Runs a few failed cases again under the sanitizers. They are all hidden or all visible.

@@ -1,7 +1,7 @@
 //! A case with its outcome, as every kind of explanation sees it.
 
 use crate::graders::{AnswerPair, Grader, Outcome};
-use crate::model::{Case, Failure, Run, TestStatus, Verdict};
+use crate::model::{Case, Failure, Run, Task, TestStatus, Verdict};
 use crate::text;
 
 #[derive(Clone, Copy)]
@@ -20,6 +20,11 @@ impl<'a> JudgedCase<'a> {
 
     pub fn has_failed(&self) -> bool {
         self.verdict().is_failure()
+    }
+
+    /// Otherwise it is judged from the files.
+    pub fn is_run(&self) -> bool {
+        self.grader.tasks(&[self.case]) != [Task::Nothing]
     }
 
     /// The crash or the limit that cost the case.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::languages::Project;
 use crate::model::{Case, Credit, Failure, Files, Finding, Note, Reply, Run, Verdict};
 use crate::runner::Runner;
+use crate::syntax::edits::Remedy;
 
 const MAX_CUT_BYTES: usize = 2048;
 
@@ -211,6 +212,7 @@ pub struct Diagnosis {
     pub example: usize,
     /// What goes wrong there, with one picture. Reporters put the case's name before it.
     pub finding: Finding,
+    pub remedy: Remedy,
 }
 
 impl Diagnosis {

@@ -3,6 +3,7 @@
 pub mod calls;
 pub mod commands;
 mod execution;
+mod functions;
 mod grader;
 pub mod io;
 mod judgement;

@@ -4,23 +4,28 @@
 //! then built and run in the ordinary way, since a metamutant has other compiler options and its
 //! versions share a process.
 //!
-//! The metamutant's program reads [`REQUEST_FILE`], whose lines are the most steps, the most bytes of
+//! Where a harness or a framework starts the work, the build holds copies, which run as any work does.
+//! Otherwise the metamutant's program reads [`REQUEST_FILE`], whose lines are the most steps, the most bytes of
 //! output, 1 if input is typed, the versions to run, and the files to collect. For each version it
 //! prints a record: the version, the exit code or `crash` or `limit`, its steps, its output, the
 //! offsets in output and input at each wait, the marks of the lines that it ran, and the name and
 //! contents of each collected file. Version 0 is the program with no edit.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
 
 use super::build::{Build, BuildContext, Builder, Recipe};
 use super::crash::ToolLog;
-use super::metamutant_support::{LINES_PER_FILE, MetamutantSupport, VERSION_PREFIX, Version};
+use super::metamutant_support::{
+    CopySupport, LINES_PER_FILE, MetamutantSupport, VERSION_PREFIX, Version,
+};
 use super::program::Program;
 use super::project::Project;
 use super::records::{self, Record};
+use super::suite::Suite;
 use super::{builtin, call_script};
 use crate::model::{Bytes, Cause, Dialogue, Failure, Limits, Location, Run, Stdin, Task, Wait};
 
@@ -32,11 +37,14 @@ const MAX_BUILDS: usize = 4;
 const TIME: Duration = Duration::from_secs(10);
 /// A version may end the whole process, which is then started again for the rest.
 const MAX_RESTARTS: usize = 24;
+const SLOW_START: Duration = Duration::from_millis(200);
 
 pub struct Metamutant {
     program: Program,
     sources: Vec<String>,
     limits: Limits,
+    /// Set if it holds copies.
+    copies: Option<CopySupport>,
     /// The versions that are in it.
     pub built: BTreeSet<usize>,
     /// The versions that do not compile.
@@ -59,8 +67,13 @@ pub struct MetamutantLimits {
 
 impl Project {
     pub fn metamutant_support(&self) -> Option<MetamutantSupport> {
-        // A suite's framework starts the program.
-        builtin::named(&self.language)?.definition().metamutant.filter(|_| self.suite.is_none())
+        let support = builtin::named(&self.language)?.definition().metamutant?;
+        match &self.suite {
+            None if self.plans.iter().all(|plan| plan.class.is_none()) => Some(support),
+            // Each copy is compiled with its tests, and loaded anew for each case.
+            suite => (support.copies.is_some() && suite.iter().all(|it| it.command.is_none()))
+                .then_some(MetamutantSupport { cost: 2 * support.cost, ..support }),
+        }
     }
 
     /// Each build of it needs a compiler, or each first run a test framework.
@@ -91,8 +104,20 @@ impl Metamutant {
         let mut rejected = BTreeSet::new();
         for _ in 0..MAX_BUILDS {
             let mut context = BuildContext { plan: plan.clone(), ..blank.clone() };
-            let built = (support.write)(&mut context.files, &mut context.plan, &versions)?;
+            let (files, own_plan) = (&mut context.files, &mut context.plan);
+            let shared =
+                project.suite.is_none().then(|| (support.write)(files, own_plan, &versions));
+            let (built, copies) = match shared.flatten() {
+                Some(built) => (built, None),
+                None => {
+                    let suite = Arc::make_mut(&mut context.suite);
+                    ((support.copies?.write)(files, own_plan, suite, &versions)?, support.copies)
+                }
+            };
             let builder = match language.builder(&context.plan, &context.files) {
+                _ if let Some(suite) = &project.suite => {
+                    Builder::Server(builtin::framework_named(suite.framework).build)
+                }
                 Builder::Commands(recipe) => {
                     let (warning_steps, debug_steps, fallback) = Default::default();
                     Builder::Commands(Recipe { warning_steps, debug_steps, fallback, ..recipe })
@@ -108,9 +133,10 @@ impl Metamutant {
                         warnings,
                         interactor: Default::default(),
                     };
-                    let limits = Limits { time: TIME, output: 64 << 20, ..*limits };
+                    let shared = Limits { time: TIME, output: 64 << 20, ..*limits };
+                    let limits = if copies.is_some() { *limits } else { shared };
                     let (sources, built) = (plan.sources.clone(), built.into_iter().collect());
-                    return Some(Metamutant { program, sources, limits, built, rejected });
+                    return Some(Metamutant { program, sources, limits, copies, built, rejected });
                 }
                 Err(error) => error.log,
             };
@@ -123,56 +149,95 @@ impl Metamutant {
         None
     }
 
-    /// One run for each version. A version that could not be run counts as having passed a limit.
+    /// Whether it is better to run all the cases at once than to stop at the first that fails.
+    pub fn is_slow_to_start(&self) -> bool {
+        self.program.executable.startup_time() >= SLOW_START
+    }
+
+    /// For each task, one run for each version. A version that could not be run counts as having
+    /// passed a limit.
     pub fn run(
         &self,
         versions: &[usize],
-        task: &Task,
+        tasks: &[Task],
         limits: MetamutantLimits,
-    ) -> Vec<MetamutantRun> {
+    ) -> Vec<Vec<MetamutantRun>> {
         let stopped = || {
             let run = Run { failure: Some(Failure::new(Cause::CpuTime, "")), ..Run::default() };
             MetamutantRun { run, ..MetamutantRun::default() }
         };
-        let mut runs = Vec::new();
-        for _ in 0..MAX_RESTARTS {
-            let left = versions.get(runs.len()..).filter(|left| !left.is_empty());
-            let Some(more) = left.and_then(|left| self.run_once(left, task, limits)) else { break };
-            runs.extend(more.into_iter().chain([stopped()]));
-        }
-        runs.resize_with(versions.len(), stopped);
-        runs
+        let complete = |(task, mut runs): (&Task, Vec<MetamutantRun>)| {
+            for _ in 0..MAX_RESTARTS {
+                runs.extend((runs.len() < versions.len()).then(stopped));
+                if runs.len() == versions.len() {
+                    break;
+                }
+                let left = &versions[runs.len()..];
+                runs.extend(self.run_once(left, std::slice::from_ref(task), limits).concat());
+            }
+            runs.resize_with(versions.len(), stopped);
+            runs
+        };
+        let Some(copies) = self.copies else {
+            return tasks
+                .iter()
+                .zip(self.run_once(versions, tasks, limits))
+                .map(complete)
+                .collect();
+        };
+        let counted = |run| MetamutantRun { run, steps: 1, lines: Vec::new() };
+        let mut runs = self.run_copies(copies, versions, tasks).into_iter();
+        let mut next = || runs.next().flatten().map_or_else(stopped, counted);
+        tasks.iter().map(|_| versions.iter().map(|_| next()).collect()).collect()
     }
 
+    /// Each task on each version, in one session.
+    fn run_copies(
+        &self,
+        copies: CopySupport,
+        versions: &[usize],
+        tasks: &[Task],
+    ) -> Vec<Option<Run>> {
+        let own = |(task, number): (&Task, &usize)| match task {
+            Task::Test { id } => (*number, Task::Test { id: (copies.test_id)(id, *number) }),
+            other => (*number, other.clone()),
+        };
+        let tasks = tasks.iter().cartesian_product(versions).map(own).collect_vec();
+        let ids = tasks.iter().filter_map(|(_, task)| match task {
+            Task::Test { id } => Some(id.clone()),
+            _ => None,
+        });
+        let Program { executable, context, .. } = &self.program;
+        let suite = Suite { ids: Some(ids.collect()), others: None, ..(*context.suite).clone() };
+        let context = BuildContext { suite: Arc::new(suite), ..context.clone() };
+        let _slot = context.resources.slots.acquire();
+        let session = (!tasks.is_empty()).then(|| executable.open(&context, &self.limits));
+        let Some(Ok(mut session)) = session else { return Vec::new() };
+        let run = |(number, task): &(usize, Task)| {
+            session.use_copy(&format!("{VERSION_PREFIX}{number}"));
+            session.run(task, None).ok()
+        };
+        tasks.iter().map(run).collect()
+    }
+
+    /// For each task, the runs of the first versions, up to one that ends the process.
     fn run_once(
         &self,
         versions: &[usize],
-        task: &Task,
+        tasks: &[Task],
         limits: MetamutantLimits,
-    ) -> Option<Vec<MetamutantRun>> {
-        let task = call_script::as_program(task);
-        let Task::Program { args, stdin, files, collect } = &*task else { return None };
-        let (input, is_typed) = match stdin {
-            Stdin::File(input) => (input, false),
-            Stdin::Typed(input) => (input, true),
-            Stdin::Interactor(_) => return None,
+    ) -> Vec<Vec<MetamutantRun>> {
+        let request = |task| request(versions, task, limits).filter(|_| !versions.is_empty());
+        let (tasks, typed): (Vec<Task>, Vec<Option<Bytes>>) =
+            tasks.iter().map(|task| request(task).unwrap_or((Task::Nothing, None))).unzip();
+        let read = |(whole, typed): (Result<Run, _>, Option<Bytes>)| {
+            let printed = whole.map(|run| run.stdout).unwrap_or_default();
+            let records = records::read(&printed);
+            let own =
+                records.iter().zip(versions).take_while(|(it, v)| it.text(0) == v.to_string());
+            own.map(|(record, _)| self.read(record, typed.as_ref())).collect()
         };
-        let MetamutantLimits { steps, output_bytes } = limits;
-        let request = format!(
-            "{steps}\n{output_bytes}\n{}\n{}\n{}",
-            u8::from(is_typed),
-            versions.iter().format(" "),
-            collect.iter().map(|name| format!("{name}\n")).format("")
-        );
-        let mut files = files.clone();
-        files.extend([(REQUEST_FILE.into(), request.into()), (INPUT_FILE.into(), input.clone())]);
-        let (args, stdin, collect) = (args.clone(), Stdin::default(), Vec::new());
-        let task = Task::Program { args, stdin, files, collect };
-        let whole = self.program.run(&[task], &self.limits).pop()?.ok()?;
-        let records = records::read(&whole.stdout);
-        let own =
-            records.iter().zip(versions).take_while(|(record, v)| record.text(0) == v.to_string());
-        Some(own.map(|(record, _)| self.read(record, Some(input).filter(|_| is_typed))).collect())
+        self.program.run(&tasks, &self.limits).into_iter().zip(typed).map(read).collect()
     }
 
     fn read(&self, record: &Record<'_>, typed: Option<&Bytes>) -> MetamutantRun {
@@ -212,6 +277,32 @@ impl Metamutant {
             lines: numbers(5).into_iter().filter_map(line).collect(),
         }
     }
+}
+
+/// The task for the metamutant's program, and the input if that is typed.
+fn request(
+    versions: &[usize],
+    task: &Task,
+    limits: MetamutantLimits,
+) -> Option<(Task, Option<Bytes>)> {
+    let task = call_script::as_program(task);
+    let Task::Program { args, stdin, files, collect } = &*task else { return None };
+    let (input, is_typed) = match stdin {
+        Stdin::File(input) => (input, false),
+        Stdin::Typed(input) => (input, true),
+        Stdin::Interactor(_) => return None,
+    };
+    let MetamutantLimits { steps, output_bytes } = limits;
+    let request = format!(
+        "{steps}\n{output_bytes}\n{}\n{}\n{}",
+        u8::from(is_typed),
+        versions.iter().format(" "),
+        collect.iter().map(|name| format!("{name}\n")).format("")
+    );
+    let mut files = files.clone();
+    files.extend([(REQUEST_FILE.into(), request.into()), (INPUT_FILE.into(), input.clone())]);
+    let (args, stdin, collect) = (args.clone(), Stdin::default(), Vec::new());
+    Some((Task::Program { args, stdin, files, collect }, is_typed.then(|| input.clone())))
 }
 
 fn version_at(place: &str) -> Option<usize> {

@@ -56,6 +56,14 @@ impl Location {
     pub fn new(file: String, line: u32) -> Location {
         Location { file, line, cell: None }
     }
+
+    /// Such as "line 4" or "line 4 of cell 2".
+    pub fn line_in_words(&self) -> String {
+        match &self.cell {
+            Some(cell) => format!("line {} of cell {}", cell.line, cell.number),
+            None => format!("line {}", self.line),
+        }
+    }
 }
 
 impl fmt::Display for Location {

@@ -6,7 +6,7 @@ use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Location, Points};
+use super::{Cell, Evidence, Location, Points};
 
 /// One cause of failed cases.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -130,4 +130,7 @@ pub struct TraceStep {
     pub message: String,
     /// The variables that it changed.
     pub values: Vec<NamedValue>,
+    /// The item of a grid that it used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<Cell>,
 }

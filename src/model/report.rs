@@ -10,7 +10,7 @@ use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Comment, Contract, Decision, Explanation, Finding, Note, Points, TraceStep};
+use super::{Comment, Contract, Decision, Explanation, Finding, Note, Picture, Points, TraceStep};
 
 pub const REPORT_FORMAT: u32 = 1;
 
@@ -98,15 +98,40 @@ impl Report {
         let loss = |case: &CaseReport| case.max_score - case.score;
         let named: Points = self.mistakes.iter().map(|mistake| mistake.cost).sum();
         // A case that is not wholly explained may still lose some points to a named mistake.
-        let told: BTreeSet<&String> = self.explanations.iter().flat_map(|e| &e.cases).collect();
-        let at_most: Points =
-            failed().filter(|case| !case.explained && !told.contains(&case.name)).map(loss).sum();
+        let at_most: Points = self.untold_failures().into_iter().map(loss).sum();
         let unnamed = at_most.min(failed().map(loss).sum::<Points>() - named);
         let mistakes = self.mistakes.iter().map(Reason::Mistake);
         let own = self.explanations.iter().filter(|one| one.mistake.is_none());
         let mut all: Vec<Reason<'_>> = mistakes.chain(own.map(Reason::Explanation)).collect();
         all.sort_by_key(|reason| Reverse(reason.cost()));
         all.into_iter().partition(|reason| reason.cost() >= unnamed)
+    }
+
+    /// The failed cases that have something to show, and whose cause is on no card. Where the run of one
+    /// is told, that card stands for the others of its criterion.
+    pub fn untold_failures(&self) -> Vec<&CaseReport> {
+        let followed =
+            self.explanations.iter().filter(|it| it.cases.is_empty()).flat_map(|it| &it.case);
+        let alike = followed.flat_map(|case| {
+            let rows = self.criteria.iter().map(|row| &row.failed_cases);
+            rows.filter(move |failed| failed.contains(case)).flatten()
+        });
+        let told: BTreeSet<&String> =
+            self.explanations.iter().flat_map(|it| &it.cases).chain(alike).collect();
+        let failed =
+            self.cases.iter().filter(|it| it.verdict.is_failure() && !it.findings.is_empty());
+        failed.filter(|case| !case.explained && !told.contains(&case.name)).collect()
+    }
+
+    /// The failed case that is shown on an explanation's card, unless an earlier card shows it.
+    pub fn example_of(&self, explanation: &Explanation) -> Option<&CaseReport> {
+        let example = |one: &Explanation| {
+            let name = one.example.as_ref().or(one.cases.first())?;
+            self.cases.iter().find(|case| case.name == *name && !case.findings.is_empty())
+        };
+        let earlier = self.explanations.iter().take_while(|other| *other != explanation);
+        let own = example(explanation).filter(|_| self.build_error.is_none())?;
+        earlier.filter_map(example).all(|case| case.name != own.name).then_some(own)
     }
 
     /// The explanations that are told on this mistake's card.
@@ -218,6 +243,9 @@ pub struct CaseReport {
     /// The first steps of its run, under `--trace` or `--explain`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<TraceStep>,
+    /// The input as a picture, where those steps use its cells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grid: Option<Box<Picture>>,
     /// For `verify`: a test fails by a rule of whymark's or by its own score, whatever its framework says.
     #[serde(skip)]
     pub beyond_framework: bool,

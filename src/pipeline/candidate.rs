@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::driver::blame_build_error;
 use super::plan::{Group, Outcomes, Plan};
-use crate::graders::{Build, Context, Execution, Outcome};
+use crate::analysis::fix::VersionRunner;
+use crate::graders::{Build, Context, Execution, Grader, Outcome};
 use crate::languages::{BuildOptions, Choice, Rivalry, Role};
 use crate::model::{Case, Files, Limits, Note, Verdict, Warning};
 use crate::runner::{Reuse, RunError, Runner};
@@ -109,6 +110,15 @@ impl<'a> Candidate<'a> {
 
     pub fn context(&self) -> Context<'_> {
         self.execution.context()
+    }
+
+    /// For edited versions of it.
+    pub fn version_runner<'v>(
+        &'v self,
+        grader: &'v Grader,
+        cases: Vec<&'v Case>,
+    ) -> Option<VersionRunner<'v>> {
+        VersionRunner::new(self.spec, (self.context(), self.options()), grader, cases)
     }
 
     pub fn files(&self) -> &Files {

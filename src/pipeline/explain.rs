@@ -6,10 +6,11 @@ use itertools::Itertools;
 
 use super::candidate::Candidate;
 use super::fix::Fixer;
-use super::moments::{Follower, steps_of};
-use super::observe::{is_untouched_starter, observe};
+use super::moments::Follower;
+use super::observe::{is_untouched_starter, observe, untouched_starter};
 use super::plan::{Outcomes, Plan};
 use super::repair::explain_repair;
+use super::smaller::add_smaller_input;
 use super::test_causes::hidden_syntax_error;
 use crate::analysis::{
     Counterexample, EncodingProblem, JudgedCase, Search, explain_build_error, explain_encoding,
@@ -62,6 +63,7 @@ pub fn explain(
     wrapper: &str,
 ) -> Explained {
     let cases = plan.judged(outcomes);
+    let is_starter = cases.iter().any(JudgedCase::has_failed) && is_untouched_starter(candidate);
     let reasons = |with_hidden: bool| {
         let mut diagnoses = diagnose(candidate, plan, outcomes, with_hidden);
         let named = diagnoses.iter().flat_map(|diagnosis| &diagnosis.explains);
@@ -75,7 +77,11 @@ pub fn explain(
         };
         let seen = cases.iter().filter(|judged| with_hidden || !judged.case.hidden);
         let seen = seen.copied().collect_vec();
-        let mut explanations = observe(candidate, &seen, is_named);
+        let mut explanations = if is_starter {
+            Vec::from_iter(untouched_starter(&seen))
+        } else {
+            observe(candidate, &seen, is_named)
+        };
         let encoding = encoding_problem(candidate, &seen);
         let (explanation, question) = encoding.map(|p| (p.explanation, p.note)).unzip();
         let syntax_error = hidden_syntax_error(candidate, &cases).filter(|_| !with_hidden);
@@ -94,26 +100,21 @@ pub fn explain(
     let has_hidden = plan.groups.iter().any(|group| group.hidden);
     let mut for_staff = if has_hidden { reasons(true) } else { for_student.clone() };
     let visible = cases.iter().filter(|judged| !judged.case.hidden).copied().collect_vec();
-    if effort.fix && !is_untouched_starter(candidate) {
-        let mut follower = Follower::new(candidate);
-        let mut fixer = Fixer::new(candidate, plan, outcomes, &effort.classmates, wrapper);
-        fixer.add_fixes(
-            &cases,
-            &mut for_student.explanations,
-            &mut for_staff.explanations,
-            &mut follower,
-        );
+    let follower = Follower::new(candidate);
+    if effort.fix && !is_starter {
+        let mut fixer =
+            Fixer::new(candidate, (plan, outcomes), &effort.classmates, wrapper, &follower);
+        let Reasons { diagnoses, explanations, .. } = &mut for_student;
+        fixer.add_fixes(&cases, diagnoses, explanations, &mut for_staff.explanations);
         for (reasons, cases) in [(&mut for_student, &visible), (&mut for_staff, &cases)] {
-            follower.describe_others(
-                &mut reasons.explanations,
-                cases,
-                !reasons.diagnoses.is_empty(),
-            );
-            reasons.traces.extend(follower.first_steps(cases));
+            let Reasons { diagnoses, explanations, traces, .. } = reasons;
+            follower.describe_others(explanations, cases, !diagnoses.is_empty());
+            add_smaller_input(candidate, explanations, cases);
+            traces.extend(follower.first_steps(explanations, cases));
         }
     }
     for judged in cases.iter().filter(|_| effort.trace).take(MAX_TRACED_CASES) {
-        let steps = steps_of(candidate, judged);
+        let steps = follower.steps_of(judged);
         for_student
             .traces
             .extend((!judged.case.hidden).then(|| (judged.case.name.clone(), steps.clone())));
@@ -124,6 +125,7 @@ pub fn explain(
         let lines = show_lines(candidate.files(), own);
         explanation.evidence.splice(0..0, lines);
     }
+    drop(follower);
     let smaller = effort.shrink.then(|| smaller_failure(candidate, plan, outcomes)).flatten();
     Explained { for_student, for_staff, smaller }
 }

@@ -1,24 +1,24 @@
-//! With `--explain`: searching for a fix, proving it as any submission is graded, and wording it.
+//! With `--explain`: searching for a fix, and proving it as any submission is graded.
 
 use std::ptr;
 
 use itertools::Itertools;
 
 use super::candidate::Candidate;
+use super::fix_wording::{absorb, explanation, origin};
 use super::moments::Follower;
 use super::plan::{Outcomes, Plan};
 use super::score::score;
+use crate::analysis::JudgedCase;
 use crate::analysis::fix::{
-    FixSearch, FoundFix, Sources, Step, Verified, VersionRunner, derive_cases, patched_files,
+    FixSearch, FoundFix, SearchResult, Sources, Step, Verified, derive_cases, hunks, patched_files,
     unified_diff,
 };
-use crate::analysis::{JudgedCase, agrees_with_edit, explain_warnings};
-use crate::graders::{Draw, Grader, Outcome, Solution};
-use crate::model::{Case, Explanation, ExplanationKind, Files, Fix, Location, Verdict, Warning};
+use crate::graders::{Diagnosis, Draw, Grader, Outcome, Solution};
+use crate::model::{Case, Explanation, Files, Fix, Location, Verdict, Warning};
 use crate::rng::SeededRng;
 use crate::spec::document::Reveal;
 use crate::syntax::SourceTree;
-use crate::syntax::notebook;
 use crate::text;
 
 /// Edits are sorted out on this many failed cases, and as many passed ones.
@@ -34,6 +34,7 @@ pub struct Fixer<'f, 'a> {
     classmates: &'f [Files],
     /// See `Submission::wrapper`.
     wrapper: &'f str,
+    follower: &'f Follower<'f, 'a>,
     /// Inputs that are no cases, and whether the submitted program passes each.
     fresh: Option<Vec<(Case, bool)>>,
 }
@@ -41,93 +42,91 @@ pub struct Fixer<'f, 'a> {
 impl<'f, 'a> Fixer<'f, 'a> {
     pub fn new(
         candidate: &'f Candidate<'a>,
-        plan: &'f Plan<'f>,
-        outcomes: &'f Outcomes,
+        (plan, outcomes): (&'f Plan<'f>, &'f Outcomes),
         classmates: &'f [Files],
         wrapper: &'f str,
+        follower: &'f Follower<'f, 'a>,
     ) -> Fixer<'f, 'a> {
-        Fixer { candidate, plan, outcomes, classmates, wrapper, fresh: None }
+        Fixer { candidate, plan, outcomes, classmates, wrapper, follower, fresh: None }
     }
 
-    /// The student's fix is the one that the visible cases alone lead to.
+    /// The student's fix is the one that the visible cases alone lead to. `diagnoses` are from those too.
     pub fn add_fixes(
         &mut self,
         cases: &[JudgedCase<'_>],
+        diagnoses: &[Diagnosis],
         for_student: &mut Vec<Explanation>,
         for_staff: &mut Vec<Explanation>,
-        follower: &mut Follower<'_, '_>,
     ) {
         if self.candidate.spec.nondeterminism.is_some() {
             return;
         }
         let visible = cases.iter().filter(|judged| !judged.case.hidden).copied().collect_vec();
-        let own = self.search(&visible, for_student);
+        let (own, start) = self.search(&visible, diagnoses, for_student).unwrap_or_default();
         let reveal = self.candidate.spec.document.explain.unwrap_or_default().reveal;
-        if let Some(fix) = own.as_ref().filter(|_| reveal != Reveal::Nothing) {
-            let may_see = reveal == Reveal::Fix && !fix.steps.iter().any(|step| step.is_borrowed);
-            self.add(fix, may_see, for_student, (follower, &visible));
+        if reveal != Reveal::Nothing {
+            for_student.extend(start.clone());
+            if let Some(fix) = &own {
+                let may_see = reveal == Reveal::Fix && !fix.steps.iter().any(|it| it.is_borrowed);
+                self.add(fix, may_see, for_student, &visible);
+            }
         }
+        let again = |fixer: &mut Self| fixer.search(cases, diagnoses, for_staff)?.0;
         let fix = match own {
             _ if visible.len() == cases.len() => own,
-            None => self.search(cases, for_staff),
+            None => again(self),
             Some(fix) => match self.grade(&fix.sources, true) {
                 Some(verified) if verified.still_failing == fix.verified.still_failing => {
                     Some(FoundFix { verified, ..fix })
                 }
-                partly => self
-                    .search(cases, for_staff)
-                    .or(partly.map(|verified| FoundFix { verified, ..fix })),
+                partly => again(self).or(partly.map(|verified| FoundFix { verified, ..fix })),
             },
         };
-        fix.iter().for_each(|fix| self.add(fix, true, for_staff, (follower, cases)));
+        match fix {
+            Some(fix) => self.add(&fix, true, for_staff, cases),
+            None => for_staff.extend(start),
+        }
     }
 
-    /// What has the same cause is told on the fix's own card, and what had another cause goes.
     fn add(
         &self,
         fix: &FoundFix,
         with_diff: bool,
         explanations: &mut Vec<Explanation>,
-        (follower, cases): (&mut Follower<'_, '_>, &[JudgedCase<'_>]),
+        cases: &[JudgedCase<'_>],
     ) {
-        let Verified { gained, warnings, .. } = &fix.verified;
-        let mut own =
-            Explanation { fix: with_diff.then(|| self.patch(fix)).flatten(), ..explanation(fix) };
-        follower.describe_fix(&mut own, &fix.sources, cases);
-        let standing = explain_warnings(warnings, gained, |_| true);
-        let is_at_fix =
-            |other: &Explanation| own.locations().any(|at| Some(at) == other.location.as_ref());
-        let is_mended = |other: &Explanation| match other.cases.is_empty() {
-            true => is_at_fix(other) && !standing.iter().any(|it| it.message == other.message),
-            false => other.cases.iter().all(|case| gained.contains(case)),
-        };
-        let is_cause = |other: &Explanation| match other.kind {
-            ExplanationKind::Symptom => {
-                fix.steps.iter().any(|step| agrees_with_edit(&other.code, step.kind))
+        let as_submitted =
+            |path: &String| (path.clone(), text::decode(&self.candidate.files()[path]));
+        let submitted: Sources = fix.sources.keys().map(as_submitted).collect();
+        let mut own = explanation(fix, &submitted);
+        own.fix = with_diff.then(|| self.patch(fix)).flatten();
+        if let Some(told) = self.follower.describe_fix(&mut own, &fix.sources, cases) {
+            for partly in without_each_other_step(fix, &submitted, &told) {
+                let gained = self.grade(&partly, cases.iter().any(|it| it.case.hidden));
+                let mut failing = fix.verified.gained.clone();
+                failing.retain(|name| !gained.iter().any(|it| it.gained.contains(name)));
+                self.follower.describe_rest(&mut own, (&partly, &fix.sources), &failing, cases);
             }
-            // A warning that the fix leaves standing did not cause the failures that it ends.
-            _ => !standing.iter().any(|warning| warning.message == other.message),
-        };
-        let mended = explanations.extract_if(.., |other| is_mended(other)).collect_vec();
-        let plainest = mended.into_iter().filter(is_cause).min_by_key(|other| !is_at_fix(other));
-        if let Some(other) = plainest {
-            let has_advice = is_at_fix(&other) || other.kind == ExplanationKind::Symptom;
-            own.message = format!("{}. {}", other.message, own.message);
-            own.hint = if has_advice { other.hint } else { own.hint };
-            own.evidence = other.evidence;
         }
+        absorb(&mut own, fix, explanations);
         explanations.push(own);
     }
 
-    fn search(&mut self, cases: &[JudgedCase<'_>], observed: &[Explanation]) -> Option<FoundFix> {
+    /// A fix, or else where to start looking.
+    fn search(
+        &mut self,
+        cases: &[JudgedCase<'_>],
+        diagnoses: &[Diagnosis],
+        observed: &[Explanation],
+    ) -> Option<(Option<FoundFix>, Option<Explanation>)> {
         let Candidate { spec, rubric, .. } = *self.candidate;
-        let was_run = |judged: &&JudgedCase<'_>| {
-            judged.grader.executor.is_some() && judged.verdict() != Verdict::BuildFailed
-        };
+        let was_run =
+            |judged: &&JudgedCase<'_>| judged.is_run() && judged.verdict() != Verdict::BuildFailed;
         let by_size = cases
             .iter()
             .filter(was_run)
-            .sorted_by_cached_key(|judged| judged.input().len())
+            // A crash shows the place of its slip, so it is mended first.
+            .sorted_by_cached_key(|it| (it.verdict() != Verdict::Crashed, it.input().len()))
             .collect_vec();
         let grader = by_size.iter().find(|judged| judged.has_failed())?.grader;
         let own = by_size.into_iter().filter(|judged| judged.grader.id == grader.id);
@@ -142,12 +141,8 @@ impl<'f, 'a> Fixer<'f, 'a> {
         let derived =
             derived.iter().map(|(case, outcome)| JudgedCase { case, grader, checks, outcome });
         let derived = derived.collect_vec();
-        let version_runner = VersionRunner::new(
-            spec,
-            (self.candidate.context(), self.candidate.options()),
-            grader,
-            chosen.iter().chain(&derived).map(|c| c.case).collect(),
-        )?;
+        let all = chosen.iter().chain(&derived).map(|it| it.case).collect();
+        let version_runner = self.candidate.version_runner(grader, all)?;
         let reference = rubric.grader.reference.iter().filter_map(|solution| match solution {
             Solution::Program(program) => Some(&program.source.files),
             Solution::Simulation(_) => None,
@@ -158,18 +153,22 @@ impl<'f, 'a> Fixer<'f, 'a> {
             .collect_vec();
         let suspects = observed.iter().flat_map(Explanation::locations).cloned().collect_vec();
         let with_hidden = cases.iter().any(|judged| judged.case.hidden);
+        let follower = self.follower;
         let verify = &mut |sources: &Sources| {
             self.grade(sources, with_hidden).filter(|_| self.holds_on_fresh_inputs(sources))
         };
-        FixSearch {
+        let SearchResult { fix, origin: at } = FixSearch {
             cases: &chosen,
             derived: &derived,
             has_other_inputs: !derived.is_empty() || spec.inputs.generator.is_some(),
             suspects: &suspects,
+            remedies: &diagnoses.iter().map(|it| &it.remedy).collect_vec(),
+            lines_run: &|| follower.lines_run(&chosen[0]),
             donors: &donors,
             verify,
         }
-        .run(version_runner)
+        .run(version_runner);
+        Some((fix, at.map(|at| origin(at, &chosen[0].case.name))))
     }
 
     /// A generator's inputs are known to be valid, so with one there are none.
@@ -265,50 +264,14 @@ impl<'f, 'a> Fixer<'f, 'a> {
     }
 }
 
-/// Such as "Look at the comparison on line 4: one change there passes 7 more cases".
-fn explanation(FoundFix { steps, verified, sources }: &FoundFix) -> Explanation {
-    let places = steps.iter().map(|step| {
-        let line = |at: &Location| {
-            let layout = sources.get(&at.file).and_then(|code| notebook::Layout::of(code));
-            let cell = layout.and_then(|layout| layout.cell_line(&at.file, at.line));
-            cell.map_or(at.line.to_string(), |it| format!("{} of cell {}", it.line, it.number))
-        };
-        let mut lines = step.locations.iter().map(line).collect_vec();
-        // A statement that is moved is named by where it stands.
-        lines.truncate(if step.kind.is_move() { 1 } else { 3 });
-        let noun = if lines.len() > 1 { "lines" } else { "line" };
-        let file = step
-            .locations
-            .first()
-            .filter(|_| sources.len() > 1)
-            .map(|at| format!(" of {}", at.file));
-        format!(
-            "{} {noun} {}{}",
-            step.kind.wording().subject,
-            text::list(lines, "and"),
-            file.unwrap_or_default()
-        )
-    });
-    let count = |step: &Step| if step.kind.is_move() { 1 } else { step.locations.len() };
-    let changes = match steps.iter().map(count).sum() {
-        1usize => "one change there passes".to_owned(),
-        count => format!("{count} changes there pass"),
+/// For each step but the one nearest to the line that is `told` of, the fix without that step.
+fn without_each_other_step(fix: &FoundFix, submitted: &Sources, told: &Location) -> Vec<Sources> {
+    let distance = |step: &&Step| step.locations.iter().map(|at| at.line.abs_diff(told.line)).min();
+    let all = hunks(submitted, &fix.sources);
+    let hunk_of = |step: &Step| {
+        let at = step.locations.first().filter(|_| !step.kind.is_move())?;
+        all.iter().position(|hunk| hunk.location.file == at.file && hunk.lines.contains(&at.line))
     };
-    let message = format!(
-        "Look at {}: {changes} {}",
-        text::list(places.unique(), "and"),
-        text::count(verified.gained.len(), "more case")
-    );
-    let hint = steps.iter().map(|step| step.kind.wording().hint).unique().join(" ");
-    let shown = steps.iter().flat_map(|step| {
-        step.locations.iter().take(if step.kind.is_move() { 1 } else { usize::MAX })
-    });
-    let mut locations = shown.cloned().unique_by(Location::to_string);
-    let code = steps.first().map_or("", |step| step.kind.wording().code);
-    Explanation {
-        location: locations.next(),
-        other_locations: locations.collect(),
-        cases: verified.gained.clone(),
-        ..Explanation::new(ExplanationKind::Fix, code, message, hint)
-    }
+    let places = fix.steps.iter().sorted_by_key(distance).map(hunk_of).unique().skip(1).flatten();
+    places.map(|at| all[at].without.clone()).collect()
 }

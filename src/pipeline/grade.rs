@@ -11,6 +11,7 @@ use super::choose::choose;
 use super::decisions::Decisions;
 use super::driver::{check_answers, check_driver, needs_saved_form};
 use super::explain::{Effort, explain, explain_build};
+use super::fix_wording::revealed;
 use super::plan::{Outcomes, Plan};
 use super::report::{self, Reports};
 use super::score::score;
@@ -19,7 +20,6 @@ use crate::graders::Outcome;
 use crate::model::{Case, Error, Finding, Note, REPORT_FORMAT, Report};
 use crate::runner::{Options, RunError, Runner, StaffProgramError};
 use crate::spec::Spec;
-use crate::spec::document::Reveal;
 use crate::submission::Submission;
 use crate::syntax::notebook;
 
@@ -239,13 +239,9 @@ impl<'s> Pipeline<'s> {
                 let (explanation, question) =
                     explain_build(&candidate, (plan, &error), &request.effort, &submission.wrapper);
                 heading.notes.extend(question);
-                let mut reports = report::build_failed(heading, plan, error, explanation);
-                match self.spec.document.explain.unwrap_or_default().reveal {
-                    Reveal::Nothing => reports.student.explanations.retain(|it| it.fix.is_none()),
-                    Reveal::Fix => {}
-                    _ => reports.student.explanations.iter_mut().for_each(|it| it.fix = None),
-                }
-                reports
+                let reveal = self.spec.document.explain.unwrap_or_default().reveal;
+                let for_student = explanation.clone().and_then(|it| revealed(it, reveal));
+                report::build_failed(heading, plan, error, [for_student, explanation])
             }
             Err(RunError::Fault(fault)) => report::ungraded(heading, plan, &fault.0, &fault.0),
             Err(RunError::Staff(error)) => {

@@ -8,6 +8,7 @@ mod driver;
 mod explain;
 mod findings;
 mod fix;
+mod fix_wording;
 mod grade;
 mod moments;
 mod observe;
@@ -15,6 +16,7 @@ mod plan;
 mod repair;
 mod report;
 mod score;
+mod smaller;
 mod test_causes;
 mod trial;
 

@@ -1,92 +1,142 @@
 //! With `--explain` or `--trace`: following the run of a case, to say what happens there.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::candidate::Candidate;
 use crate::analysis::JudgedCase;
-use crate::analysis::fix::{Sources, VersionRunner};
+use crate::analysis::fix::Sources;
 use crate::analysis::values::{self, Moment, Trace};
-use crate::model::{Explanation, ExplanationKind, TraceStep, Verdict};
+use crate::model::{Explanation, ExplanationKind, Location, TraceStep};
+use crate::text;
 
 /// Each takes a build.
 const MAX_FOLLOWED: usize = 2;
+/// With more, it is not asked which lines no case reaches.
+const MAX_COVERED_CASES: usize = 30;
+const MAX_UNREACHED_LINES: usize = 5;
 
-/// The run of the submitted code, or of `edited`, with the sources that it ran.
-fn follow(
-    candidate: &Candidate<'_>,
-    judged: &JudgedCase<'_>,
-    edited: Option<&Sources>,
-) -> Option<(Trace, Sources)> {
-    judged.grader.executor.as_ref()?;
-    let context = (candidate.context(), candidate.options());
-    let runner = VersionRunner::new(candidate.spec, context, judged.grader, vec![judged.case])?;
-    let sources = edited.unwrap_or(&runner.sources);
-    let trace = values::record(&runner, sources).pop()?;
-    // Probes can change what a program with undefined behaviour does.
-    let wanted = if edited.is_some() { Verdict::Passed } else { judged.verdict() };
-    let is_faithful = trace.is_cut || trace.outcome.verdict(judged.checks) == wanted;
-    (is_faithful && !(trace.steps.is_empty() && trace.unfinished.is_none()))
-        .then(|| (trace, sources.clone()))
-}
+/// A run, and the sources that it ran.
+type Followed = Rc<(Trace, Sources)>;
+/// A case's name, and the edited sources if it is not the submitted ones that are run.
+type RunKey = (String, Option<Sources>);
 
-pub fn steps_of(candidate: &Candidate<'_>, judged: &JudgedCase<'_>) -> Vec<TraceStep> {
-    follow(candidate, judged, None)
-        .map(|(trace, _)| values::steps_in_words(&trace))
-        .unwrap_or_default()
-}
-
-/// Follows the runs of one submission's failed cases, each once.
+/// Follows the runs of one submission's cases, each once.
 pub struct Follower<'f, 'a> {
     candidate: &'f Candidate<'a>,
-    /// By the name of its case, in the order in which they were followed.
-    traces: Vec<(String, Option<(Trace, Sources)>)>,
+    /// In the order in which they were followed.
+    traces: RefCell<Vec<(RunKey, Option<Followed>)>>,
 }
 
 impl<'f, 'a> Follower<'f, 'a> {
     pub fn new(candidate: &'f Candidate<'a>) -> Follower<'f, 'a> {
-        Follower { candidate, traces: Vec::new() }
+        Follower { candidate, traces: RefCell::default() }
     }
 
-    fn trace(&mut self, judged: &JudgedCase<'_>) -> Option<&(Trace, Sources)> {
-        let known = self.traces.iter().position(|(name, _)| *name == judged.case.name);
-        let at = known.unwrap_or_else(|| {
-            self.traces.push((judged.case.name.clone(), follow(self.candidate, judged, None)));
-            self.traces.len() - 1
+    fn follow(&self, judged: &JudgedCase<'_>, edited: Option<&Sources>) -> Option<Followed> {
+        let key = (judged.case.name.clone(), edited.cloned());
+        if let Some((_, known)) = self.traces.borrow().iter().find(|(own, _)| *own == key) {
+            return known.clone();
+        }
+        let record = || {
+            judged.grader.executor.as_ref()?;
+            let runner = self.candidate.version_runner(judged.grader, vec![judged.case])?;
+            let sources = edited.unwrap_or(&runner.sources);
+            let trace = values::record(&runner, sources).pop()?;
+            // Probes can change what a program with undefined behaviour does.
+            let is_faithful = trace.is_cut
+                || edited.is_some()
+                || trace.outcome.verdict(judged.checks) == judged.verdict();
+            let has_run = !trace.steps.is_empty() || trace.outcome.run.failures().next().is_some();
+            (is_faithful && has_run).then(|| Rc::new((trace, sources.clone())))
+        };
+        let followed = record();
+        self.traces.borrow_mut().push((key, followed.clone()));
+        followed
+    }
+
+    pub fn steps_of(&self, judged: &JudgedCase<'_>) -> Vec<TraceStep> {
+        self.follow(judged, None).map(|it| values::steps_in_words(&it.0)).unwrap_or_default()
+    }
+
+    /// The name and the steps of the first of these cases that an explanation tells of, or else that was followed.
+    pub fn first_steps(
+        &self,
+        explanations: &[Explanation],
+        cases: &[JudgedCase<'_>],
+    ) -> Option<(String, Vec<TraceStep>)> {
+        let followed = self.traces.borrow().iter().map(|((name, _), _)| name.clone()).collect_vec();
+        let mut names = explanations.iter().filter_map(|it| it.case.as_ref()).chain(&followed);
+        let judged = names.find_map(|name| cases.iter().find(|it| it.case.name == *name))?;
+        Some((judged.case.name.clone(), self.steps_of(judged)))
+    }
+
+    /// Every line but those that this case is seen not to reach. Empty if nothing is known.
+    pub fn lines_run(&self, judged: &JudgedCase<'_>) -> Vec<Location> {
+        let Some(followed) = self.follow(judged, None) else { return Vec::new() };
+        let (trace, sources) = &*followed;
+        let unreached = unreached_lines([trace]);
+        let lines = sources.iter().flat_map(|(path, code)| {
+            (1..=code.lines().count() as u32).map(|line| Location::new(path.clone(), line))
         });
-        self.traces[at].1.as_ref()
+        lines
+            .filter(|at| !unreached.iter().any(|it| (&it.file, it.line) == (&at.file, at.line)))
+            .collect()
     }
 
-    /// The first of these cases that was followed, with its steps.
-    pub fn first_steps(&self, cases: &[JudgedCase<'_>]) -> Option<(String, Vec<TraceStep>)> {
-        let mut own =
-            self.traces.iter().filter(|(name, _)| cases.iter().any(|it| it.case.name == *name));
-        own.find_map(|(name, trace)| {
-            Some((name.clone(), values::steps_in_words(&trace.as_ref()?.0)))
-        })
+    /// Where a version that fails this case first parts from one that passes it. The first is the
+    /// submitted one unless it is `partly` fixed.
+    fn parting(
+        &self,
+        judged: &JudgedCase<'_>,
+        partly: Option<&Sources>,
+        fixed: &Sources,
+    ) -> Option<Moment> {
+        let fails = |it: &Followed| it.0.outcome.verdict(judged.checks).is_failure();
+        let own = self.follow(judged, partly).filter(|it| it.0.is_cut || fails(it))?;
+        let right = self.follow(judged, Some(fixed)).filter(|it| it.0.is_cut || !fails(it))?;
+        let submitted = &self.candidate.version_runner(judged.grader, vec![judged.case])?.sources;
+        let answers = judged.answers_of(&own.0.outcome.run).filter(|_| !own.0.is_cut);
+        values::where_they_part(submitted, (&own.0, &own.1), (&right.0, fixed), answers.as_ref())
     }
 
     /// Says where the run first parts from that of the `fixed` sources.
     pub fn describe_fix(
-        &mut self,
+        &self,
         fix: &mut Explanation,
         fixed: &Sources,
         cases: &[JudgedCase<'_>],
+    ) -> Option<Location> {
+        let judged = smallest(cases, &fix.cases)?;
+        let moment = self.parting(judged, None, fixed)?;
+        let location = moment.location.clone();
+        tell(fix, judged, moment);
+        Some(location)
+    }
+
+    /// Says what is still wrong while the work is only `partly` fixed, and so has `failing` cases.
+    pub fn describe_rest(
+        &self,
+        fix: &mut Explanation,
+        (partly, fixed): (&Sources, &Sources),
+        failing: &[String],
+        cases: &[JudgedCase<'_>],
     ) {
-        let Some(judged) = smallest(cases, &fix.cases) else { return };
-        let candidate = self.candidate;
-        let Some((own, sources)) = self.trace(judged) else { return };
-        let Some((right, _)) = follow(candidate, judged, Some(fixed)) else { return };
-        if let Some(moment) =
-            values::where_they_part((own, sources), (&right, fixed), judged.answers().as_ref())
-        {
-            fix.hint.clear();
-            tell(fix, judged, moment);
+        let Some(judged) = smallest(cases, failing) else { return };
+        let moment = self.parting(judged, Some(partly), fixed);
+        if let Some(Moment { words, .. }) = moment.filter(|it| !fix.moment.contains(&it.words)) {
+            let more =
+                format!(" With the rest mended, on {}, {words}", values::case_in_words(judged));
+            fix.moment += &more;
+            fix.message += &more;
         }
     }
 
     /// Says what the runs show of the other explanations, or else of the smallest failed case.
     pub fn describe_others(
-        &mut self,
+        &self,
         explanations: &mut Vec<Explanation>,
         cases: &[JudgedCase<'_>],
         is_named: bool,
@@ -97,40 +147,107 @@ impl<'f, 'a> Follower<'f, 'a> {
         for explanation in
             open.filter(|it| it.location.is_some() || is_unanswered(it)).take(MAX_FOLLOWED)
         {
-            let Some(judged) = smallest(cases, &explanation.cases) else { continue };
-            let Some((trace, _)) = self.trace(judged) else { continue };
-            let moment = match (explanation.code.as_str(), &explanation.location) {
-                ("endless-loop", _) => values::in_endless_loop(trace),
-                ("no-output", _) => values::at_untaken_branches(trace, "nothing is printed"),
-                ("returns-nothing", _) => values::at_untaken_branches(trace, "nothing is returned"),
-                (_, at) => at.as_ref().and_then(|at| values::at_failure(trace, at)),
-            };
-            if let Some(moment) = moment {
-                if explanation.code == "endless-loop" || is_unanswered(explanation) {
-                    explanation.location = None;
-                    explanation.hint.clear();
-                }
-                tell(explanation, judged, moment);
-            }
+            self.describe(explanation, cases);
         }
-        let failed =
-            cases.iter().filter(|it| it.has_failed()).map(|it| it.case.name.clone()).collect_vec();
-        let Some(judged) = smallest(cases, &failed) else { return };
-        let has_line =
-            is_named || explanations.iter().any(|it| it.location.is_some() && !it.cases.is_empty());
-        let Some((trace, _)) = self.trace(judged).filter(|_| !has_line) else { return };
-        let endless = values::in_endless_loop(trace).filter(|_| judged.failure().is_some());
-        if let Some(moment) = endless.or_else(|| values::at_last_result(trace)) {
-            let mut remark = Explanation::new(
-                ExplanationKind::Runtime,
-                "values",
-                "How the program comes to its result",
-                "",
-            );
-            tell(&mut remark, judged, moment);
-            explanations.push(remark);
+        let has_line = |name: &String| {
+            explanations.iter().any(|it| it.location.is_some() && it.cases.contains(name))
+        };
+        let failed = cases.iter().filter(|it| it.has_failed()).map(|it| it.case.name.clone());
+        let (told, open): (Vec<String>, Vec<String>) = failed.partition(has_line);
+        let judged = smallest(cases, &open).filter(|_| !is_named && told.len() < open.len());
+        let Some((judged, mut remark)) = judged.and_then(|it| Some((it, self.remark(it, cases)?)))
+        else {
+            return;
+        };
+        // A symptom says what is wrong with the result, and the run where that comes from.
+        let is_effect = |it: &mut Explanation| {
+            it.kind == ExplanationKind::Symptom && it.cases.contains(&judged.case.name)
+        };
+        if let Some(symptom) = explanations.extract_if(.., is_effect).next() {
+            let message =
+                if remark.cases.is_empty() { &symptom.message } else { remark.headline() };
+            let Explanation { location, case, values, moment, example, .. } = remark.clone();
+            let message = format!("{message}. {moment}");
+            remark = Explanation { message, location, case, values, moment, example, ..symptom };
         }
+        explanations.push(remark);
     }
+
+    fn describe(&self, explanation: &mut Explanation, cases: &[JudgedCase<'_>]) -> Option<()> {
+        let judged = smallest(cases, &explanation.cases)?;
+        let trace = &self.follow(judged, None)?.0;
+        let moment = match (explanation.code.as_str(), &explanation.location) {
+            ("endless-loop", _) => values::in_endless_loop(trace),
+            ("no-output", _) => values::at_untaken_branches(trace, "nothing is printed"),
+            ("returns-nothing", _) => values::at_untaken_branches(trace, "nothing is returned"),
+            (_, at) => values::at_failure(trace, at.as_ref()?),
+        }?;
+        if explanation.code == "endless-loop" || is_unanswered(explanation) {
+            explanation.location = None;
+            explanation.hint.clear();
+        }
+        tell(explanation, judged, moment);
+        Some(())
+    }
+
+    /// What the run of a case shows by itself. It claims the case only where it shows a slip at work.
+    fn remark(&self, judged: &JudgedCase<'_>, cases: &[JudgedCase<'_>]) -> Option<Explanation> {
+        let (trace, answers) = (&self.follow(judged, None)?.0, judged.answers());
+        let shown = |code, message, moment: Option<Moment>| {
+            let mut found = Explanation::new(ExplanationKind::Runtime, code, message, "");
+            found.cases.push(judged.case.name.clone());
+            tell(&mut found, judged, moment?);
+            Some(found)
+        };
+        let too_large = values::at_number_too_large(trace, &judged.input());
+        if let found @ Some(_) = shown("overflow", "A number is too large for its type", too_large)
+        {
+            return found;
+        }
+        let crashed_at = trace.unfinished.as_ref().filter(|_| judged.failure().is_some());
+        let mut moment = (values::in_endless_loop(trace).filter(|_| judged.failure().is_some()))
+            .or_else(|| values::at_failure(trace, &crashed_at?.location))
+            .or_else(|| values::at_reading_past_end(trace))
+            .or_else(|| values::at_unreached_answer(trace, answers.as_ref()?))
+            .or_else(|| values::at_result(trace, answers.as_ref()))?;
+        moment.words += &self.lines_never_reached(judged, cases).unwrap_or_default();
+        let remark = shown("values", "How the program comes to its result", Some(moment))?;
+        Some(Explanation { cases: Vec::new(), ..remark })
+    }
+
+    fn lines_never_reached(
+        &self,
+        like: &JudgedCase<'_>,
+        cases: &[JudgedCase<'_>],
+    ) -> Option<String> {
+        let own = cases.iter().filter(|it| it.grader.id == like.grader.id && !it.case.hidden);
+        let own = own.map(|it| it.case).collect_vec();
+        // Each test would need a process of its own.
+        if own.len() > MAX_COVERED_CASES || like.case.test().is_some() || like.failure().is_some() {
+            return None;
+        }
+        let runner = self.candidate.version_runner(like.grader, own)?;
+        let lines = unreached_lines(&values::record(&runner, &runner.sources));
+        let words = text::list(lines.iter().map(Location::line_in_words), "or");
+        (1..=MAX_UNREACHED_LINES)
+            .contains(&lines.len())
+            .then(|| format!(" No case reaches {words}."))
+    }
+}
+
+/// Those on which none of these runs has a step.
+fn unreached_lines<'t>(traces: impl IntoIterator<Item = &'t Trace>) -> Vec<Location> {
+    let of_run = |trace: &Trace| {
+        let run = trace.steps.iter().chain(&trace.unfinished).map(|it| &it.location).dedup();
+        let mut lines = trace.unreached.iter().map(|it| it.location.clone()).dedup().collect_vec();
+        run.for_each(|at| lines.retain(|it| it != at));
+        lines
+    };
+    let shared = |mut one: Vec<Location>, other: Vec<Location>| {
+        one.retain(|it| other.contains(it));
+        one
+    };
+    traces.into_iter().map(of_run).reduce(shared).unwrap_or_default()
 }
 
 fn is_unanswered(explanation: &Explanation) -> bool {
@@ -138,9 +255,11 @@ fn is_unanswered(explanation: &Explanation) -> bool {
 }
 
 /// A visible one, if there is any.
-fn smallest<'c, 'a>(cases: &'c [JudgedCase<'a>], names: &[String]) -> Option<&'c JudgedCase<'a>> {
-    let own =
-        cases.iter().filter(|it| names.contains(&it.case.name) && it.grader.executor.is_some());
+pub fn smallest<'c, 'a>(
+    cases: &'c [JudgedCase<'a>],
+    names: &[String],
+) -> Option<&'c JudgedCase<'a>> {
+    let own = cases.iter().filter(|it| names.contains(&it.case.name) && it.is_run());
     own.min_by_key(|it| (it.case.hidden, it.input().len()))
 }
 

@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::candidate::Candidate;
 use super::test_causes::state_between_tests;
-use crate::analysis::fix::VersionRunner;
 use crate::analysis::{self, JudgedCase};
 use crate::model::{Explanation, ExplanationKind, Verdict, Warning};
 use crate::text;
@@ -24,15 +23,7 @@ pub fn observe(
         cases.iter().filter(|c| c.has_failed() && !is_named(c) && c.grader.executor.is_some());
     let failed = failed.copied().collect_vec();
     let is_own = |warning: &Warning| candidate.is_own_file(&warning.location.file);
-    if cases.iter().any(JudgedCase::has_failed) && is_untouched_starter(candidate) {
-        let hint = "Check that you saved your work, and that this is the file that you edited.";
-        let message = "This is the starter, with nothing changed";
-        let cases = failed.iter().map(|judged| judged.case.name.clone()).collect();
-        return vec![Explanation {
-            cases,
-            ..Explanation::new(ExplanationKind::Symptom, "untouched-starter", message, hint)
-        }];
-    } else if failed.is_empty() {
+    if failed.is_empty() {
         let mut warnings = analysis::explain_warnings(candidate.warnings(), &[], is_own);
         for warning in warnings.iter_mut().filter(|it| it.code == "uninitialized") {
             warning.cases = tried(candidate, warning, cases);
@@ -114,23 +105,30 @@ fn tried(
         let own = cases.iter().filter(is_quick).filter(|it| it.case.hidden == hidden);
         let grader = own.clone().find(|it| it.has_failed())?.grader;
         let own = own.filter(|it| it.grader.id == grader.id).copied().collect_vec();
-        let context = (candidate.context(), candidate.options());
-        let runner = VersionRunner::new(
-            candidate.spec,
-            context,
-            grader,
-            own.iter().map(|it| it.case).collect(),
-        )?;
+        let runner = candidate.version_runner(grader, own.iter().map(|it| it.case).collect())?;
         Some(analysis::cases_shown_by_trial(warning, &runner, &own))
     };
     [false, true].into_iter().filter_map(of_group).concat()
 }
 
-/// Whether every source file that is built is the starter's, apart from its layout.
+/// All that is told of work that is the starter.
+pub fn untouched_starter(cases: &[JudgedCase<'_>]) -> Option<Explanation> {
+    let hint = "Check that you saved your work, and that this is the file that you edited.";
+    let message = "This is the starter, with nothing changed";
+    let failed = cases.iter().filter(|it| it.has_failed() && it.grader.executor.is_some());
+    let cases = failed.map(|judged| judged.case.name.clone()).collect();
+    let told = Explanation::new(ExplanationKind::Symptom, "untouched-starter", message, hint);
+    Some(Explanation { cases, ..told }).filter(|it| !it.cases.is_empty())
+}
+
+/// Whether every source file that is built is the starter's, apart from blank lines and spaces at line ends.
 pub fn is_untouched_starter(candidate: &Candidate<'_>) -> bool {
+    fn lines(code: &str) -> impl Iterator<Item = &str> {
+        code.lines().map(str::trim_end).filter(|line| !line.is_empty())
+    }
     let is_given = |(_, code): &(&str, String)| {
         let mut given = candidate.spec.starter.values().map(|saved| text::decode(saved));
-        given.any(|given| given.split_whitespace().eq(code.split_whitespace()))
+        given.any(|given| lines(&given).eq(lines(code)))
     };
     let sources =
         if candidate.spec.starter.is_empty() { Vec::new() } else { candidate.own_sources() };

@@ -12,8 +12,8 @@ use super::score::{Item, Scores, score_credits};
 use crate::graders::Diagnosis;
 use crate::languages::SUSPICIOUS_CODE;
 use crate::model::{
-    Case, CaseReport, Credit, Explanation, ExplanationKind, Finding, Mistake, Report, Status,
-    Verdict,
+    Case, CaseReport, Credit, Evidence, Explanation, ExplanationKind, Finding, Mistake, Report,
+    Status, Verdict,
 };
 
 const MAX_QUESTIONS: usize = 5;
@@ -56,9 +56,15 @@ pub fn graded(
             let behaviour =
                 (is_staff && verdict.is_failure()).then(|| findings::behaviour(outcome, checks));
             let beyond_framework = outcome.judgement.beyond_framework;
+            let trace = traces.get(&case.name).cloned().unwrap_or_default();
+            let grid = match trace.iter().any(|step| step.cell.is_some()).then(input).flatten() {
+                Some(Evidence::Pictures { pictures }) => pictures.into_iter().next().map(Box::new),
+                _ => None,
+            };
             CaseReport {
                 findings: findings.collect(),
-                trace: traces.get(&case.name).cloned().unwrap_or_default(),
+                trace,
+                grid,
                 explained,
                 behaviour,
                 beyond_framework,
@@ -96,12 +102,12 @@ pub fn without_secrets(mut report: Report, cases: &[Case]) -> Report {
     report
 }
 
-/// Every chosen case fails, and the reason is given once.
+/// Every chosen case fails, and the reason is given once. The student's explanation comes first.
 pub fn build_failed(
     heading: Report,
     plan: &Plan<'_>,
     error: Finding,
-    explanation: Option<Explanation>,
+    explanations: [Option<Explanation>; 2],
 ) -> Reports {
     let chosen: BTreeSet<usize> = plan.groups.iter().flat_map(|g| g.indexes.clone()).collect();
     let scores = score_credits(plan, &|(case, _)| chosen.contains(&case).then(Credit::none));
@@ -111,11 +117,16 @@ pub fn build_failed(
     };
     let visible = chosen.iter().map(|index| &plan.cases[*index]).filter(|case| !case.hidden);
     let cases: Vec<String> = visible.map(|case| case.name.clone()).collect();
-    let explanation = explanation.map(|explanation| Explanation { cases, ..explanation });
-    let explanations = ranked(explanation.as_slice(), plan, &scores, BTreeSet::new());
-    let heading = Report { build_error: Some(error), explanations, ..heading };
+    let heading = Report { build_error: Some(error), ..heading };
     let report = with_total(with_scores(heading, &scores, plan.checks.keys().map(case).collect()));
-    Reports { student: report.clone(), staff: report }
+    let [student, staff] = explanations.map(|own| {
+        let own = own.map(|it| Explanation { cases: cases.clone(), ..it });
+        Report {
+            explanations: ranked(own.as_slice(), plan, &scores, BTreeSet::new()),
+            ..report.clone()
+        }
+    });
+    Reports { student, staff }
 }
 
 pub fn ungraded(heading: Report, plan: &Plan<'_>, for_student: &str, for_staff: &str) -> Reports {
@@ -187,6 +198,11 @@ fn ranked(
 
 /// A fix that mends all of a mistake's cases shows where that mistake is.
 fn join_fixes(mistakes: &mut [Mistake], explanations: &mut [Explanation]) {
+    for start in explanations.iter_mut().filter(|one| one.code == "origin") {
+        if let [mistake] = mistakes {
+            start.mistake = Some(mistake.code.clone());
+        }
+    }
     for fix in explanations.iter_mut().filter(|one| one.kind == ExplanationKind::Fix) {
         let is_mended =
             |mistake: &&mut Mistake| mistake.cases.iter().all(|case| fix.cases.contains(case));
@@ -209,6 +225,7 @@ fn case_report(plan: &Plan<'_>, scores: &Scores, index: usize, verdict: Verdict)
         explained: false,
         behaviour: None,
         trace: Vec::new(),
+        grid: None,
         beyond_framework: false,
     }
 }

@@ -98,6 +98,33 @@ impl<'t> NodeRef<'t> {
         self.field("arguments").into_iter().flat_map(NodeRef::named_children).collect()
     }
 
+    /// What a method is called on.
+    pub fn receiver(self) -> Option<NodeRef<'t>> {
+        let object = self.field("object").or_else(|| self.field("function")?.field("object"));
+        object.filter(|_| self.is_call())
+    }
+
+    /// The two parts of `whole[index]`.
+    pub fn item(self) -> Option<(NodeRef<'t>, NodeRef<'t>)> {
+        let is_item = ["subscript", "subscript_expression", "array_access"].contains(&self.kind());
+        let mut parts = self.named_children().filter(|_| is_item);
+        let (whole, index) = (parts.next()?, parts.last()?);
+        let is_list = index.kind() == "subscript_argument_list";
+        Some((whole, if is_list { index.named_children().next()? } else { index }))
+    }
+
+    /// It is the value in an assignment or a declaration.
+    pub fn is_stored(self) -> bool {
+        let parent = self.parent_kind();
+        (parent.contains("assignment") && self.field_name() == "right")
+            || (parent.ends_with("declarator") && self.field_name() == "value")
+    }
+
+    /// It is an expression whose value is not used.
+    pub fn stands_alone(self) -> bool {
+        self.parent_kind() == "expression_statement"
+    }
+
     pub fn is_print(self) -> bool {
         self.is_statement() && PRINTS.iter().any(|start| self.text().starts_with(start))
     }

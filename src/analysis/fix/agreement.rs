@@ -31,7 +31,7 @@ impl Agreement {
 
     /// No better fix need be looked for.
     pub fn is_convincing(self) -> bool {
-        self.spoiled == 0 && 4 * self.still_wrong <= self.mended
+        self.misses() == 0
     }
 
     /// It is at best a part of a fix. One miss may be an invalid input.

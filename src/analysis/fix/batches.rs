@@ -6,20 +6,26 @@ use std::collections::{BTreeMap, HashSet};
 use itertools::Itertools;
 
 use super::agreement::Agreement;
-use super::edited_program::{CRASHED, EditedProgram, Step, Trial};
+use super::edited_program::{EditedProgram, Step, Trial};
+use super::influence::Influence;
 use super::patch::{Sources, original_line};
 use super::versions::{FileEdit, VersionRunner, Versions, edited};
 use crate::analysis::judged::{JudgedCase, crashes};
 use crate::digest::Digest;
-use crate::graders::Outcome;
+use crate::graders::{CheckResult, Outcome};
+use crate::languages::MetamutantRun;
 use crate::model::{Bytes, Files, Location, Run, Verdict};
 use crate::syntax::edits::apply;
 
 /// In units of `VersionRunner::cost`. A program's first batches are small, since most fixes come early.
 const BATCH_SIZES: [usize; 3] = [120, 240, 400];
+/// After this many, it is known which lines matter.
+const INFLUENCE_BATCHES: usize = 2;
 const BATCH_COST: usize = 60;
 /// Of the versions that still fail the case but come closer, this many go on.
 const MAX_CLOSER: usize = 6;
+/// A rarer edit that only comes closer does so by chance.
+const MIN_LIKELY_WEIGHT: f32 = 0.4;
 /// An edit that no metamutant can hold is built by itself only if it has this weight.
 const MIN_SINGLE_WEIGHT: f32 = 0.25;
 
@@ -38,6 +44,7 @@ pub struct Batches<'s, 'a> {
     /// Many versions do the same, and judging may run a checker.
     trials: BTreeMap<Behaviour, Trial>,
     pub spent: usize,
+    pub influence: Influence,
 }
 
 impl<'s, 'a> Batches<'s, 'a> {
@@ -46,11 +53,20 @@ impl<'s, 'a> Batches<'s, 'a> {
         cases: &'s [JudgedCase<'a>],
         derived: &'s [JudgedCase<'a>],
     ) -> Batches<'s, 'a> {
-        let (passed_before, seen, trials) = Default::default();
-        Batches { version_runner, cases, derived, passed_before, seen, trials, spent: 0 }
+        let (passed_before, seen, trials, influence) = Default::default();
+        Batches { version_runner, cases, derived, passed_before, seen, trials, spent: 0, influence }
     }
 
-    pub fn trial(&mut self, case: usize, run: &Run) -> Trial {
+    pub fn trial(
+        &mut self,
+        case: usize,
+        MetamutantRun { run, steps, .. }: &MetamutantRun,
+    ) -> Trial {
+        let has_crashed = run.failures().any(|it| it.cause.verdict() == Verdict::Crashed);
+        Trial { crashed_after: has_crashed.then_some(*steps), ..self.judged(case, run) }
+    }
+
+    fn judged(&mut self, case: usize, run: &Run) -> Trial {
         let waits =
             run.dialogue.iter().flat_map(|dialogue| &dialogue.waits).map(|wait| wait.stdout);
         let code = run.exit_code.filter(|_| run.failure.is_none());
@@ -60,7 +76,7 @@ impl<'s, 'a> Batches<'s, 'a> {
         let judged = self.cases.get(case).unwrap_or_else(|| &self.derived[case - self.cases.len()]);
         let judge = || match version_runner.judge(case, run.clone()) {
             Some(outcome) => trial_of(judged, &outcome),
-            None => Trial { distance: CRASHED, answers: None },
+            None => Trial::crashed(),
         };
         // The key leaves out how tests ended and what an interactor said.
         match run.tests.is_empty() && run.interactor.is_none() {
@@ -108,8 +124,19 @@ impl<'s, 'a> Batches<'s, 'a> {
         if let Some(unedited) = runs.remove(&0) {
             edited.use_coverage(&unedited.lines);
         }
-        let trials = runs.into_iter().map(|(number, run)| (number, self.trial(target, &run.run)));
-        let better = better_versions(trials.collect(), edited.trials[target].distance, &edits);
+        let trial = |(number, run): (usize, MetamutantRun)| {
+            let (trial, is_likely) =
+                (self.trial(target, &run), edits[number - 1].1.weight >= MIN_LIKELY_WEIGHT);
+            (number, if is_likely { trial.beside(&edited.trials[target]) } else { trial })
+        };
+        let trials = runs.into_iter().map(trial).collect_vec();
+        for (number, trial) in trials.iter().filter(|_| edited.steps.is_empty()) {
+            self.influence.add(&edits[number - 1], &edited.trials[target], trial);
+        }
+        if edited.steps.is_empty() && edited.batches == INFLUENCE_BATCHES {
+            edited.reweigh(|edit| self.influence.factor(edit));
+        }
+        let better = better_versions(trials, &edited.trials[target], &edits);
         let complete = self.run_other_cases(&mut versions, edited, target, better);
         let mut children: BTreeMap<usize, EditedProgram> = complete
             .into_iter()
@@ -122,6 +149,15 @@ impl<'s, 'a> Batches<'s, 'a> {
             children.entry(*number).and_modify(|child| child.agreement = agreement);
         }
         children.into_values().collect()
+    }
+
+    /// The trials of these sources on every case. `None` if they do not build.
+    pub fn trials_of(&mut self, sources: &Sources) -> Option<Vec<Trial>> {
+        let (version_runner, cases) = (self.version_runner, (0..self.cases.len()).collect_vec());
+        let mut versions = version_runner.build(sources, &[]);
+        versions.expect(&[0], &cases);
+        let trial = |case| Some(self.trial(case, versions.run(&[0], case).get(&0)?));
+        cases.into_iter().map(trial).collect()
     }
 
     pub fn agreement(&mut self, sources: &Sources) -> Agreement {
@@ -152,12 +188,12 @@ impl<'s, 'a> Batches<'s, 'a> {
         numbers: &[usize],
     ) -> Vec<Vec<bool>> {
         let mut passed = vec![Vec::new(); numbers.len()];
-        for case in (self.cases.len()..).take(self.derived.len()) {
+        let cases = (self.cases.len()..).take(self.derived.len()).collect_vec();
+        versions.expect(numbers, &cases);
+        for case in cases {
             let runs = versions.run(numbers, case);
             for (number, passed) in numbers.iter().zip(&mut passed) {
-                passed.push(
-                    runs.get(number).is_some_and(|run| self.trial(case, &run.run).has_passed()),
-                );
+                passed.push(runs.get(number).is_some_and(|run| self.trial(case, run).has_passed()));
             }
         }
         passed
@@ -175,12 +211,13 @@ impl<'s, 'a> Batches<'s, 'a> {
             .into_iter()
             .map(|(number, trial)| (number, vec![trial; self.cases.len()]))
             .collect();
-        let others = (0..self.cases.len()).filter(|case| *case != target);
-        for case in others.sorted_by_key(|case| !edited.trials[*case].has_passed()) {
+        let others = (0..self.cases.len()).filter(|case| *case != target).collect_vec();
+        versions.expect(&left.keys().copied().collect_vec(), &others);
+        for case in others.into_iter().sorted_by_key(|case| !edited.trials[*case].has_passed()) {
             let runs = versions.run(&left.keys().copied().collect_vec(), case);
             left.retain(|number, trials| {
                 let Some(run) = runs.get(number) else { return false };
-                trials[case] = self.trial(case, &run.run);
+                trials[case] = self.trial(case, run);
                 trials[case].has_passed() || !edited.trials[case].has_passed()
             });
         }
@@ -209,21 +246,30 @@ impl<'s, 'a> Batches<'s, 'a> {
 }
 
 pub fn trial_of(judged: &JudgedCase<'_>, outcome: &Outcome) -> Trial {
-    match outcome.verdict(judged.checks) {
-        Verdict::Passed => Trial::default(),
-        Verdict::Wrong => Trial::wrong(judged.answers_of(&outcome.run)),
-        _ if crashes(&outcome.run).next().is_some() => Trial { distance: CRASHED, answers: None },
-        _ => Trial::wrong(judged.answers_of(&outcome.run)),
+    let verdict = outcome.verdict(judged.checks);
+    if verdict == Verdict::Passed {
+        return Trial::default();
+    } else if verdict != Verdict::Wrong && crashes(&outcome.run).next().is_some() {
+        return Trial::crashed();
+    } else if judged.grader.answers.is_some() {
+        return Trial::wrong(judged.answers_of(&outcome.run));
     }
+    let failures = outcome.failures(judged.checks).collect_vec();
+    let told = |first: &&CheckResult| {
+        let finding = first.finding.as_ref().map(|it| (&it.message, &it.evidence));
+        (first.check.to_owned(), Digest::default().add_json(&finding).hex())
+    };
+    Trial::by_checks(failures.len() as f32 / judged.checks.len() as f32, failures.first().map(told))
 }
 
 /// Those that pass the case, and a few that come closer. Digits come closer by chance, so that
 /// counts only for an edit to the output, the end of a crash, or a likely edit that gains much.
 fn better_versions(
     trials: Vec<(usize, Trial)>,
-    before: f32,
+    unedited: &Trial,
     edits: &[FileEdit],
 ) -> Vec<(usize, Trial)> {
+    let before = unedited.distance;
     let (passed, failed): (Vec<_>, Vec<_>) =
         trials.into_iter().partition(|(_, trial)| trial.has_passed());
     let gain = |(number, trial): &(usize, Trial)| {
@@ -231,8 +277,9 @@ fn better_versions(
     };
     let closer = failed.into_iter().filter(|(number, trial)| {
         let edit = &edits[number - 1].1;
-        let is_clear = edit.weight >= 0.4 && before - trial.distance >= 0.15;
-        trial.distance < before && (edit.kind.is_about_output() || before == CRASHED || is_clear)
+        let is_clear = edit.weight >= MIN_LIKELY_WEIGHT && before - trial.distance >= 0.15;
+        trial.distance < before
+            && (edit.kind.is_about_output() || unedited.has_crashed() || is_clear)
     });
     passed
         .into_iter()

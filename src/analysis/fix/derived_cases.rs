@@ -4,12 +4,13 @@
 use itertools::Itertools;
 
 use super::derived_inputs::{InputForm, derive_inputs};
+use super::smaller_inputs::smaller_inputs;
 use crate::analysis::judged::JudgedCase;
 use crate::graders::{Execution, Outcome, Solution};
 use crate::model::{Case, CaseKind, Limits, Mode};
 use crate::runner::{Reuse, Runner};
 
-const COUNT: usize = 16;
+const COUNT: usize = 32;
 const MAX_INPUT_BYTES: usize = 1000;
 
 /// Each with the reference's outcome, which passes it. `cases` are those of one grader.
@@ -19,14 +20,41 @@ pub fn derive_cases(
     cases: &[JudgedCase<'_>],
     limits: &Limits,
 ) -> Vec<(Case, Outcome)> {
-    let Some(&JudgedCase { grader, checks, .. }) = cases.first() else { return Vec::new() };
+    let Some(first) = cases.first() else { return Vec::new() };
+    answered(runner, reference, first, with_derived_inputs(cases), limits)
+}
+
+/// Cases a little smaller than this one, with the reference's answers.
+pub fn smaller_cases(
+    runner: &Runner,
+    reference: &Solution,
+    judged: &JudgedCase<'_>,
+    limits: &Limits,
+) -> Vec<Case> {
+    let inputs =
+        is_usable(judged.case).then(|| smaller_inputs(input(judged.case), form(judged.case)));
+    let cases = inputs.into_iter().flatten().map(|input| with_input(judged.case, "smaller", input));
+    answered(runner, reference, judged, cases.collect(), limits)
+        .into_iter()
+        .map(|it| it.0)
+        .collect()
+}
+
+/// Those that the reference answers and passes. They have the grader of `like`.
+fn answered(
+    runner: &Runner,
+    reference: &Solution,
+    like: &JudgedCase<'_>,
+    unanswered: Vec<Case>,
+    limits: &Limits,
+) -> Vec<(Case, Outcome)> {
+    let JudgedCase { grader, checks, .. } = *like;
     let run = |cases: &[Case]| {
         let cases = cases.iter().collect_vec();
         Execution::of_solution(runner, reference)
             .run(grader, &cases, limits, Reuse::Yes)
             .unwrap_or_default()
     };
-    let unanswered = with_derived_inputs(cases);
     let answer = |(case, outcome): (&Case, Outcome)| {
         let pair = JudgedCase { case, grader, checks, outcome: &outcome }.answers()?;
         let mut case = case.clone();
@@ -44,28 +72,38 @@ pub fn derive_cases(
     answered.into_iter().zip(outcomes).filter(|(_, outcome)| outcome.passed()).collect()
 }
 
-/// They still have the answers of the cases that they are made from.
-fn with_derived_inputs(cases: &[JudgedCase<'_>]) -> Vec<Case> {
-    fn input(case: &Case) -> &str {
-        case.call().map_or(case.input_text(), |call| &call.expression)
+fn input(case: &Case) -> &str {
+    case.call().map_or(case.input_text(), |call| &call.expression)
+}
+
+fn form(case: &Case) -> InputForm {
+    if case.call().is_some() { InputForm::Call } else { InputForm::Stdin }
+}
+
+fn is_usable(case: &Case) -> bool {
+    matches!(case.kind, CaseKind::Input | CaseKind::Call(_))
+        && !matches!(case.expected.matching.by, Mode::Regex | Mode::Contains | Mode::Checker)
+        && input(case).len() <= MAX_INPUT_BYTES
+}
+
+/// It still has the parent's answer.
+fn with_input(parent: &Case, name: &str, input: String) -> Case {
+    let mut case = Case { name: name.to_owned(), ..parent.clone() };
+    match &mut case.kind {
+        CaseKind::Call(call) => call.expression = input,
+        _ => case.input = input.into(),
     }
-    let is_usable = |case: &&Case| {
-        matches!(case.kind, CaseKind::Input | CaseKind::Call(_))
-            && !matches!(case.expected.matching.by, Mode::Regex | Mode::Contains | Mode::Checker)
-            && input(case).len() <= MAX_INPUT_BYTES
-    };
-    let parents = cases.iter().map(|judged| judged.case).filter(is_usable).collect_vec();
+    case
+}
+
+fn with_derived_inputs(cases: &[JudgedCase<'_>]) -> Vec<Case> {
+    let parents = cases.iter().map(|judged| judged.case).filter(|it| is_usable(it)).collect_vec();
     let has_calls = parents.iter().any(|case| case.call().is_some());
     let form = if has_calls { InputForm::Call } else { InputForm::Stdin };
     let inputs = parents.iter().map(|case| input(case)).collect_vec();
     let derived = derive_inputs(&inputs, form, COUNT).into_iter().enumerate();
     let case = |(number, (parent, input)): (usize, (usize, String))| {
-        let mut case = Case { name: format!("derived input {number}"), ..parents[parent].clone() };
-        match &mut case.kind {
-            CaseKind::Call(call) => call.expression = input,
-            _ => case.input = input.into(),
-        }
-        case
+        with_input(parents[parent], &format!("derived input {number}"), input)
     };
     derived.map(case).sorted_by_key(|case| case.hidden).collect()
 }

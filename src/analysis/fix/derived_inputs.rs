@@ -11,6 +11,7 @@ use crate::rng::SeededRng;
 use crate::text;
 
 const TRIES_PER_INPUT: usize = 8;
+const TIED_VALUES: usize = 3;
 /// Above this a number is only copied, since an `f64` may not hold it.
 const MAX_COMPUTED: f64 = 1e9;
 
@@ -84,10 +85,16 @@ pub fn derive_inputs(inputs: &[&str], form: InputForm, count: usize) -> Vec<(usi
         let layout = &layouts[parent];
         let mut pieces = layout.pieces.iter().map(ToString::to_string).collect_vec();
         let own = layout.numbers.iter().map(|at| layout.pieces[*at]).collect_vec();
+        // Equal values are what cases most often leave out.
+        let has_ties = own.len() > 2 && rng.one_in(3);
+        let few = [(); TIED_VALUES].map(|()| rng.pick(&all_numbers).copied().unwrap_or_default());
         for (slot, &at) in layout.numbers.iter().enumerate() {
             let in_slot = layouts.iter().filter_map(|other| other.number(slot)).collect_vec();
             let seen = if has_slots { &in_slot } else { &all_numbers };
-            if let Some(new) = new_number(seen, &own, &mut rng).filter(|_| !rng.one_in(3)) {
+            let tied = rng.pick(&few).filter(|it| has_ties && is_within(seen, it));
+            if let Some(tied) = tied {
+                pieces[at] = (*tied).to_owned();
+            } else if let Some(new) = new_number(seen, &own, &mut rng).filter(|_| !rng.one_in(3)) {
                 pieces[at] = new;
             }
         }
@@ -118,6 +125,13 @@ fn keep_counts_and_end_marks(layouts: &mut [Layout<'_>]) {
         let values = layout.numbers.iter().copied().dropping_back(usize::from(has_end_mark));
         layout.numbers = values.filter(|at| !layout.may_be_count(*at)).collect();
     }
+}
+
+fn is_within(seen: &[&str], number: &str) -> bool {
+    let (value, values) = (number.parse::<f64>().ok(), || seen.iter().map(|it| it.parse().ok()));
+    values().any(|it| it <= value)
+        && values().any(|it| it >= value)
+        && seen.iter().any(|it| text::decimals(it) == text::decimals(number))
 }
 
 /// One within the range of `seen`: one of those, one of the input's `own`, or one between two.

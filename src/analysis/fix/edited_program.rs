@@ -16,14 +16,23 @@ use crate::syntax::edits::{Clues, EditKind, borrowed_edits, own_edits, similarit
 const MAX_DONORS: usize = 8;
 const MAX_COMPARED_CHARACTERS: usize = 200;
 const MIN_COMMON_WEIGHT: f32 = 0.4;
+/// More, as from a warning on its line, makes an edit come earlier and no more credible.
+const MAX_WEIGHT: f32 = 1.3;
+const MIN_PLAUSIBLE_WEIGHT: f32 = 0.05;
 /// The distance of a crash or a limit. A wrong answer's is less, and a right one's is 0.
-pub const CRASHED: f32 = 1.0;
+const CRASHED: f32 = 1.0;
+/// What a crash that comes later than before takes off that.
+const LATER_CRASH: f32 = 0.02;
 
 /// How one version did on one case.
 #[derive(Clone, Default)]
 pub struct Trial {
     pub distance: f32,
     pub answers: Option<AnswerPair>,
+    /// The first check that fails or the first line that is wrong, and what was given there.
+    pub first_failure: Option<(String, String)>,
+    /// For a crash in a metamutant: how many steps it came after.
+    pub crashed_after: Option<u64>,
 }
 
 impl Trial {
@@ -35,7 +44,36 @@ impl Trial {
         let edits = answers
             .as_ref()
             .map_or(1000, |pair| edit_distance(pair.expected.trim_end(), pair.actual.trim_end()));
-        Trial { distance: 0.3 + 0.6 * edits as f32 / (edits as f32 + 4.0), answers }
+        let first_failure = answers.as_ref().and_then(|AnswerPair { expected, actual, .. }| {
+            let mut lines = expected.lines().zip(actual.lines().chain([""])).enumerate();
+            let (number, (_, given)) = lines.find(|(_, (a, b))| a.trim_end() != b.trim_end())?;
+            Some((number.to_string(), given.to_owned()))
+        });
+        Trial {
+            distance: 0.3 + 0.6 * edits as f32 / (edits as f32 + 4.0),
+            answers,
+            first_failure,
+            crashed_after: None,
+        }
+    }
+
+    /// `share` is that of the checks which fail.
+    pub fn by_checks(share: f32, first_failure: Option<(String, String)>) -> Trial {
+        Trial { distance: 0.3 + 0.6 * share, first_failure, ..Trial::default() }
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        self.distance > CRASHED - 4.0 * LATER_CRASH
+    }
+
+    /// Of two slips that each crash, mending the first only lets the run come as far as the second.
+    pub fn beside(self, before: &Trial) -> Trial {
+        let is_later = self.crashed_after.zip(before.crashed_after).is_some_and(|(a, b)| a > b);
+        if is_later { Trial { distance: before.distance - LATER_CRASH, ..self } } else { self }
+    }
+
+    pub fn crashed() -> Trial {
+        Trial { distance: CRASHED, ..Trial::default() }
     }
 }
 
@@ -58,6 +96,13 @@ pub struct Step {
     /// In the submitted text.
     pub locations: Vec<Location>,
     pub is_borrowed: bool,
+}
+
+impl Step {
+    /// Of the many rarer edits, some would pass a few inputs by chance.
+    pub fn is_plausible(&self) -> bool {
+        self.weight >= MIN_PLAUSIBLE_WEIGHT && self.kind != EditKind::Size
+    }
 }
 
 #[derive(Clone, Default)]
@@ -119,7 +164,7 @@ impl EditedProgram {
 
     /// The logarithm of how likely its edits are.
     pub fn likelihood(&self) -> f32 {
-        self.steps.iter().map(|step| step.weight.min(1.0).ln() - 0.7).sum()
+        self.steps.iter().map(|step| step.weight.min(MAX_WEIGHT).ln() - 0.7).sum()
     }
 
     fn trees(&self) -> Vec<(String, SourceTree)> {

@@ -6,10 +6,18 @@ use std::ops::RangeInclusive;
 use similar::{DiffOp, DiffTag, TextDiff};
 
 use crate::model::{Bytes, Files, Location};
+use crate::syntax::notebook::Layout;
 use crate::text;
 
 /// Decoded source files, by path.
 pub type Sources = BTreeMap<String, String>;
+
+/// With its cell, in a notebook.
+pub fn located(sources: &Sources, path: &str, line: u32) -> Location {
+    let layout = sources.get(path).and_then(|code| Layout::of(code));
+    let cell = layout.and_then(|layout| layout.cell_line(path, line));
+    Location { cell, ..Location::new(path.to_owned(), line) }
+}
 
 /// The files with these sources in place. A line that is not changed keeps its bytes.
 pub fn patched_files(files: &Files, sources: &Sources) -> Files {
@@ -156,7 +164,7 @@ impl LineMap {
 }
 
 /// Without its layout and its braces.
-fn bare(line: &str) -> String {
+pub fn bare(line: &str) -> String {
     line.chars().filter(|c| !c.is_whitespace() && !"{}".contains(*c)).collect()
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A version that is better and spoils no case is edited further. Edits to the program's own code
 //! come first, and then those that borrow from right programs. A fix that derived inputs leave in
-//! doubt is kept while the search goes on a little for a better one.
+//! doubt is kept while the search goes on a little for a better one, and is then edited to pass those too.
 
 use std::collections::HashSet;
 
@@ -16,15 +16,19 @@ use crate::analysis::judged::JudgedCase;
 use crate::languages::MetamutantRun;
 use crate::model::{Location, Warning};
 use crate::syntax::SourceTree;
-use crate::syntax::edits::{Clues, EditKind, Example};
+use crate::syntax::edits::{Clues, EditKind, Example, Remedy};
 
 /// In units of `VersionRunner::cost`.
 const OWN_BUDGET: usize = 2400;
 const BORROWED_BUDGET: usize = 1400;
 /// What is left of each budget once there is a fix in doubt.
 const BUDGET_IN_DOUBT: usize = 400;
+/// For the edits that make such a fix pass the derived inputs.
+const BUDGET_TO_COMPLETE: usize = 700;
 /// What a miss on a derived input takes from a version's merit.
 const MISS_PENALTY: f32 = 0.7;
+/// How much likelier an edit is when its kind mends a mistake that was named.
+const REMEDY_FACTOR: f32 = 4.0;
 const MAX_STEPS: usize = 3;
 /// A fix may change this many lines, but one within the second number is preferred. More borrowed
 /// lines than that are another program, and say nothing of the slip.
@@ -47,6 +51,15 @@ pub struct FoundFix {
     pub sources: Sources,
     pub steps: Vec<Step>,
     pub verified: Verified,
+    /// It leaves derived inputs failing.
+    pub is_in_doubt: bool,
+}
+
+#[derive(Default)]
+pub struct SearchResult {
+    pub fix: Option<FoundFix>,
+    /// Without a fix: the line that decides the first thing that is wrong on the first case.
+    pub origin: Option<Location>,
 }
 
 pub struct FixSearch<'s, 'a> {
@@ -58,6 +71,10 @@ pub struct FixSearch<'s, 'a> {
     pub has_other_inputs: bool,
     /// Lines that a crash or a warning points at.
     pub suspects: &'s [Location],
+    /// Those of the named mistakes.
+    pub remedies: &'s [&'s Remedy],
+    /// The lines that the first case runs, for a build that does not count them by itself.
+    pub lines_run: &'s dyn Fn() -> Vec<Location>,
     /// Right programs to borrow from.
     pub donors: &'s [SourceTree],
     pub verify: &'s mut dyn FnMut(&Sources) -> Option<Verified>,
@@ -72,13 +89,23 @@ struct Memory {
 }
 
 impl<'a> FixSearch<'_, 'a> {
-    pub fn run(mut self, mut version_runner: VersionRunner<'a>) -> Option<FoundFix> {
-        let mut memory = Memory {
-            edited_programs: vec![self.start(&mut version_runner)],
-            verifications: 0,
-            in_doubt: Vec::new(),
-        };
+    pub fn run(mut self, mut version_runner: VersionRunner<'a>) -> SearchResult {
+        let root = self.start(&mut version_runner);
         let mut batches = Batches::new(&version_runner, self.cases, self.derived);
+        let fix = self.find(root, &mut batches, &version_runner);
+        let is_sought = fix.is_none() && matches!(self.remedies, [only] if only.is_where_it_shows);
+        let origin = is_sought.then(|| batches.influence.strongest(&version_runner.sources));
+        SearchResult { origin: origin.flatten(), fix }
+    }
+
+    fn find(
+        &mut self,
+        root: EditedProgram,
+        batches: &mut Batches<'_, 'a>,
+        version_runner: &VersionRunner<'a>,
+    ) -> Option<FoundFix> {
+        let mut memory =
+            Memory { edited_programs: vec![root], verifications: 0, in_doubt: Vec::new() };
         for (mut budget, borrows) in [(OWN_BUDGET, false), (BORROWED_BUDGET, true)] {
             batches.spent = 0;
             while batches.spent < budget && memory.verifications < MAX_VERIFICATIONS {
@@ -87,21 +114,56 @@ impl<'a> FixSearch<'_, 'a> {
                 }
                 let Some(index) = most_promising(&memory.edited_programs, borrows) else { break };
                 let mut edited = std::mem::take(&mut memory.edited_programs[index]);
-                self.prepare(&mut edited, borrows);
+                self.prepare(&mut edited, self.cases, borrows);
                 let children = batches.try_next(&mut edited);
                 memory.edited_programs[index] = edited;
-                if let Some(fix) = self.adopt(children, &mut memory, &version_runner) {
-                    return Some(self.without_needless_changes(fix, &version_runner.sources));
+                if let Some(fix) = self.adopt(children, &mut memory, version_runner) {
+                    return Some(self.without_needless_changes(
+                        fix,
+                        &version_runner.sources,
+                        batches,
+                    ));
                 }
             }
         }
         let start = memory.edited_programs[0].distance();
-        let best =
-            memory.in_doubt.iter().sorted_by(|a, b| merit(b, start).total_cmp(&merit(a, start)));
-        match best.take(2).find_map(|edited| self.prove(edited)) {
-            Some(fix) => Some(self.without_needless_changes(fix, &version_runner.sources)),
-            None => self.partial_fix(memory.edited_programs, &mut batches),
+        let by_merit = |a: &_, b: &_| merit(b, start).total_cmp(&merit(a, start));
+        let mut best = memory.in_doubt.into_iter().sorted_by(by_merit).take(2).collect_vec();
+        best.splice(0..0, best.first().and_then(|it| self.completed(it, version_runner)));
+        match best.iter().find_map(|edited| self.prove(edited)) {
+            Some(fix) => Some(self.without_needless_changes(fix, &version_runner.sources, batches)),
+            None => self.partial_fix(memory.edited_programs, batches),
         }
+    }
+
+    /// With the further edits after which it also passes every derived input.
+    fn completed(
+        &self,
+        in_doubt: &EditedProgram,
+        version_runner: &VersionRunner<'a>,
+    ) -> Option<EditedProgram> {
+        let cases = [self.cases, self.derived].concat();
+        let mut batches = Batches::new(version_runner, &cases, &[]);
+        let EditedProgram { sources, steps, .. } = in_doubt.clone();
+        let trials = batches.trials_of(&sources)?;
+        let mut edited = EditedProgram { sources, steps, trials, ..EditedProgram::default() };
+        let is_small = |it: &EditedProgram| {
+            let lines = changed_lines(&version_runner.sources, &it.sources);
+            lines <= MAX_LINES && it.steps.last().is_some_and(Step::is_plausible)
+        };
+        while batches.spent < BUDGET_TO_COMPLETE && edited.failures() > 0 {
+            self.prepare(&mut edited, &cases, false);
+            let children = batches.try_next(&mut edited).into_iter().filter(is_small);
+            let best = children.min_by(|a, b| {
+                a.failures().cmp(&b.failures()).then(b.likelihood().total_cmp(&a.likelihood()))
+            });
+            match best.filter(|it| it.failures() < edited.failures()) {
+                Some(child) => edited = child,
+                None if edited.queue.is_empty() => break,
+                None => {}
+            }
+        }
+        (edited.failures() == 0).then_some(edited)
     }
 
     fn start(&self, version_runner: &mut VersionRunner<'a>) -> EditedProgram {
@@ -112,7 +174,7 @@ impl<'a> FixSearch<'_, 'a> {
         let runs = version_runner.calibrate(&real).unwrap_or_default();
         let mut batches = Batches::new(version_runner, self.cases, &[]);
         let trials =
-            runs.iter().enumerate().map(|(case, run)| batches.trial(case, &run.run)).collect_vec();
+            runs.iter().enumerate().map(|(case, run)| batches.trial(case, run)).collect_vec();
         // An unset variable can make a case pass in one build and fail in another.
         let both_fail = |(a, b): (&Trial, &Trial)| !a.has_passed() && !b.has_passed();
         let works =
@@ -128,7 +190,7 @@ impl<'a> FixSearch<'_, 'a> {
                 Vec::new()
             }
         };
-        self.prepare(&mut root, false);
+        self.prepare(&mut root, self.cases, false);
         self.weigh_by_lines(&mut root, &runs);
         if depends_on_build {
             // Any edit may then pass by luck, so the likely cause must come first.
@@ -139,13 +201,14 @@ impl<'a> FixSearch<'_, 'a> {
 
     /// A line is suspect if failed cases run it, and the more so if passed ones do not.
     fn weigh_by_lines(&self, root: &mut EditedProgram, runs: &[MetamutantRun]) {
-        if let Some(run) = root.target(self.cases).and_then(|target| runs.get(target)) {
-            root.use_coverage(&run.lines);
+        match root.target(self.cases).and_then(|target| runs.get(target)) {
+            Some(run) if !run.lines.is_empty() => root.use_coverage(&run.lines),
+            _ => root.use_coverage(&(self.lines_run)()),
         }
         let passed = runs
             .iter()
             .zip(&root.trials)
-            .filter(|(_, trial)| trial.has_passed())
+            .filter(|(run, trial)| trial.has_passed() && !run.lines.is_empty())
             .map(|(run, _)| run)
             .collect_vec();
         let counts =
@@ -164,10 +227,9 @@ impl<'a> FixSearch<'_, 'a> {
         });
     }
 
-    fn prepare(&self, edited: &mut EditedProgram, borrows: bool) {
+    fn prepare(&self, edited: &mut EditedProgram, cases: &[JudgedCase<'_>], borrows: bool) {
         if !edited.has_own_edits {
-            let failed =
-                self.cases.iter().zip(&edited.trials).filter(|(_, trial)| !trial.has_passed());
+            let failed = cases.iter().zip(&edited.trials).filter(|(_, trial)| !trial.has_passed());
             let example = |(judged, trial): (&JudgedCase<'_>, &Trial)| {
                 let pair = trial.answers.clone().or_else(|| judged.expected())?;
                 Some(Example {
@@ -180,7 +242,10 @@ impl<'a> FixSearch<'_, 'a> {
             let examples = failed.filter_map(example).take(6).collect();
             let answers =
                 self.cases.iter().filter_map(|judged| Some(judged.expected()?.expected)).collect();
-            edited.add_own_edits(&Clues { examples, answers });
+            let replacements = self.remedies.iter().map(|it| it.replacements.clone()).collect();
+            edited.add_own_edits(&Clues { examples, answers, replacements });
+            let is_remedy = |kind| self.remedies.iter().any(|it| it.kinds.contains(&kind));
+            edited.reweigh(|(_, edit)| if is_remedy(edit.kind) { REMEDY_FACTOR } else { 1.0 });
         }
         if borrows && !edited.has_borrowed_edits {
             edited.add_borrowed_edits(self.donors);
@@ -217,9 +282,8 @@ impl<'a> FixSearch<'_, 'a> {
             sized.map(|(_, child)| child).partition(|child| child.seems_right(self.cases));
         let (right, in_doubt): (Vec<EditedProgram>, Vec<EditedProgram>) =
             right.into_iter().partition(|child| child.agreement.is_convincing());
-        let is_credible = |child: &EditedProgram| {
-            !child.agreement.leaves_most_wrong() || child.has_only_common_slips()
-        };
+        let is_credible =
+            |child: &EditedProgram| child.agreement.misses() <= 1 || child.has_only_common_slips();
         memory.in_doubt.extend(in_doubt.into_iter().filter(is_credible));
         let mut unproved = Vec::new();
         for child in right.into_iter().sorted_by_key(EditedProgram::failures).take(3) {
@@ -245,21 +309,31 @@ impl<'a> FixSearch<'_, 'a> {
         let verified = (self.verify)(&edited.sources)?;
         let mut failed = self.cases.iter().filter(|judged| judged.has_failed());
         let is_complete = failed.all(|judged| verified.gained.contains(&judged.case.name));
-        let EditedProgram { sources, steps, .. } = edited;
-        is_complete.then(|| FoundFix { sources: sources.clone(), steps: steps.clone(), verified })
+        let EditedProgram { sources, steps, agreement, .. } = edited.clone();
+        let is_in_doubt = !agreement.is_convincing();
+        is_complete.then_some(FoundFix { sources, steps, verified, is_in_doubt })
     }
 
     /// An early edit of a chain may have gained by chance, and would point at a line that is right.
-    fn without_needless_changes(&mut self, mut fix: FoundFix, original: &Sources) -> FoundFix {
+    fn without_needless_changes(
+        &mut self,
+        mut fix: FoundFix,
+        original: &Sources,
+        batches: &mut Batches<'_, 'a>,
+    ) -> FoundFix {
         let mut kept = 0;
+        if let Some(removal) = self.as_removal(&fix, original) {
+            return removal;
+        }
         while fix.steps.len() > 1 {
             let mut all = hunks(original, &fix.sources);
             if all.len() < 2 || kept >= all.len() {
                 break;
             }
             let sources = all.remove(kept).without;
+            let verified = (self.verify)(&sources).filter(|v| v.gained == fix.verified.gained);
             let Some(verified) =
-                (self.verify)(&sources).filter(|v| v.gained == fix.verified.gained)
+                verified.filter(|_| fix.is_in_doubt || batches.agreement(&sources).is_convincing())
             else {
                 kept += 1;
                 continue;
@@ -284,9 +358,22 @@ impl<'a> FixSearch<'_, 'a> {
                 .collect_vec();
             steps.extend(last.filter(|_| steps.is_empty()));
             steps.iter_mut().for_each(|step| step.is_borrowed = is_borrowed);
-            fix = FoundFix { sources, steps, verified };
+            fix = FoundFix { sources, steps, verified, ..fix };
         }
         named_by_its_diff(fix, original)
+    }
+
+    /// A statement may only have been moved to where it does nothing.
+    fn as_removal(&mut self, fix: &FoundFix, original: &Sources) -> Option<FoundFix> {
+        let step = fix.steps.iter().exactly_one().ok().filter(|step| step.kind.is_move())?;
+        let count =
+            |sources: &Sources| sources.values().map(|it| it.lines().count()).sum::<usize>();
+        let mut versions = hunks(original, &fix.sources).into_iter().map(|hunk| hunk.without);
+        let sources = versions.find(|it| count(it) < count(original))?;
+        let verified = (self.verify)(&sources).filter(|it| it.gained == fix.verified.gained)?;
+        let locations = step.locations[..1].to_vec();
+        let steps = vec![Step { kind: EditKind::ExtraStatement, locations, ..step.clone() }];
+        Some(FoundFix { sources, steps, verified, is_in_doubt: fix.is_in_doubt })
     }
 
     /// A likely edit or two that gain at least half of the failed cases.
@@ -319,7 +406,7 @@ impl<'a> FixSearch<'_, 'a> {
         (!agreement.only_fits_cases() && !agreement.leaves_most_wrong()).then_some(())?;
         let verified =
             (self.verify)(&best.sources).filter(|v| v.gained.len() >= v.still_failing.max(2))?;
-        Some(FoundFix { sources: best.sources, steps: best.steps, verified })
+        Some(FoundFix { sources: best.sources, steps: best.steps, verified, is_in_doubt: false })
     }
 }
 
@@ -337,7 +424,10 @@ fn named_by_its_diff(mut fix: FoundFix, original: &Sources) -> FoundFix {
     let locations = rewritten_lines(original, &fix.sources);
     let is_rewritten = |step: &Step| step.is_borrowed || step.kind == EditKind::ExtraStatement;
     let is_one_change = fix.steps.len() == 1 || changed_lines(original, &fix.sources) == 1;
-    if is_one_change && !locations.is_empty() && fix.steps.iter().any(is_rewritten) {
+    if is_one_change
+        && !locations.is_empty()
+        && (fix.steps.len() > 1 || is_rewritten(&fix.steps[0]))
+    {
         let kind =
             fix.steps.iter().map(|step| step.kind).all_equal_value().unwrap_or(EditKind::Statement);
         let is_borrowed = fix.steps.iter().any(|step| step.is_borrowed);

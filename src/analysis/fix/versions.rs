@@ -88,12 +88,8 @@ impl<'a> VersionRunner<'a> {
         let metamutant =
             self.runner.pool().ok()?.metamutant(&self.project, Vec::new(), &self.spec.limits)?;
         let limits = MetamutantLimits { steps: max_steps, output_bytes };
-        let runs = self
-            .grader
-            .tasks(&self.cases[..real.len()])
-            .iter()
-            .flat_map(|task| metamutant.run(&[0], task, limits))
-            .collect_vec();
+        let runs =
+            metamutant.run(&[0], &self.grader.tasks(&self.cases[..real.len()]), limits).concat();
         let steps =
             runs.iter().map(|run| run.steps).filter(|steps| *steps < max_steps).max().unwrap_or(0);
         self.metamutant_limits = Some(MetamutantLimits {
@@ -182,7 +178,8 @@ impl<'a> VersionRunner<'a> {
             self.runner.pool().ok()?.metamutant(&project, versions.collect(), &self.spec.limits)
         };
         let metamutant = self.metamutant_limits.and_then(|limits| Some((metamutant()?, limits)));
-        Versions { version_runner: self, base, edits, metamutant, singles: BTreeMap::new() }
+        let (singles, ahead) = Default::default();
+        Versions { version_runner: self, base, edits, metamutant, singles, ahead }
     }
 }
 
@@ -232,6 +229,8 @@ pub struct Versions<'v, 'a> {
     metamutant: Option<(Metamutant, MetamutantLimits)>,
     /// By number, and by whether it is built for hidden cases.
     singles: BTreeMap<(usize, bool), Option<StudentProgram<'a>>>,
+    /// By case, the runs that were made before they were asked for.
+    ahead: BTreeMap<usize, BTreeMap<usize, MetamutantRun>>,
 }
 
 impl Versions<'_, '_> {
@@ -247,6 +246,21 @@ impl Versions<'_, '_> {
             .is_some_and(|(metamutant, _)| metamutant.rejected.contains(&number))
     }
 
+    /// Says that these versions are about to be run on these cases, which may then share a process.
+    pub fn expect(&mut self, numbers: &[usize], cases: &[usize]) {
+        let Some((metamutant, limits)) =
+            self.metamutant.as_ref().filter(|it| it.0.is_slow_to_start())
+        else {
+            return;
+        };
+        let VersionRunner { grader, cases: all, .. } = self.version_runner;
+        let shared = numbers.iter().copied().filter(|it| self.is_in_metamutant(*it)).collect_vec();
+        let tasks = grader.tasks(&cases.iter().map(|case| all[*case]).collect_vec());
+        let by_number = |runs: Vec<MetamutantRun>| shared.iter().copied().zip(runs).collect();
+        let runs = metamutant.run(&shared, &tasks, *limits).into_iter().map(by_number);
+        self.ahead = cases.iter().copied().zip(runs).collect();
+    }
+
     /// The runs of these versions on the case with this index. One that does not build has none.
     pub fn run(&mut self, numbers: &[usize], case: usize) -> BTreeMap<usize, MetamutantRun> {
         let VersionRunner { options, runner, grader, files, cases, limits, .. } =
@@ -254,11 +268,13 @@ impl Versions<'_, '_> {
         let tasks = grader.tasks(&cases[case..=case]);
         let (shared, others): (Vec<usize>, Vec<usize>) =
             numbers.iter().partition(|n| self.is_in_metamutant(**n));
-        let runs = self
-            .metamutant
-            .iter()
-            .flat_map(|(metamutant, limits)| metamutant.run(&shared, &tasks[0], *limits));
-        let mut runs: BTreeMap<usize, MetamutantRun> = shared.iter().copied().zip(runs).collect();
+        let run_now = || {
+            let all =
+                self.metamutant.iter().flat_map(|(it, limits)| it.run(&shared, &tasks, *limits));
+            shared.iter().copied().zip(all.flatten()).collect()
+        };
+        let mut runs = self.ahead.remove(&case).unwrap_or_else(run_now);
+        runs.retain(|number, _| shared.contains(number));
         let hidden = cases[case].hidden;
         let cases = cases.iter().copied().filter(|other| other.hidden == hidden).collect_vec();
         for number in others {

@@ -112,13 +112,7 @@ impl Broken<'_> {
         }
         let ifs = (0..lost).rev().filter(|at| self.word_at(*at) == "if").take(3);
         for (rank, start) in ifs.enumerate() {
-            let mut depth = 0;
-            let Some(end) = (start + 1..lost).find(|at| {
-                depth += i32::from(self.word_at(*at) == "(") - i32::from(self.word_at(*at) == ")");
-                depth == 0
-            }) else {
-                continue;
-            };
+            let Some(end) = self.partner(start + 1).filter(|end| *end < lost) else { continue };
             let (after, last) = (self.tokens[end].span.end, self.tokens[lost - 1].span.end);
             let weight = 2.5 - 0.5 * rank as f32;
             if self.word_at(end + 1) == ";" {

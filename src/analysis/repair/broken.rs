@@ -54,6 +54,32 @@ impl Broken<'_> {
             .any(|(open, close)| self.error.contains(&format!("{open}{text}{close}")))
     }
 
+    /// The offset and the text of the line of this number.
+    pub fn line_at(&self, line: u32) -> (usize, &str) {
+        let start = self.text.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
+        (start, self.text[start..].lines().next().unwrap_or_default())
+    }
+
+    /// The index of the bracket that closes, or that opens, the one at `at`.
+    pub fn partner(&self, at: usize) -> Option<usize> {
+        let mut depth = 0;
+        let closes = |it: &usize| {
+            depth += i32::from(["(", "[", "{"].contains(&self.word_at(*it)));
+            depth -= i32::from([")", "]", "}"].contains(&self.word_at(*it)));
+            depth == 0
+        };
+        if ["(", "[", "{"].contains(&self.word_at(at)) {
+            (at..self.tokens.len()).find(closes)
+        } else {
+            (0..=at).rev().find(closes)
+        }
+    }
+
+    /// The bytes from the start of one token to the end of another.
+    pub fn span(&self, first: usize, last: usize) -> Range<usize> {
+        self.tokens[first].span.start..self.tokens[last].span.end
+    }
+
     pub fn line_start(&self, offset: usize) -> usize {
         self.text[..offset].rfind('\n').map_or(0, |end| end + 1)
     }

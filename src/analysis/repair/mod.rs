@@ -5,5 +5,6 @@ mod broken;
 mod names;
 mod punctuation;
 mod search;
+mod types;
 
 pub use search::{Repaired, search};

@@ -12,8 +12,8 @@ const COMMON_WORDS: &str = "main printf scanf getchar putchar strlen sqrt int fl
     string using namespace String System Scanner Math Integer println length public static class boolean \
     true false null def import elif function const let console echo fn mut NULL EOF";
 const HEADERS: &str = "stdio.h stdlib.h string.h math.h ctype.h stdbool.h limits.h iostream string vector algorithm cmath";
-const TYPES: [&str; 9] =
-    ["int", "float", "double", "char", "long", "short", "String", "let", "boolean"];
+pub const TYPES: [&str; 10] =
+    ["void", "int", "float", "double", "char", "long", "short", "String", "let", "boolean"];
 /// Names, and the line that gives them: in Java, in C++, or in C.
 #[rustfmt::skip]
 const IMPORTS: [(&str, &str); 9] = [
@@ -39,6 +39,7 @@ impl Broken<'_> {
             let (word, is_named) = (self.word_at(at), self.names(self.word_at(at)));
             all.extend(self.respellings(at, if is_named { 2.6 } else { 1.2 }));
             all.extend(self.imports(at));
+            all.extend(self.other_names(at));
             if self.dialect.is_typed() && !is_common(word) {
                 all.extend(self.declarations(at, if is_named { 2.0 } else { 0.3 }));
             }
@@ -54,7 +55,7 @@ impl Broken<'_> {
         all
     }
 
-    fn places_of<'w>(&'w self, word: &'w str) -> impl Iterator<Item = usize> + 'w {
+    pub(super) fn places_of<'w>(&'w self, word: &'w str) -> impl Iterator<Item = usize> + 'w {
         (0..self.tokens.len()).filter(move |at| self.word_at(*at) == word)
     }
 
@@ -98,6 +99,32 @@ impl Broken<'_> {
             Repair { changes: self.places_of(word).map(change).collect(), ..first }
         };
         near.filter(|_| !is_common(word) && !self.is_declared(word)).map(respell).collect()
+    }
+
+    /// It is indexed or called, and is not an array or a function, as others in the file are.
+    fn other_names(&self, at: usize) -> Vec<Repair> {
+        let (word, bracket) = (self.word_at(at), self.word_at(at + 1));
+        let (noun, is_blamed) = match bracket {
+            "[" => (
+                "an array",
+                self.error.contains("subscripted") || self.error.contains("array required"),
+            ),
+            "(" => ("a function of yours", self.names(word) && self.error.contains("undefined")),
+            _ => return Vec::new(),
+        };
+        let alike =
+            (0..self.tokens.len()).filter(|it| is_blamed && self.word_at(it + 1) == bracket);
+        let others = alike.map(|it| self.word_at(it)).unique();
+        let others = others.filter(|it| *it != word && !is_common(it) && self.is_declared(it));
+        let rename = |other: &str| {
+            let told = ("undefined-name", format!("`{word}` on {{line}} is not {noun}"));
+            let weight = 1.0 + strsim::jaro(&word.to_lowercase(), &other.to_lowercase()) as f32;
+            let places = self.places_of(word).filter(|it| self.word_at(it + 1) == bracket);
+            let changes =
+                places.map(|it| Change::new(self.tokens[it].span.clone(), other)).collect();
+            Repair { changes, ..self.repair(self.tokens[at].span.clone(), other, weight, told) }
+        };
+        others.map(rename).collect()
     }
 
     /// It is declared at the start of its function, loses a second declaration, or becomes an array.
@@ -213,9 +240,7 @@ impl Broken<'_> {
     }
 
     fn header(&self) -> Vec<Repair> {
-        let start: usize =
-            self.text.split_inclusive('\n').take(self.line as usize - 1).map(str::len).sum();
-        let line = self.text[start..].lines().next().unwrap_or_default();
+        let (start, line) = self.line_at(self.line);
         if self.dialect != Dialect::C
             || !line.trim_start().starts_with(['#', 'i'])
             || line.contains(';')

@@ -6,12 +6,13 @@ use crate::syntax::{Dialect, Kind};
 
 /// What is written, what is meant, and how likely that is.
 #[rustfmt::skip]
-const MISTYPED: [(&str, &str, f32); 34] = [
+const MISTYPED: [(&str, &str, f32); 36] = [
     (",", ";", 0.6), (";", ",", 0.6), (":", ";", 0.9), (";", ":", 0.5), (".", ",", 0.7), (".", ";", 0.5),
     ("=", "==", 0.5), ("==", "=", 0.3), ("=<", "<=", 1.2), ("=>", ">=", 1.2), ("=!", "!=", 1.0), ("<>", "!=", 1.0),
     ("< =", "<=", 1.2), ("> =", ">=", 1.2), ("= =", "==", 1.2), ("! =", "!=", 1.2), ("& &", "&&", 1.2), ("| |", "||", 1.2),
     ("->", ".", 0.4), (".", "->", 0.4), ("}", ")", 0.4), (")", "}", 0.2), ("]", ")", 0.4), (")", "]", 0.4),
     ("{", "(", 0.3), ("(", "{", 0.2), ("%", "&", 0.5), ("$", "&", 0.8), ("<<", ">>", 0.4), (">>", "<<", 0.4),
+    ("!==", "!=", 1.5), ("===", "==", 1.5),
     ("for", "while", 0.3), ("for", "if", 0.25), ("else if", "if", 0.3), ("else", "", 0.25),
 ];
 #[rustfmt::skip]
@@ -19,7 +20,8 @@ const OTHER_LANGUAGES: [(&str, &str, bool); 9] = [
     ("else if", "elif", true), ("elseif", "elif", true), ("&&", " and ", true), ("||", " or ", true), ("++", " += 1", true),
     ("elif", "else if", false), ("elseif", "else if", false), ("and", "&&", false), ("or", "||", false),
 ];
-const MISSING: [(&str, f32); 10] = [
+const MISSING: [(&str, f32); 11] = [
+    (" &&", 0.15),
     (";", 0.3),
     (")", 0.6),
     ("(", 0.4),
@@ -47,6 +49,7 @@ impl Broken<'_> {
                 own.extend(self.replacements(at));
             }
             own.extend(self.quotes(*line));
+            own.extend(self.whole_string(*line));
             own.iter_mut().for_each(|repair| repair.weight *= 0.8f32.powi(rank as i32));
             all.extend(own);
         }
@@ -72,6 +75,8 @@ impl Broken<'_> {
             let weight = match symbol {
                 _ if symbol == ender && ends_line => 1.5,
                 ")" if is_last => 1.0,
+                "," if token.kind == Kind::Literal && word.starts_with('"') => 1.2,
+                "*" if self.error.contains("called object") && self.word_at(at + 1) == "(" => 1.5,
                 _ => weight,
             };
             let weight = weight * if self.names(symbol) { 1.5 } else { 1.0 };
@@ -79,7 +84,7 @@ impl Broken<'_> {
                 token.span.end..token.span.end,
                 symbol,
                 weight,
-                (code, format!("A `{symbol}` is missing {place}")),
+                (code, format!("A `{}` is missing {place}", symbol.trim())),
             )
         };
         let mut all = Vec::from_iter(MISSING.map(insert));
@@ -150,6 +155,8 @@ impl Broken<'_> {
                 "" => format!("The `{written}` on {{line}} has no `if` to belong to"),
                 _ => format!("`{written}` on {{line}} needs to be `{}`", meant.trim()),
             };
+            let ends_line = self.tokens.get(at + 1).is_none_or(|next| next.line > token.line);
+            let weight = if meant == ";" && ends_line { 1.6 } else { weight };
             self.repair(
                 start..start + written.len(),
                 meant,
@@ -160,6 +167,7 @@ impl Broken<'_> {
         let mut all = Vec::from_iter(known.filter(is_written).map(replace));
         let is_doubled = word == self.word_at(at + 1);
         let weight = match token.kind {
+            _ if word == "," && [")", ";"].contains(&self.word_at(at + 1)) => 1.5,
             Kind::Symbol if is_doubled || [")", ","].contains(&word) => 0.7,
             Kind::Symbol => 0.4,
             _ => 0.08,
@@ -176,9 +184,7 @@ impl Broken<'_> {
 
     /// A line with an odd number of quotes gets one more, at each place where a string may begin or end.
     fn quotes(&self, line: u32) -> Vec<Repair> {
-        let start: usize =
-            self.text.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
-        let code = self.text[start..].lines().next().unwrap_or_default();
+        let (start, code) = self.line_at(line);
         let mut all = Vec::new();
         for quote in ["\"", "'"].into_iter().filter(|quote| code.matches(quote).count() % 2 == 1) {
             let told =
@@ -197,6 +203,24 @@ impl Broken<'_> {
             }
         }
         all
+    }
+
+    /// All that stands between a call's parentheses is meant as one string.
+    fn whole_string(&self, line: u32) -> Option<Repair> {
+        let (start, code) = self.line_at(line);
+        let inside = code.find('(')? + 1..code.rfind(')')?;
+        let written = code.get(inside.clone())?.trim();
+        let bare = written.strip_prefix('"').unwrap_or(written);
+        let bare = bare.strip_suffix('"').filter(|it| !it.ends_with('\\')).unwrap_or(bare);
+        let escaped = bare.replace("\\\"", "\"").replace('"', "\\\"");
+        let (message, weight) = match written.starts_with('"') {
+            true => ("A `\"` inside the string on {line} ends it, and needs to be `\\\"`", 0.5),
+            false => ("The text on {line} needs to be between quotes", 0.2),
+        };
+        let told = ("unclosed-string", message.to_owned());
+        let range = start + inside.start..start + inside.end;
+        (code.contains("print") || code.contains("puts"))
+            .then(|| self.repair(range, &format!("\"{escaped}\""), weight, told))
     }
 
     fn lookalikes(&self) -> Option<Repair> {

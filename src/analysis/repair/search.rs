@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::broken::{Broken, Repair};
 use crate::analysis::fix::Sources;
-use crate::model::{Finding, Location, Points};
+use crate::model::{Evidence, Finding, Location, Points};
 use crate::syntax::edits::apply;
 use crate::syntax::{ParsedFile, tokens_without_parsing};
 
@@ -53,6 +53,7 @@ pub fn search(sources: &Sources, error: &Finding, grade: &mut Grade<'_>) -> Opti
                 edited.lines().count().saturating_sub(text.lines().count()) as u32,
                 repair.weight >= 2.0,
             );
+            let is_common = repair.is_common();
             let mut next = current.clone();
             next.sources.insert(at.file.clone(), edited);
             next.repairs.push((at.file.clone(), repair));
@@ -61,7 +62,9 @@ pub fn search(sources: &Sources, error: &Finding, grade: &mut Grade<'_>) -> Opti
                 Ok((score, false)) => built.push(Repaired { score, ..next }),
                 Err(other) => {
                     let line = other.location.as_ref().map_or(u32::MAX, |it| it.line);
-                    let is_another = is_sure && line >= at.line && other.message != error.message;
+                    let is_another = line >= at.line
+                        && (is_sure && other.message != error.message
+                            || is_common && count_errors(&other) < count_errors(&error));
                     if further.is_none() && (line > at.line + added || is_another) {
                         further = Some((next, other));
                     }
@@ -78,6 +81,14 @@ pub fn search(sources: &Sources, error: &Finding, grade: &mut Grade<'_>) -> Opti
         (current, error) = further?;
     }
     None
+}
+
+fn count_errors(finding: &Finding) -> usize {
+    let count = |shown: &Evidence| match shown {
+        Evidence::Log { text, .. } => text.matches("error").count(),
+        _ => 0,
+    };
+    finding.evidence.iter().chain(&finding.detail).map(count).sum()
 }
 
 /// How much of the text its grammar cannot read, and the line where that begins.
@@ -107,7 +118,7 @@ fn likely_repairs(at: &Location, text: &str, error: &str) -> Vec<(Repair, String
     if broken.tokens.is_empty() {
         return Vec::new();
     }
-    let all = [broken.blocks(), broken.naming(), broken.punctuation()].concat();
+    let all = [broken.blocks(), broken.naming(), broken.typing(), broken.punctuation()].concat();
     let likeliest =
         all.into_iter().sorted_by(|a, b| b.weight.total_cmp(&a.weight)).take(MAX_PARSED);
     let edited = likeliest.map(|repair| (apply(text, &repair.changes), repair));

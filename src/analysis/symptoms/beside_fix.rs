@@ -23,7 +23,7 @@ pub fn agrees_with_edit(code: &str, kind: EditKind) -> bool {
         "zero-input" | "negative-input" => matches!(kind, SpecialCase | InitialValue),
         "long-input" => kind == Size,
         "spaces-in-input" => kind == InputFormat,
-        "no-output" | "same-answer" | "not-a-number" | "capitals-in-input" => false,
+        "no-output" | "stray-bytes" | "same-answer" | "not-a-number" | "capitals-in-input" => false,
         // The others name their cause, whatever mends it.
         _ => true,
     }

@@ -37,14 +37,14 @@ symptoms! {
     WORDING, "wording", Form, "The words are not the ones that are asked for", "Copy the words exactly as the assignment gives them.";
     EXTRA_OUTPUT, "extra-output", Form, "The program prints text that is not asked for", "Take out prompts, labels and debugging lines.";
     NONE_PRINTED, "none-printed", Form, "None, null or undefined is printed", "That is the result of a function that returns nothing. Either print in it or print its result, not both.";
-    STRAY_BYTES, "stray-bytes", Form, "The output has bytes that are not text", "A char may have been given a value that is too large for it, or none. A string may also lack its '\\0'.";
+    STRAY_BYTES, "stray-bytes", Form, "The output has bytes that are not text", "A number that is not the code of any letter is printed as a character.";
     DECIMALS, "decimals", Form, "A number is printed with another number of decimals", "Give the number of decimals in the format, as in %.2f.";
     PADDING, "leading-zeros", Form, "Leading zeros differ", "Check which zeros the answer has, and where yours are added or left out. A format such as %02d adds them.";
     EXIT_CODE, "exit-code", Form, "The output is right, but the exit code is not", "A program that succeeds ends with 0. In C, declare int main and return 0.";
     PRINTED, "printed-not-returned", Form, "The answer is printed, not returned", "Use return, so that the caller gets the value.";
     WRONG_TYPE, "wrong-type", Form, "The value is right, but its type is not", "Check whether a list, a tuple, a number or a string is asked for.";
-    NO_RETURN, "returns-nothing", Every(1), "The function returns nothing", "Follow this input by hand: it reaches the end with no return, or returns a None.";
-    NO_OUTPUT, "no-output", Every(1), "The answer is not printed at all", "Follow a failed case by hand, and see whether a line that prints the answer is reached.";
+    NO_RETURN, "returns-nothing", Form, "The function returns nothing", "It reaches its end with no return, or its return has no value.";
+    NO_OUTPUT, "no-output", Every(1), "The answer is not printed at all", "No line that prints the answer is reached.";
     NOT_A_NUMBER, "not-a-number", Every(1), "The result is nan or infinite", "Look for a division by zero, or the root of a negative number.";
     FRACTION_CUT, "fraction-cut", Every(1), "The fraction is cut off", "Dividing two whole numbers, or storing in one, drops the fraction.";
     ROUNDING, "rounding", Every(1), "A number is slightly off", "Use double in place of float, exact constants, and round only when you print.";

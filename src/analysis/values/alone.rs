@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::trace::{Step, Trace};
 use super::wording::{Moment, action, code, line, listed, rounds_before, value, with_reads};
+use crate::graders::AnswerPair;
 use crate::model::{Cause, Location, NamedValue};
 use crate::syntax::probes::SiteKind;
 use crate::text;
@@ -11,6 +12,8 @@ use crate::text;
 /// A value that stays the same over this many rounds is taken never to change.
 const SAME_ROUNDS: usize = 20;
 const MAX_HISTORY: usize = 6;
+/// What `main` returns when it has nothing more to do.
+const EXIT_CODES: [&str; 2] = ["0", "1"];
 
 /// The values on the line where it crashed.
 pub fn at_failure(trace: &Trace, at: &Location) -> Option<Moment> {
@@ -22,7 +25,7 @@ pub fn at_failure(trace: &Trace, at: &Location) -> Option<Moment> {
         trace.unfinished.iter().find(is_there).filter(|step| !with_reads(step).is_empty())?;
     Some(Moment::at(
         step,
-        format!("{} gets as far as {}{}.", line(&step.location), code(step), with_reads(step)),
+        format!("{} gets as far as {}{}.", line(step), code(step), with_reads(step)),
     ))
 }
 
@@ -34,7 +37,7 @@ fn in_endless_recursion(trace: &Trace) -> Option<Moment> {
     (own.len() > SAME_ROUNDS && !first[0].is_empty()).then_some(())?;
     let words = format!(
         "{} tests {} in call after call, with {}; and so on.",
-        line(&last.location),
+        line(last),
         code(last),
         first.join("; ")
     );
@@ -55,8 +58,7 @@ pub fn in_endless_loop(trace: &Trace) -> Option<Moment> {
     let stays = |read: &&NamedValue| earlier.clone().all(|other| other.reads.contains(read));
     let (same, changing): (Vec<&NamedValue>, Vec<&NamedValue>) =
         step.reads.iter().unique_by(|it| &it.name).partition(stays);
-    let start =
-        format!("the loop on {} is still going after {rounds} rounds", line(&step.location));
+    let start = format!("the loop on {} is still going after {rounds} rounds", line(step));
     let words = match (&same[..], &changing[..]) {
         ([], []) => format!("{start}."),
         (_, []) => {
@@ -75,7 +77,7 @@ pub fn in_endless_loop(trace: &Trace) -> Option<Moment> {
 pub fn false_tests_after(steps: &[Step], first: usize) -> Option<Vec<u32>> {
     let rest = steps[first + 1..]
         .iter()
-        .filter(|step| step.kind != SiteKind::Return || step.result != "0");
+        .filter(|step| step.kind != SiteKind::Return || !EXIT_CODES.contains(&&*step.result));
     let is_false = |step: &Step| step.kind == SiteKind::If && !step.is_true();
     rest.map(|step| is_false(step).then_some(step.location.line)).collect()
 }
@@ -95,6 +97,9 @@ pub fn as_are(lines: &[u32]) -> String {
 /// For a run that gives no answer: the tests that it ends with. `effect` says what is missing.
 pub fn at_untaken_branches(trace: &Trace, effect: &str) -> Option<Moment> {
     let steps = &trace.steps;
+    if let Some(last) = steps.last().filter(|it| it.code == "return" && steps.len() == 1) {
+        return Some(Moment::at(last, format!("{} returns at once, with no value.", line(last))));
+    }
     let is_false = |at: &usize| {
         [SiteKind::If, SiteKind::Loop, SiteKind::Each].contains(&steps[*at].kind)
             && !steps[*at].is_true()
@@ -103,17 +108,80 @@ pub fn at_untaken_branches(trace: &Trace, effect: &str) -> Option<Moment> {
     let (at, others) =
         nearest.filter(is_false).find_map(|at| Some((at, false_tests_after(steps, at)?)))?;
     let step = &steps[at];
-    let words =
-        format!("{} {}{}, so {effect}.", line(&step.location), action(step), as_are(&others));
+    let words = format!("{} {}{}, so {effect}.", line(step), action(step), as_are(&others));
     Some(Moment::at(step, words))
 }
 
-/// The last value that it prints or returns, and how that variable came to have it.
-pub fn at_last_result(trace: &Trace) -> Option<Moment> {
-    let is_result = |step: &Step| {
-        step.kind == SiteKind::Print || step.kind == SiteKind::Return && !step.reads.is_empty()
+/// A number that is read into a variable which cannot hold it.
+pub fn at_number_too_large(trace: &Trace, input: &str) -> Option<Moment> {
+    let is_too_large = |word: &&str| word.parse::<i128>().is_ok() && word.parse::<i32>().is_err();
+    let wrapped = |word: &str| word.parse::<i64>().map_or(-1, |number| number as i32);
+    input.split_whitespace().filter(is_too_large).find_map(|word| {
+        let stored = [wrapped(word), i32::MAX].map(|it| it.to_string());
+        let mut reads =
+            trace.steps.iter().filter(|it| it.reads.is_empty() && !it.code.contains('='));
+        let (step, NamedValue { name, value }) = reads.find_map(|step| {
+            Some((step, step.targets.iter().find(|it| stored.contains(&it.value))?))
+        })?;
+        let words = format!(
+            "{} reads {word} into {name}, whose type cannot hold it, so {name} becomes {value}.",
+            line(step)
+        );
+        Some(Moment::at(step, words))
+    })
+}
+
+/// `getchar` is called again and again once it has given `EOF`.
+pub fn at_reading_past_end(trace: &Trace) -> Option<Moment> {
+    let is_end = |it: &NamedValue| it.name == "getchar()" && it.value == "-1";
+    let past = trace.steps.iter().filter(|step| step.reads.iter().any(is_end)).collect_vec();
+    let first = past.first().filter(|_| past.len() >= SAME_ROUNDS)?;
+    let words = format!(
+        "{} goes on reading after the input has ended: `getchar()` gives -1 (EOF) {} times, and the loop does not stop for it.",
+        line(first),
+        past.len()
+    );
+    Some(Moment::at(first, words))
+}
+
+/// A line that would print what the answer has and the output lacks, and the test that keeps it from running.
+pub fn at_unreached_answer(trace: &Trace, answers: &AnswerPair) -> Option<Moment> {
+    let is_missing = |text: &str| {
+        let text = text.trim_end_matches("\\n").trim();
+        text.len() > 1 && answers.expected.contains(text) && !answers.actual.contains(text)
     };
-    let at = trace.steps.iter().rposition(is_result).filter(|_| !trace.is_cut)?;
+    let gives_answer = |step: &&Step| step.code.split('"').skip(1).step_by(2).any(is_missing);
+    let wanted = trace.unreached.iter().filter(gives_answer).exactly_one().ok()?;
+    let before = trace.steps.iter().filter(|it| it.kind == SiteKind::If && it.site < wanted.site);
+    let test = before.max_by_key(|it| it.site)?;
+    let words = format!(
+        "{} has the text that is wanted, and is never reached: {} {}.",
+        line(wanted),
+        line(test),
+        action(test)
+    );
+    Some(Moment::at(test, words))
+}
+
+/// The step that prints the first wrong line, or else the last that gives a result, and how its variable
+/// came to have its value.
+pub fn at_result(trace: &Trace, answers: Option<&AnswerPair>) -> Option<Moment> {
+    let of_kind = |kind| trace.steps.iter().positions(move |step| step.kind == kind);
+    let prints = of_kind(SiteKind::Print).collect_vec();
+    let at = match answers.filter(|_| !trace.is_cut)? {
+        pair if pair.is_value => {
+            let returns = of_kind(SiteKind::Return).rfind(|at| trace.steps[*at].code != "return");
+            returns.or(of_kind(SiteKind::Set).next_back())?
+        }
+        AnswerPair { expected, actual, .. } => {
+            let lines = actual.trim().lines();
+            let mut pairs = lines.clone().zip(expected.trim().lines().chain([""]));
+            let wrong = pairs.position(|(a, b)| a.trim_end() != b.trim_end());
+            // A prompt has no line of its own, so they are counted from the end.
+            let own = wrong.and_then(|wrong| prints.iter().nth_back(lines.count() - 1 - wrong));
+            *own.or(prints.last())?
+        }
+    };
     let (step, before) = (&trace.steps[at], &trace.steps[..at]);
     let history = |name: &String| {
         let set = before
@@ -125,13 +193,13 @@ pub fn at_last_result(trace: &Trace) -> Option<Moment> {
         step.reads.iter().map(|read| history(&read.name)).max_by_key(Vec::len).unwrap_or_default();
     let why = match &longest[..] {
         [] => {
-            let test = before.iter().rfind(|it| it.kind == SiteKind::If)?;
-            format!("Before that, {} {}.", line(&test.location), action(test))
+            let test = before.iter().rfind(|it| it.kind == SiteKind::If);
+            test.map(|it| format!("Before that, {} {}.", line(it), action(it))).unwrap_or_default()
         }
-        [(only, _)] => format!("Before that, {} {}.", line(&only.location), action(only)),
+        [(only, _)] => format!("Before that, {} {}.", line(only), action(only)),
         all => {
             let told = |(step, own): &(&Step, &NamedValue)| {
-                format!("{} ({})", value(&own.value), line(&step.location))
+                format!("{} ({})", value(&own.value), line(step))
             };
             let gap = (all.len() > MAX_HISTORY).then(|| "...".to_owned());
             let start = all[..all.len() - 1].iter().take(MAX_HISTORY - 1).map(told);
@@ -142,5 +210,5 @@ pub fn at_last_result(trace: &Trace) -> Option<Moment> {
             )
         }
     };
-    Some(Moment::at(step, format!("{} {}. {why}", line(&step.location), action(step))))
+    Some(Moment::at(step, format!("{} {}. {why}", line(step), action(step)).trim_end().to_owned()))
 }

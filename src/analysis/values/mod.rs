@@ -5,7 +5,10 @@ mod parting;
 mod trace;
 mod wording;
 
-pub use alone::{at_failure, at_last_result, at_untaken_branches, in_endless_loop};
+pub use alone::{
+    at_failure, at_number_too_large, at_reading_past_end, at_result, at_unreached_answer,
+    at_untaken_branches, in_endless_loop,
+};
 pub use parting::where_they_part;
 pub use trace::{Trace, record};
 pub use wording::{Moment, case_in_words, steps_in_words};

@@ -1,13 +1,15 @@
 //! Where the run of a program first parts from that of its fixed version.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::alone::{as_are, false_tests_after};
 use super::trace::{Step, Trace};
 use super::wording::{
-    Moment, action, assigned, code, line, listed, rounds_before, truth, value, with_reads,
+    Moment, action, assigned, code, line, listed, own_rounds_before, truth, value, with_reads,
 };
-use crate::analysis::fix::{LineMap, Sources};
+use crate::analysis::fix::{LineMap, Sources, located};
 use crate::graders::AnswerPair;
 use crate::model::{Location, NamedValue};
 use crate::syntax::probes::SiteKind;
@@ -15,33 +17,29 @@ use crate::text;
 
 /// A step that comes this much later in the fixed run was only put off.
 const MAX_INSERTED_STEPS: usize = 4;
+/// Quoted before the first word that differs.
+const CONTEXT_WORDS: usize = 2;
 
-/// Each trace is with the sources that it ran. `answers` are the program's own on that case.
+/// Each trace is with the sources that it ran, and is told by the lines of the `submitted` ones. `answers` are
+/// the first program's on that case.
 pub fn where_they_part(
-    (own, sources): (&Trace, &Sources),
+    submitted: &Sources,
+    (own, own_sources): (&Trace, &Sources),
     (fixed, fixed_sources): (&Trace, &Sources),
     answers: Option<&AnswerPair>,
 ) -> Option<Moment> {
-    let map = LineMap::new(sources, fixed_sources);
-    // A test that was only added shows in what runs after it.
-    let mut guards = Vec::new();
-    let mut right: Vec<Step> = Vec::new();
-    for step in &fixed.steps {
-        let (location, is_added) = map.original(&step.location);
-        if step.kind == SiteKind::If && (is_added || !has_test(sources, &location)) {
-            guards.push((right.len(), step));
-        } else {
-            let cell = own
-                .steps
-                .iter()
-                .find(|it| it.location.line == location.line)
-                .and_then(|it| it.location.cell.clone());
-            right.push(Step { location: Location { cell, ..location }, ..step.clone() });
-        }
-    }
-    let steps = &own.steps;
+    let (own, _) = as_submitted(own, own_sources, submitted);
+    let (Trace { steps: right, .. }, guards) = as_submitted(fixed, fixed_sources, submitted);
+    let (own, steps) = (&own, &own.steps);
     let at = steps.iter().zip(&right).take_while(|(one, other)| is_same(one, other)).count();
-    let guard = guards.iter().rfind(|(before, _)| *before == at).map(|(_, guard)| *guard);
+    // Another part of the fix may be borrowed code, which is not to be quoted.
+    let is_students = |step: &Step| {
+        submitted[&step.location.file].split_whitespace().join(" ").contains(&step.code)
+    };
+    if !steps.get(at).or(own.unfinished.as_ref()).or(steps.last()).is_none_or(is_students) {
+        return None;
+    }
+    let guard = guards.iter().rfind(|(before, _)| *before == at).map(|(_, guard)| guard);
     // The guard may be borrowed code, so only its variables are told.
     let is_variable = |it: &&NamedValue| it.name.chars().all(|c| c.is_alphanumeric() || c == '_');
     let when = guard
@@ -53,35 +51,57 @@ pub fn where_they_part(
             Moment::at(step, differently(own, at, wanted, answers))
         }
         (Some(step), Some(wanted))
-            if right[at..].iter().take(MAX_INSERTED_STEPS).any(|it| is_same_place(step, it)) =>
+            if when.is_none()
+                && right[at..]
+                    .iter()
+                    .take(MAX_INSERTED_STEPS)
+                    .any(|it| is_same_place(step, it)) =>
         {
             let now = wanted.targets.first().and_then(|target| {
                 let seen =
                     steps[..at].iter().rev().flat_map(|it| it.targets.iter().chain(&it.reads));
                 seen.chain(steps[at..].iter().flat_map(|it| &it.reads))
                     .find(|it| it.name == target.name)
+                    .filter(|it| it.value != target.value)
             });
             let now = now
                 .map(|it| format!(" Nothing does that, and {} is {}.", it.name, value(&it.value)));
             let words = format!(
-                "a step is missing before {}: the program needs to {} there.{}",
-                line(&step.location),
+                "a step is missing before {}: the program needs to {} there.{}{}",
+                line(step),
                 need(wanted),
-                now.unwrap_or_default()
+                now.unwrap_or_default(),
+                missing_output(wanted, answers)
             );
             Moment::at(step, words)
         }
         (Some(step), _) if !fixed.is_cut || wanted.is_some() => {
             let instead = wanted.map_or("be finished".to_owned(), need);
-            let place = line(&step.location);
+            let place = line(step);
             let words = match when {
                 Some(values) => format!(
                     "a case is not handled before {place}: with {values}, the program needs to {instead}."
                 ),
-                None => format!(
-                    "{place} {}. That line should not run at this point: the program needs to {instead}.",
-                    action(step)
-                ),
+                None if step.kind == SiteKind::Print
+                    && wanted.is_none_or(|it| it.kind != step.kind) =>
+                {
+                    let difference = answers.and_then(printed).unwrap_or_default();
+                    format!(
+                        "{place} {}, where nothing should be printed.{difference}",
+                        action(step)
+                    )
+                }
+                None if step.kind == SiteKind::Return
+                    || wanted.is_none_or(|it| it.kind == SiteKind::Return) =>
+                {
+                    format!(
+                        "{place} {}. At this point the program needs to {instead}.",
+                        action(step)
+                    )
+                }
+                None => {
+                    format!("{place} {}, and that is the first step that goes wrong.", action(step))
+                }
             };
             Moment::at(step, words)
         }
@@ -89,26 +109,62 @@ pub fn where_they_part(
             Some(step) => {
                 let words = format!(
                     "{} fails in {}{}. At this point the program needs to {}.",
-                    line(&step.location),
+                    line(step),
                     code(step),
                     with_reads(step),
                     need(wanted)
                 );
                 Moment::at(step, words)
             }
+            None if own.outcome.run.failures().next().is_some() => {
+                // The line of a crash is counted in the text with probes.
+                let mut later = own.unreached.iter().filter(|it| is_same_place(it, wanted));
+                let step = later.next().filter(|it| is_students(it))?;
+                let words = format!("{} fails in {}.", line(step), code(step));
+                Moment::at(step, words)
+            }
             None => {
                 let last = steps.last()?;
                 let words = format!(
-                    "the run gets no further than {}, which {}. The program then still needs to {}.",
-                    line(&last.location),
+                    "the run gets no further than {}, which {}. The program then still needs to {}.{}",
+                    line(last),
                     action(last),
-                    need(wanted)
+                    need(wanted),
+                    missing_output(wanted, answers)
                 );
                 Moment::at(last, words)
             }
         },
         _ => return None,
     })
+}
+
+/// The run with the submitted lines. A test that was only added shows in what runs after it, so those are
+/// given apart, each with the number of steps before it.
+fn as_submitted(trace: &Trace, ran: &Sources, submitted: &Sources) -> (Trace, Vec<(usize, Step)>) {
+    if ran == submitted {
+        return (trace.clone(), Vec::new());
+    }
+    let map = LineMap::new(submitted, ran);
+    let mut places = HashMap::new();
+    let mut moved = |step: &Step| {
+        let (location, is_added) = places.entry(step.site).or_insert_with(|| {
+            let (at, is_added) = map.original(&step.location);
+            (located(submitted, &at.file, at.line), is_added)
+        });
+        (Step { location: location.clone(), ..step.clone() }, *is_added)
+    };
+    let (mut steps, mut guards) = (Vec::new(), Vec::new());
+    for (step, is_added) in trace.steps.iter().map(&mut moved) {
+        if step.kind == SiteKind::If && (is_added || !has_test(submitted, &step.location)) {
+            guards.push((steps.len(), step));
+        } else {
+            steps.push(step);
+        }
+    }
+    let unfinished = trace.unfinished.as_ref().map(|step| moved(step).0);
+    let unreached = trace.unreached.iter().map(|step| moved(step).0).collect();
+    (Trace { steps, unfinished, unreached, ..trace.clone() }, guards)
 }
 
 /// Whether the original line has a test of its own.
@@ -132,7 +188,7 @@ fn is_same(one: &Step, other: &Step) -> bool {
 
 /// Continues "the program needs to ".
 fn need(wanted: &Step) -> String {
-    let place = line(&wanted.location);
+    let place = line(wanted);
     match wanted.kind {
         SiteKind::Set if !wanted.targets.is_empty() => format!("set {}", assigned(wanted)),
         SiteKind::Return if !wanted.result.is_empty() => {
@@ -146,14 +202,15 @@ fn need(wanted: &Step) -> String {
         SiteKind::Loop | SiteKind::Each => format!("finish the loop on {place}"),
         SiteKind::If => format!("make the test on {place}"),
         SiteKind::Other if wanted.code == "break" => "leave the loop".to_owned(),
-        SiteKind::Set | SiteKind::Other => format!("do something else near {place}"),
+        SiteKind::Other if wanted.code == "continue" => "go on to the next round".to_owned(),
+        SiteKind::Set | SiteKind::Other => "do something else".to_owned(),
     }
 }
 
 /// Both runs are at the same statement, and it does something else in each.
 fn differently(own: &Trace, at: usize, wanted: &Step, answers: Option<&AnswerPair>) -> String {
     let (steps, step) = (&own.steps, &own.steps[at]);
-    let (place, rounds) = (line(&step.location), rounds_before(steps, at));
+    let (place, rounds) = (line(step), own_rounds_before(steps, at));
     let done = format!("{place} {}", action(step));
     let same_code = step.reads.iter().zip(&wanted.reads).filter(|_| step.code == wanted.code);
     let unset = same_code.take_while(|(a, b)| a.name == b.name).find(|(a, b)| a.value != b.value);
@@ -161,15 +218,14 @@ fn differently(own: &Trace, at: usize, wanted: &Step, answers: Option<&AnswerPai
         return format!("{done}. By then {} needs to be {}.", right.name, value(&right.value));
     }
     match step.kind {
-        _ if step.is_loop() && step.is_true() != wanted.is_true() => match step.is_true() {
-            true => {
-                format!("{done}, so the loop begins round {}. It needs to stop here.", rounds + 1)
-            }
-            false => format!(
-                "{done}, so the loop stops after {}. It needs to go on.",
-                text::count(rounds, "round")
-            ),
-        },
+        _ if step.is_loop() && step.is_true() && !wanted.is_true() => {
+            let round = rounds.map_or("another round".to_owned(), |it| format!("round {}", it + 1));
+            format!("{done}, so the loop begins {round}. It needs to stop here.")
+        }
+        _ if step.is_loop() && !step.is_true() && wanted.is_true() => {
+            let after = rounds.map(|it| format!(" after {}", text::count(it, "round")));
+            format!("{done}, so the loop stops{}. It needs to go on.", after.unwrap_or_default())
+        }
         SiteKind::If | SiteKind::Loop => {
             let others = false_tests_after(steps, at)
                 .filter(|_| !step.is_true() && own.unfinished.is_none());
@@ -177,24 +233,37 @@ fn differently(own: &Trace, at: usize, wanted: &Step, answers: Option<&AnswerPai
             format!("{done}{}. It needs to be {} here.", others.unwrap_or_default(), truth(wanted))
         }
         SiteKind::Each if !wanted.targets.is_empty() => {
-            format!("{done} in round {}. That round needs {}.", rounds + 1, listed(&wanted.targets))
+            format!("{done}. That round needs {}.", listed(&wanted.targets))
         }
         SiteKind::Print => format!("{done}.{}", answers.and_then(printed).unwrap_or_default()),
-        SiteKind::Other => format!("{done}, and that is the first step that goes wrong."),
+        // Long values may differ only past what is shown of them.
+        _ if step.kind == SiteKind::Other || need(step) == need(wanted) => {
+            format!("{done}, and that is the first step that goes wrong.")
+        }
         _ => format!("{done}. It needs to {}.", need(wanted)),
     }
 }
 
-/// The first line of the output that is not the answer's.
+fn missing_output(wanted: &Step, answers: Option<&AnswerPair>) -> String {
+    answers.filter(|_| wanted.kind == SiteKind::Print).and_then(printed).unwrap_or_default()
+}
+
+/// The first place at which the output is not the answer.
 fn printed(answers: &AnswerPair) -> Option<String> {
     let [wanted, given] = [&answers.expected, &answers.actual].map(|it| it.split_inclusive('\n'));
-    let pair = wanted
-        .zip_longest(given)
-        .map(|it| it.or("", ""))
-        .find(|(a, b)| a != b)
-        .filter(|_| !answers.is_value)?;
-    let is_alike = pair.0.trim_end() == pair.1.trim_end();
-    let [wanted, given] =
-        [pair.0, pair.1].map(|it| value(if is_alike { it } else { it.trim_end_matches('\n') }));
-    Some(format!(" The output has \"{given}\" where \"{wanted}\" is wanted."))
+    let mut pairs = wanted.zip_longest(given).map(|it| it.or("", ""));
+    let (wanted, given) = pairs.find(|(a, b)| a != b).filter(|_| !answers.is_value)?;
+    let same = wanted.char_indices().zip(given.chars()).take_while(|((_, a), b)| a == b);
+    let word_starts = same.filter(|((_, c), _)| *c == ' ').map(|((at, _), _)| at + 1).collect_vec();
+    let start = word_starts.iter().rev().nth(CONTEXT_WORDS).copied().unwrap_or(0);
+    let is_alike = wanted.trim_end() == given.trim_end();
+    let [wanted, given] = [wanted, given].map(|line| match line {
+        "" => "nothing more".to_owned(),
+        "\n" => "a blank line".to_owned(),
+        _ => {
+            let rest = if is_alike { &line[start..] } else { line[start..].trim_end_matches('\n') };
+            format!("\"{}{}\"", if start > 0 { "..." } else { "" }, value(rest))
+        }
+    });
+    Some(format!(" The output has {given} where {wanted} is wanted."))
 }

@@ -2,18 +2,20 @@
 
 use std::collections::HashMap;
 
-use crate::analysis::fix::{Sources, VersionRunner};
+use crate::analysis::fix::{Sources, VersionRunner, located};
 use crate::graders::Outcome;
-use crate::model::{Location, NamedValue};
+use crate::model::{Cell, Location, NamedValue};
 use crate::syntax::SourceTree;
-use crate::syntax::notebook::Layout;
 use crate::syntax::probes::{MARK, MAX_EVENTS, Probes, Role, Site, SiteKind};
 use crate::text;
 
+#[derive(Clone)]
 pub struct Trace {
     pub steps: Vec<Step>,
     /// The statement that was under way when the run ended.
     pub unfinished: Option<Step>,
+    /// The statements that it never came to, without values. Empty if it was cut.
+    pub unreached: Vec<Step>,
     /// The run was ended for its length.
     pub is_cut: bool,
     pub outcome: Outcome,
@@ -29,6 +31,8 @@ pub struct Step {
     pub targets: Vec<NamedValue>,
     /// `1` or `0` for a condition, `0` for a loop that has no more items, or what is returned.
     pub result: String,
+    /// The last two indexes that it used on a grid.
+    pub indexes: [Option<i64>; 2],
     /// Tells one statement from another on its line.
     pub site: usize,
 }
@@ -36,6 +40,11 @@ pub struct Step {
 impl Step {
     pub fn is_true(&self) -> bool {
         self.result != "0"
+    }
+
+    pub fn cell(&self) -> Option<Cell> {
+        let [row, column] = self.indexes.map(|index| usize::try_from(index? + 1).ok());
+        Some(Cell { row: row?, column: column? })
     }
 
     pub fn is_loop(&self) -> bool {
@@ -51,11 +60,7 @@ pub fn record(runner: &VersionRunner<'_>, sources: &Sources) -> Vec<Trace> {
             *code = text;
         }
     }
-    let locate = |site: &Site| {
-        let layout = Layout::of(&sources[&site.path]);
-        let cell = layout.and_then(|layout| layout.cell_line(&site.path, site.line));
-        Location { cell, ..Location::new(site.path.clone(), site.line) }
-    };
+    let locate = |site: &Site| located(sources, &site.path, site.line);
     let locations = Vec::from_iter(probes.sites.iter().map(locate));
     let outcomes = if probes.all.is_empty() { Vec::new() } else { runner.run_alone(&probed) };
     let is_loaded = runner.grader.harness.is_some();
@@ -68,6 +73,11 @@ fn read(probes: &Probes, locations: &[Location], outcome: Outcome, is_loaded: bo
     // By site, its runs that are under way, as in a recursion, each with the probes that it has passed.
     let mut open: HashMap<usize, Vec<(Step, Vec<usize>)>> = HashMap::new();
     let mut last = None;
+    let blank = |site: usize| {
+        let (reads, targets, result, indexes) = Default::default();
+        let (location, Site { kind, text, .. }) = (locations[site].clone(), &probes.sites[site]);
+        Step { location, kind: *kind, code: text.clone(), reads, targets, result, indexes, site }
+    };
     let stderr = text::output(&outcome.run.stderr);
     for line in stderr.split(MARK).skip(1).filter_map(|event| event.lines().next()) {
         let Some((number, value)) = line.split_once('=') else { continue };
@@ -78,13 +88,7 @@ fn read(probes: &Probes, locations: &[Location], outcome: Outcome, is_loaded: bo
         };
         let (site, runs) = (&probes.sites[probe.site], open.entry(probe.site).or_default());
         if runs.last().is_none_or(|(_, passed)| passed.contains(&number)) {
-            let (reads, targets, result) = Default::default();
-            let (location, kind, code) =
-                (locations[probe.site].clone(), site.kind, site.text.clone());
-            runs.push((
-                Step { location, kind, code, reads, targets, result, site: probe.site },
-                Vec::new(),
-            ));
+            runs.push((blank(probe.site), Vec::new()));
         }
         let Some((step, passed)) = runs.last_mut() else { continue };
         let named = (!value.is_empty())
@@ -94,6 +98,8 @@ fn read(probes: &Probes, locations: &[Location], outcome: Outcome, is_loaded: bo
         match probe.role {
             Role::Read => step.reads.extend(named),
             Role::Target => step.targets.extend(named),
+            Role::Row => step.indexes[0] = value.parse::<i32>().ok().map(i64::from),
+            Role::Column => step.indexes[1] = value.parse::<i32>().ok().map(i64::from),
             Role::End => {
                 let is_constant = value.is_empty() && site.kind == SiteKind::Return;
                 step.result = if is_constant { probe.name.clone() } else { value.to_owned() };
@@ -108,5 +114,7 @@ fn read(probes: &Probes, locations: &[Location], outcome: Outcome, is_loaded: bo
         steps.drain(..=top);
     }
     let unfinished = last.and_then(|site| Some(open.get_mut(&site)?.pop()?.0));
-    Trace { steps, unfinished, is_cut: count >= MAX_EVENTS, outcome }
+    let is_cut = count >= MAX_EVENTS;
+    let unreached = (0..probes.sites.len()).filter(|site| !is_cut && !open.contains_key(site));
+    Trace { steps, unfinished, unreached: unreached.map(blank).collect(), is_cut, outcome }
 }

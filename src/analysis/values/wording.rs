@@ -10,6 +10,8 @@ use crate::text;
 
 const MAX_VALUES: usize = 5;
 const MAX_CODE_CHARACTERS: usize = 60;
+const MAX_INPUT_CHARACTERS: usize = 90;
+const MAX_INPUT_LINES: usize = 4;
 const MAX_VALUE_CHARACTERS: usize = 50;
 const MAX_SHOWN_STEPS: usize = 200;
 
@@ -30,22 +32,19 @@ impl Moment {
 
 /// Its call or its input where that is short, and otherwise its name.
 pub fn case_in_words(judged: &JudgedCase<'_>) -> String {
-    let call = judged.case.call().filter(|call| call.setup.is_empty());
-    let own = call
-        .map_or_else(|| judged.input().split_whitespace().join(" "), |it| it.expression.clone());
-    let is_short = !own.is_empty() && own.chars().count() <= MAX_CODE_CHARACTERS;
-    if is_short && judged.case.test().is_none() {
+    let typed = || judged.input().split_whitespace().join(" ");
+    let own = judged.case.call().map_or_else(typed, |call| call.expression.clone());
+    let is_short = !own.is_empty() && own.chars().count() <= MAX_INPUT_CHARACTERS;
+    let is_grid = judged.case.call().is_none() && judged.input().lines().count() > MAX_INPUT_LINES;
+    if is_short && !is_grid && judged.case.test().is_none() {
         format!("`{own}`")
     } else {
         judged.case.name.clone()
     }
 }
 
-pub fn line(at: &Location) -> String {
-    match &at.cell {
-        Some(cell) => format!("line {} of cell {}", cell.line, cell.number),
-        None => format!("line {}", at.line),
-    }
+pub fn line(step: &Step) -> String {
+    step.location.line_in_words()
 }
 
 pub fn code(step: &Step) -> String {
@@ -83,7 +82,8 @@ pub fn truth(step: &Step) -> &'static str {
 
 /// Such as "x to 3 and y to 4".
 pub fn assigned(step: &Step) -> String {
-    text::list(step.targets.iter().map(|it| format!("{} to {}", it.name, value(&it.value))), "and")
+    let targets = step.targets.iter().unique_by(|it| &it.name);
+    text::list(targets.map(|it| format!("{} to {}", it.name, value(&it.value))), "and")
 }
 
 /// Continues "line 4 ".
@@ -101,6 +101,7 @@ pub fn action(step: &Step) -> String {
         SiteKind::Set if !step.targets.is_empty() => {
             format!("runs {}{reads}, which sets {}", code(step), assigned(step))
         }
+        SiteKind::Return if step.code == "return" => "returns nothing".to_owned(),
         SiteKind::Return if reads.is_empty() && !step.result.is_empty() => {
             format!("returns {}", value(&step.result))
         }
@@ -109,6 +110,13 @@ pub fn action(step: &Step) -> String {
         }
         _ => format!("runs {}{reads}", code(step)),
     }
+}
+
+/// Those rounds, unless a recursion has mixed them with the rounds of other calls.
+pub fn own_rounds_before(steps: &[Step], at: usize) -> Option<usize> {
+    let own = steps[..=at].iter().rev().filter(|step| step.site == steps[at].site);
+    let (rounds, values) = (rounds_before(steps, at), |step: &Step| listed(&step.reads));
+    (steps[at].reads.is_empty() || own.take(rounds + 1).map(values).all_unique()).then_some(rounds)
 }
 
 /// How many rounds the loop of the step at `at` has begun before it, since it was last entered.
@@ -122,7 +130,8 @@ pub fn steps_in_words(trace: &Trace) -> Vec<TraceStep> {
         let mut letters = action.chars();
         let message =
             letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        TraceStep { location: step.location.clone(), message, values: step.targets.clone() }
+        let (location, values) = (step.location.clone(), step.targets.clone());
+        TraceStep { location, message, values, cell: step.cell() }
     };
     let last = trace.unfinished.iter().filter(|_| !trace.is_cut);
     let last = last.map(|step| told(step, format!("stops in {}{}", code(step), with_reads(step))));

@@ -5,6 +5,7 @@ use super::options::Options;
 use super::path::PathError;
 use super::searches::{self, ExtraMoves, Order};
 use crate::model::Contract;
+use crate::syntax::edits::{EditKind, Remedy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mistake {
@@ -129,6 +130,36 @@ impl Mistake {
             ),
         };
         MistakeText { code, message, hint }
+    }
+
+    pub fn remedy(self) -> Remedy {
+        use EditKind::*;
+        let letters = |written: &[&str]| {
+            let ways = written.iter().flat_map(|four| four.split(' ').zip(["n", "e", "s", "w"]));
+            let replacements = ways.map(|(old, new)| (old.to_owned(), new.to_owned())).collect();
+            Remedy { replacements, ..Remedy::by(&[Call]) }
+        };
+        Remedy::by(match self {
+            Mistake::Uppercase => return letters(&["N E S W"]),
+            Mistake::OtherLetters => {
+                let words = ["north east south west", "up right down left"];
+                return letters(&["u r d l", "U R D L", "^ > v <", words[0], words[1]]);
+            }
+            Mistake::NorthSouthSwapped => return letters(&["s e n w"]),
+            Mistake::EastWestSwapped => return letters(&["n w s e"]),
+            Mistake::Reversed => &[Operator, Order, Expression, Call, Direction],
+            Mistake::Short => &[Bound, Expression, Order, Nesting],
+            Mistake::HasDeadEnds => &[MissingStatement, Nesting, Order],
+            Mistake::WhenUnsolvable | Mistake::NoBacktracking => &[Return, Branch],
+            Mistake::DirectionNeverTried => &[Constant, Comparison, Operator],
+            Mistake::NoVisitedMarks => &[Operator, Order, Nesting],
+            Mistake::EdgeUnchecked => &[SpecialCase, Comparison],
+            Mistake::RowsColumnsSwapped => &[Variable],
+            Mistake::IgnoresFile | Mistake::ScansFileName => &[],
+            Mistake::MissingFinalNewline => &[Call, Nesting],
+            Mistake::NotRepeatable => &[ExtraStatement],
+            Mistake::SharedState => &[Type],
+        })
     }
 
     pub fn of_path_error(error: PathError) -> Mistake {

@@ -1,9 +1,12 @@
 //! Judging what a call returned, raised and printed.
 
+use std::cell::OnceCell;
+
 use super::literal;
 use super::near_name::point_out_near_name;
 use super::place::first_difference;
 use super::value::{Value, is_equal};
+use crate::graders::functions::functions_of;
 use crate::graders::io::{self, ANSWER};
 use crate::graders::{AnswerPair, Batch, CaseRun, CheckResult, Judge, Judgement};
 use crate::model::{CallCase, Case, Evidence, Finding, Reply, Run, Verdict};
@@ -28,13 +31,15 @@ impl Judge for CallJudge {
     }
 
     fn judge(&self, batch: &Batch<'_>) -> Result<Vec<Judgement>, StaffProgramError> {
+        let functions = OnceCell::new();
         let judge = |&CaseRun { case, run }: &CaseRun<'_>| {
             let mut result = case.call().and_then(|call| failure(call, case, run));
             if let Some(Reply::Missing(_)) = run.replies.first()
                 && let Some(finding) = result.as_mut().and_then(|result| result.finding.as_mut())
                 && let Some((call, project)) = case.call().zip(batch.context.project)
             {
-                point_out_near_name(finding, &call.expression, project);
+                let functions = functions.get_or_init(|| functions_of(project));
+                point_out_near_name(finding, &call.expression, functions);
             }
             let results = vec![result.unwrap_or(CheckResult::right(ANSWER))];
             Judgement { results, judges_failure: true, ..Judgement::default() }

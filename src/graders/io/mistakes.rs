@@ -141,6 +141,7 @@ fn diagnosis(
         .copied()
         .min_by_key(|&index| case_runs[index].case.input.len())?;
     Some(Diagnosis {
+        remedy: Default::default(),
         code: hypothesis.solution.code.clone(),
         message: hypothesis.solution.message.clone(),
         hint: hypothesis.solution.hint.clone(),

@@ -35,6 +35,7 @@ impl Diagnoser for MemoryDiagnoser {
             match found.iter_mut().find(|known| known.code == error.code) {
                 Some(known) => known.explains.extend(explains),
                 None => found.push(Diagnosis {
+                    remedy: Default::default(),
                     code: error.code.to_owned(),
                     message: error.headline.to_owned(),
                     hint: error.hint.to_owned(),

@@ -1,22 +1,21 @@
 //! Turning a test's result into a check's, in the student's terms.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::assertion::Assertion;
 use super::source::{ShownSources, TestSources};
+use crate::graders::functions::{called_names, functions_of};
 use crate::graders::io::ANSWER;
 use crate::graders::{Batch, CaseRun, CheckResult, Judge, Judgement};
-use crate::languages::{Project, SUSPICIOUS_CODE};
+use crate::languages::SUSPICIOUS_CODE;
 use crate::model::{
     Case, Cause, Credit, Evidence, Finding, Location, Note, Test, TestResult, TestStatus,
     WEIGHT_UNIT,
 };
 use crate::runner::StaffProgramError;
-use crate::syntax::{DeclarationKind, ParsedFile, declarations};
 use crate::text;
 
 /// Longer values are shown only in the diff.
@@ -229,30 +228,13 @@ fn diff(values: &[String; 2]) -> Evidence {
     Evidence::Diff { expected, actual, first_line: 1 }
 }
 
-/// Where the student defines each function. One that is defined twice has no place.
-fn functions_of(project: &Project) -> HashMap<String, Option<Location>> {
-    let mut functions = HashMap::new();
-    for (path, saved) in project.files().iter().filter(|(path, _)| project.is_built(path)) {
-        let declared = declarations(&ParsedFile::new(path, text::decode(saved)));
-        for function in declared.into_iter().filter(|one| one.kind == DeclarationKind::Function) {
-            let location = Location::new(path.clone(), function.line);
-            functions
-                .entry(function.name)
-                .and_modify(|place| *place = None)
-                .or_insert(Some(location));
-        }
-    }
-    functions
-}
-
-/// A failed assertion has no frame of the student's, so this is the function whose result it saw.
-fn last_called(code: &str, functions: &HashMap<String, Option<Location>>) -> Option<Location> {
-    let called = |line: &str| {
-        let names = line
-            .match_indices('(')
-            .map(|(at, _)| line[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
-        names.flatten().find_map(|name| functions.get(name))
-    };
+/// A failed assertion has no frame of the student's, so this is the function whose result it saw. One
+/// that is defined twice has no place.
+fn last_called(code: &str, functions: &[(String, Location)]) -> Option<Location> {
+    let is_defined = |name: &&str| functions.iter().any(|(own, _)| own == name);
     let body = code.lines().skip(usize::from(code.lines().count() > 1));
-    body.flat_map(|line| line.split(';')).filter_map(called).last()?.clone()
+    let statements = body.flat_map(|line| line.split(';'));
+    let name = statements.filter_map(|it| called_names(it).find(is_defined)).last()?;
+    let (_, location) = functions.iter().filter(|(own, _)| own == name).exactly_one().ok()?;
+    Some(location.clone())
 }

@@ -39,6 +39,9 @@ pub trait Executable: Send + Sync {
 pub trait Session {
     /// `peer` is the other side, when the task is a student's or an interactor's in an interaction.
     fn run(&mut self, task: &Task, peer: Option<Peer>) -> Result<Run, Fault>;
+
+    /// In a metamutant that holds copies: later tasks are for the copy of this name.
+    fn use_copy(&mut self, _name: &str) {}
 }
 
 /// What all the builds and runs of one command share.

@@ -27,6 +27,15 @@ pub fn render(page: &impl Template) -> String {
     page.render().unwrap_or_default() + "\n"
 }
 
+/// Escaped, with what stands between backticks set as code.
+pub fn with_code(text: &str) -> String {
+    let piece = |(piece, is_code): (&str, bool)| {
+        let Ok(escaped) = askama::filters::escape(piece, askama::filters::Html);
+        if is_code { format!("<code>{escaped}</code>") } else { escaped.to_string() }
+    };
+    text.split('`').zip([false, true].into_iter().cycle()).map(piece).collect()
+}
+
 /// The length of a bar, from 0 to 100.
 pub fn percent(part: Points, whole: Points) -> i64 {
     let share = part.hundredths().saturating_mul(100).checked_div(whole.hundredths());

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::badge::case_badge;
 use super::code::CodeView;
-use super::common::{case_anchor, line_anchor, render};
+use super::common::{case_anchor, line_anchor, render, with_code};
 use super::finding::{EvidenceView, FindingView, expand_tabs};
 use crate::model::{CaseReport, Finding, Points, Reason, Report, Verdict};
 use crate::text::{count, excerpt, quoted};
@@ -43,8 +43,8 @@ impl<'a> ResultsView<'a> {
             .iter()
             .partition(|case| !case.findings.is_empty() && case.verdict != Verdict::Skipped);
         detailed.sort_by_key(|case| (!case.verdict.is_failure(), case.explained));
-        let mut open = detailed.iter().filter(|case| case.verdict.is_failure() && !case.explained);
-        let unexplained = open.next().map(|first| Card::Unexplained(first, 1 + open.count()));
+        let open = report.untold_failures();
+        let unexplained = open.first().map(|first| Card::Unexplained(first, open.len()));
         let by_heading =
             ["Failed", "Passed", "Hidden", "Not run"].into_iter().filter_map(|title| {
                 let cases: Vec<_> =
@@ -85,9 +85,11 @@ fn heading(case: &CaseReport) -> &'static str {
     }
 }
 
-/// Each with whether it stood between backticks.
-fn pieces(text: &str) -> Vec<(bool, &str)> {
-    [false, true].into_iter().cycle().zip(text.split('`')).collect()
+/// Its first sentence, and the others.
+fn title(headline: &str) -> (&str, &str) {
+    headline
+        .split_once(". Look at ")
+        .map_or((headline, ""), |(first, _)| (first, &headline[first.len() + 2..]))
 }
 
 /// The lines of a unified diff without its header, each with a CSS class.

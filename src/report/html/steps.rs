@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
+use super::common::with_code;
+use super::drawing::Drawing;
 use super::listing::Listing;
-use crate::model::{Report, TraceStep};
+use crate::model::{Cell, Highlight, Picture, Report, Role, TraceStep};
 
 const CONTEXT_LINES: usize = 3;
 const MAX_VARIABLES: usize = 12;
@@ -15,6 +17,8 @@ const MAX_VARIABLES: usize = 12;
 pub struct StepsView<'a> {
     case: &'a str,
     steps: Vec<StepView<'a>>,
+    /// With an outline for each cell that the steps use, in the order of their first use.
+    grid: Option<Picture>,
 }
 
 struct StepView<'a> {
@@ -23,6 +27,8 @@ struct StepView<'a> {
     lines: Vec<(u32, String, bool)>,
     /// Each variable's name and latest value, and whether this step changed it.
     variables: Vec<(&'a str, &'a str, bool)>,
+    /// How many cells have been used so far, and which of them last, counted from 1.
+    outlines: Option<(usize, usize)>,
 }
 
 impl<'a> StepsView<'a> {
@@ -33,7 +39,10 @@ impl<'a> StepsView<'a> {
         let case = report.cases.iter().find(|case| !case.trace.is_empty())?;
         let mut listings: BTreeMap<&str, Listing> = BTreeMap::new();
         let mut known: Vec<(&str, &str)> = Vec::new();
-        let view = |TraceStep { location, message, values }: &'a TraceStep| {
+        let (mut used, mut current) = (Vec::<Cell>::new(), None);
+        let view = |TraceStep { location, message, values, cell }: &'a TraceStep| {
+            used.extend(cell.filter(|it| !used.contains(it)));
+            current = used.iter().position(|it| Some(it) == cell.as_ref()).or(current);
             let path = location.file.as_str();
             let listing = listings
                 .entry(path)
@@ -56,10 +65,18 @@ impl<'a> StepsView<'a> {
             let latest = known.iter().skip(known.len().saturating_sub(MAX_VARIABLES));
             StepView {
                 message,
+                outlines: current.map(|at| (used.len(), at + 1)),
                 lines: lines.map(|(at, html)| (number(at), html.clone(), at == own)).collect(),
                 variables: latest.map(|(name, value)| (*name, *value, is_changed(name))).collect(),
             }
         };
-        Some(StepsView { case: &case.name, steps: case.trace.iter().map(view).collect() })
+        let steps = case.trace.iter().map(view).collect();
+        let outline = |cell| Highlight { role: Role::Actual, cells: vec![cell] };
+        let grid = case.grid.as_deref().map(|picture| Picture {
+            highlights: used.into_iter().map(outline).collect(),
+            caption: "The cell that this step looks at is outlined.".to_owned(),
+            ..picture.clone()
+        });
+        Some(StepsView { case: &case.name, steps, grid })
     }
 }

@@ -63,6 +63,9 @@ pub fn details(page: &mut Page, explanation: &Explanation) {
 pub fn draw_within(page: &mut Page, explanation: &Explanation) {
     page.paragraph(2, PLAIN, &format!("{}.", explanation.headline()));
     details(page, &Explanation { hint: String::new(), ..explanation.clone() });
+    if !explanation.hint.is_empty() {
+        page.paragraph(2, PLAIN, &explanation.hint);
+    }
 }
 
 pub fn trace(page: &mut Page, case: &CaseReport) {

@@ -5,7 +5,7 @@ mod explanation;
 mod page;
 mod picture;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, Page, WARNING};
 
@@ -250,7 +250,20 @@ fn summarize_failures(page: &mut Page, report: &Report) {
     let named = |page: &mut Page, reason: &Reason<'_>| {
         let mistake = match *reason {
             Reason::Mistake(mistake) => mistake,
-            Reason::Explanation(one) => return explanation::draw(page, one),
+            Reason::Explanation(one) => {
+                explanation::draw(page, one);
+                let is_early = report.explanations.iter().take(MAX_PICTURES).any(|it| it == one);
+                if let Some(case) = report.example_of(one).filter(|_| is_early) {
+                    page.gap();
+                    let lead = format!("Case {} ({}): ", case.name, case.verdict);
+                    case.findings
+                        .iter()
+                        .take(1)
+                        .for_each(|first| finding(page, &lead, first, false));
+                    rerun_command(page, report, &case.name);
+                }
+                return;
+            }
         };
         explanation::heading(page, &mistake.message, mistake.cases.len());
         if report.mistakes.iter().take(MAX_PICTURES).any(|first| first == mistake) {
@@ -270,6 +283,11 @@ fn summarize_failures(page: &mut Page, report: &Report) {
     };
     let (mut rest, hidden): (Vec<&CaseReport>, Vec<&CaseReport>) =
         report.cases.iter().filter(is_unexplained).partition(|case| !case.findings.is_empty());
+    let examples = report.explanations.iter().take(MAX_PICTURES).filter(|it| it.mistake.is_none());
+    let examples = Vec::from_iter(examples.filter_map(|it| report.example_of(it)));
+    rest.retain(|case| examples.iter().all(|it| it.name != case.name));
+    let untold: BTreeSet<&String> =
+        report.untold_failures().into_iter().map(|it| &it.name).collect();
     let mut pictures = MAX_PICTURES.saturating_sub(report.mistakes.len()).clamp(1, 2);
     let mut criteria: Vec<&CriterionReport> = report.criteria.iter().collect();
     criteria.sort_by_key(|criterion| {
@@ -280,7 +298,9 @@ fn summarize_failures(page: &mut Page, report: &Report) {
         let is_in_criterion = |case: &CaseReport| criterion.failed_cases.contains(&case.name);
         let is_new = |case: &CaseReport| shown.iter().all(|other| !same_first_finding(case, other));
         let smallest = (0..rest.len())
-            .filter(|&i| is_in_criterion(rest[i]) && is_new(rest[i]))
+            .filter(|&i| {
+                untold.contains(&rest[i].name) && is_in_criterion(rest[i]) && is_new(rest[i])
+            })
             .min_by_key(|&i| finding_size(rest[i]));
         if let Some(index) =
             smallest.filter(|_| pictures > 0 && !shown.iter().any(|case| is_in_criterion(case)))

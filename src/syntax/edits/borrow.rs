@@ -49,7 +49,7 @@ pub fn borrowed_edits(tree: &SourceTree, donors: &[&SourceTree]) -> Vec<Edit> {
     for donor in donors {
         let theirs = Variables::of(donor);
         let matches = match_variables(&theirs, &variables, tree.dialect.is_typed());
-        for fragment in fragments(donor) {
+        for fragment in fragments(donor).into_iter().filter(|it| !is_whole_solution(it, tree)) {
             for (text, weight) in translations(&fragment, donor, &theirs, &matches, tree) {
                 replace(&mut editor, &ours, &fragment, &text, weight);
                 // A whole loop is a new solution, and not a missing step.
@@ -75,6 +75,16 @@ pub fn borrowed_edits(tree: &SourceTree, donors: &[&SourceTree]) -> Vec<Edit> {
         }
     }
     editor.finish().into_iter().map(|edit| Edit { is_borrowed: true, ..edit }).collect()
+}
+
+/// `items.sort(key=age)` would make the student's own sorting needless, and so hide the slip in it.
+fn is_whole_solution(fragment: &Fragment<'_>, ours: &SourceTree) -> bool {
+    let size = |function: NodeRef<'_>| function.descendants().filter(|n| n.is_statement()).count();
+    let theirs = fragment.first.function();
+    let is_namesake =
+        |n: &NodeRef<'_>| n.is_function() && function_name(*n) == function_name(theirs);
+    size(theirs) <= MAX_LINES
+        && ours.nodes().find(is_namesake).is_some_and(|it| size(it) > 2 * size(theirs))
 }
 
 fn best<T>(scored: impl Iterator<Item = (f32, T)>) -> impl Iterator<Item = (f32, T)> {
@@ -201,13 +211,10 @@ fn fragments(tree: &SourceTree) -> Vec<Fragment<'_>> {
             let header = node.children().take_while(|child| child.field_name() != "body").last();
             add(Slot::LoopHeader, node, node.start()..header.map_or(node.start(), NodeRef::end));
         }
-        let is_stored = matches!(node.field_name(), "right" | "value")
-            && (node.parent_kind().contains("assignment")
-                || node.parent_kind().ends_with("declarator"));
         let is_argument =
             node.parent().is_some_and(|list| list.field_name() == "arguments") && !node.is_string();
         let is_returned = node.parent_kind() == "return_statement";
-        if (is_stored || is_argument || is_returned)
+        if (node.is_stored() || is_argument || is_returned)
             && node.text().contains(char::is_alphanumeric)
             && node.kind() != "return"
             && node.kind() != "initializer_list"

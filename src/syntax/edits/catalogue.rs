@@ -5,20 +5,24 @@ use super::editor::{Clues, Editor};
 use super::kind::EditKind;
 use super::variables::Variables;
 use super::{
-    blocks, conditions, formats, operators, output, special_cases, statements, types, values,
+    blocks, conditions, expressions, formats, literals, loops, operators, output, special_cases,
+    statements, types, values,
 };
 use crate::syntax::source_tree::SourceTree;
 
 type Family = fn(&mut Editor<'_>);
 
 /// Those that give the most edits come last, since a long file reaches a limit.
-const FAMILIES: [Family; 9] = [
+const FAMILIES: [Family; 12] = [
+    literals::add,
     output::add,
     formats::add,
     operators::add,
     types::add,
     blocks::add,
+    loops::add,
     special_cases::add,
+    expressions::add,
     conditions::add,
     values::add,
     statements::add,
@@ -133,7 +137,7 @@ mod tests {
             is_value: bool,
         ) {
             let answers = vec![expected.clone(); 2];
-            let clues = Clues { examples: vec![Example { input, expected, actual, is_value }], answers };
+            let clues = Clues { examples: vec![Example { input, expected, actual, is_value }], answers, ..Clues::default() };
             for tree in [("a.c", c), ("a.py", python)].iter().filter_map(|(path, text)| SourceTree::parse(path, text)) {
                 for edit in own_edits(&tree, &clues).into_iter().chain(borrowed_edits(&tree, &[&tree])) {
                     prop_assert!(edit.changes.iter().all(|c| tree.text[c.range.clone()] != c.text));

@@ -1,5 +1,6 @@
 //! One edit, as replacements in a text.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::kind::EditKind;
@@ -30,6 +31,24 @@ pub struct Edit {
     pub statements: Vec<u32>,
     /// It holds code from another program.
     pub is_borrowed: bool,
+}
+
+/// What literals hold, and what they should.
+pub type Replacements = BTreeMap<String, String>;
+
+/// What is known of the edits that mend a named mistake. It only orders the search.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Remedy {
+    pub kinds: &'static [EditKind],
+    pub replacements: Replacements,
+    /// The code that works out what is wrong is also the code at fault.
+    pub is_where_it_shows: bool,
+}
+
+impl Remedy {
+    pub fn by(kinds: &'static [EditKind]) -> Remedy {
+        Remedy { kinds, ..Remedy::default() }
+    }
 }
 
 /// `changes` are in order, and apart from each other.

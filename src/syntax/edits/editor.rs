@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::edit::{Change, Edit};
+use super::edit::{Change, Edit, Replacements};
 use super::kind::EditKind;
 use super::variables::{Variable, Variables};
 use crate::syntax::dialect::Dialect;
@@ -24,6 +24,8 @@ pub struct Clues {
     pub examples: Vec<Example>,
     /// The answers of all the cases.
     pub answers: Vec<String>,
+    /// Those that named mistakes suggest.
+    pub replacements: Vec<Replacements>,
 }
 
 pub struct Example {
@@ -245,4 +247,12 @@ pub fn dedented(node: NodeRef<'_>) -> String {
 pub fn as_operand(node: NodeRef<'_>) -> String {
     let is_compound = node.operands().is_some() || node.kind().starts_with("conditional");
     if is_compound { format!("({})", node.text()) } else { node.text().to_owned() }
+}
+
+/// They differ at most in their names.
+pub fn is_twin(one: NodeRef<'_>, other: NodeRef<'_>) -> bool {
+    fn shape(node: NodeRef<'_>) -> &str {
+        if node.is_leaf() && !node.is_name() { node.text() } else { node.kind() }
+    }
+    one.descendants().map(shape).eq(other.descendants().map(shape))
 }

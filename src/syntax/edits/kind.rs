@@ -1,4 +1,4 @@
-//! The kinds of slip, and what a student is told of each. None of it gives the fix away.
+//! The kinds of slip, and their names.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum EditKind {
@@ -8,6 +8,7 @@ pub enum EditKind {
     Bound,
     Constant,
     Variable,
+    SecondDeclaration,
     Call,
     Type,
     Size,
@@ -20,6 +21,7 @@ pub enum EditKind {
     Nesting,
     Order,
     Branch,
+    Direction,
     Return,
     SpecialCase,
     ExtraStatement,
@@ -32,39 +34,39 @@ pub struct Wording {
     pub code: &'static str,
     /// Completes "Look at ... line 4".
     pub subject: &'static str,
-    pub hint: &'static str,
 }
 
 impl EditKind {
-    #[rustfmt::skip]
     pub fn wording(self) -> Wording {
         use EditKind::*;
-        let (code, subject, hint) = match self {
-            Comparison => ("comparison", "the comparison on", "Try it by hand with a smaller, an equal and a larger value."),
-            Condition => ("condition", "the condition on", "Work out by hand when it is true, and when it should be."),
-            Operator => ("operator", "the calculation on", "Check each operator, and the order in which they are applied."),
-            Bound => ("bound", "the bound or position on", "Something there is off by one. Check the first and the last step."),
-            Constant => ("constant", "the constant on", "Check where that value comes from, and whether it fits every input."),
-            Variable => ("variable", "the names on", "Check that each is spelt right, and is the variable that you mean."),
-            Call => ("call", "the call on", "Check what that function does, what it takes and what it gives back."),
-            Type => ("type", "the types on", "Check what kind of value each part is, and what it needs to hold."),
-            Size => ("array-size", "the size on", "Check that there is room for the longest input, and for a string's end."),
-            InitialValue => ("initial-value", "the starting value on", "Check what each variable holds when it is first used."),
-            Expression => ("expression", "the expression on", "Work out its value by hand for a failed case."),
-            OutputText => ("output-text", "what is printed on", "Compare it with the expected output, character by character."),
-            OutputFormat => ("output-format", "how values are printed on", "Check each value's type, width and decimals against the expected output."),
-            ExtraOutput => ("extra-output", "what is printed on", "Print only what is asked for: no prompts, labels or debugging lines."),
-            InputFormat => ("input-format", "how input is read on", "Check that it reads all of what the input holds, into the right place."),
-            Nesting => ("nesting", "the nesting of", "Check which statements are inside each loop or if, and which come after it."),
-            Order => ("statement-order", "the place of", "Check when it runs, and what the variables hold at that moment."),
-            Branch => ("branch", "the if, else or loop on", "Check how often it runs, and which branches can run for one input."),
-            Return => ("return", "what is returned near", "Check that every path through the function gives back the right value."),
-            SpecialCase => ("special-case", "the code near", "It needs to handle a special input, such as an empty one or zero."),
-            ExtraStatement => ("extra-statement", "the statement on", "Check whether it is needed at all."),
-            MissingStatement => ("missing-statement", "the code near", "A step is missing there. Follow a failed case by hand."),
-            Statement => ("statement", "the statement on", "Follow a failed case by hand, and check what it does there."),
+        let (code, subject) = match self {
+            Comparison => ("comparison", "the comparison on"),
+            Condition => ("condition", "the condition on"),
+            Operator => ("operator", "the calculation on"),
+            Bound => ("bound", "the bound or position on"),
+            Constant => ("constant", "the constant on"),
+            Variable => ("variable", "the names on"),
+            SecondDeclaration => ("declared-twice", "the declaration on"),
+            Call => ("call", "the call on"),
+            Type => ("type", "the types on"),
+            Size => ("array-size", "the size on"),
+            InitialValue => ("initial-value", "the starting value on"),
+            Expression => ("expression", "the expression on"),
+            OutputText => ("output-text", "what is printed on"),
+            OutputFormat => ("output-format", "how values are printed on"),
+            ExtraOutput => ("extra-output", "what is printed on"),
+            InputFormat => ("input-format", "how input is read on"),
+            Nesting => ("nesting", "the nesting of"),
+            Order => ("statement-order", "the place of"),
+            Branch => ("branch", "the if, else or loop on"),
+            Direction => ("loop-order", "the order of the loop on"),
+            Return => ("return", "what is returned near"),
+            SpecialCase => ("special-case", "the code near"),
+            ExtraStatement => ("extra-statement", "the statement on"),
+            MissingStatement => ("missing-statement", "the code near"),
+            Statement => ("statement", "the statement on"),
         };
-        Wording { code, subject, hint }
+        Wording { code, subject }
     }
 
     pub fn is_move(self) -> bool {

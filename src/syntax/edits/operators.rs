@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::edit::Change;
-use super::editor::{Editor, as_operand};
+use super::editor::{Editor, as_operand, is_twin};
 use super::kind::EditKind::{self, Comparison, Condition, Operator};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::NodeRef;
@@ -30,6 +30,7 @@ const SWAPS: &[Swap] = &[
     ("and", Condition, &[("or", 0.5)]),
     ("or", Condition, &[("and", 0.5)]),
     ("&", Condition, &[("&&", 0.2)]),
+    ("&", Operator, &[("%", 0.2)]),
     ("|", Condition, &[("||", 0.2)]),
     ("+", Operator, &[("-", 0.4), ("*", 0.15), ("/", 0.04), ("%", 0.03)]),
     ("-", Operator, &[("+", 0.4), ("*", 0.05), ("%", 0.05), ("/", 0.05)]),
@@ -48,6 +49,8 @@ const SWAPS: &[Swap] = &[
     ("++", Operator, &[("--", 0.3)]),
     ("--", Operator, &[("++", 0.3)]),
 ];
+/// As many lines as a small fix has.
+const MAX_TWINS: usize = 3;
 const ONLY_IN_PYTHON: [&str; 3] = ["//", "//=", "**"];
 /// One slip that is often made throughout a condition or a function.
 const THROUGHOUT: [&[(&str, &str)]; 5] = [
@@ -72,7 +75,13 @@ pub fn add(editor: &mut Editor<'_>) {
         }
         if node.is_function() || node == tree.root() {
             let tests = node.descendants().filter(|inner| !inner.is_loop());
-            swap_throughout(editor, &tests.filter_map(NodeRef::condition).collect_vec(), 0.5);
+            let tests = tests.filter_map(NodeRef::condition).collect_vec();
+            swap_throughout(editor, &tests, 0.5);
+            // Tests that are alike have the same slip, though the cases may show it in only one.
+            let twins = tests.chunk_by(|one, other| is_twin(*one, *other));
+            for twins in twins.filter(|it| it.len() > 1 && node.is_function()) {
+                swap_throughout(editor, &twins[..twins.len().min(MAX_TWINS)], 1.3);
+            }
         }
         if matches!(node.kind(), "unary_expression" | "unary_operator" | "not_operator")
             && let Some(operand) = node.named_children().next()

@@ -15,6 +15,8 @@ use crate::text;
 
 const MAX_PIECES: usize = 400;
 const MAX_STRINGS: usize = 60;
+/// Fewer may be found in the output by chance.
+const MIN_RESPELT_LETTERS: usize = 6;
 
 /// An output and its answer in pieces, and which piece of one stands for which of the other.
 pub struct Alignment<'e> {
@@ -144,12 +146,52 @@ pub fn add(editor: &mut Editor<'_>) {
         }
     }
     editor.add(together, OutputText, 0.9);
+    let squeezed = clues.examples.iter().filter(|it| !it.expected.contains(' '));
+    let changes = squeezed
+        .cartesian_product(&strings)
+        .map(|(example, (_, at))| (at, respelt(&tree.text, at.clone(), example)));
+    let changes = changes.filter(|(_, own)| !own.is_empty()).collect_vec();
+    editor.add(changes.iter().unique_by(|it| it.0).flat_map(|it| it.1.clone()), OutputText, 1.1);
+    changes.into_iter().for_each(|(_, own)| editor.add(own, OutputText, 1.0));
     if clues.examples.iter().any(|example| !example.is_value) {
         let printed = strings.iter().filter(|(s, _)| s.statement().is_some_and(NodeRef::is_print));
         spacing(editor, &printed.map(|(_, range)| range.clone()).collect_vec());
         extra_output(editor);
         labels(editor);
     }
+}
+
+/// For a test that takes the spaces out before it compares: the letters to change in the string at `range`.
+fn respelt(source: &str, range: Range<usize>, example: &Example) -> Vec<Change> {
+    let written = &source[range.clone()];
+    let holes = holes(written);
+    let is_escape = |at: usize| written[at..].starts_with('\\') || written[..at].ends_with('\\');
+    let is_letter = |(at, c): &(usize, char)| {
+        !c.is_whitespace() && !is_escape(*at) && !holes.iter().any(|hole| hole.contains(at))
+    };
+    let [actual, expected] =
+        [&example.actual, &example.expected].map(|it| it.chars().take(MAX_PIECES).collect_vec());
+    let operations = capture_diff_slices(Algorithm::Myers, &actual, &expected);
+    let letters = written.char_indices().filter(is_letter).collect_vec();
+    let parts = letters.chunk_by(|a, b| !holes.iter().any(|hole| (a.0..b.0).contains(&hole.start)));
+    let mut changes = Vec::new();
+    for part in parts.filter(|part| part.len() >= MIN_RESPELT_LETTERS && written.contains(' ')) {
+        let is_part = |window: &[char]| window.iter().eq(part.iter().map(|it| &it.1));
+        let Some(start) = actual.windows(part.len()).position(is_part) else { continue };
+        let end_of = |at: usize| range.start + part[at].0 + part[at].1.len_utf8();
+        for (tag, from, to) in operations.iter().map(|it| it.as_tag_tuple()) {
+            let new: String = expected[to].iter().collect();
+            let is_inside =
+                start <= from.start && from.end <= start + part.len() && from.end > start;
+            if tag != DiffTag::Equal && is_inside && !new.contains(|c: char| c.is_ascii_digit()) {
+                let end = end_of(from.end - start - 1);
+                let first =
+                    if from.is_empty() { end } else { range.start + part[from.start - start].0 };
+                changes.push(Change::new(first..end, escape(&new)));
+            }
+        }
+    }
+    changes
 }
 
 /// Whether new text is the same in several answers or close to the old. Otherwise printing it

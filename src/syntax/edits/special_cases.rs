@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::edit::Change;
 use super::editor::{Editor, Example, Gap};
-use super::kind::EditKind::{Branch, MissingStatement, SpecialCase};
+use super::kind::EditKind::{Branch, Expression, MissingStatement, SpecialCase};
 use super::output::Alignment;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::NodeRef;
@@ -21,6 +22,9 @@ pub fn add(editor: &mut Editor<'_>) {
                 .for_each(|f| early_return(editor, f, example)),
             false => missing_output(editor, example),
         }
+    }
+    for call in tree.nodes().filter(|it| it.callee().is_some_and(|name| name.text() == "getchar")) {
+        after_getchar(editor, call);
     }
     let has_negatives = clues.examples.iter().any(|example| tests_for(example).contains(&"< 0"));
     for gap in edges(editor).into_iter().filter(|_| has_negatives) {
@@ -105,6 +109,7 @@ fn missing_output(editor: &mut Editor<'_>, example: &Example) {
         .filter(|text| text.len() <= MAX_TEXT_BYTES)
         .map(|text| dialect.print(text))
     {
+        missing_branch(editor, &print, core);
         for gap in edges(editor) {
             if is_in_all {
                 editor.insert(gap, &print, MissingStatement, 0.3);
@@ -112,12 +117,59 @@ fn missing_output(editor: &mut Editor<'_>, example: &Example) {
             let scalars = editor.variables_at(gap.offset()).into_iter().filter(|v| !v.is_sequence);
             // The input is most often in the first variables.
             let tests = scalars.rev().take(4).cartesian_product(tests_for(example));
-            for (variable, test) in tests.filter(|_| !is_in_all) {
+            // Numbers that are printed for all inputs below 0 would be one case's answer.
+            let has_numbers = core.contains(|c: char| c.is_ascii_digit());
+            for (variable, test) in tests.filter(|it| !is_in_all && !(has_numbers && it.1 == "< 0"))
+            {
                 let condition = format!("{} {test}", variable.name);
                 let weight = if gap.is_before && gap.neighbour.is_loop() { 0.2 } else { 0.06 };
                 editor.insert(gap, &dialect.guarded(&condition, &print), SpecialCase, weight);
             }
         }
+    }
+}
+
+/// Words that several answers have, for the inputs on which the last `if` is false.
+fn missing_branch(editor: &mut Editor<'_>, print: &str, words: &str) {
+    let last = editor.tree.nodes().filter(|it| it.kind() == "if_statement").last();
+    let Some((last, condition)) = last.and_then(|it| Some((it, it.condition()?))) else { return };
+    if words.contains(|c: char| c.is_ascii_digit()) || last.field("alternative").is_some() {
+        return;
+    }
+    let (dialect, colon) =
+        (editor.dialect, if editor.dialect == Dialect::Python { ":" } else { "" });
+    editor.replace(
+        last,
+        format!("{}\n{}else{colon} {print}", last.text(), last.indent()),
+        Branch,
+        0.5,
+    );
+    let parts = condition.operands().filter(|parts| parts[1].kind() == dialect.and());
+    for part in parts.into_iter().flat_map(|[left, _, right]| [left, right]) {
+        let guarded = dialect.guarded(&dialect.negated(part.unwrapped().text()), print);
+        editor.insert(Gap::after(last), &guarded, MissingStatement, 0.4);
+    }
+}
+
+/// A character is used although the input has ended, or as if it were the digit that it shows.
+fn after_getchar<'t>(editor: &mut Editor<'t>, call: NodeRef<'t>) {
+    let name = call.parent().and_then(NodeRef::operands).map(|[left, ..]| left.text());
+    let statement = call.statement().filter(|it| it.ancestors().skip(1).any(NodeRef::is_loop));
+    let Some((name, statement)) = name.zip(statement.filter(|it| !it.is_loop())) else { return };
+    let ends = format!("if ({name} == EOF || {name} == '\\n') break;");
+    editor.insert(Gap::after(statement), &ends, SpecialCase, 0.5);
+    let is_added = |it: &NodeRef<'t>| {
+        it.text() == name
+            && it.parent().and_then(NodeRef::operands).is_some_and(|p| p[1].kind().starts_with('+'))
+    };
+    for used in call.function().descendants().filter(is_added) {
+        let digit = Change::new(used.range(), format!("({name} - '0')"));
+        editor.add([digit.clone()], Expression, 0.4);
+        editor.add(
+            editor.insertion(Gap::after(statement), &ends).into_iter().chain([digit]),
+            SpecialCase,
+            0.4,
+        );
     }
 }
 

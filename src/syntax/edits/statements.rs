@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::edit::Change;
-use super::editor::{Editor, Gap, is_bare_body, is_jump};
+use super::editor::{Editor, Gap, is_bare_body, is_jump, is_twin};
 use super::kind::EditKind::{ExtraStatement, InitialValue, MissingStatement, Return};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::NodeRef;
@@ -20,6 +20,9 @@ pub fn add(editor: &mut Editor<'_>) {
         let is_short = statement.text().lines().count() <= MAX_REMOVED_LINES;
         if is_short && !statement.is_declaration() && !is_text {
             editor.add([editor.removal(statement)], ExtraStatement, 0.2);
+            // The same slip for rows and for columns.
+            let twins = statement.function().descendants().filter(|it| is_twin(*it, statement));
+            editor.add(twins.map(|it| editor.removal(it)).collect_vec(), ExtraStatement, 0.1);
         }
         giving_back(editor, statement);
     }
@@ -38,11 +41,19 @@ pub fn add(editor: &mut Editor<'_>) {
 
 /// What a function might return at this place, with weights.
 fn results(editor: &Editor<'_>, offset: usize) -> Vec<(String, f32)> {
-    let mut results = vec![("0".to_owned(), 0.2)];
+    // Java refuses another type, and each build tells of only some such errors.
+    let function = editor.tree.enclosing(&(offset..offset)).function();
+    let wanted = function.field("type").filter(|_| editor.dialect == Dialect::Java);
+    let is_count = wanted.is_none_or(|it| it.kind() == "integral_type");
+    let mut results = Vec::from_iter(is_count.then(|| ("0".to_owned(), 0.2)));
     for variable in editor.variables_at(offset) {
-        results.push((variable.name.to_owned(), if variable.is_parameter { 0.2 } else { 0.5 }));
+        let fits = wanted.is_none_or(|it| it.text().eq_ignore_ascii_case(variable.type_name()));
+        let weight = if variable.is_parameter { 0.2 } else { 0.5 };
+        results.extend(fits.then(|| (variable.name.to_owned(), weight)));
         let lengths = editor.dialect.lengths(variable.name).into_iter();
-        results.extend(lengths.filter(|_| variable.is_sequence).map(|length| (length, 0.4)));
+        results.extend(
+            lengths.filter(|_| variable.is_sequence && is_count).map(|length| (length, 0.4)),
+        );
     }
     let values = editor.clues.examples.iter().filter(|example| example.is_value);
     let is_plain = |value: &&String| {

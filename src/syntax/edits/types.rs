@@ -25,6 +25,7 @@ pub fn add(editor: &mut Editor<'_>) {
     let (tree, variables) = (editor.tree, editor.variables);
     for variable in variables.iter().filter(|_| tree.dialect.is_typed()) {
         declaration(editor, variable);
+        second_declaration(editor, variable);
     }
     for node in tree.nodes() {
         if let Some(parts) = node.operands() {
@@ -35,6 +36,9 @@ pub fn add(editor: &mut Editor<'_>) {
         }
         if tree.dialect == Dialect::Python {
             python(editor, node);
+        }
+        if node.kind() == "field_declaration" && tree.dialect == Dialect::Java {
+            field(editor, node);
         }
         if node.kind() == "cast_expression"
             && let Some(value) = node.field("value")
@@ -68,6 +72,9 @@ fn declaration<'t>(editor: &mut Editor<'t>, variable: &Variable<'t>) {
     if type_node.text() == "char" && !declared.iter().any(|variable| variable.is_sequence) {
         editor.replace(type_node, "int", Type, 0.1);
     }
+    if type_node.text() == "char" {
+        editor.replace(type_node, "unsigned char", Type, 0.2);
+    }
     let unset = |variable: &Variable<'t>, value: &str| {
         let declarator =
             variable.node.ancestors().find(|n| n.parent().is_some_and(NodeRef::is_declaration))?;
@@ -83,6 +90,46 @@ fn declaration<'t>(editor: &mut Editor<'t>, variable: &Variable<'t>) {
         // An array that is sized by a variable which has yet to be read.
         editor.replace(size, "1000", Size, if size.is_number() { 0.1 } else { 0.2 });
     }
+}
+
+/// A local variable that hides a global one or a field, which was the one meant.
+fn second_declaration<'t>(editor: &mut Editor<'t>, variable: &Variable<'t>) {
+    let hides = |own: &Variable<'t>| {
+        let is_outer = |it: &Variable<'t>| it.scope != own.scope && it.scope.contains(own.node);
+        editor.variables.iter().any(|it| it.name == own.name && is_outer(it))
+    };
+    let statement = variable.node.statement().filter(|it| it.is_declaration() && hides(variable));
+    let Some((statement, type_node)) = statement.zip(variable.type_node) else { return };
+    let declarators = statement.named_children().filter(|it| it.field_name() == "declarator");
+    let is_hiding = |declarator: &NodeRef<'t>| {
+        editor.variables.iter().any(|it| declarator.contains(it.node) && hides(it))
+    };
+    let (hiding, others): (Vec<_>, Vec<_>) = declarators.partition(is_hiding);
+    let kept = others.iter().map(|it| it.text()).join(", ");
+    let kept = (!others.is_empty()).then(|| format!("{} {kept};", type_node.text()));
+    let assigned = hiding.iter().filter(|it| it.field("value").is_some());
+    let text = kept.into_iter().chain(assigned.map(|it| format!("{};", it.text()))).join(" ");
+    editor.replace(statement, text, EditKind::SecondDeclaration, 1.0);
+}
+
+/// One that all objects share by mistake, or that is left `null`.
+fn field<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
+    if let Some(word) = node.descendants().find(|it| it.kind() == "static") {
+        let is_constant = node.descendants().any(|it| it.is_stored() && it.is_string());
+        editor.replace(word, "", Type, if is_constant { 0.02 } else { 0.2 });
+    }
+    let Some((type_node, declarator)) = node.field("type").zip(node.field("declarator")) else {
+        return;
+    };
+    let empty = match type_node.text() {
+        _ if declarator.field("value").is_some() => return,
+        "String" => "\"\"".to_owned(),
+        name if type_node.kind() == "generic_type" || name == "StringBuilder" => {
+            format!("new {name}()")
+        }
+        _ => return,
+    };
+    editor.replace(declarator, format!("{} = {empty}", declarator.text()), InitialValue, 0.5);
 }
 
 fn arithmetic<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, parts: [NodeRef<'t>; 3]) {
@@ -132,10 +179,7 @@ fn is_result(node: NodeRef<'_>) -> bool {
         || node.kind().starts_with("parenthesized");
     let is_printed = node.parent().is_some_and(|list| list.field_name() == "arguments")
         && node.statement().is_some_and(NodeRef::is_print);
-    let is_stored = matches!(node.field_name(), "right" | "value")
-        && (node.parent_kind().contains("assignment")
-            || node.parent_kind().ends_with("declarator"));
-    is_computed && (is_printed || is_stored || node.parent_kind() == "return_statement")
+    is_computed && (is_printed || node.is_stored() || node.parent_kind() == "return_statement")
 }
 
 fn wrap<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
@@ -242,6 +286,10 @@ fn python<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
         // A method that is named and not called, and brackets of the wrong kind.
         ("attribute", _) if node.field_name() != "function" => {
             editor.replace(node, format!("{text}()"), Call, 0.5)
+        }
+        // A line's first character in place of its first word.
+        ("subscript", _) if let Some(line) = node.field("value").filter(|it| it.is_call()) => {
+            editor.replace(line, format!("{}.split()", line.text()), EditKind::InputFormat, 0.5);
         }
         ("subscript", _) if node.field("value").is_some_and(|v| v.kind() == "attribute") => {
             editor.replace(node, text.replacen('[', "(", 1).replace(']', ")"), Call, 0.5);

@@ -11,13 +11,17 @@ use crate::syntax::source_tree::NodeRef;
 
 const MAX_CONSTANTS: usize = 6;
 /// Names of which one is often written for another.
-const CONFUSED: [&[&str]; 16] = [
+const CONFUSED: [&[&str]; 20] = [
     &["True", "False"],
     &["true", "false"],
     &["min", "max"],
     &["floor", "ceil", "round"],
     &["append", "extend", "add"],
     &["pop", "remove"],
+    &["pop", "shift"],
+    &["pop", "popleft"],
+    &["push", "unshift"],
+    &["addFirst", "addLast"],
     &["sort", "reverse"],
     &["upper", "lower"],
     &["toupper", "tolower"],
@@ -55,12 +59,6 @@ pub fn add(editor: &mut Editor<'_>) {
     }
 }
 
-fn is_stored(node: NodeRef<'_>) -> bool {
-    let parent = node.parent_kind();
-    (parent.contains("assignment") && node.field_name() == "right")
-        || (parent.ends_with("declarator") && node.field_name() == "value")
-}
-
 fn is_assigned(node: NodeRef<'_>) -> bool {
     let parent = node.parent_kind();
     (parent.contains("assignment") && node.field_name() == "left")
@@ -80,7 +78,7 @@ fn constant<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, constants: &[&str]) 
     }
     let kind = match node.parent_kind() {
         "dimensions_expr" => Size,
-        _ => kind_of_value(node, if is_stored(node) { InitialValue } else { Constant }),
+        _ => kind_of_value(node, if node.is_stored() { InitialValue } else { Constant }),
     };
     if let Ok(number) = node.text().parse::<i32>().map(i64::from) {
         let near = if number.abs() <= 10 { 0.5 } else { 0.2 };
@@ -106,7 +104,7 @@ fn constant<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, constants: &[&str]) 
     }
     for other in editor.variables_at(node.start()) {
         let texts = match other.is_sequence {
-            true if is_stored(node) => vec![format!("{}[0]", other.name)],
+            true if node.is_stored() => vec![format!("{}[0]", other.name)],
             true => editor.dialect.lengths(other.name),
             false => vec![other.name.to_owned()],
         };
@@ -202,7 +200,12 @@ fn confused<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
         }
         _ => Call,
     };
-    for other in groups.copied().flatten() {
+    let exists = |name: &&&str| match **name {
+        "shift" => editor.dialect == Dialect::JavaScript,
+        "popleft" => editor.tree.text.contains("deque"),
+        _ => true,
+    };
+    for other in groups.copied().flatten().filter(exists).collect_vec() {
         editor.replace(node, *other, kind, 0.5);
     }
 }
@@ -219,8 +222,7 @@ fn call<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
         editor.replace(node, as_operand(only), Call, 0.15);
     }
     let (Some(callee), Some(parent)) = (node.callee(), node.parent()) else { return };
-    let object = node.field("object").or(node.field("function").and_then(|f| f.field("object")));
-    match (object, parent.kind()) {
+    match (node.receiver(), parent.kind()) {
         // A method that returns a new value, called as if it changed the old one.
         (Some(object), "expression_statement")
             if object.is_name() && editor.variables.resolve(object).is_some() =>
@@ -268,7 +270,7 @@ fn shift<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
                 0.1
             }
         }
-        _ if is_stored(node) => 0.12,
+        _ if node.is_stored() => 0.12,
         (_, Some(_)) => 0.08,
         _ => return,
     };

@@ -35,7 +35,7 @@ pub fn filled_by(node: NodeRef<'_>) -> Option<Vec<NodeRef<'_>>> {
 
 /// The variable that a method is called on.
 pub fn receiver(call: NodeRef<'_>) -> Option<NodeRef<'_>> {
-    call.field("object").or(call.field("function")?.field("object")).filter(|it| it.is_name())
+    call.receiver().filter(|it| it.is_name())
 }
 
 impl Writer<'_> {
@@ -71,6 +71,7 @@ impl Writer<'_> {
     /// Notes a call's arguments or an item's index, and not the thing itself.
     pub(super) fn note_parts(&mut self, node: NodeRef<'_>, site: usize) {
         let is_c = self.tree.dialect == Dialect::C;
+        self.note_cell(node, site);
         if is_one_of(ITEMS, node) {
             // An array of C has no value to show.
             let parts = node.named_children().enumerate();
@@ -84,6 +85,20 @@ impl Writer<'_> {
         } else if node.is_call() && filled_by(node).is_none() && !self.is_macro(node) {
             let parts = receiver(node).filter(|_| !is_c).into_iter().chain(node.field("arguments"));
             parts.for_each(|part| self.note_reads(part, site));
+        }
+    }
+
+    /// Notes the indexes of `grid[row][column]`, or of `rows[row].charAt(column)`.
+    pub(super) fn note_cell(&mut self, node: NodeRef<'_>, site: usize) {
+        let is_letter = node.callee().is_some_and(|name| name.text() == "charAt");
+        let letter = || node.receiver().zip(node.arguments().pop()).filter(|_| is_letter);
+        let Some((line, column)) = node.item().or_else(letter) else { return };
+        let Some((_, row)) = line.item() else { return };
+        if [row, column].iter().all(|index| index.is_name() || index.operands().is_some()) {
+            for (index, role) in [(row, Role::Row), (column, Role::Column)] {
+                let probe = self.probe(site, role, "");
+                self.wrap(index, 'v', probe);
+            }
         }
     }
 

@@ -54,6 +54,9 @@ pub enum Role {
     Read,
     /// What the statement has changed.
     Target,
+    /// The two indexes of an item of a grid.
+    Row,
+    Column,
     /// The site is over. Its value is the result, if there is one.
     End,
 }

@@ -50,7 +50,8 @@ static inline void whymark_char(whymark_text *text, int c) {
 }
 
 /* It may have no end, so only its start is read. */
-static inline void whymark_string(whymark_text *text, const char *string) {
+static inline void whymark_string(whymark_text *text, const void *start) {
+    const char *string = (const char *)start;
     if ((unsigned long)string < 4096) return;
     whymark_add(text, "\"");
     for (int at = 0; at < 30 && string[at]; at++) whymark_letter(text, string[at]);
@@ -70,7 +71,7 @@ static inline void whymark_nothing(whymark_text *text, ...) { (void)text; }
         _Bool: whymark_signed, short: whymark_signed, int: whymark_signed, long: whymark_signed, \
         long long: whymark_signed, unsigned: whymark_unsigned, unsigned long: whymark_unsigned, \
         unsigned long long: whymark_unsigned, float: whymark_real, double: whymark_real, \
-        char *: whymark_string, const char *: whymark_string, \
+        char *: whymark_string, const char *: whymark_string, unsigned char *: whymark_string, \
         default: whymark_nothing)(&whymark_line, whymark_value##probe); \
     whymark_send(&whymark_line); \
     whymark_value##probe; })

@@ -117,7 +117,8 @@ impl Writer<'_> {
     }
 
     fn note_index(&mut self, left: NodeRef<'_>, site: usize) {
-        if is_one_of("subscript subscript_expression array_access", left) {
+        if left.item().is_some() {
+            self.note_cell(left, site);
             left.named_children().skip(1).for_each(|index| self.note_reads(index, site));
         }
     }

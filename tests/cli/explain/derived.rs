@@ -62,3 +62,11 @@ fn a_fix_borrows_three_lines_and_not_four() {
     assert_eq!(borrowed(3, ["39757", "18027", "14635", "51152"]), steps[..3]);
     assert_eq!(borrowed(4, ["177", "466", "776", "366"]), [""; 0]);
 }
+
+#[test]
+fn a_slip_in_tests_that_are_alike_is_mended_in_each() {
+    let source = "def f(a, b, c):\n    if a < b and a < c:\n        return a\n    elif b < a and b < c:\n        return b\n    return c\n";
+    let cases = call_cases(&[("f(1, 1, 2)", "1"), ("f(3, 2, 1)", "1"), ("f(2, 1, 3)", "1")]);
+    let added = added(&spec(&cases, &[]), source);
+    assert_eq!(added, ["if a <= b and a <= c:", "elif b <= a and b <= c:"]);
+}

@@ -1,5 +1,6 @@
 //! Explanations: symptoms, warnings, crashes, the search for a fix, and edits to the reference.
 
+mod bundled;
 mod class;
 mod crashes;
 mod derived;

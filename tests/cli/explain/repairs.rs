@@ -82,3 +82,24 @@ fn a_function_whose_name_is_nearly_right_is_pointed_out() {
     assert!(finding["message"].as_str().unwrap().ends_with("addUp, which must be spelt add_up."));
     assert_eq!(finding["location"]["line"], 2);
 }
+
+#[test]
+fn code_that_parses_and_does_not_fit_is_told_what_does_not() {
+    for (rest, words) in [
+        ("  printf(\"%.0f\\n\", 2 * (1.0 * n)^1);\n}\n", "`^` on line 5 does not raise to a power"),
+        (
+            "  int twice(int a, int b);\n  printf(\"%d\\n\", twice(n));\n}\nint twice(int a, int b) { return 2 * a + b; }\n",
+            "has too few arguments",
+        ),
+        (
+            "  printf(\"%.0f\\n\", twice(n));\n}\ndouble twice(int a) { return 2 * a; }\n",
+            "`twice` is called on line 5 before it is declared",
+        ),
+    ] {
+        let fix = repaired("a.c", &format!("{C_START}{rest}"), &["--explain", "--staff"]);
+        assert!(
+            fix["message"].as_str().unwrap().contains(words) && fix["fix"]["score"] == 100,
+            "{fix:#}"
+        );
+    }
+}

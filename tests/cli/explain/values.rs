@@ -120,3 +120,55 @@ fn an_untouched_starter_is_told_that_and_nothing_else() {
     assert_eq!(told(&report, "symptom"), ["untouched-starter"]);
     assert_eq!(report["explanations"].as_array().unwrap().len(), 1, "{report:#}");
 }
+
+#[test]
+fn each_slip_of_a_fix_is_told_with_its_own_moment_and_on_one_card() {
+    let cases = call_cases(&[("f([])", "0"), ("f([4])", "4"), ("f([2, 3, 9])", "14")]);
+    let source =
+        "def f(xs):\n    total = 1\n    for x in xs:\n        total -= x\n    return total\n";
+    let (spec, work) = (spec(&cases, &[]), folder(&[("a.py", source)]));
+    let printed = run(check_command(spec.path(), work.path()).arg("--explain")).stdout;
+    let printed = printed.split_whitespace().collect::<Vec<_>>().join(" ");
+    for words in [
+        "On `f([])`, line 2 runs `total = 1`, which sets total to 1. It needs to set total to 0.",
+        "With the rest mended, on `f([4])`, line 4 runs `total -= x` with x = 4",
+        "`1` on line 2 is too large. `-=` is the wrong operator on line 4.",
+    ] {
+        assert!(printed.contains(words), "{printed}");
+    }
+    assert_eq!(printed.matches("Case c").count(), 1, "{printed}");
+}
+
+#[test]
+fn without_a_fix_a_smaller_input_and_the_lines_that_never_run_are_told() {
+    let cases = call_cases(&[("f([5, 1, 8, 3, 9, 4])", "30"), ("f([7, 7, 2, 6, 1, 3, 8])", "34")]);
+    let text = format!("reference = 'right.py'\n[explain]\nreveal = 'nothing'\n{cases}");
+    let spec = spec(&text, &[("right.py", "def f(xs):\n    return sum(xs)\n")]);
+    let source = "def f(xs):\n    total = 0\n    for x in xs:\n        if x > 50:\n            total += x\n    return total + 1\n";
+    let report = report(&spec, "a.py", source, &["--explain"]);
+    assert!(message(&report).ends_with("No case reaches line 5."), "{report:#}");
+    let table = first(&report)["evidence"].as_array().unwrap().last().unwrap();
+    assert_eq!(table["rows"], json!([["f([9, 4])", "13", "1"]]), "{report:#}");
+}
+
+#[test]
+fn a_number_that_does_not_fit_its_variable_is_told_where_it_is_read() {
+    let cases = io_cases(&[("18\n", "0\n"), ("9999999999999\n", "0\n")]);
+    let spec = spec(&format!("[explain]\nreveal = 'nothing'\n{cases}"), &[]);
+    let source = "#include <stdio.h>\nint main() {\n  int n;\n  scanf(\"%d\", &n);\n  printf(\"%d\\n\", n % 9);\n}\n";
+    let report = report(&spec, "a.c", source, &["--explain"]);
+    assert!(message(&report).contains("line 4 reads 9999999999999 into n"), "{report:#}");
+}
+
+#[test]
+fn work_that_differs_from_the_starter_only_in_its_indentation_is_not_the_starter() {
+    let code = |indent| {
+        format!("s = 0\nfor i in range(int(input()) + 1):\n    s += i\n{indent}print(-s)\n")
+    };
+    let spec =
+        spec(&format!("starter = 'start'\n{}", io_cases(&SUMS)), &[("start/a.py", &code("    "))]);
+    let is_starter = |indent| {
+        told(&report(&spec, "a.py", code(indent), &[]), "symptom") == ["untouched-starter"]
+    };
+    assert_eq!([is_starter("    "), is_starter("")], [true, false]);
+}

@@ -47,6 +47,7 @@ impl DiagnosisCollector<'_> {
             explains: results.iter().map(|(index, result)| (*index, result.check)).collect(),
             example: *example,
             finding: result.finding.clone().unwrap_or_default(),
+            remedy: mistake.remedy(),
         });
         self.named.last_mut()
     }

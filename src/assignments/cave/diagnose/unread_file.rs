@@ -11,6 +11,7 @@ use crate::assignments::cave::fixture::{self, EXAMPLE};
 use crate::assignments::cave::mistakes::Mistake;
 use crate::assignments::cave::path::{PathVerdict, path_verdict};
 use crate::graders::Context;
+use crate::languages::Project;
 
 /// Whether such a mistake was named. If so, the failures say nothing about the search.
 pub fn name(
@@ -20,10 +21,19 @@ pub fn name(
 ) -> bool {
     let from_files = || observed.iter().filter(|obs| !obs.is_built_in);
     let others: Observations<'_, '_> = from_files().filter(|obs| !obs.info().is_example).collect();
+    let in_source = |is_begun| {
+        let is_class = |project: &&Project| project.plans.iter().any(|plan| plan.class.is_some());
+        constructor::find_mistake(context.project.filter(is_class)?, context.files, is_begun)
+    };
     if explores_one_cave(&others, observed) {
         let of_form = [LOWER_CASE, EXACT_STRING, REPEATABLE];
         let checks = CHECKS.iter().copied().filter(|check| !of_form.contains(check)).collect_vec();
-        return collector.name(Mistake::IgnoresFile, &others, &checks).is_some();
+        let Some(diagnosis) = collector.name(Mistake::IgnoresFile, &others, &checks) else {
+            return false;
+        };
+        let found = in_source(true).filter(|(mistake, _)| *mistake == Mistake::IgnoresFile);
+        diagnosis.finding.location = found.map(|(_, location)| location);
+        return true;
     }
     // A class that reads no file at all fails in many ways, so its source has to say why.
     let shows_cave = |obs: &&Observation<'_>| obs.answer.start.as_ref().is_ok_and(|l| l.fits);
@@ -34,10 +44,7 @@ pub fn name(
     };
     let reads_none = !others.is_empty() && !others.iter().any(|o| shows_cave(o) || finds_pool(o));
     let is_begun = observed.iter().any(|obs| shows_cave(&obs));
-    let class = context
-        .project
-        .filter(|project| project.plans.iter().any(|plan| plan.class.is_some()) && reads_none);
-    let found = class.and_then(|class| constructor::find_mistake(class, context.files, is_begun));
+    let found = reads_none.then(|| in_source(is_begun)).flatten();
     let Some((mistake, location)) = found else { return false };
     let Some(diagnosis) = collector.name(mistake, &from_files().collect_vec(), CHECKS) else {
         return false;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::catalogue::Mistake;
 use super::hypothesis::{Hypothesis, hypotheses};
 use super::observation::{Observation, observe};
+use super::remedy::remedy;
 use super::wording::{headline, hint};
 use crate::assignments::match3::audit::Audit;
 use crate::assignments::match3::board::gaps;
@@ -86,5 +87,6 @@ fn diagnosis(
         explains: explains.into_iter().collect(),
         example: example.case_run,
         finding,
+        remedy: remedy(&alone, options),
     })
 }

@@ -7,6 +7,7 @@ mod hypothesis;
 mod moving;
 mod observation;
 mod play;
+mod remedy;
 mod wording;
 
 pub use catalogue::*;

@@ -101,6 +101,7 @@ impl Diagnoser for DialogueDiagnoser {
             with_transcript(&mut finding, run);
             described.iter().for_each(|(index, _)| is_explained[*index] = true);
             diagnoses.push(Diagnosis {
+                remedy: Default::default(),
                 code: mistake.code.into(),
                 message: mistake.message.into(),
                 hint: mistake.hint.into(),

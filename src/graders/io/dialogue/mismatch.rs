@@ -71,7 +71,15 @@ impl Diagnoser for PromptMismatch {
             with_transcript(&mut finding, &first.run);
         }
         let explains = cases.map(|index| (index, ANSWER)).collect();
-        vec![Diagnosis { code, message, hint, explains, example, finding }]
+        vec![Diagnosis {
+            code,
+            message,
+            hint,
+            explains,
+            example,
+            finding,
+            remedy: Default::default(),
+        }]
     }
 }
 

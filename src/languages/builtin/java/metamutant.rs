@@ -1,47 +1,36 @@
-//! A metamutant for Java: each version is a copy of the sources in a package of its own, and
-//! `WhymarkMetamutant.java` calls each copy's `main`.
+//! A metamutant for Java: each version is a copy of the sources in a package of its own.
+//!
+//! For a whole program, `WhymarkMetamutant.java` calls each copy's `main`. A class that is called, a
+//! harness and tests are copied with the work, and `WhymarkSteps.java` ends their loops.
 
 use std::collections::BTreeSet;
 
 use crate::languages::metamutant_support::{
-    LINES_PER_FILE, MetamutantSupport, VERSION_PREFIX, Version,
+    CopySupport, MetamutantSupport, VERSION_PREFIX, Version, step_calls,
 };
 use crate::languages::paths::is_harness;
 use crate::languages::plan::BuildPlan;
+use crate::languages::suite::Suite;
 use crate::model::Files;
 use crate::syntax::edits::{Change, apply};
 use crate::syntax::{NodeRef, SourceTree};
 use crate::text;
 
-pub const SUPPORT: MetamutantSupport = MetamutantSupport { write, cost: 5, max_steps: 5_000_000 };
+pub const SUPPORT: MetamutantSupport = MetamutantSupport {
+    write,
+    copies: Some(CopySupport { write: write_copies, test_id }),
+    cost: 5,
+    max_steps: 5_000_000,
+};
 
 const CLASS: &str = "whymark_metamutant.WhymarkMetamutant";
 const ENTRY: &str = "whymark_metamutant/WhymarkMetamutant.java";
+const STEPS_CLASS: &str = "WhymarkSteps";
 
 fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> Option<Vec<usize>> {
     let main_class =
         plan.main_class.clone().filter(|_| plan.class.is_none() && !is_harness(&plan.entry))?;
-    let parse = |path: &String| SourceTree::parse(path, &text::decode(files.get(path)?));
-    let trees: Vec<SourceTree> = plan.sources.iter().map(parse).collect::<Option<_>>()?;
-    let packages: BTreeSet<&str> = trees.iter().filter_map(package).map(NodeRef::text).collect();
-    let (mut copies, mut built) = (Files::new(), Vec::new());
-    let original = Version { number: 0, path: "", changes: Vec::new() };
-    for Version { number, path: edited, changes } in std::iter::once(&original).chain(versions) {
-        let prefix = format!("{VERSION_PREFIX}{number}");
-        let copy = |(index, (path, tree)): (usize, (&String, &SourceTree))| {
-            let changed = match path == edited {
-                true => Some(SourceTree::parse(path, &apply(&tree.text, changes))?),
-                false => None,
-            };
-            let text = instrument(changed.as_ref().unwrap_or(tree), &prefix, &packages, index);
-            Some((format!("{prefix}/{path}"), text.into()))
-        };
-        let sources = plan.sources.iter().zip(&trees).enumerate();
-        if let Some(sources) = sources.map(copy).collect::<Option<Files>>() {
-            copies.extend(sources);
-            built.push(*number);
-        }
-    }
+    let (mut copies, built) = copy(files, &plan.sources, versions, |_| CLASS.to_owned())?;
     let server = include_str!("WhymarkMetamutant.java").replace("@MAIN@", &main_class);
     copies.insert(ENTRY.to_owned(), server.into());
     *plan = BuildPlan {
@@ -53,6 +42,77 @@ fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> O
     Some(built)
 }
 
+fn write_copies(
+    files: &mut Files,
+    plan: &mut BuildPlan,
+    suite: &mut Suite,
+    versions: &[Version<'_>],
+) -> Option<Vec<usize>> {
+    let mut all = files.clone();
+    let tests: Files = suite.files.extract_if(.., |path, _| path.ends_with(".java")).collect();
+    let paths = Vec::from_iter(plan.sources.iter().chain(tests.keys()).cloned());
+    all.extend(tests.clone());
+    let (copies, built) = copy(&all, &paths, versions, |prefix| format!("{prefix}.{STEPS_CLASS}"))?;
+    let in_each = |paths: &[String]| {
+        let of_version = |number: &usize| {
+            Vec::from_iter(paths.iter().map(|path| format!("{VERSION_PREFIX}{number}/{path}")))
+        };
+        Vec::from_iter(built.iter().flat_map(of_version))
+    };
+    let (of_tests, own): (Files, Files) = copies
+        .into_iter()
+        .partition(|(path, _)| path.split_once('/').is_some_and(|it| tests.contains_key(it.1)));
+    (suite.test_files, suite.private) = (in_each(&suite.test_files), BTreeSet::new());
+    suite.files.extend(of_tests);
+    (plan.sources, plan.instructors) = (own.keys().cloned().collect(), in_each(&plan.instructors));
+    files.extend(own);
+    for number in &built {
+        let prefix = format!("{VERSION_PREFIX}{number}");
+        let code = format!("package {prefix};\n{}", include_str!("WhymarkSteps.java"));
+        plan.sources.push(format!("{prefix}/{STEPS_CLASS}.java"));
+        files.insert(format!("{prefix}/{STEPS_CLASS}.java"), code.into());
+    }
+    Some(built)
+}
+
+/// An id of JUnit 4 begins with its class, and one of JUnit 5 has it after `class:`.
+fn test_id(id: &str, number: usize) -> String {
+    match id.split_once("/[class:") {
+        Some((engine, rest)) => format!("{engine}/[class:{VERSION_PREFIX}{number}.{rest}"),
+        None => format!("{VERSION_PREFIX}{number}.{id}"),
+    }
+}
+
+/// The files of each version that keeps its syntax, and the numbers of those. `counter` gives the
+/// class that counts the steps in a version's package.
+fn copy(
+    files: &Files,
+    paths: &[String],
+    versions: &[Version<'_>],
+    counter: impl Fn(&str) -> String,
+) -> Option<(Files, Vec<usize>)> {
+    let parse = |path: &String| SourceTree::parse(path, &text::decode(files.get(path)?));
+    let trees: Vec<SourceTree> = paths.iter().map(parse).collect::<Option<_>>()?;
+    let packages: BTreeSet<&str> = trees.iter().filter_map(package).map(NodeRef::text).collect();
+    let (mut copies, mut built) = (Files::new(), Vec::new());
+    for version in std::iter::once(&Version::ORIGINAL).chain(versions) {
+        let prefix = format!("{VERSION_PREFIX}{}", version.number);
+        let counter = counter(&prefix);
+        let copy = |(index, (path, tree)): (usize, (&String, &SourceTree))| {
+            let names = (prefix.as_str(), counter.as_str());
+            let text =
+                version.rewrite((path, tree), |it| instrument(it, names, &packages, index))?;
+            Some((format!("{prefix}/{path}"), text.into()))
+        };
+        if let Some(own) = paths.iter().zip(&trees).enumerate().map(copy).collect::<Option<Files>>()
+        {
+            copies.extend(own);
+            built.push(version.number);
+        }
+    }
+    Some((copies, built))
+}
+
 fn package(tree: &SourceTree) -> Option<NodeRef<'_>> {
     tree.root()
         .children()
@@ -62,7 +122,12 @@ fn package(tree: &SourceTree) -> Option<NodeRef<'_>> {
 }
 
 /// Moves the file under `prefix`, counts its steps, and keeps it from ending the JVM.
-fn instrument(tree: &SourceTree, prefix: &str, packages: &BTreeSet<&str>, index: usize) -> String {
+fn instrument(
+    tree: &SourceTree,
+    (prefix, counter): (&str, &str),
+    packages: &BTreeSet<&str>,
+    index: usize,
+) -> String {
     let insert = |at: usize, text: String| Change::new(at..at, text);
     let mut changes = vec![match package(tree) {
         Some(name) => insert(name.start(), format!("{prefix}.")),
@@ -75,17 +140,9 @@ fn instrument(tree: &SourceTree, prefix: &str, packages: &BTreeSet<&str>, index:
         };
         changes.extend(name.filter(is_own).map(|name| insert(name.start(), format!("{prefix}."))));
         let object = node.field("object").filter(|_| node.text().starts_with("System.exit("));
-        changes.extend(object.map(|system| Change::new(system.range(), CLASS)));
-        let is_body = node.field_name() == "body" && node.parent().is_some_and(NodeRef::is_loop);
-        let is_statement = node.is_statement() && !node.is_declaration();
-        if (is_body || is_statement)
-            && !matches!(node.parent_kind(), "labeled_statement" | "switch_rule")
-        {
-            let mark = index * LINES_PER_FILE + node.line() as usize % LINES_PER_FILE;
-            changes.push(insert(node.start(), format!("{{ {CLASS}.step({mark}); ")));
-            changes.push(insert(node.end(), " }".to_owned()));
-        }
+        changes.extend(object.map(|system| Change::new(system.range(), counter)));
     }
+    changes.extend(step_calls(tree, &format!("{counter}.step"), index));
     changes.sort_by_key(|change| (change.range.start, change.range.end));
     apply(&tree.text, &changes)
 }

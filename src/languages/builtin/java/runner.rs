@@ -35,7 +35,14 @@ impl Executable for Classes {
             jvm.start();
             services.start_spare(context, config);
         }
-        Ok(Box::new(JvmSession { context, classes, limits: *limits, jvm, has_class_files: false }))
+        Ok(Box::new(JvmSession {
+            context,
+            classes,
+            limits: *limits,
+            jvm,
+            has_class_files: false,
+            package: String::new(),
+        }))
     }
 
     fn startup_time(&self) -> Duration {
@@ -49,6 +56,8 @@ struct JvmSession<'a> {
     limits: Limits,
     jvm: Jvm,
     has_class_files: bool,
+    /// What goes before the name of the class that is started.
+    package: String,
 }
 
 impl JvmSession<'_> {
@@ -217,7 +226,7 @@ impl JvmSession<'_> {
         let mut data = self.classes.data.clone();
         data.append(&mut stage.files);
         let request = JvmRequest {
-            class,
+            class: &format!("{}{class}", self.package),
             steps,
             stage: Stage { files: data, ..stage },
             collect: collect.to_vec(),
@@ -246,6 +255,7 @@ impl JvmSession<'_> {
         let Some(class) = &self.context.plan.main_class else {
             return Ok(Run { replies: vec![Reply::Missing(String::new())], ..Run::default() });
         };
+        let class = &format!("{}{class}", self.package);
         let request = JvmRequest { class, steps, stage, collect: collect.to_vec() };
         let is_repeatable = feed.is_repeatable();
         let mut attempt = |stack| {
@@ -271,6 +281,10 @@ impl JvmSession<'_> {
 }
 
 impl Session for JvmSession<'_> {
+    fn use_copy(&mut self, name: &str) {
+        self.package = format!("{name}.");
+    }
+
     fn run(&mut self, task: &Task, peer: Option<Peer>) -> Result<Run, Fault> {
         let main = |args: &[String]| vec![[&["main".to_owned()], args].concat()];
         match task {

@@ -1,6 +1,7 @@
 //! JavaScript, on Node.js. `hook.cjs` reports crashes.
 
 mod calls;
+mod metamutant;
 mod suite;
 
 use tree_sitter::Node;
@@ -49,7 +50,7 @@ static DEFINITION: Definition = Definition {
         from_stderr: Some(read_full_heap),
     },
     calls: Some(calls::SUPPORT),
-    metamutant: None,
+    metamutant: Some(metamutant::SUPPORT),
     find_class: None,
     fit_driver: None,
 };

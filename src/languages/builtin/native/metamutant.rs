@@ -17,7 +17,7 @@ use crate::syntax::{NodeRef, SourceTree};
 use crate::text;
 
 pub const METAMUTANT: MetamutantSupport =
-    MetamutantSupport { write, cost: 1, max_steps: 5_000_000 };
+    MetamutantSupport { write, copies: None, cost: 1, max_steps: 5_000_000 };
 
 const SERVER: &str = "whymark-metamutant.c";
 /// Optimising would take longer than all the runs. An unset variable gets a value that shows.

@@ -6,7 +6,8 @@ use crate::languages::metamutant_support::{LINES_PER_FILE, MetamutantSupport, Ve
 use crate::languages::plan::BuildPlan;
 use crate::model::Files;
 
-pub const SUPPORT: MetamutantSupport = MetamutantSupport { write, cost: 1, max_steps: 200_000 };
+pub const SUPPORT: MetamutantSupport =
+    MetamutantSupport { write, copies: None, cost: 1, max_steps: 200_000 };
 
 const ENTRY: &str = "whymark-metamutant.py";
 

@@ -1,0 +1,259 @@
+//! What a fix's diff shows to be wrong, in words that quote only the student's own code.
+
+use itertools::Itertools;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::patch::{Sources, bare, located};
+use crate::syntax::{Kind, tokens_without_parsing};
+use crate::text;
+
+const MAX_SENTENCES: usize = 3;
+const MAX_QUOTED_CHARACTERS: usize = 40;
+/// The tokens are single symbols, and these pairs are one operator.
+const PAIRS: [&str; 14] =
+    ["<=", ">=", "==", "!=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=", "%=", "//"];
+
+/// What the edits were, which their diff alone does not show.
+#[derive(Clone, Copy)]
+pub struct Made {
+    /// A line that turns up elsewhere was moved, and not written anew.
+    pub has_moves: bool,
+    /// New text in a string comes from a case's answer, and so may be told.
+    pub has_answers_text: bool,
+}
+
+/// Sentences. `{lines}` in one stands for the lines that it is true of.
+pub fn what_is_wrong(old: &Sources, new: &Sources, made: Made) -> String {
+    let files = old.iter().zip(new.values()).filter(|((_, old), new)| old != new);
+    let told = files.flat_map(|((path, before), after)| {
+        let words = |line: usize| located(old, path, line as u32 + 1).line_in_words();
+        of_file(path, [before, after], made, &words)
+            .into_iter()
+            .map(move |(at, it)| (it, words(at)))
+    });
+    let told = told.collect_vec();
+    let with_lines = |sentence: &String| {
+        let own = told.iter().filter(|it| it.0 == *sentence).map(|it| &it.1).unique().collect_vec();
+        let numbers = text::list(own.iter().map(|it| it.trim_start_matches("line ")), "and");
+        let noun = if own.len() > 1 { "lines" } else { "line" };
+        sentence.replace("{lines}", &format!("{noun} {numbers}"))
+    };
+    told.iter().map(|it| &it.0).unique().take(MAX_SENTENCES).map(with_lines).join(" ")
+}
+
+/// Each sentence with the index of its line.
+fn of_file(
+    path: &str,
+    [old, new]: [&str; 2],
+    made: Made,
+    words: &dyn Fn(usize) -> String,
+) -> Vec<(usize, String)> {
+    let (old, new) = (old.lines().collect_vec(), new.lines().collect_vec());
+    let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
+    let hunks = operations.iter().map(|it| it.as_tag_tuple()).filter(|it| it.0 != DiffTag::Equal);
+    let hunks = hunks.map(|(_, from, to)| (from, to)).collect_vec();
+    let depth = |line: &str| line.replace('\t', "    ").chars().take_while(|c| *c == ' ').count();
+    let mut told = Vec::new();
+    for (from, to) in &hunks {
+        for at in from.clone().filter(|at| !bare(old[*at]).is_empty()) {
+            let moved = hunks.iter().find_map(|(place, lines)| {
+                Some((place, lines.clone().find(|it| bare(new[*it]) == bare(old[at]))?))
+            });
+            let sentence = match moved {
+                Some(_) if !made.has_moves => None,
+                Some((place, line)) => {
+                    let last = old[..place.start].iter().rposition(|it| !it.trim().is_empty());
+                    let after =
+                        last.filter(|_| place != from).map(|it| format!("after {}", words(it)));
+                    let level = match depth(new[line]).cmp(&depth(old[at])) {
+                        std::cmp::Ordering::Less => Some("outside the block that it is in now"),
+                        std::cmp::Ordering::Equal => None,
+                        std::cmp::Ordering::Greater => Some("one level further in"),
+                    };
+                    let place = after.as_deref().into_iter().chain(level).join(", ");
+                    (!place.is_empty())
+                        .then(|| format!("The statement on {{lines}} belongs {place}."))
+                }
+                None if to.is_empty() => Some("The program works without {lines}.".to_owned()),
+                None if from.len() == to.len() => {
+                    of_line(path, old[at], new[to.start + at - from.start], made)
+                }
+                None => None,
+            };
+            told.extend(sentence.map(|it| (at, it)));
+        }
+    }
+    told
+}
+
+/// Each token's kind, text and offset.
+fn tokens<'l>(path: &str, line: &'l str) -> Vec<(Kind, &'l str, usize)> {
+    let spans = tokens_without_parsing(path, line).into_iter().map(|it| (it.kind, it.span));
+    let joined = spans.coalesce(|(kind, one), other| match line.get(one.start..other.1.end) {
+        Some(pair) if PAIRS.contains(&pair) => Ok((kind, one.start..other.1.end)),
+        _ => Err(((kind, one), other)),
+    });
+    joined.map(|(kind, span)| (kind, &line[span.clone()], span.start)).collect()
+}
+
+fn of_line(path: &str, old_line: &str, new_line: &str, made: Made) -> Option<String> {
+    let (old, new) = (tokens(path, old_line), tokens(path, new_line));
+    let [was, is] = [&old, &new].map(|all| all.iter().map(|it| it.1).collect_vec());
+    let swapped = was.iter().zip(&is).filter(|(a, b)| a != b).map(|(a, b)| (*a, *b)).collect_vec();
+    let swapped = Some(swapped).filter(|it| was.len() == is.len() && !it.is_empty());
+    if let Some(sentence) = swapped.as_deref().and_then(of_comparisons) {
+        return Some(sentence);
+    }
+    let (start, end) = shared_ends(&was, &is);
+    let (gone, added) = (&was[start..was.len() - end], &is[start..is.len() - end]);
+    let quote = |from: usize, to: usize| {
+        let code = &old_line[old[from].2..old[to - 1].2 + old[to - 1].1.len()];
+        format!("`{}`", text::excerpt(code, MAX_QUOTED_CHARACTERS))
+    };
+    let own = if gone.is_empty() { String::new() } else { quote(start, was.len() - end) };
+    let before = if start == 0 { String::new() } else { quote(start - 1, start) };
+    let number = |words: &[&str]| words.concat().parse::<f64>().ok();
+    Some(match (gone, added) {
+        (["else"], []) | (["elif"], ["if"]) => {
+            "The test on {lines} is skipped whenever the one before it is true.".to_owned()
+        }
+        ([], ["else"]) | (["if"], ["elif"]) => {
+            "The test on {lines} is made even when the one before it was true.".to_owned()
+        }
+        (["if"], ["while"]) => {
+            "The `if` on {lines} runs once at most, and needs to repeat.".to_owned()
+        }
+        ([old], [new]) if made.has_answers_text && old.ends_with(['"', '\'']) => of_text(old, new),
+        (_, ["!" | "not", "(", inner @ .., ")"]) if inner == gone => {
+            "The condition on {lines} is the wrong way round.".to_owned()
+        }
+        ([], ["unsigned"]) => {
+            "A `char` holds at most 127, and those of {lines} need to hold more.".to_owned()
+        }
+        (["static"], []) => "With `static`, all objects share the one field of {lines}.".to_owned(),
+        ([], ["(", ")"]) => format!("Without parentheses, {before} on {{lines}} is not called."),
+        ([], ["+", "1"]) => {
+            format!("The value that ends with {before} on {{lines}} is one too small.")
+        }
+        ([], ["-", "1"]) => {
+            format!("The value that ends with {before} on {{lines}} is one too large.")
+        }
+        ([], ["=", ..]) => format!("{before} on {{lines}} is given no starting value."),
+        ([], _) if start == 0 => return None,
+        ([], _) => format!("Something is missing after {before} on {{lines}}."),
+        (_, []) => format!("{own} on {{lines}} should not be there."),
+        _ if let Some((given, right)) = number(gone).zip(number(added)) => {
+            format!("{own} on {{lines}} is too {}.", if given < right { "small" } else { "large" })
+        }
+        _ if let Some([(a, b), other]) = swapped.as_deref()
+            && (*b, *a) == *other =>
+        {
+            format!("`{a}` and `{b}` on {{lines}} are the wrong way round.")
+        }
+        _ if let Some(Ok((wrong, _))) = swapped.map(|it| it.into_iter().all_equal_value()) => {
+            let noun = match old[start].0 {
+                Kind::Word => "name",
+                Kind::Symbol => "operator",
+                Kind::Number | Kind::Literal => "value",
+            };
+            format!(
+                "`{}` is the wrong {noun} on {{lines}}.",
+                text::excerpt(wrong, MAX_QUOTED_CHARACTERS)
+            )
+        }
+        _ if 3 * gone.len() <= 2 * was.len() => {
+            format!("The part to change on {{lines}} is {own}.")
+        }
+        _ => return None,
+    })
+}
+
+/// The words of a string that differ.
+fn of_text(old: &str, new: &str) -> String {
+    let (old, new) = (text::pieces(old), text::pieces(new));
+    let (start, end) = shared_ends(&old, &new);
+    let [gone, added] = [&old, &new]
+        .map(|all| text::excerpt(&all[start..all.len() - end].concat(), MAX_QUOTED_CHARACTERS));
+    let before = old[1.min(start)..start].concat();
+    let place = match before.split_whitespace().last() {
+        Some(word) => format!("after \"{}\"", text::excerpt(word, MAX_QUOTED_CHARACTERS)),
+        None => "at its start".to_owned(),
+    };
+    match (gone.is_empty(), added.is_empty()) {
+        (true, _) => format!("The text on {{lines}} lacks \"{added}\" {place}."),
+        (_, true) => format!("The text on {{lines}} should not have \"{gone}\" {place}."),
+        _ => format!("The text on {{lines}} has \"{gone}\" where \"{added}\" is wanted."),
+    }
+}
+
+/// How many items are the same at the start, and how many more at the end.
+fn shared_ends(old: &[&str], new: &[&str]) -> (usize, usize) {
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
+    (start, ends.take_while(|(a, b)| a == b).count())
+}
+
+/// For a line in which only the treatment of equal values changes.
+fn of_comparisons(swapped: &[(&str, &str)]) -> Option<String> {
+    let is_widened =
+        |(old, new): (&str, &str)| ["<", ">"].contains(&old) && new == format!("{old}=");
+    let signs = text::list(swapped.iter().map(|it| format!("`{}`", it.0)).unique(), "or");
+    if swapped.iter().all(|it| is_widened(*it)) {
+        Some(format!(
+            "A {signs} is false when its two sides are equal, and on {{lines}} that needs to count."
+        ))
+    } else {
+        let is_narrowed = swapped.iter().all(|(old, new)| is_widened((new, old)));
+        is_narrowed.then(|| format!("A {signs} is also true when its two sides are equal, and on {{lines}} it should not be."))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn told(path: &str, old: &str, new: &str) -> String {
+        let [old, new] = [old, new].map(|text| Sources::from([(path.to_owned(), text.to_owned())]));
+        what_is_wrong(&old, &new, Made { has_moves: true, has_answers_text: true })
+    }
+
+    #[test]
+    fn a_changed_line_is_told_by_the_students_own_tokens() {
+        for (old, new, words) in [
+            ("if (a<b && a<c)", "if (a<=b && a<=c)", "A `<` is false when its two sides are equal"),
+            ("while (n >= 0)", "while (n > 0)", "A `>=` is also true when"),
+            (
+                "puts(\"In perecnt:\");",
+                "puts(\"In percent:\");",
+                "has \"perecnt\" where \"percent\" is wanted",
+            ),
+            ("x = y - 25;", "x = y - 26;", "`25` on line 1 is too small."),
+            ("d = n & 10;", "d = n % 10;", "`&` is the wrong operator on line 1."),
+            ("low = second;", "low = secret;", "`second` is the wrong name on line 1."),
+            ("f(w, 0, h);", "f(h, 0, w);", "`w` and `h` on line 1 are the wrong way round."),
+            ("return s.trim();", "return s;", "`.trim()` on line 1 should not be there."),
+            ("else if (a) b();", "if (a) b();", "is skipped whenever the one before it is true"),
+            (
+                "total = 3 * sum;",
+                "total = 3 * secret(sum) / 2;",
+                "The part to change on line 1 is `sum`.",
+            ),
+        ] {
+            let all = told("a.c", old, new);
+            assert!(all.contains(words) && !all.contains("secret"), "{old}: {all}");
+        }
+    }
+
+    #[test]
+    fn a_moved_line_is_told_where_it_belongs_and_alike_lines_are_told_together() {
+        let old = "for x in xs:\n    n = 0\n    n += x\nprint(n)\n";
+        assert_eq!(
+            told("a.py", old, "for x in xs:\n    n += x\nn = 0\nprint(n)\n"),
+            "The statement on line 2 belongs after line 3, outside the block that it is in now."
+        );
+        assert_eq!(
+            told("a.py", "a\nb\nc\nd\n", "a\nc\n"),
+            "The program works without lines 2 and 4."
+        );
+    }
+}
