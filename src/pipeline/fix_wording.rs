@@ -76,7 +76,10 @@ pub fn absorb(own: &mut Explanation, fix: &FoundFix, explanations: &mut Vec<Expl
         |other: &Explanation| own.locations().any(|at| Some(at) == other.location.as_ref());
     let is_mended = |other: &Explanation| match other.cases.is_empty() {
         true => is_at_fix(other) && !standing.iter().any(|it| it.message == other.message),
-        false => other.cases.iter().all(|case| gained.contains(case)),
+        false => {
+            other.cases.iter().all(|case| gained.contains(case))
+                || other.kind == ExplanationKind::Symptom && is_at_fix(other)
+        }
     };
     let is_cause = |other: &Explanation| match other.kind {
         ExplanationKind::Symptom => {

@@ -20,8 +20,7 @@ pub fn derive_cases(
     cases: &[JudgedCase<'_>],
     limits: &Limits,
 ) -> Vec<(Case, Outcome)> {
-    let Some(first) = cases.first() else { return Vec::new() };
-    answered(runner, reference, first, with_derived_inputs(cases), limits)
+    answered(runner, reference, cases, with_derived_inputs(cases), limits)
 }
 
 /// Cases a little smaller than this one, with the reference's answers.
@@ -34,26 +33,33 @@ pub fn smaller_cases(
     let inputs =
         is_usable(judged.case).then(|| smaller_inputs(input(judged.case), form(judged.case)));
     let cases = inputs.into_iter().flatten().map(|input| with_input(judged.case, "smaller", input));
-    answered(runner, reference, judged, cases.collect(), limits)
+    answered(runner, reference, &[*judged], cases.collect(), limits)
         .into_iter()
         .map(|it| it.0)
         .collect()
 }
 
-/// Those that the reference answers and passes. They have the grader of `like`.
+/// Those that the reference answers and passes. They have the grader of their `parents`.
 fn answered(
     runner: &Runner,
     reference: &Solution,
-    like: &JudgedCase<'_>,
+    parents: &[JudgedCase<'_>],
     unanswered: Vec<Case>,
     limits: &Limits,
 ) -> Vec<(Case, Outcome)> {
-    let JudgedCase { grader, checks, .. } = *like;
-    let run = |cases: &[Case]| {
+    let Some(&JudgedCase { grader, checks, .. }) = parents.first() else { return Vec::new() };
+    let run_as_given = |cases: &[Case]| {
         let cases = cases.iter().collect_vec();
         Execution::of_solution(runner, reference)
             .run(grader, &cases, limits, Reuse::Yes)
             .unwrap_or_default()
+    };
+    // A reference may count the line end that was added to the cases as part of its input.
+    let ended = parents.iter().map(|it| it.case).filter(|it| it.has_added_line_end());
+    let needs_saved_form = !run_as_given(&ended.cloned().collect_vec()).iter().all(Outcome::passed);
+    let run = |cases: &[Case]| {
+        let saved = needs_saved_form.then(|| cases.iter().map(Case::as_saved).collect_vec());
+        run_as_given(saved.as_deref().unwrap_or(cases))
     };
     let answer = |(case, outcome): (&Case, Outcome)| {
         let pair = JudgedCase { case, grader, checks, outcome: &outcome }.answers()?;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::edit::Change;
-use super::editor::{Editor, Gap, dedented, is_bare_body, is_jump};
+use super::editor::{Editor, Gap, dedented, is_bare_body, is_jump, lines_of_code};
 use super::kind::EditKind::{Branch, Nesting, Order};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::NodeRef;
@@ -20,6 +20,9 @@ pub fn add(editor: &mut Editor<'_>) {
         if node.is_statement() || node.kind().ends_with("_clause") {
             branches(editor, node);
         }
+        if node.kind() == "if_statement" && node.parent().is_some_and(NodeRef::is_block) {
+            separate_tests(editor, node);
+        }
     }
 }
 
@@ -30,7 +33,7 @@ fn owner(statement: NodeRef<'_>) -> Option<NodeRef<'_>> {
 }
 
 fn moves<'t>(editor: &mut Editor<'t>, statement: NodeRef<'t>) {
-    if statement.is_declaration() || statement.text().lines().count() > MAX_MOVED_LINES {
+    if statement.is_declaration() || lines_of_code(statement) > MAX_MOVED_LINES {
         return;
     }
     let siblings = statement.parent().map(NodeRef::statements).unwrap_or_default();
@@ -93,6 +96,25 @@ fn moves<'t>(editor: &mut Editor<'t>, statement: NodeRef<'t>) {
             editor.insertion(Gap { neighbour: body, is_before: false }, &dedented(statement));
         editor.add([editor.removal(statement)].into_iter().chain(insertion), Nesting, weight);
     }
+}
+
+/// Each test of a chain is meant to be made, whatever the ones before it gave.
+fn separate_tests<'t>(editor: &mut Editor<'t>, chain: NodeRef<'t>) {
+    let is_own = |word: &NodeRef<'t>| {
+        word.ancestors().take_while(|it| *it != chain).all(|it| !it.is_block())
+    };
+    let words =
+        chain.descendants().filter(|it| ["else", "elif"].contains(&it.kind())).filter(is_own);
+    let separate = |word: NodeRef<'t>| {
+        let rest = &editor.tree.text[word.end()..];
+        let next = word.end() + rest.len() - rest.trim_start().len();
+        match word.kind() {
+            "elif" => Some(Change::new(word.range(), "if")),
+            _ => rest.trim_start().starts_with("if").then(|| Change::new(word.start()..next, "")),
+        }
+    };
+    let changes = words.map(separate).collect::<Option<Vec<_>>>();
+    editor.add(changes.unwrap_or_default(), Branch, 0.45);
 }
 
 fn branches<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {

@@ -256,3 +256,8 @@ pub fn is_twin(one: NodeRef<'_>, other: NodeRef<'_>) -> bool {
     }
     one.descendants().map(shape).eq(other.descendants().map(shape))
 }
+
+/// Without those that hold only a brace.
+pub fn lines_of_code(node: NodeRef<'_>) -> usize {
+    node.text().lines().filter(|line| line.contains(char::is_alphanumeric)).count()
+}

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::edit::Change;
-use super::editor::{Editor, Gap, is_bare_body, is_jump, is_twin};
+use super::editor::{Editor, Gap, is_bare_body, is_jump, is_twin, lines_of_code};
 use super::kind::EditKind::{ExtraStatement, InitialValue, MissingStatement, Return};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::NodeRef;
@@ -17,7 +17,7 @@ pub fn add(editor: &mut Editor<'_>) {
         |s: &NodeRef<'_>| s.parent().is_some_and(NodeRef::is_block) || is_bare_body(*s);
     for statement in tree.nodes().filter(|node| node.is_statement() && stands_alone(node)) {
         let is_text = statement.named_children().next().is_some_and(NodeRef::is_string);
-        let is_short = statement.text().lines().count() <= MAX_REMOVED_LINES;
+        let is_short = lines_of_code(statement) <= MAX_REMOVED_LINES;
         if is_short && !statement.is_declaration() && !is_text {
             editor.add([editor.removal(statement)], ExtraStatement, 0.2);
             // The same slip for rows and for columns.
