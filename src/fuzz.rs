@@ -68,6 +68,7 @@ pub fn output(data: &[u8]) {
             behaviour: None,
             trace: Vec::new(),
             grid: None,
+            lint: None,
             beyond_framework: false,
         };
         let report = Report { cases: vec![told], ..Report::default() };

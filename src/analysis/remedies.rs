@@ -42,7 +42,10 @@ pub fn cases_shown_by_trial(
         let [zero, other] = STARTING_VALUES
             .map(|value| run(&ends.iter().map(|at| Change::new(*at..*at, value)).collect_vec()));
         let decides = |(judged, zero, other): &(&JudgedCase<'_>, Outcome, Outcome)| {
-            judged.has_failed() && (passes(judged, zero) || behaviour(zero) != behaviour(other))
+            // A variable that happened to hold 0 did the run no harm.
+            let matters =
+                behaviour(zero) != behaviour(other) && behaviour(zero) != behaviour(judged.outcome);
+            judged.has_failed() && (passes(judged, zero) || matters)
         };
         return itertools::izip!(cases, zero, other)
             .filter(decides)

@@ -50,10 +50,7 @@ pub fn explicit_copy(
             .map(|(setup, table)| copy.options(setup, table)),
         ..spec.document.clone()
     };
-    // The files that students do not hand in come from the starter, in a copy too.
-    if document.submission.as_ref().is_some_and(|table| !table.files.is_empty())
-        && !spec.starter.is_empty()
-    {
+    if document.uses_starter() && !spec.starter.is_empty() {
         let path = format!("{folder}/starter");
         copy.add_folder(&path, &spec.starter);
         document.starter = Some(path);
@@ -87,6 +84,11 @@ pub fn explicit_copy(
             table.remove_kind();
         }
         let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
+        if let Some((key, kind)) = table.kind_mut() {
+            let copied = kind.copy(&format!("{folder}/{key}-{}", index + 1), keep_hidden)?;
+            copy.files.extend(copied.files);
+            counts.insert(key, copied.withheld);
+        }
         for check in versions().flat_map(|criterion| &criterion.checks).filter(|_| !keep_hidden) {
             let hidden = check.cases.iter().filter(|&&index| cases[index].hidden).count() as u64;
             let count = counts.entry(check.name).or_default();

@@ -2,7 +2,7 @@
 
 use crate::model::{
     Adjustment, AdjustmentKind, Comment, Credit, CriterionReport, Note, Points, Report, Status,
-    Student,
+    Student, Verdict,
 };
 use crate::results::{HandMarks, LatePenalty, PenaltyAmount, ScorePolicy, Timing};
 use crate::text;
@@ -20,6 +20,7 @@ pub fn final_report(
     if automatic.status == Status::Ungraded && fixed_score.is_none() {
         return (report, Vec::new());
     }
+    dismiss_findings(&mut report, marks);
     let mut provisional = Vec::new();
     for criterion in &mut report.criteria {
         let mut given = marks.criteria.iter().chain(&policy.marks);
@@ -72,6 +73,27 @@ pub fn final_report(
     let raw_score = (!changes.is_empty()).then_some(raw);
     let (adjustments, kinds) = changes.into_iter().unzip();
     (Report { score: Some(score), raw_score, adjustments, ..report }, kinds)
+}
+
+fn dismiss_findings(report: &mut Report, marks: &HandMarks) {
+    for (name, score) in &marks.lint_scores {
+        let is_clean =
+            report.criteria.iter().any(|row| row.name == *name && row.max_score == *score);
+        for row in report.criteria.iter_mut().filter(|row| row.name == *name) {
+            row.score = *score;
+            row.failed_cases.retain(|_| !is_clean);
+        }
+        for case in report.cases.iter_mut().filter(|case| case.name == *name) {
+            case.score = *score;
+            case.verdict = if is_clean { Verdict::Passed } else { case.verdict };
+        }
+    }
+    for case in report.cases.iter_mut().filter(|_| !marks.dismissed.is_empty()) {
+        if let Some(lint) = &mut case.lint {
+            **lint = lint.without(&marks.dismissed);
+            case.findings = Vec::from_iter(lint.summary());
+        }
+    }
 }
 
 /// The maximum and all the extra credit: the most that staff can set a score to.

@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::explanations::{self, Group};
 use super::similarity::{self, Fingerprints};
 use crate::model::{
-    CaseRate, Class, ClassInfo, Cluster, CostlySlip, Points, Question, Student, Verdict,
+    CaseRate, Class, ClassInfo, Cluster, CostlySlip, LintFinding, Points, Question, Student,
+    Verdict,
 };
 use crate::results::StudentRecord;
 
@@ -23,6 +26,7 @@ pub struct SummaryBuilder {
     explanations: Clusters,
     costly_slips: Vec<CostlySlip>,
     unnamed: Clusters,
+    lint_rules: Clusters,
     /// By the submission's name, with the folder of one of its students.
     submissions: BTreeMap<String, (String, Fingerprints)>,
 }
@@ -68,6 +72,18 @@ impl SummaryBuilder {
             for case in report.cases.iter().filter(|case| case.verdict == Verdict::Wrong) {
                 if let Some(behaviour) = case.behaviour.clone() {
                     *self.wrong_answers.entry((case.name.clone(), behaviour)).or_default() += 1;
+                }
+            }
+            let dismissed =
+                record.inputs.as_ref().map_or(&[][..], |inputs| &inputs.marks.dismissed);
+            for lint in
+                report.cases.iter().flat_map(|case| &case.lint).map(|it| it.without(dismissed))
+            {
+                for LintFinding { rule, message, .. } in
+                    lint.findings.iter().unique_by(|it| &it.rule)
+                {
+                    let members = self.lint_rules.entry(rule.clone()).or_default();
+                    members.add(id, rule.clone(), message.clone(), lint.cost_of(lint.counts[rule]));
                 }
             }
             self.costly_slips.extend(explanations::costly_slip(id, report));
@@ -118,6 +134,7 @@ impl SummaryBuilder {
             explanations: ranked(self.explanations),
             costly_slips: self.costly_slips,
             unnamed_failures: ranked(self.unnamed),
+            lint_rules: ranked(self.lint_rules),
             similar_groups: similarity::groups(&similarity),
             similarity,
             ..Class::default()

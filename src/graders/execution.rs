@@ -106,7 +106,9 @@ impl<'a> Execution<'a> {
         let mut projects = self.builds.iter().map(|build| &build.program.project);
         let project = projects.find(|project| project.suite.is_none());
         let (reading, unused) = (&self.reading, &self.unused);
-        Context { project, reading, unused, ..Context::new(self.runner, &self.files) }
+        let options =
+            if let Code::Submitted(options) = &self.code { Some(&**options) } else { None };
+        Context { project, options, reading, unused, ..Context::new(self.runner, &self.files) }
     }
 
     /// The index of the submission's build for these cases. Nothing is compiled yet.
@@ -189,8 +191,8 @@ impl<'a> Execution<'a> {
                 }
             };
             let harness = &self.builds[build].harness;
-            let Some(at) = error.location.as_ref().and_then(|location| harness.call_at(location))
-            else {
+            let at = error.location.as_ref().and_then(|location| harness.call_at(location));
+            let Some(at) = at.filter(|at| *at < tried.len()) else {
                 // The compiler's output may quote a hidden case.
                 let may_quote = cases[0].hidden && harness.holds_cases();
                 let bare = Finding { evidence: Vec::new(), detail: Vec::new(), ..error.clone() };

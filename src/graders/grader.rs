@@ -31,6 +31,8 @@ pub struct Grader {
     pub check_phrases: Vec<(&'static str, &'static str)>,
     /// `None` when cases are judged from the submission's files alone.
     pub executor: Option<Arc<dyn Executor>>,
+    /// Its judge builds and runs what it needs, so it does not need the submission's own program.
+    pub runs_by_itself: bool,
     /// Set when the cases need a program of whymark's to be built with the submission.
     pub harness: Option<MakeHarness>,
     pub judge: Arc<dyn Judge>,
@@ -68,6 +70,7 @@ impl Grader {
             checks: checks.to_vec(),
             check_phrases: Vec::new(),
             executor: None,
+            runs_by_itself: false,
             harness: None,
             judge,
             answers: None,
@@ -76,6 +79,11 @@ impl Grader {
             reference: None,
             known_mistakes: Vec::new(),
         }
+    }
+
+    /// Whether its cases are judged from the submission's source, with nothing of that being run.
+    pub fn reads_source(&self) -> bool {
+        self.executor.is_none() && !self.runs_by_itself
     }
 
     pub fn tasks(&self, cases: &[&Case]) -> Vec<Task> {

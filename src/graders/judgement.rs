@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::languages::Project;
-use crate::model::{Case, Credit, Failure, Files, Finding, Note, Reply, Run, Verdict};
+use crate::languages::{BuildOptions, Project};
+use crate::model::{Case, Credit, Failure, Files, Finding, Lint, Note, Reply, Run, Verdict};
 use crate::runner::Runner;
 use crate::syntax::edits::Remedy;
 
@@ -17,6 +17,8 @@ pub struct Context<'a> {
     pub files: &'a Files,
     /// `None` for one of the assignment's own solutions.
     pub project: Option<&'a Project>,
+    /// How a submission is built. `None` as above.
+    pub options: Option<&'a BuildOptions>,
     /// Source files that are no part of the student's graded program.
     pub unused: &'a BTreeSet<String>,
     pub reading: &'a Reading,
@@ -28,7 +30,14 @@ impl<'a> Context<'a> {
         static NO_FILES: BTreeSet<String> = BTreeSet::new();
         static UNSETTLED: Reading =
             Reading { ways: Vec::new(), texts: BTreeSet::new(), change: None };
-        Context { runner, files, project: None, unused: &NO_FILES, reading: &UNSETTLED }
+        Context {
+            runner,
+            files,
+            project: None,
+            options: None,
+            unused: &NO_FILES,
+            reading: &UNSETTLED,
+        }
     }
 }
 
@@ -141,6 +150,8 @@ pub struct Judgement {
     pub question: Option<Note>,
     /// What a test takes off besides its own points, in the units of its weight.
     pub deduction: u64,
+    /// A linter's findings, of which staff may dismiss some.
+    pub lint: Option<Box<Lint>>,
 }
 
 impl Judgement {

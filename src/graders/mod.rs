@@ -5,12 +5,15 @@ pub mod commands;
 mod execution;
 mod functions;
 mod grader;
+pub mod growth;
 pub mod io;
 mod judgement;
 mod kind;
+pub mod lint;
 pub mod memory;
 mod parts;
 pub mod source;
+pub mod student_tests;
 pub mod suites;
 
 pub use execution::{AdjustLimits, Build, Execution};
@@ -19,7 +22,10 @@ pub use judgement::{
     AnswerPair, Batch, CaseRun, CheckResult, Context, Diagnosis, Judgement, Outcome, Reading,
     ReadingChange,
 };
-pub use kind::{CriterionKind, EntryPoints, SpecFacts};
+pub use kind::{
+    AssignmentParts, CaseGroup, Copied, CriterionKind, EntryPoints, KeyError, SpecFacts, SpecFiles,
+    Trials, key_error, read_list,
+};
 pub use parts::{
     CaseSource, Diagnoser, Draw, Executor, Generator, Judge, Oracle, Replayer, Shrinker,
 };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::judgement::{Batch, Context, Diagnosis, Judgement, Reading};
-use crate::model::{Case, Error, Evidence, Expected, Run, Task};
+use crate::model::{Case, Error, Evidence, Expected, Files, Run, Task};
 use crate::rng::SeededRng;
 use crate::runner::{Runner, StaffProgram, StaffProgramError};
 
@@ -36,6 +36,11 @@ pub trait Judge: Send + Sync {
     /// The checks that apply to this case. They never depend on the submission, so every
     /// student's points are shared over the same cases.
     fn checks(&self, case: &Case) -> Vec<&'static str>;
+
+    /// False if a reference with these files is not meant to earn its points.
+    fn binds_reference(&self, _: &Files) -> bool {
+        true
+    }
 
     /// One judgement for each run, with a mark for every check that applies. Attempts come in
     /// a batch so that the output of all of them can be parsed in the same way.

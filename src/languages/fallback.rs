@@ -11,7 +11,7 @@ use super::program::{Built, Program};
 use super::project::Project;
 use super::shell_commands::Start;
 use super::toolchain::Toolchain;
-use super::{builtin, sanitizer, shell};
+use super::{builtin, counter, sanitizer, shell};
 use crate::model::{Fault, Note};
 use crate::text;
 
@@ -71,6 +71,9 @@ pub fn build(
             }
             Builder::Commands(recipe) if project.is_sanitized => {
                 Builder::Commands(sanitizer::instrument(recipe, &context))
+            }
+            Builder::Commands(recipe) if project.counts_work => {
+                Builder::Commands(counter::instrument(recipe))
             }
             other => other,
         };

@@ -8,6 +8,7 @@ mod build;
 mod builtin;
 mod call_script;
 mod command_line;
+mod counter;
 mod crash;
 mod custom;
 mod dependencies;
@@ -31,6 +32,7 @@ mod shell_commands;
 mod slots;
 mod source;
 mod suite;
+mod tool_run;
 mod toolchain;
 
 pub use builtin::{
@@ -55,9 +57,10 @@ pub use shell::{command_arguments, compile_error, crash_task, makes_executable};
 pub use shell_commands::{ShellBuild, ShellCommands, Start};
 pub use source::{Outline, Source, SourceSet, reachable};
 pub use suite::{
-    Arrangement, EmbeddedTests, Framework, ResultFormat, SUSPICIOUS_CODE, Subject, Suite,
+    Arrangement, EmbeddedTests, Framework, Packages, ResultFormat, SUSPICIOUS_CODE, Subject, Suite,
     TestCommand, is_called_by_framework, mentioned_words, names_in, review_notes, statement_at,
     without_declarations, without_functions,
 };
 #[cfg(fuzzing)]
 pub use suite::{read_junit_xml, read_tap};
+pub use tool_run::ToolRequest;

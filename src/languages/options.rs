@@ -30,6 +30,8 @@ pub struct BuildOptions {
     pub shell: Arc<ShellCommands>,
     /// Its tasks are shell commands, in place of runs of the program.
     pub runs_commands: bool,
+    /// It is built to count its steps. Its source must have the counters of `syntax::counters`.
+    pub counts_work: bool,
     /// The names of the files that some case supplies, names or expects.
     pub case_files: Arc<BTreeSet<String>>,
     /// Submitted files that are unlikely to be the work, such as a starter that was hardly changed.

@@ -18,6 +18,7 @@ use super::program::{Built, Program};
 use super::project::Project;
 use super::shell_commands::{ShellBuild, ShellCommands, Start};
 use super::suite::Suite;
+use super::tool_run::{FoundTool, ToolRequest};
 use super::toolchain::{self, Tool, Toolchain};
 use super::{builtin, fallback, paths, sanitizer};
 use crate::digest::Digest;
@@ -138,6 +139,38 @@ impl BuildPool {
             self.sample_builds.lock().entry(language.name).or_insert_with(build_sample).clone()?;
         }
         Ok(built)
+    }
+
+    /// The request's program is looked for among the spec's Python packages, and then on `PATH`.
+    pub fn find_tool(&self, request: &ToolRequest<'_>) -> Result<FoundTool, Fault> {
+        let (language, dependencies) = (request.language.into(), Arc::clone(request.dependencies));
+        let project = Project { language, dependencies, ..Project::default() };
+        let mut toolchain = self.toolchain(&project)?;
+        if let Some(name) = request.command.first().filter(|name| *name != "{tool}") {
+            let packages = toolchain.environment.get("PYTHONPATH").map(Path::new);
+            let own =
+                packages.and_then(|folder| toolchain::executable_in(&folder.join("bin"), name));
+            let tool = self.named_in_shell(own.as_deref().and_then(Path::to_str).unwrap_or(name));
+            let mut known =
+                request.dependencies.all_pip().into_iter().chain(request.dependencies.all_apt());
+            let tool =
+                tool.ok_or_else(|| match known.any(|package| package.starts_with(name)) {
+                    true => request.dependencies.not_installed(name),
+                    false => Fault(format!("`{name}` was not found on PATH; install it")),
+                })?;
+            toolchain.access.readable.extend(tool.readable.clone());
+            toolchain.tools.insert(name.clone(), tool);
+        }
+        let mut digest = Digest::default();
+        digest
+            .add(toolchain::runner_version())
+            .add_json(&(&toolchain.tools, &toolchain.environment));
+        digest.add_json(&(&request.command, request.named));
+        for (path, contents) in request.support.iter().chain(request.files) {
+            digest.add(path).add(contents);
+        }
+        let context = fallback::context(&self.resources, &project, toolchain);
+        Ok(FoundTool { context, digest: digest.hex() })
     }
 
     /// `None` if the project cannot be made into a metamutant.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::build::{BuildContext, Executable, Session};
 use super::interaction::interact;
-use crate::model::{Fault, Finding, Limits, Note, Run, Task, Warning};
+use crate::model::{Fault, Finding, Limits, Note, Run, Task, TestStatus, Warning};
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each submission, briefly")]
 pub enum Built {
@@ -104,6 +104,16 @@ impl Program {
     ) -> Result<Run, Fault> {
         if *task == Task::Nothing {
             return Ok(Run::default());
+        }
+        if let Task::UntilFailure { ids } = task {
+            let mut runs = ids
+                .iter()
+                .map(|id| self.run_one(open_session, &Task::Test { id: id.clone() }, limits));
+            let has_passed =
+                |run: &Run| run.tests.first().is_some_and(|it| it.status == TestStatus::Passed);
+            return runs
+                .find(|run| !run.as_ref().is_ok_and(has_passed))
+                .unwrap_or(Ok(Run::default()));
         }
         let open = || self.executable.open(&self.context, limits);
         let mut session = open_session.take().map_or_else(open, Ok)?;

@@ -30,6 +30,8 @@ pub struct Project {
     pub plans: Vec<BuildPlan>,
     /// It is built with the checks of `languages::sanitizer`.
     pub is_sanitized: bool,
+    /// It is built with `languages::counter`.
+    pub counts_work: bool,
     pub dependencies: Arc<Dependencies>,
     pub suite: Option<Arc<Suite>>,
     pub shell: Option<ShellBuild>,
@@ -84,7 +86,9 @@ impl Project {
     /// The data files are no part of it, since they are added to each task.
     pub(super) fn add_to(&self, digest: &mut Digest) {
         digest.add(&self.language).add_json(&self.custom).add_json(&self.plans);
-        digest.add_json(&self.is_sanitized).add_json(&self.suite.as_deref().map(Suite::digest));
+        digest
+            .add_json(&(self.is_sanitized, self.counts_work))
+            .add_json(&self.suite.as_deref().map(Suite::digest));
         digest.add_json(&Vec::from_iter(self.dependencies.jars.keys()));
         self.shell.iter().for_each(|shell| shell.add_to(digest));
         for (name, contents) in &self.files {

@@ -189,6 +189,11 @@ impl Editor<'_> {
                 check_reason(reason)
             }
             MarkKind::Decision { reason, .. } => check_length(reason),
+            MarkKind::Dismissal { finding } => {
+                let report = record()?.inputs.map(|inputs| inputs.automatic.staff_report);
+                let mut found = report.iter().flat_map(|report| report.lint_findings());
+                require(found.any(|it| it.id == *finding), "There is no such finding.")
+            }
             MarkKind::Done => Ok(()),
             MarkKind::Wording(_) => Err(Refusal::invalid("A wording belongs to the class.")),
         }

@@ -47,6 +47,7 @@ fn given(book: &MarkBook, student: &str, kind: &MarkKind) -> String {
             format!("given {}{place}", comment(book, wording))
         }
         MarkKind::Decision { reason, .. } => format!("settled this{}", with_remark(reason)),
+        MarkKind::Dismissal { .. } => "dismissed this finding".to_owned(),
         MarkKind::Done => "finished this student".to_owned(),
     }
 }
@@ -58,6 +59,7 @@ fn removed(book: &MarkBook, kind: &MarkKind) -> String {
         MarkKind::Comment { wording, .. } => format!("removed {}", comment(book, wording)),
         MarkKind::Wording(_) => "removed this comment".to_owned(),
         MarkKind::Decision { .. } => "reopened this question".to_owned(),
+        MarkKind::Dismissal { .. } => "restored this finding".to_owned(),
         MarkKind::Done => "reopened this student".to_owned(),
     }
 }

@@ -27,6 +27,7 @@ const PAGE_FILES: &[(&str, &str)] = page_files![
     "dom.js",
     "drafts.js",
     "filters.js",
+    "findings.js",
     "forms.css",
     "index.html",
     "keys.js",

@@ -20,6 +20,8 @@ pub struct Work {
     /// The program's file first.
     files: Vec<File>,
     flagged: Vec<FlaggedLine>,
+    /// Each with its id.
+    findings: Vec<(String, FlaggedLine)>,
     /// Each with its first line.
     fixes: Vec<(Location, Fix)>,
     /// Escaped HTML, with the hidden cases in full.
@@ -117,6 +119,7 @@ impl Work {
                 .filter_map(|e| e.location.clone().zip(e.fix.clone()))
                 .collect(),
             flagged: html::flagged_lines(report),
+            findings: report.lint_findings().map(|it| (it.id.clone(), it.into())).collect(),
             results: html::results(&Report { command: None, notes: Vec::new(), ..report.clone() }),
             report: ResultsReader::report_name(student),
         }

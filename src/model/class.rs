@@ -28,6 +28,9 @@ pub struct Class {
     pub costly_slips: Vec<CostlySlip>,
     /// Failures without a named mistake, grouped by identical behaviour. Most common first.
     pub unnamed_failures: Vec<Cluster>,
+    /// The students who break each of a linter's rules. Dismissed findings are left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lint_rules: Vec<Cluster>,
     /// Most similar first.
     pub similarity: Vec<SimilarPair>,
     /// Three or more submissions that are nearly identical, by their names in `similarity`. The

@@ -96,6 +96,8 @@ pub enum Evidence {
     Pictures { pictures: Vec<Picture> },
     /// A small table of values. `header` may be empty.
     Table { header: Vec<String>, rows: Vec<Vec<String>> },
+    /// Counts at several sizes of input, to draw as lines on logarithmic axes.
+    Chart { title: String, series: Vec<Series> },
     /// Text to show as it is. A cut is marked in the text.
     Log { title: String, text: String },
 }
@@ -116,6 +118,15 @@ impl Evidence {
     pub fn pictures(pictures: impl IntoIterator<Item = Picture>) -> Evidence {
         Evidence::Pictures { pictures: pictures.into_iter().collect() }
     }
+}
+
+/// One line of a chart.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Series {
+    pub name: String,
+    pub role: Role,
+    /// Each is a size and its count, the smallest size first.
+    pub points: Vec<[u64; 2]>,
 }
 
 /// A grid with one character for each cell.

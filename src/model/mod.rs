@@ -11,6 +11,7 @@ mod explanation;
 mod failure;
 mod files;
 mod limits;
+mod lint;
 mod matching;
 mod note;
 mod points;
@@ -27,12 +28,14 @@ pub use decision::{Alternative, Decision, DecisionCode};
 pub use dialogue::{ACCEPTED, Dialogue, REJECTED, Wait, dialogue_codes};
 pub use error::{AuthorError, Error, Fault};
 pub use evidence::{
-    Cell, CellLine, Evidence, Finding, Highlight, Location, Picture, Role, Shade, Swatch, Trail,
+    Cell, CellLine, Evidence, Finding, Highlight, Location, Picture, Role, Series, Shade, Swatch,
+    Trail,
 };
 pub use explanation::{Explanation, ExplanationKind, Fix, NamedValue, TraceStep};
 pub use failure::{Cause, Failure};
 pub use files::{Bytes, Files};
 pub use limits::Limits;
+pub use lint::{Lint, LintFinding};
 pub use matching::{Amount, Matching, Mode};
 pub use note::Note;
 pub use points::{Credit, Points};

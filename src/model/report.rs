@@ -10,7 +10,10 @@ use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Comment, Contract, Decision, Explanation, Finding, Note, Picture, Points, TraceStep};
+use super::{
+    Comment, Contract, Decision, Explanation, Finding, Lint, LintFinding, Note, Picture, Points,
+    TraceStep,
+};
 
 pub const REPORT_FORMAT: u32 = 1;
 
@@ -139,6 +142,10 @@ impl Report {
         self.explanations.iter().filter(|one| one.mistake.as_ref() == Some(&mistake.code)).collect()
     }
 
+    pub fn lint_findings(&self) -> impl Iterator<Item = &LintFinding> {
+        self.cases.iter().flat_map(|case| &case.lint).flat_map(|lint| &lint.findings)
+    }
+
     /// Whether cases failed, and nothing is shown of any.
     pub fn fails_only_hidden_cases(&self) -> bool {
         let mut failed = self.cases.iter().filter(|case| case.verdict.is_failure()).peekable();
@@ -246,6 +253,9 @@ pub struct CaseReport {
     /// The input as a picture, where those steps use its cells.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grid: Option<Box<Picture>>,
+    /// For a `lint` criterion, which has this case's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lint: Option<Box<Lint>>,
     /// For `verify`: a test fails by a rule of whymark's or by its own score, whatever its framework says.
     #[serde(skip)]
     pub beyond_framework: bool,

@@ -19,6 +19,8 @@ pub enum Task {
     Test { id: String },
     /// Run this test of it, and none before.
     TestAlone { id: String },
+    /// Run these tests of it until one fails, and give that one's run.
+    UntilFailure { ids: Vec<String> },
     /// Run all of that suite.
     AllTests,
     /// Run nothing: the case is judged from the submission's files.

@@ -223,7 +223,9 @@ impl<'a> Candidate<'a> {
                 Ok(outcomes)
             }
             outcomes => {
-                has_run |= group.grader.executor.is_some();
+                let results = outcomes.iter().flatten().flat_map(|it| &it.judgement.results);
+                let earns = results.into_iter().any(|result| !result.credit.is_none());
+                has_run |= group.grader.executor.is_some() || group.grader.runs_by_itself && earns;
                 outcomes
             }
         })?;
@@ -236,7 +238,7 @@ impl<'a> Candidate<'a> {
     ) -> Result<Vec<Outcome>, RunError> {
         let limits = &self.spec.limits;
         let mut run = || {
-            if grader.executor.is_none() {
+            if grader.reads_source() {
                 // Work that does not compile earns nothing for its source either.
                 if let Some(Ok(main)) = self.main {
                     self.execution.compile(main, limits)?;

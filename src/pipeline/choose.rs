@@ -185,7 +185,7 @@ fn with_confirmed_usage<'a>(trial: Trial<'a>, scope: &Scope<'a, '_>) -> Trial<'a
     let (Trial { candidate, plan, .. }, Ok(outcomes)) = (&trial, &trial.outcomes) else {
         return trial;
     };
-    if plan.groups.iter().all(|group| group.grader.executor.is_some()) {
+    if !plan.groups.iter().any(|group| group.grader.reads_source()) {
         return trial;
     }
     let unused = candidate.unused_sources();
@@ -193,7 +193,7 @@ fn with_confirmed_usage<'a>(trial: Trial<'a>, scope: &Scope<'a, '_>) -> Trial<'a
         return trial;
     }
     let of_files = Plan::new(plan.criteria, plan.cases, |case, grader| {
-        grader.executor.is_none() && (scope.is_chosen)(case)
+        grader.reads_source() && (scope.is_chosen)(case)
     });
     let with_all = candidate.using_all_files().execute(&of_files);
     if with_all.is_ok_and(|all| {

@@ -7,13 +7,14 @@ use itertools::Itertools;
 use super::candidate::Candidate;
 use super::fix_wording::{absorb, explanation, origin};
 use super::moments::Follower;
-use super::plan::{Outcomes, Plan};
+use super::plan::{Group, Outcomes, Plan};
 use super::score::score;
 use crate::analysis::JudgedCase;
 use crate::analysis::fix::{
     FixSearch, FoundFix, SearchResult, Sources, Step, Verified, derive_cases, hunks, patched_files,
     unified_diff,
 };
+use crate::graders::source::SOURCE;
 use crate::graders::{Diagnosis, Draw, Grader, Outcome, Solution};
 use crate::model::{Case, Explanation, Files, Fix, Location, Verdict, Warning};
 use crate::rng::SeededRng;
@@ -183,10 +184,14 @@ impl<'f, 'a> Fixer<'f, 'a> {
         }
     }
 
-    fn run(&self, sources: &Sources, with_hidden: bool) -> Option<(Outcomes, Vec<Warning>)> {
+    fn run(
+        &self,
+        sources: &Sources,
+        is_run: &dyn Fn(&Group<'_>) -> bool,
+    ) -> Option<(Outcomes, Vec<Warning>)> {
         let files = patched_files(self.candidate.files(), sources);
         let is_chosen = |case: &Case| {
-            let groups = self.plan.groups.iter().filter(|group| with_hidden || !group.hidden);
+            let groups = self.plan.groups.iter().filter(|group| is_run(group));
             groups.flat_map(|group| &group.cases).any(|chosen| ptr::eq(*chosen, case))
         };
         let plan = Plan::new(self.plan.criteria, self.plan.cases, |case, _| is_chosen(case));
@@ -196,7 +201,11 @@ impl<'f, 'a> Fixer<'f, 'a> {
 
     /// `None` unless some case is gained, and no check that passed fails.
     fn grade(&self, sources: &Sources, with_hidden: bool) -> Option<Verified> {
-        let (outcomes, warnings) = self.run(sources, with_hidden)?;
+        // A fix is about answers, though it must keep to the source rules.
+        let is_run = |Group { grader, hidden, .. }: &Group<'_>| {
+            (with_hidden || !hidden) && (grader.executor.is_some() || grader.checks == [SOURCE])
+        };
+        let (outcomes, warnings) = self.run(sources, &is_run)?;
         let mut verified = Verified { gained: Vec::new(), still_failing: 0, warnings };
         for (index, after) in outcomes {
             let checks = &self.plan.checks[&index];
@@ -255,7 +264,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
 
     fn patch(&self, fix: &FoundFix) -> Option<Fix> {
         let files = self.candidate.files();
-        let score = score(self.plan, &self.run(&fix.sources, true)?.0).total();
+        let score = score(self.plan, &self.run(&fix.sources, &|_| true)?.0).total();
         Some(Fix {
             diff: unified_diff(files, &patched_files(files, &fix.sources), self.wrapper),
             score,

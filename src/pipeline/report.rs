@@ -68,6 +68,7 @@ pub fn graded(
                 explained,
                 behaviour,
                 beyond_framework,
+                lint: outcome.judgement.lint.clone(),
                 ..bare
             }
         };
@@ -226,6 +227,7 @@ fn case_report(plan: &Plan<'_>, scores: &Scores, index: usize, verdict: Verdict)
         behaviour: None,
         trace: Vec::new(),
         grid: None,
+        lint: None,
         beyond_framework: false,
     }
 }

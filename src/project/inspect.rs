@@ -44,7 +44,12 @@ pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Fin
         }
     };
     let dependencies = Arc::clone(&options.dependencies);
-    Ok(Project { rivalries: ranking.into_rivalries(), dependencies, ..project })
+    Ok(Project {
+        rivalries: ranking.into_rivalries(),
+        dependencies,
+        counts_work: options.counts_work,
+        ..project
+    })
 }
 
 fn for_suite(

@@ -1,7 +1,7 @@
 //! A GitHub Actions log: the text report, then annotations. The job summary is the Markdown format.
 
 use super::text::{self as plain, truncate, unexplained};
-use crate::model::{Finding, Reason, Report};
+use crate::model::{Finding, Location, Reason, Report};
 use crate::text;
 
 /// What GitHub keeps of one step.
@@ -48,6 +48,13 @@ pub fn render(report: &Report, open: bool, source_folder: &str) -> String {
         let line = location.filter(|_| cell.is_none()).map(|at| ("line", at.line.to_string()));
         let properties: Vec<_> = file.into_iter().chain(line).chain([("title", title)]).collect();
         log += &command(level, &properties, &(plain::render_finding("", &finding) + &after));
+    }
+    // Warnings have an allowance of their own.
+    for finding in report.lint_findings().take(MAX_ERRORS) {
+        let Location { file, line, .. } = &finding.location;
+        let (file, title) = (format!("{source_folder}{file}"), finding.rule.clone());
+        let properties = [("file", file), ("line", line.to_string()), ("title", title)];
+        log += &command("warning", &properties, &text::visible(&finding.message));
     }
     let fault = text::visible(report.fault.as_deref().unwrap_or_default());
     let (level, title, message) = match report.score {

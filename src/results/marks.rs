@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::digest::Digest;
 use crate::model::{LineRange, Note, Points};
 
-/// Format 1 had no code in a decision, and no criterion without points.
-pub const MARKS_FORMAT: u32 = 2;
+/// Format 1 had no code in a decision, and no criterion without points. Format 2 had no dismissal.
+pub const MARKS_FORMAT: u32 = 3;
 /// Stands for the student in a mark that is about the whole class.
 pub const WHOLE_CLASS: &str = "";
 
@@ -72,6 +72,8 @@ pub enum MarkKind {
         question: Question,
         reason: String,
     },
+    /// The linter's finding with this id does not count.
+    Dismissal { finding: String },
     /// The marker has finished with this student.
     Done,
 }
@@ -145,6 +147,7 @@ impl MarkKind {
             MarkKind::Criterion { name, .. } => format!("criterion {name}"),
             MarkKind::Score { .. } => "score".to_owned(),
             MarkKind::Decision { question, .. } => question.key(),
+            MarkKind::Dismissal { finding } => format!("dismissal {finding}"),
             MarkKind::Done => "done".to_owned(),
         }
     }

@@ -65,6 +65,12 @@ pub struct HandMarks {
     pub comments: Vec<Comment>,
     /// The notes that are settled, each with what was decided.
     pub decisions: Vec<(String, String)>,
+    /// The ids of the linters' findings that do not count.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dismissed: Vec<String>,
+    /// What each `lint` criterion earns without them, with its name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lint_scores: Vec<(String, Points)>,
     /// For staff.
     pub notes: Vec<Note>,
     pub is_done: bool,

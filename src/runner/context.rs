@@ -1,15 +1,16 @@
 //! What all the runs of one command share.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 
 use super::cache;
 use super::error::StaffProgramError;
-use crate::languages::{BuildPool, Built, PoolOptions, Program, Project};
-use crate::model::{Fault, Finding, Task};
+use crate::languages::{BuildPool, Built, PoolOptions, Program, Project, ToolRequest};
+use crate::model::{Fault, Finding, Run, Task};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -60,6 +61,38 @@ impl Runner {
 
     pub fn jobs(&self) -> usize {
         self.options.jobs.max(1)
+    }
+
+    /// The work's result for each item, with as many at once as there are jobs.
+    pub fn in_parallel<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let (next, results) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+        let take_turns = || {
+            let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for (index, item) in indexes.map_while(|index| Some((index, items.get(index)?))) {
+                let result = work(item);
+                results.lock().insert(index, result);
+            }
+        };
+        std::thread::scope(|scope| {
+            (1..self.jobs().min(items.len())).for_each(|_| drop(scope.spawn(take_turns)));
+            take_turns();
+        });
+        results.into_inner().into_values().collect()
+    }
+
+    /// Runs a tool on a submission's files, unless that run is in the cache.
+    pub fn run_tool(&self, request: &ToolRequest<'_>) -> Result<Run, Fault> {
+        let pool = self.pool()?;
+        let tool = pool.find_tool(request)?;
+        let key = cache::key(&tool.digest);
+        match self.options.use_cache {
+            true => cache::load_or_store(&key, || tool.run(request)),
+            false => tool.run(request),
+        }
     }
 
     pub fn pool(&self) -> Result<&Arc<BuildPool>, Fault> {

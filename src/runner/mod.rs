@@ -7,7 +7,7 @@ mod memory;
 mod staff;
 mod student;
 
-pub use cache::{Reuse, folder as cache_folder, load_or_store};
+pub use cache::{Reuse, folder as cache_folder, key as cache_key, load_or_store};
 pub use context::{Options, Runner};
 pub use error::{Blame, RunError, StaffProgramError};
 pub use memory::{MemoryReport, check_memory, test_memory_check};

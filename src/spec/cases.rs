@@ -56,11 +56,16 @@ pub fn collect(
         CaseCollector { source, dir, reader, built_in, seed, cases, draws, tables, index };
     let tables = document.criteria.iter().enumerate();
     let by_criterion = tables.map(|(n, table)| collector.of(table, &format!("criteria.{n}")));
-    let by_criterion = by_criterion.collect::<Result<_, _>>()?;
+    let by_criterion: Vec<Vec<usize>> = by_criterion.collect::<Result<_, _>>()?;
+    let unpaid = by_criterion.iter().enumerate().filter(|(number, _)| {
+        document.criteria[*number].kind().is_some_and(|(_, kind)| !kind.has_points())
+    });
+    let shares =
+        unpaid.map(|(number, own)| (number, own.iter().map(|at| (*at, 0)).collect())).collect();
     let CaseCollector { mut cases, draws, tables, .. } = collector;
     names::make_unique(cases.iter_mut().map(|(case, naming)| (&mut case.name, &*naming)).collect());
     let cases = cases.into_iter().map(|(case, _)| case).collect();
-    Ok(CollectedCases { cases, draws, tables, by_criterion, shares: BTreeMap::new() })
+    Ok(CollectedCases { cases, draws, tables, by_criterion, shares })
 }
 
 impl CaseCollector<'_> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::document::Document;
 use super::io;
@@ -9,7 +10,7 @@ use super::kind::Inputs;
 use super::rubric::Rubric;
 use super::source::SpecSource;
 use super::suites::Suites;
-use crate::graders::Draw;
+use crate::graders::{AssignmentParts, Draw};
 use crate::languages::BuildOptions;
 use crate::model::{Bytes, Case, Files, Limits, Points};
 use crate::project::Selection;
@@ -37,6 +38,7 @@ pub struct Spec {
     /// The names that `@` gives to built-in cases, whether or not a criterion uses them.
     pub built_in_names: Vec<&'static str>,
     pub inputs: Inputs,
+    pub assignment: Arc<AssignmentParts>,
     pub suites: Suites,
     /// Also the one that is shown when a submission has no program.
     pub rubric: Rubric,

@@ -60,7 +60,7 @@ impl<'a> RubricReader<'a> {
                 return Err(source.error(&at, message, &help));
             }
             let grader = kind
-                .grader(facts)
+                .grader(facts, table.points.only())
                 .map_err(|(key, error)| source.point(error, &format!("{at}.{key}")))?;
             Ok(Some(Arc::new(grader)))
         };

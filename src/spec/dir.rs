@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
 use include_dir::{Dir, DirEntry, include_dir};
+use itertools::Itertools;
 use walkdir::WalkDir;
 
+use crate::graders::SpecFiles;
 use crate::model::{AuthorError, Bytes, Files};
 use crate::{disk, text};
 
@@ -32,6 +34,7 @@ pub fn bundled() -> BTreeMap<&'static str, &'static str> {
         .collect()
 }
 
+#[derive(Clone)]
 pub struct SpecDir {
     /// `None` for a bundled spec.
     folder: Option<PathBuf>,
@@ -179,6 +182,21 @@ impl SpecDir {
             "paths are relative to the spec file"
         };
         AuthorError::new(format!("there is no file at {}", self.display(path))).help(help)
+    }
+}
+
+impl SpecFiles for SpecDir {
+    fn tree(&mut self, path: &str) -> Result<Files, AuthorError> {
+        SpecDir::tree(self, path)
+    }
+
+    fn entries(&self, glob: &str) -> Result<Vec<String>, AuthorError> {
+        let depth = normalize(glob).split('/').count();
+        let within =
+            if glob.contains("**") { Vec::new() } else { self.glob(&format!("{glob}/**"))? };
+        let folders = within.iter().map(|path| path.split('/').take(depth).join("/"));
+        let all = self.glob(glob)?.into_iter().chain(folders).unique();
+        Ok(all.sorted_by_cached_key(|path| natural_order(path)).collect())
     }
 }
 

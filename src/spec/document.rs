@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +11,10 @@ use super::io::tables::{CaseTable, IoTable, MistakeTable};
 use super::suites::{DependenciesTable, Tests};
 use crate::assignments::OptionTables;
 use crate::graders::CriterionKind;
+use crate::graders::growth::GrowthTable;
+use crate::graders::lint::LintTable;
 use crate::graders::source::SourceTable;
+use crate::graders::student_tests::StudentTestsTable;
 use crate::languages::CustomLanguage;
 use crate::model::{Contract, Points, Verdict};
 use crate::project::SubmissionTable;
@@ -76,6 +80,16 @@ fn default_rules() -> String {
 }
 
 impl Document {
+    /// Whether the starter can change a grade, as it does by being part of every program under `[submission] files`.
+    pub fn uses_starter(&self) -> bool {
+        self.submission.as_ref().is_some_and(|table| !table.files.is_empty())
+            || self
+                .criteria
+                .iter()
+                .filter_map(CriterionTable::kind)
+                .any(|(_, kind)| kind.uses_starter())
+    }
+
     pub fn kit_handout(&self, handout: Option<&str>) -> String {
         let title = || format!("# {}\n", self.title.as_ref().unwrap_or(&self.name));
         handout.map_or_else(title, str::to_owned)
@@ -155,6 +169,15 @@ pub struct CriterionTable {
     pub tests: Option<Tests>,
     /// Rules about the source code, in place of cases.
     pub source: Option<SourceTable>,
+    /// The student's own tests, which earn points for the wrong solutions that they catch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student_tests: Option<StudentTestsTable>,
+    /// A linter, whose findings cost points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lint: Option<LintTable>,
+    /// How fast the program's work may grow with the size of its input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub growth: Option<GrowthTable>,
     /// Which of the rules' checks count. All of them when left out.
     pub checks: Option<Checks>,
     /// Cases drawn from the spec's seed.
@@ -187,12 +210,28 @@ pub struct CriterionTable {
 impl CriterionTable {
     /// The key of each kind of criterion, with its table if this criterion has one.
     pub fn kinds(&self) -> Vec<(&'static str, Option<&dyn CriterionKind>)> {
-        vec![("source", self.source.as_ref().map(|table| table as _))]
+        vec![
+            ("source", self.source.as_ref().map(|table| table as _)),
+            ("student_tests", self.student_tests.as_ref().map(|table| table as _)),
+            ("lint", self.lint.as_ref().map(|table| table as _)),
+            ("growth", self.growth.as_ref().map(|table| table as _)),
+        ]
+    }
+
+    pub fn kind_mut(&mut self) -> Option<(&'static str, &mut dyn CriterionKind)> {
+        let key = self.kind()?.0;
+        let tables: [Option<&mut dyn CriterionKind>; 4] = [
+            self.source.as_mut().map(|table| table as _),
+            self.student_tests.as_mut().map(|table| table as _),
+            self.lint.as_mut().map(|table| table as _),
+            self.growth.as_mut().map(|table| table as _),
+        ];
+        Some((key, tables.into_iter().flatten().next()?))
     }
 
     /// Leaves no table of any kind, as a kit does for a hidden criterion.
     pub fn remove_kind(&mut self) {
-        self.source = None;
+        (self.source, self.student_tests, self.lint, self.growth) = Default::default();
     }
 
     pub fn kind(&self) -> Option<(&'static str, &dyn CriterionKind)> {
@@ -222,6 +261,13 @@ impl Default for PointsSpec {
 }
 
 impl PointsSpec {
+    /// `None` if they differ by the contract.
+    pub fn only(self) -> Option<Points> {
+        let given =
+            [Contract::Class, Contract::Program].into_iter().filter_map(|it| self.under(it));
+        given.dedup().exactly_one().ok()
+    }
+
     /// `None` when the criterion is no part of this contract's rubric.
     pub fn under(self, contract: Contract) -> Option<Points> {
         match (self, contract) {

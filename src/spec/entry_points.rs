@@ -15,6 +15,8 @@ pub fn entry_points(
     has_class: bool,
 ) -> EntryPoints {
     let calls = collected.cases.iter().filter_map(|case| case.call()).map(|call| call.to_string());
+    let growths = || document.criteria.iter().filter_map(|table| table.growth.as_ref());
+    let calls = calls.chain(growths().filter_map(|table| Some(table.call_for(1)?.to_string())));
     let mut callers = build.overlay.clone();
     callers.insert("calls.py".to_owned(), calls.collect::<String>().into());
     callers.extend(suites.groups.iter().flat_map(|group| group.whole.files.clone()));
@@ -28,6 +30,7 @@ pub fn entry_points(
         // A test may start the program too.
         runs_program: collected.cases.iter().any(is_program)
             || !collected.draws.is_empty()
+            || growths().any(|table| table.call.is_none())
             || !suites.groups.is_empty(),
         are_all_known: !has_class
             && collected.cases.iter().all(|case| case.command().is_none())

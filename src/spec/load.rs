@@ -12,9 +12,9 @@ use super::kind::CollectedCases;
 use super::limits::SpecLimits;
 use super::source::{SpecSource, unknown};
 use super::suites::{self, Suites};
-use super::{built_in, cases, io};
+use super::{built_in, cases, criterion_kinds, io};
 use crate::digest::Digest;
-use crate::graders::SpecFacts;
+use crate::graders::{AssignmentParts, SpecFacts};
 use crate::languages::{self, BuildOptions};
 use crate::model::{AuthorError, Contract};
 use crate::project::{self, Selection};
@@ -51,11 +51,25 @@ impl Spec {
 }
 
 fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> {
-    let document = source.parse()?;
+    let mut document = source.parse()?;
     if document.name.trim().is_empty() {
         return Err(source.error("name", "the name is empty", "give a short one, such as \"sum\""));
     }
     let mut dir = SpecDir::new(path.as_deref().and_then(Path::parent));
+    criterion_kinds::read(&mut document, &source, &mut dir)?;
+    let spec = assemble(source, path, document, dir.clone())?;
+    match criterion_kinds::complete(&spec)? {
+        Some(document) => assemble(spec.source, spec.path, document, dir),
+        None => Ok(spec),
+    }
+}
+
+fn assemble(
+    source: SpecSource,
+    path: Option<PathBuf>,
+    document: Document,
+    mut dir: SpecDir,
+) -> Result<Spec, AuthorError> {
     let assignment = built_in::find(&document, &source)?;
     let class = assignment.as_ref().and_then(|assignment| assignment.class_grader.clone());
     let built_in_cases = assignment.as_ref().map_or(&[][..], |a| &a.built_in_cases);
@@ -74,8 +88,7 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
         .map_err(|(path, why)| AuthorError::about_file(&path, &why))?;
     let starter = (starter.is_some() || !for_students.is_empty()).then_some(for_students);
     let tests = suites::read_tests(&document, reference, &source, &mut dir)?;
-    let table = document.dependencies.clone().unwrap_or_default();
-    build.dependencies = Arc::new(suites::read_dependencies(&table, &tests, &source, &mut dir)?);
+    build.dependencies = Arc::new(suites::read_dependencies(&document, &tests, &source, &mut dir)?);
     let (collected, suites, grader, harnessed, inputs) = match &assignment {
         Some(assignment) => {
             if document.submission.as_ref().is_some_and(|table| table.build.is_some()) {
@@ -115,8 +128,17 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let handout = document.handout.as_ref().map(|path| dir.read(path)).transpose();
     let handout =
         handout.map_err(|e| source.point(e, "handout"))?.map(|saved| text::decode(&saved));
+    let parts = Arc::new(AssignmentParts {
+        program: Arc::clone(&grader),
+        class: class.clone().filter(|_| document.contract != Some(Contract::Program)),
+        oracle: Arc::clone(&inputs.oracle),
+        template: io.as_ref().map(|io| io.template.clone()),
+        options: build.clone(),
+        limits: limits.usual,
+        starter: starter.clone().unwrap_or_default(),
+    });
     let facts = SpecFacts {
-        overlay: &build.overlay,
+        assignment: &parts,
         kit_readmes: &document.kit_readmes(handout.as_deref()),
         entry_points: &|| entry_points(&document, &collected, &suites, &build, class.is_some()),
     };
@@ -132,10 +154,10 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
     let mut digest = Digest::default();
     digest.add_json(&document).add_json(&collected.cases).add_json(&io);
     let of_suites = suites.groups.iter().map(|group| group.suites.hidden.digest());
-    // Under `[submission] files`, the starter is part of every program.
-    if document.submission.as_ref().is_some_and(|table| !table.files.is_empty()) {
+    if document.uses_starter() {
         digest.add_json(&starter);
     }
+    criterion_kinds::add_to(&mut digest, &document);
     of_suites.chain(build.dependencies.jars.keys().cloned()).for_each(|part| _ = digest.add(part));
     Ok(Spec {
         name: document.name.clone(),
@@ -152,6 +174,7 @@ fn read(source: SpecSource, path: Option<PathBuf>) -> Result<Spec, AuthorError> 
         draws: collected.draws,
         built_in_names: built_in_cases.iter().filter_map(|case| case.built_in()).collect(),
         inputs,
+        assignment: parts,
         suites,
         rubric,
         preferred_rubric,

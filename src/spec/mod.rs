@@ -4,6 +4,7 @@ mod built_in;
 mod cases;
 mod checked;
 mod criteria;
+mod criterion_kinds;
 mod dir;
 pub mod document;
 mod entry_points;

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod constructs;
+pub mod counters;
 mod declarations;
 mod dialect;
 pub mod edits;
@@ -9,6 +10,7 @@ mod equality;
 mod file;
 mod grammar;
 mod imports;
+mod insertions;
 pub mod names;
 mod nodes;
 pub mod notebook;

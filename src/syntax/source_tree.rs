@@ -193,6 +193,10 @@ impl<'t> NodeRef<'t> {
         &self.tree.text[self.range()]
     }
 
+    pub fn text_before(self) -> &'t str {
+        &self.tree.text[..self.start()]
+    }
+
     /// The white space that its first line begins with.
     pub fn indent(self) -> &'t str {
         let line = &self.tree.text[self.tree.line_start(self.start())..];

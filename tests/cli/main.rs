@@ -17,6 +17,8 @@ mod class;
 #[cfg(target_os = "linux")]
 mod commands;
 mod console;
+#[cfg(target_os = "linux")]
+mod criteria;
 mod drivers;
 #[cfg(target_os = "linux")]
 mod explain;

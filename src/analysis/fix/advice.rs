@@ -1,14 +1,19 @@
 //! What a fix's diff shows to be wrong, in words that quote only the student's own code.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::patch::{Sources, bare, located};
-use crate::syntax::{Kind, tokens_without_parsing};
+use super::slips::LineChange;
+use crate::syntax::{Kind, SourceTree, tokens_without_parsing};
 use crate::text;
 
 const MAX_SENTENCES: usize = 3;
 const MAX_QUOTED_CHARACTERS: usize = 40;
+/// In percent. Among several changed lines, one that is less like any new line has been replaced.
+const MIN_LIKENESS: usize = 30;
 /// The tokens are single symbols, and these pairs are one operator.
 const PAIRS: [&str; 14] =
     ["<=", ">=", "==", "!=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=", "%=", "//"];
@@ -48,6 +53,7 @@ fn of_file(
     made: Made,
     words: &dyn Fn(usize) -> String,
 ) -> Vec<(usize, String)> {
+    let names = assigned_names(path, old);
     let (old, new) = (old.lines().collect_vec(), new.lines().collect_vec());
     let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
     let hunks = operations.iter().map(|it| it.as_tag_tuple()).filter(|it| it.0 != DiffTag::Equal);
@@ -55,6 +61,13 @@ fn of_file(
     let depth = |line: &str| line.replace('\t', "    ").chars().take_while(|c| *c == ' ').count();
     let mut told = Vec::new();
     for (from, to) in &hunks {
+        if from.is_empty() {
+            let added = to.clone().filter(|at| {
+                !old.iter().any(|line| made.has_moves && bare(line) == bare(new[*at]))
+            });
+            let before = old[..from.start].iter().rposition(|it| !it.trim().is_empty());
+            told.extend(before.zip(of_added(path, &added.map(|at| new[at]).join(" "), &names)));
+        }
         for at in from.clone().filter(|at| !bare(old[*at]).is_empty()) {
             let moved = hunks.iter().find_map(|(place, lines)| {
                 Some((place, lines.clone().find(|it| bare(new[*it]) == bare(old[at]))?))
@@ -75,15 +88,62 @@ fn of_file(
                         .then(|| format!("The statement on {{lines}} belongs {place}."))
                 }
                 None if to.is_empty() => Some("The program works without {lines}.".to_owned()),
-                None if from.len() == to.len() => {
-                    of_line(path, old[at], new[to.start + at - from.start], made)
+                None => {
+                    let is_alone = from.len() == 1;
+                    let became = to.clone().map(|line| (likeness(path, old[at], new[line]), line));
+                    let became = became
+                        .max_by_key(|(alike, line)| (*alike, to.start + at - from.start == *line));
+                    match became.filter(|(alike, _)| is_alone || *alike >= MIN_LIKENESS) {
+                        // The same step is only spelt otherwise, as `++i` and `i++` are.
+                        Some((100, _)) if !is_alone && tokens(path, old[at]).len() <= 3 => None,
+                        Some(_) if is_alone && to.len() > 1 => {
+                            of_line(path, old[at], &new[to.clone()].join(" "), made, &names)
+                        }
+                        Some((_, line)) => of_line(path, old[at], new[line], made, &names),
+                        None => None,
+                    }
                 }
-                None => None,
             };
             told.extend(sentence.map(|it| (at, it)));
         }
     }
     told
+}
+
+/// How many of the two lines' tokens both have, in percent.
+fn likeness(path: &str, one: &str, other: &str) -> usize {
+    let [one, other] =
+        [one, other].map(|line| BTreeSet::from_iter(tokens(path, line).into_iter().map(|it| it.1)));
+    100 * one.intersection(&other).count() / one.union(&other).count().max(1)
+}
+
+/// The student's variables, as far as a sentence may name them.
+fn assigned_names(path: &str, code: &str) -> Vec<String> {
+    let tree = SourceTree::parse(path, code);
+    tree.iter().flat_map(SourceTree::variables).map(|it| it.name.text().to_owned()).collect()
+}
+
+/// For statements that the fix adds after a line.
+fn of_added(path: &str, code: &str, names: &[String]) -> Option<String> {
+    let added = tokens(path, code).into_iter().map(|it| it.1).collect_vec();
+    let is_own = |name: &str| names.iter().any(|own| own == name);
+    Some(match added[..] {
+        ["break", ..] => "The loop goes on after {lines}, and needs to stop there.".to_owned(),
+        [name, ".", "remove" | "pop", ..] | ["del", name, ..] if is_own(name) => {
+            format!(
+                "The item that has been used is never taken out of `{name}`, so it is used again. That belongs near {{lines}}."
+            )
+        }
+        [name, "=", "0" | "[" | "\"\"", ..] if is_own(name) => {
+            format!(
+                "`{name}` keeps its old value after {{lines}}, and needs to start afresh there."
+            )
+        }
+        [name, "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "++" | "--" | ".", ..] if is_own(name) => {
+            format!("After {{lines}} `{name}` needs to be updated, and nothing does that.")
+        }
+        _ => return None,
+    })
 }
 
 /// Each token's kind, text and offset.
@@ -96,13 +156,22 @@ fn tokens<'l>(path: &str, line: &'l str) -> Vec<(Kind, &'l str, usize)> {
     joined.map(|(kind, span)| (kind, &line[span.clone()], span.start)).collect()
 }
 
-fn of_line(path: &str, old_line: &str, new_line: &str, made: Made) -> Option<String> {
+fn of_line(
+    path: &str,
+    old_line: &str,
+    new_line: &str,
+    made: Made,
+    names: &[String],
+) -> Option<String> {
     let (old, new) = (tokens(path, old_line), tokens(path, new_line));
     let [was, is] = [&old, &new].map(|all| all.iter().map(|it| it.1).collect_vec());
     let swapped = was.iter().zip(&is).filter(|(a, b)| a != b).map(|(a, b)| (*a, *b)).collect_vec();
     let swapped = Some(swapped).filter(|it| was.len() == is.len() && !it.is_empty());
-    if let Some(sentence) = swapped.as_deref().and_then(of_comparisons) {
+    if let Some(sentence) = self_comparison(&was).or(swapped.as_deref().and_then(of_comparisons)) {
         return Some(sentence);
+    }
+    if let Some(sentence) = (LineChange { was: &was, is: &is }).slip() {
+        return Some(sentence.to_owned());
     }
     let (start, end) = shared_ends(&was, &is);
     let (gone, added) = (&was[start..was.len() - end], &is[start..is.len() - end]);
@@ -161,10 +230,32 @@ fn of_line(path: &str, old_line: &str, new_line: &str, made: Made) -> Option<Str
                 text::excerpt(wrong, MAX_QUOTED_CHARACTERS)
             )
         }
+        _ if let Some(name) =
+            added.iter().find(|it| !was.contains(it) && names.iter().any(|own| own == *it)) =>
+        {
+            format!(
+                "{own} on {{lines}} is the wrong thing to use there. It needs to depend on `{name}`."
+            )
+        }
         _ if 3 * gone.len() <= 2 * was.len() => {
             format!("The part to change on {{lines}} is {own}.")
         }
         _ => return None,
+    })
+}
+
+fn self_comparison(line: &[&str]) -> Option<String> {
+    let tests =
+        line.split(|token| ["&&", "||", "and", "or", "if", "elif", "(", ")", ":"].contains(token));
+    tests.into_iter().find_map(|test| {
+        let (left, right) = (&test[..test.len() / 2], test.get(test.len() / 2 + 1..)?);
+        let is_comparison = ["<", ">", "<=", ">=", "==", "!="].contains(&test[test.len() / 2]);
+        (is_comparison && !left.is_empty() && left == right).then(|| {
+            format!(
+                "On {{lines}} `{}` is compared with itself. One side needs another name.",
+                left.concat()
+            )
+        })
     })
 }
 
@@ -227,8 +318,21 @@ mod tests {
                 "puts(\"In percent:\");",
                 "has \"perecnt\" where \"percent\" is wanted",
             ),
+            ("scanf(\"%s\", line);", "secret(line, 20, stdin);", "stops at the first space"),
+            ("sum += n / 10;", "sum += n % 10;", "the remainder is what is needed"),
+            ("if (a < b && c < c)", "if (a < b && c <= c)", "`c` is compared with itself"),
+            (
+                "int top;\nint big = x > a[0];",
+                "int top;\nint big = x > top + 1;",
+                "`a[0]` on line 2 is the wrong thing to use there. It needs to depend on `top`.",
+            ),
+            (
+                "int n;\nf(n);\ng();",
+                "int n;\nf(n);\nn /= secret;\ng();",
+                "After line 2 `n` needs to be updated",
+            ),
             ("x = y - 25;", "x = y - 26;", "`25` on line 1 is too small."),
-            ("d = n & 10;", "d = n % 10;", "`&` is the wrong operator on line 1."),
+            ("d = n & 10;", "d = n * 10;", "`&` is the wrong operator on line 1."),
             ("low = second;", "low = secret;", "`second` is the wrong name on line 1."),
             ("f(w, 0, h);", "f(h, 0, w);", "`w` and `h` on line 1 are the wrong way round."),
             ("return s.trim();", "return s;", "`.trim()` on line 1 should not be there."),

@@ -10,8 +10,10 @@ mod edited_program;
 mod influence;
 mod patch;
 mod search;
+mod slips;
 mod smaller_inputs;
 mod survivors;
+mod ties;
 mod versions;
 
 pub use advice::{Made, what_is_wrong};

@@ -11,6 +11,7 @@ use itertools::Itertools;
 use super::batches::{Batches, trial_of};
 use super::edited_program::{EditedProgram, Step, Trial};
 use super::patch::{Hunk, Sources, changed_lines, hunks, rewritten_lines};
+use super::ties::widen_alike;
 use super::versions::VersionRunner;
 use crate::analysis::judged::JudgedCase;
 use crate::languages::MetamutantRun;
@@ -93,6 +94,9 @@ impl<'a> FixSearch<'_, 'a> {
         let root = self.start(&mut version_runner);
         let mut batches = Batches::new(&version_runner, self.cases, self.derived);
         let fix = self.find(root, &mut batches, &version_runner);
+        let fix = fix.map(|fix| {
+            self.with_alike_comparisons(&fix, &version_runner.sources, &mut batches).unwrap_or(fix)
+        });
         let is_sought = fix.is_none() && matches!(self.remedies, [only] if only.is_where_it_shows);
         let origin = is_sought.then(|| batches.influence.strongest(&version_runner.sources));
         SearchResult { origin: origin.flatten(), fix }
@@ -136,6 +140,28 @@ impl<'a> FixSearch<'_, 'a> {
         }
     }
 
+    /// A tie that one test misses is missed by the others on the same values, whether or not a case shows it.
+    fn with_alike_comparisons(
+        &mut self,
+        fix: &FoundFix,
+        original: &Sources,
+        batches: &mut Batches<'_, 'a>,
+    ) -> Option<FoundFix> {
+        (fix.is_in_doubt || !self.has_other_inputs).then_some(())?;
+        let (sources, locations) = widen_alike(original, &fix.sources)?;
+        let verified =
+            (self.verify)(&sources).filter(|it| it.gained.len() >= fix.verified.gained.len())?;
+        let agreement = batches.agreement(&sources);
+        (agreement.misses() <= batches.agreement(&fix.sources).misses()).then_some(())?;
+        let mut steps = fix.steps.clone();
+        steps
+            .iter_mut()
+            .rfind(|step| step.kind == EditKind::Comparison)?
+            .locations
+            .extend(locations);
+        Some(FoundFix { sources, steps, verified, is_in_doubt: !agreement.is_convincing() })
+    }
+
     /// With the further edits after which it also passes every derived input.
     fn completed(
         &self,
@@ -149,7 +175,15 @@ impl<'a> FixSearch<'_, 'a> {
         let mut edited = EditedProgram { sources, steps, trials, ..EditedProgram::default() };
         let is_small = |it: &EditedProgram| {
             let lines = changed_lines(&version_runner.sources, &it.sources);
-            lines <= MAX_LINES && it.steps.last().is_some_and(Step::is_plausible)
+            // A derived input may be larger than the task allows, and no size or type is wrong for that.
+            let is_about_range = |step: &Step| {
+                matches!(
+                    step.kind,
+                    EditKind::Type | EditKind::Size | EditKind::Constant | EditKind::Bound
+                )
+            };
+            lines <= MAX_LINES
+                && it.steps.last().is_some_and(|step| step.is_plausible() && !is_about_range(step))
         };
         while batches.spent < BUDGET_TO_COMPLETE && edited.failures() > 0 {
             self.prepare(&mut edited, &cases, false);

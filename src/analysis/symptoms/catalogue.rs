@@ -66,7 +66,7 @@ symptoms! {
     ON_ZERO, "zero-input", Every(1), "The program is right except where the input has a zero", "Follow it by hand with 0. A loop may not run at all.";
     ON_NEGATIVE, "negative-input", Every(1), "The program is right except where the input has a negative number", "Check starting values, signs, and what / and % do below zero.";
     ON_EQUAL, "equal-input", Every(1), "The program is right except where the input has equal values", "Check each < and >: what should happen when the two are equal?";
-    ON_LARGE, "large-input", Every(1), "The program is right except on very large numbers", "Check that each type can hold them, also in the steps in between.";
+    ON_LARGE, "large-input", Every(1), "The program is right except on very large numbers", "Check that the code provides for so many digits, and that each type can hold them, also in the steps in between.";
     ON_LONG, "long-input", Every(1), "The program is right except on the longest input", "Check the sizes of arrays, and how much is read.";
     ON_SPACES, "spaces-in-input", Every(1), "The program is right except where the input has several words", "Check that the whole line is read. %s, >> and next() stop at a space.";
     ON_CAPITALS, "capitals-in-input", Every(1), "The program is right except where the input has capitals", "Check that both cases of a letter are handled.";

@@ -40,7 +40,9 @@ pub fn pattern(failed: &[String], passed: &[String]) -> Option<&'static Symptom>
             && !passed.iter().any(|input| has(input))
     };
     let longest_passed = passed.iter().map(String::len).max().filter(|_| passed.len() > 1)?;
-    let is_long = ways >= ODDS && failed.iter().all(|input| input.len() > longest_passed.max(16));
+    let is_long = ways >= ODDS
+        && 2 * failed.len() <= passed.len()
+        && failed.iter().all(|input| input.len() > longest_passed.max(16));
     // With two patterns that fit, either may be the chance one.
     match FEATURES.iter().filter(separates).collect_vec()[..] {
         [(symptom, _)] => Some(*symptom),

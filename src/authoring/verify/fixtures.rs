@@ -6,6 +6,7 @@ use super::remark::{Remark, Severity};
 use crate::authoring::input_changes::changed_inputs;
 use crate::authoring::test_copy::visible_but_withheld;
 use crate::digest::Digest;
+use crate::graders::lint::LINT;
 use crate::graders::source::SOURCE;
 use crate::graders::{Context, Draw, Outcome};
 use crate::model::{Case, CaseKind, Evidence, Expected, Files, Mode, Run};
@@ -22,7 +23,7 @@ const MAX_PROBED: usize = 2;
 
 pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunError> {
     let cases = pipeline.cases()?;
-    let to_run = || cases.iter().filter(|case| case.built_in() != Some(SOURCE));
+    let to_run = || cases.iter().filter(|case| !matches!(case.built_in(), Some(SOURCE | LINT)));
     let hidden = to_run().filter(|case| case.hidden).count();
     let counted =
         format!("{}, {hidden} of them hidden", text::count(to_run().count(), "valid case"));

@@ -32,7 +32,17 @@ pub fn check(spec: &Spec, pipeline: &Pipeline<'_>) -> Result<Vec<Remark>, RunErr
         };
         Ok(judge(&subject, is_program, &trial(Limits::clone)?, &trial(halved)?, spec))
     };
-    spec.rubrics().map(remark).collect()
+    spec.rubrics().map(remark).chain(unproved(spec).map(Ok)).collect()
+}
+
+/// The criteria that the reference does not try to earn.
+fn unproved(spec: &Spec) -> impl Iterator<Item = Remark> {
+    let files = spec.assignment.reference_program().map(|program| &program.source.files);
+    let rows = spec.rubric.criteria.iter();
+    let rows =
+        rows.filter(move |row| files.is_some_and(|it| !row.grader.judge.binds_reference(it)));
+    let message = "the reference holds no such tests, so nothing shows that these points can be earned; put yours in its folder";
+    rows.map(move |row| Remark::new(Severity::Note, &row.name, message))
 }
 
 fn judge(

@@ -27,8 +27,10 @@ impl<'a> Trial<'a> {
     ) -> Result<Trial<'a>, RunError> {
         // A simulation has no files, and a wrong solution must be caught by what it does.
         let judges_files = reuse == Reuse::No && matches!(solution, Solution::Program(_));
-        let is_chosen =
-            |case: &Case, grader: &Grader| judges_files || grader.tasks(&[case]) != [Task::Nothing];
+        let binds = |grader: &Grader| matches!(solution, Solution::Program(own) if grader.judge.binds_reference(&own.source.files));
+        let is_chosen = |case: &Case, grader: &Grader| {
+            judges_files && binds(grader) || grader.tasks(&[case]) != [Task::Nothing]
+        };
         let cases = pipeline.reference_cases()?;
         let plan = Plan::new(&rubric.criteria, cases, is_chosen);
         let outcomes = plan.execute_solution(&pipeline.runner, solution, limits, reuse)?;

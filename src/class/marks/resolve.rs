@@ -45,13 +45,36 @@ pub fn hand_marks(book: &MarkBook, record: &StudentRecord, inputs: &ScoreInputs)
                 marks.decisions.extend(is_current.then(|| (question.id(), reason.clone())));
                 continue;
             }
+            // Its id holds the code that it is about, so it stays true of other work.
+            MarkKind::Dismissal { finding } => {
+                marks.dismissed.push(finding.clone());
+                continue;
+            }
             MarkKind::Done => marks.is_done = true,
             MarkKind::Wording(_) => {}
         }
         marks.is_outdated |= !is_current;
         marks.has_conflict |= slot.has_conflict();
     }
+    add_lint_scores(&mut marks, inputs);
     marks
+}
+
+fn add_lint_scores(marks: &mut HandMarks, inputs: &ScoreInputs) {
+    let report = &inputs.automatic.staff_report;
+    for (name, lint) in report.cases.iter().filter_map(|it| Some((&it.name, it.lint.as_ref()?))) {
+        let rest = lint.without(&marks.dismissed);
+        let Some(own) = criterion(name, inputs).filter(|_| rest != **lint) else { continue };
+        // A note says that `requires` or `all_or_nothing` has held points back.
+        let mut held_back = report.criteria.iter().filter(|row| row.note.is_some());
+        if rest.counts.is_empty() && held_back.next().is_some() {
+            let message = format!(
+                "Every finding of {name} is dismissed. If a criterion paid nothing because of them, set its points."
+            );
+            marks.notes.push(Note::for_review("findings-dismissed", message).about(name));
+        }
+        marks.lint_scores.extend(own.note.is_none().then(|| (name.clone(), rest.score())));
+    }
 }
 
 fn criterion<'a>(name: &str, inputs: &'a ScoreInputs) -> Option<&'a CriterionReport> {

@@ -6,10 +6,10 @@ use std::path::Path;
 use super::SourceTable;
 use super::search::{Review, Source, SourceRules};
 use crate::graders::{
-    Batch, CheckResult, CriterionKind, EntryPoints, Grader, Judge, Judgement, SpecFacts,
+    Batch, CheckResult, CriterionKind, EntryPoints, Grader, Judge, Judgement, KeyError, SpecFacts,
 };
 use crate::languages::Project;
-use crate::model::{AuthorError, Bytes, Case, CaseKind, Fault, Files, Finding, Note};
+use crate::model::{Bytes, Case, CaseKind, Fault, Files, Finding, Note, Points};
 use crate::project::clean;
 use crate::runner::{RunError, StaffProgramError};
 use crate::{syntax, text};
@@ -23,8 +23,9 @@ impl CriterionKind for SourceTable {
         vec![Case { kind: CaseKind::BuiltIn(SOURCE), ..Case::new(criterion, "") }]
     }
 
-    fn grader(&self, spec: &SpecFacts<'_>) -> Result<Grader, (String, AuthorError)> {
-        let names = spec.overlay.keys().filter_map(|path| path.rsplit('/').next());
+    fn grader(&self, spec: &SpecFacts<'_>, _: Option<Points>) -> Result<Grader, KeyError> {
+        let names =
+            spec.assignment.options.overlay.keys().filter_map(|path| path.rsplit('/').next());
         let judge = SourceJudge {
             rules: SourceRules::new(self)?,
             replaced: names.map(String::from).collect(),

@@ -34,6 +34,8 @@ pub struct Recipe {
     pub log_noise: &'static [&'static str],
     /// Builds a program that reports where it crashes. Only run after a crash.
     pub debug_steps: Vec<Vec<String>>,
+    /// Added to `steps`, they build a program that counts its work. Empty where the source can do that alone.
+    pub counting_flags: &'static str,
     /// Removed from the names of that program's functions.
     pub symbol_prefix: &'static str,
     pub run: Vec<String>,

@@ -1,6 +1,7 @@
 //! An instructor's tests, and what they expect of a submission.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -34,6 +35,8 @@ pub struct Suite {
     pub others: Option<Vec<String>>,
     /// Those of `files` that are the tests' own, and that the student's code may not use.
     pub private: BTreeSet<String>,
+    /// For a student's tests: a listing ends after this many, or once they have taken this long together.
+    pub listing_limit: Option<(usize, Duration)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -81,6 +84,7 @@ impl Suite {
         for (path, contents) in &self.files {
             digest.add(path).add(contents);
         }
+        self.listing_limit.iter().for_each(|limit| _ = digest.add_json(limit));
         self.flags.iter().for_each(|flag| _ = digest.add(flag));
         digest.hex()
     }

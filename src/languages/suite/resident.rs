@@ -106,6 +106,7 @@ impl Executable for ResidentSuite {
             process: None,
             runs_singly: false,
             steps: StepLog::default(),
+            cpu_time: Duration::ZERO,
             lists_reads: false,
             read: None,
         }))
@@ -134,6 +135,8 @@ struct TestSession<'a> {
     /// Set once a process has ended between tests, where it is unknown which test to blame.
     runs_singly: bool,
     steps: StepLog,
+    /// Of all turns so far.
+    cpu_time: Duration,
     lists_reads: bool,
     read: Option<BTreeSet<String>>,
 }
@@ -177,7 +180,8 @@ impl Session for TestSession<'_> {
         }
         self.lists_reads = !self.suite.reads_all_files;
         self.take_turn()?;
-        while self.process.is_some() && self.listed.len() < MAX_LISTED {
+        let (count, time) = self.context.suite.listing_limit.unwrap_or((MAX_LISTED, Duration::MAX));
+        while self.process.is_some() && self.listed.len() < count && self.cpu_time < time {
             self.take_turn()?;
         }
         let ids = self.context.suite.ids.iter().flatten();
@@ -185,7 +189,13 @@ impl Session for TestSession<'_> {
         tests.extend(ids.flat_map(|id| self.runs.get(id)).flat_map(|run| run.tests.clone()));
         tests.iter_mut().take(1).for_each(|first| first.reached.extend(self.suite.reached.clone()));
         let failed_cells = std::mem::take(&mut self.listed_cells);
-        Ok(Run { tests, failed_cells, read: self.read.take(), ..Run::default() })
+        Ok(Run {
+            tests,
+            failed_cells,
+            cpu_time: self.cpu_time,
+            read: self.read.take(),
+            ..Run::default()
+        })
     }
 }
 
@@ -263,6 +273,7 @@ impl TestSession<'_> {
         };
         let mut outcome =
             self.sandbox.watch(&budget, Collect::Named(self.suite.collect.clone()))?;
+        self.cpu_time += outcome.cpu;
         self.suite.complete.iter().for_each(|complete| complete(self.context, &mut outcome));
         let records = records::read(&outcome.reports);
         let has = |kind| records.iter().any(|record| record.kind() == kind);

@@ -41,7 +41,8 @@ function changedCode() {
   const confirm = () => {
     const marks = Object.entries(state.marking?.marks ?? {}).filter(([, versions]) => {
       const mark = versions.length === 1 ? current(versions) : null;
-      return mark && mark.kind !== "decision" && mark.submission !== state.marking?.submission;
+      const isAboutCode = mark && mark.kind !== "decision" && mark.kind !== "dismissal";
+      return isAboutCode && mark.submission !== state.marking?.submission;
     });
     return marks.map(([key, versions]) => edit(key, current(versions)));
   };
@@ -81,7 +82,7 @@ function describe(mark) {
  * @param {Version[]} versions
  */
 function conflict(student, versions) {
-  if (versions.length < 2 || current(versions)?.kind === "decision") return null;
+  if (versions.length < 2 || ["decision", "dismissal"].includes(current(versions)?.kind ?? "")) return null;
   const choice = (/** @type {Version} */ { mark, marker, time }) => {
     const keep = () => act("choosing between markers", () => [{ student, before: marksOf(versions), after: mark }]);
     const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

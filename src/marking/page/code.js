@@ -3,6 +3,7 @@
 /** @import {File, Fix, LineRange} from "./types.js" */
 import { commentCard, commentDraft, ownCommentForm, startComment } from "./comments.js";
 import { button, byId, element, fill, keyCap } from "./dom.js";
+import { findingView } from "./findings.js";
 import { maskCode, masked, maskedMessage, maskedPath } from "./masks.js";
 import { tell } from "./notices.js";
 import { openFile, render, selectedLines, state } from "./state.js";
@@ -41,6 +42,9 @@ export function renderCode() {
       { file: flag.file, first: flag.line, last: flag.line },
       element("p", { class: "failure" }, maskedMessage(flag.message)),
     );
+  }
+  for (const [id, { file, line, message }] of state.work?.findings ?? []) {
+    attach({ file, first: line, last: line }, findingView(id, message));
   }
   for (const [{ file, line }, fix] of state.work?.fixes ?? []) attach({ file, first: line, last: line }, fixView(fix));
   const draft = commentDraft();
@@ -177,7 +181,10 @@ export function nextNotedLine() {
   const commented = state.marking?.comments.flatMap(([, { lines }]) =>
     lines ? [{ file: lines.file, line: lines.first }] : [],
   );
-  const all = [...(state.work?.flagged ?? []), ...(commented ?? [])].filter(({ file }) => paths.includes(file));
+  const found = state.work?.findings.map(([, place]) => place) ?? [];
+  const all = [...(state.work?.flagged ?? []), ...found, ...(commented ?? [])].filter(({ file }) =>
+    paths.includes(file),
+  );
   const compare = (/** @type {{file: string, line: number}} */ a, /** @type {typeof a} */ b) =>
     paths.indexOf(a.file) - paths.indexOf(b.file) || a.line - b.line;
   const here = { file: state.file, line: state.selection?.head ?? 0 };

@@ -11,8 +11,9 @@
  * @typedef {{kind: "score", points: number, reason: string}} ScoreMark
  * @typedef {{code?: string, about?: string, note: string}} Question
  * @typedef {Question & {kind: "decision", reason: string}} Decision
+ * @typedef {{kind: "dismissal", finding: string}} Dismissal
  * @typedef {{question: Question, key: string, reason: string | null, keys: string[]}} Asked
- * @typedef {(Wording | CommentMark | CriterionMark | ScoreMark | Decision | {kind: "done"}) & {submission?: string}} Mark
+ * @typedef {(Wording | CommentMark | CriterionMark | ScoreMark | Decision | Dismissal | {kind: "done"}) & {submission?: string}} Mark
  * @typedef {{marker: string, time: string, mark: Mark | null}} Version
  * @typedef {{student: string, before: (Mark | null)[], after: Mark | null, only_checks?: boolean}} Edit
  */
@@ -50,7 +51,8 @@
  * @typedef {{diff: string, score: number}} Fix
  * @typedef {{path: string, label: string, lines: string[] | null, is_cut: boolean, cells: CellRow[]}} File
  * @typedef {{cell: number, line: number, kind: string}} CellRow
- * @typedef {{files: File[], flagged: (Location & {message: string})[], fixes: [Location, Fix][], results: string, report: string}} Work
+ * @typedef {Location & {message: string}} FlaggedLine
+ * @typedef {{files: File[], flagged: FlaggedLine[], findings: [string, FlaggedLine][], fixes: [Location, Fix][], results: string, report: string}} Work
  * @typedef {{text: string, points?: number, criterion?: string, lines?: LineRange, earlier_code?: string}} Comment
  */
 

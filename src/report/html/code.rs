@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::common::{line_anchor, signed};
 use super::finding::expand_tabs;
 use super::listing::Listing;
-use crate::model::{Comment, Finding, Location, Report};
+use crate::model::{Comment, Finding, LintFinding, Location, Report};
 use crate::text::excerpt;
 
 /// Of a longer file, only the lines near a comment or a flag are drawn.
@@ -20,6 +20,12 @@ pub struct FlaggedLine {
     #[serde(flatten)]
     pub location: Location,
     pub message: String,
+}
+
+impl From<&LintFinding> for FlaggedLine {
+    fn from(finding: &LintFinding) -> FlaggedLine {
+        FlaggedLine { location: finding.location.clone(), message: finding.in_words() }
+    }
 }
 
 /// Each line once, with the most telling message about it.
@@ -61,7 +67,7 @@ struct LineView<'a> {
     html: String,
     follows_gap: bool,
     is_commented: bool,
-    flag: Option<String>,
+    flags: Vec<String>,
     /// For a line that a card links to.
     anchor: Option<String>,
     /// Those that end on this line.
@@ -71,7 +77,8 @@ struct LineView<'a> {
 impl<'a> CodeView<'a> {
     /// Draws the program's file, and those that have a comment or a flag. `source` gives a file's text.
     pub fn new(report: &'a Report, source: &dyn Fn(&str) -> Option<String>) -> CodeView<'a> {
-        let flags = flagged_lines(report);
+        let mut flags = flagged_lines(report);
+        flags.extend(report.lint_findings().map(FlaggedLine::from));
         let commented = report.comments.iter().filter_map(|c| Some(&c.lines.as_ref()?.file));
         let paths = commented
             .chain(flags.iter().map(|flag| &flag.location.file))
@@ -111,7 +118,11 @@ impl<'a> FileView<'a> {
             html,
             follows_gap: number > 1 && !is_drawn(number - 1),
             is_commented: ranges.iter().any(|(_, r)| (r.first..=r.last).contains(&number)),
-            flag: flags.iter().find(|f| f.location.line == number).map(|f| f.message.clone()),
+            flags: flags
+                .iter()
+                .filter(|f| f.location.line == number)
+                .map(|f| f.message.clone())
+                .collect(),
             anchor: flags
                 .iter()
                 .find(|f| f.location.line == number)

@@ -83,3 +83,8 @@ pub fn line_anchor(location: &Location) -> String {
 pub fn case_anchor(name: &str) -> String {
     format!("case-{:.8}", Digest::default().add(name).hex())
 }
+
+/// A name that is only a number would not read as one in a heading.
+pub fn case_title(name: &str) -> String {
+    if name.contains(char::is_alphabetic) { name.to_owned() } else { format!("case {name}") }
+}

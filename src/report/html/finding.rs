@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::chart::ChartView;
 use super::diff::DiffView;
 use super::drawing::Drawing;
 use crate::model::{Evidence, Finding};

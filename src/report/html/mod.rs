@@ -1,6 +1,7 @@
 //! Pages that need no server, network or other file.
 
 mod badge;
+mod chart;
 mod code;
 mod common;
 mod diff;

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::badge::case_badge;
 use super::code::CodeView;
-use super::common::{case_anchor, line_anchor, render, with_code};
+use super::common::{case_anchor, case_title, line_anchor, render, with_code};
 use super::finding::{EvidenceView, FindingView, expand_tabs};
 use crate::model::{CaseReport, Finding, Points, Reason, Report, Verdict};
 use crate::text::{count, excerpt, quoted};

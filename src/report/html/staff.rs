@@ -28,7 +28,12 @@ struct ClassPage<'a> {
 
 pub fn class(class: &Class) -> String {
     let score = |one: &Student| Some((one.score?, one.max_score - unassessed(one)));
-    let clusters = class.mistakes.iter().chain(&class.explanations).chain(&class.unnamed_failures);
+    let clusters = class
+        .mistakes
+        .iter()
+        .chain(&class.explanations)
+        .chain(&class.unnamed_failures)
+        .chain(&class.lint_rules);
     render(&ClassPage {
         highest_cost: clusters.map(|cluster| cluster.cost).max().unwrap_or_default(),
         class,

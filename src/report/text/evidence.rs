@@ -1,11 +1,13 @@
 //! Each kind of evidence as lines of text.
 
+use std::collections::BTreeSet;
+
 use similar::{Algorithm, ChangeTag};
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BAD, BOLD, FAINT, GOOD, Line, PLAIN, Page, WIDTH};
 use super::picture;
-use crate::model::Evidence;
+use crate::model::{Evidence, Series};
 use crate::text;
 
 const INDENT: usize = 5;
@@ -23,6 +25,7 @@ pub fn draw(page: &mut Page, evidence: &Evidence, whole: bool) {
             cut(diff(expected, actual, *first_line, whole), whole)
         }
         Evidence::Table { header, rows } => cut(table(header, rows), whole),
+        Evidence::Chart { title, series } => chart(title, series),
         Evidence::Log { title, text } => cut(log(title, text, whole), whole),
     };
     page.gap();
@@ -66,6 +69,28 @@ fn table(header: &[String], rows: &[Vec<String>]) -> Vec<Line> {
         }
     }
     lines
+}
+
+/// A table, with how many times each count is the one above it.
+fn chart(title: &str, series: &[Series]) -> Vec<Line> {
+    let cell = |one: &Series, size: u64| {
+        let at = one.points.iter().position(|point| point[0] == size)?;
+        let (count, before) = (one.points[at][1], one.points[..at].last());
+        let times =
+            before.map(|before| format!(" (x{:.1})", count as f64 / before[1].max(1) as f64));
+        Some(format!("{count}{}", times.unwrap_or_default()))
+    };
+    let row = |size: u64| {
+        let cells = series.iter().map(|one| cell(one, size).unwrap_or_default());
+        Vec::from_iter([size.to_string()].into_iter().chain(cells))
+    };
+    let sizes: BTreeSet<u64> =
+        series.iter().flat_map(|one| &one.points).map(|point| point[0]).collect();
+    let header = Vec::from_iter(
+        ["n".to_owned()].into_iter().chain(series.iter().map(|one| one.name.clone())),
+    );
+    let rows = table(&header, &Vec::from_iter(sizes.into_iter().map(row)));
+    [Line::of(BOLD, &format!(" {title}"))].into_iter().chain(rows).collect()
 }
 
 fn diff(expected: &str, actual: &str, first_line: usize, whole: bool) -> Vec<Line> {

@@ -302,8 +302,10 @@ fn summarize_failures(page: &mut Page, report: &Report) {
                 untold.contains(&rest[i].name) && is_in_criterion(rest[i]) && is_new(rest[i])
             })
             .min_by_key(|&i| finding_size(rest[i]));
-        if let Some(index) =
-            smallest.filter(|_| pictures > 0 && !shown.iter().any(|case| is_in_criterion(case)))
+        // A linter's findings are told nowhere else.
+        let has_room = |index: &usize| pictures > 0 || rest[*index].lint.is_some();
+        if let Some(index) = smallest
+            .filter(|index| has_room(index) && !shown.iter().any(|case| is_in_criterion(case)))
         {
             let case = rest.remove(index);
             let is_blamed = !case.findings.iter().any(|first| first.of_whole_run);
@@ -320,7 +322,7 @@ fn summarize_failures(page: &mut Page, report: &Report) {
                 rest.insert(index, case);
             }
             shown.push(case);
-            pictures -= 1;
+            pictures = pictures.saturating_sub(1);
         }
     }
     after.iter().for_each(|reason| named(page, reason));

@@ -3,23 +3,24 @@
 use std::collections::BTreeSet;
 
 use super::files::{TestFiles, find};
-use super::tables::{DependenciesTable, items};
+use super::tables::items;
 use crate::languages::paths::folder;
 use crate::languages::{Dependencies, LOCK_FILE, MavenProject, NpmProject};
 use crate::model::{AuthorError, Files};
 use crate::runner::cache_folder;
 use crate::spec::dir::SpecDir;
+use crate::spec::document::Document;
 use crate::spec::source::SpecSource;
 use crate::text;
 
-/// Adds what the frameworks of `tests` need.
+/// Adds what the frameworks of `tests` and the kinds of criterion need.
 pub fn read_dependencies(
-    table: &DependenciesTable,
+    document: &Document,
     tests: &[TestFiles],
     source: &SpecSource,
     dir: &mut SpecDir,
 ) -> Result<Dependencies, AuthorError> {
-    let mut jars = Files::new();
+    let (table, mut jars) = (document.dependencies.clone().unwrap_or_default(), Files::new());
     for (path, saved) in
         find(items(&table.jars), dir).map_err(|e| source.point(e, "dependencies.jars"))?
     {
@@ -62,7 +63,9 @@ pub fn read_dependencies(
         read_maven(items(&table.maven), dir).map_err(|e| source.point(e, "dependencies.maven"))?;
     jars.extend(maven.iter().flat_map(|project| project.jars.clone()).flatten());
     let (mut pip, mut apt, mut npm) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
-    for packages in tests.iter().map(|tests| (tests.framework.packages)(&tests.files, &jars)) {
+    let of_kinds = document.criteria.iter().filter_map(|table| Some(table.kind()?.1.packages()));
+    let of_tests = tests.iter().map(|tests| (tests.framework.packages)(&tests.files, &jars));
+    for packages in of_tests.chain(of_kinds) {
         pip.extend(packages.pip.into_iter().map(String::from));
         npm.extend(packages.npm);
         apt.extend(packages.apt.into_iter().map(String::from));

@@ -67,7 +67,7 @@ pub fn read_tests(
         }
         if criterion.cases.is_some()
             || criterion.generate.is_some()
-            || criterion.source.is_some()
+            || criterion.kind().is_some()
             || criterion.manual
         {
             return refuse(

@@ -69,12 +69,19 @@ fn write_out<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, parts: [NodeRef<'t>
             Dialect::C => {
                 editor.replace(node, format!("strcmp({a}, {b}) {sign} 0"), Comparison, 1.0)
             }
-            // An empty list is not equal to an empty tuple.
-            Dialect::Python if ["[]", "()", "\"\"", "''"].contains(&b) => {
-                editor.replace(node, format!("len({a}) {sign} 0"), Comparison, 1.0);
-            }
             _ => {}
         }
+    }
+    // An empty list is not equal to an empty tuple.
+    if dialect == Dialect::Python
+        && matches!(sign, "==" | "!=")
+        && ["[]", "()", "\"\"", "''"].contains(&b)
+    {
+        editor.replace(node, format!("len({a}) {sign} 0"), Comparison, 2.0);
+    }
+    // The second half was copied from the first, and was meant to test the other order.
+    if sign == dialect.or() && a == b {
+        editor.replace(right, mirrored(b), Condition, 2.0);
     }
 }
 
@@ -134,14 +141,18 @@ fn extend<'t>(editor: &mut Editor<'t>, owner: NodeRef<'t>, condition: NodeRef<'t
     }
     // The same test from the other side, as for "between" in either order.
     if comparisons.len() == 2 && !is_or && !owner.is_loop() {
-        let mirrored = old.chars().map(|c| match c {
-            '<' => '>',
-            '>' => '<',
-            other => other,
-        });
-        conditions.push((format!("({old}) {or} ({})", mirrored.collect::<String>()), 0.2));
+        conditions.push((format!("({old}) {or} ({})", mirrored(old)), 0.2));
     }
     for (text, weight) in conditions {
         editor.replace(condition, text, Condition, weight);
     }
+}
+
+fn mirrored(condition: &str) -> String {
+    let mirror = |c| match c {
+        '<' => '>',
+        '>' => '<',
+        other => other,
+    };
+    condition.chars().map(mirror).collect()
 }

@@ -8,7 +8,7 @@ mod expressions;
 mod runtime;
 mod statements;
 
-use super::edits::{Change, apply};
+use super::insertions::Insertions;
 use super::{NodeRef, SourceTree};
 
 pub use runtime::{MARK, MAX_EVENTS};
@@ -66,14 +66,18 @@ impl Probes {
     pub fn add(&mut self, path: &str, tree: &SourceTree) -> Option<String> {
         let runtime = runtime::Runtime::of(tree, self.all.len())?;
         let variables = tree.variables().map(|variable| variable.name.text()).collect();
-        let mut writer =
-            Writer { probes: self, path, tree, runtime, variables, insertions: Vec::new() };
+        let mut writer = Writer {
+            probes: self,
+            path,
+            tree,
+            runtime,
+            variables,
+            insertions: Insertions::default(),
+        };
         tree.nodes().for_each(|node| writer.visit(node));
         let Writer { mut insertions, runtime, .. } = writer;
-        insertions.push((runtime.place, (1, 0), runtime.code));
-        insertions.sort_by_key(|(at, order, _)| (*at, *order));
-        let changes = insertions.into_iter().map(|(at, _, text)| Change::new(at..at, text));
-        Some(apply(&tree.text, &Vec::from_iter(changes)))
+        insertions.insert(runtime.place, runtime.code);
+        Some(insertions.apply(&tree.text))
     }
 }
 
@@ -83,8 +87,7 @@ struct Writer<'w> {
     tree: &'w SourceTree,
     runtime: runtime::Runtime,
     variables: Vec<&'w str>,
-    /// At one offset, what closes comes first and from the inside out, and what opens comes last.
-    insertions: Vec<(usize, (u8, isize), String)>,
+    insertions: Insertions,
 }
 
 impl Writer<'_> {
@@ -104,18 +107,10 @@ impl Writer<'_> {
         self.probes.all.len() - 1
     }
 
-    /// Of two round one node, the earlier is the outer.
-    fn surround(&mut self, node: NodeRef<'_>, opening: String, closing: String) {
-        let depth = ((node.index as isize) << 20) + self.insertions.len() as isize;
-        self.insertions
-            .extend([(node.start(), (2, depth), opening), (node.end(), (0, -depth), closing)]);
-    }
-
     /// Passes the node's value through the runtime's function of this letter.
     fn wrap(&mut self, node: NodeRef<'_>, function: char, probe: usize) {
-        let is_glued = self.tree.text[..node.start()].ends_with(char::is_alphanumeric);
-        let (space, prefix) = (if is_glued { " " } else { "" }, &self.runtime.prefix);
-        self.surround(node, format!("{space}{prefix}{function}({probe}, ("), "))".to_owned());
+        let opening = format!("{}{function}({probe}, (", self.runtime.prefix);
+        self.insertions.surround(node, opening, "))".to_owned());
     }
 }
 

@@ -1,7 +1,7 @@
 //! The functions that probes call: `v` notes a value, `c` a condition, `e` the end of a statement and,
 //! in Python, `l` each item of a loop. They are put into the file itself, so that any build takes them.
 
-use crate::syntax::{Dialect, NodeRef, SourceTree};
+use crate::syntax::{Dialect, SourceTree};
 
 pub const MARK: &str = "@@whymark ";
 /// Each runtime has this number too.
@@ -29,16 +29,8 @@ impl Runtime {
                 (format!("\n{code}"), end, class + ".")
             }
             Dialect::Python => {
-                let must_be_first = |node: &NodeRef<'_>| {
-                    node.kind() == "future_import_statement"
-                        || node.named_children().next().is_some_and(NodeRef::is_string)
-                };
-                let first = tree.root().named_children().find(|node| !must_be_first(node))?;
-                (
-                    include_str!("probes.py").to_owned(),
-                    tree.line_start(first.start()),
-                    "_whymark_".to_owned(),
-                )
+                let first = tree.line_start(tree.root().first_free_offset()?);
+                (include_str!("probes.py").to_owned(), first, "_whymark_".to_owned())
             }
             Dialect::Php | Dialect::Rust => return None,
         };

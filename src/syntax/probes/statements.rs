@@ -66,7 +66,7 @@ impl Writer<'_> {
         } else {
             let names = Vec::from_iter(name.descendants().filter(|it| it.is_name()));
             let notes = self.notes(site, &names);
-            self.surround(body, format!("{{ {notes}; "), " }".to_owned());
+            self.insertions.surround(body, format!("{{ {notes}; "), " }".to_owned());
         }
     }
 
@@ -169,6 +169,6 @@ impl Writer<'_> {
         let is_listed = statement.parent().is_some_and(NodeRef::is_block);
         let (open, close) =
             if is_listed || self.tree.dialect == Dialect::Python { ("", "") } else { ("{ ", " }") };
-        self.surround(statement, [open, before].concat(), [after, close].concat());
+        self.insertions.surround(statement, [open, before].concat(), [after, close].concat());
     }
 }

@@ -115,6 +115,11 @@ fn instructors_own_assignments() {
     for entry in project("examples/assignments").read_dir().unwrap() {
         let spec = entry.unwrap().path();
         let document: toml::Table = read(spec.join("whymark.toml")).parse().unwrap();
+        // These changes are to the very things that a linter grades.
+        if document["criteria"].as_array().unwrap().iter().any(|table| table.get("lint").is_some())
+        {
+            continue;
+        }
         let has = |key: &str| document.get("io").is_some_and(|io| io.get(key).is_some());
         let name = document["name"].as_str().unwrap();
         let assignment =

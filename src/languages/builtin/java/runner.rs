@@ -288,9 +288,11 @@ impl Session for JvmSession<'_> {
     fn run(&mut self, task: &Task, peer: Option<Peer>) -> Result<Run, Fault> {
         let main = |args: &[String]| vec![[&["main".to_owned()], args].concat()];
         match task {
-            Task::Nothing | Task::Test { .. } | Task::TestAlone { .. } | Task::AllTests => {
-                Ok(Run::default())
-            }
+            Task::Nothing
+            | Task::Test { .. }
+            | Task::TestAlone { .. }
+            | Task::UntilFailure { .. }
+            | Task::AllTests => Ok(Run::default()),
             Task::Calls { calls, stdin, files, collect } => self.run_calls(
                 calls,
                 build::stage_for(&stdin.clone().into(), files, collect),

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::definitions::main_position;
 use super::linking;
 use super::recipe::{CRASH_HANDLER, recipe};
+use crate::languages::counter;
 use crate::languages::paths::{extension, folder};
 use crate::languages::prelude::*;
 
@@ -80,7 +81,8 @@ impl Language for CFamily {
         };
         let [first, second] = self.standards.map(|standard| {
             let debug = format!("-w -std={standard} -O0 -g -no-pie {CRASH_HANDLER}");
-            recipe(compile(&format!("-w -std={standard} -O2")), compile(&debug))
+            let steps = compile(&format!("-w -std={standard} -O2"));
+            Recipe { counting_flags: counter::C_FLAGS, ..recipe(steps, compile(&debug)) }
         });
         let warning_steps = compile(&format!("{WARNINGS} -std={} -O2", self.standards[0]));
         Builder::Commands(Recipe { warning_steps, fallback: Some(Box::new(second)), ..first })

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::native::{self, CRASH_HANDLER};
 use crate::languages::paths::{folder, without_extension};
 use crate::languages::prelude::*;
-use crate::languages::toolchain;
+use crate::languages::{counter, toolchain};
 use crate::text;
 
 pub use suite::CARGO;
@@ -117,7 +117,11 @@ impl Language for Rust {
             steps("-C opt-level=2", "-C strip=debuginfo"),
             [handler, steps(debug, "-C link-arg=crash.o")].concat(),
         );
-        Builder::Commands(Recipe { symbol_prefix: "program::", ..recipe })
+        Builder::Commands(Recipe {
+            symbol_prefix: "program::",
+            counting_flags: counter::RUST_FLAGS,
+            ..recipe
+        })
     }
 }
 

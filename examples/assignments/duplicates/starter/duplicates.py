@@ -1,0 +1,6 @@
+def unique(items):
+    raise NotImplementedError
+
+
+def repeated(items):
+    raise NotImplementedError

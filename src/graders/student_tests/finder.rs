@@ -1,0 +1,43 @@
+//! Telling a student's tests from their other files.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use crate::languages::paths::is_vendored;
+use crate::model::Files;
+use crate::project;
+
+#[derive(Clone)]
+pub struct TestFinder {
+    pub pattern: String,
+    globs: GlobSet,
+}
+
+impl TestFinder {
+    /// A folder's name stands for all that it holds, and a pair's `.in` for its `.out` too.
+    pub fn new(pattern: &str) -> Result<TestFinder, globset::Error> {
+        let written = pattern.replace('\\', "/");
+        let written = written.trim_start_matches("./").trim_end_matches('/');
+        let answers = written.strip_suffix(".in").map(|stem| format!("{stem}.out"));
+        let mut globs = GlobSetBuilder::new();
+        for glob in [written.to_owned(), format!("{written}/**")].into_iter().chain(answers) {
+            globs.add(
+                GlobBuilder::new(&glob).literal_separator(true).case_insensitive(true).build()?,
+            );
+        }
+        Ok(TestFinder { pattern: pattern.to_owned(), globs: globs.build()? })
+    }
+
+    /// The longest end of the path that matches, since the work may lie in folders of the student's own.
+    pub fn place<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+        starts
+            .map(|start| &path[start..])
+            .find(|end| self.globs.is_match(end))
+            .filter(|_| !is_vendored(path))
+    }
+
+    /// The tests, and the other files.
+    pub fn split(&self, files: &Files) -> (Files, Files) {
+        project::clean(files).into_iter().partition(|(path, _)| self.place(path).is_some())
+    }
+}
