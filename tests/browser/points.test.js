@@ -88,3 +88,21 @@ test("extra credit is not given unasked, and takes a score past the maximum", as
   assert.equal(course.scores(), "ann=104 bo=80 cy=105 di=");
   assert.match(course.read("results/students/ann/report.html"), /Flair <small>extra credit/);
 });
+
+test("a linter's finding is dismissed and restored at its line", async (t) => {
+  const course = gradedCourse();
+  const lint = `lint = { command = "printf 'mean.py:2: too plain [plain]%.0s'", each = 4 }`;
+  course.write("spec/whymark.toml", course.read("spec/whymark.toml").replace("manual = true", lint));
+  course.whymark("regrade results");
+  const tab = await course.mark(t);
+  const toggle = async () => {
+    await tab.page.locator(".linted button").focus();
+    await tab.press("Enter");
+    return tab.text("#score, .linted");
+  };
+  assert.equal(await tab.text("#score, .linted"), "96 / 100|too plain (plain)Dismiss");
+  assert.equal(await toggle(), "100 / 100|too plain (plain)Restore");
+  await course.published();
+  assert.doesNotMatch(course.read("results/students/ann/report.html"), /too plain/);
+  assert.equal(await toggle(), "96 / 100|too plain (plain)Dismiss");
+});

@@ -56,7 +56,7 @@ impl Bug {
             files.insert(namesake.or_else(alike).unwrap_or(path).clone(), saved.clone());
         }
         let hint = hint.filter(|hint| !hint.is_empty()).map(|hint| format!("Hint: {hint}"));
-        let place = || Some(format!("Its slip is in `{}`.", changed_function(reference, &files)?));
+        let place = || Some(format!("Its slip is in {}().", changed_function(reference, &files)?));
         Bug { name, hint: hint.or_else(place).unwrap_or_default(), files }
     }
 }

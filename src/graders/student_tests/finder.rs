@@ -2,7 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use crate::languages::paths::is_vendored;
+use crate::languages::paths::{folder, is_vendored};
 use crate::model::Files;
 use crate::project;
 
@@ -34,6 +34,17 @@ impl TestFinder {
             .map(|start| &path[start..])
             .find(|end| self.globs.is_match(end))
             .filter(|_| !is_vendored(path))
+    }
+
+    /// As `split`. An upload that is only the folder of tests has lost that folder's name.
+    pub fn split_work(&self, files: &Files) -> (Files, Files) {
+        let as_given = self.split(files);
+        let within = files
+            .iter()
+            .map(|(path, saved)| ([folder(&self.pattern), path].concat(), saved.clone()));
+        Some(self.split(&within.collect()))
+            .filter(|(_, rest)| as_given.0.is_empty() && rest.is_empty())
+            .unwrap_or(as_given)
     }
 
     /// The tests, and the other files.

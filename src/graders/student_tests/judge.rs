@@ -74,7 +74,7 @@ impl StudentTestsJudge {
         limits: &Limits,
     ) -> Result<Result<Tried, Finding>, StaffProgramError> {
         let (runner, assignment) = (context.runner, &*self.assignment);
-        let (tests, own) = self.finder.split(context.files);
+        let (tests, own) = self.finder.split_work(context.files);
         let is_given = |saved| assignment.starter.values().contains(saved);
         if tests.values().all(is_given) {
             let message = match tests.keys().next() {

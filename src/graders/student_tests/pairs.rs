@@ -7,7 +7,7 @@ use super::slips::batches;
 use super::tried::{MAX_TESTS, Tried};
 use crate::graders::io::{clean_answer, clean_input};
 use crate::graders::{AssignmentParts, Context, Execution};
-use crate::model::{Case, Files, Limits, Run, Verdict};
+use crate::model::{Case, Error, Files, Limits, Run, Verdict};
 use crate::runner::{Reuse, RunError, Runner};
 
 /// After this many inputs that take too long, the rest are left out.
@@ -85,7 +85,7 @@ impl PairRunner<'_> {
         name: &str,
         input: &[u8],
         output: &[u8],
-    ) -> Result<Result<Case, &'static str>, RunError> {
+    ) -> Result<Result<Case, String>, RunError> {
         let output = clean_answer(output);
         let case = match &self.assignment.template {
             Some(template) => {
@@ -96,14 +96,24 @@ impl PairRunner<'_> {
             }
             None => self.assignment.oracle.case(self.runner, name, input),
         };
-        let Ok(case) = case else { return Ok(Err("it is not a valid input")) };
+        let case = match case {
+            Ok(case) => case,
+            Err(Error::Author(error)) => {
+                return Ok(Err(format!("it is not a valid input: {}", error.0.message)));
+            }
+            Err(Error::Fault(fault)) => return Err(fault.into()),
+        };
         let no_files = Files::new();
         let (outcomes, _) = self.assignment.program.judge(
             Context::new(self.runner, &no_files),
             &[&case],
             vec![Run::printing(output)],
         )?;
-        Ok(if outcomes[0].passed() { Ok(case) } else { Err("its .out is not a right answer") })
+        Ok(if outcomes[0].passed() {
+            Ok(case)
+        } else {
+            Err("its .out is not a right answer".into())
+        })
     }
 
     fn executions<'e>(&'e self, code: &Code<'e>) -> Vec<Execution<'e>> {

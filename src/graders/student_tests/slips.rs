@@ -15,6 +15,8 @@ use crate::text;
 
 const MAX_SLIPS: usize = 20;
 const MAX_TRIED: usize = 80;
+/// A test with no assertion catches a slip that crashes, so there is one such for this many others.
+const WRONG_PER_CRASH: usize = 4;
 /// How many cases are run at a time. An edit that hangs takes the time limit for each.
 const BATCHES: [usize; 3] = [1, 4, 16];
 /// Replaces the time limit, if the reference takes under a tenth of it.
@@ -45,18 +47,32 @@ fn search(trials: &Trials<'_>, reference: &Files) -> Result<Vec<Bug>, RunError> 
     if longest < SHORT_LIMIT / 10 {
         limits.time = limits.time.min(SHORT_LIMIT);
     }
-    let (candidates, mut slips) = (candidates(reference, &trials.assignment.starter), Vec::new());
-    let mut left = &candidates[..];
-    while !left.is_empty() && slips.len() < MAX_SLIPS {
-        let batch;
-        (batch, left) = left.split_at(left.len().min(MAX_SLIPS - slips.len()));
-        let caught =
-            trials.runner.in_parallel(batch, |bug| is_caught(trials, &bug.files, &groups, &limits));
-        for (bug, is_caught) in batch.iter().zip(caught) {
-            slips.extend(is_caught?.then(|| bug.clone()));
+    let candidates = candidates(reference, &trials.assignment.starter);
+    let (mut left, mut wrong, mut crashing) = (&candidates[..], Vec::new(), Vec::new());
+    let crashes_kept = |wrong: &Vec<Bug>, crashing: &Vec<Bug>| {
+        crashing.len().min(wrong.len().div_ceil(WRONG_PER_CRASH))
+    };
+    loop {
+        let (wanted, batch) =
+            (MAX_SLIPS.saturating_sub(wrong.len() + crashes_kept(&wrong, &crashing)), left);
+        left = left.get(wanted..).unwrap_or_default();
+        let batch = &batch[..batch.len() - left.len()];
+        if batch.is_empty() {
+            break;
+        }
+        let verdicts =
+            trials.runner.in_parallel(batch, |bug| verdict(trials, &bug.files, &groups, &limits));
+        for (bug, verdict) in batch.iter().zip(verdicts) {
+            match verdict? {
+                Verdict::Wrong => wrong.push(bug.clone()),
+                Verdict::Crashed => crashing.push(bug.clone()),
+                // One that hangs would cost every student the time limit.
+                _ => {}
+            }
         }
     }
-    Ok(slips)
+    crashing.truncate(crashes_kept(&wrong, &crashing));
+    Ok(wrong.into_iter().chain(crashing).take(MAX_SLIPS).collect())
 }
 
 fn execution<'a>(trials: &Trials<'a>, files: &'a Files) -> Execution<'a> {
@@ -110,30 +126,27 @@ fn candidates(reference: &Files, starter: &Files) -> Vec<Bug> {
     edited.unique_by(|(.., code)| code.clone()).take(MAX_TRIED).map(bug).collect()
 }
 
-/// One that hangs is passed over, since it would cost every student the time limit.
-fn is_caught(
+/// The worst verdict of the first batch of cases that has a failure.
+fn verdict(
     trials: &Trials<'_>,
     files: &Files,
     groups: &[CaseGroup],
     limits: &Limits,
-) -> Result<bool, RunError> {
+) -> Result<Verdict, RunError> {
     let mut execution = execution(trials, files);
     for (grader, cases) in groups {
         for batch in batches(cases) {
             let outcomes = match execution.run(grader, &batch, limits, Reuse::No) {
-                Err(RunError::BuildFailed(_)) => return Ok(false),
+                Err(RunError::BuildFailed(_)) => return Ok(Verdict::BuildFailed),
                 outcomes => outcomes?,
             };
             let verdicts = outcomes.iter().map(|outcome| outcome.verdict(&grader.checks));
-            let failures = verdicts.filter(|verdict| verdict.is_failure()).collect_vec();
-            if !failures.is_empty() {
-                return Ok(failures
-                    .iter()
-                    .all(|it| matches!(it, Verdict::Wrong | Verdict::Crashed)));
+            if let Some(worst) = verdicts.filter(|verdict| verdict.is_failure()).max() {
+                return Ok(worst);
             }
         }
     }
-    Ok(false)
+    Ok(Verdict::Passed)
 }
 
 /// Small at first, for work that ends at the first failure.

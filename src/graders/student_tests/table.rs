@@ -79,7 +79,7 @@ impl StudentTestsTable {
                 }
                 Solution::Simulation(_) => Bug {
                     name: known.code.clone(),
-                    hint: format!("Its mistake is `{}`.", known.code),
+                    hint: format!("Its mistake is {}.", known.code),
                     files: Files::new(),
                 },
             });

@@ -6,7 +6,7 @@ use super::badge::case_badge;
 use super::code::CodeView;
 use super::common::{case_anchor, case_title, line_anchor, render, with_code};
 use super::finding::{EvidenceView, FindingView, expand_tabs};
-use crate::model::{CaseReport, Finding, Points, Reason, Report, Verdict};
+use crate::model::{CaseReport, Evidence, Finding, Points, Reason, Report, Verdict};
 use crate::text::{count, excerpt, quoted};
 
 #[derive(Template)]
@@ -44,7 +44,17 @@ impl<'a> ResultsView<'a> {
             .partition(|case| !case.findings.is_empty() && case.verdict != Verdict::Skipped);
         detailed.sort_by_key(|case| (!case.verdict.is_failure(), case.explained));
         let open = report.untold_failures();
+        // Slowness is a cause of its own.
+        let has_chart = |case: &&CaseReport| {
+            case.findings
+                .iter()
+                .flat_map(|it| &it.evidence)
+                .any(|it| matches!(it, Evidence::Chart { .. }))
+        };
+        let (slow, open): (Vec<_>, Vec<_>) = open.into_iter().partition(has_chart);
         let unexplained = open.first().map(|first| Card::Unexplained(first, open.len()));
+        let unexplained =
+            unexplained.into_iter().chain(slow.into_iter().map(|case| Card::Unexplained(case, 1)));
         let by_heading =
             ["Failed", "Passed", "Hidden", "Not run"].into_iter().filter_map(|title| {
                 let cases: Vec<_> =

@@ -37,7 +37,8 @@ fn a_bundle_grades_alike_and_a_kit_holds_no_solution() {
     assert_holds(&verified, "full marks");
     assert_holds(&verified, "earns 0 of 100");
 
-    whymark_in(place.path(), "publish student . --out kit").exits(0);
+    write(place.path().join("binary"), small_binary());
+    whymark_in(place.path(), "publish . --for student --binary binary --out kit").exits(0);
     let kit = walkdir::WalkDir::new(place.path().join("kit")).into_iter().flatten();
     let stored = kit.filter(|it| it.file_name() == "solutions.json").map(|it| read(it.path()));
     assert_eq!(Vec::from_iter(stored), [r#"{"bugs":[],"reference":{}}"#]);
@@ -46,10 +47,9 @@ fn a_bundle_grades_alike_and_a_kit_holds_no_solution() {
     assert_holds(named(&own, "cases", "Your tests"), "2 tests pass on your own code");
     assert_eq!(score(&report(&place.path().join("kit"), "../class/ada")), 56.0);
 
-    write(place.path().join("binary"), small_binary());
-    whymark_in(place.path(), "publish gradescope . --binary binary --out bundle.zip").exits(0);
+    whymark_in(place.path(), "publish . --for gradescope --binary binary --out bundle").exits(0);
     let bundle = TempDir::new().unwrap();
-    zip::ZipArchive::new(std::fs::File::open(place.path().join("bundle.zip")).unwrap())
+    zip::ZipArchive::new(std::fs::File::open(place.path().join("bundle/autograder.zip")).unwrap())
         .unwrap()
         .extract(&bundle)
         .unwrap();
@@ -75,8 +75,12 @@ fn a_dismissed_finding_stays_dismissed_after_a_regrade_of_changed_code() {
     whymark_in(place.path(), "grade . class --out out").exits(0);
     let rules = || read(place.path().join("out/index.html")).matches("<code>F401</code>").count();
     assert_eq!(rules(), 1);
-    for stored in project("tests/data/marks-3").read_dir().unwrap().flatten() {
-        write(place.path().join("out/marks").join(stored.file_name()), read(stored.path()));
+    let stored = project("tests/data/marks-3");
+    for file in walkdir::WalkDir::new(&stored).min_depth(2).into_iter().flatten() {
+        write(
+            place.path().join("out/marks").join(file.path().strip_prefix(&stored).unwrap()),
+            read(file.path()),
+        );
     }
     let work = place.path().join("class/ada/duplicates.py");
     write(&work, format!("# By Ada.\n{}", read(&work)));

@@ -94,7 +94,7 @@ fn a_calls_setup_is_not_counted_and_its_answers_must_be_right() {
 #[test]
 fn a_table_that_cannot_work_is_refused_at_its_key() {
     for (table, why) in [
-        ("at_most = 'n^4', call = 'f({n})'", "expected one of"),
+        ("at_most = 'n^4', call = 'f({n})'", "unknown value `n^4`"),
         ("at_most = 'n', call = 'f(3)'", "uses the size"),
         ("at_most = 'n'", "needs one way to make an input"),
         ("at_most = 'n', call = 'g({n})'", "The call does not fit it"),

@@ -29,7 +29,7 @@ fn the_score_is_the_share_of_the_bugs_that_are_needed() {
     let (all, two) = (assignment(""), assignment(", need = 2"));
     let one = hand_in(&all, OF_SIGN);
     assert_eq!((score(&one), score(&hand_in(&two, OF_SIGN))), (3.33, 5.0));
-    assert_holds(&one["cases"][1]["findings"][0]["message"], "Its slip is in `half`.");
+    assert_holds(&one["cases"][1]["findings"][0]["message"], "Its slip is in half().");
     let of_half = "  def test_half(self): self.assertEqual(a.half(3), 1)\n";
     assert_eq!(score(&hand_in(&two, of_half)), 10.0);
     let staff = whymark_in(two.path(), "check . work --staff --format json").exits(0).json();
@@ -127,7 +127,7 @@ fn the_caves_own_mistakes_are_its_bugs() {
             spec("rules = 'cave'\ncontract = 'program'", "student_tests = { files = '*.in' }")
                 .as_str(),
         ),
-        ("work/a.in", "3 5\nRRRRR\nRS.MR\nRRRRR\n"),
+        ("work/a.in", "4 5\nRRRRR\nRS..R\nRRR.R\nRRRMR\n"),
     ]);
     write(
         place.path().join("work/a.out"),
@@ -135,5 +135,5 @@ fn the_caves_own_mistakes_are_its_bugs() {
     );
     let report = report(place.path(), "work");
     assert!(0.0 < score(&report) && score(&report) < 10.0, "{report}");
-    assert_holds(&report, "Its mistake is `");
+    assert_holds(&report, "Its mistake is ");
 }

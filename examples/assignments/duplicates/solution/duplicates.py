@@ -1,4 +1,4 @@
-def unique(items):
+def unique(items: list[object]) -> list[object]:
     seen = set()
     kept = []
     for item in items:
@@ -8,8 +8,8 @@ def unique(items):
     return kept
 
 
-def repeated(items):
-    counts = {}
+def repeated(items: list[object]) -> list[object]:
+    counts: dict[object, int] = {}
     found = []
     for item in items:
         counts[item] = counts.get(item, 0) + 1

@@ -1,6 +1,6 @@
-def unique(items):
+def unique(items: list[object]) -> list[object]:
     raise NotImplementedError
 
 
-def repeated(items):
+def repeated(items: list[object]) -> list[object]:
     raise NotImplementedError
