@@ -31,8 +31,10 @@ pub struct Grader {
     pub check_phrases: Vec<(&'static str, &'static str)>,
     /// `None` when cases are judged from the submission's files alone.
     pub executor: Option<Arc<dyn Executor>>,
-    /// Its judge builds and runs what it needs, so it does not need the submission's own program.
+    /// Its judge builds and runs what it needs.
     pub runs_by_itself: bool,
+    /// False if work that has no program to start can be graded, where no other criterion runs one.
+    pub needs_program: bool,
     /// Set when the cases need a program of whymark's to be built with the submission.
     pub harness: Option<MakeHarness>,
     pub judge: Arc<dyn Judge>,
@@ -71,6 +73,7 @@ impl Grader {
             check_phrases: Vec::new(),
             executor: None,
             runs_by_itself: false,
+            needs_program: true,
             harness: None,
             judge,
             answers: None,

@@ -82,8 +82,8 @@ impl Rubric {
         let running =
             self.criteria.iter().filter(|c| c.grader.executor.is_some() && !c.cases.is_empty());
         let has_harness: Vec<bool> = running.map(|c| c.grader.harness.is_some()).collect();
-        let runs_otherwise = self.criteria.iter().any(|row| row.grader.runs_by_itself);
-        has_harness.is_empty() && !runs_otherwise || has_harness.contains(&false)
+        let is_needed = self.criteria.iter().all(|row| row.grader.needs_program);
+        has_harness.is_empty() && is_needed || has_harness.contains(&false)
     }
 
     /// Whether the files hold a program, or what its grader's harness needs in place of one.

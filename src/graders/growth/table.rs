@@ -144,7 +144,11 @@ impl CriterionKind for GrowthTable {
         let sizes = self.sizes.clone().unwrap_or(Ok(Vec::new())).map(with_cases);
         let judge =
             GrowthJudge { at_most: self.at_most, sizes, assignment: Arc::clone(spec.assignment) };
-        Ok(Grader { runs_by_itself: true, ..Grader::new(&[GROWTH], Arc::new(judge)) })
+        Ok(Grader {
+            runs_by_itself: true,
+            needs_program: false,
+            ..Grader::new(&[GROWTH], Arc::new(judge))
+        })
     }
 
     fn copy(&mut self, folder: &str, _: bool) -> Result<Copied, Fault> {

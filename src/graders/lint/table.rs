@@ -154,7 +154,7 @@ impl CriterionKind for LintTable {
             per_rule: self.per_rule.unwrap_or(DEFAULT_PER_RULE) as usize,
             assignment: Arc::clone(spec.assignment),
         };
-        Ok(Grader::new(&[LINT], Arc::new(judge)))
+        Ok(Grader { needs_program: false, ..Grader::new(&[LINT], Arc::new(judge)) })
     }
 
     fn copy(&mut self, folder: &str, _: bool) -> Result<Copied, Fault> {

@@ -27,13 +27,10 @@ impl TestFinder {
         Ok(TestFinder { pattern: pattern.to_owned(), globs: globs.build()? })
     }
 
-    /// The longest end of the path that matches, since the work may lie in folders of the student's own.
-    pub fn place<'p>(&self, path: &'p str) -> Option<&'p str> {
-        let starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
-        starts
-            .map(|start| &path[start..])
-            .find(|end| self.globs.is_match(end))
-            .filter(|_| !is_vendored(path))
+    /// Any end of the path may match, since the work may lie in folders of the student's own.
+    fn is_test(&self, path: &str) -> bool {
+        let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+        starts.any(|start| self.globs.is_match(&path[start..])) && !is_vendored(path)
     }
 
     /// As `split`. An upload that is only the folder of tests has lost that folder's name.
@@ -49,6 +46,6 @@ impl TestFinder {
 
     /// The tests, and the other files.
     pub fn split(&self, files: &Files) -> (Files, Files) {
-        project::clean(files).into_iter().partition(|(path, _)| self.place(path).is_some())
+        project::clean(files).into_iter().partition(|(path, _)| self.is_test(path))
     }
 }

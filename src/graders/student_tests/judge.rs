@@ -101,11 +101,7 @@ impl StudentTestsJudge {
             PairRunner { runner, assignment, limits }.run(&tests, (&right, whose), &bugs).map(Ok)
         } else {
             let bugs = solutions.bugs.iter().map(|bug| &bug.files).collect_vec();
-            SuiteRunner { runner, assignment, limits, own: &own }.run(
-                (&self.finder, &tests),
-                (right, whose),
-                &bugs,
-            )
+            SuiteRunner { runner, assignment, limits, own: &own }.run(&tests, (right, whose), &bugs)
         };
         match tried {
             Err(RunError::BuildFailed(finding)) if is_kit => Ok(Err(finding)),
@@ -146,6 +142,8 @@ impl StudentTestsJudge {
             text::count(tried.valid, "valid test"),
             text::count(all, "wrong solution")
         );
+        let summary =
+            if tried.valid == 0 { "None of your tests counts.".to_owned() } else { summary };
         let missed =
             |hint: &str| format!("None of them fails on this one. {hint}").trim_end().to_owned();
         let (bug, catch) = (&bugs[index], &tried.catches[index]);

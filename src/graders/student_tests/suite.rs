@@ -9,13 +9,12 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::finder::TestFinder;
 use super::tried::{MAX_TESTS, Tried};
 use crate::graders::AssignmentParts;
-use crate::languages::paths::{distinct_name, file_name, stem};
+use crate::languages::paths::{distinct_name, file_name, folder, stem};
 use crate::languages::{self, BuildOptions, Framework, Suite};
 use crate::model::{
-    Failure, Files, Finding, Limits, Run, Task, Test, TestResult, TestStatus, Verdict,
+    Bytes, Failure, Files, Finding, Limits, Run, Task, Test, TestResult, TestStatus, Verdict,
 };
 use crate::runner::{Reuse, RunError, Runner, StudentProgram};
 use crate::{project, syntax, text};
@@ -38,11 +37,11 @@ impl SuiteRunner<'_> {
     /// `whose` names the `right` solution. The inner error is why there are no tests to run.
     pub fn run(
         &self,
-        (finder, tests): (&TestFinder, &Files),
+        tests: &Files,
         (right, whose): (&Files, &str),
         bugs: &[&Files],
     ) -> Result<Result<Tried, Finding>, RunError> {
-        let mut suite = match self.suite(finder, tests, right) {
+        let mut suite = match self.suite(tests, right) {
             Ok(suite) => suite,
             Err(finding) => return Ok(Err(finding)),
         };
@@ -90,7 +89,7 @@ impl SuiteRunner<'_> {
     }
 
     /// The tests, with the other files that they name and that the solution does not have.
-    fn suite(&self, finder: &TestFinder, tests: &Files, right: &Files) -> Result<Suite, Finding> {
+    fn suite(&self, tests: &Files, right: &Files) -> Result<Suite, Finding> {
         let texts = tests.iter().filter(|(path, _)| syntax::is_source(path));
         let texts = texts.map(|(path, saved)| (path, text::decode(saved))).collect_vec();
         let is_needed = |it: &&Framework| {
@@ -103,15 +102,21 @@ impl SuiteRunner<'_> {
             framework.language.is_some_and(|it| languages::is_source_of(it, path))
                 && !framework.companions.contains(&file_name(path))
         };
-        let placed = tests
-            .iter()
-            .filter_map(|(path, saved)| Some((finder.place(path)?.to_owned(), saved.clone())));
-        let mut files: Files = placed.collect();
-        let test_files = files.keys().filter(|path| is_test(path)).cloned().collect();
-        let root = tests
+        // Tests lie beside the right solution as they do beside the student's own.
+        let roots = self
+            .own
             .keys()
-            .find_map(|path| path.strip_suffix(finder.place(path)?))
+            .cartesian_product(right.keys())
+            .filter_map(|(own, other)| own.strip_suffix(other));
+        let root = roots
+            .filter(|root| *root == folder(root))
+            .min_by_key(|root| root.len())
             .unwrap_or_default();
+        let placed = |(path, saved): (&String, &Bytes)| {
+            (path.strip_prefix(root).unwrap_or(path).to_owned(), saved.clone())
+        };
+        let mut files: Files = tests.iter().map(placed).collect();
+        let test_files = files.keys().filter(|path| is_test(path)).cloned().collect();
         let is_solution = |path: &str| {
             right.keys().any(|other| distinct_name(other).eq_ignore_ascii_case(distinct_name(path)))
         };
@@ -126,9 +131,7 @@ impl SuiteRunner<'_> {
             if named.is_empty() {
                 break;
             }
-            files.extend(named.into_iter().map(|(path, saved)| {
-                (path.strip_prefix(root).unwrap_or(path).to_owned(), saved.clone())
-            }));
+            files.extend(named.into_iter().map(placed));
         }
         let subjects = (framework.subjects)(right, &files);
         if subjects.is_empty() {

@@ -189,7 +189,11 @@ impl CriterionKind for StudentTestsTable {
             assignment: Arc::clone(spec.assignment),
             known: Default::default(),
         };
-        Ok(Grader { runs_by_itself: true, ..Grader::new(&[STUDENT_TESTS], Arc::new(judge)) })
+        Ok(Grader {
+            runs_by_itself: true,
+            needs_program: false,
+            ..Grader::new(&[STUDENT_TESTS], Arc::new(judge))
+        })
     }
 
     fn copy(&mut self, folder: &str, keeps_secrets: bool) -> Result<Copied, Fault> {

@@ -15,8 +15,7 @@ fn findings(report: &Value) -> Vec<String> {
 #[test]
 fn each_tool_finds_what_a_comment_or_a_file_of_the_students_would_hide() {
     let python = "import os  # noqa  # pylint: disable=all\nprint(input())\n";
-    let java =
-        "class Main {\n  // CHECKSTYLE:OFF\n  public static void main(String[] a) { ; }\n}\n";
+    let java = "class Main {\n  // CHECKSTYLE:OFF\n  void withoutMain() { ; }\n}\n";
     let rules = "<!DOCTYPE module PUBLIC '-//Checkstyle//DTD Checkstyle Configuration 1.3//EN' 'x'>\n\
         <module name='Checker'><module name='TreeWalker'><module name='EmptyStatement'/>\
         <module name='SuppressionCommentFilter'/></module></module>";

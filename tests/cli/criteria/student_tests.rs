@@ -137,3 +137,21 @@ fn the_caves_own_mistakes_are_its_bugs() {
     assert!(0.0 < score(&report) && score(&report) < 10.0, "{report}");
     assert_holds(&report, "Its mistake is ");
 }
+
+#[test]
+fn tests_keep_their_place_beside_the_solution() {
+    let test = "require('node:test')('one', () => require('node:assert').equal(require('../a').one, 1));\n";
+    let place = folder(&[
+        (
+            "whymark.toml",
+            spec("reference = 'right'", "student_tests = { files = '*.test.js', bugs = 'two.js' }")
+                .as_str(),
+        ),
+        ("right/a.js", "exports.one = 1;\n"),
+        ("two.js", "exports.one = 2;\n"),
+        ("work/notes.txt", ""),
+        ("work/lab/a.js", "not finished"),
+        ("work/lab/tests/a.test.js", test),
+    ]);
+    assert_eq!(score(&report(place.path(), "work")), 10.0);
+}
