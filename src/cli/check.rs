@@ -140,7 +140,8 @@ fn deliver(
 /// Where the report's file names begin, seen from the repository's top. Wrapper folders are no
 /// part of those names, so the entry file is looked for.
 fn source_folder(path: &Path, report: &Report) -> Option<String> {
-    let entry = report.entry.as_ref()?;
+    let linted = report.lint_findings().next().map(|finding| &finding.location.file);
+    let entry = report.entry.as_ref().or(linted)?;
     let files =
         WalkDir::new(path).max_depth(16).into_iter().flatten().map(walkdir::DirEntry::into_path);
     let found =

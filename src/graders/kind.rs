@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::grader::{Grader, Solution};
 use super::parts::Oracle;
+use crate::digest::Digest;
 use crate::languages::{BuildOptions, Packages};
 use crate::model::{AuthorError, Case, Fault, Files, Limits, Points};
 use crate::runner::{Runner, StaffProgram, StaffProgramError};
@@ -54,6 +55,9 @@ pub trait CriterionKind {
     /// Its grader, whose only check is named as the key is. `points` are the criterion's, if they are
     /// the same under every contract.
     fn grader(&self, spec: &SpecFacts<'_>, points: Option<Points>) -> Result<Grader, KeyError>;
+
+    /// Adds what it has read and found, as far as that can change a grade.
+    fn add_to(&self, _: &mut Digest) {}
 
     /// Makes this the table of a copy of the spec that has no reference, with its files beneath `folder`.
     fn copy(&mut self, _folder: &str, _keeps_secrets: bool) -> Result<Copied, Fault> {
@@ -114,6 +118,8 @@ pub struct AssignmentParts {
     pub options: BuildOptions,
     pub limits: Limits,
     pub starter: Files,
+    /// The files of the tests that students may see.
+    pub visible_tests: Files,
 }
 
 impl AssignmentParts {

@@ -9,7 +9,6 @@ use super::checked::Spec;
 use super::dir::SpecDir;
 use super::document::{CriterionTable, Document};
 use super::source::SpecSource;
-use crate::digest::Digest;
 use crate::graders::{CaseGroup, CriterionKind, KeyError, Trials};
 use crate::model::AuthorError;
 use crate::runner::{Options, Runner, StaffProgramError};
@@ -42,16 +41,6 @@ pub fn complete(spec: &Spec) -> Result<Option<Document>, AuthorError> {
         if kind.is_incomplete() { kind.complete(&trials) } else { Ok(()) }
     })?;
     Ok(Some(document))
-}
-
-/// Adds what the tables have read and found, which is what a copy of them holds.
-pub fn add_to(digest: &mut Digest, document: &Document) {
-    for mut table in document.criteria.iter().filter(|table| table.kind().is_some()).cloned() {
-        let copied = table.kind_mut().and_then(|(_, kind)| kind.copy("", true).ok());
-        for (path, contents) in copied.into_iter().flat_map(|copied| copied.files) {
-            digest.add(path).add(contents);
-        }
-    }
 }
 
 fn for_each_kind(

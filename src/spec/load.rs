@@ -136,6 +136,11 @@ fn assemble(
         options: build.clone(),
         limits: limits.usual,
         starter: starter.clone().unwrap_or_default(),
+        visible_tests: suites
+            .groups
+            .iter()
+            .flat_map(|group| group.suites.visible.files.clone())
+            .collect(),
     });
     let facts = SpecFacts {
         assignment: &parts,
@@ -157,7 +162,11 @@ fn assemble(
     if document.uses_starter() {
         digest.add_json(&starter);
     }
-    criterion_kinds::add_to(&mut digest, &document);
+    document
+        .criteria
+        .iter()
+        .filter_map(|table| table.kind())
+        .for_each(|(_, kind)| kind.add_to(&mut digest));
     of_suites.chain(build.dependencies.jars.keys().cloned()).for_each(|part| _ = digest.add(part));
     Ok(Spec {
         name: document.name.clone(),

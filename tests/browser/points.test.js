@@ -100,9 +100,9 @@ test("a linter's finding is dismissed and restored at its line", async (t) => {
     await tab.press("Enter");
     return tab.text("#score, .linted");
   };
-  assert.equal(await tab.text("#score, .linted"), "96 / 100|too plain (plain)Dismiss");
-  assert.equal(await toggle(), "100 / 100|too plain (plain)Restore");
+  assert.equal(await tab.text("#score, .linted"), "too plain (plain)Dismiss|96 / 100");
+  assert.equal(await toggle(), "too plain (plain)Restore|100 / 100");
   await course.published();
   assert.doesNotMatch(course.read("results/students/ann/report.html"), /too plain/);
-  assert.equal(await toggle(), "96 / 100|too plain (plain)Dismiss");
+  assert.equal(await toggle(), "too plain (plain)Dismiss|96 / 100");
 });

@@ -140,7 +140,7 @@ fn of_added(path: &str, code: &str, names: &[String]) -> Option<String> {
             )
         }
         [name, "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "++" | "--" | ".", ..] if is_own(name) => {
-            format!("After {{lines}} `{name}` needs to be updated, and nothing does that.")
+            format!("After {{lines}} `{name}` needs to be updated.")
         }
         _ => return None,
     })

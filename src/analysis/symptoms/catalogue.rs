@@ -57,17 +57,17 @@ symptoms! {
     REVERSED, "reversed", Every(2), "The items are in reverse order", "Check which end the loop starts from, and where each item is added.";
     ORDER, "order", Every(2), "The right items are in the wrong order", "Check the order that is asked for. A set keeps none, and sorting changes it.";
     FIRST_MISSING, "first-missing", Every(2), "The first item is missing", "Check where the loop starts.";
-    LAST_MISSING, "last-missing", Every(1), "The last item is missing", "Check where the loop stops, and whether something is left to do after it.";
+    LAST_MISSING, "last-missing", Every(1), "The last item is missing", "Find what should give that item, and why it is not reached. A loop may stop early, or leave something to do after it.";
     ONE_EXTRA, "extra-item", Every(2), "There is one item too many at the end", "Check where the loop stops.";
     REPEATED, "repeated", Every(1), "Something is repeated", "Check whether it is done inside a loop, or by more than one if.";
     SEVERAL_ANSWERS, "several-answers", Every(1), "More than one answer is printed", "Separate ifs can each run. Use else, so that only one does.";
-    SAME_ANSWER, "same-answer", Every(2), "The answer is the same for every input", "Check that the input is read, and that the result is worked out from it.";
+    SAME_ANSWER, "same-answer", Every(2), "The answer is the same for every input", "Follow the result backwards: some step on the way from the input gives the same value, or takes the same branch, every time.";
     ON_EMPTY, "empty-input", Every(1), "The program is right except on empty input", "Follow it by hand with nothing to loop over and no first item.";
     ON_ZERO, "zero-input", Every(1), "The program is right except where the input has a zero", "Follow it by hand with 0. A loop may not run at all.";
     ON_NEGATIVE, "negative-input", Every(1), "The program is right except where the input has a negative number", "Check starting values, signs, and what / and % do below zero.";
     ON_EQUAL, "equal-input", Every(1), "The program is right except where the input has equal values", "Check each < and >: what should happen when the two are equal?";
     ON_LARGE, "large-input", Every(1), "The program is right except on very large numbers", "Check that the code provides for so many digits, and that each type can hold them, also in the steps in between.";
-    ON_LONG, "long-input", Every(1), "The program is right except on the longest input", "Check the sizes of arrays, and how much is read.";
+    ON_LONG, "long-input", Every(1), "The program is right except on the longest input", "Check the sizes of arrays and how much is read, and what else sets that input apart from the others.";
     ON_SPACES, "spaces-in-input", Every(1), "The program is right except where the input has several words", "Check that the whole line is read. %s, >> and next() stop at a space.";
     ON_CAPITALS, "capitals-in-input", Every(1), "The program is right except where the input has capitals", "Check that both cases of a letter are handled.";
 }

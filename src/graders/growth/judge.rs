@@ -130,8 +130,9 @@ impl GrowthJudge {
         if let [.., from, to] = &counts[..]
             && at_most.is_clearly_exceeded(&counts)
         {
+            let like = at_most.nearest_above(from, to);
             let like =
-                at_most.nearest_above(from, to).map(|class| format!(" like {class}, which is"));
+                like.map_or("more quickly than that".to_owned(), |class| format!("like {class}"));
             let place = busiest.as_ref().map(|(at, steps)| {
                 format!(
                     " {}% of the steps are taken on line {}.",
@@ -140,14 +141,17 @@ impl GrowthJudge {
                 )
             });
             let message = format!(
-                "The work grows{} faster than {at_most}. {}{}",
-                like.unwrap_or_default(),
+                "This is too slow for large inputs. With the size n, its work may grow like {at_most}, but it grows {like}. {}{}",
                 self.comparison(from, to),
                 place.unwrap_or_default()
             );
             let location = busiest.map(|(at, _)| at);
+            let call = sizes.get(counts.len() - 1).and_then(|(_, case)| case.call());
+            let evidence = chart
+                .into_iter()
+                .chain(call.map(|call| Evidence::log("The largest call", &call.to_string())));
             let finding =
-                Finding { location, evidence: Vec::from_iter(chart), ..Finding::new(message) };
+                Finding { location, evidence: evidence.collect(), ..Finding::new(message) };
             return Judgement::from_iter([CheckResult::wrong(GROWTH, finding)]);
         }
         let doubt = match &counts[..] {
@@ -164,7 +168,7 @@ impl GrowthJudge {
             Note::for_review("growth-unsure", message).about(criterion)
         });
         let remark = format!(
-            "The work is not seen to grow faster than {at_most}. {}",
+            "The work is not seen to grow more than {at_most} allows. {}",
             doubt.unwrap_or_default()
         );
         let remark = Finding { evidence: Vec::from_iter(chart), ..Finding::new(remark.trim_end()) };

@@ -9,6 +9,7 @@ use super::class::GrowthClass;
 use super::counted::Program;
 use super::judge::{GROWTH, GrowthJudge};
 use super::sizes::{self, Size};
+use crate::digest::Digest;
 use crate::graders::{
     AssignmentParts, Copied, CriterionKind, Grader, KeyError, SpecFacts, SpecFiles, Trials,
     key_error, read_list,
@@ -149,6 +150,14 @@ impl CriterionKind for GrowthTable {
             needs_program: false,
             ..Grader::new(&[GROWTH], Arc::new(judge))
         })
+    }
+
+    fn add_to(&self, digest: &mut Digest) {
+        // The reference's steps differ from one compiler to another, and decide nothing.
+        for mut size in self.sizes.iter().flatten().flatten().cloned() {
+            size.reference_steps = None;
+            digest.add_json(&size);
+        }
     }
 
     fn copy(&mut self, folder: &str, _: bool) -> Result<Copied, Fault> {

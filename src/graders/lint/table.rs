@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::formats::LintFormat;
 use super::judge::{LINT, LintJudge};
 use super::linters::{self, LintTool, Linter};
+use crate::digest::Digest;
 use crate::graders::{Copied, CriterionKind, Grader, KeyError, SpecFacts, SpecFiles, key_error};
 use crate::languages::paths::{file_name, folder};
 use crate::languages::{self, Packages};
@@ -155,6 +156,10 @@ impl CriterionKind for LintTable {
             assignment: Arc::clone(spec.assignment),
         };
         Ok(Grader { needs_program: false, ..Grader::new(&[LINT], Arc::new(judge)) })
+    }
+
+    fn add_to(&self, digest: &mut Digest) {
+        digest.add_json(&self.files);
     }
 
     fn copy(&mut self, folder: &str, _: bool) -> Result<Copied, Fault> {

@@ -1,10 +1,13 @@
 //! Telling a student's tests from their other files.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use itertools::Itertools;
 
-use crate::languages::paths::{folder, is_vendored};
-use crate::model::Files;
-use crate::project;
+use crate::graders::AssignmentParts;
+use crate::languages;
+use crate::languages::paths::{extension, is_vendored};
+use crate::model::{Bytes, Files};
+use crate::{project, syntax, text};
 
 #[derive(Clone)]
 pub struct TestFinder {
@@ -33,15 +36,33 @@ impl TestFinder {
         starts.any(|start| self.globs.is_match(&path[start..])) && !is_vendored(path)
     }
 
-    /// As `split`. An upload that is only the folder of tests has lost that folder's name.
-    pub fn split_work(&self, files: &Files) -> (Files, Files) {
-        let as_given = self.split(files);
-        let within = files
-            .iter()
-            .map(|(path, saved)| ([folder(&self.pattern), path].concat(), saved.clone()));
-        Some(self.split(&within.collect()))
-            .filter(|(_, rest)| as_given.0.is_empty() && rest.is_empty())
-            .unwrap_or(as_given)
+    /// As `split`, for a submission. Where no tests of its own have such a name, they are sought by what they hold.
+    pub fn split_work(&self, files: &Files, assignment: &AssignmentParts) -> (Files, Files) {
+        let (mut tests, mut rest) = self.split(files);
+        let is_given = |saved: &Bytes| assignment.starter.values().contains(saved);
+        if tests.values().all(is_given) {
+            let is_new = |saved: &Bytes| {
+                !is_given(saved) && !assignment.visible_tests.values().contains(saved)
+            };
+            tests.extend(
+                rest.extract_if(.., |path, saved| is_new(saved) && self.holds_tests(path, saved)),
+            );
+        }
+        (tests, rest)
+    }
+
+    fn holds_tests(&self, path: &str, saved: &[u8]) -> bool {
+        // A solution may have examples in its docstrings, or tests in a module of its own.
+        let mut apart = languages::frameworks()
+            .filter(|it| it.embedded.is_none() && it.language != Some("rust"));
+        match extension(&self.pattern).as_str() {
+            "in" => ["in", "out"].contains(&extension(path).as_str()),
+            _ => {
+                syntax::is_source(path)
+                    && !is_vendored(path)
+                    && apart.any(|it| (it.recognizes)(path, &text::decode(saved)))
+            }
+        }
     }
 
     /// The tests, and the other files.

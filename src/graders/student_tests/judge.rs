@@ -74,7 +74,7 @@ impl StudentTestsJudge {
         limits: &Limits,
     ) -> Result<Result<Tried, Finding>, StaffProgramError> {
         let (runner, assignment) = (context.runner, &*self.assignment);
-        let (tests, own) = self.finder.split_work(context.files);
+        let (tests, own) = self.finder.split_work(context.files, assignment);
         let is_given = |saved| assignment.starter.values().contains(saved);
         if tests.values().all(is_given) {
             let message = match tests.keys().next() {
@@ -144,8 +144,11 @@ impl StudentTestsJudge {
         );
         let summary =
             if tried.valid == 0 { "None of your tests counts.".to_owned() } else { summary };
-        let missed =
-            |hint: &str| format!("None of them fails on this one. {hint}").trim_end().to_owned();
+        let missed = |hint: &str| {
+            format!("This wrong solution of your instructor's passes them all. {hint}")
+                .trim_end()
+                .to_owned()
+        };
         let (bug, catch) = (&bugs[index], &tried.catches[index]);
         let by = catch
             .as_ref()
@@ -164,6 +167,8 @@ impl StudentTestsJudge {
             let credit =
                 Credit::ratio((caught * (all - need)) as u64, (need * (all - caught)) as u64);
             let mut finding = Finding::new(format!("{summary} {}", missed(&bug.hint)));
+            finding.message +=
+                " Try more kinds of input, and check that each test asserts something.";
             finding.evidence = [left_out(tried), others_missed(tried, bugs, index)].concat();
             (CheckResult::partly(STUDENT_TESTS, credit, finding), None)
         };

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::bugs::Code;
 use super::slips::batches;
-use super::tried::{MAX_TESTS, Tried};
+use super::tried::{GIVEN, MAX_TESTS, Tried};
 use crate::graders::io::{clean_answer, clean_input};
 use crate::graders::{AssignmentParts, Context, Execution};
 use crate::model::{Case, Error, Files, Limits, Run, Verdict};
@@ -36,6 +36,14 @@ impl PairRunner<'_> {
         for &(path, input) in inputs.iter().take(MAX_TESTS) {
             let answer = format!("{}.out", path.trim_end_matches(".in"));
             match tests.get(&answer).map(|output| self.case(path, input, output)).transpose()? {
+                _ if self
+                    .assignment
+                    .starter
+                    .iter()
+                    .any(|(other, given)| is_input(other) && given == input) =>
+                {
+                    tried.leave_out(path, GIVEN)
+                }
                 Some(Ok(case)) => cases.push(case),
                 Some(Err(why)) => tried.leave_out(path, why),
                 None => tried.leave_out(path, format!("there is no {answer}")),

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::tried::{MAX_TESTS, Tried};
+use super::tried::{GIVEN, MAX_TESTS, Tried};
 use crate::graders::AssignmentParts;
 use crate::languages::paths::{distinct_name, file_name, folder, stem};
 use crate::languages::{self, BuildOptions, Framework, Suite};
@@ -17,7 +17,8 @@ use crate::model::{
     Bytes, Failure, Files, Finding, Limits, Run, Task, Test, TestResult, TestStatus, Verdict,
 };
 use crate::runner::{Reuse, RunError, Runner, StudentProgram};
-use crate::{project, syntax, text};
+use crate::syntax::{self, ParsedFile, declarations};
+use crate::{project, text};
 
 /// How often the tests are run on the right solution again, without one that ended the run or failed.
 const MAX_ROUNDS: usize = 5;
@@ -59,6 +60,9 @@ impl SuiteRunner<'_> {
                 Err(finding) => return Ok(Err(finding)),
             },
         };
+        let (given, passed): (Vec<Test>, _) =
+            passed.into_iter().partition(|test| self.is_given(test, &suite));
+        given.iter().for_each(|test| tried.leave_out(name_of(test, &suite), GIVEN));
         // A test that looks at the text of the code, and not at what it does, fails on this.
         let mut altered = right.clone();
         for (_, saved) in altered.iter_mut().filter(|(path, _)| syntax::is_source(path)) {
@@ -149,6 +153,32 @@ impl SuiteRunner<'_> {
             listing_limit,
             ..Suite::default()
         })
+    }
+
+    /// Whether the starter has the same function.
+    fn is_given(&self, test: &Test, suite: &Suite) -> bool {
+        let Some(function) = &test.function else { return false };
+        let functions = |path: &str, saved: &[u8]| {
+            let code = text::decode(saved);
+            let declared = declarations(&ParsedFile::new(path, &code)).into_iter();
+            declared
+                .map(|one| (function.is(&one), code[one.span].split_whitespace().join(" ")))
+                .collect_vec()
+        };
+        let namesakes = self
+            .assignment
+            .starter
+            .iter()
+            .filter(|(path, _)| file_name(path) == file_name(&function.file));
+        let given = namesakes.flat_map(|(path, saved)| functions(path, saved)).collect_vec();
+        let own = suite
+            .files
+            .get(&function.file)
+            .filter(|_| !given.is_empty())
+            .map(|saved| functions(&function.file, saved));
+        own.into_iter()
+            .flatten()
+            .any(|(is_it, code)| is_it && given.iter().any(|(_, other)| *other == code))
     }
 
     fn execute(
@@ -290,7 +320,8 @@ fn why_left_out(result: &TestResult, whose: &str) -> String {
         None => "fails",
     };
     let line = result.test_line.as_ref().map(|at| format!(", at line {}", at.line));
-    format!("it {what} on {whose}{}", line.unwrap_or_default())
+    let advice = if result.failure().is_none() { "; check what it expects" } else { "" };
+    format!("it {what} on {whose}{}{advice}", line.unwrap_or_default())
 }
 
 /// A test's own name may be computed, from staff's code too.

@@ -10,6 +10,7 @@ use super::bugs::{Bug, Solutions};
 use super::finder::TestFinder;
 use super::judge::{STUDENT_TESTS, StudentTestsJudge, case_name};
 use super::slips;
+use crate::digest::Digest;
 use crate::graders::{
     Copied, CriterionKind, Grader, KeyError, Solution, SpecFacts, SpecFiles, Trials, key_error,
     read_list,
@@ -194,6 +195,10 @@ impl CriterionKind for StudentTestsTable {
             needs_program: false,
             ..Grader::new(&[STUDENT_TESTS], Arc::new(judge))
         })
+    }
+
+    fn add_to(&self, digest: &mut Digest) {
+        digest.add_json(&self.solutions.as_ref().and_then(|it| it.as_ref().ok()));
     }
 
     fn copy(&mut self, folder: &str, keeps_secrets: bool) -> Result<Copied, Fault> {

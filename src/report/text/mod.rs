@@ -254,6 +254,9 @@ fn summarize_failures(page: &mut Page, report: &Report) {
                 explanation::draw(page, one);
                 let is_early = report.explanations.iter().take(MAX_PICTURES).any(|it| it == one);
                 if let Some(case) = report.example_of(one).filter(|_| is_early) {
+                    if !is_blamed(case) {
+                        return first_finding(page, report, case);
+                    }
                     page.gap();
                     let lead = format!("Case {} ({}): ", case.name, case.verdict);
                     case.findings
@@ -285,7 +288,7 @@ fn summarize_failures(page: &mut Page, report: &Report) {
         report.cases.iter().filter(is_unexplained).partition(|case| !case.findings.is_empty());
     let examples = report.explanations.iter().take(MAX_PICTURES).filter(|it| it.mistake.is_none());
     let examples = Vec::from_iter(examples.filter_map(|it| report.example_of(it)));
-    rest.retain(|case| examples.iter().all(|it| it.name != case.name));
+    rest.retain(|case| !is_blamed(case) || examples.iter().all(|it| it.name != case.name));
     let untold: BTreeSet<&String> =
         report.untold_failures().into_iter().map(|it| &it.name).collect();
     let mut pictures = MAX_PICTURES.saturating_sub(report.mistakes.len()).clamp(1, 2);
@@ -308,17 +311,8 @@ fn summarize_failures(page: &mut Page, report: &Report) {
             .filter(|index| has_room(index) && !shown.iter().any(|case| is_in_criterion(case)))
         {
             let case = rest.remove(index);
-            let is_blamed = !case.findings.iter().any(|first| first.of_whole_run);
-            let title = if is_blamed {
-                format!("Case {}", case.name)
-            } else {
-                "The run of all tests".into()
-            };
-            heading_with_verdict(page, &title, case.verdict);
-            case.findings.iter().take(1).for_each(|first| finding(page, "", first, false));
-            if is_blamed {
-                rerun_command(page, report, &case.name);
-            } else {
+            first_finding(page, report, case);
+            if !is_blamed(case) {
                 rest.insert(index, case);
             }
             shown.push(case);
@@ -331,6 +325,21 @@ fn summarize_failures(page: &mut Page, report: &Report) {
     by_verdict(page, "Hidden cases", &hidden);
     if report.fails_only_hidden_cases() {
         page.paragraph(2, PLAIN, HIDDEN_ADVICE);
+    }
+}
+
+/// False if all the tests ended together, and it is not known in which.
+fn is_blamed(case: &CaseReport) -> bool {
+    !case.findings.iter().any(|first| first.of_whole_run)
+}
+
+fn first_finding(page: &mut Page, report: &Report, case: &CaseReport) {
+    let title =
+        if is_blamed(case) { format!("Case {}", case.name) } else { "The run of all tests".into() };
+    heading_with_verdict(page, &title, case.verdict);
+    case.findings.iter().take(1).for_each(|first| finding(page, "", first, false));
+    if is_blamed(case) {
+        rerun_command(page, report, &case.name);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Counters in the languages with braces: a call before each statement, and in each round of a loop.
 
-use super::Writer;
+use super::writer::Writer;
 use crate::syntax::{NodeRef, SourceTree};
 
 const LISTS: [&str; 8] = [

@@ -1,7 +1,8 @@
 //! Counters in Java. The syntax shows where the library may be called, and the runtime charges by the
 //! class of the object that it meets there.
 
-use super::{Writer, braces};
+use super::braces;
+use super::writer::Writer;
 use crate::syntax::{NodeRef, SourceTree};
 
 /// Methods whose work depends on their receiver and their first argument, each with its number of arguments.

@@ -9,11 +9,13 @@
 mod braces;
 mod java;
 mod python;
+mod writer;
 
 use std::collections::HashMap;
 
+use self::writer::Writer;
 use super::insertions::Insertions;
-use super::{Dialect, NodeRef, SourceTree};
+use super::{Dialect, SourceTree};
 use crate::model::{CallCase, Location};
 
 /// Each runtime has this text too.
@@ -93,26 +95,6 @@ pub fn counted_call(call: &CallCase, dialect: Dialect) -> CallCase {
         ),
     };
     CallCase { setup: format!("{setup}\n{start}"), expression, ..call.clone() }
-}
-
-struct Writer<'w> {
-    lines: &'w mut Vec<Location>,
-    path: &'w str,
-    insertions: Insertions,
-}
-
-impl Writer<'_> {
-    /// A number for the node's line.
-    fn mark(&mut self, node: NodeRef<'_>) -> usize {
-        self.lines.push(Location::new(self.path.to_owned(), node.line()));
-        self.lines.len() - 1
-    }
-
-    /// Passes the node's value through a function, after the number of its line and any `further` arguments.
-    fn wrap(&mut self, node: NodeRef<'_>, function: &str, further: &str) {
-        let opening = format!("{function}({}, {further}(", self.mark(node));
-        self.insertions.surround(node, opening, "))".to_owned());
-    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Counters in Python. Only expressions are rewritten, so indentation plays no part.
 
-use super::Writer;
+use super::writer::Writer;
 use crate::syntax::{NodeRef, SourceTree};
 
 pub fn add(writer: &mut Writer<'_>, tree: &SourceTree) {

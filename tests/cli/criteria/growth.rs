@@ -64,7 +64,7 @@ fn work_inside_a_library_call_counts_in_each_language() {
             fast["cases"][0]["findings"][0]["evidence"][0]["series"].is_array(),
             "{file} was not counted"
         );
-        assert_holds(message(&slow), "faster than n log n");
+        assert_holds(message(&slow), "too slow");
         assert_eq!(slow["cases"][0]["findings"][0]["location"]["line"], 2, "{file}");
     }
 }
@@ -84,7 +84,7 @@ fn a_calls_setup_is_not_counted_and_its_answers_must_be_right() {
     ]);
     let [right, slow, wrong] = ["right", "slow", "wrong"].map(|work| report(place.path(), work));
     assert_eq!([&right, &slow, &wrong].map(score), [10.0, 0.0, 0.0]);
-    assert_holds(message(&slow), "grows like n, which is faster than 1");
+    assert_holds(message(&slow), "may grow like 1, but it grows like n.");
     assert_holds(message(&wrong), "With n = 64: last(xs) should return 63");
     let large = whymark_in(place.path(), "check . large --staff --format json").exits(0).json();
     assert_eq!(large["notes"][0]["code"], "growth-unsure");

@@ -155,3 +155,19 @@ fn tests_keep_their_place_beside_the_solution() {
     ]);
     assert_eq!(score(&report(place.path(), "work")), 10.0);
 }
+
+#[test]
+fn the_starters_tests_earn_nothing_and_a_misnamed_file_still_counts() {
+    let place = assignment("");
+    let file = place.path().join("whymark.toml");
+    write(&file, format!("starter = 'given'\n{}", crate::support::read(&file)));
+    write(place.path().join("given/test_a.py"), format!("{HEAD}{OF_SIGN}"));
+    let padded = hand_in(&place, &format!("{OF_SIGN}  def test_nothing(self): pass\n"));
+    assert_eq!(score(&padded), 0.0);
+    assert_holds(&padded, "test_sign\",\"it was given to you");
+    write(
+        place.path().join("work/mine.py"),
+        format!("{HEAD}  def test_half(self): self.assertEqual(a.half(3), 1)\n"),
+    );
+    assert_eq!(score(&hand_in(&place, OF_SIGN)), 6.67);
+}

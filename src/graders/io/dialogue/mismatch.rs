@@ -35,7 +35,7 @@ const PROMPTS: Kind = [
 const WORDING: Kind = [
     dialogue_codes::PROMPT_WORDING,
     "Only the wording of your prompts differs from the answer",
-    "The prompts are part of this assignment's answers. Copy them from the task, letter for letter.",
+    "The prompts are part of this assignment's answers. Copy them from the task, with every letter, space and line break.",
     "Your answer is right, but your prompts are not the ones that this case expects.",
 ];
 const KEYBOARD: Kind = [
