@@ -24,11 +24,13 @@ pub struct MetamutantSupport {
     pub max_steps: u64,
 }
 
+type WriteCopies = fn(&mut Files, &mut BuildPlan, &mut Suite, &[Version<'_>]) -> Option<Vec<usize>>;
+
 /// Each version is a whole copy under a name of its own, and is run in the ordinary way.
 #[derive(Clone, Copy)]
 pub struct CopySupport {
     /// As [`MetamutantSupport::write`], with a copy of the tests for each version.
-    pub write: fn(&mut Files, &mut BuildPlan, &mut Suite, &[Version<'_>]) -> Option<Vec<usize>>,
+    pub write: WriteCopies,
     /// The id of a test's copy for this version.
     pub test_id: fn(&str, usize) -> String,
 }

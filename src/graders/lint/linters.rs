@@ -150,7 +150,9 @@ fn without_filters(config: &str) -> Option<String> {
     loop {
         match reader.read_event().ok()? {
             Event::Eof => return String::from_utf8(writer.into_inner()).ok(),
-            Event::Start(tag) if is_filter(&tag) => drop(reader.read_to_end(tag.name()).ok()?),
+            Event::Start(tag) if is_filter(&tag) => {
+                reader.read_to_end(tag.name()).ok()?;
+            }
             Event::Empty(tag) if is_filter(&tag) => {}
             other => writer.write_event(other).ok()?,
         }

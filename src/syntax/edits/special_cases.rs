@@ -119,7 +119,7 @@ fn missing_output(editor: &mut Editor<'_>, example: &Example) {
             let tests = scalars.rev().take(4).cartesian_product(tests_for(example));
             // Numbers that are printed for all inputs below 0 would be one case's answer.
             let has_numbers = core.contains(|c: char| c.is_ascii_digit());
-            for (variable, test) in tests.filter(|it| !is_in_all && !(has_numbers && it.1 == "< 0"))
+            for (variable, test) in tests.filter(|it| !(is_in_all || has_numbers && it.1 == "< 0"))
             {
                 let condition = format!("{} {test}", variable.name);
                 let weight = if gap.is_before && gap.neighbour.is_loop() { 0.2 } else { 0.06 };
