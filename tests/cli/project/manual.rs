@@ -82,11 +82,6 @@ fn lay_out(place: &Path) {
     ] {
         write(place.join(to), read(project("examples/assignments/deque").join(from)));
     }
-    for entry in walkdir::WalkDir::new(project("examples/assignments")).into_iter().flatten() {
-        if entry.path().is_file() {
-            write(place.join(entry.path().strip_prefix(project("")).unwrap()), read(entry.path()));
-        }
-    }
     let cell = |source: &str, marks: &str| {
         format!(
             r#"{{"cell_type": "code", "source": "{source}", "metadata": {{"nbgrader": {{{marks}}}}}}}"#
@@ -121,6 +116,19 @@ fn every_command_in_the_manual_runs() {
         if page.ends_with("students.md") {
             // Its commands are for a folder that has the spec.
             run(whymark().arg("new").arg(place.path()).args(["--from", "cave"])).exits(0);
+        }
+        // Only here, since `check .` tries every program that it finds in the folder.
+        if page.ends_with("README.md") {
+            for entry in
+                walkdir::WalkDir::new(project("examples/assignments/words")).into_iter().flatten()
+            {
+                if entry.path().is_file() {
+                    write(
+                        place.path().join(entry.path().strip_prefix(project("")).unwrap()),
+                        read(entry.path()),
+                    );
+                }
+            }
         }
         lay_out(place.path());
         let scripts = blocks(page, "sh").into_iter().filter(|block| !block.starts_with("#!"));
