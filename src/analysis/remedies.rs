@@ -39,12 +39,13 @@ pub fn cases_shown_by_trial(
             .variables()
             .filter(|it| it.declarator == it.name && !it.is_parameter && is_named(it.name.text()));
         let ends = unset.map(|variable| variable.name.end()).collect_vec();
+        let is_ever_set = tree.nodes().any(|node| node.is_assigned() && is_named(node.text()));
         let [zero, other] = STARTING_VALUES
             .map(|value| run(&ends.iter().map(|at| Change::new(*at..*at, value)).collect_vec()));
         let decides = |(judged, zero, other): &(&JudgedCase<'_>, Outcome, Outcome)| {
-            // A variable that happened to hold 0 did the run no harm.
-            let matters =
-                behaviour(zero) != behaviour(other) && behaviour(zero) != behaviour(judged.outcome);
+            // A sum or a count that happened to start at 0 did the run no harm.
+            let was_lucky = is_ever_set && behaviour(zero) == behaviour(judged.outcome);
+            let matters = behaviour(zero) != behaviour(other) && !was_lucky;
             judged.has_failed() && (passes(judged, zero) || matters)
         };
         return itertools::izip!(cases, zero, other)

@@ -239,6 +239,13 @@ impl<'t> NodeRef<'t> {
         self.children().find(|child| child.field_name() == name)
     }
 
+    /// Whether this use of a name may give it a value.
+    pub fn is_assigned(self) -> bool {
+        let parent = self.parent_kind();
+        (parent.contains("assignment") && self.field_name() == "left")
+            || matches!(parent, "update_expression" | "pointer_expression" | "pattern_list")
+    }
+
     pub fn is_leaf(self) -> bool {
         self.data().end == self.index + 1
     }

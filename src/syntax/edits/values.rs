@@ -59,12 +59,6 @@ pub fn add(editor: &mut Editor<'_>) {
     }
 }
 
-fn is_assigned(node: NodeRef<'_>) -> bool {
-    let parent = node.parent_kind();
-    (parent.contains("assignment") && node.field_name() == "left")
-        || matches!(parent, "update_expression" | "pointer_expression" | "pattern_list")
-}
-
 fn kind_of_value(node: NodeRef<'_>, otherwise: EditKind) -> EditKind {
     if node.parent_kind() == "return_statement" { Return } else { otherwise }
 }
@@ -135,7 +129,7 @@ fn variable<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
         };
         // A variable that is never read was probably meant to be.
         let is_unread =
-            uses(other.scope, other.name).iter().all(|n| *n == other.node || is_assigned(*n));
+            uses(other.scope, other.name).iter().all(|n| *n == other.node || n.is_assigned());
         editor.replace(
             node,
             other.name,
@@ -156,12 +150,15 @@ fn variable<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
             );
         }
         // An index in place of the item, or the other way round.
-        if other.is_sequence && !old.is_sequence && !is_assigned(node) && !editor.dialect.is_typed()
+        if other.is_sequence
+            && !old.is_sequence
+            && !node.is_assigned()
+            && !editor.dialect.is_typed()
         {
             editor.replace(node, format!("{}[{}]", other.name, old.name), Expression, 0.08);
         }
     }
-    if !old.is_sequence && !is_assigned(node) && old.node != node {
+    if !old.is_sequence && !node.is_assigned() && old.node != node {
         editor.replace(node, "0", kind_of_value(node, Constant), 0.02);
     }
 }

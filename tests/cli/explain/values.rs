@@ -113,6 +113,15 @@ fn a_warning_claims_no_case_that_its_remedy_leaves_failing() {
 }
 
 #[test]
+fn a_variable_that_nothing_sets_is_the_cause_even_where_it_holds_0() {
+    let source = "#include <stdio.h>\nint main() {\n  int n, given, s = 0;\n  scanf(\"%d\", &given);\n  for (int i = 1; i <= n; i++) s += i;\n  printf(\"%d\\n\", s);\n}\n";
+    let report = report(&spec(&io_cases(&SUMS), &[]), "a.c", source, &[]);
+    let [warning] = of_kind(&report, "warning")[..] else { panic!("{report:#}") };
+    assert_eq!(warning["code"], "uninitialized");
+    assert_ne!(warning["cases"], json!([]));
+}
+
+#[test]
 fn an_untouched_starter_is_told_that_and_nothing_else() {
     let source = "n = int(input())\nprint(0)\n";
     let spec = spec(&format!("starter = 'start'\n{}", io_cases(&SUMS)), &[("start/a.py", source)]);
