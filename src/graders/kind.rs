@@ -9,7 +9,7 @@ use super::grader::{Grader, Solution};
 use super::parts::Oracle;
 use crate::digest::Digest;
 use crate::languages::{BuildOptions, Packages};
-use crate::model::{AuthorError, Case, Fault, Files, Limits, Points};
+use crate::model::{AuthorError, Bytes, Case, Fault, Files, Limits, Points};
 use crate::runner::{Runner, StaffProgram, StaffProgramError};
 use crate::text;
 
@@ -128,6 +128,10 @@ impl AssignmentParts {
             Solution::Program(program) => Some(program),
             Solution::Simulation(_) => None,
         }
+    }
+
+    pub fn is_starter_file(&self, saved: &Bytes) -> bool {
+        self.starter.values().any(|given| given == saved)
     }
 
     /// A solution of staff's is built as a submission is, though in any language.

@@ -39,7 +39,7 @@ impl TestFinder {
     /// As `split`, for a submission. Where no tests of its own have such a name, they are sought by what they hold.
     pub fn split_work(&self, files: &Files, assignment: &AssignmentParts) -> (Files, Files) {
         let (mut tests, mut rest) = self.split(files);
-        let is_given = |saved: &Bytes| assignment.starter.values().contains(saved);
+        let is_given = |saved: &Bytes| assignment.is_starter_file(saved);
         if tests.values().all(is_given) {
             let is_new = |saved: &Bytes| {
                 !is_given(saved) && !assignment.visible_tests.values().contains(saved)

@@ -75,8 +75,7 @@ impl StudentTestsJudge {
     ) -> Result<Result<Tried, Finding>, StaffProgramError> {
         let (runner, assignment) = (context.runner, &*self.assignment);
         let (tests, own) = self.finder.split_work(context.files, assignment);
-        let is_given = |saved| assignment.starter.values().contains(saved);
-        if tests.values().all(is_given) {
+        if tests.values().all(|saved| assignment.is_starter_file(saved)) {
             let message = match tests.keys().next() {
                 Some(path) => {
                     format!("{path} is as it was given to you. Add your own tests to it.")
@@ -157,16 +156,16 @@ impl StudentTestsJudge {
         let question = tried.has_varied.then(|| {
             Note::for_review("tests-vary", "Some of the student's tests pass only at times. They were left out, and a bug counted only if the same test caught it twice.")
         });
+        let told =
+            if catch.is_some() { summary } else { format!("{summary} {}", missed(&bug.hint)) };
         let (result, remark) = if catch.is_some() || caught >= need {
-            let told =
-                if catch.is_some() { summary } else { format!("{summary} {}", missed(&bug.hint)) };
             let remark = Finding { evidence: left_out(tried), ..Finding::new(told) };
             (CheckResult::right(STUDENT_TESTS), (catch.is_none() || index == 0).then_some(remark))
         } else {
             // The shares of the missed ones make the whole come to `caught` out of `need`.
             let credit =
                 Credit::ratio((caught * (all - need)) as u64, (need * (all - caught)) as u64);
-            let mut finding = Finding::new(format!("{summary} {}", missed(&bug.hint)));
+            let mut finding = Finding::new(told);
             finding.message +=
                 " Try more kinds of input, and check that each test asserts something.";
             finding.evidence = [left_out(tried), others_missed(tried, bugs, index)].concat();

@@ -310,10 +310,10 @@ fn summarize_failures(page: &mut Page, report: &Report) {
         if let Some(index) = smallest
             .filter(|index| has_room(index) && !shown.iter().any(|case| is_in_criterion(case)))
         {
-            let case = rest.remove(index);
+            let case = rest[index];
             first_finding(page, report, case);
-            if !is_blamed(case) {
-                rest.insert(index, case);
+            if is_blamed(case) {
+                rest.remove(index);
             }
             shown.push(case);
             pictures = pictures.saturating_sub(1);
