@@ -190,18 +190,25 @@ impl<'a> Execution<'a> {
                     break;
                 }
             };
-            let harness = &self.builds[build].harness;
-            let at = error.location.as_ref().and_then(|location| harness.call_at(location));
-            let Some(at) = at.filter(|at| *at < tried.len()) else {
+            let Build { harness, program } = &self.builds[build];
+            let call_of = |error: &Finding| {
+                harness.call_at(error.location.as_ref()?).filter(|at| *at < tried.len())
+            };
+            if call_of(&error).is_none() {
                 // The compiler's output may quote a hidden case.
                 let may_quote = cases[0].hidden && harness.holds_cases();
                 let bare = Finding { evidence: Vec::new(), detail: Vec::new(), ..error.clone() };
                 return Err(RunError::BuildFailed(if may_quote { bare } else { error }));
-            };
-            let input = grader.executor.iter().map(|executor| executor.describe(tried[at]));
-            let message = format!("This call does not fit your code. {}", error.message);
-            let finding = Finding { evidence: input.collect(), ..Finding::new(message) };
-            outcomes.insert(left.remove(at), grader.unrun(tried[at], Verdict::Wrong, &finding));
+            }
+            let errors = std::iter::once(&error).chain(program.other_errors());
+            for (at, error) in errors.filter_map(|error| Some((call_of(error)?, error))) {
+                let input = grader.executor.iter().map(|executor| executor.describe(tried[at]));
+                let message = format!("This call does not fit your code. {}", error.message);
+                let finding = Finding { evidence: input.collect(), ..Finding::new(message) };
+                let unrun = || grader.unrun(tried[at], Verdict::Wrong, &finding);
+                outcomes.entry(left[at]).or_insert_with(unrun);
+            }
+            left.retain(|index| !outcomes.contains_key(index));
             self.builds.remove(build);
         }
         Ok(outcomes.into_values().collect())

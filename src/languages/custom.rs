@@ -102,6 +102,7 @@ impl CustomLanguage {
         }
         if let Some(run) = &self.run {
             recipe.run = words(run);
+            recipe.call_server.clear();
             // A wrapper such as `env` or `valgrind` would look for a bare name on PATH.
             for word in recipe.run.iter_mut().skip(1) {
                 *word = format!(" {word}").replace(" {output}", " ./{output}").split_off(1);

@@ -7,7 +7,7 @@ use super::build::{
     Build, BuildContext, BuildResult, Builder, CompileError, Flushing, Recipe, Resources,
 };
 use super::plan::BuildPlan;
-use super::program::{Built, Program};
+use super::program::{BuildErrors, Built, Program};
 use super::project::Project;
 use super::shell_commands::Start;
 use super::toolchain::Toolchain;
@@ -47,12 +47,13 @@ pub fn build(
     let is_compiled =
         own_recipe.is_none() && language.is_some_and(|language| language.definition().is_compiled);
     let framework = project.suite.as_ref().map(|suite| builtin::framework_named(suite.framework));
-    let mut context = context(resources, project, toolchain);
-    project.shell.iter().try_for_each(|own| shell::require_tools(&context, own))?;
+    let blank = context(resources, project, toolchain);
+    project.shell.iter().try_for_each(|own| shell::require_tools(&blank, own))?;
     let mut plans: Vec<BuildPlan> = project.plans.iter().rev().cloned().collect();
     let mut first: Option<(BuildPlan, CompileError)> = None;
     for _ in 0..MAX_ATTEMPTS {
         let Some(plan) = plans.pop() else { break };
+        let mut context = BuildContext { plan: plan.clone(), ..blank.clone() };
         let built_in = language.map(|language| language.builder(&plan, &project.files));
         let builder = match (&project.custom, built_in) {
             _ if let Some(framework) = framework => Builder::Server(framework.build),
@@ -65,7 +66,7 @@ pub fn build(
             (Builder::Commands(recipe), Some(own)) => Builder::Commands(shell::adapt(recipe, own)),
             (other, _) => other,
         };
-        let builder = match builder {
+        let mut builder = match builder {
             Builder::Commands(recipe) if plan.runs_in_copy => {
                 Builder::Commands(Recipe { runs_in_copy: true, ..recipe })
             }
@@ -77,11 +78,11 @@ pub fn build(
             }
             other => other,
         };
-        if let Builder::Commands(recipe) = &builder {
+        if let Builder::Commands(recipe) = &mut builder {
             context.toolchain.access.unix_sockets = recipe.needs_unix_sockets;
             context.toolchain.access.terminal = recipe.flushing == Flushing::AtTerminal;
+            language.iter().for_each(|language| language.use_cache(&mut context, recipe));
         }
-        context.plan = plan.clone();
         let error = match build_reliably(&builder, &context)? {
             Ok(Build { executable, warnings }) => {
                 let executable = match (&builder, &project.shell) {
@@ -116,7 +117,8 @@ pub fn build(
     if let Some(own) = &project.shell {
         shell::as_submitted(error.location.as_mut(), own, &plan);
     }
-    Ok(Built::Failed(error.finding()))
+    let others = error.others.drain(..).map(CompileError::finding).collect();
+    Ok(Built::Failed(BuildErrors { first: error.finding(), others }))
 }
 
 /// A compiler, or a child of it, can be killed from outside. So a fault gets a second attempt, and

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::build::Builder;
+use super::build::{BuildContext, Builder, Recipe};
 use super::crash::CrashRules;
 use super::metamutant_support::MetamutantSupport;
 use super::paths;
@@ -26,6 +26,9 @@ pub trait Language: Sync {
 
     /// How one plan is built and run.
     fn builder(&self, plan: &BuildPlan, files: &Files) -> Builder;
+
+    /// May change the builder's recipe and its context, so that it uses what earlier builds left in the cache.
+    fn use_cache(&self, _: &mut BuildContext, _: &mut Recipe) {}
 
     /// The ways to build a program that starts in `entry`, best first.
     fn plans(&self, entry: &Source, all: &SourceSet, _: &Ranking) -> Vec<BuildPlan> {

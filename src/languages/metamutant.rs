@@ -70,10 +70,17 @@ impl Project {
         let support = builtin::named(&self.language)?.definition().metamutant?;
         match &self.suite {
             None if self.plans.iter().all(|plan| plan.class.is_none()) => Some(support),
-            // Each copy is compiled with its tests, and loaded anew for each case.
-            suite => (support.copies.is_some() && suite.iter().all(|it| it.command.is_none()))
-                .then_some(MetamutantSupport { cost: 2 * support.cost, ..support }),
+            suite => {
+                let copies = support.copies.filter(|_| suite.iter().all(|it| it.command.is_none()));
+                Some(MetamutantSupport { cost: copies?.cost, ..support })
+            }
         }
+    }
+
+    /// See [`CopySupport::batch_factor`].
+    pub fn batch_factor(&self) -> usize {
+        let copies = self.suite.as_ref().and(self.metamutant_support()).and_then(|it| it.copies);
+        copies.map_or(1, |copies| copies.batch_factor)
     }
 
     /// Each build of it needs a compiler, or each first run a test framework.

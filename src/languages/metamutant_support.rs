@@ -26,13 +26,17 @@ pub struct MetamutantSupport {
 
 type WriteCopies = fn(&mut Files, &mut BuildPlan, &mut Suite, &[Version<'_>]) -> Option<Vec<usize>>;
 
-/// Each version is a whole copy under a name of its own, and is run in the ordinary way.
+/// Each version has a name of its own, and is run by the ordinary harness.
 #[derive(Clone, Copy)]
 pub struct CopySupport {
     /// As [`MetamutantSupport::write`], with a copy of the tests for each version.
     pub write: WriteCopies,
     /// The id of a test's copy for this version.
     pub test_id: fn(&str, usize) -> String,
+    /// In place of [`MetamutantSupport::cost`].
+    pub cost: usize,
+    /// How many times as much as usual it costs to build and start a batch, which is then as much larger.
+    pub batch_factor: usize,
 }
 
 /// The program with one edit.

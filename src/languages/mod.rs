@@ -50,7 +50,7 @@ pub use metamutant_support::Version;
 pub use options::{BuildOptions, Choice, DataFiles, Supplied};
 pub use plan::BuildPlan;
 pub use pool::{BuildPool, PoolOptions, environment_stamp, find_python};
-pub use program::{Built, Program};
+pub use program::{BuildErrors, Built, Program};
 pub use project::{DataPlacement, Project};
 pub use ranking::{Ranking, Rivalry, Role, SEVERAL_FILES};
 pub use shell::{command_arguments, compile_error, crash_task, makes_executable};

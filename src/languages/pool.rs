@@ -165,12 +165,13 @@ impl BuildPool {
         digest
             .add(toolchain::runner_version())
             .add_json(&(&toolchain.tools, &toolchain.environment));
-        digest.add_json(&(&request.command, request.named));
-        for (path, contents) in request.support.iter().chain(request.files) {
-            digest.add(path).add(contents);
-        }
+        digest.add_json(&request.command);
+        request.support.iter().for_each(|(path, contents)| _ = digest.add(path).add(contents));
+        let (setup_digest, mut digest) = (digest.hex(), Digest::default());
+        digest.add(&setup_digest).add_json(&request.named);
+        request.files.iter().for_each(|(path, contents)| _ = digest.add(path).add(contents));
         let context = fallback::context(&self.resources, &project, toolchain);
-        Ok(FoundTool { context, digest: digest.hex() })
+        Ok(FoundTool { context, setup_digest, digest: digest.hex() })
     }
 
     /// `None` if the project cannot be made into a metamutant.
@@ -234,7 +235,7 @@ impl BuildPool {
         };
         match fallback::build(&self.resources, &project, self.toolchain(&project)?)? {
             Built::Ready(program) => Ok(program),
-            Built::Failed(finding) => Err(broken_toolchain(language, &finding.message)),
+            Built::Failed(errors) => Err(broken_toolchain(language, &errors.first.message)),
         }
     }
 

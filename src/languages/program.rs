@@ -13,7 +13,13 @@ use crate::model::{Fault, Finding, Limits, Note, Run, Task, TestStatus, Warning}
 #[allow(clippy::large_enum_variant, reason = "there is one for each submission, briefly")]
 pub enum Built {
     Ready(Program),
-    Failed(Finding),
+    Failed(BuildErrors),
+}
+
+pub struct BuildErrors {
+    pub first: Finding,
+    /// Those that do not follow from the first, where the compiler tells them apart.
+    pub others: Vec<Finding>,
 }
 
 pub struct Program {

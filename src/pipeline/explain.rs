@@ -11,6 +11,7 @@ use super::observe::{is_untouched_starter, observe, untouched_starter};
 use super::plan::{Outcomes, Plan};
 use super::repair::explain_repair;
 use super::smaller::add_smaller_input;
+use super::stored::{Found, stored_or_searched};
 use super::test_causes::hidden_syntax_error;
 use crate::analysis::{
     Counterexample, EncodingProblem, JudgedCase, Search, explain_build_error, explain_encoding,
@@ -51,9 +52,11 @@ pub struct Reasons {
     pub explanations: Vec<Explanation>,
     /// What staff are asked about them.
     pub question: Option<Note>,
-    /// By the name of the case.
-    pub traces: BTreeMap<String, Vec<TraceStep>>,
+    pub traces: Traces,
 }
+
+/// By the name of the case.
+type Traces = BTreeMap<String, Vec<TraceStep>>;
 
 pub fn explain(
     candidate: &mut Candidate<'_>,
@@ -99,19 +102,21 @@ pub fn explain(
     let mut for_student = reasons(false);
     let has_hidden = plan.groups.iter().any(|group| group.hidden);
     let mut for_staff = if has_hidden { reasons(true) } else { for_student.clone() };
-    let visible = cases.iter().filter(|judged| !judged.case.hidden).copied().collect_vec();
     let follower = Follower::new(candidate);
     if effort.fix && !is_starter {
-        let mut fixer =
-            Fixer::new(candidate, (plan, outcomes), &effort.classmates, wrapper, &follower);
-        let Reasons { diagnoses, explanations, .. } = &mut for_student;
-        fixer.add_fixes(&cases, diagnoses, explanations, &mut for_staff.explanations);
-        for (reasons, cases) in [(&mut for_student, &visible), (&mut for_staff, &cases)] {
-            let Reasons { diagnoses, explanations, traces, .. } = reasons;
-            follower.describe_others(explanations, cases, !diagnoses.is_empty());
-            add_smaller_input(candidate, explanations, cases);
-            traces.extend(follower.first_steps(explanations, cases));
-        }
+        let verdicts =
+            cases.iter().map(|judged| (&judged.case.name, judged.verdict(), judged.input()));
+        let start =
+            (verdicts.collect_vec(), wrapper, &for_student.explanations, &for_staff.explanations);
+        let search = || {
+            let fixer =
+                Fixer::new(candidate, (plan, outcomes), &effort.classmates, wrapper, &follower);
+            search_causes(candidate, (fixer, &follower), &cases, [&for_student, &for_staff])
+        };
+        [
+            (for_student.explanations, for_student.traces),
+            (for_staff.explanations, for_staff.traces),
+        ] = stored_or_searched(candidate, &start, &effort.classmates, search);
     }
     for judged in cases.iter().filter(|_| effort.trace).take(MAX_TRACED_CASES) {
         let steps = follower.steps_of(judged);
@@ -128,6 +133,26 @@ pub fn explain(
     drop(follower);
     let smaller = effort.shrink.then(|| smaller_failure(candidate, plan, outcomes)).flatten();
     Explained { for_student, for_staff, smaller }
+}
+
+/// For the student and for staff: the explanations with a fix and values, and the steps of one case.
+fn search_causes(
+    candidate: &Candidate<'_>,
+    (mut fixer, follower): (Fixer<'_, '_>, &Follower<'_, '_>),
+    cases: &[JudgedCase<'_>],
+    [for_student, for_staff]: [&Reasons; 2],
+) -> Found<[(Vec<Explanation>, Traces); 2]> {
+    let (mut own, mut staffs) = (for_student.explanations.clone(), for_staff.explanations.clone());
+    fixer.add_fixes(cases, &for_student.diagnoses, &mut own, &mut staffs);
+    let visible = cases.iter().filter(|judged| !judged.case.hidden).copied().collect_vec();
+    let describe = |mut explanations: Vec<Explanation>, reasons: &Reasons, cases| {
+        follower.describe_others(&mut explanations, cases, !reasons.diagnoses.is_empty());
+        add_smaller_input(candidate, &mut explanations, cases);
+        let traces = Traces::from_iter(follower.first_steps(&explanations, cases));
+        (explanations, traces)
+    };
+    let value = [describe(own, for_student, &visible), describe(staffs, for_staff, cases)];
+    Found { value, used_classmates: fixer.has_read_donors() }
 }
 
 fn encoding_problem(
@@ -159,8 +184,11 @@ pub fn explain_build(
         evidence: show_lines(candidate.files(), explanation.locations()),
         ..explanation
     };
+    let search =
+        || Found { value: explain_repair(candidate, plan, error, wrapper), used_classmates: false };
     let repaired = || {
-        (effort.fix && is_own).then(|| explain_repair(candidate, plan, error, wrapper)).flatten()
+        let start = (error, wrapper, plan.groups.iter().map(|it| &it.indexes).collect_vec());
+        (effort.fix && is_own).then(|| stored_or_searched(candidate, &start, &[], search)).flatten()
     };
     (explanation.or_else(repaired).or_else(common).map(with_lines), question)
 }

@@ -1,6 +1,8 @@
 //! With `--explain`: searching for a fix, and proving it as any submission is graded.
 
+use std::cell::OnceCell;
 use std::ptr;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -33,11 +35,15 @@ pub struct Fixer<'f, 'a> {
     plan: &'f Plan<'f>,
     outcomes: &'f Outcomes,
     classmates: &'f [Files],
+    /// The reference's sources and the classmates', once the program's own code has given no fix.
+    donors: Rc<OnceCell<Vec<SourceTree>>>,
     /// See `Submission::wrapper`.
     wrapper: &'f str,
     follower: &'f Follower<'f, 'a>,
-    /// Inputs that are no cases, and whether the submitted program passes each.
-    fresh: Option<Vec<(Case, bool)>>,
+    /// Inputs that are no cases.
+    fresh: Option<Vec<Case>>,
+    /// Whether the submitted program passes each of those, once a fix has failed one.
+    passed_fresh: Option<Vec<bool>>,
 }
 
 impl<'f, 'a> Fixer<'f, 'a> {
@@ -48,7 +54,22 @@ impl<'f, 'a> Fixer<'f, 'a> {
         wrapper: &'f str,
         follower: &'f Follower<'f, 'a>,
     ) -> Fixer<'f, 'a> {
-        Fixer { candidate, plan, outcomes, classmates, wrapper, follower, fresh: None }
+        let (donors, fresh, passed_fresh) = Default::default();
+        Fixer {
+            candidate,
+            plan,
+            outcomes,
+            classmates,
+            donors,
+            wrapper,
+            follower,
+            fresh,
+            passed_fresh,
+        }
+    }
+
+    pub fn has_read_donors(&self) -> bool {
+        self.donors.get().is_some()
     }
 
     /// The student's fix is the one that the visible cases alone lead to. `diagnoses` are from those too.
@@ -59,7 +80,8 @@ impl<'f, 'a> Fixer<'f, 'a> {
         for_student: &mut Vec<Explanation>,
         for_staff: &mut Vec<Explanation>,
     ) {
-        if self.candidate.spec.nondeterminism.is_some() {
+        let is_futile = matches!(diagnoses, [only] if only.remedy.needs_new_code);
+        if is_futile || self.candidate.spec.nondeterminism.is_some() {
             return;
         }
         let visible = cases.iter().filter(|judged| !judged.case.hidden).copied().collect_vec();
@@ -148,10 +170,8 @@ impl<'f, 'a> Fixer<'f, 'a> {
             Solution::Program(program) => Some(&program.source.files),
             Solution::Simulation(_) => None,
         });
-        let donors = reference.chain(self.classmates).flatten();
-        let donors = donors
-            .filter_map(|(path, bytes)| SourceTree::parse(path, &text::decode(bytes)))
-            .collect_vec();
+        let (files, donors) = (reference.chain(self.classmates).flatten(), Rc::clone(&self.donors));
+        let trees = files.filter_map(|(path, bytes)| SourceTree::parse(path, &text::decode(bytes)));
         let suspects = observed.iter().flat_map(Explanation::locations).cloned().collect_vec();
         let with_hidden = cases.iter().any(|judged| judged.case.hidden);
         let follower = self.follower;
@@ -165,7 +185,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
             suspects: &suspects,
             remedies: &diagnoses.iter().map(|it| &it.remedy).collect_vec(),
             lines_run: &|| follower.lines_run(&chosen[0]),
-            donors: &donors,
+            donors: &|| donors.get_or_init(|| trees.clone().collect()),
             verify,
         }
         .run(version_runner);
@@ -251,13 +271,15 @@ impl<'f, 'a> Fixer<'f, 'a> {
             // Each may take the whole time limit.
             let count = if has_timeouts { FRESH_SIZES.len() } else { FRESH_INPUTS };
             let cases = generator.generate(runner, &(0..count).map(draw).collect_vec());
-            let cases = cases.unwrap_or_default().into_iter().flatten().collect_vec();
-            let passed = passes(self.candidate.files(), &cases.iter().collect_vec());
-            cases.into_iter().zip(passed).collect()
+            cases.unwrap_or_default().into_iter().flatten().collect()
         });
-        let cases = fresh.iter().map(|(case, _)| case).collect_vec();
-        let after = passes(&patched_files(self.candidate.files(), sources), &cases);
-        let changes = fresh.iter().map(|(_, before)| *before).zip(after).counts();
+        let cases = fresh.iter().collect_vec();
+        let after = passes(&patched_files(candidate.files(), sources), &cases);
+        if after.iter().all(|has_passed| *has_passed) {
+            return true;
+        }
+        let before = self.passed_fresh.get_or_insert_with(|| passes(candidate.files(), &cases));
+        let changes = before.iter().copied().zip(after).counts();
         let count = |change| changes.get(&change).copied().unwrap_or(0);
         count((true, false)) == 0 && count((false, true)) >= count((false, false))
     }

@@ -17,6 +17,7 @@ mod repair;
 mod report;
 mod score;
 mod smaller;
+mod stored;
 mod test_causes;
 mod trial;
 

@@ -50,7 +50,7 @@ fn compile_alone(candidate: &Candidate<'_>, path: &str) -> Option<Finding> {
     let files = Files::from([(path.to_owned(), saved.clone())]);
     let options = BuildOptions { entry: Some(path.to_owned()), ..BuildOptions::default() };
     match candidate.runner.pool().ok()?.build(&project::inspect(&files, &options).ok()?).ok()? {
-        Built::Failed(error) => Some(error).filter(|error| error.location.is_some()),
+        Built::Failed(errors) => Some(errors.first).filter(|error| error.location.is_some()),
         Built::Ready(_) => None,
     }
 }
@@ -83,10 +83,10 @@ pub fn state_between_tests(
     let location = locations.into_iter().next()?;
 
     let mut program = StudentProgram::new(candidate.runner, project.clone()).ok()?;
-    let alone = program
-        .run(&[Task::TestAlone { id: test.id.clone() }], &candidate.spec.widest_limits())
-        .ok()?;
-    (alone.first()?.tests.first()?.status == TestStatus::Passed).then_some(())?;
+    let task = Task::TestAlone { id: test.id.clone() };
+    let alone =
+        program.run_stored(task, &candidate.spec.widest_limits(), judged.case.hidden).ok()?;
+    (alone.tests.first()?.status == TestStatus::Passed).then_some(())?;
     let message =
         format!("{} passes on its own, and fails after an earlier test", judged.case.name);
     let names = names.iter().map(String::as_str).collect_vec();

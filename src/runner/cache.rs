@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fs};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
@@ -82,6 +83,7 @@ pub fn load_or_store<E>(key: &str, make: impl FnOnce() -> Result<Run, E>) -> Res
 #[derive(Default, Serialize, Deserialize)]
 pub struct CacheEntry {
     pub build_error: Option<Finding>,
+    pub other_errors: Vec<Finding>,
     pub notes: Vec<Note>,
     pub warnings: Vec<Warning>,
     /// By the digest of the task and its limits.
@@ -102,7 +104,7 @@ impl CacheEntry {
     }
 }
 
-/// The file of one [`CacheEntry`].
+/// The file of one [`CacheEntry`], or of what a search found.
 pub struct CacheFile {
     folder: PathBuf,
     path: PathBuf,
@@ -116,10 +118,14 @@ impl CacheFile {
 
     /// A file that is missing or damaged reads as an empty entry.
     pub fn read(&self) -> CacheEntry {
+        self.read_value().unwrap_or_default()
+    }
+
+    pub fn read_value<T: DeserializeOwned>(&self) -> Option<T> {
         let saved = fs::read(&self.path).unwrap_or_default();
         let (checksum, json) = saved.split_at_checked(CHECKSUM_BYTES).unwrap_or_default();
         let is_intact = checksum == self.checksum(json).as_bytes();
-        is_intact.then(|| serde_json::from_slice(json).ok()).flatten().unwrap_or_default()
+        is_intact.then(|| serde_json::from_slice(json).ok()).flatten()
     }
 
     /// The first line. It covers the file's name, so that one entry cannot pass for another.
@@ -128,7 +134,7 @@ impl CacheFile {
         Digest::default().add(name).add(json).hex() + "\n"
     }
 
-    pub fn write(&self, entry: &CacheEntry) {
+    pub fn write(&self, entry: &impl Serialize) {
         if let (Ok(()), Ok(json)) = (create_private(&self.folder), serde_json::to_vec(entry)) {
             let _ = disk::replace(&self.path, &[self.checksum(&json).as_bytes(), &json].concat());
         }

@@ -6,11 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::cache;
 use super::error::StaffProgramError;
-use crate::languages::{BuildPool, Built, PoolOptions, Program, Project, ToolRequest};
-use crate::model::{Fault, Finding, Run, Task};
+use crate::languages::{BuildErrors, BuildPool, Built, PoolOptions, Program, Project, ToolRequest};
+use crate::model::{Fault, Run, Task};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -111,13 +113,13 @@ impl Runner {
         &self,
         project: &Project,
         digest: &str,
-    ) -> Result<Result<Arc<Program>, Finding>, Fault> {
+    ) -> Result<Result<Arc<Program>, BuildErrors>, Fault> {
         if let Some(program) = self.programs.lock().get(digest).and_then(Weak::upgrade) {
             return Ok(Ok(program));
         }
         let program = match self.pool()?.build(project)? {
             Built::Ready(program) => Arc::new(program),
-            Built::Failed(finding) => return Ok(Err(finding)),
+            Built::Failed(errors) => return Ok(Err(errors)),
         };
         let mut programs = self.programs.lock();
         programs.retain(|_, program| program.strong_count() > 0);
@@ -128,6 +130,15 @@ impl Runner {
             sanitized.truncate(2 * self.jobs());
         }
         Ok(Ok(program))
+    }
+
+    /// What was stored under this key, in place of the many runs that led to it.
+    pub fn load<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        self.cache_file(key)?.read_value()
+    }
+
+    pub fn store(&self, key: &str, value: &impl Serialize) {
+        self.cache_file(key).iter().for_each(|file| file.write(value));
     }
 
     /// `None` when runs are not to be stored.

@@ -147,7 +147,7 @@ impl StaffProgram {
             let (project, _) = self.project(runner)?;
             match runner.pool().and_then(|pool| pool.build(project)) {
                 Ok(Built::Ready(program)) => Ok(Arc::new(program)),
-                Ok(Built::Failed(finding)) => Err(self.build_error(&finding)),
+                Ok(Built::Failed(errors)) => Err(self.build_error(&errors.first)),
                 Err(fault) => Err(self.machine_error(fault)),
             }
         };

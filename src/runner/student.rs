@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::cache::{self, CacheEntry, CacheFile, Reuse};
 use super::context::Runner;
 use super::error::RunError;
-use crate::languages::{Program, Project};
-use crate::model::{Limits, Note, Run, Task, Warning};
+use crate::languages::{BuildErrors, Program, Project};
+use crate::model::{Finding, Limits, Note, Run, Task, Warning};
 
 /// A run that crashed or passed a limit earns nothing, so only the start of its output is kept.
 const MAX_FAILED_OUTPUT_BYTES: usize = 32 * 1024;
@@ -18,7 +18,8 @@ pub struct StudentProgram<'a> {
     pub language: String,
     /// The confinement that it runs under.
     pub layers: Vec<String>,
-    digest: String,
+    /// Covers the sources and the toolchain.
+    pub digest: String,
     built: Option<Arc<Program>>,
     cache_file: Option<CacheFile>,
     cached: CacheEntry,
@@ -43,6 +44,11 @@ impl<'a> StudentProgram<'a> {
 
     pub fn notes(&self) -> impl Iterator<Item = &Note> {
         self.project.notes.iter().chain(&self.cached.notes)
+    }
+
+    /// Of a build that failed: the errors after the first that do not follow from it.
+    pub fn other_errors(&self) -> &[Finding] {
+        &self.cached.other_errors
     }
 
     pub fn warnings(&self) -> &[Warning] {
@@ -101,6 +107,17 @@ impl<'a> StudentProgram<'a> {
         cache::get_or_run(&keys, |key| stored.get(key).cloned(), run_missing)
     }
 
+    /// One task by itself, from the cache if it is there.
+    pub fn run_stored(
+        &mut self,
+        task: Task,
+        limits: &Limits,
+        hidden: bool,
+    ) -> Result<Run, RunError> {
+        let runs = self.run_batch(&[task], limits, (hidden, Reuse::Yes), usize::MAX)?;
+        Ok(runs.into_iter().next().unwrap_or_default())
+    }
+
     pub fn run(&mut self, tasks: &[Task], limits: &Limits) -> Result<Vec<Run>, RunError> {
         self.run_until(tasks, limits, usize::MAX)
     }
@@ -130,8 +147,9 @@ impl<'a> StudentProgram<'a> {
                     self.cached.warnings.clone_from(&program.warnings);
                     program
                 }
-                Err(error) => {
-                    self.cached.build_error = Some(error.clone());
+                Err(BuildErrors { first: error, others }) => {
+                    (self.cached.build_error, self.cached.other_errors) =
+                        (Some(error.clone()), others);
                     // An error without a line may be a limit that only a busy machine reaches.
                     if error.location.is_some() {
                         self.store();

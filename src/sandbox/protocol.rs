@@ -20,6 +20,8 @@ pub const CHANNEL_VARIABLE: &str = "WHYMARK_CHANNEL";
 pub const INPUT_FILE: &str = "input";
 /// Appears in [`Place::Input`] once [`Budget::uncharged`] has been applied.
 pub const STARTED_FILE: &str = "started";
+/// The line that makes a [standby](Budget::standby) the resident.
+pub const TAKE_OVER: &str = "take over";
 /// Roomy enough for deep recursion, yet endless recursion overflows before it runs out of memory.
 const STACK_BYTES: u64 = 64 << 20;
 
@@ -146,6 +148,8 @@ pub struct Launch {
     /// A long-lived server. Each of its turns begins with a line on its standard input, which holds the
     /// channel's token, and ends with an empty frame on the channel.
     pub resident: bool,
+    /// If the last resident left a [standby](Budget::standby), that goes on, and nothing is started.
+    pub takes_over: bool,
     /// It is a compiler, which must be able to mark its output as executable.
     pub builds: bool,
     /// Nothing in it reports over the channel, so its environment does not hold the token.
@@ -185,6 +189,9 @@ pub struct Budget {
     pub keeps_children: bool,
     /// Fill in [`Outcome::read`].
     pub lists_reads: bool,
+    /// The process id of a sleeping fork of the resident, which outlives it and so saves starting another.
+    /// It counts towards the limits, but is ended before it could make the resident pass one. Linux only.
+    pub standby: Option<i32>,
 }
 
 impl Budget {
@@ -202,6 +209,7 @@ impl Budget {
             traces_timeouts: false,
             keeps_children: false,
             lists_reads: false,
+            standby: None,
         }
     }
 }

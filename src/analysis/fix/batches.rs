@@ -88,7 +88,8 @@ impl<'s, 'a> Batches<'s, 'a> {
     /// Tries the program's likeliest edits. Returns the versions that are better and spoil no case.
     pub fn try_next(&mut self, edited: &mut EditedProgram) -> Vec<EditedProgram> {
         let (cost, mut edits) = (self.version_runner.cost(), Vec::new());
-        let size = (BATCH_SIZES[edited.batches.min(BATCH_SIZES.len() - 1)] / cost).max(4);
+        let factor = self.version_runner.batch_factor();
+        let size = (factor * BATCH_SIZES[edited.batches.min(BATCH_SIZES.len() - 1)] / cost).max(4);
         while edits.len() < size
             && let Some((path, edit)) = edited.queue.pop()
         {
@@ -104,7 +105,8 @@ impl<'s, 'a> Batches<'s, 'a> {
         }
         edited.batches += 1;
         let uses_metamutant = self.version_runner.uses_metamutant();
-        self.spent += (BATCH_COST * usize::from(uses_metamutant) + cost * edits.len()).max(1);
+        self.spent +=
+            (factor * BATCH_COST * usize::from(uses_metamutant) + cost * edits.len()).max(1);
         let Some(target) = edited.target(self.cases) else { return Vec::new() };
         let base = edited.sources.clone();
         let mut versions = self.version_runner.build(&base, &edits);

@@ -77,7 +77,7 @@ pub struct FixSearch<'s, 'a> {
     /// The lines that the first case runs, for a build that does not count them by itself.
     pub lines_run: &'s dyn Fn() -> Vec<Location>,
     /// Right programs to borrow from.
-    pub donors: &'s [SourceTree],
+    pub donors: &'s dyn Fn() -> &'s [SourceTree],
     pub verify: &'s mut dyn FnMut(&Sources) -> Option<Verified>,
 }
 
@@ -282,7 +282,7 @@ impl<'a> FixSearch<'_, 'a> {
             edited.reweigh(|(_, edit)| if is_remedy(edit.kind) { REMEDY_FACTOR } else { 1.0 });
         }
         if borrows && !edited.has_borrowed_edits {
-            edited.add_borrowed_edits(self.donors);
+            edited.add_borrowed_edits((self.donors)());
         }
     }
 

@@ -114,6 +114,11 @@ impl<'a> VersionRunner<'a> {
         support.cost + (STEPS_COST * limits.steps / support.max_steps) as usize
     }
 
+    /// How many times as costly and as large as usual a batch is.
+    pub fn batch_factor(&self) -> usize {
+        if self.uses_metamutant() { self.project.batch_factor() } else { 1 }
+    }
+
     pub fn uses_metamutant(&self) -> bool {
         self.metamutant_limits.is_some()
     }
@@ -143,8 +148,10 @@ impl<'a> VersionRunner<'a> {
         let project = project(self.options, self.grader, &files, &self.cases);
         let mut program = project.and_then(|it| StudentProgram::new(self.runner, it).ok());
         let tasks = self.grader.tasks(&self.cases).into_iter().map(alone).enumerate();
-        let run =
-            |(case, task)| self.judge(case, program.as_mut()?.run(&[task], &limits).ok()?.pop()?);
+        let run = |(case, task): (usize, Task)| {
+            let hidden = self.cases[case].hidden;
+            self.judge(case, program.as_mut()?.run_stored(task, &limits, hidden).ok()?)
+        };
         tasks.map(run).collect::<Option<_>>().unwrap_or_default()
     }
 

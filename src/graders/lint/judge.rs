@@ -116,6 +116,7 @@ impl LintJudge {
         context.runner.run_tool(&ToolRequest {
             language: self.linter.languages.first().copied().or(of_work).unwrap_or_default(),
             command: self.command.clone(),
+            server: self.linter.server,
             environment: self.linter.environment,
             support: &self.support,
             files: &code.iter().chain(overlay).map(unmarked).collect(),

@@ -35,6 +35,8 @@ pub struct Linter {
     pub packages: fn() -> Packages,
     /// Its words are separated by spaces.
     pub command: &'static str,
+    /// What `{server}` stands for, in the command and the environment, when it is to serve a class.
+    pub server: Option<&'static str>,
     /// The start of its jar's name, and the words that replace the command's first if the spec has that jar.
     pub jar: Option<(&'static str, &'static str)>,
     pub environment: &'static [(&'static str, &'static str)],
@@ -60,6 +62,7 @@ pub const ANY: Linter = Linter {
     languages: &[],
     packages: Packages::default,
     command: "",
+    server: None,
     jar: None,
     environment: &[],
     support: &[],
@@ -90,7 +93,8 @@ impl LintTool {
                 name: "pylint",
                 languages: &["python"],
                 packages: || Packages { pip: vec!["pylint"], ..Packages::default() },
-                command: "{tool} -s -B -Xutf8 {program}whymark_pylint.py {config} {files}",
+                command: "{tool} -s -B -Xutf8 {program}whymark_pylint.py {server} {config} {files}",
+                server: Some("--serve"),
                 support: &[("whymark_pylint.py", include_str!("whymark_pylint.py"))],
                 default_config: ("pylintrc", include_str!("defaults/pylintrc")),
                 markers: &[("pylint:", "pylint;")],
@@ -102,14 +106,18 @@ impl LintTool {
                 languages: &["java"],
                 packages: || Packages { apt: vec!["checkstyle"], ..Packages::default() },
                 command: "checkstyle -c {config} -p {program}whymark.properties -f xml -o whymark-report.xml {files}",
+                server: Some("-Djava.security.manager=allow ../program/WhymarkCheckstyle.java"),
                 jar: Some((
                     "checkstyle",
-                    "{tool} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp {program}lib/* com.puppycrawl.tools.checkstyle.Main",
+                    "{tool} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp {program}lib/* {server} com.puppycrawl.tools.checkstyle.Main",
                 )),
                 // Debian's script passes these to Java. The optimising compiler does not repay so short a run.
-                environment: &[("JAVA_ARGS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")],
+                environment: &[("JAVA_ARGS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC {server}")],
                 // Maven and Gradle define this as the folder of the rules, which lies beside the current one.
-                support: &[("whymark.properties", "config_loc=../program\n")],
+                support: &[
+                    ("whymark.properties", "config_loc=../program\n"),
+                    ("WhymarkCheckstyle.java", include_str!("WhymarkCheckstyle.java")),
+                ],
                 default_config: ("checkstyle.xml", include_str!("defaults/checkstyle.xml")),
                 adapt_config: without_filters,
                 format: LintFormat::Checkstyle,

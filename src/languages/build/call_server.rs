@@ -1,9 +1,10 @@
-//! Making calls in forks of one process, so that a heavy import is paid for once.
+//! Making calls in forks of one process, so that its start and its imports are paid for once.
 //!
 //! The server is a resident, whose last argument is the folder of [`Place::Input`]. Its first turn
 //! imports the packages and reports `ready`. In each later one a child makes the call in the file
 //! `arguments`, and the server reports `ended`, with the child's exit code, its microseconds of
-//! processor time and its peak bytes of memory.
+//! processor time and its peak bytes of memory. A word in place of the code leaves the call to a process
+//! of its own. Linters serve a class in the same way.
 
 use std::time::Duration;
 
@@ -12,8 +13,9 @@ use crate::languages::records;
 use crate::model::{Cause, Fault, Files};
 use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place, Sandbox, Stage};
 
+pub const STARTUP_TIME: Duration = Duration::from_millis(40);
 /// On a busy machine, importing pandas takes about this long.
-pub const STARTUP_TIME: Duration = Duration::from_secs(2);
+pub const STARTUP_WITH_PACKAGES: Duration = Duration::from_secs(2);
 
 pub struct CallServer {
     launch: Launch,

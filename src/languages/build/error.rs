@@ -35,6 +35,8 @@ pub struct CompileError {
     pub files: BTreeSet<String>,
     /// The build was stopped, so another attempt would cost as much again.
     pub exceeded_limit: bool,
+    /// See `BuildErrors::others`.
+    pub others: Vec<CompileError>,
 }
 
 impl CompileError {
@@ -66,7 +68,7 @@ impl CompileError {
         let files = locations.into_iter().map(|place| place.file).collect();
         let headline = lines.headline().unwrap_or("the compiler failed and did not say why");
         let headline = text::excerpt(headline.trim(), 200);
-        CompileError { headline, location, log, files, exceeded_limit: false }
+        CompileError { headline, location, log, files, ..CompileError::default() }
     }
 
     pub fn finding(self) -> Finding {

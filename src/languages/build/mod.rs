@@ -11,6 +11,7 @@ mod process;
 mod recipe;
 mod warnings;
 
+pub use call_server::CallServer;
 pub use commands::run_steps;
 pub use context::{BuildContext, BuildResult, Executable, Resources, Session};
 pub use debugger::{MAX_PROGRAM_ADDRESS, list_addresses, parse_listing};

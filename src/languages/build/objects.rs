@@ -41,7 +41,7 @@ impl Compilation<'_> {
     }
 
     /// It covers all that decides the output.
-    fn key(&self) -> String {
+    pub fn key(&self) -> String {
         let mut digest = Digest::default();
         digest.add(runner_version()).add_json(&self.context.toolchain.tools);
         digest.add_json(&self.recipe.steps).add_json(&self.context.toolchain.access.shared_files);

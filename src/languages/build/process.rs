@@ -51,9 +51,9 @@ impl Builder {
         };
         let recipe = Recipe { next_sandboxes: FIRST_CASES_SANDBOXES, ..recipe };
         Ok(build_recipe(context, recipe)?.map(|(recipe, BuildOutput { files, log, .. })| {
-            let serves_calls = !recipe.call_server.is_empty() && context.uses_packages();
+            let imports_packages = !recipe.call_server.is_empty() && context.uses_packages();
             let program =
-                RecipeProgram { files, recipe, serves_calls, debugger: Debugger::default() };
+                RecipeProgram { files, recipe, imports_packages, debugger: Debugger::default() };
             Build { executable: Box::new(program), warnings: parse_warnings(&log, &context.files) }
         }))
     }
@@ -114,7 +114,8 @@ pub fn run_of(outcome: &Outcome, scrubber: &Scrubber) -> Run {
 struct RecipeProgram {
     files: Files,
     recipe: Recipe,
-    serves_calls: bool,
+    /// Its server for calls does.
+    imports_packages: bool,
     debugger: Debugger,
 }
 
@@ -130,7 +131,7 @@ impl Executable for RecipeProgram {
         }
         let mut session =
             ProcessSession { context, program: self, limits: *limits, sandbox, server: None };
-        if self.serves_calls {
+        if !self.recipe.call_server.is_empty() {
             let launch = session.launch(&self.recipe.call_server, &[]);
             session.server = Some(CallServer::new(launch, &session.sandbox));
         }
@@ -138,7 +139,11 @@ impl Executable for RecipeProgram {
     }
 
     fn startup_time(&self) -> Duration {
-        if self.serves_calls { call_server::STARTUP_TIME } else { Duration::from_millis(3) }
+        match (self.imports_packages, self.recipe.call_server.is_empty()) {
+            (true, _) => call_server::STARTUP_WITH_PACKAGES,
+            (false, false) => call_server::STARTUP_TIME,
+            (false, true) => Duration::from_millis(3),
+        }
     }
 }
 

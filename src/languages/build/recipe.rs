@@ -39,7 +39,7 @@ pub struct Recipe {
     /// Removed from the names of that program's functions.
     pub symbol_prefix: &'static str,
     pub run: Vec<String>,
-    /// Starts a [server](super::call_server), for a harness whose calls import installed packages.
+    /// Starts a [server](super::call_server), for a harness of calls.
     pub call_server: Vec<String>,
     /// What the program is told that it is called.
     pub name: Option<String>,

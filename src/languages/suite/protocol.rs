@@ -20,6 +20,7 @@
 //! | `wildcard TYPE`, `reached PATH` | see [`TestResult`] |
 //! | `unfit WHY`, `tampered WHAT` | see [`TestStatus`] |
 //! | `stopped` or `exit`, with frames | where it was when a signal or the program ended the process |
+//! | `standby PID` | it has left a [standby](crate::sandbox::Budget::standby), whose first turn also ends with `ready` |
 //! | `restart` | it left something that would harm later tests |
 //! | `end` | the test or the scope is over |
 //! | `finished` | there are no more tests |

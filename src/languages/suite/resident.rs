@@ -1,7 +1,7 @@
 //! Running tests in one process and in order, as their framework does, with limits for each. When the
 //! process ends early, a new one goes on with the next test.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -99,7 +99,7 @@ impl Executable for ResidentSuite {
             launch: Launch { resident: true, ..launch },
             sandbox,
             is_listing: ids.is_none(),
-            pending: ids.unwrap_or_default(),
+            pending: ids.unwrap_or_default().into(),
             runs: HashMap::new(),
             listed: Vec::new(),
             listed_cells: Vec::new(),
@@ -127,7 +127,7 @@ struct TestSession<'a> {
     sandbox: Sandbox,
     is_listing: bool,
     /// The ids that have no run yet, in order.
-    pending: Vec<String>,
+    pending: VecDeque<String>,
     runs: HashMap<String, Run>,
     listed: Vec<TestResult>,
     listed_cells: Vec<Failure>,
@@ -164,13 +164,13 @@ enum Turn {
 impl Session for TestSession<'_> {
     fn run(&mut self, task: &Task, _: Option<Peer>) -> Result<Run, Fault> {
         if let Task::TestAlone { id } = task {
-            let pending = std::mem::replace(&mut self.pending, vec![id.clone()]);
+            let pending = std::mem::replace(&mut self.pending, [id.clone()].into());
             self.runs = pending
                 .into_iter()
                 .filter(|other| other != id)
                 .map(|id| (id, Run::default()))
                 .collect();
-            self.process = None;
+            (self.process, self.budget.standby) = (None, None);
         }
         if let Task::Test { id } | Task::TestAlone { id } = task {
             while !self.runs.contains_key(id) && !self.pending.is_empty() || self.may_charge(id) {
@@ -224,11 +224,11 @@ impl TestSession<'_> {
     }
 
     fn start(&mut self) -> Result<Process, Fault> {
-        let only = self.pending.first().filter(|_| self.runs_singly).cloned();
+        let only = self.pending.front().filter(|_| self.runs_singly).cloned();
         let mut request = self.suite.request.clone();
         if !self.is_listing {
             let count = if only.is_some() { 1 } else { self.pending.len() };
-            let (given, later) = self.pending.split_at(count);
+            let (given, later) = self.pending.make_contiguous().split_at(count);
             records::write(&mut request, given);
             if let Some(others) = &self.context.suite.others {
                 records::write(
@@ -240,7 +240,9 @@ impl TestSession<'_> {
         }
         self.sandbox.stage(&layout::staged(&self.suite.folder, &self.context.suite, &self.sandbox));
         self.sandbox.put(Place::Input, &Files::from([("request".to_owned(), request.into())]));
-        self.sandbox.start(self.launch.clone(), &self.budget);
+        // A standby has collected only the tests that its process was given.
+        let takes_over = self.budget.standby.take().is_some() && !self.runs_singly;
+        self.sandbox.start(Launch { takes_over, ..self.launch.clone() }, &self.budget);
         let outcome = self.sandbox.watch(&build_budget(), Collect::Nothing)?;
         match records::read(&outcome.reports).first() {
             Some(first) if first.kind() == "ready" => {
@@ -276,6 +278,9 @@ impl TestSession<'_> {
         self.cpu_time += outcome.cpu;
         self.suite.complete.iter().for_each(|complete| complete(self.context, &mut outcome));
         let records = records::read(&outcome.reports);
+        if let Some(record) = records.iter().find(|record| record.kind() == "standby") {
+            self.budget.standby = record.text(1).parse().ok();
+        }
         let has = |kind| records.iter().any(|record| record.kind() == kind);
         let reader = Reader {
             students: &self.suite.students,
@@ -318,7 +323,7 @@ impl TestSession<'_> {
                     self.steps.add_fatal_test(&test.id);
                 }
                 let run = run(&TestResult { test: *test.clone(), ..result });
-                if self.record(|id| id == test.id, run.clone()) {
+                if self.record_one(&test.id, run.clone()) {
                     (process.has_progressed, process.last) = (true, Some(test.id));
                 } else if !self.runs.contains_key(&test.id) {
                     let context =
@@ -378,8 +383,21 @@ impl TestSession<'_> {
             return true;
         }
         let before = self.pending.len();
-        self.runs.extend(self.pending.extract_if(.., |id| applies(id)).map(|id| (id, run.clone())));
+        let picked = self.pending.iter().filter(|id| applies(id));
+        self.runs.extend(picked.map(|id| (id.clone(), run.clone())));
+        self.pending.retain(|id| !applies(id));
         self.pending.len() < before
+    }
+
+    /// As `record`, without a pass over all pending tests when this one is the next.
+    fn record_one(&mut self, id: &str, run: Run) -> bool {
+        match self.pending.pop_front_if(|next| next == id) {
+            Some(id) => {
+                self.runs.insert(id, run);
+                true
+            }
+            None => self.record(|other| other == id, run),
+        }
     }
 }
 

@@ -74,13 +74,15 @@ fn handle_requests(
             }
             HelperRequest::Put(place, files) => put(place, &files)?,
             HelperRequest::Start(launch, budget) => {
-                drop(running.take());
-                running = Some(RunningProgram::start(&isolation, &folders, &launch, &budget)?);
+                let last = running.take().filter(|_| launch.takes_over);
+                let start = || RunningProgram::start(&isolation, &folders, &launch, &budget);
+                running = Some(last.and_then(RunningProgram::into_standby).map_or_else(start, Ok)?);
             }
             HelperRequest::Watch(budget, collect) => {
                 let mut program = running.take().ok_or(io::Error::other("nothing is running"))?;
                 let outcome = program.watch(&budget, &collect, (requests, responses))?;
-                running = (outcome.end == End::Answered { alive: true }).then_some(program);
+                let is_alive = outcome.end == End::Answered { alive: true };
+                running = (is_alive || budget.standby.is_some()).then_some(program);
                 protocol::send(responses, &Response::Ok(Event::Ended(outcome)))?;
                 responses.flush()?;
             }

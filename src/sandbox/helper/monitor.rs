@@ -50,6 +50,14 @@ impl<'a> LimitMonitor<'a> {
         self.total.saturating_sub(self.uncharged + self.excused)
     }
 
+    pub fn time_left(&self) -> Duration {
+        self.budget.cpu.saturating_sub(self.charged())
+    }
+
+    pub fn lacks_room_for(&self, usage: &Usage) -> bool {
+        usage.tasks > self.budget.processes || usage.memory > self.budget.memory
+    }
+
     /// Whether the program has spent its wall time waiting for a core, and not asleep.
     pub fn is_starved(&self) -> bool {
         self.idle <= self.budget.idle

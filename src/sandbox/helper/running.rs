@@ -11,7 +11,7 @@ use super::folders::Folders;
 use super::machine;
 use super::monitor::LimitMonitor;
 use crate::model::{Cause, Files};
-use crate::sandbox::protocol::{CHANNEL_VARIABLE, INPUT_FILE, STARTED_FILE};
+use crate::sandbox::protocol::{CHANNEL_VARIABLE, INPUT_FILE, STARTED_FILE, TAKE_OVER};
 use crate::sandbox::system::{self, Isolation, Process, context};
 use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place, tool_path};
 
@@ -84,11 +84,20 @@ impl<'a> RunningProgram<'a> {
         })
     }
 
+    /// Ends the resident, and lets its standby go on. `None` if it has none.
+    pub fn into_standby(mut self) -> Option<RunningProgram<'a>> {
+        self.process.promote_standby().then(|| {
+            self.process.send_line(TAKE_OVER);
+            self
+        })
+    }
+
     pub fn watch(&mut self, budget: &Budget, collect: &Collect, link: Link) -> io::Result<Outcome> {
         let mut conversation = Conversation::new(link, self.has_console);
         let mut capture = Capture::new(&self.token, budget);
         let mut monitor = LimitMonitor::new(budget, self.resident);
         if self.resident {
+            self.process.keep_standby(budget.standby);
             self.disk_before = disk_used(self.isolation, self.folders);
             self.isolation.limit_disk(self.disk_before.saturating_add(budget.disk))?;
             self.process.send_line(&self.token);
@@ -180,12 +189,15 @@ impl<'a> RunningProgram<'a> {
             }
             if Instant::now() >= next_sample {
                 let mut usage = self.process.usage(monitor.budget);
+                if monitor.lacks_room_for(&usage) && self.process.end_standby() {
+                    usage = self.process.usage(monitor.budget);
+                }
                 usage.is_runnable |= conversation.take_has_paused();
                 let full = self.check_disk(monitor.budget)?;
                 if let Some(cause) = full.or_else(|| monitor.check(&usage)) {
                     return Ok(End::Limit(cause));
                 }
-                next_sample = Instant::now() + interval;
+                next_sample = Instant::now() + monitor.time_left().clamp(SAMPLE_INTERVAL, interval);
             }
         }
     }

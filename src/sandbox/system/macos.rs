@@ -42,6 +42,8 @@ pub struct History;
 impl History {
     pub fn exempt_threads(&mut self, _: Pid, _: &[String]) {}
 
+    pub fn expect_kill(&mut self, _: Pid) {}
+
     pub fn children(&mut self, _: Pid) -> Children {
         Children::default()
     }
@@ -77,12 +79,17 @@ pub fn peak_memory(_: &libc::rusage) -> u64 {
     0
 }
 
-pub fn has_descendants(leader: Pid) -> bool {
+pub fn has_descendants(leader: Pid, _standby: Option<Pid>) -> bool {
     group(leader).len() > 1
 }
 
+/// macOS gives orphans to its first process.
+pub fn is_adopted(_: Pid) -> bool {
+    false
+}
+
 /// Kills the group, and says how many were in it.
-pub fn kill(leader: Pid) -> u32 {
+pub fn kill(leader: Pid, _spared: Option<Pid>) -> u32 {
     let found = group(leader).len() as u32;
     // It fails only if the group is empty.
     let _ = kill_process_group(leader, Signal::KILL);

@@ -182,7 +182,7 @@ impl<'a> Lister<'a> {
         let project = crate::project::inspect(&self.solution, &options).map_err(unbuilt)?;
         match runner.pool()?.build(&project)? {
             Built::Ready(program) => Ok(program),
-            Built::Failed(finding) => Err(unbuilt(finding).into()),
+            Built::Failed(errors) => Err(unbuilt(errors.first).into()),
         }
     }
 

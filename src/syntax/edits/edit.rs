@@ -36,13 +36,15 @@ pub struct Edit {
 /// What literals hold, and what they should.
 pub type Replacements = BTreeMap<String, String>;
 
-/// What is known of the edits that mend a named mistake. It only orders the search.
+/// What is known of the edits that mend a named mistake.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Remedy {
     pub kinds: &'static [EditKind],
     pub replacements: Replacements,
     /// The code that works out what is wrong is also the code at fault.
     pub is_where_it_shows: bool,
+    /// A whole part of the program is missing, so no small edit is searched for.
+    pub needs_new_code: bool,
 }
 
 impl Remedy {

@@ -42,5 +42,10 @@ pub fn remedy(variants: &[Mistake], options: &Options) -> Remedy {
                 | Refill(_)
         )
     });
-    Remedy { kinds, replacements: variants.iter().filter_map(entry).collect(), is_where_it_shows }
+    Remedy {
+        kinds,
+        replacements: variants.iter().filter_map(entry).collect(),
+        is_where_it_shows,
+        needs_new_code: false,
+    }
 }

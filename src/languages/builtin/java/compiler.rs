@@ -65,6 +65,13 @@ impl Diagnostic {
         self.code.starts_with("compiler.err.cant.resolve")
     }
 
+    /// It is about names or types. An error of syntax may only follow from an earlier one.
+    fn is_about_meaning(&self) -> bool {
+        let kinds = ["cant.", "prob.found.req", "non-static.", "report.access"];
+        let code = self.code.trim_start_matches("compiler.err.");
+        kinds.iter().any(|kind| code.starts_with(kind))
+    }
+
     /// Whether the name that could not be found is called with arguments.
     pub fn is_about_a_call(&self) -> bool {
         self.code.split('.').any(|part| part == "args")
@@ -216,6 +223,12 @@ pub fn compile_error(errors: &[&Diagnostic], files: &Files) -> CompileError {
         more.lines().for_each(|line| failure.log.extend([line, "\n"]));
         failure.files.insert(file.clone());
     }
+    let alone = |error: &&Diagnostic| CompileError {
+        headline: error.headline(),
+        location: Some(Location::new(error.file.clone(), error.line)),
+        ..CompileError::default()
+    };
+    failure.others = errors.iter().skip(1).filter(|it| it.is_about_meaning()).map(alone).collect();
     if errors.is_empty() {
         failure.headline = "the compiler gave up, perhaps on code that is nested too deeply".into();
     }

@@ -18,7 +18,8 @@ use crate::text;
 
 pub const SUPPORT: MetamutantSupport = MetamutantSupport {
     write,
-    copies: Some(CopySupport { write: write_copies, test_id }),
+    // Each copy is compiled with its tests, and loaded anew for each case.
+    copies: Some(CopySupport { write: write_copies, test_id, cost: 10, batch_factor: 1 }),
     cost: 5,
     max_steps: 5_000_000,
 };

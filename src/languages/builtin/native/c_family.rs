@@ -5,7 +5,9 @@ use std::path::Path;
 
 use super::definitions::main_position;
 use super::linking;
+use super::precompiled::{self, PRELUDE, SHARED};
 use super::recipe::{CRASH_HANDLER, recipe};
+use crate::languages::build::BuildContext;
 use crate::languages::counter;
 use crate::languages::paths::{extension, folder};
 use crate::languages::prelude::*;
@@ -86,6 +88,17 @@ impl Language for CFamily {
         });
         let warning_steps = compile(&format!("{WARNINGS} -std={} -O2", self.standards[0]));
         Builder::Commands(Recipe { warning_steps, fallback: Some(Box::new(second)), ..first })
+    }
+
+    /// Only the first attempt has a precompiled header, so that an error's text is the same for everyone.
+    fn use_cache(&self, context: &mut BuildContext, recipe: &mut Recipe) {
+        if let [step] = &mut recipe.warning_steps[..]
+            && self.definition.extensions == CPP_EXTENSIONS
+            && let Some(shared) = precompiled::common_opening(context, step)
+        {
+            *context = shared;
+            step.extend(command(&format!("-include {SHARED}{PRELUDE}")));
+        }
     }
 }
 

@@ -2,9 +2,12 @@
 
 mod c_family;
 mod definitions;
+mod includes;
 mod linking;
 mod metamutant;
+mod opening;
 mod overlay;
+mod precompiled;
 mod recipe;
 mod suite;
 mod symbols;

@@ -7,10 +7,11 @@ import sys
 
 STARTING_MODULES = set(sys.modules)
 
+import _ast  # noqa: F401 - the harness needs it, and it makes a hundred classes.
+import _io  # type: ignore[import-not-found]
 import _signal  # type: ignore[import-not-found]
 import atexit
 import gc
-import io
 import os
 import site
 from _frozen_importlib_external import PathFinder
@@ -55,10 +56,15 @@ def can_fork(top: str) -> bool:
     return not has_threads and submitted.isdisjoint(sys.modules.keys() - STARTING_MODULES)
 
 
-def run_program(start: "CodeType") -> int:
-    """Returns the exit code."""
+def compiled(path: str) -> "CodeType":
+    with open(path, "rb") as file:
+        return compile(file.read(), path, "exec")
+
+
+def run_program(start: "CodeType", harness: "CodeType") -> int:
+    """Returns the exit code. All that `start.py` compiles is the harness, which takes longer than most calls."""
     try:
-        exec(start, {"__name__": "__main__"})  # noqa: S102
+        exec(start, {"__name__": "__main__", "compile": lambda *_: harness})  # noqa: S102
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
             return (request.code or 0) & 0xFF
@@ -73,7 +79,7 @@ def run_program(start: "CodeType") -> int:
 
 def flush_files() -> None:
     """The frozen objects of the server are not among those of `gc`."""
-    files: list[Any] = [one for one in gc.get_objects() if issubclass(type(one), io.IOBase)]
+    files: list[Any] = [one for one in gc.get_objects() if issubclass(type(one), _io._IOBase)]
     files += sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__
     for file in files:
         try:
@@ -82,7 +88,7 @@ def flush_files() -> None:
             continue
 
 
-def shut_down(modules: "set[str]", finders: "list[Any]") -> None:
+def shut_down(module_count: int, finders: "list[Any]") -> None:
     """Does what a program can notice of Python's own ending, which would take longer than most calls."""
     threading: Any = sys.modules.get("threading")
     if threading:
@@ -90,14 +96,16 @@ def shut_down(modules: "set[str]", finders: "list[Any]") -> None:
     atexit._run_exitfuncs()
     flush_files()
     sys.meta_path[:] = finders
-    for name in sys.modules.keys() - modules | {"__main__"}:
-        sys.modules.pop(name, None)
+    # Modules are in the order of their import. Reading the older ones would copy the pages that they lie on.
+    for name in [name for name, _ in zip(reversed(sys.modules), range(len(sys.modules) - module_count))]:
+        del sys.modules[name]
+    sys.modules.pop("__main__", None)
     gc.collect()
     flush_files()
 
 
-def make_call(start: "CodeType", token: bytes, requests: str) -> "NoReturn":
-    modules, finders, code = set(sys.modules), list(sys.meta_path), 1
+def make_call(start: "CodeType", harness: "CodeType", token: bytes, requests: str) -> "NoReturn":
+    module_count, finders, code = len(sys.modules), list(sys.meta_path), 1
     try:
         os.environ["WHYMARK_CHANNEL"] = token.decode()
         with open(requests + "arguments", "rb") as arguments, open(requests + "input", "rb") as given:
@@ -106,11 +114,11 @@ def make_call(start: "CodeType", token: bytes, requests: str) -> "NoReturn":
         stdin = open(0, encoding=sys.stdin.encoding, errors=sys.stdin.errors, newline="\n", closefd=False)  # noqa: SIM115
         vars(sys).update(stdin=stdin, __stdin__=stdin)
         # Python's own generator is seeded afresh after a fork, and NumPy's is not.
-        if "numpy.random" in modules:
+        if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed()
         sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
-        code = run_program(start)
-        shut_down(modules, finders)
+        code = run_program(start, harness)
+        shut_down(module_count, finders)
     finally:
         os._exit(code)
 
@@ -128,8 +136,7 @@ def serve() -> None:
     import_packages(names)
     if not can_fork(top):
         return
-    with open(f"{top}.whymark/start.py", "rb") as file:
-        start = compile(file.read(), file.name, "exec")
+    start, harness = compiled(f"{top}.whymark/start.py"), compiled(top + sys.argv[2])
     sys.stdout.flush()
     sys.stderr.flush()
     _signal.signal(_signal.SIGTERM, pass_on)
@@ -139,7 +146,7 @@ def serve() -> None:
     while token := os.read(0, 100).strip():
         child = os.fork()
         if not child:
-            make_call(start, token, requests)
+            make_call(start, harness, token, requests)
         _, status, usage = os.wait4(child, 0)
         code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else "signal"
         end_turn(token, "ended", code, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss << 10)

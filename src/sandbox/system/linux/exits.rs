@@ -20,6 +20,10 @@ impl ExitWatcher {
         }
     }
 
+    pub fn forget(&mut self, pid: i32) {
+        self.running.remove(&pid);
+    }
+
     /// Forgets the processes that have ended, and says whether any so far died of `SIGKILL`.
     pub fn update(&mut self) -> bool {
         self.running.retain(|_, pidfd| {

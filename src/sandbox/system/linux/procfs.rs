@@ -106,6 +106,8 @@ pub struct History {
     exempt_threads: Vec<i32>,
     exits: ExitWatcher,
     has_reaped: bool,
+    /// The helper itself may kill this one.
+    unwatched: Option<Pid>,
     /// The time of each process when it was last seen.
     own_times: BTreeMap<i32, Duration>,
 }
@@ -115,6 +117,11 @@ impl History {
         let is_named = |thread: &Stat| prefixes.iter().any(|start| thread.name.starts_with(start));
         let named = threads(leader.as_raw_pid()).filter(|(_, thread)| is_named(thread));
         self.exempt_threads = named.map(|(id, _)| id).collect();
+    }
+
+    pub fn expect_kill(&mut self, pid: Pid) {
+        self.unwatched = Some(pid);
+        self.exits.forget(pid.as_raw_pid());
     }
 
     pub fn children(&mut self, leader: Pid) -> Children {
@@ -141,7 +148,7 @@ pub fn usage(leader: Pid, budget: &Budget, reaped: Duration, history: &mut Histo
             history.own_times.insert(pid, process.own_time);
         }
         usage.memory += memory(pid, "status", ["RssAnon:", "RssShmem:"]).unwrap_or(0);
-        if pid != leader.as_raw_pid() {
+        if pid != leader.as_raw_pid() && Pid::from_raw(pid) != history.unwatched {
             history.exits.watch(pid);
         }
         for (id, thread) in threads(pid) {
@@ -192,16 +199,22 @@ pub fn peak_memory(usage: &libc::rusage) -> u64 {
 
 /// A quick check, right once the threads that ran the student's code have ended: their children
 /// then belong to the first thread, and orphans to the helper.
-pub fn has_descendants(leader: Pid) -> bool {
+pub fn has_descendants(leader: Pid, standby: Option<Pid>) -> bool {
     !children_of_thread(leader.as_raw_pid(), leader.as_raw_pid()).is_empty()
-        || children_of_thread(own_pid(), own_pid()).len() > 1
+        || children_of_thread(own_pid(), own_pid()).len() > 1 + usize::from(standby.is_some())
 }
 
-/// Kills every descendant, and says how many there were.
-pub fn kill(leader: Pid) -> u32 {
+/// Whether it is a child of the helper.
+pub fn is_adopted(pid: Pid) -> bool {
+    children_of_thread(own_pid(), own_pid()).contains(&pid.as_raw_pid())
+}
+
+/// Kills every descendant but `spared`, and says how many there were.
+pub fn kill(leader: Pid, spared: Option<Pid>) -> u32 {
     // Killing a group is atomic, however fast it forks. A kill fails only if its target has ended.
     let _ = kill_process_group(leader, Signal::KILL);
-    let found = descendants();
+    let mut found = descendants();
+    found.retain(|pid| Pid::from_raw(*pid) != spared);
     for pid in found.iter().copied().filter_map(Pid::from_raw) {
         // The program began a session, so each of its groups holds only descendants.
         let _ = match getpgid(Some(pid)) {

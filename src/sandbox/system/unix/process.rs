@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
-use rustix::process::{Pid, Signal, kill_process, setsid};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, setsid, waitpid};
 
 use super::input::LiveInput;
 use super::rlimits;
@@ -34,6 +34,8 @@ pub struct Setup<'a> {
 /// A program and its descendants. Dropping it ends them all.
 pub struct Process {
     pid: Pid,
+    /// See [`Budget::standby`].
+    standby: Option<Pid>,
     owner: Option<u32>,
     /// A resident's.
     stdin: Option<ChildStdin>,
@@ -81,6 +83,7 @@ impl Process {
         stdin.iter().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
         Ok(Process {
             pid: Pid::from_child(&child),
+            standby: None,
             owner,
             stdin,
             input,
@@ -189,6 +192,7 @@ impl Process {
             let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
             self.totals.cpu += time(usage.ru_utime) + time(usage.ru_stime);
             self.totals.peak_memory = self.totals.peak_memory.max(tree::peak_memory(&usage));
+            self.standby.take_if(|standby| standby.as_raw_pid() == pid);
             if pid == self.pid.as_raw_pid() {
                 self.status.get_or_insert(ExitStatus::from_raw(status));
             }
@@ -224,6 +228,38 @@ impl Process {
         tree::usage(self.pid, budget, self.totals.cpu, &mut self.history)
     }
 
+    /// It could not replace a program that has other processes too, and is then ended.
+    pub fn keep_standby(&mut self, id: Option<i32>) {
+        let is_new =
+            |pid: &Pid| *pid != self.pid && self.standby.is_none() && tree::is_adopted(*pid);
+        if let Some(pid) = id.filter(|id| *id > 0).and_then(Pid::from_raw).filter(is_new) {
+            self.standby = Some(pid);
+            self.history.expect_kill(pid);
+            if self.has_descendants() {
+                self.end_standby();
+            }
+        }
+    }
+
+    /// Says whether there was one.
+    pub fn end_standby(&mut self) -> bool {
+        let Some(pid) = self.standby.take() else { return false };
+        // They fail only if it has just ended.
+        let _ =
+            kill_process(pid, Signal::KILL).and_then(|()| waitpid(Some(pid), WaitOptions::empty()));
+        true
+    }
+
+    /// Ends the program, and from then on treats its standby as that. Says whether there was one.
+    pub fn promote_standby(&mut self) -> bool {
+        self.kill_all();
+        self.drain(&mut |_, _| {});
+        let Some(pid) = self.standby.take() else { return false };
+        (self.pid, self.status, self.is_reaped) = (pid, None, false);
+        (self.totals, self.history) = Default::default();
+        true
+    }
+
     /// From now on, the time of the threads whose names begin with these is not charged.
     pub fn exempt_threads(&mut self, prefixes: &[String]) {
         self.history.exempt_threads(self.pid, prefixes);
@@ -234,7 +270,7 @@ impl Process {
     }
 
     pub fn has_descendants(&self) -> bool {
-        tree::has_descendants(self.pid)
+        tree::has_descendants(self.pid, self.standby)
     }
 
     pub fn terminate(&mut self) {
@@ -244,11 +280,12 @@ impl Process {
         }
     }
 
-    /// Kills and collects the program and every descendant.
+    /// Kills and collects the program and every descendant but a standby.
     pub fn kill_all(&mut self) -> FinalUsage {
         while !self.is_reaped {
-            self.totals.processes = self.totals.processes.max(tree::kill(self.pid));
-            self.is_reaped = !self.reap();
+            let found = tree::kill(self.pid, self.standby);
+            self.totals.processes = self.totals.processes.max(found);
+            self.is_reaped = !self.reap() || self.standby.is_some() && found == 0;
             if !self.is_reaped {
                 std::thread::sleep(Duration::from_micros(500));
             }
@@ -259,6 +296,9 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        if self.standby.take().is_some() {
+            self.is_reaped = false;
+        }
         self.kill_all();
     }
 }

@@ -176,6 +176,17 @@ impl Process {
     /// A job gives no time for single threads.
     pub fn exempt_threads(&mut self, _: &[String]) {}
 
+    /// Windows cannot fork, so there is never a standby.
+    pub fn keep_standby(&mut self, _: Option<i32>) {}
+
+    pub fn end_standby(&mut self) -> bool {
+        false
+    }
+
+    pub fn promote_standby(&mut self) -> bool {
+        false
+    }
+
     /// A process that is killed has an ordinary exit code.
     pub fn children(&mut self) -> Children {
         Children::default()

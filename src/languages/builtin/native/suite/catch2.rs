@@ -4,10 +4,10 @@ use itertools::Itertools;
 use quick_xml::events::Event;
 use quick_xml::{Reader, XmlVersion};
 
+use super::super::includes::{all_included, includes};
 use super::adapter::{Adapter, Library, has_test_macro};
 use super::build::{build, build_plain};
 use super::framework::{harnessed, plain};
-use super::includes::{all_included, includes};
 use crate::languages::build::{BuildResult, CompileError};
 use crate::languages::paths::{file_name, without_extension};
 use crate::languages::suite::{self, Framework, Packages, with_replacements};

@@ -7,11 +7,11 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::super::c_family::C_FLAGS;
+use super::super::includes::included_by;
+use super::super::opening::opening_headers;
+use super::super::precompiled::{self, PRELUDE, SHARED, is_gcc};
 use super::super::symbols::REPORT_SOURCE;
 use super::adapter::Library;
-use super::includes::included_by;
-use super::opening::opening_headers;
-use super::precompiled::{self, PRELUDE, Uses};
 use crate::languages::build::{
     BuildContext, BuildResult, Compilation, CompileError, OUTPUT, Recipe, argument, command,
 };
@@ -26,8 +26,6 @@ use crate::text;
 const C_STANDARDS: [&str; 2] = ["gnu17", "gnu2x"];
 const CPP_STANDARDS: [&str; 2] = ["gnu++17", "gnu++2a"];
 const FLAGS: &str = "-pipe -pthread -O0 -g1";
-/// Where a compiler finds the files of the cache.
-const SHARED: &str = "../shared/";
 const UNFIT: &str = "#ifdef __cplusplus\nextern \"C\"\n#endif\n\
                      __attribute__((noreturn)) void whymark_unfit(const char *);\n";
 /// A framework's own code takes 10 to 30 s, and a long file of tests may too.
@@ -73,13 +71,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn is_gcc(&self) -> bool {
-        let tool = self.context.toolchain.tools.get("{tool}");
-        cfg!(target_os = "linux") && tool.is_some_and(|tool| tool.version.starts_with('g'))
-    }
-
     fn can_precompile(&self, path: &str) -> bool {
-        !is_c(path) && self.is_gcc()
+        !is_c(path) && is_gcc(self.context)
     }
 
     pub fn is_cpp(&self) -> bool {
@@ -106,7 +99,7 @@ impl<'a> Compiler<'a> {
         let mut step = command(&format!("{{tool}} {language} {FLAGS} -std={standard} {options}"));
         step.extend(cfg!(target_os = "linux").then(|| "-fno-pie".into()));
         // An error in a macro's argument is then told at the test's line, and it is faster.
-        step.extend(self.is_gcc().then(|| "-ftrack-macro-expansion=0".into()));
+        step.extend(is_gcc(self.context).then(|| "-ftrack-macro-expansion=0".into()));
         let folders: BTreeSet<&str> = files.keys().flat_map(|path| ancestors(path)).collect();
         // A header of the student's must not take the place of a system header of the same name.
         for (folder, option) in folders.iter().cartesian_product(["-iquote", "-idirafter"]) {
@@ -157,11 +150,8 @@ impl<'a> Compiler<'a> {
         let (text, standard) =
             (opening_headers(unit.path, unit.pool)?, self.standards(unit.path)[0]);
         let header = Unit { path: PRELUDE, code: text.as_str().into(), pool: &Files::new() };
-        let recipe = self.header_recipe(&header, standard, options);
-        if !self.context.resources.service(Uses::default).is_common(&recipe.steps, &text) {
-            return None;
-        }
-        let context = self.with_precompiled(recipe)?;
+        let header = Some(self.precompilation(&header, standard, options));
+        let context = precompiled::shared(&header.filter(precompiled::is_common)?)?;
         let recipe = self.recipe(unit, standard, &format!("{options} -include {SHARED}{PRELUDE}"));
         Compilation { context: &context, recipe: self.checked(recipe) }.run().ok()?.ok()
     }
@@ -217,7 +207,7 @@ impl<'a> Compiler<'a> {
             let mut own = unit.pool.clone();
             own.retain(|path, _| self.library.files.contains(path));
             let header = Unit { path: PRELUDE, code: prelude.code.clone(), pool: &own };
-            self.with_precompiled(self.header_recipe(&header, standard, ""))
+            precompiled::shared(&self.precompilation(&header, standard, ""))
         };
         let precompiled = self.can_precompile(unit.path).then(precompile).flatten();
         let (context, folder) = precompiled.as_ref().map_or((self.context, ""), |it| (it, SHARED));
@@ -233,17 +223,10 @@ impl<'a> Compiler<'a> {
         Compilation { context, recipe: self.checked(recipe) }.stored()
     }
 
-    fn header_recipe(&self, header: &Unit<'_>, standard: &str, options: &str) -> Recipe {
+    fn precompilation(&self, header: &Unit<'_>, standard: &str, options: &str) -> Compilation<'a> {
         let recipe = self.recipe(header, standard, &format!("-x c++-header {options}"));
-        self.checked(Recipe { step_time: Some(FRAMEWORK_TIME), ..recipe })
-    }
-
-    /// The context in which the compiler finds what this recipe makes of the prelude.
-    fn with_precompiled(&self, recipe: Recipe) -> Option<BuildContext> {
-        let paths = precompiled::stored(&Compilation { context: self.context, recipe })?;
-        let mut context = self.context.clone();
-        context.toolchain.access.shared_files.extend(paths);
-        Some(context)
+        let recipe = self.checked(Recipe { step_time: Some(FRAMEWORK_TIME), ..recipe });
+        Compilation { context: self.context, recipe }
     }
 
     /// The framework with its adapter, and `turns.c`. Neither has the sanitizers.

@@ -1,9 +1,9 @@
 //! GoogleTest, with GoogleMock.
 
+use super::super::includes::{all_included, includes};
 use super::adapter::{Adapter, Library, has_test_macro};
 use super::build::{build, build_plain};
 use super::framework::{harnessed, plain};
-use super::includes::{all_included, includes};
 use crate::languages::build::BuildResult;
 use crate::languages::suite::{self, Framework, Packages};
 use crate::model::{Files, Run, TestStatus};

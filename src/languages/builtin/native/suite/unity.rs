@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
+use super::super::includes::includes;
 use super::adapter::{Adapter, Library};
 use super::build::{build, build_plain};
 use super::framework::{harnessed, plain};
-use super::includes::includes;
 use crate::languages::build::{BuildResult, CompileError};
 use crate::languages::paths::file_name;
 use crate::languages::suite::{self, Framework};

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::super::c_family::{C_EXTENSIONS, CPP_EXTENSIONS};
+use super::super::includes::{included_by, included_names, resolve};
 use super::super::linking::linkable_with;
 use super::adapter::{Adapter, Library};
 use super::compiler::{Compiler, Unit};
-use super::includes::{included_by, included_names, resolve};
 use crate::languages::build::{BuildContext, BuildResult, CompileError, in_parallel};
 use crate::languages::paths::{extension, is_draft};
 use crate::languages::source::Source;

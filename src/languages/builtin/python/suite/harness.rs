@@ -1,5 +1,7 @@
 //! Building and starting the harness of a Python framework.
 
+use std::time::Duration;
+
 use super::arrange;
 use super::bytecode::{self, COMPILED_SCRIPT};
 use super::comparisons;
@@ -18,15 +20,19 @@ const OVERHEAD: Overhead = Overhead::new(100, 96, 8);
 const OTHER_WORK_OVERHEAD: Overhead = Overhead::new(1000, 384, 48);
 /// Such tests compile the work, and give up on a program after some seconds by their own clock.
 const TERMINAL_OVERHEAD: Overhead = Overhead::new(10_000, 384, 48);
+/// About twice what pytest needs when it must rewrite the assertions itself.
+const COLLECTION_TIME_PER_BYTE: Duration = Duration::from_micros(100);
 const ENVIRONMENT: [(&str, &str); 3] =
     [("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1"), ("OMP_NUM_THREADS", "1")];
 
 /// Modules whose processes or tasks may talk over Unix sockets.
 const SOCKET_USERS: [&str; 3] = ["multiprocessing", "asyncio", "concurrent"];
 
-const SHARED_MODULES: [(&str, &str); 5] = [
+const SHARED_MODULES: [(&str, &str); 7] = [
     ("whymark_suite.py", include_str!("whymark_suite.py")),
     ("whymark_access.py", include_str!("whymark_access.py")),
+    ("whymark_standby.py", include_str!("whymark_standby.py")),
+    ("whymark_versions.py", include_str!("whymark_versions.py")),
     ("whymark_values.py", include_str!("whymark_values.py")),
     ("whymark_loader.py", include_str!("../whymark_loader.py")),
     ("whymark_imports.py", include_str!("whymark_imports.py")),
@@ -114,7 +120,13 @@ impl Harness {
         installed.extend(bytecode::compiled(context, &installed));
         let (mut overhead, mut terminals) = (overhead(suite), false);
         match self.style {
-            Style::Imports => folder.extend(comparisons::instrument(&suite.files)),
+            Style::Imports => {
+                folder.extend(comparisons::instrument(&suite.files));
+                let is_pytest = self.package == Some("pytest");
+                installed.extend(
+                    is_pytest.then(|| bytecode::rewritten_tests(context, &folder)).flatten(),
+                );
+            }
             Style::Steps => overhead = STEP_OVERHEAD,
             Style::Terminal(_) => {
                 folder.retain(|place, _| context.plan.places.values().any(|own| own == place));
@@ -137,12 +149,17 @@ impl Harness {
         });
         let is_code = |path: &&String| path.ends_with(".py") || suite.test_files.contains(path);
         let instructors = suite.files.keys().filter(is_code);
+        let test_bytes =
+            suite.test_files.iter().filter_map(|path| suite.files.get(path)).map(|it| it.len());
+        let collecting = COLLECTION_TIME_PER_BYTE.saturating_mul(test_bytes.sum::<usize>() as u32);
+        let resident = ResidentSuite::new(Box::new(start), folder, overhead);
         Ok(Ok(Box::new(ResidentSuite {
             request,
+            preparation_time: resident.preparation_time + collecting,
             students: places.collect(),
             instructors: instructors.map(|path| (path.clone(), path.clone())).collect(),
             reads_all_files: terminals,
-            ..ResidentSuite::new(Box::new(start), folder, overhead)
+            ..resident
         })))
     }
 

@@ -1,7 +1,9 @@
 """Runs pytest's tests for the grader, as a plugin."""
 
+import _imp
 import contextlib
 import io
+import marshal
 import os
 import sys
 
@@ -20,6 +22,28 @@ if TYPE_CHECKING:
     Wrapper = Generator[None, Any, None]
 
 SETTINGS = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+# See `bytecode.rs`.
+REWRITTEN_TESTS = os.path.join(SUITE.own_path[0], "rewritten-tests")
+
+
+def use_rewritten_tests() -> None:
+    """The student's code may no more read them than the tests themselves."""
+    with open(REWRITTEN_TESTS, "rb") as file:
+        known = marshal.loads(file.read()).get(pytest.__version__, {})
+    rewrite: Any = sys.modules["_pytest.assertion.rewrite"]
+    rewrite_anew = rewrite._rewrite_test
+
+    def rewritten(path: "Any", config: pytest.Config) -> object:
+        stored = None if config.getini("enable_assertion_pass_hook") else known.get(path.read_bytes())
+        if not stored:
+            return rewrite_anew(path, config)
+        code = marshal.loads(stored)
+        _imp._fix_co_filename(code, str(path))
+        return os.stat(path), code
+
+    rewrite._rewrite_test = rewritten
+    if SUITE.access.refuses:
+        SUITE.access.guarded[os.path.realpath(REWRITTEN_TESTS)] = SUITE.files[0]
 
 
 def root_cause(error: BaseException) -> BaseException:
@@ -127,7 +151,12 @@ class Plugin:
         items[:] = [item for item in scored if self.suite.wants(self.ids[item])]
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_runtestloop(self) -> "Wrapper":
+    def pytest_runtestloop(self, session: pytest.Session) -> "Wrapper":
+        if self.suite.has_versions:
+            by_id, run = {self.ids[item]: item for item in session.items}, session.config.hook.pytest_runtest_protocol
+            self.suite.run_versions(lambda test_id: test_id in by_id and run(item=by_id[test_id], nextitem=None))
+        self.suite.keep_standby()
+        session.items[:] = [item for item in session.items if self.suite.wants(self.ids[item])]
         if not (yield).excinfo:
             self.suite.finish()
 
@@ -135,11 +164,18 @@ class Plugin:
     def pytest_runtest_protocol(self, item: pytest.Item) -> "Wrapper":
         self.open_test(item)
         self.compared = self.case = None
+        # Nobody reads pytest's own text for a failure, for which it parses the whole file of tests.
+        vars(item).update(dict.fromkeys(("repr_failure", "_repr_failure_py"), lambda *_, **__: "failed"))
         outcome = yield
         if outcome.excinfo:
             self.suite.report(outcome.excinfo[1])
             self.suite.channel.send("restart")
         self.suite.close(getattr(item, "function", None), self.case)
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self) -> "Wrapper":
+        with self.suite.counting_steps():
+            yield
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> "list[str] | None":
         if op not in ("==", "is"):
@@ -205,6 +241,8 @@ def main() -> None:
         options.append("--import-mode=importlib")
         SUITE.roots += folders
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    if os.path.exists(REWRITTEN_TESTS):
+        use_rewritten_tests()
     pytest.main([*options, *files], plugins=[Plugin(SUITE)])
 
 

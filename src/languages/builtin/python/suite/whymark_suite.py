@@ -2,6 +2,7 @@
 
 import _signal  # type: ignore[import-not-found]
 import builtins
+import contextlib
 import gc
 import operator
 import os
@@ -10,6 +11,7 @@ import unittest
 
 from whymark_access import Access
 from whymark_loader import Loader  # type: ignore[import-not-found]
+from whymark_standby import fork_standby, outside_state
 from whymark_values import (
     MAX_FIELD_CHARACTERS,
     Compared,
@@ -28,8 +30,14 @@ if TYPE_CHECKING:
 
 FRAME_BYTES = 480
 MAX_FRAMES = 200
+# Those of a request that come before the ids.
+FIXED_RECORDS = 8
 # `comparisons.rs` wraps what the tests compare in calls of this.
 NOTE_OPERAND = "__whymark__"
+# `python/metamutant.rs` adds it to the instructor's files.
+VERSIONS_FILE = ".whymark-versions"
+# Once the guard watches this many functions, a further test's is checked only when that test runs.
+MAX_ALWAYS_CHECKED = 1000
 
 Frames = list["tuple[FrameType, int]"]
 
@@ -82,6 +90,7 @@ class Guard:
         self.tables: list[Mapping[str, Any]] = []
         self.names: list[str] = []
         self.values: list[object] = []
+        self.further_tests: dict[str, list[tuple[str, Mapping[str, Any], str, object]]] = {}
         self.functions: set[object] = set()
         self.watched: set[int] = set()
 
@@ -99,29 +108,33 @@ class Guard:
         self.watched.add(id(owner))
         table = vars(owner)
         for name, value in list(table.items()):
-            if callable(value) and name.startswith(prefixes):
+            if not (callable(value) and name.startswith(prefixes)):
+                continue
+            if name.startswith("test") and len(self.names) >= MAX_ALWAYS_CHECKED:
+                self.further_tests.setdefault(name, []).append((owner.__name__, table, name, value))
+            else:
                 self.owners.append(owner.__name__)
                 self.tables.append(table)
                 self.names.append(name)
                 self.values.append(value)
-                if type(value) is type(describe):
-                    self.functions.add(value)
+            if type(value) is type(describe):
+                self.functions.add(value)
 
     def is_instructors(self, function: object) -> bool:
         return type(function) is type(describe) and function.__code__.co_filename in self.files
 
-    def changed(self, recoded: "list[object]") -> "str | None":
+    def changed(self, recoded: "list[object]", test: str) -> "str | None":
         for path, stamp in self.files.items():
             if self.stamp(path) != stamp:
                 return f"the file {os.path.basename(path)}"
         if not self.functions.isdisjoint(recoded):
             return "the code of a function"
         try:
-            if all(map(operator.is_, map(operator.getitem, self.tables, self.names), self.values)):
-                return None
+            are_same = all(map(operator.is_, map(operator.getitem, self.tables, self.names), self.values))
         except KeyError:
-            pass
-        for owner, table, name, value in zip(self.owners, self.tables, self.names, self.values):
+            are_same = False
+        suspects = () if are_same else zip(self.owners, self.tables, self.names, self.values)
+        for owner, table, name, value in (*suspects, *self.further_tests.get(test, ())):
             if table.get(name) is not value and not self.is_instructors(table.get(name)):
                 return f"{owner}.{name}"
         return None
@@ -174,12 +187,14 @@ class Suite:
         # A framework makes many objects while it loads, and hardly any garbage.
         gc.disable()
         self.channel = Channel()
-        self.files, code, self.roots, self.packages, self.libraries, guarded, *rest = read_request(sys.argv[1])
+        self.request = sys.argv[1]
+        self.files, code, self.roots, self.packages, self.libraries, guarded, *rest = read_request(self.request)
         self.subjects, self.settings, *ids = rest
-        self.ids = set(ids[0]) if ids else None
-        self.others = set(ids[1]) if len(ids) > 1 else None
-        self.fatal_steps = set(ids[2] if len(ids) > 2 else ())
-        self.functions = {test_id.partition("[#")[0] for test_id in self.ids or () if "[#" in test_id}
+        self.has_versions = VERSIONS_FILE in self.settings
+        self.take_ids(ids)
+        self.running = self.id_suffix = ""
+        # For around a test's own code, without the framework's.
+        self.counting_steps: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
         self.top = os.getcwd()
         self.guard = Guard([os.path.abspath(path) for path in code])
         self.access = Access(guarded, self.owner_of, refuses=self.ids is not None)
@@ -191,8 +206,12 @@ class Suite:
         self.own_path = sys.path[:]
         if "whymark_cell_seconds" in sys._xoptions:
             __import__("whymark_notebook")
+        if self.has_versions:
+            __import__("whymark_versions")
+        self.folders = [self.top, os.environ["TMPDIR"]]
+        self.state_at_start: object = None
         del sys.path[0], sys.argv[1:]
-        for name in (__name__, "whymark_access", "whymark_loader", "whymark_values"):
+        for name in (__name__, "whymark_access", "whymark_loader", "whymark_standby", "whymark_values"):
             del sys.modules[name]
         self.main, sys.modules["__main__"] = sys.modules["__main__"], type(sys)("__main__")
         for package in self.packages:
@@ -210,6 +229,29 @@ class Suite:
         _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
         if sys.platform != "win32":
             os.register_at_fork(after_in_child=lambda: _signal.signal(_signal.SIGTERM, _signal.SIG_DFL))
+
+    def take_ids(self, records: "list[list[str]]") -> None:
+        self.order = records[0] if records else []
+        self.ids = {it.rpartition("@")[0] if self.has_versions else it for it in self.order} if records else None
+        self.others = set(records[1]) if len(records) > 1 else None
+        self.fatal_steps = set(records[2] if len(records) > 2 else ())
+        self.functions = {test_id.partition("[#")[0] for test_id in self.ids or () if "[#" in test_id}
+
+    def keep_standby(self) -> None:
+        """For when the tests are collected. It returns again in each standby that takes over, with fewer `ids`."""
+        if len(self.order) < 2 or outside_state(self.folders) != self.state_at_start:
+            return
+        while fork_standby(self.channel):
+            self.take_ids(read_request(self.request)[FIXED_RECORDS:])
+            self.guard.files = {path: self.guard.stamp(path) for path in self.guard.files}
+            self.channel.end_turn("ready")
+
+    def run_versions(self, run_test: "Callable[[str], object]") -> None:
+        versions = sys.modules["whymark_versions"].Versions(self, read_request(os.path.join(self.top, VERSIONS_FILE)))
+        self.counting_steps = versions.counting_steps
+        self.keep_standby()
+        versions.run(run_test)
+        self.finish()
 
     def on_sigterm(self, number: int, frame: "FrameType | None") -> None:
         frames = []
@@ -229,7 +271,7 @@ class Suite:
         vars(builtins)[NOTE_OPERAND] = self.compared.note
         self.guard.watch(builtins, (NOTE_OPERAND,))
         self.access.install()
-        self.surroundings = surroundings()
+        self.surroundings, self.state_at_start = surroundings(), outside_state(self.folders)
         gc.freeze()
         gc.enable()
         self.channel.end_turn("ready")
@@ -302,9 +344,9 @@ class Suite:
         source = getattr(getattr(function, "__code__", None), "co_filename", "")
         title = (getattr(function, "__doc__", "") or "").strip().split("\n")[0] if source else ""
         place = (test_id.split("::")[0], source, outer.rpartition(".")[2], own)
-        self.has_failed = False
+        self.has_failed, self.running = False, name.partition("[")[0].rpartition(".")[2]
         self.compared.objects.clear()
-        self.channel.end_turn("test", test_id, name, title, *place, *weights, visibility, failure_text)
+        self.channel.end_turn("test", test_id + self.id_suffix, name, title, *place, *weights, visibility, failure_text)
 
     def open_case(self, case: "Any", path: str) -> None:
         """For a `Case` of `whymark_steps.py`, in the file at `path`."""
@@ -364,7 +406,7 @@ class Suite:
     def close(self, function: object = None, case: object = None) -> None:
         """Ends a test or a scope."""
         self.is_collecting = False
-        changed = self.guard.changed(self.access.recoded)
+        changed = self.guard.changed(self.access.recoded, self.running)
         names = getattr(function, "__globals__", {})
         for name in ("unittest", "pytest"):
             if name in names and names[name] is not sys.modules.get(name):

@@ -104,7 +104,7 @@ def flatten(tests: "Any") -> "Iterator[unittest.TestCase]":
         yield from flatten(test) if isinstance(test, unittest.TestSuite) else [test]
 
 
-def collect(suite: Suite, path: str) -> "tuple[unittest.TestSuite, Result]":
+def collect(suite: Suite, path: str) -> "tuple[list[unittest.TestCase], Result]":
     module = suite.load(lambda: load(os.path.normpath(os.path.join(suite.top, path))))
     ids, chosen = {}, []
     for test in flatten(unittest.TestLoader().loadTestsFromModule(module)):
@@ -113,7 +113,13 @@ def collect(suite: Suite, path: str) -> "tuple[unittest.TestSuite, Result]":
             ids[id(test)] = test_id
             chosen.append(test)
     suite.watch_tests(module, map(type, chosen))
-    return unittest.TestSuite(chosen), Result(suite, path, module.__name__, ids)
+    return chosen, Result(suite, path, module.__name__, ids)
+
+
+def run_afresh(test: unittest.TestCase, like: Result) -> object:
+    """A result remembers which classes and modules are set up."""
+    with like.suite.counting_steps():
+        return unittest.TestSuite([test]).run(Result(like.suite, like.path, like.module, like.ids))
 
 
 def main() -> None:
@@ -131,9 +137,13 @@ def main() -> None:
         suite.close()
     # As unittest's own runner does, so that a test can record a warning.
     warnings.simplefilter("default")
+    if suite.has_versions:
+        by_id = {result.ids[id(test)]: (test, result) for tests, result in collected for test in tests}
+        suite.run_versions(lambda test_id: test_id in by_id and run_afresh(*by_id[test_id]))
+    suite.keep_standby()
     for tests, result in collected:
         try:
-            tests.run(result)
+            unittest.TestSuite(test for test in tests if suite.wants(result.ids[id(test)])).run(result)
         except KeyboardInterrupt:
             return
     suite.finish()

@@ -1,4 +1,4 @@
-//! The system headers that a source begins with, which can be precompiled for a class.
+//! The system headers that a source begins with, which can be precompiled.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
