@@ -1,0 +1,3 @@
+name: Hello
+limits:
+  time_limit: 1

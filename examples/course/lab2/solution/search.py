@@ -1,0 +1,2 @@
+def search(x, items):
+    return sum(item < x for item in items)

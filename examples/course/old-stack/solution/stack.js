@@ -1,0 +1,1 @@
+exports.top = (items) => items.at(-1);
