@@ -7,6 +7,8 @@ mod class;
 mod cli;
 mod digest;
 mod disk;
+#[cfg(test)]
+mod docgen;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod graders;

@@ -99,6 +99,11 @@ enum Command {
     Man,
 }
 
+#[cfg(test)]
+pub fn definition() -> clap::Command {
+    Cli::command()
+}
+
 /// Runs the `whymark` command with this process's arguments.
 pub fn run() -> ExitCode {
     if let Some(code) = sandbox::run_helper_if_asked() {

@@ -7,21 +7,23 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Matching {
+    /// What must be equal. The style of line ends never matters.
     #[serde(default)]
     pub by: Mode,
-    /// Capitals and small letters are alike.
+    /// Capitals and small letters are alike. Not with `checker`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ignore_case: bool,
     /// With `tokens`: the white space between them must match too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub same_spacing: bool,
-    /// A number may be off by this much, or by this share of the answer.
+    /// Sets both `absolute_tolerance` and `relative_tolerance`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<Amount>,
-    /// A number may be off by this much.
+    /// With `lines`, `tokens` or `grid`: a number may be off by this much. `lines` also finds
+    /// numbers inside text, as in `(1.5, 2)`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub absolute_tolerance: Option<Amount>,
-    /// A number may be off by this share of the answer.
+    /// With those modes: a number may be off by this share of the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relative_tolerance: Option<Amount>,
     /// With `checker`: further arguments for it.
@@ -59,22 +61,25 @@ impl Matching {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
-    /// The lines, apart from trailing space and blank lines at the very end.
+    /// The lines, apart from space at their ends and blank lines after the last.
     #[default]
     Lines,
-    /// Every character.
+    /// Every character, the last line end included.
     Exact,
     /// The words, however they are spread over lines.
     Tokens,
     /// The lines, in any order.
     AnyOrder,
-    /// The answer is a regular expression that the whole output must match.
+    /// The answer is a regular expression, without look-around or back-references, that matches the
+    /// whole output, trimmed as for `lines`. The reference gives no such answer.
     Regex,
-    /// The answer stands somewhere in the output.
+    /// The answer stands somewhere in the output, both trimmed as for `lines`. The reference gives
+    /// no such answer.
     Contains,
-    /// Rows of cells, however they are spaced.
+    /// Rows of cells, however they are spaced. Cells are words, or characters if the answer has no
+    /// spaces. Where a space is itself a cell, use `lines`.
     Grid,
-    /// The spec's checker decides.
+    /// The spec's checker decides. Written files are compared by `lines`.
     Checker,
 }
 

@@ -278,16 +278,27 @@ pub struct CaseReport {
 #[serde(rename_all = "kebab-case")]
 #[display(rename_all = "kebab-case")]
 pub enum Verdict {
+    /// Every check passed.
     Passed,
+    /// The program ran, and a check failed.
     Wrong,
+    /// It crashed, or ended with an exit code that is neither 0 nor the expected one.
     Crashed,
+    /// It passed the time limit.
     Timeout,
+    /// It passed the memory limit.
     Memory,
+    /// It passed the limit on output.
     Output,
+    /// It passed the limit on processes and threads.
     Processes,
+    /// It passed the limit on written files.
     Disk,
+    /// There was no program to run.
     BuildFailed,
+    /// It was not run, as when `--only` leaves it out.
     Skipped,
+    /// whymark could not judge it, so the work is ungraded.
     Fault,
 }
 

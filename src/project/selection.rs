@@ -18,10 +18,12 @@ const MAX_ROOTS: usize = 16;
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SubmissionTable {
-    /// The work is the folder of this name, wherever it lies in the upload.
+    /// The work is the folder of this name, in any letter case, wherever it lies in the upload.
+    /// Found by trial when left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
-    /// Globs of the only files that are taken. The rest of the program comes from `starter`.
+    /// Globs of the only files that are taken. The rest of the program comes from `starter`. All
+    /// when left out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
     /// A command for `sh` that builds the work, such as `make`.

@@ -1,4 +1,5 @@
-//! A spec file as it is written. The doc comments here become the JSON Schema's descriptions.
+//! A spec file as it is written. The doc comments here become the JSON Schema's descriptions,
+//! and docs/reference/keys.md. A last sentence "X when left out." gives a key's default.
 
 use std::collections::BTreeMap;
 
@@ -32,22 +33,25 @@ pub struct Document {
     pub name: String,
     /// One line that says what the student writes.
     pub title: Option<String>,
-    /// Which kind of assignment this is: `io`, or the name of a built-in kind. `io` when left out.
+    /// Which kind of assignment this is: `io` for your own, or `cave` or `match3`.
     #[serde(default = "default_rules")]
     pub rules: String,
-    /// A right program or module, as a file or a folder. It answers cases that have no stored answer.
+    /// A right solution, as a file or a folder, under `io` rules. It answers cases that have no
+    /// stored answer, and new inputs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
-    /// The file that `whymark show` prints.
+    /// The Markdown file that `whymark show` prints.
     pub handout: Option<String>,
-    /// A folder of code that students start from.
+    /// A folder of code that students start from, or one with a folder for each language, such as
+    /// `java/` and `python/`.
     pub starter: Option<String>,
     /// Decides the generated cases. Whoever knows it can work out the hidden ones.
     pub seed: Option<Seed>,
-    /// The languages that students may use. All of them when left out.
+    /// The languages that students may use: `java`, `python`, `c`, `cpp`, `rust`, `php`,
+    /// `javascript` or your own. All when left out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub languages: Vec<String>,
-    /// Insists on one contract.
+    /// Insists on one of the cave's two contracts. Either when left out.
     pub contract: Option<Contract>,
     #[serde(default)]
     pub limits: LimitsTable,
@@ -65,12 +69,13 @@ pub struct Document {
     pub language: BTreeMap<String, CustomLanguage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explain: Option<ExplainTable>,
+    /// The rubric. A criterion shares its points over its cases.
     #[serde(default)]
     pub criteria: Vec<CriterionTable>,
     /// Wrong solutions that give an `io` assignment its named mistakes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mistakes: Vec<MistakeTable>,
-    /// Submissions with known results, which `whymark verify` grades.
+    /// Submissions that `whymark verify` grades. One with only a `path` must pass every case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<ExampleTable>,
 }
@@ -137,6 +142,7 @@ pub enum Reveal {
     Line,
     /// Also the diff, unless it holds somebody else's code.
     Fix,
+    /// Nothing of it.
     Nothing,
 }
 
@@ -144,15 +150,15 @@ pub enum Reveal {
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LimitsTable {
-    /// CPU time, such as `"2s"` or `"500ms"`.
+    /// Processor time, such as `"500ms"`. `"2s"` when left out.
     pub time: Option<String>,
-    /// Memory, such as `"256MiB"`.
+    /// Memory in use. `"256MiB"` when left out.
     pub memory: Option<String>,
-    /// Standard output and standard error together, such as `"1MiB"`.
+    /// Standard output and standard error together. `"1MiB"` when left out.
     pub output: Option<String>,
-    /// Processes and threads alive at once.
+    /// Processes and threads alive at once. 64 when left out.
     pub processes: Option<u32>,
-    /// Files written, such as `"32MiB"`.
+    /// The size of the files written. `"32MiB"` when left out.
     pub disk: Option<String>,
 }
 
@@ -160,11 +166,14 @@ pub struct LimitsTable {
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CriterionTable {
+    /// A unique name, which heads a column of `grades.csv`.
     pub name: String,
+    /// What it is worth, with at most two decimals. A table gives the points under each contract.
     pub points: PointsSpec,
-    /// Globs of fixture files, cases written out as tables, or `@` and the name of a case.
+    /// Globs of input files, cases written out as tables, or `"@NAME"` for a case that the rules
+    /// supply or that an earlier table named. A case runs once, however many criteria use it.
     pub cases: Option<OneOrMore<CaseEntry>>,
-    /// Files of JUnit, pytest or unittest, or of another framework, in place of cases.
+    /// Files of a test framework, in place of cases: a glob, a folder, a list of those, or a table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tests: Option<Tests>,
     /// Rules about the source code, in place of cases.
@@ -178,13 +187,16 @@ pub struct CriterionTable {
     /// How fast the program's work may grow with the size of its input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub growth: Option<GrowthTable>,
-    /// Which of the rules' checks count. All of them when left out.
+    /// Which of the rules' checks count, perhaps with weights. `io` has `answer`, and
+    /// `memory_check` adds `memory`. All when left out.
     pub checks: Option<Checks>,
     /// Cases drawn from the spec's seed.
     pub generate: Option<Generate>,
-    /// What must hold before this criterion pays anything.
+    /// What must hold before it pays anything: the name of an earlier criterion, which must lose
+    /// nothing, or a table.
     pub requires: Option<Requires>,
-    /// Replaces these of the spec's limits, for its cases.
+    /// Replaces these of the spec's limits, for its cases. A fixture under other limits is another
+    /// case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limits: Option<LimitsTable>,
     /// Its cases must also run with no memory error and no leak, in C and C++.
@@ -196,10 +208,11 @@ pub struct CriterionTable {
     /// Its points add to the score, and not to the maximum.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub extra_credit: bool,
-    /// Students see only the verdicts and points of its cases.
+    /// Students see only the verdicts and points of its cases. A case that a visible criterion also
+    /// uses is visible.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
-    /// Staff give these points in the adjustments file.
+    /// Staff give these points, on the marking page or in the adjustments file.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub manual: bool,
     /// In a student kit: for each check, how many hidden cases, or shares of weighted tests, were left out.
@@ -251,7 +264,12 @@ pub type CaseEntry = TextOrTable<String, CaseTable>;
 #[schemars(rename = "Worth")]
 pub enum PointsSpec {
     Always(Points),
-    ByContract { class: Option<Points>, program: Option<Points> },
+    ByContract {
+        /// The points under the class contract, whose rubric otherwise lacks the criterion.
+        class: Option<Points>,
+        /// The points under the program contract, whose rubric otherwise lacks the criterion.
+        program: Option<Points>,
+    },
 }
 
 impl Default for PointsSpec {
@@ -290,7 +308,7 @@ pub enum Checks {
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Generate {
-    /// How many cases.
+    /// How many cases to draw.
     pub count: u32,
     /// One of the rules' kinds of input. The first when left out.
     pub kind: Option<String>,
@@ -311,7 +329,12 @@ pub enum Requires {
     /// An earlier criterion, which must lose nothing.
     Criterion(String),
     /// A check that must pass on at least so many of the spec's cases.
-    Passes { check: String, cases: u32 },
+    Passes {
+        /// The name of one of the rules' checks.
+        check: String,
+        /// On how many of the spec's cases it must pass.
+        cases: u32,
+    },
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]

@@ -15,8 +15,6 @@ mod limits;
 mod load;
 mod names;
 mod rubric;
-#[cfg(test)]
-mod schema;
 mod source;
 mod starter;
 pub mod suites;

@@ -115,7 +115,8 @@ impl SpecSource {
             _ if line.contains('\\') => {
                 AuthorError::new(message).help("write paths with `/`, or in 'single quotes'")
             }
-            _ => AuthorError::new(message).help("docs/spec.md shows how each key is written"),
+            _ => AuthorError::new(message)
+                .help("docs/reference/keys.md shows how each key is written"),
         };
         explained.in_file(&self.name).at(&self.text, span)
     }
@@ -174,7 +175,7 @@ fn wrong_kind(message: &str, value: Option<&str>) -> Option<AuthorError> {
             ("a list", format!("put each item by itself in square brackets, as in {words}"))
         }
         _ if wanted == "a map" || wanted.starts_with("struct ") => {
-            ("a table", "write `{ key = value }`; docs/spec.md lists the keys".to_owned())
+            ("a table", "write `{ key = value }`; docs/reference/keys.md lists the keys".to_owned())
         }
         "a string" if found == "a list" => {
             ("one text", "give one value, without square brackets".to_owned())
@@ -182,7 +183,7 @@ fn wrong_kind(message: &str, value: Option<&str>) -> Option<AuthorError> {
         _ if wanted.starts_with("a string") => {
             (wanted, "put the value in quotes, with its unit if it has one".to_owned())
         }
-        _ => (wanted, "docs/spec.md shows how each key is written".to_owned()),
+        _ => (wanted, "docs/reference/keys.md shows how each key is written".to_owned()),
     };
     Some(AuthorError::new(format!("this must be {wanted}, not {found}")).help(help))
 }

@@ -1,4 +1,4 @@
-//! How much of a submission or a download is read. docs/class-downloads.md states the same figures.
+//! How much of a submission or a download is read. docs/reference/downloads.md states the same figures.
 
 /// A larger file is left out.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;

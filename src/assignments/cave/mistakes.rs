@@ -9,23 +9,41 @@ use crate::syntax::edits::{EditKind, Remedy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mistake {
+    /// Gives the moves in capitals.
     Uppercase,
+    /// Writes u, d, l and r, or whole words.
     OtherLetters,
+    /// Lists the moves last first, or walks from the pool to the start.
     Reversed,
+    /// Has north and south the wrong way round.
     NorthSouthSwapped,
+    /// Has east and west the wrong way round.
     EastWestSwapped,
+    /// Leaves out the first or the last move.
     Short,
+    /// Keeps moves that it backed out of.
     HasDeadEnds,
+    /// Gives a partial path or `null`, or crashes, where there is no path.
     WhenUnsolvable,
+    /// Never moves one way.
     DirectionNeverTried,
+    /// Gives up at the first dead end.
     NoBacktracking,
+    /// Goes back and forth for ever.
     NoVisitedMarks,
+    /// Steps off, or wraps round, an open border.
     EdgeUnchecked,
+    /// Works only on square caves.
     RowsColumnsSwapped,
+    /// Solves one cave whatever it is given, or has a constructor that never opens its file.
     IgnoresFile,
+    /// Makes a `Scanner` of the file's name, not of the file.
     ScansFileName,
+    /// Leaves the last `\n` out of `toString()`.
     MissingFinalNewline,
+    /// Changes its answer on a second `getPath()`.
     NotRepeatable,
+    /// Lets one explorer disturb another.
     SharedState,
 }
 

@@ -12,13 +12,14 @@ const MAX_SIDE: usize = 2000;
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "CaveOptions")]
 pub struct Options {
-    /// Every cave is one unbranched corridor. With `false`, caves may have branches, loops and rooms.
+    /// Every cave is one unbranched corridor, and a path has at least 4 moves in 2 directions. With
+    /// `false`, caves may have branches, loops and rooms.
     pub corridor: bool,
     /// Only a shortest path is right.
     pub shortest: bool,
-    /// The most rows, and the most columns, of a case.
+    /// The most rows, and the most columns, of a case. From 6 to 2,000.
     pub max_side: usize,
-    /// The most cells that can be reached from the start of a case.
+    /// The most cells that can be reached from the start. It keeps plain recursion fair in Python.
     pub max_reachable: usize,
 }
 

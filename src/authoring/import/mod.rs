@@ -23,7 +23,8 @@ use data::Group;
 pub use package::PROBLEM_FILE;
 use package::Package;
 
-const HEADING: &str = "# Imported from a problem package. docs/spec.md describes every key.\n";
+const HEADING: &str =
+    "# Imported from a problem package. docs/reference/keys.md describes every key.\n";
 /// The keys of problem.yaml in either version.
 const KNOWN_KEYS: &str = "problem_format_version type name uuid author source source_url license rights_owner \
     keywords limits validation validator_flags grading version credits embargo_until languages \

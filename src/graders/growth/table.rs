@@ -22,10 +22,12 @@ use crate::runner::StaffSource;
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GrowthTable {
+    /// The fastest growth that earns the points. It may have `O(...)` round it.
     pub at_most: GrowthClass,
-    /// The expression whose work is counted. `{n}` stands for the size.
+    /// The call whose steps are counted, in Python, Java or JavaScript. `{n}` stands for the size.
+    /// Make it return what is to be checked.
     pub call: Option<String>,
-    /// Statements before it, which are not counted. `{n}` stands for the size.
+    /// Statements before the call, which are not counted. `{n}` stands for the size.
     pub setup: Option<String>,
     /// In place of a call: a program that is given a seed and n, and prints an input of that size.
     pub generator: Option<String>,

@@ -18,7 +18,8 @@ pub enum LintFormat {
     Sarif,
     /// Checkstyle's XML.
     Checkstyle,
-    /// `file:line: text`, perhaps with a column. A last word in brackets is the rule.
+    /// `file:line: text`, perhaps with a column. The rule is a last word in brackets, a first word
+    /// such as `E501`, or else the text.
     #[default]
     Lines,
 }

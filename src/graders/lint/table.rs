@@ -21,12 +21,14 @@ const DEFAULT_PER_RULE: u32 = 3;
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LintTable {
+    /// `ruff` or `pylint` for Python, `checkstyle` for Java, `clang-tidy` for C and C++, or
+    /// `eslint` for JavaScript.
     pub tool: Option<LintTool>,
     /// The tool's own file of rules. A short set for beginners when left out.
     pub config: Option<String>,
-    /// Runs any other linter. It may use `{files}` and `{config}`.
+    /// Runs any other linter, in place of `tool`. It may use `{files}` and `{config}`.
     pub command: Option<String>,
-    /// How that command reports. `lines` when left out.
+    /// How that command reports. `"lines"` when left out.
     pub format: Option<LintFormat>,
     /// The points that one finding costs. 1 when left out.
     pub each: Option<Points>,

@@ -29,20 +29,22 @@ pub struct SourceTable {
     pub forbid: Targets,
 }
 
+/// What `forbid` and `require` each take.
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Things")]
 pub struct Targets {
-    /// Globs, which match in any folder.
+    /// Globs, which match in any folder and any letter case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
-    /// Whole names or keywords, such as `sorted`, `Arrays.sort` or `goto`.
+    /// Whole names or keywords, such as `goto`, `Arrays.sort` or `std::sort`. `sum(` matches only
+    /// where a bracket follows.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub names: Vec<String>,
     /// Modules, packages or headers, with everything beneath them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imports: Vec<String>,
-    /// Regular expressions.
+    /// Regular expressions, which match the text of the code.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub patterns: Vec<String>,
     /// A function that calls itself, directly or through others: `true`, or the functions' names.

@@ -26,12 +26,14 @@ const MAX_BUGS: usize = 200;
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StudentTestsTable {
-    /// A glob in the submission: tests of any known framework, or pairs of `X.in` and `X.out`.
+    /// A glob in the submission, at any depth: tests of any built-in framework, or pairs of an
+    /// input `X.in` and its output `X.out`.
     pub files: String,
-    /// A glob of wrong solutions, each a file or a folder. When left out they are the `[[mistakes]]`,
-    /// or else up to 20 slips that whymark makes in the reference.
+    /// A glob of up to 200 wrong solutions, each a file or a folder. Each is laid over the
+    /// reference, so it need hold only the file that differs, under any name. The `[[mistakes]]`,
+    /// or else slips in the reference when left out.
     pub bugs: Option<String>,
-    /// How many bugs earn all the points. All of them when left out.
+    /// How many bugs earn all the points. All when left out.
     pub need: Option<u32>,
     /// In a copy that has no reference: the file in which `whymark publish` stored the solutions.
     pub list: Option<String>,

@@ -26,18 +26,23 @@ pub enum Tests {
 pub struct TestsTable {
     /// Globs of the test files, or their folder.
     pub files: OneOrMore<String>,
-    /// Globs on the tests' names. All the tests when left out.
+    /// Globs on the tests' names, with or without class and parameters. All when left out.
     pub only: Option<OneOrMore<String>>,
-    /// Other files and folders that the tests need.
+    /// Other files and folders that the tests need: helpers, given interfaces, data. `conftest.py`,
+    /// `__init__.py` and pytest's settings are found without it.
     pub support: Option<OneOrMore<String>>,
-    /// With `"run"`, the tests that are marked as skipped or disabled are run too.
+    /// With `"run"`, tests that are marked as skipped or disabled run too. Those with a condition
+    /// keep it. `"skip"` when left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped: Option<Skipped>,
-    /// In Gradescope's terms, for the tests that declare none. Any but `visible` hides them.
+    /// For the tests that declare none; any but `visible` hides them. Without it, what a
+    /// `JSONTestRunner` is given counts, among the files or in `run_tests.py` beside the spec.
+    /// `"visible"` when left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub visibility: Option<Visibility>,
-    /// Where the files do not show it: `junit`, `pytest`, `unittest`, `doctest`, `otter`, `ok`, `nbgrader`,
-    /// `check50`, `googletest`, `catch2`, `unity`, `node`, `jest` or `cargo`.
+    /// One of `junit`, `pytest`, `unittest`, `doctest`, `otter`, `ok`, `nbgrader`, `check50`,
+    /// `googletest`, `catch2`, `unity`, `node`, `jest` and `cargo`. Told from the files when left
+    /// out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub framework: Option<String>,
     /// Further options for the compiler of C, C++ or Rust tests, such as `"-DTESTING -lgmp"`.
@@ -63,17 +68,18 @@ pub enum Skipped {
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DependenciesTable {
-    /// Globs of jar files.
+    /// Globs of jar files beside the spec, for tests, calls and programs.
     pub jars: Option<OneOrMore<String>>,
     /// Python packages, such as `"numpy==2.1.3"`. `whymark setup` installs them.
     pub pip: Option<OneOrMore<String>>,
-    /// A `package.json`, whose packages `whymark setup` installs.
+    /// A `package.json`, with any `package-lock.json` beside it. `whymark setup` installs its
+    /// packages, which tests may import and programs may `require`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub npm: Option<String>,
     /// A `pom.xml`, or coordinates such as `"org.assertj:assertj-core:3.25.1"`. `whymark setup` installs them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub maven: Option<OneOrMore<String>>,
-    /// Packages of Debian or Ubuntu.
+    /// Packages of Debian or Ubuntu. `whymark setup` prints the command for those that are missing.
     pub apt: Option<OneOrMore<String>>,
 }
 

@@ -2,30 +2,55 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum EditKind {
+    /// Another comparison, such as `<=` for `<`.
     Comparison,
+    /// A condition is negated, joined differently, or gains or loses a part.
     Condition,
+    /// Another operator in a calculation.
     Operator,
+    /// A loop's bound or an index moves.
     Bound,
+    /// A constant has another value.
     Constant,
+    /// One name takes the place of another.
     Variable,
+    /// A second declaration of a variable becomes an assignment.
     SecondDeclaration,
+    /// Another function is called, or with other arguments.
     Call,
+    /// A variable or a value gets another type.
     Type,
+    /// An array gets another size.
     Size,
+    /// A variable starts from another value.
     InitialValue,
+    /// An expression is replaced.
     Expression,
+    /// Printed text changes to that of the answers.
     OutputText,
+    /// Values are printed in another format.
     OutputFormat,
+    /// Something is no longer printed.
     ExtraOutput,
+    /// Input is read in another way.
     InputFormat,
+    /// A statement moves into or out of a block.
     Nesting,
+    /// Statements change places.
     Order,
+    /// An `if`, an `else` or a loop becomes another of these.
     Branch,
+    /// A loop runs in another order.
     Direction,
+    /// Something else is returned, or at another place.
     Return,
+    /// A test for a special input is added.
     SpecialCase,
+    /// A statement is taken out.
     ExtraStatement,
+    /// A statement is added.
     MissingStatement,
+    /// A statement is replaced.
     Statement,
 }
 

@@ -5,34 +5,48 @@ use crate::assignments::match3::engine::{Axis, MIN_RUN, points};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mistake {
+    /// Finds runs one way only.
     Only(Axis),
+    /// Takes three cells of a longer run, or cuts it into threes.
     Capped(Cap),
     CappedOneWay(Cap, Axis),
+    /// Misses runs at the last rows or columns.
     Edges {
         across: Edge,
         down: Edge,
     },
-    /// `scored` says whether the extra cells count towards the points.
+    /// Removes equal neighbours that are in no run.
     Flood {
         spread: Spread,
+        /// Whether the extra cells count towards the points.
         scored: bool,
     },
+    /// Removes one group or run at a time.
     OneAtATime(Unit),
+    /// Stops after the first step.
     NoCascade {
         refills: bool,
     },
+    /// Scores an L or a T as separate runs.
     CrossingApart(Shared),
+    /// Scores runs that only touch as one group.
     TouchingMerged {
         any_colour: bool,
     },
+    /// Scores all of a step's cells together.
     AllOneGroup,
+    /// Gives wrong points for some sizes of group, which the report names.
     Table {
         cells: usize,
         points: i64,
     },
+    /// Gives one step's points as the total.
     TotalOfOneStep(WhichStep),
+    /// Moves cells up, left or right.
     Falls(Direction),
+    /// Sweeps each column only once.
     OnePass(Pass),
+    /// Fills by rows, from the top or from the right.
     Refill(Order),
     Unnamed(UnnamedMistake),
 }

@@ -1,0 +1,126 @@
+//! The meanings of names that have no fixed text in the code, such as a note whose message is put
+//! together as it is given. The pages' tests hold these lists to the code.
+
+pub type Meanings = &'static [(&'static str, &'static str)];
+
+#[rustfmt::skip]
+pub const VARIABLES: Meanings = &[
+    ("WHYMARK_CACHE", "The folder for stored runs and installed packages, in place of `whymark` in your system's cache folder."),
+    ("WHYMARK_JUNIT", "A folder of JUnit's jars, for a system without Debian's packages."),
+    ("WHYMARK_DISABLE_LAYERS", "[Layers of confinement](confinement.md#layers) to switch off, with commas between them, or `all`."),
+    ("WHYMARK_SOURCE", "Where [a kit's CI](../platforms.md#the-kits-ci) gets whymark from."),
+    ("JAVA_HOME", "The JDK to try before those on `PATH`."),
+    ("CMAKE_PREFIX_PATH", "Where else GoogleTest or Catch2 is installed, such as a conda environment."),
+    ("NO_COLOR", "Turns colour off. It otherwise follows the terminal."),
+    ("GITHUB_STEP_SUMMARY", "The file to which `--format github` adds the job summary."),
+];
+
+#[rustfmt::skip]
+pub const COMPILER_WARNINGS: Meanings = &[
+    ("array-bounds", "An index or a string goes past the end of an array"),
+    ("condition", "`=` or `a < b < c` is used as a condition"),
+    ("format-argument", "A format of `printf` or `scanf` does not fit its argument"),
+    ("misleading-body", "An `if` or a loop has a stray `;`, or lacks its braces"),
+    ("missing-return", "A path through a function returns no value"),
+    ("no-effect", "A result is worked out and then lost"),
+    ("string-comparison", "A string is compared with == or !="),
+    ("uninitialized", "A variable is read before it is set"),
+];
+
+#[rustfmt::skip]
+pub const REPAIRS: Meanings = &[
+    ("arguments", "A call has too few or too many arguments"),
+    ("array-size", "An array's size is missing, or cannot be used there"),
+    ("assignment-in-condition", "`=` stands where `==` is needed"),
+    ("curly-quotes", "Curly quotes stand for straight ones"),
+    ("declared-twice", "A name is declared twice"),
+    ("else-with-condition", "An `else` has a condition"),
+    ("else-without-if", "An `else` is cut off from its `if`"),
+    ("extra-symbol", "A symbol is one too many"),
+    ("indentation", "A line is indented wrongly"),
+    ("missing-colon", "A `:` is missing"),
+    ("missing-import", "An import or an `#include` is missing"),
+    ("missing-semicolon", "A `;` is missing"),
+    ("missing-symbol", "Another symbol is missing, such as `,` or `*`"),
+    ("misspelt-header", "A header's name is misspelt"),
+    ("misspelt-name", "A name is misspelt"),
+    ("odd-character", "A character only looks like the one that is needed"),
+    ("python-2", "`print` lacks its brackets"),
+    ("unbalanced-brackets", "A bracket or a brace is missing, or is one too many"),
+    ("unclosed-string", "A quote is missing, or is one too many"),
+    ("undefined-name", "A name is not declared where it is used, or not as what it is used for"),
+    ("wrong-symbol", "One symbol or keyword stands for another"),
+    ("wrong-type", "A variable needs another type"),
+];
+
+#[rustfmt::skip]
+pub const OTHER_EXPLANATIONS: Meanings = &[
+    ("origin", "The line at which edits begin to change what is wrong, where no fix was found"),
+    ("source-encoding", "A source in a legacy code page fails on letters outside ASCII, or is UTF-16 without a byte-order mark"),
+    ("state-between-tests", "A failed test passes when it runs alone"),
+    ("syntax-error", "Only hidden tests meet a syntax error; or the repair that was found is only a possibility"),
+    ("untouched-starter", "The work is the starter. Nothing else is told"),
+    ("values", "How the program comes to its wrong result. It claims no case"),
+];
+
+#[rustfmt::skip]
+pub const NOTES: Meanings = &[
+    ("adjustments-without-grade", "Ungraded work has adjustments, which count once it has a grade"),
+    ("archive-left-out", "An archive could not be read, and the program beside it was graded"),
+    ("archive-unused", "An archive was taken for an old copy of the files beside it"),
+    ("attempt-dates", "The dates of several attempts could not be read"),
+    ("built-without", "The program was built without some files that do not compile"),
+    ("class-replaced", "The instructor's Java class was used in place of the student's"),
+    ("comment-missing", "A comment's words are missing from `marks/`, so it does not count"),
+    ("criterion-gone", "There are marks for a criterion that the spec no longer has"),
+    ("due-date", "The student's own deadline"),
+    ("earlier-grade", "whymark failed on the work, so an earlier run's result was kept"),
+    ("earlier-submission", "The student also has an earlier submission, which was not used"),
+    ("empty-attempt", "The last attempt has no files, so an earlier one was graded"),
+    ("empty-upload", "The upload has nothing to grade"),
+    ("entry", "The trials could not settle which file is the work"),
+    ("file-renamed", "A file or a class was used under another name"),
+    ("file-replaced", "The student changed a given file, so the course's own was used"),
+    ("files-left-out", "Files were left out for their size or number"),
+    ("files-missing", "No file matches `[submission] files`"),
+    ("findings-dismissed", "Every finding of a linter is dismissed, so points that it held back may be due"),
+    ("folder-missing", "The upload lacks the folder that `[submission] folder` names"),
+    ("group-extension", "The student is late, though another member of the group has an extension"),
+    ("growth-unsure", "The counts do not settle how fast the work grows, and the points were given"),
+    ("late-without-time", "The platform marks the work as late, but no time is known, so it lost nothing"),
+    ("latest-attempt", "The latest of several attempts was graded"),
+    ("line-end", "Input without a last line end would earn more, but lose a case"),
+    ("link-not-read", "A link leads out of the submission"),
+    ("low-score", "The work builds, but scores under 20%"),
+    ("marked-late", "The platform marks the work as late"),
+    ("marks-conflict", "Two markers gave one mark different values"),
+    ("marks-outdated", "The code has changed since it was marked"),
+    ("no-program", "The work does not build, or holds no program"),
+    ("not-repeatable", "The assignment depends on chance, so another run may score differently"),
+    ("notebook", "A submitted file was graded, and not a notebook's code for it"),
+    ("notebook-left-out", "A notebook could not be read, and the code beside it was graded"),
+    ("override-outdated", "The cases now give another score for a criterion that staff overrode"),
+    ("package-not-installed", "A module is missing, and the notebook's command to install it was not run"),
+    ("platform-status", "Moodle's worksheet has the work as a draft, or with a rare status"),
+    ("points-above-maximum", "A mark is above its criterion's new maximum"),
+    ("points-differ", "The adjustments file and the marking page give a criterion different points"),
+    ("points-without-reason", "A sheet changes automatic points without a reason, so that does not count"),
+    ("provisional", "Some points are not marked yet"),
+    ("resubmission", "A resubmission was graded"),
+    ("resubmission-not-graded", "A merge brought a resubmission that is not graded yet"),
+    ("resubmission-outdated", "A resubmission was graded, but the download's work has changed since"),
+    ("score-above-weight", "A test gave more than its weight, which was not added"),
+    ("scores-differ", "The adjustments file and the marking page set different scores"),
+    ("sent-for-group", "One member's submission was counted for the whole group"),
+    ("several-entries", "Several entries of the download have this student's name"),
+    ("several-files", "Several files could be the work; the note says which was used"),
+    ("sheet-lowers-points", "A sheet gives fewer points than the cases, and counts"),
+    ("source-encoding", "A source's code page may be what cost it points"),
+    ("source-rule-unsure", "A source rule could not be settled, and was taken to hold"),
+    ("suspicious-code", "The code may be going round the tests or the memory check. Only staff see this"),
+    ("tests-vary", "Some of the student's own tests pass only at times"),
+    ("typed-text", "Text or a link was entered on the platform, and only files are graded"),
+    ("ungraded", "Why the work has no automatic result"),
+    ("unportable-path", "The code names a file in a way that works only on the student's computer"),
+    ("uploaded-again", "A file was uploaded again, and the newest counts"),
+];
