@@ -1,161 +1,226 @@
-//! The README and docs/ say what is true: their commands run, and their links lead somewhere.
+//! The README and docs/ say what is true: their commands run and print what is shown, and their
+//! links lead somewhere.
 
-use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use regex::Regex;
+use tempfile::TempDir;
+use walkdir::WalkDir;
 
-use crate::support::{folder, project, read, run, whymark, write};
+use crate::support::{launcher, project, read, run, whymark, with_pytest, write};
 
-fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    pages.chain(["README.md", "ARCHITECTURE.md"].map(project)).collect()
+fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(project(folder)).sort_by_file_name().into_iter();
+    entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file())
 }
 
-/// The contents of a page's fenced blocks of one kind.
-fn blocks(page: &Path, kind: &str) -> Vec<String> {
-    let fence = Regex::new(&format!(r"(?ms)^```{kind}\n(.*?)^```")).unwrap();
-    fence.captures_iter(&read(page)).map(|block| block[1].to_owned()).collect()
+fn pages() -> Vec<PathBuf> {
+    let docs = files_in("docs").filter(|path| path.extension().is_some_and(|it| it == "md"));
+    docs.chain(["README.md", "ARCHITECTURE.md", "examples/course/README.md"].map(project)).collect()
+}
+
+/// A fenced block of a page.
+struct Block {
+    /// What follows the fence, such as `sh`.
+    kind: String,
+    text: String,
+    /// The file that the page says to "Write" it as, or to "Add to".
+    file: Option<String>,
+    is_added: bool,
+}
+
+fn blocks(page: &Path) -> Vec<Block> {
+    let fence = r"(?ms)(?:(Write|Add to) `([^`]+)`:\n\n)?^```(\w+)\n(.*?)^```";
+    let block = |found: regex::Captures<'_>| Block {
+        kind: found[3].to_owned(),
+        text: found[4].to_owned(),
+        file: found.get(2).map(|name| name.as_str().to_owned()),
+        is_added: found.get(1).is_some_and(|verb| verb.as_str() == "Add to"),
+    };
+    Regex::new(fence).unwrap().captures_iter(&read(page)).map(block).collect()
+}
+
+impl Block {
+    /// Each command, with the output that is shown for it.
+    fn commands(&self) -> Vec<(String, String)> {
+        let text = self.text.replace("\\\n", "");
+        match self.kind.as_str() {
+            "console" => {
+                let steps = format!("\n{text}");
+                let steps = steps.split("\n$ ").skip(1);
+                let parts = steps.map(|step| step.split_once('\n').unwrap_or((step, "")));
+                parts.map(|(command, shown)| (command.to_owned(), shown.to_owned())).collect()
+            }
+            // Other commands there install or build something, and a script is for another machine.
+            "sh" if !text.starts_with("#!") => {
+                let is_run = |line: &&str| line.starts_with("whymark ") || line.starts_with("cp ");
+                text.lines().filter(is_run).map(|line| (line.to_owned(), String::new())).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[test]
-fn the_readme_shows_real_reports() {
-    let readme = blocks(&project("README.md"), "sh").concat();
-    let checks: Vec<&str> = readme.lines().filter(|line| line.contains(" examples/")).collect();
-    let shown = blocks(&project("README.md"), "text");
-    assert_eq!((shown.len(), checks.len()), (2, 2));
-    for (command, shown) in checks.iter().zip(shown) {
-        let ran = run(whymark().args(command.split(' ').skip(1)).current_dir(project(""))).exits(1);
-        // The first two lines name the machine's toolchain and its confinement.
-        assert_eq!(
-            ran.stdout.lines().skip(2).collect::<Vec<_>>(),
-            shown.lines().skip(2).collect::<Vec<_>>()
-        );
-        assert_eq!(
-            ran.stdout.lines().next().unwrap().rsplit("  ").next(),
-            shown.lines().next().unwrap().rsplit("  ").next()
-        );
-    }
+fn the_readme_shows_a_real_report() {
+    let [commands, shown, ..] = &blocks(&project("README.md"))[..] else { panic!("no report") };
+    let (command, _) = &commands.commands()[0];
+    let ran = run(whymark().args(command.split(' ').skip(1)).current_dir(project(""))).exits(1);
+    // The first two lines name the machine's toolchain and its confinement.
+    assert_eq!(
+        ran.stdout.lines().skip(2).collect::<Vec<_>>(),
+        shown.text.lines().skip(2).collect::<Vec<_>>()
+    );
+    assert_eq!(
+        ran.stdout.lines().next().unwrap().rsplit("  ").next(),
+        shown.text.lines().next().unwrap().rsplit("  ").next()
+    );
+}
+
+fn without_blocks(page: &Path) -> String {
+    Regex::new(r"(?ms)^```.*?^```").unwrap().replace_all(&read(page), "").into_owned()
+}
+
+/// The anchors that GitHub gives a page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.chars().filter(|c| c.is_alphanumeric() || "-_".contains(*c)).collect()
+    };
+    without_blocks(page).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
 }
 
 #[test]
 fn every_link_leads_somewhere() {
-    let links = Regex::new(r"\]\(([^)#:]+)(#[^)]*)?\)").unwrap();
+    let links = Regex::new(r"\]\(([^)#:]*)(?:#([^)]*))?\)").unwrap();
+    let mut broken = Vec::new();
     for page in pages() {
-        for link in links.captures_iter(&read(&page)) {
-            assert!(
-                page.with_file_name(&link[1]).exists(),
-                "{} links to {}",
-                page.display(),
-                &link[1]
-            );
+        for link in links.captures_iter(&without_blocks(&page)) {
+            let file =
+                if link[1].is_empty() { page.clone() } else { page.with_file_name(&link[1]) };
+            let has =
+                |anchor: regex::Match<'_>| anchors(&file).iter().any(|it| it == anchor.as_str());
+            if !(file.exists() && link.get(2).is_none_or(has)) {
+                broken.push(format!("{}: {}", page.display(), &link[0]));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn the_index_lists_every_page() {
+    let index = read(project("docs/README.md"));
+    for page in pages().iter().filter_map(|page| page.strip_prefix(project("docs")).ok()) {
+        let link = format!("]({})", page.display());
+        assert!(page.ends_with("README.md") || index.contains(&link), "nothing has {link}");
+    }
+}
+
+#[test]
+fn every_page_that_the_code_names_exists() {
+    let names = Regex::new(r"\bdocs/[\w/-]+\.md").unwrap();
+    for file in files_in("src") {
+        let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
+        for name in names.find_iter(&text).map(|name| name.as_str()) {
+            assert!(project(name).exists(), "{} names {name}", file.display());
         }
     }
 }
 
-/// A folder with the files that the manual's commands speak of.
-fn lay_out(place: &Path) {
-    let wrong = read(project("examples/cave/wrong/reversed/explorer.py"));
-    for name in [
-        "explorer.py",
-        "examples/cave/wrong/reversed/explorer.py",
-        "class/doejo_4021_1_explorer.py",
-    ] {
-        write(place.join(name), &wrong);
+fn copy(from: &str, to: &Path) {
+    for file in files_in(from) {
+        write(to.join(file.strip_prefix(project(from)).unwrap()), read(&file));
     }
-    let zip = ["-m", "zipfile", "-c", "../submissions.zip", "doejo_4021_1_explorer.py"];
-    run(Command::new("python3").args(zip).current_dir(place.join("class"))).exits(0);
-    write(place.join("search/whymark.toml"), &blocks(&project("docs/functions.md"), "toml")[0]);
-    for name in ["search/reference.py", "some-student.py"] {
-        write(place.join(name), "def search(x, items): return sum(item < x for item in items)\n");
+}
+
+/// Lays out what a page's commands speak of, and gives the folder to run them in.
+fn lay_out(page: &Path, top: &Path) -> PathBuf {
+    copy("examples/course", top);
+    let mut place = top.to_owned();
+    if page.ends_with("students.md") {
+        run(&mut shell("whymark publish lab2 --for student --out kit", top)).exits(0);
+        place.push("kit");
+        copy("examples/course/jo", &place);
     }
-    write(place.join("old-stack/solution/stack.js"), "exports.top = (items) => items.at(-1);\n");
-    let test = "require('node:test')('top', () => require('node:assert').equal(require('./stack.js').top([1]), 1));\n";
-    write(place.join("old-stack/stack.test.js"), test);
-    write(place.join("deque/whymark.toml"), &blocks(&project("docs/suites.md"), "toml")[0]);
-    for (from, to) in [
-        ("tests/DequeTest.java", "deque/tests/DequeTest.java"),
-        ("solution/Deque.java", "deque/solution/Deque.java"),
-        ("starter/Deque.java", "some-student/Deque.java"),
-    ] {
-        write(place.join(to), read(project("examples/assignments/deque").join(from)));
+    copy("examples/cave/wrong/reversed", &place.join("my-cave"));
+    copy("examples/match3/wrong/no-cascade", &place.join("my-match3"));
+    place
+}
+
+fn shell(command: &str, place: &Path) -> Command {
+    let whymark = with_pytest();
+    let variables = || whymark.get_envs().filter_map(|(name, value)| Some((name, value?)));
+    let binaries = Path::new(whymark.get_program()).parent().unwrap();
+    let mut line =
+        format!("PATH={binaries:?}:$PATH; exec {}", command.split(" # ").next().unwrap());
+    if command.starts_with("whymark publish") {
+        // Packing a debug build takes long, and it is too large for some platforms.
+        line += &format!(" --binary {:?}", launcher());
+    } else if command.starts_with("whymark mark") {
+        line += " --no-open";
     }
-    let cell = |source: &str, marks: &str| {
-        format!(
-            r#"{{"cell_type": "code", "source": "{source}", "metadata": {{"nbgrader": {{{marks}}}}}}}"#
-        )
-    };
-    let answer = cell("x = 1", r#""solution": true, "grade_id": "x""#);
-    let test = cell("assert x == 1", r#""grade": true, "grade_id": "one", "points": 1"#);
-    for name in ["source/ps1/problem1.ipynb", "submitted/jo/problem1.ipynb"] {
-        write(place.join(name), format!(r#"{{"cells": [{answer}, {test}]}}"#));
+    let mut shell = Command::new("bash");
+    shell.args(["-c", &line]).envs(variables()).current_dir(place);
+    shell
+}
+
+/// The server runs until it is stopped, so it is enough that it gives its address.
+fn assert_serves(command: &mut Command) {
+    let mut server = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
+    let has_address = lines.any(|line| line.unwrap().contains("http://127.0.0.1:"));
+    server.kill().unwrap();
+    server.wait().unwrap();
+    assert!(has_address, "{command:?}");
+}
+
+/// Whether `output` has the stretches of `shown` in order. `...` parts them, and spacing is free.
+fn has_shown(output: &str, shown: &str) -> bool {
+    let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let output = squeezed(output);
+    let mut stretches = shown.split("...").map(squeezed);
+    stretches.try_fold(&*output, |rest, stretch| Some(rest.split_once(&stretch)?.1)).is_some()
+}
+
+/// Does what a page says, and counts its commands.
+fn follow(page: &Path) -> usize {
+    let top = TempDir::new().unwrap();
+    let (place, mut count) = (lay_out(page, top.path()), 0);
+    for block in blocks(page) {
+        if let Some(file) = block.file.as_ref().map(|name| place.join(name)) {
+            let before = if block.is_added { read(&file) + "\n" } else { String::new() };
+            write(file, before + &block.text);
+        }
+        // The README's report has a test of its own.
+        for (command, shown) in block.commands().iter().filter(|it| !it.0.contains(" examples/")) {
+            count += 1;
+            if command.starts_with("whymark mark") {
+                assert_serves(&mut shell(command, &place));
+                continue;
+            }
+            let ran = run(&mut shell(command, &place));
+            let may_find_fault =
+                ["whymark check", "whymark hunt"].iter().any(|start| command.starts_with(start));
+            let has_run = ran.code == 0 || (ran.code == 1 && may_find_fault);
+            assert!(
+                has_run && has_shown(&ran.stdout, shown),
+                "{}: {command}: exit code {}\n{}{}",
+                page.display(),
+                ran.code,
+                ran.stdout,
+                ran.stderr
+            );
+        }
     }
-    write(place.join("old-wish/tests/1.run"), "./wish\n");
-    write(place.join("old-wish/tests/1.rc"), "0\n");
-    write(place.join("times.csv"), "student,submitted\n4021,2026-03-03 08:15\n");
-    write(place.join("extensions.csv"), "student,days\n4021,2\n");
-    write(
-        place.join("export.csv"),
-        "Student,ID,Section,Lab 2 (5150)\nPoints Possible,,,20\n\"Doe, Jo\",4021,A,\n",
-    );
+    count
 }
 
 #[test]
 fn every_command_in_the_manual_runs() {
-    let binary = Path::new(env!("CARGO_BIN_EXE_whymark"));
-    let search_path =
-        format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
-    // These pages have tests of their own, which set up what their commands need.
-    let has_own_test =
-        |page: &Path| ["tutorial.md", "import.md"].iter().any(|name| page.ends_with(name));
-    let mut ran = 0;
-    for page in pages().iter().filter(|page| !has_own_test(page)) {
-        let place = folder::<&str>(&[]);
-        if page.ends_with("students.md") {
-            // Its commands are for a folder that has the spec.
-            run(whymark().arg("new").arg(place.path()).args(["--from", "cave"])).exits(0);
-        }
-        // Only here, since `check .` tries every program that it finds in the folder.
-        if page.ends_with("README.md") {
-            for entry in
-                walkdir::WalkDir::new(project("examples/assignments/words")).into_iter().flatten()
-            {
-                if entry.path().is_file() {
-                    write(
-                        place.path().join(entry.path().strip_prefix(project("")).unwrap()),
-                        read(entry.path()),
-                    );
-                }
-            }
-        }
-        lay_out(place.path());
-        let scripts = blocks(page, "sh").into_iter().filter(|block| !block.starts_with("#!"));
-        for command in scripts
-            .collect::<String>()
-            .replace("\\\n", "")
-            .lines()
-            .filter(|line| line.starts_with("whymark "))
-        {
-            let mut shell = Command::new("bash");
-            shell
-                .envs(whymark().get_envs().filter_map(|(name, value)| Some((name, value?))))
-                .env("PATH", &search_path);
-            let mut line = command.to_owned();
-            if command.contains("--for classroom50") {
-                line += &format!(" --binary {:?}", crate::support::launcher());
-            }
-            let outcome = run(shell.args(["-c", &line]).current_dir(place.path()));
-            let may_find_fault =
-                ["whymark check", "whymark hunt"].iter().any(|start| command.starts_with(start));
-            assert!(
-                outcome.code == 0 || (outcome.code == 1 && may_find_fault),
-                "{}: {command}: {outcome:#?}",
-                page.display()
-            );
-            ran += 1;
-        }
-    }
-    assert!(ran > 20);
+    // The tutorial has a test of its own, which fixes its seed.
+    let pages = pages().into_iter().filter(|page| !page.ends_with("tutorial.md"));
+    assert!(pages.map(|page| follow(&page)).sum::<usize>() > 70);
 }
