@@ -132,7 +132,8 @@ impl ClassGrader<'_> {
         for (enrollment, (automatic, (sources, other_files))) in job.students.iter().zip(results) {
             let Enrollment { person, folder, policy } = enrollment.clone();
             let (group, download_entry) = (entry.group.clone(), entry.download_entry.clone());
-            let (download_notes, marks) = (download_notes.clone(), HandMarks::default());
+            let (mut download_notes, marks) = (download_notes.clone(), HandMarks::default());
+            download_notes.extend(resubmitted.and(resubmission::set_points_note(&policy)));
             let record = StudentRecord {
                 student: Student { person, folder, group, download_entry, ..Student::default() },
                 submission_name: ids.join(" + "),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::index::StudentIndex;
 use super::matching::{Match, match_people};
 use crate::model::{AuthorError, Note, Person, Student};
-use crate::results::{Resubmission, Resubmissions, submission_digest};
+use crate::results::{Resubmission, Resubmissions, ScorePolicy, submission_digest};
 use crate::submission::{self, SubmissionRef};
 use crate::text;
 
@@ -91,6 +91,14 @@ pub fn note(resubmission: &Resubmission, entry: &SubmissionRef) -> Note {
             resubmission.student.id
         ),
     )
+}
+
+/// A table cannot say which work its points were given for.
+pub fn set_points_note(policy: &ScorePolicy) -> Option<Note> {
+    let message = "A resubmission was graded, and the adjustments file still sets this student's points. \
+                   If they were for the earlier work, change that row.";
+    (policy.fixed_score.is_some() || !policy.marks.is_empty())
+        .then(|| Note::for_review("resubmission-adjusted", message))
 }
 
 /// Keeps a grade out of the uploads until it is of the student's one resubmission. `graded` is the

@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use globset::{GlobBuilder, GlobMatcher};
 use walkdir::WalkDir;
 
+use super::status_line::StatusLine;
 use super::work::{self, Target};
 use super::{Exit, RunFlags, console, watch};
 use crate::model::{AuthorError, Error, Fault, Points, Report};
@@ -71,7 +72,9 @@ fn format_and_file(argument: &str) -> Result<(Format, PathBuf), String> {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
+    let preparing = console::spinner("Reading the assignment");
     let work = Target::find(args.work)?;
+    drop(preparing);
     let only = args.only.map(|glob| selection(&glob, &work.spec)).transpose()?;
     let pipeline = work.pipeline(&args.flags)?;
     let input = args.input.as_deref().map(|file| {
@@ -81,12 +84,16 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let open = only.is_some() || input.is_some();
     let effort =
         Effort { shrink: !open, fix: args.explain, trace: args.trace, ..Effort::default() };
-    let request = CheckRequest { effort, only, input: input.transpose()? };
+    let is_run = |name: &str| only.as_ref().is_none_or(|only| only.is_match(name));
+    let status = StatusLine::default();
+    let on_progress = status.listener(work.spec.cases.iter().filter(|it| is_run(&it.name)).count());
+    let request = CheckRequest { effort, only, input: input.transpose()?, on_progress };
     let command =
         format!("whymark check{}{}", work.arguments, if args.staff { " --staff" } else { "" });
 
     let check = |submission: &Result<Submission, LoadError>| {
-        let mut report = grade(&pipeline, &work.path, submission, &request, args.staff);
+        let mut report =
+            status.show_during(|| grade(&pipeline, &work.path, submission, &request, args.staff));
         report.command = request.input.is_none().then(|| command.clone());
         let files = submission.as_ref().map(|work| work.files.clone()).unwrap_or_default();
         let view = View { open, files, ..View::default() };
@@ -165,7 +172,6 @@ fn grade(
     request: &CheckRequest,
     staff: bool,
 ) -> Report {
-    let _spinner = console::spinner("Checking");
     let graded = match submission {
         Ok(submission) => pipeline.check(submission, request),
         Err(error) => pipeline

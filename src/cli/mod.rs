@@ -19,6 +19,7 @@ mod settings;
 mod setup;
 mod show;
 mod solve;
+mod status_line;
 mod verify;
 mod watch;
 mod work;

@@ -108,9 +108,12 @@ pub fn next_steps(class: &Class, results: &ResultsReader) -> String {
             count(students, "student")
         )),
     };
-    let verb = if unassessed.is_some() { "After that, upload" } else { "Upload" };
+    let first_verb = unassessed.as_ref().map(|_| "After that, upload");
+    let mut verbs = first_verb.into_iter().chain(std::iter::repeat("Upload"));
     let uploads = uploads(class, results).into_iter().map(|upload| match upload.file {
-        Some(file) => format!("{verb} {}: {}", file.display(), upload.advice),
+        Some(file) => {
+            format!("{} {}: {}", verbs.next().unwrap_or_default(), file.display(), upload.advice)
+        }
         None => upload.advice,
     });
     let slip_days = results.settings().filter(|settings| settings.has("slip-days")).map(|_| {

@@ -107,6 +107,7 @@ pub const NOTES: Meanings = &[
     ("points-without-reason", "A sheet changes automatic points without a reason, so that does not count"),
     ("provisional", "Some points are not marked yet"),
     ("resubmission", "A resubmission was graded"),
+    ("resubmission-adjusted", "A resubmission was graded, and the adjustments file still sets the student's points"),
     ("resubmission-not-graded", "A merge brought a resubmission that is not graded yet"),
     ("resubmission-outdated", "A resubmission was graded, but the download's work has changed since"),
     ("score-above-weight", "A test gave more than its weight, which was not added"),

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use super::grader::{Grader, Solution};
 use super::judgement::{Batch, Context, Outcome, Reading};
+use super::progress::{OnProgress, watch_runs};
 use crate::languages::{BuildOptions, Project, Rivalry};
 use crate::model::{Case, Files, Finding, Limits, Run, Task, Verdict};
 use crate::project::{self, Harness};
@@ -28,6 +29,7 @@ pub struct Execution<'a> {
     pub unused: BTreeSet<String>,
     /// Turns a case's limits into those that it is run under.
     pub adjust_limits: AdjustLimits,
+    pub on_progress: Option<OnProgress>,
 }
 
 enum Code<'a> {
@@ -93,8 +95,17 @@ impl<'a> Execution<'a> {
     }
 
     fn new(runner: &'a Runner, files: Cow<'a, Files>, code: Code<'a>) -> Self {
-        let (builds, reading, unused) = Default::default();
-        Execution { runner, files, code, builds, reading, unused, adjust_limits: Limits::clone }
+        let (builds, reading, unused, on_progress) = Default::default();
+        Execution {
+            runner,
+            files,
+            code,
+            builds,
+            reading,
+            unused,
+            adjust_limits: Limits::clone,
+            on_progress,
+        }
     }
 
     pub fn builds(&self) -> &[Build<'a>] {
@@ -223,7 +234,8 @@ impl<'a> Execution<'a> {
         let (all_tasks, mut outcomes) = (grader.tasks(cases), Vec::new());
         while outcomes.len() < cases.len() {
             let (tasks, started) = (&all_tasks[outcomes.len()..], Instant::now());
-            let mut runs = self.run_tasks(program, tasks, request)?;
+            let left = RunRequest { cases: &cases[outcomes.len()..], ..request };
+            let mut runs = self.run_watched(program, tasks, left)?;
             let batch = RunRequest { cases: &cases[outcomes.len()..][..runs.len()], ..request };
             while let Some(replayer) = &grader.replayer
                 && let Some((index, pause)) = replayer.replay(
@@ -265,6 +277,27 @@ impl<'a> Execution<'a> {
                 runs[at].follow_ups.push(run);
             }
         }
+    }
+
+    /// As `run_tasks`, with progress for whoever waits.
+    fn run_watched(
+        &mut self,
+        program: &Program,
+        tasks: &[Task],
+        request: RunRequest<'_>,
+    ) -> Result<Vec<Run>, RunError> {
+        let (Some(on_progress), &Program::Build(index)) = (self.on_progress.clone(), program)
+        else {
+            return self.run_tasks(program, tasks, request);
+        };
+        let (files, project) = (self.files.clone(), self.builds[index].program.project.clone());
+        let context = Context { project: Some(&project), ..Context::new(self.runner, &files) };
+        watch_runs(&on_progress, (context, request.grader), (request.cases, tasks), |listener| {
+            self.builds[index].program.listener = Some(listener);
+            let runs = self.run_tasks(program, tasks, request);
+            self.builds[index].program.listener = None;
+            runs
+        })
     }
 
     /// The runs of the first tasks, or of all.

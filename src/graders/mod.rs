@@ -12,6 +12,7 @@ mod kind;
 pub mod lint;
 pub mod memory;
 mod parts;
+mod progress;
 pub mod source;
 pub mod student_tests;
 pub mod suites;
@@ -29,3 +30,4 @@ pub use kind::{
 pub use parts::{
     CaseSource, Diagnoser, Draw, Executor, Generator, Judge, Oracle, Replayer, Shrinker,
 };
+pub use progress::{OnProgress, Progress};

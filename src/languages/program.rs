@@ -40,15 +40,17 @@ impl Program {
 
     /// Runs the tasks, which may share sandboxes with each other but never with another call's.
     pub fn run(&self, tasks: &[Task], limits: &Limits) -> Vec<Result<Run, Fault>> {
-        self.run_until(tasks, limits, usize::MAX)
+        self.run_until(tasks, limits, usize::MAX, &|_, _| {})
     }
 
     /// As `run`, but no further task is started once the runs have produced over `max_bytes`.
+    /// `on_run` gets each as it ends, with the index of its task.
     pub fn run_until(
         &self,
         tasks: &[Task],
         limits: &Limits,
         max_bytes: usize,
+        on_run: &(dyn Fn(usize, &Run) + Sync),
     ) -> Vec<Result<Run, Fault>> {
         let results: Vec<OnceLock<Result<Run, Fault>>> =
             tasks.iter().map(|_| OnceLock::new()).collect();
@@ -61,6 +63,7 @@ impl Program {
                 // A fault may come from what an earlier case left, so retry in a new sandbox.
                 let mut attempt = || self.run_one(&mut session, task, limits);
                 let run = result.get_or_init(|| attempt().or_else(|_| attempt()));
+                run.iter().for_each(|run| on_run(index, run));
                 bytes.fetch_add(run.as_ref().map_or(0, Run::size), Ordering::Relaxed);
             }
         };

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::driver::blame_build_error;
 use super::plan::{Group, Outcomes, Plan};
 use crate::analysis::fix::VersionRunner;
-use crate::graders::{Build, Context, Execution, Grader, Outcome};
+use crate::graders::{Build, Context, Execution, Grader, OnProgress, Outcome};
 use crate::languages::{BuildOptions, Choice, Rivalry, Role};
 use crate::model::{Case, Files, Limits, Note, Verdict, Warning};
 use crate::runner::{Reuse, RunError, Runner};
@@ -102,6 +102,11 @@ impl<'a> Candidate<'a> {
 
     pub fn using_all_files(&self) -> Candidate<'a> {
         Candidate { uses_all_files: true, ..self.with_files(self.work.files.clone()) }
+    }
+
+    /// For its own runs, and not those under other choices.
+    pub fn report_progress(&mut self, on_progress: Option<OnProgress>) {
+        self.execution.on_progress = on_progress;
     }
 
     pub fn options(&self) -> &BuildOptions {

@@ -16,7 +16,7 @@ use super::plan::{Outcomes, Plan};
 use super::report::{self, Reports};
 use super::score::score;
 use super::trial::{Scope, Trial};
-use crate::graders::Outcome;
+use crate::graders::{OnProgress, Outcome, Progress};
 use crate::model::{Case, Error, Finding, Note, REPORT_FORMAT, Report};
 use crate::runner::{Options, RunError, Runner, StaffProgramError};
 use crate::spec::Spec;
@@ -31,6 +31,7 @@ pub struct CheckRequest {
     /// This case instead of the spec's.
     pub input: Option<Case>,
     pub effort: Effort,
+    pub on_progress: Option<OnProgress>,
 }
 
 /// Grades any number of submissions, from any number of threads, within one pool of jobs.
@@ -165,6 +166,7 @@ impl<'s> Pipeline<'s> {
                 candidate = self.settle(upload);
             }
         }
+        candidate.report_progress(request.on_progress.clone());
         let scope = Scope { cases, as_saved: self.cases_as_saved(), is_chosen: &is_chosen };
         let (Trial { candidate, plan, outcomes, .. }, decisions) =
             choose(candidate, &scope, request.only.is_none());
@@ -220,6 +222,8 @@ impl<'s> Pipeline<'s> {
         request: &CheckRequest,
         decisions: Decisions,
     ) -> Reports {
+        candidate.report_progress(None);
+        request.on_progress.iter().for_each(|tell| tell(Progress::Explaining));
         let mut heading = self.heading(submission, &candidate);
         heading.notes.retain(|note| !decisions.tells_of(note));
         heading.notes.extend(decisions.notes.clone());

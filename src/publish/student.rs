@@ -75,9 +75,7 @@ pub fn kit(
         ));
     }
     let commit = "Commit all of it, the files that begin with a dot too, as the students' template repository.";
-    let groups =
-        spec.suites.groups.iter().filter(|group| group.tests.iter().any(|test| test.hidden));
-    let support = groups.flat_map(|group| {
+    let support = spec.suites.groups.iter().flat_map(|group| {
         let is_support = |path: &&String| {
             files.contains_key(*path) && !group.suites.visible.test_files.contains(path)
         };

@@ -1,6 +1,7 @@
 //! A submission's program. It is built only when a run is not in the cache.
 
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
 use super::cache::{self, CacheEntry, CacheFile, Reuse};
 use super::context::Runner;
@@ -20,6 +21,8 @@ pub struct StudentProgram<'a> {
     pub layers: Vec<String>,
     /// Covers the sources and the toolchain.
     pub digest: String,
+    /// Gets each run that is made, as it ends.
+    pub listener: Option<Sender<(Task, Run)>>,
     built: Option<Arc<Program>>,
     cache_file: Option<CacheFile>,
     cached: CacheEntry,
@@ -36,6 +39,7 @@ impl<'a> StudentProgram<'a> {
             language: identity.label,
             layers: identity.layers,
             digest: identity.digest,
+            listener: None,
             built: None,
             cached: cache_file.as_ref().map(CacheFile::read).unwrap_or_default(),
             cache_file,
@@ -128,10 +132,14 @@ impl<'a> StudentProgram<'a> {
         limits: &Limits,
         max_bytes: usize,
     ) -> Result<Vec<Run>, RunError> {
+        let listener = self.listener.clone();
+        let on_run = |index: usize, run: &Run| {
+            listener.iter().for_each(|to| drop(to.send((tasks[index].clone(), run.clone()))));
+        };
         let (runner, tasks) = (self.runner, self.project.data.add_to(tasks));
         let program = self.build()?;
         runner.connect(program, &tasks)?;
-        let runs = program.run_until(&tasks, limits, max_bytes).into_iter();
+        let runs = program.run_until(&tasks, limits, max_bytes, &on_run).into_iter();
         Ok(runs.map(|run| run.map(cut_if_failed)).collect::<Result<_, _>>()?)
     }
 

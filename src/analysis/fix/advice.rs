@@ -230,6 +230,8 @@ fn of_line(
                 text::excerpt(wrong, MAX_QUOTED_CHARACTERS)
             )
         }
+        // A quotation that cuts through brackets, or is most of the line, would not show what is wrong.
+        _ if !has_whole_brackets(gone) || 3 * gone.len() > 2 * was.len() => return None,
         _ if let Some(name) =
             added.iter().find(|it| !was.contains(it) && names.iter().any(|own| own == *it)) =>
         {
@@ -237,11 +239,17 @@ fn of_line(
                 "{own} on {{lines}} is the wrong thing to use there. It needs to depend on `{name}`."
             )
         }
-        _ if 3 * gone.len() <= 2 * was.len() => {
-            format!("The part to change on {{lines}} is {own}.")
-        }
-        _ => return None,
+        _ => format!("The part to change on {{lines}} is {own}."),
     })
+}
+
+fn has_whole_brackets(tokens: &[&str]) -> bool {
+    let depth = tokens.iter().try_fold(0usize, |depth, token| match *token {
+        "(" | "[" | "{" => Some(depth + 1),
+        ")" | "]" | "}" => depth.checked_sub(1),
+        _ => Some(depth),
+    });
+    depth == Some(0)
 }
 
 fn self_comparison(line: &[&str]) -> Option<String> {

@@ -51,6 +51,18 @@ pub fn where_they_part(
             Moment::at(step, differently(own, at, wanted, answers))
         }
         (Some(step), Some(wanted))
+            if let Some(skipped) = own.unreached.iter().find(|it| is_same_print(it, wanted))
+                && step.kind == SiteKind::If =>
+        {
+            let words = format!(
+                "{} has the print that is needed, and is never reached: {} {}.",
+                line(skipped),
+                line(step),
+                action(step)
+            );
+            Moment::at(step, words)
+        }
+        (Some(step), Some(wanted))
             if when.is_none()
                 && right[at..]
                     .iter()
@@ -179,6 +191,10 @@ fn is_same_place(one: &Step, other: &Step) -> bool {
         && (one.kind == other.kind || is_test(one) && is_test(other))
 }
 
+fn is_same_print(one: &Step, other: &Step) -> bool {
+    (one.kind, other.kind) == (SiteKind::Print, SiteKind::Print) && one.code == other.code
+}
+
 fn is_same(one: &Step, other: &Step) -> bool {
     let has_effect = [SiteKind::Print, SiteKind::Other].contains(&one.kind);
     is_same_place(one, other)
@@ -252,7 +268,9 @@ fn missing_output(wanted: &Step, answers: Option<&AnswerPair>) -> String {
 fn printed(answers: &AnswerPair) -> Option<String> {
     let [wanted, given] = [&answers.expected, &answers.actual].map(|it| it.split_inclusive('\n'));
     let mut pairs = wanted.zip_longest(given).map(|it| it.or("", ""));
-    let (wanted, given) = pairs.find(|(a, b)| a != b).filter(|_| !answers.is_value)?;
+    // Spaces at the end of a line seldom count.
+    let in_text = pairs.clone().find(|(a, b)| a.trim_end() != b.trim_end());
+    let (wanted, given) = in_text.or(pairs.find(|(a, b)| a != b)).filter(|_| !answers.is_value)?;
     let same = wanted.char_indices().zip(given.chars()).take_while(|((_, a), b)| a == b);
     let word_starts = same.filter(|((_, c), _)| *c == ' ').map(|((at, _), _)| at + 1).collect_vec();
     let start = word_starts.iter().rev().nth(CONTEXT_WORDS).copied().unwrap_or(0);

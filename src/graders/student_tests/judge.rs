@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::bugs::{Bug, Code, Solutions};
 use super::finder::TestFinder;
+use super::names::NewNames;
 use super::pairs::{self, PairRunner};
 use super::suite::SuiteRunner;
 use super::tried::Tried;
@@ -99,8 +100,10 @@ impl StudentTestsJudge {
             let bugs = solutions.bugs.iter().map(|bug| self.code_of(bug)).collect_vec();
             PairRunner { runner, assignment, limits }.run(&tests, (&right, whose), &bugs).map(Ok)
         } else {
-            let bugs = solutions.bugs.iter().map(|bug| &bug.files).collect_vec();
-            SuiteRunner { runner, assignment, limits, own: &own }.run(&tests, (right, whose), &bugs)
+            let names = NewNames::find(&solutions.reference, &tests, [&own, &assignment.starter]);
+            let bugs = solutions.bugs.iter().map(|bug| names.apply(&bug.files)).collect_vec();
+            let right = (&names.apply(right), whose);
+            SuiteRunner { runner, assignment, limits, own: &own }.run(&tests, right, &bugs)
         };
         match tried {
             Err(RunError::BuildFailed(finding)) if is_kit => Ok(Err(finding)),

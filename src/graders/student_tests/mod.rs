@@ -3,6 +3,7 @@
 mod bugs;
 mod finder;
 mod judge;
+mod names;
 mod pairs;
 mod slips;
 mod suite;

@@ -40,7 +40,7 @@ impl SuiteRunner<'_> {
         &self,
         tests: &Files,
         (right, whose): (&Files, &str),
-        bugs: &[&Files],
+        bugs: &[Files],
     ) -> Result<Result<Tried, Finding>, RunError> {
         let mut suite = match self.suite(tests, right) {
             Ok(suite) => suite,
@@ -76,7 +76,7 @@ impl SuiteRunner<'_> {
             );
         })?;
         let suite = with_ids(&suite, &valid);
-        let catch = |bug: &&Files| {
+        let catch = |bug: &Files| {
             let first = self.first_failure(&suite, bug, Reuse::Yes)?;
             // Where some tests fail at random, others may have passed so far by luck.
             let is_luck = first.is_some()

@@ -6,6 +6,8 @@ mod commands;
 mod examples;
 mod hunting;
 mod reports;
+#[cfg(target_os = "linux")]
+mod waiting;
 
 use crate::support::{project, read};
 

@@ -136,3 +136,16 @@ fn a_regrade_lists_only_scores_that_moved_and_in_plain_words() {
     assert_says(&said, "108: +5 for \"Extra\" was removed; -2 for \"No header\" was added\n");
     assert_says(&said, "105: the late penalty went from 0 to 5; staff no longer set the score\n");
 }
+
+#[test]
+fn staff_are_asked_when_a_set_score_outlives_a_resubmission() {
+    let course = Course::with(&[("ann/a.sh", super::PRODUCT), ("bo/a.sh", super::PRODUCT)]);
+    course.write("new/a.sh", RIGHT);
+    course.whymark("grade spec class --out results").exits(0);
+    course.write("results/adjustments.csv", "student,score,reason\nann,40,One slip\n");
+    let is_asked = |student: &str| {
+        let said = course.whymark(&format!("regrade results --student {student} --submission new"));
+        said.exits(0).stdout.contains("the adjustments file still sets")
+    };
+    assert_eq!(["bo", "ann"].map(is_asked), [false, true]);
+}

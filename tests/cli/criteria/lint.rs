@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use super::{assert_holds, report, spec, whymark_in};
-use crate::support::{folder, score};
+use crate::support::{folder, read, score, write};
 
 /// Each as its line and its rule.
 fn findings(report: &Value) -> Vec<String> {
@@ -107,4 +107,33 @@ fn of_very_many_findings_all_count_and_few_are_listed() {
     let report = report(place.path(), "work");
     assert_eq!((findings(&report).len(), score(&report)), (100, 4.0));
     assert_holds(&report["cases"][0]["findings"], "found 5000 things");
+}
+
+#[test]
+fn in_a_class_each_student_gets_only_their_own_findings() {
+    for (tool, file, code, slip) in [
+        ("pylint", "a.py", "@print(1)\n", "1 == 1 is 1\n"),
+        ("checkstyle", "Main.java", "class Main {\n    void run() {\n@    }\n}\n", "        ;\n"),
+    ] {
+        let table = format!("lint = {{ tool = '{tool}', config = 'rules' }}");
+        let rules = match tool {
+            "pylint" => "[MAIN]\ndisable=all\nenable=pointless-statement\n",
+            _ => {
+                "<!DOCTYPE module PUBLIC '-//Checkstyle//DTD Checkstyle Configuration 1.3//EN' 'x'>\n\
+                <module name='Checker'><module name='TreeWalker'><module name='EmptyStatement'/></module></module>"
+            }
+        };
+        let place = folder(&[("whymark.toml", spec("", &table).as_str()), ("rules", rules)]);
+        let middles =
+            [slip.to_owned(), slip.repeat(3), "(((\n".to_owned(), String::new(), slip.repeat(2)];
+        for (student, middle) in middles.iter().enumerate() {
+            write(place.path().join(format!("class/s{student}/{file}")), code.replace('@', middle));
+        }
+        whymark_in(place.path(), "grade . class --out out --no-cache --jobs 1").exits(0);
+        let score_of = |student| {
+            let report = read(place.path().join(format!("out/students/s{student}/report.json")));
+            score(&serde_json::from_str(&report).unwrap())
+        };
+        assert_eq!([0, 1, 2, 3, 4].map(score_of), [9.0, 7.0, 0.0, 10.0, 8.0], "{tool}");
+    }
 }

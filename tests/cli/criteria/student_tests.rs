@@ -171,3 +171,17 @@ fn the_starters_tests_earn_nothing_and_a_misnamed_file_still_counts() {
     );
     assert_eq!(score(&hand_in(&place, OF_SIGN)), 6.67);
 }
+
+#[test]
+fn the_reference_takes_the_name_that_the_tests_import() {
+    let table = "student_tests = { files = 'test_*.py', bugs = 'bugs/*' }";
+    let place = folder(&[
+        ("whymark.toml", spec("reference = 'model.py'", table)),
+        ("model.py", RIGHT.to_owned()),
+        ("bugs/1.py", RIGHT.replace("n > 0", "n >= 0")),
+        ("work/a.py", "def sign(n): return 9\n".to_owned()),
+        ("work/test_a.py", format!("{HEAD}{OF_SIGN}")),
+        ("alone/test_a.py", format!("from a import sign\n{HEAD}{OF_SIGN}")),
+    ]);
+    assert_eq!(["work", "alone"].map(|work| score(&report(place.path(), work))), [10.0, 10.0]);
+}

@@ -61,3 +61,22 @@ fn students_are_grouped_by_fix_and_a_classmate_lends_what_is_missing() {
         assert!(shown.contains("condition on line 2") && !shown.contains("[:-1]"));
     }
 }
+
+#[test]
+fn a_regrade_runs_no_version_again() {
+    let spec = spec(&io_cases(&[("1\n", "1\n"), ("2\n", "3\n"), ("4\n", "10\n")]), &[]);
+    // Every version fails where it is run under `nice`.
+    let program = "import os\nassert os.nice(0) < 19\nn = int(input())\nprint(sum(range(n)))\n";
+    let place = folder(&[("class/ann/a.py", program)]);
+    let has_fix = |start: &str, arguments: &str| {
+        let mut command = std::process::Command::new("nice");
+        command.envs(whymark().get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command.args([start, env!("CARGO_BIN_EXE_whymark")]).current_dir(&place);
+        let spec = spec.path().to_string_lossy();
+        run(command.args(arguments.replace("SPEC", &spec).split(' '))).exits(0);
+        read(place.path().join("out/students/ann/report.json")).contains("passes 3 more cases")
+    };
+    assert!(has_fix("-n0", "grade SPEC class --out out --explain"));
+    assert!(has_fix("-n19", "regrade out"));
+    assert!(!has_fix("-n19", "regrade out --no-cache"));
+}

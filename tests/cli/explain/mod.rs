@@ -7,6 +7,7 @@ mod derived;
 mod fixes;
 mod privacy;
 mod repairs;
+mod suites;
 mod symptoms;
 mod values;
 mod verify;

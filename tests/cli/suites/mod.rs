@@ -30,6 +30,8 @@ mod python;
 #[cfg(target_os = "linux")]
 mod secrets;
 #[cfg(target_os = "linux")]
+mod standby;
+#[cfg(target_os = "linux")]
 mod trouble;
 mod unearned;
 mod verdicts;

@@ -7,7 +7,7 @@ import sys
 
 STARTING_MODULES = set(sys.modules)
 
-import _ast  # noqa: F401 - the harness needs it, and it makes a hundred classes.
+import _ast
 import _io  # type: ignore[import-not-found]
 import _signal  # type: ignore[import-not-found]
 import atexit
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 # Those of this file that lie beneath `start.py`'s.
-OWN_FRAMES = 3
+OWN_FRAMES = 4
 
 
 def end_turn(token: bytes, *fields: object) -> None:
@@ -56,15 +56,24 @@ def can_fork(top: str) -> bool:
     return not has_threads and submitted.isdisjoint(sys.modules.keys() - STARTING_MODULES)
 
 
-def compiled(path: str) -> "CodeType":
+def compiled(path: str, flags: int = 0) -> "Any":
     with open(path, "rb") as file:
-        return compile(file.read(), path, "exec")
+        return compile(file.read(), path, "exec", flags)
 
 
-def run_program(start: "CodeType", harness: "CodeType") -> int:
-    """Returns the exit code. All that `start.py` compiles is the harness, which takes longer than most calls."""
+def prepared_harness(path: str) -> "dict[str, object]":
+    """The names with which `start.py` runs only the harness's last statement. The others only define things,
+    which takes longer than most calls."""
+    tree, defined = compiled(path, _ast.PyCF_ONLY_AST), {"__name__": "__main__"}
+    last = compile(_ast.Module([tree.body.pop()], []), path, "exec")
+    exec(compile(tree, path, "exec"), defined)  # noqa: S102
+    return {"__name__": "__main__", "compile": lambda *_: last, "exec": lambda code, _: exec(code, defined)}  # noqa: S102
+
+
+def run_program(start: "CodeType", names: "dict[str, object]") -> int:
+    """Returns the exit code."""
     try:
-        exec(start, {"__name__": "__main__", "compile": lambda *_: harness})  # noqa: S102
+        exec(start, names)  # noqa: S102
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
             return (request.code or 0) & 0xFF
@@ -104,7 +113,7 @@ def shut_down(module_count: int, finders: "list[Any]") -> None:
     flush_files()
 
 
-def make_call(start: "CodeType", harness: "CodeType", token: bytes, requests: str) -> "NoReturn":
+def make_call(start: "CodeType", harness: "dict[str, object]", token: bytes, requests: str) -> "NoReturn":
     module_count, finders, code = len(sys.modules), list(sys.meta_path), 1
     try:
         os.environ["WHYMARK_CHANNEL"] = token.decode()
@@ -136,7 +145,7 @@ def serve() -> None:
     import_packages(names)
     if not can_fork(top):
         return
-    start, harness = compiled(f"{top}.whymark/start.py"), compiled(top + sys.argv[2])
+    start, harness = compiled(f"{top}.whymark/start.py"), prepared_harness(top + sys.argv[2])
     sys.stdout.flush()
     sys.stderr.flush()
     _signal.signal(_signal.SIGTERM, pass_on)
