@@ -1,12 +1,22 @@
 //! Entry points for the targets in `fuzz/`. Each must return on any bytes, and never panic.
 
+use std::io::{Cursor, Write};
 use std::sync::LazyLock;
 
+use crate::analysis::repair;
+use crate::graders::lint::LintFormat;
 use crate::graders::{Context, Solution};
-use crate::model::{Bytes, Case, CaseReport, Points, Reply, Report, Run, Verdict};
+use crate::model::{
+    Bytes, Case, CaseReport, Files, Finding, Location, Points, Reply, Report, Run, Verdict,
+};
 use crate::spec::{Spec, SpecSource};
 use crate::submission::Download;
-use crate::{report, syntax, text};
+use crate::submission::table::Table;
+use crate::syntax::counters::Counters;
+use crate::syntax::edits::{self, Clues};
+use crate::syntax::probes::Probes;
+use crate::syntax::{SourceTree, notebook};
+use crate::{authoring, report, syntax, text};
 
 static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
     crate::spec::bundled().into_keys().filter_map(|name| Spec::load(name).ok()).collect()
@@ -83,14 +93,8 @@ pub fn output(data: &[u8]) {
 pub fn download_names(data: &[u8]) {
     let case_run = || -> Option<()> {
         let mut file = tempfile::Builder::new().suffix(".zip").tempfile().ok()?;
-        let mut zip = zip::ZipWriter::new(&mut file);
-        for name in String::from_utf8_lossy(data).lines().take(8) {
-            let options = zip::write::SimpleFileOptions::default()
-                .compression_method(zip::CompressionMethod::Stored);
-            zip.start_file(name, options).ok()?;
-            std::io::Write::write_all(&mut zip, data).ok()?;
-        }
-        zip.finish().ok()?;
+        let names = String::from_utf8_lossy(data);
+        file.write_all(&zipped(names.lines().take(8).map(|name| (name, data)))?).ok()?;
         Download::open(file.path(), &[])
             .ok()?
             .submissions
@@ -101,7 +105,7 @@ pub fn download_names(data: &[u8]) {
     case_run();
 }
 
-/// What a test command reports, and what a call returns.
+/// What a test command or a linter reports, and what a call returns.
 pub fn results(data: &[u8]) {
     let written = crate::text::output(data);
     for results in
@@ -110,4 +114,72 @@ pub fn results(data: &[u8]) {
         assert!(results.len() <= written.len());
     }
     drop(crate::graders::calls::parse_literal(&written));
+    for format in [LintFormat::Sarif, LintFormat::Checkstyle, LintFormat::Lines] {
+        format.read(&written);
+    }
+}
+
+/// A part of a workbook, a notebook, or a course's settings for another grader.
+pub fn documents(data: &[u8]) {
+    let xlsx = |sheet, styles| {
+        let relation = "<Relationships><Relationship Id='a' Target='worksheets/a.xml' \
+            Type='http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet'/></Relationships>";
+        let top = "<Relationships><Relationship Id='a' Target='xl/workbook.xml' \
+            Type='http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument'/></Relationships>";
+        let book = "<workbook><sheets><sheet name='a' sheetId='1' r:id='a'/></sheets></workbook>";
+        zipped([
+            ("_rels/.rels", top.as_bytes()),
+            ("xl/_rels/workbook.xml.rels", relation.as_bytes()),
+            ("xl/workbook.xml", book.as_bytes()),
+            ("xl/worksheets/a.xml", sheet),
+            ("xl/styles.xml", styles),
+        ])
+    };
+    let (sheet, styles) =
+        data.split_at(data.iter().position(|byte| *byte == 0).unwrap_or(data.len()));
+    let books = [
+        zipped([("content.xml", data)]),
+        xlsx(sheet, styles.get(1..).unwrap_or(b"<styleSheet></styleSheet>")),
+    ];
+    for book in books.iter().flatten() {
+        let _ = Table::parse(String::new(), book, "", |table| table.width());
+    }
+    let named = |path: &str| Files::from([(path.to_owned(), Bytes::from(data))]);
+    for (path, script) in notebook::with_scripts(named("a.ipynb")) {
+        let script = text::decode(&script);
+        notebook::Layout::of(&script).and_then(|layout| layout.cell_line(&path, 3));
+    }
+    let _ = notebook::for_students(data);
+    let _ = authoring::from_python_tools(&named("a.ipynb"), &|_| Files::new(), "a");
+    for path in [".github/classroom/autograding.json", ".github/workflows/a.yml"] {
+        let _ = authoring::read_classroom(&named(path));
+    }
+}
+
+/// Source code, in the language that the first byte picks: its edits, probes, counters and repairs.
+pub fn sources(data: &[u8]) {
+    const PATHS: [&str; 7] = ["A.java", "a.py", "a.c", "a.cpp", "a.js", "a.rs", "a.php"];
+    let [language, line, code @ ..] = data else { return };
+    let (path, code) = (PATHS[usize::from(*language) % PATHS.len()], text::decode(code));
+    if let Some(tree) = SourceTree::parse(path, &code) {
+        for edit in edits::own_edits(&tree, &Clues::default()) {
+            edits::apply(&code, &edit.changes);
+        }
+        Probes::default().add(path, &tree);
+        Counters::default().add(path, &tree, &[]);
+    }
+    let location = Some(Location::new(path, u32::from(*line % 32) + 1));
+    let error = Finding { location, ..Finding::new(code.lines().last().unwrap_or_default()) };
+    repair::search(&[(path.to_owned(), code)].into(), &error, &mut |_| None);
+}
+
+fn zipped<'a>(entries: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Option<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options =
+        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, contents) in entries {
+        zip.start_file(name, options).ok()?;
+        zip.write_all(contents).ok()?;
+    }
+    Some(zip.finish().ok()?.into_inner())
 }

@@ -123,7 +123,9 @@ impl<'f, 'a> Fixer<'f, 'a> {
         let submitted: Sources = fix.sources.keys().map(as_submitted).collect();
         let mut own = explanation(fix, &submitted);
         own.fix = with_diff.then(|| self.patch(fix)).flatten();
-        if let Some(told) = self.follower.describe_fix(&mut own, &fix.sources, cases) {
+        if !fix.is_rewrite(&submitted)
+            && let Some(told) = self.follower.describe_fix(&mut own, &fix.sources, cases)
+        {
             for partly in without_each_other_step(fix, &submitted, &told) {
                 let gained = self.grade(&partly, cases.iter().any(|it| it.case.hidden));
                 let mut failing = fix.verified.gained.clone();

@@ -11,10 +11,8 @@ use crate::text;
 const MAX_NAMED_LINES: usize = 5;
 
 /// Such as "Look at the comparison on line 4: one change there passes 7 more cases".
-pub fn explanation(
-    FoundFix { steps, verified, sources, is_in_doubt }: &FoundFix,
-    submitted: &Sources,
-) -> Explanation {
+pub fn explanation(fix: &FoundFix, submitted: &Sources) -> Explanation {
+    let FoundFix { steps, verified, sources, is_in_doubt } = fix;
     // A statement that is moved is named by where it stands.
     let lines_of = |step: &'_ Step| {
         step.locations
@@ -57,7 +55,11 @@ pub fn explanation(
         has_answers_text: steps.iter().all(|step| !step.is_borrowed),
     };
     let doubt = is_in_doubt.then_some("Other inputs may still go wrong after that.".to_owned());
-    let hint = [what_is_wrong(submitted, sources, made)].into_iter().chain(doubt).join(" ");
+    let advice = match fix.is_rewrite(submitted) {
+        true => "The rest of the program can stay as it is. Follow these lines by hand on a failed case.".to_owned(),
+        false => what_is_wrong(submitted, sources, made),
+    };
+    let hint = [advice].into_iter().chain(doubt).join(" ");
     let mut locations = steps.iter().flat_map(lines_of).unique_by(Location::to_string);
     let code = steps.first().map_or("", |step| step.kind.wording().code);
     Explanation {

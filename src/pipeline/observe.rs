@@ -46,8 +46,14 @@ pub fn observe(
     let open_names = open.iter().map(|judged| judged.case.name.clone()).collect_vec();
 
     let mut warnings = analysis::explain_warnings(candidate.warnings(), &open_names, is_own);
+    // A pitfall such as `return items.sort()` may be why nothing is returned.
+    let unreturned =
+        symptoms.iter().filter(|it| it.code == "returns-nothing").flat_map(|it| &it.cases);
+    let unexplained = open_names.iter().chain(unreturned).cloned().collect_vec();
     warnings.extend(
-        sources.iter().flat_map(|(path, text)| analysis::explain_pitfalls(path, text, &open_names)),
+        sources
+            .iter()
+            .flat_map(|(path, text)| analysis::explain_pitfalls(path, text, &unexplained)),
     );
     let uses_memory =
         sources.iter().any(|(_, text)| SIGNS_OF_MEMORY_USE.iter().any(|s| text.contains(s)));

@@ -79,11 +79,16 @@ fn of_file(
                     let after =
                         last.filter(|_| place != from).map(|it| format!("after {}", words(it)));
                     let level = match depth(new[line]).cmp(&depth(old[at])) {
-                        std::cmp::Ordering::Less => Some("outside the block that it is in now"),
+                        std::cmp::Ordering::Less => {
+                            let is_head =
+                                |it: &&str| !bare(it).is_empty() && depth(it) <= depth(new[line]);
+                            let head = old[..at].iter().rposition(is_head);
+                            head.map(|it| format!("outside the block that begins on {}", words(it)))
+                        }
                         std::cmp::Ordering::Equal => None,
-                        std::cmp::Ordering::Greater => Some("one level further in"),
+                        std::cmp::Ordering::Greater => Some("one level further in".to_owned()),
                     };
-                    let place = after.as_deref().into_iter().chain(level).join(", ");
+                    let place = after.into_iter().chain(level).join(", ");
                     (!place.is_empty())
                         .then(|| format!("The statement on {{lines}} belongs {place}."))
                 }
@@ -339,6 +344,8 @@ mod tests {
                 "int n;\nf(n);\nn /= secret;\ng();",
                 "After line 2 `n` needs to be updated",
             ),
+            ("if (c <= 9)", "if (c <= '9')", "a number stands where a character is meant"),
+            ("int n;", "long n;", "The type on line 1 is too small"),
             ("x = y - 25;", "x = y - 26;", "`25` on line 1 is too small."),
             ("d = n & 10;", "d = n * 10;", "`&` is the wrong operator on line 1."),
             ("low = second;", "low = secret;", "`second` is the wrong name on line 1."),
@@ -361,7 +368,7 @@ mod tests {
         let old = "for x in xs:\n    n = 0\n    n += x\nprint(n)\n";
         assert_eq!(
             told("a.py", old, "for x in xs:\n    n += x\nn = 0\nprint(n)\n"),
-            "The statement on line 2 belongs after line 3, outside the block that it is in now."
+            "The statement on line 2 belongs after line 3, outside the block that begins on line 1."
         );
         assert_eq!(
             told("a.py", "a\nb\nc\nd\n", "a\nc\n"),

@@ -56,6 +56,18 @@ pub struct FoundFix {
     pub is_in_doubt: bool,
 }
 
+impl FoundFix {
+    /// Whether lines in a row give way to borrowed ones. Those may work in another way, so no single word
+    /// or value of the old lines is shown to be wrong.
+    pub fn is_rewrite(&self, original: &Sources) -> bool {
+        let lines = rewritten_lines(original, &self.sources);
+        let are_in_a_row =
+            |(a, b): (&Location, &Location)| a.file == b.file && a.line + 1 == b.line;
+        self.steps.iter().any(|step| step.is_borrowed)
+            && lines.iter().tuple_windows().any(are_in_a_row)
+    }
+}
+
 #[derive(Default)]
 pub struct SearchResult {
     pub fix: Option<FoundFix>,
@@ -438,15 +450,20 @@ impl<'a> FixSearch<'_, 'a> {
         .then_some(())?;
         let agreement = batches.agreement(&best.sources);
         (!agreement.only_fits_cases() && !agreement.leaves_most_wrong()).then_some(())?;
+        // With no other inputs to try, a gain of just half is too often chance.
+        let needed =
+            |still_failing: usize| (still_failing + usize::from(!self.has_other_inputs)).max(2);
         let verified =
-            (self.verify)(&best.sources).filter(|v| v.gained.len() >= v.still_failing.max(2))?;
+            (self.verify)(&best.sources).filter(|v| v.gained.len() >= needed(v.still_failing))?;
         Some(FoundFix { sources: best.sources, steps: best.steps, verified, is_in_doubt: false })
     }
 }
 
 /// A wider bound can pass the cases by reading a zero that lies outside an array.
 fn passes_by_memory_error(fix: &FoundFix, version_runner: &VersionRunner<'_>) -> bool {
-    let moves_bound = |step: &Step| [EditKind::Comparison, EditKind::Bound].contains(&step.kind);
+    let moves_bound = |step: &Step| {
+        [EditKind::Comparison, EditKind::Bound, EditKind::Operator].contains(&step.kind)
+    };
     fix.steps.iter().any(moves_bound)
         && fix.sources.values().any(|code| code.contains('['))
         && version_runner.has_memory_error(&fix.sources)

@@ -40,6 +40,12 @@ impl LineChange<'_> {
         matches!(&halves[..], [first, second] if first == second)
     }
 
+    fn quotes_digit(&self) -> bool {
+        let is_quoted =
+            |(old, new): (&&str, &&str)| old.parse::<u8>().is_ok() && *new == format!("'{old}'");
+        self.was.iter().zip(self.is).any(is_quoted)
+    }
+
     fn is_scan(&self) -> bool {
         self.was.contains(&"scanf")
     }
@@ -53,9 +59,17 @@ impl LineChange<'_> {
 type Slip = (fn(&LineChange<'_>) -> bool, &'static str);
 
 #[rustfmt::skip]
-const SLIPS: [Slip; 20] = [
+const SLIPS: [Slip; 24] = [
     (|it| it.is_scan() && it.loses_text("%s"),
         "`%s` on {lines} stops at the first space, so the rest of the input's line is never read. It needs to read the whole line."),
+    (|it| it.quotes_digit(),
+        "On {lines} a number stands where a character is meant. A digit's character is written in single quotes."),
+    (|it| it.loses(&["int", "short"]) && it.gains(&["long"]),
+        "The type on {lines} is too small for the numbers that it has to hold."),
+    (|it| it.loses(&["int", "long"]) && it.gains(&["double", "float"]),
+        "The type on {lines} holds only whole numbers, so the fraction is lost."),
+    (|it| it.loses(&["extend"]) && it.gains(&["append"]),
+        "`extend` on {lines} adds each item of a sequence, and here a single item needs to be added."),
     (|it| it.loses(&["next"]) && it.gains(&["nextLine"]),
         "`next` on {lines} stops at the first space, and needs to read the whole line."),
     (|it| it.is_scan() && it.loses_text("&"),

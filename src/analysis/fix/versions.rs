@@ -23,6 +23,7 @@ const SCRIPT_COST: usize = 15;
 const STEPS_COST: u64 = 12;
 /// A version that runs by itself gets this, and a few times what the program took.
 const MIN_TIME: Duration = Duration::from_millis(150);
+const MAX_SANITIZED: usize = 12;
 /// What probes may write.
 const MAX_TRACE_BYTES: u64 = 1 << 20;
 
@@ -155,11 +156,13 @@ impl<'a> VersionRunner<'a> {
         tasks.map(run).collect::<Option<_>>().unwrap_or_default()
     }
 
-    /// Whether the sanitizers find an error in these sources on the first case.
+    /// Whether the sanitizers find an error in these sources on the first cases.
     pub fn has_memory_error(&self, sources: &Sources) -> bool {
         let files = patched_files(self.files, sources);
         let project = project(self.options, self.grader, &files, &self.cases);
-        let (tasks, hidden) = (self.grader.tasks(&self.cases[..1]), self.cases[0].hidden);
+        let hidden = self.cases[0].hidden;
+        let cases = self.cases.iter().copied().filter(|it| it.hidden == hidden).take(MAX_SANITIZED);
+        let tasks = self.grader.tasks(&cases.collect_vec());
         let check =
             |it: Project| check_memory(self.runner, &it, &tasks, &self.spec.limits, hidden).ok();
         let reports = project.filter(|it| it.suite.is_none()).and_then(check).unwrap_or_default();

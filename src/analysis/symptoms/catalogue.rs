@@ -55,7 +55,7 @@ symptoms! {
     FACTOR, "factor", Every(2), "The result is always off by the same factor", "Look for a multiplication or a division that is missing, or done twice.";
     OPPOSITE, "opposite", Every(3), "The answer is always the opposite", "Check whether the condition is the wrong way round.";
     REVERSED, "reversed", Every(2), "The items are in reverse order", "Check which end the loop starts from, and where each item is added.";
-    ORDER, "order", Every(2), "The right items are in the wrong order", "Check the order that is asked for. A set keeps none, and sorting changes it.";
+    ORDER, "order", Every(2), "The right items are in the wrong order", "Compare the two orders, and find the step that puts an item where it should not be.";
     FIRST_MISSING, "first-missing", Every(2), "The first item is missing", "Check where the loop starts.";
     LAST_MISSING, "last-missing", Every(1), "The last item is missing", "Find what should give that item, and why it is not reached. A loop may stop early, or leave something to do after it.";
     ONE_EXTRA, "extra-item", Every(2), "There is one item too many at the end", "Check where the loop stops.";

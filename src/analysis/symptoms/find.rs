@@ -9,6 +9,7 @@ use crate::analysis::judged::{JudgedCase, names};
 use crate::graders::AnswerPair;
 use crate::model::{Explanation, ExplanationKind, Location};
 use crate::syntax::{self, Kind};
+use crate::syntax::{NodeRef, SourceTree};
 use crate::text;
 
 /// Longer answers are passed over, so that the time does not grow with the output.
@@ -91,7 +92,8 @@ pub fn find_symptoms(cases: &[JudgedCase<'_>], sources: &[(&str, String)]) -> Ve
     {
         true => Some(SAME_ANSWER).filter(|_| found.is_empty()),
         false if !is_open || cases.iter().any(|judged| judged.case.input.len() > MAX_BYTES) => None,
-        false => inputs::pattern(&inputs(&failed), &inputs(&passed)),
+        false => inputs::pattern(&inputs(&failed), &inputs(&passed))
+            .filter(|it| *it != ON_LONG || sources.iter().any(has_fixed_size)),
     };
     let explanation =
         overall.map(|symptom| explain(symptom, names(failed.iter().copied()), failed[0]));
@@ -152,6 +154,13 @@ fn describe(case: &str, parts: &[String; 2]) -> String {
         [false, true] => format!("On {case}, {expected} is missing."),
         _ => format!("On {case} you have {actual} where the answer has {expected}."),
     }
+}
+
+/// Without a size that a long input could pass, its length is as likely to be chance.
+fn has_fixed_size((path, code): &(&str, String)) -> bool {
+    let is_size =
+        |node: NodeRef<'_>| node.field_name() == "size" || node.kind() == "dimensions_expr";
+    SourceTree::parse(path, code).is_some_and(|tree| tree.nodes().any(is_size))
 }
 
 /// The first string in the source that holds the wrong words.

@@ -5,4 +5,6 @@ mod course;
 mod numbered;
 mod write;
 
+#[cfg(fuzzing)]
+pub use classroom::read as read_classroom;
 pub use write::from_commands;

@@ -6,5 +6,7 @@ mod linters;
 mod own_lines;
 mod table;
 
+#[cfg(fuzzing)]
+pub use formats::LintFormat;
 pub use judge::LINT;
 pub use table::LintTable;

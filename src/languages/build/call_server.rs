@@ -1,4 +1,4 @@
-//! Making calls in forks of one process, so that its start and its imports are paid for once.
+//! Making calls in one process or its forks, so that its start and its imports are paid for once.
 //!
 //! The server is a resident, whose last argument is the folder of [`Place::Input`]. Its first turn
 //! imports the packages and reports `ready`. In each later one a child makes the call in the file
@@ -16,24 +16,33 @@ use crate::sandbox::{Budget, Collect, End, Launch, Outcome, Place, Sandbox, Stag
 pub const STARTUP_TIME: Duration = Duration::from_millis(40);
 /// On a busy machine, importing pandas takes about this long.
 pub const STARTUP_WITH_PACKAGES: Duration = Duration::from_secs(2);
+/// A server is given up once it has refused this many more calls than it has made.
+const SPARE_REFUSALS: usize = 1;
 
 pub struct CallServer {
     launch: Launch,
     state: State,
+    served: usize,
+    refused: usize,
 }
 
 #[derive(PartialEq, Eq)]
 enum State {
     Stopped,
     Ready,
-    /// It did not get ready, as when an import fails.
+    /// It did not get ready, as when an import fails, or it refuses most calls.
     Unusable,
 }
 
 impl CallServer {
     pub fn new(mut launch: Launch, sandbox: &Sandbox) -> CallServer {
         launch.command.push(sandbox.path(Place::Input, ""));
-        CallServer { launch: Launch { resident: true, ..launch }, state: State::Stopped }
+        CallServer {
+            launch: Launch { resident: true, ..launch },
+            state: State::Stopped,
+            served: 0,
+            refused: 0,
+        }
     }
 
     /// `None` if the call is to have a process of its own. That also judges a signal and a lack of
@@ -63,6 +72,14 @@ impl CallServer {
             _ => None,
         };
         self.state = if is_alive && outcome.is_some() { State::Ready } else { State::Stopped };
+        // The process that makes the call in its place ends the server, and starting one takes as long.
+        (self.served, self.refused) = (
+            self.served + usize::from(outcome.is_some()),
+            self.refused + usize::from(outcome.is_none()),
+        );
+        if self.refused > self.served + SPARE_REFUSALS {
+            self.state = State::Unusable;
+        }
         Ok(outcome)
     }
 

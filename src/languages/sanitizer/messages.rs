@@ -54,7 +54,7 @@ const BAD_POINTER: Kind = (
 const OVERFLOW: Kind = (
     "integer-overflow",
     "A number grows too large for its type",
-    "Use a wider type such as long long, or an unsigned one if it is meant to wrap round.",
+    "If it should not get so large, see why it goes on growing. If it should, use a wider type such as long long.",
 );
 const UNDEFINED: Kind = (
     "undefined-behaviour",

@@ -75,6 +75,12 @@ fn constant<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, constants: &[&str]) 
         _ => kind_of_value(node, if node.is_stored() { InitialValue } else { Constant }),
     };
     if let Ok(number) = node.text().parse::<i32>().map(i64::from) {
+        // `n % 1` is always 0, and would only stand in for that.
+        let is_modulus = editor.tree.text[..node.start()].trim_end().ends_with('%');
+        let is_by_character = node.statement().is_some_and(|it| it.descendants().any(is_character));
+        if (0..=9).contains(&number) && is_by_character {
+            editor.replace(node, format!("'{number}'"), kind, 0.9);
+        }
         let near = if number.abs() <= 10 { 0.5 } else { 0.2 };
         let tenth = Some(number / 10).filter(|_| number % 10 == 0).map(|tenth| (tenth, 0.1));
         let others = [
@@ -87,7 +93,7 @@ fn constant<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, constants: &[&str]) 
         ];
         for (other, weight) in others.into_iter().chain(tenth) {
             let follows_sign = editor.tree.text[..node.start()].ends_with('-');
-            if other >= 0 || !follows_sign {
+            if (other >= 0 || !follows_sign) && (other.abs() > 1 || !is_modulus) {
                 editor.replace(node, other.to_string(), kind, weight);
             }
         }
@@ -106,6 +112,10 @@ fn constant<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, constants: &[&str]) 
             editor.replace(node, text, kind, if kind == Constant { 0.04 } else { 0.15 });
         }
     }
+}
+
+fn is_character(node: NodeRef<'_>) -> bool {
+    ["char_literal", "character_literal"].contains(&node.kind())
 }
 
 fn variable<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {

@@ -331,3 +331,21 @@ fn source_rules_read_the_called_files_and_the_reference() {
     }
     assert_says(&in_folder(&place, "verify spec").exits(1).stdout, "has the name `max`");
 }
+
+#[test]
+fn javascript_calls_that_share_a_process_get_what_one_of_their_own_gives() {
+    let cases = [
+        "call = 'changes()', returns = '{\"a\": [1]}', output = 'a 1'",
+        "call = 'sees()', returns = 'true'",
+        "call = 'sees()', returns = 'true'",
+        "call = 'catches()', returns = '\"object\"'",
+        "call = 'sees()', returns = 'true'",
+        "call = 'waits()', returns = '2'",
+    ];
+    let script = "console.log('top');
+        function changes() { Array.prototype.extra = leaked = 1; console.log('a %d', 1); return { a: [1] }; }
+        function sees() { return [].extra === undefined && typeof leaked === 'undefined'; }
+        function catches() { try { return typeof process.versions; } catch { return 'none'; } }
+        function waits() { return { then: (give) => give(2) }; }";
+    assert_eq!(verdicts(&calls("", &cases, &[]), &[("a.js", script)]), ["passed"; 6].join(" "));
+}

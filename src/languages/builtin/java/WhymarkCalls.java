@@ -1,9 +1,22 @@
 /**
- * Holds a spec's calls, which the server makes. Names from the JDK are written in full, since a class
- * of the student's may have the same one.
+ * Comes before a class for each of a spec's calls, which the server makes. Names from the JDK are written in
+ * full, since a class of the student's may have the same one.
+ *
+ * <p>Every case loads these classes afresh, and linking a lambda takes longer than most calls, so it has none.
  */
-final class WhymarkCalls {
-    private WhymarkCalls() {}
+final class WhymarkCalls implements java.util.concurrent.Callable<Object> {
+    private final WhymarkValue value;
+    private final WhymarkAction action;
+
+    WhymarkCalls(WhymarkValue value) {
+        this.value = value;
+        this.action = null;
+    }
+
+    WhymarkCalls(WhymarkAction action) {
+        this.value = null;
+        this.action = action;
+    }
 
     interface WhymarkValue {
         Object get() throws Throwable;
@@ -13,26 +26,16 @@ final class WhymarkCalls {
         void run() throws Throwable;
     }
 
-    /** Runs a call's setup, and returns its expression as a Callable. */
-    static Object prepare(String id) throws Throwable {
-        // CALLS
-        return null;
-    }
-
-    static Object make(WhymarkAction call) {
-        return make(() -> {
-            call.run();
-            return null;
-        });
-    }
-
-    static Object make(WhymarkValue call) {
-        return (java.util.concurrent.Callable<Object>) () -> {
-            try {
-                return call.get();
-            } catch (Throwable thrown) {
-                throw new java.lang.reflect.InvocationTargetException(thrown);
+    @Override
+    public Object call() throws java.lang.reflect.InvocationTargetException {
+        try {
+            if (value != null) {
+                return value.get();
             }
-        };
+            action.run();
+            return null;
+        } catch (Throwable thrown) {
+            throw new java.lang.reflect.InvocationTargetException(thrown);
+        }
     }
 }

@@ -20,7 +20,6 @@ pub const SUPPORT: CallSupport = CallSupport {
 const IMPORTED: [&str; 4] = ["Arrays", "List", "Map", "Set"];
 const TYPE_KINDS: [&str; 4] =
     ["class_declaration", "enum_declaration", "interface_declaration", "record_declaration"];
-const CALLS_GO_HERE: &str = "        // CALLS\n";
 
 /// The types and their methods. An owner is the package, a slash, and the types around the name.
 fn symbols(path: &str, text: &str) -> Vec<Symbol> {
@@ -48,22 +47,20 @@ fn package_of(symbol: &Symbol) -> &str {
 }
 
 fn harness(calls: &[Call<'_>], symbols: &[Symbol], _: &str, _: &Files) -> HarnessSource {
-    let template = include_str!("WhymarkCalls.java");
-    let (head, tail) = template.split_once(CALLS_GO_HERE).unwrap_or((template, ""));
     let imports = IMPORTED.iter().filter(|name| symbols.iter().all(|s| s.name != **name));
     // The harness joins a package of the student's. A class without one is visible from no other.
     let home = symbols.iter().map(package_of).min_by_key(|name| !name.is_empty()).unwrap_or("");
     let package = Some(format!("package {home}; ")).filter(|_| !home.is_empty());
     let imports = imports.map(|name| format!("import java.util.{name}; "));
-    let mut text = package.into_iter().chain(imports).join("") + head;
+    let mut text = package.into_iter().chain(imports).join("") + include_str!("WhymarkCalls.java");
     let (mut lines, mut line) = (BTreeMap::new(), text.matches('\n').count() as u32);
-    for (index, call) in calls.iter().enumerate() {
+    for (index, call) in calls.iter().enumerate().unique_by(|(_, call)| call.id()) {
         let [setup, expression] =
             [call.setup, call.expression].map(|code| qualify(code, symbols, home));
         let id = call.id();
-        // A class for each call keeps every method under the JVM's limit on size.
+        // `Case.java` finds it by this name. `prepare` runs the setup, and returns the expression.
         let code = format!(
-            "if (id.equals(\"{id}\")) {{ return new Object() {{ Object go() throws Throwable {{\n{setup}\n; return make(() ->\n{expression}\n); }} }}.go(); }}\n"
+            "final class WhymarkCalls_{id} {{ Object prepare() throws Throwable {{\n{setup}\n; return new WhymarkCalls(() ->\n{expression}\n); }} }}\n"
         );
         for _ in code.matches('\n') {
             line += 1;
@@ -71,7 +68,7 @@ fn harness(calls: &[Call<'_>], symbols: &[Symbol], _: &str, _: &Files) -> Harnes
         }
         text += &code;
     }
-    HarnessSource { extension: "java", text: text + tail, lines, ..HarnessSource::default() }
+    HarnessSource { extension: "java", text, lines, ..HarnessSource::default() }
 }
 
 /// Puts its package and its class before each method or type that is used by its name alone.

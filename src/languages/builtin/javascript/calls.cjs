@@ -10,6 +10,11 @@ const MAX_CHARACTERS = 500000;
 
 class Unsupported extends Error {}
 
+function withLookUp(source) {
+  const strict = /^\s*(\/\/.*\s*|\/\*[^]*?\*\/\s*)*["']use strict["']/.test(source) ? '"use strict";' : "";
+  return `${strict}module.lookUp = (__name) => eval(__name);${source.replace(/^#!/, "//")}`;
+}
+
 // Gives a function that looks a name up in the file, whether or not a script exports it.
 async function load(file, source) {
   if (source === undefined) {
@@ -28,8 +33,7 @@ async function load(file, source) {
       return otherwise;
     }
   };
-  const strict = /^\s*(\/\/.*\s*|\/\*[^]*?\*\/\s*)*["']use strict["']/.test(source) ? '"use strict";' : "";
-  script._compile(`${strict}module.lookUp = (__name) => eval(__name);${source.replace(/^#!/, "//")}`, file);
+  script._compile(withLookUp(source), file);
   return (name) => {
     try {
       return script.exports?.[name] ?? script.lookUp(name);
@@ -70,15 +74,16 @@ function literal(value, outer, budget) {
   if (Array.isArray(value) || types.isTypedArray(value)) return list(value);
   if (types.isSet(value)) return `new Set(${list(value)})`;
   if (types.isMap(value)) return `new Map(${list(value)})`;
-  if (![Object.prototype, null].includes(Object.getPrototypeOf(value))) {
+  if (![budget.plain, null].includes(Object.getPrototypeOf(value))) {
     throw new Unsupported(`an object of the class ${value.constructor?.name}`);
   }
   return `{${Object.entries(value).map(([key, item]) => `${inner(key)}: ${inner(item)}`).join(", ")}}`;
 }
 
-function describe(value) {
+// `plain` is the prototype of plain objects where the value was made.
+function describe(value, plain = Object.prototype) {
   try {
-    const text = literal(value, [], { left: MAX_CHARACTERS });
+    const text = literal(value, [], { left: MAX_CHARACTERS, plain });
     if (text.length > MAX_CHARACTERS) throw new Unsupported(`a value of over ${MAX_CHARACTERS} characters`);
     return `returned\n${text}`;
   } catch (error) {
@@ -98,14 +103,28 @@ function describeError(error) {
   return `raised\n${names.join(" ")}`;
 }
 
-async function main({ owners, subject, scripts }) {
+function wantedNames({ owners }, setup, call) {
+  const words = new Set(`${setup} ${call}`.match(/[\p{L}\p{N}_$]+/gu));
+  return [...words].filter((word) => Object.hasOwn(owners, word));
+}
+
+function filesToLoad({ owners, subject }, wanted) {
+  return wanted.length ? wanted.map((name) => owners[name]) : [subject];
+}
+
+function start(work) {
+  if (require.main === module) main(work);
+  else module.exports = { work, describe, wantedNames, filesToLoad, withLookUp };
+}
+
+async function main(work) {
+  const { owners, scripts } = work;
   const [setup, call] = process.argv.splice(2);
   // Opened first, since the student's code may change the current folder.
   const result = fs.openSync("whymark-result", "w");
-  const words = new Set(`${setup} ${call}`.match(/[\p{L}\p{N}_$]+/gu));
-  const wanted = [...words].filter((word) => Object.hasOwn(owners, word));
+  const wanted = wantedNames(work, setup, call);
   const loaded = {};
-  for (const file of wanted.length ? wanted.map((name) => owners[name]) : [subject]) {
+  for (const file of filesToLoad(work, wanted)) {
     let top = module.path;
     while (!fs.existsSync(path.join(top, file)) && top !== path.dirname(top)) top = path.dirname(top);
     loaded[file] ??= await quietly(() => load(path.join(top, file), scripts[file]));

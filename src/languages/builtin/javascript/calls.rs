@@ -86,7 +86,7 @@ fn harness(_: &[Call<'_>], symbols: &[Symbol], subject: &str, files: &Files) -> 
     let import =
         |path| format!("if (false) require({});\n", serde_json::json!(format!("./{path}")));
     let text = format!(
-        "{}\n{}main({});\n",
+        "{}\n{}start({});\n",
         include_str!("calls.cjs"),
         paths.iter().map(import).format(""),
         serde_json::json!({"owners": owners, "subject": subject, "scripts": scripts}),

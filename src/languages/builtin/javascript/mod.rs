@@ -6,6 +6,7 @@ mod suite;
 
 use tree_sitter::Node;
 
+use crate::languages::paths::is_harness;
 use crate::languages::prelude::*;
 
 pub use suite::{JEST, NODE_TEST};
@@ -90,7 +91,15 @@ impl Language for JavaScript {
         }
         let run = "{tool} --max-old-space-size={mebibytes} --require {program}.whymark/hook.cjs \
                    {program}{entry}";
+        let mut call_server = Vec::new();
+        if cfg!(target_os = "linux") && is_harness(&plan.entry) {
+            files.push((".whymark/call_server.cjs", include_str!("call_server.cjs")));
+            call_server = command(
+                "{tool} --max-old-space-size={mebibytes} {program}.whymark/call_server.cjs {program} {entry}",
+            );
+        }
         Builder::Commands(Recipe {
+            call_server,
             flushing: Flushing::With(if cfg!(windows) { &[("WHYMARK_TYPED", "1")] } else { &[] }),
             overhead: Overhead::new(100, 128, 16),
             // Node adds its own frames and version to a syntax error.

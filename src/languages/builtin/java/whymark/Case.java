@@ -82,7 +82,8 @@ final class Case implements Runnable {
         }
         if (kind.equals("evaluate")) {
             awaitsThreads = true;
-            evaluate((Callable<?>) method(type, "prepare", String.class).invoke(null, Channel.text(step, 1)));
+            Class<?> call = loader.loadClass(type.getName() + "_" + Channel.text(step, 1));
+            evaluate((Callable<?>) method(call, "prepare").invoke(constructor(call).newInstance()));
             return;
         }
         int object = Integer.parseInt(Channel.text(step, 1));
