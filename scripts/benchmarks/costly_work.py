@@ -125,6 +125,27 @@ def python_calls(space: Workspace) -> None:
     space.compare("python-calls: 400 calls", space.check("spec/solution"), partial(timed, PYTEST, space.top / "flat"), "pytest")
 
 
+def javascript_calls(space: Workspace) -> None:
+    tests = "".join(f'test("{n}", () => assert.equal(twice({n}), {2 * n}));\n' for n in range(400))
+    head = 'const test = require("node:test"), assert = require("node:assert"), { twice } = require("./work/lab.js");\n'
+    space.write({"work/lab.js": "exports.twice = (n) => 2 * n;\n", "lab.test.js": head + tests})
+    space.write_calls(400)
+    own = partial(timed, ["node", "--test", "lab.test.js"], space.top)
+    space.compare("javascript-calls: 400 calls", space.check("work"), own, "node:test")
+
+
+def lint_class(space: Workspace) -> None:
+    """Each submission is a copy of an example with a comment of its own."""
+    for tool, example in {"pylint": "python/explorer.py", "checkstyle": "java-class/CaveExplorer.java"}.items():
+        source = PROJECT / "examples/cave/right" / example
+        space.write_spec(f'lint = {{ tool = "{tool}" }}')
+        comment = "#" if source.suffix == ".py" else "//"
+        space.write({f"{tool}/s{n}/{source.name}": f"{source.read_text()}{comment} {n}\n" for n in range(30)})
+        one = space.command("check", "spec", f"{tool}/s0", "--no-cache", "--min-score", "0")
+        whole = space.command("grade", "spec", tool, "--out", f"{tool}-results", "--no-cache")
+        space.compare(f"lint-class: 30 submissions, {tool}", whole, one, "one check")
+
+
 def pytest_hangs(space: Workspace) -> None:
     space.write({"work/lab.py": "def twice(n):\n    while True:\n        pass\n"})
     for limit in (0.25, 1.0):
@@ -150,5 +171,8 @@ def java_misnamed(space: Workspace) -> None:
 
 ROWS: dict[str, Callable[[Workspace], None]] = {
     row.__name__.replace("_", "-"): row
-    for row in (regrade, explain_cave, explain_pytest, cpp_headers, python_calls, pytest_hangs, pytest_many, java_misnamed)
+    for row in (
+        *(regrade, explain_cave, explain_pytest, cpp_headers, python_calls, javascript_calls),
+        *(lint_class, pytest_hangs, pytest_many, java_misnamed),
+    )
 }
