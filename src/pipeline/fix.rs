@@ -123,8 +123,13 @@ impl<'f, 'a> Fixer<'f, 'a> {
         let submitted: Sources = fix.sources.keys().map(as_submitted).collect();
         let mut own = explanation(fix, &submitted);
         own.fix = with_diff.then(|| self.patch(fix)).flatten();
-        if !fix.is_rewrite(&submitted)
-            && let Some(told) = self.follower.describe_fix(&mut own, &fix.sources, cases)
+        // The values of a version that only works round the slip are not the ones that are needed.
+        let says_need =
+            fix.is_common() || fix.steps.iter().all(Step::adds_code) && !fix.is_rewrite(&submitted);
+        if let Some(told) = self
+            .follower
+            .describe_fix(&mut own, (&fix.sources, says_need), cases)
+            .filter(|_| says_need)
         {
             for partly in without_each_other_step(fix, &submitted, &told) {
                 let gained = self.grade(&partly, cases.iter().any(|it| it.case.hidden));

@@ -53,10 +53,11 @@ pub fn explanation(fix: &FoundFix, submitted: &Sources) -> Explanation {
     let made = Made {
         has_moves: steps.iter().any(|step| step.kind.is_move()),
         has_answers_text: steps.iter().all(|step| !step.is_borrowed),
+        is_common: fix.is_common(),
     };
     let doubt = is_in_doubt.then_some("Other inputs may still go wrong after that.".to_owned());
     let advice = match fix.is_rewrite(submitted) {
-        true => "The rest of the program can stay as it is. Follow these lines by hand on a failed case.".to_owned(),
+        true => "One way to pass is to write these lines anew. The slip may also lie in what comes before them.".to_owned(),
         false => what_is_wrong(submitted, sources, made),
     };
     let hint = [advice].into_iter().chain(doubt).join(" ");

@@ -92,21 +92,23 @@ impl<'f, 'a> Follower<'f, 'a> {
         &self,
         judged: &JudgedCase<'_>,
         partly: Option<&Sources>,
-        fixed: &Sources,
+        (fixed, says_need): (&Sources, bool),
     ) -> Option<Moment> {
         let fails = |it: &Followed| it.0.outcome.verdict(judged.checks).is_failure();
         let own = self.follow(judged, partly).filter(|it| it.0.is_cut || fails(it))?;
         let right = self.follow(judged, Some(fixed)).filter(|it| it.0.is_cut || !fails(it))?;
         let submitted = &self.candidate.version_runner(judged.grader, vec![judged.case])?.sources;
         let answers = judged.answers_of(&own.0.outcome.run).filter(|_| !own.0.is_cut);
-        values::where_they_part(submitted, (&own.0, &own.1), (&right.0, fixed), answers.as_ref())
+        let runs = [(&own.0, &own.1), (&right.0, fixed)];
+        values::where_they_part(submitted, runs, answers.as_ref(), says_need)
     }
 
-    /// Says where the run first parts from that of the `fixed` sources.
+    /// Says where the run first parts from that of the `fixed` sources, and with the flag beside
+    /// those also what is needed there.
     pub fn describe_fix(
         &self,
         fix: &mut Explanation,
-        fixed: &Sources,
+        fixed: (&Sources, bool),
         cases: &[JudgedCase<'_>],
     ) -> Option<Location> {
         let judged = smallest(cases, &fix.cases)?;
@@ -125,7 +127,7 @@ impl<'f, 'a> Follower<'f, 'a> {
         cases: &[JudgedCase<'_>],
     ) {
         let Some(judged) = smallest(cases, failing) else { return };
-        let moment = self.parting(judged, Some(partly), fixed);
+        let moment = self.parting(judged, Some(partly), (fixed, true));
         if let Some(Moment { words, .. }) = moment.filter(|it| !fix.moment.contains(&it.words)) {
             let more =
                 format!(" With the rest mended, on {}, {words}", values::case_in_words(judged));

@@ -25,6 +25,8 @@ pub struct Made {
     pub has_moves: bool,
     /// New text in a string comes from a case's answer, and so may be told.
     pub has_answers_text: bool,
+    /// They are common slips. A rare edit may only work round the slip, so it is told as one way to pass.
+    pub is_common: bool,
 }
 
 /// Sentences. `{lines}` in one stands for the lines that it is true of.
@@ -66,7 +68,9 @@ fn of_file(
                 !old.iter().any(|line| made.has_moves && bare(line) == bare(new[*at]))
             });
             let before = old[..from.start].iter().rposition(|it| !it.trim().is_empty());
-            told.extend(before.zip(of_added(path, &added.map(|at| new[at]).join(" "), &names)));
+            // Of several new statements, the first need not be the one that matters.
+            let added = added.exactly_one().ok().and_then(|at| of_added(path, new[at], &names));
+            told.extend(before.zip(added));
         }
         for at in from.clone().filter(|at| !bare(old[*at]).is_empty()) {
             let moved = hunks.iter().find_map(|(place, lines)| {
@@ -214,10 +218,17 @@ fn of_line(
         }
         ([], ["=", ..]) => format!("{before} on {{lines}} is given no starting value."),
         ([], _) if start == 0 => return None,
+        ([], _) if !made.is_common => one_way(&format!("add something after {before}")),
+        (_, []) if !made.is_common => one_way(&format!("leave out {own}")),
         ([], _) => format!("Something is missing after {before} on {{lines}}."),
         (_, []) => format!("{own} on {{lines}} should not be there."),
         _ if let Some((given, right)) = number(gone).zip(number(added)) => {
-            format!("{own} on {{lines}} is too {}.", if given < right { "small" } else { "large" })
+            match (made.is_common, given < right) {
+                (true, true) => format!("{own} on {{lines}} is too small."),
+                (true, false) => format!("{own} on {{lines}} is too large."),
+                (false, true) => one_way(&format!("make {own} larger")),
+                (false, false) => one_way(&format!("make {own} smaller")),
+            }
         }
         _ if let Some([(a, b), other]) = swapped.as_deref()
             && (*b, *a) == *other =>
@@ -230,21 +241,34 @@ fn of_line(
                 Kind::Symbol => "operator",
                 Kind::Number | Kind::Literal => "value",
             };
-            format!(
-                "`{}` is the wrong {noun} on {{lines}}.",
-                text::excerpt(wrong, MAX_QUOTED_CHARACTERS)
-            )
+            let wrong = text::excerpt(wrong, MAX_QUOTED_CHARACTERS);
+            match made.is_common {
+                true => format!("`{wrong}` is the wrong {noun} on {{lines}}."),
+                false => one_way(&format!("use another {noun} in place of `{wrong}`")),
+            }
         }
         // A quotation that cuts through brackets, or is most of the line, would not show what is wrong.
         _ if !has_whole_brackets(gone) || 3 * gone.len() > 2 * was.len() => return None,
         _ if let Some(name) =
             added.iter().find(|it| !was.contains(it) && names.iter().any(|own| own == *it)) =>
         {
-            format!(
-                "{own} on {{lines}} is the wrong thing to use there. It needs to depend on `{name}`."
-            )
+            one_way(&format!("use `{name}` where you have {own}"))
         }
-        _ => format!("The part to change on {{lines}} is {own}."),
+        _ => one_way(&format!("change {own}")),
+    })
+}
+
+fn one_way(change: &str) -> String {
+    format!("One way to pass is to {change} on {{lines}}.")
+}
+
+/// Whether a changed line now compares something with itself, which only switches that test off.
+pub fn adds_self_comparison(old: &Sources, new: &Sources) -> bool {
+    old.iter().zip(new.values()).any(|((path, old), new)| {
+        let mut changed = new.lines().filter(|line| !old.lines().contains(line));
+        changed.any(|line| {
+            self_comparison(&tokens(path, line).iter().map(|it| it.1).collect_vec()).is_some()
+        })
     })
 }
 
@@ -318,7 +342,7 @@ mod tests {
 
     fn told(path: &str, old: &str, new: &str) -> String {
         let [old, new] = [old, new].map(|text| Sources::from([(path.to_owned(), text.to_owned())]));
-        what_is_wrong(&old, &new, Made { has_moves: true, has_answers_text: true })
+        what_is_wrong(&old, &new, Made { has_moves: true, has_answers_text: true, is_common: true })
     }
 
     #[test]
@@ -337,7 +361,7 @@ mod tests {
             (
                 "int top;\nint big = x > a[0];",
                 "int top;\nint big = x > top + 1;",
-                "`a[0]` on line 2 is the wrong thing to use there. It needs to depend on `top`.",
+                "One way to pass is to use `top` where you have `a[0]` on line 2.",
             ),
             (
                 "int n;\nf(n);\ng();",
@@ -355,12 +379,24 @@ mod tests {
             (
                 "total = 3 * sum;",
                 "total = 3 * secret(sum) / 2;",
-                "The part to change on line 1 is `sum`.",
+                "One way to pass is to change `sum` on line 1.",
             ),
         ] {
             let all = told("a.c", old, new);
             assert!(all.contains(words) && !all.contains("secret"), "{old}: {all}");
         }
+    }
+
+    #[test]
+    fn a_rare_edit_is_told_only_as_a_way_to_pass() {
+        let [old, new, itself] = ["if (i > n)", "if (c > n)", "if (n > n)"]
+            .map(|text| Sources::from([("a.c".to_owned(), text.to_owned())]));
+        let made = Made { has_moves: false, has_answers_text: false, is_common: false };
+        assert_eq!(
+            what_is_wrong(&old, &new, made),
+            "One way to pass is to use another name in place of `i` on line 1."
+        );
+        assert!(adds_self_comparison(&old, &itself) && !adds_self_comparison(&old, &new));
     }
 
     #[test]

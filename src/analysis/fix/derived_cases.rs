@@ -4,13 +4,15 @@
 use itertools::Itertools;
 
 use super::derived_inputs::{InputForm, derive_inputs};
-use super::smaller_inputs::smaller_inputs;
+use super::smaller_inputs::{smaller_inputs, with_shorter_lists};
 use crate::analysis::judged::JudgedCase;
 use crate::graders::{Execution, Outcome, Solution};
 use crate::model::{Case, CaseKind, Limits, Mode};
 use crate::runner::{Reuse, Runner};
 
-const COUNT: usize = 32;
+const COUNT: usize = 56;
+/// Cases seldom have a list of one or two items, and derived inputs keep the length.
+const SHORTER_COUNT: usize = 12;
 const MAX_INPUT_BYTES: usize = 1000;
 
 /// Each with the reference's outcome, which passes it. `cases` are those of one grader.
@@ -107,7 +109,13 @@ fn with_derived_inputs(cases: &[JudgedCase<'_>]) -> Vec<Case> {
     let has_calls = parents.iter().any(|case| case.call().is_some());
     let form = if has_calls { InputForm::Call } else { InputForm::Stdin };
     let inputs = parents.iter().map(|case| input(case)).collect_vec();
-    let derived = derive_inputs(&inputs, form, COUNT).into_iter().enumerate();
+    let mut derived = derive_inputs(&inputs, form, COUNT);
+    let shortest =
+        |(parent, call): &(usize, String)| Some((*parent, with_shorter_lists(call).pop()?));
+    let shorter =
+        derived.iter().filter(|_| has_calls).filter_map(shortest).unique().take(SHORTER_COUNT);
+    derived.extend(shorter.collect_vec());
+    let derived = derived.into_iter().enumerate();
     let case = |(number, (parent, input)): (usize, (usize, String))| {
         with_input(parents[parent], &format!("derived input {number}"), input)
     };

@@ -141,10 +141,12 @@ fn new_number(seen: &[&str], own: &[&str], rng: &mut SeededRng) -> Option<String
     let (one, other) = (*rng.pick(seen)?, *rng.pick(seen)?);
     let decimals = text::decimals(one).max(text::decimals(other));
     let (from, to) = (value(one)?, value(other)?);
-    let computed = match rng.below(4) {
+    let computed = match rng.below(5) {
         0 => return Some(one.to_owned()),
         1 => value(rng.pick(own)?)?,
         2 => from + if rng.one_in(2) { 1.0 } else { -1.0 },
+        // Between numbers of very different lengths, a short one would never be drawn.
+        3 => value(one.get(..1 + rng.below(one.len()))?)?,
         _ => from + (to - from) * rng.below(100) as f64 / 100.0,
     };
     let scale = 10f64.powi(decimals.min(9) as i32);

@@ -99,6 +99,11 @@ pub struct Step {
 }
 
 impl Step {
+    /// It supplies what is missing, and leaves the student's own statements as they are.
+    pub fn adds_code(&self) -> bool {
+        [EditKind::SpecialCase, EditKind::Return, EditKind::Branch].contains(&self.kind)
+    }
+
     /// Of the many rarer edits, some would pass a few inputs by chance.
     pub fn is_plausible(&self) -> bool {
         self.weight >= MIN_PLAUSIBLE_WEIGHT && self.kind != EditKind::Size

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
+use super::advice::adds_self_comparison;
 use super::batches::{Batches, trial_of};
 use super::edited_program::{EditedProgram, Step, Trial};
 use super::patch::{Hunk, Sources, changed_lines, hunks, rewritten_lines};
@@ -39,6 +40,7 @@ const MAX_VERIFICATIONS: usize = 8;
 const MAX_CHILDREN: usize = 3;
 /// A chain of edits that is less likely than this passes the cases by chance as often as not.
 const MIN_LIKELIHOOD: f32 = -6.5;
+const MIN_TOLD_WEIGHT: f32 = 0.25;
 
 /// What a patched program did when it was built and run in the ordinary way.
 pub struct Verified {
@@ -57,6 +59,11 @@ pub struct FoundFix {
 }
 
 impl FoundFix {
+    /// Whether it mends slips that students often make, and so is unlikely to be a way round another.
+    pub fn is_common(&self) -> bool {
+        self.steps.iter().all(|step| !step.is_borrowed && step.weight >= MIN_TOLD_WEIGHT)
+    }
+
     /// Whether lines in a row give way to borrowed ones. Those may work in another way, so no single word
     /// or value of the old lines is shown to be wrong.
     pub fn is_rewrite(&self, original: &Sources) -> bool {
@@ -322,6 +329,7 @@ impl<'a> FixSearch<'_, 'a> {
         let sized = sized
             .filter(|(lines, child)| {
                 *lines <= if child.borrows() { PREFERRED_LINES } else { MAX_LINES }
+                    && !adds_self_comparison(&version_runner.sources, &child.sources)
             })
             .sorted_by_key(|(lines, _)| *lines > PREFERRED_LINES);
         let (right, others): (Vec<EditedProgram>, Vec<EditedProgram>) =

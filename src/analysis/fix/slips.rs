@@ -46,6 +46,10 @@ impl LineChange<'_> {
         self.was.iter().zip(self.is).any(is_quoted)
     }
 
+    fn reverses(&self) -> bool {
+        self.gains(&["reverse", "reversed"]) || self.gains_run(&[":", ":", "-", "1"])
+    }
+
     fn is_scan(&self) -> bool {
         self.was.contains(&"scanf")
     }
@@ -59,7 +63,7 @@ impl LineChange<'_> {
 type Slip = (fn(&LineChange<'_>) -> bool, &'static str);
 
 #[rustfmt::skip]
-const SLIPS: [Slip; 24] = [
+const SLIPS: [Slip; 25] = [
     (|it| it.is_scan() && it.loses_text("%s"),
         "`%s` on {lines} stops at the first space, so the rest of the input's line is never read. It needs to read the whole line."),
     (|it| it.quotes_digit(),
@@ -84,7 +88,7 @@ const SLIPS: [Slip; 24] = [
         "`%` on {lines} gives the remainder, and the quotient is what is needed."),
     (|it| it.loses(&["--", "-="]) && it.gains(&["/", "//", "/="]),
         "On {lines} the value is counted down, and needs to be divided."),
-    (|it| it.gains(&["%", "%="]) && it.is.len() > it.was.len(),
+    (|it| it.gains(&["%", "%="]) && (1..=4).contains(&it.is.len().saturating_sub(it.was.len())),
         "The value on {lines} can grow past its range. It needs to wrap round, by taking a remainder."),
     (|it| it.gains(&["atoi"]) || it.gains_run(&["-", "'0'"]) || it.gains_run(&["-", "48"]),
         "On {lines} a digit's character is used as its value, but the character '7' has the code 55. It needs to be turned into the number."),
@@ -98,8 +102,10 @@ const SLIPS: [Slip; 24] = [
         "The loop on {lines} goes over the positions, and needs to go over the items themselves."),
     (|it| it.was.contains(&"+=") && it.gains_run(&["+=", "["]),
         "`+=` on {lines} joins two lists, so one item needs to be put in a list first, or appended."),
-    (|it| it.gains(&["reverse", "reversed"]) || it.gains_run(&[":", ":", "-", "1"]),
+    (|it| it.reverses() && LineChange::count(it.was, &["sort", "sorted"]) > 0,
         "The order on {lines} is the wrong way round: a sort puts the smallest first."),
+    (|it| it.reverses(),
+        "By {lines} the items are in the opposite order to the one that is wanted."),
     (|it| it.was.first() == Some(&"return") && it.was.len() <= 3 && it.loses(&["True", "False", "true", "false"]) && it.is.len() > 3,
         "On {lines} the same answer is returned for all that get there. It needs to be the result of a test."),
     (|it| it.has_equal_halves(),

@@ -12,14 +12,20 @@ const MAX_INPUTS: usize = 8;
 
 pub fn smaller_inputs(input: &str, form: InputForm) -> Vec<String> {
     let all = match form {
-        InputForm::Call => without_a_list_item(input),
+        InputForm::Call => without_a_list_item(input, MIN_ITEMS),
         InputForm::Stdin => without_a_counted_item(input).unwrap_or_default(),
     };
     all.into_iter().unique().take(MAX_INPUTS).collect()
 }
 
+/// The call with each shorter form of its first list, down to one item.
+pub fn with_shorter_lists(call: &str) -> Vec<String> {
+    let shorter = |call: &String| without_a_list_item(call, 1).into_iter().next();
+    std::iter::successors(Some(call.to_owned()), shorter).skip(1).take(MAX_INPUTS).collect()
+}
+
 /// From a list between brackets. The arguments of a call all stay.
-fn without_a_list_item(call: &str) -> Vec<String> {
+fn without_a_list_item(call: &str, min_items: usize) -> Vec<String> {
     // For each open bracket: whether it is a list, and where its items begin.
     let (mut open, mut lists, mut quote) = (Vec::<(bool, Vec<usize>)>::new(), Vec::new(), None);
     for (at, c) in call.char_indices() {
@@ -40,11 +46,14 @@ fn without_a_list_item(call: &str) -> Vec<String> {
             _ => {}
         }
     }
-    let removals =
-        lists.iter().filter(|(starts, _)| starts.len() > MIN_ITEMS).flat_map(|(starts, end)| {
+    // `(1)` is no tuple.
+    let least = |end: usize| if call[end..].starts_with(')') { MIN_ITEMS } else { min_items };
+    let removals = lists.iter().filter(|(starts, end)| starts.len() > least(*end)).flat_map(
+        |(starts, end)| {
             let last = starts[starts.len() - 1] - 1..*end;
             starts.iter().tuple_windows().map(|(from, to)| *from..*to).chain([last])
-        });
+        },
+    );
     let without = |cut: Range<usize>| {
         let (before, after) = (&call[..cut.start], &call[cut.end..]);
         [before, if before.ends_with(',') { after } else { after.trim_start() }].concat()

@@ -57,7 +57,7 @@ symptoms! {
     REVERSED, "reversed", Every(2), "The items are in reverse order", "Check which end the loop starts from, and where each item is added.";
     ORDER, "order", Every(2), "The right items are in the wrong order", "Compare the two orders, and find the step that puts an item where it should not be.";
     FIRST_MISSING, "first-missing", Every(2), "The first item is missing", "Check where the loop starts.";
-    LAST_MISSING, "last-missing", Every(1), "The last item is missing", "Find what should give that item, and why it is not reached. A loop may stop early, or leave something to do after it.";
+    LAST_MISSING, "last-missing", Every(1), "The last item is missing", "Find what should give that item, and why it is not reached. If no line gives it, a branch or a last step is missing.";
     ONE_EXTRA, "extra-item", Every(2), "There is one item too many at the end", "Check where the loop stops.";
     REPEATED, "repeated", Every(1), "Something is repeated", "Check whether it is done inside a loop, or by more than one if.";
     SEVERAL_ANSWERS, "several-answers", Every(1), "More than one answer is printed", "Separate ifs can each run. Use else, so that only one does.";

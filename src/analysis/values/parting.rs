@@ -24,9 +24,9 @@ const CONTEXT_WORDS: usize = 2;
 /// the first program's on that case.
 pub fn where_they_part(
     submitted: &Sources,
-    (own, own_sources): (&Trace, &Sources),
-    (fixed, fixed_sources): (&Trace, &Sources),
+    [(own, own_sources), (fixed, fixed_sources)]: [(&Trace, &Sources); 2],
     answers: Option<&AnswerPair>,
+    says_need: bool,
 ) -> Option<Moment> {
     let (own, _) = as_submitted(own, own_sources, submitted);
     let (Trace { steps: right, .. }, guards) = as_submitted(fixed, fixed_sources, submitted);
@@ -47,6 +47,9 @@ pub fn where_they_part(
         .filter(|it| !it.is_empty());
     let (step, wanted) = (steps.get(at), right.get(at));
     Some(match (step, wanted) {
+        (Some(step), _) if !says_need && step.kind != SiteKind::Print => {
+            Moment::at(step, format!("{} {}.", line(step), action(step)))
+        }
         (Some(step), Some(wanted)) if is_same_place(step, wanted) => {
             Moment::at(step, differently(own, at, wanted, answers))
         }
