@@ -168,7 +168,7 @@ pub fn sources(data: &[u8]) {
         Probes::default().add(path, &tree);
         Counters::default().add(path, &tree, &[]);
     }
-    let location = Some(Location::new(path, u32::from(*line % 32) + 1));
+    let location = Some(Location::new(path.to_owned(), u32::from(*line % 32) + 1));
     let error = Finding { location, ..Finding::new(code.lines().last().unwrap_or_default()) };
     repair::search(&[(path.to_owned(), code)].into(), &error, &mut |_| None);
 }

@@ -48,7 +48,7 @@ pub fn run_steps(
     Ok(match run.first().and_then(|first| first.strip_prefix("./")) {
         Some(name) if !files.contains_key(name) => {
             let headline = format!("the build did not make {name}");
-            Err(CompileError { headline, ..CompileError::default() })
+            Err(CompileError::new(headline))
         }
         _ => Ok(BuildOutput { files, folder: sandbox.path(Place::Work, ""), log }),
     })

@@ -40,6 +40,11 @@ pub struct CompileError {
 }
 
 impl CompileError {
+    /// One that whymark finds itself, with no compiler's output.
+    pub fn new(headline: String) -> CompileError {
+        CompileError { headline, ..CompileError::default() }
+    }
+
     /// With the student's files under the names that they were submitted with.
     pub fn under_submitted_names(mut self, plan: &BuildPlan) -> CompileError {
         if let Some(location) = &mut self.location

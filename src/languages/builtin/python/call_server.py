@@ -8,7 +8,7 @@ import sys
 STARTING_MODULES = set(sys.modules)
 
 import _ast
-import _io  # type: ignore[import-not-found]
+import _io
 import _signal  # type: ignore[import-not-found]
 import atexit
 import gc

@@ -140,7 +140,7 @@ fn build(context: &BuildContext) -> BuildResult {
     if let Some((user, used)) = reached.iter().find(|(_, used)| suite.private.contains(*used)) {
         let headline =
             format!("{user} uses a class that belongs to the tests: {}", file_name(used));
-        return Ok(Err(CompileError { headline, ..CompileError::default() }));
+        return Ok(Err(CompileError::new(headline)));
     }
     let reached = reached.into_iter().map(|(_, used)| used.clone()).unique().collect();
     Ok(Ok(Box::new(ResidentSuite { reached, ..resident(context, &prepared, &classes, removed) })))

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::super::calls::is_module;
-use crate::languages::build::{BuildContext, CompileError};
+use crate::languages::build::BuildContext;
 use crate::languages::paths::{file_name, folder, normalize};
 use crate::languages::ranking::Ranking;
 use crate::languages::suite::{self, Arrangement, Subject, Suite};
@@ -82,7 +82,7 @@ pub fn has_native_modules(folder: &Files) -> bool {
 }
 
 /// The instructor's files that the student's code imports. It is an error if one is the tests' own.
-pub fn reached(context: &BuildContext) -> Result<Vec<String>, CompileError> {
+pub fn reached(context: &BuildContext) -> Result<Vec<String>, String> {
     let (suite, own) = (&context.suite, suite::placed_files(context));
     let resolve = |user: &str, written: &str| {
         let base = normalize(&[folder(user), written].concat());
@@ -101,8 +101,7 @@ pub fn reached(context: &BuildContext) -> Result<Vec<String>, CompileError> {
             imports(&suite::parse(&user, saved)).iter().filter_map(|it| resolve(&user, &it.path))
         {
             if suite.private.contains(&used) {
-                let headline = format!("{user} imports {used}, which belongs to the tests");
-                return Err(CompileError { headline, ..CompileError::default() });
+                return Err(format!("{user} imports {used}, which belongs to the tests"));
             } else if seen.insert(used.clone()) {
                 if own.contains_key(&used) { waiting.push(used) } else { reached.push(used) }
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::folder::{self, SETTINGS};
 use super::{exports, skipped};
 use crate::languages::build::{
-    BuildContext, BuildResult, Compilation, Executable, Overhead, Recipe, command,
+    BuildContext, BuildResult, Compilation, CompileError, Executable, Overhead, Recipe, command,
 };
 use crate::languages::records;
 use crate::languages::suite::{
@@ -185,7 +185,7 @@ fn code_cache(context: &BuildContext) -> Option<Bytes> {
 fn join(context: &BuildContext, parts: Vec<Part>) -> BuildResult {
     Ok(match folder::reached(context) {
         Ok(reached) => Parts::join(context, parts, reached)?,
-        Err(error) => Err(error),
+        Err(why) => Err(CompileError::new(why)),
     })
 }
 

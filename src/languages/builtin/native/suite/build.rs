@@ -110,7 +110,7 @@ fn build_programs(
     };
     let work = match Work::new(context, adapter, &prepared.library) {
         Ok(work) => work,
-        Err(error) => return Ok(Err(error)),
+        Err(why) => return Ok(Err(CompileError::new(why))),
     };
     let compiler = Compiler::new(context, &prepared.library, renamed);
     let helpers = prepared.helpers.iter().filter(|(path, _)| !work.included.contains(*path));
@@ -141,7 +141,7 @@ fn build_programs(
         {
             if context.suite.private.contains(path) {
                 let headline = "it uses a function or a variable that belongs to the tests".into();
-                return Ok(Err(CompileError { headline, ..CompileError::default() }));
+                return Ok(Err(CompileError::new(headline)));
             }
             reached.push(path.clone());
         }

@@ -75,7 +75,7 @@ fn library(files: &Files) -> BuildResult<Library> {
             let source = format!("{}.cpp", without_extension(path));
             if !files.contains_key(&source) {
                 let headline = format!("{source} is not among the tests' files");
-                return Ok(Err(CompileError { headline, ..CompileError::default() }));
+                return Ok(Err(CompileError::new(headline)));
             }
             library.files = [path.clone(), source.clone()].into();
             (

@@ -39,7 +39,7 @@ const GENERATED_RUNNER_CALL: &str = "UnityConcludeTest";
 fn library(files: &Files) -> BuildResult<Library> {
     let Some(source) = files.keys().find(|path| file_name(path) == SOURCE) else {
         let headline = format!("{SOURCE} is not among the tests' files");
-        return Ok(Err(CompileError { headline, ..CompileError::default() }));
+        return Ok(Err(CompileError::new(headline)));
     };
     let is_own = |path: &&String| {
         HEADERS.contains(&file_name(path))

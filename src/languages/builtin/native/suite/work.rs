@@ -9,7 +9,7 @@ use super::super::includes::{included_by, included_names, resolve};
 use super::super::linking::linkable_with;
 use super::adapter::{Adapter, Library};
 use super::compiler::{Compiler, Unit};
-use crate::languages::build::{BuildContext, BuildResult, CompileError, in_parallel};
+use crate::languages::build::{BuildContext, BuildResult, in_parallel};
 use crate::languages::paths::{extension, is_draft};
 use crate::languages::source::Source;
 use crate::languages::suite::{self, parse};
@@ -42,7 +42,7 @@ impl Work {
         context: &BuildContext,
         adapter: &Adapter,
         library: &Library,
-    ) -> Result<Work, CompileError> {
+    ) -> Result<Work, String> {
         let (suite, own) = (&context.suite, suite::placed_files(context));
         let mut for_student = suite.files.clone();
         for_student
@@ -62,7 +62,7 @@ impl Work {
         if !subjects.iter().any(|place| is_source(place))
             && own.keys().any(|it| is_source(it) && is_subject(it))
         {
-            return Err(CompileError::default());
+            return Err(String::new());
         }
         let mut used = Files::new();
         for place in &subjects {
@@ -78,9 +78,7 @@ impl Work {
                 && let Some(import) =
                     imports(&parse(user, saved)).iter().find(|it| is_private(&it.path))
             {
-                let headline =
-                    format!("{user} includes {}, which belongs to the tests", import.path);
-                return Err(CompileError { headline, ..CompileError::default() });
+                return Err(format!("{user} includes {}, which belongs to the tests", import.path));
             }
         }
         let users = used

@@ -28,9 +28,10 @@ const ENVIRONMENT: [(&str, &str); 3] =
 /// Modules whose processes or tasks may talk over Unix sockets.
 const SOCKET_USERS: [&str; 3] = ["multiprocessing", "asyncio", "concurrent"];
 
-const SHARED_MODULES: [(&str, &str); 7] = [
+const SHARED_MODULES: [(&str, &str); 8] = [
     ("whymark_suite.py", include_str!("whymark_suite.py")),
     ("whymark_access.py", include_str!("whymark_access.py")),
+    ("whymark_guard.py", include_str!("whymark_guard.py")),
     ("whymark_standby.py", include_str!("whymark_standby.py")),
     ("whymark_versions.py", include_str!("whymark_versions.py")),
     ("whymark_values.py", include_str!("whymark_values.py")),

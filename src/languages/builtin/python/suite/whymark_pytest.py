@@ -38,7 +38,7 @@ def use_rewritten_tests() -> None:
         if not stored:
             return rewrite_anew(path, config)
         code = marshal.loads(stored)
-        _imp._fix_co_filename(code, str(path))
+        _imp._fix_co_filename(code, str(path))  # type: ignore[attr-defined]
         return os.stat(path), code
 
     rewrite._rewrite_test = rewritten

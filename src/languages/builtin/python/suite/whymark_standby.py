@@ -23,7 +23,7 @@ def outside_state(folders: "list[str]") -> object:
     if sys.platform != "linux":
         return object()
     try:
-        paths = [os.path.join(at, name) for top in folders for at, *names in os.walk(top) for name in sum(names, [])]
+        paths = [os.path.join(at, name) for top in folders for at, inner, own in os.walk(top) for name in inner + own]
         files = {path: os.lstat(path).st_ctime_ns for path in paths}
         links = [f"/proc/self/fd/{number}" for number in os.listdir("/proc/self/fd")]
         opened = [os.readlink(link) for link in links if os.path.lexists(link)]
