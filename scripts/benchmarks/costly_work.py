@@ -6,6 +6,7 @@ All figures are processor time.
 from __future__ import annotations
 
 import os
+import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -85,10 +86,11 @@ def explain_cave(space: Workspace) -> None:
     wrong = str(PROJECT / "examples/cave/wrong")
 
     def grade(*options: str) -> Timing:
+        shutil.rmtree(Path(os.environ["WHYMARK_CACHE"]) / "runs", ignore_errors=True)
         return space.command("grade", "cave", wrong, "--out", tempfile.mkdtemp(dir=space.top), *options)()
 
-    explained = partial(grade, "--no-cache", "--explain")
-    space.compare("explain-cave: examples/cave/wrong", explained, partial(grade, "--no-cache"), "a plain run", rounds=1)
+    grade()
+    space.compare("explain-cave: examples/cave/wrong", partial(grade, "--explain"), grade, "a plain run", rounds=1)
 
 
 def regrade(space: Workspace) -> None:
