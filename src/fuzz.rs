@@ -150,7 +150,8 @@ pub fn documents(data: &[u8]) {
         notebook::Layout::of(&script).and_then(|layout| layout.cell_line(&path, 3));
     }
     let _ = notebook::for_students(data);
-    let _ = authoring::from_python_tools(&named("a.ipynb"), &|_| Files::new(), "a");
+    let _ = notebook::Notebook::read(data)
+        .and_then(|read| notebook::nbgrader::tests_script("a", &read));
     for path in [".github/classroom/autograding.json", ".github/workflows/a.yml"] {
         let _ = authoring::read_classroom(&named(path));
     }

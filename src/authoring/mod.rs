@@ -14,10 +14,10 @@ mod verify;
 mod yaml;
 
 pub use explicit::explicit_copy;
+#[cfg(fuzzing)]
+pub use from_commands::read_classroom;
 pub use from_folder::from_folder;
 pub use input_changes::changed_inputs;
 pub use new::{editable_copy, template};
 pub use test_copy::visible_but_withheld;
 pub use verify::{Remark, Section, Severity, verify};
-#[cfg(fuzzing)]
-pub use {from_commands::read_classroom, from_python_tools::from_python_tools};
