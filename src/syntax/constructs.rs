@@ -84,6 +84,10 @@ impl<'t> NodeRef<'t> {
         kinds.contains(&self.kind()) && self.is_named() && self.parent_kind() != "preproc_include"
     }
 
+    pub fn is_character(self) -> bool {
+        ["char_literal", "character_literal"].contains(&self.kind())
+    }
+
     pub fn is_call(self) -> bool {
         self.field("arguments").is_some()
     }

@@ -11,12 +11,13 @@ use itertools::Itertools;
 use super::advice::adds_self_comparison;
 use super::batches::{Batches, trial_of};
 use super::edited_program::{EditedProgram, Step, Trial};
+use super::found_fix::{FoundFix, Verified};
 use super::patch::{Hunk, Sources, changed_lines, hunks, rewritten_lines};
 use super::ties::widen_alike;
 use super::versions::VersionRunner;
 use crate::analysis::judged::JudgedCase;
 use crate::languages::MetamutantRun;
-use crate::model::{Location, Warning};
+use crate::model::Location;
 use crate::syntax::SourceTree;
 use crate::syntax::edits::{Clues, EditKind, Example, Remedy};
 
@@ -40,40 +41,6 @@ const MAX_VERIFICATIONS: usize = 8;
 const MAX_CHILDREN: usize = 3;
 /// A chain of edits that is less likely than this passes the cases by chance as often as not.
 const MIN_LIKELIHOOD: f32 = -6.5;
-const MIN_TOLD_WEIGHT: f32 = 0.25;
-
-/// What a patched program did when it was built and run in the ordinary way.
-pub struct Verified {
-    /// The cases that failed and now pass. No case that passed fails.
-    pub gained: Vec<String>,
-    pub still_failing: usize,
-    pub warnings: Vec<Warning>,
-}
-
-pub struct FoundFix {
-    pub sources: Sources,
-    pub steps: Vec<Step>,
-    pub verified: Verified,
-    /// It leaves derived inputs failing.
-    pub is_in_doubt: bool,
-}
-
-impl FoundFix {
-    /// Whether it mends slips that students often make, and so is unlikely to be a way round another.
-    pub fn is_common(&self) -> bool {
-        self.steps.iter().all(|step| !step.is_borrowed && step.weight >= MIN_TOLD_WEIGHT)
-    }
-
-    /// Whether lines in a row give way to borrowed ones. Those may work in another way, so no single word
-    /// or value of the old lines is shown to be wrong.
-    pub fn is_rewrite(&self, original: &Sources) -> bool {
-        let lines = rewritten_lines(original, &self.sources);
-        let are_in_a_row =
-            |(a, b): (&Location, &Location)| a.file == b.file && a.line + 1 == b.line;
-        self.steps.iter().any(|step| step.is_borrowed)
-            && lines.iter().tuple_windows().any(are_in_a_row)
-    }
-}
 
 #[derive(Default)]
 pub struct SearchResult {

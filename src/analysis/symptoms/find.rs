@@ -8,8 +8,7 @@ use super::relations::{Relation, Vocabulary, relations};
 use crate::analysis::judged::{JudgedCase, names};
 use crate::graders::AnswerPair;
 use crate::model::{Explanation, ExplanationKind, Location};
-use crate::syntax::{self, Kind};
-use crate::syntax::{NodeRef, SourceTree};
+use crate::syntax::{self, Kind, NodeRef, SourceTree};
 use crate::text;
 
 /// Longer answers are passed over, so that the time does not grow with the output.

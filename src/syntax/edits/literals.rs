@@ -36,8 +36,7 @@ pub fn add(editor: &mut Editor<'_>) {
 
 /// What stands between the quotes of a string or a character.
 fn content(node: NodeRef<'_>) -> Option<&str> {
-    let is_quoted =
-        node.is_string() || ["char_literal", "character_literal"].contains(&node.kind());
+    let is_quoted = node.is_string() || node.is_character();
     let text = Some(node.text()).filter(|_| is_quoted)?;
     text.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
 }

@@ -77,8 +77,8 @@ fn constant<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, constants: &[&str]) 
     if let Ok(number) = node.text().parse::<i32>().map(i64::from) {
         // `n % 1` is always 0, and would only stand in for that.
         let is_modulus = editor.tree.text[..node.start()].trim_end().ends_with('%');
-        let is_by_character = node.statement().is_some_and(|it| it.descendants().any(is_character));
-        if (0..=9).contains(&number) && is_by_character {
+        let has_character = |it: NodeRef<'_>| it.descendants().any(NodeRef::is_character);
+        if (0..=9).contains(&number) && node.statement().is_some_and(has_character) {
             editor.replace(node, format!("'{number}'"), kind, 0.9);
         }
         let near = if number.abs() <= 10 { 0.5 } else { 0.2 };
@@ -112,10 +112,6 @@ fn constant<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, constants: &[&str]) 
             editor.replace(node, text, kind, if kind == Constant { 0.04 } else { 0.15 });
         }
     }
-}
-
-fn is_character(node: NodeRef<'_>) -> bool {
-    ["char_literal", "character_literal"].contains(&node.kind())
 }
 
 fn variable<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
