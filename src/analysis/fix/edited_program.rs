@@ -99,7 +99,7 @@ pub struct Step {
 }
 
 impl Step {
-    /// It supplies what is missing, and leaves the student's own statements as they are.
+    /// It adds a special case, a `return` or a branch, so the student's own lines may all be right.
     pub fn adds_code(&self) -> bool {
         [EditKind::SpecialCase, EditKind::Return, EditKind::Branch].contains(&self.kind)
     }
@@ -142,6 +142,10 @@ impl EditedProgram {
 
     pub fn borrows(&self) -> bool {
         self.steps.iter().any(|step| step.is_borrowed)
+    }
+
+    pub fn output_steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().filter(|step| step.kind.is_about_output() && !step.is_borrowed)
     }
 
     /// Whether each edit mends a slip that students often make.

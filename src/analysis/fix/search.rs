@@ -33,6 +33,10 @@ const MISS_PENALTY: f32 = 0.7;
 /// How much likelier an edit is when its kind mends a mistake that was named.
 const REMEDY_FACTOR: f32 = 4.0;
 const MAX_STEPS: usize = 3;
+/// Edits to printed text are checked by every character of it, so this many of them, and of their
+/// lines, are not counted.
+const FREE_OUTPUT_STEPS: usize = 2;
+const FREE_OUTPUT_LINES: usize = 5;
 /// A fix may change this many lines, but one within the second number is preferred. More borrowed
 /// lines than that are another program, and say nothing of the slip.
 const MAX_LINES: usize = 5;
@@ -295,7 +299,9 @@ impl<'a> FixSearch<'_, 'a> {
             });
         let sized = sized
             .filter(|(lines, child)| {
-                *lines <= if child.borrows() { PREFERRED_LINES } else { MAX_LINES }
+                let free = child.output_steps().map(|step| step.locations.len()).sum::<usize>();
+                let limit = MAX_LINES + free.min(FREE_OUTPUT_LINES);
+                *lines <= if child.borrows() { PREFERRED_LINES } else { limit }
                     && !adds_self_comparison(&version_runner.sources, &child.sources)
             })
             .sorted_by_key(|(lines, _)| *lines > PREFERRED_LINES);
@@ -473,7 +479,8 @@ fn most_promising(edited_programs: &[EditedProgram], borrows: bool) -> Option<us
     let priority = |edited: &EditedProgram| {
         let is_fresh = !edited.has_own_edits || (borrows && !edited.has_borrowed_edits);
         let next = if is_fresh { 0.4 } else { edited.queue.last()?.1.weight };
-        (edited.steps.len() < MAX_STEPS).then(|| {
+        let free = edited.output_steps().count().min(FREE_OUTPUT_STEPS);
+        (edited.steps.len() < MAX_STEPS + free).then(|| {
             merit(edited, start) + next.ln() - 0.5 * edited.batches as f32 * f32::from(!is_fresh)
         })
     };

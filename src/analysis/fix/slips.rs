@@ -50,6 +50,44 @@ impl LineChange<'_> {
         self.gains(&["reverse", "reversed"]) || self.gains_run(&[":", ":", "-", "1"])
     }
 
+    /// `return xs.sort()`, or `ys = xs.reverse()`.
+    fn uses_list_method(&self) -> bool {
+        let is_method = |pair: &[&str]| {
+            pair[0] == "."
+                && ["sort", "reverse", "append", "extend", "insert", "remove"].contains(&pair[1])
+        };
+        let is_used = self.was.first() == Some(&"return") || self.was.get(1) == Some(&"=");
+        is_used && self.was.windows(2).any(is_method) && !self.was.contains(&";")
+    }
+
+    fn hides_function(&self) -> bool {
+        matches!(self.was, [name, "=", called, "(", ..] if name == called && self.is.first() != Some(name))
+    }
+
+    /// The line gains nothing but an index on each side.
+    fn compares_fields(&self) -> bool {
+        let gained =
+            LineChange::count(self.is, &["["]).saturating_sub(LineChange::count(self.was, &["["]));
+        let is_order = LineChange::count(self.was, &["<", ">", "<=", ">="]) > 0;
+        is_order && gained == 2 && self.is.len() == self.was.len() + 6
+    }
+
+    fn unchains(&self) -> bool {
+        let is_order = |token: &&str| ["<", ">", "<=", ">="].contains(token);
+        self.gains(&["&&"]) && self.was.windows(3).any(|run| is_order(&run[0]) && is_order(&run[2]))
+    }
+
+    /// `x == 1 or 2`, or `x == (1 or 2)`.
+    fn repeats_comparison(&self) -> bool {
+        let joints = ["or", "||", "and", "&&"];
+        let count = |tokens| LineChange::count(tokens, &joints);
+        self.gains(&["==", "!="])
+            && count(self.was) > 0
+            && count(self.was) == count(self.is)
+            && LineChange::count(self.was, &["==", "!="]) == 1
+            && !self.loses(&["<", ">", "<=", ">=", "="])
+    }
+
     fn is_scan(&self) -> bool {
         self.was.contains(&"scanf")
     }
@@ -63,7 +101,21 @@ impl LineChange<'_> {
 type Slip = (fn(&LineChange<'_>) -> bool, &'static str);
 
 #[rustfmt::skip]
-const SLIPS: [Slip; 25] = [
+const SLIPS: [Slip; 32] = [
+    (|it| it.uses_list_method() && (it.gains(&["sorted", "pop"]) || it.reverses() || it.loses(&["="]) || it.is.first() != it.was.first()),
+        "The method on {lines} changes the list itself and gives back `None`, so its result is not the list. Call it on a line of its own, and then use the list."),
+    (|it| it.hides_function(),
+        "On {lines} a variable gets the name of the function that is called, and so hides it. The variable needs another name."),
+    (|it| it.compares_fields(),
+        "The test on {lines} compares whole items, which go by their first parts. It needs to compare the one part that matters."),
+    (|it| it.gains(&["key"]) && LineChange::count(it.was, &["sort", "sorted"]) > 0,
+        "The sort on {lines} goes by the first part of each item, smallest first. It needs a `key` for the part that matters, and the right direction."),
+    (|it| it.was.windows(3).any(|run| run[0] == "." && run[2] == "[") && it.loses(&["["]) && it.gains(&["("]),
+        "On {lines} a method is followed by square brackets. A call needs round ones."),
+    (|it| it.unchains(),
+        "On {lines} the first comparison gives true or false, and that is then compared with the last value. It needs two comparisons, joined by `&&`."),
+    (|it| it.repeats_comparison(),
+        "On {lines} one comparison is meant for several values, but `or` and `and` join whole tests. Each value needs a comparison of its own."),
     (|it| it.is_scan() && it.loses_text("%s"),
         "`%s` on {lines} stops at the first space, so the rest of the input's line is never read. It needs to read the whole line."),
     (|it| it.quotes_digit(),

@@ -68,9 +68,10 @@ fn without_a_counted_item(input: &str) -> Option<Vec<String>> {
     let count = written.parse::<usize>().ok().filter(|count| *count > MIN_ITEMS)?;
     let first = first.replacen(written, &(count - 1).to_string(), 1);
     let (second, later) = rest.split_once('\n').unwrap_or((rest, ""));
+    let is_each_an_item = |lines: &Vec<&str>| lines.len() == count && !lines.contains(&"");
     let (items, gap, later) = match second.split_whitespace().collect_vec() {
         words if words.len() == count => (words, " ", later),
-        _ => (Some(rest.lines().collect_vec()).filter(|lines| lines.len() == count)?, "\n", ""),
+        _ => (Some(rest.lines().collect_vec()).filter(is_each_an_item)?, "\n", ""),
     };
     // Another number may be one that cannot exceed the count.
     let mut others = first.split_whitespace().skip(1).chain(later.split_whitespace());
@@ -98,7 +99,10 @@ mod tests {
         let smaller = |input| smaller_inputs(input, InputForm::Stdin);
         assert_eq!(smaller("3\n4 5 6\n2\n"), ["2\n5 6\n2\n", "2\n4 6\n2\n", "2\n4 5\n2\n"]);
         assert_eq!(smaller("3\na b\nc d\ne f\n")[0], "2\nc d\ne f\n");
-        assert_eq!([smaller("3\n4 5 6\n3\n"), smaller("3 4 5\n")].concat(), [""; 0]);
+        assert_eq!(
+            [smaller("3\n4 5 6\n3\n"), smaller("3 4 5\n"), smaller("3\n\n\n3")].concat(),
+            [""; 0]
+        );
     }
 
     proptest::proptest! {

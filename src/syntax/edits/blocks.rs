@@ -23,6 +23,12 @@ pub fn add(editor: &mut Editor<'_>) {
         if node.kind() == "if_statement" && node.parent().is_some_and(NodeRef::is_block) {
             separate_tests(editor, node);
         }
+        if node.kind() == "if_statement" {
+            return_after_loop(editor, node);
+        }
+        if node.is_loop() && editor.dialect == Dialect::Python {
+            indent_several(editor, node);
+        }
     }
 }
 
@@ -95,6 +101,56 @@ fn moves<'t>(editor: &mut Editor<'t>, statement: NodeRef<'t>) {
         let insertion =
             editor.insertion(Gap { neighbour: body, is_before: false }, &dedented(statement));
         editor.add([editor.removal(statement)].into_iter().chain(insertion), Nesting, weight);
+    }
+}
+
+/// An `else` gives up at the first item that does not fit, where that is known only after the last.
+fn return_after_loop<'t>(editor: &mut Editor<'t>, test: NodeRef<'t>) {
+    let Some(otherwise) = test.children().last().filter(|it| it.field_name() == "alternative")
+    else {
+        return;
+    };
+    let only = otherwise.descendants().filter(|it| it.is_statement()).exactly_one().ok();
+    let Some(giving_up) =
+        only.filter(|it| it.kind() == "return_statement" && otherwise.condition().is_none())
+    else {
+        return;
+    };
+    let Some(kept) =
+        test.children().take_while(|it| *it != otherwise && it.kind() != "else").last()
+    else {
+        return;
+    };
+    let loops = test.ancestors().take_while(|it| !it.is_function()).filter(|it| it.is_loop());
+    for (outer, weight) in loops.zip([0.9, 0.6]) {
+        let insertion = editor.insertion(Gap::after(outer), giving_up.text());
+        let removal = Change::new(kept.end()..test.end(), "");
+        editor.add(insertion.into_iter().flat_map(|it| [removal.clone(), it]), Nesting, weight);
+    }
+}
+
+/// The last statements of a loop's body belong after it, or those after it belong in it.
+fn indent_several<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
+    let inside = node.field("body").map(NodeRef::statements).unwrap_or_default();
+    let siblings = node.parent().map(NodeRef::statements).unwrap_or_default();
+    let after =
+        siblings.into_iter().filter(|it| it.start() >= node.end() && !is_jump(*it)).collect_vec();
+    let Some(first) = inside.first().filter(|it| it.line() > node.line()) else { return };
+    let indented = |statements: &[NodeRef<'t>], indent: &str| {
+        let change = |it: &NodeRef<'t>| {
+            let text = format!("{indent}{}", dedented(*it).replace('\n', &format!("\n{indent}")));
+            Change::new(it.start() - it.indent().len()..it.end(), text)
+        };
+        let stands_first =
+            |it: &NodeRef<'t>| editor.tree.line_start(it.start()) + it.indent().len() == it.start();
+        statements.iter().map(|it| stands_first(it).then(|| change(it))).collect::<Option<Vec<_>>>()
+    };
+    let counts = 2..=MAX_MOVED_LINES;
+    let moved_in = counts.clone().filter_map(|count| indented(after.get(..count)?, first.indent()));
+    let starts = counts.filter_map(|count| inside.len().checked_sub(count).filter(|at| *at > 0));
+    let moved_out = starts.filter_map(|start| indented(&inside[start..], node.indent()));
+    for changes in moved_in.chain(moved_out).collect_vec() {
+        editor.add(changes, Nesting, 0.3);
     }
 }
 

@@ -5,15 +5,15 @@ use super::editor::{Clues, Editor};
 use super::kind::EditKind;
 use super::variables::Variables;
 use super::{
-    blocks, conditions, expressions, formats, literals, loops, operators, output, special_cases,
-    statements, types, values,
+    blocks, conditions, expressions, formats, lists, literals, loops, names, operators, output,
+    special_cases, statements, types, values,
 };
 use crate::syntax::source_tree::SourceTree;
 
 type Family = fn(&mut Editor<'_>);
 
 /// Those that give the most edits come last, since a long file reaches a limit.
-const FAMILIES: [Family; 12] = [
+const FAMILIES: [Family; 14] = [
     literals::add,
     output::add,
     formats::add,
@@ -21,6 +21,8 @@ const FAMILIES: [Family; 12] = [
     types::add,
     blocks::add,
     loops::add,
+    lists::add,
+    names::add,
     special_cases::add,
     expressions::add,
     conditions::add,
@@ -99,6 +101,33 @@ mod tests {
         let one_line =
             |text: String| text.split_whitespace().skip(11).collect::<Vec<_>>().join(" ");
         edits.map(|edit| (one_line(apply(&tree.text, &edit.changes)), edit.kind)).collect()
+    }
+
+    #[test]
+    fn common_slips_have_an_edit_that_undoes_them() {
+        let sorted = "def f(xs):\n    return sorted(xs, key=g)";
+        #[rustfmt::skip]
+        let slips = [
+            ("a.py", "def f(xs):\n    return xs.sort(key=g)", sorted),
+            ("a.py", sorted, "def f(xs):\n    return sorted(xs, key=g, reverse=True)"),
+            ("a.py", "def f(xs):\n    return xs.append(1)", "def f(xs):\n    xs.append(1)\n    return xs"),
+            ("a.py", "def f(a, b):\n    return a > b", "def f(a, b):\n    return a[1] > b[1]"),
+            ("a.py", "a.append[1]\na.remove[2]", "a.append(1)\na.remove(2)"),
+            ("a.py", "def count_all(): pass\ncount_al()", "def count_all(): pass\ncount_all()"),
+            ("a.py", "def g(): pass\ndef f():\n    g = g()\n    return g", "def g(): pass\ndef f():\n    g_result = g()\n    return g_result"),
+            ("a.py", "while a:\n    b()\nc()\nif d:\n    e()", "while a:\n    b()\n    c()\n    if d:\n        e()"),
+            ("a.c", "int f() { for (;;) { if (a) return 1; else return 0; } }", "int f() { for (;;) { if (a) return 1; } return 0; }"),
+            ("a.c", "int f() { return c == ('a' || 'e'); }", "int f() { return (c == 'a' || c == 'e'); }"),
+            ("a.c", "int f() { g(a < b < c); g(d < e < h); }", "int f() { g(a < b && b < c); g(d < e && e < h); }"),
+            ("a.c", "int main() { if (a) return 1; return a; }", "int main() { if (a) return 0; return 0; }"),
+        ];
+        let [input, expected, actual] = ["f([(1, 2)])", "", ""].map(String::from);
+        let examples = vec![Example { input, expected, actual, is_value: true }];
+        let clues = Clues { examples, ..Clues::default() };
+        for (path, wrong, right) in slips {
+            let edits = own_edits(&SourceTree::parse(path, wrong).unwrap(), &clues);
+            assert!(edits.iter().any(|edit| apply(wrong, &edit.changes) == right), "{wrong}");
+        }
     }
 
     #[test]

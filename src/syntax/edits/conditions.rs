@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::edit::Change;
 use super::editor::Editor;
 use super::kind::EditKind::{Comparison, Condition};
 use crate::syntax::dialect::Dialect;
@@ -19,6 +20,27 @@ pub fn add(editor: &mut Editor<'_>) {
             editor.replace(condition, editor.dialect.negated(condition.text()), Condition, 0.25);
             extend(editor, node, condition);
         }
+    }
+    // Python means by a chain what the student does.
+    let chains = tree.nodes().filter(|_| tree.dialect != Dialect::Python).filter_map(unchained);
+    let chains = chains.collect_vec();
+    editor.add(chains.clone(), Comparison, 1.5);
+    chains.into_iter().for_each(|chain| editor.add([chain], Comparison, 1.5));
+}
+
+/// `a < b < c` compares `c` with a truth value.
+fn unchained(node: NodeRef<'_>) -> Option<Change> {
+    let [left, sign, right] = node.operands().filter(|_| is_comparison(node))?;
+    let [_, _, middle] = left.operands().filter(|_| is_comparison(left))?;
+    let text = format!("{} && {} {} {}", left.text(), middle.text(), sign.kind(), right.text());
+    Some(Change::new(node.range(), text))
+}
+
+/// The parts of `a or b or c`.
+fn alternatives(node: NodeRef<'_>) -> Vec<&str> {
+    match node.operands().filter(|parts| ["or", "||", "and", "&&"].contains(&parts[1].kind())) {
+        Some([left, _, right]) => [alternatives(left), vec![right.text()]].concat(),
+        None => vec![node.text()],
     }
 }
 
@@ -45,16 +67,17 @@ fn write_out<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, parts: [NodeRef<'t>
             let bare = bare.map(|p| p[2]).filter(|part| is_literal(*part) || part.is_name());
             let whole = |part: NodeRef<'_>| {
                 let text = format!("{} {} {}", subject.text(), operator.kind(), part.text());
-                super::edit::Change::new(part.range(), text)
+                Change::new(part.range(), text)
             };
             editor.add(bare.map(whole).collect_vec(), Condition, 1.2);
         }
     }
-    // `a < b < c`, which compares `c` with a truth value.
-    if let Some([_, _, middle]) =
-        left.operands().filter(|_| is_comparison(node) && is_comparison(left))
-    {
-        editor.replace(node, format!("{a} && {} {sign} {b}", middle.text()), Comparison, 1.5);
+    // `x == (1 or 2)`
+    let values = alternatives(right.unwrapped());
+    if matches!(sign, "==" | "!=") && values.len() > 1 {
+        let joint = if sign == "==" { dialect.or() } else { dialect.and() };
+        let tests = values.iter().map(|value| format!("{a} {sign} {value}"));
+        editor.replace(node, format!("({})", tests.format(&format!(" {joint} "))), Condition, 1.5);
     }
     let is_text = |side: NodeRef<'t>| {
         side.is_string() || editor.variables.resolve(side).is_some_and(|v| v.is_sequence)

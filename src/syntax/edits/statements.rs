@@ -29,6 +29,11 @@ pub fn add(editor: &mut Editor<'_>) {
     let functions = tree.nodes().filter(|node| node.is_function());
     let top_level = Some(tree.root()).filter(|root| root.is_block());
     for function in functions.chain(top_level) {
+        // What `main` returns is the exit code.
+        let returns = function.descendants().filter(|it| it.kind() == "return_statement");
+        let codes = returns.filter_map(|it| it.named_children().next());
+        let codes = codes.filter(|_| is_main(editor, function));
+        editor.add(codes.map(|code| Change::new(code.range(), "0")).collect_vec(), Return, 0.8);
         let gaps =
             editor.gaps(function).into_iter().filter(|gap| gap.neighbour.function() == function);
         for gap in gaps.collect_vec() {
@@ -63,11 +68,14 @@ fn results(editor: &Editor<'_>, offset: usize) -> Vec<(String, f32)> {
     results
 }
 
+fn is_main(editor: &Editor<'_>, function: NodeRef<'_>) -> bool {
+    let header = function.text().split('(').next().filter(|_| function.is_function());
+    editor.dialect == Dialect::C && header.is_some_and(|it| it.trim_end().ends_with("main"))
+}
+
 fn gives_values(editor: &Editor<'_>, function: NodeRef<'_>) -> bool {
     let is_void = function.field("type").is_some_and(|type_node| type_node.text() == "void");
-    let is_main = editor.dialect == Dialect::C
-        && function.text().split('(').next().is_some_and(|h| h.trim_end().ends_with("main"));
-    function.is_function() && !is_void && !is_main
+    function.is_function() && !is_void && !is_main(editor, function)
 }
 
 fn giving_back<'t>(editor: &mut Editor<'t>, statement: NodeRef<'t>) {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::edit::Change;
 use super::editor::{Editor, as_operand};
 use super::kind::EditKind::{self, Bound, Call, Constant, Expression, InitialValue, Return, Size};
-use super::variables::{Variable, is_plain_name};
+use super::variables::is_plain_name;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::NodeRef;
 
@@ -116,9 +116,7 @@ fn constant<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, constants: &[&str]) 
 
 fn variable<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
     let others = editor.variables_at(node.start());
-    let Some(old) = editor.variables.resolve(node) else {
-        return misspelt(editor, node, &others);
-    };
+    let Some(old) = editor.variables.resolve(node) else { return };
     if old.node == node && (editor.dialect.is_typed() || old.is_parameter) {
         return;
     }
@@ -166,22 +164,6 @@ fn variable<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
     }
     if !old.is_sequence && !node.is_assigned() && old.node != node {
         editor.replace(node, "0", kind_of_value(node, Constant), 0.02);
-    }
-}
-
-/// A name that is no variable is replaced, wherever it stands, by each that is.
-fn misspelt<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, others: &[&Variable<'t>]) {
-    let is_same = |other: &NodeRef<'t>| other.is_name() && other.text() == node.text();
-    let is_defined = |n: NodeRef<'t>| n.field_name() == "name" || n.statement().is_none();
-    if editor.dialect.is_typed() || editor.tree.nodes().filter(is_same).any(is_defined) {
-        return;
-    }
-    let uses = node.function().descendants().filter(is_same).collect_vec();
-    let capitalised =
-        ["True", "False", "None"].into_iter().filter(|w| w.eq_ignore_ascii_case(node.text()));
-    for name in others.iter().map(|other| other.name).chain(capitalised) {
-        let weight = 0.4 + strsim::normalized_levenshtein(name, node.text()) as f32;
-        editor.add(uses.iter().map(|n| Change::new(n.range(), name)), EditKind::Variable, weight);
     }
 }
 
