@@ -19,6 +19,15 @@ pub struct Roster {
     groups: BTreeMap<String, Vec<usize>>,
 }
 
+/// Whether the groups are sections of the class, and not teams. `sent` has the submissions of each
+/// group's members, and `named` counts those that are named after a group.
+fn work_alone(sent: &[BTreeSet<usize>], named: usize) -> bool {
+    let several = Vec::from_iter(sent.iter().map(BTreeSet::len).filter(|count| *count > 1));
+    let together = named + sent.iter().filter(|own| own.len() == 1).count();
+    // Both members of one pair may well hand in the same work.
+    several.len() >= together && several.iter().sum::<usize>() > 2
+}
+
 impl Roster {
     pub fn read(
         path: &Path,
@@ -70,10 +79,22 @@ impl Roster {
             .flat_map(|(_, submission)| &submission.owners)
             .map(|o| o.id.clone())
             .collect();
-        for (group, members) in &self.groups {
-            let sent: BTreeSet<usize> =
-                members.iter().filter_map(|&member| submission_of[member]).collect();
+        let sent_by = |members: &Vec<usize>| {
+            members.iter().filter_map(|&member| submission_of[member]).collect::<BTreeSet<usize>>()
+        };
+        let sent = Vec::from_iter(self.groups.values().map(sent_by));
+        let work_alone = work_alone(&sent, by_group.len());
+        for ((group, members), sent) in self.groups.iter().zip(sent) {
             let sole = sent.first().filter(|_| sent.len() == 1);
+            if work_alone && !by_group.contains_key(group.as_str()) {
+                let message = format!(
+                    "most of the roster's groups hand in one by one, so the only submission of {group} counts for its sender alone; to share it, name it after the group"
+                );
+                let is_open = sole.is_some() && members.len() > 1;
+                info.questions
+                    .extend(is_open.then(|| Question::warning("group-not-shared", group, message)));
+                continue;
+            }
             let Some(&index) = by_group.get(group.as_str()).or(sole) else { continue };
             let is_new =
                 |&&m: &&usize| submission_of[m].is_none() && ids.insert(self.people[m].id.clone());

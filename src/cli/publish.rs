@@ -37,6 +37,9 @@ pub struct Args {
     /// On Gradescope, count only this many submissions in a length of time, such as 4/24h
     #[arg(long, value_name = "N/LENGTH")]
     submission_limit: Option<SubmissionLimit>,
+    /// On Classroom 50, also grade by the hidden cases and the solutions for `student_tests`, which anyone can then read
+    #[arg(long)]
+    include_hidden: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
@@ -62,10 +65,17 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         let error = AuthorError::new("only a Gradescope bundle takes --submission-limit");
         return Err(error.help("leave it out: nothing else is told of earlier submissions").into());
     }
+    if args.include_hidden && args.target != Target::Classroom50 {
+        let error = AuthorError::new("only a Classroom 50 bundle takes --include-hidden");
+        return Err(error
+            .help("leave it out: a kit never has them, and Gradescope always does")
+            .into());
+    }
     let wheels = args.wheels.as_deref().map(Wheels::read).transpose()?.unwrap_or_default();
     let pipeline = Pipeline::new(&spec, RunFlags::default().options(Vec::new()))?;
-    let (submission_limit, explain) = (args.submission_limit, args.explain);
-    let options = BundleOptions { binary: &binary, wheels, submission_limit, explain };
+    let Args { submission_limit, include_hidden, explain, .. } = args;
+    let options =
+        BundleOptions { binary: &binary, wheels, submission_limit, include_hidden, explain };
     let bundle = publish::bundle(&spec, &pipeline, args.target, &options)?;
     disk::write_all(&args.out, &bundle.files)?;
     bundle.warnings.iter().for_each(|warning| console::warn(warning));

@@ -76,6 +76,7 @@ pub const NOTES: Meanings = &[
     ("due-date", "The student's own deadline"),
     ("earlier-grade", "whymark failed on the work, so an earlier run's result was kept"),
     ("earlier-submission", "The student also has an earlier submission, which was not used"),
+    ("early-exit", "A command that is judged by its exit code alone passed because the work ended the test program"),
     ("empty-attempt", "The last attempt has no files, so an earlier one was graded"),
     ("empty-upload", "The upload has nothing to grade"),
     ("entry", "The trials could not settle which file is the work"),

@@ -56,6 +56,11 @@ pub trait CriterionKind {
     /// the same under every contract.
     fn grader(&self, spec: &SpecFacts<'_>, points: Option<Points>) -> Result<Grader, KeyError>;
 
+    /// What whymark chose for it, for `verify` to show: a sentence, and a line for each thing.
+    fn generated(&self) -> Option<(String, Vec<String>)> {
+        None
+    }
+
     /// Adds what it has read and found, as far as that can change a grade.
     fn add_to(&self, _: &mut Digest) {}
 
@@ -120,6 +125,8 @@ pub struct AssignmentParts {
     pub starter: Files,
     /// The files of the tests that students may see.
     pub visible_tests: Files,
+    /// The inputs of the cases that students may see.
+    pub visible_inputs: Vec<Bytes>,
 }
 
 impl AssignmentParts {

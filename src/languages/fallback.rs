@@ -76,6 +76,11 @@ pub fn build(
             Builder::Commands(recipe) if project.counts_work => {
                 Builder::Commands(counter::instrument(recipe))
             }
+            Builder::Commands(recipe)
+                if project.shows_prompts && !recipe.prompt_steps.is_empty() =>
+            {
+                Builder::Commands(Recipe { warning_steps: recipe.prompt_steps.clone(), ..recipe })
+            }
             other => other,
         };
         if let Builder::Commands(recipe) = &mut builder {

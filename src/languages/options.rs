@@ -32,6 +32,8 @@ pub struct BuildOptions {
     pub runs_commands: bool,
     /// It is built to count its steps. Its source must have the counters of `syntax::counters`.
     pub counts_work: bool,
+    /// It is built to show each prompt before it waits, so that none is taken for output.
+    pub shows_prompts: bool,
     /// The names of the files that some case supplies, names or expects.
     pub case_files: Arc<BTreeSet<String>>,
     /// Submitted files that are unlikely to be the work, such as a starter that was hardly changed.

@@ -32,6 +32,8 @@ pub struct Project {
     pub is_sanitized: bool,
     /// It is built with `languages::counter`.
     pub counts_work: bool,
+    /// It is built with its recipe's `prompt_steps`.
+    pub shows_prompts: bool,
     pub dependencies: Arc<Dependencies>,
     pub suite: Option<Arc<Suite>>,
     pub shell: Option<ShellBuild>,
@@ -87,7 +89,7 @@ impl Project {
     pub(super) fn add_to(&self, digest: &mut Digest) {
         digest.add(&self.language).add_json(&self.custom).add_json(&self.plans);
         digest
-            .add_json(&(self.is_sanitized, self.counts_work))
+            .add_json(&(self.is_sanitized, self.counts_work, self.shows_prompts))
             .add_json(&self.suite.as_deref().map(Suite::digest));
         digest.add_json(&Vec::from_iter(self.dependencies.jars.keys()));
         self.shell.iter().for_each(|shell| shell.add_to(digest));

@@ -9,6 +9,7 @@ use itertools::iproduct;
 
 use super::candidate::Candidate;
 use super::decisions::{Decisions, Rivals};
+use super::early_exit;
 use super::plan::Plan;
 use super::trial::{Scope, Standing, Trial};
 use crate::languages::{Choice, DataFiles, Rivalry, Role, Supplied};
@@ -73,6 +74,7 @@ pub fn choose<'a>(
     decisions.extend(surroundings);
     let best = with_confirmed_usage(best, scope);
     decisions.add_prompts(&best);
+    decisions.notes.extend(early_exit::note(&best));
     (best, decisions)
 }
 

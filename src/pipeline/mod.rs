@@ -5,6 +5,7 @@ mod cells;
 mod choose;
 mod decisions;
 mod driver;
+mod early_exit;
 mod explain;
 mod findings;
 mod fix;

@@ -48,6 +48,7 @@ pub fn inspect(submitted: &Files, options: &BuildOptions) -> Result<Project, Fin
         rivalries: ranking.into_rivalries(),
         dependencies,
         counts_work: options.counts_work,
+        shows_prompts: options.shows_prompts,
         ..project
     })
 }

@@ -1,5 +1,5 @@
 //! A Classroom 50 autograder folder. The platform serves it from a public site, so it goes without
-//! the reference solution and the seed.
+//! the reference solution and the seed, and by default without anything that a kit lacks.
 
 use flate2::Compression;
 
@@ -20,8 +20,9 @@ pub fn bundle(
     grader: &Pipeline<'_>,
     binary: &Binary,
     flags: &str,
+    with_hidden: bool,
 ) -> Result<Bundle, Error> {
-    let (mut document, mut files) = spec_copy(spec, grader, "spec", true)?;
+    let (mut document, mut files) = spec_copy(spec, grader, "spec", with_hidden)?;
     document.handout = None;
     let comment = "Written by `whymark publish`. Change the original, and publish again.";
     files.insert(SPEC_FILE.to_owned(), spec_file(&document, comment)?);
@@ -52,7 +53,13 @@ pub fn bundle(
 
     let mut warnings = Vec::new();
     let hidden = spec.cases.iter().filter(|case| case.hidden).count();
-    if hidden > 0 {
+    if hidden > 0 && !with_hidden {
+        warnings.push(format!(
+            "Classroom 50 serves this bundle from a public site, so it lacks your {}, and its score is out of the other points; \
+             for the whole score, grade the downloaded repositories with `whymark grade`",
+            text::count(hidden, "hidden case")
+        ));
+    } else if hidden > 0 {
         warnings.push(format!(
             "Classroom 50 serves this bundle from a public site, so students can read its {} and their answers; \
              for secret ones, grade the downloaded repositories with `whymark grade`",

@@ -36,6 +36,8 @@ pub struct BundleOptions<'a> {
     pub wheels: Wheels,
     /// Only for Gradescope.
     pub submission_limit: Option<SubmissionLimit>,
+    /// Only for Classroom 50.
+    pub include_hidden: bool,
     pub explain: bool,
 }
 
@@ -43,14 +45,14 @@ pub fn bundle(
     spec: &Spec,
     grader: &Pipeline<'_>,
     target: Target,
-    BundleOptions { binary, wheels, submission_limit, explain }: &BundleOptions,
+    BundleOptions { binary, wheels, submission_limit, include_hidden, explain }: &BundleOptions,
 ) -> Result<Bundle, Error> {
     let binary = Binary::read(binary)?;
     let flags = if *explain { "--explain" } else { "" };
     let mut bundle = match target {
         Target::Student => student::kit(spec, grader, &binary, wheels, flags)?,
         Target::Gradescope => gradescope::bundle(spec, &binary, flags, submission_limit.as_ref())?,
-        Target::Classroom50 => classroom50::bundle(spec, grader, &binary, flags)?,
+        Target::Classroom50 => classroom50::bundle(spec, grader, &binary, flags, *include_hidden)?,
     };
     if let Some((major, minor)) = binary.needs_glibc {
         bundle.next_step += &format!(

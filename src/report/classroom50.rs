@@ -20,6 +20,10 @@ pub fn render(report: &Report) -> String {
     // With extra credit last, the other criteria's maximums add up to the rounded maximum.
     let mut criteria = report.criteria.clone();
     criteria.sort_by_key(|criterion| criterion.extra_credit);
+    // The schema cannot say that points are still hidden, and they must not look lost.
+    for row in criteria.iter_mut().filter(|row| !row.manual) {
+        row.max_score = row.max_score - row.unassessed_points;
+    }
     let points = whole_points(&criteria);
     let rows = || criteria.iter().zip(&points);
     let maximum: i64 = rows().filter(|(row, _)| !row.extra_credit).map(|(_, (_, most))| most).sum();

@@ -16,7 +16,7 @@ use super::{built_in, cases, criterion_kinds, io};
 use crate::digest::Digest;
 use crate::graders::{AssignmentParts, SpecFacts};
 use crate::languages::{self, BuildOptions};
-use crate::model::{AuthorError, Contract};
+use crate::model::{AuthorError, CaseKind, Contract};
 use crate::project::{self, Selection};
 use crate::syntax::notebook;
 use crate::{disk, text};
@@ -141,6 +141,12 @@ fn assemble(
             .iter()
             .flat_map(|group| group.suites.visible.files.clone())
             .collect(),
+        visible_inputs: collected
+            .cases
+            .iter()
+            .filter(|case| !case.hidden && case.kind == CaseKind::Input)
+            .map(|case| case.input.clone())
+            .collect(),
     });
     let facts = SpecFacts {
         assignment: &parts,
@@ -235,6 +241,10 @@ fn build_options(
         languages: document.languages.clone(),
         custom: document.language.clone(),
         entry: document.io.as_ref().and_then(|io| io.entry.clone()),
+        shows_prompts: document
+            .io
+            .as_ref()
+            .is_some_and(|table| table.prompts == Some(io::Prompts::Ignore)),
         ..BuildOptions::default()
     })
 }

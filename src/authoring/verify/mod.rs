@@ -1,5 +1,6 @@
 //! The author's check: is the assignment sound, fair and strong?
 
+mod criteria;
 mod edits;
 mod fixtures;
 mod frameworks;
@@ -31,10 +32,11 @@ pub fn verify(
     pipeline: &Pipeline<'_>,
     on_section: &mut dyn FnMut(Section) -> Result<(), Fault>,
 ) -> Result<(), Error> {
-    let checks: [(&str, Check); 7] = [
+    let checks: [(&str, Check); 8] = [
         ("Cases", fixtures::check),
         (REFERENCE, reference::check),
         ("Test frameworks", frameworks::check),
+        ("Criteria", criteria::check),
         ("Starter", submissions::starters),
         ("Examples", submissions::examples),
         ("Mistakes", mistakes::check),

@@ -3,6 +3,11 @@
 use crate::syntax::names::{FileNames, Meaning, NameUse, Origin, is_predeclared};
 use crate::syntax::{self, Dialect, Import, Kind};
 
+/// They find a function by its name as the program runs.
+const LOOKUPS: [&str; 6] =
+    ["getattr", "methodcaller", "getMethod", "getDeclaredMethod", "call_user_func", "dlsym"];
+const ALL_HEADERS: &str = "bits/stdc++.h";
+
 /// Where a file has what a rule names.
 #[derive(Clone, Copy)]
 pub struct Match {
@@ -48,7 +53,8 @@ impl NameRule {
         (0..file.tokens.len()).filter_map(move |at| {
             let rest = &file.tokens[at..];
             let is_certain = (self.as_written(rest, file.dialect, is_required))
-                .or_else(|| self.by_alias(rest, file.dialect))?;
+                .or_else(|| self.by_alias(rest, file.dialect))
+                .or_else(|| (!is_required && self.is_looked_up(file, at)).then_some(false))?;
             Some(Match { line: rest[0].token.line, is_certain })
         })
     }
@@ -83,6 +89,23 @@ impl NameRule {
             _ => false,
         };
         is_meant.then_some(true)
+    }
+
+    /// Whether this token is the rule's name in quotes, as in `getattr(xs, "sort")` or `xs["sort"]`.
+    fn is_looked_up(&self, file: &FileNames<'_>, at: usize) -> bool {
+        let name = self.path.as_ref().and_then(|(path, _)| path.rsplit('.').next());
+        let quoted = &file.tokens[at];
+        let before =
+            || file.tokens[..at].iter().rev().take_while(|it| it.token.line == quoted.token.line);
+        quoted.token.kind == Kind::Literal
+            && Some(quoted.text.trim_matches(['"', '\'', '`'])) == name
+            && match file.dialect {
+                Some(Dialect::JavaScript) => {
+                    before().next().is_some_and(|it| it.text == "[")
+                        && file.tokens.get(at + 2).is_some_and(|it| it.text == "(")
+                }
+                _ => before().any(|it| LOOKUPS.contains(&it.text)),
+            }
     }
 
     /// Whether the first token stands for the rule's path, however it is spelt.
@@ -146,7 +169,13 @@ impl ImportRule {
                 word.meaning.iter().filter(|meaning| meaning.origin == Origin::Library);
             of_library.flat_map(|meaning| &meaning.paths).any(is_used)
         };
-        let line = imported.or_else(|| Some(file.tokens.iter().find(uses)?.token.line))?;
-        Some(Match { line, is_certain: true })
+        let line = imported.or_else(|| Some(file.tokens.iter().find(uses)?.token.line));
+        // It includes every standard header, whether or not the student needs that one.
+        let all = file
+            .library_imports
+            .iter()
+            .find(|it| it.path == ALL_HEADERS && !self.path.contains('.'));
+        let with_all = all.map(|import| Match { line: import.line, is_certain: is_required });
+        line.map(|line| Match { line, is_certain: true }).or(with_all)
     }
 }

@@ -207,7 +207,7 @@ impl Rule {
 
     fn doubt(&self, location: Location) -> Finding {
         let message = format!(
-            "The code does not show whether {} is the student's own here or a library's, so the rule was taken to hold.",
+            "The code does not show whether {} is the student's own here or a library's, or whether it is used, so the rule was taken to hold.",
             self.description
         );
         Finding { location: Some(location), ..Finding::new(message) }

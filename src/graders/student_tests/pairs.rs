@@ -1,13 +1,14 @@
 //! A student's tests as pairs of files: an input `X.in`, and the output `X.out` that is right for it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use super::bugs::Code;
 use super::slips::batches;
 use super::tried::{GIVEN, MAX_TESTS, Tried};
 use crate::graders::io::{clean_answer, clean_input};
 use crate::graders::{AssignmentParts, Context, Execution};
-use crate::model::{Case, Error, Files, Limits, Run, Verdict};
+use crate::model::{Bytes, Case, Error, Files, Limits, Run, Verdict};
 use crate::runner::{Reuse, RunError, Runner};
 
 /// After this many inputs that take too long, the rest are left out.
@@ -33,15 +34,19 @@ impl PairRunner<'_> {
     ) -> Result<Tried, RunError> {
         let (mut tried, mut cases) = (Tried::default(), Vec::new());
         let inputs = Vec::from_iter(tests.iter().filter(|(path, _)| is_input(path)));
+        let given =
+            self.assignment.starter.iter().filter(|(path, _)| is_input(path)).map(|it| it.1);
+        let given = BTreeSet::from_iter(given.map(|it| clean_input(it)));
+        // Beside the student's own inputs these count, since a bug may show on one of them alone.
+        let is_visible = |input: &Bytes| self.assignment.visible_inputs.contains(input);
+        let are_all_copies = inputs
+            .iter()
+            .map(|it| clean_input(it.1))
+            .all(|it| is_visible(&it) || given.contains(&it));
         for &(path, input) in inputs.iter().take(MAX_TESTS) {
             let answer = format!("{}.out", path.trim_end_matches(".in"));
             match tests.get(&answer).map(|output| self.case(path, input, output)).transpose()? {
-                _ if self
-                    .assignment
-                    .starter
-                    .iter()
-                    .any(|(other, given)| is_input(other) && given == input) =>
-                {
+                _ if are_all_copies || given.contains(&clean_input(input)) => {
                     tried.leave_out(path, GIVEN)
                 }
                 Some(Ok(case)) => cases.push(case),

@@ -17,7 +17,7 @@ use crate::model::{
     Bytes, Failure, Files, Finding, Limits, Run, Task, Test, TestResult, TestStatus, Verdict,
 };
 use crate::runner::{Reuse, RunError, Runner, StudentProgram};
-use crate::syntax::{self, ParsedFile, declarations};
+use crate::syntax::{self, Declaration, ParsedFile, declarations};
 use crate::{project, text};
 
 /// How often the tests are run on the right solution again, without one that ended the run or failed.
@@ -60,8 +60,12 @@ impl SuiteRunner<'_> {
                 Err(finding) => return Ok(Err(finding)),
             },
         };
+        let handed_out = self.assignment.starter.iter().chain(&self.assignment.visible_tests);
+        let handed_out = handed_out.filter(|(path, _)| syntax::is_source(path));
+        let handed_out =
+            handed_out.flat_map(|(path, saved)| functions(path, saved)).map(|it| it.1).collect();
         let (given, passed): (Vec<Test>, _) =
-            passed.into_iter().partition(|test| self.is_given(test, &suite));
+            passed.into_iter().partition(|test| Self::is_given(test, &suite, &handed_out));
         given.iter().for_each(|test| tried.leave_out(name_of(test, &suite), GIVEN));
         // A test that looks at the text of the code, and not at what it does, fails on this.
         let mut altered = right.clone();
@@ -155,30 +159,12 @@ impl SuiteRunner<'_> {
         })
     }
 
-    /// Whether the starter has the same function.
-    fn is_given(&self, test: &Test, suite: &Suite) -> bool {
+    /// Whether the starter or the visible tests have the same function, in any file and under any name.
+    fn is_given(test: &Test, suite: &Suite, given: &BTreeSet<String>) -> bool {
         let Some(function) = &test.function else { return false };
-        let functions = |path: &str, saved: &[u8]| {
-            let code = text::decode(saved);
-            let declared = declarations(&ParsedFile::new(path, &code)).into_iter();
-            declared
-                .map(|one| (function.is(&one), code[one.span].split_whitespace().join(" ")))
-                .collect_vec()
-        };
-        let namesakes = self
-            .assignment
-            .starter
-            .iter()
-            .filter(|(path, _)| file_name(path) == file_name(&function.file));
-        let given = namesakes.flat_map(|(path, saved)| functions(path, saved)).collect_vec();
-        let own = suite
-            .files
-            .get(&function.file)
-            .filter(|_| !given.is_empty())
-            .map(|saved| functions(&function.file, saved));
-        own.into_iter()
-            .flatten()
-            .any(|(is_it, code)| is_it && given.iter().any(|(_, other)| *other == code))
+        let own = suite.files.get(&function.file).filter(|_| !given.is_empty());
+        let mut own = own.into_iter().flat_map(|saved| functions(&function.file, saved));
+        own.any(|(declaration, code)| function.is(&declaration) && given.contains(&code))
     }
 
     fn execute(
@@ -292,6 +278,19 @@ impl SuiteRunner<'_> {
             self.execute(suite, bug, &[Task::UntilFailure { ids }], (self.limits, reuse))?.pop();
         Ok(run.and_then(|mut run| run.tests.pop()).map(|result| result.test.id))
     }
+}
+
+/// Each with its tokens, apart from its own name.
+fn functions(path: &str, saved: &[u8]) -> Vec<(Declaration, String)> {
+    let code = text::decode(saved);
+    let with_tokens = |declaration: Declaration| {
+        let own = &code[declaration.span.clone()];
+        let tokens = syntax::tokens_without_parsing(path, own).into_iter().map(|it| &own[it.span]);
+        let is_name = |token: &&str| token.trim_matches(['"', '\'', '`']) == declaration.name;
+        let tokens = tokens.filter(|token| !is_name(token)).join(" ");
+        (declaration, tokens)
+    };
+    declarations(&ParsedFile::new(path, &code)).into_iter().map(with_tokens).collect()
 }
 
 fn with_ids(suite: &Suite, tests: &[Test]) -> Suite {

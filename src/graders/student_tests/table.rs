@@ -19,6 +19,7 @@ use crate::languages::Packages;
 use crate::languages::paths::extension;
 use crate::model::{Case, CaseKind, Error, Fault, Files, Points};
 use crate::runner::RunError;
+use crate::text;
 
 const MAX_BUGS: usize = 200;
 
@@ -197,6 +198,16 @@ impl CriterionKind for StudentTestsTable {
             needs_program: false,
             ..Grader::new(&[STUDENT_TESTS], Arc::new(judge))
         })
+    }
+
+    fn generated(&self) -> Option<(String, Vec<String>)> {
+        let lines =
+            self.bugs().iter().zip(1..).map(|(bug, number)| format!("bug {number}: {}", bug.name));
+        let sentence = format!(
+            "students' tests are run on {}",
+            text::count(self.bugs().len(), "wrong solution")
+        );
+        (self.bugs.is_none() && !self.bugs().is_empty()).then(|| (sentence, lines.collect()))
     }
 
     fn add_to(&self, digest: &mut Digest) {

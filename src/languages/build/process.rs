@@ -114,7 +114,7 @@ pub fn run_of(outcome: &Outcome, scrubber: &Scrubber) -> Run {
 struct RecipeProgram {
     files: Files,
     recipe: Recipe,
-    /// Its server for calls does.
+    /// Its server for calls imports the work's packages, and so is slow to start.
     imports_packages: bool,
     debugger: Debugger,
 }

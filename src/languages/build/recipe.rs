@@ -28,6 +28,9 @@ pub struct Recipe {
     /// Tried first. They build the same program as `steps` and also give warnings. If they fail,
     /// `steps` decide, so that no warning can cost a build.
     pub warning_steps: Vec<Vec<String>>,
+    /// Take the place of `warning_steps` where prompts are not graded. They build a program that
+    /// flushes what a terminal would show only after its input.
+    pub prompt_steps: Vec<Vec<String>>,
     /// Used instead if `steps` find an error in the code.
     pub fallback: Option<Box<Recipe>>,
     /// Lines of the steps' output that hold one of these are not shown.

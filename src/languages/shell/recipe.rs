@@ -57,7 +57,7 @@ pub fn adapt(mut recipe: Recipe, shell: &ShellBuild) -> Recipe {
         Start::CommandOnOwnBuild => {
             let script = r#"mkdir -p "$(dirname "./$1")" && mv -f "$0" "./$1""#;
             let rename = ["sh", "-c", script, OUTPUT, shell.commands.program_path()];
-            for steps in [&mut recipe.steps, &mut recipe.warning_steps] {
+            for steps in [&mut recipe.steps, &mut recipe.warning_steps, &mut recipe.prompt_steps] {
                 steps.extend((!steps.is_empty()).then(|| rename.map(String::from).to_vec()));
             }
             with_commands(Recipe { debug_steps: Vec::new(), ..recipe })

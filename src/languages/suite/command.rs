@@ -12,7 +12,9 @@ use crate::languages::{command_line, shell};
 use crate::model::{
     Cause, Failure, Fault, Files, Limits, Location, Run, Test, TestResult, TestStatus,
 };
-use crate::sandbox::{Access, Budget, Collect, End, Launch, Outcome, Place};
+use crate::sandbox::{
+    Access, Budget, Collect, Console, End, Launch, Outcome, Pause, Place, Resume,
+};
 use crate::text;
 
 pub static COMMAND: Framework = Framework {
@@ -58,18 +60,47 @@ impl Executable for CommandSuite {
         context: &'a BuildContext,
         limits: &Limits,
     ) -> Result<Box<dyn Session + 'a>, Fault> {
+        let (plain, is_cut_short) = self.run(context, limits, None)?;
+        // A program that crashes loses what it has printed to a pipe, and not to a terminal.
+        let again = is_cut_short.then(|| self.run(context, limits, Some(Console::Terminal)).ok());
+        let fuller = again.flatten().map(|(results, _)| results).filter(|it| it.extends(&plain));
+        Ok(Box::new(fuller.unwrap_or(plain)))
+    }
+
+    /// One run answers for every test.
+    fn startup_time(&self) -> Duration {
+        Duration::MAX
+    }
+}
+
+impl CommandSuite {
+    /// With whether printed results may be missing.
+    fn run(
+        &self,
+        context: &BuildContext,
+        limits: &Limits,
+        console: Option<Console>,
+    ) -> Result<(Results, bool), Fault> {
         // Some runners talk to their workers over such sockets.
-        let access = Access { unix_sockets: true, ..context.toolchain.access.clone() };
+        let terminal = console.is_some();
+        let access = Access { unix_sockets: true, terminal, ..context.toolchain.access.clone() };
         let mut sandbox = context.resources.confinement.open(&access)?;
         sandbox.stage(&layout::staged(&self.folder, &context.suite, &sandbox));
         let words = command_line::words(&self.command.line);
         let results = sandbox.path(Place::Work, RESULTS);
         let launch = context.launch(&words, &sandbox, &[("results", &results)]);
+        let launch = Launch { builds: true, console, ..launch };
         let limits = Limits { disk: limits.disk.saturating_add(BUILD_DISK_BYTES), ..*limits };
         let writes_results = self.command.line.contains("{results}");
         let collect = if writes_results { Collect::Everything } else { Collect::Nothing };
         let budget = Budget { lists_reads: true, ..build::run_budget(&limits, OVERHEAD) };
-        let outcome = sandbox.run(Launch { builds: true, ..launch }, &budget, collect)?;
+        let outcome = match console {
+            Some(_) => {
+                let mut no_input = |_: &Pause| Resume::LastInput(Default::default());
+                sandbox.converse(launch, &budget, collect, &mut no_input)?
+            }
+            None => sandbox.run(launch, &budget, collect)?,
+        };
 
         let scrubber = Scrubber::new(&sandbox);
         let written = outcome.files.iter().filter(|(path, _)| path.starts_with(RESULTS));
@@ -90,12 +121,10 @@ impl Executable for CommandSuite {
             &Limits { time: budget.cpu, ..limits },
             results.is_empty(),
         );
-        Ok(Box::new(Results::new(results, unreported, outcome.read, &context.suite)))
-    }
-
-    /// One run answers for every test.
-    fn startup_time(&self) -> Duration {
-        Duration::MAX
+        let has_built = unreported.failure.as_ref().is_none_or(|it| it.cause != Cause::NotBuilt);
+        let lacks_some = context.suite.ids.as_ref().is_some_and(|ids| results.len() < ids.len());
+        let is_cut_short = has_built && lacks_some && !writes_results;
+        Ok((Results::new(results, unreported, outcome.read, &context.suite), is_cut_short))
     }
 }
 

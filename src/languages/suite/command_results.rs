@@ -52,6 +52,13 @@ impl Results {
         results
     }
 
+    /// Whether it has the other's results, and further ones.
+    pub fn extends(&self, other: &Results) -> bool {
+        let key = |it: &TestResult| (it.test.id.clone(), it.status == TestStatus::Passed);
+        let shared = self.all.iter().take(other.all.len());
+        self.all.len() > other.all.len() && shared.map(key).eq(other.all.iter().map(key))
+    }
+
     /// Some frameworks put values or times in a name. Says whether the tests that are missing are
     /// these, in order, under names that begin alike.
     fn pair_by_place(&mut self, ids: &[String], unknown: &[usize]) -> bool {

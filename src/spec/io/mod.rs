@@ -13,3 +13,4 @@ pub use case_files::case_files;
 pub use command::shell_commands;
 pub use parts::parts;
 pub use setup::Setup;
+pub use tables::Prompts;

@@ -63,6 +63,13 @@ pub fn calls_at<'t>(program: &Program<'t>, node: Node<'t>, scope: &Scope) -> Vec
                 .into_iter()
                 .collect();
         }
+        // A function that is kept in a pointer may be called through it.
+        "init_declarator" | "assignment_expression" if program.dialect(scope) == Dialect::C => {
+            let value =
+                field(node, &["value", "right"]).map(|it| field(it, &["argument"]).unwrap_or(it));
+            let kept = value.filter(|it| is_name(*it)).and_then(|name| of_callee(name, None));
+            return Vec::from_iter(kept.map(|call| CallSite { is_handed_over: true, ..call }));
+        }
         // A Rust macro's arguments are not parsed.
         "token_tree" => {
             let tokens: Vec<Node> = node.children(&mut node.walk()).collect();

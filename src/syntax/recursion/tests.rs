@@ -26,6 +26,17 @@ fn assert_pairs(path: &str, pairs: &[(&str, &str, &str)]) {
 }
 
 #[test]
+fn a_function_that_keeps_itself_in_a_pointer_may_recurse() {
+    let keeping = |name| {
+        format!("int f(int n) {{ int (*p)(int) = &{name}; if (n) return p(n - 1); return 0; }}")
+    };
+    assert_eq!(
+        ["f", "abs"].map(|name| certainty("a.c", &keeping(name))),
+        [Some(Certainty::Possible), None]
+    );
+}
+
+#[test]
 fn c() {
     assert_pairs(
         "a.c",

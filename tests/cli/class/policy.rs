@@ -124,6 +124,20 @@ fn a_slip_in_a_table_stops_the_run_and_names_its_line() {
 }
 
 #[test]
+fn the_only_submission_of_a_lab_section_counts_for_its_sender_alone() {
+    let course = Course::with(&[
+        ("ann/a.sh", RIGHT),
+        ("bo/a.sh", RIGHT),
+        ("cy/a.sh", RIGHT),
+        ("di/a.sh", RIGHT),
+    ]);
+    course.write("roster.csv", "student,group\nann,Mon\nbo,Mon\ncy,Mon\ndi,Tue\ned,Tue\n");
+    let ran = course.grade("--roster roster.csv").exits(0);
+    assert_eq!(course.scores(), "ann=100 bo=100 cy=100 di=100");
+    assert_says(&(ran.stdout + &ran.stderr), "counts for its sender alone");
+}
+
+#[test]
 fn a_roster_gives_a_groups_grade_to_each_member() {
     let course =
         Course::with(&[("team-red/a.sh", RIGHT), ("cy/a.sh", UNSIGNED), ("ed/a.sh", RIGHT)]);

@@ -37,6 +37,20 @@ fn a_crash_has_its_line_beneath_a_pipe_or_make() {
 }
 
 #[test]
+fn work_that_ends_the_test_program_is_flagged_and_an_exit_that_is_not_reached_is_not() {
+    let cases = r#"cases = [{ name = "units", run = "./twice 3" }]"#;
+    let spec = spec("submission.build = \"make\"\nio.overlay = \"overlay\"", cases, OVERLAY);
+    let notes = |limit: u32| {
+        let code = format!(
+            "#include <stdlib.h>\nint twice(int n) {{ if (n > {limit}) exit(0); return 2 * n; }}"
+        );
+        assert_scores(100.0, &spec, &[("num.c", &code)])["notes"].to_string()
+    };
+    assert!(notes(2).contains("as at num.c:2, and passes units only by that"));
+    assert!(!notes(9).contains("early-exit"));
+}
+
+#[test]
 fn a_crash_that_the_command_expects_passes() {
     let cases = r#"cases = [{ run = "./twice 3", exit_code = 139 }, { run = "! ./twice 3" }]"#;
     let spec = spec("submission.build = \"make\"\nio.overlay = \"overlay\"", cases, OVERLAY);

@@ -61,6 +61,19 @@ const PROGRAMS: &[(&str, &str)] = &[
          fn main() { println!(\"{}\", ask(\"a: \") + ask(\"and b\\n\")); }",
     ),
     #[cfg(unix)]
+    (
+        "unflushed.rs",
+        "//! Sums.\nfn ask(text: &str) -> i32 { print!(\"{text}\");\n\
+         std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap() }\n\
+         fn main() { println!(\"{}\", ask(\"a: \") + ask(\"b: \")); }",
+    ),
+    #[cfg(unix)]
+    (
+        "untied.cpp",
+        "#include <iostream>\nusing namespace std;\nint main() { ios::sync_with_stdio(false); cin.tie(0);\n\
+         int a, b; cout << \"a: \"; cin >> a; cout << \"b: \"; cin >> b; cout << a + b << '\\n'; }",
+    ),
+    #[cfg(unix)]
     SHELL,
 ];
 

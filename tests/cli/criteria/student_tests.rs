@@ -94,8 +94,7 @@ fn a_junit_test_that_needs_the_students_own_method_costs_only_itself() {
 
 #[test]
 fn pairs_of_files_are_run_on_slips_that_the_specs_cases_catch() {
-    let cases =
-        "[[criteria]]\nname = 'Own'\npoints = 0\ncases = [{ input = '0' }, { input = '5' }]";
+    let cases = "[[criteria]]\nname = 'Own'\npoints = 0\nhidden = true\ncases = [{ input = '0' }, { input = '5' }]";
     let place = folder(&[
         (
             "whymark.toml",
@@ -116,6 +115,14 @@ fn pairs_of_files_are_run_on_slips_that_the_specs_cases_catch() {
     assert_holds(&some, "its .out is not what a right solution prints");
     write(place.path().join("work/tests/wrong.in"), "5\n");
     write(place.path().join("work/tests/wrong.out"), "True\n");
+    assert_eq!(score(&report(place.path(), "work")), 10.0);
+
+    let spec = place.path().join("whymark.toml");
+    write(&spec, crate::support::read(&spec).replace("hidden = true", ""));
+    write(place.path().join("work/a.py"), "print(False)\n");
+    assert_holds(&report(place.path(), "work"), "None of your tests counts.");
+    write(place.path().join("work/tests/own.in"), "9\n");
+    write(place.path().join("work/tests/own.out"), "True\n");
     assert_eq!(score(&report(place.path(), "work")), 10.0);
 }
 
@@ -184,4 +191,18 @@ fn the_reference_takes_the_name_that_the_tests_import() {
         ("alone/test_a.py", format!("from a import sign\n{HEAD}{OF_SIGN}")),
     ]);
     assert_eq!(["work", "alone"].map(|work| score(&report(place.path(), work))), [10.0, 10.0]);
+}
+
+#[test]
+fn a_copy_of_a_visible_test_earns_nothing_under_any_name() {
+    let place = assignment("");
+    let shown =
+        "[[criteria]]\nname = 'Shown'\npoints = 1\ntests = { files = 'shown/test_sign.py' }\n";
+    let spec = crate::support::read(place.path().join("whymark.toml"));
+    write(place.path().join("whymark.toml"), format!("{spec}\n{shown}"));
+    write(place.path().join("shown/test_sign.py"), format!("{HEAD}{OF_SIGN}"));
+    write(place.path().join("work/a.py"), RIGHT);
+    let report = hand_in(&place, &OF_SIGN.replace("test_sign", "test_mine"));
+    assert_eq!(score(&report), 1.0);
+    assert_holds(&report, "test_mine\",\"it was given to you");
 }

@@ -58,7 +58,13 @@ fn assignment() -> (TempDir, PathBuf) {
 
 fn publish(spec: impl AsRef<Path>, target: &str, out: &Path) -> Ran {
     let mut command = whymark();
-    command.arg("publish").arg(spec.as_ref()).args(["--for", target, "--out"]).arg(out);
+    command
+        .arg("publish")
+        .arg(spec.as_ref())
+        .arg("--for")
+        .args(target.split(' '))
+        .arg("--out")
+        .arg(out);
     run(command.arg("--binary").arg(launcher()))
 }
 

@@ -108,10 +108,26 @@ fn gradescope_gives_the_local_score() {
 }
 
 #[test]
+fn a_public_bundle_has_no_hidden_case_and_right_work_loses_nothing() {
+    let ((_files, spec), bundle, work) = (assignment(), folder::<&str>(&[]), folder(&[RIGHT]));
+    publish(&spec, "classroom50", bundle.path()).exits(0);
+    for entry in walkdir::WalkDir::new(bundle.path()).into_iter().flatten() {
+        let text =
+            String::from_utf8_lossy(&fs::read(entry.path()).unwrap_or_default()).into_owned();
+        assert!(!text.contains(HIDDEN_INPUT), "{entry:?}");
+    }
+    run(script("python3").arg(bundle.path().join("autograder.py")).current_dir(work.path()))
+        .exits(0);
+    let result = json(&work.path().join("result.json"));
+    assert_eq!(result["score"], result["max-score"]);
+    assert!((1..10).contains(&result["score"].as_i64().unwrap()), "{result}");
+}
+
+#[test]
 fn classroom50_gives_the_local_score_in_whole_points() {
     let ((_files, spec), bundle) = (assignment(), folder::<&str>(&[]));
     assert!(
-        publish(&spec, "classroom50", bundle.path())
+        publish(&spec, "classroom50 --include-hidden", bundle.path())
             .exits(0)
             .stderr
             .contains("students can read its 1 hidden case")

@@ -6,7 +6,6 @@ const TWICE: &str = "int twice(int n) { return 2 * n; }\n";
 const TAP: &str = r#"#include <stdio.h>
 int twice(int);
 int main(void) {
-    setbuf(stdout, NULL);
     puts("1..3");
     for (int n = 1; n <= 3; n++) {
         int got = twice(n);

@@ -56,7 +56,7 @@ fn a_kit_has_the_visible_tests_and_nothing_of_the_others() {
 
 #[test]
 fn a_bundle_without_the_reference_gives_the_same_report() {
-    let (course, _) = published("classroom50");
+    let (course, _) = published("classroom50 --include-hidden");
     let [own, copy] =
         ["spec", "copy"].map(|spec| course.run(&format!("check {spec} work --format json")).json());
     assert_eq!(own["cases"], copy["cases"]);

@@ -42,6 +42,15 @@ fn assert_verdicts(path: &str, programs: &[(Verdict, &str, &str)]) {
 
 #[test]
 #[rustfmt::skip]
+fn what_may_be_reached_without_its_name_is_a_doubt() {
+    assert_verdicts("a.py", &[(Doubt, "sort", "getattr(xs, 'sort')()"), (Own, "sort", "print('sort', d['sort'])")]);
+    assert_verdicts("a.js", &[(Doubt, "sort", "xs['sort']()"), (Own, "sort", "f(['sort'])")]);
+    assert_verdicts("a.cpp", &[(Doubt, "import algorithm", "#include <bits/stdc++.h>")]);
+    assert!(review("require.imports = ['vector']", "a.cpp", "#include <bits/stdc++.h>").breach.is_none());
+}
+
+#[test]
+#[rustfmt::skip]
 fn python() {
     assert_verdicts("a.py", &[
         (Own, "sum", "sum = 0\nfor x in xs:\n  sum += x\nprint(f'{sum}')"),

@@ -11,6 +11,9 @@ use crate::languages::build::BuildContext;
 use crate::languages::counter;
 use crate::languages::paths::{extension, folder};
 use crate::languages::prelude::*;
+use crate::text;
+
+const FLUSH: &str = ".whymark/flush.cpp";
 
 /// Those that can point at a wrong answer. `analysis/warnings.rs` picks the ones to show.
 const WARNINGS: &str = "-Wuninitialized -Wformat -Wreturn-type -Wparentheses -Wempty-body \
@@ -86,8 +89,16 @@ impl Language for CFamily {
             let steps = compile(&format!("-w -std={standard} -O2"));
             Recipe { counting_flags: counter::C_FLAGS, ..recipe(steps, compile(&debug)) }
         });
-        let warning_steps = compile(&format!("{WARNINGS} -std={} -O2", self.standards[0]));
-        Builder::Commands(Recipe { warning_steps, fallback: Some(Box::new(second)), ..first })
+        let options = format!("{WARNINGS} -std={} -O2", self.standards[0]);
+        let fallback = Some(Box::new(second));
+        let mut recipe = Recipe { warning_steps: compile(&options), fallback, ..first };
+        // It is slow to compile, and only code that has this word can need it.
+        let may_untie = files.values().any(|saved| text::decode(saved).contains("sync_with_stdio"));
+        if may_untie && self.definition.extensions == CPP_EXTENSIONS {
+            recipe.files.insert(FLUSH.to_owned(), include_str!("flush.cpp").into());
+            recipe.prompt_steps = compile(&format!("{options} {FLUSH}"));
+        }
+        Builder::Commands(recipe)
     }
 
     /// Only the first attempt has a precompiled header, so that an error's text is the same for everyone.

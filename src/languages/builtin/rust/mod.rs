@@ -12,6 +12,14 @@ use crate::text;
 
 pub use suite::CARGO;
 
+const FLUSH: &str = ".whymark/whymark_flush.rs";
+/// The standard `print!` holds a prompt back until its line ends.
+const FLUSHING_PRINT: &str = "#[macro_export] macro_rules! print { ($($part:tt)*) => {{
+    ::std::print!($($part)*);
+    let _ = ::std::io::Write::flush(&mut ::std::io::stdout());
+}} }";
+const USE_FLUSH: &str = "\n#[macro_use] extern crate whymark_flush;\n";
+
 pub struct Rust;
 
 static DEFINITION: Definition = Definition {
@@ -99,24 +107,36 @@ impl Language for Rust {
         let library = format!("{sources}lib.rs");
         let library_name = setting("lib", "name").or_else(|| setting("package", "name"));
         let library_name = library_name.filter(|_| files.contains_key(&library));
-        let steps = |options: &str, linking: &str| {
+        let steps = |options: &str, linking: &str, entry: &[String]| {
             let rustc = format!("{{tool}} --edition {edition} --cap-lints allow {options}");
-            let mut program =
-                format!("{rustc} {linking} --crate-name program {{entry}} -o {{output}}");
+            let mut program = format!("{rustc} {linking} --crate-name program -o {{output}}");
             let mut steps = Vec::new();
             if let Some(name) = &library_name {
                 let line = format!("{rustc} --crate-type lib --crate-name {name}");
                 steps.push([command(&line), vec![argument(&library)]].concat());
                 program += &format!(" --extern {name}=lib{name}.rlib");
             }
-            [steps, vec![command(&program)]].concat()
+            [steps, vec![[&command(&program), entry].concat()]].concat()
         };
         let handler = vec![command(&format!("cc -c {CRASH_HANDLER} -o crash.o"))];
         let debug = "-g -C panic=abort -C relocation-model=static -C overflow-checks=off";
-        let recipe = native::recipe(
-            steps("-C opt-level=2", "-C strip=debuginfo"),
-            [handler, steps(debug, "-C link-arg=crash.o")].concat(),
+        let (entry, optimised) = (command("{entry}"), "-C opt-level=2");
+        let mut recipe = native::recipe(
+            steps(optimised, "-C strip=debuginfo", &entry),
+            [handler, steps(debug, "-C link-arg=crash.o", &entry)].concat(),
         );
+        if let Some(saved) = files.get(&plan.entry) {
+            // A copy, so that an error never quotes the added line.
+            let copy = argument(&format!("{}whymark_entry.rs", folder(&plan.entry)));
+            recipe.files.extend([
+                (copy.clone(), [&saved[..], USE_FLUSH.as_bytes()].concat().into()),
+                (FLUSH.to_owned(), FLUSHING_PRINT.into()),
+            ]);
+            let entry = [format!("--remap-path-prefix={copy}={}", plan.entry), copy];
+            let linking = "-C strip=debuginfo --extern whymark_flush=libwhymark_flush.rlib";
+            let macros = vec![command(&format!("{{tool}} --crate-type lib {FLUSH}"))];
+            recipe.prompt_steps = [macros, steps(optimised, linking, &entry)].concat();
+        }
         Builder::Commands(Recipe {
             symbol_prefix: "program::",
             counting_flags: counter::RUST_FLAGS,
