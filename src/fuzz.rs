@@ -3,9 +3,12 @@
 use std::io::{Cursor, Write};
 use std::sync::LazyLock;
 
-use crate::analysis::repair;
+use crate::analysis::{repair, values};
+use crate::class::MarkBook;
 use crate::graders::lint::LintFormat;
-use crate::graders::{Context, Solution};
+use crate::graders::{Context, Outcome, Solution};
+use crate::languages::sanitizer::SanitizerReport;
+use crate::languages::{self, CompileError};
 use crate::model::{
     Bytes, Case, CaseReport, Files, Finding, Location, Points, Reply, Report, Run, Verdict,
 };
@@ -119,6 +122,35 @@ pub fn results(data: &[u8]) {
     }
 }
 
+/// What a compiler, a harness, the sanitizers or the probes write, and stored marks, one on each line.
+pub fn logs(data: &[u8]) {
+    const CODE: &str = "def f(g, i):\n    for x in g[i]:\n        if g[i][x] < i:\n            return x\ny = f(1, 2)\n";
+    static PROBES: LazyLock<Probes> = LazyLock::new(|| {
+        let mut probes = Probes::default();
+        SourceTree::parse("a.py", CODE).and_then(|tree| probes.add("a.py", &tree));
+        probes
+    });
+    let log = text::output(data);
+    let files = Files::from(["a.py", "a.c", "A.java"].map(|path| (path.to_owned(), CODE.into())));
+    languages::parse_warnings(&log, &files);
+    CompileError::parse(log.clone(), &files).finding();
+    languages::read_records(data).iter().for_each(|record| drop(record.frames()));
+    SanitizerReport::read(data).map(|report| report.addresses().count());
+
+    let run = Run { stderr: data.into(), ..Run::default() };
+    let outcome = Outcome { run, judgement: Default::default(), is_cut: false };
+    let locations = vec![Location::new("a.py".to_owned(), 1); PROBES.sites.len()];
+    values::steps_in_words(&values::read_trace(&PROBES, &locations, outcome, true));
+
+    let mut book = MarkBook::default();
+    for (number, change) in
+        log.lines().filter_map(|line| serde_json::from_str(line).ok()).enumerate()
+    {
+        book.add(&format!("a/{number}"), change);
+    }
+    book.settled();
+}
+
 /// A part of a workbook, a notebook, or a course's settings for another grader.
 pub fn documents(data: &[u8]) {
     let xlsx = |sheet, styles| {
@@ -168,6 +200,7 @@ pub fn sources(data: &[u8]) {
         }
         Probes::default().add(path, &tree);
         Counters::default().add(path, &tree, &[]);
+        syntax::with_failing_exits(&tree);
     }
     let location = Some(Location::new(path.to_owned(), u32::from(*line % 32) + 1));
     let error = Finding { location, ..Finding::new(code.lines().last().unwrap_or_default()) };

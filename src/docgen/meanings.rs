@@ -120,6 +120,7 @@ pub const NOTES: Meanings = &[
     ("source-encoding", "A source's code page may be what cost it points"),
     ("source-rule-unsure", "A source rule could not be settled, and was taken to hold"),
     ("suspicious-code", "The code may be going round the tests or the memory check. Only staff see this"),
+    ("tests-copied", "Some of a student's own tests are the same as the spec's visible ones"),
     ("tests-vary", "Some of the student's own tests pass only at times"),
     ("typed-text", "Text or a link was entered on the platform, and only files are graded"),
     ("ungraded", "Why the work has no automatic result"),

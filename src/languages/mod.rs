@@ -64,3 +64,8 @@ pub use suite::{
 #[cfg(fuzzing)]
 pub use suite::{read_junit_xml, read_tap};
 pub use tool_run::ToolRequest;
+#[cfg(fuzzing)]
+pub use {
+    build::{CompileError, parse_warnings},
+    records::read as read_records,
+};

@@ -12,7 +12,7 @@ use crate::text;
 
 const TRIES_PER_INPUT: usize = 8;
 const TIED_VALUES: usize = 3;
-/// Above this a number is only copied, since an `f64` may not hold it.
+/// Above this a number only gets other digits, since an `f64` may not hold it.
 const MAX_COMPUTED: f64 = 1e9;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,6 +94,8 @@ pub fn derive_inputs(inputs: &[&str], form: InputForm, count: usize) -> Vec<(usi
             let tied = rng.pick(&few).filter(|it| has_ties && is_within(seen, it));
             if let Some(tied) = tied {
                 pieces[at] = (*tied).to_owned();
+            } else if let Some(new) = with_other_digits(layout.pieces[at], &mut rng) {
+                pieces[at] = new;
             } else if let Some(new) = new_number(seen, &own, &mut rng).filter(|_| !rng.one_in(3)) {
                 pieces[at] = new;
             }
@@ -101,6 +103,12 @@ pub fn derive_inputs(inputs: &[&str], form: InputForm, count: usize) -> Vec<(usi
         for &at in layout.words.iter().filter(|at| words[layout.pieces[**at]] == 1) {
             let letter = |old| *rng.pick(&letters).filter(|_| rng.one_in(3)).unwrap_or(&old);
             pieces[at] = layout.pieces[at].chars().map(letter).collect();
+        }
+        // A call's strings are data, and one is often looked for among the others.
+        let own = layout.words.iter().map(|at| layout.pieces[*at]).collect_vec();
+        for &at in layout.words.iter().filter(|_| form == InputForm::Call) {
+            let other = rng.pick(&own).filter(|_| rng.one_in(3));
+            other.into_iter().for_each(|word| pieces[at] = (*word).to_owned());
         }
         (parent, pieces.concat())
     };
@@ -125,6 +133,17 @@ fn keep_counts_and_end_marks(layouts: &mut [Layout<'_>]) {
         let values = layout.numbers.iter().copied().dropping_back(usize::from(has_end_mark));
         layout.numbers = values.filter(|at| !layout.may_be_count(*at)).collect();
     }
+}
+
+/// For a whole number that is too long to compute with: one as long, and no larger.
+fn with_other_digits(number: &str, rng: &mut SeededRng) -> Option<String> {
+    let is_long =
+        number.bytes().all(|it| it.is_ascii_digit()) && number.parse::<f64>().ok()? >= MAX_COMPUTED;
+    let lower = |(at, digit): (usize, u8)| {
+        let least = if at == 0 { digit.min(b'1') } else { b'0' };
+        char::from(least + rng.below(usize::from(digit - least) + 1) as u8)
+    };
+    is_long.then(|| number.bytes().enumerate().map(lower).collect())
 }
 
 fn is_within(seen: &[&str], number: &str) -> bool {
@@ -185,6 +204,16 @@ mod tests {
             let [month, year] = numbers(&input)[..] else { panic!("{input}") };
             assert!((1..=12).contains(&month) && (1900..=2024).contains(&year), "{input}");
         }
+    }
+
+    #[test]
+    fn a_long_number_gets_other_digits_and_a_calls_strings_change_places() {
+        let long = derived(&["99999999999999999999\n"], InputForm::Stdin);
+        assert!(long.iter().all(|(_, input)| input.len() == 21), "{long:?}");
+        let calls = derived(&["f('a', ['a', 'b'])", "f('b', ['a', 'b', 'b'])"], InputForm::Call);
+        assert!(
+            calls.iter().all(|(_, call)| call.replace('b', "a").starts_with("f('a', ['a', 'a'"))
+        );
     }
 
     #[test]

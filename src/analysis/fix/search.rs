@@ -13,7 +13,7 @@ use super::batches::{Batches, trial_of};
 use super::edited_program::{EditedProgram, Step, Trial};
 use super::found_fix::{FoundFix, Verified};
 use super::patch::{Hunk, Sources, changed_lines, hunks, rewritten_lines};
-use super::ties::widen_alike;
+use super::ties::{as_one_chain, widen_alike};
 use super::versions::VersionRunner;
 use crate::analysis::judged::JudgedCase;
 use crate::languages::MetamutantRun;
@@ -139,8 +139,11 @@ impl<'a> FixSearch<'_, 'a> {
     ) -> Option<FoundFix> {
         (fix.is_in_doubt || !self.has_other_inputs).then_some(())?;
         let (sources, locations) = widen_alike(original, &fix.sources)?;
-        let verified =
-            (self.verify)(&sources).filter(|it| it.gained.len() >= fix.verified.gained.len())?;
+        let chained = as_one_chain(&sources, &locations);
+        let (verified, sources) = [sources].into_iter().chain(chained).find_map(|sources| {
+            let verified = (self.verify)(&sources)?;
+            (verified.gained.len() >= fix.verified.gained.len()).then_some((verified, sources))
+        })?;
         let agreement = batches.agreement(&sources);
         (agreement.misses() <= batches.agreement(&fix.sources).misses()).then_some(())?;
         let mut steps = fix.steps.clone();

@@ -101,7 +101,9 @@ impl LineChange<'_> {
 type Slip = (fn(&LineChange<'_>) -> bool, &'static str);
 
 #[rustfmt::skip]
-const SLIPS: [Slip; 32] = [
+const SLIPS: [Slip; 33] = [
+    (|it| it.gains(&["else", "elif"]) && it.gains(&["<=", ">="]) && it.loses(&["<", ">"]),
+        "On {lines} equal values need to count too, and the test must then be skipped once an earlier one was true."),
     (|it| it.uses_list_method() && (it.gains(&["sorted", "pop"]) || it.reverses() || it.loses(&["="]) || it.is.first() != it.was.first()),
         "The method on {lines} changes the list itself and gives back `None`, so its result is not the list. Call it on a line of its own, and then use the list."),
     (|it| it.hides_function(),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::patch::Sources;
 use crate::model::Location;
 use crate::syntax::edits::{Change, apply};
-use crate::syntax::{NodeRef, SourceTree};
+use crate::syntax::{Dialect, NodeRef, SourceTree};
 
 /// `fixed` with every `<` or `>` of an `if` widened that compares values whose comparison the fix has
 /// widened, and the places of those. `None` if there is none.
@@ -37,6 +37,28 @@ pub fn widen_alike(original: &Sources, fixed: &Sources) -> Option<(Sources, Vec<
     (!changes.is_empty()).then(|| (sources, places.into_iter().dedup().collect()))
 }
 
+/// `widened` with each `if` on these lines joined to the `if` before it, since equal values may now
+/// pass several of them.
+pub fn as_one_chain(widened: &Sources, places: &[Location]) -> Option<Sources> {
+    let path = &places.first()?.file;
+    let tree = SourceTree::parse(path, widened.get(path)?)?;
+    let is_plain_if =
+        |node: &NodeRef<'_>| node.kind() == "if_statement" && node.field("alternative").is_none();
+    let pairs = tree
+        .nodes()
+        .filter(|node| node.is_block())
+        .flat_map(|block| block.statements().into_iter().tuple_windows());
+    let later = pairs.filter(|(before, own)| {
+        is_plain_if(before) && is_plain_if(own) && places.iter().any(|at| at.line == own.line())
+    });
+    let joint = if tree.dialect == Dialect::Python { "el" } else { "else " };
+    let starts = later.map(|(_, own)| own.start()).sorted();
+    let changes = starts.map(|start| Change::new(start..start, joint)).collect_vec();
+    let mut sources = widened.clone();
+    sources.insert(path.clone(), apply(&tree.text, &changes));
+    (!changes.is_empty()).then_some(sources)
+}
+
 fn comparisons(tree: &SourceTree) -> Vec<[NodeRef<'_>; 3]> {
     let conditions = tree.nodes().filter(|node| !node.is_loop()).filter_map(NodeRef::condition);
     let all = conditions.flat_map(NodeRef::descendants).filter_map(NodeRef::operands);
@@ -46,6 +68,20 @@ fn comparisons(tree: &SourceTree) -> Vec<[NodeRef<'_>; 3]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn widened_tests_in_a_row_become_one_chain() {
+        let code = |word| {
+            Sources::from([(
+                "a.py".to_owned(),
+                format!("if a <= b: f()\n{word} b <= a: g()\nif c: h()\n"),
+            )])
+        };
+        assert_eq!(
+            as_one_chain(&code("if"), &[Location::new("a.py".into(), 2)]),
+            Some(code("elif"))
+        );
+    }
 
     #[test]
     fn only_the_tests_of_the_same_values_are_widened() {

@@ -10,5 +10,7 @@ pub use alone::{
     at_untaken_branches, in_endless_loop,
 };
 pub use parting::where_they_part;
+#[cfg(fuzzing)]
+pub use trace::read as read_trace;
 pub use trace::{Trace, record};
 pub use wording::{Moment, case_in_words, steps_in_words};

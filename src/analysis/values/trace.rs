@@ -68,7 +68,7 @@ pub fn record(runner: &VersionRunner<'_>, sources: &Sources) -> Vec<Trace> {
 }
 
 /// Code that `is_loaded` for a call or a test runs its top level first, which is no part of the case.
-fn read(probes: &Probes, locations: &[Location], outcome: Outcome, is_loaded: bool) -> Trace {
+pub fn read(probes: &Probes, locations: &[Location], outcome: Outcome, is_loaded: bool) -> Trace {
     let (mut steps, mut count) = (Vec::<Step>::new(), 0);
     // By site, its runs that are under way, as in a recursion, each with the probes that it has passed.
     let mut open: HashMap<usize, Vec<(Step, Vec<usize>)>> = HashMap::new();

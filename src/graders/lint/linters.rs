@@ -109,10 +109,14 @@ impl LintTool {
                 server: Some("-Djava.security.manager=allow ../program/WhymarkCheckstyle.java"),
                 jar: Some((
                     "checkstyle",
-                    "{tool} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp {program}lib/* {server} com.puppycrawl.tools.checkstyle.Main",
+                    "{tool} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockExperimentalVMOptions -XX:hashCode=2 -cp {program}lib/* {server} com.puppycrawl.tools.checkstyle.Main",
                 )),
                 // Debian's script passes these to Java. The optimising compiler does not repay so short a run.
-                environment: &[("JAVA_ARGS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC {server}")],
+                // Of two rules with the same finding, the first by identity hash gets it, so that is made constant.
+                environment: &[(
+                    "JAVA_ARGS",
+                    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockExperimentalVMOptions -XX:hashCode=2 {server}",
+                )],
                 // Maven and Gradle define this as the folder of the rules, which lies beside the current one.
                 support: &[
                     ("whymark.properties", "config_loc=../program\n"),

@@ -159,6 +159,14 @@ impl StudentTestsJudge {
         let question = tried.has_varied.then(|| {
             Note::for_review("tests-vary", "Some of the student's tests pass only at times. They were left out, and a bug counted only if the same test caught it twice.")
         });
+        let question = question.or_else(|| {
+            let message = format!(
+                "Of the {}, {} the same as the assignment's visible ones. They counted, since only those in `starter` are known to have been given out.",
+                text::count(tried.valid, "valid test"),
+                if tried.copied == 1 { "1 is".to_owned() } else { format!("{} are", tried.copied) }
+            );
+            (tried.copied > 0).then(|| Note::for_review("tests-copied", message))
+        });
         let told =
             if catch.is_some() { summary } else { format!("{summary} {}", missed(&bug.hint)) };
         let (result, remark) = if catch.is_some() || caught >= need {

@@ -8,7 +8,7 @@ use super::slips::batches;
 use super::tried::{GIVEN, MAX_TESTS, Tried};
 use crate::graders::io::{clean_answer, clean_input};
 use crate::graders::{AssignmentParts, Context, Execution};
-use crate::model::{Bytes, Case, Error, Files, Limits, Run, Verdict};
+use crate::model::{Case, Error, Files, Limits, Run, Verdict};
 use crate::runner::{Reuse, RunError, Runner};
 
 /// After this many inputs that take too long, the rest are left out.
@@ -37,18 +37,10 @@ impl PairRunner<'_> {
         let given =
             self.assignment.starter.iter().filter(|(path, _)| is_input(path)).map(|it| it.1);
         let given = BTreeSet::from_iter(given.map(|it| clean_input(it)));
-        // Beside the student's own inputs these count, since a bug may show on one of them alone.
-        let is_visible = |input: &Bytes| self.assignment.visible_inputs.contains(input);
-        let are_all_copies = inputs
-            .iter()
-            .map(|it| clean_input(it.1))
-            .all(|it| is_visible(&it) || given.contains(&it));
         for &(path, input) in inputs.iter().take(MAX_TESTS) {
             let answer = format!("{}.out", path.trim_end_matches(".in"));
             match tests.get(&answer).map(|output| self.case(path, input, output)).transpose()? {
-                _ if are_all_copies || given.contains(&clean_input(input)) => {
-                    tried.leave_out(path, GIVEN)
-                }
+                _ if given.contains(&clean_input(input)) => tried.leave_out(path, GIVEN),
                 Some(Ok(case)) => cases.push(case),
                 Some(Err(why)) => tried.leave_out(path, why),
                 None => tried.leave_out(path, format!("there is no {answer}")),
@@ -85,8 +77,12 @@ impl PairRunner<'_> {
             }
         }
         let catches = self.runner.in_parallel(bugs, |bug| self.first_failure(bug, &valid));
+        // Some of a student's own inputs may well be the same as staff's.
+        let are_copies =
+            valid.iter().all(|case| self.assignment.visible_inputs.contains(&case.input));
         Ok(Tried {
             valid: valid.len(),
+            copied: if are_copies { valid.len() } else { 0 },
             catches: catches.into_iter().collect::<Result<_, _>>()?,
             ..tried
         })

@@ -60,19 +60,10 @@ impl SuiteRunner<'_> {
                 Err(finding) => return Ok(Err(finding)),
             },
         };
-        let handed_out = self.assignment.starter.iter().chain(&self.assignment.visible_tests);
-        let handed_out = handed_out.filter(|(path, _)| syntax::is_source(path));
-        let handed_out =
-            handed_out.flat_map(|(path, saved)| functions(path, saved)).map(|it| it.1).collect();
-        let (given, passed): (Vec<Test>, _) =
-            passed.into_iter().partition(|test| Self::is_given(test, &suite, &handed_out));
+        let (given, passed) = same_as(&self.assignment.starter, &suite, passed);
         given.iter().for_each(|test| tried.leave_out(name_of(test, &suite), GIVEN));
         // A test that looks at the text of the code, and not at what it does, fails on this.
-        let mut altered = right.clone();
-        for (_, saved) in altered.iter_mut().filter(|(path, _)| syntax::is_source(path)) {
-            *saved = [&saved[..], b"\n\n"].concat().into();
-        }
-        let valid = self.passing(&suite, &altered, passed, |test| {
+        let valid = self.passing(&suite, &with_blank_lines(right), passed, |test| {
             tried.has_varied = true;
             tried.leave_out(
                 name_of(test, &suite),
@@ -81,7 +72,11 @@ impl SuiteRunner<'_> {
         })?;
         let suite = with_ids(&suite, &valid);
         let catch = |bug: &Files| {
-            let first = self.first_failure(&suite, bug, Reuse::Yes)?;
+            let first = match self.first_failure(&suite, bug, Reuse::Yes)? {
+                // A test with random inputs may miss by chance. The copy's run is stored apart.
+                None => self.first_failure(&suite, &with_blank_lines(bug), Reuse::Yes)?,
+                caught => caught,
+            };
             // Where some tests fail at random, others may have passed so far by luck.
             let is_luck = first.is_some()
                 && tried.has_varied
@@ -93,7 +88,8 @@ impl SuiteRunner<'_> {
         };
         let catches =
             self.runner.in_parallel(bugs, catch).into_iter().collect::<Result<_, RunError>>()?;
-        Ok(Ok(Tried { valid: valid.len(), catches, ..tried }))
+        let copied = same_as(&self.assignment.visible_tests, &suite, valid.clone()).0.len();
+        Ok(Ok(Tried { valid: valid.len(), catches, copied, ..tried }))
     }
 
     /// The tests, with the other files that they name and that the solution does not have.
@@ -157,14 +153,6 @@ impl SuiteRunner<'_> {
             listing_limit,
             ..Suite::default()
         })
-    }
-
-    /// Whether the starter or the visible tests have the same function, in any file and under any name.
-    fn is_given(test: &Test, suite: &Suite, given: &BTreeSet<String>) -> bool {
-        let Some(function) = &test.function else { return false };
-        let own = suite.files.get(&function.file).filter(|_| !given.is_empty());
-        let mut own = own.into_iter().flat_map(|saved| functions(&function.file, saved));
-        own.any(|(declaration, code)| function.is(&declaration) && given.contains(&code))
     }
 
     fn execute(
@@ -280,6 +268,23 @@ impl SuiteRunner<'_> {
     }
 }
 
+/// The tests whose functions these files have too, under any name, and the other tests.
+fn same_as(files: &Files, suite: &Suite, tests: Vec<Test>) -> (Vec<Test>, Vec<Test>) {
+    let sources = files.iter().filter(|(path, _)| syntax::is_source(path));
+    let known = BTreeSet::from_iter(
+        sources.flat_map(|(path, saved)| functions(path, saved)).map(|it| it.1),
+    );
+    let own = suite.files.iter().filter(|(path, _)| !known.is_empty() && syntax::is_source(path));
+    let own =
+        own.flat_map(|(path, saved)| functions(path, saved).into_iter().map(move |it| (path, it)));
+    let same = own.filter(|(_, (_, code))| known.contains(code)).collect_vec();
+    tests.into_iter().partition(|test| {
+        let Some(function) = &test.function else { return false };
+        same.iter()
+            .any(|(path, (declaration, _))| **path == function.file && function.is(declaration))
+    })
+}
+
 /// Each with its tokens, apart from its own name.
 fn functions(path: &str, saved: &[u8]) -> Vec<(Declaration, String)> {
     let code = text::decode(saved);
@@ -291,6 +296,14 @@ fn functions(path: &str, saved: &[u8]) -> Vec<(Declaration, String)> {
         (declaration, tokens)
     };
     declarations(&ParsedFile::new(path, &code)).into_iter().map(with_tokens).collect()
+}
+
+fn with_blank_lines(code: &Files) -> Files {
+    let mut copy = code.clone();
+    for (_, saved) in copy.iter_mut().filter(|(path, _)| syntax::is_source(path)) {
+        *saved = [&saved[..], b"\n\n"].concat().into();
+    }
+    copy
 }
 
 fn with_ids(suite: &Suite, tests: &[Test]) -> Suite {

@@ -2,7 +2,7 @@
 
 /// More tests than this are left out.
 pub const MAX_TESTS: usize = 500;
-/// Why a test of the starter's, or one of the visible ones, is left out.
+/// Why a test of the starter's is left out.
 pub const GIVEN: &str = "it was given to you";
 
 /// Nothing in it comes from a run on staff's code, except which tests passed.
@@ -16,6 +16,8 @@ pub struct Tried {
     pub catches: Vec<Option<String>>,
     /// Some test passed in one run and failed in another.
     pub has_varied: bool,
+    /// How many of those that count are the same as the spec's visible ones.
+    pub copied: usize,
 }
 
 impl Tried {

@@ -22,3 +22,5 @@ pub use process::{Build, Builder, run_budget, run_of, stage_for};
 pub use recipe::{
     Flushing, OUTPUT, Overhead, PLACEHOLDERS, Recipe, argument, command, command_for_each,
 };
+#[cfg(fuzzing)]
+pub use warnings::parse_warnings;

@@ -119,6 +119,8 @@ mod tests {
             ("a.c", "int f() { for (;;) { if (a) return 1; else return 0; } }", "int f() { for (;;) { if (a) return 1; } return 0; }"),
             ("a.c", "int f() { return c == ('a' || 'e'); }", "int f() { return (c == 'a' || c == 'e'); }"),
             ("a.c", "int f() { g(a < b < c); g(d < e < h); }", "int f() { g(a < b && b < c); g(d < e && e < h); }"),
+            ("a.py", "if b < a: m = b\nif c < b: m = c\nif c > d: m = d", "if b < a: m = b\nif c < m: m = c\nif m > d: m = d"),
+            ("a.c", "void f() { switch (c) { case 'a': n++; } }", "void f() { switch (c) { case 'f': case 'a': n++; } }"),
             ("a.c", "int main() { if (a) return 1; return a; }", "int main() { if (a) return 0; return 0; }"),
         ];
         let [input, expected, actual] = ["f([(1, 2)])", "", ""].map(String::from);

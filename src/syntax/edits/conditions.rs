@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::edit::Change;
 use super::editor::Editor;
-use super::kind::EditKind::{Comparison, Condition};
+use super::kind::EditKind::{Comparison, Condition, Variable};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::NodeRef;
 
 const MAX_CHARACTERS: usize = 30;
+const MAX_RIGHT_TESTS: usize = 2;
 
 pub fn add(editor: &mut Editor<'_>) {
     let tree = editor.tree;
@@ -20,12 +21,55 @@ pub fn add(editor: &mut Editor<'_>) {
             editor.replace(condition, editor.dialect.negated(condition.text()), Condition, 0.25);
             extend(editor, node, condition);
         }
+        if node.is_block() {
+            compare_with_best(editor, node);
+        }
+        if node.kind() == "case_statement" {
+            add_label(editor, node);
+        }
     }
     // Python means by a chain what the student does.
     let chains = tree.nodes().filter(|_| tree.dialect != Dialect::Python).filter_map(unchained);
     let chains = chains.collect_vec();
     editor.add(chains.clone(), Comparison, 1.5);
     chains.into_iter().for_each(|chain| editor.add([chain], Comparison, 1.5));
+}
+
+/// In `if (c < b) least = c;` the new value was meant to be compared with `least`.
+fn compare_with_best<'t>(editor: &mut Editor<'t>, block: NodeRef<'t>) {
+    let change = |test: NodeRef<'t>| {
+        let [left, _, right] = test.condition().filter(|it| is_comparison(*it))?.operands()?;
+        let body = test.field("consequence")?.descendants().filter(|it| it.is_statement());
+        let [best, _, value] = body.exactly_one().ok()?.named_children().next()?.operands()?;
+        let other =
+            [(left, right), (right, left)].into_iter().find(|it| it.0.text() == value.text())?.1;
+        (value.is_stored() && other.text() != best.text())
+            .then(|| Change::new(other.range(), best.text()))
+    };
+    let changes = block.statements().into_iter().filter_map(change).collect_vec();
+    // The first tests may be right, so the shorter edits come first.
+    for start in 0..changes.len().min(MAX_RIGHT_TESTS + 1) {
+        editor.add(changes[start..].to_vec(), Variable, 0.6 + 0.1 * start as f32);
+    }
+}
+
+/// One more of the characters that a `switch` tests for.
+fn add_label<'t>(editor: &mut Editor<'t>, case: NodeRef<'t>) {
+    let is_first = case.parent().and_then(|it| it.named_children().next()) == Some(case);
+    if is_first && case.field("value").is_some_and(NodeRef::is_character) {
+        for other in untested_characters(editor, "'") {
+            let label = Change::new(case.start()..case.start(), format!("case {other}: "));
+            editor.add([label], Condition, 0.12);
+        }
+    }
+}
+
+/// Those of the failed cases' inputs that the code has no literal for, in these quotes.
+fn untested_characters(editor: &Editor<'_>, quote: &str) -> Vec<String> {
+    let inputs = editor.clues.examples.iter().flat_map(|example| example.input.chars());
+    let characters = inputs.filter(|c| c.is_ascii() && !"'\"\\".contains(*c)).unique();
+    let others = characters.map(|c| format!("{quote}{}{quote}", c.escape_default()));
+    others.filter(|other| !editor.tree.text.contains(other)).take(MAX_CHARACTERS).collect()
 }
 
 /// `a < b < c` compares `c` with a truth value.
@@ -71,6 +115,10 @@ fn write_out<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>, parts: [NodeRef<'t>
             };
             editor.add(bare.map(whole).collect_vec(), Condition, 1.2);
         }
+    }
+    // "At most one" in place of "exactly one".
+    if sign == "<" && b == "2" {
+        editor.replace(node, format!("{a} == 1"), Comparison, 0.4);
     }
     // `x == (1 or 2)`
     let values = alternatives(right.unwrapped());
@@ -122,12 +170,8 @@ fn extend<'t>(editor: &mut Editor<'t>, owner: NodeRef<'t>, condition: NodeRef<'t
     if let Some([subject, operator, literal]) = with_character.filter(|p| p[2].text().len() <= 4) {
         let subject = subject.unwrapped().operands().map_or(*subject, |assignment| assignment[0]);
         let (quote, sign) = (&literal.text()[..1], operator.kind());
-        let inputs = editor.clues.examples.iter().flat_map(|example| example.input.chars());
-        let characters = inputs.filter(|c| c.is_ascii() && !"'\"\\".contains(*c)).unique();
-        let others = characters.map(|c| format!("{quote}{}{quote}", c.escape_default()));
         let ends = ["EOF", "'\\0'"].into_iter().filter(|_| editor.dialect == Dialect::C);
-        let others = others.filter(|other| !editor.tree.text.contains(other)).take(MAX_CHARACTERS);
-        for other in ends.map(String::from).chain(others) {
+        for other in ends.map(String::from).chain(untested_characters(editor, quote)) {
             let part = format!("{} {sign} {other}", subject.text());
             let joined = if sign == "!=" {
                 format!("{tight} {and} {part}")
@@ -157,6 +201,7 @@ fn extend<'t>(editor: &mut Editor<'t>, owner: NodeRef<'t>, condition: NodeRef<'t
     for name in &names {
         conditions.push((format!("{old} {or} {name} == 0"), 0.04));
         conditions.push((format!("{tight} {and} {name} != 0"), 0.04));
+        conditions.extend(owner.is_loop().then(|| (format!("{old} {or} {name} != 0"), 0.1)));
     }
     for [a, b] in names.iter().array_combinations().filter(|_| !owner.is_loop()) {
         conditions.push((format!("{old} {or} {a} == {b}"), 0.03));

@@ -120,10 +120,10 @@ fn pairs_of_files_are_run_on_slips_that_the_specs_cases_catch() {
     let spec = place.path().join("whymark.toml");
     write(&spec, crate::support::read(&spec).replace("hidden = true", ""));
     write(place.path().join("work/a.py"), "print(False)\n");
-    assert_holds(&report(place.path(), "work"), "None of your tests counts.");
+    assert_holds(&report(place.path(), "work")["notes"], "tests-copied");
     write(place.path().join("work/tests/own.in"), "9\n");
     write(place.path().join("work/tests/own.out"), "True\n");
-    assert_eq!(score(&report(place.path(), "work")), 10.0);
+    assert!(!report(place.path(), "work").to_string().contains("tests-copied"));
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn the_reference_takes_the_name_that_the_tests_import() {
 }
 
 #[test]
-fn a_copy_of_a_visible_test_earns_nothing_under_any_name() {
+fn a_renamed_copy_of_a_visible_test_is_flagged_and_one_of_the_starters_is_left_out() {
     let place = assignment("");
     let shown =
         "[[criteria]]\nname = 'Shown'\npoints = 1\ntests = { files = 'shown/test_sign.py' }\n";
@@ -202,7 +202,13 @@ fn a_copy_of_a_visible_test_earns_nothing_under_any_name() {
     write(place.path().join("whymark.toml"), format!("{spec}\n{shown}"));
     write(place.path().join("shown/test_sign.py"), format!("{HEAD}{OF_SIGN}"));
     write(place.path().join("work/a.py"), RIGHT);
-    let report = hand_in(&place, &OF_SIGN.replace("test_sign", "test_mine"));
+    let copy = OF_SIGN.replace("test_sign", "test_mine");
+    assert_holds(
+        &hand_in(&place, &copy)["notes"],
+        "1 is the same as the assignment's visible ones",
+    );
+    write(place.path().join("whymark.toml"), format!("starter = 'shown'\n{spec}\n{shown}"));
+    let report = hand_in(&place, &copy);
     assert_eq!(score(&report), 1.0);
     assert_holds(&report, "test_mine\",\"it was given to you");
 }
