@@ -53,6 +53,7 @@ const EXCEPTIONS: &[Rule] = &[
     (&["TypeError", "as an integer"], "index-type", "A whole number is needed here", "Divide with //, convert input with int, and use len for a list's length."),
     (&["TypeError", "item assignment"], "immutable", "A string or a tuple is changed in place", "Build a new one, or use a list."),
     (&["TypeError", "argument"], "arguments", "A function gets other arguments than it takes", "Compare the call with the function's parameters."),
+    (&["AttributeError", "'builtin_function_or_method'"], "no-such-member", "A method is named and not called, so the next one is looked for on the method itself", "A call needs parentheses, even with nothing in them. sort and reverse return None, so call each on a line of its own."),
     (&["AttributeError"], "no-such-member", "A value has no method or attribute of this name", "Check the spelling, and the value's type: a tuple or a string has no append."),
     (&["KeyError"], "missing-key", "A key is looked up that is not in the dictionary", "Test with `in` first, or use get with a default."),
     (&["changed size during"], "changed-while-iterating", "A collection changes while a loop goes over it", "Loop over a copy, or build a new one."),

@@ -208,6 +208,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn a_share_is_the_nearest_hundredth(points in -9999i64..9999, part in 0u64..99, whole in 1u64..99) {
             let nearest = (2 * points * part as i64 + whole as i64).div_euclid(2 * whole as i64);

@@ -54,11 +54,12 @@ pub fn explanation(fix: &FoundFix, submitted: &Sources) -> Explanation {
         has_moves: steps.iter().any(|step| step.kind.is_move()),
         has_answers_text: steps.iter().all(|step| !step.is_borrowed),
         is_common: fix.is_common(),
+        is_rewrite: fix.is_rewrite(submitted),
     };
     let doubt = is_in_doubt.then_some("Other inputs may still go wrong after that.".to_owned());
-    let advice = match fix.is_rewrite(submitted) {
-        true => "One way to pass is to write these lines anew. The slip may also lie in what comes before them.".to_owned(),
-        false => what_is_wrong(submitted, sources, made),
+    let advice = match what_is_wrong(submitted, sources, made) {
+        advice if made.is_rewrite && advice.is_empty() => "One way to pass is to write these lines anew. The slip may also lie in what comes before them.".to_owned(),
+        advice => advice,
     };
     let hint = [advice].into_iter().chain(doubt).join(" ");
     let mut locations = steps.iter().flat_map(lines_of).unique_by(Location::to_string);

@@ -194,7 +194,8 @@ impl<'f, 'a> Follower<'f, 'a> {
 
     /// What the run of a case shows by itself. It claims the case only where it shows a slip at work.
     fn remark(&self, judged: &JudgedCase<'_>, cases: &[JudgedCase<'_>]) -> Option<Explanation> {
-        let (trace, answers) = (&self.follow(judged, None)?.0, judged.answers());
+        let (followed, answers) = (self.follow(judged, None)?, judged.answers());
+        let (trace, sources) = &*followed;
         let shown = |code, message, moment: Option<Moment>| {
             let mut found = Explanation::new(ExplanationKind::Runtime, code, message, "");
             found.cases.push(judged.case.name.clone());
@@ -214,7 +215,15 @@ impl<'f, 'a> Follower<'f, 'a> {
             .or_else(|| values::at_result(trace, answers.as_ref()))?;
         moment.words += &self.lines_never_reached(judged, cases).unwrap_or_default();
         let remark = shown("values", "How the program comes to its result", Some(moment))?;
-        Some(Explanation { cases: Vec::new(), ..remark })
+        let others = cases
+            .iter()
+            .filter(|it| it.case.name != judged.case.name && it.case.hidden <= judged.case.hidden);
+        let others = others.filter_map(JudgedCase::answers).collect_vec();
+        let unwritten = answers
+            .as_ref()
+            .and_then(|it| values::unwritten_words(sources, &judged.input(), it, &others));
+        let hint = unwritten.or_else(|| values::unused_values(sources)).unwrap_or_default();
+        Some(Explanation { cases: Vec::new(), hint, ..remark })
     }
 
     fn lines_never_reached(

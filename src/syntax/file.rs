@@ -182,6 +182,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn java_has_the_same_tokens_parsed_or_not(
             values in r#"(("([a'/*]|\\["\\])*"|'([a"/]|\\['\\])'|1|/\*[a"'/\n]*\*/b|//[a"'*]*\nc)\+){0,6}"#,

@@ -184,6 +184,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn any_bytes_decode_to_unix_lines(bytes in any::<Vec<u8>>()) {
             prop_assert!(!decode(&bytes).contains('\r'));

@@ -45,6 +45,8 @@ mod tests {
     }
 
     proptest::proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn nothing_is_lost(text in "[a-cé0-9. \n-]{0,20}") {
             proptest::prop_assert_eq!(pieces(&text).concat(), text);

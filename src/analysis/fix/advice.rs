@@ -11,6 +11,7 @@ use crate::syntax::{Kind, SourceTree, tokens_without_parsing};
 use crate::text;
 
 const MAX_SENTENCES: usize = 3;
+const ONE_WAY: &str = "One way to pass is to";
 const MAX_QUOTED_CHARACTERS: usize = 40;
 /// In percent. Among several changed lines, one that is less like any new line has been replaced.
 const MIN_LIKENESS: usize = 30;
@@ -27,6 +28,8 @@ pub struct Made {
     pub has_answers_text: bool,
     /// They are common slips. A rare edit may only work round the slip, so it is told as one way to pass.
     pub is_common: bool,
+    /// Lines in a row gave way to borrowed ones, so only a well-known slip is told.
+    pub is_rewrite: bool,
 }
 
 /// Sentences. `{lines}` in one stands for the lines that it is true of.
@@ -45,7 +48,11 @@ pub fn what_is_wrong(old: &Sources, new: &Sources, made: Made) -> String {
         let noun = if own.len() > 1 { "lines" } else { "line" };
         sentence.replace("{lines}", &format!("{noun} {numbers}"))
     };
-    told.iter().map(|it| &it.0).unique().take(MAX_SENTENCES).map(with_lines).join(" ")
+    // Beside a slip that is known, a mere way to pass would draw the eye to a line that may be right.
+    let (ways, slips): (Vec<&String>, _) =
+        told.iter().map(|it| &it.0).unique().partition(|it| it.starts_with(ONE_WAY));
+    let sentences = if slips.is_empty() { ways } else { slips };
+    sentences.into_iter().take(MAX_SENTENCES).map(with_lines).join(" ")
 }
 
 /// Each sentence with the index of its line.
@@ -96,6 +103,7 @@ fn of_file(
                     (!place.is_empty())
                         .then(|| format!("The statement on {{lines}} belongs {place}."))
                 }
+                None if to.is_empty() && made.is_rewrite => None,
                 None if to.is_empty() => Some("The program works without {lines}.".to_owned()),
                 None => {
                     let is_alone = from.len() == 1;
@@ -109,6 +117,14 @@ fn of_file(
                             of_line(path, old[at], &new[to.clone()].join(" "), made, &names)
                         }
                         Some((_, line)) => of_line(path, old[at], new[line], made, &names),
+                        // `do {` is nothing like the `while` whose place it takes.
+                        None if at == from.start
+                            && tokens(path, new[to.start])
+                                .first()
+                                .is_some_and(|it| it.1 == "do") =>
+                        {
+                            of_line(path, old[at], new[to.start], made, &names)
+                        }
                         None => None,
                     }
                 }
@@ -137,6 +153,13 @@ fn of_added(path: &str, code: &str, names: &[String]) -> Option<String> {
     let added = tokens(path, code).into_iter().map(|it| it.1).collect_vec();
     let is_own = |name: &str| names.iter().any(|own| own == name);
     Some(match added[..] {
+        ["if", "len", "(", name, ")", "==", "0", ..] | ["if", "not", name, ":", ..]
+            if is_own(name) =>
+        {
+            format!(
+                "Nothing allows for an empty `{name}`. That needs a test of its own, after {{lines}}."
+            )
+        }
         ["break", ..] => "The loop goes on after {lines}, and needs to stop there.".to_owned(),
         [name, ".", "remove" | "pop", ..] | ["del", name, ..] if is_own(name) => {
             format!(
@@ -179,8 +202,10 @@ fn of_line(
     if let Some(sentence) = self_comparison(&was).or(swapped.as_deref().and_then(of_comparisons)) {
         return Some(sentence);
     }
-    if let Some(sentence) = (LineChange { was: &was, is: &is }).slip() {
+    if let Some(sentence) = (LineChange { was: &was, is: &is, is_common: made.is_common }).slip() {
         return Some(sentence.to_owned());
+    } else if made.is_rewrite {
+        return None;
     }
     let (start, end) = shared_ends(&was, &is);
     let (gone, added) = (&was[start..was.len() - end], &is[start..is.len() - end]);
@@ -259,7 +284,7 @@ fn of_line(
 }
 
 fn one_way(change: &str) -> String {
-    format!("One way to pass is to {change} on {{lines}}.")
+    format!("{ONE_WAY} {change} on {{lines}}.")
 }
 
 /// Whether a changed line now compares something with itself, which only switches that test off.
@@ -342,7 +367,11 @@ mod tests {
 
     fn told(path: &str, old: &str, new: &str) -> String {
         let [old, new] = [old, new].map(|text| Sources::from([(path.to_owned(), text.to_owned())]));
-        what_is_wrong(&old, &new, Made { has_moves: true, has_answers_text: true, is_common: true })
+        what_is_wrong(
+            &old,
+            &new,
+            Made { has_moves: true, has_answers_text: true, is_common: true, is_rewrite: false },
+        )
     }
 
     #[test]
@@ -373,6 +402,11 @@ mod tests {
             ("if a > b:", "if a[1] > b[1]:", "compares whole items"),
             ("if (a < b < c)", "if (a < b && b < c)", "needs two comparisons"),
             ("if (c == (1 || 2))", "if (c == 1 || c == 2)", "a comparison of its own"),
+            ("x = xs.pop(big)", "x = xs.pop(xs.index(big))", "takes a position"),
+            ("f(n - 1);", "return f(n - 1);", "is thrown away"),
+            ("if (a > c || b < c)", "if (a < c || b > c)", "the wrong way round"),
+            ("if (c == 'a')", "if (c == 'a' || c == 'e')", "lack one that the failed case has"),
+            ("while (n)\n{\nf();\n}", "do {\nf();\n} while (n);", "needs to run at least once"),
             ("int n;", "long n;", "The type on line 1 is too small"),
             ("x = y - 25;", "x = y - 26;", "`25` on line 1 is too small."),
             ("d = n & 10;", "d = n * 10;", "`&` is the wrong operator on line 1."),
@@ -395,7 +429,8 @@ mod tests {
     fn a_rare_edit_is_told_only_as_a_way_to_pass() {
         let [old, new, itself] = ["if (i > n)", "if (c > n)", "if (n > n)"]
             .map(|text| Sources::from([("a.c".to_owned(), text.to_owned())]));
-        let made = Made { has_moves: false, has_answers_text: false, is_common: false };
+        let made =
+            Made { has_moves: false, has_answers_text: false, is_common: false, is_rewrite: false };
         assert_eq!(
             what_is_wrong(&old, &new, made),
             "One way to pass is to use another name in place of `i` on line 1."

@@ -246,6 +246,8 @@ mod tests {
     }
 
     proptest::proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn any_text_can_be_derived_from(inputs in proptest::collection::vec("[aé019.'\\\\ \n-]{0,12}", 0..4)) {
             let inputs = inputs.iter().map(String::as_str).collect_vec();

@@ -4,6 +4,8 @@
 pub struct LineChange<'c> {
     pub was: &'c [&'c str],
     pub is: &'c [&'c str],
+    /// A rare edit may only work round the slip.
+    pub is_common: bool,
 }
 
 impl LineChange<'_> {
@@ -60,6 +62,22 @@ impl LineChange<'_> {
         is_used && self.was.windows(2).any(is_method) && !self.was.contains(&";")
     }
 
+    fn gains_character(&self) -> bool {
+        let is_character = |token: &&str| token.len() == 3 && token.starts_with(['\'', '"']);
+        self.is.iter().any(|token| is_character(token) && !self.was.contains(token))
+    }
+
+    /// Nothing changes but the direction of `<` and `>`.
+    fn is_mirrored(&self) -> bool {
+        let mut changed = self.was.iter().zip(self.is).filter(|(old, new)| old != new).peekable();
+        let is_opposite =
+            |old: &str, new: &str| old.starts_with('<') && old.replace('<', ">") == new;
+        self.is_common
+            && self.was.len() == self.is.len()
+            && changed.peek().is_some()
+            && changed.all(|(old, new)| is_opposite(old, new) || is_opposite(new, old))
+    }
+
     fn hides_function(&self) -> bool {
         matches!(self.was, [name, "=", called, "(", ..] if name == called && self.is.first() != Some(name))
     }
@@ -101,7 +119,17 @@ impl LineChange<'_> {
 type Slip = (fn(&LineChange<'_>) -> bool, &'static str);
 
 #[rustfmt::skip]
-const SLIPS: [Slip; 33] = [
+const SLIPS: [Slip; 38] = [
+    (|it| it.was.contains(&"pop") && (it.gains(&["index"]) && !it.was.contains(&"remove") || it.loses(&["pop"]) && it.gains(&["remove"])),
+        "`pop` on {lines} takes a position, and is given the item itself. `remove` takes an item, and `index` finds its position."),
+    (|it| it.is.split_first() == Some((&"return", it.was)) && it.was.contains(&"("),
+        "The result of the call on {lines} is thrown away. It needs to be returned."),
+    (|it| it.gains(&["case"]) || it.gains(&["==", "!="]) && it.gains(&["||", "or", "&&", "and"]) && it.gains_character(),
+        "The characters that are tested for on {lines} lack one that the failed case has."),
+    (|it| it.loses(&["<", "<="]) && it.gains_run(&["==", "1"]),
+        "The test on {lines} is also true for 0, and needs to be true for exactly one."),
+    (|it| it.is_mirrored(),
+        "A comparison on {lines} is the wrong way round."),
     (|it| it.gains(&["else", "elif"]) && it.gains(&["<=", ">="]) && it.loses(&["<", ">"]),
         "On {lines} equal values need to count too, and the test must then be skipped once an earlier one was true."),
     (|it| it.uses_list_method() && (it.gains(&["sorted", "pop"]) || it.reverses() || it.loses(&["="]) || it.is.first() != it.was.first()),
@@ -142,7 +170,7 @@ const SLIPS: [Slip; 33] = [
         "`%` on {lines} gives the remainder, and the quotient is what is needed."),
     (|it| it.loses(&["--", "-="]) && it.gains(&["/", "//", "/="]),
         "On {lines} the value is counted down, and needs to be divided."),
-    (|it| it.gains(&["%", "%="]) && (1..=4).contains(&it.is.len().saturating_sub(it.was.len())),
+    (|it| it.gains(&["%", "%="]) && (1..=6).contains(&it.is.len().saturating_sub(it.was.len())),
         "The value on {lines} can grow past its range. It needs to wrap round, by taking a remainder."),
     (|it| it.gains(&["atoi"]) || it.gains_run(&["-", "'0'"]) || it.gains_run(&["-", "48"]),
         "On {lines} a digit's character is used as its value, but the character '7' has the code 55. It needs to be turned into the number."),
@@ -164,8 +192,8 @@ const SLIPS: [Slip; 33] = [
         "On {lines} the same answer is returned for all that get there. It needs to be the result of a test."),
     (|it| it.has_equal_halves(),
         "Both halves of the condition on {lines} are the same. The second needs to test the other order."),
-    (|it| it.loses(&["or", "||"]) && it.gains(&["and", "&&"]),
+    (|it| it.is_common && it.loses(&["or", "||"]) && it.gains(&["and", "&&"]),
         "The condition on {lines} is true when either part is, and needs both to be."),
-    (|it| it.loses(&["and", "&&"]) && it.gains(&["or", "||"]),
+    (|it| it.is_common && it.loses(&["and", "&&"]) && it.gains(&["or", "||"]),
         "The condition on {lines} is true only when both parts are, and one should be enough."),
 ];

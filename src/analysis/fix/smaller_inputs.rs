@@ -106,6 +106,8 @@ mod tests {
     }
 
     proptest::proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn any_text_only_gets_shorter(input in "[é3 ,()\\[\\]'\n]{0,14}", is_call: bool) {
             let form = if is_call { InputForm::Call } else { InputForm::Stdin };

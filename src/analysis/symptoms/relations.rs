@@ -306,6 +306,8 @@ mod tests {
     use super::*;
 
     proptest::proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn any_two_texts_can_be_compared_and_equal_ones_have_no_relation(
             [expected, actual] in proptest::array::uniform2("([éaB:\"\\[ \n.-]|[0-9]{1,12}|None){0,8}"),

@@ -207,6 +207,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn in_any_order_exactly_the_unreplaced_changes_remain(
             seen in any::<[u8; 6]>(),

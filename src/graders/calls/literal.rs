@@ -401,6 +401,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn any_text_is_refused_or_equals_itself(text in r#"([-0-2.,:(){}\[\]'"\\ aeé]|new |Set|Map.of|nan){0,12}"#) {
             if let Ok(value) = parse(&text) {

@@ -59,6 +59,8 @@ mod tests {
     }
 
     proptest::proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn every_change_is_reported(saved in "(\u{FEFF})?[aé \r\n\u{1A}\0]{0,6}", cut in 0..2usize) {
             let saved = &saved.as_bytes()[..saved.len().saturating_sub(cut)];

@@ -213,6 +213,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn only_an_ok_line_passes(stream in "((not ok|ok| |  ---|  \\.\\.\\.|#|é|1|- |a: |&a )*\n){0,8}") {
             let passed = read(&stream).iter().filter(|one| one.status == TestStatus::Passed).count();

@@ -101,6 +101,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn colouring_changes_no_text(
             text in "[a-c1é\"'`/*#<>\\\\(${}\t\n ]{0,60}",

@@ -121,6 +121,8 @@ mod tests {
             ("a.c", "int f() { g(a < b < c); g(d < e < h); }", "int f() { g(a < b && b < c); g(d < e && e < h); }"),
             ("a.py", "if b < a: m = b\nif c < b: m = c\nif c > d: m = d", "if b < a: m = b\nif c < m: m = c\nif m > d: m = d"),
             ("a.c", "void f() { switch (c) { case 'a': n++; } }", "void f() { switch (c) { case 'f': case 'a': n++; } }"),
+            ("a.c", "int f(int n) { if (n) f(n - 1); }", "int f(int n) { if (n) return f(n - 1); }"),
+            ("a.py", "if a > c or a < c: f()", "if a < c or a > c: f()"),
             ("a.c", "int main() { if (a) return 1; return a; }", "int main() { if (a) return 0; return 0; }"),
         ];
         let [input, expected, actual] = ["f([(1, 2)])", "", ""].map(String::from);
@@ -158,7 +160,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig::with_cases(64))]
+        #![proptest_config(crate::rng::seeded_properties(64))]
 
         #[test]
         fn every_edit_changes_the_text_and_names_a_line_of_it(

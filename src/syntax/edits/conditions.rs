@@ -59,7 +59,7 @@ fn add_label<'t>(editor: &mut Editor<'t>, case: NodeRef<'t>) {
     if is_first && case.field("value").is_some_and(NodeRef::is_character) {
         for other in untested_characters(editor, "'") {
             let label = Change::new(case.start()..case.start(), format!("case {other}: "));
-            editor.add([label], Condition, 0.12);
+            editor.add([label], Condition, 0.4);
         }
     }
 }
@@ -178,7 +178,7 @@ fn extend<'t>(editor: &mut Editor<'t>, owner: NodeRef<'t>, condition: NodeRef<'t
             } else {
                 format!("{old} {or} {part}")
             };
-            conditions.push((joined, 0.12));
+            conditions.push((joined, if comparisons.len() > 2 { 0.4 } else { 0.12 }));
         }
     }
     // An index is tested before it is used.

@@ -31,3 +31,4 @@ pub use edit::{Change, Edit, Remedy, apply};
 pub use editor::{Clues, Example};
 pub use kind::EditKind;
 pub use matching::similarity;
+pub use variables::is_plain_name;

@@ -51,6 +51,7 @@ const SWAPS: &[Swap] = &[
 ];
 /// As many lines as a small fix has.
 const MAX_TWINS: usize = 3;
+const MAX_EXCHANGED_SIGNS: usize = 8;
 const ONLY_IN_PYTHON: [&str; 3] = ["//", "//=", "**"];
 /// One slip that is often made throughout a condition or a function.
 const THROUGHOUT: [&[(&str, &str)]; 5] = [
@@ -72,6 +73,7 @@ pub fn add(editor: &mut Editor<'_>) {
         }
         if let Some(condition) = node.condition() {
             swap_throughout(editor, &[condition], 0.7);
+            exchange_signs(editor, condition);
         }
         if node.is_function() || node == tree.root() {
             let tests = node.descendants().filter(|inner| !inner.is_loop());
@@ -108,6 +110,13 @@ fn swap<'t>(editor: &mut Editor<'t>, operator: NodeRef<'t>) {
         "==" if is_statement => editor.replace(operator, "=", Operator, 1.5),
         _ => {}
     }
+    // In a test for "between", `||` often passes by chance where a `<` is the wrong way round.
+    let is_order = |side: NodeRef<'_>| {
+        side.unwrapped().operands().is_some_and(|it| it[1].kind().starts_with(['<', '>']))
+    };
+    let is_between =
+        ["&&", "and"].contains(&operator.kind()) && operation.named_children().all(is_order);
+    let share = if is_between { 0.4 } else { 1.0 };
     let has_fraction = || operation.text().contains('.');
     for &(_, kind, others) in SWAPS.iter().filter(|swap| swap.0 == operator.kind()) {
         for &(other, weight) in others {
@@ -116,7 +125,7 @@ fn swap<'t>(editor: &mut Editor<'t>, operator: NodeRef<'t>) {
                 _ => !(ONLY_IN_PYTHON.contains(&other) || (other == "%" && has_fraction())),
             };
             if is_valid {
-                editor.replace(operator, other, kind, weight);
+                editor.replace(operator, other, kind, weight * share);
             }
         }
     }
@@ -131,6 +140,22 @@ fn swap_throughout<'t>(editor: &mut Editor<'t>, conditions: &[NodeRef<'t>], weig
         });
         let kind = if pairs[0].0.starts_with(['<', '>']) { Comparison } else { Condition };
         editor.add(changes.collect_vec(), kind, weight * share);
+    }
+}
+
+/// A condition compares the same two values twice, each time the wrong way round.
+fn exchange_signs<'t>(editor: &mut Editor<'t>, condition: NodeRef<'t>) {
+    let orders = condition.descendants().filter_map(NodeRef::operands);
+    let orders = orders
+        .filter(|it| it[1].kind().starts_with(['<', '>']))
+        .take(MAX_EXCHANGED_SIGNS)
+        .collect_vec();
+    for [[a, one, b], [c, other, d]] in orders.into_iter().array_combinations() {
+        let changes =
+            [Change::new(one.range(), other.text()), Change::new(other.range(), one.text())];
+        if (a.text(), b.text()) == (c.text(), d.text()) {
+            editor.add(changes, Comparison, 0.5);
+        }
     }
 }
 

@@ -107,8 +107,14 @@ fn giving_back<'t>(editor: &mut Editor<'t>, statement: NodeRef<'t>) {
         let all = all
             .filter_map(|s| Some(returning(s, *s.named_children().next()?.arguments().first()?)));
         editor.add(all, Return, 0.7);
-    } else if value.is_call() && statement.kind() == "expression_statement" && !dialect.is_typed() {
-        editor.replace(statement, format!("return {}", statement.text()), Return, 0.3);
+    } else if let Some(callee) = value.callee().filter(|_| value.stands_alone()) {
+        let header = statement.function().text().split('(').next().unwrap_or_default();
+        let is_recursive =
+            header.rsplit([' ', '*']).find(|it| !it.is_empty()) == Some(callee.text());
+        if is_recursive || !dialect.is_typed() {
+            let weight = if is_recursive { 1.2 } else { 0.3 };
+            editor.replace(statement, format!("return {}", statement.text()), Return, weight);
+        }
     }
 }
 

@@ -263,6 +263,8 @@ fn a_cycle_may_cross_files_but_only_by_an_import() {
 }
 
 proptest! {
+    #![proptest_config(crate::rng::seeded_properties(256))]
+
     #[test]
     fn a_function_is_recursive_when_its_calls_lead_to_a_cycle(calls in prop::collection::vec(0..8usize, 6)) {
         let function = |(own, callee)| format!("int f{own}(void) {{ return f{callee}(); }}\n");

@@ -151,9 +151,10 @@ fn has_other_prompts(case: &Case, run: &Run) -> bool {
     let literal =
         |bytes: &[u8]| text::output(bytes).split_whitespace().map(regex::escape).join(r"\s+");
     let (mut pattern, mut position) = (String::from(r"\A\s*"), 0);
-    let printed = Printed::new(dialogue);
+    let (printed, mut own_prompts) = (Printed::new(dialogue), Vec::new());
     for (index, wait) in dialogue.waits.iter().enumerate() {
         let own = printed.before[index].first().filter(|line| line.is_request() || !line.is_ended);
+        own_prompts.push(own.map(|line| line.text.trim()));
         let end = own.map_or(wait.stdout, |line| line.start);
         pattern += &literal(dialogue.stdout.get(position..end).unwrap_or_default());
         pattern += r"\s*([^\n:?>]+[:?>])\s*";
@@ -164,6 +165,10 @@ fn has_other_prompts(case: &Case, run: &Run) -> bool {
     let Some(found) = Regex::new(&pattern).ok().and_then(|all| all.captures(&answer)) else {
         return false;
     };
+    // With the same words, only spaces differ, and those may be anywhere in the output.
+    if found.iter().skip(1).map(|prompt| prompt.map(|it| it.as_str().trim())).eq(own_prompts) {
+        return false;
+    }
     // One text that ends in a colon could as well be the answer's label.
     let prompts = found.iter().skip(1).flatten().map(|prompt| prompt.as_str()).collect_vec();
     prompts.len() > 1

@@ -174,6 +174,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::rng::seeded_properties(256))]
+
         #[test]
         fn a_damaged_class_gives_only_texts_that_it_holds(at in 0..SMALL.len(), byte: u8) {
             let mut bytes = SMALL.to_vec();
