@@ -24,6 +24,10 @@ fn hand_in(place: &TempDir, tests: &str) -> serde_json::Value {
     report(place.path(), "work")
 }
 
+fn staff_notes(place: &TempDir) -> String {
+    whymark_in(place.path(), "check . work --staff --format json").json()["notes"].to_string()
+}
+
 #[test]
 fn the_score_is_the_share_of_the_bugs_that_are_needed() {
     let (all, two) = (assignment(""), assignment(", need = 2"));
@@ -120,10 +124,10 @@ fn pairs_of_files_are_run_on_slips_that_the_specs_cases_catch() {
     let spec = place.path().join("whymark.toml");
     write(&spec, crate::support::read(&spec).replace("hidden = true", ""));
     write(place.path().join("work/a.py"), "print(False)\n");
-    assert_holds(&report(place.path(), "work")["notes"], "tests-copied");
+    assert_holds(staff_notes(&place), "tests-copied");
     write(place.path().join("work/tests/own.in"), "9\n");
     write(place.path().join("work/tests/own.out"), "True\n");
-    assert!(!report(place.path(), "work").to_string().contains("tests-copied"));
+    assert!(!staff_notes(&place).contains("tests-copied"));
 }
 
 #[test]
@@ -203,10 +207,8 @@ fn a_renamed_copy_of_a_visible_test_is_flagged_and_one_of_the_starters_is_left_o
     write(place.path().join("shown/test_sign.py"), format!("{HEAD}{OF_SIGN}"));
     write(place.path().join("work/a.py"), RIGHT);
     let copy = OF_SIGN.replace("test_sign", "test_mine");
-    assert_holds(
-        &hand_in(&place, &copy)["notes"],
-        "1 is the same as the assignment's visible ones",
-    );
+    hand_in(&place, &copy);
+    assert_holds(staff_notes(&place), "1 is the same as the assignment's visible ones");
     write(place.path().join("whymark.toml"), format!("starter = 'shown'\n{spec}\n{shown}"));
     let report = hand_in(&place, &copy);
     assert_eq!(score(&report), 1.0);
