@@ -39,7 +39,7 @@ const EXCEPTIONS: &[Rule] = &[
     (&["NumberFormatException"], "not-a-number", "Text that is not a number of this type is read as one", "Look at the input's form. Split a line that holds several, and check that the type is large enough."),
     (&["InputMismatchException"], "not-a-number", "The next input is not a number of this type", "Read the values in the order of the input, and check that the type is large enough."),
     (&["ValueError", "values to unpack"], "unpacking", "The number of values is not the number of names", "Count what is on each side of the = or the in, for the input that failed."),
-    (&["ValueError", "not in list"], "missing-item", "An item is looked for that is not in the list", "Print the item and the list just before this line, and find where each got its value."),
+    (&["ValueError", "not in list"], "missing-item", "An item is looked for that is not in the list", "It must be a whole item of the list: not a part of one, its position, or an item that has been taken out already. Find where it got its value."),
     (&["ValueError", "empty"], "empty-sequence", "Something is taken from an empty sequence", "Find why it is empty by now: it may start so, never be filled, or be used up by a loop."),
     (&["NoneType"], "null-value", "A value is None where an object is needed", "A function with no return gives None, and so do append, remove and sort."),
     (&["TypeError", "'str'", "'int'"], "mixed-types", "A string and a number are mixed", "input gives a string. Convert with int or str first."),

@@ -202,7 +202,8 @@ impl<'f, 'a> Follower<'f, 'a> {
             tell(&mut found, judged, moment?);
             Some(found)
         };
-        let too_large = values::at_number_too_large(trace, &judged.input());
+        let too_large = values::at_number_too_large(trace, &judged.input())
+            .or_else(|| values::at_char_overflow(trace));
         if let found @ Some(_) = shown("overflow", "A number is too large for its type", too_large)
         {
             return found;

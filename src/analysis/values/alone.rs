@@ -46,6 +46,10 @@ fn in_endless_recursion(trace: &Trace) -> Option<Moment> {
 
 /// The loop that has run longest without ending, and what stays the same in it.
 pub fn in_endless_loop(trace: &Trace) -> Option<Moment> {
+    at_reading_past_end(trace).filter(|_| trace.is_cut).or_else(|| at_longest_loop(trace))
+}
+
+fn at_longest_loop(trace: &Trace) -> Option<Moment> {
     let steps = &trace.steps;
     let loops =
         (0..steps.len()).rev().filter(|at| steps[*at].is_loop()).unique_by(|at| steps[*at].site);
@@ -129,6 +133,23 @@ pub fn at_number_too_large(trace: &Trace, input: &str) -> Option<Moment> {
         );
         Some(Moment::at(step, words))
     })
+}
+
+/// A sum or a product that turns a character into a negative number.
+pub fn at_char_overflow(trace: &Trace) -> Option<Moment> {
+    let is_wrapped = |step: &Step, target: &NamedValue| {
+        let was_character = |it: &NamedValue| it.name == target.name && it.value.starts_with('\'');
+        target.value.parse::<i8>().is_ok_and(i8::is_negative)
+            && step.reads.iter().any(was_character)
+    };
+    let mut sums = trace.steps.iter().filter(|step| step.code.contains(['+', '*']));
+    let step = sums.find(|step| step.targets.iter().any(|target| is_wrapped(step, target)))?;
+    let words = format!(
+        "{} {}. A `char` holds at most 127, so a larger result turns negative. Work it out in an `int`, and bring it back into range before it is stored.",
+        line(step),
+        action(step)
+    );
+    Some(Moment::at(step, words))
 }
 
 /// `getchar` is called again and again once it has given `EOF`.

@@ -7,8 +7,8 @@ mod trace;
 mod wording;
 
 pub use alone::{
-    at_failure, at_number_too_large, at_reading_past_end, at_result, at_unreached_answer,
-    at_untaken_branches, in_endless_loop,
+    at_char_overflow, at_failure, at_number_too_large, at_reading_past_end, at_result,
+    at_unreached_answer, at_untaken_branches, in_endless_loop,
 };
 pub use omissions::{unused_values, unwritten_words};
 pub use parting::where_they_part;

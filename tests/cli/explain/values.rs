@@ -181,3 +181,19 @@ fn work_that_differs_from_the_starter_only_in_its_indentation_is_not_the_starter
     };
     assert_eq!([is_starter("    "), is_starter("")], [true, false]);
 }
+
+#[test]
+fn a_character_that_wraps_round_and_a_loop_that_passes_the_end_of_the_input_are_told() {
+    let cases = io_cases(&[("a\n", "b\n"), ("t\n", "n\n")]);
+    let spec = spec(&format!("limits.time = '300ms'\n[explain]\nreveal = 'nothing'\n{cases}"), &[]);
+    for (statement, words) in [
+        ("c = 2 * c - 96;", "holds at most 127"),
+        ("while (c != ' ') c = getchar();", "goes on reading after the input has ended"),
+    ] {
+        let source = format!(
+            "#include <stdio.h>\nint main() {{\n  signed char c = getchar();\n  {statement}\n  printf(\"%c\\n\", c);\n}}\n"
+        );
+        let report = report(&spec, "a.c", &source, &["--explain"]);
+        assert!(report["explanations"].to_string().contains(words), "{report:#}");
+    }
+}
