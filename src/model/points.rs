@@ -6,7 +6,7 @@ use std::iter::Sum;
 use std::ops::{Add, Mul, Sub};
 use std::str::FromStr;
 
-use num_rational::BigRational;
+use num_rational::{BigRational, Ratio};
 use num_traits::{One, ToPrimitive, Zero};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -44,7 +44,7 @@ impl Points {
 
     /// This many points times `credit`, rounded half up to hundredths.
     pub fn share(self, credit: &Credit) -> Points {
-        // The half is added by hand, since reducing each step would dominate a regrade.
+        // The half is added by hand, so that nothing is reduced.
         let (part, whole) = (credit.0.numer(), credit.0.denom());
         let with_half = BigRational::new_raw(part * self.0 * 2 + whole, whole * 2);
         Points(with_half.floor().to_integer().to_i64().unwrap_or(i64::MAX))
@@ -137,7 +137,7 @@ impl JsonSchema for Points {
 }
 
 /// An exact share of something's points: 0 is none and 1 is all.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Add, derive_more::Sum)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Credit(BigRational);
 
 impl Credit {
@@ -154,7 +154,7 @@ impl Credit {
         if whole == 0 {
             return Credit::none();
         }
-        Credit(BigRational::new(part.into(), whole.into()))
+        Credit::reduced(part.into(), whole.into())
     }
 
     pub fn is_full(&self) -> bool {
@@ -172,14 +172,45 @@ impl Credit {
 
     /// This credit as a share of `whole`; nothing when `whole` is none.
     pub fn out_of(&self, whole: &Credit) -> Credit {
-        if whole.is_none() { Credit::none() } else { Credit(&self.0 / &whole.0) }
+        if whole.is_none() { Credit::none() } else { self * &Credit(whole.0.recip()) }
+    }
+
+    /// Reducing big integers would dominate a regrade, and nearly every credit fits machine words.
+    fn small(&self) -> Option<(i128, i128)> {
+        Some((self.0.numer().to_i64()?.into(), self.0.denom().to_i64()?.into()))
+    }
+
+    fn reduced(part: i128, whole: i128) -> Credit {
+        let (part, whole) = Ratio::new(part, whole).into_raw();
+        Credit(BigRational::new_raw(part.into(), whole.into()))
+    }
+}
+
+impl Add for Credit {
+    type Output = Credit;
+    fn add(self, other: Credit) -> Credit {
+        match self.small().zip(other.small()) {
+            Some(((0, _), _)) => other,
+            Some(((a, b), (c, d))) => Credit::reduced(a * d + c * b, b * d),
+            None => Credit(self.0 + other.0),
+        }
+    }
+}
+
+impl Sum for Credit {
+    fn sum<I: Iterator<Item = Credit>>(credits: I) -> Credit {
+        credits.fold(Credit::none(), Add::add)
     }
 }
 
 impl Mul for &Credit {
     type Output = Credit;
     fn mul(self, other: &Credit) -> Credit {
-        if other.0.is_one() { self.clone() } else { Credit(&self.0 * &other.0) }
+        match self.small().zip(other.small()) {
+            Some((_, (1, 1))) => self.clone(),
+            Some(((a, b), (c, d))) => Credit::reduced(a * c, b * d),
+            None => Credit(&self.0 * &other.0),
+        }
     }
 }
 
@@ -214,6 +245,15 @@ mod tests {
         fn a_share_is_the_nearest_hundredth(points in -9999i64..9999, part in 0u64..99, whole in 1u64..99) {
             let nearest = (2 * points * part as i64 + whole as i64).div_euclid(2 * whole as i64);
             prop_assert_eq!(Points(points).share(&Credit::ratio(part, whole)), Points(nearest));
+        }
+
+        #[test]
+        fn credits_add_and_multiply_exactly_at_any_size(parts: [u64; 4], shift in 0u32..64) {
+            let [a, b, c, d] = parts.map(|part| (part >> shift).max(1));
+            let (one, other) = (Credit::ratio(a, b), Credit::ratio(c, d));
+            prop_assert_eq!((&one * &other).0, &one.0 * &other.0);
+            prop_assert_eq!(one.out_of(&other).0, &one.0 / &other.0);
+            prop_assert_eq!((one.clone() + other.clone()).0, one.0 + other.0);
         }
 
         #[test]

@@ -166,6 +166,9 @@ impl Standing {
             score_credits(plan, &|item| credit(item).filter(|_| is_counted(item.0)))
         };
         let (all, visible) = (over(&|_| true), over(&|index| !plan.cases[index].hidden));
+        let is_first_visible =
+            outcomes.keys().all(|index| first.contains(index) != plan.cases[*index].hidden);
+        let of_first = (!is_first_visible).then(|| over(&|index| first.contains(&index)));
         let run = running().flat_map(|group| &group.indexes);
         let earns = |index: &usize| {
             plan.checks[index]
@@ -194,7 +197,7 @@ impl Standing {
             rank: run
                 .clone()
                 .any(earns)
-                .then(|| (merit(&over(&|index| first.contains(&index))), merit(&all))),
+                .then(|| (merit(of_first.as_ref().unwrap_or(&visible)), merit(&all))),
         }
     }
 }
