@@ -7,18 +7,6 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::digest::Digest;
 
-/// For `proptest!`: this many cases, the same on every run. `PROPTEST_RNG_SEED` gives others.
-#[cfg(test)]
-pub fn seeded_properties(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
-
 #[derive(Clone)]
 pub struct SeededRng(ChaCha8Rng);
 

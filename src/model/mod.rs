@@ -15,6 +15,8 @@ mod lint;
 mod matching;
 mod note;
 mod points;
+#[cfg(test)]
+pub mod properties;
 mod question;
 mod report;
 mod run;

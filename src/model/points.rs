@@ -239,7 +239,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::rng::seeded_properties(256))]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn a_share_is_the_nearest_hundredth(points in -9999i64..9999, part in 0u64..99, whole in 1u64..99) {

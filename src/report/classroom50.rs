@@ -85,7 +85,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::rng::seeded_properties(256))]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn whole_points_add_up_to_the_rounded_totals(rows in prop::collection::vec((0..1000i64, 0..1000i64), 1..12)) {

@@ -182,7 +182,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::rng::seeded_properties(256))]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn java_has_the_same_tokens_parsed_or_not(

@@ -45,7 +45,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::rng::seeded_properties(256))]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn nothing_is_lost(text in "[a-cé0-9. \n-]{0,20}") {

@@ -246,7 +246,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::rng::seeded_properties(256))]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn any_text_can_be_derived_from(inputs in proptest::collection::vec("[aé019.'\\\\ \n-]{0,12}", 0..4)) {

@@ -106,7 +106,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::rng::seeded_properties(256))]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn any_text_only_gets_shorter(input in "[é3 ,()\\[\\]'\n]{0,14}", is_call: bool) {

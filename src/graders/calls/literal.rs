@@ -401,7 +401,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::rng::seeded_properties(256))]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn any_text_is_refused_or_equals_itself(text in r#"([-0-2.,:(){}\[\]'"\\ aeé]|new |Set|Map.of|nan){0,12}"#) {

@@ -59,7 +59,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::rng::seeded_properties(256))]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn every_change_is_reported(saved in "(\u{FEFF})?[aé \r\n\u{1A}\0]{0,6}", cut in 0..2usize) {

@@ -213,7 +213,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::rng::seeded_properties(256))]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn only_an_ok_line_passes(stream in "((not ok|ok| |  ---|  \\.\\.\\.|#|é|1|- |a: |&a )*\n){0,8}") {

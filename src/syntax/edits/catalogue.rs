@@ -160,7 +160,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::rng::seeded_properties(64))]
+        #![proptest_config(crate::model::properties::seeded(64))]
 
         #[test]
         fn every_edit_changes_the_text_and_names_a_line_of_it(

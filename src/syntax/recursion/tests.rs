@@ -263,7 +263,7 @@ fn a_cycle_may_cross_files_but_only_by_an_import() {
 }
 
 proptest! {
-    #![proptest_config(crate::rng::seeded_properties(256))]
+    #![proptest_config(crate::model::properties::seeded(256))]
 
     #[test]
     fn a_function_is_recursive_when_its_calls_lead_to_a_cycle(calls in prop::collection::vec(0..8usize, 6)) {

@@ -174,7 +174,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::rng::seeded_properties(256))]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn a_damaged_class_gives_only_texts_that_it_holds(at in 0..SMALL.len(), byte: u8) {
