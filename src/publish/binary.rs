@@ -55,10 +55,10 @@ pub fn gzip(bytes: &[u8], level: Compression) -> Result<Vec<u8>, Fault> {
     compressed.map_err(|error| Fault::could_not("compress the bundle", error))
 }
 
-/// A quarter smaller than gzip, for a platform that limits a bundle's size.
+/// For a platform that limits a bundle's size. A quicker preset leaves the release binary over 10 MiB.
 pub fn xz(bytes: &[u8]) -> Result<Vec<u8>, Fault> {
     let compress = || {
-        let mut options = XzOptions::with_preset(1);
+        let mut options = XzOptions::with_preset(6);
         options.prepend_pre_filter(FilterType::BcjX86, 0);
         let mut writer = XzWriter::new(Vec::new(), options)?;
         writer.write_all(bytes)?;
