@@ -1,5 +1,7 @@
 //! Common slips that the tokens of a line show, before and after its fix. No new code is quoted.
 
+use crate::syntax::edits::IN_PLACE_METHODS;
+
 /// One line's tokens before and after.
 pub struct LineChange<'c> {
     pub was: &'c [&'c str],
@@ -54,10 +56,7 @@ impl LineChange<'_> {
 
     /// `return xs.sort()`, or `ys = xs.reverse()`.
     fn uses_list_method(&self) -> bool {
-        let is_method = |pair: &[&str]| {
-            pair[0] == "."
-                && ["sort", "reverse", "append", "extend", "insert", "remove"].contains(&pair[1])
-        };
+        let is_method = |pair: &[&str]| pair[0] == "." && IN_PLACE_METHODS.contains(&pair[1]);
         let is_used = self.was.first() == Some(&"return") || self.was.get(1) == Some(&"=");
         is_used && self.was.windows(2).any(is_method) && !self.was.contains(&";")
     }

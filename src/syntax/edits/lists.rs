@@ -9,7 +9,7 @@ use crate::syntax::dialect::Dialect;
 use crate::syntax::source_tree::NodeRef;
 
 /// They change the list, and return `None`.
-const IN_PLACE: [&str; 6] = ["sort", "reverse", "append", "extend", "insert", "remove"];
+pub const IN_PLACE_METHODS: [&str; 6] = ["sort", "reverse", "append", "extend", "insert", "remove"];
 /// Beginners' records seldom have more.
 const FIELDS: [usize; 2] = [0, 1];
 
@@ -25,7 +25,7 @@ pub fn add(editor: &mut Editor<'_>) {
         .any(|it| ["[(", "[[", "(("].iter().any(|s| it.input.contains(s)));
     for node in tree.nodes() {
         match node.callee().map(NodeRef::text) {
-            Some(name) if IN_PLACE.contains(&name) && !node.stands_alone() => {
+            Some(name) if IN_PLACE_METHODS.contains(&name) && !node.stands_alone() => {
                 used_result(editor, node, name)
             }
             Some("sort" | "sorted") => order(editor, node, has_records),
@@ -88,6 +88,6 @@ fn compare_fields<'t>(editor: &mut Editor<'t>, node: NodeRef<'t>) {
 /// `xs.append[x]` with the right brackets.
 fn as_call(node: NodeRef<'_>) -> Option<Change> {
     let (method, argument) = node.item()?;
-    let is_method = IN_PLACE.contains(&method.field("attribute")?.text());
+    let is_method = IN_PLACE_METHODS.contains(&method.field("attribute")?.text());
     is_method.then(|| Change::new(method.end()..node.end(), format!("({})", argument.text())))
 }

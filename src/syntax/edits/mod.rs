@@ -30,5 +30,6 @@ pub use catalogue::{mutations, own_edits};
 pub use edit::{Change, Edit, Remedy, apply};
 pub use editor::{Clues, Example};
 pub use kind::EditKind;
+pub use lists::IN_PLACE_METHODS;
 pub use matching::similarity;
 pub use variables::is_plain_name;

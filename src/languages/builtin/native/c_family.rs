@@ -93,8 +93,9 @@ impl Language for CFamily {
         let fallback = Some(Box::new(second));
         let mut recipe = Recipe { warning_steps: compile(&options), fallback, ..first };
         // It is slow to compile, and only code that has this word can need it.
-        let may_untie = files.values().any(|saved| text::decode(saved).contains("sync_with_stdio"));
-        if may_untie && self.definition.extensions == CPP_EXTENSIONS {
+        let may_untie =
+            || files.values().any(|saved| text::decode(saved).contains("sync_with_stdio"));
+        if self.definition.extensions == CPP_EXTENSIONS && may_untie() {
             recipe.files.insert(FLUSH.to_owned(), include_str!("flush.cpp").into());
             recipe.prompt_steps = compile(&format!("{options} {FLUSH}"));
         }
