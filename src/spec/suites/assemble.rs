@@ -48,7 +48,7 @@ pub fn assemble(
         let parts = all.iter().filter(|part| key(part) == key(first)).collect_vec();
         let at = format!("criteria.{}.tests", first.criterion);
         let listed = match reference.filter(|_| first.list.is_none()) {
-            Some(reference) => from_reference(&parts, reference, source),
+            Some(reference) => from_reference(&parts, &all, reference, source),
             None => Ok(from_lists(&parts)),
         };
         let Listed { group, names, shares } = match listed {
@@ -114,8 +114,10 @@ fn listed(
     Listed { group: split(whole, parts, tests, left_out, &picks), names: None, shares }
 }
 
+/// `parts` are those of `all` that share a run.
 fn from_reference(
     parts: &[&TestFiles],
+    all: &[TestFiles],
     reference: Reference<'_>,
     source: &SpecSource,
 ) -> Result<Listed, Error> {
@@ -130,9 +132,9 @@ fn from_reference(
         let error = AuthorError::new(
             "the tests use nothing of the reference, so students have nothing to hand in",
         );
-        return Err(error
-            .help("`reference` holds the code under test, and `tests` and `support` must not")
-            .into());
+        let help = "`reference` holds the code under test, which `tests` and `support` must not; \
+                    a file there with a test file's name is taken for a copy of it";
+        return Err(error.help(help).into());
     }
     let mut listing = lister.list(&whole)?;
     for test in listing.passed.iter_mut().chain(&mut listing.skipped) {
@@ -145,7 +147,8 @@ fn from_reference(
     let (mut shares, mut used, mut visible) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for part in parts {
         let at = format!("criteria.{}.tests", part.criterion);
-        let picked = pick(part, &tests)
+        let runnable = without_skipped(part, &whole, &lister, &tests)?;
+        let picked = pick(part, &runnable)
             .map_err(|(key, error)| source.point(error, &format!("{at}.{key}")))?;
         used.extend(picked.iter().map(|test| test.id.clone()));
         visible.extend(picked.iter().filter(|_| !part.is_hidden).map(|test| test.id.clone()));
@@ -157,8 +160,10 @@ fn from_reference(
         );
         return Err(error.help("put the hidden tests in files of their own").into());
     }
-    for test in &mut skipped {
-        let pickers = parts.iter().filter(|part| is_of(part, test) && picks(part, test));
+    // A criterion with other flags or another framework has a run of its own, but the same files.
+    for test in tests.iter_mut().filter(|test| !used.contains(&test.id)).chain(&mut skipped) {
+        let has_it = |part: &&TestFiles| part.test_files.contains(&test.file) && picks(part, test);
+        let pickers = all.iter().filter(has_it);
         test.hidden |= pickers.map(|part| part.is_hidden).min() == Some(true);
     }
     // A hidden test that no criterion uses must still be kept from students.
@@ -188,6 +193,22 @@ fn from_reference(
     Ok(listed)
 }
 
+/// Those of the listed `tests` that are not run only for the sake of another criterion.
+fn without_skipped<'t>(
+    part: &TestFiles,
+    whole: &Suite,
+    lister: &Lister<'_>,
+    tests: &'t [Test],
+) -> Result<Vec<&'t Test>, Error> {
+    if part.with_skips.is_empty() {
+        return Ok(tests.iter().collect());
+    }
+    let files = whole.files.clone().into_iter().chain(part.with_skips.clone()).collect();
+    let passed = lister.list(&Suite { files, ..whole.clone() })?.passed;
+    let ids: HashSet<&String> = passed.iter().map(|test| &test.id).collect();
+    Ok(tests.iter().filter(|test| ids.contains(&test.id)).collect())
+}
+
 fn is_of(part: &TestFiles, test: &Test) -> bool {
     part.command.is_some() || part.test_files.contains(&test.file)
 }
@@ -198,9 +219,9 @@ fn picks(part: &TestFiles, test: &Test) -> bool {
 
 fn pick<'t>(
     part: &TestFiles,
-    tests: &'t [Test],
+    tests: &[&'t Test],
 ) -> Result<Vec<&'t Test>, (&'static str, AuthorError)> {
-    let own = tests.iter().filter(|test| is_of(part, test));
+    let own = tests.iter().copied().filter(|test| is_of(part, test));
     let picked = own.clone().filter(|test| picks(part, test));
     let names = own.map(|test| test.name.as_str()).collect_vec();
     match (picked.collect_vec(), names.is_empty()) {

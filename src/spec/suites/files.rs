@@ -29,6 +29,9 @@ pub struct TestFiles {
     /// The tests and their support, at the paths where they are run.
     pub files: Files,
     pub test_files: Vec<String>,
+    pub runs_skipped: bool,
+    /// Those of `files` in which only another criterion runs the skipped tests, as they were written.
+    pub with_skips: Files,
     /// For each of `files`, its name in messages.
     pub shown_as: BTreeMap<String, String>,
     /// Those of `files` that `support` names.
@@ -87,7 +90,21 @@ pub fn read_tests(
         let is_hidden = criterion.hidden;
         all.push(TestFiles { criterion: number, is_hidden, only, ..files.clone() });
     }
+    share_enabled_files(&mut all);
     Ok(all)
+}
+
+/// Criteria share one copy of a file, so it has the skipped tests enabled if any criterion runs them.
+fn share_enabled_files(all: &mut [TestFiles]) {
+    let (enabling, others): (Vec<_>, Vec<_>) = all.iter_mut().partition(|part| part.runs_skipped);
+    let enabled: Files = enabling.iter().flat_map(|part| part.files.clone()).collect();
+    for TestFiles { files, with_skips, .. } in others {
+        for (path, saved) in files {
+            if let Some(shared) = enabled.get(path).filter(|shared| *shared != saved) {
+                with_skips.insert(path.clone(), std::mem::replace(saved, shared.clone()));
+            }
+        }
+    }
 }
 
 impl TestFiles {
@@ -142,7 +159,8 @@ impl TestFiles {
                 );
             }
             let visibility = table.visibility.or_else(|| runner_visibility(&runners, framework));
-            if table.skipped == Some(Skipped::Run) {
+            let runs_skipped = table.skipped == Some(Skipped::Run);
+            if runs_skipped {
                 enable_skipped(&mut named, framework).map_err(|e| ("skipped", e))?;
             }
             for path in test_paths.iter().flat_map(|path| companions(path, framework)) {
@@ -167,6 +185,8 @@ impl TestFiles {
                 framework,
                 command,
                 flags,
+                runs_skipped,
+                with_skips: Files::new(),
                 visibility,
                 support: support
                     .keys()

@@ -228,3 +228,13 @@ fn a_hidden_test_that_is_skipped_or_deselected_stays_out_of_a_kit() {
     course.run("publish spec --for student --out kit --binary small").exits(0);
     assert_eq!(files_with_canary(&course.0.path().join("kit")), [""; 0]);
 }
+
+#[test]
+fn a_hidden_test_stays_out_of_a_kit_when_another_run_has_its_file() {
+    let tests = "import unittest, calc\nclass T(unittest.TestCase):\n  def test_a(self): calc.add(1, 1)\n  def test_canary(self): pass\n";
+    let spec =
+        criterion("Open", 1, "tests = { files = 'tests', only = '*_a', framework = 'pytest' }")
+            + &criterion("Exam", 1, "hidden = true\ntests = { files = 'tests', only = '*canary' }");
+    let course = Course::new(&spec, &[("solution/calc.py", CALC), ("tests/test_a.py", tests)]);
+    assert!(!course.kit().contains("canary"));
+}

@@ -201,6 +201,10 @@ fn skipped_tests_are_told_of_and_can_be_run() {
         assert_has(&told, "earns 12 of 12, from \"All\"; run the skipped tests too");
         let course = Course::new(&spec("tests = { files = \"tests\", skipped = \"run\" }"), &files);
         assert_eq!(score(&course.report(&[(name, stub)])), 6.0);
+        // Each criterion keeps to its own key, whichever comes last.
+        let both = spec("tests = { files = \"tests\", skipped = \"run\" }")
+            + &criterion("Enabled", 100, "tests = \"tests\"");
+        assert_eq!(score(&Course::new(&both, &files).report(&[(name, stub)])), 106.0);
     }
 }
 
