@@ -2,7 +2,7 @@
 //!
 //! `[weight=2]` and `[visibility=hidden]` may stand in its title, its tags or a comment above it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::model::{
     Files, Test, TestFunction, TestResult, TestStatus, Visibility, WEIGHT_UNIT, Weight,
@@ -39,7 +39,7 @@ pub fn complete_listing(listed: &mut Vec<TestResult>, files: &Files, test_files:
     for TestResult { test, .. } in listed.iter_mut() {
         let Some(function) = test.function.take() else { continue };
         let Some((path, file)) = sources.get_key_value(&function.file) else { continue };
-        if let Some(declaration) = file.find(&function) {
+        if let Some(declaration) = file.find(&function, &test.name) {
             unrun.remove(&(path, declaration.span.start));
             file.describe(test, path, declaration);
         }
@@ -55,12 +55,18 @@ pub fn complete_listing(listed: &mut Vec<TestResult>, files: &Files, test_files:
 }
 
 impl TestFile {
-    fn find(&self, function: &TestFunction) -> Option<&Declaration> {
+    fn find(&self, function: &TestFunction, title: &str) -> Option<&Declaration> {
         let Ok(line) = function.name.parse::<u32>() else {
             return self.functions.iter().find(|one| function.is(one));
         };
         let before = self.functions.partition_point(|one| one.line <= line);
-        let nearest = self.functions.get(before.checked_sub(1)?)?;
+        let last = self.functions.get(before.checked_sub(1)?)?;
+        let on_line = self.functions[..before].iter().rev().take_while(|one| one.line == last.line);
+        let title = HashSet::<&str>::from_iter(words(title));
+        // The one whose head has the most words of the title, and the fewest others.
+        let nearest = on_line.max_by_key(|one| {
+            words(&one.signature).map(|word| if title.contains(word) { 1 } else { -1 }).sum::<i32>()
+        })?;
         let lines = self.parsed.text()[nearest.span.clone()].matches('\n').count() as u32;
         (nearest.is_test && line <= nearest.line + lines).then_some(nearest)
     }
@@ -92,6 +98,10 @@ impl TestFile {
     }
 }
 
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
 /// Each one's key, value and whole text.
 fn tags(text: &str) -> impl Iterator<Item = (String, &str, &str)> {
     text.split('[').skip(1).filter_map(|rest| {
@@ -115,5 +125,26 @@ mod tests {
         let expected =
             [(Some(2 * WEIGHT_UNIT), false), (None, false), (Some(WEIGHT_UNIT / 2), true)];
         assert_eq!(Vec::from_iter(listed.iter().map(marks)), expected);
+    }
+
+    #[test]
+    fn tests_on_one_line_keep_their_own_tags() {
+        let titles = ["pops [weight=3]", "pops twice [visibility=hidden]", "is empty"];
+        let code = titles.map(|title| format!("test('{title}', f); ")).concat();
+        let result = |title: &str| {
+            let (file, name) = ("t.js".to_owned(), "1".to_owned());
+            let function = Some(TestFunction { file, class: String::new(), name });
+            let test = Test { name: title.into(), function, ..Test::default() };
+            TestResult::new(test, TestStatus::Passed)
+        };
+        let mut listed = titles.map(result).to_vec();
+        complete_listing(
+            &mut listed,
+            &Files::from([("t.js".into(), code.into())]),
+            &["t.js".into()],
+        );
+        let marks = listed.iter().map(|it| (it.test.weight.is_some(), it.test.hidden));
+        assert_eq!(Vec::from_iter(marks), [(true, false), (false, true), (false, false)]);
+        assert_ne!(listed[0].test.function, listed[1].test.function);
     }
 }

@@ -8,15 +8,25 @@ mod test_calls;
 pub use declaration::{Declaration, DeclarationKind};
 pub use test_calls::has_tests_in_helpers;
 
+use std::collections::HashSet;
+
 use super::dialect::Dialect;
 use super::file::ParsedFile;
 
 /// In the order of the text.
 pub fn declarations(file: &ParsedFile) -> Vec<Declaration> {
-    match file.dialect() {
+    let mut found = match file.dialect() {
         Some(Dialect::C) => c_family::declarations(file),
         _ => from_tree::declarations(file),
+    };
+    // Tests that are known by their line may share it.
+    let mut seen = HashSet::new();
+    for test in found.iter_mut().filter(|one| one.is_test && one.name.contains(':')) {
+        if !seen.insert(test.name.clone()) {
+            test.name += &format!(":{}", test.span.start);
+        }
     }
+    found
 }
 
 #[cfg(test)]
