@@ -102,10 +102,19 @@ fn rule(failure: &Failure) -> Option<(&'static str, &'static str, &'static str)>
     })
 }
 
+/// In a notebook, a name is undefined when the cell that imports it failed.
+fn first_cause<'j>(judged: &JudgedCase<'j>) -> Option<&'j Failure> {
+    let has_code = |failure: &Failure, code| rule(failure).is_some_and(|rule| rule.0 == code);
+    let failure = judged.failure()?;
+    let mut cells = judged.outcome.run.failed_cells.iter();
+    let import = cells.find(|cell| has_code(cell, "missing-module"));
+    import.filter(|_| has_code(failure, "undefined-name")).or(Some(failure))
+}
+
 /// One explanation for each kind of crash at each line.
 pub fn explain_crashes(failed: &[JudgedCase<'_>]) -> Vec<Explanation> {
     let mut found: Vec<Explanation> = Vec::new();
-    for (judged, failure) in failed.iter().filter_map(|judged| Some((judged, judged.failure()?))) {
+    for (judged, failure) in failed.iter().filter_map(|it| Some((it, first_cause(it)?))) {
         let Some((code, message, hint)) = rule(failure).filter(|_| failure.location.is_some())
         else {
             continue;

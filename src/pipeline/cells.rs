@@ -48,7 +48,10 @@ pub fn name_cells(report: &mut Report, files: &Files) {
 /// The right grade is not known where the work needs a package that it would have installed.
 pub fn skipped_install(report: &Report, files: &Files) -> Option<Note> {
     let mut findings = report.cases.iter().flat_map(|case| &case.findings);
-    findings.find(|finding| finding.message.contains("ModuleNotFoundError"))?;
+    let is_missing = |said: &str| said.contains("ModuleNotFoundError");
+    // The import may be in a cell that failed before the case.
+    let in_log = |shown: &Evidence| matches!(shown, Evidence::Log { text, .. } if is_missing(text));
+    findings.find(|it| is_missing(&it.message) || it.evidence.iter().any(in_log))?;
     let mut scripts = files.values().filter(|saved| notebook::is_script(saved));
     let command = scripts.find_map(|saved| notebook::install_command(&text::decode(saved)))?;
     let message = format!(

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::notebooks::{cell, code, notebook, points};
+use super::notebooks::{cell, code, notebook, of_code, points};
 use super::*;
 use crate::support::read;
 
@@ -207,4 +207,17 @@ fn a_missing_name_is_told_by_the_cell_that_failed_and_a_skipped_install_is_asked
     let report = graded(&course, &cells);
     assert_has(&finding(&report, "small")["message"], "ModuleNotFoundError");
     assert_has(&report["notes"], "`!pip install made_up` was not run");
+}
+
+#[test]
+fn a_skipped_install_is_asked_about_when_only_the_name_of_the_module_is_missed() {
+    let cases = "cases = [{ call = \"cube(2)\", returns = \"8\" }]";
+    let course = Course::new(
+        &criterion("All", 10, cases),
+        &[("solution/lab.py", "cube = lambda n: n ** 3")],
+    );
+    let cells = ["!pip install made_up", "import made_up", "def cube(n): return made_up.cube(n)"];
+    let report = course.report(&[("lab.ipynb", &of_code(&cells))]);
+    assert_has(&report["notes"], "`!pip install made_up` was not run");
+    assert_eq!(report["explanations"][0]["code"], "missing-module");
 }
