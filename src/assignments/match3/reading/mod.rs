@@ -29,8 +29,14 @@ pub fn read(outputs: &[(&Puzzle, &[u8])], options: &Options) -> Vec<Transcript> 
     let empty = usual_empty_symbol(outputs(), options);
     let game = |(puzzle, text): (&Puzzle, &String)| {
         let mut rows = lines::rows(text, &puzzle.board, options.colours);
-        rows.retain(|row| {
-            row.kind != Kind::Doubtful || row.empty.zip(empty).is_none_or(|(a, b)| a == b)
+        let mut numbers = 0;
+        rows.retain_mut(|row| {
+            row.texts_before += numbers;
+            let is_row =
+                row.kind != Kind::Doubtful || row.empty.zip(empty).is_none_or(|(a, b)| a == b);
+            // A score such as `2850.000` parts two boards, as any text does.
+            numbers += usize::from(!is_row && !row.tiles.iter().all(|tile| tile.is_gap()));
+            is_row
         });
         Reader::new(text, &Rows::new(rows)).game(puzzle, options)
     };
