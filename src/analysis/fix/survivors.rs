@@ -12,6 +12,8 @@ use crate::syntax::edits::mutations;
 /// In units of `VersionRunner::cost`.
 const BUDGET: usize = 300;
 const MIN_EDITS: usize = 8;
+/// An edit that hangs on the first of these may hang on them all.
+const MAX_CASES_AT_ONCE: usize = 32;
 
 /// An edit that no case has caught so far.
 #[derive(Clone)]
@@ -76,7 +78,13 @@ pub fn try_mutations(
     let mut versions = version_runner.build(base, &edits);
     let (mut left, mut caught) =
         ((1..=edits.len()).filter(|n| !versions.is_rejected(*n)).collect_vec(), Vec::new());
+    let mut expected = 0;
     for case in 0..cases.len() {
+        // The first cases catch most edits, and the few that are left can share a process for more.
+        if case == expected {
+            expected = cases.len().min(case + case.clamp(1, MAX_CASES_AT_ONCE));
+            versions.expect(&left, &(case..expected).collect_vec());
+        }
         let runs = versions.run(&left, case).into_iter();
         let (passed, failed): (Vec<_>, Vec<_>) =
             runs.partition(|(_, run)| passes(&version_runner, case, run.run.clone()));

@@ -30,6 +30,9 @@ const MAX_TRACE_BYTES: u64 = 1 << 20;
 /// An edit, and the file that it is for.
 pub type FileEdit = (String, Edit);
 
+/// By the index of the case, and then by the number of the version.
+type RunsByCase = BTreeMap<usize, BTreeMap<usize, MetamutantRun>>;
+
 /// One program, and the cases of one grader to try its versions on.
 pub struct VersionRunner<'a> {
     pub spec: &'a Spec,
@@ -239,8 +242,8 @@ pub struct Versions<'v, 'a> {
     metamutant: Option<(Metamutant, MetamutantLimits)>,
     /// By number, and by whether it is built for hidden cases.
     singles: BTreeMap<(usize, bool), Option<StudentProgram<'a>>>,
-    /// By case, the runs that were made before they were asked for.
-    ahead: BTreeMap<usize, BTreeMap<usize, MetamutantRun>>,
+    /// The runs that were made before they were asked for.
+    ahead: RunsByCase,
 }
 
 impl Versions<'_, '_> {
@@ -258,45 +261,54 @@ impl Versions<'_, '_> {
 
     /// Says that these versions are about to be run on these cases, which may then share a process.
     pub fn expect(&mut self, numbers: &[usize], cases: &[usize]) {
-        let Some((metamutant, limits)) =
-            self.metamutant.as_ref().filter(|it| it.0.is_slow_to_start())
-        else {
-            return;
+        let shares_process = |number: &usize| match self.metamutant.as_ref() {
+            Some((metamutant, _)) if self.is_in_metamutant(*number) => {
+                metamutant.is_slow_to_start()
+            }
+            _ => self.version_runner.project.suite.is_some(),
         };
-        let VersionRunner { grader, cases: all, .. } = self.version_runner;
-        let shared = numbers.iter().copied().filter(|it| self.is_in_metamutant(*it)).collect_vec();
-        let tasks = grader.tasks(&cases.iter().map(|case| all[*case]).collect_vec());
-        let by_number = |runs: Vec<MetamutantRun>| shared.iter().copied().zip(runs).collect();
-        let runs = metamutant.run(&shared, &tasks, *limits).into_iter().map(by_number);
-        self.ahead = cases.iter().copied().zip(runs).collect();
+        let numbers = numbers.iter().copied().filter(shares_process).collect_vec();
+        self.ahead = self.run_all(&numbers, cases);
     }
 
     /// The runs of these versions on the case with this index. One that does not build has none.
     pub fn run(&mut self, numbers: &[usize], case: usize) -> BTreeMap<usize, MetamutantRun> {
+        let mut runs = self.ahead.remove(&case).unwrap_or_default();
+        runs.retain(|number, _| numbers.contains(number));
+        let left = numbers.iter().copied().filter(|it| !runs.contains_key(it)).collect_vec();
+        runs.extend(self.run_all(&left, &[case]).into_values().flatten());
+        runs
+    }
+
+    fn run_all(&mut self, numbers: &[usize], indexes: &[usize]) -> RunsByCase {
         let VersionRunner { options, runner, grader, files, cases, limits, .. } =
             self.version_runner;
-        let tasks = grader.tasks(&cases[case..=case]);
+        let tasks =
+            |indexes: &[usize]| grader.tasks(&indexes.iter().map(|at| cases[*at]).collect_vec());
         let (shared, others): (Vec<usize>, Vec<usize>) =
             numbers.iter().partition(|n| self.is_in_metamutant(**n));
-        let run_now = || {
-            let all =
-                self.metamutant.iter().flat_map(|(it, limits)| it.run(&shared, &tasks, *limits));
-            shared.iter().copied().zip(all.flatten()).collect()
-        };
-        let mut runs = self.ahead.remove(&case).unwrap_or_else(run_now);
-        runs.retain(|number, _| shared.contains(number));
-        let hidden = cases[case].hidden;
-        let cases = cases.iter().copied().filter(|other| other.hidden == hidden).collect_vec();
-        for number in others {
+        let mut runs = RunsByCase::new();
+        if let Some((metamutant, limits)) = self.metamutant.as_ref().filter(|_| !shared.is_empty())
+        {
+            let by_number = |runs: Vec<MetamutantRun>| shared.iter().copied().zip(runs).collect();
+            let all = metamutant.run(&shared, &tasks(indexes), *limits).into_iter();
+            runs.extend(indexes.iter().copied().zip(all.map(by_number)));
+        }
+        let by_secrecy = indexes.iter().copied().into_group_map_by(|at| cases[*at].hidden);
+        for ((&hidden, indexes), number) in by_secrecy.iter().cartesian_product(others) {
             let build = || {
+                let cases = cases.iter().copied().filter(|it| it.hidden == hidden).collect_vec();
                 let edit = number.checked_sub(1).map(|index| &self.edits[index]);
                 let sources = edit.map(|edit| edited(self.base, edit));
                 let files = patched_files(files, sources.as_ref().unwrap_or(self.base));
                 StudentProgram::new(runner, project(options, grader, &files, &cases)?).ok()
             };
             let program = self.singles.entry((number, hidden)).or_insert_with(build);
-            let run = program.as_mut().and_then(|program| program.run(&tasks, limits).ok()?.pop());
-            runs.extend(run.map(|run| (number, MetamutantRun { run, ..MetamutantRun::default() })));
+            let own = program.as_mut().and_then(|it| it.run(&tasks(indexes), limits).ok());
+            for (case, run) in indexes.iter().zip(own.unwrap_or_default()) {
+                let run = MetamutantRun { run, ..MetamutantRun::default() };
+                runs.entry(*case).or_default().insert(number, run);
+            }
         }
         runs
     }
