@@ -59,10 +59,10 @@ pub fn choose<'a>(
                 trial.is_flawless()
             } else if best.candidate.options().tried_last.contains(path) {
                 // A starter in another language must not displace a first try that earns as much.
-                trial.standing.rank > best.standing.rank
-                    && trial.standing.score > best.standing.score
+                trial.standing().rank > best.standing().rank
+                    && trial.standing().score > best.standing().score
             } else {
-                trial.standing.rank > best.standing.rank
+                trial.standing().rank > best.standing().rank
             };
             rivals.add(path, &trial, is_better);
             if is_better {
@@ -139,12 +139,12 @@ fn with_best_surroundings<'a>(first: Trial<'a>, scope: &Scope<'a, '_>) -> (Trial
             continue;
         }
         let trial = Trial::run(first.candidate.with_choice(choice), scope, is_as_saved);
-        if trial.standing.rank <= leader.standing.rank {
+        if trial.standing().rank <= leader.standing().rank {
             continue;
         }
         // An input is typed with its line end, so leaving that out must cost no case.
-        if is_as_saved && !trial.standing.passed.is_superset(&first.standing.passed) {
-            passed_over = Some(trial.standing);
+        if is_as_saved && !trial.standing().passed.is_superset(&first.standing().passed) {
+            passed_over = Some(trial.standing().clone());
         } else {
             best = Some(trial);
         }
@@ -153,7 +153,8 @@ fn with_best_surroundings<'a>(first: Trial<'a>, scope: &Scope<'a, '_>) -> (Trial
         decisions.add_surroundings(&first, best);
     }
     let best = best.unwrap_or(first);
-    if let Some(other) = passed_over.filter(|other: &Standing| other.score > best.standing.score) {
+    if let Some(other) = passed_over.filter(|other: &Standing| other.score > best.standing().score)
+    {
         decisions.add_unsettled_line_end(&other);
     }
     (best, decisions)
@@ -213,12 +214,13 @@ fn with_confirmed_usage<'a>(trial: Trial<'a>, scope: &Scope<'a, '_>) -> Trial<'a
         .filter(|(path, _)| is_kept(path))
         .map(|(a, b)| (a.clone(), b.clone()))
         .collect();
-    let without = Trial::run(candidate.with_files(rest), scope, trial.is_as_saved);
+    let mut without = Trial::run(candidate.with_files(rest), scope, trial.is_as_saved);
     match without.outcomes {
         Err(RunError::Fault(_) | RunError::Staff(_)) => {
-            Trial { candidate: trial.candidate, ..without }
+            without.candidate = trial.candidate;
+            without
         }
-        _ if without.standing.passed.is_superset(&trial.standing.passed) => trial,
+        _ if without.standing().passed.is_superset(&trial.standing().passed) => trial,
         _ => Trial::run(candidate.using_all_files(), scope, trial.is_as_saved),
     }
 }

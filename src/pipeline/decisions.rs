@@ -36,7 +36,7 @@ pub struct Rivals {
 impl Rivals {
     pub fn new(path: &str, first: &Trial<'_>) -> Rivals {
         let unrun = first.outcomes.as_ref().err().map(|error| (path.to_owned(), error.clone()));
-        let chosen = (path.to_owned(), first.standing.clone());
+        let chosen = (path.to_owned(), first.standing().clone());
         Rivals {
             chosen,
             others: Vec::new(),
@@ -46,7 +46,7 @@ impl Rivals {
     }
 
     pub fn add(&mut self, path: &str, trial: &Trial<'_>, is_chosen: bool) {
-        let mut tried = (path.to_owned(), trial.standing.clone());
+        let mut tried = (path.to_owned(), trial.standing().clone());
         if is_chosen {
             std::mem::swap(&mut tried, &mut self.chosen);
         }
@@ -173,7 +173,7 @@ impl Decisions {
     }
 
     pub fn add_surroundings(&mut self, first: &Trial<'_>, best: &Trial<'_>) {
-        let other = |choice: &str| vec![(choice.to_owned(), first.standing.clone())];
+        let other = |choice: &str| vec![(choice.to_owned(), first.standing().clone())];
         if let Some(chosen) = best.candidate.options().choice.data_files {
             let mut builds =
                 first.candidate.builds().iter().map(|build| &build.program.project.data);

@@ -13,10 +13,10 @@ const MAX_NAMED_CASES: usize = 3;
 /// Those cases are run again with another exit code in the student's calls. A test may also expect
 /// the program to end there, so only staff can tell.
 pub fn note(trial: &Trial<'_>) -> Option<Note> {
-    let Trial { candidate, plan, standing, .. } = trial;
+    let Trial { candidate, plan, .. } = trial;
     let rests_on_code = |case: &Case| {
         let is_bare = case.expected.exit_code == 0 && case.expected.texts().next().is_none();
-        case.command().is_some() && is_bare && standing.passed.contains(&case.name)
+        case.command().is_some() && is_bare && trial.standing().passed.contains(&case.name)
     };
     let has_test_program = candidate.options().overlay.keys().any(|path| syntax::is_source(path));
     (has_test_program && plan.cases.iter().any(rests_on_code)).then_some(())?;

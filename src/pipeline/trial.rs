@@ -1,5 +1,6 @@
 //! Grading a submission under one choice, and comparing that with another.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -34,7 +35,7 @@ pub struct Trial<'a> {
     pub outcomes: Result<Outcomes, RunError>,
     /// Its inputs had no line end added.
     pub is_as_saved: bool,
-    pub standing: Standing,
+    standing: OnceCell<Standing>,
 }
 
 /// How well a choice did.
@@ -70,9 +71,13 @@ impl<'a> Trial<'a> {
     ) -> Trial<'a> {
         let plan = scope.plan(&candidate, is_as_saved);
         let outcomes = candidate.execute(&plan);
-        let standing =
-            outcomes.as_ref().map(|outcomes| Standing::new(&plan, outcomes, &BTreeSet::new()));
-        Trial { standing: standing.unwrap_or_default(), candidate, plan, outcomes, is_as_saved }
+        Trial { standing: OnceCell::new(), candidate, plan, outcomes, is_as_saved }
+    }
+
+    /// Most work has one choice, and is never compared.
+    pub fn standing(&self) -> &Standing {
+        let of = |outcomes| Standing::new(&self.plan, outcomes, &BTreeSet::new());
+        self.standing.get_or_init(|| self.outcomes.as_ref().map(of).unwrap_or_default())
     }
 
     pub fn is_flawless(&self) -> bool {
