@@ -55,8 +55,11 @@ fn reason(old: &Student, new: &Student) -> String {
         parts.extend(staff_changes(old, new, "removed"));
         parts.extend(staff_changes(new, old, "added"));
         parts.extend(fixed_score_change(old, new));
-        let clamped = new.score.filter(|_| new.adjustment_kinds.contains(&AdjustmentKind::Clamp));
-        parts.extend(clamped.map(|score| format!("the score stops at {score}")));
+        let clamped = |it: &Student| {
+            it.score.filter(|_| it.adjustment_kinds.contains(&AdjustmentKind::Clamp))
+        };
+        let freed = clamped(old).map(|score| format!("the score no longer stops at {score}"));
+        parts.extend(clamped(new).map(|score| format!("the score stops at {score}")).or(freed));
     }
     parts.join("; ")
 }

@@ -69,7 +69,12 @@ impl GradebookExport {
         let of_column = self.gradebook.as_ref().and_then(Gradebook::warning);
         let no_comments =
             no_comments.map(|help| format!("no comment column was filled in; {help}"));
+        let maxima = self.out_of.zip(self.gradebook.as_ref().and_then(Gradebook::maximum));
+        let other_maximum = maxima.filter(|(given, own)| given != own).map(|(given, own)| {
+            format!("scores are out of {given}, but the gradebook's column is out of {own}; change the column, or regrade with --forget out-of")
+        });
         let warnings = [
+            other_maximum.map(|text| Question::warning("gradebook-maximum", "", text)),
             is_unscaled.then(|| Question::warning("gradebook-unscaled", "", unscaled)),
             of_column.map(|text| Question::warning("gradebook-display", "", text)),
             no_comments.map(|text| Question::warning("no-comment-column", "", text)),

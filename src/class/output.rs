@@ -57,11 +57,12 @@ impl ClassOutput {
 
     /// Whether a stored question is worked out anew by every run, and not only by one that grades.
     pub fn asks_again(question: &Question) -> bool {
-        const CODES: [&str; 7] = [
+        const CODES: [&str; 8] = [
             "marks-damaged",
             "unused-marks",
             "stale-gradebook",
             "gradebook-unscaled",
+            "gradebook-maximum",
             "gradebook-display",
             "no-comment-column",
             Student::RESUBMISSION_WAITS,

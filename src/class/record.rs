@@ -121,6 +121,10 @@ fn notes(report: &Report, inputs: &ScoreInputs) -> Vec<Note> {
     notes.extend(
         [&report.notes, download_notes, &policy.notes, &marks.notes].into_iter().flatten().cloned(),
     );
+    // The reason why there is no program may be a note too.
+    let no_program = notes.iter().position(|note| note.code == "no-program");
+    let quoted = no_program.map(|at| notes[at].message.clone()).unwrap_or_default();
+    notes.retain(|note| note.message == quoted || !quoted.ends_with(&note.message));
     notes.into_iter().unique_by(|note| note.message.clone()).collect()
 }
 

@@ -160,7 +160,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::submission::tests::seeded())]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn the_parts_sum_to_a_score_within_bounds(

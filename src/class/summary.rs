@@ -11,7 +11,7 @@ use crate::model::{
     CaseRate, Class, ClassInfo, Cluster, CostlySlip, LintFinding, Points, Question, Student,
     Verdict,
 };
-use crate::results::StudentRecord;
+use crate::results::{HandMarks, StudentRecord};
 
 /// Fewer students than this can fail a case in the same way by chance.
 const MIN_SAME_FAILURES: usize = 8;
@@ -86,7 +86,15 @@ impl SummaryBuilder {
                     members.add(id, rule.clone(), message.clone(), lint.cost_of(lint.counts[rule]));
                 }
             }
-            self.costly_slips.extend(explanations::costly_slip(id, report));
+            let automatic =
+                |name: &String| report.criteria.iter().any(|it| it.name == *name && !it.manual);
+            let is_overruled = |marks: &HandMarks| {
+                marks.fixed_score.is_some()
+                    || marks.criteria.iter().any(|(name, _)| automatic(name))
+            };
+            if !record.inputs.iter().any(|inputs| is_overruled(&inputs.marks)) {
+                self.costly_slips.extend(explanations::costly_slip(id, report));
+            }
         }
         if let Some((code, message)) = record.unnamed {
             let cases = report.iter().flat_map(|report| &report.cases);

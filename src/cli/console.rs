@@ -8,6 +8,7 @@ use anstyle::AnsiColor;
 use indicatif::ProgressBar;
 
 use crate::model::{AuthorError, Error, Fault};
+use crate::spec::Spec;
 use crate::text;
 
 /// Colour codes are dropped unless a terminal wants them.
@@ -45,6 +46,12 @@ pub fn spinner(message: &str) -> ProgressBar {
         spinner.enable_steady_tick(Duration::from_millis(120));
     }
     spinner
+}
+
+/// A spec's first use lists its tests on the reference, which can take many seconds.
+pub fn load_spec(name: &str) -> Result<Spec, AuthorError> {
+    let _spinner = spinner("Reading the assignment");
+    Spec::load(name)
 }
 
 pub fn error(error: &Error) {

@@ -14,7 +14,7 @@ use crate::class::{
 use crate::model::{AuthorError, Error, Fault, Shard};
 use crate::pipeline::Pipeline;
 use crate::results::{GradeSettings, PenaltyAmount, ResultsReader, Unfinished};
-use crate::spec::{Spec, bundled};
+use crate::spec::bundled;
 use crate::text;
 
 /// The names under which the two arguments are remembered.
@@ -170,10 +170,10 @@ pub fn grade(GradeRun { out, settings, machine, one_student }: GradeRun) -> Resu
     let path = |name| settings.paths.get(name).cloned().unwrap_or_default();
     let submissions = path(SUBMISSIONS);
     let spec = match (settings.flags.get(SPEC), path(SPEC).to_string_lossy()) {
-        (Some(name), _) => Spec::load(name)?,
+        (Some(name), _) => console::load_spec(name)?,
         // A folder may have the name of a bundled spec.
-        (None, path) if bundled().contains_key(&*path) => Spec::load(&format!("./{path}"))?,
-        (None, path) => Spec::load(&path)?,
+        (None, path) if bundled().contains_key(&*path) => console::load_spec(&format!("./{path}"))?,
+        (None, path) => console::load_spec(&path)?,
     };
     let mut export = args.export.export(&spec.name)?;
     let (late, results) = (&args.late, ResultsReader::new(out));

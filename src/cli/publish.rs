@@ -7,7 +7,6 @@ use crate::disk;
 use crate::model::{AuthorError, Error, Fault};
 use crate::pipeline::Pipeline;
 use crate::publish::{self, BundleOptions, SubmissionLimit, Target, Wheels};
-use crate::spec::Spec;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,7 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
-    let spec = Spec::load(&args.spec)?;
+    let spec = console::load_spec(&args.spec)?;
     // A case that an earlier kit showed may be hidden now, and must not linger.
     let mut entries = std::fs::read_dir(&args.out).into_iter().flatten().flatten();
     if args.out.is_file() || entries.any(|entry| entry.file_name() != ".git") {
@@ -76,7 +75,9 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let Args { submission_limit, include_hidden, explain, .. } = args;
     let options =
         BundleOptions { binary: &binary, wheels, submission_limit, include_hidden, explain };
+    let spinner = console::spinner("Packing");
     let bundle = publish::bundle(&spec, &pipeline, args.target, &options)?;
+    drop(spinner);
     disk::write_all(&args.out, &bundle.files)?;
     bundle.warnings.iter().for_each(|warning| console::warn(warning));
     console::print(&format!("Wrote {}.\n{}\n", args.out.display(), bundle.next_step))?;

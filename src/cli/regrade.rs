@@ -124,7 +124,10 @@ fn not_remembered(name: &str, settings: &GradeSettings) -> AuthorError {
         names.filter(|name| ![SPEC, SUBMISSIONS].contains(&name.as_str())).collect();
     let help = match names.is_empty() {
         true => "this folder remembers no flags".to_owned(),
-        false => format!("name {}", text::list(names, "or")),
+        false => format!(
+            "this folder remembers {}",
+            text::list(names.iter().map(|name| format!("`{name}`")), "and")
+        ),
     };
     AuthorError::new(format!("there is no `{name}` to forget")).help(help)
 }

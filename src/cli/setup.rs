@@ -6,7 +6,6 @@ use super::{Exit, console};
 use crate::languages::{self, Dependencies};
 use crate::model::{Error, Fault};
 use crate::runner::cache_folder;
-use crate::spec::Spec;
 use crate::text;
 
 const JUNIT_ADVICE: &str =
@@ -21,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
-    let spec = Spec::load(&args.spec)?;
+    let spec = console::load_spec(&args.spec)?;
     let dependencies = &spec.build.dependencies;
     let mut lines = Vec::from_iter(
         [pip(dependencies)?, npm(dependencies)?, maven(dependencies)?].into_iter().flatten(),
@@ -29,7 +28,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     // Tests that could not be listed before are listed now, so that their errors show here. Jars
     // that were fetched may also stand in for the system's.
     let is_stale = spec.suites.fault.is_some() || dependencies.maven.is_some();
-    let again = is_stale.then(|| Spec::load(&args.spec)).transpose();
+    let again = is_stale.then(|| console::load_spec(&args.spec)).transpose();
     lines.extend(apt(&again
         .as_ref()
         .ok()

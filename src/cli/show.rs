@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
-    let spec = Spec::load(&args.spec)?;
+    let spec = console::load_spec(&args.spec)?;
     match (&args.case, &spec.handout) {
         (Some(name), _) => show_case(name, &spec)?,
         (None, Some(handout)) => console::print(handout)?,

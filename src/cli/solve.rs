@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::{Exit, RunFlags, console};
 use crate::model::Error;
-use crate::spec::Spec;
 use crate::{disk, text};
 
 #[derive(clap::Args)]
@@ -17,7 +16,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
-    let (spec, saved) = (Spec::load(&args.spec)?, disk::read(&args.file)?);
+    let (spec, saved) = (console::load_spec(&args.spec)?, disk::read(&args.file)?);
     let name = args.file.display().to_string();
     let runner = spec.runner(RunFlags::default().options(Vec::new()));
     let expected = spec.inputs.oracle.solve(&runner, &name, &saved)?;

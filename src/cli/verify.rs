@@ -6,7 +6,6 @@ use super::{Exit, RunFlags, console};
 use crate::authoring::{self, Remark, Section, Severity};
 use crate::model::Error;
 use crate::pipeline::Pipeline;
-use crate::spec::Spec;
 use crate::{report, text};
 
 const WIDTH: usize = 100;
@@ -27,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
-    let spec = Spec::load(&args.spec)?;
+    let spec = console::load_spec(&args.spec)?;
     let pipeline = Pipeline::new(&spec, args.flags.options(Vec::new()))?;
     pipeline.weakness().iter().for_each(|weakness| console::warn(weakness));
     let (spinner, mut problems) = (console::spinner("Verifying"), 0);

@@ -133,7 +133,7 @@ test("work that does not build gets its score after the fix, less a deduction, i
   const tab = await course.mark(t);
   assert.match(await tab.text("#causes"), /With the fix, the cases give 90/);
   await tab.click("Do so for all 2 such");
-  await tab.press("Tab", "=5", "Enter");
+  await tab.press("=5", "Enter");
   assert.match(await tab.text("#rows .number"), /^85\|65\|70/);
   assert.doesNotMatch(await tab.text("#causes"), /With the fix/);
   await tab.press("u");

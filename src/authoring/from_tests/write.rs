@@ -119,6 +119,10 @@ pub fn from_tests(mut layout: Layout, name: &str, options: Options) -> Result<Dr
             one_criterion(&layout)
         }
     };
+    let unpaid = rows.iter().filter(|(_, points)| *points == Points::ZERO).flat_map(|row| &row.0);
+    notes.extend(unpaid.map(|file| {
+        format!("the tests of {file} have no weight, though others do, so it has 0 points.")
+    }));
     let by_file =
         spec.cases.iter().flat_map(|case| case.test()).into_group_map_by(|test| &test.file);
     let secret = by_file.into_iter().filter(|(_, tests)| tests.iter().all(|test| test.hidden));

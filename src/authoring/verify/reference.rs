@@ -5,7 +5,7 @@ use super::trial::Trial;
 use crate::graders::Solution;
 use crate::graders::io::exit_code_advice;
 use crate::graders::source::SOURCE;
-use crate::model::{Case, Limits, Run};
+use crate::model::{Case, Limits, Points, Run};
 use crate::pipeline::Pipeline;
 use crate::runner::{Reuse, RunError};
 use crate::spec::{Rubric, Spec};
@@ -63,8 +63,9 @@ fn judge(
             }
         });
         let message = format!(
-            "loses {} points in {}. On {}: {}{}",
+            "loses {} {} in {}. On {}: {}{}",
             first.lost,
+            if first.lost == Points::whole(1) { "point" } else { "points" },
             text::count(first.failures.len(), "case"),
             case.name,
             finding.message,
@@ -103,8 +104,8 @@ fn judge(
     let times =
         first.outcomes.iter().map(|(case, one)| (one.run.cpu_time, spec.limits_of(case).time));
     let tightest = times.max_by_key(|(used, limit)| used.as_nanos() / limit.as_millis().max(1));
-    let time = tightest.filter(|_| is_program).map(|(used, limit)| {
-        format!(", in at most {} of {} ms", used.as_millis(), limit.as_millis())
+    let time = tightest.filter(|(used, _)| is_program && !used.is_zero()).map(|(used, limit)| {
+        format!(", in at most {} of {} ms", used.as_micros().div_ceil(1000), limit.as_millis())
     });
     Remark::new(
         Severity::Ok,

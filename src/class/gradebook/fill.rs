@@ -65,6 +65,10 @@ impl Gradebook {
         self.column.warning.as_ref()
     }
 
+    pub fn maximum(&self) -> Option<Points> {
+        self.column.maximum
+    }
+
     /// Whether the export says when any of `students` submitted.
     pub fn has_time_of(&self, students: &[&Student], platform: &str) -> bool {
         let submitters: Vec<Submitter> = students.iter().copied().map(submitter).collect();

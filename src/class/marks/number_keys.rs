@@ -58,7 +58,7 @@ mod tests {
     use super::*;
 
     proptest! {
-           #![proptest_config(crate::submission::tests::seeded())]
+           #![proptest_config(crate::model::properties::seeded(256))]
 
            #[test]
            fn a_listed_comment_keeps_its_number_in_whatever_order_the_changes_are_read(

@@ -4,7 +4,7 @@
 /** @import {Edit, Location, Row, Wording} from "./types.js" */
 import { commentForm, fieldsOf, findOrAddWording, pointsLabel, wordingFrom } from "./comment-form.js";
 import { toggleComment } from "./comments.js";
-import { button, byId, count, element, fill, keyCap } from "./dom.js";
+import { button, byId, byKey, count, element, fill, keyCap } from "./dom.js";
 import { draftKey, getDraft, saveDraft, setDraft } from "./drafts.js";
 import { showOnly } from "./filters.js";
 import { marksOf, reusableWordings, WHOLE_CLASS, wording } from "./marks.js";
@@ -138,6 +138,8 @@ export function giveRepairedScores(rows) {
     placeOf: (row) => row.repair?.location,
     editsFor: (row) => (row.repair?.overrides ?? []).map(([after, before]) => ({ student: row.id, before, after })),
   });
+  // The comment is written already, and only the deduction is to be typed.
+  byKey(`${draftKey("group repair", WHOLE_CLASS)} points`)?.focus();
 }
 
 /**

@@ -158,6 +158,11 @@ fn brightspace_by_name_but_never_between_namesakes() {
     let export = "Username,Lab 2 Points Grade,End-of-Line Indicator\n#jnunez,{|10},#\n#jdoe,,#\n#jdoe2,{|25},#\n";
     assert_filled(&course, "--roster roster.csv --out-of 25", export, utf8);
     assert_eq!(course.grades()["5512"]["scaled_score"], "10");
+
+    let export = export.replace("Grade,", "Grade <Numeric MaxPoints:50>,");
+    assert_filled(&course, "--roster roster.csv --out-of 25", &export, utf8);
+    let told = course.whymark("regrade results").exits(0).stderr;
+    assert_says(&told, "scores are out of 25, but the gradebook's column is out of 50");
 }
 
 #[test]
