@@ -189,7 +189,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::submission::tests::seeded())]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         /// Submission number `n` would score `n`.
         #[test]

@@ -123,7 +123,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::submission::tests::seeded())]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn no_folder_escapes_or_collides(

@@ -269,7 +269,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::submission::tests::seeded())]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn a_time_never_ends_before_it_starts(

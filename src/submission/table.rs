@@ -379,7 +379,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::submission::tests::seeded())]
+        #![proptest_config(crate::model::properties::seeded(256))]
 
         #[test]
         fn rewriting_a_column_leaves_every_other_cell(body in "[a1é\u{FEFF} ,;\t\"\r\n]{0,40}") {

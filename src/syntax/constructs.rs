@@ -161,6 +161,12 @@ impl<'t> NodeRef<'t> {
         self.ancestors().find(|node| node.is_function()).unwrap_or(self.root())
     }
 
+    /// The name that a function is defined with, without its class or namespace.
+    pub fn function_name(self) -> Option<&'t str> {
+        let header = self.text().split('(').next().filter(|_| self.is_function())?;
+        header.rsplit(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty())
+    }
+
     /// The statements of a block.
     pub fn statements(self) -> Vec<NodeRef<'t>> {
         self.children().filter(|child| child.is_statement()).collect()

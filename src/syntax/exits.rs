@@ -10,8 +10,7 @@ const EXITS: [&str; 6] = ["exit", "_exit", "_Exit", "quick_exit", "quit", "halt"
 /// language's `main` is passed over, since no test program calls it.
 pub fn with_failing_exits(tree: &SourceTree) -> Option<(String, u32)> {
     let is_in_main = |call: NodeRef<'_>| {
-        let header = call.function().text().split('(').next().unwrap_or_default();
-        tree.dialect.is_typed() && header.split_whitespace().last() == Some("main")
+        tree.dialect.is_typed() && call.function().function_name() == Some("main")
     };
     let is_success = |code: &NodeRef<'_>| ["0", "EXIT_SUCCESS"].contains(&code.text());
     let calls =

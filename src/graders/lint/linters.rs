@@ -75,6 +75,14 @@ pub const ANY: Linter = Linter {
     ignored_rules: &[],
 };
 
+/// The optimising compiler does not repay so short a run. Of two rules with the same finding, the
+/// first by identity hash gets it, so that is made constant.
+macro_rules! checkstyle_jvm_options {
+    () => {
+        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockExperimentalVMOptions -XX:hashCode=2 {server}"
+    };
+}
+
 impl LintTool {
     pub fn linter(self) -> Linter {
         match self {
@@ -109,14 +117,14 @@ impl LintTool {
                 server: Some("-Djava.security.manager=allow ../program/WhymarkCheckstyle.java"),
                 jar: Some((
                     "checkstyle",
-                    "{tool} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockExperimentalVMOptions -XX:hashCode=2 -cp {program}lib/* {server} com.puppycrawl.tools.checkstyle.Main",
+                    concat!(
+                        "{tool} -cp {program}lib/* ",
+                        checkstyle_jvm_options!(),
+                        " com.puppycrawl.tools.checkstyle.Main"
+                    ),
                 )),
-                // Debian's script passes these to Java. The optimising compiler does not repay so short a run.
-                // Of two rules with the same finding, the first by identity hash gets it, so that is made constant.
-                environment: &[(
-                    "JAVA_ARGS",
-                    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockExperimentalVMOptions -XX:hashCode=2 {server}",
-                )],
+                // Debian's script passes these to Java.
+                environment: &[("JAVA_ARGS", checkstyle_jvm_options!())],
                 // Maven and Gradle define this as the folder of the rules, which lies beside the current one.
                 support: &[
                     ("whymark.properties", "config_loc=../program\n"),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::graders::Solution;
 use crate::languages::paths::{extension, file_name};
 use crate::model::Files;
-use crate::syntax::{self, DeclarationKind, ParsedFile, declarations};
+use crate::syntax::{self, Declaration, DeclarationKind, ParsedFile, declarations};
 use crate::text;
 
 /// A bundle stores this, so the field names are fixed. A kit's is empty.
@@ -72,22 +72,25 @@ fn most_alike<'r>(path: &str, saved: &[u8], reference: &'r Files) -> Option<&'r 
     others.max_by_key(|(_, theirs)| shared(theirs)).map(|(other, _)| other)
 }
 
+/// Each with its tokens, apart from its own name.
+pub fn declarations_with_tokens(path: &str, saved: &[u8]) -> Vec<(Declaration, String)> {
+    let code = text::decode(saved);
+    let with_tokens = |declaration: Declaration| {
+        let own = &code[declaration.span.clone()];
+        let tokens = syntax::tokens_without_parsing(path, own).into_iter().map(|it| &own[it.span]);
+        let is_name = |token: &&str| token.trim_matches(['"', '\'', '`']) == declaration.name;
+        let tokens = tokens.filter(|token| !is_name(token)).join(" ");
+        (declaration, tokens)
+    };
+    declarations(&ParsedFile::new(path, &code)).into_iter().map(with_tokens).collect()
+}
+
 /// The first of the reference's functions whose code the other files have changed.
 fn changed_function(reference: &Files, files: &Files) -> Option<String> {
     let functions = |path: &str, saved: &[u8]| {
-        let code = text::decode(saved);
-        let declared = declarations(&ParsedFile::new(path, &code)).into_iter();
-        let with_words = declared.filter(|one| one.kind == DeclarationKind::Function).map(|one| {
-            let own = &code[one.span];
-            (
-                one.name,
-                syntax::tokens_without_parsing(path, own)
-                    .into_iter()
-                    .map(|it| &own[it.span])
-                    .join(" "),
-            )
-        });
-        with_words.collect_vec()
+        let all = declarations_with_tokens(path, saved).into_iter();
+        let functions = all.filter(|(one, _)| one.kind == DeclarationKind::Function);
+        functions.map(|(one, tokens)| (one.name, tokens)).collect_vec()
     };
     reference.iter().filter(|(path, _)| syntax::is_source(path)).find_map(|(path, saved)| {
         let changed = functions(path, files.get(path).filter(|other| *other != saved)?);

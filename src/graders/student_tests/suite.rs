@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::bugs::declarations_with_tokens;
 use super::tried::{GIVEN, MAX_TESTS, Tried};
 use crate::graders::AssignmentParts;
 use crate::languages::paths::{distinct_name, file_name, folder, stem};
@@ -17,7 +18,7 @@ use crate::model::{
     Bytes, Failure, Files, Finding, Limits, Run, Task, Test, TestResult, TestStatus, Verdict,
 };
 use crate::runner::{Reuse, RunError, Runner, StudentProgram};
-use crate::syntax::{self, Declaration, ParsedFile, declarations};
+use crate::syntax;
 use crate::{project, text};
 
 /// How often the tests are run on the right solution again, without one that ended the run or failed.
@@ -272,30 +273,18 @@ impl SuiteRunner<'_> {
 fn same_as(files: &Files, suite: &Suite, tests: Vec<Test>) -> (Vec<Test>, Vec<Test>) {
     let sources = files.iter().filter(|(path, _)| syntax::is_source(path));
     let known = BTreeSet::from_iter(
-        sources.flat_map(|(path, saved)| functions(path, saved)).map(|it| it.1),
+        sources.flat_map(|(path, saved)| declarations_with_tokens(path, saved)).map(|it| it.1),
     );
     let own = suite.files.iter().filter(|(path, _)| !known.is_empty() && syntax::is_source(path));
-    let own =
-        own.flat_map(|(path, saved)| functions(path, saved).into_iter().map(move |it| (path, it)));
+    let own = own.flat_map(|(path, saved)| {
+        declarations_with_tokens(path, saved).into_iter().map(move |it| (path, it))
+    });
     let same = own.filter(|(_, (_, code))| known.contains(code)).collect_vec();
     tests.into_iter().partition(|test| {
         let Some(function) = &test.function else { return false };
         same.iter()
             .any(|(path, (declaration, _))| **path == function.file && function.is(declaration))
     })
-}
-
-/// Each with its tokens, apart from its own name.
-fn functions(path: &str, saved: &[u8]) -> Vec<(Declaration, String)> {
-    let code = text::decode(saved);
-    let with_tokens = |declaration: Declaration| {
-        let own = &code[declaration.span.clone()];
-        let tokens = syntax::tokens_without_parsing(path, own).into_iter().map(|it| &own[it.span]);
-        let is_name = |token: &&str| token.trim_matches(['"', '\'', '`']) == declaration.name;
-        let tokens = tokens.filter(|token| !is_name(token)).join(" ");
-        (declaration, tokens)
-    };
-    declarations(&ParsedFile::new(path, &code)).into_iter().map(with_tokens).collect()
 }
 
 fn with_blank_lines(code: &Files) -> Files {

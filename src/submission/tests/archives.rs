@@ -303,7 +303,7 @@ fn a_folder_one_entry_past_the_limit_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(crate::submission::tests::seeded())]
+    #![proptest_config(crate::model::properties::seeded(256))]
 
     #[test]
     fn a_damaged_archive_never_gives_an_unsafe_path(

@@ -290,7 +290,7 @@ submission_2:
 }
 
 proptest! {
-    #![proptest_config(crate::submission::tests::seeded())]
+    #![proptest_config(crate::model::properties::seeded(256))]
 
     #[test]
     fn whatever_the_names_no_id_is_given_twice(

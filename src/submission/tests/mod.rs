@@ -8,14 +8,8 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
-
-/// Property tests try the same cases on every run.
-pub fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));

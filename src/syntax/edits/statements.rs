@@ -69,8 +69,7 @@ fn results(editor: &Editor<'_>, offset: usize) -> Vec<(String, f32)> {
 }
 
 fn is_main(editor: &Editor<'_>, function: NodeRef<'_>) -> bool {
-    let header = function.text().split('(').next().filter(|_| function.is_function());
-    editor.dialect == Dialect::C && header.is_some_and(|it| it.trim_end().ends_with("main"))
+    editor.dialect == Dialect::C && function.function_name() == Some("main")
 }
 
 fn gives_values(editor: &Editor<'_>, function: NodeRef<'_>) -> bool {
@@ -108,9 +107,7 @@ fn giving_back<'t>(editor: &mut Editor<'t>, statement: NodeRef<'t>) {
             .filter_map(|s| Some(returning(s, *s.named_children().next()?.arguments().first()?)));
         editor.add(all, Return, 0.7);
     } else if let Some(callee) = value.callee().filter(|_| value.stands_alone()) {
-        let header = statement.function().text().split('(').next().unwrap_or_default();
-        let is_recursive =
-            header.rsplit([' ', '*']).find(|it| !it.is_empty()) == Some(callee.text());
+        let is_recursive = statement.function().function_name() == Some(callee.text());
         if is_recursive || !dialect.is_typed() {
             let weight = if is_recursive { 1.2 } else { 0.3 };
             editor.replace(statement, format!("return {}", statement.text()), Return, weight);

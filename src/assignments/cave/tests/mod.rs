@@ -7,14 +7,13 @@ mod printing;
 
 use std::path::Path;
 
-use proptest::test_runner::{Config, RngSeed};
-
 use std::sync::Arc;
 
 use super::shrink::CaveShrinker;
 use super::{Options, calls, grader, rules::CaveRules};
 use crate::assignments::{Engine, InputGenerator};
 use crate::graders::{Context, Diagnosis, Grader, Judgement, Shrinker, Solution};
+use crate::model::properties::seeded;
 use crate::model::{Case, Contract, Run};
 use crate::rng::SeededRng;
 
@@ -28,10 +27,6 @@ fn maze() -> Options {
 
 fn grader_of(options: &Options, contract: Contract) -> Grader {
     grader(Arc::new(CaveRules { options: options.clone(), contract, cache: Arc::default() }))
-}
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 
 fn generated(rules: &Options, kind: usize, size: usize, seed: u32) -> String {

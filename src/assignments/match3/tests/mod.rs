@@ -10,18 +10,13 @@ mod reading;
 use std::fs;
 use std::path::Path;
 
-use proptest::test_runner::{Config, RngSeed};
-
 use super::mistakes::{self, Mistake};
 use super::puzzle::Puzzle;
 use super::{Match3, Options};
 use crate::assignments::Engine;
 use crate::graders::{Batch, Context, Diagnoser, Diagnosis, Judge, Judgement};
+use crate::model::properties::seeded;
 use crate::model::{Case, Run};
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }
-}
 
 fn standard() -> Match3 {
     Match3 { options: Options::default() }
