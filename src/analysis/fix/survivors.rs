@@ -13,7 +13,7 @@ use crate::syntax::edits::mutations;
 const BUDGET: usize = 300;
 const MIN_EDITS: usize = 8;
 /// An edit that hangs on the first of these may hang on them all.
-const MAX_CASES_AT_ONCE: usize = 32;
+const MAX_CASES_AT_ONCE: usize = 64;
 
 /// An edit that no case has caught so far.
 #[derive(Clone)]
@@ -82,7 +82,7 @@ pub fn try_mutations(
     for case in 0..cases.len() {
         // The first cases catch most edits, and the few that are left can share a process for more.
         if case == expected {
-            expected = cases.len().min(case + case.clamp(1, MAX_CASES_AT_ONCE));
+            expected = cases.len().min(case + (3 * case).clamp(1, MAX_CASES_AT_ONCE));
             versions.expect(&left, &(case..expected).collect_vec());
         }
         let runs = versions.run(&left, case).into_iter();

@@ -4,30 +4,37 @@ extern "C"
 #endif
 long whymark_write(int, const void *, unsigned long) __asm__("write");
 
+/* Inlining and optimising these would triple the time that the compiler takes. */
+#ifdef __clang__
+#define WHYMARK_HELPER __attribute__((noinline, unused, optnone)) static
+#else
+#define WHYMARK_HELPER __attribute__((noinline, unused, optimize("O0"))) static
+#endif
+
 typedef struct { char bytes[160]; int length; } whymark_text;
 
 #define whymark_add(text, ...) \
     ((text)->length < 100 ? (text)->length += __builtin_snprintf((text)->bytes + (text)->length, 50, __VA_ARGS__) : 0)
 
-static inline whymark_text whymark_begin(int probe) {
+WHYMARK_HELPER whymark_text whymark_begin(int probe) {
     whymark_text text = {{0}, 0};
     whymark_add(&text, "@@whymark %d=", probe);
     return text;
 }
 
-static inline void whymark_send(whymark_text *text) {
+WHYMARK_HELPER void whymark_send(whymark_text *text) {
     static int events;
     text->bytes[text->length++] = '\n';
     whymark_write(2, text->bytes, text->length);
     if (++events >= 6000) __builtin__Exit(0);
 }
 
-static inline void whymark_e(int probe) {
+WHYMARK_HELPER void whymark_e(int probe) {
     whymark_text text = whymark_begin(probe);
     whymark_send(&text);
 }
 
-static inline int whymark_truth(int probe, int is_true) {
+WHYMARK_HELPER int whymark_truth(int probe, int is_true) {
     whymark_text text = whymark_begin(probe);
     whymark_add(&text, "%d", is_true);
     whymark_send(&text);
@@ -35,11 +42,11 @@ static inline int whymark_truth(int probe, int is_true) {
 }
 #define whymark_c(probe, ...) whymark_truth(probe, !!(__VA_ARGS__))
 
-static inline void whymark_letter(whymark_text *text, int c) {
+WHYMARK_HELPER void whymark_letter(whymark_text *text, int c) {
     whymark_add(text, c == '\n' ? "\\n" : c == 0 ? "\\0" : c < ' ' || c > '~' ? "\\x%02x" : "%c", c & 255);
 }
 
-static inline void whymark_char(whymark_text *text, int c) {
+WHYMARK_HELPER void whymark_char(whymark_text *text, int c) {
     if (c < 0 || c > '~') {
         whymark_add(text, "%d", c);
         return;
@@ -50,7 +57,7 @@ static inline void whymark_char(whymark_text *text, int c) {
 }
 
 /* It may have no end, so only its start is read. */
-static inline void whymark_string(whymark_text *text, const void *start) {
+WHYMARK_HELPER void whymark_string(whymark_text *text, const void *start) {
     const char *string = (const char *)start;
     if ((unsigned long)string < 4096) return;
     whymark_add(text, "\"");
@@ -58,10 +65,10 @@ static inline void whymark_string(whymark_text *text, const void *start) {
     whymark_add(text, "\"");
 }
 
-static inline void whymark_signed(whymark_text *text, long long n) { whymark_add(text, "%lld", n); }
-static inline void whymark_unsigned(whymark_text *text, unsigned long long n) { whymark_add(text, "%llu", n); }
-static inline void whymark_real(whymark_text *text, double n) { whymark_add(text, "%.7g", n); }
-static inline void whymark_nothing(whymark_text *text, ...) { (void)text; }
+WHYMARK_HELPER void whymark_signed(whymark_text *text, long long n) { whymark_add(text, "%lld", n); }
+WHYMARK_HELPER void whymark_unsigned(whymark_text *text, unsigned long long n) { whymark_add(text, "%llu", n); }
+WHYMARK_HELPER void whymark_real(whymark_text *text, double n) { whymark_add(text, "%.7g", n); }
+WHYMARK_HELPER void whymark_nothing(whymark_text *text, ...) { (void)text; }
 
 #ifndef __cplusplus
 #define whymark_v(probe, ...) __extension__({ \
@@ -83,7 +90,7 @@ struct whymark_exact : whymark_list {};
 
 template <class T> static void whymark_show(whymark_text *, const T *, whymark_any) {}
 #define WHYMARK_SHOW(type, function) \
-    static inline void whymark_show(whymark_text *text, type const *value, whymark_exact) { function(text, *value); }
+    WHYMARK_HELPER void whymark_show(whymark_text *text, type const *value, whymark_exact) { function(text, *value); }
 WHYMARK_SHOW(char, whymark_char)
 WHYMARK_SHOW(bool, whymark_signed)
 WHYMARK_SHOW(int, whymark_signed)
