@@ -175,10 +175,16 @@ impl<'s, 'a> Batches<'s, 'a> {
             return Vec::new();
         }
         let version_runner = self.version_runner;
-        let before = self.passed_before.take().unwrap_or_else(|| {
+        // The submitted program can share the versions' processes, unless they have an earlier edit.
+        let is_shared = self.passed_before.is_none() && *versions.base == version_runner.sources;
+        let all = numbers.iter().copied().chain(is_shared.then_some(0)).unique().collect_vec();
+        let mut after = self.run_derived(versions, &all);
+        let shared = all.iter().position(|number| *number == 0).filter(|_| is_shared);
+        let before = self.passed_before.take().or(shared.map(|at| after[at].clone()));
+        let before = before.unwrap_or_else(|| {
             self.run_derived(&mut version_runner.build(&version_runner.sources, &[]), &[0]).concat()
         });
-        let after = self.run_derived(versions, numbers);
+        after.truncate(numbers.len());
         let before = self.passed_before.insert(before);
         after.iter().map(|after| Agreement::of(before, after)).collect()
     }

@@ -237,7 +237,7 @@ pub fn edited(base: &Sources, (path, edit): &FileEdit) -> Sources {
 
 pub struct Versions<'v, 'a> {
     version_runner: &'v VersionRunner<'a>,
-    base: &'v Sources,
+    pub base: &'v Sources,
     edits: &'v [FileEdit],
     metamutant: Option<(Metamutant, MetamutantLimits)>,
     /// By number, and by whether it is built for hidden cases.

@@ -133,7 +133,8 @@ fn a_regrade_lists_only_scores_that_moved_and_in_plain_words() {
     course.write("t.csv", "student,submitted\nbo,2026-03-03\n");
     let said =
         course.grade("--due '2026-03-02 UTC' --late-penalty 5 --times t.csv").exits(0).stdout;
-    assert_says(&said, "108: +5 for \"Extra\" was removed; -2 for \"No header\" was added\n");
+    let ann = "108: +5 for \"Extra\" was removed; -2 for \"No header\" was added";
+    assert_says(&said, &format!("{ann}; the score no longer stops at 110\n"));
     assert_says(&said, "105: the late penalty went from 0 to 5; staff no longer set the score\n");
 }
 

@@ -73,7 +73,9 @@ fn code_that_cannot_be_parsed_is_not_graded_and_a_rule_that_says_nothing_is_refu
 fn the_caves_manual_has_a_ban_that_works() {
     let manual = read(project("docs/cave.md"));
     let ban = manual.split("```toml").find(|block| block.contains("forbid.recursion")).unwrap();
-    let text = format!("rules = 'cave'\n{}", ban.split("```").next().unwrap());
+    let paths =
+        "[[criteria]]\nname = 'Paths'\npoints = 0\ngenerate.count = 3\nchecks = 'finds-pool'";
+    let text = format!("rules = 'cave'\nseed = 1\n{paths}\n{}", ban.split("```").next().unwrap());
     let spec = spec(&text, &[]);
     for (example, points) in [("java-walk", 10.0), ("java-class", 0.0), ("python", 0.0)] {
         let work = project("examples/cave/right").join(example);
