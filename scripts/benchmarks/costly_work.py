@@ -13,7 +13,16 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from .timing import PROJECT, TOOLS, Timing, medians, tell, timed
+from .timing import (
+    PROJECT,
+    TOOLS,
+    Timing,
+    medians,
+    tell,
+    timed,
+    with_tools,
+    write_files,
+)
 
 Run = Callable[[], Timing]
 
@@ -48,9 +57,7 @@ class Workspace:
     rounds: int
 
     def write(self, files: dict[str, str]) -> None:
-        for path, text in files.items():
-            (self.top / path).parent.mkdir(parents=True, exist_ok=True)
-            (self.top / path).write_text(text)
+        write_files(self.top, files)
 
     def write_spec(self, criterion: str, keys: str = "") -> None:
         text = f'format = 1\nname = "lab"\n{keys}\n[[criteria]]\nname = "All"\npoints = 100\n{criterion}\n'
@@ -68,7 +75,7 @@ class Workspace:
         self.write_spec(f"cases = [{cases}]")
 
     def command(self, *words: str, code: int = 0) -> Run:
-        return partial(timed, ["env", f"PATH={TOOLS}:{os.environ['PATH']}", self.whymark, *words], self.top, (code,))
+        return partial(timed, with_tools(self.whymark, *words), self.top, (code,))
 
     def check(self, work: str, *options: str, code: int = 0) -> Run:
         """It has run once, so the tests are listed and the toolchain is known."""

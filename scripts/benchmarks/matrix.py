@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import itertools
 import json
-import os
 import random
 import time
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ from pathlib import Path
 
 from .marker import Commenter
 from .programs import CALLS, GENERATOR, PROGRAMS, SLIPS, SUITES, Suite
-from .timing import TOOLS, timed
+from .timing import timed, with_tools, write_files
 
 CASES, FUNCTIONS, STUDENTS = 8, 20, 3
 LIMIT = "200ms"
@@ -104,27 +103,21 @@ def assignments(scale: int) -> Iterator[tuple[str, Assignment]]:
     yield "manual/python", Assignment("python", "manual = true")
 
 
-def write(folder: Path, files: dict[str, str]) -> None:
-    for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text)
-
-
 class Matrix:
     def __init__(self, whymark: str, top: Path) -> None:
         self.whymark, self.top = whymark, top
 
-    def run(self, folder: Path, *words: str, codes: tuple[int, ...] = (0, 1)) -> float:
-        return timed(["env", f"PATH={TOOLS}:{os.environ['PATH']}", self.whymark, *words], folder, codes).processor_seconds
+    def run(self, folder: Path, *words: str) -> float:
+        return timed(with_tools(self.whymark, *words), folder, (0, 1)).processor_seconds
 
     def one_student(self, folder: Path, assignment: Assignment, scale: int) -> dict[str, float]:
         spec = f'format = 1\nname = "lab"\nreference = "solution"\nlimits.time = "{LIMIT}"\n{assignment.keys}\n'
         spec += f'[[criteria]]\nname = "All"\npoints = 100\n{assignment.criterion}\n'
-        write(folder / "spec", {"whymark.toml": spec, **assignment.files})
-        write(folder / "spec/solution", assignment.work("right", range(0)))
+        write_files(folder / "spec", {"whymark.toml": spec, **assignment.files})
+        write_files(folder / "spec/solution", assignment.work("right", range(0)))
         times = {command: self.run(folder, command, "spec") for command in ("setup", "verify")}
         for slip in SLIPS:
-            write(folder / slip, assignment.work(slip, range(FUNCTIONS * scale)))
+            write_files(folder / slip, assignment.work(slip, range(FUNCTIONS * scale)))
             times[slip] = self.run(folder, "check", "spec", slip, "--no-cache")
         return times
 
@@ -133,7 +126,7 @@ class Matrix:
         work, results = f"class-{scale}", f"results-{scale}"
         for number in range(STUDENTS * scale):
             first = 100 * scale + number
-            write(folder / work / f"s{number}", assignment.work("right" if number % 3 else "wrong", range(first, first + FUNCTIONS)))
+            write_files(folder / work / f"s{number}", assignment.work("right" if number % 3 else "wrong", range(first, first + FUNCTIONS)))
         times = {"grade": self.run(folder, "grade", "spec", work, "--out", results), "regrade": self.run(folder, "regrade", results)}
         with ExitStack() as running:
             started = time.perf_counter()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import resource
 import statistics
@@ -24,6 +25,16 @@ class Timing:
     # Of the command and all the processes that it waited for.
     processor_seconds: float
     peak_megabytes: float
+
+
+def with_tools(*command: str) -> list[str]:
+    return ["env", f"PATH={TOOLS}:{os.environ['PATH']}", *command]
+
+
+def write_files(folder: Path, files: dict[str, str]) -> None:
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
 
 
 def children_seconds() -> float:
