@@ -10,10 +10,12 @@ use crate::spec::suites::{
 };
 use crate::spec::{Criterion, Spec};
 
-/// The files that a kit must do without: those with a hidden test, and the tests that need them.
-fn withheld_files(group: &SuiteGroup) -> BTreeSet<&String> {
+/// The files that a kit must do without: those with a hidden test of any group, and this group's
+/// tests that need them.
+fn withheld_files<'s>(spec: &'s Spec, group: &'s SuiteGroup) -> BTreeSet<&'s String> {
+    let secret_files = spec.suites.groups.iter().flat_map(|group| &group.secret_files);
     let stem = |path: &'_ str| path.rsplit('/').next()?.split('.').next().map(String::from);
-    let secrets: Vec<String> = group.secret_files.iter().filter_map(|path| stem(path)).collect();
+    let secrets: Vec<String> = secret_files.clone().filter_map(|path| stem(path)).collect();
     let visible = &group.suites.visible;
     let needs_secret = |path: &&String| {
         let file =
@@ -21,12 +23,13 @@ fn withheld_files(group: &SuiteGroup) -> BTreeSet<&String> {
         let words = mentioned_words(&file);
         visible.command.is_none() && secrets.iter().any(|secret| words.contains(secret.as_str()))
     };
-    group.secret_files.iter().chain(visible.test_files.iter().filter(needs_secret)).collect()
+    secret_files.chain(visible.test_files.iter().filter(needs_secret)).collect()
 }
 
 /// The visible tests that a kit lacks.
 pub fn visible_but_withheld(spec: &Spec) -> Vec<&Case> {
-    let files: BTreeSet<&String> = spec.suites.groups.iter().flat_map(withheld_files).collect();
+    let files: BTreeSet<&String> =
+        spec.suites.groups.iter().flat_map(|group| withheld_files(spec, group)).collect();
     spec.cases.iter().filter(|case| !case.hidden && is_withheld(case, &files)).collect()
 }
 
@@ -42,7 +45,7 @@ fn needed_in_kit(spec: &Spec, group: &SuiteGroup, files: Files) -> Result<Files,
     let Some(source) = spec.io.as_ref().and_then(|io| io.reference.as_ref()) else {
         return Ok(files);
     };
-    let secret = withheld_files(group);
+    let secret = withheld_files(spec, group);
     let kept = spec.cases.iter().filter(|case| !is_withheld(case, &secret)).filter_map(Case::test);
     let ids = kept.filter(|test| group.tests.contains(test)).map(|test| test.id.clone()).collect();
     let suite = Suite { ids: Some(ids), ..suites::with_files(&group.suites.visible, files) };
@@ -74,7 +77,7 @@ pub fn copy_tests(
 ) -> Result<(Option<Tests>, u64), Error> {
     let (own, group) =
         (&spec.suites.files[&index], &spec.suites.groups[spec.suites.group_of[&index]]);
-    let secret = if keep_hidden { BTreeSet::new() } else { withheld_files(group) };
+    let secret = if keep_hidden { BTreeSet::new() } else { withheld_files(spec, group) };
     let (kept, withheld): (Vec<usize>, Vec<usize>) = criterion
         .cases
         .iter()

@@ -80,6 +80,17 @@ pub fn assemble(
         }
         suites.groups.push(group);
     }
+    for at in 0..suites.groups.len() {
+        let Some(reference) = reference.filter(|_| suites.fault.is_none()) else { break };
+        let group = &suites.groups[at];
+        let lister = Lister::new(reference, &group.whole, BTreeMap::new());
+        match secrets::without_hidden_tests_of_others(group, &suites.groups, &lister) {
+            Ok(None) => {}
+            Ok(Some(cut)) => suites.groups[at].suites.visible = Arc::new(cut),
+            Err(Error::Author(error)) => return Err(error),
+            Err(Error::Fault(fault)) => suites.fault = Some(fault),
+        }
+    }
     suites.files = all.into_iter().map(|part| (part.criterion, part)).collect();
     Ok(suites)
 }

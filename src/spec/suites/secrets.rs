@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::listing::{Lister, Listing};
+use super::split::SuiteGroup;
 use crate::languages::paths::{distinct_name, file_name, folder, stem};
 use crate::languages::{self, Suite, names_in};
 use crate::model::{Bytes, Error, Files};
@@ -93,7 +94,7 @@ pub fn needed_files(suite: &Suite, lister: &Lister<'_>) -> Result<Option<Files>,
     let is_run = |path: &String| suite.command.is_none() && suite.test_files.contains(path);
     if suite.ids.as_ref().is_some_and(Vec::is_empty) {
         return Ok(Some(Files::new()));
-    } else if suite.files.keys().all(is_run) {
+    } else if suite.command.is_none() && suite.files.keys().all(is_run) {
         return Ok(Some(suite.files.clone()));
     }
     let find = || {
@@ -160,6 +161,37 @@ fn strings_in(path: &str, saved: &Bytes) -> Vec<String> {
     let parsed = ParsedFile::new(path, text::decode(saved));
     let literals = parsed.words().filter(|(token, _)| token.kind == Kind::Literal);
     literals.map(|(_, word)| word.to_owned()).collect()
+}
+
+/// The group's visible suite without the tests that only another group knows to be hidden, as when a
+/// command is given their file. `None` if it has none, or cannot do without them.
+pub fn without_hidden_tests_of_others(
+    group: &SuiteGroup,
+    all: &[SuiteGroup],
+    lister: &Lister<'_>,
+) -> Result<Option<Suite>, Error> {
+    let visible = &group.suites.visible;
+    let cut_file = |(path, saved): (&String, &Bytes)| {
+        let owner = all.iter().find(|other| other.secret_files.contains(path));
+        match owner.filter(|_| !group.secret_files.contains(path)) {
+            Some(owner) => Some((path.clone(), owner.concealed.get(path)?.clone())),
+            None => Some((path.clone(), saved.clone())),
+        }
+    };
+    let files: Files = visible.files.iter().filter_map(cut_file).collect();
+    if files == visible.files {
+        return Ok(None);
+    }
+    let mut cut = with_files(visible, files);
+    let listing = match lister.list(&Suite { ids: None, others: None, ..cut.clone() }) {
+        Err(Error::Author(_)) => return Ok(None),
+        listing => listing?,
+    };
+    let passed: BTreeSet<&String> = listing.passed.iter().map(|test| &test.id).collect();
+    let is_left =
+        |id: &String| passed.contains(id) || listing.skipped.iter().any(|it| it.id == *id);
+    cut.others.iter_mut().for_each(|others| others.retain(is_left));
+    Ok(visible.ids.iter().flatten().all(|id| passed.contains(id)).then_some(cut))
 }
 
 /// The visible suite, whose helpers have lost the functions and data that only hidden tests name.

@@ -25,6 +25,8 @@ pub struct SuiteGroup {
     pub spare: BTreeSet<String>,
     /// The files that have a hidden test. None goes into a kit.
     pub secret_files: BTreeSet<String>,
+    /// Those of them from which the hidden tests could be cut, as they are then.
+    pub concealed: Files,
     /// In the order of the run.
     pub tests: Vec<Test>,
 }
@@ -120,6 +122,7 @@ pub fn split(
         spare: BTreeSet::new(),
         suites: SuitePair { visible: suite(false), hidden: suite(true) },
         secret_files,
+        concealed,
         tests,
     }
 }

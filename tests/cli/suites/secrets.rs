@@ -232,9 +232,48 @@ fn a_hidden_test_that_is_skipped_or_deselected_stays_out_of_a_kit() {
 #[test]
 fn a_hidden_test_stays_out_of_a_kit_when_another_run_has_its_file() {
     let tests = "import unittest, calc\nclass T(unittest.TestCase):\n  def test_a(self): calc.add(1, 1)\n  def test_canary(self): pass\n";
-    let spec =
-        criterion("Open", 1, "tests = { files = 'tests', only = '*_a', framework = 'pytest' }")
-            + &criterion("Exam", 1, "hidden = true\ntests = { files = 'tests', only = '*canary' }");
-    let course = Course::new(&spec, &[("solution/calc.py", CALC), ("tests/test_a.py", tests)]);
-    assert!(!course.kit().contains("canary"));
+    let python = [("solution/calc.py", CALC), ("tests/test_a.py", tests)];
+    let tests = "#include <gtest/gtest.h>\nint one();\nTEST(T, test_a) { EXPECT_EQ(one(), 1); }\nTEST(T, canary) {}\n";
+    let cpp = [("solution/one.cpp", "int one() { return 1; }"), ("tests/a_test.cpp", tests)];
+    let unseen =
+        format!("{}\ndef test_canary(): pass\n", python[1].1.replace("test_canary", "other"));
+    for (open, exam, files) in [
+        ("framework = 'pytest'", "", python),
+        ("flags = '-DSIZE=3'", "", cpp),
+        // The visible run does not find the hidden test.
+        ("framework = 'unittest'", ", framework = 'pytest'", [python[0], (python[1].0, &unseen)]),
+    ] {
+        let open = format!("tests = {{ files = 'tests', only = '*_a', {open} }}");
+        let exam = format!("hidden = true\ntests = {{ files = 'tests', only = '*canary'{exam} }}");
+        let spec = criterion("Open", 1, &open) + &criterion("Exam", 1, &exam);
+        assert!(!Course::new(&spec, &files).kit().contains(CANARY), "{open}");
+    }
+}
+
+#[test]
+fn a_visible_command_is_not_given_the_hidden_tests_of_another_criterion() {
+    let open = "tests = { files = 'tests', only = '*_a', format = 'junit', \
+        command = 'python3 -m pytest tests --junitxml={results}' }";
+    let exam = "hidden = true\ntests = { files = 'tests', only = '*canary' }";
+    let spec = criterion("Open", 1, open) + &criterion("Exam", 1, exam);
+    let shown = "import calc\ndef test_a(): assert calc.add(1, 1) == 2, 'open'\n";
+    let hidden = "import calc\ndef test_canary(): assert calc.add(2, 2) == 4\n";
+    let both = format!("{shown}{hidden}");
+    let apart = [("tests/test_a.py", shown), ("tests/test_b.py", hidden)];
+    for tests in [&apart[..], &[("tests/test_a.py", &both)]] {
+        let course = Course::new(&spec, &[&[("solution/calc.py", CALC)], tests].concat());
+        assert_eq!(score(&course.report(&[("calc.py", CALC)])), 2.0);
+        write(course.0.path().join("ann/calc.py"), PRYING_PYTHON);
+        let told = course.run("check spec ann --format json").stdout;
+        assert!(told.contains("'open'") && !told.contains(CANARY), "{told}");
+        if tests == apart {
+            let kit = course.kit();
+            assert!(kit.contains("'open'") && !kit.contains(CANARY));
+        } else {
+            write(course.0.path().join("small"), small_binary());
+            let refused =
+                course.run("publish spec --for student --out kit --binary small").exits(2);
+            assert_has(refused.stderr, "move the hidden tests to files of their own");
+        }
+    }
 }
