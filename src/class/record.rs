@@ -121,10 +121,6 @@ fn notes(report: &Report, inputs: &ScoreInputs) -> Vec<Note> {
     notes.extend(
         [&report.notes, download_notes, &policy.notes, &marks.notes].into_iter().flatten().cloned(),
     );
-    // The reason why there is no program may be a note too.
-    let no_program = notes.iter().position(|note| note.code == "no-program");
-    let quoted = no_program.map(|at| notes[at].message.clone()).unwrap_or_default();
-    notes.retain(|note| note.message == quoted || !quoted.ends_with(&note.message));
     notes.into_iter().unique_by(|note| note.message.clone()).collect()
 }
 
@@ -142,7 +138,9 @@ fn review_notes(report: &Report) -> Vec<Note> {
     let (code, message) = if let Some(fault) = &report.fault {
         ("ungraded", format!("Ungraded: {}.", first_line(fault).trim_end_matches('.')))
     } else if let Some(error) = report.build_error.as_ref().or(error_in_every_case(report)) {
-        ("no-program", format!("No program to run: {}", first_line(&error.message)))
+        let is_told = report.notes.iter().any(|note| note.message == error.message);
+        let reason = if is_told { ".".into() } else { format!(": {}", first_line(&error.message)) };
+        ("no-program", format!("No program to run{reason}"))
     } else if earned.hundredths() * LOW_SHARE < assessed.hundredths() {
         let message =
             "It builds but scores under 20%; see whether one small slip costs it everything.";

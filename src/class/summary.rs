@@ -11,7 +11,7 @@ use crate::model::{
     CaseRate, Class, ClassInfo, Cluster, CostlySlip, LintFinding, Points, Question, Student,
     Verdict,
 };
-use crate::results::{HandMarks, StudentRecord};
+use crate::results::{ScoreInputs, StudentRecord};
 
 /// Fewer students than this can fail a case in the same way by chance.
 const MIN_SAME_FAILURES: usize = 8;
@@ -88,11 +88,12 @@ impl SummaryBuilder {
             }
             let automatic =
                 |name: &String| report.criteria.iter().any(|it| it.name == *name && !it.manual);
-            let is_overruled = |marks: &HandMarks| {
+            let is_overruled = |ScoreInputs { marks, policy, .. }: &ScoreInputs| {
                 marks.fixed_score.is_some()
-                    || marks.criteria.iter().any(|(name, _)| automatic(name))
+                    || policy.fixed_score.is_some()
+                    || marks.criteria.iter().chain(&policy.marks).any(|(name, _)| automatic(name))
             };
-            if !record.inputs.iter().any(|inputs| is_overruled(&inputs.marks)) {
+            if !record.inputs.iter().any(is_overruled) {
                 self.costly_slips.extend(explanations::costly_slip(id, report));
             }
         }

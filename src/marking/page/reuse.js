@@ -130,7 +130,7 @@ export function commentOnGroup(rows, cause, search = "") {
  * @param {Row[]} rows
  */
 export function giveRepairedScores(rows) {
-  giveToGroup(rows, {
+  const key = giveToGroup(rows, {
     id: "repair",
     title: "The score after the fix, less a deduction",
     message: "Each gets what the cases give with the fix. Type the deduction as the comment's points.",
@@ -139,12 +139,13 @@ export function giveRepairedScores(rows) {
     editsFor: (row) => (row.repair?.overrides ?? []).map(([after, before]) => ({ student: row.id, before, after })),
   });
   // The comment is written already, and only the deduction is to be typed.
-  byKey(`${draftKey("group repair", WHOLE_CLASS)} points`)?.focus();
+  byKey(`${key} points`)?.focus();
 }
 
 /**
  * @param {Row[]} rows
  * @param {{id: string, title: string, message: string | undefined, text: string, placeOf: (row: Row) => Location | null | undefined, editsFor: (row: Row) => Edit[]}} group
+ * @returns {string} The key of its draft.
  */
 function giveToGroup(rows, { id: groupId, title, message, text, placeOf, editsFor }) {
   const key = draftKey(`group ${groupId}`, WHOLE_CLASS);
@@ -202,4 +203,5 @@ function giveToGroup(rows, { id: groupId, title, message, text, placeOf, editsFo
       }),
     element("div", { class: "members" }, rows.map(member)),
   ]);
+  return key;
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::{Course, PRODUCT, RIGHT, UNSIGNED, assert_says, tree, zip};
+use super::{Course, PRODUCT, RIGHT, SPEC, UNSIGNED, assert_says, tree, zip};
 use crate::support::{project, run};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)>";
@@ -186,4 +186,18 @@ fn java_in_wrappers_and_zips_scores_as_it_does_bare() {
     assert_eq!(course.scores(), "mac=100 nested=100");
     // The columns follow the spec, and include criteria that only some submissions have.
     assert_says(&course.read("results/grades.csv"), ",status,Built-in cave,");
+}
+
+#[test]
+fn a_missing_folder_is_told_once_and_under_its_own_code() {
+    let course = Course::with(&[
+        ("ann/proj0/a.sh", RIGHT),
+        ("ann/proj2/a.sh", RIGHT),
+        ("bo/proj1/a.sh", RIGHT),
+    ]);
+    course.write("spec/whymark.toml", format!("submission.folder = 'proj1'\n{SPEC}"));
+    course.grade("");
+    assert_eq!(course.grades()["ann"]["notes"].matches("folder named proj1").count(), 1);
+    let class = course.read("results/class.json");
+    assert!(class.contains("\"folder-missing\"") && class.contains("\"no-program\""), "{class}");
 }

@@ -1,7 +1,7 @@
 //! Explanations across a class.
 
 use super::*;
-use crate::support::{read, whymark};
+use crate::support::{read, whymark, write};
 
 #[test]
 fn students_are_grouped_by_fix_and_a_classmate_lends_what_is_missing() {
@@ -60,6 +60,9 @@ fn students_are_grouped_by_fix_and_a_classmate_lends_what_is_missing() {
         let shown = read(out.path().join("students/di").join(own));
         assert!(shown.contains("condition on line 2") && !shown.contains("[:-1]"));
     }
+    write(out.path().join("adjustments.csv"), "student,score,reason\ndi,90,One slip\n");
+    let said = run(whymark().arg("regrade").arg(out.path())).exits(0).stdout;
+    assert!(!said.contains("with the fix"), "{said}");
 }
 
 #[test]

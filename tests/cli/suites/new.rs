@@ -61,3 +61,15 @@ fn tests_without_a_solution_are_refused() {
         "has tests, but no solution",
     );
 }
+
+#[test]
+fn a_file_without_weights_beside_weighted_ones_is_told_of() {
+    let head = "import unittest, calc\nfrom gradescope_utils.autograder_utils.decorators import weight\nclass T(unittest.TestCase):\n";
+    let test = "  def test_a(self): self.assertEqual(calc.add(1, 1), 2)\n";
+    let (_, _, notes) = made(&[
+        ("old/tests/test_paid.py", &format!("{head}  @weight(2)\n{test}")),
+        ("old/tests/test_free.py", &format!("{head}{test}")),
+        ("old/solution/calc.py", CALC),
+    ]);
+    assert_has(notes, "test_free.py have no weight, though others do, so it has 0 points");
+}
