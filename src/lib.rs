@@ -16,6 +16,7 @@ mod grid;
 mod languages;
 mod marking;
 mod model;
+mod parallel;
 mod pipeline;
 mod project;
 mod publish;

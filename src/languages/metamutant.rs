@@ -127,7 +127,9 @@ impl Metamutant {
                 }
                 Builder::Commands(recipe) => {
                     let (warning_steps, debug_steps, fallback) = Default::default();
-                    Builder::Commands(Recipe { warning_steps, debug_steps, fallback, ..recipe })
+                    let mut recipe = Recipe { warning_steps, debug_steps, fallback, ..recipe };
+                    language.use_cache(&mut context, &mut recipe);
+                    Builder::Commands(recipe)
                 }
                 server => server,
             };

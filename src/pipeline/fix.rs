@@ -1,6 +1,7 @@
 //! With `--explain`: searching for a fix, and proving it as any submission is graded.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::VecDeque;
 use std::ptr;
 use std::rc::Rc;
 
@@ -29,6 +30,8 @@ const MAX_SEARCH_CASES: usize = 12;
 /// The sizes of the fresh inputs that a fix is checked on.
 const FRESH_SIZES: [usize; 8] = [1, 2, 3, 6, 10, 15, 20, 30];
 const FRESH_INPUTS: usize = 24;
+/// Enough for a fix, and for that fix without each of its steps.
+const MAX_KEPT_VERSIONS: usize = 4;
 
 pub struct Fixer<'f, 'a> {
     candidate: &'f Candidate<'a>,
@@ -44,6 +47,8 @@ pub struct Fixer<'f, 'a> {
     fresh: Option<Vec<Case>>,
     /// Whether the submitted program passes each of those, once a fix has failed one.
     passed_fresh: Option<Vec<bool>>,
+    /// The versions that were graded last. While one is held, the runner does not build it again.
+    kept: RefCell<VecDeque<Candidate<'a>>>,
 }
 
 impl<'f, 'a> Fixer<'f, 'a> {
@@ -54,7 +59,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
         wrapper: &'f str,
         follower: &'f Follower<'f, 'a>,
     ) -> Fixer<'f, 'a> {
-        let (donors, fresh, passed_fresh) = Default::default();
+        let (donors, fresh, passed_fresh, kept) = Default::default();
         Fixer {
             candidate,
             plan,
@@ -65,6 +70,7 @@ impl<'f, 'a> Fixer<'f, 'a> {
             follower,
             fresh,
             passed_fresh,
+            kept,
         }
     }
 
@@ -223,7 +229,11 @@ impl<'f, 'a> Fixer<'f, 'a> {
         };
         let plan = Plan::new(self.plan.criteria, self.plan.cases, |case, _| is_chosen(case));
         let mut patched = self.candidate.with_files(files);
-        Some((patched.execute(&plan).ok()?, patched.warnings().to_vec()))
+        let ran = (patched.execute(&plan).ok()?, patched.warnings().to_vec());
+        let mut kept = self.kept.borrow_mut();
+        kept.push_front(patched);
+        kept.truncate(MAX_KEPT_VERSIONS);
+        Some(ran)
     }
 
     /// `None` unless some case is gained, and no check that passed fails.

@@ -36,25 +36,40 @@ impl<'f, 'a> Follower<'f, 'a> {
     }
 
     fn follow(&self, judged: &JudgedCase<'_>, edited: Option<&Sources>) -> Option<Followed> {
-        let key = (judged.case.name.clone(), edited.cloned());
-        if let Some((_, known)) = self.traces.borrow().iter().find(|(own, _)| *own == key) {
-            return known.clone();
-        }
-        let record = || {
-            judged.grader.executor.as_ref()?;
-            let runner = self.candidate.version_runner(judged.grader, vec![judged.case])?;
+        let [followed] = self.follow_all(judged, [edited]);
+        followed
+    }
+
+    /// The versions that are new are built side by side.
+    fn follow_all<const N: usize>(
+        &self,
+        judged: &JudgedCase<'_>,
+        versions: [Option<&Sources>; N],
+    ) -> [Option<Followed>; N] {
+        let key = |edited: Option<&Sources>| (judged.case.name.clone(), edited.cloned());
+        let known = |edited| {
+            let (traces, key) = (self.traces.borrow(), key(edited));
+            traces.iter().find(|(own, _)| *own == key).map(|(_, known)| known.clone())
+        };
+        let new = versions.into_iter().filter(|it| known(*it).is_none()).collect_vec();
+        let runner = (!new.is_empty() && judged.grader.executor.is_some())
+            .then(|| self.candidate.version_runner(judged.grader, vec![judged.case]))
+            .flatten();
+        let record = |edited: &Option<&Sources>| {
+            let runner = runner.as_ref()?;
             let sources = edited.unwrap_or(&runner.sources);
-            let trace = values::record(&runner, sources).pop()?;
+            let trace = values::record(runner, sources).pop()?;
             // Probes can change what a program with undefined behaviour does.
             let is_faithful = trace.is_cut
                 || edited.is_some()
                 || trace.outcome.verdict(judged.checks) == judged.verdict();
             let has_run = !trace.steps.is_empty() || trace.outcome.run.failures().next().is_some();
-            (is_faithful && has_run).then(|| Rc::new((trace, sources.clone())))
+            (is_faithful && has_run).then(|| (trace, sources.clone()))
         };
-        let followed = record();
-        self.traces.borrow_mut().push((key, followed.clone()));
-        followed
+        for (edited, followed) in new.iter().zip(self.candidate.runner.in_parallel(&new, record)) {
+            self.traces.borrow_mut().push((key(*edited), followed.map(Rc::new)));
+        }
+        versions.map(|edited| known(edited).flatten())
     }
 
     pub fn steps_of(&self, judged: &JudgedCase<'_>) -> Vec<TraceStep> {
@@ -95,8 +110,9 @@ impl<'f, 'a> Follower<'f, 'a> {
         (fixed, says_need): (&Sources, bool),
     ) -> Option<Moment> {
         let fails = |it: &Followed| it.0.outcome.verdict(judged.checks).is_failure();
-        let own = self.follow(judged, partly).filter(|it| it.0.is_cut || fails(it))?;
-        let right = self.follow(judged, Some(fixed)).filter(|it| it.0.is_cut || !fails(it))?;
+        let [own, right] = self.follow_all(judged, [partly, Some(fixed)]);
+        let own = own.filter(|it| it.0.is_cut || fails(it))?;
+        let right = right.filter(|it| it.0.is_cut || !fails(it))?;
         let submitted = &self.candidate.version_runner(judged.grader, vec![judged.case])?.sources;
         let answers = judged.answers_of(&own.0.outcome.run).filter(|_| !own.0.is_cut);
         let runs = [(&own.0, &own.1), (&right.0, fixed)];

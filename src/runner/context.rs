@@ -1,8 +1,7 @@
 //! What all the runs of one command share.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
@@ -13,6 +12,7 @@ use super::cache;
 use super::error::StaffProgramError;
 use crate::languages::{BuildErrors, BuildPool, Built, PoolOptions, Program, Project, ToolRequest};
 use crate::model::{Fault, Run, Task};
+use crate::parallel;
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -71,19 +71,7 @@ impl Runner {
         items: &[T],
         work: impl Fn(&T) -> R + Sync,
     ) -> Vec<R> {
-        let (next, results) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
-        let take_turns = || {
-            let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            for (index, item) in indexes.map_while(|index| Some((index, items.get(index)?))) {
-                let result = work(item);
-                results.lock().insert(index, result);
-            }
-        };
-        std::thread::scope(|scope| {
-            (1..self.jobs().min(items.len())).for_each(|_| drop(scope.spawn(take_turns)));
-            take_turns();
-        });
-        results.into_inner().into_values().collect()
+        parallel::map(self.jobs(), items, work)
     }
 
     /// Runs a tool on a submission's files, unless that run is in the cache.

@@ -37,8 +37,8 @@ pub struct Batches<'s, 'a> {
     cases: &'s [JudgedCase<'a>],
     /// The version runner has them after `cases`.
     derived: &'s [JudgedCase<'a>],
-    /// Whether the submitted program passes each of `derived`, once that is known.
-    passed_before: Option<Vec<bool>>,
+    /// Whether the submitted program passes each of `derived`. Empty until that is known.
+    passed_before: Vec<bool>,
     /// The digest of each version that has been tried.
     seen: HashSet<String>,
     /// Many versions do the same, and judging may run a checker.
@@ -175,18 +175,20 @@ impl<'s, 'a> Batches<'s, 'a> {
             return Vec::new();
         }
         let version_runner = self.version_runner;
+        let is_first = self.passed_before.is_empty();
         // The submitted program can share the versions' processes, unless they have an earlier edit.
-        let is_shared = self.passed_before.is_none() && *versions.base == version_runner.sources;
-        let all = numbers.iter().copied().chain(is_shared.then_some(0)).unique().collect_vec();
-        let mut after = self.run_derived(versions, &all);
-        let shared = all.iter().position(|number| *number == 0).filter(|_| is_shared);
-        let before = self.passed_before.take().or(shared.map(|at| after[at].clone()));
-        let before = before.unwrap_or_else(|| {
-            self.run_derived(&mut version_runner.build(&version_runner.sources, &[]), &[0]).concat()
-        });
-        after.truncate(numbers.len());
-        let before = self.passed_before.insert(before);
-        after.iter().map(|after| Agreement::of(before, after)).collect()
+        let is_shared = is_first && *versions.base == version_runner.sources;
+        let all = is_shared.then_some(0).into_iter().chain(numbers.iter().copied());
+        let all = all.unique().collect_vec();
+        let passed: BTreeMap<usize, Vec<bool>> =
+            all.iter().copied().zip(self.run_derived(versions, &all)).collect();
+        if is_shared {
+            self.passed_before = passed[&0].clone();
+        } else if is_first {
+            let mut submitted = version_runner.build(&version_runner.sources, &[]);
+            self.passed_before = self.run_derived(&mut submitted, &[0]).concat();
+        }
+        numbers.iter().map(|number| Agreement::of(&self.passed_before, &passed[number])).collect()
     }
 
     /// For each of these versions, whether it passes each derived case.

@@ -17,7 +17,7 @@ pub use context::{BuildContext, BuildResult, Executable, Resources, Session};
 pub use debugger::{MAX_PROGRAM_ADDRESS, list_addresses, parse_listing};
 pub use error::{CompileError, build_budget, compiler_killed};
 pub use feed::Feed;
-pub use objects::{Compilation, in_parallel, mark_used, remove_oldest};
+pub use objects::{Compilation, in_parallel, mark_used, remove_oldest, stored_object};
 pub use process::{Build, Builder, run_budget, run_of, stage_for};
 pub use recipe::{
     Flushing, OUTPUT, Overhead, PLACEHOLDERS, Recipe, argument, command, command_for_each,

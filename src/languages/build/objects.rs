@@ -13,9 +13,9 @@ use super::commands::run_steps;
 use super::context::{BuildContext, BuildResult};
 use super::recipe::{OUTPUT, Recipe};
 use crate::digest::Digest;
-use crate::disk;
 use crate::languages::toolchain::runner_version;
 use crate::model::Bytes;
+use crate::{disk, parallel};
 
 /// The cache keeps this many, the most recently used. A test file's takes a few megabytes.
 const MAX_STORED: usize = 128;
@@ -52,31 +52,44 @@ impl Compilation<'_> {
 
     /// From the cache, if it is there.
     pub fn stored(&self) -> BuildResult<Bytes> {
-        let Some(folder) = self.context.resources.cache.as_ref().map(|it| it.join("objects"))
-        else {
-            return self.run();
-        };
-        self.alone(|key| {
-            if let Some(object) = read(&folder.join(key)) {
-                return Ok(Ok(object));
-            }
-            let made = self.run()?;
-            if let Ok(object) = &made {
-                // A cache that cannot be written only costs time.
-                let _ = disk::replace(&folder.join(key), &[&checksum(object)[..], object].concat());
-                remove_oldest(&folder, MAX_STORED);
-            }
-            Ok(made)
-        })
+        stored_object(self.context, &self.key(), || self.run())
     }
 
     /// Does `work` while no other thread does so for the same compilation.
     pub fn alone<T>(&self, work: impl FnOnce(&str) -> T) -> T {
-        let (key, locks) = (self.key(), self.context.resources.service(Locks::default));
-        let lock = Arc::clone(locks.0.lock().entry(key.clone()).or_default());
-        let _held = lock.lock();
-        work(&key)
+        let key = self.key();
+        alone(self.context, &key, || work(&key))
     }
+}
+
+/// What the cache has under `key`, which must cover all that decides what `make` gives.
+pub fn stored_object(
+    context: &BuildContext,
+    key: &str,
+    make: impl FnOnce() -> BuildResult<Bytes>,
+) -> BuildResult<Bytes> {
+    let Some(folder) = context.resources.cache.as_ref().map(|it| it.join("objects")) else {
+        return make();
+    };
+    alone(context, key, || {
+        if let Some(object) = read(&folder.join(key)) {
+            return Ok(Ok(object));
+        }
+        let made = make()?;
+        if let Ok(object) = &made {
+            // A cache that cannot be written only costs time.
+            let _ = disk::replace(&folder.join(key), &[&checksum(object)[..], object].concat());
+            remove_oldest(&folder, MAX_STORED);
+        }
+        Ok(made)
+    })
+}
+
+fn alone<T>(context: &BuildContext, key: &str, work: impl FnOnce() -> T) -> T {
+    let locks = context.resources.service(Locks::default);
+    let lock = Arc::clone(locks.0.lock().entry(key.to_owned()).or_default());
+    let _held = lock.lock();
+    work()
 }
 
 fn checksum(object: &[u8]) -> [u8; 4] {
@@ -107,13 +120,5 @@ pub fn remove_oldest(folder: &Path, kept: usize) {
 
 /// `work` for each item, in order. Each must take a job slot for whatever it runs.
 pub fn in_parallel<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
-    std::thread::scope(|scope| {
-        let chunks = items.chunks(items.len().div_ceil(MAX_THREADS).max(1));
-        let start = |chunk: &'_ [I]| chunk.iter().map(&work).collect_vec();
-        let threads = chunks.map(|chunk| scope.spawn(move || start(chunk))).collect_vec();
-        let join = |thread: std::thread::ScopedJoinHandle<'_, Vec<T>>| {
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        };
-        threads.into_iter().flat_map(join).collect()
-    })
+    parallel::map(MAX_THREADS, items, work)
 }

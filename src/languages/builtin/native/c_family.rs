@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use super::definitions::main_position;
-use super::linking;
 use super::precompiled::{self, PRELUDE, SHARED};
 use super::recipe::{CRASH_HANDLER, recipe};
+use super::{linking, metamutant};
 use crate::languages::build::BuildContext;
 use crate::languages::counter;
 use crate::languages::paths::{extension, folder};
@@ -104,6 +104,9 @@ impl Language for CFamily {
 
     /// Only the first attempt has a precompiled header, so that an error's text is the same for everyone.
     fn use_cache(&self, context: &mut BuildContext, recipe: &mut Recipe) {
+        if let [step] = &recipe.steps[..] {
+            metamutant::use_stored_server(context, step);
+        }
         if let [step] = &mut recipe.warning_steps[..]
             && self.definition.extensions == CPP_EXTENSIONS
             && let Some(shared) = precompiled::common_opening(context, step)

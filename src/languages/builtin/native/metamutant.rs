@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 
+use crate::languages::build::{BuildContext, Compilation, Recipe, command};
 use crate::languages::metamutant_support::{
     LINES_PER_FILE, MetamutantSupport, VERSION_PREFIX, Version,
 };
@@ -20,6 +21,7 @@ pub const METAMUTANT: MetamutantSupport =
     MetamutantSupport { write, copies: None, cost: 1, max_steps: 5_000_000 };
 
 const SERVER: &str = "whymark-metamutant.c";
+const SERVER_OBJECT: &str = "whymark-metamutant.o";
 /// Optimising would take longer than all the runs. An unset variable gets a value that shows.
 const OPTIONS: &str = "#pragma GCC optimize (\"O0\")\n\
                        #pragma GCC optimize (\"trivial-auto-var-init=pattern\")\n";
@@ -73,6 +75,19 @@ fn write(files: &mut Files, plan: &mut BuildPlan, versions: &[Version<'_>]) -> O
     files.insert(SERVER.to_owned(), include_str!("metamutant.c").into());
     plan.sources.push(SERVER.to_owned());
     Some(built)
+}
+
+/// In a metamutant's build by `step`, puts the server's object from the cache in place of its source.
+pub fn use_stored_server(context: &mut BuildContext, step: &[String]) -> Option<()> {
+    let at = context.plan.sources.iter().position(|path| path == SERVER)?;
+    let options = step.iter().take_while(|word| *word != "{sources}").cloned();
+    let steps = vec![options.chain(command(&format!("-c {SERVER} -o {{output}}"))).collect()];
+    let files = Files::from([(SERVER.to_owned(), context.files.get(SERVER)?.clone())]);
+    let recipe = Recipe { files, steps, ..Recipe::default() };
+    let object = Compilation { context, recipe }.stored().ok()?.ok()?;
+    context.files.insert(SERVER_OBJECT.to_owned(), object);
+    context.plan.sources[at] = SERVER_OBJECT.to_owned();
+    Some(())
 }
 
 type Switches<'t> = BTreeMap<(usize, usize, bool), (Site<'t>, Vec<(usize, String)>)>;

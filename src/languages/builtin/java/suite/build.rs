@@ -13,7 +13,7 @@ use super::super::services::Services;
 use super::super::units::{TypeIndex, Unit};
 use super::plain::PLAIN_JUNIT;
 use super::repair::{Removed, repair};
-use super::{arrange, class_path, inheritance, jars, mismatch, source_edits};
+use super::{adapters, arrange, class_path, inheritance, jars, mismatch, source_edits};
 use crate::languages::build::{BuildContext, BuildResult, CompileError, Overhead};
 use crate::languages::paths::file_name;
 use crate::languages::ranking::Ranking;
@@ -48,9 +48,8 @@ struct Prepared {
     /// The instructor's files that the tests reach. The others are built if a student's code does.
     sources: BTreeSet<String>,
     library: Library,
-    adapters: Vec<&'static jars::Version>,
-    /// Set by the first build that succeeds.
-    adapter_classes: Mutex<Vec<Class>>,
+    versions: Vec<&'static jars::Version>,
+    adapter_files: Files,
 }
 
 fn prepare(context: &BuildContext) -> Result<Arc<Prepared>, Fault> {
@@ -68,10 +67,10 @@ fn prepare(context: &BuildContext) -> Result<Arc<Prepared>, Fault> {
         .into_iter()
         .collect();
     tests.retain(|path, _| sources.contains(path));
-    let (adapters, own) = (jars::versions(&tests), context.dependencies.jars.clone());
-    let library = jars::library(&adapters, own)?;
-    let prepared =
-        Arc::new(Prepared { sources, library, adapters, adapter_classes: Mutex::default() });
+    let (versions, own) = (jars::versions(&tests), context.dependencies.jars.clone());
+    let library = jars::library(&versions, own)?;
+    let adapter_files = adapters::class_files(context, &versions, &library)?;
+    let prepared = Arc::new(Prepared { sources, library, versions, adapter_files });
     Ok(Arc::clone(known.entry(key).or_insert(prepared)))
 }
 
@@ -87,26 +86,17 @@ fn build(context: &BuildContext) -> BuildResult {
     let instructors = instructors_sources(context, &prepared);
     let relocated = suite::relocated(&instructors, ".");
     sources.extend(instructors.into_iter().chain(relocated));
-    let mut classes = prepared.adapter_classes.lock().clone();
-    let adapter_path = |version: &jars::Version| format!("whymark/{}.java", version.adapter);
-    if classes.is_empty() {
-        sources.extend(prepared.adapters.iter().map(|v| (adapter_path(v), v.source.into())));
-    }
-    let mut removed = Removed::new();
+    let (mut classes, mut removed) = (Vec::new(), Removed::new());
     for round in 1.. {
         let errors =
             match Services::of(context).compile_tests(context, &sources, &prepared.library)? {
                 Err(limit) => return Ok(Err(limit)),
                 Ok(Ok(compiled)) => {
-                    classes.extend(compiled);
+                    classes = compiled;
                     break;
                 }
                 Ok(Err(errors)) => errors,
             };
-        if let Some(error) = errors.iter().find(|error| error.file.starts_with("whymark/")) {
-            let why = error.headline();
-            return Err(Fault(format!("these jars of JUnit are too old or incomplete ({why})")));
-        }
         if suite.ids.is_some()
             && round < MAX_REPAIR_ROUNDS
             && inheritance::repair(&errors, &mut sources)
@@ -134,8 +124,6 @@ fn build(context: &BuildContext) -> BuildResult {
                 .insert(path.clone(), repair(path, &code, &errors, &mut removed, &explain).into());
         }
     }
-    let is_adapter = |class: &&Class| class.source.starts_with("whymark/");
-    *prepared.adapter_classes.lock() = classes.iter().filter(is_adapter).cloned().collect();
     let reached = reached_sources(context, &classes);
     if let Some((user, used)) = reached.iter().find(|(_, used)| suite.private.contains(*used)) {
         let headline =
@@ -200,7 +188,7 @@ fn resident(
     let mut request = Vec::new();
     records::write(
         &mut request,
-        prepared.adapters.iter().map(|v| format!("whymark.{}", v.adapter)),
+        prepared.versions.iter().map(|v| format!("whymark.{}", v.adapter)),
     );
     records::write(&mut request, class_path::test_classes(classes, suite));
 
@@ -215,10 +203,9 @@ fn resident(
     records::write(&mut bundle, instructors.keys());
     for class in classes {
         installed.insert(class_path::file_of(class), class.bytes.clone());
-        if !class.source.starts_with("whymark/") {
-            records::write(&mut bundle, [class.name.as_str(), ""]);
-        }
+        records::write(&mut bundle, [class.name.as_str(), ""]);
     }
+    installed.extend(prepared.adapter_files.clone());
     installed.insert("classes".into(), bundle.into());
 
     let start = move |context: &BuildContext, limits: &Limits| {

@@ -1,5 +1,6 @@
 //! JUnit 4 and JUnit 5.
 
+mod adapters;
 mod arrange;
 mod build;
 mod class_path;
