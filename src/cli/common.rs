@@ -1,8 +1,8 @@
 //! The exit codes and the flags that several commands share.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::parallel;
 use crate::runner::Options;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,10 +27,7 @@ pub struct RunFlags {
 
 impl RunFlags {
     pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(
-            || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
-            usize::from,
-        )
+        self.jobs.map_or_else(parallel::cores, usize::from)
     }
 
     pub fn options(&self, secrets: Vec<PathBuf>) -> Options {

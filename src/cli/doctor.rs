@@ -6,11 +6,11 @@ use super::{Exit, console};
 use crate::model::Error;
 use crate::runner::{Options, Runner, test_memory_check};
 use crate::sandbox::Layer;
-use crate::{pipeline, text};
+use crate::{parallel, pipeline, text};
 
 /// Few people need every language, so one that is missing does not change the exit code.
 pub fn run() -> Result<Exit, Error> {
-    let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+    let jobs = parallel::cores();
     let cache = pipeline::cache_folder().map(std::path::Path::to_owned);
     let runner = Runner::new(Options { jobs, ..Options::default() });
     let pool = runner.pool()?;

@@ -6,14 +6,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use hyper::StatusCode;
 use serde::Serialize;
 
-use super::causes::{Cause, causes};
+use super::causes::causes;
 use super::refusal::Refusal;
 use super::repair::{Repair, repair};
 use crate::class::{MarkBook, ScoredStudent, has_current_marks, score_with_marks};
-use crate::model::{Class, Location, Points, Report, Student};
+use crate::model::{Class, CriterionReport, Location, Points, Report, Student};
 use crate::report::html;
 use crate::results::{ResultsReader, StudentRecord};
-use crate::text;
+use crate::{parallel, text};
+
+/// Each holds one student's whole record.
+const MAX_READERS: usize = 8;
 
 #[derive(Default)]
 pub struct Overview {
@@ -63,6 +66,14 @@ pub struct Row {
     repair: Option<Repair>,
 }
 
+/// What one student adds to the overview.
+struct Entry {
+    row: Row,
+    /// By a cause's id: its title.
+    titles: Vec<(String, String)>,
+    criteria: Vec<Criterion>,
+}
+
 impl Overview {
     /// Also returns the students whose files do not show their current marks.
     pub fn load(
@@ -71,24 +82,26 @@ impl Overview {
         book: &MarkBook,
     ) -> (Overview, BTreeSet<String>) {
         let mut overview = Overview { assignment: class.info.assignment, ..Overview::default() };
-        let mut stale = BTreeSet::new();
-        for student in class.students {
-            let id = student.person.id.clone();
-            let record = reader.scorable_record(&student);
+        let read = |student: &Student| {
+            let record = reader.scorable_record(student);
             let is_current = |record: &StudentRecord| {
                 let row = &record.student;
                 let is_in_class = (row.score, &row.notes, &row.criteria)
                     == (student.score, &student.notes, &student.criteria);
                 is_in_class && has_current_marks(record, book)
             };
-            stale.extend(
-                record.as_ref().is_some_and(|record| !is_current(record)).then(|| id.clone()),
-            );
+            (Entry::new(student, record.as_ref(), book), record.as_ref().is_none_or(is_current))
+        };
+        let entries = parallel::map(parallel::cores().min(MAX_READERS), &class.students, read);
+        let mut stale = BTreeSet::new();
+        for (student, (entry, is_current)) in class.students.into_iter().zip(entries) {
+            let id = student.person.id.clone();
+            stale.extend((!is_current).then(|| id.clone()));
             if let Some(group) = &student.group {
                 overview.teams.entry(group.clone()).or_default().push(id.clone());
             }
             overview.max_score = overview.max_score.max(student.max_score);
-            overview.add_row(&student, record.as_ref(), book);
+            overview.add(entry);
             overview.students.insert(id, student);
         }
         let position = |name: &String| class.info.criteria.iter().position(|other| other == name);
@@ -101,7 +114,7 @@ impl Overview {
         for student in
             ids.iter().filter_map(|id| self.students.get(id).cloned()).collect::<Vec<_>>()
         {
-            self.add_row(&student, reader.scorable_record(&student).as_ref(), book);
+            self.add(Entry::new(&student, reader.scorable_record(&student).as_ref(), book));
             self.changes.push(student.person.id);
         }
     }
@@ -142,11 +155,26 @@ impl Overview {
         }
     }
 
-    fn add_row(&mut self, stored: &Student, record: Option<&StudentRecord>, book: &MarkBook) {
+    fn add(&mut self, Entry { row, titles, criteria }: Entry) {
+        for (id, title) in titles {
+            self.causes.entry(id).or_insert(title);
+        }
+        for found in criteria {
+            if self.criteria.iter().all(|known| known.name != found.name) {
+                self.criteria.push(found);
+            }
+        }
+        self.rows.insert(row.id.clone(), row);
+    }
+}
+
+impl Entry {
+    fn new(stored: &Student, record: Option<&StudentRecord>, book: &MarkBook) -> Entry {
         let scored = record.and_then(|record| score_with_marks(record, book));
         let student = scored.as_ref().map_or(stored, |scored| &scored.record.student);
         let inputs = scored.as_ref().and_then(|scored| scored.record.inputs.as_ref());
         let report = scored.as_ref().map(|scored| &scored.staff_report);
+        let causes = scored.as_ref().map(causes).unwrap_or_default();
         let row = Row {
             id: stored.person.id.clone(),
             name: stored.person.name.clone(),
@@ -162,28 +190,22 @@ impl Overview {
                 .is_some_and(|inputs| !inputs.automatic.staff_report.nothing_lost()),
             criteria: report.iter().flat_map(|r| &r.criteria).map(|c| c.name.clone()).collect(),
             failures: report.map(failures).unwrap_or_default(),
-            causes: scored.as_ref().map(|scored| self.add_causes(scored)).unwrap_or_default(),
+            causes: causes.iter().map(|it| (it.id.clone(), it.location.clone())).collect(),
             wordings: book.wordings_of(&stored.person.id).map(str::to_owned).collect(),
             repair: inputs.and_then(|inputs| {
                 let report = &inputs.automatic.staff_report;
                 repair(&stored.person.id, &student.submission_digest, report, book)
             }),
         };
-        for found in report.iter().flat_map(|report| &report.criteria) {
-            if self.criteria.iter().all(|known| known.name != found.name) {
-                let (name, max_score, manual) = (found.name.clone(), found.max_score, found.manual);
-                self.criteria.push(Criterion { name, max_score, manual });
-            }
-        }
-        self.rows.insert(row.id.clone(), row);
-    }
-
-    fn add_causes(&mut self, scored: &ScoredStudent) -> BTreeMap<String, Option<Location>> {
-        let add = |Cause { id, title, location, .. }| {
-            self.causes.entry(id.clone()).or_insert(title);
-            (id, location)
+        let criterion = |found: &CriterionReport| {
+            let (name, max_score, manual) = (found.name.clone(), found.max_score, found.manual);
+            Criterion { name, max_score, manual }
         };
-        causes(scored).into_iter().map(add).collect()
+        Entry {
+            row,
+            titles: causes.into_iter().map(|cause| (cause.id, cause.title)).collect(),
+            criteria: report.iter().flat_map(|report| &report.criteria).map(criterion).collect(),
+        }
     }
 }
 

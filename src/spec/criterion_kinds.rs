@@ -1,6 +1,5 @@
 //! The steps of loading that the tables of `CriterionKind`s take part in.
 
-use std::num::NonZero;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -11,6 +10,7 @@ use super::document::{CriterionTable, Document};
 use super::source::SpecSource;
 use crate::graders::{CaseGroup, CriterionKind, KeyError, Trials};
 use crate::model::AuthorError;
+use crate::parallel;
 use crate::runner::{Options, Runner, StaffProgramError};
 
 pub fn read(
@@ -27,7 +27,7 @@ pub fn complete(spec: &Spec) -> Result<Option<Document>, AuthorError> {
     if !kinds.any(|(_, kind)| kind.is_incomplete()) {
         return Ok(None);
     }
-    let jobs = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let jobs = parallel::cores();
     let runner = &spec.runner(Options { jobs, use_cache: true, ..Options::default() });
     let trials = Trials {
         runner,

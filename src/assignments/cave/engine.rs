@@ -1,6 +1,6 @@
 //! The reference cave explorer: what a cave is, how to walk in it, and how to search it.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use crate::grid::{Grid, Position};
 
@@ -106,14 +106,15 @@ impl Cave {
 
     pub fn walk(&self, moves: &[Move]) -> Walk {
         let mut cells = vec![self.start];
-        let mut visited = HashSet::from([self.start]);
+        let mut visited = self.rock.map(|_| false);
         let mut here = self.start;
         for &step in moves {
+            visited[here] = true;
             let end = match self.rock.offset(here, step.offset()) {
                 _ if Some(here) == self.pool => End::PastPool(step),
                 None => End::OffGrid(step),
                 Some(next) if self.rock[next] => End::IntoRock(step),
-                Some(next) if !visited.insert(next) => End::Revisit(step),
+                Some(next) if visited[next] => End::Revisit(step),
                 Some(next) => {
                     here = next;
                     cells.push(next);

@@ -1,9 +1,9 @@
 //! Source code as coloured HTML, line by line.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use askama::filters::Escaper as _;
+use itertools::Itertools;
 
 use super::common::Escaper;
 use crate::syntax::{self, Kind, ParsedFile};
@@ -37,9 +37,11 @@ fn classify(path: &str, text: &str) -> Vec<(Range<usize>, &'static str)> {
         "type_identifier" | "primitive_type" | "boolean_type" | "void_type" => Some(TYPE),
         _ => (!node.is_named()).then_some(KEYWORD),
     };
-    let leaves = file.nodes().filter(|node| node.child_count() == 0);
-    let by_end: HashMap<usize, &str> =
-        leaves.filter_map(|node| Some((node.end_byte(), class_of_word(node)?))).collect();
+    let mut leaves = file.nodes().filter(|node| node.child_count() == 0).peekable();
+    let mut class_at = |end: usize| {
+        let passed = leaves.peeking_take_while(|node| node.end_byte() <= end);
+        passed.filter(|node| node.end_byte() == end).filter_map(class_of_word).last()
+    };
 
     // Whatever lies between two tokens is space or a comment.
     let comment =
@@ -51,9 +53,7 @@ fn classify(path: &str, text: &str) -> Vec<(Range<usize>, &'static str)> {
         let class = match token.kind {
             Kind::Literal => Some(STRING),
             Kind::Number => Some(NUMBER),
-            Kind::Word => {
-                by_end.get(&at).copied().or(text[at..].starts_with('(').then_some(FUNCTION))
-            }
+            Kind::Word => class_at(at).or(text[at..].starts_with('(').then_some(FUNCTION)),
             Kind::Symbol => None,
         };
         coloured.extend(class.map(|class| (token.span.clone(), class)));
@@ -68,18 +68,15 @@ fn append(lines: &mut Vec<String>, text: &str, class: Option<&str>) {
             lines.push(String::new());
         }
         let Some(line) = lines.last_mut().filter(|_| !piece.is_empty()) else { continue };
-        let mut escaped = String::new();
+        line.extend(class.into_iter().flat_map(|class| ["<span class=\"", class, "\">"]));
         // Tabs are layout here, so they bypass the escaper, which would spell them out.
         for part in piece.split('\t') {
             // Writing to a string cannot fail.
-            let _ = Escaper.write_escaped_str(&mut escaped, part);
-            escaped.push('\t');
+            let _ = Escaper.write_escaped_str(&mut *line, part);
+            line.push('\t');
         }
-        escaped.pop();
-        *line += &match class {
-            Some(class) => format!("<span class=\"{class}\">{escaped}</span>"),
-            None => escaped,
-        };
+        line.pop();
+        line.extend(class.map(|_| "</span>"));
     }
 }
 

@@ -148,9 +148,9 @@ fn explorers(text: &str, info: &CaveInfo, path_ends_explorer: bool) -> Vec<Shown
             _ => groups.push(vec![layout]),
         }
     }
+    let path = !groups.is_empty() && has_path(text);
     let shown = |group: &Vec<Layout>| {
         let (first, last) = (&group[0], &group[group.len() - 1]);
-        let path = has_path(text);
         ShownExplorer {
             start: group.iter().any(is_start),
             last: group.len() > 1 || !is_start(first),

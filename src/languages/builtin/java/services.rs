@@ -12,6 +12,7 @@ use super::support::Support;
 use crate::languages::build::{BuildContext, BuildResult};
 use crate::languages::slots::Slots;
 use crate::model::{Fault, Files, Limits};
+use crate::parallel;
 
 /// One warm compiler keeps up with about this many running programs.
 const JOBS_PER_COMPILER: usize = 4;
@@ -29,7 +30,7 @@ pub struct Services {
 impl Services {
     pub fn of(context: &BuildContext) -> Arc<Services> {
         context.resources.service(|| {
-            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let cores = parallel::cores();
             let jobs = context.resources.jobs.min(cores);
             Services {
                 support: OnceLock::new(),
