@@ -9,10 +9,10 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from .bench import Bench, Rows
 from .timing import (
     PROJECT,
     TOOLS,
@@ -50,12 +50,7 @@ int main() {
 """
 
 
-@dataclass
-class Workspace:
-    whymark: str
-    top: Path
-    rounds: int
-
+class Workspace(Bench):
     def write(self, files: dict[str, str]) -> None:
         write_files(self.top, files)
 
@@ -89,7 +84,6 @@ class Workspace:
 
 
 def explain_cave(space: Workspace) -> None:
-    space.top.mkdir()
     wrong = str(PROJECT / "examples/cave/wrong")
 
     def grade(*options: str) -> Timing:
@@ -178,8 +172,12 @@ def java_misnamed(space: Workspace) -> None:
     space.compare("java-misnamed: 400 calls", space.check("doubled", code=1), right, "right work")
 
 
-ROWS: dict[str, Callable[[Workspace], None]] = {
-    row.__name__.replace("_", "-"): row
+def in_workspace(row: Callable[[Workspace], None], bench: Bench) -> None:
+    row(Workspace(**vars(bench)))
+
+
+ROWS: Rows = {
+    row.__name__.replace("_", "-"): partial(in_workspace, row)
     for row in (
         *(regrade, explain_cave, explain_pytest, cpp_headers, python_calls, javascript_calls),
         *(lint_class, pytest_hangs, pytest_many, java_misnamed),
