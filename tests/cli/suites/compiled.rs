@@ -241,7 +241,8 @@ fn tests_that_do_not_build_are_the_authors_error_and_a_missing_framework_is_nobo
         "--format",
         "json",
     ]));
-    assert_has(&report.exits(3).json()["fault"], "Catch2 3 is not installed");
+    let fault = "Catch2 3 is not installed, or the spec's `flags` break it";
+    assert_has(&report.exits(3).json()["fault"], fault);
 }
 
 #[test]

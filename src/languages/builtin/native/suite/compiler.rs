@@ -268,9 +268,11 @@ impl<'a> Compiler<'a> {
 
     pub fn unusable(&self, error: &CompileError) -> Fault {
         let (title, why) = (self.library.title, &error.headline);
+        let has_flags = !self.context.suite.flags.is_empty();
+        let flags = if has_flags { ", or the spec's `flags` break it" } else { "" };
         Fault(match self.library.installed {
-            Some((_, advice)) => format!("{title} is not installed ({why}); {advice}"),
-            None => format!("this copy of {title} cannot be used ({why}); use a newer one"),
+            Some((_, advice)) => format!("{title} is not installed{flags} ({why}); {advice}"),
+            None => format!("this copy of {title} cannot be used{flags} ({why}); use a newer one"),
         })
     }
 }
