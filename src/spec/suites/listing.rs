@@ -15,8 +15,9 @@ use crate::model::{
     Verdict,
 };
 use crate::runner::{self, Options, Runner, StaffSource};
+use crate::sandbox::Layer;
 use crate::syntax::notebook::{self, Layout};
-use crate::text;
+use crate::{parallel, text};
 
 /// Runs after the first. A test that fails half the time gets past them once in eight.
 const REPEATS: usize = 2;
@@ -103,9 +104,13 @@ impl<'a> Lister<'a> {
             tests.iter().map(|test| Task::Test { id: test.id.clone() }).collect();
         let confirm = || {
             let program = self.build(suite)?;
+            let (runner, limits) = (self.runner(), self.reference.limits);
+            // Without namespaces, two runs at once could meet on a port or in a file.
+            let is_isolated = runner.pool()?.confinement().why_missing(Layer::Namespaces).is_none();
+            let threads = if is_isolated { runner.jobs() } else { 1 };
             let mut names = HashMap::new();
-            for _ in 0..REPEATS {
-                for (test, run) in tests.iter().zip(program.run(&tasks, self.reference.limits)) {
+            for runs in parallel::map(threads, &[(); REPEATS], |()| program.run(&tasks, limits)) {
+                for (test, run) in tests.iter().zip(runs) {
                     let run = run?;
                     let mut result = run.tests.first().cloned().unwrap_or_default();
                     // Parameters that change from run to run would give the same work other scores.
@@ -164,9 +169,12 @@ impl<'a> Lister<'a> {
         runner::load_or_store(&key.hex(), make)
     }
 
+    fn runner(&self) -> &Runner {
+        let jobs = REPEATS.min(parallel::cores());
+        self.runner.get_or_init(|| Runner::new(Options { jobs, ..Options::default() }))
+    }
+
     fn build(&self, suite: &Suite) -> Result<Program, Error> {
-        let runner =
-            self.runner.get_or_init(|| Runner::new(Options { jobs: 1, ..Options::default() }));
         let options = BuildOptions {
             suite: Some(Arc::new(suite.clone())),
             languages: Vec::new(),
@@ -180,7 +188,7 @@ impl<'a> Lister<'a> {
             self.point(error.help(help), suite, finding.location.as_ref())
         };
         let project = crate::project::inspect(&self.solution, &options).map_err(unbuilt)?;
-        match runner.pool()?.build(&project)? {
+        match self.runner().pool()?.build(&project)? {
             Built::Ready(program) => Ok(program),
             Built::Failed(errors) => Err(unbuilt(errors.first).into()),
         }
