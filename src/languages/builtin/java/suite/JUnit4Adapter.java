@@ -27,6 +27,7 @@ final class JUnit4Adapter extends RunListener implements TestServer.Adapter {
     /** For a runner that describes a test anew each time. */
     private final Map<Description, String> idsByName = new HashMap<>();
     private final Map<String, Integer> rowCounts = new HashMap<>();
+    private final Map<Class<?>, Map<String, Method>> methodsByName = new HashMap<>();
     private Class<?> current;
     private boolean isOpen;
     private boolean hasPassed;
@@ -51,9 +52,12 @@ final class JUnit4Adapter extends RunListener implements TestServer.Adapter {
         for (Description child : node.getChildren()) {
             assignIds(child);
         }
-        if (node.isTest() && node.getMethodName() != null) {
-            String id = node.getClassName() + "#" + node.getMethodName();
-            String method = node.getClassName() + "#" + node.getMethodName().split("[\\[( ]", 2)[0];
+        // A description finds its names with a regular expression each time that it is asked.
+        String name = node.isTest() ? node.getMethodName() : null;
+        if (name != null) {
+            String prefix = node.getClassName() + "#";
+            String id = prefix + name;
+            String method = prefix + withoutParameters(name);
             // A stored list of tests may have the name.
             if (!id.equals(method) && (TestServer.ids == null || !TestServer.ids.contains(id))) {
                 rowCounts.put(method, rowCounts.getOrDefault(method, 0) + 1);
@@ -92,20 +96,31 @@ final class JUnit4Adapter extends RunListener implements TestServer.Adapter {
     }
 
     private String idOf(Description test) {
-        String named = idsByName.getOrDefault(test, test.getClassName() + "#" + test.getMethodName());
-        return idsByIdentity.getOrDefault(test, named);
+        String id = idsByIdentity.getOrDefault(test, idsByName.get(test));
+        return id != null ? id : test.getClassName() + "#" + test.getMethodName();
     }
 
-    /** A helper may overload the test's name. */
-    private static Method methodOf(Class<?> type, String name) {
-        Method found = null;
-        for (Method method : type.getMethods()) {
-            if (name.split("[\\[( ]", 2)[0].equals(method.getName())
-                    && (found == null || method.isAnnotationPresent(Test.class))) {
-                found = method;
-            }
+    private static String withoutParameters(String name) {
+        int end = 0;
+        while (end < name.length() && "[( ".indexOf(name.charAt(end)) < 0) {
+            end++;
         }
-        return found;
+        return name.substring(0, end);
+    }
+
+    private Method methodOf(Class<?> type, String name) {
+        Map<String, Method> methods = methodsByName.get(type);
+        if (methods == null) {
+            methods = new HashMap<>();
+            for (Method method : type.getMethods()) {
+                // A helper may overload the test's name.
+                if (!methods.containsKey(method.getName()) || method.isAnnotationPresent(Test.class)) {
+                    methods.put(method.getName(), method);
+                }
+            }
+            methodsByName.put(type, methods);
+        }
+        return methods.get(withoutParameters(name));
     }
 
     @Override
@@ -121,11 +136,12 @@ final class JUnit4Adapter extends RunListener implements TestServer.Adapter {
 
     @Override
     public void testStarted(Description test) {
-        isOpen = test.getMethodName() != null && !test.getMethodName().equals(BROKEN_CLASS);
+        String name = test.getMethodName();
+        isOpen = name != null && !name.equals(BROKEN_CLASS);
         hasPassed = true;
         if (isOpen) {
             Class<?> type = test.getTestClass() == null ? current : test.getTestClass();
-            TestServer.openTest(idOf(test), type, methodOf(type, test.getMethodName()), test.getMethodName(), "");
+            TestServer.openTest(idOf(test), type, methodOf(type, name), name, "");
         }
     }
 
@@ -170,7 +186,7 @@ final class JUnit4Adapter extends RunListener implements TestServer.Adapter {
                 }
             }
             return description.isTest()
-                    && (BROKEN_CLASS.equals(description.getMethodName()) || TestServer.wants(idOf(description)));
+                    && (TestServer.wants(idOf(description)) || BROKEN_CLASS.equals(description.getMethodName()));
         }
 
         @Override
