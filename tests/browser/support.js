@@ -169,6 +169,11 @@ class Tab {
     await this.page.evaluate(`controls.now += ${milliseconds}`);
   }
 
+  /** Until `controls.open()`. */
+  async holdAnswers() {
+    await this.page.evaluate("void (controls.gate = new Promise((open) => Object.assign(controls, { open })))");
+  }
+
   /**
    * Presses or types as `press` does, but at once, and all before the server has answered anything.
    * From then on the link is slow.
@@ -176,7 +181,7 @@ class Tab {
    */
   async typeAhead(...keys) {
     await this.pause(PAUSE_MILLISECONDS);
-    await this.page.evaluate("void (controls.gate = new Promise((open) => Object.assign(controls, { open })))");
+    await this.holdAnswers();
     for (const key of keys) {
       await (key.startsWith("=") ? this.page.keyboard.type(key.slice(1)) : this.page.keyboard.press(key));
     }

@@ -44,6 +44,25 @@ test("a double click on Done finishes one student", async (t) => {
   assert.equal(await tab.text("#name bdi"), "Di Demo");
 });
 
+for (const width of [400, 1280, 1800]) {
+  test(`while the next student is on the way, the last one's work takes no clicks at ${width} pixels`, async (t) => {
+    const tab = await gradedCourse().mark(t);
+    await tab.page.setViewportSize({ width, height: 800 });
+    const isOnTop = (/** @type {string} */ id) => {
+      const part = document.getElementById(id);
+      const box = part?.getBoundingClientRect();
+      return box && part?.contains(document.elementFromPoint(box.x + box.width / 2, box.y + 10));
+    };
+    const reachable = () => Promise.all(["sheet", "marks", "onward"].map((id) => tab.page.evaluate(isOnTop, id)));
+    await tab.holdAnswers();
+    await tab.page.keyboard.press("ArrowRight");
+    assert.deepEqual(await reachable(), [false, false, true]);
+    await tab.page.evaluate("controls.open()");
+    await idle(tab.page);
+    assert.deepEqual(await reachable(), [true, true, true]);
+  });
+}
+
 test("over a slow link, keys reach the form and the student that they were meant for", async (t) => {
   const tab = await gradedCourse().mark(t);
   await tab.typeAhead(
