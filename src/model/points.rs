@@ -6,6 +6,7 @@ use std::iter::Sum;
 use std::ops::{Add, Mul, Sub};
 use std::str::FromStr;
 
+use num_integer::Integer;
 use num_rational::{BigRational, Ratio};
 use num_traits::{One, ToPrimitive, Zero};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -46,8 +47,8 @@ impl Points {
     pub fn share(self, credit: &Credit) -> Points {
         // The half is added by hand, so that nothing is reduced.
         let (part, whole) = (credit.0.numer(), credit.0.denom());
-        let with_half = BigRational::new_raw(part * self.0 * 2 + whole, whole * 2);
-        Points(with_half.floor().to_integer().to_i64().unwrap_or(i64::MAX))
+        let rounded = (part * (i128::from(self.0) * 2) + whole).div_floor(&(whole + whole));
+        Points(rounded.to_i64().unwrap_or(i64::MAX))
     }
 
     /// These points as a fraction of `whole`; nothing when `whole` is not positive.

@@ -156,11 +156,11 @@ fn edits<'f>(starter: &Files, files: &'f Files) -> Option<Edits<'f>> {
 
 /// How many tokens were added or removed. Comments and layout do not count.
 fn changed_tokens(path: &str, before: &[u8], after: &[u8]) -> usize {
-    let mut surplus: HashMap<String, isize> = HashMap::new();
-    for (saved, sign) in [(before, -1), (after, 1)] {
-        let text = text::decode(&saved[..saved.len().min(MAX_COMPARED_BYTES)]);
-        for token in syntax::tokens_without_parsing(path, &text) {
-            *surplus.entry(text[token.span].to_owned()).or_default() += sign;
+    let texts = [before, after].map(|it| text::decode(&it[..it.len().min(MAX_COMPARED_BYTES)]));
+    let mut surplus: HashMap<&str, isize> = HashMap::new();
+    for (text, sign) in texts.iter().zip([-1, 1]) {
+        for token in syntax::tokens_without_parsing(path, text) {
+            *surplus.entry(&text[token.span]).or_default() += sign;
         }
     }
     surplus.values().map(|count| count.unsigned_abs()).sum()

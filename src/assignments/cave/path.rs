@@ -131,11 +131,10 @@ pub fn moves_of(word: &str) -> Option<(Vec<Move>, bool)> {
     let spelt = |spelling: &[&str; 4]| {
         let (mut rest, mut moves) = (word.as_str(), Vec::new());
         while !rest.is_empty() {
-            let (after, step) = spelling
-                .iter()
-                .zip(Move::ALL)
-                .find_map(|(name, step)| Some((rest.strip_prefix(name)?, step)))?;
-            rest = after;
+            // No two names of a spelling begin alike.
+            let begins_rest = |(name, _): &(&&str, Move)| name.as_bytes()[0] == rest.as_bytes()[0];
+            let (name, step) = spelling.iter().zip(Move::ALL).find(begins_rest)?;
+            rest = rest.strip_prefix(name)?;
             moves.push(step);
         }
         Some(moves).filter(|moves| !moves.is_empty())

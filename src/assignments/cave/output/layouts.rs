@@ -120,7 +120,9 @@ fn row(line: &str, wanted: &str) -> Option<String> {
 }
 
 fn without_spaces(line: &str) -> String {
-    line.chars().filter(|c| !c.is_whitespace()).collect()
+    let mut cells = line.to_owned();
+    cells.retain(|c| !c.is_whitespace());
+    cells
 }
 
 fn is_cave_letter(c: char) -> bool {

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::services::Services;
 use super::suite::JUNIT_VARIABLE;
 use super::{calls, metamutant, overlay, plans, units};
@@ -88,8 +90,8 @@ impl Language for Java {
         let words = source.words();
         let is_entry_point = words.windows(3).any(|three| three == ["void", "main", "("]);
         // A class of the same package needs no import, so any name may be one.
-        let names: BTreeSet<&str> =
-            words.into_iter().filter(|w| *w != stem(&source.path)).collect();
+        let mut names: BTreeSet<&str> = words.into_iter().unique().collect();
+        names.remove(stem(&source.path));
         // `lab.Num.twice` names the file lab/Num.
         let qualified = units::qualified_names(source).into_iter().filter_map(|name| {
             let (package, class) = name.split_at(name.find(char::is_uppercase)?);

@@ -117,7 +117,7 @@ def make_call(start: "CodeType", harness: "dict[str, object]", token: bytes, req
     module_count, finders, code = len(sys.modules), list(sys.meta_path), 1
     try:
         os.environ["WHYMARK_CHANNEL"] = token.decode()
-        with open(requests + "arguments", "rb") as arguments, open(requests + "input", "rb") as given:
+        with open(requests + "arguments", "rb", 0) as arguments, open(requests + "input", "rb", 0) as given:
             sys.argv += map(os.fsdecode, arguments.read().split(b"\0"))
             os.dup2(given.fileno(), 0)
         stdin = open(0, encoding=sys.stdin.encoding, errors=sys.stdin.errors, newline="\n", closefd=False)  # noqa: SIM115
@@ -151,6 +151,8 @@ def serve() -> None:
     _signal.signal(_signal.SIGTERM, pass_on)
     # A collection in a child would copy every page that holds an object.
     gc.freeze()
+    # This empties Python's free lists, which each child would otherwise do.
+    gc.collect()
     end_turn(token, "ready")
     while token := os.read(0, 100).strip():
         child = os.fork()
